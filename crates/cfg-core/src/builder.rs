@@ -1,0 +1,173 @@
+//! Building a [`Grammar`] from Rust.
+
+use std::ops::RangeInclusive;
+
+use indexmap::IndexSet;
+use rustc_hash::FxHashMap;
+
+use crate::{
+    Body, Class, Grammar, Nonterminal, RangeSet, Rule, Symbol, Terminal, TerminalKind, Terminals,
+};
+
+/// Collects nonterminals and rules. See [`Grammar`] for an example.
+#[derive(Clone, Debug)]
+pub struct GrammarBuilder {
+    terminals: Terminals,
+    names: IndexSet<String>,
+    classes: IndexSet<RangeSet>,
+    rules: IndexSet<Rule>,
+    /// The last suffix that `fresh` gave each stem, so that it need not search from 2 again.
+    suffixes: FxHashMap<String, usize>,
+}
+
+/// Why a builder's content is not a grammar.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum BuildError {
+    /// A symbol came from another builder or grammar.
+    #[error("a symbol belongs to another grammar")]
+    ForeignSymbol,
+    /// A class holds something that is not a terminal of this kind, such as byte 300.
+    #[error("{0:#x} is not one of this grammar's terminals")]
+    ForeignTerminal(Terminal),
+}
+
+impl GrammarBuilder {
+    /// A builder over a [`TerminalKind`], or over another grammar's [`Terminals`].
+    pub fn new(terminals: impl Into<Terminals>) -> Self {
+        Self {
+            terminals: terminals.into(),
+            names: IndexSet::new(),
+            classes: IndexSet::new(),
+            rules: IndexSet::new(),
+            suffixes: FxHashMap::default(),
+        }
+    }
+
+    /// The nonterminal called `name`, created if it is new.
+    pub fn nonterminal(&mut self, name: &str) -> Nonterminal {
+        let index = self.names.get_index_of(name);
+        Nonterminal::new(index.unwrap_or_else(|| self.names.insert_full(name.to_owned()).0))
+    }
+
+    /// A new nonterminal called `stem`, or `stem_2`, `stem_3`, … if that is taken.
+    pub fn fresh(&mut self, stem: &str) -> Nonterminal {
+        let mut name = stem.to_owned();
+        while self.names.contains(&name) {
+            let suffix = self.suffixes.entry(stem.to_owned()).or_insert(1);
+            *suffix += 1;
+            name = format!("{stem}_{suffix}");
+        }
+        self.nonterminal(&name)
+    }
+
+    /// The symbol for any one terminal of `set`. A rule that uses an empty set is dropped.
+    pub fn class(&mut self, set: RangeSet) -> Symbol {
+        Symbol::Class(Class::new(self.classes.insert_full(set).0))
+    }
+
+    /// Adds the rule `head → parts`. Text, characters, ranges and symbols can be mixed.
+    pub fn rule(&mut self, head: Nonterminal, parts: &[&dyn Part]) -> &mut Self {
+        let mut body = Body::new();
+        for part in parts {
+            part.append(self, &mut body);
+        }
+        self.add(head, body)
+    }
+
+    /// Adds the rule `head → body`, unless it is there already.
+    pub fn add(&mut self, head: Nonterminal, body: impl IntoIterator<Item = Symbol>) -> &mut Self {
+        self.rules.insert(Rule { head, body: body.into_iter().collect() });
+        self
+    }
+
+    /// The grammar with start symbol `start`. Nonterminals keep their numbers; classes may not.
+    ///
+    /// # Errors
+    /// If a symbol or terminal does not belong to this builder.
+    pub fn build(self, start: Nonterminal) -> Result<Grammar, BuildError> {
+        self.check(start)?;
+        let is_possible = |symbol: &Symbol| !matches!(symbol, Symbol::Class(c) if self.classes[c.index()].is_empty());
+        let mut rules: Vec<Rule> =
+            self.rules.into_iter().filter(|rule| rule.body.iter().all(is_possible)).collect();
+        rules.sort_by_key(|rule| rule.head);
+
+        let mut used = IndexSet::new();
+        for symbol in rules.iter_mut().flat_map(|rule| &mut rule.body) {
+            if let Symbol::Class(class) = symbol {
+                *class = Class::new(used.insert_full(*class).0);
+            }
+        }
+        let classes = used.iter().map(|class| self.classes[class.index()].clone()).collect();
+        let offsets = (0..=self.names.len())
+            .map(|n| rules.partition_point(|rule| rule.head.index() < n))
+            .collect();
+        Ok(Grammar { terminals: self.terminals, names: self.names, classes, rules, offsets, start })
+    }
+
+    fn check(&self, start: Nonterminal) -> Result<(), BuildError> {
+        let is_known = |symbol: Symbol| match symbol {
+            Symbol::Class(class) => class.index() < self.classes.len(),
+            Symbol::Nonterminal(nonterminal) => nonterminal.index() < self.names.len(),
+        };
+        let is_sound =
+            |rule: &Rule| is_known(rule.head.into()) && rule.body.iter().copied().all(is_known);
+        if !is_known(start.into()) || !self.rules.iter().all(is_sound) {
+            return Err(BuildError::ForeignSymbol);
+        }
+        let all = self.terminals.all();
+        match self.classes.iter().find_map(|set| set.difference(&all).first()) {
+            Some(terminal) => Err(BuildError::ForeignTerminal(terminal)),
+            None => Ok(()),
+        }
+    }
+}
+
+/// Something that can stand in the body given to [`GrammarBuilder::rule`].
+pub trait Part {
+    /// Appends its symbols to `body`.
+    fn append(&self, builder: &mut GrammarBuilder, body: &mut Body);
+}
+
+impl Part for Symbol {
+    fn append(&self, _: &mut GrammarBuilder, body: &mut Body) {
+        body.push(*self);
+    }
+}
+
+impl Part for Nonterminal {
+    fn append(&self, _: &mut GrammarBuilder, body: &mut Body) {
+        body.push((*self).into());
+    }
+}
+
+impl Part for RangeSet {
+    fn append(&self, builder: &mut GrammarBuilder, body: &mut Body) {
+        body.push(builder.class(self.clone()));
+    }
+}
+
+impl Part for RangeInclusive<char> {
+    fn append(&self, builder: &mut GrammarBuilder, body: &mut Body) {
+        RangeSet::from(self.clone()).append(builder, body);
+    }
+}
+
+impl Part for char {
+    fn append(&self, builder: &mut GrammarBuilder, body: &mut Body) {
+        self.to_string().as_str().append(builder, body);
+    }
+}
+
+/// Text is split as the grammar splits its input.
+impl Part for &str {
+    fn append(&self, builder: &mut GrammarBuilder, body: &mut Body) {
+        let terminals = match builder.terminals.kind() {
+            TerminalKind::Words(tokenizer) => (tokenizer.split(self).into_iter())
+                .map(|word| builder.terminals.intern(word))
+                .collect(),
+            _ => builder.terminals.split(self),
+        };
+        body.extend(terminals.into_iter().map(|t| builder.class(RangeSet::single(t))));
+    }
+}

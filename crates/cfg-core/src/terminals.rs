@@ -1,0 +1,132 @@
+//! What a grammar's terminals are, and how text becomes terminals and back.
+
+use indexmap::IndexSet;
+use unicode_segmentation::UnicodeSegmentation;
+
+use crate::RangeSet;
+
+/// A code point, a byte, or the number of a word in a grammar's vocabulary.
+pub type Terminal = u32;
+
+/// The one kind of terminal that a grammar has.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum TerminalKind {
+    /// Unicode scalar values.
+    #[default]
+    Chars,
+    /// Bytes. In text, byte `b` is written as the character U+00`bb`.
+    Bytes,
+    /// Words from a vocabulary. In text, they are joined by spaces.
+    Words(Tokenizer),
+}
+
+/// How text is split into words.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Tokenizer {
+    /// At white space only.
+    Spaces,
+    /// At Unicode word boundaries (UAX #29), dropping white space.
+    Unicode,
+}
+
+impl Tokenizer {
+    /// The words of `text`.
+    pub fn split(self, text: &str) -> Vec<&str> {
+        let chunks = text.split_whitespace();
+        match self {
+            Self::Spaces => chunks.collect(),
+            Self::Unicode => chunks.flat_map(str::split_word_bounds).collect(),
+        }
+    }
+}
+
+/// A kind of terminal, with the vocabulary if the terminals are words.
+#[derive(Clone, Debug, Default)]
+pub struct Terminals {
+    kind: TerminalKind,
+    words: IndexSet<String>,
+}
+
+impl Terminals {
+    /// Stands for a word outside the vocabulary. No class contains it.
+    pub const UNKNOWN: Terminal = Terminal::MAX - 1;
+
+    /// Terminals of `kind`, with an empty vocabulary.
+    pub fn new(kind: TerminalKind) -> Self {
+        Self { kind, words: IndexSet::new() }
+    }
+
+    /// The kind of terminal.
+    pub fn kind(&self) -> TerminalKind {
+        self.kind
+    }
+
+    /// Every terminal there is.
+    pub fn all(&self) -> RangeSet {
+        match self.kind {
+            TerminalKind::Chars => RangeSet::all_chars(),
+            TerminalKind::Bytes => RangeSet::from_ranges([0..=0xFF]),
+            TerminalKind::Words(_) => (0..self.words.len() as Terminal).collect(),
+        }
+    }
+
+    /// The terminal for `word`, which joins the vocabulary if it is new.
+    pub fn intern(&mut self, word: &str) -> Terminal {
+        let index = self.words.get_index_of(word);
+        index.unwrap_or_else(|| self.words.insert_full(word.to_owned()).0) as Terminal
+    }
+
+    /// The word that `terminal` stands for, if it is in the vocabulary.
+    pub fn word(&self, terminal: Terminal) -> Option<&str> {
+        self.words.get_index(terminal as usize).map(String::as_str)
+    }
+
+    /// Splits `text` into terminals.
+    pub fn split(&self, text: &str) -> Vec<Terminal> {
+        match self.kind {
+            TerminalKind::Chars | TerminalKind::Bytes => text.chars().map(Terminal::from).collect(),
+            TerminalKind::Words(tokenizer) => (tokenizer.split(text).into_iter())
+                .map(|word| self.words.get_index_of(word).map_or(Self::UNKNOWN, |i| i as Terminal))
+                .collect(),
+        }
+    }
+
+    /// Splits a file's content into terminals.
+    ///
+    /// # Errors
+    /// If the terminals are not bytes and `bytes` is not UTF-8.
+    pub fn split_bytes(&self, bytes: &[u8]) -> Result<Vec<Terminal>, std::str::Utf8Error> {
+        match self.kind {
+            TerminalKind::Bytes => Ok(bytes.iter().map(|&byte| byte.into()).collect()),
+            _ => Ok(self.split(str::from_utf8(bytes)?)),
+        }
+    }
+
+    /// The text of a sentence: the inverse of [`split`](Self::split).
+    pub fn join(&self, sentence: &[Terminal]) -> String {
+        match self.kind {
+            TerminalKind::Chars | TerminalKind::Bytes => (sentence.iter())
+                .map(|&t| char::from_u32(t).unwrap_or(char::REPLACEMENT_CHARACTER))
+                .collect(),
+            TerminalKind::Words(_) => {
+                let words: Vec<&str> =
+                    sentence.iter().map(|&t| self.word(t).unwrap_or("\u{FFFD}")).collect();
+                words.join(" ")
+            }
+        }
+    }
+
+    /// A sentence as a file's content: the inverse of [`split_bytes`](Self::split_bytes).
+    pub fn join_bytes(&self, sentence: &[Terminal]) -> Vec<u8> {
+        match self.kind {
+            TerminalKind::Bytes => sentence.iter().map(|&t| t as u8).collect(),
+            _ => self.join(sentence).into_bytes(),
+        }
+    }
+}
+
+impl From<TerminalKind> for Terminals {
+    fn from(kind: TerminalKind) -> Self {
+        Self::new(kind)
+    }
+}

@@ -1,0 +1,45 @@
+//! The `elenchus` command: arguments, progress and printing over the libraries.
+
+#![allow(clippy::print_stderr, reason = "summaries and errors go to standard error")]
+
+mod files;
+mod progress;
+mod status;
+
+use std::io;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::status::Status;
+
+/// Learns grammars from programs and examples, and proves entailments between sentences.
+#[derive(Parser)]
+#[command(version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {}
+
+fn run(cli: Cli) -> anyhow::Result<Status> {
+    match cli.command {}
+}
+
+fn main() -> ExitCode {
+    match run(Cli::parse()) {
+        Ok(status) => status.into(),
+        // The reader has all that it wants, as with `| head`.
+        Err(error) if is_closed_pipe(&error) => Status::Done.into(),
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            Status::Error.into()
+        }
+    }
+}
+
+fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+}

@@ -1,0 +1,43 @@
+//! Live progress on a terminal, and Ctrl-C.
+
+use std::time::Duration;
+
+use anyhow::Context;
+use cfg_core::run::{CancelToken, Control};
+use indicatif::{ProgressBar, ProgressFinish};
+
+/// A line on standard error that follows a run. It shows only on a terminal.
+pub(crate) struct Spinner(ProgressBar);
+
+impl Spinner {
+    pub(crate) fn new() -> Self {
+        let bar = ProgressBar::new_spinner().with_finish(ProgressFinish::AndClear);
+        bar.enable_steady_tick(Duration::from_millis(100));
+        Self(bar)
+    }
+
+    /// A control that reports here, counting in the given units, and that Ctrl-C cancels.
+    pub(crate) fn control(
+        &self,
+        steps: &'static str,
+        size: &'static str,
+    ) -> anyhow::Result<Control> {
+        let token = CancelToken::new();
+        let handle = token.clone();
+        ctrlc::set_handler(move || handle.cancel()).context("cannot catch Ctrl-C")?;
+        let control = Control::new().cancel_with(token);
+        if self.0.is_hidden() {
+            return Ok(control);
+        }
+        let bar = self.0.clone();
+        Ok(control.on_progress(move |at| {
+            bar.set_message(format!("{}: {} {steps}, {} {size}", at.phase, at.steps, at.size));
+        }))
+    }
+}
+
+impl Drop for Spinner {
+    fn drop(&mut self) {
+        self.0.finish_and_clear();
+    }
+}

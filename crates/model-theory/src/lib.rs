@@ -1,0 +1,1 @@
+//! What "correct" means for the rules of a grammar and for inference between sentences.
