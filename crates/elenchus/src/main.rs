@@ -2,6 +2,7 @@
 
 #![allow(clippy::print_stderr, reason = "summaries and errors go to standard error")]
 
+mod corpus_file;
 mod files;
 mod progress;
 mod status;
