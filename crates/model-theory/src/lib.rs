@@ -1,1 +1,3 @@
 //! What "correct" means for the rules of a grammar and for inference between sentences.
+
+pub mod sentence;

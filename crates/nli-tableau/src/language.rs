@@ -1,0 +1,15 @@
+//! What the prover needs to know of a language.
+
+use model_theory::sentence::Rules;
+
+/// A language's tableau rules, with the two other things that closing a branch takes.
+pub trait Language: Rules {
+    /// A sentence that is true exactly when `sentence` is false.
+    fn negate(&self, sentence: &str) -> String;
+
+    /// A key that two sentences share only if they say the same, such as the text without its
+    /// full stop. By default it is the text itself.
+    fn key(&self, sentence: &str) -> String {
+        sentence.to_owned()
+    }
+}
