@@ -6,7 +6,7 @@ use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 
 use crate::{
-    Body, Class, Grammar, Nonterminal, RangeSet, Rule, Symbol, Terminal, TerminalKind, Terminals,
+    Body, Class, Grammar, Nonterminal, Operator, RangeSet, Rule, Symbol, Terminal, TerminalKind, Terminals,
 };
 
 /// Collects nonterminals and rules. See [`Grammar`] for an example.
@@ -18,6 +18,10 @@ pub struct GrammarBuilder {
     rules: IndexSet<Rule>,
     /// The last suffix that `fresh` gave each stem, so that it need not search from 2 again.
     suffixes: FxHashMap<String, usize>,
+    operators: FxHashMap<Nonterminal, Operator>,
+    /// Equal expressions share one auxiliary nonterminal.
+    expressions: FxHashMap<(Operator, Vec<Body>), Nonterminal>,
+    has_extended_operator: bool,
 }
 
 /// Why a builder's content is not a grammar.
@@ -30,6 +34,9 @@ pub enum BuildError {
     /// A class holds something that is not a terminal of this kind, such as byte 300.
     #[error("{0:#x} is not one of this grammar's terminals")]
     ForeignTerminal(Terminal),
+    /// A rule was added to the auxiliary nonterminal of an [`Operator`].
+    #[error("a rule was added to a nonterminal that stands for an operator")]
+    ExtendedOperator,
 }
 
 impl GrammarBuilder {
@@ -41,13 +48,24 @@ impl GrammarBuilder {
             classes: IndexSet::new(),
             rules: IndexSet::new(),
             suffixes: FxHashMap::default(),
+            operators: FxHashMap::default(),
+            expressions: FxHashMap::default(),
+            has_extended_operator: false,
         }
     }
 
     /// The nonterminal called `name`, created if it is new.
     pub fn nonterminal(&mut self, name: &str) -> Nonterminal {
-        let index = self.names.get_index_of(name);
-        Nonterminal::new(index.unwrap_or_else(|| self.names.insert_full(name.to_owned()).0))
+        match self.names.get_index_of(name).map(Nonterminal::new) {
+            Some(known) if !self.operators.contains_key(&known) => known,
+            Some(auxiliary) => {
+                // The caller never chose the auxiliary's name, so the auxiliary gives it up.
+                let new = self.fresh(name);
+                self.names.swap_indices(auxiliary.index(), new.index());
+                new
+            }
+            None => Nonterminal::new(self.names.insert_full(name.to_owned()).0),
+        }
     }
 
     /// A new nonterminal called `stem`, or `stem_2`, `stem_3`, … if that is taken.
@@ -68,15 +86,90 @@ impl GrammarBuilder {
 
     /// Adds the rule `head → parts`. Text, characters, ranges and symbols can be mixed.
     pub fn rule(&mut self, head: Nonterminal, parts: &[&dyn Part]) -> &mut Self {
+        let body = self.body(parts);
+        self.add(head, body)
+    }
+
+    /// The symbols of `parts`, as an alternative for an operator.
+    pub fn body(&mut self, parts: &[&dyn Part]) -> Body {
         let mut body = Body::new();
         for part in parts {
             part.append(self, &mut body);
         }
-        self.add(head, body)
+        body
+    }
+
+    /// The symbol for `( x | y | … )`.
+    pub fn group(&mut self, alternatives: impl IntoIterator<Item = Body>) -> Symbol {
+        self.apply(Operator::Group, alternatives)
+    }
+
+    /// The symbol for `( x | y | … )?`.
+    pub fn optional(&mut self, alternatives: impl IntoIterator<Item = Body>) -> Symbol {
+        self.apply(Operator::Optional, alternatives)
+    }
+
+    /// The symbol for `( x | y | … )*`.
+    ///
+    /// ```
+    /// let mut builder = cfg_core::Grammar::builder();
+    /// let list = builder.nonterminal("list");
+    /// let more = builder.body(&[&",", &('0'..='9')]);
+    /// let more = builder.star([more]);
+    /// builder.rule(list, &[&('0'..='9'), &more]);
+    /// assert_eq!(builder.build(list)?.to_string(), "list ::= [0-9] ( \",\" [0-9] )*\n");
+    /// # Ok::<(), cfg_core::BuildError>(())
+    /// ```
+    pub fn star(&mut self, alternatives: impl IntoIterator<Item = Body>) -> Symbol {
+        self.apply(Operator::Star, alternatives)
+    }
+
+    /// The symbol for `( x | y | … )+`.
+    pub fn plus(&mut self, alternatives: impl IntoIterator<Item = Body>) -> Symbol {
+        self.apply(Operator::Plus, alternatives)
+    }
+
+    /// The symbol for `operator` over `alternatives`: an auxiliary nonterminal, with its rules.
+    pub fn apply(
+        &mut self,
+        operator: Operator,
+        alternatives: impl IntoIterator<Item = Body>,
+    ) -> Symbol {
+        let key = (operator, Vec::from_iter(alternatives));
+        if let Some(&known) = self.expressions.get(&key) {
+            return known.into();
+        }
+        let (head, tail) = match operator {
+            Operator::Group => (self.fresh("group"), None),
+            Operator::Optional => (self.fresh("optional"), None),
+            Operator::Star => {
+                let head = self.fresh("star");
+                (head, Some(head.into()))
+            }
+            Operator::Plus => {
+                let star = self.star(key.1.clone());
+                (self.fresh("plus"), Some(star))
+            }
+        };
+        for body in &key.1 {
+            self.add(head, body.iter().copied().chain(tail));
+        }
+        if matches!(operator, Operator::Optional | Operator::Star) {
+            self.add(head, []);
+        }
+        self.mark(head, operator);
+        self.expressions.insert(key, head);
+        head.into()
+    }
+
+    /// Declares that the rules of `head`, all added by now, have the shape of `operator`.
+    pub(crate) fn mark(&mut self, head: Nonterminal, operator: Operator) {
+        self.operators.insert(head, operator);
     }
 
     /// Adds the rule `head → body`, unless it is there already.
     pub fn add(&mut self, head: Nonterminal, body: impl IntoIterator<Item = Symbol>) -> &mut Self {
+        self.has_extended_operator |= self.operators.contains_key(&head);
         self.rules.insert(Rule { head, body: body.into_iter().collect() });
         self
     }
@@ -84,7 +177,7 @@ impl GrammarBuilder {
     /// The grammar with start symbol `start`. Nonterminals keep their numbers; classes may not.
     ///
     /// # Errors
-    /// If a symbol or terminal does not belong to this builder.
+    /// If a symbol or terminal does not belong to this builder, or an operator was given a rule.
     pub fn build(self, start: Nonterminal) -> Result<Grammar, BuildError> {
         self.check(start)?;
         let is_possible = |symbol: &Symbol| !matches!(symbol, Symbol::Class(c) if self.classes[c.index()].is_empty());
@@ -102,10 +195,14 @@ impl GrammarBuilder {
         let offsets = (0..=self.names.len())
             .map(|n| rules.partition_point(|rule| rule.head.index() < n))
             .collect();
-        Ok(Grammar { terminals: self.terminals, names: self.names, classes, rules, offsets, start })
+        let Self { terminals, names, operators, .. } = self;
+        Ok(Grammar { terminals, names, classes, rules, offsets, start, operators })
     }
 
     fn check(&self, start: Nonterminal) -> Result<(), BuildError> {
+        if self.has_extended_operator {
+            return Err(BuildError::ExtendedOperator);
+        }
         let is_known = |symbol: Symbol| match symbol {
             Symbol::Class(class) => class.index() < self.classes.len(),
             Symbol::Nonterminal(nonterminal) => nonterminal.index() < self.names.len(),

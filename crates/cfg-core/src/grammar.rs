@@ -1,6 +1,7 @@
 //! The one grammar type that every parser reads and every learner returns.
 
 use indexmap::IndexSet;
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use crate::{GrammarBuilder, RangeSet, TerminalKind, Terminals};
@@ -58,6 +59,16 @@ impl From<Nonterminal> for Symbol {
     }
 }
 
+impl Symbol {
+    /// The nonterminal, if it is one.
+    pub const fn as_nonterminal(self) -> Option<Nonterminal> {
+        match self {
+            Self::Class(_) => None,
+            Self::Nonterminal(nonterminal) => Some(nonterminal),
+        }
+    }
+}
+
 /// The right-hand side of a rule.
 pub type Body = SmallVec<[Symbol; 4]>;
 
@@ -68,6 +79,29 @@ pub struct Rule {
     pub head: Nonterminal,
     /// The right-hand side, which may be empty.
     pub body: Body,
+}
+
+impl Rule {
+    /// The nonterminals of the body, in order.
+    pub fn nonterminals(&self) -> impl DoubleEndedIterator<Item = Nonterminal> + Clone {
+        self.body.iter().filter_map(|symbol| symbol.as_nonterminal())
+    }
+}
+
+/// What an auxiliary nonterminal stands for. Its operand is a list of alternatives `x | y`.
+///
+/// The mark only guides printing: the nonterminal has ordinary rules, shown here. They recurse
+/// to the right, so an LL(1) expression gives LL(1) rules.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Operator {
+    /// `( x | y )`, as `G → x | y`.
+    Group,
+    /// `( x | y )?`, as `O → x | y | ε`.
+    Optional,
+    /// `( x | y )*`, as `R → x R | y R | ε`.
+    Star,
+    /// `( x | y )+`, as `P → x R | y R`.
+    Plus,
 }
 
 /// An immutable context-free grammar. A nonterminal without rules derives nothing.
@@ -94,6 +128,7 @@ pub struct Grammar {
     /// The rules of nonterminal `n` are `rules[offsets[n]..offsets[n + 1]]`.
     pub(crate) offsets: Vec<usize>,
     pub(crate) start: Nonterminal,
+    pub(crate) operators: FxHashMap<Nonterminal, Operator>,
 }
 
 impl Grammar {
@@ -127,6 +162,21 @@ impl Grammar {
     /// The nonterminal called `name`.
     pub fn nonterminal(&self, name: &str) -> Option<Nonterminal> {
         self.names.get_index_of(name).map(Nonterminal::new)
+    }
+
+    /// The operator that `nonterminal` stands for, if it is auxiliary.
+    pub fn operator(&self, nonterminal: Nonterminal) -> Option<Operator> {
+        self.operators.get(&nonterminal).copied()
+    }
+
+    /// The alternatives under the operator of `nonterminal`, or its bodies if it has none.
+    pub fn operand(&self, nonterminal: Nonterminal) -> impl Iterator<Item = &[Symbol]> {
+        let operator = self.operator(nonterminal);
+        self.rules_of(nonterminal).iter().filter_map(move |rule| match operator {
+            None | Some(Operator::Group) => Some(&rule.body[..]),
+            Some(Operator::Optional) => (!rule.body.is_empty()).then_some(&rule.body[..]),
+            Some(Operator::Star | Operator::Plus) => rule.body.split_last().map(|(_, rest)| rest),
+        })
     }
 
     /// The terminals of each class, in the order of the classes' numbers.

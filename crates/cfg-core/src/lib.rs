@@ -1,15 +1,19 @@
 //! Context-free grammars over characters, bytes or words.
 
+mod analysis;
 mod builder;
 mod grammar;
+mod notation;
 mod partition;
 mod ranges;
 pub mod run;
 mod simple;
 mod terminals;
 
+pub use analysis::Shortest;
 pub use builder::{BuildError, GrammarBuilder, Part};
-pub use grammar::{Body, Class, Grammar, Nonterminal, Rule, Symbol};
+pub use grammar::{Body, Class, Grammar, Nonterminal, Operator, Rule, Symbol};
+pub use notation::{Format, ReadError, WriteError};
 pub use partition::Partition;
 pub use ranges::RangeSet;
 pub use simple::{Lead, NotSimple, SimpleGrammar, SimpleRule, Tail};

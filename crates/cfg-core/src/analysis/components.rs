@@ -1,0 +1,78 @@
+//! FIRST sets and finiteness: two questions about the components of a graph of nonterminals.
+
+use petgraph::algo::kosaraju_scc;
+use petgraph::graph::{DiGraph, NodeIndex};
+
+use crate::{Grammar, Nonterminal, RangeSet, Rule, Symbol};
+
+impl Grammar {
+    /// For each nonterminal, by number, the terminals that begin one of its words.
+    pub fn first(&self) -> Vec<RangeSet> {
+        let shortest = self.shortest();
+        let mut corners = vec![Vec::new(); self.nonterminals().len()];
+        for rule in self.rules().iter().filter(|rule| shortest.length_of(&rule.body).is_some()) {
+            let solid = rule.body.iter().position(|&s| shortest.length_of(&[s]) != Some(0));
+            let end = solid.map_or(rule.body.len(), |position| position + 1);
+            corners[rule.head.index()].extend(&rule.body[..end]);
+        }
+        let corners_of = |n: Nonterminal| corners[n.index()].iter().copied();
+        let mut first = vec![RangeSet::new(); corners.len()];
+        for component in self.components(|n| corners_of(n).filter_map(Symbol::as_nonterminal)) {
+            let sets = component.iter().flat_map(|&n| corners_of(n)).map(|symbol| match symbol {
+                Symbol::Class(class) => self.class(class),
+                Symbol::Nonterminal(corner) => &first[corner.index()],
+            });
+            let union = RangeSet::from_ranges(sets.flat_map(RangeSet::ranges));
+            component.iter().for_each(|n| first[n.index()] = union.clone());
+        }
+        first
+    }
+
+    /// Whether the language has finitely many words.
+    pub fn is_finite(&self) -> bool {
+        self.longest().is_some()
+    }
+
+    /// The length of a longest word, saturating at `u64::MAX`, or `None` if there are ever
+    /// longer ones. It is 0 for the empty language.
+    pub fn longest(&self) -> Option<u64> {
+        let grammar = self.trim();
+        // A nonterminal of the current component is still `None`.
+        let mut longest: Vec<Option<u64>> = vec![None; grammar.nonterminals().len()];
+        for component in grammar.components(|n| grammar.rules_of(n).iter().flat_map(Rule::nonterminals)) {
+            let (mut length, mut branches) = (0, false);
+            for rule in component.iter().flat_map(|&n| grammar.rules_of(n)) {
+                let lengths = (rule.body.iter())
+                    .map(|symbol| symbol.as_nonterminal().map_or(Some(1), |n| longest[n.index()]));
+                let outside = lengths.clone().flatten().fold(0, u64::saturating_add);
+                match lengths.filter(Option::is_none).count() {
+                    0 => length = outside.max(length),
+                    _ if outside > 0 => return None,
+                    inside => branches |= inside > 1,
+                }
+            }
+            if branches && length > 0 {
+                return None;
+            }
+            component.iter().for_each(|n| longest[n.index()] = Some(length));
+        }
+        longest[grammar.start().index()]
+    }
+
+    /// The strongly connected components under `successors`, each after all that it reaches.
+    pub(crate) fn components<I: Iterator<Item = Nonterminal>>(
+        &self,
+        successors: impl Fn(Nonterminal) -> I,
+    ) -> Vec<Vec<Nonterminal>> {
+        let mut graph = DiGraph::<Nonterminal, ()>::new();
+        self.nonterminals().for_each(|n| _ = graph.add_node(n));
+        for from in self.nonterminals() {
+            for to in successors(from) {
+                graph.add_edge(NodeIndex::new(from.index()), NodeIndex::new(to.index()), ());
+            }
+        }
+        // Unlike petgraph's Tarjan, its Kosaraju does not recurse.
+        let components = kosaraju_scc(&graph).into_iter();
+        components.map(|nodes| nodes.into_iter().map(|node| graph[node]).collect()).collect()
+    }
+}

@@ -1,0 +1,7 @@
+//! What can be known of a grammar without an input, and the grammar without its useless parts.
+
+mod components;
+mod lengths;
+mod trim;
+
+pub use lengths::Shortest;

@@ -1,0 +1,66 @@
+//! Copies of a grammar with less in them.
+
+use crate::{Grammar, GrammarBuilder, RangeSet, Rule, Symbol, TerminalKind};
+
+impl Grammar {
+    /// The same language and trees, without the rules and nonterminals that no derivation of a
+    /// word uses. Names, operators and order stay; numbers do not. The start symbol always stays.
+    #[must_use]
+    pub fn trim(&self) -> Self {
+        let shortest = self.shortest();
+        let is_productive = |rule: &Rule| shortest.length_of(&rule.body).is_some();
+        let mut is_reached = vec![false; self.nonterminals().len()];
+        let mut agenda = vec![self.start()];
+        while let Some(next) = agenda.pop() {
+            if !std::mem::replace(&mut is_reached[next.index()], true) {
+                let rules = self.rules_of(next).iter().filter(|rule| is_productive(rule));
+                agenda.extend(rules.flat_map(Rule::nonterminals));
+            }
+        }
+        self.copy(&is_reached, is_productive, RangeSet::clone)
+    }
+
+    /// The trimmed grammar of the words that use only the characters of `alphabet`.
+    #[must_use]
+    pub fn narrow(&self, alphabet: &str) -> Self {
+        let (terminals, chars) = (self.terminals(), alphabet.chars().collect::<RangeSet>());
+        let is_spelled = |word: &str| word.chars().all(|c| chars.contains(c.into()));
+        let kept = match terminals.kind() {
+            TerminalKind::Words(_) => (terminals.all().iter())
+                .filter(|&terminal| terminals.word(terminal).is_some_and(is_spelled))
+                .collect(),
+            _ => chars,
+        };
+        let everything = vec![true; self.nonterminals().len()];
+        self.copy(&everything, |_| true, |class| class.intersection(&kept)).trim()
+    }
+
+    /// The kept rules of kept nonterminals, which must mention no others.
+    fn copy(
+        &self,
+        is_kept: &[bool],
+        keeps_rule: impl Fn(&Rule) -> bool,
+        map_class: impl Fn(&RangeSet) -> RangeSet,
+    ) -> Self {
+        let mut builder = GrammarBuilder::new(self.terminals().clone());
+        let classes: Vec<Symbol> = self.classes().map(|set| builder.class(map_class(set))).collect();
+        let copies: Vec<_> = (self.nonterminals())
+            .map(|n| is_kept[n.index()].then(|| builder.nonterminal(self.name(n))))
+            .collect();
+        for (original, copy) in self.nonterminals().zip(&copies) {
+            let Some(head) = *copy else { continue };
+            for rule in self.rules_of(original).iter().filter(|rule| keeps_rule(rule)) {
+                let body = rule.body.iter().map(|symbol| match symbol {
+                    Symbol::Class(class) => classes[class.index()],
+                    Symbol::Nonterminal(n) => copies[n.index()].expect("it is kept").into(),
+                });
+                builder.add(head, body);
+            }
+            if let Some(operator) = self.operator(original) {
+                builder.mark(head, operator);
+            }
+        }
+        let start = copies[self.start().index()].expect("the start symbol is kept");
+        builder.build(start).expect("every symbol is the builder's own")
+    }
+}

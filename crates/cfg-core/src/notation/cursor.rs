@@ -1,0 +1,60 @@
+//! A position in a grammar's text.
+
+use super::error::Fault;
+
+#[derive(Clone, Copy)]
+pub(super) struct Cursor<'t> {
+    text: &'t str,
+    pub(super) offset: usize,
+}
+
+impl<'t> Cursor<'t> {
+    pub(super) fn new(text: &'t str) -> Self {
+        Self { text, offset: 0 }
+    }
+
+    pub(super) fn rest(&self) -> &'t str {
+        &self.text[self.offset..]
+    }
+
+    pub(super) fn peek(&self) -> Option<char> {
+        self.rest().chars().next()
+    }
+
+    /// Moves past `prefix` if it is next.
+    pub(super) fn eat(&mut self, prefix: &str) -> bool {
+        let is_next = self.rest().starts_with(prefix);
+        if is_next {
+            self.offset += prefix.len();
+        }
+        is_next
+    }
+
+    pub(super) fn take_while(&mut self, mut belongs: impl FnMut(char) -> bool) -> &'t str {
+        let rest = self.rest();
+        let length = rest.find(|c| !belongs(c)).unwrap_or(rest.len());
+        self.offset += length;
+        &rest[..length]
+    }
+
+    /// The text between the opening mark just read and `close`, which is on the same line.
+    pub(super) fn until(&mut self, close: char) -> Result<&'t str, Fault> {
+        let open = self.offset - 1;
+        let content = self.take_while(|c| c != close && !is_line_break(c));
+        if self.eat(close.encode_utf8(&mut [0; 4])) {
+            Ok(content)
+        } else {
+            Err(Fault::new(open, format!("no closing `{close}` on this line")))
+        }
+    }
+
+    /// The complaint that `what` should be next.
+    pub(super) fn expected(&self, what: &str) -> Fault {
+        let found = self.peek().map_or("the end of the text".to_owned(), |c| format!("{c:?}"));
+        Fault::new(self.offset, format!("expected {what}, found {found}"))
+    }
+}
+
+pub(super) fn is_line_break(c: char) -> bool {
+    matches!(c, '\n' | '\r')
+}

@@ -1,0 +1,92 @@
+//! Grammars and classes as characters, for formats that know nothing else.
+
+use crate::{Body, Grammar, Nonterminal, RangeSet, Symbol, TerminalKind};
+
+/// The trimmed grammar of the sentences' texts, in which words are joined by spaces.
+pub(super) fn spelled(grammar: &Grammar) -> Grammar {
+    match grammar.terminals().kind() {
+        TerminalKind::Words(_) => spell_words(&grammar.trim()).trim(),
+        _ => grammar.trim(),
+    }
+}
+
+/// Each symbol gets two copies. One puts a space before every word. The other opens the
+/// sentence: it derives no empty word, and leaves out the first space.
+fn spell_words(grammar: &Grammar) -> Grammar {
+    let mut builder = Grammar::builder();
+    let inner: Vec<_> = grammar.nonterminals().map(|n| builder.fresh(grammar.name(n))).collect();
+    let opening: Vec<Nonterminal> = (grammar.nonterminals())
+        .map(|n| builder.fresh(&format!("{}_first", grammar.name(n))))
+        .collect();
+    let space = builder.class(' '.into());
+    let mut words: Vec<Body> = Vec::new();
+    for set in grammar.classes() {
+        let texts = set.iter().filter_map(|terminal| grammar.terminals().word(terminal));
+        let mut bodies: Vec<Body> = texts.map(|word| builder.body(&[&word])).collect();
+        if bodies.len() > 1 {
+            bodies = vec![Body::from_elem(builder.group(bodies), 1)];
+        }
+        words.append(&mut bodies);
+    }
+    let spell = |symbol: &Symbol, is_opening: bool| -> Body {
+        match symbol {
+            Symbol::Class(class) if is_opening => words[class.index()].clone(),
+            Symbol::Class(class) => [&[space], &words[class.index()][..]].concat().into(),
+            Symbol::Nonterminal(n) if is_opening => Body::from_elem(opening[n.index()].into(), 1),
+            Symbol::Nonterminal(n) => Body::from_elem(inner[n.index()].into(), 1),
+        }
+    };
+
+    let nullable = grammar.nullable();
+    let is_nullable = |symbol: &Symbol| symbol.as_nonterminal().is_some_and(|n| nullable[n.index()]);
+    for rule in grammar.rules() {
+        builder.add(inner[rule.head.index()], rule.body.iter().flat_map(|s| spell(s, false)));
+        let skippable = rule.body.iter().take_while(|symbol| is_nullable(symbol)).count();
+        let (early, late) = rule.body.split_at(rule.body.len().min(skippable + 1));
+        // Working from the right and naming each remainder keeps the size linear.
+        let mut rest: Body = late.iter().flat_map(|symbol| spell(symbol, false)).collect();
+        for symbol in early.iter().rev() {
+            let body = spell(symbol, true).into_iter().chain(rest.iter().copied());
+            builder.add(opening[rule.head.index()], body);
+            rest.insert_many(0, spell(symbol, false));
+            if rest.len() > 8 {
+                rest = Body::from_elem(builder.group([rest]), 1);
+            }
+        }
+    }
+    let mut start = opening[grammar.start().index()];
+    if nullable[grammar.start().index()] {
+        let sentence = builder.fresh("sentence");
+        builder.add(sentence, [start.into()]).add(sentence, []);
+        start = sentence;
+    }
+    builder.build(start).expect("every symbol is the builder's own")
+}
+
+/// `set`, or `^` and its complement in `all` if that is shorter to write.
+pub(super) fn shorter_side(set: &RangeSet, all: &RangeSet) -> (&'static str, RangeSet) {
+    let complement = all.difference(set);
+    let cost = |set: &RangeSet| -> usize {
+        let ends = set.ranges().flat_map(|range| [*range.start(), *range.end()]);
+        ends.map(|end| if end < 0x7F { 1 } else { 2 }).sum()
+    };
+    if !complement.is_empty() && cost(&complement) < cost(set) {
+        ("^", complement)
+    } else {
+        ("", set.clone())
+    }
+}
+
+/// The ends of the ranges of a set of characters or bytes. Two neighbours make no range.
+pub(super) fn char_ranges(set: &RangeSet) -> Vec<(char, char)> {
+    let mut ranges = Vec::new();
+    for range in set.ranges() {
+        match [*range.start(), *range.end()].map(char::from_u32) {
+            [Some(low), Some(high)] if range.end() - range.start() == 1 => {
+                ranges.extend([(low, low), (high, high)]);
+            }
+            [low, high] => ranges.extend(low.zip(high)),
+        }
+    }
+    ranges
+}

@@ -1,0 +1,53 @@
+//! `elenchus export`: converts a grammar.
+
+use std::path::PathBuf;
+
+use cfg_core::Format;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+
+use crate::grammar_file::{self, Output};
+use crate::status::Status;
+
+const EXAMPLES: &str = "\
+Examples:
+  elenchus export json.abnf -o json.lark
+  elenchus export json.ebnf --to json --alphabet '{}[]\":, 01ab'
+  elenchus export sums.ebnf --form gnf";
+
+/// Converts a grammar to another format or to a normal form.
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Args {
+    /// The grammar: an .ebnf, .json or .abnf file
+    grammar: PathBuf,
+    /// The format to write [default: that of the output's extension, or ebnf]
+    #[arg(long, value_name = "FORMAT", value_parser = writable_format(), ignore_case = true)]
+    to: Option<Format>,
+    /// Narrow every class to these characters
+    #[arg(long, value_name = "CHARS", allow_hyphen_values = true)]
+    alphabet: Option<String>,
+    /// Write to this file instead of standard output
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+}
+
+pub(crate) fn run(args: Args) -> anyhow::Result<Status> {
+    let output = match args.to {
+        Some(format) => Output::with_format(args.output.as_deref(), format)?,
+        None => Output::new(args.output.as_deref())?,
+    };
+    let mut grammar = grammar_file::load(&args.grammar)?;
+    if let Some(alphabet) = &args.alphabet {
+        grammar = grammar.narrow(alphabet);
+    }
+    output.convert(&grammar)?;
+    if grammar.is_empty() {
+        eprintln!("warning: the language is empty");
+    }
+    Ok(Status::Done)
+}
+
+fn writable_format() -> impl TypedValueParser<Value = Format> {
+    let names = Format::ALL.iter().filter(|format| format.is_writable()).map(|f| f.name());
+    PossibleValuesParser::new(names).try_map(|name| Format::from_name(&name).ok_or("not a format"))
+}
