@@ -6,7 +6,8 @@ use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 
 use crate::{
-    Body, Class, Grammar, Nonterminal, Operator, RangeSet, Rule, Symbol, Terminal, TerminalKind, Terminals,
+    Body, Class, Grammar, Nonterminal, Operator, RangeSet, Rule, Symbol, Terminal, TerminalKind,
+    Terminals,
 };
 
 /// Collects nonterminals and rules. See [`Grammar`] for an example.

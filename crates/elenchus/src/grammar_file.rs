@@ -68,7 +68,8 @@ fn format_of(path: &Path, verb: &str, is_able: fn(Format) -> bool) -> anyhow::Re
         None if path.extension().is_none() => Ok(Format::Ebnf),
         _ => {
             let able = Format::ALL.iter().filter(|&&format| is_able(format));
-            let extensions: Vec<&str> = able.flat_map(|format| format.extensions()).copied().collect();
+            let extensions: Vec<&str> =
+                able.flat_map(|format| format.extensions()).copied().collect();
             bail!("{}: a grammar is {verb} .{} files", path.display(), extensions.join(", ."))
         }
     }

@@ -3,7 +3,9 @@
 #![allow(clippy::print_stderr, reason = "summaries and errors go to standard error")]
 
 mod corpus_file;
+mod export;
 mod files;
+mod grammar_file;
 mod progress;
 mod status;
 
@@ -23,10 +25,14 @@ struct Cli {
 }
 
 #[derive(Subcommand)]
-enum Command {}
+enum Command {
+    Export(export::Args),
+}
 
 fn run(cli: Cli) -> anyhow::Result<Status> {
-    match cli.command {}
+    match cli.command {
+        Command::Export(args) => export::run(args),
+    }
 }
 
 fn main() -> ExitCode {

@@ -39,7 +39,9 @@ impl Grammar {
         let grammar = self.trim();
         // A nonterminal of the current component is still `None`.
         let mut longest: Vec<Option<u64>> = vec![None; grammar.nonterminals().len()];
-        for component in grammar.components(|n| grammar.rules_of(n).iter().flat_map(Rule::nonterminals)) {
+        for component in
+            grammar.components(|n| grammar.rules_of(n).iter().flat_map(Rule::nonterminals))
+        {
             let (mut length, mut branches) = (0, false);
             for rule in component.iter().flat_map(|&n| grammar.rules_of(n)) {
                 let lengths = (rule.body.iter())

@@ -43,7 +43,8 @@ impl Grammar {
         map_class: impl Fn(&RangeSet) -> RangeSet,
     ) -> Self {
         let mut builder = GrammarBuilder::new(self.terminals().clone());
-        let classes: Vec<Symbol> = self.classes().map(|set| builder.class(map_class(set))).collect();
+        let classes: Vec<Symbol> =
+            self.classes().map(|set| builder.class(map_class(set))).collect();
         let copies: Vec<_> = (self.nonterminals())
             .map(|n| is_kept[n.index()].then(|| builder.nonterminal(self.name(n))))
             .collect();

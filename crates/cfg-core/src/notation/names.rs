@@ -15,11 +15,16 @@ pub(super) struct Names {
 
 impl Names {
     /// Passes each name through `legal`, then numbers those that collide or are `reserved`.
-    pub(super) fn new(grammar: &Grammar, reserved: &[&str], legal: impl Fn(&str) -> String) -> Self {
+    pub(super) fn new(
+        grammar: &Grammar,
+        reserved: &[&str],
+        legal: impl Fn(&str) -> String,
+    ) -> Self {
         let taken = reserved.iter().map(|&name| (name.to_owned(), 1)).collect();
         let separator = if legal("a_b").contains('_') { '_' } else { '-' };
         let mut names = Self { names: Vec::new(), taken, separator };
-        names.names = grammar.nonterminals().map(|n| names.fresh(&legal(grammar.name(n)))).collect();
+        names.names =
+            grammar.nonterminals().map(|n| names.fresh(&legal(grammar.name(n)))).collect();
         names
     }
 

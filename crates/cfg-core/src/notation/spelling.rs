@@ -38,7 +38,8 @@ fn spell_words(grammar: &Grammar) -> Grammar {
     };
 
     let nullable = grammar.nullable();
-    let is_nullable = |symbol: &Symbol| symbol.as_nonterminal().is_some_and(|n| nullable[n.index()]);
+    let is_nullable =
+        |symbol: &Symbol| symbol.as_nonterminal().is_some_and(|n| nullable[n.index()]);
     for rule in grammar.rules() {
         builder.add(inner[rule.head.index()], rule.body.iter().flat_map(|s| spell(s, false)));
         let skippable = rule.body.iter().take_while(|symbol| is_nullable(symbol)).count();

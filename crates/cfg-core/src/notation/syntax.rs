@@ -19,7 +19,12 @@ pub(super) enum Expression {
     /// One terminal of each set in turn.
     Terminals(Vec<RangeSet>),
     Choice(Alternatives),
-    Repeat { offset: usize, item: Box<Self>, min: u64, max: Option<u64> },
+    Repeat {
+        offset: usize,
+        item: Box<Self>,
+        min: u64,
+        max: Option<u64>,
+    },
     /// The terminals of the first operand that are not in the second.
     Except(usize, Box<[Self; 2]>),
 }

@@ -1,0 +1,5 @@
+//! Laws that hold on random grammars, checked against brute force.
+
+mod brute;
+mod formats;
+mod random;
