@@ -14,5 +14,14 @@ pub enum Error {
     Interrupted(#[from] Interrupt),
     /// The oracle gave no answer.
     #[error(transparent)]
-    Oracle(#[from] OracleError),
+    Oracle(OracleError),
+}
+
+impl From<OracleError> for Error {
+    fn from(error: OracleError) -> Self {
+        match error {
+            OracleError::Cancelled => Interrupt::Cancelled.into(),
+            error => Self::Oracle(error),
+        }
+    }
 }

@@ -2,7 +2,7 @@
 
 use cfg_core::{Grammar, SimpleGrammar, Terminal};
 
-use crate::{Error, Session, Word};
+use crate::{Counterexample, Error, Session, Verdict};
 
 /// A learner's current guess at the language.
 pub trait Hypothesis {
@@ -45,25 +45,4 @@ pub trait Equivalence {
         hypothesis: &dyn Hypothesis,
         session: &mut Session,
     ) -> Result<Verdict, Error>;
-}
-
-/// A word that a hypothesis gets wrong.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Counterexample {
-    /// The word.
-    pub word: Word,
-    /// Whether it is in the language, and so missing from the hypothesis.
-    pub positive: bool,
-}
-
-/// The answer to an equivalence query.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub enum Verdict {
-    /// The hypothesis is proved to be the language.
-    Equivalent,
-    /// Testing found nothing wrong, which proves nothing.
-    NoCounterexampleFound,
-    /// The hypothesis is wrong.
-    Counterexample(Counterexample),
 }

@@ -1,10 +1,10 @@
 //! One run's dealings with its oracle: the cache, the budget and the counts.
 
-use cfg_core::Terminal;
 use cfg_core::run::Meter;
+use cfg_core::{Terminal, Terminals};
 
 use crate::oracle::Cached;
-use crate::{Error, Membership};
+use crate::{Error, Event, Membership, OracleError};
 
 /// The most words in one batch, so that a run notices its limits and shows its progress.
 const BATCH: usize = 256;
@@ -19,15 +19,26 @@ pub struct Statistics {
     pub cache_hits: u64,
     /// Equivalence queries.
     pub rounds: u64,
+    /// Those of the queries that repeated an earlier one, to notice an inconsistent oracle.
+    pub rechecks: u64,
 }
 
+type Observer<'a> = Box<dyn FnMut(&Event) + 'a>;
+
 /// The oracle as learners and teachers see it. Each new word costs one step of the meter.
+///
+/// Each time the queries have grown by half, one earlier word is asked again, so that an oracle
+/// that answers at random or changes its mind ends the run with [`OracleError::Inconsistent`].
 pub struct Session<'a> {
     oracle: Cached<&'a mut dyn Membership>,
     meter: Meter,
     pub(crate) statistics: Statistics,
     phase: &'static str,
     size: usize,
+    terminals: Terminals,
+    /// The count of queries at which to recheck next, unless the oracle is trusted.
+    next_recheck: Option<u64>,
+    observer: Option<Observer<'a>>,
 }
 
 impl<'a> Session<'a> {
@@ -39,7 +50,31 @@ impl<'a> Session<'a> {
             statistics: Statistics::default(),
             phase: "learning",
             size: 0,
+            terminals: Terminals::default(),
+            next_recheck: Some(8),
+            observer: None,
         }
+    }
+
+    /// Sets how words are spelled in errors. The default suits characters and bytes.
+    #[must_use]
+    pub fn with_terminals(mut self, terminals: Terminals) -> Self {
+        self.terminals = terminals;
+        self
+    }
+
+    /// Never asks a word twice. For an oracle that cannot be inconsistent, such as a grammar.
+    #[must_use]
+    pub fn trusting(mut self) -> Self {
+        self.next_recheck = None;
+        self
+    }
+
+    /// Calls `observer` on every query, verdict and diagnosis.
+    #[must_use]
+    pub fn on_event(mut self, observer: impl FnMut(&Event) + 'a) -> Self {
+        self.observer = Some(Box::new(observer));
+        self
     }
 
     /// Whether `word` is in the language.
@@ -49,6 +84,7 @@ impl<'a> Session<'a> {
     pub fn ask(&mut self, word: &[Terminal]) -> Result<bool, Error> {
         if let Some(answer) = self.known(word) {
             self.statistics.cache_hits += 1;
+            self.emit(|| Event::Membership { word: word.into(), answer, cached: true });
             return Ok(answer);
         }
         Ok(self.ask_all(&[word])?[0])
@@ -62,14 +98,56 @@ impl<'a> Session<'a> {
         let words: Vec<&[Terminal]> = words.iter().map(AsRef::as_ref).collect();
         let mut answers = Vec::with_capacity(words.len());
         for batch in words.chunks(BATCH) {
-            let new = self.oracle.unknown(batch).len() as u64;
+            let unknown = self.oracle.unknown(batch);
+            let new = unknown.len() as u64;
             self.meter.spend(new)?;
             answers.extend(self.oracle.ask(batch)?);
             self.statistics.queries += new;
             self.statistics.cache_hits += batch.len() as u64 - new;
+            let mut unknown = unknown.into_iter().peekable();
+            for (&word, &answer) in batch.iter().zip(&answers[answers.len() - batch.len()..]) {
+                let cached = unknown.next_if_eq(&word).is_none();
+                self.emit(|| Event::Membership { word: word.into(), answer, cached });
+            }
+            self.recheck_when_due()?;
             self.meter.report(self.phase, self.size);
         }
         Ok(answers)
+    }
+
+    /// Like [`ask`](Self::ask), but a known answer is put to the oracle again. It is worth that
+    /// for a counterexample, which is how a wrong answer usually shows.
+    ///
+    /// # Errors
+    /// If the oracle fails or changes its answer, or the session must stop.
+    pub fn confirm(&mut self, word: &[Terminal]) -> Result<bool, Error> {
+        let Some(first) = self.known(word).filter(|_| self.next_recheck.is_some()) else {
+            return self.ask(word);
+        };
+        self.meter.spend(1)?;
+        let answer = self.oracle.ask_again(word)?;
+        self.statistics.queries += 1;
+        self.statistics.rechecks += 1;
+        self.emit(|| Event::Membership { word: word.into(), answer, cached: false });
+        if answer != first {
+            return Err(OracleError::Inconsistent { input: self.spell(word), first }.into());
+        }
+        Ok(answer)
+    }
+
+    /// Takes accepted and rejected words in turn, though most answers are rejections.
+    fn recheck_when_due(&mut self) -> Result<(), Error> {
+        let Statistics { queries, rechecks, .. } = self.statistics;
+        let is_affordable = self.meter.limits().steps.is_none_or(|most| self.meter.steps() < most);
+        if !is_affordable || self.next_recheck.is_none_or(|due| queries < due) {
+            return Ok(());
+        }
+        self.next_recheck = Some(queries + queries / 2);
+        let mut older = self.answers().skip(self.answers().len() / 2).chain(self.answers());
+        let word = older.find(|&(_, answer)| answer == rechecks.is_multiple_of(2));
+        let word = word.or_else(|| self.answers().next()).map(|(word, _)| word.to_vec());
+        drop(older);
+        word.map_or(Ok(()), |word| self.confirm(&word).map(drop))
     }
 
     /// The answer for `word`, if it costs nothing.
@@ -95,5 +173,17 @@ impl<'a> Session<'a> {
     /// What the run has cost so far.
     pub fn statistics(&self) -> Statistics {
         self.statistics
+    }
+
+    /// Tells the observer, if there is one. Only then is the event made.
+    pub fn emit(&mut self, event: impl FnOnce() -> Event) {
+        if let Some(observer) = &mut self.observer {
+            observer(&event());
+        }
+    }
+
+    /// A word as text.
+    pub(crate) fn spell(&self, word: &[Terminal]) -> String {
+        self.terminals.join(word)
     }
 }

@@ -4,7 +4,8 @@ use cfg_core::Terminal;
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxBuildHasher;
 
-use super::{Membership, OracleError};
+use super::error::OracleError;
+use super::membership::Membership;
 
 /// Passes each word on at most once.
 #[derive(Debug)]
@@ -48,6 +49,10 @@ impl<M: Membership> Membership for Cached<M> {
         }
         Ok(words.iter().map(|&word| self.answers[word]).collect())
     }
+
+    fn ask_again(&mut self, word: &[Terminal]) -> Result<bool, OracleError> {
+        self.oracle.ask_again(word)
+    }
 }
 
 /// Counts the words that reach an oracle.
@@ -73,5 +78,10 @@ impl<M: Membership> Membership for Counted<M> {
     fn ask(&mut self, words: &[&[Terminal]]) -> Result<Vec<bool>, OracleError> {
         self.count += words.len() as u64;
         self.oracle.ask(words)
+    }
+
+    fn ask_again(&mut self, word: &[Terminal]) -> Result<bool, OracleError> {
+        self.count += 1;
+        self.oracle.ask_again(word)
     }
 }

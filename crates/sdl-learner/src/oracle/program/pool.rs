@@ -1,0 +1,165 @@
+//! Workers that share out a batch, and try again after a crash or a time-out.
+
+use std::panic::resume_unwind;
+use std::process::Stdio;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::thread;
+
+use super::one_shot;
+use super::query::{CommandLine, Outcome, Settings};
+use super::server::{Closing, Server};
+use crate::oracle::error::OracleError;
+
+/// How the program takes its inputs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Protocol {
+    OneShot,
+    Lines,
+}
+
+/// What became of one input of a batch.
+pub(super) struct Reply<'a> {
+    pub index: usize,
+    pub command: &'a CommandLine,
+    /// The first try, and the last. They differ only if the first brought no answer.
+    pub first: Outcome,
+    pub last: Outcome,
+}
+
+/// Takes each reply as it arrives, on any thread. An error ends the batch.
+pub(super) type Sink<'a> = &'a (dyn Fn(Reply) -> Result<(), OracleError> + Sync);
+
+pub(super) struct Pool {
+    pub protocol: Protocol,
+    pub commands: Vec<CommandLine>,
+    /// Workers per command.
+    pub jobs: usize,
+    /// Made as batches need them.
+    workers: Vec<Worker>,
+}
+
+impl Pool {
+    pub(super) fn new(protocol: Protocol, commands: Vec<CommandLine>) -> Self {
+        Self { protocol, commands, jobs: 1, workers: Vec::new() }
+    }
+
+    pub(super) fn run(
+        &mut self,
+        inputs: &[&str],
+        settings: &Settings,
+        sink: Sink,
+    ) -> Result<(), OracleError> {
+        let count = self.commands.len().saturating_mul(self.jobs).min(inputs.len());
+        for index in self.workers.len()..count {
+            let command = self.commands[index % self.commands.len()].clone();
+            self.workers.push(Worker { protocol: self.protocol, command, server: None });
+        }
+        let share = match self.protocol {
+            Protocol::OneShot => 1,
+            Protocol::Lines if count <= 1 => inputs.len(),
+            // Short enough that the workers finish together, long enough to hide a network.
+            Protocol::Lines => (inputs.len() / count / 8).max(1),
+        };
+        let (next, failed) = (AtomicUsize::new(0), AtomicBool::new(false));
+        let batch = &Batch { inputs, settings, sink, share, next, failed };
+        let Some((first, others)) = self.workers[..count].split_first_mut() else { return Ok(()) };
+        thread::scope(|scope| {
+            let others: Vec<_> = (others.iter_mut())
+                .map(|worker| {
+                    thread::Builder::new().spawn_scoped(scope, move || worker.work(batch))
+                })
+                .collect();
+            let mut result = first.work(batch);
+            // If a thread cannot be had, the other workers take its share.
+            for thread in others.into_iter().flatten() {
+                result = result.and(thread.join().unwrap_or_else(|panic| resume_unwind(panic)));
+            }
+            result
+        })
+    }
+}
+
+impl Drop for Pool {
+    fn drop(&mut self) {
+        let servers = self.workers.drain(..).filter_map(|worker| worker.server);
+        Closing::finish(servers.map(Server::close).collect());
+    }
+}
+
+struct Batch<'a> {
+    inputs: &'a [&'a str],
+    settings: &'a Settings,
+    sink: Sink<'a>,
+    /// How many inputs a worker takes at a time.
+    share: usize,
+    next: AtomicUsize,
+    failed: AtomicBool,
+}
+
+struct Worker {
+    protocol: Protocol,
+    command: CommandLine,
+    server: Option<Server>,
+}
+
+impl Worker {
+    fn work(&mut self, batch: &Batch) -> Result<(), OracleError> {
+        let result = self.take_shares(batch);
+        if result.is_err() {
+            batch.failed.store(true, Relaxed);
+        }
+        if batch.failed.load(Relaxed) {
+            // It may owe answers, which the next batch would take for its own.
+            self.server = None;
+        }
+        result
+    }
+
+    fn take_shares(&mut self, batch: &Batch) -> Result<(), OracleError> {
+        loop {
+            let start = batch.next.fetch_add(batch.share, Relaxed);
+            let end = (start + batch.share).min(batch.inputs.len());
+            if start >= end {
+                return Ok(());
+            }
+            for index in start..end {
+                if batch.failed.load(Relaxed) {
+                    return Ok(());
+                }
+                let pending = &batch.inputs[index..end];
+                let first = self.attempt(pending, index > start, batch.settings)?;
+                // A loaded machine, or the state that earlier inputs left, may be to blame.
+                let last = match first.is_answer() {
+                    true => first,
+                    false => self.attempt(pending, false, batch.settings)?,
+                };
+                (batch.sink)(Reply { index, command: &self.command, first, last })?;
+            }
+        }
+    }
+
+    /// The outcome for the first of `pending`. A server is sent all of them, unless it has them.
+    fn attempt(
+        &mut self,
+        pending: &[&str],
+        already_sent: bool,
+        settings: &Settings,
+    ) -> Result<Outcome, OracleError> {
+        if settings.cancel.is_cancelled() {
+            return Err(OracleError::Cancelled);
+        }
+        if self.protocol == Protocol::OneShot {
+            return Ok(one_shot::run(&self.command, pending[0], settings, Stdio::null())?.0);
+        }
+        let (server, already_sent) = match self.server.take() {
+            Some(server) => (server, already_sent),
+            None => (Server::start(&self.command).map_err(|e| self.command.cannot_run(e))?, false),
+        };
+        if !already_sent {
+            server.send(pending)?;
+        }
+        let outcome = server.outcome(pending[0], settings)?;
+        self.server = outcome.is_answer().then_some(server);
+        Ok(outcome)
+    }
+}

@@ -1,0 +1,87 @@
+//! What every way of running a program shares: its command, its settings and its outcomes.
+
+use std::io;
+use std::process::ExitStatus;
+use std::time::Duration;
+
+use cfg_core::run::CancelToken;
+use cfg_core::{TerminalKind, Terminals};
+
+use super::process::{Process, Silence, receive};
+use crate::oracle::error::OracleError;
+
+/// What one run of the program on one input came to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Outcome {
+    Accepted,
+    Rejected,
+    /// It was killed by this signal.
+    Crashed(i32),
+    TimedOut,
+}
+
+impl Outcome {
+    pub(super) fn answer(accepted: bool) -> Self {
+        if accepted { Self::Accepted } else { Self::Rejected }
+    }
+
+    pub(super) fn is_answer(self) -> bool {
+        matches!(self, Self::Accepted | Self::Rejected)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Settings {
+    pub terminals: Terminals,
+    pub timeout: Duration,
+    pub suffix: String,
+    pub cancel: CancelToken,
+}
+
+impl Settings {
+    /// An input as a file's content.
+    pub(super) fn content(&self, input: &str) -> Vec<u8> {
+        match self.terminals.kind() {
+            TerminalKind::Bytes => self.terminals.join_bytes(&self.terminals.split(input)),
+            _ => input.into(),
+        }
+    }
+}
+
+/// A command, split into words as a shell would split it.
+#[derive(Clone, Debug)]
+pub(super) struct CommandLine {
+    pub text: String,
+    pub program: String,
+    pub arguments: Vec<String>,
+}
+
+impl CommandLine {
+    pub(super) fn parse(text: &str) -> Result<Self, OracleError> {
+        match shlex::split(text).as_deref() {
+            Some([program, arguments @ ..]) => Ok(Self {
+                text: text.into(),
+                program: program.clone(),
+                arguments: arguments.into(),
+            }),
+            _ => Err(OracleError::BadCommand(text.into())),
+        }
+    }
+
+    pub(super) fn cannot_run(&self, source: io::Error) -> OracleError {
+        OracleError::Run { command: self.text.clone(), source }
+    }
+
+    /// How `process`, which runs this command, ends; `None` if it does not end in time.
+    pub(super) fn wait(
+        &self,
+        process: &Process,
+        settings: &Settings,
+    ) -> Result<Option<ExitStatus>, OracleError> {
+        match receive(&process.exit, settings.timeout, &settings.cancel) {
+            Ok(status) => status.map(Some).map_err(|error| self.cannot_run(error)),
+            Err(Silence::Cancelled) => Err(OracleError::Cancelled),
+            Err(Silence::TimedOut | Silence::Closed) => Ok(None),
+        }
+    }
+}

@@ -1,0 +1,124 @@
+//! A long-lived process that reads one JSON string per line, and prints `1` or `0` for each.
+
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::process::{Command, Stdio};
+use std::sync::mpsc::{self, Receiver, Sender, SyncSender};
+use std::thread;
+
+use super::process::{GRACE, Process, Silence, receive, signal};
+use super::query::{CommandLine, Outcome, Settings};
+use crate::oracle::error::OracleError;
+
+/// The most bytes read as one line, and the most lines read ahead, so that a server that
+/// floods its output costs no memory.
+const LINE_LENGTH: u64 = 200;
+const LINES_AHEAD: usize = 1024;
+
+/// Each pipe has a thread, so a batch of any size can be sent while its answers come back.
+pub(super) struct Server {
+    requests: Sender<String>,
+    lines: Receiver<String>,
+    process: Process,
+    command: CommandLine,
+}
+
+impl Server {
+    pub(super) fn start(command: &CommandLine) -> io::Result<Self> {
+        let mut child = Command::new(&command.program);
+        child.args(&command.arguments);
+        child.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let process = Process::spawn(&mut child)?;
+        let mut stdin = process.child.take_stdin().expect("standard input is piped");
+        let stdout = process.child.take_stdout().expect("standard output is piped");
+
+        let (requests, unsent) = mpsc::channel::<String>();
+        // A failed write means that the server has ended, which its reader will notice.
+        thread::Builder::new()
+            .spawn(move || unsent.iter().try_for_each(|text| stdin.write_all(text.as_bytes())))?;
+        let (sender, lines) = mpsc::sync_channel(LINES_AHEAD);
+        thread::Builder::new().spawn(move || forward_lines(stdout, &sender))?;
+        Ok(Self { requests, lines, process, command: command.clone() })
+    }
+
+    /// Sends `inputs` at once. Everything sent earlier must have been answered.
+    pub(super) fn send(&self, inputs: &[&str]) -> Result<(), OracleError> {
+        if let Ok(line) = self.lines.try_recv() {
+            return Err(match answer(&line) {
+                Some(_) => OracleError::Unasked { command: self.command.text.clone(), line },
+                None => self.nonsense(inputs[0], line),
+            });
+        }
+        let _ = self.requests.send(inputs.iter().map(|input| request(input)).collect());
+        Ok(())
+    }
+
+    /// The outcome for `input`, the oldest one unanswered. Answers come in order, so a crash
+    /// or a silence is that input's doing.
+    pub(super) fn outcome(&self, input: &str, settings: &Settings) -> Result<Outcome, OracleError> {
+        match receive(&self.lines, settings.timeout, &settings.cancel) {
+            Ok(line) => answer(&line).ok_or_else(|| self.nonsense(input, line)),
+            Err(Silence::TimedOut) => Ok(Outcome::TimedOut),
+            Err(Silence::Cancelled) => Err(OracleError::Cancelled),
+            Err(Silence::Closed) => match self.command.wait(&self.process, settings)? {
+                None => Ok(Outcome::TimedOut),
+                Some(status) => {
+                    signal(status).map(Outcome::Crashed).ok_or_else(|| OracleError::Exited {
+                        command: self.command.text.clone(),
+                        status,
+                        input: input.into(),
+                        stderr: self.process.last_words(),
+                    })
+                }
+            },
+        }
+    }
+
+    /// Closes the server's input, so that it, or `ssh` on its behalf, can end in good order.
+    /// The process is killed when the result is dropped.
+    pub(super) fn close(self) -> Closing {
+        Closing(self.process)
+    }
+
+    fn nonsense(&self, input: &str, line: String) -> OracleError {
+        OracleError::Nonsense { command: self.command.text.clone(), input: input.into(), line }
+    }
+}
+
+/// A server that has been told to end.
+pub(super) struct Closing(Process);
+
+impl Closing {
+    /// Gives all of `servers` one grace period, then kills those that are left.
+    pub(super) fn finish(servers: Vec<Self>) {
+        let began = std::time::Instant::now();
+        for Self(process) in servers {
+            let _ = process.exit.recv_timeout(GRACE.saturating_sub(began.elapsed()));
+        }
+    }
+}
+
+fn forward_lines(pipe: impl Read, lines: &SyncSender<String>) {
+    let (mut pipe, mut line) = (BufReader::new(pipe), Vec::new());
+    while let Ok(1..) = pipe.by_ref().take(LINE_LENGTH).read_until(b'\n', &mut line) {
+        if lines.send(String::from_utf8_lossy(line.trim_ascii()).into()).is_err() {
+            return;
+        }
+        line.clear();
+    }
+}
+
+fn answer(line: &str) -> Option<Outcome> {
+    matches!(line, "1" | "0").then(|| Outcome::answer(line == "1"))
+}
+
+/// A JSON string in plain ASCII, which no locale misreads and no reader takes for two lines.
+fn request(input: &str) -> String {
+    let mut line = String::with_capacity(input.len() + 3);
+    for c in serde_json::Value::from(input).to_string().chars() {
+        match c {
+            ' '..='~' => line.push(c),
+            _ => line.extend(c.encode_utf16(&mut [0; 2]).iter().map(|u| format!("\\u{u:04x}"))),
+        }
+    }
+    line + "\n"
+}

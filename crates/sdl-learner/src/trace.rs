@@ -1,0 +1,93 @@
+//! What happens in a run, one event at a time.
+
+use cfg_core::{Terminal, Terminals};
+use serde_json::json;
+
+use crate::Verdict;
+
+/// One thing that happened in a run. See [`Session::on_event`](crate::Session::on_event).
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Event {
+    /// A membership query.
+    Membership {
+        /// The word.
+        word: Vec<Terminal>,
+        /// Whether it is in the language.
+        answer: bool,
+        /// Whether the answer was known already.
+        cached: bool,
+    },
+    /// A question about the language of a nonterminal, which only Angluin's learner asks.
+    NonterminalMembership {
+        /// The nonterminal's name.
+        nonterminal: String,
+        /// The word.
+        word: Vec<Terminal>,
+        /// Whether the nonterminal derives it.
+        answer: bool,
+    },
+    /// An equivalence query, with its counterexample if there is one.
+    Equivalence {
+        /// Its number, from one.
+        round: u64,
+        /// The teacher's answer.
+        verdict: Verdict,
+    },
+    /// A positive counterexample made the hypothesis grow to this size.
+    Growth {
+        /// How many nonterminals it has now.
+        nonterminals: usize,
+        /// How many productions it has now.
+        productions: u64,
+    },
+    /// A negative counterexample was traced to an incorrect production, which was removed.
+    Diagnosis {
+        /// The production, as in `A → "a" B C`.
+        production: String,
+        /// For each nonterminal of the body, a word of its model, and its name.
+        replacement: Vec<(Vec<Terminal>, String)>,
+        /// The body with those words put in, which is outside the model of the head.
+        instance: Vec<Terminal>,
+        /// How many times a model was tested.
+        tests: usize,
+    },
+}
+
+impl Event {
+    /// The event as one line of JSON, without the line break. Its `event` field names the kind.
+    pub fn to_json(&self, terminals: &Terminals) -> String {
+        let text = |word: &[Terminal]| terminals.join(word);
+        let value = match self {
+            Self::Membership { word, answer, cached } => {
+                json!({"event": "membership", "word": text(word), "answer": answer, "cached": cached})
+            }
+            Self::NonterminalMembership { nonterminal, word, answer } => json!({
+                "event": "nonterminal-membership",
+                "nonterminal": nonterminal,
+                "word": text(word),
+                "answer": answer,
+            }),
+            Self::Equivalence { round, verdict: Verdict::Counterexample(found) } => json!({
+                "event": "counterexample",
+                "round": round,
+                "word": text(&found.word),
+                "positive": found.positive,
+            }),
+            Self::Equivalence { round, verdict } => {
+                json!({"event": "verdict", "round": round, "verdict": verdict.to_string()})
+            }
+            Self::Growth { nonterminals, productions } => {
+                json!({"event": "growth", "nonterminals": nonterminals, "productions": productions})
+            }
+            Self::Diagnosis { production, replacement, instance, tests } => json!({
+                "event": "diagnosis",
+                "production": production,
+                "replacement": Vec::from_iter(replacement.iter().map(|(y, name)| (text(y), name))),
+                "instance": text(instance),
+                "tests": tests,
+            }),
+        };
+        value.to_string()
+    }
+}

@@ -1,0 +1,45 @@
+use std::collections::HashSet;
+
+use cfg_core::run::Control;
+use sdl_learner::oracle::{Cached, Counted};
+use sdl_learner::{Error, Membership, OracleError, Session};
+
+use crate::{numbered, word};
+
+fn ask_many(oracle: &mut dyn Membership, control: &Control) -> Result<u64, Error> {
+    let mut session = Session::new(oracle, control.start());
+    for input in numbered(1000).0 {
+        session.ask(&word(&input))?;
+    }
+    Ok(session.statistics().queries)
+}
+
+#[test]
+fn a_closure_that_changes_its_mind_is_reported_with_the_input() {
+    for fickle in [true, false] {
+        let mut seen = HashSet::new();
+        let mut oracle = Cached::new(|input: &str| {
+            let answer = input.contains('y');
+            answer ^ (answer == fickle && !seen.insert(input.to_owned()))
+        });
+        match ask_many(&mut oracle, &Control::new()) {
+            Err(Error::Oracle(OracleError::Inconsistent { input, first })) => {
+                assert_eq!((input.contains('y'), first), (fickle, fickle));
+            }
+            other => panic!("{other:?}"),
+        }
+    }
+}
+
+#[test]
+fn rechecks_are_few_counted_and_within_the_budget() {
+    let mut oracle = Counted::new(|input: &str| input.contains('y'));
+    let queries = ask_many(&mut oracle, &Control::new()).unwrap();
+    assert_eq!(queries, oracle.count());
+    assert!((1005..1020).contains(&queries));
+    for budget in 0..30 {
+        let mut oracle = Counted::new(|_: &str| true);
+        ask_many(&mut oracle, &Control::new().max_steps(budget)).unwrap_err();
+        assert_eq!(oracle.count(), budget);
+    }
+}
