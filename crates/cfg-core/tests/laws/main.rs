@@ -2,4 +2,5 @@
 
 mod brute;
 mod formats;
+mod parsers;
 mod random;

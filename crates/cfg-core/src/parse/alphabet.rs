@@ -1,0 +1,45 @@
+//! From a terminal to its column in a parser's tables.
+
+use crate::{Partition, RangeSet, Terminal};
+
+/// Numbers the blocks of terminals that a grammar tells apart, from [`Alphabet::FIRST`].
+#[derive(Clone, Debug)]
+pub(super) struct Alphabet {
+    partition: Partition,
+    /// The columns of the first terminals, which saves most text a search.
+    low: Box<[u32; 256]>,
+}
+
+impl Alphabet {
+    /// The column of the end of the input.
+    pub(super) const END: usize = 0;
+    /// The column of terminals that are in no class.
+    const FOREIGN: usize = 1;
+    pub(super) const FIRST: usize = 2;
+
+    pub(super) fn new<'a>(classes: impl IntoIterator<Item = &'a RangeSet>) -> Self {
+        let partition = Partition::new(classes);
+        let low = Box::new(std::array::from_fn(|t| search(&partition, t as Terminal) as u32));
+        Self { partition, low }
+    }
+
+    pub(super) fn columns(&self) -> usize {
+        Self::FIRST + self.partition.blocks().len()
+    }
+
+    #[inline]
+    pub(super) fn column(&self, terminal: Terminal) -> usize {
+        match self.low.get(terminal as usize) {
+            Some(&column) => column as usize,
+            None => search(&self.partition, terminal),
+        }
+    }
+
+    pub(super) fn columns_in(&self, class: &RangeSet) -> impl Iterator<Item = usize> + use<> {
+        self.partition.blocks_in(class).into_iter().map(|block| Self::FIRST + block)
+    }
+}
+
+fn search(partition: &Partition, terminal: Terminal) -> usize {
+    partition.block_of(terminal).map_or(Alphabet::FOREIGN, |block| Alphabet::FIRST + block)
+}

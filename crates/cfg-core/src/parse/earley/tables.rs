@@ -1,0 +1,267 @@
+//! A grammar compiled for Earley's algorithm: dotted rules, lookahead and predictions.
+
+use crate::parse::alphabet::Alphabet;
+use crate::parse::bits;
+use crate::{Class, Grammar, RangeSet, Symbol, Terminal};
+
+/// A set of lookaheads. Columns past its width share bits, which only weakens a filter.
+pub(super) type Lookahead = u128;
+
+const LOOKAHEADS: usize = Lookahead::BITS as usize;
+
+/// A dotted rule. All finished rules of nonterminal `n` share slot `n`.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Slot {
+    /// What can come next, in this rule or after it.
+    pub(super) viable: Lookahead,
+    /// What can begin the symbol after the dot.
+    pub(super) first: Lookahead,
+    pub(super) next: Next,
+    /// The slot past that symbol, and past the rest if it derives only the empty word.
+    pub(super) target: u32,
+}
+
+/// What follows a dot.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Next {
+    End,
+    Class(u32),
+    Nonterminal(u32),
+    Nullable(u32),
+}
+
+/// Where a slot stands in the grammar.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Place {
+    pub(super) rule: u32,
+    pub(super) is_first: bool,
+    /// The slot with the dot moved by one.
+    pub(super) successor: u32,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Tables {
+    pub(super) grammar: Grammar,
+    pub(super) alphabet: Alphabet,
+    /// An added nonterminal, the last, whose one rule is `goal → start`.
+    pub(super) goal: u32,
+    pub(super) slots: Vec<Slot>,
+    pub(super) places: Vec<Place>,
+    /// For each nonterminal, its rules that can be empty, each with its last slot if it has any.
+    pub(super) empty_rules: Vec<Vec<(u32, Option<u32>)>>,
+    /// The slots that only nullable symbols precede, by head and then by lookahead.
+    predictions: Vec<u32>,
+    offsets: Vec<usize>,
+    lookaheads: usize,
+}
+
+impl Tables {
+    pub(super) fn new(grammar: &Grammar) -> Self {
+        let alphabet = Alphabet::new(grammar.classes());
+        let goal = grammar.nonterminals().len();
+        let shortest = grammar.shortest();
+        let start = [Symbol::from(grammar.start())];
+        // Without the rules that derive nothing, every item lies on the way to some sentence.
+        let rules: Vec<(usize, usize, &[Symbol])> = (grammar.rules().iter())
+            .map(|rule| (rule.head.index(), &rule.body[..]))
+            .chain([(goal, &start[..])])
+            .enumerate()
+            .filter(|(_, (_, body))| shortest.length_of(body).is_some())
+            .map(|(index, (head, body))| (index, head, body))
+            .collect();
+
+        let end = Slot { viable: 0, first: 0, next: Next::End, target: 0 };
+        let mut tables = Self {
+            grammar: grammar.clone(),
+            lookaheads: alphabet.columns().min(LOOKAHEADS),
+            alphabet,
+            goal: goal as u32,
+            slots: vec![end; goal + 1],
+            places: vec![Place::default(); goal + 1],
+            empty_rules: vec![Vec::new(); goal + 1],
+            predictions: Vec::new(),
+            offsets: vec![0],
+        };
+        let mut corners = vec![Vec::new(); goal + 1];
+        for (rule, head, body) in rules {
+            let mut is_empty_so_far = true;
+            for (dot, &symbol) in body.iter().enumerate() {
+                let slot = tables.slots.len() as u32;
+                let next = match symbol {
+                    Symbol::Class(class) => Next::Class(class.index() as u32),
+                    Symbol::Nonterminal(n) if shortest.length(n) == Some(0) => {
+                        Next::Nullable(n.index() as u32)
+                    }
+                    Symbol::Nonterminal(n) => Next::Nonterminal(n.index() as u32),
+                };
+                let successor = if dot + 1 < body.len() { slot + 1 } else { head as u32 };
+                tables.slots.push(Slot { next, target: successor, ..end });
+                tables.places.push(Place { rule: rule as u32, is_first: dot == 0, successor });
+                corners[head].extend(is_empty_so_far.then_some(slot));
+                is_empty_so_far &= matches!(next, Next::Nullable(_));
+            }
+            if is_empty_so_far {
+                let last = (!body.is_empty()).then(|| tables.slots.len() as u32 - 1);
+                tables.empty_rules[head].push((rule as u32, last));
+            }
+        }
+        tables.find_first(&corners);
+        tables.find_viable();
+        tables.skip_empty_tails();
+        corners.iter().for_each(|corners| tables.index_predictions(corners));
+        tables
+    }
+
+    /// Whether `slot` ends a rule, in which case it is also the number of the rule's head.
+    #[inline]
+    pub(super) fn is_finished(&self, slot: u32) -> bool {
+        slot <= self.goal
+    }
+
+    pub(super) fn accepts_empty(&self) -> bool {
+        !self.empty_rules[self.goal as usize].is_empty()
+    }
+
+    /// The bit of a terminal, or of the end of the input, in a [`Lookahead`].
+    #[inline]
+    pub(super) fn lookahead(&self, terminal: Option<Terminal>) -> usize {
+        terminal.map_or(Alphabet::END, |terminal| fold(self.alphabet.column(terminal)))
+    }
+
+    /// Whether `class` holds `terminal`, given that it holds something with the same lookahead.
+    #[inline]
+    pub(super) fn confirms(&self, class: u32, terminal: Terminal) -> bool {
+        self.alphabet.columns() <= LOOKAHEADS || self.class(class).contains(terminal)
+    }
+
+    #[inline]
+    pub(super) fn predictions(&self, nonterminal: u32, lookahead: usize) -> &[u32] {
+        let index = nonterminal as usize * self.lookaheads + lookahead;
+        &self.predictions[self.offsets[index]..self.offsets[index + 1]]
+    }
+
+    /// Exactly the terminals that can begin one of `symbols`.
+    pub(super) fn first_terminals(&self, mut symbols: Vec<Next>) -> RangeSet {
+        let mut is_seen = vec![false; self.goal as usize + 1];
+        let mut classes = Vec::new();
+        while let Some(symbol) = symbols.pop() {
+            match symbol {
+                Next::End => {}
+                Next::Class(class) => classes.push(class),
+                Next::Nonterminal(n) | Next::Nullable(n) => {
+                    if !std::mem::replace(&mut is_seen[n as usize], true) {
+                        let slots = (0..self.lookaheads).flat_map(|bit| self.predictions(n, bit));
+                        symbols.extend(slots.map(|&slot| self.slots[slot as usize].next));
+                    }
+                }
+            }
+        }
+        classes.sort_unstable();
+        classes.dedup();
+        RangeSet::from_ranges(classes.into_iter().flat_map(|class| self.class(class).ranges()))
+    }
+
+    fn class(&self, class: u32) -> &RangeSet {
+        self.grammar.class(Class::new(class as usize))
+    }
+
+    fn find_first(&mut self, corners: &[Vec<u32>]) {
+        let classes: Vec<Lookahead> = (self.grammar.classes())
+            .map(|class| self.alphabet.columns_in(class).fold(0, |set, c| set | 1 << fold(c)))
+            .collect();
+        // The set of a finished slot is that of its nonterminal.
+        let mut flow = Flow::new(self.slots.len());
+        for (index, slot) in self.slots.iter().enumerate() {
+            match slot.next {
+                Next::End => corners[index].iter().for_each(|&corner| flow.link(corner, index)),
+                Next::Class(class) => flow.sets[index] = classes[class as usize],
+                Next::Nonterminal(n) | Next::Nullable(n) => flow.link(n, index),
+            }
+        }
+        let unfinished = self.slots.iter_mut().zip(flow.settle()).skip(corners.len());
+        unfinished.for_each(|(slot, first)| slot.first = first);
+    }
+
+    /// For a finished slot this comes to the FOLLOW set of its nonterminal.
+    fn find_viable(&mut self) {
+        let mut flow = Flow::new(self.slots.len());
+        flow.sets[self.goal as usize] = 1 << Alphabet::END;
+        for (index, slot) in self.slots.iter().enumerate().skip(self.goal as usize + 1) {
+            flow.sets[index] = slot.first;
+            if let Next::Nonterminal(n) | Next::Nullable(n) = slot.next {
+                flow.link(slot.target, n as usize);
+            }
+            if let Next::Nullable(_) = slot.next {
+                flow.link(slot.target, index);
+            }
+        }
+        self.slots.iter_mut().zip(flow.settle()).for_each(|(slot, viable)| slot.viable = viable);
+    }
+
+    /// Lets `A → x A N`, where `N` derives only the empty word, count as right recursion.
+    fn skip_empty_tails(&mut self) {
+        for index in (self.goal as usize + 1..self.slots.len()).rev() {
+            let after = self.slots[self.slots[index].target as usize];
+            let is_empty = matches!(after.next, Next::Nullable(_)) && after.first == 0;
+            if is_empty && self.is_finished(after.target) {
+                self.slots[index].target = after.target;
+            }
+        }
+    }
+
+    fn index_predictions(&mut self, corners: &[u32]) {
+        let mut pairs: Vec<(usize, u32)> = Vec::new();
+        for &slot in corners {
+            let first = self.slots[slot as usize].first;
+            pairs.extend(bits::members(&[first as u64, (first >> 64) as u64]).map(|b| (b, slot)));
+        }
+        pairs.sort_unstable();
+        let mut pairs = pairs.into_iter().peekable();
+        for lookahead in 0..self.lookaheads {
+            while let Some((_, slot)) = pairs.next_if(|&(bit, _)| bit == lookahead) {
+                self.predictions.push(slot);
+            }
+            self.offsets.push(self.predictions.len());
+        }
+    }
+}
+
+fn fold(column: usize) -> usize {
+    if column < LOOKAHEADS {
+        column
+    } else {
+        Alphabet::FIRST + column % (LOOKAHEADS - Alphabet::FIRST)
+    }
+}
+
+/// Sets, some of which must include others.
+struct Flow {
+    sets: Vec<Lookahead>,
+    links: Vec<(usize, usize)>,
+}
+
+impl Flow {
+    fn new(sets: usize) -> Self {
+        Self { sets: vec![0; sets], links: Vec::new() }
+    }
+
+    fn link(&mut self, from: u32, to: usize) {
+        self.links.push((from as usize, to));
+    }
+
+    /// The least sets that respect every link.
+    fn settle(mut self) -> Vec<Lookahead> {
+        self.links.sort_unstable();
+        let mut agenda: Vec<usize> = (0..self.sets.len()).collect();
+        while let Some(from) = agenda.pop() {
+            let links = &self.links[self.links.partition_point(|link| link.0 < from)..];
+            for &(_, to) in links.iter().take_while(|link| link.0 == from) {
+                if self.sets[from] & !self.sets[to] != 0 {
+                    self.sets[to] |= self.sets[from];
+                    agenda.push(to);
+                }
+            }
+        }
+        self.sets
+    }
+}
