@@ -2,11 +2,14 @@
 
 mod analysis;
 mod builder;
+mod determinise;
+pub mod equivalence;
 mod grammar;
 mod notation;
 pub mod parse;
 mod partition;
 mod ranges;
+mod readable;
 pub mod run;
 mod simple;
 mod terminals;

@@ -1,5 +1,8 @@
 //! Simple deterministic grammars.
 
+mod reduce;
+mod written;
+
 use smallvec::SmallVec;
 
 use crate::{Grammar, GrammarBuilder, Nonterminal, RangeSet, Terminals};
@@ -35,6 +38,9 @@ pub enum NotSimple {
     /// A class is empty or holds something that is not a terminal.
     #[error("a rule of nonterminal {} has an empty or foreign class", .0.index())]
     BadClass(Nonterminal),
+    /// A rule starts with a nonterminal.
+    #[error("a rule of nonterminal {} does not start with a terminal", .0.index())]
+    NoLead(Nonterminal),
     /// Two rules of a nonterminal can start alike.
     #[error("two rules of nonterminal {} can start with the same terminal", .0.index())]
     Conflict(Nonterminal),

@@ -1,0 +1,183 @@
+//! Turning a general grammar into a simple one, by a subset construction on stacks.
+//!
+//! A state is a set of stacks. Its nonterminal reads until the set first becomes nullable, and
+//! what is then left is the state's exit. The set after a terminal is cut into a product `P · Q`,
+//! which becomes the nonterminal of `P` followed by whatever `exit(P) · Q` becomes. Cuts keep the
+//! stacks short, and so the states finite.
+//!
+//! A cut is sound only if `P` has a single exit. That is assumed until a second one turns up, and
+//! the rules that relied on it are then cut further down. A number, say, has several exits, so it
+//! is read together with whatever follows it.
+
+mod prepare;
+mod stacks;
+
+use std::collections::VecDeque;
+
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
+
+use self::prepare::{END, Prepared};
+use self::stacks::{Algebra, Stacks};
+use crate::run::{Control, Interrupt, Limits};
+use crate::{Grammar, Lead, Nonterminal, RangeSet, SimpleGrammar, SimpleRule, Tail};
+
+impl Grammar {
+    /// A simple grammar for the same language, with an end marker only if it needs one.
+    ///
+    /// This copes with left recursion, common prefixes, tokens that need lookahead, and ambiguous
+    /// white space or operators. No method can succeed on every grammar whose language is simple.
+    ///
+    /// ```
+    /// let grammar: cfg_core::Grammar = "sum ::= sum '+' sum | '(' sum ')' | [0-9]+".parse()?;
+    /// assert!(grammar.determinise()?.has_end_marker());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If it is not done after 30 million steps, each of which handles one symbol. That does not
+    /// show that the language is not simple.
+    pub fn determinise(&self) -> Result<SimpleGrammar, Interrupt> {
+        self.determinise_with(&Control::new())
+    }
+
+    /// [`determinise`](Self::determinise) under a caller's control.
+    ///
+    /// # Errors
+    /// If the control ends the run.
+    pub fn determinise_with(&self, control: &Control) -> Result<SimpleGrammar, Interrupt> {
+        if let Ok(simple) = SimpleGrammar::try_from(self) {
+            return Ok(simple.without_needless_end_marker());
+        }
+        let mut meter = control.start_with(Limits { steps: Some(30_000_000), ..Limits::default() });
+        let prepared = Prepared::new(self, &mut meter)?;
+        let rules = Construction::new(Algebra::new(prepared, meter)).run()?;
+        let simple = SimpleGrammar::new(self.terminals().clone(), rules)
+            .expect("classes are disjoint, and the end marker stays at the bottom of every stack");
+        Ok(simple.without_needless_end_marker())
+    }
+}
+
+enum Exit {
+    Unknown,
+    One(Stacks),
+    Several,
+}
+
+struct State {
+    exit: Exit,
+    /// The drafts that have had this state in their tails, or are waiting for its exit.
+    users: Vec<usize>,
+}
+
+/// A rule in the making.
+struct Draft {
+    head: usize,
+    lead: RangeSet,
+    /// What is expected after the lead.
+    after: Stacks,
+    tail: Tail,
+    /// What is expected after the tail so far.
+    rest: Stacks,
+}
+
+enum Task {
+    Expand(usize),
+    Extend(usize),
+}
+
+struct Construction {
+    algebra: Algebra,
+    states: IndexMap<Stacks, State, FxBuildHasher>,
+    drafts: Vec<Draft>,
+    /// First in, first out, so that a second exit is found even among endless states.
+    tasks: VecDeque<Task>,
+}
+
+impl Construction {
+    fn new(algebra: Algebra) -> Self {
+        Self { algebra, states: IndexMap::default(), drafts: Vec::new(), tasks: VecDeque::new() }
+    }
+
+    fn run(mut self) -> Result<Vec<Vec<SimpleRule>>, Interrupt> {
+        self.state(self.algebra.start());
+        while let Some(task) = self.tasks.pop_front() {
+            match task {
+                Task::Expand(state) => self.expand(state)?,
+                Task::Extend(draft) => self.extend(draft)?,
+            }
+        }
+        let mut rules = vec![Vec::new(); self.states.len()];
+        for Draft { head, lead, tail, .. } in self.drafts {
+            if !matches!(self.states[head].exit, Exit::Several) {
+                let lead = if lead.contains(END) { Lead::End } else { Lead::Class(lead) };
+                rules[head].push(SimpleRule { lead, tail });
+            }
+        }
+        Ok(rules)
+    }
+
+    fn state(&mut self, set: Stacks) -> usize {
+        let entry = self.states.entry(set);
+        let index = entry.index();
+        entry.or_insert_with(|| {
+            self.tasks.push_back(Task::Expand(index));
+            State { exit: Exit::Unknown, users: Vec::new() }
+        });
+        index
+    }
+
+    fn expand(&mut self, head: usize) -> Result<(), Interrupt> {
+        self.algebra.meter.report("determinising", self.states.len());
+        for (lead, after) in self.algebra.derivatives(&self.states.keys()[head])? {
+            self.tasks.push_back(Task::Extend(self.drafts.len()));
+            self.drafts.push(Draft { head, lead, rest: after.clone(), after, tail: Tail::new() });
+        }
+        Ok(())
+    }
+
+    /// Adds to a draft's tail until it reaches an exit, or must wait for another state's.
+    fn extend(&mut self, draft: usize) -> Result<(), Interrupt> {
+        let head = self.drafts[draft].head;
+        while !matches!(self.states[head].exit, Exit::Several) {
+            let rest = &self.drafts[draft].rest;
+            if self.algebra.is_nullable(rest) {
+                match &self.states[head].exit {
+                    Exit::One(known) if known == rest => {}
+                    Exit::Unknown => self.set_exit(head, Exit::One(rest.clone())),
+                    _ => self.set_exit(head, Exit::Several),
+                }
+                break;
+            }
+            let is_sound = |set: &Stacks| {
+                !matches!(self.states.get(set), Some(State { exit: Exit::Several, .. }))
+            };
+            let Some((first, then)) = self.algebra.cut(rest, is_sound)? else {
+                self.set_exit(head, Exit::Several);
+                break;
+            };
+            let next = self.state(first);
+            let state = &mut self.states[next];
+            if state.users.last() != Some(&draft) {
+                state.users.push(draft);
+            }
+            let Exit::One(exit) = &state.exit else { break };
+            self.drafts[draft].rest = self.algebra.product(exit, &then)?;
+            self.drafts[draft].tail.push(Nonterminal::new(next));
+        }
+        Ok(())
+    }
+
+    fn set_exit(&mut self, state: usize, exit: Exit) {
+        let state = &mut self.states[state];
+        for &user in &state.users {
+            if let Exit::Several = exit {
+                let draft = &mut self.drafts[user];
+                draft.tail.clear();
+                draft.rest.clone_from(&draft.after);
+            }
+            self.tasks.push_back(Task::Extend(user));
+        }
+        state.exit = exit;
+    }
+}

@@ -1,0 +1,159 @@
+//! Sets of stacks: what a top-down parser may still expect after some input.
+
+use indexmap::IndexMap;
+use rustc_hash::{FxBuildHasher, FxHashSet};
+use smallvec::SmallVec;
+
+use super::prepare::{Definition, Id, Prepared};
+use crate::run::{Interrupt, Meter};
+use crate::{Partition, RangeSet};
+
+/// Symbols, with the next one last.
+type Stack = SmallVec<[Id; 4]>;
+
+/// The union of some stacks' languages. They are sorted and distinct.
+pub(super) type Stacks = Vec<Stack>;
+
+/// Operations on sets of stacks, each paid for by the symbols that it handles.
+pub(super) struct Algebra {
+    grammar: Prepared,
+    pub(super) meter: Meter,
+    unpaid: usize,
+}
+
+impl Algebra {
+    pub(super) fn new(grammar: Prepared, meter: Meter) -> Self {
+        Self { grammar, meter, unpaid: 0 }
+    }
+
+    pub(super) fn start(&self) -> Stacks {
+        vec![self.grammar.start.into_iter().rev().collect()]
+    }
+
+    pub(super) fn is_nullable(&self, set: &Stacks) -> bool {
+        set.iter().any(|stack| stack.iter().all(|&symbol| self.definition(symbol).is_nullable))
+    }
+
+    /// Disjoint classes that can come next, each with what is expected after it.
+    pub(super) fn derivatives(
+        &mut self,
+        set: &Stacks,
+    ) -> Result<Vec<(RangeSet, Stacks)>, Interrupt> {
+        let mut seen: FxHashSet<Stack> = set.iter().cloned().collect();
+        let mut agenda = set.clone();
+        let mut after: IndexMap<Id, Vec<Stack>, FxBuildHasher> = IndexMap::default();
+        while let Some(mut stack) = agenda.pop() {
+            let Some(top) = stack.pop() else { continue };
+            self.charge((stack.len() + 8) * (self.definition(top).bodies.len() + 1))?;
+            for body in &self.definition(top).bodies {
+                let expanded = self.pushed(&stack, body.iter().rev());
+                if seen.insert(expanded.clone()) {
+                    agenda.push(expanded);
+                }
+            }
+            if self.definition(top).class.is_some() {
+                after.entry(top).or_default().push(stack);
+            }
+        }
+
+        let classes = || after.keys().filter_map(|&id| self.definition(id).class.as_ref());
+        let partition = Partition::new(classes());
+        let mut sources = vec![Vec::new(); partition.blocks().len()];
+        for (class, stacks) in classes().zip(after.values()) {
+            partition.blocks_in(class).into_iter().for_each(|block| sources[block].push(stacks));
+        }
+        let derivative = |(block, sources): (&RangeSet, Vec<&Vec<Stack>>)| {
+            Ok((block.clone(), self.normalised(sources.into_iter().flatten().cloned().collect())?))
+        };
+        partition.blocks().iter().zip(sources).map(derivative).collect()
+    }
+
+    /// Each stack of `first` on top of each stack of `then`.
+    pub(super) fn product(&mut self, first: &Stacks, then: &Stacks) -> Result<Stacks, Interrupt> {
+        self.charge(first.len() * then.len())?;
+        let pairs = then.iter().flat_map(|below| first.iter().map(move |top| (below, top)));
+        self.normalised(pairs.map(|(below, top)| self.pushed(below, top)).collect())
+    }
+
+    /// Writes `set` as a product whose first factor is small, not nullable, and `wanted`.
+    pub(super) fn cut(
+        &mut self,
+        set: &Stacks,
+        wanted: impl Fn(&Stacks) -> bool,
+    ) -> Result<Option<(Stacks, Stacks)>, Interrupt> {
+        let Some(shortest) = set.iter().min_by_key(|stack| stack.len()) else { return Ok(None) };
+        for height in (0..shortest.len()).rev() {
+            self.charge(size(set))?;
+            let (bottom, top) = shortest.split_at(height);
+            let tops = set.iter().filter_map(|stack| stack.strip_prefix(bottom));
+            let tops: Stacks = tops.map(Stack::from_slice).collect();
+            let bottoms = set.iter().filter_map(|stack| stack.strip_suffix(top));
+            let mut bottoms: Stacks = bottoms.map(Stack::from_slice).collect();
+            bottoms.sort_unstable();
+
+            if bottoms.len() > 1 {
+                self.charge(size(set))?;
+                let is_listed = |below: &Stack, top: &Stack| {
+                    set.binary_search(&below.iter().chain(top).copied().collect()).is_ok()
+                };
+                let is_common = |top: &&Stack| bottoms.iter().all(|below| is_listed(below, top));
+                let common: Stacks = tops.iter().filter(is_common).cloned().collect();
+                if common.len() * bottoms.len() == set.len()
+                    && !self.is_nullable(&common)
+                    && wanted(&common)
+                    && self.product(&common, &bottoms)? == *set
+                {
+                    return Ok(Some((common, bottoms)));
+                }
+            }
+            if tops.len() == set.len() && !self.is_nullable(&tops) && wanted(&tops) {
+                return Ok(Some((tops, vec![Stack::from_slice(bottom)])));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Sorts the stacks, and drops each one that another repeats under a nullable symbol.
+    fn normalised(&mut self, mut set: Vec<Stack>) -> Result<Stacks, Interrupt> {
+        self.charge(size(&set))?;
+        if set.len() > 1 {
+            set.sort_unstable();
+            set.dedup();
+            let mut covered = FxHashSet::default();
+            for stack in &set {
+                let solid = stack.iter().rposition(|&s| !self.definition(s).is_nullable);
+                let heights = solid.map_or(0, |at| at + 1)..stack.len();
+                covered.extend(heights.map(|height| Stack::from_slice(&stack[..height])));
+            }
+            set.retain(|stack| !covered.contains(stack));
+        }
+        Ok(set)
+    }
+
+    fn pushed<'a>(&self, below: &Stack, symbols: impl IntoIterator<Item = &'a Id>) -> Stack {
+        let mut stack = Stack::from_slice(below);
+        for &symbol in symbols {
+            if stack.last() != Some(&symbol) || !self.definition(symbol).is_star {
+                stack.push(symbol);
+            }
+        }
+        stack
+    }
+
+    fn definition(&self, symbol: Id) -> &Definition {
+        &self.grammar.symbols[symbol as usize]
+    }
+
+    /// Steps are paid in batches, as the meter reads the clock.
+    fn charge(&mut self, steps: usize) -> Result<(), Interrupt> {
+        self.unpaid += steps;
+        if self.unpaid < 1024 {
+            return Ok(());
+        }
+        self.meter.spend(std::mem::take(&mut self.unpaid) as u64)
+    }
+}
+
+fn size(set: &Stacks) -> usize {
+    set.iter().map(|stack| stack.len() + 8).sum()
+}

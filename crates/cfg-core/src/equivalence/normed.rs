@@ -1,0 +1,183 @@
+//! Simple grammars side by side, with the norm of each nonterminal.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use num_bigint::BigUint;
+use smallvec::SmallVec;
+
+use super::alphabet::{least, rank};
+use super::witness::{Piece, Program};
+use crate::{Lead, RangeSet, SimpleGrammar, Terminal};
+
+/// The end marker, as one more letter.
+pub(super) const END: Terminal = Terminal::MAX;
+
+/// A rule whose tail derives something.
+pub(super) struct Move {
+    pub(super) tail: SmallVec<[usize; 3]>,
+    /// How much longer the rule's shortest word is than its head's.
+    pub(super) excess: BigUint,
+}
+
+/// The letters from `low` to `high` all choose the same move.
+#[derive(Clone, Copy)]
+pub(super) struct Edge {
+    pub(super) low: Terminal,
+    pub(super) high: Terminal,
+    pub(super) by: usize,
+}
+
+#[derive(Default)]
+pub(super) struct Node {
+    /// The length of a shortest word, or zero if there is no word.
+    pub(super) norm: BigUint,
+    /// Sorted and disjoint.
+    pub(super) edges: Vec<Edge>,
+    /// The first letter of the least shortest word, and its move.
+    pub(super) least: (Terminal, usize),
+}
+
+/// Nonterminals of one or more grammars, under one numbering.
+#[derive(Default)]
+pub(super) struct Normed {
+    pub(super) nodes: Vec<Node>,
+    pub(super) moves: Vec<Move>,
+    /// The nodes that derive something. Each comes after those in its least move.
+    pub(super) order: Vec<usize>,
+}
+
+impl Normed {
+    /// Adds the nonterminals of `grammar` in order, and returns the number of its start symbol.
+    pub(super) fn add(
+        &mut self,
+        grammar: &SimpleGrammar,
+        renumber: impl Fn(&RangeSet) -> RangeSet,
+    ) -> usize {
+        let base = self.nodes.len();
+        let (norms, order) = norms(grammar);
+        self.order.extend(order.into_iter().map(|index| base + index));
+        for head in grammar.nonterminals() {
+            let mut node = Node { norm: norms[head.index()].clone(), ..Node::default() };
+            for rule in grammar.rules_of(head) {
+                let tail = rule.tail.iter().map(|n| &norms[n.index()]);
+                if tail.clone().any(|norm| *norm == BigUint::ZERO) {
+                    continue;
+                }
+                let by = self.moves.len();
+                self.moves.push(Move {
+                    tail: rule.tail.iter().map(|n| base + n.index()).collect(),
+                    excess: tail.sum::<BigUint>() + 1u8 - &node.norm,
+                });
+                match &rule.lead {
+                    Lead::End => node.edges.push(Edge { low: END, high: END, by }),
+                    Lead::Class(class) => {
+                        node.edges.extend((renumber(class).ranges()).map(|range| Edge {
+                            low: *range.start(),
+                            high: *range.end(),
+                            by,
+                        }))
+                    }
+                }
+            }
+            node.edges.sort_unstable_by_key(|edge| edge.low);
+            node.least = (node.edges.iter())
+                .filter(|edge| self.moves[edge.by].excess == BigUint::ZERO)
+                .map(|edge| (least(edge.low, edge.high), edge.by))
+                .min_by_key(|&(letter, _)| (rank(letter), letter))
+                .unwrap_or_default();
+            self.nodes.push(node);
+        }
+        base
+    }
+
+    /// Adds a node that reads only the end marker.
+    pub(super) fn add_end(&mut self) -> usize {
+        let (node, by) = (self.nodes.len(), self.moves.len());
+        self.moves.push(Move { tail: SmallVec::new(), excess: BigUint::ZERO });
+        let edges = vec![Edge { low: END, high: END, by }];
+        self.nodes.push(Node { norm: 1u8.into(), edges, least: (END, by) });
+        self.order.push(node);
+        node
+    }
+
+    /// The length of a shortest word of `stack`, if it has a word.
+    pub(super) fn norm(&self, stack: &[usize]) -> Option<BigUint> {
+        let norms = stack.iter().map(|&node| &self.nodes[node].norm);
+        norms.map(|norm| (*norm != BigUint::ZERO).then_some(norm)).sum()
+    }
+
+    /// What `node` expects after the first letter of its least shortest word.
+    pub(super) fn least_tail(&self, node: usize) -> &[usize] {
+        &self.moves[self.nodes[node].least.1].tail
+    }
+
+    /// A program whose last lines spell `words`, in which a line stands for a node's least
+    /// shortest word. Each letter is what `letter` makes of the node that reads it.
+    pub(super) fn spell(
+        &self,
+        words: &[&[Piece]],
+        mut letter: impl FnMut(usize) -> Option<Terminal>,
+    ) -> Program {
+        let mut is_needed = vec![false; self.nodes.len()];
+        for piece in words.iter().copied().flatten() {
+            if let Piece::Line(node) = *piece {
+                is_needed[node] = true;
+            }
+        }
+        for &node in self.order.iter().rev() {
+            if is_needed[node] {
+                self.least_tail(node).iter().for_each(|&next| is_needed[next] = true);
+            }
+        }
+        let mut lines = vec![0; self.nodes.len()];
+        let mut program = Program::new();
+        for &node in self.order.iter().filter(|&&node| is_needed[node]) {
+            lines[node] = program.len();
+            let tail = self.least_tail(node).iter().map(|&next| Piece::Line(lines[next]));
+            program.push(letter(node).map(Piece::Letter).into_iter().chain(tail).collect());
+        }
+        let renumber = |piece: &Piece| match *piece {
+            Piece::Line(node) => Piece::Line(lines[node]),
+            letter => letter,
+        };
+        program.extend(words.iter().map(|word| word.iter().map(renumber).collect()));
+        program
+    }
+}
+
+/// Each nonterminal's norm, and the productive ones by rising norm (Knuth's form of Dijkstra).
+fn norms(grammar: &SimpleGrammar) -> (Vec<BigUint>, Vec<usize>) {
+    let count = grammar.nonterminals().len();
+    let mut uses = vec![Vec::new(); count];
+    let mut waiting = Vec::new();
+    let mut heap = BinaryHeap::new();
+    for head in grammar.nonterminals() {
+        let rules = grammar.rules_of(head);
+        if rules.iter().any(|rule| rule.tail.is_empty()) {
+            heap.push(Reverse((BigUint::from(1u8), head.index())));
+            continue;
+        }
+        for rule in rules {
+            rule.tail.iter().for_each(|n| uses[n.index()].push(waiting.len()));
+            waiting.push((head.index(), &rule.tail, rule.tail.len()));
+        }
+    }
+    let (mut norms, mut order) = (vec![BigUint::ZERO; count], Vec::new());
+    while let Some(Reverse((norm, index))) = heap.pop() {
+        if norms[index] != BigUint::ZERO {
+            continue;
+        }
+        norms[index] = norm;
+        order.push(index);
+        for &rule in &uses[index] {
+            let (head, tail, unknown) = &mut waiting[rule];
+            *unknown -= 1;
+            if *unknown == 0 && norms[*head] == BigUint::ZERO {
+                let sum: BigUint = tail.iter().map(|n| &norms[n.index()]).sum();
+                heap.push(Reverse((sum + 1u8, *head)));
+            }
+        }
+    }
+    (norms, order)
+}

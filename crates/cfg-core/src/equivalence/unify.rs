@@ -1,0 +1,279 @@
+//! The decision procedure for simple grammars.
+//!
+//! Two stacks with one language have one norm, and one least shortest word (Korenjak and
+//! Hopcroft). Read that word on both. At each position the two nonterminals on top must offer the
+//! same letters at the same excess; if they do, they are united, and the stacks after each other
+//! letter become a new goal. Only a union makes goals, so there are few.
+//!
+//! Every goal is a pair of stacks that one real word reaches, so a failure is a witness. Goals are
+//! taken by rising excess, so the first failure is a shortest witness.
+
+use std::cmp::{Ordering, Reverse};
+use std::collections::BinaryHeap;
+
+use num_bigint::BigUint;
+use petgraph::unionfind::UnionFind;
+
+use super::alphabet::{least, rank};
+use super::normed::{END, Edge, Normed};
+use super::recompress::first_mismatch;
+use super::witness::{Piece, Program, Side};
+use crate::Terminal;
+
+/// After this many steps without a union, a walk compares the rest in compressed form.
+const PATIENCE: usize = 1 << 15;
+
+/// A stack of nodes or a path of pieces, as the number of its top link. Zero is the empty one.
+type List = usize;
+
+/// Lists that share their ends. A [`Piece::Line`] stands for a node or its least shortest word.
+#[derive(Clone, Copy)]
+struct Link {
+    piece: Piece,
+    below: List,
+    depth: usize,
+}
+
+/// Two stacks, and the word that leads to them.
+#[derive(Clone, Copy)]
+struct Place {
+    stacks: [List; 2],
+    path: List,
+}
+
+/// The stacks that arise at `place` when a move replaces each top.
+#[derive(Clone, Copy)]
+struct Goal {
+    place: Place,
+    letter: Terminal,
+    moves: [Option<usize>; 2],
+}
+
+/// A word, in which a line is a node's least shortest word, and the side that derives it.
+type Failure = (Side, Vec<Piece>);
+
+/// Compares stacks of one [`Normed`], and remembers what it has proved.
+pub(super) struct Unifier<'a> {
+    normed: &'a Normed,
+    /// Nodes that have been on top at the same time.
+    tops: UnionFind<usize>,
+    /// Those among them that also had one norm, so that their words can be skipped together.
+    twins: UnionFind<usize>,
+    links: Vec<Link>,
+    /// How many links the goals may refer to.
+    kept: usize,
+    goals: Vec<Goal>,
+    /// Goals, by how far the shortest word through them exceeds the norm of the first stacks.
+    queue: BinaryHeap<Reverse<(BigUint, usize)>>,
+}
+
+impl<'a> Unifier<'a> {
+    pub(super) fn new(normed: &'a Normed) -> Self {
+        Self {
+            normed,
+            tops: UnionFind::new(normed.nodes.len()),
+            twins: UnionFind::new(normed.nodes.len()),
+            links: vec![Link { piece: Piece::Line(0), below: 0, depth: 0 }],
+            kept: 1,
+            goals: Vec::new(),
+            queue: BinaryHeap::new(),
+        }
+    }
+
+    /// A shortest word that only one stack derives. The unifier is of no use once it finds one.
+    pub(super) fn difference(&mut self, stacks: [&[usize]; 2]) -> Option<(Side, Program)> {
+        let (side, mut word) = self.unify(stacks).err()?;
+        word.retain(|&piece| piece != Piece::Letter(END));
+        let letter = |node: usize| Some(self.normed.nodes[node].least.0).filter(|&t| t != END);
+        Some((side, self.normed.spell(&[&word], letter)))
+    }
+
+    fn unify(&mut self, stacks: [&[usize]; 2]) -> Result<(), Failure> {
+        let norms = stacks.map(|stack| self.normed.norm(stack));
+        let place = Place { stacks: stacks.map(|stack| self.push_all(stack, 0)), path: 0 };
+        match shorter(norms[0].as_ref(), norms[1].as_ref()) {
+            Some(side) => return Err(self.failure(side, place)),
+            None if norms[0].is_none() => return Ok(()),
+            None => self.walk(place, [0, 0], &BigUint::ZERO)?,
+        }
+        while let Some(Reverse((excess, goal))) = self.queue.pop() {
+            self.links.truncate(self.kept);
+            let goal = self.goals[goal];
+            let floors = goal.place.stacks.map(|stack| self.links[stack].depth - 1);
+            let place = self.enter(goal)?;
+            self.walk(place, floors, &excess)?;
+        }
+        Ok(())
+    }
+
+    /// Makes the moves of `goal`, which fails if they lead to different norms.
+    fn enter(&mut self, goal: Goal) -> Result<Place, Failure> {
+        let normed = self.normed;
+        let moves = goal.moves.map(|by| by.map(|by| &normed.moves[by]));
+        let stacks = [0, 1].map(|i| {
+            let below = self.links[goal.place.stacks[i]].below;
+            self.push_all(moves[i].map_or(&[], |by| &by.tail), below)
+        });
+        let place = Place { stacks, path: self.push(Piece::Letter(goal.letter), goal.place.path) };
+        match shorter(moves[0].map(|by| &by.excess), moves[1].map(|by| &by.excess)) {
+            Some(side) => Err(self.failure(side, place)),
+            None => Ok(place),
+        }
+    }
+
+    /// Reads the least shortest word on both stacks, and unites the tops that meet. Once each
+    /// stack has been down to its floor, the rest is what an earlier walk has read.
+    fn walk(&mut self, mut at: Place, floors: [usize; 2], excess: &BigUint) -> Result<(), Failure> {
+        let mut is_done = [false; 2];
+        let mut steps = 0;
+        loop {
+            for i in 0..2 {
+                is_done[i] |= self.links[at.stacks[i]].depth <= floors[i];
+            }
+            if is_done == [true; 2] {
+                return Ok(());
+            }
+            if steps > PATIENCE {
+                let Some(distance) = self.next_mismatch(at) else { return Ok(()) };
+                at = self.leap(at, distance, floors, &mut is_done);
+                steps = 0;
+                continue;
+            }
+            let [a, b] = at.stacks.map(|stack| self.top(stack));
+            if self.normed.nodes[a].norm == self.normed.nodes[b].norm && !self.twins.union(a, b) {
+                let stacks = at.stacks.map(|stack| self.links[stack].below);
+                at = Place { stacks, path: self.push(Piece::Line(a), at.path) };
+            } else {
+                if self.tops.union(a, b) {
+                    self.branch(at, excess)?;
+                    steps = 0;
+                }
+                let path = self.push(Piece::Letter(self.normed.nodes[a].least.0), at.path);
+                at = Place { stacks: at.stacks.map(|stack| self.step(stack)), path };
+            }
+            steps += 1;
+        }
+    }
+
+    /// Queues a goal for each pair of moves that one letter chooses at `place`.
+    fn branch(&mut self, place: Place, excess: &BigUint) -> Result<(), Failure> {
+        let normed = self.normed;
+        let nodes = place.stacks.map(|stack| &normed.nodes[self.top(stack)]);
+        let mut pairs = overlay(nodes.map(|node| &node.edges[..]));
+        pairs.sort_unstable_by_key(|&(moves, letter)| (moves, rank(letter)));
+        pairs.dedup_by_key(|&mut (moves, _)| moves);
+        for (moves, letter) in pairs {
+            let goal = Goal { place, letter, moves };
+            let excesses = moves.map(|by| by.map(|by| &normed.moves[by].excess));
+            let Some(lower) = excesses.into_iter().flatten().min() else { continue };
+            if *lower == BigUint::ZERO && excesses[0] != excesses[1] {
+                // The least words may part here, so the walk must not go on.
+                self.enter(goal)?;
+            }
+            if moves != nodes.map(|node| Some(node.least.1)) {
+                self.queue.push(Reverse((excess + lower, self.goals.len())));
+                self.goals.push(goal);
+                self.kept = self.links.len();
+            }
+        }
+        Ok(())
+    }
+
+    /// How far it is from `place` to the next tops that are not united.
+    fn next_mismatch(&mut self, place: Place) -> Option<BigUint> {
+        let [first, second] = place.stacks.map(|stack| self.pieces(stack));
+        let label = |node| Some(self.tops.find_mut(node) as Terminal);
+        first_mismatch(&self.normed.spell(&[&first, &second], label))
+    }
+
+    /// Reads `distance` letters of the least shortest word, whole nodes at a time.
+    fn leap(
+        &mut self,
+        mut at: Place,
+        distance: BigUint,
+        floors: [usize; 2],
+        is_done: &mut [bool; 2],
+    ) -> Place {
+        for i in 0..2 {
+            let mut left = distance.clone();
+            while left != BigUint::ZERO {
+                let top = self.top(at.stacks[i]);
+                let node = &self.normed.nodes[top];
+                let piece = if node.norm <= left {
+                    left -= &node.norm;
+                    at.stacks[i] = self.links[at.stacks[i]].below;
+                    Piece::Line(top)
+                } else {
+                    left -= 1u8;
+                    at.stacks[i] = self.step(at.stacks[i]);
+                    Piece::Letter(node.least.0)
+                };
+                is_done[i] |= self.links[at.stacks[i]].depth <= floors[i];
+                if i == 0 {
+                    at.path = self.push(piece, at.path);
+                }
+            }
+        }
+        at
+    }
+
+    /// The path to `place`, and then the least shortest word of one stack.
+    fn failure(&self, side: Side, place: Place) -> Failure {
+        let mut word = self.pieces(place.path);
+        word.reverse();
+        word.extend(self.pieces(place.stacks[side as usize]));
+        (side, word)
+    }
+
+    /// The stack after the first letter of its least shortest word.
+    fn step(&mut self, stack: List) -> List {
+        self.push_all(self.normed.least_tail(self.top(stack)), self.links[stack].below)
+    }
+
+    fn top(&self, stack: List) -> usize {
+        match self.links[stack].piece {
+            Piece::Line(node) => node,
+            Piece::Letter(_) => unreachable!("only paths hold letters"),
+        }
+    }
+
+    fn push(&mut self, piece: Piece, below: List) -> List {
+        self.links.push(Link { piece, below, depth: self.links[below].depth + 1 });
+        self.links.len() - 1
+    }
+
+    fn push_all(&mut self, nodes: &[usize], below: List) -> List {
+        nodes.iter().rev().fold(below, |below, &node| self.push(Piece::Line(node), below))
+    }
+
+    /// From the top down.
+    fn pieces(&self, list: List) -> Vec<Piece> {
+        let lists = std::iter::successors(Some(list), |&list| Some(self.links[list].below));
+        lists.take_while(|&list| list != 0).map(|list| self.links[list].piece).collect()
+    }
+}
+
+/// The side with the smaller length, where `None` is infinite.
+fn shorter(first: Option<&BigUint>, second: Option<&BigUint>) -> Option<Side> {
+    match (first.is_none(), first).cmp(&(second.is_none(), second)) {
+        Ordering::Less => Some(Side::First),
+        Ordering::Equal => None,
+        Ordering::Greater => Some(Side::Second),
+    }
+}
+
+/// For each stretch of letters on which neither side changes its move: the moves, and a letter.
+fn overlay(mut edges: [&[Edge]; 2]) -> Vec<([Option<usize>; 2], Terminal)> {
+    let mut pairs = Vec::new();
+    let mut from = 0;
+    while let Some(low) = edges.iter().filter_map(|e| e.first()).map(|e| e.low.max(from)).min() {
+        let heads = edges.map(<[Edge]>::first);
+        let end = |edge: &Edge| if edge.low <= low { edge.high } else { edge.low - 1 };
+        let high = heads.into_iter().flatten().map(end).fold(END, Terminal::min);
+        let moves = heads.map(|head| head.filter(|edge| edge.low <= low).map(|edge| edge.by));
+        pairs.push((moves, least(low, high)));
+        edges = edges.map(|e| &e[usize::from(e.first().is_some_and(|edge| edge.high == high))..]);
+        from = high.saturating_add(1);
+    }
+    pairs
+}
