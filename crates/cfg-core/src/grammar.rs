@@ -147,6 +147,12 @@ impl Grammar {
         self.start
     }
 
+    /// The same rules with another of its nonterminals as the start symbol.
+    #[must_use]
+    pub fn with_start(&self, start: Nonterminal) -> Self {
+        Self { start, ..self.clone() }
+    }
+
     /// Every nonterminal, in order.
     pub fn nonterminals(
         &self,

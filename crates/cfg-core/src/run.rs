@@ -250,6 +250,14 @@ impl Meter {
         }
     }
 
+    /// A control for a search inside this run. It shares the run's token and what is left of its
+    /// time, and has its own default limits on the rest.
+    pub fn subtask(&self) -> Control {
+        let time = self.control.limits.time.map(|limit| limit.saturating_sub(self.elapsed()));
+        let limits = Limits { time, ..Limits::default() };
+        Control { limits, cancel: self.control.cancel.clone(), hook: None }
+    }
+
     /// The limits in force.
     pub fn limits(&self) -> Limits {
         self.control.limits

@@ -1,3 +1,4 @@
 //! What "correct" means for the rules of a grammar and for inference between sentences.
 
+pub mod grammar;
 pub mod sentence;

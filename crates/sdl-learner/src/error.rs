@@ -1,8 +1,9 @@
 //! What can end a run early.
 
-use cfg_core::run::Interrupt;
+use cfg_core::equivalence::KindMismatch;
+use cfg_core::run::{Interrupt, LimitExceeded};
 
-use crate::OracleError;
+use crate::oracle::{Excerpt, OracleError};
 
 /// Why a step of learning failed.
 #[derive(Debug, thiserror::Error)]
@@ -12,6 +13,49 @@ pub enum Error {
     /// functions that make a whole run return their best grammar instead.
     #[error(transparent)]
     Interrupted(#[from] Interrupt),
+    /// The teacher's counterexample is none: the hypothesis has it right.
+    #[error(
+        "the teacher's counterexample {} is none: the hypothesis already {} it",
+        Excerpt(.word), if *.positive { "accepts" } else { "rejects" }
+    )]
+    NotACounterexample {
+        /// The word.
+        word: String,
+        /// Whether the teacher says that it is in the language.
+        positive: bool,
+    },
+    /// The teacher's answer to an equivalence query contradicts one to a membership query.
+    #[error(
+        "the teacher contradicts itself: {} is {}in the language by a membership query, and the \
+         opposite by an equivalence query",
+        Excerpt(.word), if *.member { "" } else { "not " }
+    )]
+    Contradiction {
+        /// The word.
+        word: String,
+        /// The answer to the membership query.
+        member: bool,
+    },
+    /// A positive counterexample shows that the language is not of the kind that the learner needs.
+    #[error("the language is beyond this learner: its word {} {reason}", Excerpt(.word))]
+    Unlearnable {
+        /// The word.
+        word: String,
+        /// What is wrong with it.
+        reason: &'static str,
+    },
+    /// An exact teacher was shown a hypothesis that it cannot make simple.
+    #[error("an exact teacher cannot judge a hypothesis that is not simple")]
+    NotSimple,
+    /// A sampling teacher's ε or δ is out of range.
+    #[error("ε and δ must be strictly between 0 and 1, and {0} is not")]
+    NotAProbability(f64),
+    /// The teacher and the learner have different kinds of terminal.
+    #[error(transparent)]
+    Terminals(#[from] KindMismatch),
+    /// A word or a grammar is past a limit on size.
+    #[error(transparent)]
+    Limit(#[from] LimitExceeded),
     /// The oracle gave no answer.
     #[error(transparent)]
     Oracle(OracleError),

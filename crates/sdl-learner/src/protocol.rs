@@ -16,6 +16,12 @@ pub trait Hypothesis {
     fn simple(&self) -> Option<SimpleGrammar> {
         None
     }
+
+    /// A number that stays the same for as long as the guess only loses words, if the learner
+    /// knows of one. It lets a teacher skip words that the guess has rightly rejected.
+    fn epoch(&self) -> Option<u64> {
+        None
+    }
 }
 
 /// Improves a hypothesis, one counterexample at a time.
@@ -45,4 +51,18 @@ pub trait Equivalence {
         hypothesis: &dyn Hypothesis,
         session: &mut Session,
     ) -> Result<Verdict, Error>;
+}
+
+impl<L: Learner + ?Sized> Learner for Box<L> {
+    fn hypothesis(&self) -> &dyn Hypothesis {
+        (**self).hypothesis()
+    }
+
+    fn refine(
+        &mut self,
+        counterexample: &Counterexample,
+        session: &mut Session,
+    ) -> Result<(), Error> {
+        (**self).refine(counterexample, session)
+    }
 }

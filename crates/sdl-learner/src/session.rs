@@ -4,6 +4,7 @@ use cfg_core::run::Meter;
 use cfg_core::{Terminal, Terminals};
 
 use crate::oracle::Cached;
+use crate::word::spell;
 use crate::{Error, Event, Membership, OracleError};
 
 /// The most words in one batch, so that a run notices its limits and shows its progress.
@@ -21,6 +22,12 @@ pub struct Statistics {
     pub rounds: u64,
     /// Those of the queries that repeated an earlier one, to notice an inconsistent oracle.
     pub rechecks: u64,
+    /// Counterexamples in the language, in a [`Dialogue`](crate::Dialogue).
+    pub positive_counterexamples: u64,
+    /// Counterexamples outside the language, in a [`Dialogue`](crate::Dialogue).
+    pub negative_counterexamples: u64,
+    /// Questions about nonterminals, which only [`Angluin`](crate::Angluin) asks.
+    pub nonterminal_queries: u64,
 }
 
 type Observer<'a> = Box<dyn FnMut(&Event) + 'a>;
@@ -184,6 +191,17 @@ impl<'a> Session<'a> {
 
     /// A word as text.
     pub(crate) fn spell(&self, word: &[Terminal]) -> String {
-        self.terminals.join(word)
+        spell(word, &self.terminals)
+    }
+
+    pub(crate) fn is_observed(&self) -> bool {
+        self.observer.is_some()
+    }
+
+    /// Charges queries other than those of membership.
+    pub(crate) fn spend(&mut self, steps: u64) -> Result<(), Error> {
+        self.meter.spend(steps)?;
+        self.meter.report(self.phase, self.size);
+        Ok(())
     }
 }

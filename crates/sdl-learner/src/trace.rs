@@ -4,6 +4,7 @@ use cfg_core::{Terminal, Terminals};
 use serde_json::json;
 
 use crate::Verdict;
+use crate::word::spell;
 
 /// One thing that happened in a run. See [`Session::on_event`](crate::Session::on_event).
 #[derive(Clone, Debug, PartialEq)]
@@ -57,7 +58,7 @@ pub enum Event {
 impl Event {
     /// The event as one line of JSON, without the line break. Its `event` field names the kind.
     pub fn to_json(&self, terminals: &Terminals) -> String {
-        let text = |word: &[Terminal]| terminals.join(word);
+        let text = |word: &[Terminal]| spell(word, terminals);
         let value = match self {
             Self::Membership { word, answer, cached } => {
                 json!({"event": "membership", "word": text(word), "answer": answer, "cached": cached})

@@ -1,6 +1,6 @@
 //! The oracle's trait, and closures as oracles.
 
-use cfg_core::{Terminal, TerminalKind, Terminals};
+use cfg_core::{Parser, Terminal, TerminalKind, Terminals};
 
 use super::error::OracleError;
 
@@ -37,6 +37,15 @@ impl<F: FnMut(&str) -> bool> Membership for F {
     fn ask(&mut self, words: &[&[Terminal]]) -> Result<Vec<bool>, OracleError> {
         let chars = Terminals::new(TerminalKind::Chars);
         Ok(words.iter().map(|word| self(&chars.join(word))).collect())
+    }
+}
+
+impl Membership for Parser {
+    fn ask(&mut self, words: &[&[Terminal]]) -> Result<Vec<bool>, OracleError> {
+        words
+            .iter()
+            .map(|&word| self.accepts(word).map_err(|e| OracleError::Other(e.into())))
+            .collect()
     }
 }
 

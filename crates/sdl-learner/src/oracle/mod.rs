@@ -1,6 +1,6 @@
 //! Membership oracles: whatever says whether a word is in the language.
 //!
-//! A closure over `&str` is an oracle, [`Bytes`] makes one of a closure over `&[u8]`, and
+//! A closure over `&str` is an oracle, and so is a grammar's parser. [`Bytes`] makes one of a closure over `&[u8]`, and
 //! [`Program`] asks a real program. [`Cached`] and [`Counted`] wrap any of them.
 
 mod error;
@@ -8,6 +8,7 @@ mod membership;
 mod program;
 mod wrappers;
 
+pub(crate) use error::Excerpt;
 pub use error::OracleError;
 pub use membership::{Bytes, Membership};
 pub use program::{CacheError, Crash, OnTimeout, Program, QueryCache};

@@ -1,0 +1,118 @@
+//! The one loop between a learner and a teacher.
+
+use cfg_core::Grammar;
+use cfg_core::run::StopReason;
+
+use crate::{Counterexample, Equivalence, Error, Event, Learner, Session, Statistics, Verdict};
+
+/// Any learner and any teacher, taking turns. It checks what the teacher says before the
+/// learner hears it. An equivalence query costs one step of the session's meter.
+///
+/// ```
+/// use cfg_core::{Grammar, Parser, run::Control};
+/// use sdl_learner::teacher::{Bounded, Choice};
+/// use sdl_learner::{Dialogue, Ishizaka, Session, Verdict};
+///
+/// let target: Grammar = r#"s ::= "a" s? "b""#.parse()?;
+/// let mut oracle = Parser::new(&target);
+/// let learner = Ishizaka::new(target.terminals().clone(), ['a'.into(), 'b'.into()]);
+/// let teacher = Bounded::new(&target, 12, Choice::Shortest)?;
+/// let mut dialogue = Dialogue::new(learner, teacher, Session::new(&mut oracle, Control::new().start()));
+///
+/// assert!(matches!(dialogue.step()?, Verdict::Counterexample(_)));
+/// assert_eq!(dialogue.run()?.verdict, Some(Verdict::AgreesUpTo(12)));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct Dialogue<'a, L, T> {
+    /// The learner.
+    pub learner: L,
+    /// What answers its equivalence queries.
+    pub teacher: T,
+    /// What answers its membership queries.
+    pub session: Session<'a>,
+}
+
+/// How a [`Dialogue`] ended.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Conclusion {
+    /// The last hypothesis, without useless rules.
+    pub grammar: Grammar,
+    /// What the teacher said of it, unless the run was cut short.
+    pub verdict: Option<Verdict>,
+    /// What the run cost.
+    pub statistics: Statistics,
+    /// Why it ended.
+    pub stop: StopReason,
+}
+
+impl<'a, L: Learner, T: Equivalence> Dialogue<'a, L, T> {
+    /// A dialogue that has not begun.
+    pub fn new(learner: L, teacher: T, session: Session<'a>) -> Self {
+        Self { learner, teacher, session }
+    }
+
+    /// Makes one equivalence query, and has the learner learn from any counterexample.
+    ///
+    /// # Errors
+    /// If the teacher is wrong or contradicts itself, the oracle fails, or the session must stop.
+    pub fn step(&mut self) -> Result<Verdict, Error> {
+        self.session.spend(1)?;
+        let verdict = self.teacher.check(self.learner.hypothesis(), &mut self.session)?;
+        self.session.statistics.rounds += 1;
+        let round = self.session.statistics.rounds;
+        self.session.emit(|| Event::Equivalence { round, verdict: verdict.clone() });
+        match &verdict {
+            Verdict::Counterexample(counterexample) => {
+                self.check_counterexample(counterexample)?;
+                self.learner.refine(counterexample, &mut self.session)?;
+            }
+            Verdict::Equivalent => self.check_approval(usize::MAX)?,
+            Verdict::AgreesUpTo(length) => self.check_approval(*length)?,
+            Verdict::ProbablyClose { .. } | Verdict::NoCounterexampleFound => {}
+        }
+        Ok(verdict)
+    }
+
+    /// Takes steps until the teacher has no counterexample, or the session must stop.
+    ///
+    /// # Errors
+    /// If the teacher is wrong or contradicts itself, or the oracle fails.
+    pub fn run(&mut self) -> Result<Conclusion, Error> {
+        let (verdict, stop) = loop {
+            match self.step() {
+                Ok(Verdict::Counterexample(_)) => {}
+                Ok(verdict) => break (Some(verdict), StopReason::Completed),
+                Err(Error::Interrupted(interrupt)) => break (None, interrupt.into()),
+                Err(error) => return Err(error),
+            }
+        };
+        let grammar = self.learner.hypothesis().grammar().trim();
+        Ok(Conclusion { grammar, verdict, statistics: self.session.statistics(), stop })
+    }
+
+    fn check_counterexample(&mut self, counterexample: &Counterexample) -> Result<(), Error> {
+        let &Counterexample { ref word, positive } = counterexample;
+        if self.learner.hypothesis().accepts(word) == positive {
+            return Err(Error::NotACounterexample { word: self.session.spell(word), positive });
+        }
+        if self.session.ask(word)? != positive {
+            return Err(Error::Contradiction { word: self.session.spell(word), member: !positive });
+        }
+        self.session.statistics.positive_counterexamples += u64::from(positive);
+        self.session.statistics.negative_counterexamples += u64::from(!positive);
+        Ok(())
+    }
+
+    /// A hypothesis that the teacher approves must agree with the teacher's other answers.
+    fn check_approval(&self, length: usize) -> Result<(), Error> {
+        let hypothesis = self.learner.hypothesis();
+        let mut covered = self.session.answers().filter(|(word, _)| word.len() <= length);
+        match covered.find(|&(word, member)| hypothesis.accepts(word) != member) {
+            Some((word, member)) => {
+                Err(Error::Contradiction { word: self.session.spell(word), member })
+            }
+            None => Ok(()),
+        }
+    }
+}
