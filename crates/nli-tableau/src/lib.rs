@@ -1,6 +1,10 @@
 //! Entailment between English sentences, with proofs that a person can read.
 
 mod language;
+#[cfg(feature = "neural")]
+pub mod neural;
+mod nli;
 
 pub use language::Language;
-pub use model_theory::sentence::{Entry, Expansion, Rules, Sign};
+pub use model_theory::sentence::{Entry, Expansion, Ground, Relation, Rules, Sign};
+pub use nli::{Judgement, Nli, NliError, Table};
