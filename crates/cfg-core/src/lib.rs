@@ -4,7 +4,9 @@ mod analysis;
 mod builder;
 mod determinise;
 pub mod equivalence;
+mod generate;
 mod grammar;
+mod normal;
 mod notation;
 pub mod parse;
 mod partition;
@@ -16,6 +18,7 @@ mod terminals;
 
 pub use analysis::Shortest;
 pub use builder::{BuildError, GrammarBuilder, Part};
+pub use generate::{SampleError, Sampler, Words};
 pub use grammar::{Body, Class, Grammar, Nonterminal, Operator, Rule, Symbol};
 pub use notation::{Format, ReadError, WriteError};
 pub use parse::Parser;

@@ -23,12 +23,26 @@ pub(crate) struct Args {
     /// The format to write [default: that of the output's extension, or ebnf]
     #[arg(long, value_name = "FORMAT", value_parser = writable_format(), ignore_case = true)]
     to: Option<Format>,
+    /// Convert to this normal form
+    #[arg(long, ignore_case = true)]
+    form: Option<Form>,
     /// Narrow every class to these characters
     #[arg(long, value_name = "CHARS", allow_hyphen_values = true)]
     alphabet: Option<String>,
     /// Write to this file instead of standard output
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Form {
+    /// Chomsky: a terminal, or two nonterminals
+    Cnf,
+    /// Greibach: a terminal, then nonterminals
+    Gnf,
+    /// A terminal, then at most two nonterminals
+    #[value(name = "2-standard")]
+    TwoStandard,
 }
 
 pub(crate) fn run(args: Args) -> anyhow::Result<Status> {
@@ -40,6 +54,12 @@ pub(crate) fn run(args: Args) -> anyhow::Result<Status> {
     if let Some(alphabet) = &args.alphabet {
         grammar = grammar.narrow(alphabet);
     }
+    let grammar = match args.form {
+        Some(Form::Cnf) => grammar.to_chomsky()?,
+        Some(Form::Gnf) => grammar.to_greibach()?,
+        Some(Form::TwoStandard) => grammar.to_two_standard()?,
+        None => grammar,
+    };
     output.convert(&grammar)?;
     if grammar.is_empty() {
         eprintln!("warning: the language is empty");

@@ -7,6 +7,7 @@ mod export;
 mod files;
 mod grammar_file;
 mod progress;
+mod sample;
 mod status;
 
 use std::io;
@@ -26,11 +27,13 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Sample(sample::Args),
     Export(export::Args),
 }
 
 fn run(cli: Cli) -> anyhow::Result<Status> {
     match cli.command {
+        Command::Sample(args) => sample::run(args),
         Command::Export(args) => export::run(args),
     }
 }

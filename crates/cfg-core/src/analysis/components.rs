@@ -1,4 +1,4 @@
-//! FIRST sets and finiteness: two questions about the components of a graph of nonterminals.
+//! FIRST sets, left recursion and finiteness: questions about the components of a graph.
 
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::{DiGraph, NodeIndex};
@@ -8,13 +8,7 @@ use crate::{Grammar, Nonterminal, RangeSet, Rule, Symbol};
 impl Grammar {
     /// For each nonterminal, by number, the terminals that begin one of its words.
     pub fn first(&self) -> Vec<RangeSet> {
-        let shortest = self.shortest();
-        let mut corners = vec![Vec::new(); self.nonterminals().len()];
-        for rule in self.rules().iter().filter(|rule| shortest.length_of(&rule.body).is_some()) {
-            let solid = rule.body.iter().position(|&s| shortest.length_of(&[s]) != Some(0));
-            let end = solid.map_or(rule.body.len(), |position| position + 1);
-            corners[rule.head.index()].extend(&rule.body[..end]);
-        }
+        let corners = self.left_corners();
         let corners_of = |n: Nonterminal| corners[n.index()].iter().copied();
         let mut first = vec![RangeSet::new(); corners.len()];
         for component in self.components(|n| corners_of(n).filter_map(Symbol::as_nonterminal)) {
@@ -28,6 +22,17 @@ impl Grammar {
         first
     }
 
+    /// Whether a productive nonterminal derives a form that begins with itself, if only after
+    /// symbols that vanish. A top-down parser loops on such a grammar.
+    pub fn is_left_recursive(&self) -> bool {
+        let corners = self.left_corners();
+        let corners_of =
+            |n: Nonterminal| corners[n.index()].iter().filter_map(|s| s.as_nonterminal());
+        let component = self.component_numbers(corners_of);
+        (self.nonterminals())
+            .any(|n| corners_of(n).any(|corner| component[corner.index()] == component[n.index()]))
+    }
+
     /// Whether the language has finitely many words.
     pub fn is_finite(&self) -> bool {
         self.longest().is_some()
@@ -39,9 +44,7 @@ impl Grammar {
         let grammar = self.trim();
         // A nonterminal of the current component is still `None`.
         let mut longest: Vec<Option<u64>> = vec![None; grammar.nonterminals().len()];
-        for component in
-            grammar.components(|n| grammar.rules_of(n).iter().flat_map(Rule::nonterminals))
-        {
+        for component in grammar.components(|n| grammar.successors(n)) {
             let (mut length, mut branches) = (0, false);
             for rule in component.iter().flat_map(|&n| grammar.rules_of(n)) {
                 let lengths = (rule.body.iter())
@@ -59,6 +62,35 @@ impl Grammar {
             component.iter().for_each(|n| longest[n.index()] = Some(length));
         }
         longest[grammar.start().index()]
+    }
+
+    /// For each nonterminal, the symbols that can begin the word of one of its rules.
+    fn left_corners(&self) -> Vec<Vec<Symbol>> {
+        let shortest = self.shortest();
+        let mut corners = vec![Vec::new(); self.nonterminals().len()];
+        for rule in self.rules().iter().filter(|rule| shortest.length_of(&rule.body).is_some()) {
+            let solid = rule.body.iter().position(|&s| shortest.length_of(&[s]) != Some(0));
+            let end = solid.map_or(rule.body.len(), |position| position + 1);
+            corners[rule.head.index()].extend(&rule.body[..end]);
+        }
+        corners
+    }
+
+    /// The nonterminals in the bodies of `head`.
+    pub(crate) fn successors(&self, head: Nonterminal) -> impl Iterator<Item = Nonterminal> {
+        self.rules_of(head).iter().flat_map(Rule::nonterminals)
+    }
+
+    /// For each nonterminal, the position of its component in [`Self::components`].
+    pub(crate) fn component_numbers<I: Iterator<Item = Nonterminal>>(
+        &self,
+        successors: impl Fn(Nonterminal) -> I,
+    ) -> Vec<usize> {
+        let mut numbers = vec![0; self.nonterminals().len()];
+        for (number, component) in self.components(successors).iter().enumerate() {
+            component.iter().for_each(|n| numbers[n.index()] = number);
+        }
+        numbers
     }
 
     /// The strongly connected components under `successors`, each after all that it reaches.

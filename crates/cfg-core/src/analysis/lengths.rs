@@ -76,6 +76,11 @@ impl<'g> Shortest<'g> {
         })
     }
 
+    /// How much longer the shortest word of `rule` is than that of its head.
+    pub(crate) fn excess(&self, rule: &Rule) -> Option<u64> {
+        Some(self.length_of(&rule.body)? - self.length(rule.head)?)
+    }
+
     /// The first rule of a shortest derivation. Expanding by these rules always ends.
     pub fn rule(&self, nonterminal: Nonterminal) -> Option<&'g Rule> {
         self.best[nonterminal.index()].map(|(_, rule)| rule)

@@ -1,8 +1,11 @@
 //! Laws that hold on random grammars, checked against brute force.
 
+mod analyses;
 mod brute;
 mod equivalence;
 mod formats;
+mod generation;
+mod normal_forms;
 mod parsers;
 mod random;
 mod random_simple;

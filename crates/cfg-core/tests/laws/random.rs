@@ -85,3 +85,9 @@ fn over(
         },
     )
 }
+
+/// A grammar whose only word is `leaf` repeated 2^`height` times.
+pub(crate) fn doubling(height: usize, leaf: &str) -> Grammar {
+    let rules: String = (0..height).map(|i| format!("n{i} ::= n{0} n{0}\n", i + 1)).collect();
+    format!("{rules}n{height} ::= {leaf}").parse().unwrap()
+}

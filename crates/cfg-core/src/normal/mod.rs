@@ -1,0 +1,86 @@
+//! Normal forms, each of polynomial size.
+//!
+//! In every form, only the start symbol may have an empty rule, and then no body mentions it.
+
+mod assembly;
+mod chomsky;
+mod greibach;
+mod two_standard;
+
+use crate::run::LimitExceeded;
+use crate::{Grammar, Symbol};
+
+impl Grammar {
+    /// The same language in Chomsky form: each body is one class or two nonterminals.
+    ///
+    /// The size is at most quadratic. In this form and the others, the start symbol has an empty
+    /// rule if the language has the empty word, and then no body mentions it.
+    ///
+    /// ```
+    /// let grammar: cfg_core::Grammar = "s ::= 'a' s 'b' | ''".parse()?;
+    /// let normal = grammar.to_chomsky()?;
+    /// assert!(normal.rules().iter().all(|rule| rule.body.len() <= 2));
+    /// assert!(normal.words(6)?.eq(grammar.words(6)?));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If a stage of the conversion would make more than 3,000,000 rules.
+    pub fn to_chomsky(&self) -> Result<Self, LimitExceeded> {
+        Ok(self.restore_empty_word(chomsky::without_empty_word(self)?))
+    }
+
+    /// The same language in Greibach form: each body is a class and then nonterminals.
+    ///
+    /// A grammar whose rules all begin with a class keeps them. A simple grammar stays simple.
+    ///
+    /// # Errors
+    /// If a stage of the conversion would make more than 3,000,000 rules.
+    pub fn to_greibach(&self) -> Result<Self, LimitExceeded> {
+        let grammar = self.trim();
+        if grammar.leads_with_classes() {
+            return Ok(greibach::name_inner_classes(&grammar));
+        }
+        let chomsky = chomsky::without_empty_word(&grammar)?;
+        Ok(self.restore_empty_word(greibach::from_chomsky(&chomsky)?))
+    }
+
+    /// The same language in 2-standard form: Greibach form with at most two nonterminals a body.
+    ///
+    /// A simple grammar stays simple.
+    ///
+    /// # Errors
+    /// If a stage of the conversion would make more than 3,000,000 rules.
+    pub fn to_two_standard(&self) -> Result<Self, LimitExceeded> {
+        two_standard::from_greibach(self.to_greibach()?)
+    }
+
+    /// Whether each rule begins with a class, but for an empty rule that the forms allow.
+    fn leads_with_classes(&self) -> bool {
+        self.rules().iter().all(|rule| match rule.body.first() {
+            Some(symbol) => matches!(symbol, Symbol::Class(_)),
+            None => rule.head == self.start() && !self.mentions_start(),
+        })
+    }
+
+    fn mentions_start(&self) -> bool {
+        self.rules().iter().any(|rule| rule.body.contains(&self.start().into()))
+    }
+
+    /// `normal` with the empty word, if this grammar has it.
+    fn restore_empty_word(&self, normal: Self) -> Self {
+        if self.shortest().length(self.start()) != Some(0) {
+            return normal;
+        }
+        let mut builder = assembly::same_symbols(&normal);
+        let start = if normal.mentions_start() { builder.fresh("start") } else { normal.start() };
+        for rule in normal.rules() {
+            builder.add(rule.head, rule.body.iter().copied());
+            if rule.head == normal.start() {
+                builder.add(start, rule.body.iter().copied());
+            }
+        }
+        builder.add(start, []);
+        assembly::finish(builder, start)
+    }
+}

@@ -1,0 +1,73 @@
+use cfg_core::{Grammar, Symbol};
+use proptest::prelude::*;
+
+use crate::{brute, random, random_simple};
+
+/// Whether each body, with `t` for a class and `N` for a nonterminal, `fits`.
+fn has_shape(grammar: &Grammar, fits: impl Fn(&str) -> bool) -> bool {
+    let start = grammar.start();
+    let is_mentioned = grammar.rules().iter().any(|rule| rule.body.contains(&start.into()));
+    grammar.rules().iter().all(|rule| {
+        let shape: String =
+            rule.body.iter().map(|s| s.as_nonterminal().map_or('t', |_| 'N')).collect();
+        if shape.is_empty() { rule.head == start && !is_mentioned } else { fits(&shape) }
+    })
+}
+
+fn is_simple(grammar: &Grammar) -> bool {
+    grammar.nonterminals().all(|n| {
+        let mut seen = std::collections::BTreeSet::new();
+        grammar.rules_of(n).iter().all(|rule| match rule.body.first() {
+            Some(&Symbol::Class(class)) => grammar.class(class).iter().all(|t| seen.insert(t)),
+            _ => false,
+        })
+    })
+}
+
+proptest! {
+    #![proptest_config(random::config(300))]
+
+    #[test]
+    fn each_form_keeps_the_language(grammar in random::awkward_grammar()) {
+        let chomsky = grammar.to_chomsky().unwrap();
+        prop_assert!(has_shape(&chomsky, |shape| matches!(shape, "t" | "NN")));
+        let greibach = grammar.to_greibach().unwrap();
+        prop_assert!(has_shape(&greibach, |shape| shape.trim_end_matches('N') == "t"));
+        let standard = grammar.to_two_standard().unwrap();
+        prop_assert!(has_shape(&standard, |shape| matches!(shape, "t" | "tN" | "tNN")));
+        for (normal, longest) in [(chomsky, 4), (greibach, 3), (standard, 3)] {
+            prop_assert_eq!(brute::texts(&normal, longest), brute::texts(&grammar, longest));
+        }
+    }
+
+    #[test]
+    fn a_simple_grammar_stays_simple(simple in random_simple::grammar(5)) {
+        let grammar = simple.to_grammar();
+        let language = brute::language(&grammar, 5);
+        let standard = simple.to_two_standard().unwrap();
+        prop_assert!(standard.nonterminals().flat_map(|n| standard.rules_of(n)).all(|r| r.tail.len() <= 2));
+        prop_assert_eq!(&brute::language(&standard.to_grammar(), 5), &language);
+        // Chomsky form hides the leads, so that the general construction runs too.
+        for source in [grammar.to_chomsky().unwrap(), grammar] {
+            for normal in [source.to_greibach().unwrap(), source.to_two_standard().unwrap()] {
+                prop_assert!(simple.has_end_marker() || is_simple(&normal), "{}", normal);
+                prop_assert_eq!(&brute::language(&normal, 5), &language);
+            }
+        }
+    }
+}
+
+#[test]
+fn the_textbook_blow_ups_stay_small() {
+    let optional: Grammar = format!("s ::= {}", "[ab]? 'c'? ".repeat(20)).parse().unwrap();
+    assert!(optional.to_chomsky().unwrap().rules().len() < 1_000);
+    let forks: String = (0..40).map(|i| format!("n{i} ::= n{0} 'a' | n{0} 'b'\n", i + 1)).collect();
+    let forks: Grammar = format!("{forks}n40 ::= 'c'").parse().unwrap();
+    assert!(forks.to_two_standard().unwrap().rules().len() < 100);
+}
+
+#[test]
+fn a_conversion_past_the_limit_is_refused() {
+    let grammar: Grammar = format!("s ::= {}", "'a'? ".repeat(3_000)).parse().unwrap();
+    assert_eq!(grammar.to_chomsky().unwrap_err().what, "rules in a normal form");
+}

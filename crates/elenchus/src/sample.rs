@@ -1,0 +1,124 @@
+//! `elenchus sample`: generates sentences of a grammar.
+
+use std::collections::HashSet;
+use std::fs;
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, ensure};
+use cfg_core::{Grammar, Sampler, Terminal, Terminals};
+
+use crate::status::Status;
+use crate::{files, grammar_file};
+
+const EXAMPLES: &str = "\
+Examples:
+  elenchus sample json.ebnf -n 100 --seed 7
+  elenchus sample json.ebnf --cover -o corpus/
+  elenchus sample sums.ebnf --all --max-length 5";
+
+const DEFAULT_COUNT: usize = 10;
+/// With `--unique`, this many repeats in a row end the search.
+const PATIENCE: usize = 10_000;
+
+/// Generates sentences of a grammar, as one JSON string per line or one file each.
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Args {
+    /// The grammar: an .ebnf, .json or .abnf file
+    grammar: PathBuf,
+    /// How many sentences [default: 10, or all that --cover or --all gives]
+    #[arg(short = 'n', long, value_name = "N")]
+    count: Option<usize>,
+    /// The same seed gives the same sentences
+    #[arg(long, default_value_t = 0)]
+    seed: u64,
+    /// The most terminals in a sentence [default: 100 more than the shortest has]
+    #[arg(long, value_name = "N")]
+    max_length: Option<usize>,
+    /// Give no sentence twice
+    #[arg(long)]
+    unique: bool,
+    /// Begin with sentences that together use every rule
+    #[arg(long)]
+    cover: bool,
+    /// List every sentence up to --max-length, shortest first
+    #[arg(long, requires = "max_length", conflicts_with_all = ["cover", "seed", "unique"])]
+    all: bool,
+    /// A .jsonl file, or a new or empty folder for one file per sentence
+    #[arg(short, long, value_name = "PATH")]
+    output: Option<PathBuf>,
+}
+
+type Sentences<'g> = Box<dyn Iterator<Item = Vec<Terminal>> + 'g>;
+
+pub(crate) fn run(args: Args) -> anyhow::Result<Status> {
+    let grammar = grammar_file::load(&args.grammar)?;
+    ensure!(!grammar.is_empty(), "{}: the language is empty", args.grammar.display());
+    let (sentences, needed) = generate(&grammar, &args)?;
+    let mut written = 0;
+    let sentences = sentences.take(args.count.unwrap_or(usize::MAX)).inspect(|_| written += 1);
+    write(args.output.as_deref(), grammar.terminals(), sentences)?;
+    if written < needed {
+        let cause = if args.count == Some(written) { "cover every rule" } else { "were asked for" };
+        eprintln!("stopped after {written} sentences; {needed} {cause}");
+        return Ok(Status::Approximate);
+    }
+    Ok(Status::Done)
+}
+
+/// The sentences, and how many of them make a full answer.
+fn generate<'g>(grammar: &'g Grammar, args: &Args) -> anyhow::Result<(Sentences<'g>, usize)> {
+    if let (true, Some(bound)) = (args.all, args.max_length) {
+        return Ok((Box::new(grammar.words(bound)?), 0));
+    }
+    let mut sampler = Sampler::new(grammar, args.seed)?;
+    if let Some(bound) = args.max_length {
+        sampler = sampler.max_length(bound as u64)?;
+    }
+    let mut cover = if args.cover { sampler.cover()? } else { Vec::new() };
+    let mut seen = HashSet::new();
+    cover.retain(|sentence| seen.insert(sentence.clone()));
+    let count = args.count.unwrap_or(if args.cover { 0 } else { DEFAULT_COUNT }).max(cover.len());
+    let is_unique = args.unique;
+    let more = std::iter::from_fn(move || {
+        sampler.by_ref().take(PATIENCE).find(|sentence| !is_unique || seen.insert(sentence.clone()))
+    });
+    Ok((Box::new(cover.into_iter().chain(more).take(count)), count))
+}
+
+fn write(
+    output: Option<&Path>,
+    terminals: &Terminals,
+    sentences: impl Iterator<Item = Vec<Terminal>>,
+) -> anyhow::Result<()> {
+    let line =
+        |sentence: Vec<Terminal>| format!("{}\n", serde_json::json!(terminals.join(&sentence)));
+    match output {
+        None => {
+            let mut out = BufWriter::new(io::stdout().lock());
+            sentences.map(line).try_for_each(|line| out.write_all(line.as_bytes()))?;
+            Ok(out.flush()?)
+        }
+        Some(path) if !is_folder(path) => {
+            files::write_result(output, String::from_iter(sentences.map(line)))
+        }
+        Some(folder) => {
+            let context = || format!("cannot write into {}", folder.display());
+            fs::create_dir_all(folder).with_context(context)?;
+            let is_empty = fs::read_dir(folder).with_context(context)?.next().is_none();
+            ensure!(is_empty, "{}: it is not empty", context());
+            for (number, sentence) in (1_u64..).zip(sentences) {
+                let path = folder.join(format!("{number:06}"));
+                fs::write(path, terminals.join_bytes(&sentence)).with_context(context)?;
+            }
+            Ok(())
+        }
+    }
+}
+
+/// A path that does not exist yet names a folder if it ends in a slash or has no extension.
+fn is_folder(path: &Path) -> bool {
+    let has_slash = path.to_string_lossy().ends_with(std::path::is_separator);
+    path.is_dir() || (!path.exists() && (has_slash || path.extension().is_none()))
+}
