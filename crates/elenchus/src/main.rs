@@ -6,6 +6,7 @@ mod corpus_file;
 mod export;
 mod files;
 mod grammar_file;
+mod parse;
 mod progress;
 mod sample;
 mod status;
@@ -29,12 +30,14 @@ struct Cli {
 enum Command {
     Sample(sample::Args),
     Export(export::Args),
+    Parse(parse::Args),
 }
 
 fn run(cli: Cli) -> anyhow::Result<Status> {
     match cli.command {
         Command::Sample(args) => sample::run(args),
         Command::Export(args) => export::run(args),
+        Command::Parse(args) => parse::run(args),
     }
 }
 

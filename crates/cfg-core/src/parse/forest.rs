@@ -51,7 +51,7 @@ pub(super) enum Child {
 }
 
 impl Family {
-    fn children(&self) -> impl Iterator<Item = u32> + use<> {
+    pub(super) fn children(&self) -> impl Iterator<Item = u32> + use<> {
         let last = if let Child::Node(node) = self.last { Some(node) } else { None };
         self.prefix.into_iter().chain(last)
     }

@@ -18,6 +18,7 @@ mod input;
 mod limits;
 mod parser;
 mod rejection;
+mod render;
 mod simple;
 mod tree;
 

@@ -58,7 +58,8 @@ const MAX_CYK_BYTES: usize = 64 << 20;
 impl Parser {
     /// Compiles `grammar`.
     pub fn new(grammar: &Grammar) -> Self {
-        let specialist = Specialist::simple(None).or_else(|| Specialist::cyk(grammar));
+        let simple = SimpleGrammar::try_from(grammar).ok();
+        let specialist = Specialist::simple(simple.as_ref()).or_else(|| Specialist::cyk(grammar));
         Self::assemble(Earley::new(grammar), specialist.unwrap_or(Specialist::None))
     }
 

@@ -19,6 +19,7 @@ pub enum ParseError {
 /// The first place at which an input stops being the beginning of a sentence.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Rejection {
+    kind: TerminalKind,
     position: usize,
     expected: RangeSet,
     could_end: bool,
@@ -51,12 +52,23 @@ impl Rejection {
             [only] => format!("expected {only}, found {found}"),
             [most @ .., last] => format!("expected {} or {last}, found {found}", most.join(", ")),
         };
-        Self { position, expected, could_end, reason }
+        Self { kind: terminals.kind(), position, expected, could_end, reason }
     }
 
     /// How many terminals (characters, bytes or words) come before the fault.
     pub fn position(&self) -> usize {
         self.position
+    }
+
+    /// The line and column of the fault, both from one, given the text that was parsed.
+    pub fn line_and_column(&self, text: &str) -> (usize, usize) {
+        let offset = match self.kind {
+            TerminalKind::Words(tokenizer) => (tokenizer.split(text).get(self.position))
+                .map_or(text.trim_end().len(), |word| word.as_ptr().addr() - text.as_ptr().addr()),
+            _ => text.char_indices().nth(self.position).map_or(text.len(), |(offset, _)| offset),
+        };
+        let last_line = text[..offset].rsplit('\n').next().unwrap_or_default();
+        (text[..offset].matches('\n').count() + 1, last_line.chars().count() + 1)
     }
 
     /// Exactly the terminals with which some sentence goes on from there.
