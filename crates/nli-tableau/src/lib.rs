@@ -1,5 +1,6 @@
 //! Entailment between English sentences, with proofs that a person can read.
 
+pub mod english;
 mod language;
 #[cfg(feature = "neural")]
 pub mod neural;

@@ -1,0 +1,72 @@
+//! What the rules see of a sentence: a connective over parts, any of which may be negated.
+
+use model_theory::sentence::{Entry, Expansion, Sign};
+
+use super::tree::Tree;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Connective {
+    And,
+    Or,
+    /// The two parts are both true or both false.
+    Equivalent,
+}
+
+pub(super) struct Part {
+    pub(super) tree: Tree,
+    pub(super) negated: bool,
+}
+
+impl Part {
+    pub(super) fn affirmed(tree: Tree) -> Self {
+        Self { tree, negated: false }
+    }
+
+    pub(super) fn flipped(self) -> Self {
+        Self { negated: !self.negated, ..self }
+    }
+
+    fn entry(&self, sign: Sign) -> Entry {
+        Entry::new(self.tree.sentence(), if self.negated { !sign } else { sign })
+    }
+}
+
+/// How a sentence relates to the formula of its analysis.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Fit {
+    Exact,
+    /// The sentence implies the formula, so it splits only when true.
+    Stronger,
+    /// The formula implies the sentence, so it splits only when false.
+    Weaker,
+}
+
+pub(super) struct Analysis {
+    pub(super) rule: &'static str,
+    pub(super) connective: Connective,
+    pub(super) parts: Vec<Part>,
+    pub(super) fit: Fit,
+}
+
+impl Analysis {
+    pub(super) fn applies(&self, sign: Sign) -> bool {
+        !matches!((self.fit, sign), (Fit::Stronger, Sign::False) | (Fit::Weaker, Sign::True))
+    }
+
+    pub(super) fn expansion(&self, sign: Sign) -> Expansion {
+        let entries = self.parts.iter().map(|part| part.entry(sign));
+        match (self.connective, sign) {
+            (Connective::And, Sign::True) | (Connective::Or, Sign::False) => {
+                Expansion::all(self.rule, entries)
+            }
+            (Connective::And | Connective::Or, _) => Expansion::any(self.rule, entries),
+            (Connective::Equivalent, _) => {
+                let case = |signs: [Sign; 2]| {
+                    self.parts.iter().zip(signs).map(|(part, sign)| part.entry(sign)).collect()
+                };
+                let branches = vec![case([Sign::True, sign]), case([Sign::False, !sign])];
+                Expansion { rule: self.rule, branches }
+            }
+        }
+    }
+}

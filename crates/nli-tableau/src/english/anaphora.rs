@@ -1,0 +1,187 @@
+//! Making a clause stand alone: its word order, its elided verb phrase and its pronouns.
+
+use super::analysis::Part;
+use super::clause::{self, finite_verb, negator, subject, verbs};
+use super::lexicon::{FEMALE, MALE, PEOPLE, WordSet, among};
+use super::morphology::{Form, inflect};
+use super::negation::{in_positive_context, without_not};
+use super::quantifier::Quantifier;
+use super::text;
+use super::tree::{Relation, Tag, Tree};
+
+/// What an *it* that stands for nothing is said to do or be.
+static IMPERSONAL: WordSet = WordSet::new(
+    "appear case cloudy cold dark early false follow freeze hail hot late likely necessary
+     possible rain rainy seem snow sunny time true warm windy",
+);
+
+/// `clause` as a sentence of its own, given the clause that came before it.
+pub(super) fn standalone(clause: &Tree, earlier: Option<&Tree>) -> Option<Part> {
+    let mut tree = clause.trimmed();
+    let root = tree.root();
+    let inverted =
+        subject(&tree, root).zip(finite_verb(&tree, root)).is_some_and(|(noun, verb)| {
+            verb < noun
+                && matches!(tree[verb].tag, Tag::Auxiliary(_))
+                && !tree.mentions(0..verb, "there here")
+        });
+    let negated = inverted && tree[0].is("neither never");
+    if inverted {
+        tree = uninverted(&tree)?;
+    }
+    if earlier.is_some() {
+        tree = without_linkers(&tree);
+    }
+    if is_elliptical(&tree) {
+        tree = completed(&tree, earlier?)?;
+    }
+    if inverted {
+        tree = clause::without_do(&in_positive_context(&tree, 0), tree.root());
+    }
+    let tree = earlier.and_then(|earlier| with_antecedent(&tree, earlier)).unwrap_or(tree);
+    Some(Part { tree, negated })
+}
+
+/// The clause without the adverbs that only tie it to the one before.
+pub(super) fn without_linkers(tree: &Tree) -> Tree {
+    let last = tree.len() - 1;
+    let as_well = last > 1 && tree.reads(last - 1, "as well");
+    let linker = |word: usize| {
+        (word == 0 && tree[word].is("then therefore thus hence so else"))
+            || (tree[word].is("also") && tree[word].head == Some(tree.root()))
+            || (word == last && tree[word].is("too either"))
+            || (as_well && word + 1 >= last)
+    };
+    tree.keep(|word| word == tree.root() || !linker(word)).trimmed()
+}
+
+/// Turns *so will Ann* into *Ann will*.
+fn uninverted(tree: &Tree) -> Option<Tree> {
+    let root = tree.root();
+    let verb = finite_verb(tree, root)?;
+    let noun = tree.span(subject(tree, root)?);
+    let mut upright = tree.clone();
+    upright.insert(verb, tree.slice(noun.clone()), root, Relation::Subject);
+    let old = noun.start + noun.len()..noun.end + noun.len();
+    let opener = tree.mentions(0..verb, "so neither never not");
+    Some(upright.keep(|word| !old.contains(&word) && (word >= verb || !opener)))
+}
+
+/// Whether the clause stops at its auxiliary, as *Ann did not* does.
+fn is_elliptical(tree: &Tree) -> bool {
+    let root = tree.root();
+    let auxiliary =
+        matches!(tree[root].tag, Tag::Auxiliary(_)) || among(&tree[root].lemma, "do have");
+    auxiliary && tree.words[root + 1..].iter().all(|word| word.is("not so"))
+}
+
+/// Turns *Ann did not*, after *Bob left*, into *Ann did not leave*.
+fn completed(tree: &Tree, earlier: &Tree) -> Option<Tree> {
+    let mut earlier = match negator(earlier, earlier.root()) {
+        Some(negation) => without_not(earlier, negation),
+        None => earlier.clone(),
+    };
+    let chain = verbs(&earlier, earlier.root());
+    let be = chain.iter().copied().find(|&verb| earlier[verb].lemma == "be");
+    let verb = be.or(chain.last().copied())?;
+    let (base, auxiliary) = (earlier[verb].lemma.clone(), tree[tree.root()].lemma.as_str());
+    let start = match auxiliary {
+        "be" => be? + 1,
+        "do" if be.is_some() => return None,
+        _ => verb,
+    };
+    let form = if auxiliary == "have" { Form::Participle } else { Form::Base };
+    clause::respell_verb(&mut earlier[verb], &inflect(&base, form), form);
+    if start == earlier.len() || earlier.has(earlier.root(), Relation::Conjunct) {
+        return None;
+    }
+    let mut whole = tree.keep(|word| !tree[word].is("so"));
+    whole.insert(
+        whole.len(),
+        earlier.slice(start..earlier.len()),
+        whole.root(),
+        Relation::Complement,
+    );
+    let whole = text::parse(&whole.sentence())?;
+    let root = whole.root();
+    Some(if negator(&whole, root).is_some() { whole } else { clause::without_do(&whole, root) })
+}
+
+/// The clause with the earlier subject for its own *he*, *she*, *it* or *they*, if nothing else
+/// could be meant.
+fn with_antecedent(tree: &Tree, earlier: &Tree) -> Option<Tree> {
+    let pronoun = subject(tree, tree.root())?;
+    let noun = subject(earlier, earlier.root())?;
+    let span = earlier.span(noun);
+    let rivals = (0..earlier.len()).filter(|word| !span.contains(word));
+    let sole = rivals.filter(|&word| is_noun_phrase(earlier, word)).all(|rival| {
+        // A name of unknown sex after the verb is more often a place than the one meant.
+        !may_stand_for(tree, pronoun, earlier, rival)
+            || (earlier[rival].tag == Tag::Name
+                && sex(earlier, rival).is_none()
+                && sex(earlier, noun).is_some())
+    });
+    let definite = Quantifier::of(earlier, noun).is_referential()
+        && (earlier[noun].tag == Tag::Name || earlier.has(noun, Relation::Determiner));
+    let simple = !earlier.has(noun, Relation::Conjunct) && !tree.has(pronoun, Relation::Conjunct);
+    (sole && definite && simple && may_stand_for(tree, pronoun, earlier, noun)).then(|| {
+        let mut phrase = earlier.slice(span);
+        phrase.uncapitalise();
+        tree.replace(pronoun, phrase)
+    })
+}
+
+/// Whether a pronoun in `clause` may be bound by a quantifier in `earlier`, as in *if a farmer
+/// owns a donkey, he feeds it*. Such a clause says nothing on its own.
+pub(super) fn is_bound(clause: &Tree, earlier: &Tree) -> bool {
+    let quantified = |&word: &usize| {
+        is_noun_phrase(earlier, word)
+            && word != earlier.root()
+            && !Quantifier::of(earlier, word).is_referential()
+    };
+    let binders: Vec<usize> = (0..earlier.len()).filter(quantified).collect();
+    (0..clause.len())
+        .any(|word| binders.iter().any(|&noun| may_stand_for(clause, word, earlier, noun)))
+}
+
+fn is_noun_phrase(tree: &Tree, word: usize) -> bool {
+    tree[word].tag.is_nominal()
+        && !matches!(tree[word].relation, Relation::Modifier | Relation::Determiner)
+}
+
+fn sex(tree: &Tree, noun: usize) -> Option<&'static str> {
+    let names = tree.dependents(noun, Relation::Modifier).chain([noun]);
+    names.map(|word| &tree[word].lower).find_map(|name| match () {
+        () if MALE.contains(name) => Some("he him his"),
+        () if FEMALE.contains(name) => Some("she her"),
+        () => None,
+    })
+}
+
+fn may_stand_for(tree: &Tree, pronoun: usize, earlier: &Tree, noun: usize) -> bool {
+    let (word, antecedent) = (&tree[pronoun], &earlier[noun]);
+    let anyone = antecedent.is("someone somebody anyone anybody everyone everybody nobody");
+    let sex = sex(earlier, noun);
+    let person = anyone || sex.is_some() || PEOPLE.contains(&antecedent.lower);
+    match word.lower.as_str() {
+        "he" | "him" | "his" | "she" | "her" => {
+            let animate = antecedent.relation == Relation::Subject && antecedent.tag == Tag::Noun;
+            sex.map_or(person || antecedent.tag == Tag::Name || animate, |pronouns| {
+                word.is(pronouns)
+            })
+        }
+        "it" | "its" => {
+            let impersonal = word.relation == Relation::Subject
+                && word.head.is_some_and(|head| {
+                    IMPERSONAL.contains(&tree[head].lemma)
+                        || (tree[head].tag == Tag::Adjective
+                            && tree.has(head, Relation::Complement))
+                });
+            !impersonal
+                && !person
+                && (antecedent.tag == Tag::Noun || antecedent.is("something anything"))
+        }
+        "they" | "them" | "their" => anyone || antecedent.tag == Tag::Plural,
+        _ => false,
+    }
+}

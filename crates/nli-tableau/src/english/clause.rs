@@ -1,0 +1,128 @@
+//! The subject and the verbs of a clause, and their agreement.
+
+use super::lexicon::{IRREGULAR_PLURALS, among};
+use super::morphology::{self, Agreement, Form, article, singular};
+use super::tree::{Relation, Tag, Tree, Word};
+
+/// The auxiliaries of the clause that `head` heads, and then `head` itself if it is a verb.
+pub(super) fn verbs(tree: &Tree, head: usize) -> Vec<usize> {
+    let all = tree.dependents(head, Relation::Auxiliary).chain([head]);
+    all.filter(|&verb| tree[verb].tag.form().is_some()).collect()
+}
+
+/// The verb that carries the clause's tense.
+pub(super) fn finite_verb(tree: &Tree, head: usize) -> Option<usize> {
+    verbs(tree, head)
+        .first()
+        .copied()
+        .filter(|&verb| tree[verb].tag.form().is_some_and(Form::is_finite))
+}
+
+pub(super) fn subject(tree: &Tree, head: usize) -> Option<usize> {
+    tree.dependent(head, Relation::Subject)
+}
+
+/// Whether the tree is a statement or a command, and no fragment or question.
+pub(super) fn is_sentence(tree: &Tree) -> bool {
+    let root = tree.root();
+    let command = verbs(tree, root).first().is_some_and(|&verb| {
+        tree[verb].tag.form() == Some(Form::Base)
+            && tree.dependents(root, Relation::Marker).all(|marker| marker > verb)
+    });
+    (command || finite_verb(tree, root).is_some()) && !tree.mentions(0..tree.len(), "? ?? ???")
+}
+
+/// The *not* or *never* that negates the clause that `head` heads.
+pub(super) fn negator(tree: &Tree, head: usize) -> Option<usize> {
+    let verb = *verbs(tree, head).first()?;
+    let adverbs = |word: &usize| tree[*word].tag == Tag::Adverb || tree[*word].is("not");
+    let before = (0..verb).rev().take_while(adverbs).filter(|&word| tree[word].is("never"));
+    let is_auxiliary =
+        matches!(tree[verb].tag, Tag::Auxiliary(_)) || among(&tree[verb].lemma, "be do");
+    let after = (verb + 1..tree.len()).take_while(adverbs).filter(|_| is_auxiliary);
+    let negates = |&word: &usize| tree[word].is("not never") || tree.reads(word, "no longer");
+    let not_only = |&word: &usize| tree.reads(word, "not only") || tree.reads(word, "not just");
+    before.chain(after).find(negates).filter(|word| !not_only(word))
+}
+
+pub(super) fn agreement(tree: &Tree, noun: usize) -> Agreement {
+    let word = &tree[noun];
+    let joined = tree.dependents(noun, Relation::Conjunct).any(|conjunct| {
+        tree.dependents(conjunct, Relation::Conjunction).any(|word| tree[word].is("and"))
+    });
+    let partitive = word.is("all some most any none half lot")
+        && tree.dependents(noun, Relation::Oblique).any(|whole| tree[whole].tag == Tag::Plural);
+    match word.tag {
+        _ if joined || partitive => Agreement::Plural,
+        _ if word.is("i me") => Agreement::Speaker,
+        _ if word.is("you we us they them these those many several few both") => Agreement::Plural,
+        Tag::Plural => Agreement::Plural,
+        Tag::Number if !word.is("one 1") => Agreement::Plural,
+        _ => Agreement::Singular,
+    }
+}
+
+/// Makes the tensed verbs of a clause agree with `noun`.
+pub(super) fn agree(tree: &mut Tree, head: usize, noun: usize) {
+    let agreement = agreement(tree, noun);
+    let later = tree.dependents(head, Relation::Conjunct);
+    let heads = later.filter(|&conjunct| subject(tree, conjunct).is_none()).chain([head]);
+    let finite: Vec<usize> = heads.filter_map(|head| finite_verb(tree, head)).collect();
+    for verb in finite {
+        let word = &mut tree[verb];
+        if let Some(form @ (Form::Present | Form::Third | Form::Past)) = word.tag.form()
+            && (form != Form::Past || word.lemma == "be")
+        {
+            let (text, form) = morphology::finite(&word.lemma, form, agreement);
+            respell_verb(word, &text, form);
+        }
+    }
+}
+
+pub(super) fn respell_verb(word: &mut Word, text: &str, form: Form) {
+    word.respell(text);
+    word.tag =
+        if matches!(word.tag, Tag::Auxiliary(_)) { Tag::Auxiliary(form) } else { Tag::Verb(form) };
+}
+
+/// Turns the predicate of *Ann is doctors* into *a doctor*.
+pub(super) fn make_singular(tree: &mut Tree, noun: usize) -> Option<()> {
+    let plural = tree[noun].lower.clone();
+    let text = match plural.as_str() {
+        "children" => "child".to_owned(),
+        "people" => "person".to_owned(),
+        _ if plural.ends_with("men") => plural.replace("men", "man"),
+        _ if IRREGULAR_PLURALS.contains(&plural) || plural.ends_with("ves") => return None,
+        _ => singular(&plural)?,
+    };
+    if tree.has(noun, Relation::Determiner)
+        || tree.has(noun, Relation::Conjunct)
+        || tree[noun].is_capitalised()
+    {
+        return None;
+    }
+    tree[noun].respell(&text);
+    tree[noun].tag = Tag::Noun;
+    let first = tree.dependent(noun, Relation::Modifier).map_or(noun, |word| tree.span(word).start);
+    let article = Tree::word(article(&tree[first].lower), Tag::Determiner);
+    tree.insert(first, article, noun, Relation::Determiner);
+    Some(())
+}
+
+/// Turns *did sign* into *signed*.
+pub(super) fn without_do(tree: &Tree, head: usize) -> Tree {
+    let [auxiliary, verb] = verbs(tree, head)[..] else { return tree.clone() };
+    let Some(form) = tree[auxiliary].tag.form().filter(|_| tree[auxiliary].lemma == "do") else {
+        return tree.clone();
+    };
+    let mut plain = tree.clone();
+    let bare = |&conjunct: &usize| {
+        tree[conjunct].tag == Tag::Verb(Form::Base)
+            && !tree.has(conjunct, Relation::Auxiliary)
+            && !tree.has(conjunct, Relation::Subject)
+    };
+    for verb in tree.dependents(verb, Relation::Conjunct).filter(bare).chain([verb]) {
+        respell_verb(&mut plain[verb], &morphology::inflect(&tree[verb].lemma, form), form);
+    }
+    plain.without(auxiliary..auxiliary + 1)
+}

@@ -1,0 +1,268 @@
+//! What stands between a list and the top of its sentence, and what that does to a connective.
+//!
+//! *Some* commutes with *or* and *every* with *and*; a negation swaps the two. Any other monotone
+//! operator lets an inference through in one direction only, and the rest let nothing through.
+
+use super::list::{Conjunction, Level, List};
+use crate::english::analysis::{Connective, Fit};
+use crate::english::clause::{finite_verb, verbs};
+use crate::english::lexicon::WordSet;
+use crate::english::quantifier::Quantifier;
+use crate::english::tree::{Relation, Tag, Tree};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Operator {
+    Negation,
+    Existential,
+    Universal,
+    Increasing,
+    Decreasing,
+    /// *Can* and *may*. *You may sit or stand* grants both, so its *or* must not branch.
+    Possibility,
+}
+
+/// Verbs and adjectives that reverse or block inference in what they govern.
+static ADVERSE: WordSet = WordSet::new(
+    "afraid avoid ban cease deny difficult dislike doubt escape exclude fail fear forbid forget
+     free hard hate illegal impossible lack neglect omit oppose prevent prohibit quit refuse regret
+     reject stop surprise unable unlikely unwilling wrong",
+);
+
+/// Verbs whose object need not exist.
+static INTENSIONAL: WordSet = WordSet::new(
+    "accept allow demand expect like need offer owe permit prefer promise require seek want",
+);
+
+/// The connective that `connective` becomes under `operators`, and how well it then fits.
+pub(super) fn lift(mut connective: Connective, operators: &[Operator]) -> (Connective, Fit) {
+    let mut exact = true;
+    for operator in operators {
+        let and = connective == Connective::And;
+        exact &= match operator {
+            Operator::Negation => true,
+            Operator::Existential => !and,
+            Operator::Universal | Operator::Possibility => and,
+            Operator::Increasing | Operator::Decreasing => false,
+        };
+        if matches!(operator, Operator::Negation | Operator::Decreasing) {
+            connective = if and { Connective::Or } else { Connective::And };
+        }
+    }
+    let fit = match connective {
+        _ if exact => Fit::Exact,
+        Connective::And => Fit::Stronger,
+        _ => Fit::Weaker,
+    };
+    (connective, fit)
+}
+
+/// The operators above a list, innermost first, or `None` if one of them is not monotone.
+pub(super) fn operators(tree: &Tree, list: &List) -> Option<Vec<Operator>> {
+    let mut scope = Scope { tree, list, operators: Vec::new() };
+    let start = list.later.iter().map(|&conjunct| list.shared_until(tree, conjunct)).max()?;
+    scope.dependents(list.head, None, |word| word < start || word >= list.tail.end)?;
+    let mut node = list.head;
+    while let Some(head) = tree[node].head {
+        scope.government(node, head)?;
+        let is_subject = tree[node].relation == Relation::Subject;
+        scope.dependents(head, Some(node), |word| word < node || (word > node && !is_subject))?;
+        node = head;
+    }
+    Some(scope.operators)
+}
+
+struct Scope<'a> {
+    tree: &'a Tree,
+    list: &'a List,
+    operators: Vec<Operator>,
+}
+
+impl Scope<'_> {
+    /// Adds what `head` itself does to its dependent `node`.
+    fn government(&mut self, node: usize, head: usize) -> Option<()> {
+        let (tree, list) = (self.tree, self.list);
+        let or = list.conjunction == Conjunction::Or;
+        let adverse = ADVERSE.contains(&tree[head].lemma);
+        match tree[node].relation {
+            Relation::Subject => {}
+            Relation::Modifier if or && node == list.head => self.restriction(head, false)?,
+            Relation::Determiner if or && tree[node].tag == Tag::Number => {}
+            Relation::Oblique if tree[head].tag.is_nominal() => self.restriction(head, true)?,
+            Relation::Relative if !tree[tree.span(node).start].is(",") => {
+                self.restriction(head, false)?
+            }
+            Relation::Object | Relation::Oblique if adverse && (or || node != list.head) => {
+                return None;
+            }
+            Relation::Object if INTENSIONAL.contains(&tree[head].lemma) && !list.is_announced() => {
+                self.operators.push(Operator::Universal);
+            }
+            Relation::Object | Relation::Oblique | Relation::Adverb => {}
+            Relation::Complement if adverse || tree[head].tag.is_nominal() => return None,
+            Relation::Complement if verbs(tree, node).is_empty() => {}
+            Relation::Complement if tree.mentions(tree.span(head).start..head, "too") => {
+                return None;
+            }
+            Relation::Complement => {
+                // To say or want two things is to say or want each, and the other way round.
+                self.operators.push(Operator::Universal);
+            }
+            _ => return None,
+        }
+        Some(())
+    }
+
+    /// Adds what a noun's determiner does to the noun's modifiers.
+    fn restriction(&mut self, noun: usize, prepositional: bool) -> Option<()> {
+        let tree = self.tree;
+        let ranked = tree.dependents(noun, Relation::Modifier).any(|word| {
+            tree[word].is("first last only best worst")
+                || (tree[word].tag == Tag::Adjective && tree[word].lower.ends_with("est"))
+        });
+        let generic =
+            tree[noun].relation == Relation::Subject && !tree.has(noun, Relation::Determiner);
+        let predicate = tree.has(noun, Relation::Auxiliary) && !tree.has(noun, Relation::Marker);
+        let definite =
+            tree.dependents(noun, Relation::Determiner).any(|word| !tree[word].is("a an"));
+        let operators: &[Operator] = match Quantifier::of(tree, noun) {
+            _ if ranked || generic => return None,
+            Quantifier::Some if predicate => &[],
+            Quantifier::Some => &[Operator::Existential],
+            Quantifier::No => &[Operator::Existential, Operator::Negation],
+            Quantifier::Every => &[Operator::Decreasing],
+            Quantifier::Individual | Quantifier::Group if prepositional || !definite => {
+                &[Operator::Increasing]
+            }
+            _ => return None,
+        };
+        self.operators.extend(operators);
+        Some(())
+    }
+
+    /// Adds the dependents of `head` that lie `outside` the list. The earlier has the wider scope.
+    fn dependents(
+        &mut self,
+        head: usize,
+        from: Option<usize>,
+        outside: impl Fn(usize) -> bool,
+    ) -> Option<()> {
+        let (tree, list) = (self.tree, self.list);
+        let coordinated = from.is_some() && tree.has(head, Relation::Conjunct);
+        let from_subject = from.is_some_and(|node| tree[node].relation == Relation::Subject);
+        let other_clause = tree
+            .dependents(head, Relation::Conjunct)
+            .any(|later| tree.has(later, Relation::Subject));
+        if (coordinated && (other_clause || !from_subject))
+            || tree.dependents(head, Relation::Subject).count() > 1
+        {
+            return None;
+        }
+        for word in tree.children(head).rev().filter(|&word| outside(word)) {
+            match tree[word].relation {
+                _ if list.correlative.contains(&word) => {}
+                Relation::Subject => self.subject(word)?,
+                Relation::Object | Relation::Oblique if tree[word].tag.is_nominal() => {
+                    let narrow = word > list.head && from.is_some();
+                    match Quantifier::of(tree, word) {
+                        Quantifier::Individual | Quantifier::Group => {}
+                        Quantifier::Some | Quantifier::Increasing if narrow => {}
+                        quantifier => self.quantifier(quantifier)?,
+                    }
+                }
+                Relation::Determiner if from.is_none() => match tree[word].lower.as_str() {
+                    "no" => self.operators.push(Operator::Negation),
+                    "every" | "each" | "all" if list.conjunction == Conjunction::Or => return None,
+                    _ if matches!(
+                        Quantifier::of(tree, head),
+                        Quantifier::Decreasing | Quantifier::Neither
+                    ) =>
+                    {
+                        return None;
+                    }
+                    _ => {}
+                },
+                Relation::Adverbial if list.level != Level::Clause || word < head => {
+                    if tree.mentions(tree.span(word), "if unless when whenever") {
+                        self.operators.push(Operator::Increasing);
+                    }
+                }
+                Relation::Other if finite_verb(tree, word).is_some() => return None,
+                Relation::Auxiliary | Relation::Adverb | Relation::Marker => {
+                    self.function_word(word)?
+                }
+                _ => {}
+            }
+        }
+        // A parser may hang the "not" of "is not very tall" on "very".
+        let stray = (tree.span(head).start..head).any(|word| {
+            tree[word].is("not never")
+                && outside(word)
+                && tree[word].head != Some(head)
+                && !list.correlative.contains(&word)
+                && word > 0
+                && tree[word - 1].head == Some(head)
+                && tree[word - 1].relation == Relation::Auxiliary
+        });
+        (!stray).then_some(())
+    }
+
+    fn subject(&mut self, noun: usize) -> Option<()> {
+        let tree = self.tree;
+        if tree.has(noun, Relation::Conjunct) {
+            let negative = tree.mentions(tree.span(noun), "nor not no few only");
+            return (!negative).then(|| self.operators.push(Operator::Increasing));
+        }
+        match Quantifier::of(tree, noun) {
+            Quantifier::Individual => {}
+            // "The twins either walked or drove" is about the two together.
+            Quantifier::Group
+                if self.list.is_announced() && tree.has(noun, Relation::Determiner) => {}
+            Quantifier::Group if self.list.conjunction != Conjunction::Or => {}
+            quantifier => self.quantifier(quantifier)?,
+        }
+        Some(())
+    }
+
+    fn quantifier(&mut self, quantifier: Quantifier) -> Option<()> {
+        self.operators.extend(match quantifier {
+            Quantifier::Individual => &[][..],
+            Quantifier::Some => &[Operator::Existential],
+            Quantifier::Every | Quantifier::Group => &[Operator::Universal],
+            Quantifier::No => &[Operator::Existential, Operator::Negation],
+            Quantifier::Increasing => &[Operator::Increasing],
+            Quantifier::Decreasing => &[Operator::Decreasing],
+            Quantifier::Neither => return None,
+        });
+        Some(())
+    }
+
+    fn function_word(&mut self, word: usize) -> Option<()> {
+        let tree = self.tree;
+        let operator = match tree[word].lower.as_str() {
+            "not" | "never" => Operator::Negation,
+            "can" | "could" | "may" | "might" if tree.reads(word + 1, "not") => {
+                // "Cannot" is "not can", but "may not" is not "not may".
+                return tree[word].is("can could").then_some(());
+            }
+            "can" | "could" | "may" | "might" => Operator::Possibility,
+            "must" | "should" | "always" | "invariably" => Operator::Universal,
+            "sometimes" | "occasionally" | "once" | "possibly" | "perhaps" | "maybe" => {
+                Operator::Existential
+            }
+            "often" | "usually" | "generally" | "frequently" | "normally" | "typically"
+            | "mostly" | "mainly" | "primarily" | "probably" | "commonly" | "regularly" => {
+                Operator::Increasing
+            }
+            "rarely" | "seldom" | "hardly" | "scarcely" | "barely" | "no" | "without" => {
+                Operator::Decreasing
+            }
+            "only" | "solely" | "exclusively" | "exactly" | "almost" | "nearly" | "between"
+            | "among" | "amongst" | "than" | "except" | "unlike" | "instead" | "rather"
+            | "versus" | "until" | "whether" | "if" | "what" | "how" | "why" | "despite"
+            | "per" => return None,
+            _ => return Some(()),
+        };
+        self.operators.push(operator);
+        Some(())
+    }
+}

@@ -1,0 +1,220 @@
+//! Lists that name one thing, or act as one, and so must stay whole.
+
+use super::list::{Conjunction, Level, List};
+use crate::english::clause::finite_verb;
+use crate::english::lexicon::{WordSet, among};
+use crate::english::morphology::{Form, is_common_word};
+use crate::english::tree::{Relation, Tag, Tree};
+
+/// Verbs that, without an object, say what their subjects do to each other.
+static RECIPROCAL: WordSet = WordSet::new(
+    "agree argue assemble battle blend chat clash coexist coincide collaborate collide combine
+     communicate compete conflict connect converge converse cooperate correspond date debate
+     differ disagree diverge divorce embrace engage fight flirt gather hug interact intersect join
+     kiss link marry match meet merge mingle mix negotiate overlap part quarrel reconcile relate
+     reunite separate split talk team touch unite wed wrestle",
+);
+
+/// Verbs that take their subjects together even with an object.
+static JOINT: WordSet = WordSet::new(
+    "compose comprise constitute equal exchange form outnumber outweigh share split surround swap
+     total",
+);
+
+/// Adjectives and nouns that relate their subjects to each other.
+static RELATIONAL: WordSet = WordSet::new(
+    "acquaintances adjacent alike allies brothers classmates close colleagues compatible connected
+     cousins distinct enemies engaged equal equals equivalent friends identical incompatible
+     inseparable lovers married neighbors neighbours opponents opposites parallel parents partners
+     related relatives rivals roommates separate siblings similar sisters spouses strangers
+     synonyms teammates twins unrelated",
+);
+
+/// Verbs that take their objects together.
+static COMBINING: WordSet = WordSet::new(
+    "alternate balance blend combine compare compose comprise confuse connect consist contrast
+     distinguish divide equate introduce join link marry merge mix multiply reconcile separate swap
+     unite",
+);
+
+/// Nouns for a whole made of what follows their *of*.
+static WHOLES: WordSet = WordSet::new(
+    "alliance alloy average blend border coalition combination comparison compound confluence
+     consisting corner couple difference duo fusion hybrid intersection junction marriage merger
+     mix mixture pair product ratio sum team total trio union",
+);
+
+static UNITS: WordSet = WordSet::new(
+    "cent cents day days dollar dollars feet foot hour hours inch inches mile miles minute minutes
+     month months ounce ounces pence pound pounds second seconds week weeks yard yards year years",
+);
+
+static COLOURS: WordSet = WordSet::new(
+    "black blue brown gold gray green grey orange pink purple red silver tan white yellow",
+);
+
+const IDIOMS: [&str; 24] = [
+    "antigua and barbuda",
+    "back and forth",
+    "bed and breakfast",
+    "bosnia and herzegovina",
+    "bread and butter",
+    "by and large",
+    "fish and chips",
+    "gin and tonic",
+    "give or take",
+    "here and there",
+    "husband and wife",
+    "in and out",
+    "law and order",
+    "macaroni and cheese",
+    "more or less",
+    "now and then",
+    "off and on",
+    "on and off",
+    "pros and cons",
+    "rhythm and blues",
+    "rock and roll",
+    "sooner or later",
+    "trial and error",
+    "trinidad and tobago",
+];
+
+pub(super) fn is_one(tree: &Tree, list: &List) -> bool {
+    if is_quoted(tree, list) {
+        return true;
+    }
+    if list.level == Level::Clause {
+        return false;
+    }
+    let last = list.later[list.later.len() - 1];
+    let idiom = IDIOMS.iter().any(|idiom| tree.reads(list.tail.start - 1, idiom));
+    let repeated = list.tail.len() == 2
+        && tree[list.head].lower == tree[last].lower
+        && tree[last].tag != Tag::Noun;
+    idiom
+        || repeated
+        || is_title(tree, list)
+        || tree.mentions(0..tree.len(), "respectively")
+        || match list.conjunction {
+            Conjunction::And => tree[list.head].lemma == "try" && list.tail.start == list.head + 1
+                || (list.level == Level::Phrase && is_collective(tree, list)),
+            Conjunction::Or => is_vague_or_alias(tree, list, last),
+            Conjunction::But => {
+                tree[list.head].is("all any anybody anyone anything everybody everyone everything nobody none nothing one")
+                    || tree[last].lemma == "to"
+            }
+            Conjunction::Nor => false,
+        }
+}
+
+fn is_quoted(tree: &Tree, list: &List) -> bool {
+    let count = |marks| (0..list.tail.start).filter(|&word| tree[word].is(marks)).count();
+    count("\" “ ”") % 2 == 1 || count("( [") > count(") ]")
+}
+
+/// Whether common words with capitals flank the conjunction, as in *the Ministry of Trade and
+/// Industry*. Surnames can be common words too, but they stand on their own.
+fn is_title(tree: &Tree, list: &List) -> bool {
+    let (before, after) = (list.tail.start - 1, List::words_of(tree, list.later[0]).start);
+    let common = |word: usize| tree[word].is_capitalised() && is_common_word(&tree[word].lower);
+    let inside_name =
+        tree[list.head].head.is_some_and(|head| head > 0 && tree[head].tag == Tag::Name)
+            || tree.has(list.head, Relation::Modifier);
+    before > 0 && common(before) && common(after) && inside_name && !list.is_announced()
+}
+
+/// *Ten or so*, *or not*; and *the aubergine, or eggplant*.
+fn is_vague_or_alias(tree: &Tree, list: &List, last: usize) -> bool {
+    let bound = "so not more less fewer greater higher lower later earlier older younger above below over under longer otherwise other";
+    let alias =
+        list.later.len() == 1 && tree[list.tail.start].is(",") && tree[last].tag.is_nominal();
+    tree[last].is(bound) || (alias && list.level == Level::Phrase && !list.is_announced())
+}
+
+fn is_collective(tree: &Tree, list: &List) -> bool {
+    let (first, second) = (&tree[list.head], &tree[list.later[0]]);
+    let both = |set: &WordSet| set.contains(&first.lower) && set.contains(&second.lower);
+    let counted =
+        tree.dependents(list.head, Relation::Determiner).any(|word| tree[word].tag == Tag::Number);
+    let one_count =
+        counted && second.tag == Tag::Plural && !tree.has(list.later[0], Relation::Determiner);
+    let one_number =
+        second.is("half") || (first.is("hundred thousand million") && second.tag == Tag::Number);
+    if both(&COLOURS) || both(&UNITS) || one_count || one_number {
+        return true;
+    }
+    let reciprocal = (0..tree.len()).any(|word| {
+        ["each other", "one another", "in total", "in all", "the same"]
+            .iter()
+            .any(|words| tree.reads(word, words))
+            || tree[word].is("together jointly combined altogether apart collectively mutually")
+    });
+    if reciprocal && first.tag.is_nominal() {
+        return true;
+    }
+    let Some(head) = first.head else { return false };
+    match first.relation {
+        Relation::Subject => acts_as_one(tree, list, head),
+        Relation::Object | Relation::Oblique if !list.is_announced() => {
+            let governor = &tree[head];
+            let completed = first.relation == Relation::Object
+                && tree
+                    .dependents(head, Relation::Oblique)
+                    .any(|other| tree.mentions(tree.span(other), "with to from"));
+            let member = first.relation == Relation::Object
+                || tree.mentions(tree.span(list.head).start..list.head, "of into");
+            member
+                && (WHOLES.contains(&governor.lower)
+                    || (COMBINING.contains(&governor.lemma) && !completed))
+        }
+        _ => false,
+    }
+}
+
+/// Whether a list of subjects does what `predicate` says as a group.
+fn acts_as_one(tree: &Tree, list: &List, predicate: usize) -> bool {
+    let word = &tree[predicate];
+    let rest = list.tail.end..tree.span(predicate).end;
+    if predicate < list.head {
+        return false;
+    }
+    if tree.mentions(rest.clone(), "their them themselves they our ourselves") {
+        return true;
+    }
+    if list.is_announced() || tree.mentions(list.tail.end..predicate, "both each") {
+        return false;
+    }
+    let singular = finite_verb(tree, predicate)
+        .is_some_and(|verb| tree[verb].tag.form() == Some(Form::Third) || tree[verb].is("was"));
+    let partner = tree.has(predicate, Relation::Object)
+        || tree
+            .dependents(predicate, Relation::Oblique)
+            .any(|other| tree[tree.span(other).start].is("with to against"));
+    let reciprocal = |head: usize| {
+        RECIPROCAL.contains(&tree[head].lemma) || RELATIONAL.contains(&tree[head].lower)
+    };
+    let inner = tree
+        .dependents(predicate, Relation::Complement)
+        .chain(tree.dependents(predicate, Relation::Conjunct));
+    let mutual = (reciprocal(predicate) && !partner && !tree.has(predicate, Relation::Complement))
+        || inner.into_iter().any(|verb| reciprocal(verb) && !tree.has(verb, Relation::Object))
+        || tree.dependents(predicate, Relation::Object).any(|noun| {
+            RELATIONAL.contains(&tree[noun].lower) && among(&word.lemma, "become remain")
+                || tree[noun].is("hands")
+        });
+    let one_thing = word.tag == Tag::Noun && !tree.has(predicate, Relation::Marker);
+    // Between them, Ann and Bob ate three pies, or the whole pie.
+    let cumulative = rest.clone().any(|word| {
+        let counts = tree[word].tag == Tag::Number
+            && tree[word].relation == Relation::Determiner
+            && !tree[word].is("one");
+        let measure = tree[word].head.is_some_and(|noun| {
+            UNITS.contains(&tree[noun].lower) && tree[noun].relation != Relation::Object
+        });
+        (counts && !measure)
+            || tree[word].is("entire whole different")
+            || tree.reads(word, "all the")
+    });
+    singular || mutual || one_thing || cumulative || JOINT.contains(&word.lemma)
+}

@@ -1,0 +1,186 @@
+//! The words that the parser knows. Any other word is guessed from its ending and its place.
+
+use std::sync::OnceLock;
+
+use rustc_hash::FxHashSet;
+
+/// Lower-case words, written with white space between them.
+pub(super) struct WordSet {
+    text: &'static str,
+    words: OnceLock<FxHashSet<&'static str>>,
+}
+
+impl WordSet {
+    pub(super) const fn new(text: &'static str) -> Self {
+        Self { text, words: OnceLock::new() }
+    }
+
+    pub(super) fn contains(&self, word: &str) -> bool {
+        self.words.get_or_init(|| self.text.split_whitespace().collect()).contains(word)
+    }
+}
+
+/// Whether `word` is in a short list of words with white space between them.
+pub(super) fn among(word: &str, list: &str) -> bool {
+    list.split_whitespace().any(|listed| listed == word)
+}
+
+/// Base form, past and past participle, with a comma after each verb.
+pub(super) const IRREGULAR_VERBS: &str = include_str!("irregular-verbs.txt");
+/// Verbs that are seldom nouns.
+pub(super) static VERBS: WordSet = WordSet::new(include_str!("verbs.txt"));
+/// Words that are common both as verbs and as nouns.
+pub(super) static VERB_NOUNS: WordSet = WordSet::new(include_str!("verb-nouns.txt"));
+/// Nouns that are seldom verbs.
+pub(super) static NOUNS: WordSet = WordSet::new(include_str!("nouns.txt"));
+pub(super) static ADJECTIVES: WordSet = WordSet::new(include_str!("adjectives.txt"));
+
+/// Adverbs that do not end in *-ly*.
+pub(super) static ADVERBS: WordSet = WordSet::new(
+    "abroad afterwards again ago ahead almost alone aloud already also altogether always anymore
+     anyway anywhere apart aside away back backwards besides downstairs downtown earlier else
+     enough even ever everywhere forever forth forward furthermore hence here home however indeed
+     indoors instead just later maybe meanwhile moreover nearby never nevertheless nonetheless not
+     now nowadays nowhere often once only otherwise outdoors overnight overseas perhaps please
+     quite rather seldom so somehow sometimes somewhat somewhere soon still then there therefore
+     thus today together tomorrow tonight too twice upstairs very well yesterday yet",
+);
+
+/// Adjectives that also serve as adverbs.
+pub(super) static FLAT_ADVERBS: WordSet = WordSet::new(
+    "best better close daily deep early far fast first further hard high last late long longer loud
+     low monthly next online pretty right straight weekly wrong faster harder",
+);
+
+/// Adverbs that modify adjectives, numbers and other adverbs.
+pub(super) static DEGREE_ADVERBS: WordSet = WordSet::new(
+    "about almost around as even far how just least less more most much only over pretty quite
+     rather so somewhat too very well",
+);
+
+pub(super) static PREPOSITIONS: WordSet = WordSet::new(
+    "aboard about above across after against along alongside amid among amongst around as at atop
+     before behind below beneath beside besides between beyond by despite down during except for
+     from in including inside into like near of off on onto out outside over past per since than
+     through throughout till to toward towards under underneath unlike until up upon versus via
+     with within without",
+);
+
+/// Prepositions that may stand without an object, as in *gave up*.
+pub(super) static PARTICLES: WordSet = WordSet::new(
+    "about above across along around before behind below by down in inside off on out outside over
+     through up",
+);
+
+pub(super) static SUBORDINATORS: WordSet = WordSet::new(
+    "after although as because before if once since though till unless until when whenever where
+     whereas wherever while whilst",
+);
+
+/// Verbs that take a clause, with or without *that*.
+pub(super) static CLAUSE_VERBS: WordSet = WordSet::new(
+    "admit agree announce argue assume believe bet claim conclude confirm decide declare deny
+     discover doubt dream ensure expect explain fear feel figure find forget guess hear hope
+     imagine indicate insist know learn mean note notice predict pretend promise prove realise
+     realize reckon regret remember report reveal say seem show state suggest suppose suspect swear
+     tell think understand warn wish",
+);
+
+/// Verbs after which *if* means *whether*.
+pub(super) static QUESTION_VERBS: WordSet = WordSet::new(
+    "ask care check decide determine doubt inquire know matter mind remember see sure wonder",
+);
+
+/// Verbs that take no object.
+pub(super) static INTRANSITIVE: WordSet = WordSet::new(
+    "agree apologise apologize appear arise arrive bark belong bloom blush collapse collide come
+     complain consist cough crawl cry depart depend die disagree disappear emerge erupt exist
+     expire fall frown go grin happen hesitate laugh lie listen live look nod occur rain remain
+     resign retire rise scream sigh sit sleep smile sneeze snore snow stand stare stay succeed talk
+     travel vanish wait weep yawn",
+);
+
+/// Verbs that are as much at home without an object as with one.
+pub(super) static OBJECT_OPTIONAL: WordSet = WordSet::new(
+    "act answer begin break burn call change cheer clap climb close continue cook crash dance
+     decline draw drink drive eat end enter escape fail fight finish fly freeze graduate grow help
+     hide hunt improve increase jump land leave lose meet melt move object open paint pass pay play
+     pray quit read rest return ride ring run sail shout sing sink smoke speak start stop study
+     survive swim teach turn vote wake walk wave win work write",
+);
+
+/// Verbs that take two objects, or an object and a name for it.
+pub(super) static DITRANSITIVE: WordSet = WordSet::new(
+    "appoint ask award bake bring build buy call charge consider cook cost declare deny elect feed
+     find get give grant hand leave lend make name offer owe pass pay promise read sell send serve
+     show take teach tell title wish write",
+);
+
+/// Verbs that take an adjective.
+pub(super) static LINKING_VERBS: WordSet = WordSet::new(
+    "appear become come consider fall feel find get go grow keep leave look make paint prove remain
+     seem smell sound stay taste turn",
+);
+
+/// Verbs that take an *-ing* form, or an object and a bare infinitive.
+pub(super) static CATENATIVE_VERBS: WordSet = WordSet::new(
+    "avoid begin consider continue deny enjoy feel finish get go hate hear help keep let like love
+     make mind prefer quit remember see sit stand start stop try watch",
+);
+
+/// Nouns that make an adverb of time, as in *every day* and *last week*.
+pub(super) static TIME_NOUNS: WordSet = WordSet::new(
+    "afternoon autumn day evening friday hour minute monday month morning night saturday season
+     spring summer sunday thursday time tuesday wednesday week weekend winter year",
+);
+
+pub(super) static MASS_NOUNS: WordSet = WordSet::new(
+    "advice air alcohol beer blood bread butter cash cheese coffee damage data electricity energy
+     equipment evidence experience food fruit fuel fun furniture gas gold hair harm help homework
+     hope ice information interest juice knowledge luck luggage meat milk money music news noise
+     oil oxygen pain patience power progress rain research respect rice salt sand sense sleep snow
+     soap soup sugar support tea time traffic trouble water wine wood work",
+);
+
+pub(super) static IRREGULAR_PLURALS: WordSet = WordSet::new(
+    "cattle children criteria feet geese men mice oxen people phenomena police teeth women",
+);
+
+pub(super) static NUMBERS: WordSet = WordSet::new(
+    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
+     sixteen seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety
+     hundred thousand million billion dozen half",
+);
+
+/// Names and nouns that *he* may stand for and *she* may not.
+pub(super) static MALE: WordSet = WordSet::new(
+    "adam ahmed alan albert ali andrew anthony arthur ben bill bob brian bruce carl carlos charles
+     dan daniel dave david dennis donald ed edward eric frank fred gary george greg hans harry
+     henry ian ivan jack jacob jake james jason jeff jim joe john jose joseph juan ken kevin larry
+     leo liam luis luke mark martin matt matthew michael mike nick noah oliver omar oscar patrick
+     paul pedro peter philip richard robert roger ryan scott simon stephen steve steven ted thomas
+     tim tom tony victor walter william
+     boy boyfriend brother dad father gentleman grandfather guy husband king man mr mr. nephew
+     prince sir son uncle",
+);
+
+/// Names and nouns that *she* may stand for and *he* may not.
+pub(super) static FEMALE: WordSet = WordSet::new(
+    "alice amanda amy ana angela ann anna anne barbara beth betty carol catherine chloe claire
+     clara diana elena elizabeth ella ellen emily emma eva eve fatima fiona grace hannah helen
+     irene isabel jane janet jennifer jenny jessica jill joan julia julie karen kate laura lily
+     linda lisa lucy margaret maria marie martha mary mia nancy nina nora olivia paula priya rachel
+     rebecca rita rosa ruth sally sandra sara sarah sofia sophia sophie sue susan tina zoe
+     actress aunt daughter girl girlfriend grandmother lady mom mother mrs mrs. ms ms. niece
+     princess queen sister waitress wife woman",
+);
+
+/// Nouns for people, besides those in [`MALE`] and [`FEMALE`].
+pub(super) static PEOPLE: WordSet = WordSet::new(
+    "actor agent artist assistant author baker boss butler candidate captain chef child clerk client
+     coach colleague cook customer dentist detective director doctor driver editor employee
+     engineer farmer friend gardener guard guest inspector judge lawyer manager mayor minister
+     neighbor neighbour nurse officer owner painter patient person pilot player poet president
+     professor scientist secretary senator singer soldier student surgeon suspect teacher visitor
+     waiter witness worker writer",
+);

@@ -1,0 +1,150 @@
+//! Tableau rules for English: *and*, *or*, *nor*, *but*, *if*, *unless*, *only if* and negation.
+//!
+//! A sentence becomes a dependency tree, by the built-in parser or from CoNLL-U. The rules read
+//! the tree, cut it into grammatical sentences, and decline where that would change the meaning.
+//!
+//! ```
+//! use nli_tableau::english::English;
+//! use nli_tableau::{Entry, Rules, Sign};
+//!
+//! let english = English::default();
+//! let split = english.expand(&Entry::new("Ann and Bob are singing.", Sign::True)).unwrap();
+//! assert_eq!(split.branches[0][1].sentence, "Bob is singing.");
+//! assert_eq!(english.expand(&Entry::new("Ann and Bob met.", Sign::True)), None);
+//! ```
+
+mod analysis;
+mod anaphora;
+mod clause;
+mod conditional;
+mod conllu;
+mod coordination;
+mod lexicon;
+mod morphology;
+mod negation;
+mod quantifier;
+mod text;
+mod tree;
+
+use std::borrow::Cow;
+use std::collections::VecDeque;
+
+use model_theory::sentence::{Entry, Expansion, Rules, Sign};
+use rustc_hash::FxHashMap;
+
+use self::analysis::Analysis;
+pub use self::conllu::ConlluError;
+pub use self::text::sentences;
+use self::tree::{MAX_WORDS, Tree};
+use crate::language::Language;
+
+/// How many parts of one given tree keep their share of it. The built-in parser reads the rest.
+const MAX_DERIVED_TREES: usize = 256;
+
+/// The rules of English.
+///
+/// Some rules hold in one direction only: *a man sang and danced* gives both its parts, but they
+/// do not give it back. Such a rule splits one sign and declines the other.
+#[derive(Clone, Debug, Default)]
+pub struct English {
+    /// The trees that were given, and those of their parts, by [`spelling`].
+    trees: FxHashMap<String, Tree>,
+}
+
+impl English {
+    /// Adds the trees of a CoNLL-U file. A sentence that has one is split by it, and so are its
+    /// parts; any other sentence goes to the built-in parser.
+    ///
+    /// # Errors
+    ///
+    /// If the text is not CoNLL-U or a sentence is not a tree.
+    pub fn with_conllu(mut self, text: &str) -> Result<Self, ConlluError> {
+        let sentences = conllu::read(text)?.into_iter();
+        let given: Vec<(String, Tree)> = sentences
+            .filter(|sentence| sentence.tree.len() <= MAX_WORDS)
+            .map(|sentence| (spelling(&sentence.text), conllu::normalised(sentence.tree)))
+            .collect();
+        self.trees.extend(given.iter().cloned());
+        for (_, tree) in given {
+            self.add_parts(tree);
+        }
+        Ok(self)
+    }
+
+    /// The sentences of a CoNLL-U file, as text.
+    ///
+    /// # Errors
+    ///
+    /// As for [`with_conllu`](Self::with_conllu).
+    pub fn conllu_sentences(text: &str) -> Result<Vec<String>, ConlluError> {
+        Ok(conllu::read(text)?.into_iter().map(|sentence| sentence.text).collect())
+    }
+
+    fn add_parts(&mut self, tree: Tree) {
+        let limit = self.trees.len() + MAX_DERIVED_TREES;
+        let mut pending = VecDeque::from([tree]);
+        while let Some(tree) = pending.pop_front().filter(|_| self.trees.len() < limit) {
+            let analyses =
+                [Sign::True, Sign::False].into_iter().filter_map(|sign| analyse(&tree, sign));
+            for part in analyses.flat_map(|analysis| analysis.parts) {
+                self.trees.entry(spelling(&part.tree.sentence())).or_insert_with(|| {
+                    pending.push_back(part.tree.clone());
+                    part.tree
+                });
+            }
+        }
+    }
+
+    fn tree(&self, sentence: &str) -> Option<Cow<'_, Tree>> {
+        let given = self.trees.get(&spelling(sentence)).map(Cow::Borrowed);
+        given.or_else(|| text::parse(sentence).map(Cow::Owned))
+    }
+}
+
+impl Rules for English {
+    fn expand(&self, entry: &Entry) -> Option<Expansion> {
+        Some(analyse(&*self.tree(&entry.sentence)?, entry.sign)?.expansion(entry.sign))
+    }
+}
+
+impl Language for English {
+    /// Negates the main verb, or takes its negation away. A sentence with no single main verb
+    /// gets *It is not true that* before it.
+    fn negate(&self, sentence: &str) -> String {
+        let tree = self.tree(sentence);
+        if let Some(negated) = tree.as_deref().and_then(negation::negate) {
+            return negated.sentence();
+        }
+        let mut tree = tree.map_or_else(|| Tree { words: text::words(sentence) }, Cow::into_owned);
+        tree.uncapitalise();
+        format!("It is not true that {}", tree.text())
+    }
+
+    /// Ignores letter case, spacing, the final stop and contractions.
+    fn key(&self, sentence: &str) -> String {
+        let spelling = spelling(sentence);
+        let ambiguous = spelling.split(' ').any(|word| word == "'s" || word == "'d");
+        let resolved = ambiguous.then(|| self.tree(sentence)).flatten();
+        resolved.map_or(spelling, |tree| self::spelling(&tree.sentence()))
+    }
+}
+
+/// The words of a sentence in lower case, with one space between them.
+fn spelling(sentence: &str) -> String {
+    let words: Vec<String> = text::words(sentence).into_iter().map(|word| word.lower).collect();
+    words.join(" ")
+}
+
+/// The outermost analysis of a sentence that holds for a sign.
+fn analyse(tree: &Tree, sign: Sign) -> Option<Analysis> {
+    if !clause::is_sentence(tree) {
+        return None;
+    }
+    let whole = negation::of_statement(tree).or_else(|| conditional::analyse(tree));
+    whole
+        .into_iter()
+        .chain(coordination::analyses(tree, false))
+        .chain(std::iter::once_with(|| negation::of_clause(tree)).flatten())
+        .chain(coordination::analyses(tree, true))
+        .find(|analysis| analysis.applies(sign))
+}

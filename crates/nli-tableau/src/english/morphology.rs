@@ -1,0 +1,268 @@
+//! The forms of verbs and nouns. Everything here is in lower case.
+
+use std::sync::LazyLock;
+
+use super::lexicon::{
+    ADJECTIVES, IRREGULAR_PLURALS, IRREGULAR_VERBS, NOUNS, VERB_NOUNS, VERBS, WordSet, among,
+};
+
+/// The form of a verb.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Form {
+    Base,
+    /// The present tense, other than the third person singular.
+    Present,
+    /// The third person singular of the present tense.
+    Third,
+    Past,
+    Modal,
+    Participle,
+    Gerund,
+}
+
+impl Form {
+    pub(super) fn is_finite(self) -> bool {
+        matches!(self, Self::Present | Self::Third | Self::Past | Self::Modal)
+    }
+}
+
+/// What a subject demands of its verb.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Agreement {
+    /// *I*.
+    Speaker,
+    Singular,
+    /// Plurals and *you*.
+    Plural,
+}
+
+struct Irregular {
+    base: &'static str,
+    past: &'static str,
+    participle: &'static str,
+}
+
+static IRREGULAR: LazyLock<Vec<Irregular>> = LazyLock::new(|| {
+    let parse = |entry: &'static str| {
+        let mut forms = entry.split_whitespace();
+        Some(Irregular { base: forms.next()?, past: forms.next()?, participle: forms.next()? })
+    };
+    IRREGULAR_VERBS.split(',').filter_map(parse).collect()
+});
+
+/// Pasts that stand beside the one that [`inflect`] writes.
+const VARIANT_PASTS: [(&str, &str); 10] = [
+    ("burnt", "burn"),
+    ("dreamt", "dream"),
+    ("got", "get"),
+    ("lain", "lie"),
+    ("leapt", "leap"),
+    ("learnt", "learn"),
+    ("smelt", "smell"),
+    ("spelt", "spell"),
+    ("spilt", "spill"),
+    ("spoilt", "spoil"),
+];
+
+/// Verbs of several syllables that stress the last, and so double its consonant.
+static STRESSED_LAST: WordSet = WordSet::new(
+    "acquit admit begin commit compel confer control defer deter emit equip excel expel forbid
+     forget format incur infer kidnap occur omit patrol permit prefer program propel rebel recur
+     refer regret submit transfer transmit unplug unwrap upset",
+);
+
+fn irregular(base: &str) -> Option<&'static Irregular> {
+    IRREGULAR.iter().find(|verb| verb.base == base)
+}
+
+pub(super) fn is_known_verb(base: &str) -> bool {
+    VERBS.contains(base) || VERB_NOUNS.contains(base) || irregular(base).is_some()
+}
+
+/// Whether the lexicon has the word as a common noun, a verb or an adjective.
+pub(super) fn is_common_word(word: &str) -> bool {
+    let known = |word: &str| NOUNS.contains(word) || is_known_verb(word);
+    known(word) || ADJECTIVES.contains(word) || singular(word).is_some_and(|stem| known(&stem))
+}
+
+/// The verb `base` in a form. *Be* needs [`finite`] for its present and past.
+pub(super) fn inflect(base: &str, form: Form) -> String {
+    if let Some((prefix, verb)) = base.rsplit_once('-') {
+        return format!("{prefix}-{}", inflect(verb, form));
+    }
+    match (form, irregular(base)) {
+        (Form::Base | Form::Present | Form::Modal, _) => base.to_owned(),
+        (Form::Third, _) if base == "have" => "has".to_owned(),
+        (Form::Third, _) => with_s(base),
+        (Form::Participle, _) if base == "be" => "been".to_owned(),
+        (Form::Past, Some(verb)) => verb.past.to_owned(),
+        (Form::Participle, Some(verb)) => verb.participle.to_owned(),
+        (Form::Past | Form::Participle, None) => match before_y(base) {
+            Some(stem) => format!("{stem}ied"),
+            None if base.ends_with('e') => format!("{base}d"),
+            None => format!("{}ed", doubled(base)),
+        },
+        (Form::Gerund, _) => match base.strip_suffix('e') {
+            Some(stem) if stem.ends_with('i') => format!("{}ying", &stem[..stem.len() - 1]),
+            Some(stem) if base != "be" && !stem.ends_with(['e', 'o', 'y']) => format!("{stem}ing"),
+            _ => format!("{}ing", doubled(base)),
+        },
+    }
+}
+
+/// The verb `base`, in the tense of `form`, as it agrees with a subject.
+pub(super) fn finite(base: &str, form: Form, subject: Agreement) -> (String, Form) {
+    let form = match (form, subject) {
+        (Form::Present | Form::Third, Agreement::Singular) => Form::Third,
+        (Form::Present | Form::Third, _) => Form::Present,
+        _ => form,
+    };
+    let text = match (base, form, subject) {
+        ("be", Form::Past, Agreement::Plural) => "were",
+        ("be", Form::Past, _) => "was",
+        ("be", Form::Third, _) => "is",
+        ("be", Form::Present, Agreement::Speaker) => "am",
+        ("be", Form::Present, _) => "are",
+        _ => return (inflect(base, form), form),
+    };
+    (text.to_owned(), form)
+}
+
+/// Every way to read `word` as a form of a verb, known or not.
+pub(super) fn verb_readings(word: &str) -> Vec<(String, Form)> {
+    if let Some((prefix, verb)) = word.rsplit_once('-') {
+        let prefixed = |(base, form)| (format!("{prefix}-{base}"), form);
+        return verb_readings(verb).into_iter().map(prefixed).collect();
+    }
+    let mut readings = Vec::new();
+    for verb in IRREGULAR.iter() {
+        if verb.past == word {
+            readings.push((verb.base.to_owned(), Form::Past));
+        }
+        if verb.participle == word {
+            readings.push((verb.base.to_owned(), Form::Participle));
+        }
+    }
+    let variant = VARIANT_PASTS.iter().find(|(past, _)| *past == word);
+    let mut add = |base: String, forms: &[Form]| {
+        readings.extend(forms.iter().map(|&form| (base.clone(), form)));
+    };
+    if is_known_verb(word) {
+        add(word.to_owned(), &[Form::Base, Form::Present]);
+    } else if let Some((_, base)) = variant {
+        add((*base).to_owned(), &[Form::Past, Form::Participle]);
+    } else if let Some(base) = without_suffix(word, "ed") {
+        add(base, &[Form::Past, Form::Participle]);
+    } else if let Some(base) = without_suffix(word, "ing") {
+        add(base, &[Form::Gerund]);
+    } else if word == "has" {
+        add("have".to_owned(), &[Form::Third]);
+    } else if let Some(base) = singular(word) {
+        add(base, &[Form::Third]);
+    } else if readings.is_empty() {
+        readings.extend([(word.to_owned(), Form::Base), (word.to_owned(), Form::Present)]);
+    }
+    readings
+}
+
+/// `word` without the *-s* of a plural or a third person, if it has one.
+pub(super) fn singular(word: &str) -> Option<String> {
+    let stem = word.strip_suffix('s').filter(|stem| stem.len() > 1 && !stem.ends_with('s'))?;
+    let known = |word: &str| is_known_verb(word) || NOUNS.contains(word);
+    if known(stem) && !NOUNS.contains(word) {
+        return Some(stem.to_owned());
+    }
+    if known(word) || stem.ends_with(['u', 'i']) {
+        return None;
+    }
+    if let Some(root) = stem.strip_suffix("ie") {
+        return Some(format!("{root}y"));
+    }
+    let sibilant = |root: &&str| {
+        known(root) || ["ss", "sh", "ch", "x", "zz", "o"].iter().any(|end| root.ends_with(end))
+    };
+    Some(stem.strip_suffix('e').filter(sibilant).unwrap_or(stem).to_owned())
+}
+
+pub(super) fn is_plural(noun: &str) -> bool {
+    IRREGULAR_PLURALS.contains(noun) || singular(noun).is_some()
+}
+
+/// *A* or *an*, as the next word demands.
+pub(super) fn article(next: &str) -> &'static str {
+    let starts = |list: &str| list.split(' ').any(|start| next.starts_with(start));
+    let glide = starts("eu one uni use usu uti") && !starts("unin unim");
+    let vowel = next.starts_with(is_vowel) && !glide;
+    if vowel || starts("hour honest hono heir 8") { "an" } else { "a" }
+}
+
+/// The base of a form in *-ed* or *-ing*: the known verb if there is one, or else a guess.
+fn without_suffix(word: &str, suffix: &str) -> Option<String> {
+    let stem = word.strip_suffix(suffix).filter(|stem| stem.is_ascii() && stem.len() > 1)?;
+    let (rest, last) = stem.split_at(stem.len() - 1);
+    let undoubled = rest.ends_with(last).then(|| rest.to_owned());
+    let respelled = match (last, suffix) {
+        ("i", "ed") => Some(format!("{rest}y")),
+        ("y", "ing") if rest.len() == 1 => Some(format!("{rest}ie")),
+        _ => None,
+    };
+    let silent_e = format!("{stem}e");
+    let plain = (doubled(stem) == stem).then(|| stem.to_owned());
+    let candidates = [plain, Some(silent_e.clone()), undoubled.clone(), respelled.clone()];
+    let known = |base: &&String| is_known_verb(base) || NOUNS.contains(base);
+    if let Some(base) = candidates.iter().flatten().find(known) {
+        return Some(base.clone());
+    }
+    if !stem.contains(|c| is_vowel(c) || c == 'y') {
+        return None;
+    }
+    let undoubled = undoubled.filter(|_| !among(last, "l s f z e o"));
+    Some(respelled.or(undoubled).unwrap_or(if lost_e(stem) { silent_e } else { stem.to_owned() }))
+}
+
+/// Whether an unknown stem looks as if a suffix took its silent *e*.
+fn lost_e(stem: &str) -> bool {
+    let ends = |list: &str| list.split(' ').any(|end| stem.ends_with(end));
+    let after_consonant = stem.len() > 2 && !is_vowel(char::from(stem.as_bytes()[stem.len() - 3]));
+    ends("c v u e dg rg lg bl cl dl fl gl kl pl tl zl iat uat ang eng")
+        || (ends("s z") && !ends("ss zz"))
+        || (after_consonant
+            && ends("at ut ot ad id od ud in ir ur ar ag ap ak ok ik il ul um am ib"))
+        || doubled(stem) != stem
+}
+
+fn with_s(base: &str) -> String {
+    match before_y(base) {
+        Some(stem) => format!("{stem}ies"),
+        None if ["s", "sh", "ch", "x", "z", "o"].iter().any(|end| base.ends_with(end)) => {
+            format!("{base}es")
+        }
+        None => format!("{base}s"),
+    }
+}
+
+/// The stem of a word that ends in a consonant and *y*.
+fn before_y(base: &str) -> Option<&str> {
+    base.strip_suffix('y').filter(|stem| !stem.ends_with(is_vowel))
+}
+
+/// `base` as it is spelled before a suffix that starts with a vowel.
+fn doubled(base: &str) -> String {
+    let spelled = base.replace("qu", "q");
+    let short = spelled.matches(is_vowel).count() == 1;
+    let mut letters = spelled.chars().rev();
+    match (letters.next(), letters.next()) {
+        (Some(last), Some(vowel))
+            if is_vowel(vowel)
+                && !"aeiouwxy".contains(last)
+                && (short || STRESSED_LAST.contains(base)) =>
+        {
+            format!("{base}{last}")
+        }
+        _ => base.to_owned(),
+    }
+}
+
+fn is_vowel(letter: char) -> bool {
+    "aeiou".contains(letter)
+}

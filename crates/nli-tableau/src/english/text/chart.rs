@@ -1,0 +1,191 @@
+//! The cheapest parse of a sentence, by the algorithm of Cocke, Younger and Kasami.
+
+use std::ops::Range;
+
+use super::category::{Category, Cost, Link, Phrase, Stage};
+use super::grammar;
+use super::readings::{Reading, phrases, readings};
+use crate::english::tree::{MAX_WORDS, Relation, Tag, Tree, Word};
+
+/// A phrase that costs this much more than the cheapest over the same words is dropped.
+const BEAM: Cost = 110;
+
+/// The dependency tree of `words`, unless they are too many or the grammar has no parse.
+pub(super) fn parse(words: Vec<Word>) -> Option<Tree> {
+    if words.len() > MAX_WORDS {
+        return None;
+    }
+    let mut terminals = Vec::new();
+    let mut places = Vec::new();
+    for index in 0..words.len() {
+        let single = readings(&words, index);
+        if !single.is_empty() {
+            let all = single.into_iter().map(|reading| (1, reading)).chain(phrases(&words, index));
+            let start = places.len();
+            terminals.extend(
+                all.map(|(length, reading)| Terminal { span: start..start + length, reading }),
+            );
+            places.push(index);
+        }
+    }
+    let parsed: Vec<Word> = places.iter().map(|&place| words[place].clone()).collect();
+    let mut chart =
+        Chart { words: &parsed, terminals: &terminals, items: Vec::new(), cells: Vec::new() };
+    let best = chart.fill()?;
+    Some(with_ignored(chart.dependencies(best), &places, words))
+}
+
+struct Terminal {
+    span: Range<usize>,
+    reading: Reading,
+}
+
+#[derive(Clone, Copy)]
+struct Item<'a> {
+    phrase: Phrase<'a>,
+    head: usize,
+    cost: Cost,
+    origin: Origin,
+}
+
+#[derive(Clone, Copy)]
+enum Origin {
+    Terminal(usize),
+    Pair(usize, usize, Link),
+}
+
+struct Chart<'a> {
+    words: &'a [Word],
+    terminals: &'a [Terminal],
+    items: Vec<Item<'a>>,
+    /// The items over each span, by length and then by start.
+    cells: Vec<Vec<Range<usize>>>,
+}
+
+impl<'a> Chart<'a> {
+    /// Fills the chart, and returns the best item over the whole sentence.
+    fn fill(&mut self) -> Option<usize> {
+        for length in 1..=self.words.len() {
+            let row = (0..=self.words.len() - length).map(|start| self.cell(start..start + length));
+            let row = row.collect();
+            self.cells.push(row);
+        }
+        let total = |item: usize| {
+            let Item { phrase, cost, .. } = &self.items[item];
+            Some((cost + grammar::as_sentence(phrase)?, item))
+        };
+        Some(self.cells.last()?[0].clone().filter_map(total).min()?.1)
+    }
+
+    fn cell(&mut self, span: Range<usize>) -> Range<usize> {
+        let words = &self.words[span.clone()];
+        let mut best = Vec::new();
+        for (index, terminal) in self.terminals.iter().enumerate().filter(|(_, t)| t.span == span) {
+            let Reading { category, tag, ref lemma, cost } = terminal.reading;
+            let phrase =
+                Phrase { category, stage: Stage::Plain, lemma, tag, words, after_comma: false };
+            offer(
+                &mut best,
+                Item { phrase, head: span.start, cost, origin: Origin::Terminal(index) },
+            );
+        }
+        for middle in span.start + 1..span.end {
+            for left in self.cells[middle - span.start - 1][span.start].clone() {
+                for right in self.cells[span.end - middle - 1][middle].clone() {
+                    self.combine(left, right, words, &mut best);
+                }
+            }
+        }
+        let mut pending = best.clone();
+        while let Some(item) = pending.pop() {
+            let promotions = grammar::promote(&item.phrase).into_iter().flatten();
+            for (category, cost) in promotions.filter(|_| item.phrase.is_whole()) {
+                let phrase = Phrase { category, ..item.phrase };
+                let promoted = Item { phrase, cost: item.cost + cost, ..item };
+                pending.extend(offer(&mut best, promoted).then_some(promoted));
+            }
+        }
+        let cheapest = best.iter().map(|item| item.cost).min().unwrap_or(0);
+        let start = self.items.len();
+        self.items.extend(best.into_iter().filter(|item| item.cost <= cheapest + BEAM));
+        start..self.items.len()
+    }
+
+    fn combine(&self, left: usize, right: usize, words: &'a [Word], best: &mut Vec<Item<'a>>) {
+        let (first, second) = (&self.items[left], &self.items[right]);
+        for made in grammar::combine(&first.phrase, &second.phrase) {
+            let head = if matches!(made.link, Link::Right(_)) { second } else { first };
+            let mut phrase = Phrase { category: made.category, stage: made.stage, ..head.phrase };
+            phrase.after_comma = first.phrase.category == Category::Comma;
+            if phrase.is_whole() {
+                phrase.words = words;
+            }
+            let cost = first.cost + second.cost + made.cost;
+            let origin = Origin::Pair(left, right, made.link);
+            offer(best, Item { phrase, head: head.head, cost, origin });
+        }
+    }
+
+    /// The words, tagged and attached as the item's derivation says.
+    fn dependencies(&self, root: usize) -> Vec<Word> {
+        let mut words = self.words.to_vec();
+        let mut pending = vec![root];
+        while let Some(item) = pending.pop() {
+            match self.items[item].origin {
+                Origin::Terminal(terminal) => {
+                    let Terminal { span, reading } = &self.terminals[terminal];
+                    words[span.start].tag = reading.tag;
+                    words[span.start].lemma.clone_from(&reading.lemma);
+                    for word in &mut words[span.start + 1..span.end] {
+                        word.head = Some(span.start);
+                    }
+                }
+                Origin::Pair(left, right, link) => {
+                    let (first, second) = (self.items[left].head, self.items[right].head);
+                    let (dependent, head, relation) = match link {
+                        Link::Left(relation) => (second, Some(first), relation),
+                        Link::Right(relation) => (first, Some(second), relation),
+                        Link::Siblings => {
+                            (second, words[first].head.or(Some(first)), Relation::Conjunct)
+                        }
+                    };
+                    (words[dependent].head, words[dependent].relation) = (head, relation);
+                    pending.extend([left, right]);
+                }
+            }
+        }
+        // An inverted subject was parsed with its auxiliary, but belongs to the verb.
+        for index in 0..words.len() {
+            if let Some(head) = words[index].head
+                && (words[index].relation, words[head].relation)
+                    == (Relation::Subject, Relation::Auxiliary)
+            {
+                words[index].head = words[head].head;
+            }
+        }
+        words
+    }
+}
+
+/// Keeps `item` if it is the cheapest of its kind so far.
+fn offer<'a>(best: &mut Vec<Item<'a>>, item: Item<'a>) -> bool {
+    let kind = |item: &Item| (item.phrase.category, item.phrase.stage);
+    match best.iter_mut().find(|rival| kind(rival) == kind(&item)) {
+        Some(rival) if rival.cost <= item.cost => return false,
+        Some(rival) => *rival = item,
+        None => best.push(item),
+    }
+    true
+}
+
+/// Puts the parsed words back among the others, each of which hangs on the word before it.
+fn with_ignored(parsed: Vec<Word>, places: &[usize], mut words: Vec<Word>) -> Tree {
+    for (index, word) in words.iter_mut().enumerate() {
+        word.tag = Tag::Punctuation;
+        word.head = Some(places[places.partition_point(|&place| place < index).saturating_sub(1)]);
+    }
+    for (word, &place) in parsed.into_iter().zip(places) {
+        words[place] = Word { head: word.head.map(|head| places[head]), ..word };
+    }
+    Tree { words }
+}

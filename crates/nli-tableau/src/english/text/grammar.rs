@@ -1,0 +1,365 @@
+//! A weighted grammar of English phrases and clauses, with one function for each kind of head.
+
+use super::category::Category::{self, *};
+use super::category::Link::{self, Left, Right};
+use super::category::{self, Conjunction, Cost, Number, Phrase, Production, Stage, when};
+use super::lists;
+use crate::english::lexicon::{
+    CATENATIVE_VERBS, CLAUSE_VERBS, DITRANSITIVE, INTRANSITIVE, LINKING_VERBS, MASS_NOUNS,
+    OBJECT_OPTIONAL, TIME_NOUNS,
+};
+use crate::english::morphology::{Form, is_known_verb};
+use crate::english::tree::{Relation, Tag};
+
+type Rule = Option<(Category, Link, Cost)>;
+
+/// Every phrase that two neighbours make.
+pub(super) fn combine(left: &Phrase, right: &Phrase) -> impl Iterator<Item = Production> {
+    let rules = match right.stage {
+        _ if !left.is_whole() => [None; 3],
+        Stage::Tail(_) => [None; 3],
+        Stage::AfterComma => [across_comma(left, right), fronted(left, right), None],
+        _ => [head_first(left, right), head_last(left, right), fronted(left, right)],
+    };
+    let plain = |(category, link, cost)| Production { category, stage: Stage::Plain, link, cost };
+    rules.into_iter().flatten().map(plain).chain(lists::combine(left, right))
+}
+
+/// What else a phrase may serve as.
+pub(super) fn promote(phrase: &Phrase) -> [Option<(Category, Cost)>; 2] {
+    let first = match phrase.category {
+        Noun(number) => {
+            let needs_article = phrase.tag == Tag::Noun && !MASS_NOUNS.contains(phrase.lemma);
+            Some((NounPhrase(number), when(phrase.tag != Tag::Name, 4) + when(needs_article, 20)))
+        }
+        Numeral => Some((NounPhrase(Number::Either), 15)),
+        Verb(form) => {
+            let alone =
+                INTRANSITIVE.contains(phrase.lemma) || OBJECT_OPTIONAL.contains(phrase.lemma);
+            Some((
+                VerbPhrase(form),
+                when(!alone, 10) + when(!alone && is_known_verb(phrase.lemma), 8),
+            ))
+        }
+        Transitive(form) => Some((VerbPhrase(form), 0)),
+        Auxiliary(_, form) if form.is_finite() => Some((VerbPhrase(form), 40)),
+        VerbPhrase(Form::Base) => Some((Clause, 45)),
+        Adjective | AdjectivePhrase | Passive | VerbPhrase(Form::Gerund) => Some((Predicate, 0)),
+        NounPhrase(_) | PrepositionPhrase => Some((Predicate, 5)),
+        Infinitive | Complement => Some((Predicate, 25)),
+        Adverb
+            if phrase.is("here there home away back up down out in on off over outside inside") =>
+        {
+            Some((Predicate, 5))
+        }
+        _ => None,
+    };
+    let second = match phrase.category {
+        Verb(Form::Participle) => Some((Passive, when(INTRANSITIVE.contains(phrase.lemma), 30))),
+        NounPhrase(_) if is_time(phrase) => Some((PrepositionPhrase, 12)),
+        _ => None,
+    };
+    [first, second]
+}
+
+/// What a phrase costs as a whole sentence. A fragment is a last resort.
+pub(super) fn as_sentence(phrase: &Phrase) -> Option<Cost> {
+    match (phrase.category, phrase.stage) {
+        (_, Stage::AfterComma) => None,
+        (Clause, _) => Some(0),
+        (NounPhrase(_), Stage::Plain | Stage::Joined(_)) => Some(60),
+        (Predicate | Subordinate, Stage::Plain | Stage::Joined(_)) => Some(90),
+        _ => None,
+    }
+}
+
+fn is_time(phrase: &Phrase) -> bool {
+    let noun = phrase.lemma.strip_suffix('s').unwrap_or(phrase.lemma);
+    TIME_NOUNS.contains(noun) && (phrase.words.len() > 1 || noun.ends_with("day"))
+}
+
+fn as_object(phrase: &Phrase) -> Cost {
+    when(phrase.tag == Tag::Pronoun && phrase.is("i he she we they there"), 70)
+        - when(phrase.is_joined() && phrase.is("i he she we they"), 30)
+}
+
+fn head_first(left: &Phrase, right: &Phrase) -> Rule {
+    let (relation, category, cost) = match (left.category, right.category) {
+        (Verb(_) | Transitive(_), _) => complement(left, right)?,
+        (VerbPhrase(_) | Passive, _) => adjunct(left, right)?,
+        (NounPhrase(_), Possessive) => (Relation::Other, Determiner(Number::Either), 0),
+        (NounPhrase(_), _) => after_noun(left, right)?,
+        (Noun(_), Numeral) => {
+            (Relation::Other, left.category, 15 + when(left.tag != Tag::Name, 20))
+        }
+        (Adjective | AdjectivePhrase, PrepositionPhrase) => (Relation::Oblique, AdjectivePhrase, 7),
+        (Adjective, Infinitive | Complement) => (Relation::Complement, AdjectivePhrase, 5),
+        (Auxiliary(kind, form), NounPhrase(_)) if form.is_finite() => {
+            (Relation::Subject, Inversion(kind), 0)
+        }
+        _ => return None,
+    };
+    // What follows a list belongs to its last member, other things being equal.
+    let shared = when(left.is_joined() && !matches!(left.category, Verb(_)), 6);
+    Some((category, Left(relation), cost + shared))
+}
+
+fn complement(verb: &Phrase, next: &Phrase) -> Option<(Relation, Category, Cost)> {
+    let (form, bare) = match verb.category {
+        Verb(form) => (form, true),
+        Transitive(form) => (form, false),
+        _ => return None,
+    };
+    let lemma = verb.lemma;
+    let cost = match next.category {
+        NounPhrase(_) if bare => {
+            let cost = when(INTRANSITIVE.contains(lemma), 35) + as_object(next);
+            return Some((Relation::Object, Transitive(form), cost));
+        }
+        NounPhrase(_) => {
+            let cost = if DITRANSITIVE.contains(lemma) { 14 } else { 55 };
+            return Some((Relation::Object, VerbPhrase(form), cost + as_object(next)));
+        }
+        Adjective | AdjectivePhrase if LINKING_VERBS.contains(lemma) => when(!bare, 15),
+        Adjective | AdjectivePhrase => 45,
+        Complement => when(!CLAUSE_VERBS.contains(lemma), 20),
+        Clause if CLAUSE_VERBS.contains(lemma) && (bare || verb.is("tell warn promise")) => 25,
+        Infinitive if bare => 0,
+        VerbPhrase(Form::Gerund) if CATENATIVE_VERBS.contains(lemma) => when(!bare, 15),
+        VerbPhrase(Form::Base) if verb.is("feel have hear help let make see watch") => {
+            if bare && !verb.is("help") { 70 } else { 20 + when(verb.is("have"), 30) }
+        }
+        _ => return None,
+    };
+    Some((Relation::Complement, VerbPhrase(form), cost))
+}
+
+fn adjunct(verb: &Phrase, next: &Phrase) -> Option<(Relation, Category, Cost)> {
+    let passive = verb.category == Passive;
+    let (relation, cost) = match next.category {
+        PrepositionPhrase => (Relation::Oblique, 8 + when(next.words[0].is("of"), 25)),
+        Adverb => {
+            let misplaced = next.is("not never") && !matches!(verb.tag, Tag::Auxiliary(_));
+            (Relation::Adverb, 5 + when(misplaced, 50))
+        }
+        Subordinate => {
+            let finite = matches!(verb.category, VerbPhrase(form) if form.is_finite());
+            (Relation::Adverbial, 10 + when(!finite, 3))
+        }
+        Infinitive => (Relation::Complement, 12),
+        Complement => (Relation::Complement, 30),
+        VerbPhrase(Form::Gerund) => (Relation::Adverbial, 35),
+        NounPhrase(_) if passive => {
+            let cost = if DITRANSITIVE.contains(verb.lemma) { 25 } else { 60 };
+            (Relation::Object, cost + as_object(next))
+        }
+        Adjective if passive => (Relation::Complement, 25),
+        _ => return None,
+    };
+    Some((relation, verb.category, cost))
+}
+
+fn after_noun(noun: &Phrase, next: &Phrase) -> Option<(Relation, Category, Cost)> {
+    let personal = noun.is("i you he she it we they me him her us them there");
+    let specific = when(noun.tag == Tag::Name, 20) + when(personal, 50);
+    let (relation, cost) = match next.category {
+        PrepositionPhrase if next.words[0].is("of") => (Relation::Oblique, -specific / 2),
+        PrepositionPhrase => (Relation::Oblique, 13),
+        Relative => (Relation::Relative, 10),
+        Complement if noun.is("case fact idea claim news evidence belief hope chance sign") => {
+            (Relation::Complement, 0)
+        }
+        Clause if next.words[0].is("i you he she we they") => (Relation::Relative, 35),
+        Clause => (Relation::Relative, 70),
+        Passive => (Relation::Relative, 30 + when(next.words.len() == 1, 20)),
+        VerbPhrase(Form::Gerund) | Infinitive => (Relation::Relative, 22),
+        AdjectivePhrase => (Relation::Relative, 30),
+        Adjective if noun.tag == Tag::Pronoun && !personal => (Relation::Relative, 10),
+        Adverb if next.is("ago else alone here there") => (Relation::Adverb, 10),
+        _ => return None,
+    };
+    Some((relation, noun.category, cost + specific))
+}
+
+fn head_last(left: &Phrase, right: &Phrase) -> Rule {
+    let (relation, category, cost) = match (left.category, right.category) {
+        (_, Noun(_)) => before_noun(left, right)?,
+        (Determiner(_), Numeral) => (Relation::Determiner, NounPhrase(Number::Either), 20),
+        (Determiner(_), Adjective) => (Relation::Determiner, NounPhrase(Number::Either), 45),
+        (Numeral, Numeral) => (Relation::Determiner, Numeral, 5),
+        (Degree, Numeral | Adjective | Adverb) => (Relation::Adverb, right.category, 0),
+        (Degree, Determiner(_)) => (Relation::Adverb, right.category, 3),
+        (Degree, NounPhrase(_) | PrepositionPhrase) if left.is("not only even just almost") => {
+            (Relation::Adverb, right.category, 10)
+        }
+        (Degree | Adverb, NounPhrase(_) | PrepositionPhrase) => {
+            (Relation::Adverb, right.category, 40)
+        }
+        (Adverb, VerbPhrase(_) | Passive | Predicate | Infinitive) => {
+            (Relation::Adverb, right.category, 4)
+        }
+        (NounPhrase(_), Adjective) if right.is("old long tall wide high deep") => {
+            (Relation::Oblique, AdjectivePhrase, 15)
+        }
+        (Auxiliary(kind, form), _) if follows(kind, right.category) => {
+            (Relation::Auxiliary, VerbPhrase(form), -5)
+        }
+        (Inversion(kind), _) if follows(kind, right.category) => (Relation::Auxiliary, Inverted, 0),
+        (_, VerbPhrase(form)) if form.is_finite() && left.category != Relativizer => {
+            subject(left, form)?
+        }
+        _ => marked(left, right).map(|(category, cost)| (Relation::Marker, category, cost))?,
+    };
+    Some((category, Right(relation), cost))
+}
+
+fn follows(auxiliary: category::Auxiliary, next: Category) -> bool {
+    next == match auxiliary {
+        category::Auxiliary::Be => Predicate,
+        category::Auxiliary::Have => VerbPhrase(Form::Participle),
+        category::Auxiliary::Modal => VerbPhrase(Form::Base),
+    }
+}
+
+fn before_noun(left: &Phrase, noun: &Phrase) -> Option<(Relation, Category, Cost)> {
+    let Noun(number) = noun.category else { return None };
+    let counted = noun.words[0].text.starts_with(char::is_numeric);
+    Some(match left.category {
+        Determiner(wanted) => {
+            let clash = !agree(wanted, number) && !noun.mentions("dozen hundred thousand million");
+            let number =
+                if number == Number::Either && !noun.is_joined() { wanted } else { number };
+            (
+                Relation::Determiner,
+                NounPhrase(number),
+                when(clash, 45) + when(noun.tag == Tag::Name, 8),
+            )
+        }
+        Numeral => (Relation::Determiner, noun.category, 0),
+        Adjective => (Relation::Modifier, noun.category, when(noun.tag == Tag::Name, 10)),
+        Noun(_) => {
+            let cost = match (left.tag, noun.tag) {
+                (Tag::Name, Tag::Name) => when(left.is_joined(), 15),
+                (Tag::Plural, _) => 35,
+                (_, Tag::Name) => 22,
+                (Tag::Name, _) => 16,
+                _ => 12 + when(left.is_joined(), 3),
+            };
+            (
+                Relation::Modifier,
+                noun.category,
+                cost + when(counted, 20) + when(noun.is_joined(), 1),
+            )
+        }
+        _ => return None,
+    })
+}
+
+fn agree(a: Number, b: Number) -> bool {
+    a == b || a == Number::Either || b == Number::Either
+}
+
+fn subject(subject: &Phrase, verb: Form) -> Option<(Relation, Category, Cost)> {
+    let wanted = match verb {
+        Form::Third => Number::Singular,
+        Form::Present => Number::Plural,
+        _ => Number::Either,
+    };
+    let (number, cost) = match subject.category {
+        NounPhrase(number) => (number, when(subject.is("me him her us them"), 50)),
+        VerbPhrase(Form::Gerund) => (Number::Singular, 30),
+        Infinitive | Complement => (Number::Singular, 45),
+        Complementizer if subject.is("what whatever") => {
+            return Some((Relation::Subject, Complement, 10));
+        }
+        _ => return None,
+    };
+    let clash = if subject.is_joined() { 35 } else { 60 };
+    Some((Relation::Subject, Clause, cost + when(!agree(number, wanted), clash)))
+}
+
+/// A phrase after the function word that introduces it.
+fn marked(marker: &Phrase, next: &Phrase) -> Option<(Category, Cost)> {
+    // A comma or "but" tends to close a subordinate clause.
+    let runs_on = when(next.is_joined() && next.mentions(", ;"), 20)
+        + when(next.stage == Stage::Joined(Conjunction::But), 15);
+    Some(match (marker.category, next.category) {
+        (Preposition, NounPhrase(_)) => {
+            let pair = marker.is("between") && next.stage == Stage::Joined(Conjunction::And);
+            (PrepositionPhrase, as_object(next) - when(pair, 30))
+        }
+        (Preposition, VerbPhrase(Form::Gerund)) => (PrepositionPhrase, 8),
+        (Preposition, PrepositionPhrase | Complement | Adverb) => (PrepositionPhrase, 30),
+        (Preposition, Adjective | Passive) => (PrepositionPhrase, 45),
+        (Preposition, Relative) if next.words[0].is("which whom") => (Relative, 0),
+        (To, VerbPhrase(Form::Base)) => (Infinitive, 0),
+        (Subordinator, Clause) => (Subordinate, runs_on),
+        (Subordinator, Predicate) => (Subordinate, 35),
+        (Complementizer, Clause) => (Complement, runs_on),
+        (Complementizer, Infinitive) if !marker.is("that") => (Complement, 5),
+        (Relativizer, VerbPhrase(form)) if form.is_finite() => (Relative, runs_on),
+        (Relativizer, Clause) => (Relative, 12 + runs_on),
+        _ => return None,
+    })
+}
+
+/// What stands before a clause, with or without a comma.
+fn fronted(left: &Phrase, clause: &Phrase) -> Rule {
+    let comma = clause.stage == Stage::AfterComma;
+    let (relation, cost) = match (left.category, clause.category) {
+        (Adverb, Clause) => (Relation::Adverb, 5 + when(left.is("not"), 30)),
+        (PrepositionPhrase, Clause) => (Relation::Oblique, 5 + when(!comma, 15)),
+        (Subordinate, Clause) => (Relation::Adverbial, when(!comma, 10)),
+        (Infinitive | Passive | VerbPhrase(Form::Gerund) | AdjectivePhrase, Clause) if comma => {
+            (Relation::Adverbial, 20)
+        }
+        (Subordinate, Inverted) if left.words[0].is("only") => (Relation::Adverbial, 0),
+        (Adverb | Correlative(_), Inverted | Inversion(_))
+            if left.is("so neither never") || left.lemma == "not only" =>
+        {
+            (Relation::Adverb, when(left.is("neither"), -30))
+        }
+        _ => return None,
+    };
+    Some((Clause, Right(relation), cost))
+}
+
+/// What follows its head after a comma, and a verb after a subject that ends in one.
+fn across_comma(left: &Phrase, right: &Phrase) -> Rule {
+    let (relation, cost) = match (left.category, right.category) {
+        (NounPhrase(_), VerbPhrase(form)) if form.is_finite() => {
+            let (relation, category, cost) = subject(left, form)?;
+            return Some((
+                category,
+                Right(relation),
+                cost + if left.mentions(",") { -15 } else { 45 },
+            ));
+        }
+        (Adjective, Noun(_)) => return Some((right.category, Right(Relation::Modifier), 15)),
+        (NounPhrase(_), NounPhrase(_)) => {
+            let place_or_date =
+                left.tag == Tag::Name && matches!(right.tag, Tag::Name | Tag::Number);
+            (Relation::Apposition, if place_or_date { 30 } else { 40 } + as_object(right))
+        }
+        (NounPhrase(_), Relative) => (Relation::Relative, 10),
+        (NounPhrase(_), Passive | VerbPhrase(Form::Gerund) | AdjectivePhrase) => {
+            (Relation::Relative, 35)
+        }
+        (NounPhrase(_), PrepositionPhrase) => (Relation::Oblique, 30),
+        (NounPhrase(_), Adverb) => (Relation::Adverb, 35),
+        (NounPhrase(_), Subordinate) => (Relation::Relative, 50),
+        (Clause, Subordinate) => (Relation::Adverbial, 10),
+        (Clause, Clause) => (Relation::Other, 65),
+        (Clause, Relative | NounPhrase(_) | Adjective) => (Relation::Other, 55),
+        (
+            VerbPhrase(_) | Passive,
+            PrepositionPhrase | Adverb | VerbPhrase(Form::Gerund) | Infinitive,
+        ) => {
+            let (relation, _, cost) = adjunct(left, right)?;
+            (relation, cost.min(15) + 12)
+        }
+        (VerbPhrase(_), Passive | Subordinate) => (Relation::Adverbial, 30),
+        _ => return None,
+    };
+    Some((left.category, Left(relation), cost))
+}

@@ -1,0 +1,147 @@
+//! The grammar of commas and coordination. Conjuncts that look alike cost least.
+
+use super::category::{Category, Conjunction, Cost, Link, Number, Phrase, Production, Stage, when};
+use crate::english::lexicon::PREPOSITIONS;
+use crate::english::morphology::Form;
+use crate::english::tree::{Relation, Tag, Word};
+
+/// What a comma before the conjunction costs in a list of just two small phrases.
+const NEEDLESS_COMMA: Cost = 25;
+/// What *nor* and a phrasal *but* cost, unless a correlative announces them.
+const UNANNOUNCED: Cost = 15;
+
+pub(super) fn combine(left: &Phrase, right: &Phrase) -> Option<Production> {
+    let made = |category, stage, link, cost| Some(Production { category, stage, link, cost });
+    match (left.category, left.stage, right.stage) {
+        (Category::Comma, Stage::Plain, Stage::Plain | Stage::Joined(_)) => {
+            made(right.category, Stage::AfterComma, Link::Right(Relation::Other), 0)
+        }
+        (Category::Comma, Stage::Plain, Stage::Tail(_)) if !right.after_comma => {
+            made(right.category, right.stage, Link::Right(Relation::Other), comma_cost(right))
+        }
+        (Category::Conjunction(conjunction), Stage::Plain, _) => tail(conjunction, right),
+        (Category::Correlative(expected), Stage::Plain, Stage::Joined(found)) => {
+            let link = Link::Right(Relation::Correlative);
+            made(right.category, Stage::Plain, link, -UNANNOUNCED).filter(|_| expected == found)
+        }
+        (_, _, Stage::Tail(conjunction)) => {
+            let (category, cost) = conjoin(left, right, conjunction)?;
+            match left.stage {
+                Stage::AfterComma => {
+                    let refund = when(right.after_comma, comma_cost(right));
+                    made(right.category, right.stage, Link::Siblings, cost - refund)
+                }
+                Stage::Tail(earlier) => made(right.category, right.stage, Link::Siblings, cost)
+                    .filter(|_| earlier == conjunction),
+                _ => {
+                    let cost = cost + when(left.stage == Stage::Joined(conjunction), 30);
+                    made(category, Stage::Joined(conjunction), Link::Left(Relation::Conjunct), cost)
+                }
+            }
+        }
+        _ => None,
+    }
+}
+
+fn comma_cost(tail: &Phrase) -> Cost {
+    match tail.category {
+        Category::Clause => 0,
+        Category::VerbPhrase(_) | Category::Predicate | Category::Passive => 10,
+        _ => NEEDLESS_COMMA,
+    }
+}
+
+fn tail(conjunction: Conjunction, conjunct: &Phrase) -> Option<Production> {
+    let category = match (conjunction, conjunct.category) {
+        (Conjunction::Nor, Category::Inverted | Category::Inversion(_)) => Category::Clause,
+        (Conjunction::Semicolon, category) if category != Category::Clause => return None,
+        (_, category) => category,
+    };
+    let nested = match conjunct.stage {
+        Stage::Plain => 0,
+        Stage::Joined(inner) => {
+            5 + when(inner == conjunction, 15) + when(conjunct.mentions(","), 15)
+        }
+        Stage::AfterComma => 20,
+        Stage::Tail(_) if conjunction == Conjunction::Semicolon => 0,
+        Stage::Tail(_) => return None,
+    };
+    let nominal = matches!(category, Category::Noun(_) | Category::NounPhrase(_));
+    let marked = conjunction == Conjunction::Nor || (conjunction == Conjunction::But && nominal);
+    Some(Production {
+        category,
+        stage: Stage::Tail(conjunction),
+        link: Link::Right(Relation::Conjunction),
+        cost: nested + when(marked, UNANNOUNCED),
+    })
+}
+
+/// The category of two phrases joined, if they can be, and the cost.
+fn conjoin(left: &Phrase, right: &Phrase, conjunction: Conjunction) -> Option<(Category, Cost)> {
+    use Category::{
+        Adjective, AdjectivePhrase, Adverb, Clause, Complement, Determiner, Infinitive, Noun,
+        NounPhrase, Numeral, Passive, Predicate, Preposition, PrepositionPhrase, Relative,
+        Subordinate, Verb, VerbPhrase,
+    };
+    let tenses = |a: Form, b: Form| match (a, b) {
+        _ if a == b => Some(0),
+        (Form::Present, Form::Third) | (Form::Third, Form::Present) => None,
+        _ => (a.is_finite() && b.is_finite()).then_some(12),
+    };
+    let (category, cost) = match (left.category, right.category) {
+        (Noun(a), Noun(b)) => (Noun(Number::Either), when(a != b, 5) + nouns(left, right)),
+        (NounPhrase(_), NounPhrase(_)) => {
+            let number =
+                if conjunction == Conjunction::And { Number::Plural } else { Number::Either };
+            (NounPhrase(number), nouns(left, right))
+        }
+        (Verb(a), Verb(b)) if a == b => (left.category, 8),
+        (VerbPhrase(a), VerbPhrase(b)) => (left.category, tenses(a, b)?),
+        (Clause, Clause) => {
+            // After "that", a clause joins the embedded one unless a comma closes it.
+            let open = left.mentions("that") && !right.mentions("that") && !right.after_comma;
+            (Clause, when(open, 12) + when(is_imperative(left) != is_imperative(right), 30))
+        }
+        (Predicate, Predicate) => (Predicate, 15),
+        (a, b) if a != b => return None,
+        (Numeral | Adjective | AdjectivePhrase | PrepositionPhrase | Passive, _) => {
+            (left.category, 0)
+        }
+        (Infinitive | Complement | Relative | Subordinate, _) => (left.category, -5),
+        (Adverb, _) => (Adverb, 5),
+        (Preposition | Determiner(_), _) => (left.category, 15),
+        _ => return None,
+    };
+    Some((
+        category,
+        cost + unlikeness(left.words, right.words) - when(left.lemma == right.lemma, 15),
+    ))
+}
+
+fn is_imperative(clause: &Phrase) -> bool {
+    clause.tag == Tag::Verb(Form::Base) && clause.words[0].lower == clause.lemma
+}
+
+fn nouns(left: &Phrase, right: &Phrase) -> Cost {
+    let kind = |phrase: &Phrase| match phrase.tag {
+        Tag::Name | Tag::Pronoun => 0,
+        Tag::Number => 1,
+        _ => 2,
+    };
+    let determined = |phrase: &Phrase| {
+        phrase.words[0].is("a an the some my your his her its our their no every")
+    };
+    let numbers = (left.tag == Tag::Number) != (right.tag == Tag::Number);
+    when(kind(left) != kind(right), 12)
+        + when(numbers, 20)
+        + when(determined(left) != determined(right), 8)
+}
+
+fn unlikeness(left: &[Word], right: &[Word]) -> Cost {
+    let echoed = |word: &Word| {
+        PREPOSITIONS.contains(&word.lower)
+            && right[1..].iter().any(|other| other.lower == word.lower)
+    };
+    let lengths = left.len().abs_diff(right.len()).min(8) as Cost;
+    lengths - when(left[0].lower == right[0].lower, 8) - when(left[1..].iter().any(echoed), 12)
+}
