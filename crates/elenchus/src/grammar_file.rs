@@ -54,7 +54,11 @@ impl Output {
     }
 
     fn text(&self, grammar: &Grammar) -> anyhow::Result<String> {
-        self.format.write(grammar).map_err(|error| {
+        let text = match self.path.as_deref().and_then(Path::file_stem) {
+            Some(title) => self.format.write_titled(grammar, &title.to_string_lossy()),
+            None => self.format.write(grammar),
+        };
+        text.map_err(|error| {
             let is_wide = matches!(error, WriteError::WideClass { .. });
             let advice = if is_wide { "; narrow it with `export --alphabet CHARS`" } else { "" };
             anyhow!("cannot write {}: {error}{advice}", self.format)

@@ -2,6 +2,7 @@
 
 mod components;
 mod lengths;
+mod lookahead;
 mod trim;
 
 pub use lengths::Shortest;

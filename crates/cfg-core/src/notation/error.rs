@@ -27,6 +27,18 @@ pub enum WriteError {
         /// The most that are listed.
         limit: u64,
     },
+    /// The format's tool takes no grammar without words.
+    #[error("the language is empty")]
+    EmptyLanguage,
+    /// The format describes UTF-8 text, and the grammar has bytes above 127.
+    #[error("this format has no way to write bytes above 127")]
+    NotText,
+    /// The format names its grammars, and this is not a legal name.
+    #[error("{0:?} cannot name a grammar; use ASCII letters and digits, and no keyword")]
+    Title(String),
+    /// The format is only read.
+    #[error("this format is only read")]
+    Unwritable,
     /// The text would be too large.
     #[error(transparent)]
     TooLarge(#[from] LimitExceeded),

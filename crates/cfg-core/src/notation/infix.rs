@@ -1,5 +1,7 @@
 //! Writing rules with `|`, `( )`, `?`, `*` and `+`, which several formats share.
 
+use std::collections::BTreeSet;
+
 use super::names::Names;
 use crate::{Grammar, Nonterminal, Operator, RangeSet, Symbol, Terminal};
 
@@ -13,6 +15,8 @@ const LINE_WIDTH: usize = 100;
 pub(super) trait Dialect {
     /// The empty word.
     const EMPTY: &'static str;
+    /// For a reader that multiplies operators out, the most plain rules that one body may give.
+    const MAX_EXPANSIONS: u64 = u64::MAX;
 
     /// These terminals in turn.
     fn literal(&mut self, run: &[Terminal]) -> Vec<String>;
@@ -21,42 +25,84 @@ pub(super) trait Dialect {
     fn class(&mut self, set: &RangeSet) -> String;
 }
 
-/// The alternatives of each nonterminal that is not written in place, the start symbol first.
+/// A rule as text.
+pub(super) struct Written {
+    pub(super) head: Nonterminal,
+    pub(super) alternatives: Vec<String>,
+    /// The nonterminals whose names are in the text.
+    pub(super) mentions: BTreeSet<Nonterminal>,
+}
+
+/// The rule of each nonterminal that is not written in place, the start symbol first.
 pub(super) fn definitions<D: Dialect>(
     grammar: &Grammar,
     names: &Names,
     dialect: &mut D,
-) -> Vec<(Nonterminal, Vec<String>)> {
-    let (start, count) = (grammar.start(), grammar.nonterminals().len());
-    let mut uses = vec![0_usize; count];
-    let mut agenda: Vec<_> =
-        grammar.nonterminals().filter(|&n| n == start || grammar.operator(n).is_none()).collect();
-    agenda.iter().for_each(|n| uses[n.index()] = 1);
-    while let Some(next) = agenda.pop() {
-        for used in grammar.operand(next).flatten().filter_map(|symbol| symbol.as_nonterminal()) {
-            uses[used.index()] += 1;
-            agenda.extend((uses[used.index()] == 1).then_some(used));
-        }
-    }
-
-    let mut writer = Writer { grammar, names, dialect, in_place: vec![None; count] };
-    let mut definitions = Vec::new();
+) -> Vec<Written> {
+    let (uses, is_crowded) = (count_uses(grammar), crowded(grammar, D::MAX_EXPANSIONS));
+    let mut writer = Writer { grammar, names, dialect, in_place: vec![None; uses.len()] };
+    let mut rules = Vec::new();
     // An operator's number is above those of the operators inside it.
     for head in grammar.nonterminals().filter(|n| uses[n.index()] > 0) {
         let Some(operator) = grammar.operator(head) else { continue };
         let (text, depth) = writer.operation(head, operator);
         let is_bulky = uses[head.index()] > 1 && text.len() > MAX_SHARED_LENGTH;
-        if head == start || is_bulky || depth > MAX_DEPTH {
-            definitions.push((head, vec![text]));
+        if head == grammar.start() || is_bulky || depth > MAX_DEPTH || is_crowded[head.index()] {
+            rules.push(Written { head, alternatives: vec![text], mentions: writer.mentions(head) });
         } else {
             writer.in_place[head.index()] = Some((text, depth));
         }
     }
     for head in grammar.nonterminals().filter(|&n| grammar.operator(n).is_none()) {
-        definitions.push((head, writer.alternatives(head).iter().map(|a| a.join(" ")).collect()));
+        let alternatives = writer.alternatives(head).iter().map(|atoms| atoms.join(" ")).collect();
+        rules.push(Written { head, alternatives, mentions: writer.mentions(head) });
     }
-    definitions.sort_by_key(|&(head, _)| (head != start, head));
-    definitions
+    rules.sort_by_key(|rule| (rule.head != grammar.start(), rule.head));
+    rules
+}
+
+/// How often the text needs each nonterminal, counting a rule of its own as once.
+fn count_uses(grammar: &Grammar) -> Vec<usize> {
+    let has_rule = |&n: &Nonterminal| n == grammar.start() || grammar.operator(n).is_none();
+    let mut uses: Vec<usize> = grammar.nonterminals().map(|n| has_rule(&n).into()).collect();
+    let mut agenda: Vec<Nonterminal> = grammar.nonterminals().filter(has_rule).collect();
+    while let Some(next) = agenda.pop() {
+        for used in inside(grammar, next) {
+            uses[used.index()] += 1;
+            agenda.extend((uses[used.index()] == 1).then_some(used));
+        }
+    }
+    uses
+}
+
+/// The operators that, written in place, would let a body expand in more than `most` ways.
+fn crowded(grammar: &Grammar, most: u64) -> Vec<bool> {
+    let count = grammar.nonterminals().len();
+    let (mut is_crowded, mut ways) = (vec![false; count], vec![1_u64; count]);
+    let (operators, named): (Vec<_>, Vec<_>) =
+        grammar.nonterminals().partition(|&n| grammar.operator(n).is_some());
+    for head in operators.into_iter().chain(named) {
+        // One way is to leave the operand out.
+        let mut total = 1_u64;
+        for body in grammar.operand(head) {
+            let mut product = 1_u64;
+            for n in body.iter().filter_map(|symbol| symbol.as_nonterminal()) {
+                match product.saturating_mul(ways[n.index()]) {
+                    more if more > most => (is_crowded[n.index()], ways[n.index()]) = (true, 1),
+                    more => product = more,
+                }
+            }
+            total = total.saturating_add(product);
+        }
+        if grammar.operator(head).is_some() {
+            ways[head.index()] = total;
+        }
+    }
+    is_crowded
+}
+
+fn inside(grammar: &Grammar, head: Nonterminal) -> impl Iterator<Item = Nonterminal> {
+    grammar.operand(head).flatten().filter_map(|symbol| symbol.as_nonterminal())
 }
 
 /// A rule on one line if it fits, else with an alternative on each.
@@ -79,7 +125,7 @@ struct Writer<'a, D> {
 
 impl<D: Dialect> Writer<'_, D> {
     fn operation(&mut self, head: Nonterminal, operator: Operator) -> (String, usize) {
-        let inner = self.grammar.operand(head).flatten().filter_map(|s| s.as_nonterminal());
+        let inner = inside(self.grammar, head);
         let depth = inner.filter_map(|n| Some(self.in_place[n.index()].as_ref()?.1)).max();
         let postfix = match operator {
             Operator::Group => "",
@@ -99,6 +145,18 @@ impl<D: Dialect> Writer<'_, D> {
             }
         };
         (text + postfix, depth.unwrap_or(0) + 1)
+    }
+
+    fn mentions(&self, head: Nonterminal) -> BTreeSet<Nonterminal> {
+        let (mut mentions, mut agenda) =
+            (BTreeSet::new(), Vec::from_iter(inside(self.grammar, head)));
+        while let Some(next) = agenda.pop() {
+            match self.in_place[next.index()] {
+                Some(_) => agenda.extend(inside(self.grammar, next)),
+                None => _ = mentions.insert(next),
+            }
+        }
+        mentions
     }
 
     fn alternatives(&mut self, head: Nonterminal) -> Vec<Vec<String>> {

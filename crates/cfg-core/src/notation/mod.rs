@@ -1,5 +1,6 @@
 //! Grammars as text: the formats that are read and written.
 
+mod abnf;
 mod cursor;
 mod ebnf;
 mod error;
@@ -9,6 +10,7 @@ mod listing;
 mod names;
 mod spelling;
 mod syntax;
+mod tools;
 
 use std::fmt;
 use std::path::Path;
@@ -16,6 +18,8 @@ use std::str::FromStr;
 
 pub use error::{ReadError, WriteError};
 
+use self::error::Fault;
+use self::tools::{antlr, dcg, dot, gbnf, lark, nautilus};
 use crate::Grammar;
 
 /// A notation for grammars.
@@ -25,7 +29,7 @@ use crate::Grammar;
 ///
 /// let grammar: Grammar = "pair ::= '(' pair* ')'".parse()?;
 /// let json = Format::Json.write(&grammar)?;
-/// assert_eq!(Format::Json.read(&json)?.shortest().length(grammar.start()), Some(2));
+/// assert!(Format::Json.read(&json)?.words(6)?.eq(grammar.words(6)?));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -36,11 +40,35 @@ pub enum Format {
     Ebnf,
     /// The canonical form of the Fuzzing Book and AFL++ Grammar-Mutator.
     Json,
+    /// RFC 5234 and RFC 7405. It is only read, and the formats below are only written.
+    Abnf,
+    /// For Lark's Earley parser.
+    Lark,
+    /// For ANTLR 4 and Grammarinator.
+    Antlr,
+    /// For llama.cpp and llguidance.
+    Gbnf,
+    /// For LibAFL's Nautilus.
+    Nautilus,
+    /// A definite clause grammar for Prolog.
+    Dcg,
+    /// A picture for Graphviz.
+    Dot,
 }
 
 impl Format {
     /// Every format.
-    pub const ALL: &[Self] = &[Self::Ebnf, Self::Json];
+    pub const ALL: &[Self] = &[
+        Self::Ebnf,
+        Self::Json,
+        Self::Abnf,
+        Self::Lark,
+        Self::Antlr,
+        Self::Gbnf,
+        Self::Nautilus,
+        Self::Dcg,
+        Self::Dot,
+    ];
 
     /// Its name in lower case.
     pub fn name(self) -> &'static str {
@@ -52,6 +80,13 @@ impl Format {
         match self {
             Self::Ebnf => &["ebnf"],
             Self::Json => &["json"],
+            Self::Abnf => &["abnf"],
+            Self::Lark => &["lark"],
+            Self::Antlr => &["antlr", "g4"],
+            Self::Gbnf => &["gbnf"],
+            Self::Nautilus => &["nautilus"],
+            Self::Dcg => &["dcg", "pl"],
+            Self::Dot => &["dot", "gv"],
         }
     }
 
@@ -68,12 +103,12 @@ impl Format {
 
     /// Whether [`read`](Self::read) knows the format.
     pub fn is_readable(self) -> bool {
-        true
+        matches!(self, Self::Ebnf | Self::Json | Self::Abnf)
     }
 
     /// Whether [`write`](Self::write) knows the format.
     pub fn is_writable(self) -> bool {
-        true
+        self != Self::Abnf
     }
 
     /// The grammar that `text` describes.
@@ -85,6 +120,8 @@ impl Format {
         let grammar = match self {
             Self::Ebnf => ebnf::read(text),
             Self::Json => json::read(text),
+            Self::Abnf => abnf::read(text),
+            _ => Err(Fault::new(0, format!("{self} is only written"))),
         };
         grammar.map_err(|fault| fault.locate(text))
     }
@@ -94,9 +131,24 @@ impl Format {
     /// # Errors
     /// If the format cannot express the grammar. `Ebnf` always can.
     pub fn write(self, grammar: &Grammar) -> Result<String, WriteError> {
+        self.write_titled(grammar, "Language")
+    }
+
+    /// The same, for a file whose name less its extension is `title`, as ANTLR must be told.
+    ///
+    /// # Errors
+    /// If the format cannot express the grammar or the title.
+    pub fn write_titled(self, grammar: &Grammar, title: &str) -> Result<String, WriteError> {
         match self {
             Self::Ebnf => Ok(ebnf::write(grammar)),
             Self::Json => json::write(grammar),
+            Self::Abnf => Err(WriteError::Unwritable),
+            Self::Lark => lark::write(grammar),
+            Self::Antlr => antlr::write(grammar, title),
+            Self::Gbnf => gbnf::write(grammar),
+            Self::Nautilus => nautilus::write(grammar),
+            Self::Dcg => dcg::write(grammar),
+            Self::Dot => Ok(dot::write(grammar)),
         }
     }
 }

@@ -28,6 +28,18 @@ impl Names {
         names
     }
 
+    /// The same, with the start symbol called `start`.
+    pub(super) fn with_start(
+        grammar: &Grammar,
+        start: &str,
+        reserved: &[&str],
+        legal: impl Fn(&str) -> String,
+    ) -> Self {
+        let mut names = Self::new(grammar, &[reserved, &[start]].concat(), legal);
+        start.clone_into(&mut names.names[grammar.start().index()]);
+        names
+    }
+
     /// A name that nothing else has: `stem`, or `stem` with a number.
     pub(super) fn fresh(&mut self, stem: &str) -> String {
         let mut name = stem.to_owned();

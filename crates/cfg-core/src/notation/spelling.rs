@@ -91,3 +91,11 @@ pub(super) fn char_ranges(set: &RangeSet) -> Vec<(char, char)> {
     }
     ranges
 }
+
+/// A class as regular expressions write it.
+pub(super) fn bracketed(caret: &str, set: &RangeSet, escape: impl Fn(char) -> String) -> String {
+    let ranges = char_ranges(set).into_iter().map(|(low, high)| {
+        if low == high { escape(low) } else { format!("{}-{}", escape(low), escape(high)) }
+    });
+    format!("[{caret}{}]", String::from_iter(ranges))
+}

@@ -5,4 +5,4 @@ mod tokens;
 mod write;
 
 pub(super) use read::read;
-pub(super) use write::write;
+pub(super) use write::{header, rules, write};

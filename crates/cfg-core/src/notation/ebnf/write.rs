@@ -1,26 +1,32 @@
 //! Writing EBNF.
 
 use super::tokens::{KINDS, continues_name, looks_escaped, starts_name};
-use crate::notation::infix::{Dialect, definitions, lay_out};
+use crate::notation::infix::{Dialect, Written, definitions, lay_out};
 use crate::notation::names::{Names, is_visible};
 use crate::notation::spelling::{char_ranges, shorter_side};
 use crate::{Grammar, RangeSet, Terminal, TerminalKind, Terminals};
 
 pub(in crate::notation) fn write(grammar: &Grammar) -> String {
-    let terminals = grammar.terminals();
-    let mut text = String::new();
-    if let Some((kind, _)) = KINDS[1..].iter().find(|(_, kind)| *kind == terminals.kind()) {
-        text = format!("/* terminals: {kind} */\n");
-    }
+    header(grammar).into_iter().chain(rules(grammar).map(|(_, text)| text)).collect()
+}
+
+/// The line that names the kind of terminal, unless it is characters.
+pub(in crate::notation) fn header(grammar: &Grammar) -> Option<String> {
+    let (name, _) = KINDS[1..].iter().find(|(_, kind)| *kind == grammar.terminals().kind())?;
+    Some(format!("/* terminals: {name} */\n"))
+}
+
+/// Each rule with its lines.
+pub(in crate::notation) fn rules(grammar: &Grammar) -> impl Iterator<Item = (Written, String)> {
     let legal = |name: &str| name.replace(|c| c == '>' || !is_visible(c), "_");
     let names = Names::new(grammar, &[], legal).map(|name| {
         let is_bare = name.starts_with(starts_name) && name.chars().all(continues_name);
         if is_bare { name } else { format!("<{name}>") }
     });
-    for (head, alternatives) in definitions(grammar, &names, &mut Ebnf(terminals)) {
-        text += &lay_out(&format!("{} ::=", names[head]), &alternatives, "\n");
-    }
-    text
+    definitions(grammar, &names, &mut Ebnf(grammar.terminals())).into_iter().map(move |rule| {
+        let text = lay_out(&format!("{} ::=", names[rule.head]), &rule.alternatives, "\n");
+        (rule, text)
+    })
 }
 
 struct Ebnf<'g>(&'g Terminals);
