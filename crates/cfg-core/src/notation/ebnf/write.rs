@@ -53,17 +53,18 @@ impl Dialect for Ebnf<'_> {
         }
         let (caret, listed) = shorter_side(set, &self.0.all());
         // Codes come last, so that no hexadecimal digit follows one and lengthens it.
-        let (mut plain, mut coded) = (String::new(), String::new());
+        let (mut plain, mut coded, mut hyphen) = (String::new(), String::new(), "");
         let is_plain = |c: char| self.is_plain(c) && !" #-[\\]^".contains(c);
         for (low, high) in char_ranges(&listed) {
             match (is_plain(low) && is_plain(high), low == high) {
                 (true, true) => plain.push(low),
                 (true, false) => plain.extend([low, '-', high]),
+                (false, true) if low == '-' => hyphen = "-",
                 (false, true) => coded += &code(low),
                 (false, false) => coded += &format!("{}-{}", code(low), code(high)),
             }
         }
-        format!("[{caret}{plain}{coded}]")
+        format!("[{caret}{plain}{coded}{hyphen}]")
     }
 }
 
