@@ -59,6 +59,59 @@ pub enum Error {
     /// The oracle gave no answer.
     #[error(transparent)]
     Oracle(OracleError),
+    /// Learning needs at least one word of the language.
+    #[error("there are no seeds: give at least one input that the oracle accepts")]
+    NoSeeds,
+    /// The oracle rejects a seed.
+    #[error("the oracle rejects the seed {:?}{newline}", seed.chars().take(200).collect::<String>())]
+    RejectedSeed {
+        /// Its place among the seeds, from zero.
+        index: usize,
+        /// Its text.
+        seed: String,
+        /// Whether the end of its last line is the reason.
+        newline: Newline,
+    },
+    /// A seed for a grammar over characters is not text.
+    #[error("a seed is not UTF-8; learn over bytes instead")]
+    SeedNotUtf8 {
+        /// Its place among the seeds, from zero.
+        index: usize,
+    },
+    /// A seed is past the limit on size.
+    #[error("a seed has {length} bytes, and the limit is {limit}")]
+    SeedTooLong {
+        /// Its place among the seeds, from zero.
+        index: usize,
+        /// Its size in bytes.
+        length: usize,
+        /// The limit.
+        limit: usize,
+    },
+    /// A black-box run cannot guess a vocabulary.
+    #[error("learning from seeds works on characters or bytes, not on words")]
+    WordTerminals,
+}
+
+/// What a trailing newline has to do with a seed's rejection.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Newline {
+    /// Nothing.
+    Blameless,
+    /// The oracle accepts the seed without it.
+    Unwanted,
+    /// The oracle accepts the seed with one.
+    Missing,
+}
+
+impl std::fmt::Display for Newline {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(match self {
+            Self::Blameless => "",
+            Self::Unwanted => ", but accepts it without its trailing newline",
+            Self::Missing => ", but accepts it with a trailing newline",
+        })
+    }
 }
 
 impl From<OracleError> for Error {

@@ -1,6 +1,8 @@
 //! One run's dealings with its oracle: the cache, the budget and the counts.
 
-use cfg_core::run::Meter;
+use std::borrow::Cow;
+
+use cfg_core::run::{Interrupt, Meter};
 use cfg_core::{Terminal, Terminals};
 
 use crate::oracle::Cached;
@@ -30,6 +32,7 @@ pub struct Statistics {
     pub nonterminal_queries: u64,
 }
 
+type Rewriting = Box<dyn Fn(&[Terminal]) -> Vec<Terminal>>;
 type Observer<'a> = Box<dyn FnMut(&Event) + 'a>;
 
 /// The oracle as learners and teachers see it. Each new word costs one step of the meter.
@@ -46,6 +49,10 @@ pub struct Session<'a> {
     /// The count of queries at which to recheck next, unless the oracle is trusted.
     next_recheck: Option<u64>,
     observer: Option<Observer<'a>>,
+    /// A count of queries, below the run's limit, that the work at hand must stay within.
+    pub(crate) ceiling: u64,
+    /// What is done to each word on its way to the cache and the oracle.
+    pub(crate) rewriting: Option<Rewriting>,
 }
 
 impl<'a> Session<'a> {
@@ -60,6 +67,8 @@ impl<'a> Session<'a> {
             terminals: Terminals::default(),
             next_recheck: Some(8),
             observer: None,
+            ceiling: u64::MAX,
+            rewriting: None,
         }
     }
 
@@ -102,11 +111,15 @@ impl<'a> Session<'a> {
     /// # Errors
     /// If the oracle fails, or the session must stop.
     pub fn ask_all(&mut self, words: &[impl AsRef<[Terminal]>]) -> Result<Vec<bool>, Error> {
-        let words: Vec<&[Terminal]> = words.iter().map(AsRef::as_ref).collect();
+        let rewritten: Vec<_> = words.iter().map(|word| self.rewrite(word.as_ref())).collect();
+        let words: Vec<&[Terminal]> = rewritten.iter().map(AsRef::as_ref).collect();
         let mut answers = Vec::with_capacity(words.len());
         for batch in words.chunks(BATCH) {
             let unknown = self.oracle.unknown(batch);
             let new = unknown.len() as u64;
+            if new > 0 && self.meter.steps() + new > self.ceiling {
+                return Err(Interrupt::Steps(self.ceiling).into());
+            }
             self.meter.spend(new)?;
             answers.extend(self.oracle.ask(batch)?);
             self.statistics.queries += new;
@@ -132,7 +145,7 @@ impl<'a> Session<'a> {
             return self.ask(word);
         };
         self.meter.spend(1)?;
-        let answer = self.oracle.ask_again(word)?;
+        let answer = self.oracle.ask_again(&self.rewrite(word))?;
         self.statistics.queries += 1;
         self.statistics.rechecks += 1;
         self.emit(|| Event::Membership { word: word.into(), answer, cached: false });
@@ -159,7 +172,11 @@ impl<'a> Session<'a> {
 
     /// The answer for `word`, if it costs nothing.
     pub fn known(&self, word: &[Terminal]) -> Option<bool> {
-        self.oracle.known(word)
+        self.oracle.known(&self.rewrite(word))
+    }
+
+    fn rewrite<'w>(&self, word: &'w [Terminal]) -> Cow<'w, [Terminal]> {
+        self.rewriting.as_ref().map_or(word.into(), |rewrite| rewrite(word).into())
     }
 
     /// Every answer so far, oldest first.

@@ -1,0 +1,190 @@
+//! A hypothesis laid out for writing tests: shortest words, and a way to every place in it.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use cfg_core::{Lead, RangeSet, SimpleGrammar, Terminal};
+use smallvec::{SmallVec, smallvec};
+
+use crate::Word;
+use crate::letters;
+
+/// Nonterminals still to be read, the next one last.
+pub(super) type Stack = SmallVec<[u32; 8]>;
+
+/// A rule.
+pub(super) struct Edge {
+    /// Empty for the end marker.
+    pub(super) class: RangeSet,
+    /// The plainest letter of the class.
+    pub(super) letter: Option<Terminal>,
+    /// The tail, as a stack.
+    pub(super) pushes: Stack,
+}
+
+/// A prefix, and the stack after reading it.
+#[derive(Clone)]
+pub(super) struct Point {
+    pub(super) left: Word,
+    pub(super) stack: Stack,
+}
+
+impl Point {
+    pub(super) fn top(&self) -> usize {
+        self.stack[self.stack.len() - 1] as usize
+    }
+
+    pub(super) fn below(&self) -> &[u32] {
+        &self.stack[..self.stack.len() - 1]
+    }
+}
+
+/// Words here never hold the end marker.
+pub(super) struct Atlas {
+    /// The productive rules of each nonterminal.
+    pub(super) edges: Vec<Vec<Edge>>,
+    pub(super) shortest: Vec<Word>,
+    /// For each reachable nonterminal, the nearest point at which it is on top.
+    pub(super) homes: Vec<Point>,
+    /// The start, and a point before each nonterminal of each rule.
+    pub(super) points: Vec<Point>,
+}
+
+/// Orders words by length, then by plainness.
+fn key(word: &[Terminal]) -> impl Ord + use<> {
+    (word.len(), word.iter().map(|&letter| letters::rank(letter)).collect::<Vec<_>>())
+}
+
+impl Atlas {
+    pub(super) fn new(grammar: &SimpleGrammar) -> Self {
+        let edge = |rule: &cfg_core::SimpleRule| {
+            let class = match &rule.lead {
+                Lead::Class(class) => class.clone(),
+                Lead::End => RangeSet::new(),
+            };
+            let letter = class.iter().take(0x80).min_by_key(|&letter| letters::rank(letter));
+            Edge {
+                class,
+                letter,
+                pushes: rule.tail.iter().rev().map(|n| n.index() as u32).collect(),
+            }
+        };
+        let mut edges: Vec<Vec<Edge>> = grammar
+            .nonterminals()
+            .map(|head| grammar.rules_of(head).iter().map(edge).collect())
+            .collect();
+        let shortest = shortest_words(&edges);
+        for rules in &mut edges {
+            rules.retain(|edge| edge.pushes.iter().all(|&n| shortest[n as usize].is_some()));
+            rules.sort_by_key(|edge| edge.letter.map(letters::rank));
+        }
+        let shortest = shortest.into_iter().map(Option::unwrap_or_default).collect();
+        let mut atlas = Self { edges, shortest, homes: Vec::new(), points: Vec::new() };
+        atlas.find_points();
+        atlas
+    }
+
+    pub(super) fn start() -> Point {
+        Point { left: Word::new(), stack: smallvec![0] }
+    }
+
+    pub(super) fn edge(&self, nonterminal: usize, letter: Terminal) -> Option<&Edge> {
+        self.edges[nonterminal].iter().find(|edge| edge.class.contains(letter))
+    }
+
+    /// Reads as much of `word` as the rules allow, and returns how much that is.
+    pub(super) fn read(&self, stack: &mut Stack, word: &[Terminal]) -> usize {
+        for (at, &letter) in word.iter().enumerate() {
+            let Some(edge) = stack.last().and_then(|&top| self.edge(top as usize, letter)) else {
+                return at;
+            };
+            stack.pop();
+            stack.extend_from_slice(&edge.pushes);
+        }
+        word.len()
+    }
+
+    /// The stack after all of `word`, if the rules allow it.
+    pub(super) fn after(&self, stack: &Stack, word: &[Terminal]) -> Option<Stack> {
+        let mut stack = stack.clone();
+        (self.read(&mut stack, word) == word.len()).then_some(stack)
+    }
+
+    pub(super) fn accepts(&self, word: &[Terminal]) -> bool {
+        self.after(&Self::start().stack, word).is_some_and(|stack| match stack[..] {
+            [last] => self.edges[last as usize].iter().any(|edge| edge.letter.is_none()),
+            _ => stack.is_empty(),
+        })
+    }
+
+    /// The shortest word that empties `stack`.
+    pub(super) fn finish(&self, stack: &[u32]) -> Word {
+        stack.iter().rev().flat_map(|&n| &self.shortest[n as usize]).copied().collect()
+    }
+
+    /// The shortest word of the edge's head that takes the edge.
+    pub(super) fn word(&self, edge: &Edge) -> Word {
+        edge.letter.into_iter().chain(self.finish(&edge.pushes)).collect()
+    }
+
+    /// For each rule of the point's nonterminal, the shortest way to the end through it.
+    pub(super) fn endings(&self, point: &Point) -> impl Iterator<Item = Word> {
+        let right = self.finish(point.below());
+        self.edges[point.top()].iter().map(move |edge| [self.word(edge), right.clone()].concat())
+    }
+
+    /// The points before each nonterminal of `edge`, taken from `from`.
+    pub(super) fn points_in(&self, from: &Point, edge: &Edge) -> impl Iterator<Item = Point> {
+        (1..=edge.pushes.len()).rev().map(move |kept| Point {
+            left: [&from.left, edge.letter.as_slice(), &self.finish(&edge.pushes[kept..])].concat(),
+            stack: from.below().iter().chain(&edge.pushes[..kept]).copied().collect(),
+        })
+    }
+
+    /// Dijkstra's search, by the length of the shortest word through a point.
+    fn find_points(&mut self) {
+        let (mut homes, mut points) = (Vec::new(), vec![Self::start()]);
+        let mut is_reached = vec![false; self.edges.len()];
+        let cost =
+            |point: &Point| (point.left.len() + self.finish(point.below()).len(), key(&point.left));
+        let mut queue = BinaryHeap::from([Reverse((cost(&points[0]), 0))]);
+        while let Some(Reverse((_, index))) = queue.pop() {
+            if std::mem::replace(&mut is_reached[points[index].top()], true) {
+                continue;
+            }
+            let home = points[index].clone();
+            for point in self.edges[home.top()].iter().flat_map(|edge| self.points_in(&home, edge))
+            {
+                queue.push(Reverse((cost(&point), points.len())));
+                points.push(point);
+            }
+            homes.push(home);
+        }
+        (self.homes, self.points) = (homes, points);
+    }
+}
+
+fn shortest_words(edges: &[Vec<Edge>]) -> Vec<Option<Word>> {
+    let mut shortest: Vec<Option<Word>> = vec![None; edges.len()];
+    let mut changed = true;
+    while std::mem::take(&mut changed) {
+        for (head, rules) in edges.iter().enumerate().rev() {
+            for edge in rules {
+                let parts: Option<Vec<&[Terminal]>> =
+                    edge.pushes.iter().rev().map(|&n| shortest[n as usize].as_deref()).collect();
+                let Some(word) =
+                    parts.map(|parts| [edge.letter.as_slice(), &parts.concat()].concat())
+                else {
+                    continue;
+                };
+                if shortest[head]
+                    .as_ref()
+                    .is_none_or(|best| word.len() <= best.len() && key(&word) < key(best))
+                {
+                    (shortest[head], changed) = (Some(word), true);
+                }
+            }
+        }
+    }
+    shortest
+}

@@ -1,0 +1,180 @@
+//! The order of work in a black-box run, and each part's share of the budget.
+
+use cfg_core::SimpleGrammar;
+use cfg_core::run::Interrupt;
+
+use super::random::PRECISION_SAMPLES;
+use super::tester::{Probe, SeedTester};
+use crate::alphabet::Alphabet;
+use crate::{Counterexample, Error, Event, Learner, PracticalLearner, Session, Verdict};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Step {
+    Test(Probe),
+    Widen,
+    Explore,
+}
+
+use Step::{Explore, Test, Widen};
+
+/// One pass. What mends the structure comes first, so that little is spent on false factors.
+const PASS: [Step; 11] = [
+    Test(Probe::Neighbours),
+    Test(Probe::Swaps),
+    Widen,
+    Explore,
+    Widen,
+    Test(Probe::Classes),
+    Test(Probe::Keywords),
+    Test(Probe::Edits),
+    Test(Probe::Replay),
+    Test(Probe::Pumps),
+    Test(Probe::Samples),
+];
+
+/// A pass that looks for no new constructs, for when the budget is nearly spent.
+const TIDYING: [Step; 5] = [
+    Widen,
+    Test(Probe::Neighbours),
+    Test(Probe::Pumps),
+    Test(Probe::Samples),
+    Test(Probe::Classes),
+];
+
+/// Shares of the budget, in percent: for one step, for tidying, and for measuring the result.
+const STEP_SHARE: u64 = 25;
+const TIDYING_SHARE: u64 = 15;
+const MEASURING_SHARE: u64 = 2;
+
+/// How many of the latest checkpoints are kept.
+const CHECKPOINTS: usize = 12;
+
+pub(super) struct Run<'r, 's> {
+    pub(super) learner: PracticalLearner,
+    pub(super) tester: SeedTester,
+    alphabet: Alphabet,
+    pub(super) session: &'r mut Session<'s>,
+    pub(super) checkpoints: Vec<SimpleGrammar>,
+    pub(super) last_counterexample: Option<Counterexample>,
+}
+
+impl<'r, 's> Run<'r, 's> {
+    pub(super) fn new(
+        learner: PracticalLearner,
+        tester: SeedTester,
+        alphabet: Alphabet,
+        session: &'r mut Session<'s>,
+    ) -> Self {
+        Self {
+            learner,
+            tester,
+            alphabet,
+            session,
+            checkpoints: Vec::new(),
+            last_counterexample: None,
+        }
+    }
+
+    /// Learns until a whole pass finds nothing.
+    pub(super) fn converge(&mut self) -> Result<(), Error> {
+        let Some(budget) = self.session.meter().limits().steps else { return self.passes(None) };
+        let share = |percent: u64| budget / 100 * percent;
+        let measuring = share(MEASURING_SHARE).min(PRECISION_SAMPLES);
+        let learning = budget - measuring - share(TIDYING_SHARE);
+        if self.within(learning, |run| run.passes(Some(share(STEP_SHARE).max(1))))? {
+            return Ok(());
+        }
+        self.within(budget - measuring, |run| {
+            while run.pass(&TIDYING, Some(share(TIDYING_SHARE) / 2 + 1))? {}
+            Ok(())
+        })?;
+        Err(Interrupt::Steps(budget).into())
+    }
+
+    fn passes(&mut self, allowance: Option<u64>) -> Result<(), Error> {
+        loop {
+            // Mutants cost anew on each pass, so they wait until all else is quiet.
+            if !self.pass(&PASS, allowance)? && !self.pass(&[Test(Probe::Mutants)], allowance)? {
+                return Ok(());
+            }
+        }
+    }
+
+    /// Whether any step changed the hypothesis or was cut short.
+    fn pass(&mut self, steps: &[Step], allowance: Option<u64>) -> Result<bool, Error> {
+        let mut is_unsettled = self.repair()?;
+        for &step in steps {
+            let ceiling =
+                allowance.map_or(u64::MAX, |allowance| self.session.meter().steps() + allowance);
+            let mut changed = false;
+            let is_done = self.within(ceiling, |run| {
+                changed = run.step(step)?;
+                Ok(())
+            })?;
+            if changed || !is_done {
+                is_unsettled = true;
+                self.repair()?;
+            }
+        }
+        Ok(is_unsettled)
+    }
+
+    /// Gets the seeds and the hypothesis's own shortest words right, and keeps the result.
+    fn repair(&mut self) -> Result<bool, Error> {
+        let mut changed = false;
+        self.learner.close(self.session)?;
+        while self.step(Test(Probe::Seeds))? | self.step(Test(Probe::Rules))? {
+            changed = true;
+        }
+        if self.checkpoints.len() == CHECKPOINTS {
+            self.checkpoints.remove(0);
+        }
+        self.checkpoints.push(self.learner.simple_grammar());
+        Ok(changed)
+    }
+
+    /// Does `work` until the run has made `ceiling` queries; false if that cut it short.
+    fn within(
+        &mut self,
+        ceiling: u64,
+        work: impl FnOnce(&mut Self) -> Result<(), Error>,
+    ) -> Result<bool, Error> {
+        let outer = self.session.ceiling;
+        self.session.ceiling = outer.min(ceiling);
+        let result = work(self);
+        self.session.ceiling = outer;
+        match result {
+            Err(Error::Interrupted(Interrupt::Steps(_))) if ceiling < outer => Ok(false),
+            result => result.map(|()| true),
+        }
+    }
+
+    /// Whether the step changed the hypothesis.
+    fn step(&mut self, step: Step) -> Result<bool, Error> {
+        let before = self.learner.simple_grammar();
+        match step {
+            Widen => self.learner.widen(&self.alphabet, self.session)?,
+            Explore => self.learner.explore(&self.alphabet, self.session)?,
+            Test(probe) => {
+                let mut plan = self.tester.plan(probe, self.learner.hypothesis(), self.session);
+                loop {
+                    self.session.announce(probe.phase(), self.learner.size());
+                    let found =
+                        self.tester.search(&mut plan, self.learner.hypothesis(), self.session)?;
+                    let Some(counterexample) = found else { break };
+                    self.session.statistics.rounds += 1;
+                    let round = self.session.statistics.rounds;
+                    let verdict = || Verdict::Counterexample(counterexample.clone());
+                    self.session.emit(|| Event::Equivalence { round, verdict: verdict() });
+                    self.session.confirm(&counterexample.word)?;
+                    self.last_counterexample = Some(counterexample.clone());
+                    self.learner.refine(&counterexample, self.session)?;
+                }
+            }
+        }
+        let after = self.learner.simple_grammar();
+        let is_same = before.nonterminals().len() == after.nonterminals().len()
+            && before.nonterminals().all(|n| before.rules_of(n) == after.rules_of(n));
+        Ok(!is_same)
+    }
+}

@@ -1,0 +1,252 @@
+//! Equivalence testing from the seeds and the oracle alone.
+
+use cfg_core::{SimpleGrammar, Terminal};
+use rand::SeedableRng;
+use rand_chacha::ChaCha8Rng;
+use rustc_hash::FxHashMap;
+
+use super::atlas::Atlas;
+use super::plan::Plan;
+use super::pump::{self, Cycle, Finding, FiniteLimit};
+use super::{analogy, cover, random, reduce};
+use crate::{Counterexample, Equivalence, Error, Hypothesis, Session, Verdict, Word};
+
+/// The most limits that are reported. One on the input's length shows in every loop.
+const MOST_LIMITS: usize = 4;
+
+/// A way to look for counterexamples.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Probe {
+    Seeds,
+    Replay,
+    Rules,
+    Swaps,
+    Neighbours,
+    Classes,
+    Keywords,
+    Edits,
+    Pumps,
+    Samples,
+    Mutants,
+}
+
+impl Probe {
+    pub(super) fn phase(self) -> &'static str {
+        match self {
+            Self::Seeds => "reading the seeds",
+            Self::Replay => "replaying answers",
+            Self::Rules | Self::Neighbours | Self::Classes | Self::Keywords => "testing rules",
+            Self::Swaps => "testing analogies",
+            Self::Edits | Self::Mutants => "testing mutants",
+            Self::Pumps => "looking for limits",
+            Self::Samples => "testing samples",
+        }
+    }
+}
+
+/// A teacher that knows only some words of the language, and tests the rest with the oracle.
+///
+/// It never answers [`Verdict::Equivalent`]. A hypothesis that is not a simple grammar is only
+/// held against the seeds and the answers so far.
+pub struct SeedTester {
+    pub(super) seeds: Vec<Word>,
+    /// The letters that are tried in place of others.
+    pub(super) letters: Vec<Terminal>,
+    /// A letter that makes the name it is put in unique, if names must be.
+    pub(super) wildcard: Option<Terminal>,
+    pub(super) limits: Vec<FiniteLimit>,
+    pub(super) rng: ChaCha8Rng,
+    pumped: FxHashMap<Word, Cycle>,
+}
+
+impl SeedTester {
+    /// A tester over the letters of `seeds`, whose random choices follow from `random_seed`.
+    pub fn new(mut seeds: Vec<Word>, random_seed: u64) -> Self {
+        seeds.sort_by(|a, b| (a.len(), a).cmp(&(b.len(), b)));
+        seeds.dedup();
+        let letters =
+            seeds.iter().flatten().copied().collect::<cfg_core::RangeSet>().iter().collect();
+        let rng = ChaCha8Rng::seed_from_u64(random_seed);
+        Self {
+            seeds,
+            letters,
+            wildcard: None,
+            limits: Vec::new(),
+            rng,
+            pumped: FxHashMap::default(),
+        }
+    }
+
+    /// The bounds on repetition and nesting that the last hypothesis was seen to lack.
+    pub fn limits(&self) -> &[FiniteLimit] {
+        &self.limits
+    }
+
+    pub(super) fn plan(
+        &mut self,
+        probe: Probe,
+        hypothesis: &dyn Hypothesis,
+        session: &Session,
+    ) -> Plan {
+        let mut plan = Plan::default();
+        match probe {
+            Probe::Seeds => self.seeds.iter().for_each(|seed| plan.hope(seed.clone())),
+            Probe::Replay => {
+                let wrong =
+                    session.answers().filter(|&(word, answer)| hypothesis.accepts(word) != answer);
+                let mut wrong: Vec<&[Terminal]> = wrong.map(|(word, _)| word).collect();
+                wrong.sort_by_key(|word| word.len());
+                wrong.into_iter().for_each(|word| plan.check(word.to_vec()));
+            }
+            _ => {
+                if let Some(grammar) = hypothesis.simple() {
+                    self.plan_on(probe, &grammar, &mut plan);
+                }
+            }
+        }
+        plan
+    }
+
+    fn plan_on(&mut self, probe: Probe, grammar: &SimpleGrammar, plan: &mut Plan) {
+        let atlas = Atlas::new(grammar);
+        let random_tests = (3 * atlas.points.len()).clamp(150, 1500);
+        match probe {
+            Probe::Seeds | Probe::Replay => {}
+            Probe::Rules => cover::rules(&atlas, plan),
+            Probe::Swaps => analogy::swaps(&atlas, plan),
+            Probe::Neighbours => cover::neighbours(&atlas, plan),
+            Probe::Classes => cover::classes(&atlas, plan),
+            Probe::Keywords => analogy::keywords(&atlas, &self.seeds, plan),
+            Probe::Edits => cover::edits(&atlas, &self.letters, plan),
+            Probe::Samples => random::samples(&atlas, random_tests, &mut self.rng, plan),
+            Probe::Mutants => {
+                random::mutants(&atlas, &self.seeds, random_tests, &mut self.rng, plan)
+            }
+            Probe::Pumps => {
+                self.limits.clear();
+                self.pumped.clear();
+                for cycle in pump::cycles(&atlas) {
+                    let word = cycle.word(pump::REPEATS);
+                    plan.doubt(word.clone());
+                    self.pumped.entry(word).or_insert(cycle);
+                }
+            }
+        }
+    }
+
+    /// The next counterexample of `plan` that is worth learning from, made short.
+    pub(super) fn search(
+        &mut self,
+        plan: &mut Plan,
+        hypothesis: &dyn Hypothesis,
+        session: &mut Session,
+    ) -> Result<Option<Counterexample>, Error> {
+        while let Some(Counterexample { word, positive }) = plan.search(hypothesis, session)? {
+            let Some(short) = self.shorten(&word, positive, hypothesis, session)? else { continue };
+            if hypothesis.accepts(&short) != positive {
+                if positive && short != word {
+                    // A long word can hold many things that the hypothesis lacks.
+                    plan.retry(word);
+                }
+                return Ok(Some(Counterexample { word: short, positive }));
+            }
+        }
+        Ok(None)
+    }
+
+    /// `None` if the word is rejected for a reason that the grammar is not meant to know.
+    fn shorten(
+        &mut self,
+        word: &[Terminal],
+        positive: bool,
+        hypothesis: &dyn Hypothesis,
+        session: &mut Session,
+    ) -> Result<Option<Word>, Error> {
+        let mut word = word.to_vec();
+        let cycle = self.pumped.remove(&word);
+        let may_be_excused = !positive && (self.wildcard.is_some() || !self.limits.is_empty());
+        if word.len() <= reduce::SHORT && !may_be_excused {
+            return Ok(Some(word));
+        }
+        let Some(atlas) = hypothesis.simple().as_ref().map(Atlas::new) else {
+            return Ok(Some(word));
+        };
+        if positive {
+            return reduce::positive(&atlas, &word, session).map(Some);
+        }
+        if let Some(cycle) = cycle {
+            match cycle.bisect(session)? {
+                Finding::Counterexample(short) => word = short,
+                Finding::Limit(limit) => {
+                    if !self.has_repeated_name(&atlas, &cycle.word(limit.most + 1), session)? {
+                        self.note(limit);
+                    }
+                    return Ok(None);
+                }
+            }
+        }
+        if self.has_repeated_name(&atlas, &word, session)? {
+            return Ok(None);
+        }
+        if word.len() > reduce::SHORT {
+            word = reduce::delete_loops(&atlas, word, false, session)?;
+        }
+        let is_excused = pump::may_exceed(&self.limits, &atlas, &word)
+            || self.has_repeated_name(&atlas, &word, session)?;
+        Ok((!is_excused).then_some(word))
+    }
+
+    fn note(&mut self, limit: FiniteLimit) {
+        let is_same =
+            |known: &FiniteLimit| match (known.closing.is_empty(), limit.closing.is_empty()) {
+                (true, true) => known.most.abs_diff(limit.most) <= 2,
+                (a, b) => a == b,
+            };
+        if self.limits.len() < MOST_LIMITS && !self.limits.iter().any(is_same) {
+            self.limits.push(limit);
+        }
+    }
+
+    /// Whether the oracle accepts `word` once every name in it is made unique.
+    fn has_repeated_name(
+        &self,
+        atlas: &Atlas,
+        word: &[Terminal],
+        session: &mut Session,
+    ) -> Result<bool, Error> {
+        let Some(wildcard) = self.wildcard else { return Ok(false) };
+        let (mut stack, mut renamed) = (Atlas::start().stack, Word::new());
+        for &letter in word {
+            let before = stack.clone();
+            atlas.read(&mut stack, &[letter]);
+            let is_name_end = stack != before
+                && atlas.after(&before, &[wildcard]).is_some_and(|after| after == before);
+            renamed.extend(is_name_end.then_some(wildcard));
+            renamed.push(letter);
+        }
+        session.ask(&renamed)
+    }
+}
+
+impl Equivalence for SeedTester {
+    fn check(
+        &mut self,
+        hypothesis: &dyn Hypothesis,
+        session: &mut Session,
+    ) -> Result<Verdict, Error> {
+        use Probe::{
+            Classes, Edits, Keywords, Mutants, Neighbours, Pumps, Replay, Rules, Samples, Seeds,
+            Swaps,
+        };
+        for probe in [
+            Seeds, Rules, Swaps, Neighbours, Classes, Keywords, Edits, Replay, Pumps, Samples,
+            Mutants,
+        ] {
+            let mut plan = self.plan(probe, hypothesis, session);
+            if let Some(counterexample) = self.search(&mut plan, hypothesis, session)? {
+                return Ok(Verdict::Counterexample(counterexample));
+            }
+        }
+        Ok(Verdict::NoCounterexampleFound)
+    }
+}

@@ -1,0 +1,104 @@
+//! What is known of letters before any query: which of them tend to behave alike.
+//!
+//! This only decides what is asked first. Every letter in a rule is there on evidence.
+
+use std::ops::Range;
+
+use cfg_core::Terminal;
+
+/// A group of letters that formats often treat alike, the plainest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum Category {
+    Lower,
+    Upper,
+    Digit,
+    Space,
+    Punctuation,
+    Control,
+    /// Beyond ASCII.
+    Other,
+}
+
+impl Category {
+    pub(crate) fn of(letter: Terminal) -> Self {
+        match u8::try_from(letter) {
+            Ok(b'a'..=b'z') => Self::Lower,
+            Ok(b'A'..=b'Z') => Self::Upper,
+            Ok(b'0'..=b'9') => Self::Digit,
+            Ok(b' ' | b'\t' | b'\n' | b'\r') => Self::Space,
+            Ok(b'!'..=b'~') => Self::Punctuation,
+            Ok(0..=0x7F) => Self::Control,
+            _ => Self::Other,
+        }
+    }
+
+    pub(crate) fn is_alphabetic(self) -> bool {
+        matches!(self, Self::Lower | Self::Upper)
+    }
+
+    pub(crate) fn is_alphanumeric(self) -> bool {
+        self.is_alphabetic() || self == Self::Digit
+    }
+
+    /// The member that is least often special: not a hex digit, an escape or a leading zero.
+    pub(crate) fn plainest(self) -> Option<Terminal> {
+        match self {
+            Self::Lower => Some('z'.into()),
+            Self::Upper => Some('Z'.into()),
+            Self::Digit => Some('1'.into()),
+            _ => None,
+        }
+    }
+}
+
+pub(crate) fn is_alphanumeric(letter: Terminal) -> bool {
+    Category::of(letter).is_alphanumeric()
+}
+
+/// Orders letters, the plainest first. Tests that pick the least letter of a class stay the
+/// same from one hypothesis to the next, so the cache answers them.
+pub(crate) fn rank(letter: Terminal) -> (Category, Terminal) {
+    let category = Category::of(letter);
+    let place = match category {
+        Category::Lower | Category::Upper | Category::Control => 0x7F - letter,
+        Category::Digit if letter == Terminal::from('0') => Terminal::MAX,
+        Category::Space if letter == Terminal::from(' ') => 0,
+        _ => letter,
+    };
+    (category, place)
+}
+
+/// The same ASCII letter in the other case.
+pub(crate) fn other_case(letter: Terminal) -> Option<Terminal> {
+    Category::of(letter).is_alphabetic().then_some(letter ^ 0x20)
+}
+
+/// Splits `word` into runs of letters and digits, runs of white space, and single other letters.
+pub(crate) fn tokens(word: &[Terminal]) -> Vec<Range<usize>> {
+    let is_space = |letter| Category::of(letter) == Category::Space;
+    runs(word, |a, b| (is_alphanumeric(a) && is_alphanumeric(b)) || (is_space(a) && is_space(b)))
+}
+
+/// Splits `word` wherever two neighbours are not `joined`.
+pub(crate) fn runs(
+    word: &[Terminal],
+    joined: impl Fn(Terminal, Terminal) -> bool,
+) -> Vec<Range<usize>> {
+    let mut end = 0;
+    (word.chunk_by(|&a, &b| joined(a, b)))
+        .map(|run| {
+            end += run.len();
+            end - run.len()..end
+        })
+        .collect()
+}
+
+/// `word` with `range` replaced by `part`.
+pub(crate) fn replace(word: &[Terminal], range: Range<usize>, part: &[Terminal]) -> Vec<Terminal> {
+    [&word[..range.start], part, &word[range.end..]].concat()
+}
+
+/// How many letters the two words share at their ends.
+pub(crate) fn common_suffix(a: &[Terminal], b: &[Terminal]) -> usize {
+    a.iter().rev().zip(b.iter().rev()).take_while(|(x, y)| x == y).count()
+}

@@ -1,0 +1,137 @@
+//! Looking for rules that no seed shows, by trying the letters that have none.
+
+use cfg_core::Terminal;
+
+use super::state::PracticalLearner;
+use crate::alphabet::Alphabet;
+use crate::letters::{self, Category};
+use crate::{Error, Session, Word};
+
+/// How many nonterminals of one look are tried against the whole alphabet. Testing by analogy
+/// carries what they show to the others.
+const THOROUGH: usize = 2;
+/// A class of this many letters is free text, and the letters that it lacks are likely escapes.
+const FREE_TEXT: u64 = 80;
+const BRACKETS: [&str; 6] = ["()", "[]", "{}", "<>", "\"\"", "''"];
+
+impl PracticalLearner {
+    /// Tries a few continuations after each letter that a nonterminal has no rule for.
+    pub(crate) fn explore(
+        &mut self,
+        alphabet: &Alphabet,
+        session: &mut Session,
+    ) -> Result<(), Error> {
+        let live = self.rules.live();
+        for &head in &live {
+            if std::mem::replace(&mut self.rules.nonterminals[head].explored, true) {
+                continue;
+            }
+            session.announce("trying new letters", live.len());
+            let is_thorough = self.is_novel(head, &[]);
+            for mut guesses in self.guesses(head, is_thorough, alphabet) {
+                let owner = &self.rules.nonterminals[head];
+                let is_spelled = |word: &Word| {
+                    alphabet.listed.contains(&word[0]) || alphabet.sampled.contains(word[0])
+                };
+                guesses.retain(|word| owner.rule_for(word[0]).is_none() && is_spelled(word));
+                let admitted = owner.context.admits_each(&guesses, session)?;
+                for (word, _) in guesses.iter().zip(admitted).filter(|(_, admitted)| *admitted) {
+                    if self.rules.nonterminals[head].rule_for(word[0]).is_none() {
+                        self.place(head, word[0], &word[1..], session)?;
+                    }
+                }
+            }
+        }
+        self.close(session)
+    }
+
+    /// Counts one more `task` on a nonterminal that looks like `head`; true for the first few.
+    ///
+    /// A simple grammar copies a token's states for each thing that can follow it, and splits
+    /// them for each keyword. The look is what the copies share.
+    pub(super) fn is_novel(&mut self, head: usize, task: &[Terminal]) -> bool {
+        let owner = &self.rules.nonterminals[head];
+        let blur = |letter| Category::of(letter).plainest().unwrap_or(letter);
+        let mut look: Word = owner.rules.iter().map(|rule| blur(rule.letter)).collect();
+        look.sort_unstable();
+        look.dedup();
+        look.push(owner.context.left.last().copied().map_or(0, blur));
+        let count = self.explored_looks.entry((look, task.to_vec())).or_default();
+        *count += 1;
+        *count <= THOROUGH
+    }
+
+    /// Batches of words that would each give `head` a new rule, the likeliest first.
+    fn guesses(&self, head: usize, is_thorough: bool, alphabet: &Alphabet) -> Vec<Vec<Word>> {
+        let owner = &self.rules.nonterminals[head];
+        let Some(shortest) = owner.rules.iter().map(|rule| rule.word()).min_by_key(Vec::len) else {
+            return Vec::new();
+        };
+        let text = |text: &str| -> Word { text.chars().map(Terminal::from).collect() };
+        let before = |firsts: &[Terminal], rest: &[&[Terminal]]| -> Vec<Word> {
+            firsts.iter().map(|&first| [&[first], &rest.concat()[..]].concat()).collect()
+        };
+        let of = |wanted: fn(Category) -> bool| -> Word {
+            alphabet.listed.iter().copied().filter(|&letter| wanted(Category::of(letter))).collect()
+        };
+        let previous = owner.context.left.last().copied();
+        let follows = |category| previous.is_some_and(|letter| Category::of(letter) == category);
+        if !is_thorough {
+            let usual = if follows(Category::Digit) { "zZ 1234567890" } else { "zZ 1" };
+            return vec![before(&text(usual), &[&shortest])];
+        }
+
+        // Something that may be left out: white space, a sign, a suffix.
+        let printable = of(|category| category != Category::Control);
+        let mut batches = vec![
+            before(&printable, &[&shortest]),
+            before(&text("\0\u{1}\u{C}\u{1A}\u{1B}"), &[&shortest]),
+        ];
+        if previous.is_none() {
+            batches.push(before(&text("\u{FEFF}"), &[&shortest]));
+        }
+        // Something between two of a kind: `1.1`, `1e1`, `z-z`.
+        if let Some(previous) = previous.filter(|&letter| letters::is_alphanumeric(letter))
+            && !letters::is_alphanumeric(shortest[0])
+        {
+            let joints = if follows(Category::Digit) {
+                printable.clone()
+            } else {
+                of(|c| c == Category::Punctuation)
+            };
+            batches.push(before(&joints, &[&[previous], &shortest]));
+        }
+        // Brackets or quotes, in place of a name or number or around one.
+        if let Some(atom) = owner
+            .rules
+            .iter()
+            .find(|rule| Category::of(rule.letter).plainest() == Some(rule.letter))
+        {
+            let pairs =
+                BRACKETS.map(text).into_iter().filter(|pair| alphabet.listed.contains(&pair[1]));
+            let words = pairs
+                .flat_map(|pair| [vec![pair[0], pair[1]], vec![pair[0], atom.letter, pair[1]]]);
+            batches.push(words.map(|word| [word, atom.witness.clone()].concat()).collect());
+        }
+        // An escape from free text, and an escape that takes digits.
+        let is_escape = previous == Some('\\'.into());
+        if owner.rules.iter().any(|rule| rule.class.len() >= FREE_TEXT) {
+            let holes = of(|category| category == Category::Punctuation);
+            batches.extend(
+                holes.iter().filter(|&&hole| owner.rule_for(hole).is_none()).take(8).map(|&hole| {
+                    let rests = [vec![hole], text("n"), text("00")]
+                        .into_iter()
+                        .filter(|rest| alphabet.listed.contains(&rest[0]));
+                    rests.map(|rest| [&[hole], &rest[..], &shortest].concat()).collect()
+                }),
+            );
+        } else if is_escape && alphabet.listed.contains(&'0'.into()) {
+            let names = of(Category::is_alphabetic);
+            batches.extend(
+                ["00", "0000", "00000000"]
+                    .map(|digits| before(&names, &[&text(digits), &shortest[1..]])),
+            );
+        }
+        batches
+    }
+}

@@ -1,0 +1,206 @@
+//! The hypothesis, with the evidence for each of its parts.
+
+use std::ops::Range;
+
+use cfg_core::{Grammar, Lead, RangeSet, SimpleGrammar, SimpleRule, Terminal, Terminals};
+use indexmap::{IndexMap, IndexSet};
+use rustc_hash::FxBuildHasher;
+use smallvec::{SmallVec, smallvec};
+
+use super::tree::NodeId;
+use crate::context::{Context, END};
+use crate::letters::Category;
+use crate::{Hypothesis, Word};
+
+pub(super) const START: usize = 0;
+
+/// Every nonterminal made so far. Those that the start reaches are the hypothesis.
+#[derive(Clone, Debug)]
+pub(super) struct Rules {
+    pub(super) terminals: Terminals,
+    pub(super) nonterminals: Vec<Nonterminal>,
+}
+
+/// A nonterminal stands for the model of its context.
+#[derive(Clone, Debug)]
+pub(super) struct Nonterminal {
+    pub(super) context: Context,
+    pub(super) leaf: NodeId,
+    /// Their classes are disjoint, which keeps every hypothesis simple.
+    pub(super) rules: Vec<Rule>,
+    /// Whether the letters without a rule have been tried.
+    pub(super) explored: bool,
+}
+
+/// `class · factors`, learned from the one word `letter · witness` of the head's model.
+#[derive(Clone, Debug)]
+pub(super) struct Rule {
+    pub(super) letter: Terminal,
+    /// The letters that are taken to behave as `letter` does.
+    pub(super) class: RangeSet,
+    /// Letters that were found not to.
+    pub(super) barred: RangeSet,
+    /// Continuations that showed it, each with the category of the letter that it barred.
+    pub(super) separators: Vec<(Word, Category)>,
+    /// No interval can be deleted from it, which makes the models of true factors exact.
+    pub(super) witness: Word,
+    pub(super) factors: Vec<Factor>,
+    /// Whether the class has been tried against the alphabet since the last separator.
+    pub(super) widened: bool,
+}
+
+/// A stretch of a witness between two cuts, and the nonterminal that derives it.
+#[derive(Clone, Debug)]
+pub(super) struct Factor {
+    pub(super) span: Range<usize>,
+    /// How far down the tree it has been sifted.
+    pub(super) node: NodeId,
+    /// Whether it skipped a test on the way.
+    pub(super) guessed: bool,
+    pub(super) target: Option<usize>,
+}
+
+/// The address of a factor.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Site {
+    pub(super) head: usize,
+    pub(super) rule: usize,
+    pub(super) factor: usize,
+}
+
+impl Nonterminal {
+    pub(super) fn new(context: Context, leaf: NodeId) -> Self {
+        Self { context, leaf, rules: Vec::new(), explored: false }
+    }
+
+    pub(super) fn rule_for(&self, letter: Terminal) -> Option<usize> {
+        self.rules.iter().position(|rule| rule.class.contains(letter))
+    }
+}
+
+impl Rule {
+    /// The word that the rule was learned from.
+    pub(super) fn word(&self) -> Word {
+        [&[self.letter], &self.witness[..]].concat()
+    }
+
+    /// The context of `span` of the witness, given the head's.
+    pub(super) fn context_of(&self, head: &Context, span: Range<usize>) -> Context {
+        let before = [&[self.letter], &self.witness[..span.start]].concat();
+        head.narrow(&before, &self.witness[span.end..])
+    }
+
+    pub(super) fn tail(&self) -> impl DoubleEndedIterator<Item = usize> {
+        self.factors.iter().filter_map(|factor| factor.target)
+    }
+}
+
+impl Rules {
+    pub(super) fn rule(&self, site: Site) -> &Rule {
+        &self.nonterminals[site.head].rules[site.rule]
+    }
+
+    pub(super) fn rule_mut(&mut self, site: Site) -> &mut Rule {
+        &mut self.nonterminals[site.head].rules[site.rule]
+    }
+
+    pub(super) fn factor(&self, site: Site) -> &Factor {
+        &self.rule(site).factors[site.factor]
+    }
+
+    pub(super) fn factor_mut(&mut self, site: Site) -> &mut Factor {
+        &mut self.rule_mut(site).factors[site.factor]
+    }
+
+    /// The factor's stretch of its witness.
+    pub(super) fn piece(&self, site: Site) -> &[Terminal] {
+        &self.rule(site).witness[self.factor(site).span.clone()]
+    }
+
+    pub(super) fn context(&self, site: Site) -> Context {
+        let head = &self.nonterminals[site.head].context;
+        self.rule(site).context_of(head, self.factor(site).span.clone())
+    }
+
+    pub(super) fn sites(&self, head: usize) -> impl Iterator<Item = Site> {
+        (self.nonterminals[head].rules.iter().enumerate()).flat_map(move |(rule, r)| {
+            (0..r.factors.len()).map(move |factor| Site { head, rule, factor })
+        })
+    }
+
+    /// The nonterminals that the start reaches, breadth first.
+    pub(super) fn live(&self) -> Vec<usize> {
+        let mut seen = vec![false; self.nonterminals.len()];
+        seen[START] = true;
+        let (mut live, mut next) = (vec![START], 0);
+        while let Some(&head) = live.get(next) {
+            let targets = self.nonterminals[head].rules.iter().flat_map(Rule::tail);
+            live.extend(targets.filter(|&target| !std::mem::replace(&mut seen[target], true)));
+            next += 1;
+        }
+        live
+    }
+
+    /// The length of the prefix of `word` that `nonterminal` derives, if it derives one.
+    pub(super) fn prefix(&self, nonterminal: usize, word: &[Terminal]) -> Option<usize> {
+        self.read(smallvec![nonterminal], word.iter().copied())
+    }
+
+    pub(super) fn derives(&self, nonterminal: usize, word: &[Terminal]) -> bool {
+        self.prefix(nonterminal, word) == Some(word.len())
+    }
+
+    /// How many of `letters` it takes to empty `stack`, whose top is last.
+    pub(super) fn read(
+        &self,
+        mut stack: SmallVec<[usize; 16]>,
+        mut letters: impl Iterator<Item = Terminal>,
+    ) -> Option<usize> {
+        let mut length = 0;
+        while let Some(top) = stack.pop() {
+            let head = &self.nonterminals[top];
+            for factor in head.rules[head.rule_for(letters.next()?)?].factors.iter().rev() {
+                stack.push(factor.target?);
+            }
+            length += 1;
+        }
+        Some(length)
+    }
+
+    /// The hypothesis, with one rule for all the letters that have the same tail.
+    pub(super) fn to_simple(&self) -> SimpleGrammar {
+        let live: IndexSet<usize, FxBuildHasher> = self.live().into_iter().collect();
+        let number = |target| live.get_index_of(&target).map(cfg_core::Nonterminal::new);
+        let rules_of = |&head: &usize| {
+            let mut classes: IndexMap<_, RangeSet, FxBuildHasher> = IndexMap::default();
+            // An interrupted refinement can leave a factor unsifted; such a rule derives nothing.
+            let whole = |rule: &&Rule| rule.factors.iter().all(|factor| factor.target.is_some());
+            for rule in self.nonterminals[head].rules.iter().filter(whole) {
+                let tail: cfg_core::Tail = rule.tail().filter_map(number).collect();
+                let class = classes.entry((rule.letter == END, tail)).or_default();
+                *class = class.union(&rule.class);
+            }
+            let rules = classes.into_iter().map(|((is_end, tail), class)| SimpleRule {
+                lead: if is_end { Lead::End } else { Lead::Class(class) },
+                tail,
+            });
+            rules.collect()
+        };
+        SimpleGrammar::new(self.terminals.clone(), live.iter().map(rules_of).collect())
+            .expect("classes are disjoint, and only the last factor of a witness holds the marker")
+    }
+}
+
+impl Hypothesis for Rules {
+    fn accepts(&self, word: &[Terminal]) -> bool {
+        self.read(smallvec![START], word.iter().copied().chain([END])) == Some(word.len() + 1)
+    }
+
+    fn grammar(&self) -> Grammar {
+        self.to_simple().to_grammar()
+    }
+
+    fn simple(&self) -> Option<SimpleGrammar> {
+        Some(self.to_simple())
+    }
+}

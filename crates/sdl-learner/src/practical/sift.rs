@@ -1,0 +1,128 @@
+//! Finding each factor's nonterminal in the discrimination tree.
+
+use rustc_hash::FxHashSet;
+
+use super::rules::{Nonterminal, Site};
+use super::state::PracticalLearner;
+use super::tree::{Node, NodeId, Tree};
+use super::witness::shrink;
+use crate::context::Context;
+use crate::{Error, Session, Word};
+
+/// A factor on its way down.
+struct Descent {
+    site: Site,
+    context: Context,
+    /// The paths to the nonterminals that already derive its piece. A new factor skips the tests
+    /// that lead to none of them: most tests in the tree are about unrelated tokens.
+    likely: FxHashSet<NodeId>,
+}
+
+impl PracticalLearner {
+    /// Sifts the factors that the start reaches until each rests at a nonterminal.
+    pub(super) fn sift_all(&mut self, session: &mut Session) -> Result<Vec<usize>, Error> {
+        loop {
+            let live = self.rules.live();
+            let sites = live.iter().flat_map(|&head| self.rules.sites(head));
+            let mut descents: Vec<Descent> = sites
+                .filter(|&site| !self.is_settled(site))
+                .map(|site| self.descent(site, &live))
+                .collect();
+            if descents.is_empty() {
+                return Ok(live);
+            }
+            // In step, so that the oracle can answer one test for each of them at once.
+            while !descents.is_empty() {
+                let queries: Vec<Word> =
+                    (descents.iter()).filter_map(|descent| self.next_test(descent)).collect();
+                session.ask_all(&queries)?;
+                for descent in &mut descents {
+                    self.step(descent, session)?;
+                }
+                descents.retain(|descent| !self.is_settled(descent.site));
+            }
+        }
+    }
+
+    /// The paths to those of `live` that derive the factor's piece.
+    pub(super) fn lookalikes(&self, site: Site, live: &[usize]) -> FxHashSet<NodeId> {
+        let piece = self.rules.piece(site);
+        let deriving = live.iter().filter(|&&nonterminal| self.rules.derives(nonterminal, piece));
+        self.tree.paths_to(deriving.map(|&nonterminal| self.rules.nonterminals[nonterminal].leaf))
+    }
+
+    /// Sends a factor that skipped tests back to the root, to take them all.
+    pub(super) fn restart(&mut self, site: Site) {
+        let root = Tree::root(self.rules.context(site).ends_input());
+        let factor = self.rules.factor_mut(site);
+        (factor.node, factor.guessed) = (root, false);
+    }
+
+    fn is_settled(&self, site: Site) -> bool {
+        let factor = self.rules.factor(site);
+        factor.target.is_some_and(|target| self.rules.nonterminals[target].leaf == factor.node)
+    }
+
+    fn descent(&self, site: Site, live: &[usize]) -> Descent {
+        let is_new = self.rules.factor(site).target.is_none();
+        let likely = if is_new { self.lookalikes(site, live) } else { FxHashSet::default() };
+        Descent { site, context: self.rules.context(site), likely }
+    }
+
+    /// Skips what can be skipped, and returns the query that the factor needs next.
+    fn next_test(&mut self, descent: &Descent) -> Option<Word> {
+        let factor = self.rules.factor_mut(descent.site);
+        while let Node::Test { word, children: [no, yes] } = self.tree.node(factor.node) {
+            if descent.likely.contains(yes) || !descent.likely.contains(no) {
+                return descent.context.query(word);
+            }
+            (factor.node, factor.guessed) = (*no, true);
+        }
+        None
+    }
+
+    fn step(&mut self, descent: &mut Descent, session: &mut Session) -> Result<(), Error> {
+        let factor = self.rules.factor_mut(descent.site);
+        match self.tree.node(factor.node) {
+            Node::Test { word, children } => {
+                factor.node = children[usize::from(descent.context.contains(word, session)?)];
+            }
+            Node::Leaf(Some(nonterminal)) => factor.target = Some(*nonterminal),
+            // A nonterminal is only made on full evidence, so that no two have the same model.
+            Node::Leaf(None) if factor.guessed => {
+                descent.likely.clear();
+                self.restart(descent.site);
+            }
+            Node::Leaf(None) => self.create(descent, session)?,
+        }
+        Ok(())
+    }
+
+    fn create(&mut self, descent: &Descent, session: &mut Session) -> Result<(), Error> {
+        let new = self.rules.nonterminals.len();
+        let factor = self.rules.factor_mut(descent.site);
+        let (leaf, former) = (factor.node, factor.target.replace(new));
+        self.tree.occupy(leaf, new);
+        self.rules.nonterminals.push(Nonterminal::new(descent.context.clone(), leaf));
+        if let Some(former) = former {
+            self.inherit(new, former, session)?;
+        }
+        let piece = self.rules.piece(descent.site).to_vec();
+        if self.rules.nonterminals[new].rule_for(piece[0]).is_none() {
+            self.place(new, piece[0], &piece[1..], session)?;
+        }
+        Ok(())
+    }
+
+    /// Gives `new` each rule of `former` that fits it, so that a split loses little.
+    fn inherit(&mut self, new: usize, former: usize, session: &mut Session) -> Result<(), Error> {
+        let context = self.rules.nonterminals[new].context.clone();
+        let rules = self.rules.nonterminals[former].rules.clone();
+        let fits = context.admits_each(rules.iter().map(|rule| rule.word()), session)?;
+        for (rule, _) in rules.into_iter().zip(fits).filter(|&(_, fits)| fits) {
+            let witness = shrink(rule.witness, &context.narrow(&[rule.letter], &[]), session)?;
+            self.add_rule(new, rule.letter, rule.class, witness, session)?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,43 @@
+//! What the practical learner knows. The modules beside this one are its operations.
+
+use cfg_core::Terminals;
+use rustc_hash::FxHashMap;
+
+use super::rules::{Nonterminal, Rules, START};
+use super::tree::Tree;
+use crate::Word;
+use crate::context::Context;
+
+/// Learns a simple deterministic grammar by optimistic cuts.
+///
+/// A new rule comes from one shortest word, cut at every position. Each counterexample then adds
+/// a rule, deletes a cut, splits a class or splits a nonterminal, so that every hypothesis is a
+/// simple grammar. [`learn`](crate::learn) drives it from seeds and an oracle alone.
+#[derive(Clone, Debug)]
+pub struct PracticalLearner {
+    pub(super) rules: Rules,
+    pub(super) tree: Tree,
+    /// How many nonterminals the start reaches.
+    pub(super) size: usize,
+    /// For the start of a witness's remainder, the replacements that refuted a cut in it.
+    pub(super) refutations: FxHashMap<Word, Vec<Word>>,
+    /// How many nonterminals of each look have been tried against the whole alphabet.
+    pub(super) explored_looks: FxHashMap<(Word, Word), usize>,
+}
+
+impl PracticalLearner {
+    /// A learner whose hypothesis is the empty language over `terminals`.
+    pub fn new(terminals: impl Into<Terminals>) -> Self {
+        let mut tree = Tree::new();
+        tree.occupy(Tree::root(true), START);
+        let start =
+            Nonterminal::new(Context { marked: true, ..Context::default() }, Tree::root(true));
+        Self {
+            rules: Rules { terminals: terminals.into(), nonterminals: vec![start] },
+            tree,
+            size: 1,
+            refutations: FxHashMap::default(),
+            explored_looks: FxHashMap::default(),
+        }
+    }
+}

@@ -1,0 +1,84 @@
+//! The discrimination tree, which tells nonterminals apart by the words in their models.
+
+use cfg_core::Terminal;
+use rustc_hash::FxHashSet;
+
+use crate::Word;
+
+pub(super) type NodeId = usize;
+
+#[derive(Clone, Debug)]
+pub(super) enum Node {
+    /// Holds the nonterminal that answers the tests above as this leaf does, once there is one.
+    Leaf(Option<usize>),
+    /// Leads to `children[1]` if the word is in the model, and else to `children[0]`.
+    Test { word: Word, children: [NodeId; 2] },
+}
+
+/// Two trees, since a model that ends the input never equals one that does not.
+#[derive(Clone, Debug)]
+pub(super) struct Tree {
+    nodes: Vec<Node>,
+    parents: Vec<Option<NodeId>>,
+}
+
+impl Tree {
+    pub(super) fn new() -> Self {
+        Self { nodes: vec![Node::Leaf(None); 2], parents: vec![None; 2] }
+    }
+
+    pub(super) fn root(ends_input: bool) -> NodeId {
+        usize::from(ends_input)
+    }
+
+    pub(super) fn node(&self, id: NodeId) -> &Node {
+        &self.nodes[id]
+    }
+
+    pub(super) fn occupy(&mut self, leaf: NodeId, nonterminal: usize) {
+        self.nodes[leaf] = Node::Leaf(Some(nonterminal));
+    }
+
+    /// Makes `leaf` a test, and returns the new leaf of its occupant, which gives `answer`.
+    pub(super) fn split(&mut self, leaf: NodeId, word: &[Terminal], answer: bool) -> NodeId {
+        let children = [self.nodes.len(), self.nodes.len() + 1];
+        self.nodes.extend([Node::Leaf(None), Node::Leaf(None)]);
+        self.parents.extend([Some(leaf); 2]);
+        let moved = children[usize::from(answer)];
+        self.nodes[moved] = Node::Test { word: word.to_vec(), children };
+        self.nodes.swap(leaf, moved);
+        moved
+    }
+
+    /// `node` and the nodes above it.
+    fn ancestry(&self, node: NodeId) -> impl Iterator<Item = NodeId> {
+        std::iter::successors(Some(node), |&node| self.parents[node])
+    }
+
+    /// Every node that has one of `leaves` at or below it.
+    pub(super) fn paths_to(&self, leaves: impl IntoIterator<Item = NodeId>) -> FxHashSet<NodeId> {
+        let mut nodes = FxHashSet::default();
+        for leaf in leaves {
+            for node in self.ancestry(leaf) {
+                if !nodes.insert(node) {
+                    break;
+                }
+            }
+        }
+        nodes
+    }
+
+    /// The tests that tell `leaf` from the others on `paths`, the nearest first.
+    pub(super) fn tests_between<'a>(
+        &'a self,
+        leaf: NodeId,
+        paths: &'a FxHashSet<NodeId>,
+    ) -> impl Iterator<Item = &'a Word> {
+        self.ancestry(leaf).filter_map(|node| match &self.nodes[node] {
+            Node::Test { word, children } if children.iter().all(|c| paths.contains(c)) => {
+                Some(word)
+            }
+            _ => None,
+        })
+    }
+}

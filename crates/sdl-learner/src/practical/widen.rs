@@ -1,0 +1,242 @@
+//! Trying the alphabet on each rule, so that a class holds every letter that behaves alike.
+
+use cfg_core::{RangeSet, Terminal};
+
+use super::rules::Site;
+use super::state::PracticalLearner;
+use crate::alphabet::Alphabet;
+use crate::context::END;
+use crate::letters::{self, Category};
+use crate::{Error, Session, Word};
+
+/// One letter of each category, to see whether the others are worth trying.
+const SCOUTS: &str = "zaZA10 \n_\u{1}";
+/// The same for the letters beyond the listed ones.
+const FOREIGN_SCOUTS: [(Category, &str); 5] = [
+    (Category::Lower, "é中"),
+    (Category::Upper, "É"),
+    (Category::Digit, "٣"),
+    (Category::Space, "\u{A0}\u{2003}"),
+    (Category::Punctuation, "€"),
+];
+/// How many of a factor's tests the letters of its rule's class must agree on.
+const AUDITED_TESTS: usize = 8;
+
+impl PracticalLearner {
+    /// Widens every class, and checks letters that joined on little evidence.
+    pub(crate) fn widen(
+        &mut self,
+        alphabet: &Alphabet,
+        session: &mut Session,
+    ) -> Result<(), Error> {
+        loop {
+            let live = self.rules.live();
+            session.announce("widening classes", live.len());
+            let mut changed = false;
+            for &head in &live {
+                while let Some(rule) =
+                    self.rules.nonterminals[head].rules.iter().position(|r| !r.widened)
+                {
+                    self.widen_rule(head, rule, alphabet, session)?;
+                    changed = true;
+                }
+            }
+            self.close(session)?;
+            if !changed && !self.audit(&live, session)? {
+                return Ok(());
+            }
+        }
+    }
+
+    fn widen_rule(
+        &mut self,
+        head: usize,
+        index: usize,
+        alphabet: &Alphabet,
+        session: &mut Session,
+    ) -> Result<(), Error> {
+        let rule = &mut self.rules.nonterminals[head].rules[index];
+        rule.widened = true;
+        let (leader, mut class) = (rule.letter, rule.class.clone());
+        if leader == END {
+            return Ok(());
+        }
+        let owner = &self.rules.nonterminals[head];
+        let taken = (owner.rules.iter().filter(|rule| rule.letter != leader))
+            .fold(owner.rules[index].barred.clone(), |taken, rule| taken.union(&rule.class));
+        let mut untried: Vec<Terminal> =
+            alphabet.listed.iter().copied().filter(|&l| !taken.contains(l)).collect();
+
+        let hinted = class.union(&self.companions(leader)).union(&SCOUTS.chars().collect());
+        let mut wanted = vec![Category::of(leader)];
+        let (mut passed, mut strays) = (RangeSet::single(leader), Vec::new());
+        let mut is_thorough = None;
+        loop {
+            let is_wanted = |letter: &mut Terminal| {
+                hinted.contains(*letter)
+                    || wanted.contains(&Category::of(*letter))
+                    || letters::other_case(*letter).is_some_and(|twin| passed.contains(twin))
+            };
+            let batch: Vec<Terminal> = untried.extract_if(.., is_wanted).collect();
+            if batch.is_empty() {
+                break;
+            }
+            let (alike, unlike) = self.try_letters(head, index, &batch, session)?;
+            class = class.difference(&batch.into_iter().collect()).union(&alike);
+            wanted.extend(alike.iter().map(Category::of));
+            passed = passed.union(&alike);
+            strays.extend(unlike);
+            if wanted.contains(&Category::Space) {
+                wanted.push(Category::Control);
+            }
+            // A real class may hold any odd letter; a keyword's letter or a bracket hardly does.
+            if passed.len() > 2
+                && *is_thorough
+                    .get_or_insert_with(|| self.is_novel(head, &[Category::of(leader) as Terminal]))
+            {
+                wanted.extend([Category::Lower, Category::Upper, Category::Digit, Category::Space]);
+                wanted.extend([Category::Punctuation, Category::Other]);
+            }
+        }
+
+        if is_thorough == Some(true) || !hinted.is_disjoint(&alphabet.sampled) || passed.len() > 80
+        {
+            let inherited = class.intersection(&alphabet.sampled);
+            class = class.difference(&inherited);
+            let foreign =
+                self.foreign_letters(head, index, &passed.union(&inherited), alphabet, session)?;
+            class = class.union(&foreign.difference(&taken));
+        }
+        let rule = &mut self.rules.nonterminals[head].rules[index];
+        rule.class = class.union(&RangeSet::single(leader));
+        rule.barred = rule.barred.union(&strays.iter().copied().collect());
+        let witness = rule.witness.clone();
+        for letter in strays {
+            if self.rules.nonterminals[head].rule_for(letter).is_none() {
+                self.place(head, letter, &witness, session)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The letters that share a narrow class with `letter` anywhere.
+    fn companions(&self, letter: Terminal) -> RangeSet {
+        let classes = self.rules.nonterminals.iter().flat_map(|n| &n.rules).map(|rule| &rule.class);
+        let is_mixed =
+            |class: &&RangeSet| class.contains(letter) && (2..=70).contains(&class.len());
+        let others = classes.filter(is_mixed).flat_map(RangeSet::iter);
+        others.filter(|&other| !letters::is_alphanumeric(other)).collect()
+    }
+
+    /// Those of `letters` that fit the rule's witness: first those that also agree with its own
+    /// letter on the separators, then those that do not.
+    fn try_letters(
+        &self,
+        head: usize,
+        index: usize,
+        letters: &[Terminal],
+        session: &mut Session,
+    ) -> Result<(RangeSet, Vec<Terminal>), Error> {
+        let owner = &self.rules.nonterminals[head];
+        let rule = &owner.rules[index];
+        let mut ask = |letters: &[Terminal], rest: &[Terminal]| {
+            let words = letters.iter().map(|&letter| [&[letter], rest].concat());
+            owner.context.admits_each(words, session)
+        };
+        let fits = ask(letters, &rule.witness)?;
+        let mut alike: Vec<Terminal> =
+            letters.iter().zip(fits).filter(|(_, fits)| *fits).map(|(&l, _)| l).collect();
+        let mut unlike = Vec::new();
+        for (separator, category) in &rule.separators {
+            let mut tested: Vec<Terminal> =
+                alike.iter().copied().filter(|&l| Category::of(l) == *category).collect();
+            tested.push(rule.letter);
+            let answers = ask(&tested, separator)?;
+            unlike.extend(
+                tested
+                    .iter()
+                    .zip(&answers)
+                    .filter(|(_, a)| Some(*a) != answers.last())
+                    .map(|(&l, _)| l),
+            );
+            alike.retain(|letter| !unlike.contains(letter));
+        }
+        Ok((alike.into_iter().collect(), unlike))
+    }
+
+    /// The sampled letters that fit the rule, if a scout for one of its `known` letters does.
+    fn foreign_letters(
+        &self,
+        head: usize,
+        index: usize,
+        known: &RangeSet,
+        alphabet: &Alphabet,
+        session: &mut Session,
+    ) -> Result<RangeSet, Error> {
+        let mut test = |letters: &[Terminal]| {
+            let (alike, _) = self.try_letters(head, index, letters, session)?;
+            Ok(letters.iter().map(|&letter| alike.contains(letter)).collect::<Vec<bool>>())
+        };
+        let has = |category| known.iter().take(0x80).any(|letter| Category::of(letter) == category);
+        let scouts = FOREIGN_SCOUTS
+            .iter()
+            .filter(|(category, _)| has(*category))
+            .flat_map(|(_, s)| s.chars());
+        let scouts: Vec<Terminal> =
+            (scouts.map(Terminal::from).filter(|&scout| alphabet.sampled.contains(scout)))
+                .chain(known.intersection(&alphabet.sampled).first())
+                .collect();
+        if has(Category::Other) || has(Category::Control) || test(&scouts)?.contains(&true) {
+            return alphabet.fit(test);
+        }
+        Ok(RangeSet::new())
+    }
+
+    /// Asks letters of each class the tests that told its first factor from lookalikes. Without
+    /// it, `0` and `1` share a rule for as long as no counterexample has two digits there.
+    fn audit(&mut self, live: &[usize], session: &mut Session) -> Result<bool, Error> {
+        let mut changed = false;
+        for &head in live {
+            let firsts: Vec<Site> =
+                self.rules.sites(head).filter(|site| site.factor == 0).collect();
+            for site in firsts {
+                if let Some((letter, separator)) = self.dissenter(site, live, session)? {
+                    self.bar(head, site.rule, letter, &separator, session)?;
+                    changed = true;
+                }
+            }
+        }
+        self.close(session)?;
+        Ok(changed)
+    }
+
+    fn dissenter(
+        &self,
+        site: Site,
+        live: &[usize],
+        session: &mut Session,
+    ) -> Result<Option<(Terminal, Word)>, Error> {
+        let (rule, factor) = (self.rules.rule(site), self.rules.factor(site));
+        let mut audited: Vec<Terminal> =
+            rule.class.iter().take_while(|&l| l < 0x80).filter(|&l| l != rule.letter).collect();
+        audited.sort_by_key(|&letter| letters::rank(letter));
+        // Digits have ranges with edges; a class that holds letters too has none.
+        let is_numeric = audited.iter().all(|&letter| Category::of(letter) == Category::Digit);
+        audited.dedup_by(|a, b| !is_numeric && Category::of(*a) == Category::of(*b));
+        audited.retain(|&letter| is_numeric || Category::of(letter) != Category::of(rule.letter));
+        if audited.is_empty() {
+            return Ok(None);
+        }
+        audited.push(rule.letter);
+        let paths = self.lookalikes(site, live);
+        for test in self.tree.tests_between(factor.node, &paths).take(AUDITED_TESTS) {
+            let rest = [test, &rule.witness[factor.span.end..]].concat();
+            let words = audited.iter().map(|&letter| [&[letter], &rest[..]].concat());
+            let answers = self.rules.nonterminals[site.head].context.admits_each(words, session)?;
+            if let Some(index) = answers.iter().position(|answer| Some(answer) != answers.last()) {
+                return Ok(Some((audited[index], rest)));
+            }
+        }
+        Ok(None)
+    }
+}

@@ -1,0 +1,212 @@
+//! New rules: a minimal witness, cut wherever no evidence forbids it.
+
+use cfg_core::{RangeSet, Terminal, TerminalKind};
+
+use super::rules::{Factor, Rule, Site};
+use super::state::PracticalLearner;
+use super::tree::Tree;
+use crate::context::{Context, END};
+use crate::letters::{self, Category};
+use crate::{Error, Session, Word};
+
+/// How many refutations of one piece are kept to try on new rules.
+const REFUTATIONS: usize = 3;
+/// The longest piece that they are kept for.
+const LONGEST_PIECE: usize = 16;
+
+impl PracticalLearner {
+    /// Gives `letter` a rule in `head`, whose context admits `letter · rest`.
+    pub(super) fn place(
+        &mut self,
+        head: usize,
+        letter: Terminal,
+        rest: &[Terminal],
+        session: &mut Session,
+    ) -> Result<(), Error> {
+        if self.join_sibling(head, letter, rest, session)? {
+            return Ok(());
+        }
+        let owner = &self.rules.nonterminals[head];
+        let is_text = !matches!(self.rules.terminals.kind(), TerminalKind::Words(_));
+        let plain = Category::of(letter)
+            .plainest()
+            .filter(|&plain| is_text && owner.rule_for(plain).is_none());
+        let leader = match plain {
+            Some(plain) if owner.context.admits(&[&[plain], rest].concat(), session)? => plain,
+            _ => letter,
+        };
+        let after = owner.context.narrow(&[leader], &[]);
+        let rest = if is_text { plainer(rest, &after, session)? } else { rest.to_vec() };
+        let witness = shrink(rest, &after, session)?;
+        self.add_rule(head, leader, [letter, leader].into_iter().collect(), witness, session)
+    }
+
+    /// Adds a rule for `class`, whose `witness` is already minimal.
+    pub(super) fn add_rule(
+        &mut self,
+        head: usize,
+        letter: Terminal,
+        class: RangeSet,
+        witness: Word,
+        session: &mut Session,
+    ) -> Result<(), Error> {
+        let owner = &mut self.rules.nonterminals[head];
+        let factors = (0..witness.len()).map(|at| new_factor(&witness, at..at + 1)).collect();
+        // A letter that left a class may still differ from others that left it.
+        let former = owner.rules.iter().filter(|rule| rule.barred.contains(letter));
+        let separators = former.flat_map(|rule| rule.separators.clone()).collect();
+        let barred = RangeSet::new();
+        owner.rules.push(Rule {
+            letter,
+            class,
+            barred,
+            separators,
+            witness,
+            factors,
+            widened: false,
+        });
+        let rule = owner.rules.len() - 1;
+        self.replay_refutations(Site { head, rule, factor: 0 }, session)
+    }
+
+    /// Puts `letter` into the class of a rule that it cannot be told from.
+    fn join_sibling(
+        &mut self,
+        head: usize,
+        letter: Terminal,
+        rest: &[Terminal],
+        session: &mut Session,
+    ) -> Result<bool, Error> {
+        let owner = &self.rules.nonterminals[head];
+        'siblings: for (index, rule) in owner.rules.iter().enumerate() {
+            let category = Category::of(letter);
+            let is_likely = (category.is_alphanumeric() && category == Category::of(rule.letter))
+                || self.rules.read(rule.tail().rev().collect(), rest.iter().copied())
+                    == Some(rest.len())
+                || rule.witness == rest;
+            if !is_likely || letter == END || rule.letter == END || rule.barred.contains(letter) {
+                continue;
+            }
+            let separators = rule.separators.iter().map(|(word, _)| &word[..]);
+            for test in [rest, &rule.witness].into_iter().chain(separators) {
+                let pair = [letter, rule.letter].map(|first| [&[first], test].concat());
+                let answers = owner.context.admits_each(pair, session)?;
+                if answers[0] != answers[1] {
+                    continue 'siblings;
+                }
+            }
+            let class = rule.class.union(&RangeSet::single(letter));
+            self.rules.nonterminals[head].rules[index].class = class;
+            return Ok(true);
+        }
+        Ok(false)
+    }
+
+    /// Whether `rest`, read from the start of the factor, shows that the cut after it is false.
+    ///
+    /// At a true cut, the remainder's model is the factor's followed by the next remainder's.
+    pub(super) fn refutes_cut(
+        &self,
+        site: Site,
+        rest: &[Terminal],
+        session: &mut Session,
+    ) -> Result<bool, Error> {
+        let (rule, span) = (self.rules.rule(site), &self.rules.factor(site).span);
+        let remainder = |from| {
+            rule.context_of(&self.rules.nonterminals[site.head].context, from..rule.witness.len())
+        };
+        let splits = match self.rules.context(site).first(rest, session)? {
+            Some(length) => remainder(span.end).contains(&rest[length..], session)?,
+            None => false,
+        };
+        Ok(splits != remainder(span.start).contains(rest, session)?)
+    }
+
+    /// Deletes the cut after the factor, and any further cuts that `rest` refutes as well.
+    pub(super) fn delete_cut(
+        &mut self,
+        site: Site,
+        rest: &[Terminal],
+        session: &mut Session,
+    ) -> Result<(), Error> {
+        loop {
+            let (rule, span) = (self.rules.rule(site), self.rules.factor(site).span.clone());
+            let remainder = &rule.witness[span.start..];
+            let shared = letters::common_suffix(remainder, rest).min(remainder.len() - span.len());
+            let (piece, replacement) =
+                (&remainder[..remainder.len() - shared], &rest[..rest.len() - shared]);
+            let known = self.refutations.entry(piece.to_vec()).or_default();
+            if !known.iter().any(|word| word == replacement) {
+                known.insert(0, replacement.to_vec());
+                known.truncate(REFUTATIONS);
+            }
+
+            let rule = self.rules.rule_mut(site);
+            let end = rule.factors.remove(site.factor + 1).span.end;
+            rule.factors[site.factor] = new_factor(&rule.witness, span.start..end);
+            if end == rule.witness.len() || !self.refutes_cut(site, rest, session)? {
+                return Ok(());
+            }
+        }
+    }
+
+    /// Tries what refuted cuts elsewhere on a new rule, before false factors spawn nonterminals.
+    fn replay_refutations(&mut self, mut site: Site, session: &mut Session) -> Result<(), Error> {
+        'factors: while site.factor + 1 < self.rules.rule(site).factors.len() {
+            let span = self.rules.factor(site).span.clone();
+            let remainder = self.rules.rule(site).witness[span.start..].to_vec();
+            for length in span.len()..=remainder.len().min(LONGEST_PIECE) {
+                let (piece, shared) = remainder.split_at(length);
+                for replacement in self.refutations.get(piece).cloned().unwrap_or_default() {
+                    let rest = [&replacement, shared].concat();
+                    if self.refutes_cut(site, &rest, session)? {
+                        self.delete_cut(site, &rest, session)?;
+                        continue 'factors;
+                    }
+                }
+            }
+            site.factor += 1;
+        }
+        Ok(())
+    }
+}
+
+fn new_factor(witness: &[Terminal], span: std::ops::Range<usize>) -> Factor {
+    let node = Tree::root(witness[span.end - 1] == END);
+    Factor { span, node, guessed: false, target: None }
+}
+
+/// Replaces each name and number that the context lets go by one plain letter.
+///
+/// Witnesses of like rules then come out alike, and share their queries and refutations.
+fn plainer(word: &[Terminal], context: &Context, session: &mut Session) -> Result<Word, Error> {
+    let mut word = word.to_vec();
+    for run in letters::runs(&word, |a, b| Category::of(a) == Category::of(b)).into_iter().rev() {
+        if let Some(plain) = Category::of(word[run.start]).plainest() {
+            let candidate = letters::replace(&word, run, &[plain]);
+            if context.admits(&candidate, session)? {
+                word = candidate;
+            }
+        }
+    }
+    Ok(word)
+}
+
+/// Deletes intervals from `word`, the longest first, while the context admits the result.
+pub(super) fn shrink(
+    mut word: Word,
+    context: &Context,
+    session: &mut Session,
+) -> Result<Word, Error> {
+    let mut kept = 0;
+    while kept < word.len() {
+        let deleted = word.len() - kept;
+        let mut candidates: Vec<Word> =
+            (0..=kept).map(|at| letters::replace(&word, at..at + deleted, &[])).collect();
+        match context.admits_each(&candidates, session)?.iter().position(|&admitted| admitted) {
+            Some(index) => (word, kept) = (candidates.swap_remove(index), 0),
+            None => kept += 1,
+        }
+    }
+    Ok(word)
+}
