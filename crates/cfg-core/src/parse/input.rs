@@ -14,6 +14,14 @@ pub enum Input<'a> {
 }
 
 impl<'a> Input<'a> {
+    /// Roughly the number of terminals, without splitting.
+    pub(super) fn size(self) -> usize {
+        match self {
+            Self::Text(text) => text.len(),
+            Self::Sentence(sentence) => sentence.len(),
+        }
+    }
+
     pub(super) fn split(self, terminals: &Terminals) -> Cow<'a, [Terminal]> {
         match self {
             Self::Text(text) => terminals.split(text).into(),

@@ -1,12 +1,13 @@
 //! The one entry point, which picks an engine for each grammar and input.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Mutex, OnceLock, PoisonError};
 
 use super::{
     Cyk, CykChart, Earley, EarleyChart, Forest, Input, ParseError, ParseLimits, SimpleRecognizer,
     SimpleStack, Tree,
 };
-use crate::run::LimitExceeded;
+use crate::run::{Control, LimitExceeded};
 use crate::{Grammar, SimpleGrammar, Terminal};
 
 /// A compiled grammar that parses with whichever engine is fastest for it.
@@ -31,18 +32,14 @@ use crate::{Grammar, SimpleGrammar, Terminal};
 #[derive(Debug)]
 pub struct Parser {
     earley: Earley,
-    specialist: Specialist,
+    cyk: Option<Cyk>,
+    /// Unset until determinising has been tried, unless the grammar is simple as written.
+    simple: OnceLock<Option<SimpleRecognizer>>,
+    /// How much input has been checked while `simple` was unset.
+    seen: AtomicUsize,
     /// Scratch space that no call is using. There are as many as calls have ever overlapped.
     #[expect(clippy::vec_box, reason = "a scratch is large, and moves at every call")]
     idle: Mutex<Vec<Box<Scratch>>>,
-}
-
-/// An engine for a special kind of grammar.
-#[derive(Clone, Debug)]
-enum Specialist {
-    None,
-    Simple(SimpleRecognizer),
-    Cyk(Cyk),
 }
 
 #[derive(Debug, Default)]
@@ -55,21 +52,27 @@ struct Scratch {
 /// A grammar whose CYK tables could be larger is left to Earley.
 const MAX_CYK_BYTES: usize = 64 << 20;
 
+/// Determinising is tried, once, when this much input has come. By then a failure costs about
+/// as much as the parsing so far, and a success makes the rest several times faster.
+const BUSY: usize = 1 << 18;
+const DETERMINISING_STEPS: u64 = 1_000_000;
+
 impl Parser {
     /// Compiles `grammar`.
     pub fn new(grammar: &Grammar) -> Self {
-        let simple = SimpleGrammar::try_from(grammar).ok();
-        let specialist = Specialist::simple(simple.as_ref()).or_else(|| Specialist::cyk(grammar));
-        Self::assemble(Earley::new(grammar), specialist.unwrap_or(Specialist::None))
+        match SimpleGrammar::try_from(grammar) {
+            Ok(simple) => Self::deterministic(grammar, &simple),
+            Err(_) => {
+                let cyk = Cyk::from_grammar(grammar, MAX_CYK_BYTES).ok();
+                Self::assemble(Earley::new(grammar), cyk, OnceLock::new())
+            }
+        }
     }
 
     /// The same parser under other limits.
     pub fn with_limits(self, limits: ParseLimits) -> Self {
-        let specialist = match self.specialist {
-            Specialist::Cyk(cyk) => Specialist::Cyk(cyk.with_limits(limits)),
-            other => other,
-        };
-        Self::assemble(self.earley.with_limits(limits), specialist)
+        let cyk = self.cyk.map(|cyk| cyk.with_limits(limits));
+        Self { earley: self.earley.with_limits(limits), cyk, ..self }
     }
 
     /// The grammar that was compiled.
@@ -83,12 +86,10 @@ impl Parser {
     /// If the input is past the [limits](ParseLimits).
     pub fn accepts<'a>(&self, input: impl Into<Input<'a>>) -> Result<bool, LimitExceeded> {
         let input = input.into();
-        self.with_scratch(|scratch| match &self.specialist {
-            Specialist::None => self.earley.accepts(input, &mut scratch.earley),
-            Specialist::Simple(simple) => Ok(simple.accepts(input, &mut scratch.simple)),
-            Specialist::Cyk(cyk) => {
-                self.race(cyk, &input.split(self.grammar().terminals()), scratch)
-            }
+        self.with_scratch(|scratch| match (self.simple_for(input), &self.cyk) {
+            (Some(simple), _) => Ok(simple.accepts(input, &mut scratch.simple)),
+            (None, Some(cyk)) => self.race(cyk, &input.split(self.grammar().terminals()), scratch),
+            (None, None) => self.earley.accepts(input, &mut scratch.earley),
         })
     }
 
@@ -98,7 +99,7 @@ impl Parser {
     /// If the input is not in the language, or is past the limits.
     pub fn check<'a>(&self, input: impl Into<Input<'a>>) -> Result<(), ParseError> {
         let input = input.into();
-        if !matches!(self.specialist, Specialist::None) && self.accepts(input)? {
+        if (self.cyk.is_some() || self.simple_for(input).is_some()) && self.accepts(input)? {
             return Ok(());
         }
         self.with_scratch(|scratch| self.earley.check(input, &mut scratch.earley))
@@ -120,8 +121,29 @@ impl Parser {
         self.with_scratch(|scratch| self.earley.forest(input, &mut scratch.earley))
     }
 
-    fn assemble(earley: Earley, specialist: Specialist) -> Self {
-        Self { earley, specialist, idle: Mutex::default() }
+    fn deterministic(grammar: &Grammar, simple: &SimpleGrammar) -> Self {
+        Self::assemble(Earley::new(grammar), None, SimpleRecognizer::new(simple).ok().into())
+    }
+
+    fn assemble(
+        earley: Earley,
+        cyk: Option<Cyk>,
+        simple: OnceLock<Option<SimpleRecognizer>>,
+    ) -> Self {
+        Self { earley, cyk, simple, seen: AtomicUsize::new(0), idle: Mutex::default() }
+    }
+
+    fn simple_for(&self, input: Input<'_>) -> Option<&SimpleRecognizer> {
+        let is_busy =
+            || self.seen.fetch_add(input.size(), Ordering::Relaxed) + input.size() >= BUSY;
+        if self.simple.get().is_none() && !is_busy() {
+            return None;
+        }
+        let determinise = || {
+            let control = Control::new().max_steps(DETERMINISING_STEPS);
+            SimpleRecognizer::new(&self.grammar().determinise_with(&control).ok()?).ok()
+        };
+        self.simple.get_or_init(determinise).as_ref()
     }
 
     /// CYK's cost is known beforehand and Earley's is not: it may be far less or far more.
@@ -152,24 +174,13 @@ impl Parser {
 
 impl Clone for Parser {
     fn clone(&self) -> Self {
-        Self::assemble(self.earley.clone(), self.specialist.clone())
+        Self::assemble(self.earley.clone(), self.cyk.clone(), self.simple.clone())
     }
 }
 
 impl From<&SimpleGrammar> for Parser {
     /// Trees are those of [`SimpleGrammar::to_grammar`].
     fn from(grammar: &SimpleGrammar) -> Self {
-        let specialist = Specialist::simple(Some(grammar)).unwrap_or(Specialist::None);
-        Self::assemble(Earley::new(&grammar.to_grammar()), specialist)
-    }
-}
-
-impl Specialist {
-    fn simple(grammar: Option<&SimpleGrammar>) -> Option<Self> {
-        SimpleRecognizer::new(grammar?).ok().map(Self::Simple)
-    }
-
-    fn cyk(grammar: &Grammar) -> Option<Self> {
-        Cyk::from_grammar(grammar, MAX_CYK_BYTES).ok().map(Self::Cyk)
+        Self::deterministic(&grammar.to_grammar(), grammar)
     }
 }

@@ -2,10 +2,12 @@
 
 mod analyses;
 mod brute;
+mod engines;
 mod equivalence;
 mod formats;
 mod generation;
 mod normal_forms;
+mod parse_costs;
 mod parsers;
 mod random;
 mod random_simple;

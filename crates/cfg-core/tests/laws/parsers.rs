@@ -10,7 +10,7 @@ use proptest::prelude::*;
 use crate::brute::{self, Language};
 use crate::random;
 
-const ABC: [Terminal; 3] = [0x61, 0x62, 0x63];
+pub(crate) const ABC: [Terminal; 3] = [0x61, 0x62, 0x63];
 
 pub(crate) fn words(alphabet: &[Terminal], longest: usize) -> Vec<Vec<Terminal>> {
     let mut words = vec![vec![]];
