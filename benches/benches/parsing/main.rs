@@ -5,10 +5,12 @@
 mod peers;
 mod workloads;
 
+use std::hint::black_box;
 use std::time::Duration;
 
 use cfg_core::parse::{Earley, EarleyChart, SimpleRecognizer, SimpleStack};
 use cfg_core::{Grammar, Parser};
+use cpu_time::ThreadTime;
 use criterion::measurement::WallTime;
 use criterion::{BenchmarkGroup, Criterion, SamplingMode, Throughput};
 
@@ -55,7 +57,14 @@ struct Contest<'a> {
 impl Contest<'_> {
     fn enter(mut self, name: &str, mut accepts: impl FnMut(&str) -> bool) -> Self {
         let text = self.text;
-        self.group.bench_function(name, |bencher| bencher.iter(|| assert!(accepts(text))));
+        self.group.bench_function(name, |bencher| {
+            // CPU time varies less than the clock on a busy machine.
+            bencher.iter_custom(|runs| {
+                let start = ThreadTime::now();
+                (0..runs).for_each(|_| assert!(accepts(black_box(text))));
+                start.elapsed()
+            });
+        });
         self
     }
 

@@ -6,6 +6,7 @@ mod determinise;
 pub mod equivalence;
 mod generate;
 mod grammar;
+mod graphviz;
 mod normal;
 mod notation;
 pub mod parse;

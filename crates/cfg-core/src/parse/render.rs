@@ -1,10 +1,11 @@
 //! Trees and forests as text and as Graphviz pictures.
 
+use std::borrow::Cow;
 use std::fmt::{self, Write};
 
 use super::forest::Child;
 use super::{Forest, Label, Node, Tree};
-use crate::{Grammar, Terminal, TerminalKind};
+use crate::{Grammar, Terminal, TerminalKind, graphviz};
 
 impl Tree {
     /// The tree on one line, as `(sum (digit "1") "+" (digit "2"))`, in the names of `grammar`.
@@ -18,8 +19,7 @@ impl Tree {
                 text.push(' ');
             }
             match mark {
-                Mark::Open(name) if is_plain(name) => text.extend(["(", name]),
-                Mark::Open(name) => _ = write!(text, "({name:?}"),
+                Mark::Open(name) => text.extend(["(", &shown(name)]),
                 Mark::Leaves(leaves) => text.push_str(&quoted(grammar, leaves)),
                 Mark::Close => text.push(')'),
             }
@@ -35,7 +35,7 @@ impl Tree {
             let parent = ancestors.last().copied();
             match mark {
                 Mark::Open(name) => {
-                    dot.node(id, "ellipse", name);
+                    dot.node(id, "ellipse", &shown(name));
                     ancestors.push(id);
                 }
                 Mark::Leaves(leaves) => dot.node(id, "box", &quoted(grammar, leaves)),
@@ -91,7 +91,7 @@ impl Forest {
         for (id, node) in self.nodes.iter().enumerate().skip(self.root as usize) {
             let span = if node.span.is_empty() { "ε".into() } else { format!("{:?}", node.span) };
             match node.nonterminal {
-                Some(n) => dot.node(id, "ellipse", &format!("{} {span}", grammar.name(n))),
+                Some(n) => dot.node(id, "ellipse", &format!("{} {span}", shown(grammar.name(n)))),
                 None => dot.node(id, "plain", &span),
             }
             let families = self.families_of(id as u32);
@@ -118,8 +118,10 @@ enum Mark<'a> {
     Close,
 }
 
-fn is_plain(name: &str) -> bool {
-    !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || "_-.<>".contains(c))
+/// A name, in quotes if it could be mistaken for something else.
+fn shown(name: &str) -> Cow<'_, str> {
+    let is_plain = name.chars().all(|c| c.is_alphanumeric() || "_-.<>".contains(c));
+    if is_plain && !name.is_empty() { name.into() } else { format!("{name:?}").into() }
 }
 
 fn quoted(grammar: &Grammar, leaves: &[Terminal]) -> String {
@@ -134,7 +136,7 @@ impl Dot {
     }
 
     fn node(&mut self, id: usize, shape: &str, label: &str) {
-        self.line(format_args!("{id} [shape={shape}, label={}]", dot_string(label)));
+        self.line(format_args!("{id} [shape={shape}, label={}]", graphviz::quote(label)));
     }
 
     fn edge(&mut self, from: usize, to: usize) {
@@ -148,22 +150,4 @@ impl Dot {
     fn finish(self) -> String {
         self.0 + "}\n"
     }
-}
-
-/// `text` as a DOT string that Graphviz shows as it is.
-fn dot_string(text: &str) -> String {
-    let mut string = String::from('"');
-    for (index, c) in text.chars().enumerate() {
-        // Graphviz cannot read a single string of more than 16 KB.
-        if index % 1000 == 999 {
-            string.push_str("\" + \"");
-        }
-        match c {
-            '"' | '\\' => string.extend(['\\', c]),
-            '&' => string.push_str("&amp;"),
-            _ if c.is_control() => _ = write!(string, "\\{}", c.escape_default()),
-            _ => string.push(c),
-        }
-    }
-    string + "\""
 }
