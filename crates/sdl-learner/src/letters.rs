@@ -55,6 +55,15 @@ pub(crate) fn is_alphanumeric(letter: Terminal) -> bool {
     Category::of(letter).is_alphanumeric()
 }
 
+pub(crate) fn is_alphabetic(letter: Terminal) -> bool {
+    Category::of(letter).is_alphabetic()
+}
+
+/// The plainest letter or digit in place of any other; anything else as it is.
+pub(crate) fn blur(letter: Terminal) -> Terminal {
+    Category::of(letter).plainest().unwrap_or(letter)
+}
+
 /// Orders letters, the plainest first. Tests that pick the least letter of a class stay the
 /// same from one hypothesis to the next, so the cache answers them.
 pub(crate) fn rank(letter: Terminal) -> (Category, Terminal) {

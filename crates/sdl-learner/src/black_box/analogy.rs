@@ -1,150 +1,237 @@
-//! Tests by analogy: what can replace something in one place is tried wherever that occurs.
+//! Tests by analogy: what can replace something in one place is tried in others.
 //!
 //! A simple grammar learns a number once for each thing that can follow it. These tests carry
 //! what one copy knows to the others, and find most of the words that a hypothesis lacks.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::hash::Hash;
 
 use cfg_core::Terminal;
 use rustc_hash::FxHashSet;
 
-use super::atlas::{Atlas, Point};
+use super::atlas::{Atlas, Point, Stack};
 use super::plan::Plan;
 use crate::Word;
-use crate::letters::{self, Category};
+use crate::letters::{self, blur, is_alphanumeric};
 
-/// Something that can stand in place of another word.
+/// The most letters before a swap that are carried along with it.
+const LEAD_IN: usize = 16;
+/// How far two stacks are followed side by side.
+const LOCKSTEP: usize = 8;
+
+/// Somewhere, `new` can stand in place of `old`.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Phrase {
-    /// Whether it is a whole token, such as a keyword, and so cannot start inside another.
-    is_token: bool,
-    length: usize,
-    word: Word,
+struct Swap {
+    old: Word,
+    new: Word,
+    /// The letter after them there, unless the input ends.
+    next: Option<Terminal>,
 }
 
-/// The letters beside a swap where it was seen, blurred. `None` is an end of the input.
-#[derive(Default)]
-struct Surroundings {
-    before: BTreeSet<Option<Terminal>>,
-    after: BTreeSet<Option<Terminal>>,
+/// The swaps between the rules of the point's nonterminal, the shortest first.
+fn swaps_at(atlas: &Atlas, point: &Point) -> Vec<Swap> {
+    let endings: Vec<Word> = atlas.endings(point).collect();
+    let mut swaps = Vec::new();
+    for (old, new) in endings.iter().flat_map(|old| endings.iter().map(move |new| (old, new))) {
+        if old != new {
+            let shared = letters::common_suffix(old, new);
+            let (old, rest) = old.split_at(old.len() - shared);
+            swaps.push(Swap {
+                old: old.to_vec(),
+                new: new[..new.len() - shared].to_vec(),
+                next: rest.first().copied(),
+            });
+        }
+    }
+    swaps.sort_by_key(|swap| swap.old.len() + swap.new.len());
+    swaps
 }
 
-/// For each word, the phrases that replace it somewhere.
-type Swaps = BTreeMap<Word, BTreeMap<Phrase, Surroundings>>;
+/// The shortest way to the end that starts with `next`, if there is one.
+fn finish_with(atlas: &Atlas, stack: &Stack, next: Option<Terminal>) -> Option<Word> {
+    match next {
+        Some(next) => Some([vec![next], atlas.finish(&atlas.after(stack, &[next])?)].concat()),
+        None => Some(atlas.finish(stack)).filter(Vec::is_empty),
+    }
+}
 
-fn blur(letter: Option<&Terminal>) -> Option<Terminal> {
-    letter.map(|&letter| Category::of(letter).plainest().unwrap_or(letter))
+/// Plans `new · ending` at `point`, unless the hypothesis accepts it. Tests that it rejects at
+/// the same letter for the same `reason` are one family.
+fn attempt(
+    atlas: &Atlas,
+    point: &Point,
+    new: &[Terminal],
+    ending: &[Terminal],
+    reason: impl Hash,
+    plan: &mut Plan,
+) {
+    let mut stack = point.stack.clone();
+    let failed =
+        new.get(atlas.read(&mut stack, new)).or_else(|| ending.get(atlas.read(&mut stack, ending)));
+    if failed.is_some() || !atlas.is_final(&stack) {
+        plan.hope_among((reason, stack.last(), failed), || [&point.left, new, ending].concat());
+    }
 }
 
 fn is_inside_token(point: &Point) -> bool {
-    point.left.last().is_some_and(|&letter| letters::is_alphanumeric(letter))
+    point.left.last().is_some_and(|&letter| is_alphanumeric(letter))
 }
 
 /// One point for each way that the hypothesis can look, judged by the top of the stack.
 fn distinct_points(atlas: &Atlas) -> impl Iterator<Item = &Point> {
     let mut seen = FxHashSet::default();
-    (atlas.points.iter())
-        .filter(move |p| seen.insert((p.top(), p.below().last().copied(), blur(p.left.last()))))
+    let look = |p: &Point| (p.top(), p.below().last().copied(), p.left.last().copied().map(blur));
+    atlas.points.iter().filter(move |point| seen.insert(look(point)))
 }
 
-/// Every swap that the hypothesis knows, at every point where it does not yet allow it.
+/// Every swap that the hypothesis knows, at every point where its old word can stand.
 pub(super) fn swaps(atlas: &Atlas, plan: &mut Plan) {
-    let swaps = known_swaps(atlas);
+    // For each old word and each new one, the letters that were seen before and after them.
+    type Neighbours = [BTreeSet<Option<Terminal>>; 2];
+    let mut known: BTreeMap<Word, BTreeMap<(usize, Word), Neighbours>> = BTreeMap::new();
+    for home in &atlas.homes {
+        for Swap { old, new, next } in swaps_at(atlas, home) {
+            // The rest of a keyword means nothing without its start; `echoes` carries both.
+            let is_letter =
+                |letter: Option<&Terminal>| letter.is_some_and(|&l| letters::is_alphabetic(l));
+            if new.len() == 1 || !(is_letter(home.left.last()) && is_letter(new.first())) {
+                let [before, after] =
+                    known.entry(old).or_default().entry((new.len(), new)).or_default();
+                before.insert(home.left.last().copied().map(blur));
+                after.insert(next);
+            }
+        }
+    }
     for (index, point) in distinct_points(atlas).enumerate() {
-        let before = blur(point.left.last());
-        for (replaced, phrases) in &swaps {
-            let Some(stack) = atlas.after(&point.stack, replaced) else { continue };
+        let previous = point.left.last().copied().map(blur);
+        for (old, news) in &known {
+            let Some(stack) = atlas.after(&point.stack, old) else { continue };
             let shortest = atlas.finish(&stack);
-            for (phrase, seen) in phrases {
-                if phrase.is_token && is_inside_token(point) {
+            for ((_, new), [before, after]) in news {
+                let continued = after.iter().find_map(|&next| finish_with(atlas, &stack, next));
+                // An insertion could go anywhere, so it needs a reason to go here.
+                if !old.is_empty()
+                    || new.len() == 1
+                    || continued.is_some()
+                    || before.contains(&previous)
+                {
+                    let ending = continued.as_ref().unwrap_or(&shortest);
+                    attempt(atlas, point, new, ending, (index, old.is_empty()), plan);
+                }
+            }
+        }
+    }
+}
+
+/// Each swap together with the text that leads up to it, wherever that text can stand: if
+/// `sin` can be called at the top, it is tried inside brackets.
+pub(super) fn echoes(atlas: &Atlas, plan: &mut Plan) {
+    let entries: Vec<&Point> = distinct_points(atlas).collect();
+    for home in &atlas.homes {
+        let swaps = swaps_at(atlas, home);
+        let mut reached = FxHashSet::from_iter([home.top()]);
+        let starts = letters::tokens(&home.left).into_iter().map(|token| token.start);
+        for start in starts.filter(|start| !swaps.is_empty() && home.left.len() - start <= LEAD_IN)
+        {
+            let lead_in = &home.left[start..];
+            for entry in entries
+                .iter()
+                .filter(|entry| !(is_inside_token(entry) && is_alphanumeric(lead_in[0])))
+            {
+                let Some(stack) = atlas.after(&entry.stack, lead_in) else { continue };
+                if !stack.last().is_some_and(|&top| reached.insert(top as usize)) {
                     continue;
                 }
-                // Go on as the swap was seen to, where the hypothesis allows that.
-                let continued = seen.after.iter().flatten().find_map(|&next| {
-                    Some([vec![next], atlas.finish(&atlas.after(&stack, &[next])?)].concat())
-                });
-                let fits =
-                    continued.is_some() || (shortest.is_empty() && seen.after.contains(&None));
-                // An insertion could go anywhere, so it needs a reason to go here.
-                if replaced.is_empty()
-                    && phrase.length > 1
-                    && !fits
-                    && !seen.before.contains(&before)
+                let point = Point { left: [&entry.left, lead_in].concat(), stack };
+                for Swap { old, new, next } in &swaps {
+                    if let Some(stack) = atlas.after(&point.stack, old) {
+                        let ending = finish_with(atlas, &stack, *next)
+                            .unwrap_or_else(|| atlas.finish(&stack));
+                        attempt(atlas, &point, new, &ending, (point.top(), lead_in), plan);
+                    }
+                }
+            }
+        }
+    }
+}
+
+/// Where two words replace each other, whatever can follow one is tried after the other: if a
+/// dotted pair can start with a name, it is tried with a list.
+pub(super) fn sequels(atlas: &Atlas, plan: &mut Plan) {
+    for (index, home) in atlas.homes.iter().enumerate() {
+        let mut seen = FxHashSet::default();
+        for Swap { old, new, .. } in swaps_at(atlas, home) {
+            let stacks = atlas.after(&home.stack, &old).zip(atlas.after(&home.stack, &new));
+            let mut queue: VecDeque<_> =
+                stacks.map(|(known, tried)| (Word::new(), known, tried)).into_iter().collect();
+            while let Some((path, known, tried)) = queue.pop_front() {
+                let Some(&top) = known.last() else { continue };
+                if known == tried
+                    || path.len() > LOCKSTEP
+                    || !seen.insert((new.first().copied(), top, tried.last().copied()))
                 {
                     continue;
                 }
-                let ending = continued.as_ref().unwrap_or(&shortest);
-                let mut reached = point.stack.clone();
-                let read = atlas.read(&mut reached, &phrase.word);
-                let failed = match phrase.word.get(read) {
-                    Some(&letter) => Some(letter),
-                    None if reached == stack => continue,
-                    None => ending.get(atlas.read(&mut reached, ending)).copied(),
-                };
-                let family =
-                    (index, phrase.is_token, replaced.is_empty(), reached.last().copied(), failed);
-                plan.hope_among(family, || [&point.left, &phrase.word[..], ending].concat());
+                // A first letter or digit would only lengthen the old word.
+                let letters = atlas.edges[top as usize].iter().filter_map(|edge| edge.letter);
+                for letter in letters.filter(|&letter| !path.is_empty() || !is_alphanumeric(letter))
+                {
+                    let Some(known) = atlas.after(&known, &[letter]) else { continue };
+                    let path = [&path[..], &[letter]].concat();
+                    match atlas.after(&tried, &[letter]) {
+                        Some(tried) => queue.push_back((path, known, tried)),
+                        None => plan.hope_among((index, new.first(), tried.last(), letter), || {
+                            [&home.left[..], &new, &path, &atlas.finish(&known)].concat()
+                        }),
+                    }
+                }
             }
         }
     }
 }
 
-fn known_swaps(atlas: &Atlas) -> Swaps {
-    let mut swaps = Swaps::new();
-    let mut record = |left: &[Terminal], old: &[Terminal], new: &[Terminal], is_token: bool| {
-        let shared = letters::common_suffix(old, new);
-        let (replaced, word) = (&old[..old.len() - shared], &new[..new.len() - shared]);
-        if replaced != word {
-            let phrase = Phrase { is_token, length: word.len(), word: word.to_vec() };
-            let seen = swaps.entry(replaced.to_vec()).or_default().entry(phrase).or_default();
-            seen.before.insert(blur(left.last()));
-            seen.after.insert(old.get(replaced.len()).copied());
-        }
-    };
-    for home in &atlas.homes {
-        let endings: Vec<Word> = atlas.endings(home).collect();
-        for old in &endings {
-            endings.iter().for_each(|new| record(&home.left, old, new, false));
-        }
-        // `(1)` replaces `z` after `sin`, which is of no use elsewhere; `sin(1)` does before it.
-        let run =
-            home.left.iter().rev().take_while(|&&letter| letters::is_alphanumeric(letter)).count();
-        let (left, token) = home.left.split_at(home.left.len() - run);
-        if let Some(stack) = atlas.after(&Atlas::start().stack, left).filter(|_| run > 0) {
-            let mut olds: Vec<Word> = atlas.endings(&Point { left: Word::new(), stack }).collect();
-            olds.retain(|old| old.first().is_some_and(|&letter| letters::is_alphanumeric(letter)));
-            olds.sort_by_key(Vec::len);
-            for old in olds.iter().take(2) {
-                endings.iter().for_each(|new| record(left, old, &[token, new].concat(), true));
-            }
-        }
-    }
-    swaps
-}
-
-/// Each keyword of the seeds wherever the hypothesis takes it for a name: it may be reserved.
+/// Each keyword in place of each other, though the hypothesis knows no place for both; and each
+/// wherever the hypothesis takes it for a name, as it may be reserved.
 pub(super) fn keywords(atlas: &Atlas, seeds: &[Word], plan: &mut Plan) {
+    let keywords = keywords_of(atlas, seeds);
+    for (index, point) in distinct_points(atlas).filter(|point| !is_inside_token(point)).enumerate()
+    {
+        let tokens = atlas.endings(point).filter_map(|ending| {
+            let length = ending.iter().take_while(|&&letter| is_alphanumeric(letter)).count();
+            (length > 0).then(|| ending[length..].to_vec())
+        });
+        let mut endings: Vec<Word> = tokens.collect();
+        endings.sort_by_key(Vec::len);
+        endings.dedup();
+        for &keyword in &keywords {
+            if let Some(stack) = atlas.after(&point.stack, keyword) {
+                plan.doubt([&point.left, keyword, &atlas.finish(&stack)].concat());
+            } else {
+                for ending in endings.iter().take(2) {
+                    attempt(atlas, point, keyword, ending, (index, keyword.get(..3)), plan);
+                }
+            }
+        }
+    }
+}
+
+/// The words of the seeds that the hypothesis reads otherwise than as any name.
+fn keywords_of<'a>(atlas: &Atlas, seeds: &'a [Word]) -> BTreeSet<&'a [Terminal]> {
     let mut keywords = BTreeSet::new();
     for seed in seeds {
         let (mut stack, mut read) = (Atlas::start().stack, 0);
         for token in letters::tokens(seed)
             .into_iter()
-            .filter(|t| Category::of(seed[t.start]).is_alphabetic())
+            .filter(|token| letters::is_alphabetic(seed[token.start]))
         {
             atlas.read(&mut stack, &seed[read..token.start]);
             read = token.start;
             let word = &seed[token];
-            let plain: Word = word.iter().filter_map(|letter| blur(Some(letter))).collect();
-            if word.len() > 1 && atlas.after(&stack, &plain) != atlas.after(&stack, word) {
+            let plain: Word = word.iter().copied().map(blur).collect();
+            if atlas.after(&stack, &plain) != atlas.after(&stack, word) {
                 keywords.insert(word);
             }
         }
     }
-    for point in distinct_points(atlas).filter(|point| !is_inside_token(point)) {
-        for &keyword in &keywords {
-            if let Some(stack) = atlas.after(&point.stack, keyword) {
-                plan.doubt([&point.left, keyword, &atlas.finish(&stack)].concat());
-            }
-        }
-    }
+    keywords
 }

@@ -111,10 +111,15 @@ impl Atlas {
     }
 
     pub(super) fn accepts(&self, word: &[Terminal]) -> bool {
-        self.after(&Self::start().stack, word).is_some_and(|stack| match stack[..] {
+        self.after(&Self::start().stack, word).is_some_and(|stack| self.is_final(&stack))
+    }
+
+    /// Whether the input can end with `stack` left.
+    pub(super) fn is_final(&self, stack: &Stack) -> bool {
+        match stack[..] {
             [last] => self.edges[last as usize].iter().any(|edge| edge.letter.is_none()),
             _ => stack.is_empty(),
-        })
+        }
     }
 
     /// The shortest word that empties `stack`.

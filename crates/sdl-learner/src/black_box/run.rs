@@ -18,14 +18,16 @@ enum Step {
 use Step::{Explore, Test, Widen};
 
 /// One pass. What mends the structure comes first, so that little is spent on false factors.
-const PASS: [Step; 11] = [
+const PASS: [Step; 13] = [
     Test(Probe::Neighbours),
+    Test(Probe::Keywords),
+    Test(Probe::Echoes),
     Test(Probe::Swaps),
+    Test(Probe::Sequels),
     Widen,
     Explore,
     Widen,
     Test(Probe::Classes),
-    Test(Probe::Keywords),
     Test(Probe::Edits),
     Test(Probe::Replay),
     Test(Probe::Pumps),

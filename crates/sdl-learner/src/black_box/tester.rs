@@ -21,6 +21,8 @@ pub(super) enum Probe {
     Replay,
     Rules,
     Swaps,
+    Echoes,
+    Sequels,
     Neighbours,
     Classes,
     Keywords,
@@ -31,12 +33,28 @@ pub(super) enum Probe {
 }
 
 impl Probe {
+    const ALL: [Self; 13] = [
+        Self::Seeds,
+        Self::Replay,
+        Self::Rules,
+        Self::Neighbours,
+        Self::Swaps,
+        Self::Echoes,
+        Self::Sequels,
+        Self::Keywords,
+        Self::Classes,
+        Self::Edits,
+        Self::Pumps,
+        Self::Samples,
+        Self::Mutants,
+    ];
+
     pub(super) fn phase(self) -> &'static str {
         match self {
             Self::Seeds => "reading the seeds",
             Self::Replay => "replaying answers",
             Self::Rules | Self::Neighbours | Self::Classes | Self::Keywords => "testing rules",
-            Self::Swaps => "testing analogies",
+            Self::Swaps | Self::Echoes | Self::Sequels => "testing analogies",
             Self::Edits | Self::Mutants => "testing mutants",
             Self::Pumps => "looking for limits",
             Self::Samples => "testing samples",
@@ -114,6 +132,8 @@ impl SeedTester {
             Probe::Seeds | Probe::Replay => {}
             Probe::Rules => cover::rules(&atlas, plan),
             Probe::Swaps => analogy::swaps(&atlas, plan),
+            Probe::Echoes => analogy::echoes(&atlas, plan),
+            Probe::Sequels => analogy::sequels(&atlas, plan),
             Probe::Neighbours => cover::neighbours(&atlas, plan),
             Probe::Classes => cover::classes(&atlas, plan),
             Probe::Keywords => analogy::keywords(&atlas, &self.seeds, plan),
@@ -234,14 +254,7 @@ impl Equivalence for SeedTester {
         hypothesis: &dyn Hypothesis,
         session: &mut Session,
     ) -> Result<Verdict, Error> {
-        use Probe::{
-            Classes, Edits, Keywords, Mutants, Neighbours, Pumps, Replay, Rules, Samples, Seeds,
-            Swaps,
-        };
-        for probe in [
-            Seeds, Rules, Swaps, Neighbours, Classes, Keywords, Edits, Replay, Pumps, Samples,
-            Mutants,
-        ] {
+        for probe in Probe::ALL {
             let mut plan = self.plan(probe, hypothesis, session);
             if let Some(counterexample) = self.search(&mut plan, hypothesis, session)? {
                 return Ok(Verdict::Counterexample(counterexample));

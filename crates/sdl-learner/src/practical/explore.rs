@@ -4,7 +4,7 @@ use cfg_core::Terminal;
 
 use super::state::PracticalLearner;
 use crate::alphabet::Alphabet;
-use crate::letters::{self, Category};
+use crate::letters::{self, Category, blur};
 use crate::{Error, Session, Word};
 
 /// How many nonterminals of one look are tried against the whole alphabet. Testing by analogy
@@ -51,7 +51,7 @@ impl PracticalLearner {
     /// them for each keyword. The look is what the copies share.
     pub(super) fn is_novel(&mut self, head: usize, task: &[Terminal]) -> bool {
         let owner = &self.rules.nonterminals[head];
-        let blur = |letter| Category::of(letter).plainest().unwrap_or(letter);
+
         let mut look: Word = owner.rules.iter().map(|rule| blur(rule.letter)).collect();
         look.sort_unstable();
         look.dedup();
