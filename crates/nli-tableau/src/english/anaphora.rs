@@ -18,6 +18,7 @@ static IMPERSONAL: WordSet = WordSet::new(
 /// `clause` as a sentence of its own, given the clause that came before it.
 pub(super) fn standalone(clause: &Tree, earlier: Option<&Tree>) -> Option<Part> {
     let mut tree = clause.trimmed();
+    tree.words.first()?;
     let root = tree.root();
     let inverted =
         subject(&tree, root).zip(finite_verb(&tree, root)).is_some_and(|(noun, verb)| {
@@ -26,6 +27,9 @@ pub(super) fn standalone(clause: &Tree, earlier: Option<&Tree>) -> Option<Part> 
                 && !tree.mentions(0..verb, "there here")
         });
     let negated = inverted && tree[0].is("neither never");
+    if tree[0].is("otherwise") || (inverted && tree[0].is("not") && !tree.reads(1, "only")) {
+        return None;
+    }
     if inverted {
         tree = uninverted(&tree)?;
     }
@@ -44,10 +48,12 @@ pub(super) fn standalone(clause: &Tree, earlier: Option<&Tree>) -> Option<Part> 
 
 /// The clause without the adverbs that only tie it to the one before.
 pub(super) fn without_linkers(tree: &Tree) -> Tree {
-    let last = tree.len() - 1;
+    let last = tree.len().saturating_sub(1);
     let as_well = last > 1 && tree.reads(last - 1, "as well");
     let linker = |word: usize| {
-        (word == 0 && tree[word].is("then therefore thus hence so else"))
+        (word == 0
+            && tree[word].is("then therefore thus hence so else")
+            && !tree.reads(0, "so far"))
             || (tree[word].is("also") && tree[word].head == Some(tree.root()))
             || (word == last && tree[word].is("too either"))
             || (as_well && word + 1 >= last)

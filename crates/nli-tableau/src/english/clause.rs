@@ -35,8 +35,13 @@ pub(super) fn is_sentence(tree: &Tree) -> bool {
 /// The *not* or *never* that negates the clause that `head` heads.
 pub(super) fn negator(tree: &Tree, head: usize) -> Option<usize> {
     let verb = *verbs(tree, head).first()?;
-    let adverbs = |word: &usize| tree[*word].tag == Tag::Adverb || tree[*word].is("not");
-    let before = (0..verb).rev().take_while(adverbs).filter(|&word| tree[word].is("never"));
+    let adverbs = |word: &usize| {
+        tree[*word].tag == Tag::Adverb
+            || tree[*word].is("not")
+            || tree.reads(*word, "no longer")
+            || tree[*word].is("longer")
+    };
+    let before = (0..verb).rev().take_while(adverbs).filter(|&word| !tree[word].is("not"));
     let is_auxiliary =
         matches!(tree[verb].tag, Tag::Auxiliary(_)) || among(&tree[verb].lemma, "be do");
     let after = (verb + 1..tree.len()).take_while(adverbs).filter(|_| is_auxiliary);
@@ -95,12 +100,11 @@ pub(super) fn make_singular(tree: &mut Tree, noun: usize) -> Option<()> {
         _ if IRREGULAR_PLURALS.contains(&plural) || plural.ends_with("ves") => return None,
         _ => singular(&plural)?,
     };
-    if tree.has(noun, Relation::Determiner)
-        || tree.has(noun, Relation::Conjunct)
-        || tree[noun].is_capitalised()
-    {
+    if tree.has(noun, Relation::Determiner) || tree.has(noun, Relation::Conjunct) {
         return None;
     }
+    let stem = plural.bytes().zip(text.bytes()).take_while(|(a, b)| a == b).count();
+    let text = format!("{}{}", tree[noun].text.get(..stem)?, text.get(stem..)?);
     tree[noun].respell(&text);
     tree[noun].tag = Tag::Noun;
     let first = tree.dependent(noun, Relation::Modifier).map_or(noun, |word| tree.span(word).start);

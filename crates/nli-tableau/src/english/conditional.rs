@@ -33,6 +33,12 @@ struct Condition {
 fn conditions(tree: &Tree, head: usize) -> impl Iterator<Item = Condition> {
     tree.dependents(head, Relation::Adverbial).filter_map(|head| {
         let first = tree.span(head).find(|&word| !tree[word].is(","))?;
+        if tree[first].is("had should were")
+            && tree[first].relation == Relation::Auxiliary
+            && subject(tree, head)? > first
+        {
+            return Some(Condition { head, opener: first..first, rule: "if" });
+        }
         // A parser may leave the "only" of "only if" on the main verb.
         let start = first - usize::from(first > 0 && tree[first - 1].is("only even as"));
         let (words, rule) = OPENERS.iter().find(|(words, _)| tree.reads(start, words))?;
@@ -63,36 +69,20 @@ fn outermost(tree: &Tree) -> Option<Condition> {
 
 pub(super) fn analyse(tree: &Tree) -> Option<Analysis> {
     let root = tree.root();
-    let Condition { head, opener, rule } = outermost(tree)?;
-    let end = tree.span(head).end;
-    let fronted = head < root;
-    let asks =
-        !fronted && QUESTION_VERBS.contains(&tree[root].lemma) && !tree.has(root, Relation::Object);
-    let repeated = tree.dependents(head, Relation::Conjunct).any(|later| {
-        tree.has(later, Relation::Marker) && tree.mentions(tree.span(later), "unless")
-    });
-    if (asks && rule == "if")
-        || repeated
-        || opener.end >= end
-        || tree[opener.end].is("only") && !tree.has(head, Relation::Subject)
-    {
-        return None;
-    }
-    let tense = finite_verb(tree, head)?;
-    subject(tree, head)?;
-    // "If A and if B" has one condition, "A and B".
-    let second_if = |word: usize| tree[word].is("if") && tree[word - 1].is("and or");
-    let mut antecedent = tree.keep(|word| (opener.end..end).contains(&word) && !second_if(word));
-    antecedent = in_positive_context(&antecedent, 0);
-    let main = tree.without(opener.start..end).trimmed();
+    let condition = outermost(tree).filter(|condition| !is_question(tree, condition))?;
+    let fronted = condition.head < root;
+    let words = condition.opener.start..tree.span(condition.head).end;
+    // "She will only come if he pays" means "only if".
+    let only =
+        tree.dependents(root, Relation::Adverb).find(|&word| tree[word].is("only") && word < root);
+    let only = only.filter(|_| !fronted && condition.rule == "if");
+    let rule = if only.is_some() { "only if" } else { condition.rule };
+    let main = tree.keep(|word| !words.contains(&word) && Some(word) != only).trimmed();
 
+    let tense = finite_verb(tree, condition.head)?;
     let remote = tree[tense].tag.form() == Some(Form::Past)
         && finite_verb(tree, root).is_some_and(|verb| tree[verb].is("would could might"));
-    if remote {
-        let root = antecedent.root();
-        let noun = subject(&antecedent, root)?;
-        clause::agree(&mut antecedent, root, noun);
-    }
+    let antecedent = antecedent(tree, &condition, remote)?;
     let (first, second) = if fronted { (&antecedent, &main) } else { (&main, &antecedent) };
     if is_bound(second, first) {
         return None;
@@ -110,4 +100,39 @@ pub(super) fn analyse(tree: &Tree) -> Option<Analysis> {
     // That "if it had rained, we would have stayed" is false does not mean that it rained.
     let fit = if remote { Fit::Stronger } else { Fit::Exact };
     Some(Analysis { rule, connective, parts: parts.into(), fit })
+}
+
+/// Whether the *if* means *whether*, as in *she asked him if he was ready*.
+fn is_question(tree: &Tree, condition: &Condition) -> bool {
+    let Some(before) = condition.opener.start.checked_sub(1) else { return false };
+    let verb =
+        if tree[before].tag.is_nominal() { tree[before].head.unwrap_or(before) } else { before };
+    let asks =
+        tree[verb].lemma == "ask" || (verb == before && QUESTION_VERBS.contains(&tree[verb].lemma));
+    asks && condition.rule == "if"
+}
+
+/// The condition as a statement. A `remote` one may be in the subjunctive.
+fn antecedent(tree: &Tree, condition: &Condition, remote: bool) -> Option<Tree> {
+    let words = condition.opener.end..tree.span(condition.head).end;
+    if subject(tree, condition.head).is_none() || tree.mentions(words.clone(), "unless") {
+        return None;
+    }
+    // "If A and if B" has one condition, "A and B".
+    let second_if = |word: usize| word > 0 && tree[word].is("if") && tree[word - 1].is("and or");
+    let mut clause = tree.keep(|word| words.contains(&word) && !second_if(word));
+    let should = clause.words.first()?.is("should");
+    if should {
+        // "Should it rain" is "if it rains".
+        let verb = *clause::verbs(&clause, clause.root()).get(1)?;
+        let base = clause[verb].lemma.clone();
+        clause::respell_verb(&mut clause[verb], &base, Form::Present);
+        clause = clause.without(0..1);
+    }
+    if remote || should {
+        let root = clause.root();
+        let noun = subject(&clause, root)?;
+        clause::agree(&mut clause, root, noun);
+    }
+    Some(in_positive_context(&clause, 0))
 }

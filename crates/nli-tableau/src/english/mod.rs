@@ -115,9 +115,11 @@ impl Language for English {
         if let Some(negated) = tree.as_deref().and_then(negation::negate) {
             return negated.sentence();
         }
-        let mut tree = tree.map_or_else(|| Tree { words: text::words(sentence) }, Cow::into_owned);
-        tree.uncapitalise();
-        format!("It is not true that {}", tree.text())
+        let text = tree.map(Cow::into_owned).map(|mut tree| {
+            tree.uncapitalise();
+            tree.text()
+        });
+        format!("It is not true that {}", text.as_deref().unwrap_or(sentence.trim()))
     }
 
     /// Ignores letter case, spacing, the final stop and contractions.
@@ -146,5 +148,7 @@ fn analyse(tree: &Tree, sign: Sign) -> Option<Analysis> {
         .chain(coordination::analyses(tree, false))
         .chain(std::iter::once_with(|| negation::of_clause(tree)).flatten())
         .chain(coordination::analyses(tree, true))
-        .find(|analysis| analysis.applies(sign))
+        .find(|analysis| {
+            analysis.applies(sign) && analysis.parts.iter().all(|part| part.tree.len() > 0)
+        })
 }

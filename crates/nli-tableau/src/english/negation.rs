@@ -2,10 +2,10 @@
 
 use super::analysis::{Analysis, Connective, Fit, Part};
 use super::clause::{self, finite_verb, negator, subject, verbs};
-use super::lexicon::MASS_NOUNS;
+use super::lexicon::{MASS_NOUNS, NOUNS};
 use super::morphology::{Agreement, Form, article, inflect};
 use super::quantifier::Quantifier;
-use super::tree::{Relation, Tag, Tree};
+use super::tree::{Relation, Tag, Tree, Word};
 
 /// Adverbs that a negation after them does not reach: *often not* is not *not often*.
 const OUTSCOPING: &str = "always often usually sometimes generally frequently occasionally \
@@ -26,8 +26,7 @@ pub(super) fn of_statement(tree: &Tree) -> Option<Analysis> {
             Some((2 + not + frame.split(' ').count(), *denies != (not == 1)))
         })?;
     let root = tree.root();
-    let beyond = tree.has(root, Relation::Conjunct) || tree.has(root, Relation::Adverbial);
-    if length == tree.len() || (root < length && beyond) {
+    if length == tree.len() || (root < length && is_compound(tree)) {
         return None;
     }
     let part = Part { tree: tree.without(0..length).trimmed(), negated };
@@ -59,7 +58,10 @@ type Affirmation = (&'static str, Tree, Fit);
 
 fn negative_subject(tree: &Tree) -> Option<Affirmation> {
     let noun = subject(tree, tree.root())?;
-    if tree.has(noun, Relation::Conjunct) || tree.mentions(tree.span(noun), "but except") {
+    if tree.reads(0, "not both") {
+        return Some(("not", tree.without(0..1), Fit::Exact));
+    }
+    if tree.has(noun, Relation::Conjunct) || tree.mentions(tree.span(noun), "but except nor") {
         return None;
     }
     if tree[0].is("not") && tree.mentions(1..2, "all every everyone everybody everything many much")
@@ -76,7 +78,7 @@ fn negative_predicate(tree: &Tree) -> Option<Affirmation> {
     let finite = finite_verb(tree, root)?;
     let existential = tree.mentions(0..finite, "there");
     let mut fit = match Quantifier::of(tree, noun) {
-        _ if existential => Fit::Exact,
+        _ if existential || tree.reads(finite + 1, "not both") => Fit::Exact,
         _ if tree.mentions(tree.span(noun), "or nor") => return None,
         _ if tree.has(noun, Relation::Conjunct) => Fit::Stronger,
         quantifier if quantifier.is_referential() => Fit::Exact,
@@ -112,8 +114,8 @@ fn negative_predicate(tree: &Tree) -> Option<Affirmation> {
 
 /// The sentence without a clause's *not* or *never*, and without the *do* that it called for.
 pub(super) fn without_not(tree: &Tree, negation: usize) -> Tree {
-    let mut affirmed = tree.without(negation..negation + 1);
-    affirmed = in_positive_context(&affirmed, negation);
+    let length = if tree.reads(negation, "no longer") { 2 } else { 1 };
+    let mut affirmed = in_positive_context(&tree.without(negation..negation + length), negation);
     let root = affirmed.root();
     let need =
         affirmed.dependents(root, Relation::Auxiliary).find(|&verb| affirmed[verb].is("need"));
@@ -136,7 +138,7 @@ fn without_no(tree: &Tree, noun: usize) -> Option<Tree> {
             affirmed = tree.without(no + 1..no + 2);
             "someone"
         }
-        _ if tree[noun].tag == Tag::Noun && !MASS_NOUNS.contains(&tree[noun].lower) => {
+        _ if is_countable(&tree[noun]) && !tree.reads(no + 1, "other") => {
             article(&tree.words.get(no + 1)?.lower)
         }
         _ => "some",
@@ -149,6 +151,15 @@ fn without_no(tree: &Tree, noun: usize) -> Option<Tree> {
     Some(in_positive_context(&affirmed, no))
 }
 
+/// Whether a word is a singular noun that surely takes *a*.
+fn is_countable(noun: &Word) -> bool {
+    let abstract_noun =
+        ["tion", "ness", "ity", "ence", "ance", "ing"].iter().any(|end| noun.lower.ends_with(end));
+    noun.tag == Tag::Noun
+        && !MASS_NOUNS.contains(&noun.lower)
+        && (!abstract_noun || NOUNS.contains(&noun.lower))
+}
+
 /// Replaces the words from `start` on that need a negation or a condition above them.
 pub(super) fn in_positive_context(tree: &Tree, start: usize) -> Tree {
     let mut positive = tree.clone();
@@ -156,9 +167,7 @@ pub(super) fn in_positive_context(tree: &Tree, start: usize) -> Tree {
     let end = (start..tree.len()).find(|&word| tree[word].is("not never no without if"));
     for word in start..end.unwrap_or(tree.len()) {
         let last = word + 1 == tree.len();
-        let counted = tree[word].head.is_some_and(|noun| {
-            tree[noun].tag == Tag::Noun && !MASS_NOUNS.contains(&tree[noun].lower)
-        });
+        let counted = tree[word].head.is_some_and(|noun| is_countable(&tree[noun]));
         match tree[word].lower.as_str() {
             "any" if tree.reads(word, "any more") && word + 2 == tree.len() => {
                 dropped.extend([word, word + 1]);
@@ -169,7 +178,7 @@ pub(super) fn in_positive_context(tree: &Tree, start: usize) -> Tree {
             }
             "yet" => positive[word].respell("already"),
             "ever" | "anymore" | "whatsoever" => dropped.push(word),
-            "even" if word == start => dropped.push(word),
+            "even" | "exactly" if word == start => dropped.push(word),
             "either" if last => dropped.push(word),
             "at" if tree.reads(word, "at all") && word + 2 == tree.len() => {
                 dropped.extend([word, word + 1]);
@@ -192,7 +201,7 @@ pub(super) fn negate(tree: &Tree) -> Option<Tree> {
             .any(|later| word != root || finite_verb(tree, later).is_some())
     };
     let noun = subject(tree, root);
-    let conditional = tree.mentions(0..tree.len(), "if unless neither nor");
+    let conditional = tree.mentions(0..tree.len(), "if unless neither nor but");
     if conditional || joined(root) || noun.is_some_and(joined) {
         return None;
     }
@@ -242,7 +251,8 @@ fn negate_verb(tree: &Tree) -> Option<Tree> {
         return Some(negated);
     }
     clause::respell_verb(&mut negated[verb], &tree[verb].lemma, Form::Base);
-    let inside = |&word: &usize| tree[word].is("always often usually ever really only");
+    let inside =
+        |&word: &usize| tree[word].tag == Tag::Adverb && !tree[word].is("also still now then");
     let place = (0..verb).rev().take_while(inside).last().unwrap_or(verb);
     let support = Tree::word(&inflect("do", form), Tag::Auxiliary(form));
     negated.insert(place, not(), root, Relation::Adverb);

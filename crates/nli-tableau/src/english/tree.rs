@@ -287,7 +287,9 @@ impl Tree {
             let spaced = index > 0 && word.space_before && !self.reads(index - 1, "can not");
             text.extend([if spaced { " " } else { "" }, &word.text]);
         }
-        text.extend((!text.ends_with(['.', '?'])).then_some('.'));
+        text.extend(
+            (!text.trim_end_matches(['"', '”', '\'']).ends_with(['.', '?', '!'])).then_some('.'),
+        );
         text
     }
 

@@ -7,6 +7,9 @@ use crate::english::lexicon::MASS_NOUNS;
 use crate::english::morphology::Form;
 use crate::english::tree::{Relation, Tag, Tree};
 
+const SCOPE_ADVERBS: &str = "not never always often usually sometimes generally frequently normally
+    typically mostly rarely seldom hardly ever only";
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Conjunction {
     And,
@@ -74,6 +77,7 @@ impl List {
                     (Some(Conjunction::And), Conjunction::Or)
                         | (Some(Conjunction::Or), Conjunction::And)
                 )
+                || (pair.0 == Some(Conjunction::But) && self.level == Level::Phrase)
         };
         let nested = self.later.iter().any(|&later| {
             !tree.has(later, Relation::Correlative)
@@ -103,19 +107,15 @@ impl List {
         let end =
             shared.map(|child| tree.span(child).end).fold(tree.span(self.head).start, usize::max);
         let end = end.max(self.correlative.end).min(self.head);
-        // "Not" covers the whole list, unless the conjunct has its own.
-        let covers = match self.level {
-            Level::Clause => false,
-            Level::Predicate => {
-                tree[end].is("never")
-                    && matches!(self.conjunction, Conjunction::Or | Conjunction::Nor)
-            }
-            Level::Phrase => {
-                tree[end].is("not never")
-                    && !tree[Self::words_of(tree, conjunct).start].is("not never")
-            }
+        // An adverb such as "not" or "always" covers the list, unless the conjunct has its own.
+        let own = tree[Self::words_of(tree, conjunct).start].is(SCOPE_ADVERBS);
+        let covers = |&word: &usize| match (self.level, self.conjunction) {
+            (Level::Clause, _) => false,
+            (_, Conjunction::Or | Conjunction::Nor) => tree[word].is(SCOPE_ADVERBS),
+            (Level::Phrase, _) => tree[word].is("not never"),
+            (Level::Predicate, _) => false,
         };
-        end + usize::from(covers && end < self.head)
+        end + (end..self.head).take_while(|word| !own && covers(word)).count()
     }
 
     /// Whether `conjunct` lacks, and so borrows, a dependent of the first conjunct.
@@ -126,7 +126,7 @@ impl List {
         match relation {
             Relation::Conjunction => tree[self.head].head.is_some(),
             Relation::Subject => lacks && !is_command(tree, self.head, conjunct),
-            Relation::Auxiliary if phrase => {
+            Relation::Auxiliary if phrase && !is_command(tree, self.head, conjunct) => {
                 let form = verbs(tree, conjunct).first().and_then(|&verb| tree[verb].tag.form());
                 let chain = verbs(tree, self.head);
                 let twin =

@@ -2,7 +2,7 @@
 
 use super::list::{Conjunction, Level, List};
 use crate::english::clause::finite_verb;
-use crate::english::lexicon::{WordSet, among};
+use crate::english::lexicon::{ADJECTIVES, NOUNS, WordSet, among};
 use crate::english::morphology::{Form, is_common_word};
 use crate::english::tree::{Relation, Tag, Tree};
 
@@ -53,6 +53,10 @@ static COLOURS: WordSet = WordSet::new(
     "black blue brown gold gray green grey orange pink purple red silver tan white yellow",
 );
 
+/// What follows *or* in a bound or an estimate.
+const BOUNDS: &str = "so not more less fewer greater higher lower later earlier older younger above
+    below over under longer otherwise other";
+
 const IDIOMS: [&str; 24] = [
     "antigua and barbuda",
     "back and forth",
@@ -81,31 +85,43 @@ const IDIOMS: [&str; 24] = [
 ];
 
 pub(super) fn is_one(tree: &Tree, list: &List) -> bool {
-    if is_quoted(tree, list) {
+    let bounds = tree[list.tail.start - 1].tag == Tag::Number
+        && tree.mentions(list.tail.start + 1..tree.len().min(list.tail.start + 2), BOUNDS);
+    if bounds || is_quoted(tree, list) {
         return true;
     }
     if list.level == Level::Clause {
         return false;
     }
     let last = list.later[list.later.len() - 1];
+    // In "a black and a brown dog", the first noun is left out.
+    let first = &tree[list.head];
+    let adjective = first.tag == Tag::Adjective
+        || (first.tag == Tag::Noun
+            && ADJECTIVES.contains(&first.lower)
+            && !NOUNS.contains(&first.lower));
+    let headless = adjective
+        && tree.has(list.head, Relation::Determiner)
+        && tree.has(last, Relation::Modifier);
     let idiom = IDIOMS.iter().any(|idiom| tree.reads(list.tail.start - 1, idiom));
     let repeated = list.tail.len() == 2
         && tree[list.head].lower == tree[last].lower
         && tree[last].tag != Tag::Noun;
     idiom
+        || headless
         || repeated
         || is_title(tree, list)
-        || tree.mentions(0..tree.len(), "respectively")
-        || match list.conjunction {
-            Conjunction::And => tree[list.head].lemma == "try" && list.tail.start == list.head + 1
-                || (list.level == Level::Phrase && is_collective(tree, list)),
-            Conjunction::Or => is_vague_or_alias(tree, list, last),
-            Conjunction::But => {
-                tree[list.head].is("all any anybody anyone anything everybody everyone everything nobody none nothing one")
-                    || tree[last].lemma == "to"
-            }
-            Conjunction::Nor => false,
+        || tree.mentions(0..tree.len(), "respectively") || match list.conjunction {
+        Conjunction::And => {
+            tree[list.head].lemma == "try" && list.tail.start == list.head + 1
+                || (list.level == Level::Phrase && is_collective(tree, list))
         }
+        Conjunction::Or => is_vague_or_alias(tree, list, last) || is_half_negated(tree, list, last),
+        Conjunction::But => tree[list.head].is(
+            "all any anybody anyone anything everybody everyone everything nobody none nothing one",
+        ) || tree[last].lemma == "to",
+        Conjunction::Nor => false,
+    }
 }
 
 fn is_quoted(tree: &Tree, list: &List) -> bool {
@@ -126,10 +142,15 @@ fn is_title(tree: &Tree, list: &List) -> bool {
 
 /// *Ten or so*, *or not*; and *the aubergine, or eggplant*.
 fn is_vague_or_alias(tree: &Tree, list: &List, last: usize) -> bool {
-    let bound = "so not more less fewer greater higher lower later earlier older younger above below over under longer otherwise other";
     let alias =
         list.later.len() == 1 && tree[list.tail.start].is(",") && tree[last].tag.is_nominal();
-    tree[last].is(bound) || (alias && list.level == Level::Phrase && !list.is_announced())
+    tree[last].is(BOUNDS) || (alias && list.level == Level::Phrase && !list.is_announced())
+}
+
+/// In *no notice of me or my sister*, the *no* reaches the later conjunct in some way not known.
+fn is_half_negated(tree: &Tree, list: &List, last: usize) -> bool {
+    let no = tree.dependents(list.head, Relation::Determiner).find(|&word| tree[word].is("no"));
+    no.is_some_and(|no| no >= list.shared_until(tree, last)) && !list.is_announced()
 }
 
 fn is_collective(tree: &Tree, list: &List) -> bool {
@@ -145,7 +166,7 @@ fn is_collective(tree: &Tree, list: &List) -> bool {
         return true;
     }
     let reciprocal = (0..tree.len()).any(|word| {
-        ["each other", "one another", "in total", "in all", "the same"]
+        ["each other", "one another", "in total", "in all", "the same", "get along"]
             .iter()
             .any(|words| tree.reads(word, words))
             || tree[word].is("together jointly combined altogether apart collectively mutually")
@@ -179,7 +200,11 @@ fn acts_as_one(tree: &Tree, list: &List, predicate: usize) -> bool {
     if predicate < list.head {
         return false;
     }
-    if tree.mentions(rest.clone(), "their them themselves they our ourselves") {
+    let plurals = list.later.iter().chain([&list.head]).all(|&noun| tree[noun].tag == Tag::Plural);
+    if !plurals && tree.mentions(rest.clone(), "their them themselves they our ourselves") {
+        return true;
+    }
+    if (list.tail.end..predicate).any(|word| tree.reads(word, "not both")) {
         return true;
     }
     if list.is_announced() || tree.mentions(list.tail.end..predicate, "both each") {

@@ -139,7 +139,7 @@ pub(super) static MASS_NOUNS: WordSet = WordSet::new(
      equipment evidence experience food fruit fuel fun furniture gas gold hair harm help homework
      hope ice information interest juice knowledge luck luggage meat milk money music news noise
      oil oxygen pain patience power progress rain research respect rice salt sand sense sleep snow
-     soap soup sugar support tea time traffic trouble water wine wood work",
+     soap soup sugar support tea time traffic trouble use water wine wood work",
 );
 
 pub(super) static IRREGULAR_PLURALS: WordSet = WordSet::new(

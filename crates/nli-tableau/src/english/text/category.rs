@@ -76,6 +76,10 @@ pub(super) enum Category {
     Conjunction(Conjunction),
     Correlative(Conjunction),
     Comma,
+    /// A colon or a dash.
+    Colon,
+    /// A colon or a dash, and the phrase after it.
+    Aside,
 }
 
 /// Where a phrase stands in a list.
@@ -113,6 +117,8 @@ pub(super) struct Phrase<'a> {
     /// The words, without a leading comma or conjunction; of a tail, its first conjunct's.
     pub(super) words: &'a [Word],
     pub(super) after_comma: bool,
+    /// The category of the last list that the head was made the first member of.
+    pub(super) list: Option<Category>,
 }
 
 impl Phrase<'_> {

@@ -2,13 +2,17 @@
 
 use std::ops::Range;
 
-use super::category::{Category, Cost, Link, Phrase, Stage};
+use super::category::{Category, Cost, Link, Phrase, Stage, when};
 use super::grammar;
 use super::readings::{Reading, phrases, readings};
 use crate::english::tree::{MAX_WORDS, Relation, Tag, Tree, Word};
 
 /// A phrase that costs this much more than the cheapest over the same words is dropped.
 const BEAM: Cost = 110;
+/// A list is in doubt if a parse that groups it otherwise costs less than this much more.
+const MARGIN: Cost = 5;
+/// So is every list of a parse that costs more than about this much for each word.
+const STRAIN: Cost = 10;
 
 /// The dependency tree of `words`, unless they are too many or the grammar has no parse.
 pub(super) fn parse(words: Vec<Word>) -> Option<Tree> {
@@ -29,10 +33,37 @@ pub(super) fn parse(words: Vec<Word>) -> Option<Tree> {
         }
     }
     let parsed: Vec<Word> = places.iter().map(|&place| words[place].clone()).collect();
-    let mut chart =
-        Chart { words: &parsed, terminals: &terminals, items: Vec::new(), cells: Vec::new() };
-    let best = chart.fill()?;
-    Some(with_ignored(chart.dependencies(best), &places, words))
+    let (mut best, cost) = Chart::parse(&parsed, &terminals, &[])?;
+    let links = list_links(&best);
+    if !links.is_empty() {
+        let plausible = cost <= STRAIN * (parsed.len() as Cost + 3);
+        let firm = if plausible {
+            list_links(&Chart::parse(&parsed, &terminals, &links)?.0)
+        } else {
+            Vec::new()
+        };
+        for &(head, _) in links.iter().filter(|link| !firm.contains(link)) {
+            disown_conjunctions(&mut best, head);
+        }
+    }
+    Some(with_ignored(best, &places, words))
+}
+
+/// Each later conjunct, after the first conjunct of its list.
+fn list_links(words: &[Word]) -> Vec<(usize, usize)> {
+    let conjuncts =
+        words.iter().enumerate().filter(|(_, word)| word.relation == Relation::Conjunct);
+    conjuncts.filter_map(|(index, word)| Some((word.head?, index))).collect()
+}
+
+/// Leaves the list that `head` starts without a conjunction, so that no rule splits it.
+fn disown_conjunctions(words: &mut [Word], head: usize) {
+    for index in 0..words.len() {
+        let in_list = words[index].head.is_some_and(|conjunct| words[conjunct].head == Some(head));
+        if in_list && words[index].relation == Relation::Conjunction {
+            words[index].relation = Relation::Other;
+        }
+    }
 }
 
 struct Terminal {
@@ -57,12 +88,24 @@ enum Origin {
 struct Chart<'a> {
     words: &'a [Word],
     terminals: &'a [Terminal],
+    /// The links between conjuncts that cost [`MARGIN`] extra.
+    taxed: &'a [(usize, usize)],
     items: Vec<Item<'a>>,
     /// The items over each span, by length and then by start.
     cells: Vec<Vec<Range<usize>>>,
 }
 
 impl<'a> Chart<'a> {
+    fn parse(
+        words: &'a [Word],
+        terminals: &'a [Terminal],
+        taxed: &'a [(usize, usize)],
+    ) -> Option<(Vec<Word>, Cost)> {
+        let mut chart = Self { words, terminals, taxed, items: Vec::new(), cells: Vec::new() };
+        let best = chart.fill()?;
+        Some((chart.dependencies(best), chart.items[best].cost))
+    }
+
     /// Fills the chart, and returns the best item over the whole sentence.
     fn fill(&mut self) -> Option<usize> {
         for length in 1..=self.words.len() {
@@ -82,8 +125,15 @@ impl<'a> Chart<'a> {
         let mut best = Vec::new();
         for (index, terminal) in self.terminals.iter().enumerate().filter(|(_, t)| t.span == span) {
             let Reading { category, tag, ref lemma, cost } = terminal.reading;
-            let phrase =
-                Phrase { category, stage: Stage::Plain, lemma, tag, words, after_comma: false };
+            let phrase = Phrase {
+                category,
+                stage: Stage::Plain,
+                lemma,
+                tag,
+                words,
+                after_comma: false,
+                list: None,
+            };
             offer(
                 &mut best,
                 Item { phrase, head: span.start, cost, origin: Origin::Terminal(index) },
@@ -117,10 +167,12 @@ impl<'a> Chart<'a> {
             let head = if matches!(made.link, Link::Right(_)) { second } else { first };
             let mut phrase = Phrase { category: made.category, stage: made.stage, ..head.phrase };
             phrase.after_comma = first.phrase.category == Category::Comma;
+            phrase.list = phrase.is_joined().then_some(made.category).or(phrase.list);
             if phrase.is_whole() {
                 phrase.words = words;
             }
-            let cost = first.cost + second.cost + made.cost;
+            let taxed = phrase.is_joined() && self.taxed.contains(&(first.head, second.head));
+            let cost = first.cost + second.cost + made.cost + when(taxed, MARGIN);
             let origin = Origin::Pair(left, right, made.link);
             offer(best, Item { phrase, head: head.head, cost, origin });
         }

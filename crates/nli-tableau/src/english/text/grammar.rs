@@ -5,11 +5,11 @@ use super::category::Link::{self, Left, Right};
 use super::category::{self, Conjunction, Cost, Number, Phrase, Production, Stage, when};
 use super::lists;
 use crate::english::lexicon::{
-    CATENATIVE_VERBS, CLAUSE_VERBS, DITRANSITIVE, INTRANSITIVE, LINKING_VERBS, MASS_NOUNS,
-    OBJECT_OPTIONAL, TIME_NOUNS,
+    CATENATIVE_VERBS, CLAUSE_VERBS, DITRANSITIVE, FEMALE, INTRANSITIVE, LINKING_VERBS, MALE,
+    MASS_NOUNS, OBJECT_OPTIONAL, PEOPLE, TIME_NOUNS, VERBS,
 };
-use crate::english::morphology::{Form, is_known_verb};
-use crate::english::tree::{Relation, Tag};
+use crate::english::morphology::Form;
+use crate::english::tree::{Relation, Tag, reads};
 
 type Rule = Option<(Category, Link, Cost)>;
 
@@ -33,17 +33,19 @@ pub(super) fn promote(phrase: &Phrase) -> [Option<(Category, Cost)>; 2] {
             Some((NounPhrase(number), when(phrase.tag != Tag::Name, 4) + when(needs_article, 20)))
         }
         Numeral => Some((NounPhrase(Number::Either), 15)),
+        Determiner(_) if phrase.tag.is_nominal() => Some((NounPhrase(Number::Either), 30)),
         Verb(form) => {
             let alone =
                 INTRANSITIVE.contains(phrase.lemma) || OBJECT_OPTIONAL.contains(phrase.lemma);
             Some((
                 VerbPhrase(form),
-                when(!alone, 10) + when(!alone && is_known_verb(phrase.lemma), 8),
+                when(!alone, 10) + when(!alone && VERBS.contains(phrase.lemma), 8),
             ))
         }
         Transitive(form) => Some((VerbPhrase(form), 0)),
         Auxiliary(_, form) if form.is_finite() => Some((VerbPhrase(form), 40)),
         VerbPhrase(Form::Base) => Some((Clause, 45)),
+        VerbPhrase(Form::Present) if reads(phrase.words, 0, "do not") => Some((Clause, 30)),
         Adjective | AdjectivePhrase | Passive | VerbPhrase(Form::Gerund) => Some((Predicate, 0)),
         NounPhrase(_) | PrepositionPhrase => Some((Predicate, 5)),
         Infinitive | Complement => Some((Predicate, 25)),
@@ -67,7 +69,7 @@ pub(super) fn as_sentence(phrase: &Phrase) -> Option<Cost> {
     match (phrase.category, phrase.stage) {
         (_, Stage::AfterComma) => None,
         (Clause, _) => Some(0),
-        (NounPhrase(_), Stage::Plain | Stage::Joined(_)) => Some(60),
+        (NounPhrase(_), Stage::Plain | Stage::Joined(_)) => Some(42),
         (Predicate | Subordinate, Stage::Plain | Stage::Joined(_)) => Some(90),
         _ => None,
     }
@@ -76,6 +78,15 @@ pub(super) fn as_sentence(phrase: &Phrase) -> Option<Cost> {
 fn is_time(phrase: &Phrase) -> bool {
     let noun = phrase.lemma.strip_suffix('s').unwrap_or(phrase.lemma);
     TIME_NOUNS.contains(noun) && (phrase.words.len() > 1 || noun.ends_with("day"))
+}
+
+fn ends_with_person(phrase: &Phrase) -> bool {
+    phrase.words.last().is_some_and(|word| {
+        let noun = word.lower.strip_suffix('s').unwrap_or(&word.lower);
+        word.is_capitalised()
+            || word.is("me you him her it us them")
+            || [&PEOPLE, &MALE, &FEMALE].iter().any(|set| set.contains(noun))
+    })
 }
 
 fn as_object(phrase: &Phrase) -> Cost {
@@ -87,6 +98,9 @@ fn head_first(left: &Phrase, right: &Phrase) -> Rule {
     let (relation, category, cost) = match (left.category, right.category) {
         (Verb(_) | Transitive(_), _) => complement(left, right)?,
         (VerbPhrase(_) | Passive, _) => adjunct(left, right)?,
+        (NounPhrase(_), Aside) => (Relation::Apposition, left.category, 20),
+        (Clause, Aside) => (Relation::Other, Clause, 25),
+        (Aside, Colon) => (Relation::Other, Aside, 0),
         (NounPhrase(_), Possessive) => (Relation::Other, Determiner(Number::Either), 0),
         (NounPhrase(_), _) => after_noun(left, right)?,
         (Noun(_), Numeral) => {
@@ -100,7 +114,11 @@ fn head_first(left: &Phrase, right: &Phrase) -> Rule {
         _ => return None,
     };
     // What follows a list belongs to its last member, other things being equal.
-    let shared = when(left.is_joined() && !matches!(left.category, Verb(_)), 6);
+    let shared = match (left.category, left.list) {
+        (_, Some(VerbPhrase(_) | Passive | Predicate)) => 16,
+        (NounPhrase(_) | Adjective | AdjectivePhrase, Some(_)) => 8,
+        _ => 0,
+    };
     Some((category, Left(relation), cost + shared))
 }
 
@@ -117,7 +135,11 @@ fn complement(verb: &Phrase, next: &Phrase) -> Option<(Relation, Category, Cost)
             return Some((Relation::Object, Transitive(form), cost));
         }
         NounPhrase(_) => {
-            let cost = if DITRANSITIVE.contains(lemma) { 14 } else { 55 };
+            let cost = if DITRANSITIVE.contains(lemma) {
+                12 + when(!ends_with_person(verb), 18)
+            } else {
+                55
+            };
             return Some((Relation::Object, VerbPhrase(form), cost + as_object(next)));
         }
         Adjective | AdjectivePhrase if LINKING_VERBS.contains(lemma) => when(!bare, 15),
@@ -175,6 +197,9 @@ fn after_noun(noun: &Phrase, next: &Phrase) -> Option<(Relation, Category, Cost)
         VerbPhrase(Form::Gerund) | Infinitive => (Relation::Relative, 22),
         AdjectivePhrase => (Relation::Relative, 30),
         Adjective if noun.tag == Tag::Pronoun && !personal => (Relation::Relative, 10),
+        Adjective if next.is("left available present") && noun.mentions("no any") => {
+            (Relation::Relative, -5)
+        }
         Adverb if next.is("ago else alone here there") => (Relation::Adverb, 10),
         _ => return None,
     };
@@ -186,6 +211,9 @@ fn head_last(left: &Phrase, right: &Phrase) -> Rule {
         (_, Noun(_)) => before_noun(left, right)?,
         (Determiner(_), Numeral) => (Relation::Determiner, NounPhrase(Number::Either), 20),
         (Determiner(_), Adjective) => (Relation::Determiner, NounPhrase(Number::Either), 45),
+        (Determiner(_), Determiner(_)) => {
+            (Relation::Determiner, right.category, when(!left.is("all both"), 40))
+        }
         (Numeral, Numeral) => (Relation::Determiner, Numeral, 5),
         (Degree, Numeral | Adjective | Adverb) => (Relation::Adverb, right.category, 0),
         (Degree, Determiner(_)) => (Relation::Adverb, right.category, 3),
@@ -239,11 +267,11 @@ fn before_noun(left: &Phrase, noun: &Phrase) -> Option<(Relation, Category, Cost
         Adjective => (Relation::Modifier, noun.category, when(noun.tag == Tag::Name, 10)),
         Noun(_) => {
             let cost = match (left.tag, noun.tag) {
-                (Tag::Name, Tag::Name) => when(left.is_joined(), 15),
+                (Tag::Name, Tag::Name) => when(left.list.is_some(), 15),
                 (Tag::Plural, _) => 35,
                 (_, Tag::Name) => 22,
                 (Tag::Name, _) => 16,
-                _ => 12 + when(left.is_joined(), 3),
+                _ => 14 + when(left.list.is_some(), 3),
             };
             (
                 Relation::Modifier,
@@ -274,7 +302,7 @@ fn subject(subject: &Phrase, verb: Form) -> Option<(Relation, Category, Cost)> {
         }
         _ => return None,
     };
-    let clash = if subject.is_joined() { 35 } else { 60 };
+    let clash = if subject.is_joined() { 45 } else { 60 };
     Some((Relation::Subject, Clause, cost + when(!agree(number, wanted), clash)))
 }
 
@@ -288,6 +316,7 @@ fn marked(marker: &Phrase, next: &Phrase) -> Option<(Category, Cost)> {
             let pair = marker.is("between") && next.stage == Stage::Joined(Conjunction::And);
             (PrepositionPhrase, as_object(next) - when(pair, 30))
         }
+        (Colon, NounPhrase(_) | Predicate | Clause) => (Aside, 0),
         (Preposition, VerbPhrase(Form::Gerund)) => (PrepositionPhrase, 8),
         (Preposition, PrepositionPhrase | Complement | Adverb) => (PrepositionPhrase, 30),
         (Preposition, Adjective | Passive) => (PrepositionPhrase, 45),
@@ -307,11 +336,16 @@ fn marked(marker: &Phrase, next: &Phrase) -> Option<(Category, Cost)> {
 fn fronted(left: &Phrase, clause: &Phrase) -> Rule {
     let comma = clause.stage == Stage::AfterComma;
     let (relation, cost) = match (left.category, clause.category) {
-        (Adverb, Clause) => (Relation::Adverb, 5 + when(left.is("not"), 30)),
+        (Adverb, Clause) => {
+            (Relation::Adverb, 5 + when(!comma && !left.is("then"), 6) + when(left.is("not"), 30))
+        }
         (PrepositionPhrase, Clause) => (Relation::Oblique, 5 + when(!comma, 15)),
         (Subordinate, Clause) => (Relation::Adverbial, when(!comma, 10)),
         (Infinitive | Passive | VerbPhrase(Form::Gerund) | AdjectivePhrase, Clause) if comma => {
             (Relation::Adverbial, 20)
+        }
+        (Inverted, Clause) if comma && left.words[0].is("had should were") => {
+            (Relation::Adverbial, 0)
         }
         (Subordinate, Inverted) if left.words[0].is("only") => (Relation::Adverbial, 0),
         (Adverb | Correlative(_), Inverted | Inversion(_))
@@ -339,7 +373,7 @@ fn across_comma(left: &Phrase, right: &Phrase) -> Rule {
         (NounPhrase(_), NounPhrase(_)) => {
             let place_or_date =
                 left.tag == Tag::Name && matches!(right.tag, Tag::Name | Tag::Number);
-            (Relation::Apposition, if place_or_date { 30 } else { 40 } + as_object(right))
+            (Relation::Apposition, if place_or_date { 32 } else { 45 } + as_object(right))
         }
         (NounPhrase(_), Relative) => (Relation::Relative, 10),
         (NounPhrase(_), Passive | VerbPhrase(Form::Gerund) | AdjectivePhrase) => {

@@ -89,18 +89,22 @@ fn conjoin(left: &Phrase, right: &Phrase, conjunction: Conjunction) -> Option<(C
         _ => (a.is_finite() && b.is_finite()).then_some(12),
     };
     let (category, cost) = match (left.category, right.category) {
-        (Noun(a), Noun(b)) => (Noun(Number::Either), when(a != b, 5) + nouns(left, right)),
+        (Noun(a), Noun(b)) => (Noun(Number::Either), when(a != b, 9) + nouns(left, right)),
         (NounPhrase(_), NounPhrase(_)) => {
             let number =
                 if conjunction == Conjunction::And { Number::Plural } else { Number::Either };
             (NounPhrase(number), nouns(left, right))
         }
         (Verb(a), Verb(b)) if a == b => (left.category, 8),
-        (VerbPhrase(a), VerbPhrase(b)) => (left.category, tenses(a, b)?),
+        (VerbPhrase(a), VerbPhrase(b)) => {
+            let perfect_and_past =
+                (left.tag, right.tag) == (Tag::Verb(Form::Participle), Tag::Verb(Form::Past));
+            (left.category, tenses(a, b)? + when(perfect_and_past, 12) - 3)
+        }
         (Clause, Clause) => {
             // After "that", a clause joins the embedded one unless a comma closes it.
             let open = left.mentions("that") && !right.mentions("that") && !right.after_comma;
-            (Clause, when(open, 12) + when(is_imperative(left) != is_imperative(right), 30))
+            (Clause, when(open, 22) + when(is_imperative(left) != is_imperative(right), 30) - 10)
         }
         (Predicate, Predicate) => (Predicate, 15),
         (a, b) if a != b => return None,
@@ -114,7 +118,8 @@ fn conjoin(left: &Phrase, right: &Phrase, conjunction: Conjunction) -> Option<(C
     };
     Some((
         category,
-        cost + unlikeness(left.words, right.words) - when(left.lemma == right.lemma, 15),
+        cost + unlikeness(left.words, right.words)
+            - when(right.lemma.rsplit('-').next() == Some(left.lemma), 15),
     ))
 }
 
@@ -132,7 +137,7 @@ fn nouns(left: &Phrase, right: &Phrase) -> Cost {
         phrase.words[0].is("a an the some my your his her its our their no every")
     };
     let numbers = (left.tag == Tag::Number) != (right.tag == Tag::Number);
-    when(kind(left) != kind(right), 12)
+    when(kind(left) != kind(right) && !determined(left) && !determined(right), 12)
         + when(numbers, 20)
         + when(determined(left) != determined(right), 8)
 }
@@ -143,5 +148,5 @@ fn unlikeness(left: &[Word], right: &[Word]) -> Cost {
             && right[1..].iter().any(|other| other.lower == word.lower)
     };
     let lengths = left.len().abs_diff(right.len()).min(8) as Cost;
-    lengths - when(left[0].lower == right[0].lower, 8) - when(left[1..].iter().any(echoed), 12)
+    lengths - when(left[0].lower == right[0].lower, 8) - when(left[1..].iter().any(echoed), 20)
 }

@@ -1,6 +1,6 @@
 //! The ways to read each word, and what each costs.
 
-use super::category::{Auxiliary, Category, Conjunction, Cost, Number};
+use super::category::{Auxiliary, Category, Conjunction, Cost, Number, when};
 use crate::english::lexicon::{
     ADJECTIVES, ADVERBS, DEGREE_ADVERBS, FEMALE, FLAT_ADVERBS, MALE, NOUNS, NUMBERS, PARTICLES,
     PREPOSITIONS, SUBORDINATORS, VERB_NOUNS, among,
@@ -39,7 +39,7 @@ const PHRASES: [(Category, &str); 11] = [
         Category::Adverb,
         "at least,at all,no longer,as well,of course,in fact,at first,a lot,any more",
     ),
-    (Category::Determiner(Number::Either), "a few,a little,such a,all the,all these,both the"),
+    (Category::Determiner(Number::Either), "a few,a little,such a"),
     (Category::NounPhrase(Number::Singular), "no one,each other,one another"),
     (Category::To, "in order to"),
     (Category::Conjunction(Conjunction::And), "as well as"),
@@ -81,13 +81,14 @@ pub(super) fn readings(words: &[Word], index: usize) -> Vec<Reading> {
     } else {
         let closed = readings.function_word();
         if !closed
-            || word.is("like past back well even one can will might do does did have has had")
+            || word
+                .is("like past back well even one can will might do does did have has had having")
         {
             readings.content_word(if closed { 10 } else { 0 });
         }
         let shouted = || words.iter().all(|word| !word.text.starts_with(char::is_lowercase));
         if word.is_capitalised() && !word.is("i") {
-            readings.capitalised(index == 0 || (closed && shouted()), closed);
+            readings.capitalised(index == 0 || shouted(), closed);
         }
     }
     readings.list
@@ -104,7 +105,9 @@ fn tag_of(category: Category) -> Tag {
         Category::NounPhrase(_) | Category::Relativizer => Tag::Pronoun,
         Category::Auxiliary(_, form) => Tag::Auxiliary(form),
         Category::Verb(form) => Tag::Verb(form),
-        Category::Comma | Category::Conjunction(Conjunction::Semicolon) => Tag::Punctuation,
+        Category::Colon | Category::Comma | Category::Conjunction(Conjunction::Semicolon) => {
+            Tag::Punctuation
+        }
         _ => Tag::Other,
     }
 }
@@ -187,7 +190,8 @@ impl Readings<'_> {
 
     fn mark(&mut self) {
         match self.word {
-            "," | ":" | "-" | "--" | "–" | "—" => self.add(Category::Comma, 0),
+            "," => self.add(Category::Comma, 0),
+            ":" | "-" | "--" | "–" | "—" => self.add(Category::Colon, 0),
             ";" => self.add(Category::Conjunction(Conjunction::Semicolon), 0),
             _ => {}
         }
@@ -202,7 +206,7 @@ impl Readings<'_> {
         if host.is("let") {
             self.add(Category::NounPhrase(Number::Plural), 0);
         }
-        self.auxiliary(if pronoun { 0 } else { 30 });
+        self.auxiliary(if pronoun { 0 } else { 35 });
     }
 
     fn auxiliary(&mut self, cost: Cost) {
@@ -240,9 +244,10 @@ impl Readings<'_> {
             (word.split('-').all(|part| NUMBERS.contains(part)), Category::Numeral, 0),
             (word == "yet", Category::Conjunction(Conjunction::But), 20),
             (word == "so", Category::Subordinator, 20),
-            (among(word, "only alone well away here"), Category::Adjective, 15),
+            (among(word, "no yes oh okay yeah"), Category::Adverb, 35),
+            (among(word, "only alone well away here earlier later"), Category::Adjective, 15),
             (
-                among(word, "home today tomorrow yesterday tonight"),
+                among(word, "home today tomorrow yesterday tonight while"),
                 Category::Noun(Number::Singular),
                 5,
             ),
@@ -276,7 +281,11 @@ impl Readings<'_> {
                 (false, false) if noun || adjective => 60,
                 (false, false) => 35,
             };
-            let cost = cost + extra + if word.contains('-') { 20 } else { 0 };
+            // Of the two tenses of "cut", the past needs no agreement and so is the safer guess.
+            let cost = cost
+                + extra
+                + when(form == Form::Present, 1)
+                + if word.contains('-') { 20 } else { 0 };
             self.list.push(Reading {
                 category: Category::Verb(form),
                 tag: Tag::Verb(form),
@@ -323,9 +332,9 @@ impl Readings<'_> {
         let given = (MALE.contains(word) || FEMALE.contains(word)) && !NOUNS.contains(word);
         let cost = match () {
             () if !initial || given => 0,
-            () if closed && !among(word, "will may") => return,
+            () if closed && !among(word, "will may a") => return,
             () if closed || is_common_word(word) || is_plural(word) && !word.ends_with('s') => 20,
-            () if self.ends("ly ing") => 20,
+            () if self.ends("ly ing ed") => 20,
             () => 0,
         };
         if !initial {
