@@ -6,7 +6,9 @@ mod corpus_file;
 mod export;
 mod files;
 mod grammar_file;
+mod learn;
 mod parse;
+mod program_args;
 mod progress;
 mod sample;
 mod status;
@@ -28,6 +30,7 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Learn(Box<learn::Args>),
     Sample(sample::Args),
     Export(export::Args),
     Parse(parse::Args),
@@ -35,6 +38,7 @@ enum Command {
 
 fn run(cli: Cli) -> anyhow::Result<Status> {
     match cli.command {
+        Command::Learn(args) => learn::run(*args),
         Command::Sample(args) => sample::run(args),
         Command::Export(args) => export::run(args),
         Command::Parse(args) => parse::run(args),

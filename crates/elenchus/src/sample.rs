@@ -6,8 +6,12 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
+use cfg_core::run::StopReason;
 use cfg_core::{Grammar, Sampler, Terminal, Terminals};
+use sdl_learner::Membership;
 
+use crate::program_args::{ProgramArgs, report_incidents};
+use crate::progress::Spinner;
 use crate::status::Status;
 use crate::{files, grammar_file};
 
@@ -15,6 +19,7 @@ const EXAMPLES: &str = "\
 Examples:
   elenchus sample json.ebnf -n 100 --seed 7
   elenchus sample json.ebnf --cover -o corpus/
+  elenchus sample json.ebnf -n 1000 --oracle 'json_verify -q' -o valid/
   elenchus sample sums.ebnf --all --max-length 5";
 
 const DEFAULT_COUNT: usize = 10;
@@ -48,6 +53,8 @@ pub(crate) struct Args {
     /// A .jsonl file, or a new or empty folder for one file per sentence
     #[arg(short, long, value_name = "PATH")]
     output: Option<PathBuf>,
+    #[command(flatten)]
+    program: ProgramArgs,
 }
 
 type Sentences<'g> = Box<dyn Iterator<Item = Vec<Terminal>> + 'g>;
@@ -56,18 +63,41 @@ pub(crate) fn run(args: Args) -> anyhow::Result<Status> {
     let grammar = grammar_file::load(&args.grammar)?;
     ensure!(!grammar.is_empty(), "{}: the language is empty", args.grammar.display());
     let (sentences, needed) = generate(&grammar, &args)?;
+    let most = args.count.unwrap_or(if args.all { usize::MAX } else { needed });
+    let (sentences, is_cut_short) = match args.program.is_given() {
+        true => keep_accepted(sentences, most, grammar.terminals(), &args)?,
+        false => (sentences, false),
+    };
     let mut written = 0;
-    let sentences = sentences.take(args.count.unwrap_or(usize::MAX)).inspect(|_| written += 1);
+    let sentences = sentences.take(most).inspect(|_| written += 1);
     write(args.output.as_deref(), grammar.terminals(), sentences)?;
     if written < needed {
         let cause = if args.count == Some(written) { "cover every rule" } else { "were asked for" };
         eprintln!("stopped after {written} sentences; {needed} {cause}");
         return Ok(Status::Approximate);
     }
-    Ok(Status::Done)
+    Ok(if is_cut_short { Status::Approximate } else { Status::Done })
 }
 
-/// The sentences, and how many of them make a full answer.
+/// Up to `most` of the sentences that the program accepts, and whether the search was cut short.
+fn keep_accepted(
+    sentences: Sentences,
+    most: usize,
+    terminals: &Terminals,
+    args: &Args,
+) -> anyhow::Result<(Sentences<'static>, bool)> {
+    let spinner = Spinner::new();
+    let control = spinner.control("sentences", "accepted")?;
+    let mut program = args.program.program(terminals, &control.cancel, args.output.as_deref())?;
+    let sifted = sdl_learner::oracle::sift(sentences, most, program.by_ref(), &control);
+    drop(spinner);
+    report_incidents(&program);
+    let sifted = sifted.map_err(|error| args.program.advise(error))?;
+    eprintln!("the oracle accepted {} of {} sentences", sifted.accepted.len(), sifted.tried);
+    Ok((Box::new(sifted.accepted.into_iter()), sifted.stop != StopReason::Completed))
+}
+
+/// The sentences, which may not end, and how many of them make a full answer.
 fn generate<'g>(grammar: &'g Grammar, args: &Args) -> anyhow::Result<(Sentences<'g>, usize)> {
     if let (true, Some(bound)) = (args.all, args.max_length) {
         return Ok((Box::new(grammar.words(bound)?), 0));
@@ -84,7 +114,7 @@ fn generate<'g>(grammar: &'g Grammar, args: &Args) -> anyhow::Result<(Sentences<
     let more = std::iter::from_fn(move || {
         sampler.by_ref().take(PATIENCE).find(|sentence| !is_unique || seen.insert(sentence.clone()))
     });
-    Ok((Box::new(cover.into_iter().chain(more).take(count)), count))
+    Ok((Box::new(cover.into_iter().chain(more)), count))
 }
 
 fn write(

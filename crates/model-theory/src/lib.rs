@@ -2,3 +2,7 @@
 
 pub mod grammar;
 pub mod sentence;
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

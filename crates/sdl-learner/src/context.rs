@@ -2,10 +2,8 @@
 
 use cfg_core::Terminal;
 
+pub(crate) use crate::word::END;
 use crate::{Error, Session, Word};
-
-/// The end marker. It is no terminal of any alphabet, and it never reaches the oracle.
-pub(crate) const END: Terminal = Terminal::MAX;
 
 /// A place `left · _ · right` in the words of the language.
 ///

@@ -46,6 +46,26 @@ pub struct Conclusion {
     pub stop: StopReason,
 }
 
+impl Conclusion {
+    /// How the run ended and what it cost, for people.
+    pub fn summary(&self) -> String {
+        let Statistics { queries, rounds, nonterminal_queries, .. } = self.statistics;
+        let ending = match &self.verdict {
+            Some(verdict) => verdict.to_string(),
+            None => format!("stopped early: {}", self.stop),
+        };
+        let others = match nonterminal_queries {
+            0 => String::new(),
+            count => format!(", {count} about nonterminals"),
+        };
+        format!(
+            "{ending}\n{queries} membership queries{others}, {rounds} equivalence queries \
+             ({} positive and {} negative counterexamples)",
+            self.statistics.positive_counterexamples, self.statistics.negative_counterexamples
+        )
+    }
+}
+
 impl<'a, L: Learner, T: Equivalence> Dialogue<'a, L, T> {
     /// A dialogue that has not begun.
     pub fn new(learner: L, teacher: T, session: Session<'a>) -> Self {

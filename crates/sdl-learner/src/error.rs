@@ -53,6 +53,9 @@ pub enum Error {
     /// The teacher and the learner have different kinds of terminal.
     #[error(transparent)]
     Terminals(#[from] KindMismatch),
+    /// A sampling teacher's grammar has no word to draw.
+    #[error(transparent)]
+    Sample(#[from] cfg_core::SampleError),
     /// A word or a grammar is past a limit on size.
     #[error(transparent)]
     Limit(#[from] LimitExceeded),

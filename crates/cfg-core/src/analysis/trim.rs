@@ -31,8 +31,14 @@ impl Grammar {
                 .collect(),
             _ => chars,
         };
-        let everything = vec![true; self.nonterminals().len()];
-        self.copy(&everything, |_| true, |class| class.intersection(&kept)).trim()
+        self.map_classes(|class| class.intersection(&kept))
+    }
+
+    /// The trimmed grammar with each class replaced. What is not a terminal is left out.
+    #[must_use]
+    pub fn map_classes(&self, change: impl Fn(&RangeSet) -> RangeSet) -> Self {
+        let (everything, all) = (vec![true; self.nonterminals().len()], self.terminals().all());
+        self.copy(&everything, |_| true, |class| change(class).intersection(&all)).trim()
     }
 
     /// The kept rules of kept nonterminals, which must mention no others.

@@ -6,10 +6,12 @@
 mod error;
 mod membership;
 mod program;
+mod sift;
 mod wrappers;
 
 pub(crate) use error::Excerpt;
 pub use error::OracleError;
 pub use membership::{Bytes, Membership};
 pub use program::{CacheError, Crash, OnTimeout, Program, QueryCache};
+pub use sift::{Sifted, sift};
 pub use wrappers::{Cached, Counted};

@@ -13,6 +13,7 @@ mod bounded;
 mod chain;
 mod choice;
 mod exact;
+mod random_target;
 mod sampling;
 mod table;
 
@@ -20,4 +21,5 @@ pub use bounded::Bounded;
 pub use chain::Chain;
 pub use choice::Choice;
 pub use exact::Exact;
-pub use sampling::Sampling;
+pub use random_target::RandomTarget;
+pub use sampling::{Sampling, words_near};

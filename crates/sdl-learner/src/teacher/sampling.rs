@@ -1,5 +1,10 @@
 //! The teacher that tests on random words.
 
+use cfg_core::{Grammar, RangeSet, SampleError, Sampler};
+use rand::seq::IndexedRandom;
+use rand::{Rng, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+
 use crate::{Counterexample, Equivalence, Error, Hypothesis, Session, Verdict, Word};
 
 /// Tests a hypothesis on words from a fixed distribution, asking the session about each.
@@ -45,4 +50,32 @@ impl<F: FnMut() -> Word> Equivalence for Sampling<F> {
         }
         Ok(Verdict::ProbablyClose { epsilon, delta })
     }
+}
+
+/// A distribution for [`Sampling`]: a sentence of `grammar` within `max_length`, in which half
+/// the time up to two terminals in a row are replaced by up to two of the grammar's.
+///
+/// # Errors
+/// If the grammar has no sentence that short.
+pub fn words_near(
+    grammar: &Grammar,
+    max_length: usize,
+    seed: u64,
+) -> Result<impl FnMut() -> Word, SampleError> {
+    let mut sampler = Sampler::new(grammar, seed)?.max_length(max_length as u64)?;
+    let mut rng = ChaCha8Rng::seed_from_u64(!seed);
+    let classes: Vec<&RangeSet> = grammar.classes().collect();
+    Ok(move || {
+        let mut word = sampler.next().unwrap_or_default();
+        if rng.random() {
+            let start = rng.random_range(0..=word.len());
+            let end = word.len().min(start + rng.random_range(0..=2));
+            let letters = (0..rng.random_range(0..=2)).filter_map(|_| {
+                let class = classes.choose(&mut rng)?;
+                class.nth(rng.random_range(0..class.len()))
+            });
+            word.splice(start..end, letters);
+        }
+        word
+    })
 }

@@ -1,0 +1,76 @@
+//! `learn --seeds … --oracle …`.
+
+use anyhow::{anyhow, ensure};
+use cfg_core::{RangeSet, TerminalKind, Terminals};
+use sdl_learner::oracle::Program;
+use sdl_learner::{Error, Membership, Options};
+
+use super::args::Args;
+use super::seeds;
+use crate::grammar_file::Output;
+use crate::program_args::report_incidents;
+use crate::progress::Spinner;
+use crate::status::Status;
+
+pub(super) fn run(args: &Args, output: &Output) -> anyhow::Result<Status> {
+    let seeds = seeds::read(&args.seeds)?;
+    let binary = seeds.iter().find(|seed| !seed.is_text());
+    if let (Some(seed), false) = (binary, args.bytes) {
+        eprintln!("{} is not UTF-8, so the grammar will be over bytes", seed.place);
+    }
+    let kind =
+        if args.bytes || binary.is_some() { TerminalKind::Bytes } else { TerminalKind::Chars };
+    let terminals = Terminals::new(kind);
+    let contents = seeds.iter().map(|seed| seed.bytes(kind)).collect::<anyhow::Result<Vec<_>>>()?;
+    let alphabet: Option<RangeSet> = args.alphabet.as_ref().map(|chars| chars.chars().collect());
+    ensure!(
+        alphabet.as_ref().is_none_or(|alphabet| alphabet.is_subset(&terminals.all())),
+        "--alphabet has a character that is no byte; write byte b as the character U+00bb"
+    );
+
+    let spinner = Spinner::new();
+    let options = Options { kind, alphabet, seed: args.seed, control: args.control(&spinner)? };
+    let mut program =
+        args.program.program(&terminals, &options.control.cancel, args.output.as_deref())?;
+    let result = sdl_learner::learn_with(&contents, program.by_ref(), &options);
+    drop(spinner);
+
+    if let Err(error @ Error::RejectedSeed { index, .. }) = &result {
+        let fault = seed_fault(error, &contents[*index], &terminals, &program);
+        return Err(fault.context(seeds[*index].place.clone()));
+    }
+    report_incidents(&program);
+    let learned = result.map_err(|error| match error {
+        Error::Oracle(error) => args.program.advise(error),
+        Error::SeedTooLong { index, .. } => anyhow!("{}: {error}", seeds[index].place),
+        error => error.into(),
+    })?;
+    eprintln!("{}", learned.summary());
+    if args.program.cache().is_some() {
+        eprintln!(
+            "the program was asked {} queries, and the cache answered the rest",
+            program.queries()
+        );
+    }
+    output.write(&if args.raw { learned.simple.to_grammar() } else { learned.grammar.clone() })?;
+    Ok(if learned.is_approximate() { Status::Approximate } else { Status::Done })
+}
+
+/// The learner sees only a rejection, where the program may have crashed, hung or said why.
+fn seed_fault(
+    rejection: &Error,
+    seed: &[u8],
+    terminals: &Terminals,
+    program: &Program,
+) -> anyhow::Error {
+    let word = terminals.split_bytes(seed).unwrap_or_default();
+    if let Some(crash) = program.crashes().find(|crash| crash.repeats && crash.input == seed) {
+        anyhow!("the oracle crashes on this seed, with signal {}", crash.signal)
+    } else if program.timeouts().any(|input| input == terminals.join(&word)) {
+        anyhow!("the oracle times out on this seed; raise --timeout")
+    } else if let Some(complaint) = program.complaint(&word) {
+        anyhow!("{rejection}; it said {complaint:?}")
+    } else {
+        anyhow!("{rejection}")
+    }
+}

@@ -1,0 +1,76 @@
+//! `learn --target …`.
+
+use std::fs::File;
+use std::io::{BufWriter, Write};
+use std::path::Path;
+
+use anyhow::Context;
+use cfg_core::Grammar;
+use cfg_core::run::{Control, StopReason};
+use sdl_learner::Conclusion;
+use sdl_learner::target::{self, Algorithm, Options, Strategy, Teacher};
+use sdl_learner::teacher::Choice;
+
+use super::args::{self, Args};
+use crate::grammar_file::{self, Output};
+use crate::progress::Spinner;
+use crate::status::Status;
+
+pub(super) fn run(target: &Path, args: &Args, output: &Output) -> anyhow::Result<Status> {
+    let grammar = grammar_file::load(target)?;
+    let spinner = Spinner::new();
+    let options = options(args, args.control(&spinner)?);
+    let conclusion = match &args.teaching.trace {
+        Some(path) => traced(&grammar, &options, path)?,
+        None => target::learn_with(&grammar, &options)?,
+    };
+    drop(spinner);
+    eprintln!("{}", conclusion.summary());
+    output.write(&conclusion.grammar)?;
+    Ok(if conclusion.stop == StopReason::Completed { Status::Done } else { Status::Approximate })
+}
+
+/// The trace is written as the run goes, so that it also shows what led up to an error.
+fn traced(grammar: &Grammar, options: &Options, path: &Path) -> anyhow::Result<Conclusion> {
+    let context = || format!("cannot write {}", path.display());
+    let mut file = BufWriter::new(File::create(path).with_context(context)?);
+    let mut written = Ok(());
+    let conclusion = target::learn_traced(grammar, options, |event| {
+        if let Err(error) = writeln!(file, "{}", event.to_json(grammar.terminals())) {
+            written = Err(error);
+            options.control.cancel.cancel();
+        }
+    });
+    written.and_then(|()| file.flush()).with_context(context)?;
+    Ok(conclusion?)
+}
+
+fn options(args: &Args, control: Control) -> Options {
+    let (teaching, seed) = (&args.teaching, args.seed);
+    Options {
+        algorithm: match teaching.algorithm {
+            args::Algorithm::Simple => Algorithm::Simple,
+            args::Algorithm::Ishizaka => Algorithm::Ishizaka,
+            args::Algorithm::Angluin => Algorithm::Angluin,
+        },
+        teacher: match teaching.teacher {
+            args::Teacher::Strongest => Teacher::Strongest,
+            args::Teacher::Bounded => Teacher::Bounded,
+            args::Teacher::Sampling => {
+                Teacher::Sampling { epsilon: teaching.epsilon, delta: teaching.delta, seed }
+            }
+        },
+        choice: match teaching.counterexamples {
+            args::Choice::Shortest => Choice::Shortest,
+            args::Choice::Random => Choice::Random { seed },
+            args::Choice::Long => Choice::Long { seed },
+        },
+        max_length: teaching.max_length.unwrap_or(Options::default().max_length),
+        strategy: match teaching.diagnosis {
+            args::Diagnosis::TopDown => Strategy::TopDown,
+            args::Diagnosis::DivideAndQuery => Strategy::DivideAndQuery,
+        },
+        raw: args.raw,
+        control,
+    }
+}

@@ -1,0 +1,92 @@
+//! Seeds, and where each came from.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, ensure};
+use cfg_core::TerminalKind;
+
+use crate::files;
+
+/// The learner refuses a longer seed too, but only once it has been read.
+const LARGEST: u64 = 1 << 20;
+
+pub(super) struct Seed {
+    /// Its file, with the line if that holds many.
+    pub place: String,
+    content: Content,
+}
+
+enum Content {
+    File(Vec<u8>),
+    JsonString(String),
+}
+
+impl Seed {
+    pub(super) fn is_text(&self) -> bool {
+        !matches!(&self.content, Content::File(bytes) if str::from_utf8(bytes).is_err())
+    }
+
+    /// The seed as a program would read it from a file.
+    pub(super) fn bytes(&self, kind: TerminalKind) -> anyhow::Result<Vec<u8>> {
+        match &self.content {
+            Content::File(bytes) => Ok(bytes.clone()),
+            Content::JsonString(text) if kind != TerminalKind::Bytes => Ok(text.clone().into()),
+            Content::JsonString(text) => (text.chars())
+                .map(|c| {
+                    u8::try_from(c).ok().with_context(|| {
+                        format!(
+                            "{}: {c:?} is no byte; write byte b as the character U+00bb",
+                            self.place
+                        )
+                    })
+                })
+                .collect(),
+        }
+    }
+}
+
+/// Each path is a folder with one input per file, a file of JSON strings, or one input.
+pub(super) fn read(paths: &[PathBuf]) -> anyhow::Result<Vec<Seed>> {
+    let mut seeds = Vec::new();
+    for path in paths {
+        let is_named = |name| path.extension().is_some_and(|e| e.eq_ignore_ascii_case(name));
+        if path.is_dir() {
+            for file in files_under(path)? {
+                seeds.push(whole_file(&file)?);
+            }
+        } else if path.is_file() && !is_named("jsonl") && !is_named("ndjson") {
+            seeds.push(whole_file(path)?);
+        } else {
+            seeds.extend(files::read_json_lines(path)?.into_iter().map(|(line, text)| Seed {
+                place: format!("{}:{line}", path.display()),
+                content: Content::JsonString(text),
+            }));
+        }
+    }
+    let names: Vec<String> = paths.iter().map(|path| path.display().to_string()).collect();
+    ensure!(!seeds.is_empty(), "no seeds in {}; give at least one valid input", names.join(", "));
+    Ok(seeds)
+}
+
+fn whole_file(path: &Path) -> anyhow::Result<Seed> {
+    let place = path.display().to_string();
+    let size = fs::metadata(path).with_context(|| format!("cannot read {place}"))?.len();
+    ensure!(size <= LARGEST, "{place}: a seed may have at most {LARGEST} bytes");
+    Ok(Seed { place, content: Content::File(files::read_bytes(path)?) })
+}
+
+/// In order of name, at any depth, without hidden ones such as `.gitkeep`.
+fn files_under(folder: &Path) -> anyhow::Result<Vec<PathBuf>> {
+    let entries = walkdir::WalkDir::new(folder).min_depth(1).follow_links(true).sort_by_file_name();
+    let is_shown =
+        |entry: &walkdir::DirEntry| !entry.file_name().as_encoded_bytes().starts_with(b".");
+    let mut files = Vec::new();
+    for entry in entries.into_iter().filter_entry(is_shown) {
+        let entry = entry.map_err(|error| anyhow::anyhow!("cannot read the seeds: {error}"))?;
+        if entry.file_type().is_file() {
+            files.push(entry.into_path());
+        }
+    }
+    Ok(files)
+}

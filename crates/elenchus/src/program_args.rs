@@ -1,0 +1,119 @@
+//! The options that make a program an oracle, and the report of what it did.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Context, anyhow};
+use cfg_core::Terminals;
+use cfg_core::run::CancelToken;
+use sdl_learner::OracleError;
+use sdl_learner::oracle::{OnTimeout, Program, QueryCache};
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Asking a program (it must only parse its input, never execute it)")]
+#[command(group = clap::ArgGroup::new("program").args(["oracle", "oracle_lines"]))]
+pub(crate) struct ProgramArgs {
+    /// Run once per query; exit status 0 accepts. The input is on standard input, or in a file
+    /// whose path replaces {}
+    #[arg(long, value_name = "CMD")]
+    oracle: Option<String>,
+    /// A server: one JSON string per line in, 1 or 0 per line out. Repeat it for more workers
+    #[arg(long, value_name = "CMD")]
+    oracle_lines: Vec<String>,
+    /// Run this many copies of each command side by side
+    #[arg(short, long, value_name = "N", default_value_t = 1, requires = "program")]
+    #[arg(value_parser = clap::value_parser!(u16).range(1..=256))]
+    jobs: u16,
+    /// The time for one query; it is tried twice [default: 10]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds, requires = "program")]
+    timeout: Option<Duration>,
+    /// Count an input that times out as rejected, instead of stopping
+    #[arg(long, requires = "program")]
+    reject_on_timeout: bool,
+    /// Keep every answer in this file, and reuse those that are there
+    #[arg(long, value_name = "FILE", requires = "program")]
+    cache: Option<PathBuf>,
+    /// Save inputs that crash the program here [default: OUTPUT.crashes, or elenchus.crashes]
+    #[arg(long, value_name = "FOLDER", requires = "program")]
+    crashes: Option<PathBuf>,
+    /// End the name of the file for {} with this, such as .xml
+    #[arg(long, value_name = "TEXT", requires = "oracle")]
+    suffix: Option<String>,
+}
+
+impl ProgramArgs {
+    pub(crate) fn is_given(&self) -> bool {
+        self.oracle.is_some() || !self.oracle_lines.is_empty()
+    }
+
+    pub(crate) fn cache(&self) -> Option<&Path> {
+        self.cache.as_deref()
+    }
+
+    /// The program. `output` is where the run's result goes.
+    pub(crate) fn program(
+        &self,
+        terminals: &Terminals,
+        cancel: &CancelToken,
+        output: Option<&Path>,
+    ) -> anyhow::Result<Program> {
+        let program = match &self.oracle {
+            Some(command) => Program::command(command)?,
+            None => Program::servers(&self.oracle_lines)?,
+        };
+        // Nothing can be put beside a device such as /dev/stdout.
+        let output = output.filter(|path| !path.starts_with("/dev"));
+        let beside = || output.unwrap_or(Path::new("elenchus")).with_added_extension("crashes");
+        let then = if self.reject_on_timeout { OnTimeout::Reject } else { OnTimeout::Stop };
+        let program = (program.terminals(terminals.clone()).cancel_with(cancel.clone()))
+            .jobs(self.jobs.into())
+            .timeout(self.timeout.unwrap_or(Program::DEFAULT_TIMEOUT), then)
+            .suffix(self.suffix.as_deref().unwrap_or(""))
+            .save_crashes(self.crashes.clone().unwrap_or_else(beside));
+        let Some(path) = &self.cache else { return Ok(program) };
+        let cache = QueryCache::open(path, terminals.kind())
+            .with_context(|| format!("cannot use {} as the cache", path.display()))?;
+        Ok(program.cache(cache))
+    }
+
+    /// The error, with what the command line can do about it.
+    pub(crate) fn advise(&self, error: OracleError) -> anyhow::Error {
+        let advice = "raise --timeout, or pass --reject-on-timeout";
+        match error {
+            OracleError::TimedOut { .. } if self.oracle.is_some() => anyhow!("{error}; {advice}"),
+            OracleError::TimedOut { .. } => anyhow!("{error}; have it flush each answer, {advice}"),
+            error => error.into(),
+        }
+    }
+}
+
+/// Says which inputs crashed the program or ran out of time.
+pub(crate) fn report_incidents(program: &Program) {
+    if let Some(shortest) = program.crashes().min_by_key(|crash| (crash.input.len(), &crash.input))
+    {
+        let all = program.crashes().len();
+        let rejected = program.crashes().filter(|crash| crash.repeats).count();
+        let saved: Vec<&Path> =
+            program.crashes().filter_map(|crash| crash.path.as_deref()).collect();
+        let folder = saved.first().and_then(|path| path.parent()).unwrap_or(Path::new("."));
+        eprintln!(
+            "inputs that crashed the oracle: {all}, of which {rejected} did so twice and count as \
+             rejected; {} saved in {}\n  the shortest (signal {}): \"{}\"",
+            saved.len(),
+            folder.display(),
+            shortest.signal,
+            shortest.input.escape_ascii(),
+        );
+    }
+    if let Some(shortest) = program.timeouts().min_by_key(|&input| (input.len(), input)) {
+        let count = program.timeouts().len();
+        eprintln!(
+            "inputs that timed out and count as rejected: {count}\n  the shortest: {shortest:?}"
+        );
+    }
+}
+
+pub(crate) fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let duration = text.parse().ok().and_then(|number| Duration::try_from_secs_f64(number).ok());
+    duration.filter(|duration| !duration.is_zero()).ok_or("expected a positive number of seconds")
+}
