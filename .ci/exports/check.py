@@ -2,6 +2,7 @@
 
 import html
 import json
+import logging
 import os
 import random
 import re
@@ -78,7 +79,7 @@ def by_graphviz(export: Path, case: Case) -> set[str]:
     """The text that Graphviz draws is itself a grammar."""
     lines = re.findall(r"<text[^>]*>([^<]*)</text>", run("dot", "-Tsvg", export))
     drawn = export.with_name("drawn.ebnf")
-    drawn.write_text(html.unescape("\n".join(lines)), encoding="utf-8")
+    drawn.write_text(html.unescape("\n".join(lines)).replace("\xa0", " "), encoding="utf-8")
     return accepted(drawn, case.candidates())
 
 
@@ -88,7 +89,7 @@ def by_grammarinator(export: Path, case: Case) -> set[str]:
     name = f"{export.stem}Generator"
     generator = runpy.run_path(str(export.with_name(f"{name}.py")))[name]
     random.seed(1)
-    limits = (RuleSize(depth=20, tokens=tokens) for tokens in [2, 3, 8] * 500)
+    limits = (RuleSize(depth=20, tokens=tokens) for tokens in [0, 1, 2, 2, 3, 8] * 300)
     return {str(generator(limit=limit).start()) for limit in limits}
 
 
@@ -114,6 +115,7 @@ def differences(case: Case, extension: str, folder: Path) -> list[str]:
 
 
 def main() -> int:
+    logging.disable(logging.WARNING)  # Grammarinator remarks that no rule uses UNEXPECTED.
     passed = failed = 0
     for case in cases():
         for extension in sys.argv[1:] or READERS:

@@ -17,6 +17,8 @@ pub(super) trait Dialect {
     const EMPTY: &'static str;
     /// For a reader that multiplies operators out, the most plain rules that one body may give.
     const MAX_EXPANSIONS: u64 = u64::MAX;
+    /// Whether an operator that stands alone in parentheses needs the empty word beside it.
+    const PADS_NESTED_OPERATORS: bool = false;
 
     /// These terminals in turn.
     fn literal(&mut self, run: &[Terminal]) -> Vec<String>;
@@ -139,6 +141,9 @@ impl<D: Dialect> Writer<'_, D> {
         }
         let text = match &self.alternatives(head)[..] {
             [only] if only.len() == 1 && !only[0].ends_with(['?', '*', '+']) => only[0].clone(),
+            [only] if only.len() == 1 && D::PADS_NESTED_OPERATORS => {
+                format!("( {} {} )", only[0], D::EMPTY)
+            }
             several => {
                 let sequences: Vec<String> = several.iter().map(|atoms| atoms.join(" ")).collect();
                 format!("( {} )", sequences.join(" | "))

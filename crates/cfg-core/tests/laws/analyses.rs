@@ -101,3 +101,18 @@ fn left_recursion_is_found_behind_empty_symbols() {
         assert_eq!(text.parse::<Grammar>().unwrap().is_left_recursive(), expected, "{text}");
     }
 }
+
+#[test]
+fn one_terminal_of_lookahead_sees_through_empty_rules() {
+    for (text, expected) in [
+        ("s ::= '(' s ')' s | ''", true),
+        ("s ::= [a-z]+ ( ',' [a-z]+ )*", true),
+        ("s ::= 'a' | 'a' never  never ::= []", true),
+        ("s ::= [a-m] | [m-z]", false),
+        ("s ::= t 'a'  t ::= 'b' u  u ::= 'a'*", false),
+        ("s ::= 'a'? | 'b'?", false),
+        ("s ::= s 'a' | 'b'", false),
+    ] {
+        assert_eq!(text.parse::<Grammar>().unwrap().is_ll1(), expected, "{text}");
+    }
+}

@@ -3,7 +3,7 @@
 //! llama.cpp follows the grammar a character at a time. llguidance makes a token of each literal
 //! and of each rule that reaches no recursion, and matches tokens greedily. On an LL(1) grammar
 //! that changes nothing. In any other, literals are split, and each rule that names no other
-//! ends in `root{0}`, which is empty but counts as recursion.
+//! ends in `nothing`, which is recursive but matches only the empty word.
 
 use super::prepare::{identifier, textual, top_down};
 use crate::notation::error::WriteError;
@@ -14,22 +14,24 @@ use crate::{Grammar, RangeSet, Terminal};
 
 pub(in crate::notation) fn write(grammar: &Grammar) -> Result<String, WriteError> {
     let grammar = top_down(textual(spelled(grammar))?)?;
-    let names = Names::with_start(&grammar, "root", &["start"], |name| identifier(name, "-"));
+    let names =
+        Names::with_start(&grammar, "root", &["start", "nothing"], |name| identifier(name, "-"));
     let mut gbnf = Gbnf { allows_tokens: grammar.is_ll1() };
-    let mut text = String::new();
+    let (mut text, mut is_guarded) = (String::new(), false);
     for rule in definitions(&grammar, &names, &mut gbnf) {
-        let is_token = rule.mentions.is_empty() && rule.head != grammar.start();
-        let guard = if is_token && !gbnf.allows_tokens { " root{0}" } else { "" };
-        text += &format!("{} ::= {}{guard}\n", names[rule.head], rule.alternatives.join(" | "));
+        text += &format!("{} ::= {}", names[rule.head], rule.alternatives.join(" | "));
+        if !gbnf.allows_tokens && rule.mentions.is_empty() && rule.head != grammar.start() {
+            text += " nothing";
+            is_guarded = true;
+        }
+        text.push('\n');
     }
-    if text.contains("root{0}\n") {
-        text.insert_str(
-            0,
-            "# root{0} is empty. It keeps llguidance from matching a rule greedily.\n",
-        );
-    }
-    Ok(text)
+    Ok(if is_guarded { text + NOTHING } else { text })
 }
+
+const NOTHING: &str = "\
+    # This is empty. It keeps llguidance from matching a rule greedily, as one token.\n\
+    nothing ::= \"\" | [^\\x00-\u{10FFFF}] nothing\n";
 
 struct Gbnf {
     allows_tokens: bool,
@@ -37,6 +39,8 @@ struct Gbnf {
 
 impl Dialect for Gbnf {
     const EMPTY: &'static str = "\"\"";
+    // llguidance drops the parentheses of `( a+ )?`, and then cannot read it.
+    const PADS_NESTED_OPERATORS: bool = true;
 
     fn literal(&mut self, run: &[Terminal]) -> Vec<String> {
         let quote = |token: &[Terminal]| {
