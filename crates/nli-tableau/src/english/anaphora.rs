@@ -67,6 +67,7 @@ fn uninverted(tree: &Tree) -> Option<Tree> {
     let verb = finite_verb(tree, root)?;
     let noun = tree.span(subject(tree, root)?);
     let mut upright = tree.clone();
+    upright[verb].respell(&tree[verb].lower);
     upright.insert(verb, tree.slice(noun.clone()), root, Relation::Subject);
     let old = noun.start + noun.len()..noun.end + noun.len();
     let opener = tree.mentions(0..verb, "so neither never not");

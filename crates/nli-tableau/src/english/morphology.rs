@@ -79,10 +79,14 @@ pub(super) fn is_known_verb(base: &str) -> bool {
     VERBS.contains(base) || VERB_NOUNS.contains(base) || irregular(base).is_some()
 }
 
-/// Whether the lexicon has the word as a common noun, a verb or an adjective.
+/// Whether the lexicon or the ending shows the word to be no name.
 pub(super) fn is_common_word(word: &str) -> bool {
     let known = |word: &str| NOUNS.contains(word) || is_known_verb(word);
-    known(word) || ADJECTIVES.contains(word) || singular(word).is_some_and(|stem| known(&stem))
+    let abstract_noun = ["tion", "sion", "ment", "ness", "ity", "ics", "ism", "ology", "ture"];
+    abstract_noun.iter().any(|end| word.ends_with(end))
+        || known(word)
+        || ADJECTIVES.contains(word)
+        || singular(word).is_some_and(|stem| known(&stem))
 }
 
 /// The verb `base` in a form. *Be* needs [`finite`] for its present and past.

@@ -1,9 +1,9 @@
 //! Lists that name one thing, or act as one, and so must stay whole.
 
 use super::list::{Conjunction, Level, List};
-use crate::english::clause::finite_verb;
+use crate::english::clause::{agreement, finite_verb, subject};
 use crate::english::lexicon::{ADJECTIVES, NOUNS, WordSet, among};
-use crate::english::morphology::{Form, is_common_word};
+use crate::english::morphology::{Agreement, Form, is_common_word};
 use crate::english::tree::{Relation, Tag, Tree};
 
 /// Verbs that, without an object, say what their subjects do to each other.
@@ -172,6 +172,15 @@ fn is_collective(tree: &Tree, list: &List) -> bool {
             || tree[word].is("together jointly combined altogether apart collectively mutually")
     });
     if reciprocal && first.tag.is_nominal() {
+        return true;
+    }
+    // In "the judges were Ann and Bob", neither alone was the judges.
+    let plural_subject =
+        subject(tree, list.head).is_some_and(|noun| agreement(tree, noun) == Agreement::Plural);
+    if plural_subject
+        && matches!(first.tag, Tag::Name | Tag::Noun)
+        && !tree.has(list.head, Relation::Marker)
+    {
         return true;
     }
     let Some(head) = first.head else { return false };

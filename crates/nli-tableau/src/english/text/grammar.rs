@@ -47,7 +47,8 @@ pub(super) fn promote(phrase: &Phrase) -> [Option<(Category, Cost)>; 2] {
         VerbPhrase(Form::Base) => Some((Clause, 45)),
         VerbPhrase(Form::Present) if reads(phrase.words, 0, "do not") => Some((Clause, 30)),
         Adjective | AdjectivePhrase | Passive | VerbPhrase(Form::Gerund) => Some((Predicate, 0)),
-        NounPhrase(_) | PrepositionPhrase => Some((Predicate, 5)),
+        NounPhrase(_) => Some((Predicate, 5 + as_object(phrase) / 2)),
+        PrepositionPhrase => Some((Predicate, 5)),
         Infinitive | Complement => Some((Predicate, 25)),
         Adverb
             if phrase.is("here there home away back up down out in on off over outside inside") =>
@@ -58,7 +59,7 @@ pub(super) fn promote(phrase: &Phrase) -> [Option<(Category, Cost)>; 2] {
     };
     let second = match phrase.category {
         Verb(Form::Participle) => Some((Passive, when(INTRANSITIVE.contains(phrase.lemma), 30))),
-        NounPhrase(_) if is_time(phrase) => Some((PrepositionPhrase, 12)),
+        NounPhrase(_) if is_time(phrase) => Some((PrepositionPhrase, 8)),
         _ => None,
     };
     [first, second]
@@ -131,7 +132,8 @@ fn complement(verb: &Phrase, next: &Phrase) -> Option<(Relation, Category, Cost)
     let lemma = verb.lemma;
     let cost = match next.category {
         NounPhrase(_) if bare => {
-            let cost = when(INTRANSITIVE.contains(lemma), 35) + as_object(next);
+            let cost =
+                when(INTRANSITIVE.contains(lemma), 35) + when(is_time(next), 12) + as_object(next);
             return Some((Relation::Object, Transitive(form), cost));
         }
         NounPhrase(_) => {
@@ -159,7 +161,11 @@ fn complement(verb: &Phrase, next: &Phrase) -> Option<(Relation, Category, Cost)
 fn adjunct(verb: &Phrase, next: &Phrase) -> Option<(Relation, Category, Cost)> {
     let passive = verb.category == Passive;
     let (relation, cost) = match next.category {
-        PrepositionPhrase => (Relation::Oblique, 8 + when(next.words[0].is("of"), 25)),
+        PrepositionPhrase => {
+            let one_agent =
+                passive && verb.list == Some(Verb(Form::Participle)) && next.words[0].is("by");
+            (Relation::Oblique, 8 + when(next.words[0].is("of"), 25) - when(one_agent, 12))
+        }
         Adverb => {
             let misplaced = next.is("not never") && !matches!(verb.tag, Tag::Auxiliary(_));
             (Relation::Adverb, 5 + when(misplaced, 50))

@@ -10,6 +10,8 @@ const NEEDLESS_COMMA: Cost = 25;
 /// What *nor* and a phrasal *but* cost, unless a correlative announces them.
 const UNANNOUNCED: Cost = 15;
 
+const DETERMINERS: &str = "a an the some my your his her its our their no every";
+
 pub(super) fn combine(left: &Phrase, right: &Phrase) -> Option<Production> {
     let made = |category, stage, link, cost| Some(Production { category, stage, link, cost });
     match (left.category, left.stage, right.stage) {
@@ -102,9 +104,14 @@ fn conjoin(left: &Phrase, right: &Phrase, conjunction: Conjunction) -> Option<(C
             (left.category, tenses(a, b)? + when(perfect_and_past, 12) - 3)
         }
         (Clause, Clause) => {
-            // After "that", a clause joins the embedded one unless a comma closes it.
-            let open = left.mentions("that") && !right.mentions("that") && !right.after_comma;
-            (Clause, when(open, 22) + when(is_imperative(left) != is_imperative(right), 30) - 10)
+            // After "that" or "if", a clause joins the embedded one unless a comma closes it.
+            let embeds = |clause: &Phrase| clause.mentions("that if unless");
+            let open = embeds(left) && !embeds(right) && !right.after_comma;
+            (
+                Clause,
+                when(open, 22) + when(is_imperative(left) != is_imperative(right), 30)
+                    - when(opens_clearly(right), 10),
+            )
         }
         (Predicate, Predicate) => (Predicate, 15),
         (a, b) if a != b => return None,
@@ -123,6 +130,14 @@ fn conjoin(left: &Phrase, right: &Phrase, conjunction: Conjunction) -> Option<(C
     ))
 }
 
+/// Whether a clause starts with a name or a function word, which can be no verb.
+fn opens_clearly(clause: &Phrase) -> bool {
+    let first = &clause.words[0];
+    first.is_capitalised()
+        || first.is(DETERMINERS)
+        || first.is("i you he she it we they there then if")
+}
+
 fn is_imperative(clause: &Phrase) -> bool {
     clause.tag == Tag::Verb(Form::Base) && clause.words[0].lower == clause.lemma
 }
@@ -133,9 +148,7 @@ fn nouns(left: &Phrase, right: &Phrase) -> Cost {
         Tag::Number => 1,
         _ => 2,
     };
-    let determined = |phrase: &Phrase| {
-        phrase.words[0].is("a an the some my your his her its our their no every")
-    };
+    let determined = |phrase: &Phrase| phrase.words[0].is(DETERMINERS);
     let numbers = (left.tag == Tag::Number) != (right.tag == Tag::Number);
     when(kind(left) != kind(right) && !determined(left) && !determined(right), 12)
         + when(numbers, 20)

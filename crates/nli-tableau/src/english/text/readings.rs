@@ -81,8 +81,9 @@ pub(super) fn readings(words: &[Word], index: usize) -> Vec<Reading> {
     } else {
         let closed = readings.function_word();
         if !closed
-            || word
-                .is("like past back well even one can will might do does did have has had having")
+            || word.is(
+                "like past back well even one mine can will might do does did have has had having",
+            )
         {
             readings.content_word(if closed { 10 } else { 0 });
         }
@@ -113,7 +114,7 @@ fn tag_of(category: Category) -> Tag {
 }
 
 /// Function words, by category and cost.
-const FUNCTION_WORDS: [(Category, Cost, &str); 26] = [
+const FUNCTION_WORDS: [(Category, Cost, &str); 27] = [
     (Category::Determiner(Number::Singular), 0, "a an another each every this"),
     (Category::Determiner(Number::Singular), 10, "that much"),
     (Category::Determiner(Number::Singular), 35, "either neither"),
@@ -142,6 +143,7 @@ const FUNCTION_WORDS: [(Category, Cost, &str); 26] = [
     (Category::Complementizer, 0, "that whether what how why whatever"),
     (Category::Relativizer, 0, "that who whom which whose"),
     (Category::Relativizer, 15, "where when"),
+    (Category::Complementizer, 20, "who which where when"),
     (Category::Conjunction(Conjunction::And), 0, "and"),
     (Category::Conjunction(Conjunction::Or), 0, "or and/or"),
     (Category::Conjunction(Conjunction::Nor), 0, "nor"),

@@ -135,6 +135,9 @@ fn word_length(text: &str, first: char) -> usize {
         let joins = match character {
             '-' | '–' | '\'' | '’' | '/' | '&' => inside(next),
             ',' | ':' => previous.is_numeric() && next.is_numeric(),
+            '.' if text[..place].eq_ignore_ascii_case("no") => {
+                text[place + 1..].trim_start().starts_with(char::is_numeric)
+            }
             '.' => inside(next) || is_abbreviation(&text[..place].to_lowercase()),
             _ => inside(character),
         };
