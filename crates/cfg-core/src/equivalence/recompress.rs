@@ -8,11 +8,12 @@ use num_bigint::BigUint;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use rustc_hash::FxBuildHasher;
+use smallvec::{SmallVec, smallvec};
 
 use super::witness::{Piece, Program};
 
-/// Letters, each with its number of repeats.
-type Group = Vec<(usize, BigUint)>;
+/// Letters, each with the number of further copies, since zero needs no allocation.
+type Group = SmallVec<[(usize, BigUint); 2]>;
 
 #[derive(Clone)]
 enum Item {
@@ -26,8 +27,7 @@ pub(super) fn first_mismatch(program: &Program) -> Option<BigUint> {
     let mut lines: Vec<Vec<Item>> = Vec::new();
     for line in program {
         let item = |piece: &Piece| match *piece {
-            // No repeats at all: a key that no real group has.
-            Piece::Letter(t) => single(names.intern(vec![(t as usize, BigUint::ZERO)])),
+            Piece::Letter(t) => single(names.intern(smallvec![(t as usize, BigUint::ZERO)])),
             Piece::Line(line) => Item::Line(line),
         };
         lines.push(line.iter().map(item).collect());
@@ -90,7 +90,7 @@ fn push(items: &mut Vec<Item>, item: Item, joins: impl Fn(usize, usize) -> bool)
         && joins(last.0, next.0)
     {
         if last.0 == next.0 {
-            last.1 += &next.1;
+            last.1 += &next.1 + 1u8;
         } else {
             before.push(next.clone());
         }
@@ -100,7 +100,7 @@ fn push(items: &mut Vec<Item>, item: Item, joins: impl Fn(usize, usize) -> bool)
 }
 
 fn single(letter: usize) -> Item {
-    Item::Group(vec![(letter, 1u8.into())])
+    Item::Group(smallvec![(letter, BigUint::ZERO)])
 }
 
 /// The letters so far. Each stands for a group of earlier ones, or for a letter of the input.
@@ -113,7 +113,7 @@ struct Names {
 impl Names {
     fn name(&mut self, group: Group) -> usize {
         match &group[..] {
-            [(letter, repeats)] if repeats.bits() == 1 => *letter,
+            [(letter, more)] if *more == BigUint::ZERO => *letter,
             _ => self.intern(group),
         }
     }
@@ -124,14 +124,15 @@ impl Names {
             let parts = self.groups[letter].iter();
             self.lengths.push(match self.is_original(letter) {
                 true => 1u8.into(),
-                false => parts.map(|(part, repeats)| &self.lengths[*part] * repeats).sum(),
+                false => parts.map(|(part, more)| &self.lengths[*part] * (more + 1u8)).sum(),
             });
         }
         letter
     }
 
+    /// A letter of the input is kept as a group of one, which is never named otherwise.
     fn is_original(&self, letter: usize) -> bool {
-        self.groups[letter][0].1 == BigUint::ZERO
+        matches!(&self.groups[letter][..], [(_, more)] if *more == BigUint::ZERO)
     }
 
     /// Each word is a stack, with its next letter last.
@@ -140,7 +141,7 @@ impl Names {
         loop {
             let (x, y) = (first.last()?, second.last()?);
             if x.0 == y.0 {
-                let repeats = (&x.1).min(&y.1).clone();
+                let repeats = (&x.1).min(&y.1) + 1u8;
                 position += &self.lengths[x.0] * &repeats;
                 take(&mut first, &repeats);
                 take(&mut second, &repeats);
@@ -157,7 +158,7 @@ impl Names {
 }
 
 fn take(stack: &mut Group, repeats: &BigUint) {
-    let top = stack.len() - 1;
-    stack[top].1 -= repeats;
-    stack.pop_if(|(_, left)| *left == BigUint::ZERO);
+    if let Some((letter, more)) = stack.pop().filter(|(_, more)| more >= repeats) {
+        stack.push((letter, more - repeats));
+    }
 }

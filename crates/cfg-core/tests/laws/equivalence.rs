@@ -158,17 +158,25 @@ fn a_difference_at_length_two_to_the_twenty_is_found() {
 
 #[test]
 fn huge_words_are_compared_even_if_no_two_cuts_line_up() {
-    let half = BigUint::from(1u8) << 70;
-    let twos = format!("s ::= x70 'c' x70 s? '.'{}", powers("x", "ab", 2, 70));
+    let half = BigUint::from(1u8) << 33;
+    let twos = format!("s ::= x33 'c' x33 s? '.'{}", powers("x", "ab", 2, 33));
     let threes = |middle: &str| {
         let run = repeated("y", 3, &(&half - 1u8));
-        format!("s ::= 'a' {run} 'b' {middle} 'a' {run} 'b' s? '.'{}", powers("y", "ba", 3, 45))
+        format!("s ::= 'a' {run} 'b' {middle} 'a' {run} 'b' s? '.'{}", powers("y", "ba", 3, 21))
     };
     assert!(difference(&twos, &threes("'c'")).is_none());
     for (middle, side) in [("[cd]", Side::Second), ("'cc'", Side::First)] {
         let witness = difference(&twos, &threes(middle)).unwrap();
         assert_eq!((witness.side(), witness.length()), (side, &(&half * 4u8 + 2u8)));
     }
+}
+
+#[test]
+fn norms_may_pass_every_machine_word() {
+    let tower = powers("x", "a", 2, 200);
+    let witness =
+        difference(&format!("s ::= x200 x200{tower}"), &format!("s ::= x200 x199{tower}"));
+    assert_eq!(*witness.unwrap().length(), BigUint::from(3u8) << 199);
 }
 
 #[test]

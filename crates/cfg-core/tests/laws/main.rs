@@ -11,3 +11,4 @@ mod parse_costs;
 mod parsers;
 mod random;
 mod random_simple;
+mod readable;

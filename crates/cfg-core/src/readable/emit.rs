@@ -1,0 +1,70 @@
+//! From rules of regular expressions to a [`Grammar`].
+
+use rustc_hash::FxHashMap;
+
+use super::names::Namer;
+use super::rules::Rules;
+use super::terms::{Node, Term};
+use crate::{Body, Grammar, GrammarBuilder, Nonterminal, Symbol};
+
+pub(super) fn emit(rules: &Rules) -> Grammar {
+    let mut builder = GrammarBuilder::new(rules.terms.terminals.clone());
+    let mut namer = Namer::new(rules);
+    let live = rules.live().0;
+    let is_start_used = live.iter().any(|&rule| rules.mentioned(rules.bodies[rule]).contains(&0));
+    let mut name = |rule| if rule > 0 || is_start_used { namer.name(rule) } else { "start".into() };
+    let heads = live.iter().map(|&rule| (rule, builder.fresh(&name(rule)))).collect();
+    let mut emitter = Emitter { rules, builder, heads, symbols: FxHashMap::default() };
+    for rule in live {
+        for body in emitter.bodies(rules.bodies[rule]) {
+            emitter.builder.add(emitter.heads[&rule], body);
+        }
+    }
+    emitter.builder.build(emitter.heads[&0]).expect("every symbol comes from this builder")
+}
+
+struct Emitter<'r> {
+    rules: &'r Rules,
+    builder: GrammarBuilder,
+    heads: FxHashMap<usize, Nonterminal>,
+    symbols: FxHashMap<Term, Symbol>,
+}
+
+impl Emitter<'_> {
+    /// Alternatives that start with a name come first, and the others by their first terminals.
+    fn bodies(&mut self, term: Term) -> Vec<Body> {
+        let terms = &self.rules.terms;
+        let parts = if let Node::Choice(parts) = &terms[term] { &parts[..] } else { &[term] };
+        let mut sequences: Vec<Vec<Term>> = parts.iter().map(|&part| terms.items(part)).collect();
+        let key = |item: &Term| match &terms[*item] {
+            Node::Rule(rule) => (0, self.heads[rule].index()),
+            Node::Class(class) => (1, class.first().unwrap_or(0) as usize),
+            _ => (2, 0),
+        };
+        sequences.sort_by_cached_key(|items| items.iter().map(key).collect::<Vec<_>>());
+        sequences
+            .iter()
+            .map(|items| items.iter().map(|&item| self.symbol(item)).collect())
+            .collect()
+    }
+
+    fn symbol(&mut self, term: Term) -> Symbol {
+        if let Some(&known) = self.symbols.get(&term) {
+            return known;
+        }
+        let symbol = match &self.rules.terms[term] {
+            Node::Class(class) => self.builder.class(class.clone()),
+            Node::Rule(rule) => self.heads[rule].into(),
+            &Node::Repeat(operator, part) => {
+                let operand = self.bodies(part);
+                self.builder.apply(operator, operand)
+            }
+            Node::Choice(_) | Node::Sequence(_) => {
+                let operand = self.bodies(term);
+                self.builder.group(operand)
+            }
+        };
+        self.symbols.insert(term, symbol);
+        symbol
+    }
+}

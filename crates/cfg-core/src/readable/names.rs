@@ -1,0 +1,226 @@
+//! Names that hint at what a rule derives.
+
+use rustc_hash::FxHashMap;
+
+use super::cues::{DELIMITERS, is_blank};
+use super::rules::Rules;
+use super::terms::{Node, Term};
+use crate::{Operator, RangeSet, TerminalKind};
+
+/// How many names are followed to learn what a rule is made of.
+const REACH: usize = 3;
+
+const DIGITS: &str = "0123456789";
+const LETTERS: &str = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
+
+const OPERATORS: &str = "+-*/<>=&|^!";
+const MARKS: [(char, &str); 10] = [
+    (',', "comma"),
+    ('.', "dot"),
+    (':', "colon"),
+    (';', "semicolon"),
+    ('/', "slash"),
+    ('?', "question"),
+    ('#', "hash"),
+    ('@', "at"),
+    ('=', "equals"),
+    ('-', "dash"),
+];
+
+/// Whether `term` is of a kind that a reader would look for under its own name.
+pub(super) fn is_recognisable(rules: &Rules, term: Term) -> bool {
+    let name = Namer::new(rules).describe(term, 2);
+    ["list", "map", "number", "call", "escape"].contains(&&name[..])
+        || DELIMITERS.iter().any(|pair| pair.2 == name)
+}
+
+/// Suggests names. They are not yet distinct.
+pub(super) struct Namer<'r> {
+    rules: &'r Rules,
+    names: FxHashMap<(Term, usize), String>,
+    alphabets: FxHashMap<(Term, usize), RangeSet>,
+}
+
+impl<'r> Namer<'r> {
+    pub(super) fn new(rules: &'r Rules) -> Self {
+        Self { rules, names: FxHashMap::default(), alphabets: FxHashMap::default() }
+    }
+
+    pub(super) fn name(&mut self, rule: usize) -> String {
+        self.describe(self.rules.bodies[rule], REACH)
+    }
+
+    fn describe(&mut self, term: Term, reach: usize) -> String {
+        if let Some(known) = self.names.get(&(term, reach)) {
+            return known.clone();
+        }
+        let Rules { terms, bodies } = self.rules;
+        let name = match (self.by_characters(term), &terms[term]) {
+            (Some(name), _) => name.to_owned(),
+            (_, Node::Rule(rule)) if reach > 0 => self.describe(bodies[*rule], reach - 1),
+            (_, Node::Rule(_)) => "item".to_owned(),
+            (_, Node::Class(_)) => "word".to_owned(),
+            (_, Node::Repeat(Operator::Optional, part)) => self.describe(*part, reach),
+            (_, Node::Repeat(_, part)) => self.list_of(*part, reach),
+            (_, Node::Choice(parts)) => self.describe_choice(parts, reach),
+            (_, Node::Sequence(items)) => self.describe_sequence(items, reach),
+        };
+        self.names.insert((term, reach), name.clone());
+        name
+    }
+
+    fn describe_choice(&mut self, parts: &[Term], reach: usize) -> String {
+        let terms = &self.rules.terms;
+        let is_wide = |&part: &Term| matches!(&terms[part], Node::Class(c) if c.len() > 60);
+        let keywords = parts.iter().filter(|&&p| !self.keyword(&terms.items(p)).is_empty()).count();
+        if parts.iter().all(|&part| terms.is_text(part)) {
+            return if keywords > 0 { "keyword" } else { "symbol" }.to_owned();
+        }
+        let mut names: Vec<String> = parts.iter().map(|&part| self.describe(part, reach)).collect();
+        let count = |wanted: fn(&str) -> bool| names.iter().filter(|name| wanted(name)).count();
+        let name = match () {
+            () if parts.iter().any(is_wide) && parts.len() <= 3 => "char",
+            () if count(|name| name.ends_with("_clause")) > 1 => "statement",
+            () if count(|name| name == "expression") > 0 => "condition",
+            () if count(|name| {
+                ["number", "string", "name", "integer", "quoted"].contains(&name)
+            }) > 0 =>
+            {
+                "value"
+            }
+            () if count(|name| name == "parens") > 0 => "term",
+            () => "item",
+        };
+        names.dedup();
+        if names.len() == 1 { names.remove(0) } else { name.to_owned() }
+    }
+
+    fn describe_sequence(&mut self, items: &[Term], reach: usize) -> String {
+        let Rules { terms, bodies } = self.rules;
+        let items: Vec<Term> =
+            items.iter().copied().filter(|&i| !is_blank(terms, bodies, i)).collect();
+        let (first, last) = match items[..] {
+            [] => return "blank".to_owned(),
+            [only] => return self.describe(only, reach),
+            [first, .., last] => (first, last),
+        };
+        let ends = (terms.char(first), terms.char(last));
+        let has = |marks| items[1..].iter().any(|&item| self.shows(item, marks, 0));
+        let holds = |marks| items[1..].iter().any(|&item| self.shows(item, marks, 4));
+        let keyword = self.keyword(&items);
+        let again = terms.starred(last).map(|body| terms.items(body));
+        let separator = again.as_ref().and_then(|again| again.split(|&item| item == first).next());
+        let name = match ends {
+            (Some('['), Some(']')) if holds(",") => "list",
+            (Some('{'), Some('}')) if holds(",") && holds(":=") => "map",
+            _ if let Some(pair) = DELIMITERS.iter().find(|d| ends == (Some(d.0), Some(d.1))) => {
+                pair.2
+            }
+            (Some('<'), _) => "element",
+            (Some('\\' | '%'), _) => "escape",
+            _ if items.iter().all(|&item| terms.char(item).is_some()) => "keyword",
+            _ if !keyword.is_empty() => return format!("{keyword}_clause"),
+            _ if let Some(separator) =
+                separator.filter(|s| Some(s.len()) != again.as_ref().map(Vec::len)) =>
+            {
+                if !separator.iter().any(|&item| self.shows(item, OPERATORS, 0)) {
+                    return self.list_of(first, reach);
+                }
+                "expression"
+            }
+            (Some(c), _) if let Some(mark) = MARKS.iter().find(|mark| mark.0 == c) => {
+                return format!("{}_part", mark.1);
+            }
+            (None, _) if has(":=") && !has("<>!") && items.len() <= 4 => "pair",
+            (None, _) if has("+-*/=&|^") && terms.char(last).is_none() && items.len() <= 6 => {
+                "expression"
+            }
+            (None, Some(')')) if has("(") => "call",
+            _ => "part",
+        };
+        name.to_owned()
+    }
+
+    fn list_of(&mut self, element: Term, reach: usize) -> String {
+        match &self.describe(element, reach)[..] {
+            "char" => "text".to_owned(),
+            name if name.contains('_') || name.ends_with('s') => "items".to_owned(),
+            name => format!("{name}s"),
+        }
+    }
+
+    /// Whether `term` is one of `marks`, or has one within `depth` levels.
+    fn shows(&self, term: Term, marks: &str, depth: usize) -> bool {
+        let Rules { terms, bodies } = self.rules;
+        match &terms[term] {
+            Node::Class(class) => {
+                !matches!(terms.terminals.kind(), TerminalKind::Words(_))
+                    && class.len() <= 8
+                    && marks.chars().any(|c| class.contains(c.into()))
+            }
+            Node::Rule(rule) => depth > 0 && self.shows(bodies[*rule], marks, depth / 2),
+            node => {
+                depth > 0 && node.parts().iter().any(|&part| self.shows(part, marks, depth - 1))
+            }
+        }
+    }
+
+    /// The word that `items` start with, in lower case, if it is a plain one.
+    fn keyword(&self, items: &[Term]) -> String {
+        let terms = &self.rules.terms;
+        let single =
+            |item: &Term| if let Node::Class(c) = &terms[*item] { c.as_single() } else { None };
+        let word = items.first().and_then(single).and_then(|t| terms.terminals.word(t));
+        let text: String = word
+            .map_or_else(|| items.iter().map_while(|&i| terms.char(i)).collect(), str::to_owned);
+        let word: String = text.chars().take_while(char::is_ascii_alphabetic).take(16).collect();
+        if word.len() > 1 { word.to_ascii_lowercase() } else { String::new() }
+    }
+
+    /// A name for a token, from the characters that it is made of.
+    fn by_characters(&mut self, term: Term) -> Option<&'static str> {
+        let terms = &self.rules.terms;
+        if let TerminalKind::Words(_) = terms.terminals.kind() {
+            return None;
+        }
+        let alphabet = self.alphabet(term, REACH);
+        let set = |parts: &[&str]| parts.concat().chars().collect::<RangeSet>();
+        let only = |parts: &[&str]| alphabet.is_subset(&set(parts));
+        let has = |part: &str| !alphabet.is_disjoint(&set(&[part]));
+        let is_class = matches!(terms[term], Node::Class(_));
+        let is_text = |&part: &Term| terms.is_text(part);
+        let either = |one, many| Some(if is_class { one } else { many });
+        match () {
+            () if only(&["\r\n"]) => Some("newline"),
+            () if only(&[" \t\r\n\x0B\x0C"]) => either("space", "ws"),
+            () if only(&[DIGITS]) => either("digit", "integer"),
+            () if only(&[DIGITS, "abcdefABCDEF"]) && has(DIGITS) && (has("f") || has("F")) => {
+                Some("hex")
+            }
+            () if !is_class && terms.alternatives(term).iter().all(is_text) => None,
+            () if only(&[DIGITS, "+-._eE"]) && has(DIGITS) => either("char", "number"),
+            () if only(&[LETTERS]) => either("letter", "name"),
+            () if only(&[LETTERS, DIGITS, "_-"]) && has(LETTERS) => either("name_char", "name"),
+            () if is_class && only(&[OPERATORS]) => Some("operator"),
+            () if only(&[LETTERS, DIGITS, "_-.:$"]) && has("q") && !is_class => Some("name"),
+            () => is_class.then_some("char"),
+        }
+    }
+
+    /// The terminals in `term`, or all of them if that takes following too many names.
+    fn alphabet(&mut self, term: Term, reach: usize) -> RangeSet {
+        if let Some(known) = self.alphabets.get(&(term, reach)) {
+            return known.clone();
+        }
+        let Rules { terms, bodies } = self.rules;
+        let alphabet = match &terms[term] {
+            Node::Class(class) => class.clone(),
+            Node::Rule(_) if reach == 0 => terms.terminals.all(),
+            Node::Rule(rule) => self.alphabet(bodies[*rule], reach - 1),
+            node => (node.parts().iter())
+                .fold(RangeSet::new(), |all, &part| all.union(&self.alphabet(part, reach))),
+        };
+        self.alphabets.insert((term, reach), alphabet.clone());
+        alphabet
+    }
+}

@@ -1,0 +1,129 @@
+//! A grammar of regular expressions, and the walks that every rewriting step needs.
+
+use indexmap::IndexSet;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use super::terms::{EMPTY, NAME_WIDTH, Node, Term, Terms};
+use crate::Operator;
+
+/// Nothing deeper is put inside another expression, which bounds all recursion on terms.
+pub(super) const MAX_DEPTH: usize = 24;
+/// Nor is anything with more parts, which bounds what copying can add.
+pub(super) const MAX_ITEMS: usize = 128;
+
+pub(super) struct Rules {
+    pub(super) terms: Terms,
+    /// Rule 0 is the start. A rule that is no longer used keeps its place.
+    pub(super) bodies: Vec<Term>,
+}
+
+impl Rules {
+    /// The rules and terms in use, in the order in which a reader meets them.
+    pub(super) fn live(&self) -> (Vec<usize>, IndexSet<Term, FxBuildHasher>) {
+        let mut rules: IndexSet<usize, FxBuildHasher> = [0].into_iter().collect();
+        let mut terms = IndexSet::default();
+        let mut next = 0;
+        while let Some(&rule) = rules.get_index(next) {
+            next += 1;
+            let mut agenda = vec![self.bodies[rule]];
+            while let Some(term) = agenda.pop() {
+                if terms.insert(term) {
+                    agenda.extend(self.terms[term].parts().iter().rev());
+                    if let Node::Rule(used) = self.terms[term] {
+                        rules.insert(used);
+                    }
+                }
+            }
+        }
+        (rules.into_iter().collect(), terms)
+    }
+
+    /// How often each term is printed, if those that are `named` are printed once.
+    pub(super) fn uses(&self, named: impl Fn(&Node) -> bool) -> FxHashMap<Term, usize> {
+        let (rules, mut terms) = self.live();
+        let mut uses: FxHashMap<Term, usize> = FxHashMap::default();
+        rules.iter().for_each(|&rule| *uses.entry(self.bodies[rule]).or_default() += 1);
+        terms.sort_unstable();
+        for term in terms.into_iter().rev() {
+            let times = if named(&self.terms[term]) { 1 } else { uses[&term].min(1 << 20) };
+            self.terms[term].parts().iter().for_each(|&p| *uses.entry(p).or_default() += times);
+        }
+        uses
+    }
+
+    /// Roughly how many characters the grammar takes to print.
+    pub(super) fn width(&self) -> usize {
+        let line = |rule: usize| 2 * NAME_WIDTH + self.terms.width(self.bodies[rule]);
+        self.live().0.into_iter().map(line).sum()
+    }
+
+    /// The rules that `term` names.
+    pub(super) fn mentioned(&self, term: Term) -> Vec<usize> {
+        let mut seen: IndexSet<Term, FxBuildHasher> = [term].into_iter().collect();
+        let (mut next, mut rules) = (0, Vec::new());
+        while let Some(&term) = seen.get_index(next) {
+            next += 1;
+            match &self.terms[term] {
+                Node::Rule(rule) => rules.push(*rule),
+                node => seen.extend(node.parts()),
+            }
+        }
+        rules
+    }
+
+    /// A new rule for `body`, as a term.
+    pub(super) fn define(&mut self, body: Term) -> Term {
+        self.bodies.push(body);
+        self.terms.rule(self.bodies.len() - 1)
+    }
+
+    /// Rebuilds the rules in use from the leaves up. `step` gets each term as it was, and as it is
+    /// with its parts rebuilt.
+    pub(super) fn rewrite(
+        &mut self,
+        choose: Choose,
+        mut step: impl FnMut(&mut Self, Term, Term) -> Term,
+    ) {
+        self.bottom_up(|rules, old, parts| {
+            let new = rules.rebuilt(old, &parts, choose);
+            step(rules, old, new)
+        });
+    }
+
+    /// Likewise, but `step` edits the rebuilt parts of each term, which stand where the old did.
+    pub(super) fn rewrite_parts(&mut self, mut step: impl FnMut(&mut Self, Term, &mut Vec<Term>)) {
+        self.bottom_up(|rules, old, mut parts| {
+            step(rules, old, &mut parts);
+            rules.with_parts(old, &parts)
+        });
+    }
+
+    fn bottom_up(&mut self, mut step: impl FnMut(&mut Self, Term, Vec<Term>) -> Term) {
+        let (rules, mut terms) = self.live();
+        terms.sort_unstable();
+        let mut new: FxHashMap<Term, Term> = FxHashMap::default();
+        for old in terms {
+            let parts = self.terms[old].parts().iter().map(|part| new[part]).collect();
+            new.insert(old, step(self, old, parts));
+        }
+        rules.into_iter().for_each(|rule| self.bodies[rule] = new[&self.bodies[rule]]);
+    }
+
+    pub(super) fn with_parts(&mut self, term: Term, parts: &[Term]) -> Term {
+        self.rebuilt(term, parts, Terms::choice)
+    }
+
+    /// `term` with other parts. `choose` builds a choice.
+    pub(super) fn rebuilt(&mut self, term: Term, parts: &[Term], choose: Choose) -> Term {
+        match self.terms[term] {
+            ref node if node.parts() == parts => term,
+            Node::Choice(_) => choose(&mut self.terms, parts),
+            Node::Repeat(Operator::Optional, _) => choose(&mut self.terms, &[EMPTY, parts[0]]),
+            Node::Repeat(operator, _) => self.terms.repeat(operator, parts[0]),
+            _ => self.terms.sequence(parts),
+        }
+    }
+}
+
+/// [`Terms::choice`] or [`Terms::factored`].
+pub(super) type Choose = fn(&mut Terms, &[Term]) -> Term;

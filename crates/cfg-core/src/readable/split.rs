@@ -1,0 +1,67 @@
+//! Splitting rules that are too long for a line.
+
+use std::cmp::Reverse;
+
+use rustc_hash::FxHashMap;
+
+use super::names::is_recognisable;
+use super::rules::Rules;
+use super::terms::{NAME_WIDTH, Node, Term};
+
+/// A choice wider than this takes several lines, and a sequence is split.
+const LINE_WIDTH: usize = 84;
+/// A part narrower than this is not worth a name just to shorten a line.
+const PART_WIDTH: usize = 24;
+
+/// The name given to each part so far.
+type Named = FxHashMap<Term, Term>;
+
+impl Rules {
+    /// Names the recognisable alternatives of a long choice, and the widest groups of a sequence.
+    pub(super) fn split_long(&mut self) {
+        let mut agenda = self.live().0;
+        let mut named = Named::default();
+        while let Some(rule) = agenda.pop() {
+            let (body, before) = (self.bodies[rule], self.bodies.len());
+            self.bodies[rule] = match self.terms[body].clone() {
+                Node::Choice(mut parts) if self.terms.width(body) > LINE_WIDTH => {
+                    for part in &mut parts {
+                        *part = match self.is_bulky(*part) && is_recognisable(self, *part) {
+                            true => self.name(*part, &mut named),
+                            false => self.shortened(*part, &mut named),
+                        };
+                    }
+                    self.terms.choice(&parts)
+                }
+                _ => self.shortened(body, &mut named),
+            };
+            agenda.extend(before..self.bodies.len());
+        }
+    }
+
+    fn shortened(&mut self, term: Term, named: &mut Named) -> Term {
+        let mut excess = self.terms.width(term).saturating_sub(LINE_WIDTH);
+        let mut items = self.terms.items(term);
+        let mut widest_first: Vec<&mut Term> = items.iter_mut().collect();
+        widest_first.sort_by_key(|item| Reverse(self.terms.width(**item)));
+        for item in widest_first {
+            let core = if let Node::Repeat(_, core) = self.terms[*item] { core } else { *item };
+            if excess > 0 && self.is_bulky(core) {
+                excess = excess.saturating_sub(self.terms.width(core) - NAME_WIDTH);
+                let name = self.name(core, named);
+                *item = if core == *item { name } else { self.with_parts(*item, &[name]) };
+            }
+        }
+        self.terms.sequence(&items)
+    }
+
+    fn is_bulky(&self, term: Term) -> bool {
+        self.terms.depth(term) > 0
+            && self.terms.width(term) >= PART_WIDTH
+            && !self.terms.is_text(term)
+    }
+
+    fn name(&mut self, term: Term, named: &mut Named) -> Term {
+        *named.entry(term).or_insert_with(|| self.define(term))
+    }
+}

@@ -1,0 +1,321 @@
+//! Regular expressions over classes and rules, shared and simplified as they are built.
+
+use indexmap::{IndexMap, IndexSet};
+use rustc_hash::FxBuildHasher;
+
+use crate::{Operator, RangeSet, TerminalKind, Terminals};
+
+/// An expression. Equal expressions are equal terms, and a term is greater than its parts.
+pub(super) type Term = usize;
+
+/// The empty word.
+pub(super) const EMPTY: Term = 0;
+
+/// The width that a rule's name is taken to have.
+pub(super) const NAME_WIDTH: usize = 5;
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) enum Node {
+    Class(RangeSet),
+    Rule(usize),
+    Sequence(Vec<Term>),
+    /// Sorted, and without the empty word.
+    Choice(Vec<Term>),
+    /// The operator is `?`, `*` or `+`.
+    Repeat(Operator, Term),
+}
+
+impl Node {
+    pub(super) fn parts(&self) -> &[Term] {
+        match self {
+            Self::Class(_) | Self::Rule(_) => &[],
+            Self::Sequence(parts) | Self::Choice(parts) => parts,
+            Self::Repeat(_, part) => std::slice::from_ref(part),
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Size {
+    /// Roughly how many characters it takes to print.
+    width: usize,
+    depth: usize,
+}
+
+/// The start or the end of a sequence.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum End {
+    Front,
+    Back,
+}
+
+impl End {
+    /// The `count` items at this end, and the others.
+    pub(super) fn split(self, items: &[Term], count: usize) -> (&[Term], &[Term]) {
+        match self {
+            Self::Front => items.split_at(count),
+            Self::Back => (&items[items.len() - count..], &items[..items.len() - count]),
+        }
+    }
+
+    /// The item that has `index` others between it and this end.
+    pub(super) fn item(self, items: &[Term], index: usize) -> Option<Term> {
+        let from_back = || items.len().checked_sub(index + 1);
+        items.get(if self == Self::Front { index } else { from_back()? }).copied()
+    }
+
+    /// `outer` at this end of `inner`.
+    pub(super) fn attach(self, outer: &[Term], inner: &[Term]) -> Vec<Term> {
+        if self == Self::Front { [outer, inner] } else { [inner, outer] }.concat()
+    }
+}
+
+pub(super) struct Terms {
+    pub(super) terminals: Terminals,
+    nodes: IndexMap<Node, Size, FxBuildHasher>,
+    /// How many parts have been handled, as a measure of time and memory.
+    pub(super) work: usize,
+}
+
+impl std::ops::Index<Term> for Terms {
+    type Output = Node;
+
+    fn index(&self, term: Term) -> &Node {
+        self.nodes.get_index(term).expect("terms are only made here").0
+    }
+}
+
+impl Terms {
+    pub(super) fn new(terminals: Terminals) -> Self {
+        let mut terms = Self { terminals, nodes: IndexMap::default(), work: 0 };
+        terms.intern(Node::Sequence(Vec::new()));
+        terms
+    }
+
+    pub(super) fn width(&self, term: Term) -> usize {
+        self.nodes[term].width
+    }
+
+    pub(super) fn depth(&self, term: Term) -> usize {
+        self.nodes[term].depth
+    }
+
+    /// The character, if `term` is a single one.
+    pub(super) fn char(&self, term: Term) -> Option<char> {
+        match (&self[term], self.terminals.kind()) {
+            (Node::Class(class), TerminalKind::Chars | TerminalKind::Bytes) => {
+                char::from_u32(class.as_single()?)
+            }
+            _ => None,
+        }
+    }
+
+    /// Whether `term` is literal text.
+    pub(super) fn is_text(&self, term: Term) -> bool {
+        self.items(term).iter().all(|&item| self.char(item).is_some())
+    }
+
+    pub(super) fn is_letter(&self, term: Term) -> bool {
+        self.char(term).is_some_and(char::is_alphabetic)
+    }
+
+    /// Whether the place before `items[at]` is inside a word.
+    pub(super) fn splits_word(&self, items: &[Term], at: usize) -> bool {
+        (1..items.len()).contains(&at) && self.is_letter(items[at - 1]) && self.is_letter(items[at])
+    }
+
+    /// `term` as a sequence.
+    pub(super) fn items(&self, term: Term) -> Vec<Term> {
+        if let Node::Sequence(items) = &self[term] { items.clone() } else { vec![term] }
+    }
+
+    /// `term` as a choice.
+    pub(super) fn alternatives(&self, term: Term) -> Vec<Term> {
+        match &self[term] {
+            Node::Choice(alternatives) => alternatives.clone(),
+            &Node::Repeat(Operator::Optional, part) => {
+                [vec![EMPTY], self.alternatives(part)].concat()
+            }
+            _ => vec![term],
+        }
+    }
+
+    pub(super) fn class(&mut self, class: RangeSet) -> Term {
+        self.intern(Node::Class(class))
+    }
+
+    pub(super) fn rule(&mut self, rule: usize) -> Term {
+        self.intern(Node::Rule(rule))
+    }
+
+    pub(super) fn repeat(&mut self, operator: Operator, part: Term) -> Term {
+        match self[part] {
+            _ if part == EMPTY => EMPTY,
+            Node::Repeat(inner, _) if inner == operator => part,
+            Node::Repeat(_, core) => self.repeat(Operator::Star, core),
+            _ => self.intern(Node::Repeat(operator, part)),
+        }
+    }
+
+    /// The parts in turn, with `x x*` and `x* x` as `x+`.
+    pub(super) fn sequence(&mut self, parts: &[Term]) -> Term {
+        let mut items: Vec<Term> = Vec::new();
+        for item in parts.iter().flat_map(|&part| self.items(part)).collect::<Vec<_>>() {
+            items.push(item);
+            let (star, once) = match items[..] {
+                [.., last] if self.starred(last).is_some() => (last, End::Front),
+                [.., before, _] => (before, End::Back),
+                _ => continue,
+            };
+            let Some(part) = self.starred(star) else { continue };
+            let pattern = once.attach(&self.items(part), &[star]);
+            if items.ends_with(&pattern) {
+                items.truncate(items.len() - pattern.len());
+                items.push(self.repeat(Operator::Plus, part));
+            }
+        }
+        if let [only] = items[..] { only } else { self.intern(Node::Sequence(items)) }
+    }
+
+    /// The `x` of `x*`.
+    pub(super) fn starred(&self, term: Term) -> Option<Term> {
+        if let Node::Repeat(Operator::Star, part) = self[term] { Some(part) } else { None }
+    }
+
+    /// Any of the parts, with common ends taken out.
+    pub(super) fn factored(&mut self, parts: &[Term]) -> Term {
+        let mut alternatives = self.flattened(parts);
+        for end in [End::Back, End::Front] {
+            if alternatives.len() > 1 {
+                let fewer = self.factor(alternatives, end);
+                alternatives = self.flattened(&fewer);
+            }
+        }
+        self.choice(&alternatives)
+    }
+
+    /// Any of the parts. The language of no parts has no term, so that gives the empty word.
+    pub(super) fn choice(&mut self, parts: &[Term]) -> Term {
+        let mut alternatives = self.flattened(parts);
+        let is_optional = alternatives.first() == Some(&EMPTY);
+        let mut ranges = Vec::new();
+        alternatives.retain(|&term| match &self[term] {
+            Node::Class(class) => {
+                ranges.extend(class.ranges());
+                false
+            }
+            _ => term != EMPTY,
+        });
+        if !ranges.is_empty() {
+            alternatives.push(self.class(RangeSet::from_ranges(ranges)));
+            alternatives.sort_unstable();
+        }
+        // `( x+ | y )?` is `x* | y`.
+        for term in &mut alternatives {
+            if let (true, &Node::Repeat(Operator::Plus, part)) = (is_optional, &self[*term]) {
+                *term = self.repeat(Operator::Star, part);
+                return self.choice(&alternatives);
+            }
+        }
+        let term = match alternatives[..] {
+            [] => EMPTY,
+            [only] => only,
+            _ => self.intern(Node::Choice(alternatives)),
+        };
+        if is_optional { self.repeat(Operator::Optional, term) } else { term }
+    }
+
+    fn flattened(&mut self, parts: &[Term]) -> Vec<Term> {
+        let mut all: Vec<Term> = parts.iter().flat_map(|&part| self.alternatives(part)).collect();
+        all.sort_unstable();
+        all.dedup();
+        self.work += all.len();
+        all
+    }
+
+    fn factor(&mut self, alternatives: Vec<Term>, end: End) -> Vec<Term> {
+        // In `x ( a | b ) | a | b`, the last two are one alternative, which ends like the first.
+        let mut whole: IndexSet<Term, FxBuildHasher> = alternatives.iter().copied().collect();
+        for &alternative in &alternatives {
+            let Some(outer) = end.item(&self.items(alternative), 0) else { continue };
+            let inner = self.alternatives(outer);
+            if inner.len() > 1
+                && whole.contains(&alternative)
+                && inner.iter().all(|t| whole.contains(t))
+            {
+                inner.iter().for_each(|term| _ = whole.swap_remove(term));
+                whole.insert(outer);
+            }
+        }
+
+        let mut groups: IndexMap<Option<Term>, Vec<Vec<Term>>, FxBuildHasher> = IndexMap::default();
+        for items in whole.into_iter().map(|alternative| self.items(alternative)) {
+            groups.entry(end.item(&items, 0)).or_default().push(items);
+        }
+        let mut factored = Vec::new();
+        for group in groups.into_values() {
+            let count = self.common(&group, end);
+            if group.len() == 1 || count == 0 {
+                factored.extend(group.iter().map(|items| self.sequence(items)));
+                continue;
+            }
+            let rests: Vec<Term> =
+                group.iter().map(|items| self.sequence(end.split(items, count).1)).collect();
+            let rest = self.factored(&rests);
+            factored.push(self.sequence(&end.attach(end.split(&group[0], count).0, &[rest])));
+        }
+        factored
+    }
+
+    /// How many items all sequences share at one end, without splitting a word.
+    fn common(&self, group: &[Vec<Term>], end: End) -> usize {
+        let is_shared = |&index: &usize| {
+            group.iter().all(|items| end.item(items, index) == end.item(&group[0], index))
+        };
+        let most = (0..group[0].len()).take_while(is_shared).count();
+        let splits = |items: &Vec<Term>, count| {
+            self.splits_word(items, if end == End::Front { count } else { items.len() - count })
+        };
+        (1..=most).rfind(|&count| !group.iter().any(|items| splits(items, count))).unwrap_or(0)
+    }
+
+    fn intern(&mut self, node: Node) -> Term {
+        self.work += node.parts().len() + 1;
+        if let Some(known) = self.nodes.get_index_of(&node) {
+            return known;
+        }
+        let parts = node.parts().iter();
+        let inside = parts.clone().map(|&part| self.width(part)).sum::<usize>();
+        let width = match &node {
+            Node::Class(class) => self.class_width(class),
+            Node::Rule(_) => NAME_WIDTH + 1,
+            Node::Sequence(items) => {
+                // A run of characters shares one pair of quotes.
+                let is_run = |pair: &&[Term]| pair.iter().all(|&item| self.char(item).is_some());
+                inside - 3 * items.windows(2).filter(is_run).count()
+            }
+            Node::Choice(alternatives) => inside + 2 * alternatives.len() + 2,
+            &Node::Repeat(_, part) if matches!(self[part], Node::Sequence(_)) => inside + 5,
+            Node::Repeat(..) => inside + 1,
+        };
+        let depth = parts.map(|&part| self.depth(part) + 1).max().unwrap_or(0);
+        self.nodes.insert_full(node, Size { width: width.min(1 << 20), depth }).0
+    }
+
+    fn class_width(&self, class: &RangeSet) -> usize {
+        if let TerminalKind::Words(_) = self.terminals.kind() {
+            return class.iter().filter_map(|t| self.terminals.word(t)).map(|w| w.len() + 3).sum();
+        }
+        let width = |set: &RangeSet| {
+            let end = |terminal| if (0x21..0x7F).contains(&terminal) { 1 } else { 4 };
+            let ranges = set.ranges().map(|range| range.into_inner());
+            ranges.map(|(low, high)| end(low) + if low < high { 1 + end(high) } else { 0 }).sum()
+        };
+        match class.as_single() {
+            Some(_) => 4,
+            None => {
+                3 + usize::min(width(class), 1 + width(&self.terminals.all().difference(class)))
+            }
+        }
+    }
+}
