@@ -3,6 +3,7 @@
 #![allow(clippy::print_stderr, reason = "summaries and errors go to standard error")]
 
 mod corpus_file;
+mod equiv;
 mod export;
 mod files;
 mod grammar_file;
@@ -33,6 +34,7 @@ enum Command {
     Learn(Box<learn::Args>),
     Sample(sample::Args),
     Export(export::Args),
+    Equiv(equiv::Args),
     Parse(parse::Args),
 }
 
@@ -41,6 +43,7 @@ fn run(cli: Cli) -> anyhow::Result<Status> {
         Command::Learn(args) => learn::run(*args),
         Command::Sample(args) => sample::run(args),
         Command::Export(args) => export::run(args),
+        Command::Equiv(args) => equiv::run(args),
         Command::Parse(args) => parse::run(args),
     }
 }

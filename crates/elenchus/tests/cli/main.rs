@@ -1,5 +1,6 @@
 //! The command as its users run it. Each subcommand has a module.
 
+mod equiv;
 mod parse;
 
 use std::path::PathBuf;
