@@ -95,6 +95,12 @@ impl English {
         }
     }
 
+    /// The sentences of a text, if it has more than one and no tree says otherwise.
+    fn several<'a>(&self, text: &'a str) -> Option<Vec<&'a str>> {
+        Some(sentences(text))
+            .filter(|all| all.len() > 1 && !self.trees.contains_key(&spelling(text)))
+    }
+
     fn tree(&self, sentence: &str) -> Option<Cow<'_, Tree>> {
         let given = self.trees.get(&spelling(sentence)).map(Cow::Borrowed);
         given.or_else(|| text::parse(sentence).map(Cow::Owned))
@@ -103,7 +109,14 @@ impl English {
 
 impl Rules for English {
     fn expand(&self, entry: &Entry) -> Option<Expansion> {
-        Some(analyse(&*self.tree(&entry.sentence)?, entry.sign)?.expansion(entry.sign))
+        let several = self
+            .several(&entry.sentence)
+            .map(|all| all.into_iter().map(|one| Entry::new(one, entry.sign)));
+        match (several, entry.sign) {
+            (Some(entries), Sign::True) => Some(Expansion::all("and", entries)),
+            (Some(entries), Sign::False) => Some(Expansion::any("and", entries)),
+            (None, sign) => Some(analyse(&*self.tree(&entry.sentence)?, sign)?.expansion(sign)),
+        }
     }
 }
 
@@ -111,7 +124,7 @@ impl Language for English {
     /// Negates the main verb, or takes its negation away. A sentence with no single main verb
     /// gets *It is not true that* before it.
     fn negate(&self, sentence: &str) -> String {
-        let tree = self.tree(sentence);
+        let tree = self.tree(sentence).filter(|_| self.several(sentence).is_none());
         if let Some(negated) = tree.as_deref().and_then(negation::negate) {
             return negated.sentence();
         }

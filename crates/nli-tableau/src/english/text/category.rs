@@ -82,6 +82,12 @@ pub(super) enum Category {
     Aside,
 }
 
+impl Category {
+    pub(super) fn is_embedded(self) -> bool {
+        matches!(self, Self::Subordinate | Self::Complement | Self::Relative | Self::Infinitive)
+    }
+}
+
 /// Where a phrase stands in a list.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Stage {
@@ -117,6 +123,8 @@ pub(super) struct Phrase<'a> {
     /// The words, without a leading comma or conjunction; of a tail, its first conjunct's.
     pub(super) words: &'a [Word],
     pub(super) after_comma: bool,
+    /// Whether the phrase ends in an embedded clause.
+    pub(super) ends_in_clause: bool,
     /// The category of the last list that the head was made the first member of.
     pub(super) list: Option<Category>,
 }

@@ -133,6 +133,7 @@ impl<'a> Chart<'a> {
                 words,
                 after_comma: false,
                 list: None,
+                ends_in_clause: false,
             };
             offer(
                 &mut best,
@@ -168,6 +169,8 @@ impl<'a> Chart<'a> {
             let mut phrase = Phrase { category: made.category, stage: made.stage, ..head.phrase };
             phrase.after_comma = first.phrase.category == Category::Comma;
             phrase.list = phrase.is_joined().then_some(made.category).or(phrase.list);
+            phrase.ends_in_clause =
+                second.phrase.ends_in_clause || second.phrase.category.is_embedded();
             if phrase.is_whole() {
                 phrase.words = words;
             }

@@ -8,7 +8,7 @@ use crate::english::lexicon::{
     CATENATIVE_VERBS, CLAUSE_VERBS, DITRANSITIVE, FEMALE, INTRANSITIVE, LINKING_VERBS, MALE,
     MASS_NOUNS, OBJECT_OPTIONAL, PEOPLE, TIME_NOUNS, VERBS,
 };
-use crate::english::morphology::Form;
+use crate::english::morphology::{Form, is_plural};
 use crate::english::tree::{Relation, Tag, reads};
 
 type Rule = Option<(Category, Link, Cost)>;
@@ -114,13 +114,15 @@ fn head_first(left: &Phrase, right: &Phrase) -> Rule {
         }
         _ => return None,
     };
-    // What follows a list belongs to its last member, other things being equal.
+    // What follows a list or an embedded clause belongs to its end, other things being equal.
     let shared = match (left.category, left.list) {
         (_, Some(VerbPhrase(_) | Passive | Predicate)) => 16,
         (NounPhrase(_) | Adjective | AdjectivePhrase, Some(_)) => 8,
         _ => 0,
     };
-    Some((category, Left(relation), cost + shared))
+    let skips =
+        left.ends_in_clause && matches!(right.category, PrepositionPhrase | Adverb | Infinitive);
+    Some((category, Left(relation), cost + shared + when(skips, 12)))
 }
 
 fn complement(verb: &Phrase, next: &Phrase) -> Option<(Relation, Category, Cost)> {
@@ -163,8 +165,8 @@ fn adjunct(verb: &Phrase, next: &Phrase) -> Option<(Relation, Category, Cost)> {
     let (relation, cost) = match next.category {
         PrepositionPhrase => {
             let one_agent =
-                passive && verb.list == Some(Verb(Form::Participle)) && next.words[0].is("by");
-            (Relation::Oblique, 8 + when(next.words[0].is("of"), 25) - when(one_agent, 12))
+                passive && verb.is_joined() && verb.words.len() == 3 && next.words[0].is("by");
+            (Relation::Oblique, 8 + when(next.words[0].is("of"), 25) - when(one_agent, 24))
         }
         Adverb => {
             let misplaced = next.is("not never") && !matches!(verb.tag, Tag::Auxiliary(_));
@@ -260,7 +262,10 @@ fn before_noun(left: &Phrase, noun: &Phrase) -> Option<(Relation, Category, Cost
     let counted = noun.words[0].text.starts_with(char::is_numeric);
     Some(match left.category {
         Determiner(wanted) => {
-            let clash = !agree(wanted, number) && !noun.mentions("dozen hundred thousand million");
+            let ends_plural =
+                noun.is_joined() && noun.words.last().is_some_and(|last| is_plural(&last.lower));
+            let clash = !agree(wanted, if ends_plural { Number::Plural } else { number })
+                && !noun.mentions("dozen hundred thousand million");
             let number =
                 if number == Number::Either && !noun.is_joined() { wanted } else { number };
             (

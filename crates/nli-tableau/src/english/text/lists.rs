@@ -152,6 +152,7 @@ fn nouns(left: &Phrase, right: &Phrase) -> Cost {
     let numbers = (left.tag == Tag::Number) != (right.tag == Tag::Number);
     when(kind(left) != kind(right) && !determined(left) && !determined(right), 12)
         + when(numbers, 20)
+        + when(right.is("mr mr. mrs mrs. ms ms. dr dr. prof."), 40)
         + when(determined(left) != determined(right), 8)
 }
 
