@@ -48,8 +48,11 @@ impl SimpleGrammar {
         let size: usize = rules.map(|rule| rule.tail.len() + 1).sum();
         let control = Control::new().max_steps(MIN_STEPS + STEPS_PER_SYMBOL * size as u64);
         let is_same = |grammar: &Grammar| {
-            let again = grammar.determinise_with(&control);
-            again.is_ok_and(|again| matches!(self.difference(&again), Ok(None)))
+            grammar.determinise_with(&control).is_ok_and(|again| {
+                let is_same = matches!(self.difference(&again), Ok(None));
+                debug_assert!(is_same, "a rewriting step changed the language:\n{grammar}");
+                is_same
+            })
         };
         if size == 0 {
             return simple.to_grammar();
@@ -75,6 +78,7 @@ fn thorough(grammar: &SimpleGrammar, size: usize) -> Rules {
         rules.rotate_loops();
         rules.rotate_loops();
         rules.share_terms();
+        rules.share_alternatives();
         rules.inline_minor(Terms::factored);
     }
     rules.absorb_openers();
