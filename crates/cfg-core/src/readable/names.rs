@@ -2,17 +2,19 @@
 
 use rustc_hash::FxHashMap;
 
-use super::cues::{DELIMITERS, is_blank};
+use super::cues::{DELIMITERS, is_blank, is_enclosed};
 use super::rules::Rules;
 use super::terms::{Node, Term};
-use crate::{Operator, RangeSet, TerminalKind};
+use crate::{Operator, TerminalKind};
 
 /// How many names are followed to learn what a rule is made of.
 const REACH: usize = 3;
 
-const DIGITS: &str = "0123456789";
-const LETTERS: &str = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
+/// A set of ASCII characters, a bit for each.
+type Ascii = u128;
 
+const DIGITS: Ascii = 0x3FF << b'0';
+const LETTERS: Ascii = 0x3FF_FFFF << b'a' | 0x3FF_FFFF << b'A';
 const OPERATORS: &str = "+-*/<>=&|^!";
 const MARKS: [(char, &str); 10] = [
     (',', "comma"),
@@ -29,16 +31,15 @@ const MARKS: [(char, &str); 10] = [
 
 /// Whether `term` is of a kind that a reader would look for under its own name.
 pub(super) fn is_recognisable(rules: &Rules, term: Term) -> bool {
-    let name = Namer::new(rules).describe(term, 2);
-    ["list", "map", "number", "call", "escape"].contains(&&name[..])
-        || DELIMITERS.iter().any(|pair| pair.2 == name)
+    is_enclosed(&rules.terms, &rules.terms.items(term))
+        || Namer::new(rules).by_characters(term) == Some("number")
 }
 
 /// Suggests names. They are not yet distinct.
 pub(super) struct Namer<'r> {
     rules: &'r Rules,
     names: FxHashMap<(Term, usize), String>,
-    alphabets: FxHashMap<(Term, usize), RangeSet>,
+    alphabets: FxHashMap<(Term, usize), Ascii>,
 }
 
 impl<'r> Namer<'r> {
@@ -72,23 +73,18 @@ impl<'r> Namer<'r> {
     fn describe_choice(&mut self, parts: &[Term], reach: usize) -> String {
         let terms = &self.rules.terms;
         let is_wide = |&part: &Term| matches!(&terms[part], Node::Class(c) if c.len() > 60);
-        let keywords = parts.iter().filter(|&&p| !self.keyword(&terms.items(p)).is_empty()).count();
         if parts.iter().all(|&part| terms.is_text(part)) {
-            return if keywords > 0 { "keyword" } else { "symbol" }.to_owned();
+            let has_word = parts.iter().any(|&part| !self.keyword(&terms.items(part)).is_empty());
+            return if has_word { "keyword" } else { "symbol" }.to_owned();
         }
         let mut names: Vec<String> = parts.iter().map(|&part| self.describe(part, reach)).collect();
-        let count = |wanted: fn(&str) -> bool| names.iter().filter(|name| wanted(name)).count();
+        let has = |wanted: &[&str]| names.iter().any(|name| wanted.contains(&name.as_str()));
         let name = match () {
             () if parts.iter().any(is_wide) && parts.len() <= 3 => "char",
-            () if count(|name| name.ends_with("_clause")) > 1 => "statement",
-            () if count(|name| name == "expression") > 0 => "condition",
-            () if count(|name| {
-                ["number", "string", "name", "integer", "quoted"].contains(&name)
-            }) > 0 =>
-            {
-                "value"
-            }
-            () if count(|name| name == "parens") > 0 => "term",
+            () if names.iter().filter(|name| name.ends_with("_clause")).count() > 1 => "statement",
+            () if has(&["expression"]) => "condition",
+            () if has(&["number", "string", "name", "integer", "quoted"]) => "value",
+            () if has(&["parens"]) => "term",
             () => "item",
         };
         names.dedup();
@@ -109,7 +105,8 @@ impl<'r> Namer<'r> {
         let holds = |marks| items[1..].iter().any(|&item| self.shows(item, marks, 4));
         let keyword = self.keyword(&items);
         let again = terms.starred(last).map(|body| terms.items(body));
-        let separator = again.as_ref().and_then(|again| again.split(|&item| item == first).next());
+        let separator =
+            again.as_ref().and_then(|a| Some(&a[..a.iter().position(|&i| i == first)?]));
         let name = match ends {
             (Some('['), Some(']')) if holds(",") => "list",
             (Some('{'), Some('}')) if holds(",") && holds(":=") => "map",
@@ -120,9 +117,7 @@ impl<'r> Namer<'r> {
             (Some('\\' | '%'), _) => "escape",
             _ if items.iter().all(|&item| terms.char(item).is_some()) => "keyword",
             _ if !keyword.is_empty() => return format!("{keyword}_clause"),
-            _ if let Some(separator) =
-                separator.filter(|s| Some(s.len()) != again.as_ref().map(Vec::len)) =>
-            {
+            _ if let Some(separator) = separator => {
                 if !separator.iter().any(|&item| self.shows(item, OPERATORS, 0)) {
                     return self.list_of(first, reach);
                 }
@@ -184,43 +179,46 @@ impl<'r> Namer<'r> {
             return None;
         }
         let alphabet = self.alphabet(term, REACH);
-        let set = |parts: &[&str]| parts.concat().chars().collect::<RangeSet>();
-        let only = |parts: &[&str]| alphabet.is_subset(&set(parts));
-        let has = |part: &str| !alphabet.is_disjoint(&set(&[part]));
+        let only = |set: Ascii| alphabet & !set == 0;
+        let has = |set: Ascii| alphabet & set != 0;
         let is_class = matches!(terms[term], Node::Class(_));
-        let is_text = |&part: &Term| terms.is_text(part);
-        let either = |one, many| Some(if is_class { one } else { many });
-        match () {
-            () if only(&["\r\n"]) => Some("newline"),
-            () if only(&[" \t\r\n\x0B\x0C"]) => either("space", "ws"),
-            () if only(&[DIGITS]) => either("digit", "integer"),
-            () if only(&[DIGITS, "abcdefABCDEF"]) && has(DIGITS) && (has("f") || has("F")) => {
-                Some("hex")
-            }
-            () if !is_class && terms.alternatives(term).iter().all(is_text) => None,
-            () if only(&[DIGITS, "+-._eE"]) && has(DIGITS) => either("char", "number"),
-            () if only(&[LETTERS]) => either("letter", "name"),
-            () if only(&[LETTERS, DIGITS, "_-"]) && has(LETTERS) => either("name_char", "name"),
-            () if is_class && only(&[OPERATORS]) => Some("operator"),
-            () if only(&[LETTERS, DIGITS, "_-.:$"]) && has("q") && !is_class => Some("name"),
-            () => is_class.then_some("char"),
-        }
+        let is_text = terms.alternatives(term).iter().all(|&part| terms.is_text(part));
+        let is_hex = only(DIGITS | ascii("abcdefABCDEF")) && has(DIGITS) && has(ascii("fF"));
+        let is_name = only(LETTERS | DIGITS | ascii("_-.:$")) && has(LETTERS);
+        let (one, many) = match () {
+            () if only(ascii("\r\n")) => ("newline", "newline"),
+            () if only(ascii(" \t\r\n\x0B\x0C")) => ("space", "ws"),
+            () if only(DIGITS) => ("digit", "integer"),
+            () if is_hex => ("hex", "hex"),
+            () if is_text && !is_class => return None,
+            () if only(DIGITS | ascii("+-._eE")) && has(DIGITS) => ("char", "number"),
+            () if only(LETTERS) => ("letter", "name"),
+            () if is_name && (alphabet & LETTERS).count_ones() > 20 => ("name_char", "name"),
+            () if only(ascii(OPERATORS)) => ("operator", "operator"),
+            () => return is_class.then_some("char"),
+        };
+        Some(if is_class { one } else { many })
     }
 
-    /// The terminals in `term`, or all of them if that takes following too many names.
-    fn alphabet(&mut self, term: Term, reach: usize) -> RangeSet {
-        if let Some(known) = self.alphabets.get(&(term, reach)) {
-            return known.clone();
+    /// The characters in `term`, or all if that is too wide for a token or too far to see.
+    fn alphabet(&mut self, term: Term, reach: usize) -> Ascii {
+        if let Some(&known) = self.alphabets.get(&(term, reach)) {
+            return known;
         }
         let Rules { terms, bodies } = self.rules;
         let alphabet = match &terms[term] {
-            Node::Class(class) => class.clone(),
-            Node::Rule(_) if reach == 0 => terms.terminals.all(),
-            Node::Rule(rule) => self.alphabet(bodies[*rule], reach - 1),
-            node => (node.parts().iter())
-                .fold(RangeSet::new(), |all, &part| all.union(&self.alphabet(part, reach))),
+            Node::Class(class) => {
+                class.iter().try_fold(0, |all, c| Some(all | Ascii::checked_shl(1, c)?))
+            }
+            Node::Rule(rule) => (reach > 0).then(|| self.alphabet(bodies[*rule], reach - 1)),
+            node => node.parts().iter().try_fold(0, |all, &part| {
+                Some(all | self.alphabet(part, reach)).filter(|&all| all != Ascii::MAX)
+            }),
         };
-        self.alphabets.insert((term, reach), alphabet.clone());
-        alphabet
+        *self.alphabets.entry((term, reach)).or_insert(alphabet.unwrap_or(Ascii::MAX))
     }
+}
+
+fn ascii(text: &str) -> Ascii {
+    text.bytes().fold(0, |set, byte| set | 1 << byte)
 }

@@ -74,6 +74,11 @@ fn awkward_shapes_do_not_grow() {
         family(1_000, |i| format!("'a' n{} | 'b'", i + 1)),
         family(1_000, |i| format!("'a' n{} | 'b' n{} | 'c' n{}", i + 1, i + 2, i / 2)),
         family(300, |i| format!("'(' n{0} ')' | '[' n{0} ']' | 'x'", i + 1)),
+        format!(
+            "s ::= {}",
+            (0..500).map(|i| format!("#x{:X} s '.' n{i} | ", 0x100 + i)).collect::<String>()
+        ) + "'z'\n"
+            + &family(500, |i| format!("'a' n{} | 'b' s", i + 1)),
         family(100, |i| format!("'a' n{0} n{0}", i + 1)),
     ] {
         let simple = SimpleGrammar::try_from(&text.parse::<Grammar>().unwrap()).unwrap();
