@@ -90,23 +90,28 @@ pub(super) fn respell_verb(word: &mut Word, text: &str, form: Form) {
         if matches!(word.tag, Tag::Auxiliary(_)) { Tag::Auxiliary(form) } else { Tag::Verb(form) };
 }
 
-/// Turns the predicate of *Ann is doctors* into *a doctor*.
-pub(super) fn make_singular(tree: &mut Tree, noun: usize) -> Option<()> {
-    let plural = tree[noun].lower.clone();
-    let text = match plural.as_str() {
+/// Turns a plural noun into its singular, unless that is unknown.
+pub(super) fn make_singular(noun: &mut Word) -> Option<()> {
+    let plural = noun.lower.as_str();
+    let singular = match plural {
         "children" => "child".to_owned(),
         "people" => "person".to_owned(),
         _ if plural.ends_with("men") => plural.replace("men", "man"),
-        _ if IRREGULAR_PLURALS.contains(&plural) || plural.ends_with("ves") => return None,
-        _ => singular(&plural)?,
+        _ if IRREGULAR_PLURALS.contains(plural) || plural.ends_with("ves") => return None,
+        _ => singular(plural)?,
     };
+    // The first letter keeps its case.
+    noun.respell(&format!("{}{}", noun.text.get(..1)?, singular.get(1..)?));
+    noun.tag = Tag::Noun;
+    Some(())
+}
+
+/// Turns the predicate of *Ann is doctors* into *a doctor*.
+pub(super) fn make_one_of(tree: &mut Tree, noun: usize) -> Option<()> {
     if tree.has(noun, Relation::Determiner) || tree.has(noun, Relation::Conjunct) {
         return None;
     }
-    let stem = plural.bytes().zip(text.bytes()).take_while(|(a, b)| a == b).count();
-    let text = format!("{}{}", tree[noun].text.get(..stem)?, text.get(stem..)?);
-    tree[noun].respell(&text);
-    tree[noun].tag = Tag::Noun;
+    make_singular(&mut tree[noun])?;
     let first = tree.dependent(noun, Relation::Modifier).map_or(noun, |word| tree.span(word).start);
     let article = Tree::word(article(&tree[first].lower), Tag::Determiner);
     tree.insert(first, article, noun, Relation::Determiner);

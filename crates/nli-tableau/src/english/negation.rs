@@ -106,7 +106,7 @@ fn negative_predicate(tree: &Tree) -> Option<Affirmation> {
         let and = tree.has(word, Relation::Conjunct) && !tree.mentions(tree.span(word), "or");
         Quantifier::of(tree, word) == Quantifier::No && !and
     })?;
-    if blocked(negative) || negative != root && tree.has(root, Relation::Conjunct) {
+    if blocked(finite + 1) || negative != root && tree.has(root, Relation::Conjunct) {
         return None;
     }
     Some(("no", without_no(tree, negative)?, fit))

@@ -64,6 +64,7 @@ impl Quantifier {
             Self::Every
         } else if any("the this that these those my your his her its our their 's '")
             && !word.is("majority")
+            && !tree[start].is("a an")
         {
             if word.tag == Tag::Plural { Self::Group } else { Self::Individual }
         } else if (counted && !any("one")) || any("many most several much more lot lots majority") {

@@ -30,7 +30,8 @@ pub(super) fn analyses(tree: &Tree, negated: bool) -> impl Iterator<Item = Analy
 }
 
 fn analyse(tree: &Tree, list: List, negated: bool) -> Option<Analysis> {
-    if unity::is_one(tree, &list) {
+    let beyond = beyond_bound(tree, &list);
+    if beyond.is_none() && unity::is_one(tree, &list) {
         return None;
     }
     let mut operators = scope::operators(tree, &list)?;
@@ -42,8 +43,13 @@ fn analyse(tree: &Tree, list: List, negated: bool) -> Option<Analysis> {
         return None;
     }
     let mut parts = vec![Part::affirmed(first_part(tree, &list)?)];
-    for &conjunct in &list.later {
-        parts.push(later_part(tree, &list, conjunct)?);
+    match beyond {
+        Some(tree) => parts.push(Part::affirmed(tree)),
+        None => {
+            for &conjunct in &list.later {
+                parts.push(later_part(tree, &list, conjunct)?);
+            }
+        }
     }
     let mut connective =
         if list.conjunction == Conjunction::Or { Connective::Or } else { Connective::And };
@@ -88,6 +94,23 @@ fn analyse(tree: &Tree, list: List, negated: bool) -> Option<Analysis> {
     Some(Analysis { rule: rule_name(&list), connective, parts, fit })
 }
 
+/// The second case of *seven or more points* or *seven points or more*: *more than seven points*.
+fn beyond_bound(tree: &Tree, list: &List) -> Option<Tree> {
+    let comparative = &tree[list.tail.end - 1];
+    let is_bound = list.tail.len() == 2
+        && list.conjunction == Conjunction::Or
+        && comparative.is("more fewer less");
+    let mut words = tree.dependents(list.head, Relation::Determiner).chain([list.head]);
+    // "One or more cats" would leave "more than one cats".
+    let number =
+        words.find(|&word| is_bound && tree[word].tag == Tag::Number && !tree[word].is("one 1"))?;
+    let mut part = tree.clone();
+    part[number].respell(&tree[number].lower);
+    let than = Tree::word(&format!("{} than", comparative.lower), Tag::Adverb);
+    part.insert(tree.span(number).start, than, number, Relation::Adverb);
+    Some(part.without(list.tail.start + 1..list.tail.end + 1))
+}
+
 fn rule_name(list: &List) -> &'static str {
     match (list.conjunction, list.is_announced()) {
         (Conjunction::And, _) => "and",
@@ -115,7 +138,11 @@ fn first_part(tree: &Tree, list: &List) -> Option<Tree> {
             .is_some_and(|word| matches!(word.tag, Tag::Auxiliary(_)));
     let wanted = |word: usize| !list.tail.contains(&word) && !list.correlative.contains(&word);
     let part = cut(tree, list, list.head, wanted)?;
-    Some(if inverts { standalone(&part, None)?.tree } else { part })
+    Some(match list.conjunction {
+        _ if inverts => standalone(&part, None)?.tree,
+        Conjunction::But if list.is_announced() => without_linkers(&part),
+        _ => part,
+    })
 }
 
 fn later_part(tree: &Tree, list: &List, conjunct: usize) -> Option<Part> {
@@ -171,9 +198,17 @@ fn cut(tree: &Tree, list: &List, conjunct: usize, wanted: impl Fn(usize) -> bool
 }
 
 /// Restores case and agreement around a noun that was one of a list.
-fn fit_noun(part: &mut Tree, noun: usize) -> Option<()> {
+fn fit_noun(part: &mut Tree, mut noun: usize) -> Option<()> {
     const CASES: [(&str, &str); 5] =
         [("I", "me"), ("he", "him"), ("she", "her"), ("we", "us"), ("they", "them")];
+    if let Some(counted) = part[noun].head.filter(|&head| {
+        part[noun].relation == Relation::Determiner
+            && part[head].tag == Tag::Plural
+            && part[noun].is("one 1")
+    }) {
+        clause::make_singular(&mut part[counted])?;
+        noun = counted;
+    }
     let relation = part[noun].relation;
     let case = CASES.iter().find(|(nominative, accusative)| {
         part[noun].text.eq_ignore_ascii_case(nominative) || part[noun].is(accusative)
@@ -187,7 +222,7 @@ fn fit_noun(part: &mut Tree, noun: usize) -> Option<()> {
         clause::agree(part, head, noun);
         let predicate = part[head].tag == Tag::Plural && !part.has(head, Relation::Marker);
         if predicate && clause::agreement(part, noun) != Agreement::Plural {
-            clause::make_singular(part, head)?;
+            clause::make_one_of(part, head)?;
         }
     }
     Some(())

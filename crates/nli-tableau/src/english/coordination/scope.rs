@@ -130,9 +130,9 @@ impl Scope<'_> {
             Quantifier::Some => &[Operator::Existential],
             Quantifier::No => &[Operator::Existential, Operator::Negation],
             Quantifier::Every => &[Operator::Decreasing],
-            Quantifier::Individual | Quantifier::Group if prepositional || !definite => {
-                &[Operator::Increasing]
-            }
+            Quantifier::Individual | Quantifier::Group if !definite => &[Operator::Existential],
+            Quantifier::Individual if prepositional => &[Operator::Existential],
+            Quantifier::Group if prepositional => &[Operator::Increasing],
             _ => return None,
         };
         self.operators.extend(operators);

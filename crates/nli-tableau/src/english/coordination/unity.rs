@@ -102,7 +102,8 @@ pub(super) fn is_one(tree: &Tree, list: &List) -> bool {
             && !NOUNS.contains(&first.lower));
     let headless = adjective
         && tree.has(list.head, Relation::Determiner)
-        && tree.has(last, Relation::Modifier);
+        && tree.has(last, Relation::Modifier)
+        && !tree.has(last, Relation::Marker);
     let idiom = IDIOMS.iter().any(|idiom| tree.reads(list.tail.start - 1, idiom));
     let repeated = list.tail.len() == 2
         && tree[list.head].lower == tree[last].lower

@@ -22,7 +22,7 @@ impl WordSet {
 
 /// Whether `word` is in a short list of words with white space between them.
 pub(super) fn among(word: &str, list: &str) -> bool {
-    list.split_whitespace().any(|listed| listed == word)
+    list.as_bytes().split(u8::is_ascii_whitespace).any(|listed| listed == word.as_bytes())
 }
 
 /// Base form, past and past participle, with a comma after each verb.

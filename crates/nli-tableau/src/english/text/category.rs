@@ -136,7 +136,7 @@ impl Phrase<'_> {
     }
 
     pub(super) fn mentions(&self, list: &str) -> bool {
-        self.words.iter().any(|word| word.is(list))
+        list.split(' ').any(|listed| self.words.iter().any(|word| word.lower == listed))
     }
 
     pub(super) fn is_joined(&self) -> bool {

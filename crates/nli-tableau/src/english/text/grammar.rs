@@ -122,7 +122,11 @@ fn head_first(left: &Phrase, right: &Phrase) -> Rule {
     };
     let skips =
         left.ends_in_clause && matches!(right.category, PrepositionPhrase | Adverb | Infinitive);
-    Some((category, Left(relation), cost + shared + when(skips, 12)))
+    let echoes = right.category == PrepositionPhrase
+        && matches!(left.category, VerbPhrase(_) | Passive)
+        && left.mentions("and or")
+        && left.mentions(&right.words[0].lower);
+    Some((category, Left(relation), cost + shared + when(skips, 12) + when(echoes, 14)))
 }
 
 fn complement(verb: &Phrase, next: &Phrase) -> Option<(Relation, Category, Cost)> {

@@ -95,7 +95,8 @@ fn conjoin(left: &Phrase, right: &Phrase, conjunction: Conjunction) -> Option<(C
         (NounPhrase(_), NounPhrase(_)) => {
             let number =
                 if conjunction == Conjunction::And { Number::Plural } else { Number::Either };
-            (NounPhrase(number), nouns(left, right))
+            let mixed = (left.tag == Tag::Plural) != (right.tag == Tag::Plural);
+            (NounPhrase(number), nouns(left, right) + when(mixed, 5))
         }
         (Verb(a), Verb(b)) if a == b => (left.category, 8),
         (VerbPhrase(a), VerbPhrase(b)) => {
@@ -115,6 +116,7 @@ fn conjoin(left: &Phrase, right: &Phrase, conjunction: Conjunction) -> Option<(C
         }
         (Predicate, Predicate) => (Predicate, 15),
         (a, b) if a != b => return None,
+        (Numeral, _) if right.tag == Tag::Adjective => (Numeral, -20),
         (Numeral | Adjective | AdjectivePhrase | PrepositionPhrase | Passive, _) => {
             (left.category, 0)
         }
@@ -157,10 +159,14 @@ fn nouns(left: &Phrase, right: &Phrase) -> Cost {
 }
 
 fn unlikeness(left: &[Word], right: &[Word]) -> Cost {
+    // A likeness far into two phrases says little, and is slow to find.
+    let inner = |words: &[Word]| 1..words.len().min(12);
     let echoed = |word: &Word| {
         PREPOSITIONS.contains(&word.lower)
-            && right[1..].iter().any(|other| other.lower == word.lower)
+            && right[inner(right)].iter().any(|other| other.lower == word.lower)
     };
     let lengths = left.len().abs_diff(right.len()).min(8) as Cost;
-    lengths - when(left[0].lower == right[0].lower, 8) - when(left[1..].iter().any(echoed), 20)
+    lengths
+        - when(left[0].lower == right[0].lower, 8)
+        - when(left[inner(left)].iter().any(echoed), 20)
 }

@@ -87,6 +87,12 @@ pub(super) fn readings(words: &[Word], index: usize) -> Vec<Reading> {
         {
             readings.content_word(if closed { 10 } else { 0 });
         }
+        if closed && (ADVERBS.contains(&word.lower) || PARTICLES.contains(&word.lower)) {
+            readings.add(Category::Noun(Number::Singular), 70);
+        }
+        if index > 1 && word.is("more fewer less") && words[index - 1].is("or") {
+            readings.tagged(Category::Numeral, Tag::Adjective, 0);
+        }
         let shouted = || words.iter().all(|word| !word.text.starts_with(char::is_lowercase));
         if word.is_capitalised() && !word.is("i") {
             readings.capitalised(index == 0 || shouted(), closed);
@@ -307,6 +313,8 @@ impl Readings<'_> {
             self.add(Category::Adjective, extra);
         } else if !noun && !verb && !adverb && !inflected && !is_plural(last) {
             self.add(Category::Adjective, if derived { 3 } else { 25 });
+        } else if adverb {
+            self.add(Category::Adjective, 30);
         }
         if adverb || FLAT_ADVERBS.contains(word) {
             self.add(Category::Adverb, if adverb { 0 } else { 10 });

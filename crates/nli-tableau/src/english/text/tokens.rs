@@ -5,7 +5,7 @@ use crate::english::tree::Word;
 
 /// Abbreviations that a name or a number follows, so that their stop never ends a sentence.
 static TITLES: WordSet = WordSet::new(
-    "approx capt cf col dr e.g fig gen gov i.e lt messrs mr mrs ms mt prof rep rev sen sgt st v vol vs",
+    "approx capt cf col dr drs e.g ext fig gen gov i.e lt messrs mr mrs ms mt p.s prof rep rev sen sgt st v vol vs",
 );
 
 /// Abbreviations whose stop ends a sentence only before a word that typically opens one.
@@ -48,7 +48,9 @@ pub fn sentences(text: &str) -> Vec<&str> {
         } else {
             let previous = chunks[..index].last().map_or("", |chunk| chunk.trim());
             let next = text[end..].split_whitespace().next().unwrap_or("");
-            end >= enclosed_until && ends_sentence(previous, word, next)
+            end >= enclosed_until
+                && next.contains(char::is_alphanumeric)
+                && ends_sentence(previous, word, next)
         };
         if ends {
             sentences.push(text[start..end].trim());
