@@ -31,8 +31,36 @@ struct Swap {
 /// The swaps between the rules of the point's nonterminal, the shortest first.
 fn swaps_at(atlas: &Atlas, point: &Point) -> Vec<Swap> {
     let endings: Vec<Word> = atlas.endings(point).collect();
+    swaps_between(&endings, &endings)
+}
+
+/// The swaps that bring in a keyword which only parts from others at `home`, taken from the start
+/// of the keyword and from the token before it, each with the letter that comes before.
+fn keyword_swaps(atlas: &Atlas, home: &Point) -> Vec<(Option<Terminal>, Swap)> {
+    let is_spelled = |&letter: &Terminal| letters::is_alphabetic(letter) && blur(letter) != letter;
+    let mut endings: Vec<Word> = atlas.endings(home).collect();
+    if !home.left.last().is_some_and(is_spelled) || endings.len() < 2 {
+        return Vec::new();
+    }
+    endings.retain(|ending| {
+        ending.first().is_none_or(|&letter| !is_alphanumeric(letter) || is_spelled(&letter))
+    });
     let mut swaps = Vec::new();
-    for (old, new) in endings.iter().flat_map(|old| endings.iter().map(move |new| (old, new))) {
+    for token in letters::tokens(&home.left).into_iter().rev().take(2) {
+        let (left, lead_in) = home.left.split_at(token.start);
+        let Some(stack) = atlas.after(&Atlas::start().stack, left) else { continue };
+        let mut olds: Vec<Word> = atlas.endings(&Point { left: Word::new(), stack }).collect();
+        olds.sort_by_key(Vec::len);
+        let news: Vec<Word> = endings.iter().map(|ending| [lead_in, ending].concat()).collect();
+        let found = swaps_between(&olds[..olds.len().min(2)], &news);
+        swaps.extend(found.into_iter().map(|swap| (left.last().copied(), swap)));
+    }
+    swaps
+}
+
+fn swaps_between(olds: &[Word], news: &[Word]) -> Vec<Swap> {
+    let mut swaps = Vec::new();
+    for (old, new) in olds.iter().flat_map(|old| news.iter().map(move |new| (old, new))) {
         if old != new {
             let shared = letters::common_suffix(old, new);
             let (old, rest) = old.split_at(old.len() - shared);
@@ -56,7 +84,7 @@ fn finish_with(atlas: &Atlas, stack: &Stack, next: Option<Terminal>) -> Option<W
 }
 
 /// Plans `new · ending` at `point`, unless the hypothesis accepts it. Tests that it rejects at
-/// the same letter for the same `reason` are one family.
+/// the same token for the same `reason` are one family.
 fn attempt(
     atlas: &Atlas,
     point: &Point,
@@ -66,11 +94,22 @@ fn attempt(
     plan: &mut Plan,
 ) {
     let mut stack = point.stack.clone();
-    let failed =
-        new.get(atlas.read(&mut stack, new)).or_else(|| ending.get(atlas.read(&mut stack, ending)));
-    if failed.is_some() || !atlas.is_final(&stack) {
+    let unread = match atlas.read(&mut stack, new) {
+        read if read < new.len() => &new[read..],
+        _ => &ending[atlas.read(&mut stack, ending)..],
+    };
+    if !unread.is_empty() || !atlas.is_final(&stack) {
+        let token = unread.iter().take_while(|&&letter| letters::is_alphabetic(letter)).count();
+        let failed = &unread[..token.clamp(1, 3).min(unread.len())];
         plan.hope_among((reason, stack.last(), failed), || [&point.left, new, ending].concat());
     }
+}
+
+/// Whether `text` would carry on a word that has `previous` as its last letter so far.
+fn is_mid_word(previous: Option<Terminal>, text: &[Terminal]) -> bool {
+    text.len() > 1
+        && previous.is_some_and(letters::is_alphabetic)
+        && letters::is_alphabetic(text[0])
 }
 
 fn is_inside_token(point: &Point) -> bool {
@@ -90,14 +129,13 @@ pub(super) fn swaps(atlas: &Atlas, plan: &mut Plan) {
     type Neighbours = [BTreeSet<Option<Terminal>>; 2];
     let mut known: BTreeMap<Word, BTreeMap<(usize, Word), Neighbours>> = BTreeMap::new();
     for home in &atlas.homes {
-        for Swap { old, new, next } in swaps_at(atlas, home) {
+        let own = swaps_at(atlas, home).into_iter().map(|swap| (home.left.last().copied(), swap));
+        for (previous, Swap { old, new, next }) in own.chain(keyword_swaps(atlas, home)) {
             // The rest of a keyword means nothing without its start; `echoes` carries both.
-            let is_letter =
-                |letter: Option<&Terminal>| letter.is_some_and(|&l| letters::is_alphabetic(l));
-            if new.len() == 1 || !(is_letter(home.left.last()) && is_letter(new.first())) {
+            if !is_mid_word(previous, &new) {
                 let [before, after] =
                     known.entry(old).or_default().entry((new.len(), new)).or_default();
-                before.insert(home.left.last().copied().map(blur));
+                before.insert(previous.map(blur));
                 after.insert(next);
             }
         }
@@ -107,7 +145,9 @@ pub(super) fn swaps(atlas: &Atlas, plan: &mut Plan) {
         for (old, news) in &known {
             let Some(stack) = atlas.after(&point.stack, old) else { continue };
             let shortest = atlas.finish(&stack);
-            for ((_, new), [before, after]) in news {
+            for ((_, new), [before, after]) in
+                news.iter().filter(|((_, new), _)| !is_mid_word(previous, new))
+            {
                 let continued = after.iter().find_map(|&next| finish_with(atlas, &stack, next));
                 // An insertion could go anywhere, so it needs a reason to go here.
                 if !old.is_empty()
@@ -125,9 +165,10 @@ pub(super) fn swaps(atlas: &Atlas, plan: &mut Plan) {
 
 /// Each swap together with the text that leads up to it, wherever that text can stand: if
 /// `sin` can be called at the top, it is tried inside brackets.
-pub(super) fn echoes(atlas: &Atlas, plan: &mut Plan) {
+pub(super) fn echoes(atlas: &Atlas, seeds: &[Word], plan: &mut Plan) {
     let entries: Vec<&Point> = distinct_points(atlas).collect();
-    for home in &atlas.homes {
+    // Keywords that end alike share their last nonterminals, and only one is on the way to them.
+    for home in atlas.homes.iter().chain(keywords_of(atlas, seeds).values()) {
         let swaps = swaps_at(atlas, home);
         let mut reached = FxHashSet::from_iter([home.top()]);
         let starts = letters::tokens(&home.left).into_iter().map(|token| token.start);
@@ -158,7 +199,7 @@ pub(super) fn echoes(atlas: &Atlas, plan: &mut Plan) {
 /// Where two words replace each other, whatever can follow one is tried after the other: if a
 /// dotted pair can start with a name, it is tried with a list.
 pub(super) fn sequels(atlas: &Atlas, plan: &mut Plan) {
-    for (index, home) in atlas.homes.iter().enumerate() {
+    for home in &atlas.homes {
         let mut seen = FxHashSet::default();
         for Swap { old, new, .. } in swaps_at(atlas, home) {
             let stacks = atlas.after(&home.stack, &old).zip(atlas.after(&home.stack, &new));
@@ -180,9 +221,10 @@ pub(super) fn sequels(atlas: &Atlas, plan: &mut Plan) {
                     let path = [&path[..], &[letter]].concat();
                     match atlas.after(&tried, &[letter]) {
                         Some(tried) => queue.push_back((path, known, tried)),
-                        None => plan.hope_among((index, new.first(), tried.last(), letter), || {
-                            [&home.left[..], &new, &path, &atlas.finish(&known)].concat()
-                        }),
+                        None => plan.hope_among(
+                            (new.first().copied().map(blur), top, tried.last(), letter),
+                            || [&home.left[..], &new, &path, &atlas.finish(&known)].concat(),
+                        ),
                     }
                 }
             }
@@ -203,7 +245,7 @@ pub(super) fn keywords(atlas: &Atlas, seeds: &[Word], plan: &mut Plan) {
         let mut endings: Vec<Word> = tokens.collect();
         endings.sort_by_key(Vec::len);
         endings.dedup();
-        for &keyword in &keywords {
+        for &keyword in keywords.keys() {
             if let Some(stack) = atlas.after(&point.stack, keyword) {
                 plan.doubt([&point.left, keyword, &atlas.finish(&stack)].concat());
             } else {
@@ -215,9 +257,9 @@ pub(super) fn keywords(atlas: &Atlas, seeds: &[Word], plan: &mut Plan) {
     }
 }
 
-/// The words of the seeds that the hypothesis reads otherwise than as any name.
-fn keywords_of<'a>(atlas: &Atlas, seeds: &'a [Word]) -> BTreeSet<&'a [Terminal]> {
-    let mut keywords = BTreeSet::new();
+/// The words of the seeds that the hypothesis reads otherwise than as any name, each with the point after it.
+fn keywords_of<'a>(atlas: &Atlas, seeds: &'a [Word]) -> BTreeMap<&'a [Terminal], Point> {
+    let mut keywords = BTreeMap::new();
     for seed in seeds {
         let (mut stack, mut read) = (Atlas::start().stack, 0);
         for token in letters::tokens(seed)
@@ -228,8 +270,10 @@ fn keywords_of<'a>(atlas: &Atlas, seeds: &'a [Word]) -> BTreeSet<&'a [Terminal]>
             read = token.start;
             let word = &seed[token];
             let plain: Word = word.iter().copied().map(blur).collect();
-            if atlas.after(&stack, &plain) != atlas.after(&stack, word) {
-                keywords.insert(word);
+            if let Some(after) = atlas.after(&stack, word).filter(|after| !after.is_empty())
+                && atlas.after(&stack, &plain).as_ref() != Some(&after)
+            {
+                keywords.entry(word).or_insert_with(|| Point { left: word.to_vec(), stack: after });
             }
         }
     }

@@ -3,23 +3,43 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use cfg_core::{Lead, RangeSet, SimpleGrammar, Terminal};
+use cfg_core::{Lead, RangeSet, SimpleGrammar, SimpleRule, Terminal};
 use smallvec::{SmallVec, smallvec};
 
 use crate::Word;
-use crate::letters;
+use crate::letters::{self, Category};
 
 /// Nonterminals still to be read, the next one last.
 pub(super) type Stack = SmallVec<[u32; 8]>;
 
 /// A rule.
 pub(super) struct Edge {
+    /// Its number among all the rules.
+    pub(super) id: u32,
     /// Empty for the end marker.
     pub(super) class: RangeSet,
     /// The plainest letter of the class.
     pub(super) letter: Option<Terminal>,
+    /// The letters of the class by category, the plainest first; of those past 255, only one.
+    pub(super) groups: Vec<Word>,
     /// The tail, as a stack.
     pub(super) pushes: Stack,
+}
+
+impl Edge {
+    fn new((rule, id): (&SimpleRule, u32)) -> Self {
+        let class = match &rule.lead {
+            Lead::Class(class) => class.clone(),
+            Lead::End => RangeSet::new(),
+        };
+        let small = class.iter().take_while(|&letter| letter <= 0xFF).count();
+        let mut members: Word = class.iter().take(small + 1).collect();
+        members.sort_by_key(|&letter| letters::rank(letter));
+        let groups =
+            members.chunk_by(|&a, &b| Category::of(a) == Category::of(b)).map(Vec::from).collect();
+        let pushes = rule.tail.iter().rev().map(|n| n.index() as u32).collect();
+        Self { id, class, letter: members.first().copied(), groups, pushes }
+    }
 }
 
 /// A prefix, and the stack after reading it.
@@ -57,21 +77,9 @@ fn key(word: &[Terminal]) -> impl Ord + use<> {
 
 impl Atlas {
     pub(super) fn new(grammar: &SimpleGrammar) -> Self {
-        let edge = |rule: &cfg_core::SimpleRule| {
-            let class = match &rule.lead {
-                Lead::Class(class) => class.clone(),
-                Lead::End => RangeSet::new(),
-            };
-            let letter = class.iter().take(0x80).min_by_key(|&letter| letters::rank(letter));
-            Edge {
-                class,
-                letter,
-                pushes: rule.tail.iter().rev().map(|n| n.index() as u32).collect(),
-            }
-        };
-        let mut edges: Vec<Vec<Edge>> = grammar
-            .nonterminals()
-            .map(|head| grammar.rules_of(head).iter().map(edge).collect())
+        let mut ids = 0..;
+        let mut edges: Vec<Vec<Edge>> = (grammar.nonterminals())
+            .map(|head| grammar.rules_of(head).iter().zip(&mut ids).map(Edge::new).collect())
             .collect();
         let shortest = shortest_words(&edges);
         for rules in &mut edges {

@@ -1,18 +1,21 @@
 //! Tests that visit every part of the hypothesis.
 
 use cfg_core::Terminal;
+use rustc_hash::FxHashSet;
 
-use super::atlas::{Atlas, Point};
+use super::atlas::{Atlas, Edge, Point};
 use super::plan::Plan;
 use crate::Word;
 use crate::letters::{self, Category};
 
 /// How far a run of extreme digits is followed.
 const DIGIT_RUN: usize = 4;
+/// The longest seed whose digits are varied.
+const LONGEST_VARIED: usize = 100;
 /// How many letters are deleted after a point, at most.
 const OVERRUN: usize = 4;
 
-/// Every rule at every place where its head is used, and every two rules of neighbours.
+/// Every rule at every place where its head is used.
 pub(super) fn rules(atlas: &Atlas, plan: &mut Plan) {
     for point in &atlas.points {
         for ending in atlas.endings(point) {
@@ -22,7 +25,14 @@ pub(super) fn rules(atlas: &Atlas, plan: &mut Plan) {
 }
 
 /// Every two rules of neighbouring nonterminals: at a false cut, the first limits the second.
+/// And each kind of letter of each rule, at every place where its head is used.
 pub(super) fn neighbours(atlas: &Atlas, plan: &mut Plan) {
+    for point in &atlas.points {
+        let right = atlas.finish(point.below());
+        for word in atlas.edges[point.top()].iter().flat_map(|edge| variants(atlas, edge)) {
+            plan.doubt([&point.left, &word[..], &right].concat());
+        }
+    }
     for home in &atlas.homes {
         for edge in &atlas.edges[home.top()] {
             for point in
@@ -40,19 +50,20 @@ pub(super) fn neighbours(atlas: &Atlas, plan: &mut Plan) {
     }
 }
 
-/// The edge's shortest word, and the same with its least plain digit or letter.
-fn variants(atlas: &Atlas, edge: &super::atlas::Edge) -> Vec<Word> {
-    let word = atlas.word(edge);
-    let odd = edge
-        .class
+/// The edge's shortest word with a letter of each category, and with its least plain digit.
+fn variants(atlas: &Atlas, edge: &Edge) -> Vec<Word> {
+    let digits = edge
+        .groups
         .iter()
-        .take(0x80)
-        .filter(|&l| letters::is_alphanumeric(l))
-        .max_by_key(|&l| letters::rank(l));
-    let odd = odd
-        .filter(|&letter| letter != word[0])
-        .map(|letter| letters::replace(&word, 0..1, &[letter]));
-    [Some(word), odd].into_iter().flatten().collect()
+        .find(|group| group.len() > 1 && Category::of(group[0]) == Category::Digit);
+    let letters = edge
+        .groups
+        .iter()
+        .take(4)
+        .map(|group| group[0])
+        .chain(digits.and_then(|group| group.last().copied()));
+    let rest = atlas.finish(&edge.pushes);
+    letters.map(|letter| [&[letter], &rest[..]].concat()).collect()
 }
 
 /// The letters of each class that are likeliest to be special, with what can follow them.
@@ -70,14 +81,16 @@ pub(super) fn classes(atlas: &Atlas, plan: &mut Plan) {
             } else {
                 atlas.endings(&after).collect()
             };
-            for letter in edge.class.iter().take_while(|&letter| letter < 0x80) {
-                let rests = match Category::of(letter) {
-                    Category::Digit => &digits,
-                    Category::Punctuation | Category::Space => &endings,
-                    _ if edge.class.len() <= 8 => &endings,
-                    _ => continue,
+            for group in &edge.groups {
+                let (tried, rests) = match Category::of(group[0]) {
+                    Category::Digit if is_numeric => (group.len(), &digits),
+                    Category::Punctuation => (group.len(), &endings),
+                    _ if group.len() <= 8 => (group.len(), &endings),
+                    _ => (1, &endings),
                 };
-                for rest in rests {
+                for (&letter, rest) in
+                    group[..tried].iter().flat_map(|l| rests.iter().map(move |rest| (l, rest)))
+                {
                     plan.doubt([&home.left, &[letter][..], rest].concat());
                 }
             }
@@ -106,11 +119,60 @@ fn extreme_digits(atlas: &Atlas, from: &Point) -> Vec<Word> {
     endings
 }
 
+/// Other digits in the seeds and on the way to each rule, where the hypothesis then balks: which
+/// years have a 29th of February is not for one seed to show.
+pub(super) fn digits(atlas: &Atlas, seeds: &[Word], plan: &mut Plan) {
+    let is_digit = |letter: Terminal| Category::of(letter) == Category::Digit;
+    let digits = || ('0'..='9').map(Terminal::from);
+    let shortest = atlas
+        .homes
+        .iter()
+        .flat_map(|home| atlas.endings(home).map(|end| [&home.left[..], &end].concat()));
+    let mut entangled = FxHashSet::default();
+    for word in seeds.iter().filter(|seed| seed.len() <= LONGEST_VARIED).cloned().chain(shortest) {
+        let mut stack = Atlas::start().stack;
+        for at in 0..word.len() {
+            let others = digits().filter(|_| is_digit(word[at]));
+            for (digit, mut reached) in
+                others.filter_map(|digit| Some((digit, atlas.after(&stack, &[digit])?)))
+            {
+                let read = at + 1 + atlas.read(&mut reached, &word[at + 1..]);
+                if read == word.len() && atlas.is_final(&reached) {
+                    continue;
+                }
+                let family = (stack.last(), digit, reached.last(), word.get(read));
+                plan.hope_among(family, || letters::replace(&word, at..at + 1, &[digit]));
+                // A number that matters past its end is likely tested as a whole.
+                if !word[at..read].iter().all(|&letter| is_digit(letter))
+                    && entangled.insert((reached.last().copied(), word.get(read).copied()))
+                {
+                    let run = at
+                        - word[..at].iter().rev().take_while(|&&letter| is_digit(letter)).count();
+                    let pairs = (run..read)
+                        .take_while(|&at| word.get(at + 1).is_some_and(|&next| is_digit(next)));
+                    for at in pairs.take(DIGIT_RUN) {
+                        for pair in digits().flat_map(|a| digits().map(move |b| [a, b])) {
+                            plan.check(letters::replace(&word, at..at + 2, &pair));
+                        }
+                    }
+                }
+            }
+            atlas.read(&mut stack, &word[at..=at]);
+        }
+    }
+}
+
 /// Small changes at every point: a nonterminal that is shared may allow more in one place.
 pub(super) fn edits(atlas: &Atlas, alphabet: &[Terminal], plan: &mut Plan) {
     let mut is_home = vec![None; atlas.edges.len()];
     for home in &atlas.homes {
         is_home[home.top()] = Some(&home.left);
+        // A name or number may go on, but only towards some endings: `00` as `00z`.
+        if let Some(&last) = home.left.last().filter(|&&letter| letters::is_alphanumeric(letter)) {
+            for ending in atlas.endings(home) {
+                plan.hope([&home.left, &[letters::blur(last)][..], &ending].concat());
+            }
+        }
     }
     for point in &atlas.points {
         let (own, right) = (&atlas.shortest[point.top()], atlas.finish(&point.stack));

@@ -27,7 +27,7 @@ pub struct Learned {
     pub precision: Option<f64>,
     /// The shortest word whose answer is known and which the grammar still gets wrong.
     pub counterexample: Option<Counterexample>,
-    /// The last counterexample that was learned from, if the run was cut short.
+    /// The last counterexample that was learned from, if the run ended while it still found them.
     pub last_counterexample: Option<Counterexample>,
     /// Bounds on repetition and nesting that the oracle has and the grammar lacks.
     pub limits: Vec<FiniteLimit>,
@@ -42,6 +42,7 @@ impl Learned {
     pub fn is_approximate(&self) -> bool {
         self.stop != StopReason::Completed
             || self.counterexample.is_some()
+            || self.last_counterexample.is_some()
             || !self.limits.is_empty()
     }
 

@@ -41,7 +41,7 @@ pub struct Options {
 
 impl Options {
     /// The budget of queries unless [`control`](Self::control) sets another.
-    pub const DEFAULT_QUERIES: u64 = 100_000;
+    pub const DEFAULT_QUERIES: u64 = 300_000;
 }
 
 /// Learns the grammar of the language that `oracle` accepts, starting from some of its words.
@@ -111,7 +111,10 @@ pub fn learn_with(
         simple = best(run.checkpoints, &seeds, run.session).unwrap_or(simple);
     }
     let atlas = Atlas::new(&simple);
-    let precision = match random::precision(&atlas, &mut run.tester.rng, run.session) {
+    let measured = run.precision.filter(|_| stop == StopReason::Completed).map(Some).map(Ok);
+    let precision = match measured
+        .unwrap_or_else(|| random::precision(&atlas, &mut run.tester.rng, run.session))
+    {
         Err(Error::Interrupted(_)) => None,
         result => result?,
     };
@@ -126,7 +129,9 @@ pub fn learn_with(
         precision,
         counterexample: counterexample
             .map(|(word, positive)| Counterexample { word: word.to_vec(), positive }),
-        last_counterexample: run.last_counterexample.filter(|_| stop != StopReason::Completed),
+        last_counterexample: run
+            .last_counterexample
+            .filter(|_| run.is_diverging || stop != StopReason::Completed),
         limits: run.tester.limits,
         constrains_names,
         accepts_nearly_everything: random::accepts_noise(&atlas, &mut run.tester.rng),

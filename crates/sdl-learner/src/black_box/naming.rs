@@ -144,8 +144,14 @@ impl Matched {
                 .map(|(letter, _)| letter)
                 .collect())
         };
-        let rest = allowed((0x21..0x7F).collect(), &|letter| vec![plain, letter, plain])?;
-        let first = allowed(rest.iter().collect(), &|letter| vec![letter, plain])?;
+        let accented = Terminal::from('é');
+        let mut rest = allowed((0x21..0x7F).chain([accented]).collect(), &|letter| {
+            vec![plain, letter, plain]
+        })?;
+        let mut first = allowed(rest.iter().collect(), &|letter| vec![letter, plain])?;
+        for set in [&mut rest, &mut first].into_iter().filter(|set| set.contains(accented)) {
+            *set = set.union(&('À'..=char::MAX).filter(|c| c.is_alphabetic()).collect());
+        }
         let markers = twins.iter().map(|twin| seed[twin.start - 1]).collect();
         Ok(Some(Self { markers, first, rest, name: vec![plain] }))
     }

@@ -1,7 +1,7 @@
 //! A list of tests, worked through while the hypothesis changes under it.
 
 use std::collections::VecDeque;
-use std::hash::Hash;
+use std::hash::{BuildHasher, Hash};
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
@@ -46,7 +46,7 @@ impl Plan {
 
     /// Adds a hope that most likely stands or falls with the others of its `family`.
     pub(super) fn hope_among(&mut self, family: impl Hash, word: impl FnOnce() -> Word) {
-        let family = std::hash::BuildHasher::hash_one(&FxBuildHasher, family);
+        let family = FxBuildHasher.hash_one(family);
         let size = self.sizes.entry(family).or_default();
         if *size < FAMILY_SIZE {
             *size += 1;
@@ -56,6 +56,21 @@ impl Plan {
                 family: Some(family),
             });
         }
+    }
+
+    /// Keeps about `most` of the tests outside families. The choice depends on the word alone,
+    /// so that the next plan mostly keeps the same ones and the cache answers them.
+    pub(super) fn thin(&mut self, most: usize) {
+        let share = self
+            .tests
+            .iter()
+            .filter(|test| test.family.is_none())
+            .count()
+            .div_ceil(most)
+            .next_power_of_two();
+        let is_kept =
+            |word: &Word| (FxBuildHasher.hash_one(word) >> 8).is_multiple_of(share as u64);
+        self.tests.retain(|test| share == 1 || test.family.is_some() || is_kept(&test.word));
     }
 
     /// Puts a hope back at the front.

@@ -3,7 +3,8 @@
 use cfg_core::SimpleGrammar;
 use cfg_core::run::Interrupt;
 
-use super::random::PRECISION_SAMPLES;
+use super::atlas::Atlas;
+use super::random::{self, PRECISION_SAMPLES};
 use super::tester::{Probe, SeedTester};
 use crate::alphabet::Alphabet;
 use crate::{Counterexample, Error, Event, Learner, PracticalLearner, Session, Verdict};
@@ -18,7 +19,7 @@ enum Step {
 use Step::{Explore, Test, Widen};
 
 /// One pass. What mends the structure comes first, so that little is spent on false factors.
-const PASS: [Step; 13] = [
+const PASS: [Step; 12] = [
     Test(Probe::Neighbours),
     Test(Probe::Keywords),
     Test(Probe::Echoes),
@@ -31,22 +32,30 @@ const PASS: [Step; 13] = [
     Test(Probe::Edits),
     Test(Probe::Replay),
     Test(Probe::Pumps),
-    Test(Probe::Samples),
 ];
 
+const RANDOM: [Step; 2] = [Test(Probe::Samples), Test(Probe::Mutants)];
+
 /// A pass that looks for no new constructs, for when the budget is nearly spent.
-const TIDYING: [Step; 5] = [
+const TIDYING: [Step; 6] = [
+    Test(Probe::Samples),
     Widen,
-    Test(Probe::Neighbours),
     Test(Probe::Pumps),
     Test(Probe::Samples),
+    Test(Probe::Replay),
     Test(Probe::Classes),
 ];
 
 /// Shares of the budget, in percent: for one step, for tidying, and for measuring the result.
-const STEP_SHARE: u64 = 25;
+const STEP_SHARE: u64 = 10;
 const TIDYING_SHARE: u64 = 15;
 const MEASURING_SHARE: u64 = 2;
+
+/// Random tests find ever deeper counterexamples in a language that is not simple. Once the
+/// systematic tests are quiet, they are followed up for this many queries, or half as many again
+/// as were spent until then.
+const PATIENCE: u64 = 20_000;
+const TIDYING_PASSES: usize = 3;
 
 /// How many of the latest checkpoints are kept.
 const CHECKPOINTS: usize = 12;
@@ -58,6 +67,8 @@ pub(super) struct Run<'r, 's> {
     pub(super) session: &'r mut Session<'s>,
     pub(super) checkpoints: Vec<SimpleGrammar>,
     pub(super) last_counterexample: Option<Counterexample>,
+    pub(super) precision: Option<f64>,
+    pub(super) is_diverging: bool,
 }
 
 impl<'r, 's> Run<'r, 's> {
@@ -74,6 +85,8 @@ impl<'r, 's> Run<'r, 's> {
             session,
             checkpoints: Vec::new(),
             last_counterexample: None,
+            precision: None,
+            is_diverging: false,
         }
     }
 
@@ -87,24 +100,53 @@ impl<'r, 's> Run<'r, 's> {
             return Ok(());
         }
         self.within(budget - measuring, |run| {
-            while run.pass(&TIDYING, Some(share(TIDYING_SHARE) / 2 + 1))? {}
+            while run.pass(&TIDYING, Some(share(TIDYING_SHARE) / 4 + 1))? {}
             Ok(())
         })?;
         Err(Interrupt::Steps(budget).into())
     }
 
     fn passes(&mut self, allowance: Option<u64>) -> Result<(), Error> {
+        let mut patience = None;
         loop {
-            // Mutants cost anew on each pass, so they wait until all else is quiet.
-            if !self.pass(&PASS, allowance)? && !self.pass(&[Test(Probe::Mutants)], allowance)? {
+            // Random tests cost anew on each pass, so they wait until all else is quiet.
+            if self.pass(&PASS, allowance)? {
+                continue;
+            }
+            let spent = self.session.meter().steps();
+            if spent > *patience.get_or_insert(spent + PATIENCE.max(spent / 2)) {
+                self.is_diverging = true;
+                for _ in 0..TIDYING_PASSES {
+                    if !self.pass(&TIDYING, allowance)? {
+                        break;
+                    }
+                }
+                return self.measure();
+            }
+            if self.pass(&RANDOM, allowance)? {
+                continue;
+            }
+            self.measure()?;
+            if self.precision == Some(1.0) || !self.step(Test(Probe::Replay))? {
                 return Ok(());
             }
         }
     }
 
+    /// Measures the precision of the hypothesis, with no help for its names.
+    fn measure(&mut self) -> Result<(), Error> {
+        let atlas = Atlas::new(&self.learner.simple_grammar());
+        let rewriting = self.session.rewriting.take();
+        let precision = random::precision(&atlas, &mut self.tester.rng, self.session);
+        self.session.rewriting = rewriting;
+        self.precision = precision?;
+        Ok(())
+    }
+
     /// Whether any step changed the hypothesis or was cut short.
     fn pass(&mut self, steps: &[Step], allowance: Option<u64>) -> Result<bool, Error> {
-        let mut is_unsettled = self.repair()?;
+        let is_thorough = steps != TIDYING;
+        let mut is_unsettled = self.repair(is_thorough)?;
         for &step in steps {
             let ceiling =
                 allowance.map_or(u64::MAX, |allowance| self.session.meter().steps() + allowance);
@@ -115,17 +157,17 @@ impl<'r, 's> Run<'r, 's> {
             })?;
             if changed || !is_done {
                 is_unsettled = true;
-                self.repair()?;
+                self.repair(is_thorough)?;
             }
         }
         Ok(is_unsettled)
     }
 
-    /// Gets the seeds and the hypothesis's own shortest words right, and keeps the result.
-    fn repair(&mut self) -> Result<bool, Error> {
+    /// Gets the seeds right, and if thorough the hypothesis's shortest words, and keeps the result.
+    fn repair(&mut self, is_thorough: bool) -> Result<bool, Error> {
         let mut changed = false;
         self.learner.close(self.session)?;
-        while self.step(Test(Probe::Seeds))? | self.step(Test(Probe::Rules))? {
+        while self.step(Test(Probe::Seeds))? | (is_thorough && self.step(Test(Probe::Rules))?) {
             changed = true;
         }
         if self.checkpoints.len() == CHECKPOINTS {

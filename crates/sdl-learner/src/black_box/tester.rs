@@ -9,10 +9,14 @@ use super::atlas::Atlas;
 use super::plan::Plan;
 use super::pump::{self, Cycle, Finding, FiniteLimit};
 use super::{analogy, cover, random, reduce};
+use crate::letters;
 use crate::{Counterexample, Equivalence, Error, Hypothesis, Session, Verdict, Word};
 
 /// The most limits that are reported. One on the input's length shows in every loop.
 const MOST_LIMITS: usize = 4;
+
+/// The most tests in one plan. Pairs of rules grow with the square of a large hypothesis.
+const MOST_TESTS: usize = 8000;
 
 /// A way to look for counterexamples.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -118,29 +122,39 @@ impl SeedTester {
             }
             _ => {
                 if let Some(grammar) = hypothesis.simple() {
-                    self.plan_on(probe, &grammar, &mut plan);
+                    self.plan_on(probe, &grammar, session, &mut plan);
+                    plan.thin(MOST_TESTS);
                 }
             }
         }
         plan
     }
 
-    fn plan_on(&mut self, probe: Probe, grammar: &SimpleGrammar, plan: &mut Plan) {
+    fn plan_on(
+        &mut self,
+        probe: Probe,
+        grammar: &SimpleGrammar,
+        session: &Session,
+        plan: &mut Plan,
+    ) {
         let atlas = Atlas::new(grammar);
-        let random_tests = (3 * atlas.points.len()).clamp(150, 1500);
+        let random_tests = (3 * atlas.points.len()).clamp(300, 1500);
         match probe {
             Probe::Seeds | Probe::Replay => {}
             Probe::Rules => cover::rules(&atlas, plan),
             Probe::Swaps => analogy::swaps(&atlas, plan),
-            Probe::Echoes => analogy::echoes(&atlas, plan),
+            Probe::Echoes => analogy::echoes(&atlas, &self.seeds, plan),
             Probe::Sequels => analogy::sequels(&atlas, plan),
             Probe::Neighbours => cover::neighbours(&atlas, plan),
             Probe::Classes => cover::classes(&atlas, plan),
             Probe::Keywords => analogy::keywords(&atlas, &self.seeds, plan),
-            Probe::Edits => cover::edits(&atlas, &self.letters, plan),
-            Probe::Samples => random::samples(&atlas, random_tests, &mut self.rng, plan),
+            Probe::Edits => {
+                cover::edits(&atlas, &self.letters, plan);
+                cover::digits(&atlas, &self.seeds, plan);
+            }
+            Probe::Samples => random::samples(&atlas, random_tests, &mut self.rng, session, plan),
             Probe::Mutants => {
-                random::mutants(&atlas, &self.seeds, random_tests, &mut self.rng, plan)
+                random::mutants(&atlas, &self.seeds, random_tests, &mut self.rng, session, plan)
             }
             Probe::Pumps => {
                 self.limits.clear();
@@ -208,11 +222,9 @@ impl SeedTester {
         if self.has_repeated_name(&atlas, &word, session)? {
             return Ok(None);
         }
-        if word.len() > reduce::SHORT {
-            word = reduce::delete_loops(&atlas, word, false, session)?;
-        }
+        word = reduce::delete_loops(&atlas, word, false, session)?;
         let is_excused = pump::may_exceed(&self.limits, &atlas, &word)
-            || self.has_repeated_name(&atlas, &word, session)?;
+            || self.has_two_cures(&atlas, &word, session)?;
         Ok((!is_excused).then_some(word))
     }
 
@@ -245,6 +257,26 @@ impl SeedTester {
             renamed.push(letter);
         }
         session.ask(&renamed)
+    }
+
+    /// Whether either of two names can be lengthened to make the oracle accept `word`. Then they
+    /// clash, even if they hold no letter or digit.
+    fn has_two_cures(
+        &self,
+        atlas: &Atlas,
+        word: &[Terminal],
+        session: &mut Session,
+    ) -> Result<bool, Error> {
+        let Some(wildcard) = self.wildcard.filter(|_| word.len() <= 4 * reduce::SHORT) else {
+            return Ok(false);
+        };
+        let lengthened =
+            (0..=word.len()).map(|at| (at, letters::replace(word, at..at, &[wildcard])));
+        let (places, words): (Vec<usize>, Vec<Word>) =
+            lengthened.filter(|(_, word)| atlas.accepts(word)).unzip();
+        let cures =
+            places.into_iter().zip(session.ask_all(&words)?).filter(|&(_, accepted)| accepted);
+        Ok(cures.map(|(at, _)| at).collect::<Vec<_>>().windows(2).any(|pair| pair[1] > pair[0] + 1))
     }
 }
 

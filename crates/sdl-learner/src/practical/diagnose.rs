@@ -4,7 +4,7 @@ use cfg_core::{RangeSet, Terminal};
 
 use super::rules::{START, Site};
 use super::state::PracticalLearner;
-use crate::letters::Category;
+use crate::letters::{self, Category};
 use crate::{Error, Session, Word};
 
 /// A nonterminal, and a word on which its rules and its model disagree.
@@ -185,7 +185,13 @@ impl PracticalLearner {
         if self.rules.factor(site).guessed {
             self.restart(site);
         } else {
-            let leaf = self.tree.split(nonterminal.leaf, &word, is_member);
+            let before = self.rules.context(site).left.pop();
+            let cue = before.filter(|&l| {
+                letters::is_alphabetic(l)
+                    && l != letters::blur(l)
+                    && letters::is_alphanumeric(word[0])
+            });
+            let leaf = self.tree.split(nonterminal.leaf, &word, is_member, cue);
             self.rules.nonterminals[target].leaf = leaf;
         }
         Ok(None)

@@ -4,14 +4,12 @@ use cfg_core::Terminal;
 
 use super::state::PracticalLearner;
 use crate::alphabet::Alphabet;
+use crate::context::END;
 use crate::letters::{self, Category, blur};
 use crate::{Error, Session, Word};
 
-/// How many nonterminals of one look are tried against the whole alphabet. Testing by analogy
-/// carries what they show to the others.
-const THOROUGH: usize = 2;
 /// A class of this many letters is free text, and the letters that it lacks are likely escapes.
-const FREE_TEXT: u64 = 80;
+pub(super) const FREE_TEXT: u64 = 80;
 const BRACKETS: [&str; 6] = ["()", "[]", "{}", "<>", "\"\"", "''"];
 
 impl PracticalLearner {
@@ -45,7 +43,7 @@ impl PracticalLearner {
         self.close(session)
     }
 
-    /// Counts one more `task` on a nonterminal that looks like `head`; true for the first few.
+    /// Whether `task` is new to nonterminals that look like `head`.
     ///
     /// A simple grammar copies a token's states for each thing that can follow it, and splits
     /// them for each keyword. The look is what the copies share.
@@ -56,9 +54,7 @@ impl PracticalLearner {
         look.sort_unstable();
         look.dedup();
         look.push(owner.context.left.last().copied().map_or(0, blur));
-        let count = self.explored_looks.entry((look, task.to_vec())).or_default();
-        *count += 1;
-        *count <= THOROUGH
+        self.tried.insert([&[END], &look[..], &[END], task].concat())
     }
 
     /// Batches of words that would each give `head` a new rule, the likeliest first.

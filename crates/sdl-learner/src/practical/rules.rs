@@ -57,6 +57,8 @@ pub(super) struct Factor {
     pub(super) node: NodeId,
     /// Whether it skipped a test on the way.
     pub(super) guessed: bool,
+    /// Whether a guess has failed it, so that it skips no test again.
+    pub(super) is_wary: bool,
     pub(super) target: Option<usize>,
 }
 

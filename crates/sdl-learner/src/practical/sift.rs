@@ -36,7 +36,7 @@ impl PracticalLearner {
                 let queries: Vec<Word> =
                     (descents.iter()).filter_map(|descent| self.next_test(descent)).collect();
                 session.ask_all(&queries)?;
-                for descent in &mut descents {
+                for descent in &descents {
                     self.step(descent, session)?;
                 }
                 descents.retain(|descent| !self.is_settled(descent.site));
@@ -55,7 +55,7 @@ impl PracticalLearner {
     pub(super) fn restart(&mut self, site: Site) {
         let root = Tree::root(self.rules.context(site).ends_input());
         let factor = self.rules.factor_mut(site);
-        (factor.node, factor.guessed) = (root, false);
+        (factor.node, factor.guessed, factor.is_wary) = (root, false, true);
     }
 
     fn is_settled(&self, site: Site) -> bool {
@@ -72,27 +72,33 @@ impl PracticalLearner {
     /// Skips what can be skipped, and returns the query that the factor needs next.
     fn next_test(&mut self, descent: &Descent) -> Option<Word> {
         let factor = self.rules.factor_mut(descent.site);
-        while let Node::Test { word, children: [no, yes] } = self.tree.node(factor.node) {
-            if descent.likely.contains(yes) || !descent.likely.contains(no) {
-                return descent.context.query(word);
-            }
-            (factor.node, factor.guessed) = (*no, true);
+        while let Node::Test { word, children, cue } = self.tree.node(factor.node) {
+            let is_likely = |answer: bool| descent.likely.contains(&children[usize::from(answer)]);
+            let guess = match cue {
+                _ if factor.is_wary => None,
+                Some(cue)
+                    if descent.context.left.last() != Some(&cue.letter)
+                        && (is_likely(cue.otherwise) || !is_likely(!cue.otherwise)) =>
+                {
+                    Some(cue.otherwise)
+                }
+                _ => (is_likely(false) && !is_likely(true)).then_some(false),
+            };
+            let Some(guess) = guess else { return descent.context.query(word) };
+            (factor.node, factor.guessed) = (children[usize::from(guess)], true);
         }
         None
     }
 
-    fn step(&mut self, descent: &mut Descent, session: &mut Session) -> Result<(), Error> {
+    fn step(&mut self, descent: &Descent, session: &mut Session) -> Result<(), Error> {
         let factor = self.rules.factor_mut(descent.site);
         match self.tree.node(factor.node) {
-            Node::Test { word, children } => {
+            Node::Test { word, children, .. } => {
                 factor.node = children[usize::from(descent.context.contains(word, session)?)];
             }
             Node::Leaf(Some(nonterminal)) => factor.target = Some(*nonterminal),
             // A nonterminal is only made on full evidence, so that no two have the same model.
-            Node::Leaf(None) if factor.guessed => {
-                descent.likely.clear();
-                self.restart(descent.site);
-            }
+            Node::Leaf(None) if factor.guessed => self.restart(descent.site),
             Node::Leaf(None) => self.create(descent, session)?,
         }
         Ok(())

@@ -1,7 +1,7 @@
 //! What the practical learner knows. The modules beside this one are its operations.
 
 use cfg_core::Terminals;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::rules::{Nonterminal, Rules, START};
 use super::tree::Tree;
@@ -21,8 +21,9 @@ pub struct PracticalLearner {
     pub(super) size: usize,
     /// For the start of a witness's remainder, the replacements that refuted a cut in it.
     pub(super) refutations: FxHashMap<Word, Vec<Word>>,
-    /// How many nonterminals of each look have been tried against the whole alphabet.
-    pub(super) explored_looks: FxHashMap<(Word, Word), usize>,
+    /// The looks of the rules and nonterminals that the alphabet has been tried on. It is tried
+    /// once for each look, and testing by analogy carries what that shows to the others.
+    pub(super) tried: FxHashSet<Word>,
 }
 
 impl PracticalLearner {
@@ -37,7 +38,7 @@ impl PracticalLearner {
             tree,
             size: 1,
             refutations: FxHashMap::default(),
-            explored_looks: FxHashMap::default(),
+            tried: FxHashSet::default(),
         }
     }
 }

@@ -12,7 +12,16 @@ pub(super) enum Node {
     /// Holds the nonterminal that answers the tests above as this leaf does, once there is one.
     Leaf(Option<usize>),
     /// Leads to `children[1]` if the word is in the model, and else to `children[0]`.
-    Test { word: Word, children: [NodeId; 2] },
+    Test { word: Word, children: [NodeId; 2], cue: Option<Cue> },
+}
+
+/// Marks a test that spells the rest of a keyword. A trie of keywords makes hundreds of them,
+/// and each is only likely to matter after one letter.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Cue {
+    pub(super) letter: Terminal,
+    /// The answer after any other letter, most likely.
+    pub(super) otherwise: bool,
 }
 
 /// Two trees, since a model that ends the input never equals one that does not.
@@ -40,12 +49,19 @@ impl Tree {
     }
 
     /// Makes `leaf` a test, and returns the new leaf of its occupant, which gives `answer`.
-    pub(super) fn split(&mut self, leaf: NodeId, word: &[Terminal], answer: bool) -> NodeId {
+    pub(super) fn split(
+        &mut self,
+        leaf: NodeId,
+        word: &[Terminal],
+        answer: bool,
+        cue: Option<Terminal>,
+    ) -> NodeId {
+        let cue = cue.map(|letter| Cue { letter, otherwise: answer });
         let children = [self.nodes.len(), self.nodes.len() + 1];
         self.nodes.extend([Node::Leaf(None), Node::Leaf(None)]);
         self.parents.extend([Some(leaf); 2]);
         let moved = children[usize::from(answer)];
-        self.nodes[moved] = Node::Test { word: word.to_vec(), children };
+        self.nodes[moved] = Node::Test { word: word.to_vec(), children, cue };
         self.nodes.swap(leaf, moved);
         moved
     }
@@ -75,7 +91,9 @@ impl Tree {
         paths: &'a FxHashSet<NodeId>,
     ) -> impl Iterator<Item = &'a Word> {
         self.ancestry(leaf).filter_map(|node| match &self.nodes[node] {
-            Node::Test { word, children } if children.iter().all(|c| paths.contains(c)) => {
+            Node::Test { word, children, cue: None }
+                if children.iter().all(|c| paths.contains(c)) =>
+            {
                 Some(word)
             }
             _ => None,

@@ -2,6 +2,7 @@
 
 use cfg_core::{RangeSet, Terminal};
 
+use super::explore::FREE_TEXT;
 use super::rules::Site;
 use super::state::PracticalLearner;
 use crate::alphabet::Alphabet;
@@ -67,8 +68,22 @@ impl PracticalLearner {
         let mut untried: Vec<Terminal> =
             alphabet.listed.iter().copied().filter(|&l| !taken.contains(l)).collect();
 
-        let hinted = class.union(&self.companions(leader)).union(&SCOUTS.chars().collect());
-        let mut wanted = vec![Category::of(leader)];
+        let mut hinted = class.union(&self.companions(leader));
+        let mut wanted = Vec::new();
+        let rule = &owner.rules[index];
+        let neighbours = [owner.context.left.last(), rule.witness.first()];
+        let [before, after] =
+            neighbours.map(|letter| letter.map_or(0, |&letter| letters::blur(letter)));
+        let is_first = self.tried.insert(vec![before, leader, after]);
+        if is_first {
+            hinted = hinted.union(&SCOUTS.chars().collect());
+        }
+        if is_first
+            || letters::blur(leader) == leader && letters::is_alphanumeric(leader)
+            || Category::of(leader) == Category::Digit
+        {
+            wanted.push(Category::of(leader));
+        }
         let (mut passed, mut strays) = (RangeSet::single(leader), Vec::new());
         let mut is_thorough = None;
         loop {
@@ -86,20 +101,26 @@ impl PracticalLearner {
             wanted.extend(alike.iter().map(Category::of));
             passed = passed.union(&alike);
             strays.extend(unlike);
-            if wanted.contains(&Category::Space) {
-                wanted.push(Category::Control);
-            }
+
             // A real class may hold any odd letter; a keyword's letter or a bracket hardly does.
             if passed.len() > 2
-                && *is_thorough
-                    .get_or_insert_with(|| self.is_novel(head, &[Category::of(leader) as Terminal]))
+                && *is_thorough.get_or_insert_with(|| {
+                    is_first && self.is_novel(head, &[Category::of(leader) as Terminal])
+                })
             {
                 wanted.extend([Category::Lower, Category::Upper, Category::Digit, Category::Space]);
                 wanted.extend([Category::Punctuation, Category::Other]);
             }
+            if passed.len() > FREE_TEXT
+                || (is_thorough == Some(true) && Category::of(leader) == Category::Space)
+            {
+                wanted.push(Category::Control);
+            }
         }
 
-        if is_thorough == Some(true) || !hinted.is_disjoint(&alphabet.sampled) || passed.len() > 80
+        if is_thorough == Some(true)
+            || !hinted.is_disjoint(&alphabet.sampled)
+            || passed.len() > FREE_TEXT
         {
             let inherited = class.intersection(&alphabet.sampled);
             class = class.difference(&inherited);
@@ -125,7 +146,8 @@ impl PracticalLearner {
         let is_mixed =
             |class: &&RangeSet| class.contains(letter) && (2..=70).contains(&class.len());
         let others = classes.filter(is_mixed).flat_map(RangeSet::iter);
-        others.filter(|&other| !letters::is_alphanumeric(other)).collect()
+        // One letter or digit is enough to bring in its whole category.
+        others.map(letters::blur).collect()
     }
 
     /// Those of `letters` that fit the rule's witness: first those that also agree with its own
@@ -192,14 +214,12 @@ impl PracticalLearner {
         Ok(RangeSet::new())
     }
 
-    /// Asks letters of each class the tests that told its first factor from lookalikes. Without
+    /// Asks letters of each class the tests that told its factors from lookalikes. Without
     /// it, `0` and `1` share a rule for as long as no counterexample has two digits there.
     fn audit(&mut self, live: &[usize], session: &mut Session) -> Result<bool, Error> {
         let mut changed = false;
         for &head in live {
-            let firsts: Vec<Site> =
-                self.rules.sites(head).filter(|site| site.factor == 0).collect();
-            for site in firsts {
+            for site in self.rules.sites(head).collect::<Vec<Site>>() {
                 if let Some((letter, separator)) = self.dissenter(site, live, session)? {
                     self.bar(head, site.rule, letter, &separator, session)?;
                     changed = true;
@@ -230,7 +250,7 @@ impl PracticalLearner {
         audited.push(rule.letter);
         let paths = self.lookalikes(site, live);
         for test in self.tree.tests_between(factor.node, &paths).take(AUDITED_TESTS) {
-            let rest = [test, &rule.witness[factor.span.end..]].concat();
+            let rest = letters::replace(&rule.witness, factor.span.clone(), test);
             let words = audited.iter().map(|&letter| [&[letter], &rest[..]].concat());
             let answers = self.rules.nonterminals[site.head].context.admits_each(words, session)?;
             if let Some(index) = answers.iter().position(|answer| Some(answer) != answers.last()) {

@@ -96,7 +96,11 @@ impl PracticalLearner {
                 }
             }
             let class = rule.class.union(&RangeSet::single(letter));
-            self.rules.nonterminals[head].rules[index].class = class;
+            let rule = &mut self.rules.nonterminals[head].rules[index];
+            // A letter of a new category may bring others with it.
+            rule.widened &=
+                rule.class.iter().take(0x100).any(|known| Category::of(known) == category);
+            rule.class = class;
             return Ok(true);
         }
         Ok(false)
@@ -173,7 +177,7 @@ impl PracticalLearner {
 
 fn new_factor(witness: &[Terminal], span: std::ops::Range<usize>) -> Factor {
     let node = Tree::root(witness[span.end - 1] == END);
-    Factor { span, node, guessed: false, target: None }
+    Factor { span, node, guessed: false, is_wary: false, target: None }
 }
 
 /// Replaces each name and number that the context lets go by one plain letter.
