@@ -5,6 +5,7 @@
 mod peers;
 mod workloads;
 
+use std::cell::LazyCell;
 use std::hint::black_box;
 use std::time::Duration;
 
@@ -89,9 +90,13 @@ impl Contest<'_> {
     }
 
     fn gearley(self) -> Self {
-        let gearley = Gearley::new(self.grammar);
-        let tokens = gearley.tokens(self.text);
-        self.enter("gearley", |_| gearley.accepts(&tokens))
+        let (grammar, text) = (self.grammar, self.text);
+        // Preparing can be slow, so it is left to the warm-up of a benchmark that does run.
+        let prepared = LazyCell::new(|| {
+            let gearley = Gearley::new(grammar);
+            (gearley.tokens(text), gearley)
+        });
+        self.enter("gearley", |_| prepared.1.accepts(&prepared.0))
     }
 
     fn others(self) -> Self {

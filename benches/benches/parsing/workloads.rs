@@ -77,7 +77,8 @@ pub(crate) fn dense(rules: usize) -> (Grammar, String) {
     while chosen.len() < rules {
         let mut body = vec![leads[rng.random_range(0..4)]];
         // As among all possible rules, one in 931 has no tail and 30 have a short one.
-        let length = [1, 31].iter().filter(|&&bound| rng.random_range(0..931) >= bound).count();
+        let draw = rng.random_range(0..931);
+        let length = usize::from(draw >= 1) + usize::from(draw >= 31);
         body.extend((0..length).map(|_| Symbol::from(nonterminals[rng.random_range(0..30)])));
         chosen.insert((nonterminals[rng.random_range(0..30)], body));
     }

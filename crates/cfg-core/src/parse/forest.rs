@@ -1,5 +1,6 @@
 //! The shared packed parse forest.
 
+use std::collections::VecDeque;
 use std::fmt;
 use std::ops::Range;
 
@@ -38,23 +39,26 @@ pub(super) struct ForestNode {
 pub(super) struct Family {
     pub(super) node: u32,
     pub(super) rule: u32,
-    pub(super) prefix: Option<u32>,
-    pub(super) last: Child,
+    /// [`NO_NODE`] if there are no symbols before.
+    pub(super) prefix: u32,
+    /// [`NO_NODE`] for a terminal, and in an empty rule.
+    pub(super) last: u32,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Child {
-    /// The rule is empty.
-    None,
-    Leaf,
-    Node(u32),
-}
+/// The first node stands above the root, and so is no node's child.
+pub(super) const NO_NODE: u32 = 0;
 
 impl Family {
     pub(super) fn children(&self) -> impl Iterator<Item = u32> + use<> {
-        let last = if let Child::Node(node) = self.last { Some(node) } else { None };
-        self.prefix.into_iter().chain(last)
+        [self.prefix, self.last].into_iter().filter(|&child| child != NO_NODE)
     }
+}
+
+/// A step in unfolding a tree.
+enum Task {
+    Visit(u32),
+    Leaf,
+    Close,
 }
 
 /// How many trees a [`Forest`] has.
@@ -179,6 +183,10 @@ impl Forest {
         &self.families[self.range_of(node)]
     }
 
+    pub(super) fn ends_in_leaf(&self, family: &Family) -> bool {
+        family.last == NO_NODE && !self.nodes[family.node as usize].span.is_empty()
+    }
+
     fn range_of(&self, node: u32) -> Range<usize> {
         self.offsets[node as usize] as usize..self.offsets[node as usize + 1] as usize
     }
@@ -189,20 +197,19 @@ impl Forest {
         let label = |node: u32| self.nodes[node as usize].nonterminal;
         let mut builder = TreeBuilder::new(label(self.root).expect("the root is a nonterminal"));
         let (mut position, mut chosen, mut size) = (0, 0, 0);
-        // Here `Child::None` closes a node.
-        let mut agenda = vec![Child::Node(self.root)];
+        let mut agenda = vec![Task::Visit(self.root)];
         while let Some(task) = agenda.pop() {
             let node = match task {
-                Child::None => {
+                Task::Close => {
                     builder.close();
                     continue;
                 }
-                Child::Leaf => {
+                Task::Leaf => {
                     builder.leaf(self.sentence[position]);
                     position += 1;
                     continue;
                 }
-                Child::Node(node) => node,
+                Task::Visit(node) => node,
             };
             let mut range = self.range_of(node);
             if range.len() > 1 {
@@ -216,12 +223,18 @@ impl Forest {
                     builder.open(nonterminal);
                 }
                 builder.applying(family.rule);
-                agenda.push(Child::None);
+                agenda.push(Task::Close);
                 size += TreeBuilder::NODE_BYTES;
                 self.limits.check_memory(size + size_of_val(&choices[..]), "bytes in a tree")?;
             }
-            agenda.extend(Some(family.last).filter(|&last| last != Child::None));
-            agenda.extend(family.prefix.map(Child::Node));
+            if family.last != NO_NODE {
+                agenda.push(Task::Visit(family.last));
+            } else if self.ends_in_leaf(&family) {
+                agenda.push(Task::Leaf);
+            }
+            if family.prefix != NO_NODE {
+                agenda.push(Task::Visit(family.prefix));
+            }
         }
         Ok(builder.finish())
     }
@@ -268,7 +281,7 @@ impl Forest {
             }
         }
         uses.sort_unstable();
-        let mut ready: std::collections::VecDeque<usize> =
+        let mut ready: VecDeque<usize> =
             (0..missing.len()).filter(|&index| missing[index] == 0).collect();
         let mut firsts = vec![None; self.nodes.len()];
         while let Some(index) = ready.pop_front() {

@@ -3,7 +3,6 @@
 use std::borrow::Cow;
 use std::fmt::{self, Write};
 
-use super::forest::Child;
 use super::{Forest, Label, Node, Tree};
 use crate::{Grammar, Terminal, TerminalKind, graphviz};
 
@@ -103,7 +102,7 @@ impl Forest {
                     (parent, next_dot) = (next_dot, next_dot + 1);
                 }
                 family.children().for_each(|child| dot.edge(parent, child as usize));
-                if family.last == Child::Leaf {
+                if self.ends_in_leaf(family) {
                     dot.edge(parent, leaf(node.span.end as usize - 1));
                 }
             }

@@ -1,9 +1,11 @@
 //! The table-driven recogniser for simple grammars.
 
+use std::hint::select_unpredictable;
+
 use super::Input;
 use super::alphabet::Alphabet;
 use crate::run::LimitExceeded;
-use crate::{Lead, SimpleGrammar, Terminal, TerminalKind, Terminals};
+use crate::{Lead, Nonterminal, SimpleGrammar, Terminal, TerminalKind, Terminals};
 
 /// Recognises the language of a [`SimpleGrammar`] with one table look-up for each terminal.
 #[derive(Clone, Debug)]
@@ -12,8 +14,8 @@ pub struct SimpleRecognizer {
     alphabet: Alphabet,
     /// A row for each nonterminal, and one for the empty stack. A state is where its row begins.
     table: Vec<Action>,
-    /// For each rule with a long tail: the states to push, after their number.
-    pushes: Vec<u32>,
+    /// The states that each rule with a tail of three or more pushes.
+    long_tails: Vec<Vec<u32>>,
     has_end_marker: bool,
 }
 
@@ -25,13 +27,18 @@ pub struct SimpleStack(Vec<u32>);
 #[derive(Clone, Copy, Debug)]
 struct Action {
     state: u32,
-    /// One of the constants below, or an index into `pushes`.
+    /// One of the effects below, in two bits, under its operand.
     effect: u32,
 }
 
-const KEEP: u32 = u32::MAX;
-const POP: u32 = u32::MAX - 1;
-const FAIL: u32 = u32::MAX - 2;
+// The first three are the lengths of tails.
+const POP: u32 = 0;
+const KEEP: u32 = 1;
+/// Its operand is a state.
+const PUSH: u32 = 2;
+/// Its operand is an index into `long_tails`. One past them all rejects the input.
+const RARE: u32 = 3;
+const FAIL: Action = Action { state: 0, effect: u32::MAX };
 
 impl SimpleRecognizer {
     /// The most cells in a table, which has one for each nonterminal and block of terminals.
@@ -55,17 +62,17 @@ impl SimpleRecognizer {
             return Err(LimitExceeded { what: "cells in a recogniser's table", limit });
         }
 
-        let mut table = vec![Action { state: 0, effect: FAIL }; cells];
-        let mut pushes = Vec::new();
-        let state = |nonterminal: &crate::Nonterminal| (nonterminal.index() * columns) as u32;
+        let mut table = vec![FAIL; cells];
+        let mut long_tails = Vec::new();
+        let state = |nonterminal: &Nonterminal| (nonterminal.index() * columns) as u32;
         for (head, rule) in rules() {
             let action = match &rule.tail[..] {
                 [] => Action { state: 0, effect: POP },
                 [only] => Action { state: state(only), effect: KEEP },
+                [first, last] => Action { state: state(first), effect: state(last) << 2 | PUSH },
                 [first, rest @ ..] => {
-                    let effect = pushes.len() as u32;
-                    pushes.push(rest.len() as u32);
-                    pushes.extend(rest.iter().rev().map(state));
+                    let effect = (long_tails.len() as u32) << 2 | RARE;
+                    long_tails.push(rest.iter().rev().map(state).collect());
                     Action { state: state(first), effect }
                 }
             };
@@ -76,7 +83,7 @@ impl SimpleRecognizer {
             }
         }
         let (terminals, has_end_marker) = (grammar.terminals().clone(), grammar.has_end_marker());
-        Ok(Self { terminals, alphabet, table, pushes, has_end_marker })
+        Ok(Self { terminals, alphabet, table, long_tails, has_end_marker })
     }
 
     /// Whether `input` is in the language.
@@ -85,47 +92,69 @@ impl SimpleRecognizer {
     }
 
     fn recognize(&self, input: Input<'_>, stack: &mut Vec<u32>) -> bool {
-        match (input, self.terminals.kind()) {
-            (Input::Text(text), TerminalKind::Chars | TerminalKind::Bytes) => {
-                self.run(text.chars().map(Terminal::from), stack)
-            }
-            _ => self.run(input.split(&self.terminals).iter().copied(), stack),
-        }
-    }
-
-    fn run(&self, sentence: impl Iterator<Item = Terminal>, stack: &mut Vec<u32>) -> bool {
         let finished = (self.table.len() - self.alphabet.columns()) as u32;
-        stack.clear();
-        stack.push(finished);
-        let mut state = 0;
-        for terminal in sentence {
-            match self.step(state, self.alphabet.column(terminal), stack) {
-                Some(next) => state = next,
-                None => return false,
+        stack.resize(stack.len().max(64), 0);
+        stack[0] = finished;
+        let column = |terminal: Terminal| self.alphabet.column(terminal);
+        let mut end = match (input, self.terminals.kind()) {
+            (Input::Text(text), TerminalKind::Chars | TerminalKind::Bytes) => {
+                self.run((0, 1), text.chars().map(|c| column(c.into())), stack)
             }
-        }
+            _ => self.run((0, 1), input.split(&self.terminals).iter().map(|&t| column(t)), stack),
+        };
         if self.has_end_marker {
-            self.step(state, Alphabet::END, stack) == Some(finished)
-        } else {
-            state == finished
+            end = end.and_then(|at| self.run(at, [Alphabet::END].into_iter(), stack));
         }
+        end.is_some_and(|(state, _)| state == finished)
     }
 
-    #[inline(always)]
-    fn step(&self, state: u32, column: usize, stack: &mut Vec<u32>) -> Option<u32> {
-        let action = self.table[state as usize + column];
-        if action.effect == KEEP {
-            return Some(action.state);
-        }
-        match action.effect {
-            POP => stack.pop(),
-            FAIL => None,
-            index => {
-                let (count, states) = self.pushes[index as usize..].split_first()?;
-                // Tails are short, and a loop beats a call to copy them.
-                states[..*count as usize].iter().for_each(|&state| stack.push(state));
-                Some(action.state)
+    /// Goes on from a state and a depth, above which the content of `stack` means nothing.
+    ///
+    /// Which of the common effects comes next is too hard to predict, so they share one path.
+    fn run(
+        &self,
+        (mut state, mut depth): (u32, usize),
+        columns: impl Iterator<Item = usize>,
+        stack: &mut Vec<u32>,
+    ) -> Option<(u32, usize)> {
+        let table = &self.table[..];
+        let mut room = &mut stack[..];
+        for column in columns {
+            let action = table[column..][state as usize];
+            let (effect, operand) = (action.effect & 3, action.effect >> 2);
+            if effect != RARE
+                && let Some([below, above]) = room.get_mut(depth.wrapping_sub(1)..=depth)
+            {
+                *above = operand;
+                state = select_unpredictable(effect == POP, *below, action.state);
+                depth = depth + effect as usize - 1;
+            } else {
+                (state, depth) = self.step_slowly(action, depth, stack)?;
+                room = &mut stack[..];
             }
         }
+        Some((state, depth))
+    }
+
+    #[cold]
+    fn step_slowly(
+        &self,
+        action: Action,
+        depth: usize,
+        stack: &mut Vec<u32>,
+    ) -> Option<(u32, usize)> {
+        let operand = action.effect >> 2;
+        let pushed = match action.effect & 3 {
+            POP => return Some((stack[depth - 1], depth - 1)),
+            KEEP => &[][..],
+            PUSH => &[operand],
+            _ => self.long_tails.get(operand as usize)?,
+        };
+        let top = depth + pushed.len();
+        if top >= stack.len() {
+            stack.resize(2 * top, 0);
+        }
+        stack[depth..top].copy_from_slice(pushed);
+        Some((action.state, top))
     }
 }

@@ -1,11 +1,11 @@
 //! From the trace of an accepted input to its forest, from the root down.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::tables::{Next, Tables};
 use super::trace::{Cause, Trace};
 use crate::parse::ParseLimits;
-use crate::parse::forest::{Child, Family, Forest, ForestNode};
+use crate::parse::forest::{Family, Forest, ForestNode, NO_NODE};
 use crate::run::LimitExceeded;
 use crate::{Nonterminal, Terminal};
 
@@ -15,15 +15,12 @@ pub(super) fn forest(
     sentence: &[Terminal],
     limits: ParseLimits,
 ) -> Result<Forest, LimitExceeded> {
-    let mut deriver = Deriver {
-        tables,
-        trace,
-        ids: FxHashMap::default(),
+    let nodes = Nodes {
         keys: Vec::new(),
-        agenda: Vec::new(),
-        families: Vec::new(),
-        returned: FxHashSet::default(),
+        latest: vec![None; sentence.len() + 1],
+        rest: FxHashMap::default(),
     };
+    let mut deriver = Deriver { tables, trace, nodes, agenda: Vec::new(), families: Vec::new() };
     let end = sentence.len() as u32;
     deriver.node(Key { slot: tables.goal, start: 0, end });
     let root = deriver.node(Key { slot: tables.grammar.start().index() as u32, start: 0, end });
@@ -32,7 +29,7 @@ pub(super) fn forest(
         limits.check_memory(deriver.bytes(), "bytes in a forest")?;
     }
 
-    let nodes = deriver.keys.iter().map(|&Key { slot, start, end }| ForestNode {
+    let nodes = deriver.nodes.keys.into_iter().map(|(Key { slot, start, end }, _)| ForestNode {
         nonterminal: (slot < tables.goal).then(|| Nonterminal::new(slot as usize)),
         span: start..end,
     });
@@ -47,35 +44,68 @@ struct Key {
     end: u32,
 }
 
+/// Numbers keys. The first few that end at a position are chained together, which on long
+/// inputs misses the cache far less than hashing them all.
+struct Nodes {
+    /// Each with the one before it in its chain.
+    keys: Vec<(Key, Option<u32>)>,
+    /// The head of each position's chain.
+    latest: Vec<Option<u32>>,
+    rest: FxHashMap<Key, u32>,
+}
+
+impl Nodes {
+    const CHAIN: usize = 6;
+
+    fn key(&self, node: u32) -> Key {
+        self.keys[node as usize].0
+    }
+
+    /// The number of `key`, and whether it is new.
+    fn intern(&mut self, key: Key) -> (u32, bool) {
+        let (new, latest) = (self.keys.len() as u32, self.latest[key.end as usize]);
+        let mut next = latest;
+        for _ in 0..Self::CHAIN {
+            match next {
+                Some(node) if self.key(node) == key => return (node, false),
+                Some(node) => next = self.keys[node as usize].1,
+                None => {
+                    self.keys.push((key, latest));
+                    self.latest[key.end as usize] = Some(new);
+                    return (new, true);
+                }
+            }
+        }
+        let node = *self.rest.entry(key).or_insert(new);
+        self.keys.extend((node == new).then_some((key, None)));
+        (node, node == new)
+    }
+}
+
 struct Deriver<'a> {
     tables: &'a Tables,
     trace: &'a Trace,
-    ids: FxHashMap<Key, u32>,
-    keys: Vec<Key>,
+    nodes: Nodes,
     agenda: Vec<u32>,
     families: Vec<Family>,
-    /// The calls with a shortcut that are spelled out already, each with the end of its span.
-    returned: FxHashSet<(u32, u32)>,
 }
 
 impl Deriver<'_> {
     fn bytes(&self) -> usize {
-        let node = 2 * size_of::<Key>() + size_of::<ForestNode>() + 2 * size_of::<u32>();
-        self.keys.len() * node + size_of_val(&self.families[..])
+        let hashed = self.nodes.rest.len() * size_of::<(Key, u32)>();
+        size_of_val(&self.nodes.keys[..]) + hashed + size_of_val(&self.families[..])
     }
 
     fn node(&mut self, key: Key) -> u32 {
         // How the empty word is derived does not depend on where.
         let key = if key.start == key.end { Key { start: 0, end: 0, ..key } } else { key };
-        *self.ids.entry(key).or_insert_with(|| {
-            self.agenda.push(self.keys.len() as u32);
-            self.keys.push(key);
-            self.keys.len() as u32 - 1
-        })
+        let (node, is_new) = self.nodes.intern(key);
+        self.agenda.extend(is_new.then_some(node));
+        node
     }
 
     fn expand(&mut self, node: u32) {
-        let Key { slot, start, end } = self.keys[node as usize];
+        let Key { slot, start, end } = self.nodes.key(node);
         if start == end {
             return self.expand_empty(node, slot);
         }
@@ -99,7 +129,7 @@ impl Deriver<'_> {
         for &(rule, last) in &self.tables.empty_rules[slot as usize] {
             match last {
                 Some(last) => self.add_family(node, last, 0),
-                None => self.families.push(Family { node, rule, prefix: None, last: Child::None }),
+                None => self.families.push(Family { node, rule, prefix: NO_NODE, last: NO_NODE }),
             }
         }
     }
@@ -108,13 +138,15 @@ impl Deriver<'_> {
     fn undo_shortcuts(&mut self, mut call: u32, end: u32) -> u32 {
         let calls = &self.trace.calls;
         while let Some(shortcut) = calls[call as usize].shortcut {
-            if !self.returned.insert((call, end)) {
-                return shortcut.top;
-            }
             let (inner, outer) = (calls[call as usize], calls[shortcut.caller as usize]);
             let head = self.tables.slots[inner.slot as usize].target;
+            let known = self.nodes.keys.len();
             let node = self.node(Key { slot: head, start: outer.position, end });
             self.advance(node, inner.slot, inner.position);
+            // Only this chain leads to the node, so if it is old then the rest has been done.
+            if (node as usize) < known {
+                return shortcut.top;
+            }
             call = shortcut.caller;
         }
         call
@@ -122,7 +154,7 @@ impl Deriver<'_> {
 
     /// Records that slot `from`, reading on from `split`, has `node` as its target.
     fn advance(&mut self, node: u32, mut from: u32, mut split: u32) {
-        let key = self.keys[node as usize];
+        let key = self.nodes.key(node);
         loop {
             let slot = self.tables.places[from as usize].successor;
             if slot == key.slot {
@@ -136,14 +168,15 @@ impl Deriver<'_> {
     }
 
     fn add_family(&mut self, node: u32, from: u32, split: u32) {
-        let Key { start, end, .. } = self.keys[node as usize];
+        let Key { start, end, .. } = self.nodes.key(node);
         let place = self.tables.places[from as usize];
-        let prefix = (!place.is_first).then(|| self.node(Key { slot: from, start, end: split }));
+        let prefix =
+            if place.is_first { NO_NODE } else { self.node(Key { slot: from, start, end: split }) };
         let last = match self.tables.slots[from as usize].next {
             Next::Nonterminal(slot) | Next::Nullable(slot) => {
-                Child::Node(self.node(Key { slot, start: split, end }))
+                self.node(Key { slot, start: split, end })
             }
-            Next::Class(_) | Next::End => Child::Leaf,
+            Next::Class(_) | Next::End => NO_NODE,
         };
         self.families.push(Family { node, rule: place.rule, prefix, last });
     }
