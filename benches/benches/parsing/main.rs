@@ -16,7 +16,7 @@ use criterion::measurement::WallTime;
 use criterion::{BenchmarkGroup, Criterion, SamplingMode, Throughput};
 
 use crate::peers::Gearley;
-use crate::workloads::{dense, ebnf, json_grammar, json_text};
+use crate::workloads::{dense, dense_chomsky, ebnf, json_grammar, json_text};
 
 const AMBIGUOUS: &str = "s ::= s s | 'a'";
 const RIGHT_RECURSIVE: &str = "s ::= 'a' s | 'a'";
@@ -43,6 +43,7 @@ fn main() {
     contest("right-10k", &ebnf(RIGHT_RECURSIVE), &"a".repeat(10_000), |c| c.ours().gearley());
     let (grammar, word) = dense(20_000);
     contest("dense-30", &grammar, &word, |c| c.ours().gearley());
+    contest("chomsky-30", &dense_chomsky(), &word, |c| c.ours());
     // The other peers take too long on the inputs above.
     contest("json-10k", &json, &json_text(10_000), |c| c.ours().trees().gearley().others());
     criterion.final_summary();

@@ -66,6 +66,18 @@ fn json_string(rng: &mut ChaCha8Rng, longest: usize) -> String {
     format!("{:?}", (0..length).filter_map(|_| letters.choose(rng)).collect::<String>())
 }
 
+/// Three in four of all rules in Chomsky form over 30 nonterminals and 4 terminals.
+pub(crate) fn dense_chomsky() -> Grammar {
+    let mut rng = ChaCha8Rng::seed_from_u64(1);
+    let bodies = (0..900).map(|i| format!("n{} n{}", i / 30, i % 30));
+    let bodies: Vec<String> = bodies.chain(('a'..='d').map(|c| format!("'{c}'"))).collect();
+    let rule = |head| {
+        let chosen = bodies.iter().filter(|_| rng.random_ratio(3, 4)).map(String::as_str);
+        format!("n{head} ::= {}\n", chosen.collect::<Vec<_>>().join(" | "))
+    };
+    ebnf(&(0..30).map(rule).collect::<String>())
+}
+
 /// Random rules in 2-standard form over 30 nonterminals and 4 terminals, as a learner holds them,
 /// and a word of 30 terminals.
 pub(crate) fn dense(rules: usize) -> (Grammar, String) {

@@ -7,7 +7,7 @@
 //! |---|---|---|
 //! | [`SimpleRecognizer`] | simple deterministic | one table look-up for each terminal |
 //! | [`Earley`] | all | linear on LR(k) grammars, cubic at worst |
-//! | [`Cyk`] | 2-standard form, with rules that may change | cubic, however many rules there are |
+//! | [`Cyk`] | 2-standard or Chomsky form, with rules that may change | cubic, however many rules there are |
 
 mod alphabet;
 mod bits;

@@ -147,7 +147,8 @@ impl Parser {
     }
 
     /// CYK's cost is known beforehand and Earley's is not: it may be far less or far more.
-    /// So Earley goes first, for about as long as CYK would take.
+    /// So Earley goes first, for about as long as CYK would take, unless that is less than it
+    /// takes to read the grammar at each terminal.
     fn race(
         &self,
         cyk: &Cyk,
@@ -158,9 +159,14 @@ impl Parser {
         if limits.check_steps(cost, sentence.len()).is_err() {
             return self.earley.accepts(sentence, &mut scratch.earley);
         }
-        let trial = ParseLimits { steps: cost / 16, steps_per_terminal: 16, ..*limits };
-        (self.earley.accepts_within(sentence, &trial, &mut scratch.earley))
-            .or_else(|_| cyk.derives(self.grammar().start(), sentence, &mut scratch.cyk))
+        let is_dense = (self.grammar().rules().len() * sentence.len()) as u64 >= cost;
+        let trial = ParseLimits { steps: cost / 8, steps_per_terminal: 16, ..*limits };
+        if !is_dense
+            && let Ok(answer) = self.earley.accepts_within(sentence, &trial, &mut scratch.earley)
+        {
+            return Ok(answer);
+        }
+        cyk.derives(self.grammar().start(), sentence, &mut scratch.cyk)
     }
 
     fn with_scratch<T>(&self, work: impl FnOnce(&mut Scratch) -> T) -> T {

@@ -9,7 +9,7 @@ use cfg_core::{Grammar, Nonterminal, Parser, Symbol, Terminal};
 use proptest::collection::vec;
 use proptest::prelude::*;
 
-use crate::parsers::{ABC, words};
+use crate::parsers::{ABC, assert_is_derivation, words};
 use crate::{brute, random, random_simple};
 
 type Production = (Nonterminal, Terminal, Vec<Nonterminal>);
@@ -44,13 +44,16 @@ proptest! {
     }
 
     #[test]
-    fn cyk_accepts_the_language_of_a_two_standard_form(grammar in random::grammar()) {
-        let (form, language) = (grammar.to_two_standard()?, brute::language(&grammar, 4));
-        let (cyk, parser) = (Cyk::from_grammar(&form, usize::MAX)?, Parser::new(&form));
-        let mut chart = CykChart::default();
-        for word in words(&ABC, 4) {
-            prop_assert_eq!(cyk.derives(form.start(), &word, &mut chart)?, language.contains(&word));
-            prop_assert_eq!(parser.accepts(&word)?, language.contains(&word));
+    fn cyk_accepts_the_language_of_a_normal_form(grammar in random::grammar()) {
+        let (language, mut chart) = (brute::language(&grammar, 4), CykChart::default());
+        for form in [grammar.to_two_standard()?, grammar.to_chomsky()?] {
+            let (cyk, parser) = (Cyk::from_grammar(&form, usize::MAX)?, Parser::new(&form));
+            for word in words(&ABC, 4) {
+                prop_assert_eq!(parser.accepts(&word)?, language.contains(&word));
+                let tree = cyk.tree(form.start(), &word, &mut chart)?;
+                prop_assert_eq!(tree.is_some(), language.contains(&word));
+                tree.iter().for_each(|tree| assert_is_derivation(tree, &form, &word));
+            }
         }
     }
 
@@ -116,7 +119,7 @@ fn a_row_adds_exactly_its_rules() {
 #[test]
 fn cyk_refuses_other_shapes_and_large_tables() {
     let refusal = |text: &str, bytes| Cyk::from_grammar(&text.parse().unwrap(), bytes).unwrap_err();
-    assert_eq!(refusal("s ::= 'a' t  t ::= s s", 1 << 20), CykError::NotTwoStandard("t".into()));
-    assert_eq!(refusal("s ::= 'a' s | ''", 1 << 20), CykError::NotTwoStandard("s".into()));
+    assert_eq!(refusal("s ::= 'a' t  t ::= s s s", 1 << 20), CykError::Shape("t".into()));
+    assert_eq!(refusal("s ::= 'a' s | ''", 1 << 20), CykError::Shape("s".into()));
     assert!(matches!(refusal("s ::= 'a'", 8), CykError::Limit(_)));
 }

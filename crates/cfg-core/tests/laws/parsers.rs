@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use cfg_core::parse::{Earley, EarleyChart, Label, ParseError, Tree, TreeCount};
+use cfg_core::parse::{Earley, EarleyChart, Label, Node, ParseError, Tree, TreeCount};
 use cfg_core::{Grammar, GrammarBuilder, Nonterminal, Parser, RangeSet, Symbol, Terminal};
 use num_bigint::BigUint;
 use proptest::prelude::*;
@@ -72,22 +72,22 @@ impl Counter<'_> {
     }
 }
 
-fn assert_is_derivation(tree: &Tree, grammar: &Grammar, word: &[Terminal]) {
+pub(crate) fn assert_is_derivation(tree: &Tree, grammar: &Grammar, word: &[Terminal]) {
     assert_eq!((tree.root().nonterminal(), tree.sentence()), (Some(grammar.start()), word));
-    for node in tree.nodes().filter(|node| node.nonterminal().is_some()) {
-        let rule = &grammar.rules()[node.rule().unwrap()];
-        assert_eq!(
-            (node.nonterminal(), node.children().count()),
-            (Some(rule.head), rule.body.len())
-        );
-        for (child, &symbol) in node.children().zip(&rule.body) {
-            match (child.label(), symbol) {
-                (Label::Terminal(t), Symbol::Class(class)) => {
-                    assert!(grammar.class(class).contains(t));
-                }
-                _ => assert_eq!(child.nonterminal().map(Symbol::from), Some(symbol)),
-            }
+    let matches = |(child, &symbol): (Node<'_>, &Symbol)| match (child.label(), symbol) {
+        (Label::Terminal(terminal), Symbol::Class(class)) => {
+            grammar.class(class).contains(terminal)
         }
+        _ => child.nonterminal().map(Symbol::from) == Some(symbol),
+    };
+    for node in tree.nodes() {
+        let Some(head) = node.nonterminal() else { continue };
+        let rules =
+            node.rule().map_or(grammar.rules_of(head), |rule| &grammar.rules()[rule..=rule]);
+        assert!(rules.iter().any(|rule| {
+            (rule.head, rule.body.len()) == (head, node.children().count())
+                && node.children().zip(&rule.body).all(matches)
+        }));
     }
 }
 

@@ -47,12 +47,10 @@ impl CykChart {
             let empty = self.offset(end, end);
             bits::insert(&mut self.cells[empty..], NOTHING);
             for start in (0..end).rev() {
-                // A constant width turns the loops over a set into single instructions.
-                steps += match self.width {
-                    1 => self.fill_cell(rules, start, end, 1),
-                    2 => self.fill_cell(rules, start, end, 2),
-                    width => self.fill_cell(rules, start, end, width),
-                };
+                steps += self.fill_cell(rules.led_by(self.letters[start]), start, start + 1, end);
+                if let Some(matrices) = rules.without_lead() {
+                    steps += self.fill_cell(matrices, start, start, end);
+                }
                 limits.check_steps(steps, length)?;
             }
         }
@@ -68,35 +66,54 @@ impl CykChart {
         let mut builder = TreeBuilder::new(root);
         // `None` closes a node.
         let mut agenda = if word.is_empty() { vec![] } else { vec![Some((root, 0, word.len()))] };
+        let mut is_root = true;
         while let Some(task) = agenda.pop() {
             let Some((head, start, end)) = task else {
                 builder.close();
                 continue;
             };
-            if start > 0 {
+            if !std::mem::take(&mut is_root) {
                 builder.open(head);
             }
-            builder.leaf(word[start]);
-            let matrix = &rules.led_by(self.letters[start])[head.index()];
-            let (first, split, last) = self.division(matrix, start + 1, end);
+            let led = &rules.led_by(self.letters[start])[head.index()];
+            let unled = || self.division(&rules.without_lead()?[head.index()], start, end);
+            let (from, (first, split, last)) = match self.division(led, start + 1, end) {
+                Some(division) => {
+                    builder.leaf(word[start]);
+                    (start + 1, division)
+                }
+                None => (start, unled().expect("a nonterminal is in a cell because of some rule")),
+            };
             agenda.push(None);
             agenda.extend(rules::owner(last).map(|last| Some((last, split, end))));
-            agenda.extend(rules::owner(first).map(|first| Some((first, start + 1, split))));
+            agenda.extend(rules::owner(first).map(|first| Some((first, from, split))));
         }
         builder.finish()
     }
 
-    /// Gathers the pairs that derive the span after its first letter, and then the heads that
-    /// have such a pair. Rules are so looked at once for a span, not once for each split.
+    /// Adds to a span the heads that have a pair which derives its part after `from`.
+    fn fill_cell(&mut self, matrices: &[Vec<u64>], start: usize, from: usize, end: usize) -> u64 {
+        let cell = self.offset(start, end);
+        // A constant width turns the loops over a set into single instructions.
+        let work = match self.width {
+            1 => self.gather_pairs(from, end, 1) + self.apply(matrices, cell, 1),
+            2 => self.gather_pairs(from, end, 2) + self.apply(matrices, cell, 2),
+            width => self.gather_pairs(from, end, width) + self.apply(matrices, cell, width),
+        };
+        // Several words of a set go through in the time of one step.
+        (work * self.width.div_ceil(4)) as u64
+    }
+
+    /// Gathering pairs first means that rules are looked at once for a span, not for each split.
     #[inline(always)]
-    fn fill_cell(&mut self, rules: &Rules, start: usize, end: usize, width: usize) -> u64 {
-        let mut work = end - start;
-        for split in start + 1..=end {
+    fn gather_pairs(&mut self, from: usize, end: usize, width: usize) -> usize {
+        let mut work = end - from;
+        for split in from..=end {
             let lasts = &self.cells[self.offset(split, end)..][..width];
             if lasts.iter().all(|&word| word == 0) {
                 continue;
             }
-            let firsts = &self.cells[self.offset(start + 1, split)..][..width];
+            let firsts = &self.cells[self.offset(from, split)..][..width];
             for (index, &word) in firsts.iter().enumerate() {
                 for bit in bits::ones(word) {
                     bits::unite(&mut self.pairs[(index * 64 + bit) * width..][..width], lasts);
@@ -105,33 +122,38 @@ impl CykChart {
             }
         }
 
+        work
+    }
+
+    /// Uses up the gathered pairs.
+    #[inline(always)]
+    fn apply(&mut self, matrices: &[Vec<u64>], cell: usize, width: usize) -> usize {
+        let mut work = matrices.len();
         let rows = self.pairs.chunks_exact(width).enumerate();
         self.rows.clear();
         self.rows.extend(rows.filter(|(_, row)| row.iter().any(|&w| w != 0)).map(|r| r.0 * width));
-        let offset = self.offset(start, end);
-        for (head, matrix) in rules.led_by(self.letters[start]).iter().enumerate() {
+        for (head, matrix) in matrices.iter().enumerate() {
             let applies = |&row: &usize| {
                 work += 1;
                 bits::first_common(&matrix[row..][..width], &self.pairs[row..][..width]).is_some()
             };
             if !matrix.is_empty() && self.rows.iter().any(applies) {
-                bits::insert(&mut self.cells[offset..], rules::bit(Nonterminal::new(head)));
+                bits::insert(&mut self.cells[cell..], rules::bit(Nonterminal::new(head)));
             }
         }
         self.rows.iter().for_each(|&row| self.pairs[row..][..width].fill(0));
-        // Several words of a set go through in the time of one step.
-        ((work + rules.nonterminals()) * width.div_ceil(4)) as u64
+        work
     }
 
     /// A pair of `matrix` that derives the span, with the position between its halves.
-    fn division(&self, matrix: &[u64], start: usize, end: usize) -> (usize, usize, usize) {
+    fn division(&self, matrix: &[u64], start: usize, end: usize) -> Option<(usize, usize, usize)> {
         let divide = |split| {
             bits::members(self.cell(start, split)).find_map(|first| {
-                let row = &matrix[first * self.width..][..self.width];
+                let row = matrix.get(first * self.width..(first + 1) * self.width)?;
                 Some((first, split, bits::first_common(row, self.cell(split, end))?))
             })
         };
-        (start..=end).find_map(divide).expect("a nonterminal is in a cell because of some rule")
+        (start..=end).find_map(divide)
     }
 
     fn cell(&self, start: usize, end: usize) -> &[u64] {

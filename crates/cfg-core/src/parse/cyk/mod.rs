@@ -49,8 +49,8 @@ pub struct Cyk {
 #[non_exhaustive]
 pub enum CykError {
     /// This nonterminal has a rule of another shape.
-    #[error("a rule of {0} is not in 2-standard form")]
-    NotTwoStandard(String),
+    #[error("a rule of {0} is in neither 2-standard nor Chomsky form")]
+    Shape(String),
     /// The tables could be too large.
     #[error(transparent)]
     Limit(#[from] LimitExceeded),
@@ -63,8 +63,10 @@ impl Cyk {
         Self::over(Partition::new(&letters))
     }
 
-    /// The rules of a grammar in 2-standard form, under the same nonterminals. The start symbol
-    /// may have an empty rule if no rule uses it. A lead given to the other methods stands for
+    /// The rules of a grammar in 2-standard or Chomsky form, or a mixture, under the same
+    /// nonterminals. The start symbol may have an empty rule if no rule uses it.
+    ///
+    /// A lead given to the other methods stands for
     /// all the terminals that the grammar's classes do not tell from it.
     ///
     /// # Errors
@@ -78,10 +80,11 @@ impl Cyk {
             use Symbol::{Class as C, Nonterminal as N};
             match rule.body[..] {
                 [] if rule.head == start && !is_start_used => nullable = Some(start),
-                [C(lead)] => rules.push((rule.head, lead, rules::pair(&[]))),
-                [C(lead), N(b)] => rules.push((rule.head, lead, rules::pair(&[b]))),
-                [C(lead), N(b), N(c)] => rules.push((rule.head, lead, rules::pair(&[b, c]))),
-                _ => return Err(CykError::NotTwoStandard(grammar.name(rule.head).to_owned())),
+                [C(lead)] => rules.push((rule.head, Some(lead), rules::pair(&[]))),
+                [C(lead), N(b)] => rules.push((rule.head, Some(lead), rules::pair(&[b]))),
+                [C(lead), N(b), N(c)] => rules.push((rule.head, Some(lead), rules::pair(&[b, c]))),
+                [N(b), N(c)] => rules.push((rule.head, None, rules::pair(&[b, c]))),
+                _ => return Err(CykError::Shape(grammar.name(rule.head).to_owned())),
             }
         }
 
@@ -93,8 +96,13 @@ impl Cyk {
         }
         cyk.grow(grammar.nonterminals().len());
         let letters: Vec<_> = grammar.classes().map(|set| cyk.letters.blocks_in(set)).collect();
+        let no_lead = if rules.iter().any(|(_, lead, _)| lead.is_none()) {
+            vec![cyk.rules.allow_no_lead()]
+        } else {
+            vec![]
+        };
         for (head, lead, (first, last)) in rules {
-            for &letter in &letters[lead.index()] {
+            for &letter in lead.map_or(&no_lead, |lead| &letters[lead.index()]) {
                 cyk.rules.insert(head.index(), letter, first, last..last + 1);
             }
         }

@@ -32,11 +32,13 @@ pub(super) struct Rules {
     nonterminals: usize,
     /// For each letter and head, a row of lasts for each first. Empty until it gets a rule.
     matrices: Vec<Vec<Vec<u64>>>,
+    /// The pretended letter under which rules `A → B C` are kept, if there are any.
+    no_lead: Option<usize>,
 }
 
 impl Rules {
     pub(super) fn new(letters: usize) -> Self {
-        Self { nonterminals: 0, matrices: vec![Vec::new(); letters] }
+        Self { nonterminals: 0, matrices: vec![Vec::new(); letters], no_lead: None }
     }
 
     pub(super) fn nonterminals(&self) -> usize {
@@ -51,6 +53,17 @@ impl Rules {
     /// The matrix of each head.
     pub(super) fn led_by(&self, letter: usize) -> &[Vec<u64>] {
         &self.matrices[letter]
+    }
+
+    /// The matrix of each head for rules `A → B C`.
+    pub(super) fn without_lead(&self) -> Option<&[Vec<u64>]> {
+        self.no_lead.map(|letter| self.led_by(letter))
+    }
+
+    /// Returns the letter under which to insert rules `A → B C`.
+    pub(super) fn allow_no_lead(&mut self) -> usize {
+        self.matrices.push(vec![Vec::new(); self.nonterminals]);
+        *self.no_lead.insert(self.matrices.len() - 1)
     }
 
     pub(super) fn bytes_for(&self, nonterminals: usize) -> usize {

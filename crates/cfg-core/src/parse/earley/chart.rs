@@ -213,9 +213,8 @@ impl EarleyChart {
     /// Closes the set at `position` and moves past its terminal.
     #[inline(always)]
     fn advance(&mut self, position: usize) {
-        let waiters = &mut self.waiters[self.offsets[position] as usize..];
-        if waiters.len() > SMALL {
-            waiters.sort_unstable_by_key(|waiter| waiter.nonterminal);
+        if self.waiters.len() - self.offsets[position] as usize > SMALL {
+            self.sort_waiters(self.offsets[position] as usize);
         }
         std::mem::swap(&mut self.read, &mut self.reading);
         self.reading.clear();
@@ -225,6 +224,25 @@ impl EarleyChart {
             self.waiters.truncate(self.offsets[last + 1] as usize);
         }
         self.offsets.push(self.waiters.len() as u32);
+    }
+
+    /// Sorts the waiters after `from`, and merges those that differ only in their origins, as
+    /// the last symbols of a head's rules often do. Traced calls are all different.
+    fn sort_waiters(&mut self, from: usize) {
+        let key = |w: &Waiter| (w.nonterminal, w.then.slot, w.then.block, w.call);
+        self.waiters[from..].sort_unstable_by_key(key);
+        self.steps += 2 * (self.waiters.len() - from) as u64;
+        let mut kept = from;
+        for index in from + 1..self.waiters.len() {
+            let waiter = self.waiters[index];
+            if key(&waiter) == key(&self.waiters[kept]) {
+                self.waiters[kept].then.mask |= waiter.then.mask;
+            } else {
+                kept += 1;
+                self.waiters[kept] = waiter;
+            }
+        }
+        self.waiters.truncate(kept + 1);
     }
 }
 
