@@ -39,6 +39,9 @@ impl Tag {
     }
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Conjunction { And, Or, Nor, But }
+
 /// How a word depends on its head.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Relation {

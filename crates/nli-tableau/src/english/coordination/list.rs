@@ -5,18 +5,12 @@ use std::ops::Range;
 use crate::english::clause::{finite_verb, verbs};
 use crate::english::lexicon::MASS_NOUNS;
 use crate::english::morphology::Form;
-use crate::english::tree::{Relation, Tag, Tree};
+use crate::english::tree::{Conjunction, Relation, Tag, Tree};
 
 const SCOPE_ADVERBS: &str = "not never always often usually sometimes generally frequently normally
     typically mostly rarely seldom hardly ever only";
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Conjunction {
-    And,
-    Or,
-    Nor,
-    But,
-}
+
 
 /// How much of a clause each conjunct is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -4,14 +4,14 @@ mod list;
 mod scope;
 mod unity;
 
-use self::list::{Conjunction, Level, List};
+use self::list::{Level, List};
 use self::scope::Operator;
 use super::analysis::{Analysis, Connective, Fit, Part};
 use super::anaphora::{is_bound, standalone, without_linkers};
 use super::clause::{self, negator};
 use super::morphology::{Agreement, article};
 use super::negation::{in_positive_context, without_not};
-use super::tree::{Relation, Tag, Tree};
+use super::tree::{Conjunction, Relation, Tag, Tree};
 
 /// The analyses of a sentence by each of its lists, outermost first. `negated` chooses the lists
 /// under a negation or the others, since a negation has to come out before its lists split.

@@ -3,12 +3,12 @@
 //! *Some* commutes with *or* and *every* with *and*; a negation swaps the two. Any other monotone
 //! operator lets an inference through in one direction only, and the rest let nothing through.
 
-use super::list::{Conjunction, Level, List};
+use super::list::{Level, List};
 use crate::english::analysis::{Connective, Fit};
 use crate::english::clause::{finite_verb, verbs};
 use crate::english::lexicon::WordSet;
 use crate::english::quantifier::Quantifier;
-use crate::english::tree::{Relation, Tag, Tree};
+use crate::english::tree::{Conjunction, Relation, Tag, Tree};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Operator {
@@ -181,11 +181,7 @@ impl Scope<'_> {
                     }
                     _ => {}
                 },
-                Relation::Adverbial if list.level != Level::Clause || word < head => {
-                    if tree.mentions(tree.span(word), "if unless when whenever") {
-                        self.operators.push(Operator::Increasing);
-                    }
-                }
+                Relation::Adverbial if (list.level != Level::Clause || word < head) && tree.mentions(tree.span(word), "if unless when whenever") => { self.operators.push(Operator::Increasing); }
                 Relation::Other if finite_verb(tree, word).is_some() => return None,
                 Relation::Auxiliary | Relation::Adverb | Relation::Marker => {
                     self.function_word(word)?

@@ -1,10 +1,10 @@
 //! Lists that name one thing, or act as one, and so must stay whole.
 
-use super::list::{Conjunction, Level, List};
+use super::list::{Level, List};
 use crate::english::clause::{agreement, finite_verb, subject};
 use crate::english::lexicon::{ADJECTIVES, NOUNS, WordSet, among};
 use crate::english::morphology::{Agreement, Form, is_common_word};
-use crate::english::tree::{Relation, Tag, Tree};
+use crate::english::tree::{Conjunction, Relation, Tag, Tree};
 
 /// Verbs that, without an object, say what their subjects do to each other.
 static RECIPROCAL: WordSet = WordSet::new(

@@ -2,7 +2,7 @@
 
 use crate::english::lexicon::among;
 use crate::english::morphology::Form;
-use crate::english::tree::{Relation, Tag, Word};
+use crate::english::tree::{Conjunction, Relation, Tag, Word};
 
 /// A cost is ten times the surprise of a choice, roughly in nats. The cheapest parse wins.
 pub(super) type Cost = i32;
@@ -23,14 +23,7 @@ pub(super) enum Auxiliary {
     Modal,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Conjunction {
-    And,
-    Or,
-    Nor,
-    But,
-    Semicolon,
-}
+
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Category {
@@ -76,6 +69,7 @@ pub(super) enum Category {
     Conjunction(Conjunction),
     Correlative(Conjunction),
     Comma,
+Semicolon,
     /// A colon or a dash.
     Colon,
     /// A colon or a dash, and the phrase after it.

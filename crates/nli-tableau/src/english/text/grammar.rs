@@ -2,14 +2,14 @@
 
 use super::category::Category::{self, *};
 use super::category::Link::{self, Left, Right};
-use super::category::{self, Conjunction, Cost, Number, Phrase, Production, Stage, when};
+use super::category::{self, Cost, Number, Phrase, Production, Stage, when};
 use super::lists;
 use crate::english::lexicon::{
     CATENATIVE_VERBS, CLAUSE_VERBS, DITRANSITIVE, FEMALE, INTRANSITIVE, LINKING_VERBS, MALE,
     MASS_NOUNS, OBJECT_OPTIONAL, PEOPLE, TIME_NOUNS, VERBS,
 };
 use crate::english::morphology::{Form, is_plural};
-use crate::english::tree::{Relation, Tag, reads};
+use crate::english::tree::{Conjunction, Relation, Tag, reads};
 
 type Rule = Option<(Category, Link, Cost)>;
 

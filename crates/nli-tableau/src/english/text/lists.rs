@@ -1,9 +1,9 @@
 //! The grammar of commas and coordination. Conjuncts that look alike cost least.
 
-use super::category::{Category, Conjunction, Cost, Link, Number, Phrase, Production, Stage, when};
+use super::category::{Category, Cost, Link, Number, Phrase, Production, Stage, when};
 use crate::english::lexicon::PREPOSITIONS;
 use crate::english::morphology::Form;
-use crate::english::tree::{Relation, Tag, Word};
+use crate::english::tree::{Conjunction, Relation, Tag, Word};
 
 /// What a comma before the conjunction costs in a list of just two small phrases.
 const NEEDLESS_COMMA: Cost = 25;
@@ -21,7 +21,11 @@ pub(super) fn combine(left: &Phrase, right: &Phrase) -> Option<Production> {
         (Category::Comma, Stage::Plain, Stage::Tail(_)) if !right.after_comma => {
             made(right.category, right.stage, Link::Right(Relation::Other), comma_cost(right))
         }
-        (Category::Conjunction(conjunction), Stage::Plain, _) => tail(conjunction, right),
+        (Category::Semicolon, Stage::Plain, stage) if right.category == Category::Clause => {
+ let stage = if matches!(stage, Stage::Tail(_)) { stage } else { Stage::Tail(Conjunction::And) };
+ made(right.category, stage, Link::Right(Relation::Conjunction), 0)
+}
+(Category::Conjunction(conjunction), Stage::Plain, _) => tail(conjunction, right),
         (Category::Correlative(expected), Stage::Plain, Stage::Joined(found)) => {
             let link = Link::Right(Relation::Correlative);
             made(right.category, Stage::Plain, link, -UNANNOUNCED).filter(|_| expected == found)
@@ -56,7 +60,7 @@ fn comma_cost(tail: &Phrase) -> Cost {
 fn tail(conjunction: Conjunction, conjunct: &Phrase) -> Option<Production> {
     let category = match (conjunction, conjunct.category) {
         (Conjunction::Nor, Category::Inverted | Category::Inversion(_)) => Category::Clause,
-        (Conjunction::Semicolon, category) if category != Category::Clause => return None,
+        
         (_, category) => category,
     };
     let nested = match conjunct.stage {
@@ -65,7 +69,7 @@ fn tail(conjunction: Conjunction, conjunct: &Phrase) -> Option<Production> {
             5 + when(inner == conjunction, 15) + when(conjunct.mentions(","), 15)
         }
         Stage::AfterComma => 20,
-        Stage::Tail(_) if conjunction == Conjunction::Semicolon => 0,
+        
         Stage::Tail(_) => return None,
     };
     let nominal = matches!(category, Category::Noun(_) | Category::NounPhrase(_));

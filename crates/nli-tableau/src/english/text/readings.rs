@@ -1,6 +1,6 @@
 //! The ways to read each word, and what each costs.
 
-use super::category::{Auxiliary, Category, Conjunction, Cost, Number, when};
+use super::category::{Auxiliary, Category, Cost, Number, when};
 use crate::english::lexicon::{
     ADJECTIVES, ADVERBS, DEGREE_ADVERBS, FEMALE, FLAT_ADVERBS, MALE, NOUNS, NUMBERS, PARTICLES,
     PREPOSITIONS, SUBORDINATORS, VERB_NOUNS, among,
@@ -8,7 +8,7 @@ use crate::english::lexicon::{
 use crate::english::morphology::{
     Form, is_common_word, is_known_verb, is_plural, singular, verb_readings,
 };
-use crate::english::tree::{Tag, Word, reads};
+use crate::english::tree::{Conjunction, Tag, Word, reads};
 
 pub(super) struct Reading {
     pub(super) category: Category,
@@ -112,7 +112,7 @@ fn tag_of(category: Category) -> Tag {
         Category::NounPhrase(_) | Category::Relativizer => Tag::Pronoun,
         Category::Auxiliary(_, form) => Tag::Auxiliary(form),
         Category::Verb(form) => Tag::Verb(form),
-        Category::Colon | Category::Comma | Category::Conjunction(Conjunction::Semicolon) => {
+        Category::Colon | Category::Comma | Category::Semicolon => {
             Tag::Punctuation
         }
         _ => Tag::Other,
@@ -200,7 +200,7 @@ impl Readings<'_> {
         match self.word {
             "," => self.add(Category::Comma, 0),
             ":" | "-" | "--" | "–" | "—" => self.add(Category::Colon, 0),
-            ";" => self.add(Category::Conjunction(Conjunction::Semicolon), 0),
+            ";" => self.add(Category::Semicolon, 0),
             _ => {}
         }
     }
