@@ -52,7 +52,7 @@ pub(super) fn without_linkers(tree: &Tree) -> Tree {
     let as_well = last > 1 && tree.reads(last - 1, "as well");
     let linker = |word: usize| {
         (word == 0
-            && tree[word].is("then therefore thus hence so else")
+            && tree[word].is("then therefore thus hence so else however")
             && !tree.reads(0, "so far"))
             || (tree[word].is("also") && tree[word].head == Some(tree.root()))
             || (word == last && tree[word].is("too either"))
@@ -128,8 +128,8 @@ fn with_antecedent(tree: &Tree, earlier: &Tree) -> Option<Tree> {
                 && sex(earlier, rival).is_none()
                 && sex(earlier, noun).is_some())
     });
-    let definite = Quantifier::of(earlier, noun).is_referential()
-        && (earlier[noun].tag == Tag::Name || earlier.has(noun, Relation::Determiner));
+    let definite =
+        Quantifier::of(earlier, noun).is_referential() && earlier[noun].tag != Tag::Pronoun;
     let simple = !earlier.has(noun, Relation::Conjunct) && !tree.has(pronoun, Relation::Conjunct);
     (sole && definite && simple && may_stand_for(tree, pronoun, earlier, noun)).then(|| {
         let mut phrase = earlier.slice(span);

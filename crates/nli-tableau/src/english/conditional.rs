@@ -1,4 +1,4 @@
-//! *If*, *unless*, *only if* and *if and only if*.
+//! *If*, *unless*, *only if*, *if and only if*, and the concession *although*.
 
 use super::analysis::{Analysis, Connective, Fit, Part};
 use super::anaphora::{is_bound, standalone};
@@ -9,7 +9,7 @@ use super::negation::in_positive_context;
 use super::tree::{Relation, Tree};
 
 /// The words that open a condition, longest first, and the rule for each.
-const OPENERS: [(&str, &str); 10] = [
+const OPENERS: [(&str, &str); 16] = [
     ("if and only if", "if and only if"),
     ("only if", "only if"),
     ("if", "if"),
@@ -20,6 +20,12 @@ const OPENERS: [(&str, &str); 10] = [
     ("as long as", "if"),
     ("so long as", "if"),
     ("in the event that", "if"),
+    ("assuming that", "if"),
+    ("on condition that", "if"),
+    ("although", "although"),
+    ("even though", "although"),
+    ("though", "although"),
+    ("whereas", "although"),
 ];
 
 /// A condition on a clause.
@@ -95,6 +101,7 @@ pub(super) fn analyse(tree: &Tree) -> Option<Analysis> {
         "if" => (Connective::Or, [condition.flipped(), main]),
         "only if" => (Connective::Or, [main.flipped(), condition]),
         "unless" => (Connective::Or, [condition, main]),
+        "although" => (Connective::And, [main, condition]),
         _ => (Connective::Equivalent, [main, condition]),
     };
     // That "if it had rained, we would have stayed" is false does not mean that it rained.

@@ -32,7 +32,7 @@ use std::collections::VecDeque;
 use model_theory::sentence::{Entry, Expansion, Rules, Sign};
 use rustc_hash::FxHashMap;
 
-use self::analysis::Analysis;
+use self::analysis::{Analysis, Connective, Fit, Part};
 pub use self::conllu::ConlluError;
 pub use self::text::sentences;
 use self::tree::{MAX_WORDS, Tree};
@@ -101,6 +101,21 @@ impl English {
             .filter(|all| all.len() > 1 && !self.trees.contains_key(&spelling(text)))
     }
 
+    /// The analysis of *A or B, but not both*.
+    fn exclusive_or(&self, sentence: &str) -> Option<Analysis> {
+        let rest = sentence.trim_end_matches(['.', ' ']).strip_suffix(" but not both")?;
+        let or = analyse(&*self.tree(rest.trim_end_matches(','))?, Sign::True).filter(|or| {
+            or.rule == "or" && or.connective == Connective::Or && or.fit == Fit::Exact
+        })?;
+        let [first, second] = <[Part; 2]>::try_from(or.parts).ok()?;
+        Some(Analysis {
+            rule: "exclusive or",
+            connective: Connective::Equivalent,
+            parts: vec![first, second.flipped()],
+            fit: Fit::Exact,
+        })
+    }
+
     fn tree(&self, sentence: &str) -> Option<Cow<'_, Tree>> {
         let given = self.trees.get(&spelling(sentence)).map(Cow::Borrowed);
         given.or_else(|| text::parse(sentence).map(Cow::Owned))
@@ -109,14 +124,17 @@ impl English {
 
 impl Rules for English {
     fn expand(&self, entry: &Entry) -> Option<Expansion> {
-        let several = self
-            .several(&entry.sentence)
-            .map(|all| all.into_iter().map(|one| Entry::new(one, entry.sign)));
-        match (several, entry.sign) {
-            (Some(entries), Sign::True) => Some(Expansion::all("and", entries)),
-            (Some(entries), Sign::False) => Some(Expansion::any("and", entries)),
-            (None, sign) => Some(analyse(&*self.tree(&entry.sentence)?, sign)?.expansion(sign)),
+        if let Some(sentences) = self.several(&entry.sentence) {
+            let entries = sentences.into_iter().map(|sentence| Entry::new(sentence, entry.sign));
+            return Some(match entry.sign {
+                Sign::True => Expansion::all("and", entries),
+                Sign::False => Expansion::any("and", entries),
+            });
         }
+        let analysis = self
+            .exclusive_or(&entry.sentence)
+            .or_else(|| analyse(&*self.tree(&entry.sentence)?, entry.sign))?;
+        Some(analysis.expansion(entry.sign))
     }
 }
 

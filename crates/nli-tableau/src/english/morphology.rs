@@ -204,7 +204,8 @@ pub(super) fn article(next: &str) -> &'static str {
 fn without_suffix(word: &str, suffix: &str) -> Option<String> {
     let stem = word.strip_suffix(suffix).filter(|stem| stem.is_ascii() && stem.len() > 1)?;
     let (rest, last) = stem.split_at(stem.len() - 1);
-    let undoubled = rest.ends_with(last).then(|| rest.to_owned());
+    let undoubled = (rest.ends_with(last) || (stem.len() > 5 && stem.ends_with("ick")))
+        .then(|| rest.to_owned());
     let respelled = match (last, suffix) {
         ("i", "ed") => Some(format!("{rest}y")),
         ("y", "ing") if rest.len() == 1 => Some(format!("{rest}ie")),
@@ -252,6 +253,9 @@ fn before_y(base: &str) -> Option<&str> {
 
 /// `base` as it is spelled before a suffix that starts with a vowel.
 fn doubled(base: &str) -> String {
+    if base.ends_with("ic") {
+        return format!("{base}k");
+    }
     let spelled = base.replace("qu", "q");
     let short = spelled.matches(is_vowel).count() == 1;
     let mut letters = spelled.chars().rev();

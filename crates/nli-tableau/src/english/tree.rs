@@ -40,7 +40,12 @@ impl Tag {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Conjunction { And, Or, Nor, But }
+pub(super) enum Conjunction {
+    And,
+    Or,
+    Nor,
+    But,
+}
 
 /// How a word depends on its head.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

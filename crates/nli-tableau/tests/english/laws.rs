@@ -50,7 +50,9 @@ fn predicate(
 
 /// Frames over three clauses `{a}`, `{b}` and `{c}`, with their truth functions.
 type Frame = (&'static str, fn(bool, bool, bool) -> bool);
-const FRAMES: [Frame; 12] = [
+const FRAMES: [Frame; 14] = [
+    ("either {a} or {b}, but not both", |a, b, _| a != b),
+    ("although {a}, {b} or {c}", |a, b, c| a && (b || c)),
     ("{a}, {b} and {c}", |a, b, c| a && b && c),
     ("either {a}, {b}, or {c}", |a, b, c| a || b || c),
     ("{a}, but either {b} or {c}", |a, b, c| a && (b || c)),

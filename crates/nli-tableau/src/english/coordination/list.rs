@@ -10,8 +10,6 @@ use crate::english::tree::{Conjunction, Relation, Tag, Tree};
 const SCOPE_ADVERBS: &str = "not never always often usually sometimes generally frequently normally
     typically mostly rarely seldom hardly ever only";
 
-
-
 /// How much of a clause each conjunct is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Level {

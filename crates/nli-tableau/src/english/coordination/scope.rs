@@ -99,7 +99,8 @@ impl Scope<'_> {
             }
             Relation::Object | Relation::Oblique | Relation::Adverb => {}
             Relation::Complement if adverse || tree[head].tag.is_nominal() => return None,
-            Relation::Complement if verbs(tree, node).is_empty() => {}
+            Relation::Complement
+                if verbs(tree, node).is_empty() || tree.reads(head, "going to") => {}
             Relation::Complement if tree.mentions(tree.span(head).start..head, "too") => {
                 return None;
             }
@@ -181,7 +182,12 @@ impl Scope<'_> {
                     }
                     _ => {}
                 },
-                Relation::Adverbial if (list.level != Level::Clause || word < head) && tree.mentions(tree.span(word), "if unless when whenever") => { self.operators.push(Operator::Increasing); }
+                Relation::Adverbial
+                    if (list.level != Level::Clause || word < head)
+                        && tree.mentions(tree.span(word), "if unless when whenever") =>
+                {
+                    self.operators.push(Operator::Increasing);
+                }
                 Relation::Other if finite_verb(tree, word).is_some() => return None,
                 Relation::Auxiliary | Relation::Adverb | Relation::Marker => {
                     self.function_word(word)?

@@ -182,5 +182,7 @@ pub(super) static PEOPLE: WordSet = WordSet::new(
      engineer farmer friend gardener guard guest inspector judge lawyer manager mayor minister
      neighbor neighbour nurse officer owner painter patient person pilot player poet president
      professor scientist secretary senator singer soldier student surgeon suspect teacher visitor
-     waiter witness worker writer",
+     waiter witness worker writer accountant applicant architect cashier chemist defendant
+     journalist landlord librarian maid mechanic passenger pianist plumber priest reporter resident
+     sailor servant tailor tenant thief tourist",
 );

@@ -23,8 +23,6 @@ pub(super) enum Auxiliary {
     Modal,
 }
 
-
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Category {
     Determiner(Number),
@@ -69,7 +67,7 @@ pub(super) enum Category {
     Conjunction(Conjunction),
     Correlative(Conjunction),
     Comma,
-Semicolon,
+    Semicolon,
     /// A colon or a dash.
     Colon,
     /// A colon or a dash, and the phrase after it.

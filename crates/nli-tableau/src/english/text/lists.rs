@@ -22,10 +22,11 @@ pub(super) fn combine(left: &Phrase, right: &Phrase) -> Option<Production> {
             made(right.category, right.stage, Link::Right(Relation::Other), comma_cost(right))
         }
         (Category::Semicolon, Stage::Plain, stage) if right.category == Category::Clause => {
- let stage = if matches!(stage, Stage::Tail(_)) { stage } else { Stage::Tail(Conjunction::And) };
- made(right.category, stage, Link::Right(Relation::Conjunction), 0)
-}
-(Category::Conjunction(conjunction), Stage::Plain, _) => tail(conjunction, right),
+            let stage =
+                if matches!(stage, Stage::Tail(_)) { stage } else { Stage::Tail(Conjunction::And) };
+            made(right.category, stage, Link::Right(Relation::Conjunction), 0)
+        }
+        (Category::Conjunction(conjunction), Stage::Plain, _) => tail(conjunction, right),
         (Category::Correlative(expected), Stage::Plain, Stage::Joined(found)) => {
             let link = Link::Right(Relation::Correlative);
             made(right.category, Stage::Plain, link, -UNANNOUNCED).filter(|_| expected == found)
@@ -60,7 +61,7 @@ fn comma_cost(tail: &Phrase) -> Cost {
 fn tail(conjunction: Conjunction, conjunct: &Phrase) -> Option<Production> {
     let category = match (conjunction, conjunct.category) {
         (Conjunction::Nor, Category::Inverted | Category::Inversion(_)) => Category::Clause,
-        
+
         (_, category) => category,
     };
     let nested = match conjunct.stage {
@@ -69,7 +70,7 @@ fn tail(conjunction: Conjunction, conjunct: &Phrase) -> Option<Production> {
             5 + when(inner == conjunction, 15) + when(conjunct.mentions(","), 15)
         }
         Stage::AfterComma => 20,
-        
+
         Stage::Tail(_) => return None,
     };
     let nominal = matches!(category, Category::Noun(_) | Category::NounPhrase(_));

@@ -2,8 +2,8 @@
 
 use super::category::{Auxiliary, Category, Cost, Number, when};
 use crate::english::lexicon::{
-    ADJECTIVES, ADVERBS, DEGREE_ADVERBS, FEMALE, FLAT_ADVERBS, MALE, NOUNS, NUMBERS, PARTICLES,
-    PREPOSITIONS, SUBORDINATORS, VERB_NOUNS, among,
+    ADJECTIVES, ADVERBS, DEGREE_ADVERBS, FEMALE, FLAT_ADVERBS, INTRANSITIVE, MALE, NOUNS, NUMBERS,
+    OBJECT_OPTIONAL, PARTICLES, PEOPLE, PREPOSITIONS, SUBORDINATORS, VERB_NOUNS, among,
 };
 use crate::english::morphology::{
     Form, is_common_word, is_known_verb, is_plural, singular, verb_readings,
@@ -112,9 +112,7 @@ fn tag_of(category: Category) -> Tag {
         Category::NounPhrase(_) | Category::Relativizer => Tag::Pronoun,
         Category::Auxiliary(_, form) => Tag::Auxiliary(form),
         Category::Verb(form) => Tag::Verb(form),
-        Category::Colon | Category::Comma | Category::Semicolon => {
-            Tag::Punctuation
-        }
+        Category::Colon | Category::Comma | Category::Semicolon => Tag::Punctuation,
         _ => Tag::Other,
     }
 }
@@ -273,7 +271,7 @@ impl Readings<'_> {
         let last = word.rsplit('-').next().unwrap_or(word);
         let stem = singular(last);
         let stem = stem.as_deref().unwrap_or(last);
-        let noun = NOUNS.contains(stem) || VERB_NOUNS.contains(stem);
+        let noun = PEOPLE.contains(stem) || NOUNS.contains(stem) || VERB_NOUNS.contains(stem);
         let adjective = is_adjective(last);
         let mut inflected = false;
         let mut verb = false;
@@ -321,6 +319,13 @@ impl Readings<'_> {
             self.add(Category::Degree, 10);
         }
         let cost = match () {
+            // "The cook sleeps" is far more often a clause than a compound.
+            () if noun
+                && stem != last
+                && (INTRANSITIVE.contains(stem) || OBJECT_OPTIONAL.contains(stem)) =>
+            {
+                10
+            }
             () if noun => 0,
             () if inflected || adverb => 70,
             () if verb || adjective || extra > 0 || self.ends("ing") => 30,
