@@ -11,6 +11,7 @@ mod learn;
 mod parse;
 mod program_args;
 mod progress;
+mod prove;
 mod sample;
 mod status;
 
@@ -36,6 +37,7 @@ enum Command {
     Export(export::Args),
     Equiv(equiv::Args),
     Parse(parse::Args),
+    Prove(prove::Args),
 }
 
 fn run(cli: Cli) -> anyhow::Result<Status> {
@@ -45,6 +47,7 @@ fn run(cli: Cli) -> anyhow::Result<Status> {
         Command::Export(args) => export::run(args),
         Command::Equiv(args) => equiv::run(args),
         Command::Parse(args) => parse::run(args),
+        Command::Prove(args) => prove::run(args),
     }
 }
 

@@ -16,6 +16,11 @@ impl Spinner {
         Self(bar)
     }
 
+    /// Hides the line while `print` writes to the terminal.
+    pub(crate) fn suspend<T>(&self, print: impl FnOnce() -> T) -> T {
+        self.0.suspend(print)
+    }
+
     /// A control that reports here, counting in the given units, and that Ctrl-C cancels.
     pub(crate) fn control(
         &self,

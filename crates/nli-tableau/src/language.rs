@@ -2,10 +2,17 @@
 
 use model_theory::sentence::Rules;
 
-/// A language's tableau rules, with the two other things that closing a branch takes.
+/// A language's tableau rules, with the other things that closing a branch takes.
 pub trait Language: Rules {
     /// A sentence that is true exactly when `sentence` is false.
     fn negate(&self, sentence: &str) -> String;
+
+    /// `sentence` with the same truth conditions, worded as one more fact rather than as another
+    /// account of the same scene. [`Closure::Strict`](crate::Closure::Strict) accepts only the
+    /// contradictions that survive this. By default it is the sentence itself.
+    fn as_addition(&self, sentence: &str) -> String {
+        sentence.to_owned()
+    }
 
     /// A key that two sentences share only if they say the same, such as the text without its
     /// full stop. By default it is the text itself.

@@ -1,11 +1,48 @@
 //! Entailment between English sentences, with proofs that a person can read.
+//!
+//! Rules take sentences apart at *and*, *or*, *if* and *not*, in a tableau. An NLI system, such
+//! as the neural model of the `neural` feature, then judges only the simple sentences that are
+//! left. This is the method of Saji, Kato and Matsubara.
+//!
+//! Start with [`prove`]. [`prove_with`] takes another [`Language`] or [`Closure`] policy.
 
+mod answer;
+pub mod batch;
+mod closure;
 pub mod english;
 mod language;
 #[cfg(feature = "neural")]
 pub mod neural;
 mod nli;
+mod problem;
+pub mod proof;
+mod prover;
+mod quoting;
 
+pub use answer::{Answer, Statistics, Verdict};
+pub use closure::{Closure, Question};
 pub use language::Language;
 pub use model_theory::sentence::{Entry, Expansion, Ground, Relation, Rules, Sign};
 pub use nli::{Judgement, Nli, NliError, Table};
+pub use problem::{Claim, Label, Problem};
+pub use prover::{DEFAULT_STEPS, Error, Options, prove_with};
+
+/// Decides whether English `premises`, one sentence or several, entail or contradict `hypothesis`.
+///
+/// ```
+/// use nli_tableau::{Label, Relation, Table, prove};
+///
+/// // A table stands in for the neural model here.
+/// let nli = Table::new().with("Rex is a poodle.", "Rex is a dog.", Relation::Entailment);
+/// let answer = prove("If Rex is a dog, Rex barks. Rex is a poodle.", "Rex barks.", &nli)?;
+/// assert_eq!(answer.label(), Label::Entailment);
+/// println!("{answer}");
+/// # Ok::<(), nli_tableau::Error>(())
+/// ```
+///
+/// # Errors
+/// As [`prove_with`].
+pub fn prove(premises: &str, hypothesis: &str, nli: &impl Nli) -> Result<Answer, Error> {
+    let problem = Problem::new(english::sentences(premises), hypothesis);
+    prove_with(&problem, &english::English::default(), nli, &Options::default())
+}

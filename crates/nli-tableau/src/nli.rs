@@ -12,6 +12,12 @@ pub trait Nli {
     fn judge(&self, pairs: &[(&str, &str)]) -> Result<Vec<Judgement>, NliError>;
 }
 
+impl<N: Nli + ?Sized> Nli for Box<N> {
+    fn judge(&self, pairs: &[(&str, &str)]) -> Result<Vec<Judgement>, NliError> {
+        (**self).judge(pairs)
+    }
+}
+
 /// Why an NLI system gave no answer.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -74,8 +80,6 @@ impl From<Relation> for Judgement {
 }
 
 /// An NLI system that looks its answers up. A pair that is not listed is neutral.
-///
-/// The empty table leaves the prover with logic alone.
 #[derive(Clone, Debug, Default)]
 pub struct Table(FxHashMap<String, FxHashMap<String, Judgement>>);
 
@@ -121,4 +125,17 @@ impl Nli for ModelSet {
         };
         pairs.iter().map(judge).collect()
     }
+}
+
+/// Asks `nli`, and holds it to one judgement for each pair.
+pub(crate) fn judge_all(
+    nli: &impl Nli,
+    pairs: &[(&str, &str)],
+) -> Result<Vec<Judgement>, NliError> {
+    let judgements = if pairs.is_empty() { Vec::new() } else { nli.judge(pairs)? };
+    if judgements.len() != pairs.len() {
+        let message = format!("{} judgements came for {} pairs", judgements.len(), pairs.len());
+        return Err(NliError::Other(message.into()));
+    }
+    Ok(judgements)
 }

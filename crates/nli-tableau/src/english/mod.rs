@@ -153,6 +153,14 @@ impl Language for English {
         format!("It is not true that {}", text.as_deref().unwrap_or(sentence.trim()))
     }
 
+    /// Puts *In addition,* before the sentence.
+    fn as_addition(&self, sentence: &str) -> String {
+        let whole = || Tree { words: text::words(sentence) };
+        let mut tree = self.tree(sentence).map_or_else(whole, Cow::into_owned);
+        tree.uncapitalise();
+        format!("In addition, {}", tree.text())
+    }
+
     /// Ignores letter case, spacing, the final stop and contractions.
     fn key(&self, sentence: &str) -> String {
         let spelling = spelling(sentence);

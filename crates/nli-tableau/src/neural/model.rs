@@ -38,7 +38,8 @@ impl Model {
         Self::from_folder(Hub::from_env().fetch(name, |_| {})?)
     }
 
-    /// Loads `config.json`, `tokenizer.json` and `model.safetensors` from a folder.
+    /// Loads `config.json`, `tokenizer.json` and `model.safetensors` from a folder. The weights
+    /// are mapped into memory, so their file must not be overwritten while the model lives.
     ///
     /// # Errors
     /// If a file is missing or damaged, or the architecture or the labels are not supported.
@@ -60,11 +61,9 @@ impl Model {
             })
         };
         let network = || {
-            read(&folder.join(WEIGHTS), |bytes| {
-                let network =
-                    Weights::new(bytes).and_then(|all| Network::new(family, &config, &all));
-                network.map_err(plain)
-            })
+            let path = folder.join(WEIGHTS);
+            let network = Weights::open(&path).and_then(|all| Network::new(family, &config, &all));
+            network.map_err(|error| LoadError::file(&path, plain(error)))
         };
         let (tokenizer, network) = rayon::join(tokenizer, network);
         Ok(Self { tokenizer: tokenizer?, network: network?, outputs })
@@ -138,10 +137,11 @@ fn read<T>(path: &Path, parse: impl FnOnce(&[u8]) -> Result<T, Cause>) -> Result
     parse(&bytes).map_err(|cause| LoadError::file(path, cause))
 }
 
-/// The error without the backtrace that candle puts in its message.
-fn plain(error: candle_core::Error) -> Cause {
-    match error {
-        candle_core::Error::WithBacktrace { inner, .. } => inner,
-        error => error.into(),
+/// The error without the backtrace and the path that candle puts in its message.
+fn plain(mut error: candle_core::Error) -> Cause {
+    use candle_core::Error::{WithBacktrace, WithPath};
+    while let WithBacktrace { inner, .. } | WithPath { inner, .. } = error {
+        error = *inner;
     }
+    error.into()
 }

@@ -41,7 +41,7 @@ struct Layer {
 }
 
 impl Network {
-    pub(super) fn new(family: Family, config: &Config, weights: &Weights<'_>) -> Result<Self> {
+    pub(super) fn new(family: Family, config: &Config, weights: &Weights) -> Result<Self> {
         let width = config.hidden_size;
         let (root, pooler, activate, classifier): (_, _, fn(&mut [f32]), _) = match family {
             Family::Deberta => ("deberta", "pooler.dense", kernels::gelu, "classifier"),
@@ -120,7 +120,7 @@ impl Network {
 
 impl Positions {
     /// RoBERTa's positions, and how many there are.
-    fn absolute(config: &Config, weights: &Weights<'_>) -> Result<(Self, usize)> {
+    fn absolute(config: &Config, weights: &Weights) -> Result<(Self, usize)> {
         let table =
             |name| weights.embedding(&format!("roberta.embeddings.{name}"), config.hidden_size);
         // Places are numbered from after the padding token, and every token is of type 0.
@@ -133,7 +133,7 @@ impl Positions {
     }
 
     /// DeBERTa's positions, and the length that it was trained on.
-    fn relative(config: &Config, weights: &Weights<'_>, layers: &[Layer]) -> Result<(Self, usize)> {
+    fn relative(config: &Config, weights: &Weights, layers: &[Layer]) -> Result<(Self, usize)> {
         let (width, longest) = (config.hidden_size, config.max_position_embeddings);
         let given = |setting: i64| usize::try_from(setting).ok().filter(|&value| value > 0);
         let farthest = given(config.max_relative_positions).unwrap_or(longest).max(1);
@@ -156,7 +156,7 @@ impl Positions {
 }
 
 impl Layer {
-    fn new(family: Family, config: &Config, weights: &Weights<'_>, name: &str) -> Result<Self> {
+    fn new(family: Family, config: &Config, weights: &Weights, name: &str) -> Result<Self> {
         let (width, inner) = (config.hidden_size, config.intermediate_size);
         let suffix = if family == Family::Deberta { "_proj" } else { "" };
         let [query, key, value] =

@@ -2,17 +2,24 @@
 //!
 //! Activations are plain row-major slices, one row for each token.
 
-use candle_core::safetensors::SliceSafetensors;
+use std::path::Path;
+use std::sync::Arc;
+
+use candle_core::safetensors::MmapedSafetensors;
 use candle_core::{DType, Device, Error, Result, Tensor};
 
 use super::kernels;
 
 /// The tensors of a `safetensors` file, handed out by name with their shapes checked.
-pub(super) struct Weights<'a>(SliceSafetensors<'a>);
+pub(super) struct Weights(Arc<MmapedSafetensors>);
 
-impl<'a> Weights<'a> {
-    pub(super) fn new(bytes: &'a [u8]) -> Result<Self> {
-        SliceSafetensors::new(bytes).map(Self)
+impl Weights {
+    /// Maps the file, since most of it is a vocabulary of which a run reads a few rows.
+    #[allow(unsafe_code, reason = "a file cannot be mapped without it")]
+    pub(super) fn open(path: &Path) -> Result<Self> {
+        // SAFETY: the file must not be written while it is mapped. The hub's clients and ours
+        // only ever rename files into place, and `Model::from_folder` asks the same of its caller.
+        unsafe { MmapedSafetensors::new(path) }.map(|file| Self(Arc::new(file)))
     }
 
     /// The linear layers called `names`, side by side as one.
@@ -34,8 +41,10 @@ impl<'a> Weights<'a> {
 
     pub(super) fn embedding(&self, name: &str, width: usize) -> Result<Embedding> {
         let name = format!("{name}.weight");
-        let rows = self.0.get(&name)?.shape().first().copied().unwrap_or_default();
-        self.tensor(&name, &[rows, width]).map(Embedding)
+        match *self.0.get(&name)?.shape() {
+            [_, columns] if columns == width => Ok(Embedding { file: self.0.clone(), name, width }),
+            ref shape => Err(Error::Msg(format!("{name} has shape {shape:?}, not [_, {width}]"))),
+        }
     }
 
     fn values(&self, name: &str, shape: &[usize]) -> Result<Vec<f32>> {
@@ -82,12 +91,29 @@ impl LayerNorm {
     }
 }
 
-pub(super) struct Embedding(Tensor);
+/// A table that stays in the file.
+pub(super) struct Embedding {
+    file: Arc<MmapedSafetensors>,
+    name: String,
+    width: usize,
+}
 
 impl Embedding {
-    /// The rows with these numbers. A number past the table is an error.
+    /// The rows with these numbers.
     pub(super) fn rows(&self, numbers: impl Iterator<Item = u32>) -> Result<Vec<f32>> {
-        let numbers = Tensor::from_iter(numbers, &Device::Cpu)?;
-        self.0.index_select(&numbers, 0)?.flatten_all()?.to_vec1()
+        let table = self.file.get(&self.name)?;
+        let kind = DType::try_from(table.dtype())?;
+        let size = self.width * kind.size_in_bytes();
+        let (mut bytes, mut length) = (Vec::<u8>::new(), 0);
+        for number in numbers {
+            let row = table.data().get(number as usize * size..(number as usize + 1) * size);
+            bytes.extend(
+                row.ok_or_else(|| Error::Msg(format!("{} has no row {number}", self.name)))?,
+            );
+            length += self.width;
+        }
+        Tensor::from_raw_buffer(&bytes, kind, &[length], &Device::Cpu)?
+            .to_dtype(DType::F32)?
+            .to_vec1()
     }
 }

@@ -1,0 +1,83 @@
+//! Closure policies: what an NLI system must say for two entries to close a branch.
+
+use model_theory::sentence::{Entry, Ground, Relation, Sign};
+
+use crate::language::Language;
+
+/// When a branch closes. Every policy closes on identity, and the first two also when a true
+/// sentence entails a false one.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Closure {
+    /// A contradiction counts only if it stands when the second sentence is worded as an
+    /// addition. Two false entries close when the negation of each entails the other.
+    ///
+    /// Models learn from captions of one scene, so they call unrelated sentences contradictory.
+    #[default]
+    Strict,
+    /// The three conditions of Saji et al., which take the system's "contradiction" at its word.
+    /// Right where premise and hypothesis describe one scene.
+    Paper,
+    /// Identity alone. The NLI system is never asked.
+    Logic,
+}
+
+/// A pair to put to the NLI system, and the answer that closing needs.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Question {
+    /// The pair's premise.
+    pub premise: String,
+    /// The pair's hypothesis.
+    pub hypothesis: String,
+    /// The relation that must be the likeliest.
+    pub relation: Relation,
+}
+
+impl Closure {
+    /// The policy's name, in lower case.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Strict => "strict",
+            Self::Paper => "paper",
+            Self::Logic => "logic",
+        }
+    }
+
+    /// Whether the policy ever asks about entries with these signs, in this order.
+    pub(crate) fn applies(self, first: Sign, second: Sign) -> bool {
+        match self {
+            Self::Strict => first == Sign::True || second == Sign::False,
+            Self::Paper => first == Sign::True,
+            Self::Logic => false,
+        }
+    }
+
+    /// The questions that must all be answered as they say, the one likeliest to fail first.
+    /// The policy must [apply](Self::applies) to the entries.
+    pub(crate) fn questions(
+        self,
+        first: &Entry,
+        second: &Entry,
+        language: &impl Language,
+    ) -> Vec<Question> {
+        let ask = |premise: &str, relation, hypothesis: &str| Question {
+            premise: premise.to_owned(),
+            hypothesis: hypothesis.to_owned(),
+            relation,
+        };
+        let (a, b) = (&first.sentence, &second.sentence);
+        let mut questions = match Ground::for_signs(first.sign, second.sign) {
+            Ground::Contradiction if self == Self::Strict => vec![
+                ask(a, Relation::Contradiction, &language.as_addition(b)),
+                ask(a, Relation::Contradiction, b),
+            ],
+            Ground::Contradiction => vec![ask(a, Relation::Contradiction, b)],
+            Ground::Exhaustion => vec![
+                ask(&language.negate(a), Relation::Entailment, b),
+                ask(&language.negate(b), Relation::Entailment, a),
+            ],
+            Ground::Entailment | Ground::Identity => vec![ask(a, Relation::Entailment, b)],
+        };
+        questions.dedup();
+        questions
+    }
+}
