@@ -1,4 +1,8 @@
 //! Context-free grammars over characters, bytes or words.
+//!
+//! Start from a [`Grammar`], which is read from text in some [`Format`] or put together with a
+//! [`GrammarBuilder`]. Its methods analyse it and give its normal forms. A [`Parser`] checks
+//! inputs against it, a [`Sampler`] generates them, and [`equivalence`] compares two grammars.
 
 mod analysis;
 mod builder;
@@ -27,3 +31,7 @@ pub use partition::Partition;
 pub use ranges::RangeSet;
 pub use simple::{Lead, NotSimple, SimpleGrammar, SimpleRule, Tail};
 pub use terminals::{Terminal, TerminalKind, Terminals, Tokenizer};
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

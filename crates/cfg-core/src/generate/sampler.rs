@@ -11,6 +11,8 @@ use crate::{Grammar, RangeSet, Rule, Shortest, Symbol, Terminal, TerminalKind};
 
 const MAX_LENGTH: u64 = 1_000_000;
 const TOO_LONG: LimitExceeded = LimitExceeded { what: "terminals in a sample", limit: MAX_LENGTH };
+/// The most symbols in the derivations of a cover, which can be quadratic in the grammar.
+const MAX_COVER: u64 = 20_000_000;
 /// By default, a sample is at most this much longer than the shortest word.
 const DEFAULT_SLACK: u64 = 100;
 
@@ -58,7 +60,7 @@ pub enum SampleError {
         /// The bound that was asked for.
         bound: u64,
     },
-    /// A word could have more than a million terminals.
+    /// A word could have more than a million terminals, or a cover is too large.
     #[error(transparent)]
     TooLong(#[from] LimitExceeded),
 }
@@ -108,11 +110,12 @@ impl<'g> Sampler<'g> {
     /// A word passes the bound on length only if its rule occurs in no word within the bound.
     ///
     /// # Errors
-    /// If some rule occurs only in words past the limit.
+    /// If some rule occurs only in words past the limit, or the words together are too large.
     pub fn cover(&mut self) -> Result<Vec<Vec<Terminal>>, SampleError> {
         let ways = Ways::new(self.grammar, &self.shortest);
         // Rules are told apart by address, since hashing a body costs its length.
         let (mut words, mut covered) = (Vec::new(), FxHashSet::<*const Rule>::default());
+        let mut size = 0;
         for rule in ways.farthest_first().flat_map(|head| self.grammar.rules_of(head)) {
             if covered.contains(&(rule as _)) || self.shortest.excess(rule).is_none() {
                 continue;
@@ -125,7 +128,14 @@ impl<'g> Sampler<'g> {
                 return Err(TOO_LONG.into());
             }
             let slack = self.slack.saturating_sub(excess);
-            words.push(self.derive(&steps, slack, |used| _ = covered.insert(used)));
+            words.push(self.derive(&steps, slack, |used| {
+                covered.insert(used);
+                size += 1 + used.body.len() as u64;
+            }));
+            if size > MAX_COVER {
+                let what = "symbols in the derivations of a cover";
+                return Err(LimitExceeded { what, limit: MAX_COVER }.into());
+            }
         }
         Ok(words)
     }

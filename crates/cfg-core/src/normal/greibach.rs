@@ -8,9 +8,10 @@
 //! A-B → a C-E A-D    for D → B C and E → a, where D is a left corner of A, and E of C
 //! ```
 //!
-//! `A-A` can also be empty, so each rule is repeated without it. The result is 2-standard, and
-//! of cubic size at most. If one terminal decides every choice of rule, the corners of each
-//! nonterminal form a tree, and one terminal still decides.
+//! `A-A` can also be empty, so each rule is repeated without it. All the `C-E` that follow the
+//! same `a` are united in one nonterminal. The result is 2-standard, and of cubic size at most.
+//! If one terminal decides every choice of rule, the corners of each nonterminal form a tree,
+//! and one terminal still decides.
 
 use std::rc::Rc;
 
@@ -19,7 +20,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::assembly::{Budget, StandIns, finish, same_symbols};
 use crate::run::LimitExceeded;
-use crate::{Body, Grammar, GrammarBuilder, Nonterminal, Rule, Symbol};
+use crate::{Body, Grammar, GrammarBuilder, Nonterminal, Rule, Symbol, Tail};
 
 /// The Greibach form of a grammar whose rules begin with classes already.
 pub(super) fn name_inner_classes(grammar: &Grammar) -> Grammar {
@@ -44,10 +45,12 @@ pub(super) fn from_chomsky(grammar: &Grammar) -> Result<Grammar, LimitExceeded> 
     let start = grammar.start();
     transform.add_rules(start, start, &[None])?;
     let mut done = 0;
-    while let Some((&(goal, corner), &head)) = transform.remainders.get_index(done) {
+    while let Some((key, &head)) = transform.remainders.get_index(done) {
         done += 1;
-        for &(parent, sibling) in &transform.corners_of(goal)?.parents[&corner] {
-            let endings = transform.remainder(goal, parent)?;
+        let (goal, group) = key.clone();
+        let corners = transform.corners_of(goal)?;
+        for &(parent, sibling) in group.iter().flat_map(|corner| &corners.parents[corner]) {
+            let endings = transform.remainder(goal, &corners, &[parent]);
             transform.add_rules(head, sibling, &endings)?;
         }
     }
@@ -59,8 +62,8 @@ pub(super) fn from_chomsky(grammar: &Grammar) -> Result<Grammar, LimitExceeded> 
 struct Corners {
     /// For each corner `B`, the `(D, C)` of each rule `D → B C` of a corner.
     parents: FxHashMap<Nonterminal, Vec<(Nonterminal, Nonterminal)>>,
-    /// The rules `E → a` of the corners.
-    leaves: Vec<(Nonterminal, Symbol)>,
+    /// Each way for a word to begin: `a`, or `a` and what is left after it.
+    openings: Vec<(Symbol, Option<Symbol>)>,
 }
 
 struct Transform<'g> {
@@ -68,8 +71,8 @@ struct Transform<'g> {
     builder: GrammarBuilder,
     budget: Budget,
     corners: FxHashMap<Nonterminal, Rc<Corners>>,
-    /// The nonterminal `A-B` of each `(A, B)` that a body has mentioned.
-    remainders: IndexMap<(Nonterminal, Nonterminal), Nonterminal, FxBuildHasher>,
+    /// The nonterminal `A-B` of each `A` and group of corners `B` that a body mentions.
+    remainders: IndexMap<(Nonterminal, Tail), Nonterminal, FxBuildHasher>,
 }
 
 impl Transform<'_> {
@@ -80,30 +83,32 @@ impl Transform<'_> {
         goal: Nonterminal,
         endings: &[Option<Symbol>],
     ) -> Result<(), LimitExceeded> {
-        for &(corner, class) in &self.corners_of(goal)?.leaves {
-            for middle in self.remainder(goal, corner)? {
-                self.budget.spend(endings.len())?;
-                for &ending in endings {
-                    self.builder.add(head, [Some(class), middle, ending].into_iter().flatten());
-                }
+        for &(class, middle) in &self.corners_of(goal)?.openings {
+            self.budget.spend(endings.len())?;
+            for &ending in endings {
+                self.builder.add(head, [Some(class), middle, ending].into_iter().flatten());
             }
         }
         Ok(())
     }
 
-    /// The ways to write what is left of `goal` after `corner`: nothing, a nonterminal, or both.
+    /// The ways to write what is left of `goal` after any corner in `group`: nothing, a
+    /// nonterminal, or both.
     fn remainder(
         &mut self,
         goal: Nonterminal,
-        corner: Nonterminal,
-    ) -> Result<Vec<Option<Symbol>>, LimitExceeded> {
-        let mut ways = if goal == corner { vec![None] } else { Vec::new() };
-        if self.corners_of(goal)?.parents.contains_key(&corner) {
-            let name = || format!("{}-{}", self.grammar.name(goal), self.grammar.name(corner));
-            let entry = self.remainders.entry((goal, corner));
+        corners: &Corners,
+        group: &[Nonterminal],
+    ) -> Vec<Option<Symbol>> {
+        let mut ways = if group.contains(&goal) { vec![None] } else { Vec::new() };
+        let inner: Tail =
+            group.iter().copied().filter(|n| corners.parents.contains_key(n)).collect();
+        if let Some(&first) = inner.first() {
+            let name = || format!("{}-{}", self.grammar.name(goal), self.grammar.name(first));
+            let entry = self.remainders.entry((goal, inner));
             ways.push(Some((*entry.or_insert_with(|| self.builder.fresh(&name()))).into()));
         }
-        Ok(ways)
+        ways
     }
 
     fn corners_of(&mut self, goal: Nonterminal) -> Result<Rc<Corners>, LimitExceeded> {
@@ -111,17 +116,22 @@ impl Transform<'_> {
             return Ok(Rc::clone(known));
         }
         let (mut corners, mut agenda) = (Corners::default(), vec![goal]);
+        let mut leaves = IndexMap::<Symbol, Tail, FxBuildHasher>::default();
         while let Some(corner) = agenda.pop() {
             self.budget.spend(self.grammar.rules_of(corner).len())?;
             for rule in self.grammar.rules_of(corner) {
                 let [Symbol::Nonterminal(left), Symbol::Nonterminal(right)] = rule.body[..] else {
-                    corners.leaves.push((corner, rule.body[0]));
+                    leaves.entry(rule.body[0]).or_default().push(corner);
                     continue;
                 };
                 let parents = corners.parents.entry(left).or_default();
                 agenda.extend((parents.is_empty() && left != goal).then_some(left));
                 parents.push((corner, right));
             }
+        }
+        for (class, group) in leaves {
+            let ways = self.remainder(goal, &corners, &group);
+            corners.openings.extend(ways.into_iter().map(|way| (class, way)));
         }
         Ok(Rc::clone(self.corners.entry(goal).or_insert(Rc::new(corners))))
     }

@@ -9,7 +9,7 @@ use crate::{Body, Grammar, GrammarBuilder, Nonterminal, RangeSet, Symbol};
 /// Reading and lowering recurse, so this bounds the stack.
 const MAX_NESTING: usize = 200;
 /// The most copies that the counted repetitions of one grammar may stand for.
-const MAX_COPIES: u64 = 1_000_000;
+const MAX_COPIES: u64 = 100_000;
 
 pub(super) type Alternatives = Vec<Vec<Expression>>;
 

@@ -145,7 +145,7 @@ fn errors_name_the_place_and_the_cause() {
         (Format::Ebnf, &format!("s ::= {}", deep("(")), "1:207: the limit of 200 levels"),
         (Format::Ebnf, &format!("s ::= s{}", deep("*")), "1:208: the limit of 200 levels"),
         (Format::Abnf, &format!("s = {}", deep("*[")), "1:406: the limit of 200 levels"),
-        (Format::Abnf, "s = 9999999999\"a\"", "1:5: the limit of 1000000 copies"),
+        (Format::Abnf, "s = 9999999999\"a\"", "1:5: the limit of 100000 copies"),
         (Format::Abnf, "s = t\nt = <prose>", "2:5: prose"),
         (Format::Abnf, "s = t\n", "1:5: \"t\" is not defined"),
         (Format::Json, "{\"<start>\": [],\n \"é\": [[1]]}", "2:9: invalid type: integer"),

@@ -1,7 +1,9 @@
 //! The command as its users run it. Each subcommand has a module.
 
 mod equiv;
+mod export;
 mod parse;
+mod sample;
 
 use std::path::PathBuf;
 use std::process::{Command, Stdio};

@@ -1,0 +1,46 @@
+use crate::Folder;
+
+#[test]
+fn the_extension_names_the_format() {
+    let folder = Folder::new();
+    folder.write("bits.ABNF", "bits = 1*BIT\r\n");
+    assert_eq!(folder.run(&["export", "bits.ABNF"]).stdout, "bits ::= BIT+\nBIT ::= [01]\n");
+    assert_eq!(folder.run(&["export", "bits.ABNF", "-o", "Bits.g4"]).status, 0);
+    assert!(folder.read("Bits.g4").starts_with("grammar Bits;"));
+    let outcome = folder.run(&["export", "bits.ABNF", "-o", "bits.txt"]);
+    assert!(outcome.status == 2 && outcome.stderr.contains(".lark"), "{outcome:?}");
+}
+
+#[test]
+fn a_wide_class_is_listed_once_it_is_narrowed() {
+    let folder = Folder::new();
+    folder.write("g.ebnf", "start ::= [^a]").write("g.json", "precious");
+    let outcome = folder.run(&["export", "g.ebnf", "-o", "g.json"]);
+    assert!(outcome.status == 2 && outcome.stderr.contains("--alphabet"), "{outcome:?}");
+    assert_eq!(folder.read("g.json"), "precious");
+    folder.run(&["export", "g.ebnf", "--alphabet", "-aé", "-o", "g.json"]);
+    assert_eq!(folder.read("g.json"), "{\n  \"<start>\": [[\"-\"], [\"é\"]]\n}\n");
+}
+
+#[test]
+fn a_normal_form_keeps_the_empty_word() {
+    let folder = Folder::new();
+    folder.write("g.ebnf", "s ::= s 'a' | ''");
+    for form in ["cnf", "gnf", "2-standard"] {
+        folder.run(&["export", "g.ebnf", "--form", form, "-o", "normal.ebnf"]);
+        assert!(!folder.read("normal.ebnf").contains("s \"a\""));
+        let words = folder.run(&["sample", "normal.ebnf", "--all", "--max-length", "2"]).stdout;
+        assert_eq!(words, "\"\"\n\"a\"\n\"aa\"\n");
+    }
+}
+
+#[test]
+fn an_error_names_the_file_line_and_column_even_in_utf_16() {
+    let folder = Folder::new();
+    let text = "\u{FEFF}s ::= t\r\nt ::= 'é' u".encode_utf16().flat_map(u16::to_le_bytes);
+    let outcome = folder.write("g.ebnf", Vec::from_iter(text)).run(&["export", "g.ebnf"]);
+    assert_eq!(
+        (outcome.status, &*outcome.stderr),
+        (2, "error: g.ebnf:2:11: \"u\" is not defined\n")
+    );
+}
