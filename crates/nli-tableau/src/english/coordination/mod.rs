@@ -1,17 +1,17 @@
 //! *And*, *or*, *nor* and *but*, at any depth of a sentence.
 
 mod list;
+mod parts;
 mod scope;
 mod unity;
 
 use self::list::{Level, List};
 use self::scope::Operator;
 use super::analysis::{Analysis, Connective, Fit, Part};
-use super::anaphora::{is_bound, standalone, without_linkers};
-use super::clause::{self, negator};
-use super::morphology::{Agreement, article};
+use super::anaphora::{is_bound, standalone};
+use super::clause::negator;
 use super::negation::{in_positive_context, without_not};
-use super::tree::{Conjunction, Relation, Tag, Tree};
+use super::tree::{Conjunction, Relation, Tree};
 
 /// The analyses of a sentence by each of its lists, outermost first. `negated` chooses the lists
 /// under a negation or the others, since a negation has to come out before its lists split.
@@ -30,8 +30,7 @@ pub(super) fn analyses(tree: &Tree, negated: bool) -> impl Iterator<Item = Analy
 }
 
 fn analyse(tree: &Tree, list: List, negated: bool) -> Option<Analysis> {
-    let beyond = beyond_bound(tree, &list);
-    if beyond.is_none() && unity::is_one(tree, &list) {
+    if unity::is_one(tree, &list) && parts::beyond_bound(tree, &list).is_none() {
         return None;
     }
     let mut operators = scope::operators(tree, &list)?;
@@ -42,15 +41,7 @@ fn analyse(tree: &Tree, list: List, negated: bool) -> Option<Analysis> {
     if negated != (under_not && !corrects) {
         return None;
     }
-    let mut parts = vec![Part::affirmed(first_part(tree, &list)?)];
-    match beyond {
-        Some(tree) => parts.push(Part::affirmed(tree)),
-        None => {
-            for &conjunct in &list.later {
-                parts.push(later_part(tree, &list, conjunct)?);
-            }
-        }
-    }
+    let mut parts = parts::all(tree, &list)?;
     let mut connective =
         if list.conjunction == Conjunction::Or { Connective::Or } else { Connective::And };
     match list.conjunction {
@@ -72,7 +63,9 @@ fn analyse(tree: &Tree, list: List, negated: bool) -> Option<Analysis> {
             // Otherwise it means "except".
             let predicate = tree.has(list.head, Relation::Auxiliary)
                 || tree.has(list.later[0], Relation::Marker);
-            (predicate || list.is_announced() || parts[1].negated).then_some(())?;
+            let contrast =
+                parts[1].negated || tree[List::words_of(tree, list.later[0]).start].is("no");
+            (predicate || list.is_announced() || contrast).then_some(())?;
         }
         _ => {}
     }
@@ -94,23 +87,6 @@ fn analyse(tree: &Tree, list: List, negated: bool) -> Option<Analysis> {
     Some(Analysis { rule: rule_name(&list), connective, parts, fit })
 }
 
-/// The second case of *seven or more points* or *seven points or more*: *more than seven points*.
-fn beyond_bound(tree: &Tree, list: &List) -> Option<Tree> {
-    let comparative = &tree[list.tail.end - 1];
-    let is_bound = list.tail.len() == 2
-        && list.conjunction == Conjunction::Or
-        && comparative.is("more fewer less");
-    let mut words = tree.dependents(list.head, Relation::Determiner).chain([list.head]);
-    // "One or more cats" would leave "more than one cats".
-    let number =
-        words.find(|&word| is_bound && tree[word].tag == Tag::Number && !tree[word].is("one 1"))?;
-    let mut part = tree.clone();
-    part[number].respell(&tree[number].lower);
-    let than = Tree::word(&format!("{} than", comparative.lower), Tag::Adverb);
-    part.insert(tree.span(number).start, than, number, Relation::Adverb);
-    Some(part.without(list.tail.start + 1..list.tail.end + 1))
-}
-
 fn rule_name(list: &List) -> &'static str {
     match (list.conjunction, list.is_announced()) {
         (Conjunction::And, _) => "and",
@@ -128,102 +104,4 @@ fn standalone_clauses(parts: Vec<Part>) -> Option<Vec<Part>> {
         done.push(Part { negated: alone.negated || part.negated, ..alone });
     }
     Some(done)
-}
-
-fn first_part(tree: &Tree, list: &List) -> Option<Tree> {
-    let inverts = list.level == Level::Clause
-        && tree
-            .words
-            .get(list.correlative.end)
-            .is_some_and(|word| matches!(word.tag, Tag::Auxiliary(_)));
-    let wanted = |word: usize| !list.tail.contains(&word) && !list.correlative.contains(&word);
-    let part = cut(tree, list, list.head, wanted)?;
-    Some(match list.conjunction {
-        _ if inverts => standalone(&part, None)?.tree,
-        Conjunction::But if list.is_announced() => without_linkers(&part),
-        _ => part,
-    })
-}
-
-fn later_part(tree: &Tree, list: &List, conjunct: usize) -> Option<Part> {
-    let shared = list.shared_until(tree, conjunct);
-    let mut own = List::words_of(tree, conjunct);
-    let negated = list.level == Level::Phrase && tree[own.start].is("not") && own.start < conjunct;
-    own.start += usize::from(negated);
-    let wanted = |word: usize| {
-        (word < shared && !list.correlative.contains(&word))
-            || own.contains(&word)
-            || word >= list.tail.end
-    };
-    let part = cut(tree, list, conjunct, wanted)?;
-    Some(Part {
-        tree: if list.level == Level::Clause { part } else { without_linkers(&part) },
-        negated,
-    })
-}
-
-/// The sentence of the `wanted` words, with `conjunct` alone in the place of the list.
-fn cut(tree: &Tree, list: &List, conjunct: usize, wanted: impl Fn(usize) -> bool) -> Option<Tree> {
-    let relation = tree[list.head].relation;
-    let verb = tree[list.head].head.filter(|_| relation == Relation::Subject);
-    let floating = |word: usize| {
-        verb.is_some_and(|verb| (list.tail.end..verb).contains(&word))
-            && tree[word].is("both each all")
-            && tree[word].tag != Tag::Determiner
-            || verb.is_some_and(|verb| {
-                word < verb
-                    && tree[verb].tag != Tag::Noun
-                    && tree[word].head == Some(verb)
-                    && tree[word].is("both")
-            })
-    };
-    let wanted = |word: usize| wanted(word) && !floating(word);
-    let mut part = tree.keep(wanted);
-    let noun = (0..conjunct).filter(|&word| wanted(word)).count();
-    for word in 1..=noun.min(part.len().checked_sub(1)?) {
-        if part[word - 1].is("a an")
-            && part[word - 1].tag == Tag::Determiner
-            && conjunct != list.head
-        {
-            let fitting = article(&part[word].lower);
-            if part[word - 1].head == Some(noun) || part[word - 1].head == part[noun].head {
-                part[word - 1].respell(fitting);
-            }
-        }
-    }
-    if list.level == Level::Phrase {
-        fit_noun(&mut part, noun)?;
-    }
-    Some(part.trimmed())
-}
-
-/// Restores case and agreement around a noun that was one of a list.
-fn fit_noun(part: &mut Tree, mut noun: usize) -> Option<()> {
-    const CASES: [(&str, &str); 5] =
-        [("I", "me"), ("he", "him"), ("she", "her"), ("we", "us"), ("they", "them")];
-    if let Some(counted) = part[noun].head.filter(|&head| {
-        part[noun].relation == Relation::Determiner
-            && part[head].tag == Tag::Plural
-            && part[noun].is("one 1")
-    }) {
-        clause::make_singular(&mut part[counted])?;
-        noun = counted;
-    }
-    let relation = part[noun].relation;
-    let case = CASES.iter().find(|(nominative, accusative)| {
-        part[noun].text.eq_ignore_ascii_case(nominative) || part[noun].is(accusative)
-    });
-    if let (Some((nominative, accusative)), Some(_)) = (case, part[noun].head) {
-        part[noun].respell(if relation == Relation::Subject { nominative } else { accusative });
-    }
-    if clause::subject(part, noun).is_some_and(|subject| part[subject].is("there")) {
-        clause::agree(part, noun, noun);
-    } else if let (Relation::Subject, Some(head)) = (relation, part[noun].head) {
-        clause::agree(part, head, noun);
-        let predicate = part[head].tag == Tag::Plural && !part.has(head, Relation::Marker);
-        if predicate && clause::agreement(part, noun) != Agreement::Plural {
-            clause::make_one_of(part, head)?;
-        }
-    }
-    Some(())
 }

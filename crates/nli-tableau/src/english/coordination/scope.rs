@@ -60,6 +60,12 @@ pub(super) fn lift(mut connective: Connective, operators: &[Operator]) -> (Conne
 pub(super) fn operators(tree: &Tree, list: &List) -> Option<Vec<Operator>> {
     let mut scope = Scope { tree, list, operators: Vec::new() };
     let start = list.later.iter().map(|&conjunct| list.shared_until(tree, conjunct)).max()?;
+    // In "only Ann and Bob", the first conjunct does not have "only" to itself.
+    let focused = tree.mentions(start..list.head, "only just solely exactly")
+        && !tree.reads(start, "the only");
+    if focused && list.level != Level::Clause && list.conjunction != Conjunction::But {
+        return None;
+    }
     scope.dependents(list.head, None, |word| word < start || word >= list.tail.end)?;
     let mut node = list.head;
     while let Some(head) = tree[node].head {
@@ -171,8 +177,11 @@ impl Scope<'_> {
                     }
                 }
                 Relation::Determiner if from.is_none() => match tree[word].lower.as_str() {
+                    "no" if list.conjunction == Conjunction::And => return None,
                     "no" => self.operators.push(Operator::Negation),
-                    "every" | "each" | "all" if list.conjunction == Conjunction::Or => return None,
+                    "every" | "each" | "all" | "any" if list.conjunction == Conjunction::Or => {
+                        return None;
+                    }
                     _ if matches!(
                         Quantifier::of(tree, head),
                         Quantifier::Decreasing | Quantifier::Neither

@@ -41,7 +41,7 @@ static COMBINING: WordSet = WordSet::new(
 static WHOLES: WordSet = WordSet::new(
     "alliance alloy average blend border coalition combination comparison compound confluence
      consisting corner couple difference duo fusion hybrid intersection junction marriage merger
-     mix mixture pair product ratio sum team total trio union",
+     mix mixture number pair product ratio sum team total trio union",
 );
 
 static UNITS: WordSet = WordSet::new(
@@ -56,6 +56,10 @@ static COLOURS: WordSet = WordSet::new(
 /// What follows *or* in a bound or an estimate.
 const BOUNDS: &str = "so not more less fewer greater higher lower later earlier older younger above
     below over under longer otherwise other";
+
+/// Words after which *but* means *except*.
+const BEFORE_EXCEPTION: &str =
+    "all any anybody anyone anything everybody everyone everything nobody none nothing one";
 
 const IDIOMS: [&str; 24] = [
     "antigua and barbuda",
@@ -91,38 +95,45 @@ pub(super) fn is_one(tree: &Tree, list: &List) -> bool {
         return true;
     }
     if list.level == Level::Clause {
-        return false;
+        // "Move and I will shoot" is a condition.
+        return !tree.has(list.head, Relation::Subject)
+            && matches!(tree[list.head].tag, Tag::Verb(Form::Base));
     }
-    let last = list.later[list.later.len() - 1];
-    // In "a black and a brown dog", the first noun is left out.
-    let first = &tree[list.head];
-    let adjective = first.tag == Tag::Adjective
-        || (first.tag == Tag::Noun
-            && ADJECTIVES.contains(&first.lower)
-            && !NOUNS.contains(&first.lower));
-    let headless = adjective
-        && tree.has(list.head, Relation::Determiner)
-        && tree.has(last, Relation::Modifier)
-        && !tree.has(last, Relation::Marker);
+    let (first, last) = (&tree[list.head], list.later[list.later.len() - 1]);
     let idiom = IDIOMS.iter().any(|idiom| tree.reads(list.tail.start - 1, idiom));
-    let repeated = list.tail.len() == 2
-        && tree[list.head].lower == tree[last].lower
-        && tree[last].tag != Tag::Noun;
-    idiom
-        || headless
+    // "Again and again", "bigger and bigger".
+    let repeated =
+        list.tail.len() == 2 && first.lower == tree[last].lower && first.tag != Tag::Noun;
+    let paired = tree.mentions(0..tree.len(), "respectively");
+    // "May or may not come".
+    let elided = [first, &tree[last]].iter().any(|word| matches!(word.tag, Tag::Auxiliary(_)));
+    if idiom
         || repeated
+        || paired
+        || elided
         || is_title(tree, list)
-        || tree.mentions(0..tree.len(), "respectively") || match list.conjunction {
-        Conjunction::And => {
-            tree[list.head].lemma == "try" && list.tail.start == list.head + 1
-                || (list.level == Level::Phrase && is_collective(tree, list))
-        }
+        || lacks_noun(tree, list.head, last)
+    {
+        return true;
+    }
+    match list.conjunction {
+        Conjunction::And if first.lemma == "try" && list.tail.start == list.head + 1 => true,
+        Conjunction::And => list.level == Level::Phrase && is_collective(tree, list),
         Conjunction::Or => is_vague_or_alias(tree, list, last) || is_half_negated(tree, list, last),
-        Conjunction::But => tree[list.head].is(
-            "all any anybody anyone anything everybody everyone everything nobody none nothing one",
-        ) || tree[last].lemma == "to",
+        Conjunction::But => first.is(BEFORE_EXCEPTION),
         Conjunction::Nor => false,
     }
+}
+
+/// Whether the first conjunct leaves out its noun, as in *a black and a brown dog*.
+fn lacks_noun(tree: &Tree, first: usize, last: usize) -> bool {
+    let word = &tree[first];
+    let nominalised =
+        word.tag == Tag::Noun && ADJECTIVES.contains(&word.lower) && !NOUNS.contains(&word.lower);
+    (word.tag == Tag::Adjective || nominalised)
+        && tree.has(first, Relation::Determiner)
+        && tree.has(last, Relation::Modifier)
+        && !tree.has(last, Relation::Marker)
 }
 
 fn is_quoted(tree: &Tree, list: &List) -> bool {

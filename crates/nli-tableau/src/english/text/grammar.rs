@@ -138,8 +138,10 @@ fn complement(verb: &Phrase, next: &Phrase) -> Option<(Relation, Category, Cost)
     let lemma = verb.lemma;
     let cost = match next.category {
         NounPhrase(_) if bare => {
-            let cost =
-                when(INTRANSITIVE.contains(lemma), 35) + when(is_time(next), 12) + as_object(next);
+            let cost = when(INTRANSITIVE.contains(lemma), 35)
+                + when(is_time(next), 12)
+                + when(next.tag == Tag::Name && verb.is("say think hope guess suppose"), 40)
+                + as_object(next);
             return Some((Relation::Object, Transitive(form), cost));
         }
         NounPhrase(_) => {

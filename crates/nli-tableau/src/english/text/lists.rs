@@ -1,7 +1,7 @@
 //! The grammar of commas and coordination. Conjuncts that look alike cost least.
 
 use super::category::{Category, Cost, Link, Number, Phrase, Production, Stage, when};
-use crate::english::lexicon::PREPOSITIONS;
+use crate::english::lexicon::{PREPOSITIONS, TIME_NOUNS};
 use crate::english::morphology::Form;
 use crate::english::tree::{Conjunction, Relation, Tag, Word};
 
@@ -112,10 +112,12 @@ fn conjoin(left: &Phrase, right: &Phrase, conjunction: Conjunction) -> Option<(C
         (Clause, Clause) => {
             // After "that" or "if", a clause joins the embedded one unless a comma closes it.
             let embeds = |clause: &Phrase| clause.mentions("that if unless");
-            let open = embeds(left) && !embeds(right) && !right.after_comma;
+            // So in "left after Ann and Bob arrived", "after" opens a clause.
+            let straddles = matches!(left.words, [.., word, name] if word.is("after before since until") && name.is_capitalised() && !TIME_NOUNS.contains(&name.lower));
+            let open = (straddles || (embeds(left) && !embeds(right))) && !right.after_comma;
             (
                 Clause,
-                when(open, 22) + when(is_imperative(left) != is_imperative(right), 30)
+                when(open, 22) + when(is_imperative(right) && !is_imperative(left), 30)
                     - when(opens_clearly(right), 10),
             )
         }

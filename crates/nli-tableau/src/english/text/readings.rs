@@ -3,7 +3,7 @@
 use super::category::{Auxiliary, Category, Cost, Number, when};
 use crate::english::lexicon::{
     ADJECTIVES, ADVERBS, DEGREE_ADVERBS, FEMALE, FLAT_ADVERBS, INTRANSITIVE, MALE, NOUNS, NUMBERS,
-    OBJECT_OPTIONAL, PARTICLES, PEOPLE, PREPOSITIONS, SUBORDINATORS, VERB_NOUNS, among,
+    OBJECT_OPTIONAL, PARTICLES, PEOPLE, PREPOSITIONS, SUBORDINATORS, VERB_NOUNS, VERBS, among,
 };
 use crate::english::morphology::{
     Form, is_common_word, is_known_verb, is_plural, singular, verb_readings,
@@ -348,6 +348,7 @@ impl Readings<'_> {
         let cost = match () {
             () if !initial || given => 0,
             () if closed && !among(word, "will may a") => return,
+            () if VERBS.contains(word) => 45,
             () if closed || is_common_word(word) || is_plural(word) && !word.ends_with('s') => 20,
             () if self.ends("ly ing ed") => 20,
             () => 0,
