@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use cfg_core::run::{Interrupt, Meter};
-use cfg_core::{Terminal, Terminals};
+use cfg_core::{RangeSet, Terminal, Terminals};
 
 use crate::oracle::Cached;
 use crate::word::spell;
@@ -53,6 +53,8 @@ pub struct Session<'a> {
     pub(crate) ceiling: u64,
     /// What is done to each word on its way to the cache and the oracle.
     pub(crate) rewriting: Option<Rewriting>,
+    /// A word with any other letter is rejected without a query.
+    pub(crate) alphabet: Option<RangeSet>,
 }
 
 impl<'a> Session<'a> {
@@ -69,6 +71,7 @@ impl<'a> Session<'a> {
             observer: None,
             ceiling: u64::MAX,
             rewriting: None,
+            alphabet: None,
         }
     }
 
@@ -111,8 +114,13 @@ impl<'a> Session<'a> {
     /// # Errors
     /// If the oracle fails, or the session must stop.
     pub fn ask_all(&mut self, words: &[impl AsRef<[Terminal]>]) -> Result<Vec<bool>, Error> {
-        let rewritten: Vec<_> = words.iter().map(|word| self.rewrite(word.as_ref())).collect();
-        let words: Vec<&[Terminal]> = rewritten.iter().map(AsRef::as_ref).collect();
+        let queries: Vec<_> = words.iter().map(|word| self.rewrite(word.as_ref())).collect();
+        let asked: Vec<&[Terminal]> = queries.iter().flatten().map(AsRef::as_ref).collect();
+        let mut answers = self.ask_verbatim(&asked)?.into_iter();
+        Ok(queries.iter().map(|query| query.is_some() && answers.next() == Some(true)).collect())
+    }
+
+    fn ask_verbatim(&mut self, words: &[&[Terminal]]) -> Result<Vec<bool>, Error> {
         let mut answers = Vec::with_capacity(words.len());
         for batch in words.chunks(BATCH) {
             let unknown = self.oracle.unknown(batch);
@@ -141,11 +149,13 @@ impl<'a> Session<'a> {
     /// # Errors
     /// If the oracle fails or changes its answer, or the session must stop.
     pub fn confirm(&mut self, word: &[Terminal]) -> Result<bool, Error> {
-        let Some(first) = self.known(word).filter(|_| self.next_recheck.is_some()) else {
+        let (Some(first), Some(query), Some(_)) =
+            (self.known(word), self.rewrite(word), self.next_recheck)
+        else {
             return self.ask(word);
         };
         self.meter.spend(1)?;
-        let answer = self.oracle.ask_again(&self.rewrite(word))?;
+        let answer = self.oracle.ask_again(&query)?;
         self.statistics.queries += 1;
         self.statistics.rechecks += 1;
         self.emit(|| Event::Membership { word: word.into(), answer, cached: false });
@@ -172,11 +182,17 @@ impl<'a> Session<'a> {
 
     /// The answer for `word`, if it costs nothing.
     pub fn known(&self, word: &[Terminal]) -> Option<bool> {
-        self.oracle.known(&self.rewrite(word))
+        self.rewrite(word).map_or(Some(false), |query| self.oracle.known(&query))
     }
 
-    fn rewrite<'w>(&self, word: &'w [Terminal]) -> Cow<'w, [Terminal]> {
-        self.rewriting.as_ref().map_or(word.into(), |rewrite| rewrite(word).into())
+    /// What the oracle is asked for `word`, unless it is no word over the alphabet.
+    fn rewrite<'w>(&self, word: &'w [Terminal]) -> Option<Cow<'w, [Terminal]>> {
+        let query: Cow<_> =
+            self.rewriting.as_ref().map_or(word.into(), |rewrite| rewrite(word).into());
+        self.alphabet
+            .as_ref()
+            .is_none_or(|all| query.iter().all(|&letter| all.contains(letter)))
+            .then_some(query)
     }
 
     /// Every answer so far, oldest first.

@@ -19,6 +19,8 @@ const LEAD_IN: usize = 16;
 /// How far two stacks are followed side by side.
 const LOCKSTEP: usize = 8;
 
+const JOINTS: [&str; 6] = ["", ",", ", ", ";", " ", "\n"];
+
 /// Somewhere, `new` can stand in place of `old`.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Swap {
@@ -214,7 +216,8 @@ pub(super) fn sequels(atlas: &Atlas, plan: &mut Plan) {
                     continue;
                 }
                 // A first letter or digit would only lengthen the old word.
-                let letters = atlas.edges[top as usize].iter().filter_map(|edge| edge.letter);
+                let letters =
+                    atlas.edges[top as usize].iter().flat_map(|edge| edge.leads.iter().copied());
                 for letter in letters.filter(|&letter| !path.is_empty() || !is_alphanumeric(letter))
                 {
                     let Some(known) = atlas.after(&known, &[letter]) else { continue };
@@ -227,6 +230,26 @@ pub(super) fn sequels(atlas: &Atlas, plan: &mut Plan) {
                         ),
                     }
                 }
+            }
+        }
+    }
+}
+
+/// The last few tokens before an ending, said again: one member is all that a seed may show of
+/// a list.
+pub(super) fn lists(atlas: &Atlas, plan: &mut Plan) {
+    let can_close =
+        |home: &&Point| atlas.edges[home.top()].iter().any(|edge| edge.pushes.is_empty());
+    for home in
+        atlas.homes.iter().filter(can_close).filter(|home| atlas.edges[home.top()].len() > 1)
+    {
+        let right = atlas.finish(&home.stack);
+        let is_opening =
+            |&at: &usize| at == 0 || "([{".chars().any(|c| home.left[at - 1] == Terminal::from(c));
+        for start in (0..home.left.len()).rev().filter(is_opening).take(2) {
+            for joint in JOINTS {
+                let joint = joint.chars().map(Terminal::from).collect::<Word>();
+                plan.hope([&home.left, &joint, &home.left[start..], &right].concat());
             }
         }
     }

@@ -3,11 +3,15 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use cfg_core::{Lead, RangeSet, SimpleGrammar, SimpleRule, Terminal};
+use cfg_core::{Lead, Partition, RangeSet, SimpleGrammar, SimpleRule, Terminal};
+use rustc_hash::FxHashSet;
 use smallvec::{SmallVec, smallvec};
 
 use crate::Word;
 use crate::letters::{self, Category};
+
+/// A class of more letters than this is free text.
+const NARROW: u64 = 72;
 
 /// Nonterminals still to be read, the next one last.
 pub(super) type Stack = SmallVec<[u32; 8]>;
@@ -22,6 +26,8 @@ pub(super) struct Edge {
     pub(super) letter: Option<Terminal>,
     /// The letters of the class by category, the plainest first; of those past 255, only one.
     pub(super) groups: Vec<Word>,
+    /// `letter`, and one more for each way that other rules divide the signs of a narrow class.
+    pub(super) leads: Word,
     /// The tail, as a stack.
     pub(super) pushes: Stack,
 }
@@ -38,7 +44,7 @@ impl Edge {
         let groups =
             members.chunk_by(|&a, &b| Category::of(a) == Category::of(b)).map(Vec::from).collect();
         let pushes = rule.tail.iter().rev().map(|n| n.index() as u32).collect();
-        Self { id, class, letter: members.first().copied(), groups, pushes }
+        Self { id, class, letter: members.first().copied(), groups, leads: Word::new(), pushes }
     }
 }
 
@@ -81,6 +87,18 @@ impl Atlas {
         let mut edges: Vec<Vec<Edge>> = (grammar.nonterminals())
             .map(|head| grammar.rules_of(head).iter().zip(&mut ids).map(Edge::new).collect())
             .collect();
+        let blocks = Partition::new(edges.iter().flatten().map(|edge| &edge.class));
+        for edge in edges.iter_mut().flatten() {
+            let is_sign = |&letter: &Terminal| {
+                Category::of(letter) == Category::Punctuation && edge.class.len() <= NARROW
+            };
+            let mut seen = FxHashSet::default();
+            let leads = edge
+                .letter
+                .into_iter()
+                .chain(edge.groups.iter().flatten().copied().filter(is_sign));
+            edge.leads = leads.filter(|&letter| seen.insert(blocks.block_of(letter))).collect();
+        }
         let shortest = shortest_words(&edges);
         for rules in &mut edges {
             rules.retain(|edge| edge.pushes.iter().all(|&n| shortest[n as usize].is_some()));
@@ -135,15 +153,14 @@ impl Atlas {
         stack.iter().rev().flat_map(|&n| &self.shortest[n as usize]).copied().collect()
     }
 
-    /// The shortest word of the edge's head that takes the edge.
-    pub(super) fn word(&self, edge: &Edge) -> Word {
-        edge.letter.into_iter().chain(self.finish(&edge.pushes)).collect()
-    }
-
     /// For each rule of the point's nonterminal, the shortest way to the end through it.
     pub(super) fn endings(&self, point: &Point) -> impl Iterator<Item = Word> {
         let right = self.finish(point.below());
-        self.edges[point.top()].iter().map(move |edge| [self.word(edge), right.clone()].concat())
+        self.edges[point.top()].iter().flat_map(move |edge| {
+            let rest = [self.finish(&edge.pushes), right.clone()].concat();
+            let leads = edge.leads.iter().map(Some).chain(edge.leads.is_empty().then_some(None));
+            leads.map(move |lead| lead.into_iter().chain(&rest).copied().collect())
+        })
     }
 
     /// The points before each nonterminal of `edge`, taken from `from`.

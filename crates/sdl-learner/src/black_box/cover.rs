@@ -152,7 +152,13 @@ pub(super) fn digits(atlas: &Atlas, seeds: &[Word], plan: &mut Plan) {
                         .take_while(|&at| word.get(at + 1).is_some_and(|&next| is_digit(next)));
                     for at in pairs.take(DIGIT_RUN) {
                         for pair in digits().flat_map(|a| digits().map(move |b| [a, b])) {
-                            plan.check(letters::replace(&word, at..at + 2, &pair));
+                            let mut varied = letters::replace(&word, at..at + 2, &pair);
+                            plan.check(varied.clone());
+                            varied[at + 2..]
+                                .iter_mut()
+                                .take_while(|letter| is_digit(**letter))
+                                .for_each(|digit| *digit = '0'.into());
+                            plan.check(varied);
                         }
                     }
                 }

@@ -79,11 +79,13 @@ pub fn learn_with(
     let seeds = seeds::read(seeds, &terminals)?;
     let letters =
         options.alphabet.as_ref().map_or(terminals.all(), |set| set.intersection(&terminals.all()));
-    let alphabet = Alphabet::new(&letters, &seeds.iter().flatten().copied().collect());
+    let seen: RangeSet = seeds.iter().flatten().copied().collect();
+    let alphabet = Alphabet::new(&letters, &seen);
     let meter = options
         .control
         .start_with(Limits { steps: Some(Options::DEFAULT_QUERIES), ..Limits::default() });
     let mut session = Session::new(&mut oracle, meter);
+    session.alphabet = Some(letters.union(&seen));
     let mut tester = SeedTester::new(seeds.clone(), options.seed);
     tester.letters.clone_from(&alphabet.listed);
     let mut run = Run::new(PracticalLearner::new(terminals), tester, alphabet, &mut session);

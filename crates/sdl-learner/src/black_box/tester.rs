@@ -18,6 +18,9 @@ const MOST_LIMITS: usize = 4;
 /// The most tests in one plan. Pairs of rules grow with the square of a large hypothesis.
 const MOST_TESTS: usize = 8000;
 
+/// How many wrongly accepted words are replayed while some may be excused.
+const REPLAYED_REJECTIONS: usize = 32;
+
 /// A way to look for counterexamples.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Probe {
@@ -116,9 +119,13 @@ impl SeedTester {
             Probe::Replay => {
                 let wrong =
                     session.answers().filter(|&(word, answer)| hypothesis.accepts(word) != answer);
-                let mut wrong: Vec<&[Terminal]> = wrong.map(|(word, _)| word).collect();
-                wrong.sort_by_key(|word| word.len());
-                wrong.into_iter().for_each(|word| plan.check(word.to_vec()));
+                let mut wrong: Vec<(&[Terminal], bool)> = wrong.collect();
+                wrong.sort_by_key(|(word, _)| word.len());
+                // Looking for an excuse leaves more such rejections behind, so it would never end.
+                let mut rejections =
+                    if self.has_excuses() { 0..REPLAYED_REJECTIONS } else { 0..usize::MAX };
+                wrong.retain(|&(_, answer)| answer || rejections.next().is_some());
+                wrong.into_iter().for_each(|(word, _)| plan.check(word.to_vec()));
             }
             _ => {
                 if let Some(grammar) = hypothesis.simple() {
@@ -151,6 +158,7 @@ impl SeedTester {
             Probe::Edits => {
                 cover::edits(&atlas, &self.letters, plan);
                 cover::digits(&atlas, &self.seeds, plan);
+                analogy::lists(&atlas, plan);
             }
             Probe::Samples => random::samples(&atlas, random_tests, &mut self.rng, session, plan),
             Probe::Mutants => {
@@ -198,8 +206,7 @@ impl SeedTester {
     ) -> Result<Option<Word>, Error> {
         let mut word = word.to_vec();
         let cycle = self.pumped.remove(&word);
-        let may_be_excused = !positive && (self.wildcard.is_some() || !self.limits.is_empty());
-        if word.len() <= reduce::SHORT && !may_be_excused {
+        if word.len() <= reduce::SHORT && (positive || !self.has_excuses()) {
             return Ok(Some(word));
         }
         let Some(atlas) = hypothesis.simple().as_ref().map(Atlas::new) else {
@@ -226,6 +233,11 @@ impl SeedTester {
         let is_excused = pump::may_exceed(&self.limits, &atlas, &word)
             || self.has_two_cures(&atlas, &word, session)?;
         Ok((!is_excused).then_some(word))
+    }
+
+    /// Whether some rejections are known to be none of the grammar's business.
+    fn has_excuses(&self) -> bool {
+        self.wildcard.is_some() || !self.limits.is_empty()
     }
 
     fn note(&mut self, limit: FiniteLimit) {

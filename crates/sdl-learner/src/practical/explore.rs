@@ -28,10 +28,8 @@ impl PracticalLearner {
             let is_thorough = self.is_novel(head, &[]);
             for mut guesses in self.guesses(head, is_thorough, alphabet) {
                 let owner = &self.rules.nonterminals[head];
-                let is_spelled = |word: &Word| {
-                    alphabet.listed.contains(&word[0]) || alphabet.sampled.contains(word[0])
-                };
-                guesses.retain(|word| owner.rule_for(word[0]).is_none() && is_spelled(word));
+
+                guesses.retain(|word| owner.rule_for(word[0]).is_none());
                 let admitted = owner.context.admits_each(&guesses, session)?;
                 for (word, _) in guesses.iter().zip(admitted).filter(|(_, admitted)| *admitted) {
                     if self.rules.nonterminals[head].rule_for(word[0]).is_none() {
@@ -103,8 +101,7 @@ impl PracticalLearner {
             .iter()
             .find(|rule| Category::of(rule.letter).plainest() == Some(rule.letter))
         {
-            let pairs =
-                BRACKETS.map(text).into_iter().filter(|pair| alphabet.listed.contains(&pair[1]));
+            let pairs = BRACKETS.map(text).into_iter();
             let words = pairs
                 .flat_map(|pair| [vec![pair[0], pair[1]], vec![pair[0], atom.letter, pair[1]]]);
             batches.push(words.map(|word| [word, atom.witness.clone()].concat()).collect());
@@ -115,13 +112,11 @@ impl PracticalLearner {
             let holes = of(|category| category == Category::Punctuation);
             batches.extend(
                 holes.iter().filter(|&&hole| owner.rule_for(hole).is_none()).take(8).map(|&hole| {
-                    let rests = [vec![hole], text("n"), text("00")]
-                        .into_iter()
-                        .filter(|rest| alphabet.listed.contains(&rest[0]));
+                    let rests = [vec![hole], text("n"), text("00")].into_iter();
                     rests.map(|rest| [&[hole], &rest[..], &shortest].concat()).collect()
                 }),
             );
-        } else if is_escape && alphabet.listed.contains(&'0'.into()) {
+        } else if is_escape {
             let names = of(Category::is_alphabetic);
             batches.extend(
                 ["00", "0000", "00000000"]

@@ -1,0 +1,145 @@
+//! Where exactness is out of reach, the result is good and says that it is approximate.
+
+use std::collections::HashSet;
+
+use cfg_core::run::{CancelToken, Control, Interrupt, StopReason};
+use cfg_core::{Grammar, Sampler};
+use sdl_learner::{Options, learn, learn_with};
+
+use crate::{JSON_SEEDS, accepts, is_json, oracle};
+
+fn within(queries: u64) -> Options {
+    Options { control: Control::new().max_steps(queries), ..Options::default() }
+}
+
+#[test]
+fn a_nesting_limit_is_reported() {
+    let list: Grammar = "v ::= [0-9]+ | '[' ( v ( ',' v )* )? ']'".parse().unwrap();
+    for most in [8, 128] {
+        let mut is_list = oracle(&list);
+        let is_shallow = |text: &str| {
+            let steps = text.chars().map(|c| i32::from(c == '[') - i32::from(c == ']'));
+            let mut depths =
+                steps.scan(0, |depth, step| Some(std::mem::replace(depth, *depth + step)));
+            is_list(text) && depths.all(|depth| depth <= most)
+        };
+        let learned = learn(["[1,[20]]", "[]"], is_shallow).unwrap();
+        let limits: Vec<String> = learned.limits.iter().map(ToString::to_string).collect();
+        assert_eq!(limits, [format!("\"[\" … \"]\" nests at most {most} deep")]);
+        assert!(learned.is_approximate() && accepts(&learned, "[[1,2],[[3]],45]"));
+    }
+}
+
+#[test]
+fn a_short_length_limit_is_learned_and_a_long_one_reported() {
+    let name = |most: usize| {
+        move |text: &str| {
+            (1..=most).contains(&text.len()) && text.bytes().all(|b| b.is_ascii_lowercase())
+        }
+    };
+    let short = learn(["abc"], name(8)).unwrap();
+    assert!(
+        !short.is_approximate() && accepts(&short, "abcdefgh") && !accepts(&short, "abcdefghi")
+    );
+    let long = learn(["abc"], name(63)).unwrap();
+    assert_eq!(long.limits.iter().map(|limit| limit.most).collect::<Vec<_>>(), [63]);
+}
+
+#[test]
+fn keys_that_must_differ_are_over_approximated() {
+    let mut is_shaped =
+        oracle(&"t ::= ( [a-z_]+ '=' ( [0-9]+ | 'on' | 'off' ) #x0A )*".parse().unwrap());
+    let is_table = |text: &str| {
+        let mut keys = HashSet::new();
+        is_shaped(text) && text.lines().all(|line| keys.insert(line.split('=').next()))
+    };
+    let learned = learn(["port=80\n", "debug=on\nquiet=off\n"], is_table).unwrap();
+    assert!(learned.constrains_names && learned.is_approximate());
+    assert!(accepts(&learned, "a=1\nb_c=on\nport=off\nzz=22\n") && !accepts(&learned, "a=\n"));
+    assert!(learned.simple.nonterminals().len() < 10, "{}", learned.grammar);
+}
+
+#[test]
+fn tags_that_must_match_are_over_approximated() {
+    let mut is_shaped =
+        oracle(&"e ::= '<' [a-z]+ '>' ( [a-z0-9 ] | e )* '</' [a-z]+ '>'".parse().unwrap());
+    let is_element = |text: &str| {
+        let mut open = Vec::new();
+        let mut tags = text.split('<').skip(1).filter_map(|part| part.split('>').next());
+        is_shaped(text)
+            && tags.all(|tag| match tag.strip_prefix('/') {
+                Some(name) => open.pop() == Some(name),
+                None => {
+                    open.push(tag);
+                    true
+                }
+            })
+    };
+    let learned = learn(["<p>hi</p>", "<list><item>1</item></list>"], is_element).unwrap();
+    assert!(learned.constrains_names && learned.is_approximate());
+    assert!(
+        accepts(&learned, "<doc>a<new><b></b></new> 2</doc>") && !accepts(&learned, "<a><b></b>")
+    );
+}
+
+#[test]
+fn a_dangling_else_ends_with_a_sound_grammar() {
+    let target: Grammar = "s ::= 'x;' | 'if ' s ( ' else ' s )? | '{' s* '}'".parse().unwrap();
+    let learned =
+        learn(["if x; else x;", "{x;if x;}", "if if x; else x; else {}"], oracle(&target)).unwrap();
+    assert!(learned.statistics.queries < 100_000, "{}", learned.summary());
+    assert!(accepts(&learned, "{if {x;} else if x; else x;x;}"));
+    let mut is_statement = oracle(&target);
+    let samples = Sampler::new(&learned.grammar, 1).unwrap().take(300);
+    assert!(samples.map(|word| target.terminals().join(&word)).all(|text| is_statement(&text)));
+}
+
+#[test]
+fn any_budget_is_kept_and_gives_the_best_so_far() {
+    for budget in [0, 1, 7, 100, 1_000, 4_000, 9_000] {
+        let learned = learn_with(JSON_SEEDS, is_json, &within(budget)).unwrap();
+        assert_eq!(learned.stop, StopReason::Interrupted(Interrupt::Steps(budget)));
+        assert!(learned.statistics.queries <= budget && learned.is_approximate());
+        if budget >= 4_000 {
+            assert!(JSON_SEEDS.iter().all(|seed| accepts(&learned, seed)), "{budget}");
+            assert!(learned.precision.unwrap() > 0.8, "{}", learned.summary());
+            assert!(learned.summary().contains("the oracle "), "{}", learned.summary());
+        }
+    }
+}
+
+#[test]
+fn a_cancelled_run_returns_what_it_has() {
+    let token = CancelToken::new();
+    let handle = token.clone();
+    let control = Control::new().cancel_with(token).on_progress(move |progress| {
+        if progress.steps > 5_000 {
+            handle.cancel();
+        }
+    });
+    let learned =
+        learn_with(JSON_SEEDS, is_json, &Options { control, ..Options::default() }).unwrap();
+    assert_eq!(learned.stop, StopReason::Interrupted(Interrupt::Cancelled));
+    assert!(
+        learned.statistics.queries < 5_300 && JSON_SEEDS.iter().all(|seed| accepts(&learned, seed))
+    );
+}
+
+#[test]
+fn an_oracle_without_structure_ends_within_its_budget() {
+    let is_lucky = |text: &str| {
+        text.bytes().fold(7_u32, |hash, byte| {
+            hash.wrapping_mul(2_654_435_761).rotate_left(9) ^ u32::from(byte)
+        }) % 3
+            == 1
+    };
+    let learned = learn_with([""], is_lucky, &within(5_000)).unwrap();
+    assert!(learned.is_approximate() && learned.statistics.queries <= 5_000);
+}
+
+#[test]
+fn an_oracle_that_checks_nothing_gets_a_warning() {
+    let lax = learn(["a"], |_: &str| true).unwrap();
+    assert!(lax.accepts_nearly_everything && lax.summary().contains("warning"));
+    assert!(!learn(["a"], |text: &str| text.len() < 3).unwrap().accepts_nearly_everything);
+}
