@@ -243,7 +243,7 @@ impl Sets {
         if self.unpaid >= 1024 {
             self.meter.spend(std::mem::take(&mut self.unpaid))?;
             let entries = self.unions.len() + self.products.len();
-            self.meter.allow_memory(80 * self.states.len() + 32 * entries)?;
+            self.meter.allow_memory(112 * self.states.len() + 40 * entries)?;
         }
         Ok(())
     }

@@ -103,7 +103,7 @@ pub fn compare_with(
 /// is less. The answer is never [`Comparison::Equivalent`].
 ///
 /// A step handles one transition of an automaton. By default there may be 50 million of them, and
-/// 512 MB of automata.
+/// 256 MB of automata.
 ///
 /// # Errors
 /// If the grammars have different kinds of terminal.
@@ -114,7 +114,7 @@ pub fn compare_bounded(
     control: &Control,
 ) -> Result<Comparison, KindMismatch> {
     let alphabet = Alphabet::join(first.terminals(), second.terminals())?;
-    let defaults = Limits { steps: Some(50_000_000), time: None, memory: Some(512 << 20) };
+    let defaults = Limits { steps: Some(50_000_000), time: None, memory: Some(256 << 20) };
     let mut search = Bounded::new(first, second, alphabet, control.start_with(defaults));
     let stop = loop {
         if search.length > max_length.min(MAX_LENGTH) {
