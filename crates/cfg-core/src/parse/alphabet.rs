@@ -35,6 +35,13 @@ impl Alphabet {
         }
     }
 
+    pub(super) fn terminals_where(&self, is_chosen: impl Fn(usize) -> bool) -> RangeSet {
+        let blocks = (Self::FIRST..).zip(self.partition.blocks());
+        RangeSet::from_ranges(
+            blocks.filter(|&(column, _)| is_chosen(column)).flat_map(|(_, set)| set.ranges()),
+        )
+    }
+
     pub(super) fn columns_in(&self, class: &RangeSet) -> impl Iterator<Item = usize> + use<> {
         self.partition.blocks_in(class).into_iter().map(|block| Self::FIRST + block)
     }

@@ -52,8 +52,8 @@ struct Scratch {
 /// A grammar whose CYK tables could be larger is left to Earley.
 const MAX_CYK_BYTES: usize = 64 << 20;
 
-/// Determinising is tried, once, when this much input has come. By then a failure costs about
-/// as much as the parsing so far, and a success makes the rest several times faster.
+/// Determinising is tried, once, when this much input has come or a limit is reached. By then
+/// a failure costs about as much as the parsing so far, and a success speeds up the rest.
 const BUSY: usize = 1 << 18;
 const DETERMINISING_STEPS: u64 = 1_000_000;
 
@@ -86,10 +86,11 @@ impl Parser {
     /// If the input is past the [limits](ParseLimits).
     pub fn accepts<'a>(&self, input: impl Into<Input<'a>>) -> Result<bool, LimitExceeded> {
         let input = input.into();
-        self.with_scratch(|scratch| match (self.simple_for(input), &self.cyk) {
-            (Some(simple), _) => Ok(simple.accepts(input, &mut scratch.simple)),
-            (None, Some(cyk)) => self.race(cyk, &input.split(self.grammar().terminals()), scratch),
-            (None, None) => self.earley.accepts(input, &mut scratch.earley),
+        self.with_scratch(|scratch| match self.simple_for(input) {
+            Some(simple) => Ok(simple.accepts(input, &mut scratch.simple)),
+            None => self.race(&input.split(self.grammar().terminals()), scratch).or_else(|limit| {
+                Ok(self.determinised().ok_or(limit)?.accepts(input, &mut scratch.simple))
+            }),
         })
     }
 
@@ -99,10 +100,19 @@ impl Parser {
     /// If the input is not in the language, or is past the limits.
     pub fn check<'a>(&self, input: impl Into<Input<'a>>) -> Result<(), ParseError> {
         let input = input.into();
-        if (self.cyk.is_some() || self.simple_for(input).is_some()) && self.accepts(input)? {
+        if self.cyk.is_some() && self.accepts(input)? {
             return Ok(());
         }
-        self.with_scratch(|scratch| self.earley.check(input, &mut scratch.earley))
+        self.with_scratch(|scratch| {
+            let simple = match self.simple_for(input) {
+                Some(simple) => simple,
+                None => match self.earley.check(input, &mut scratch.earley) {
+                    Err(ParseError::Limit(limit)) => self.determinised().ok_or(limit)?,
+                    answer => return answer,
+                },
+            };
+            Ok(simple.check(input, &mut scratch.simple)?)
+        })
     }
 
     /// One tree of `input`. It costs much less than the forest if there are many.
@@ -136,9 +146,10 @@ impl Parser {
     fn simple_for(&self, input: Input<'_>) -> Option<&SimpleRecognizer> {
         let is_busy =
             || self.seen.fetch_add(input.size(), Ordering::Relaxed) + input.size() >= BUSY;
-        if self.simple.get().is_none() && !is_busy() {
-            return None;
-        }
+        if self.simple.get().is_some() || is_busy() { self.determinised() } else { None }
+    }
+
+    fn determinised(&self) -> Option<&SimpleRecognizer> {
         let determinise = || {
             let control = Control::new().max_steps(DETERMINISING_STEPS);
             SimpleRecognizer::new(&self.grammar().determinise_with(&control).ok()?).ok()
@@ -149,12 +160,10 @@ impl Parser {
     /// CYK's cost is known beforehand and Earley's is not: it may be far less or far more.
     /// So Earley goes first, for about as long as CYK would take, unless that is less than it
     /// takes to read the grammar at each terminal.
-    fn race(
-        &self,
-        cyk: &Cyk,
-        sentence: &[Terminal],
-        scratch: &mut Scratch,
-    ) -> Result<bool, LimitExceeded> {
+    fn race(&self, sentence: &[Terminal], scratch: &mut Scratch) -> Result<bool, LimitExceeded> {
+        let Some(cyk) = &self.cyk else {
+            return self.earley.accepts(sentence, &mut scratch.earley);
+        };
         let (limits, cost) = (self.earley.limits(), cyk.steps_for(sentence.len()));
         if limits.check_steps(cost, sentence.len()).is_err() {
             return self.earley.accepts(sentence, &mut scratch.earley);

@@ -2,8 +2,8 @@
 
 use std::hint::select_unpredictable;
 
-use super::Input;
 use super::alphabet::Alphabet;
+use super::{Input, Rejection};
 use crate::run::LimitExceeded;
 use crate::{Lead, Nonterminal, SimpleGrammar, Terminal, TerminalKind, Terminals};
 
@@ -24,7 +24,7 @@ pub struct SimpleRecognizer {
 pub struct SimpleStack(Vec<u32>);
 
 /// What to do on a terminal. The top of the stack is kept apart from the rest, as the state.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 struct Action {
     state: u32,
     /// One of the effects below, in two bits, under its operand.
@@ -49,6 +49,8 @@ impl SimpleRecognizer {
     /// # Errors
     /// If the table would have more than [`MAX_CELLS`](Self::MAX_CELLS) cells.
     pub fn new(grammar: &SimpleGrammar) -> Result<Self, LimitExceeded> {
+        // Without the rules that derive nothing, a fault is found at the first terminal possible.
+        let grammar = &grammar.trimmed();
         let rules =
             || grammar.nonterminals().flat_map(|n| grammar.rules_of(n).iter().map(move |r| (n, r)));
         let alphabet = Alphabet::new(rules().filter_map(|(_, rule)| match &rule.lead {
@@ -88,24 +90,61 @@ impl SimpleRecognizer {
 
     /// Whether `input` is in the language.
     pub fn accepts<'a>(&self, input: impl Into<Input<'a>>, stack: &mut SimpleStack) -> bool {
-        self.recognize(input.into(), &mut stack.0)
+        match (input.into(), self.terminals.kind()) {
+            (Input::Text(text), TerminalKind::Chars | TerminalKind::Bytes) => {
+                self.recognize(text.chars().map(Terminal::from), stack).is_ok()
+            }
+            (input, _) => {
+                self.recognize(input.split(&self.terminals).iter().copied(), stack).is_ok()
+            }
+        }
     }
 
-    fn recognize(&self, input: Input<'_>, stack: &mut Vec<u32>) -> bool {
-        let finished = (self.table.len() - self.alphabet.columns()) as u32;
-        stack.resize(stack.len().max(64), 0);
-        stack[0] = finished;
-        let column = |terminal: Terminal| self.alphabet.column(terminal);
-        let mut end = match (input, self.terminals.kind()) {
-            (Input::Text(text), TerminalKind::Chars | TerminalKind::Bytes) => {
-                self.run((0, 1), text.chars().map(|c| column(c.into())), stack)
-            }
-            _ => self.run((0, 1), input.split(&self.terminals).iter().map(|&t| column(t)), stack),
-        };
-        if self.has_end_marker {
-            end = end.and_then(|at| self.run(at, [Alphabet::END].into_iter(), stack));
+    /// Like [`accepts`](Self::accepts), but explains a rejection.
+    ///
+    /// # Errors
+    /// If the input is not in the language.
+    pub fn check<'a>(
+        &self,
+        input: impl Into<Input<'a>>,
+        stack: &mut SimpleStack,
+    ) -> Result<(), Rejection> {
+        let input = input.into();
+        if self.accepts(input, stack) {
+            return Ok(());
         }
-        end.is_some_and(|(state, _)| state == finished)
+        // Going over it again keeps counting out of the loop above.
+        let sentence = input.split(&self.terminals);
+        let mut position = 0;
+        let terminals = sentence.iter().map(Some).chain([None]).enumerate();
+        let terminals =
+            terminals.inspect(|&(index, _)| position = index).map_while(|(_, t)| t.copied());
+        self.recognize(terminals, stack).map_err(|state| {
+            let is_possible = |column: usize| self.table[state as usize + column] != FAIL;
+            let expected = self.alphabet.terminals_where(is_possible);
+            let could_end = state == self.finished() || is_possible(Alphabet::END);
+            Rejection::new(&self.terminals, &sentence, position, expected, could_end)
+        })
+    }
+
+    /// The state of the empty stack.
+    fn finished(&self) -> u32 {
+        (self.table.len() - self.alphabet.columns()) as u32
+    }
+
+    /// An error is the state at the fault.
+    fn recognize(
+        &self,
+        sentence: impl Iterator<Item = Terminal>,
+        SimpleStack(stack): &mut SimpleStack,
+    ) -> Result<(), u32> {
+        stack.resize(stack.len().max(64), 0);
+        stack[0] = self.finished();
+        let mut at = self.run((0, 1), sentence.map(|t| self.alphabet.column(t)), stack)?;
+        if self.has_end_marker {
+            at = self.run(at, [Alphabet::END].into_iter(), stack)?;
+        }
+        if at.0 == self.finished() { Ok(()) } else { Err(at.0) }
     }
 
     /// Goes on from a state and a depth, above which the content of `stack` means nothing.
@@ -116,7 +155,7 @@ impl SimpleRecognizer {
         (mut state, mut depth): (u32, usize),
         columns: impl Iterator<Item = usize>,
         stack: &mut Vec<u32>,
-    ) -> Option<(u32, usize)> {
+    ) -> Result<(u32, usize), u32> {
         let table = &self.table[..];
         let mut room = &mut stack[..];
         for column in columns {
@@ -129,11 +168,11 @@ impl SimpleRecognizer {
                 state = select_unpredictable(effect == POP, *below, action.state);
                 depth = depth + effect as usize - 1;
             } else {
-                (state, depth) = self.step_slowly(action, depth, stack)?;
+                (state, depth) = self.step_slowly(action, depth, stack).ok_or(state)?;
                 room = &mut stack[..];
             }
         }
-        Some((state, depth))
+        Ok((state, depth))
     }
 
     #[cold]

@@ -33,13 +33,15 @@ proptest! {
     #![proptest_config(random::config(150))]
 
     #[test]
-    fn the_simple_recogniser_accepts_the_language(simple in random_simple::grammar(5)) {
+    fn the_simple_recogniser_accepts_the_language_and_finds_the_same_faults(simple in random_simple::grammar(5)) {
         let (recognizer, parser) = (SimpleRecognizer::new(&simple)?, Parser::from(&simple));
         let (language, mut stack) = (brute::language(parser.grammar(), 6), SimpleStack::default());
+        let (earley, mut chart) = (Earley::new(parser.grammar()), EarleyChart::default());
         for word in words(&ABC, 6).into_iter().chain([vec![0x64], vec![Terminal::MAX]]) {
             let text = simple.terminals().join(&word);
             prop_assert_eq!(recognizer.accepts(&word, &mut stack), language.contains(&word));
-            prop_assert_eq!(parser.check(&text).is_ok(), language.contains(&word));
+            prop_assert_eq!(parser.accepts(&text)?, language.contains(&word));
+            prop_assert_eq!(parser.check(&word), earley.check(&word, &mut chart));
         }
     }
 
@@ -85,6 +87,23 @@ proptest! {
                 prop_assert!(rules.contains(&(head, node.terminals()[0], tail.collect())));
             }
         }
+    }
+
+    /// Long enough for dead items to be collected many times.
+    #[test]
+    fn a_long_list_has_its_one_tree(
+        simple in random_simple::grammar(5),
+        picks in vec(any::<prop::sample::Index>(), 20),
+    ) {
+        let item = simple.to_grammar();
+        let texts: Vec<String> = brute::texts(&item, 7).into_iter().collect();
+        let list: Grammar = format!("list ::= ( start ',' )*\n{item}").parse()?;
+        let mut text = String::new();
+        for pick in picks.iter().cycle().take(if texts.is_empty() { 0 } else { 3000 }) {
+            text.extend([pick.get(&texts), ","]);
+        }
+        let forest = Earley::new(&list).forest(&text, &mut EarleyChart::default())?;
+        prop_assert!(!forest.is_ambiguous());
     }
 
     /// Origins here span three blocks of 64.

@@ -28,6 +28,15 @@ fn deterministic_grammars_take_linear_time() {
 }
 
 #[test]
+fn memory_follows_depth_rather_than_length() {
+    let rules = "v ::= w ( 'x' | '[' v ( ',' v )* ']' ) w  w ::= ' '* ' '*";
+    let text = format!("[{}x]", "[  x, [x  ]  ],  ".repeat(20_000));
+    let limits = ParseLimits { memory: 16 * text.len(), ..Default::default() };
+    let earley = Earley::new(&grammar(rules)).with_limits(limits);
+    assert_eq!(earley.accepts(&text, &mut EarleyChart::default()), Ok(true));
+}
+
+#[test]
 fn ambiguity_is_handled_a_word_of_origins_at_a_time() {
     let limits =
         ParseLimits { steps: 400_u64.pow(3) / 100, steps_per_terminal: 0, memory: 1 << 20 };
@@ -60,7 +69,8 @@ fn a_limit_is_an_error_and_leaves_the_parser_usable() {
         ParseError::Limit(limit) => limit.what,
         ParseError::Rejected(rejection) => panic!("{rejection}"),
     };
-    let (parser, text) = (Parser::new(&grammar("s ::= s s | 'a'")), "a".repeat(200));
+    let (parser, text) =
+        (Parser::new(&grammar("s ::= s s | 'a' | 'x' s 'x' | 'y' s 'y'")), "a".repeat(200));
     let small = parser.clone().with_limits(ParseLimits { memory: 1000, ..Default::default() });
     assert_eq!(what(small.check(&text).unwrap_err()), "bytes in a chart");
     assert_eq!(small.accepts("aaa"), Ok(true));
@@ -85,9 +95,10 @@ fn empty_rules_cannot_blow_up_a_tree_or_a_count() {
 }
 
 #[test]
-fn a_busy_parser_finds_the_simple_grammar_behind_an_ambiguous_one() {
+fn a_parser_at_its_limit_finds_the_simple_grammar_behind_an_ambiguous_one() {
     let limits = ParseLimits { steps: 0, steps_per_terminal: 50, ..Default::default() };
     let parser = Parser::new(&grammar("s ::= s '+' s | '(' s ')' | [0-9]+")).with_limits(limits);
-    let text = "(1+23)+".repeat(100_000);
+    let text = "(1+23)+".repeat(1000);
+    assert!(matches!(parser.clone().check(&text), Err(ParseError::Rejected(_))));
     assert_eq!((parser.accepts(&text), parser.accepts(&(text + "4"))), (Ok(false), Ok(true)));
 }

@@ -19,8 +19,8 @@ impl Item {
         bits::ones(self.mask).map(move |bit| self.block as usize * 64 + bit)
     }
 
-    pub(super) fn last_origin(self) -> usize {
-        self.block as usize * 64 + (self.mask | 1).ilog2() as usize
+    pub(super) fn first_origin(self) -> usize {
+        self.block as usize * 64 + self.mask.trailing_zeros() as usize
     }
 }
 

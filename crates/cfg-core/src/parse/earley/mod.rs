@@ -5,6 +5,7 @@ mod derive;
 mod items;
 mod tables;
 mod trace;
+mod waiters;
 
 pub use self::chart::EarleyChart;
 use self::tables::Tables;

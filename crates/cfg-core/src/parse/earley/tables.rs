@@ -33,6 +33,7 @@ pub(super) enum Next {
 /// Where a slot stands in the grammar.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Place {
+    pub(super) head: u32,
     pub(super) rule: u32,
     pub(super) is_first: bool,
     /// The slot with the dot moved by one.
@@ -77,7 +78,7 @@ impl Tables {
             alphabet,
             goal: goal as u32,
             slots: vec![end; goal + 1],
-            places: vec![Place::default(); goal + 1],
+            places: (0..=goal as u32).map(|head| Place { head, ..Place::default() }).collect(),
             empty_rules: vec![Vec::new(); goal + 1],
             predictions: Vec::new(),
             offsets: vec![0],
@@ -96,7 +97,13 @@ impl Tables {
                 };
                 let successor = if dot + 1 < body.len() { slot + 1 } else { head as u32 };
                 tables.slots.push(Slot { next, target: successor, ..end });
-                tables.places.push(Place { rule: rule as u32, is_first: dot == 0, successor });
+                let is_first = dot == 0;
+                tables.places.push(Place {
+                    head: head as u32,
+                    rule: rule as u32,
+                    is_first,
+                    successor,
+                });
                 corners[head].extend(is_empty_so_far.then_some(slot));
                 is_empty_so_far &= matches!(next, Next::Nullable(_));
             }
