@@ -2,6 +2,7 @@
 
 mod equiv;
 mod export;
+mod learn;
 mod parse;
 mod sample;
 

@@ -94,7 +94,7 @@ pub enum OracleError {
         line: String,
     },
     /// The program ran out of time twice on one input.
-    #[error("the oracle `{command}` timed out twice on {}, after {timeout:?} each", Excerpt(.input))]
+    #[error("the oracle `{command}` timed out twice on {}, with a limit of {timeout:?}", Excerpt(.input))]
     TimedOut {
         /// The command.
         command: String,

@@ -115,6 +115,13 @@ fn a_time_out_is_retried_and_then_names_its_input() {
 }
 
 #[test]
+fn a_slow_start_is_not_a_time_out() {
+    let server = Program::servers(["sh -c 'sleep 1.6; while read x; do echo 1; done'"]).unwrap();
+    let mut program = server.timeout(Duration::from_millis(1500), OnTimeout::Reject);
+    assert_eq!(ask(&mut program, &["x"]).unwrap(), [true]);
+}
+
+#[test]
 fn a_time_out_can_count_as_a_rejection() {
     for kind in KINDS {
         let lab = Lab::new();

@@ -15,8 +15,8 @@ use crate::{AB, all_words, choices, config, derives, grammar, session, small_tar
 
 const LONGEST: usize = 8;
 
-/// A learner that has struck out what derives `word` by chance, and then been given it.
-fn given(word: &[u32], session: &mut Session) -> Ishizaka {
+/// A learner that has had every negative counterexample, and no positive one.
+fn pruned(session: &mut Session) -> Ishizaka {
     let mut learner = Ishizaka::new(TerminalKind::Chars, AB);
     for other in all_words(LONGEST) {
         while learner.hypothesis().accepts(&other) && !session.ask(&other).unwrap() {
@@ -25,6 +25,11 @@ fn given(word: &[u32], session: &mut Session) -> Ishizaka {
                 .unwrap();
         }
     }
+    learner
+}
+
+fn given(word: &[u32], session: &mut Session) -> Ishizaka {
+    let mut learner = pruned(session);
     if !learner.hypothesis().accepts(word) {
         learner.refine(&Counterexample { word: word.into(), positive: true }, session).unwrap();
     }
@@ -145,7 +150,7 @@ fn an_end_marker_makes_regular_languages_learnable_and_never_shows() {
 #[test]
 fn it_stops_before_the_productions_pass_the_memory_limit() {
     let mut oracle = Parser::new(&grammar(r#"s ::= "a" s? "b""#));
-    let mut learner = given(&word("ab"), &mut session(&mut oracle));
+    let mut learner = pruned(&mut session(&mut oracle));
     for (control, n) in [(Control::new(), 100), (Control::new().max_memory(1 << 20), 4)] {
         let before = (learner.production_count(), learner.triples().len());
         let mut session = Session::new(&mut oracle, control.start());
@@ -162,7 +167,7 @@ fn a_language_beyond_it_is_an_error() {
     let cases = [
         (r#"s ::= "a"*"#, r#""" needs an end marker"#),
         (r#"s ::= "c""#, r#""c" has a letter outside the alphabet"#),
-        (r#"s ::= "ab" | "aba""#, "has come before"),
+        (r#"s ::= "a" | "aa" | "aaa" | "aaaa""#, "has come before"),
     ];
     for (text, message) in cases {
         let target = grammar(text);

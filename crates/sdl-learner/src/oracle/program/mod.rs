@@ -128,7 +128,8 @@ impl Program {
         self
     }
 
-    /// Bounds the time for one query, which for a server's first includes its start.
+    /// Bounds the time for one query. A server's first answer gets three times as long, and after
+    /// a restart twice its first start's time more.
     #[must_use]
     pub fn timeout(mut self, timeout: Duration, then: OnTimeout) -> Self {
         (self.settings.timeout, self.on_timeout) = (timeout, then);

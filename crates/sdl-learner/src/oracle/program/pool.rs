@@ -4,6 +4,7 @@ use std::panic::resume_unwind;
 use std::process::Stdio;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::thread;
+use std::time::{Duration, Instant};
 
 use super::one_shot;
 use super::query::{CommandLine, Outcome, Settings};
@@ -52,7 +53,12 @@ impl Pool {
         let count = self.commands.len().saturating_mul(self.jobs).min(inputs.len());
         for index in self.workers.len()..count {
             let command = self.commands[index % self.commands.len()].clone();
-            self.workers.push(Worker { protocol: self.protocol, command, server: None });
+            self.workers.push(Worker {
+                protocol: self.protocol,
+                command,
+                server: None,
+                start_up: None,
+            });
         }
         let share = match self.protocol {
             Protocol::OneShot => 1,
@@ -100,6 +106,8 @@ struct Worker {
     protocol: Protocol,
     command: CommandLine,
     server: Option<Server>,
+    /// How long the first server took to give its first answer.
+    start_up: Option<Duration>,
 }
 
 impl Worker {
@@ -151,15 +159,22 @@ impl Worker {
         if self.protocol == Protocol::OneShot {
             return Ok(one_shot::run(&self.command, pending[0], settings, Stdio::null())?.0);
         }
-        let (server, already_sent) = match self.server.take() {
-            Some(server) => (server, already_sent),
-            None => (Server::start(&self.command).map_err(|e| self.command.cannot_run(e))?, false),
+        let (began, is_new) = (Instant::now(), self.server.is_none());
+        let server = match self.server.take() {
+            Some(server) => server,
+            None => Server::start(&self.command).map_err(|error| self.command.cannot_run(error))?,
         };
-        if !already_sent {
+        if is_new || !already_sent {
             server.send(pending)?;
         }
-        let outcome = server.outcome(pending[0], settings)?;
-        self.server = outcome.is_answer().then_some(server);
+        // Starting an interpreter or logging in to a node is not the input's doing.
+        let start_up =
+            if is_new { self.start_up.unwrap_or(settings.timeout) } else { Duration::ZERO };
+        let outcome = server.outcome(pending[0], start_up.saturating_mul(2), settings)?;
+        if outcome.is_answer() {
+            self.server = Some(server);
+            self.start_up.get_or_insert_with(|| began.elapsed());
+        }
         Ok(outcome)
     }
 }

@@ -4,6 +4,7 @@ use std::io::{self, BufRead, BufReader, Read, Write};
 use std::process::{Command, Stdio};
 use std::sync::mpsc::{self, Receiver, Sender, SyncSender};
 use std::thread;
+use std::time::{Duration, Instant};
 
 use super::process::{GRACE, Process, Silence, receive, signal};
 use super::query::{CommandLine, Outcome, Settings};
@@ -53,9 +54,14 @@ impl Server {
     }
 
     /// The outcome for `input`, the oldest one unanswered. Answers come in order, so a crash
-    /// or a silence is that input's doing.
-    pub(super) fn outcome(&self, input: &str, settings: &Settings) -> Result<Outcome, OracleError> {
-        match receive(&self.lines, settings.timeout, &settings.cancel) {
+    /// or a silence is that input's doing. `extra` is added to the time-out.
+    pub(super) fn outcome(
+        &self,
+        input: &str,
+        extra: Duration,
+        settings: &Settings,
+    ) -> Result<Outcome, OracleError> {
+        match receive(&self.lines, settings.timeout.saturating_add(extra), &settings.cancel) {
             Ok(line) => answer(&line).ok_or_else(|| self.nonsense(input, line)),
             Err(Silence::TimedOut) => Ok(Outcome::TimedOut),
             Err(Silence::Cancelled) => Err(OracleError::Cancelled),
@@ -90,7 +96,7 @@ pub(super) struct Closing(Process);
 impl Closing {
     /// Gives all of `servers` one grace period, then kills those that are left.
     pub(super) fn finish(servers: Vec<Self>) {
-        let began = std::time::Instant::now();
+        let began = Instant::now();
         for Self(process) in servers {
             let _ = process.exit.recv_timeout(GRACE.saturating_sub(began.elapsed()));
         }
