@@ -5,16 +5,18 @@
 use std::convert::Infallible;
 use std::error::Error;
 use std::io::{self, Write};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use cfg_core::parse::TreeBuilder;
 use cfg_core::{Grammar, Nonterminal, Terminal};
+use cpu_time::ProcessTime;
 use model_theory::grammar::{Strategy, diagnose};
 use sdl_learner::target::{self, Algorithm, Options};
 use sdl_learner::teacher::RandomTarget;
 use sdl_learner::{Conclusion, Verdict};
 
 type Outcome<T = ()> = Result<T, Box<dyn Error>>;
+type Table = fn() -> Outcome;
 
 /// The Dyck languages end with `$`, so that they are simple as the paper defines it.
 const LANGUAGES: [(&str, &str); 3] = [
@@ -30,7 +32,7 @@ const LANGUAGES: [(&str, &str); 3] = [
 
 fn main() -> Outcome {
     let wanted: Vec<String> = std::env::args().skip(1).collect();
-    let tables: [(&str, fn() -> Outcome); 4] = [
+    let tables: [(&str, Table); 4] = [
         ("diagnosis", diagnosis),
         ("learners", learners),
         ("random", || random(50, 100)),
@@ -131,9 +133,9 @@ fn random(nonterminals: usize, count: u64) -> Outcome {
     Ok(())
 }
 
-/// A run with shortest counterexamples. The time includes the teacher's.
+/// A run with shortest counterexamples. The time is the processor's, and includes the teacher's.
 fn timed(grammar: &Grammar, algorithm: Algorithm) -> Outcome<(Conclusion, Duration)> {
-    let began = Instant::now();
+    let began = ProcessTime::now();
     let options = Options { algorithm, max_length: 9, raw: true, ..Options::default() };
     Ok((target::learn_with(grammar, &options)?, began.elapsed()))
 }

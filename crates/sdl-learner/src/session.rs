@@ -122,7 +122,11 @@ impl<'a> Session<'a> {
 
     fn ask_verbatim(&mut self, words: &[&[Terminal]]) -> Result<Vec<bool>, Error> {
         let mut answers = Vec::with_capacity(words.len());
-        for batch in words.chunks(BATCH) {
+        while answers.len() < words.len() {
+            // What is affordable is asked, or a caller that tries again would never get further.
+            let most = self.meter.limits().steps.unwrap_or(u64::MAX).min(self.ceiling);
+            let size = most.saturating_sub(self.meter.steps()).clamp(1, BATCH as u64) as usize;
+            let batch = &words[answers.len()..words.len().min(answers.len() + size)];
             let unknown = self.oracle.unknown(batch);
             let new = unknown.len() as u64;
             if new > 0 && self.meter.steps() + new > self.ceiling {

@@ -32,7 +32,7 @@ pub(crate) struct Args {
     /// Stop after this long, and write the best grammar so far
     #[arg(long, value_name = "SECONDS", value_parser = crate::program_args::seconds)]
     max_time: Option<std::time::Duration>,
-    /// Try only these characters and the seeds' [default: all]
+    /// Learn over only these characters and the seeds' [default: all]
     #[arg(long, value_name = "CHARS", allow_hyphen_values = true, conflicts_with = "target")]
     pub(super) alphabet: Option<String>,
     /// Learn over bytes, not characters. A seed that is not UTF-8 implies it

@@ -32,6 +32,15 @@ fn a_closure_that_changes_its_mind_is_reported_with_the_input() {
 }
 
 #[test]
+fn a_batch_past_the_budget_is_asked_as_far_as_it_goes() {
+    let mut oracle = |_: &str| true;
+    let mut session = Session::new(&mut oracle, Control::new().max_steps(7).start());
+    let words: Vec<_> = numbered(100).0.iter().map(|input| word(input)).collect();
+    assert!(matches!(session.ask_all(&words), Err(Error::Interrupted(_))));
+    assert_eq!(session.answers().len(), 7);
+}
+
+#[test]
 fn rechecks_are_few_counted_and_within_the_budget() {
     let mut oracle = Counted::new(|input: &str| input.contains('y'));
     let queries = ask_many(&mut oracle, &Control::new()).unwrap();

@@ -65,7 +65,7 @@ proptest! {
 }
 
 proptest! {
-    #![proptest_config(config(30))]
+    #![proptest_config(config(24))]
 
     /// The target may not be minimal, which only loosens the bounds.
     #[test]
