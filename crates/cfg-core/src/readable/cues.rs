@@ -43,7 +43,14 @@ pub(super) fn is_blank(terms: &Terms, bodies: &[Term], term: Term) -> bool {
     let term = if let Node::Rule(rule) = terms[term] { bodies[rule] } else { term };
     let term = if let Node::Repeat(_, part) = terms[term] { part } else { term };
     let term = if let Node::Rule(rule) = terms[term] { bodies[rule] } else { term };
-    let is_space =
-        |t| terms.terminals.word(t).is_none() && char::from_u32(t).is_some_and(char::is_whitespace);
-    matches!(&terms[term], Node::Class(class) if class.iter().all(is_space))
+    is_space(terms, term)
+}
+
+/// Whether `term` is a class of white space.
+pub(super) fn is_space(terms: &Terms, term: Term) -> bool {
+    let is_white = |terminal| {
+        terms.terminals.word(terminal).is_none()
+            && char::from_u32(terminal).is_some_and(char::is_whitespace)
+    };
+    matches!(&terms[term], Node::Class(class) if class.iter().all(is_white))
 }

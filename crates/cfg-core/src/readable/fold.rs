@@ -10,7 +10,7 @@ use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::terms::{Term, Terms};
-use crate::{Lead, SimpleGrammar};
+use crate::{Lead, RangeSet, SimpleGrammar};
 
 /// The bodies of one nonterminal, each a list of classes and rules.
 pub(super) type Bodies = Vec<Vec<Term>>;
@@ -19,18 +19,32 @@ pub(super) type Bodies = Vec<Vec<Term>>;
 const MAX_CANDIDATES: usize = 16;
 
 /// The rules of each nonterminal, sorted.
+///
+/// A class that leads to a looping nonterminal is split along the loop's class, or it would hide
+/// the copy of that loop: `[% ] A` is `"%" A | " " A` if `A → " " A`.
 pub(super) fn bodies(grammar: &SimpleGrammar, terms: &mut Terms) -> Vec<Bodies> {
+    let own_loop = |head| {
+        grammar.rules_of(head).iter().find_map(|rule| match &rule.lead {
+            Lead::Class(class) if rule.tail[..] == [head] => Some(class),
+            _ => None,
+        })
+    };
+    let loops: Vec<Option<&RangeSet>> = grammar.nonterminals().map(own_loop).collect();
     let of = |head| {
         let mut bodies = Bodies::new();
         for rule in grammar.rules_of(head) {
-            let lead = if let Lead::Class(set) = &rule.lead {
-                Some(terms.class(set.clone()))
-            } else {
-                None
+            let Lead::Class(class) = &rule.lead else {
+                bodies.push(Vec::new());
+                continue;
             };
-            bodies.push(
-                lead.into_iter().chain(rule.tail.iter().map(|n| terms.rule(n.index()))).collect(),
-            );
+            let tail: Vec<Term> = rule.tail.iter().map(|n| terms.rule(n.index())).collect();
+            let inner = rule.tail.first().and_then(|next| loops[next.index()]);
+            let inner = inner.filter(|inner| inner.is_subset(class)).unwrap_or(class);
+            for part in [inner.clone(), class.difference(inner)] {
+                if !part.is_empty() {
+                    bodies.push([&[terms.class(part)], &tail[..]].concat());
+                }
+            }
         }
         bodies.sort_unstable();
         bodies

@@ -10,6 +10,7 @@ mod respell;
 mod rules;
 mod share;
 mod split;
+mod stretches;
 mod terms;
 
 use self::rules::Rules;

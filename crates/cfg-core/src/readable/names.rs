@@ -88,11 +88,14 @@ impl<'r> Namer<'r> {
             () => "item",
         };
         names.dedup();
-        if names.len() == 1 { names.remove(0) } else { name.to_owned() }
+        if names.len() == 1 && names[0] != "part" { names.remove(0) } else { name.to_owned() }
     }
 
     fn describe_sequence(&mut self, items: &[Term], reach: usize) -> String {
         let Rules { terms, bodies } = self.rules;
+        if items.last().is_some_and(|&last| terms.char(last) == Some('\n')) {
+            return "line".to_owned();
+        }
         let items: Vec<Term> =
             items.iter().copied().filter(|&i| !is_blank(terms, bodies, i)).collect();
         let (first, last) = match items[..] {
@@ -130,6 +133,7 @@ impl<'r> Namer<'r> {
             (None, _) if has("+-*/=&|^") && terms.char(last).is_none() && items.len() <= 6 => {
                 "expression"
             }
+            (_, Some(';')) => "statement",
             (None, Some(')')) if has("(") => "call",
             _ => "part",
         };

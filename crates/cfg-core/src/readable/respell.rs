@@ -1,5 +1,6 @@
 //! Steps that change only how an expression looks.
 
+use super::cues::is_space;
 use super::rules::{Choose, MAX_ITEMS, Rules};
 use super::terms::{EMPTY, End, Node, Term, Terms};
 use crate::Operator;
@@ -14,7 +15,7 @@ impl Rules {
     pub(super) fn rotate_loops(&mut self) {
         self.rewrite(Terms::factored, |Self { terms, .. }, _, term| {
             let mut items = terms.items(term);
-            for step in [lead_with_element, lead_with_separator, split_runs] {
+            for step in [lead_with_element, lead_with_separator, terminate, split_runs, pad] {
                 let mut at = 0;
                 while at < items.len() {
                     if let Some(new) = step(terms, &items, at) {
@@ -97,6 +98,28 @@ fn lead_with_separator(terms: &mut Terms, items: &[Term], at: usize) -> Option<V
     )
 }
 
+/// For text `t` other than a space, `x ( t x )* t` is `( x t )+`.
+fn terminate(terms: &mut Terms, items: &[Term], at: usize) -> Option<Vec<Term>> {
+    let body = terms.items(terms.starred(items[at])?);
+    let length = body.iter().take_while(|&&item| terms.char(item).is_some()).count();
+    let (end, element) = body.split_at(length);
+    let (before, after) = (items[..at].strip_suffix(element)?, items[at + 1..].strip_prefix(end)?);
+    terms.char(*end.last()?).filter(|&c| c != ' ')?;
+    let line = terms.sequence(&[element, end].concat());
+    Some([before, &[terms.repeat(Operator::Plus, line)], after].concat())
+}
+
+/// For white space `w`, `( w | x )*` is `w* ( x w* )*`.
+fn pad(terms: &mut Terms, items: &[Term], at: usize) -> Option<Vec<Term>> {
+    let mut parts = terms.alternatives(terms.starred(items[at])?);
+    let blank = parts.remove(parts.iter().position(|&part| is_space(terms, part))?);
+    let element = Some(terms.choice(&parts)).filter(|&element| element != EMPTY)?;
+    let padding = terms.repeat(Operator::Star, blank);
+    let padded = terms.sequence(&[element, padding]);
+    let before = items[..at].strip_suffix(&[padding]).unwrap_or(&items[..at]);
+    Some([before, &[padding, terms.repeat(Operator::Star, padded)], &items[at + 1..]].concat())
+}
+
 /// `x ( s? x )*` is `x+ ( s x+ )*`.
 fn split_runs(terms: &mut Terms, items: &[Term], at: usize) -> Option<Vec<Term>> {
     let &[gap, element] = &terms.items(terms.starred(items[at])?)[..] else { return None };
@@ -124,7 +147,9 @@ pub(super) fn words(terms: &Terms, text: &[char], edges: &[Term]) -> usize {
 pub(super) fn marks(terms: &Terms, text: &[char], edges: &[Term]) -> usize {
     let texts = edges.iter().filter(|&&edge| terms.char(edge).is_some()).count();
     let is_apart = |&edge: &Term| {
-        edge == EMPTY || matches!(&terms[edge], Node::Class(class) if class.len() > 1)
+        edge == EMPTY
+            || terms.char(edge).is_some_and(|c| c.is_ascii_digit())
+            || matches!(&terms[edge], Node::Class(class) if class.len() > 1)
     };
     let joins = text.len() <= MAX_JOINED && 2 * texts >= edges.len() && !edges.iter().any(is_apart);
     if joins { text.len() } else { words(terms, text, edges) }

@@ -51,6 +51,8 @@ fn tidy_grammars_come_back_as_they_were() {
         r#"start ::= [0-9a-z]+ ( "." [0-9a-z]+ )* ( ":" [0-9]+ )?"#,
         r#"start ::= ( "down" | "up" )+ "!""#,
         "/* terminals: spaces */\nstart ::= \"the\" \"big\"* [\"cat\" \"dog\"]",
+        r#"start ::= " "* ( [0-9]+ ( "%" | "em" )? " "* ";" " "* )*"#,
+        r#"start ::= ( [a-z]+ "=" [0-9] ";" )+"#,
         r#"start ::= """#,
     ] {
         assert_eq!(rewritten(text), text.parse::<Grammar>().unwrap().to_string());
