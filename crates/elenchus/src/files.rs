@@ -4,7 +4,7 @@ use std::fs;
 use std::io::{self, Read, Write};
 use std::path::Path;
 
-use anyhow::{Context, bail};
+use anyhow::{Context, bail, ensure};
 
 /// The bytes of a file, or of standard input if the path is `-`.
 pub(crate) fn read_bytes(path: &Path) -> anyhow::Result<Vec<u8>> {
@@ -43,6 +43,15 @@ pub(crate) fn read_json_lines(path: &Path) -> anyhow::Result<Vec<(usize, String)
             ),
         })
         .collect()
+}
+
+/// Refuses a path that no result can be written to, so that a long run is not wasted.
+pub(crate) fn check_writable(path: &Path) -> anyhow::Result<()> {
+    ensure!(!path.is_dir(), "cannot write {}: it is a folder", path.display());
+    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
+    let has_folder = folder.is_none_or(Path::is_dir);
+    ensure!(has_folder, "cannot write {}: its folder does not exist", path.display());
+    Ok(())
 }
 
 /// Writes a result to `path`, whole or not at all, or to standard output without a path.

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{anyhow, bail, ensure};
+use anyhow::{anyhow, bail};
 use cfg_core::{Format, Grammar, WriteError};
 
 use crate::files;
@@ -27,12 +27,7 @@ impl Output {
     }
 
     pub(crate) fn with_format(path: Option<&Path>, format: Format) -> anyhow::Result<Self> {
-        if let Some(path) = path {
-            ensure!(!path.is_dir(), "cannot write {}: it is a folder", path.display());
-            let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
-            let has_folder = folder.is_none_or(Path::is_dir);
-            ensure!(has_folder, "cannot write {}: its folder does not exist", path.display());
-        }
+        path.map(files::check_writable).transpose()?;
         Ok(Self { path: path.map(Path::to_owned), format })
     }
 

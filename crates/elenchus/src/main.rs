@@ -2,6 +2,8 @@
 
 #![allow(clippy::print_stderr, reason = "summaries and errors go to standard error")]
 
+mod ask;
+mod concepts;
 mod corpus_file;
 mod equiv;
 mod export;
@@ -38,6 +40,8 @@ enum Command {
     Equiv(equiv::Args),
     Parse(parse::Args),
     Prove(prove::Args),
+    Concepts(concepts::Args),
+    Ask(ask::Args),
 }
 
 fn run(cli: Cli) -> anyhow::Result<Status> {
@@ -48,6 +52,8 @@ fn run(cli: Cli) -> anyhow::Result<Status> {
         Command::Equiv(args) => equiv::run(args),
         Command::Parse(args) => parse::run(args),
         Command::Prove(args) => prove::run(args),
+        Command::Concepts(args) => concepts::run(args),
+        Command::Ask(args) => ask::run(args),
     }
 }
 

@@ -1,5 +1,7 @@
 //! The command as its users run it. Each subcommand has a module.
 
+mod ask;
+mod concepts;
 mod equiv;
 mod export;
 mod learn;

@@ -1,0 +1,151 @@
+//! What stands around each unit, and what it looks like, as sparse counts.
+
+use std::ops::Range;
+
+use indexmap::IndexSet;
+use rayon::prelude::*;
+
+use super::segment::Segmentation;
+use super::text::{BOUNDARY, Text, Unit};
+
+/// The most occurrences that describe one unit.
+const SAMPLE: usize = 600;
+/// How many words on each side give an occurrence its topic.
+const REACH: usize = 6;
+/// The weight of an occurrence inside a phrase, such as that of `york` in `new york`.
+const BOUND_WEIGHT: f32 = 0.05;
+
+/// Counts of features, sorted by feature.
+pub(super) type Counts = Vec<(u32, f32)>;
+
+/// One kind of evidence about units.
+pub(super) struct View {
+    /// How much it counts towards likeness.
+    pub(super) weight: f32,
+    /// Whether it describes a unit's surroundings, rather than its form.
+    pub(super) is_context: bool,
+    /// Every feature is below this number.
+    pub(super) features: usize,
+    /// The counts of each unit.
+    pub(super) rows: Vec<Counts>,
+}
+
+/// One occurrence of a unit.
+struct Place {
+    span: Range<usize>,
+    sentence: Range<usize>,
+    weight: f32,
+}
+
+/// Everything that is known of `units`: first their contexts, then their forms.
+pub(super) fn views(text: &Text, cut: &Segmentation, units: &[Unit]) -> Vec<View> {
+    let places = places(text, cut, units);
+    let (words, classes) = (text.words().len(), cut.model.classes());
+    let word = |place: &Place, at: usize| {
+        [if place.sentence.contains(&at) { text.word_at(at) } else { BOUNDARY }]
+    };
+    let class = |at: usize| cut.model.class(cut.unit_over(at));
+    let topic = |Place { span, sentence, .. }: &Place| {
+        let before = span.start.saturating_sub(REACH).max(sentence.start)..span.start;
+        before.chain(span.end..sentence.end.min(span.end + REACH)).map(|at| text.word_at(at))
+    };
+    vec![
+        context(&places, 1.0, words, |p| word(p, p.span.start - 1)),
+        context(&places, 1.0, words, |p| word(p, p.span.end)),
+        context(&places, 1.1, words, |p| word(p, p.span.start.wrapping_sub(2))),
+        context(&places, 1.1, words, |p| word(p, p.span.end + 1)),
+        context(&places, 0.6, classes, |p| [class(p.span.start - 1)]),
+        context(&places, 0.6, classes, |p| [class(p.span.end)]),
+        context(&places, 0.6, words, topic),
+        context(&places, 0.3, classes * classes, |p| {
+            [class(p.span.start - 1) * classes + class(p.span.end)]
+        }),
+        shapes(text, units),
+        parts(text, units),
+    ]
+}
+
+fn places(text: &Text, cut: &Segmentation, units: &[Unit]) -> Vec<Vec<Place>> {
+    let place = |start: usize, length: usize| {
+        let sentence = text.sentence_at(start);
+        let freedom = if cut.window(start, length).is_some() { 1.0 } else { BOUND_WEIGHT };
+        let weight = freedom * (text.copies(sentence) as f32).sqrt();
+        Place { span: start..start + length, sentence: text.sentence(sentence), weight }
+    };
+    (text.occurrences(units, SAMPLE).into_par_iter().zip(units))
+        .map(|(starts, &unit)| {
+            starts.iter().map(|&at| place(at as usize, text.length(unit))).collect()
+        })
+        .collect()
+}
+
+fn context<I: IntoIterator<Item = usize>>(
+    places: &[Vec<Place>],
+    weight: f32,
+    features: usize,
+    seen_from: impl Fn(&Place) -> I + Sync,
+) -> View {
+    let row = |tally: &mut Vec<f32>, places: &Vec<Place>| {
+        let mut seen = Vec::new();
+        for place in places {
+            for feature in seen_from(place) {
+                seen.extend((tally[feature] == 0.0).then_some(feature as u32));
+                tally[feature] += place.weight;
+            }
+        }
+        seen.sort_unstable();
+        seen.iter()
+            .map(|&feature| (feature, std::mem::take(&mut tally[feature as usize])))
+            .collect()
+    };
+    let rows = places.par_iter().map_init(|| vec![0.0; features], row).collect();
+    View { weight, is_context: true, features, rows }
+}
+
+/// The shape of each unit that has digits.
+fn shapes(text: &Text, units: &[Unit]) -> View {
+    let mut shapes = IndexSet::new();
+    let row = |&unit: &Unit| {
+        let shape = shape(&text.spelling(unit));
+        Vec::from_iter(shape.map(|shape| (shapes.insert_full(shape).0 as u32, 1.0)))
+    };
+    let rows = units.iter().map(row).collect();
+    View { weight: 0.2, is_context: false, features: shapes.len(), rows }
+}
+
+/// The words of each phrase.
+fn parts(text: &Text, units: &[Unit]) -> View {
+    let row = |&unit: &Unit| {
+        let words = text.words_of(unit).filter(|&word| word != unit);
+        sum(words.map(|word| (word as u32, 1.0)).collect())
+    };
+    let rows = units.iter().map(row).collect();
+    View { weight: 0.2, is_context: false, features: text.words().len(), rows }
+}
+
+/// Adds up the counts of equal features.
+pub(super) fn sum(mut counts: Counts) -> Counts {
+    counts.sort_by_key(|&(feature, _)| feature);
+    let runs = counts.chunk_by(|a, b| a.0 == b.0);
+    runs.map(|run| (run[0].0, run.iter().map(|&(_, count)| count).sum())).collect()
+}
+
+/// The form of a spelling that has digits: `$1,250` is `$0`, and `4:30 pm` is `0:0 a`.
+fn shape(spelling: &str) -> Option<String> {
+    let mut shape = String::new();
+    for character in spelling.chars() {
+        let kind = match character {
+            _ if character.is_numeric() => '0',
+            _ if character.is_alphabetic() => 'a',
+            _ => character,
+        };
+        if !shape.ends_with(kind) {
+            shape.push(kind);
+        }
+        // Groups of digits make one number, and a series of words counts as one word.
+        if ["0,0", "0.0", "a a"].iter().any(|repeat| shape.ends_with(repeat)) {
+            shape.truncate(shape.len() - 2);
+        }
+    }
+    shape.contains('0').then_some(shape)
+}

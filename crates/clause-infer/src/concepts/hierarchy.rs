@@ -1,0 +1,141 @@
+//! Choosing concepts among the clusters of a dendrogram.
+//!
+//! A dendrogram splits everything in two, down to single units. A cluster is a concept only if
+//! its members are alike, clearly more so than they are like the cluster beside it, and by more
+//! than chance.
+
+use super::contexts::{Counts, View, sum};
+use super::ward::Cluster;
+
+/// The least mean cosine between the halves of a concept.
+const LEAST_LIKENESS: f32 = 0.15;
+/// Below this mean cosine, two clusters are taken to differ without a test.
+const UNLIKE: f32 = 0.25;
+/// How much more alike a concept's halves must be than it is like the cluster beside it.
+const LEAST_GAP: f32 = 0.02;
+/// The same, as a share of the gaps below it.
+const GAP_SHARE: f32 = 0.4;
+
+/// The concepts, best first, as a forest over the points of the dendrogram.
+pub(super) struct Hierarchy {
+    /// The parent of each concept.
+    pub(super) parents: Vec<Option<usize>>,
+    /// The lowest concept of each point.
+    pub(super) homes: Vec<Option<usize>>,
+    /// The points at or below each concept, in order.
+    pub(super) members: Vec<Vec<usize>>,
+}
+
+impl Hierarchy {
+    pub(super) fn new(clusters: &[Cluster], views: &[View], most: usize) -> Self {
+        let mut above = vec![None; clusters.len()];
+        for (parent, cluster) in clusters.iter().enumerate() {
+            cluster.children.iter().flatten().for_each(|&child| above[child] = Some(parent));
+        }
+        let chosen = choose(clusters, &above, &real_splits(clusters, views), most);
+
+        let mut lowest = vec![None; clusters.len()];
+        (0..).zip(&chosen).for_each(|(concept, &cluster)| lowest[cluster] = Some(concept));
+        let mut parents = vec![None; chosen.len()];
+        for cluster in (0..clusters.len()).rev() {
+            let inherited = above[cluster].and_then(|parent| lowest[parent]);
+            match lowest[cluster] {
+                Some(concept) => parents[concept] = inherited,
+                None => lowest[cluster] = inherited,
+            }
+        }
+        lowest.truncate(clusters.partition_point(|cluster| cluster.children.is_none()));
+
+        let mut hierarchy = Self { parents, homes: lowest, members: Vec::new() };
+        let mut members = vec![Vec::new(); chosen.len()];
+        for (point, &home) in hierarchy.homes.iter().enumerate() {
+            hierarchy.lineage(home).for_each(|concept| members[concept].push(point));
+        }
+        hierarchy.members = members;
+        hierarchy
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.parents.len()
+    }
+
+    /// A concept and those above it, from the bottom.
+    pub(super) fn lineage(&self, concept: Option<usize>) -> impl Iterator<Item = usize> {
+        std::iter::successors(concept, |&concept| self.parents[concept])
+    }
+
+    /// Whether `lower` is `upper` or lies below it.
+    pub(super) fn is_within(&self, lower: usize, upper: usize) -> bool {
+        self.lineage(Some(lower)).any(|concept| concept == upper)
+    }
+}
+
+/// The best `most` clusters that qualify as concepts.
+fn choose(
+    clusters: &[Cluster],
+    above: &[Option<usize>],
+    is_real: &[bool],
+    most: usize,
+) -> Vec<usize> {
+    let mut ranked: Vec<(usize, f32)> = Vec::new();
+    // The widest gap on the way down from each cluster, averaged over its points.
+    let mut widest = vec![0.0; clusters.len()];
+    for (index, cluster) in clusters.iter().enumerate() {
+        let Some(children) = cluster.children else { continue };
+        let outside = above[index].map_or(0.0, |parent| clusters[parent].likeness.max(0.0));
+        let gap = cluster.likeness - outside;
+        let below = children.map(|child| widest[child] * clusters[child].mass / cluster.mass);
+        let below = below[0] + below[1];
+        widest[index] = gap.max(below);
+        // Three equal siblings are merged two at a time, and the first pair has hardly any gap.
+        let stands_out =
+            cluster.likeness >= LEAST_LIKENESS && gap >= LEAST_GAP.max(GAP_SHARE * below);
+        if stands_out && (outside < UNLIKE || above[index].is_some_and(|parent| is_real[parent])) {
+            ranked.push((index, gap * cluster.mass.powf(0.7)));
+        }
+    }
+    ranked.sort_by(|a, b| b.1.total_cmp(&a.1));
+
+    // Of two nested clusters with nearly the same members, only the better is kept.
+    let (mut is_chosen, mut is_taken) = (vec![false; clusters.len()], vec![false; clusters.len()]);
+    let mut chosen = Vec::new();
+    for (index, _) in ranked {
+        let twins =
+            std::iter::successors(above[index], |&parent| above[parent]).take_while(|&parent| {
+                clusters[index].mass
+                    >= (0.9 * clusters[parent].mass).min(clusters[parent].mass - 1.0)
+            });
+        if chosen.len() < most && !is_taken[index] && !twins.clone().any(|twin| is_chosen[twin]) {
+            twins.for_each(|twin| is_taken[twin] = true);
+            is_chosen[index] = true;
+            chosen.push(index);
+        }
+    }
+    chosen
+}
+
+/// For each cluster, whether its two children differ in some kind of context beyond chance.
+fn real_splits(clusters: &[Cluster], views: &[View]) -> Vec<bool> {
+    let mut is_real = vec![false; clusters.len()];
+    for view in views.iter().filter(|view| view.is_context) {
+        let mut counts = view.rows.clone();
+        for (index, cluster) in clusters.iter().enumerate() {
+            let Some(children) = cluster.children else { continue };
+            let [one, other] = children.map(|child| std::mem::take(&mut counts[child]));
+            let both = sum([one.as_slice(), &other].concat());
+            is_real[index] = is_real[index] || differ(&one, &other, &both);
+            counts.push(both);
+        }
+    }
+    is_real
+}
+
+/// A G-test. Its bar is high, since the clustering picked the two sides for their difference.
+fn differ(one: &Counts, other: &Counts, both: &Counts) -> bool {
+    let surprise = |counts: &Counts| -> f64 {
+        let total: f64 = counts.iter().map(|&(_, count)| f64::from(count)).sum();
+        counts.iter().map(|&(_, count)| f64::from(count) * (total / f64::from(count)).ln()).sum()
+    };
+    let g = 2.0 * (surprise(both) - surprise(one) - surprise(other));
+    g > 2.0 * both.len() as f64 + 20.0
+}

@@ -1,0 +1,45 @@
+//! Names for concepts, made of their best-known members: `london/paris/new york`.
+
+use rustc_hash::FxHashSet;
+
+use super::hierarchy::Hierarchy;
+
+/// The most members in a name.
+const EXAMPLES: usize = 3;
+/// A name takes no further member once it has this many characters.
+const LONG_NAME: usize = 32;
+
+/// A different name for each concept. `spellings` has the points, commonest first.
+pub(super) fn names(hierarchy: &Hierarchy, spellings: &[String]) -> Vec<String> {
+    let mut taken = FxHashSet::default();
+    let name = |concept: usize| {
+        let mut stem = String::new();
+        for point in examples(hierarchy, concept).take(EXAMPLES) {
+            if stem.chars().count() < LONG_NAME {
+                stem.extend((!stem.is_empty()).then_some('/'));
+                stem += &spellings[point];
+            }
+        }
+        let mut name = stem.clone();
+        for number in 2.. {
+            if taken.insert(name.clone()) {
+                break;
+            }
+            name = format!("{stem} {number}");
+        }
+        name
+    };
+    (0..hierarchy.len()).map(name).collect()
+}
+
+/// The commonest member of each branch below `concept`, so that its name shows its breadth, and
+/// then the rest.
+fn examples(hierarchy: &Hierarchy, concept: usize) -> impl Iterator<Item = usize> {
+    let mut branches = FxHashSet::default();
+    let (leaders, rest): (Vec<usize>, Vec<usize>) =
+        hierarchy.members[concept].iter().partition(|&&point| {
+            let below = hierarchy.lineage(hierarchy.homes[point]).take_while(|&c| c != concept);
+            branches.insert(below.last())
+        });
+    leaders.into_iter().chain(rest)
+}

@@ -1,0 +1,180 @@
+//! The grammar in which the concepts are nonterminals.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use cfg_core::{Grammar, GrammarBuilder, RangeSet, Symbol, Terminal, Terminals};
+use indexmap::{IndexMap, IndexSet};
+use rustc_hash::FxBuildHasher;
+
+use super::hierarchy::Hierarchy;
+use super::segment::Segmentation;
+use super::text::{Text, Unit};
+
+/// The fewest phrases that are replaced by a rule over a concept.
+const FEWEST_INSTANCES: usize = 3;
+/// How well, by F1, the words seen in a rule's slot must match the concept that is put there.
+const SLOT_FIT: f32 = 0.4;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+enum Item {
+    Token(Terminal),
+    Concept(u32),
+}
+
+/// Rule bodies, kept compactly until someone asks for the grammar.
+#[derive(Clone, Debug)]
+pub(super) struct Rules {
+    terminals: Terminals,
+    sentences: IndexSet<Box<[Item]>, FxBuildHasher>,
+    concepts: Vec<Vec<Vec<Item>>>,
+}
+
+/// The concepts in terms of the text's units.
+pub(super) struct Thesaurus<'a> {
+    text: &'a Text<'a>,
+    hierarchy: &'a Hierarchy,
+    /// The unit of each point.
+    units: &'a [Unit],
+    /// The lowest concept of each unit.
+    homes: Vec<Option<usize>>,
+}
+
+impl<'a> Thesaurus<'a> {
+    pub(super) fn new(text: &'a Text, hierarchy: &'a Hierarchy, units: &'a [Unit]) -> Self {
+        let mut homes = vec![None; text.unit_count()];
+        units.iter().zip(&hierarchy.homes).for_each(|(&unit, &home)| homes[unit] = home);
+        Self { text, hierarchy, units, homes }
+    }
+
+    pub(super) fn home(&self, unit: Unit) -> Option<usize> {
+        self.homes[unit]
+    }
+
+    /// The units of a sentence: those of `cut`, joined where several make a member of a concept.
+    pub(super) fn parse(&self, cut: &Segmentation, sentence: usize) -> Vec<Unit> {
+        let (mut units, mut rest) = (Vec::new(), self.text.sentence(sentence));
+        while !rest.is_empty() {
+            let fits = |&unit: &Unit| {
+                self.homes[unit].is_some()
+                    && cut.window(rest.start, self.text.length(unit)).is_some()
+            };
+            let unit =
+                self.text.units_at(rest.start).find(fits).unwrap_or(cut.unit_over(rest.start));
+            units.push(unit);
+            rest.start += self.text.length(unit);
+        }
+        units
+    }
+
+    fn tokens(&self, span: std::ops::Range<usize>) -> impl Iterator<Item = Item> + use<> {
+        self.text.terminals_at(span).into_iter().map(Item::Token)
+    }
+
+    /// Phrases that differ only in a member of some concept, by the tokens around that member.
+    /// Each comes with its point and the lowest concept of the member.
+    fn frames(&self) -> IndexMap<[Vec<Item>; 2], Vec<(usize, usize)>, FxBuildHasher> {
+        let mut frames = IndexMap::<_, Vec<_>, _>::default();
+        for (point, &unit) in self.units.iter().enumerate() {
+            let span = self.text.span(unit);
+            for at in span.clone().filter(|_| self.homes[unit].is_some()) {
+                for part in self.text.units_at(at).filter(|&part| part != unit) {
+                    let end = at + self.text.length(part);
+                    if let Some(home) = self.homes[part].filter(|_| end <= span.end) {
+                        let frame =
+                            [span.start..at, end..span.end].map(|s| self.tokens(s).collect());
+                        frames.entry(frame).or_default().push((point, home));
+                    }
+                }
+            }
+        }
+        frames.retain(|_, instances| instances.len() >= FEWEST_INSTANCES);
+        frames.sort_by_cached_key(|_, instances| Reverse(instances.len()));
+        frames
+    }
+
+    /// The concept that best matches a set of units, given their lowest concepts, with its F1.
+    fn best_match(
+        &self,
+        homes: impl ExactSizeIterator<Item = Option<usize>>,
+    ) -> Option<(usize, f32)> {
+        let (size, mut shared) = (homes.len(), BTreeMap::<usize, usize>::new());
+        for concept in homes.flat_map(|home| self.hierarchy.lineage(home)) {
+            *shared.entry(concept).or_default() += 1;
+        }
+        let f1 = |(concept, count): (usize, usize)| {
+            (concept, 2.0 * count as f32 / (size + self.hierarchy.members[concept].len()) as f32)
+        };
+        shared.into_iter().map(f1).max_by(|a, b| a.1.total_cmp(&b.1))
+    }
+}
+
+impl Rules {
+    /// Each concept's rules: its children, its rules over other concepts, and its other members.
+    pub(super) fn new(thesaurus: &Thesaurus) -> Self {
+        let Thesaurus { text, hierarchy, units, .. } = thesaurus;
+        let mut concepts = vec![Vec::new(); hierarchy.len()];
+        for (child, parent) in (0..).zip(&hierarchy.parents) {
+            parent.iter().for_each(|&parent| concepts[parent].push(vec![Item::Concept(child)]));
+        }
+        let mut is_derived = vec![false; units.len()];
+        for ([before, after], instances) in thesaurus.frames() {
+            let filler = thesaurus.best_match(instances.iter().map(|&(_, home)| Some(home)));
+            let Some((slot, SLOT_FIT..)) = filler else { continue };
+            // Only its lowest concept may derive a phrase in place of listing it.
+            let mut by_home = BTreeMap::<usize, Vec<usize>>::new();
+            for (point, home) in instances {
+                if let Some(head) = hierarchy.homes[point]
+                    && !is_derived[point]
+                    && hierarchy.is_within(home, slot)
+                {
+                    by_home.entry(head).or_default().push(point);
+                }
+            }
+            for (head, points) in by_home {
+                if points.len() >= FEWEST_INSTANCES && !hierarchy.is_within(head, slot) {
+                    concepts[head]
+                        .push([&before[..], &[Item::Concept(slot as u32)], &after].concat());
+                    points.into_iter().for_each(|point| is_derived[point] = true);
+                }
+            }
+        }
+        for (point, &unit) in units.iter().enumerate().filter(|&(point, _)| !is_derived[point]) {
+            if let Some(home) = hierarchy.homes[point] {
+                concepts[home].push(thesaurus.tokens(text.span(unit)).collect());
+            }
+        }
+        Self { terminals: text.terminals.clone(), sentences: IndexSet::default(), concepts }
+    }
+
+    /// Adds a rule for a sentence, with each member of a concept replaced by that concept.
+    pub(super) fn add_sentence(&mut self, thesaurus: &Thesaurus, units: &[Unit]) {
+        let mut body = Vec::with_capacity(units.len());
+        for &unit in units {
+            match thesaurus.home(unit) {
+                Some(concept) => body.push(Item::Concept(concept as u32)),
+                None => body.extend(thesaurus.tokens(thesaurus.text.span(unit))),
+            }
+        }
+        self.sentences.insert(body.into());
+    }
+
+    /// The grammar whose nonterminal `n + 1` is the concept with the `n`th of `names`.
+    pub(super) fn grammar<'a>(&self, names: impl Iterator<Item = &'a str>) -> Grammar {
+        let mut builder = GrammarBuilder::new(self.terminals.clone());
+        let start = builder.nonterminal("sentence");
+        let heads: Vec<_> = names.map(|name| builder.fresh(name)).collect();
+        let sentences = self.sentences.iter().map(|body| (start, &body[..]));
+        let definitions = (heads.iter().zip(&self.concepts))
+            .flat_map(|(&head, bodies)| bodies.iter().map(move |body| (head, &body[..])));
+        for (head, items) in sentences.chain(definitions) {
+            let symbol = |&item: &Item| match item {
+                Item::Token(terminal) => builder.class(RangeSet::single(terminal)),
+                Item::Concept(concept) => heads[concept as usize].into(),
+            };
+            let body: Vec<Symbol> = items.iter().map(symbol).collect();
+            builder.add(head, body);
+        }
+        builder.build(start).expect("every symbol comes from this builder or its vocabulary")
+    }
+}
