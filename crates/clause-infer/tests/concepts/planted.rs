@@ -106,6 +106,7 @@ fn f1(
 }
 
 #[test]
+#[expect(clippy::print_stdout, reason = "the manual quotes these figures")]
 fn planted_links_of_both_kinds_are_recovered() {
     let plans: [(&[usize], usize, usize); 4] =
         [(&[4, 3], 8, 2_000), (&[3, 2, 3], 6, 8_000), (&[6, 4], 12, 20_000), (&[2, 2], 5, 400)];
