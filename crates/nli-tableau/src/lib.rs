@@ -46,3 +46,7 @@ pub fn prove(premises: &str, hypothesis: &str, nli: &impl Nli) -> Result<Answer,
     let problem = Problem::new(english::sentences(premises), hypothesis);
     prove_with(&problem, &english::English::default(), nli, &Options::default())
 }
+
+#[cfg(all(doctest, feature = "neural"))]
+#[doc = include_str!("../README.md")]
+struct Readme;

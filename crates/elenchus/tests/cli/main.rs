@@ -6,6 +6,7 @@ mod equiv;
 mod export;
 mod learn;
 mod parse;
+mod prove;
 mod sample;
 
 use std::path::PathBuf;

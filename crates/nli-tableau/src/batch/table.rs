@@ -96,8 +96,7 @@ pub fn read(text: &str) -> Result<Vec<Row>, TableError> {
     loop {
         let (start, line) = (records, records.line);
         let Some(mut fields) = records.read(header.quoting) else { return Ok(rows) };
-        if records.line > line + 1 && !header.fits(&fields) {
-            // Two stray quotation marks have met across rows.
+        if records.line > line + 1 && header.joins_rows(&fields, start, records.line) {
             records = start;
             fields = records.read(Quoting::Line).unwrap_or_default();
         }
@@ -168,6 +167,17 @@ impl Header {
         let named = self.names.iter().rposition(|name| !name.is_empty()).map_or(0, |last| last + 1);
         let needed = self.premises[0].max(self.hypothesis);
         fields.len() > needed && fields.iter().skip(named).all(String::is_empty)
+    }
+
+    /// Whether a record of several lines is rather two stray quotation marks that met across
+    /// rows: it does not line up, or each of its lines, up to `end`, makes a full row alone.
+    fn joins_rows(&self, fields: &[String], mut lines: Records<'_>, end: usize) -> bool {
+        let mut rows =
+            std::iter::from_fn(|| (lines.line < end).then(|| lines.read(Quoting::Line))?);
+        // In prose a space follows a comma, and a separator has none after it.
+        let has_prose_comma =
+            fields.iter().any(|field| field.contains('\n') && field.contains(", "));
+        !self.fits(fields) || (!has_prose_comma && rows.all(|row| row.len() == self.names.len()))
     }
 
     fn row(&self, line: usize, fields: &[String]) -> Result<Row, TableError> {

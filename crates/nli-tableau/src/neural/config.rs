@@ -6,6 +6,9 @@ use model_theory::sentence::Relation;
 use serde::Deserialize;
 use serde_json::Value;
 
+/// Tables are sized by the number of positions before any weights vouch for it.
+const MAX_POSITIONS: u64 = 1 << 16;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Family {
     /// DeBERTa versions 2 and 3, which share one architecture.
@@ -54,6 +57,11 @@ impl Config {
         }
         if config.num_hidden_layers == 0 || config.intermediate_size == 0 {
             return Err("the model has no layers".to_owned());
+        }
+        for key in ["max_position_embeddings", "max_relative_positions", "position_buckets"] {
+            if json[key].as_u64().is_some_and(|positions| positions > MAX_POSITIONS) {
+                return Err(format!("{key} is past the limit of {MAX_POSITIONS}"));
+            }
         }
         Ok((family, config))
     }

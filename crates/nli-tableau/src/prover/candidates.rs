@@ -11,7 +11,7 @@ use model_theory::sentence::{Entry, Ground, Sign};
 use rustc_hash::FxHashSet;
 
 use super::search::Branch;
-use super::store::{Id, Store};
+use super::store::{Cases, Id, Store};
 use crate::closure::Closure;
 use crate::language::Language;
 
@@ -30,9 +30,10 @@ pub(super) struct Candidate {
 pub(super) enum Doubt {
     /// A premise against the hypothesis, which is what models are trained on.
     None,
-    /// Two premises, which seldom clash, or a negated sentence, which models misread.
+    /// Two premises, which seldom clash, a tricky whole, or a part that entails what its whole
+    /// may not.
     Some,
-    /// One sentence against itself, or parts against what was said of their whole.
+    /// One sentence against itself, or a part that contradicts what its whole may not.
     Great,
 }
 
@@ -87,10 +88,10 @@ struct Member {
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Form {
     Atom,
-    /// A conjunction, which keeps the context that its parts lose.
-    Whole,
-    /// A negation, or a conjunction with one inside.
-    NegatedWhole,
+    /// A true conjunction, which keeps the context that its parts lose.
+    Conjunction,
+    /// A whole that is false or has a negation in it, which models often misread.
+    Tricky,
 }
 
 fn members<L: Language>(store: &Store<'_, L>, branch: &Branch, hypothesis: usize) -> Vec<Member> {
@@ -98,10 +99,13 @@ fn members<L: Language>(store: &Store<'_, L>, branch: &Branch, hypothesis: usize
     for (&id, &origin) in branch {
         let Entry { sentence, sign } = store.entry(id);
         let Some(parts) = plain_parts(store, id) else { continue };
-        let form = match parts.iter().any(|&part| store.entry(part).sign != *sign) {
-            _ if parts.is_empty() => Form::Atom,
-            true => Form::NegatedWhole,
-            false => Form::Whole,
+        let is_true = |&entry: &Id| store.entry(entry).sign == Sign::True;
+        let form = if parts.is_empty() {
+            Form::Atom
+        } else if is_true(&id) && parts.iter().all(is_true) {
+            Form::Conjunction
+        } else {
+            Form::Tricky
         };
         all_parts.extend(parts);
         let words = sentence.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
@@ -129,17 +133,24 @@ fn plain_parts<L: Language>(store: &Store<'_, L>, id: Id) -> Option<Vec<Id>> {
     let mut next = 0;
     while let Some(&entry) = found.get_index(next) {
         next += 1;
-        let Some(expansion) = store.expansion(entry) else { continue };
-        let [case] = &expansion.cases[..] else { return None };
-        // A false disjunction has one case too. If the rules cannot split it when it is true,
-        // its parts may say less than it does, and it is kept.
+        let Some(Cases { cases, .. }) = store.expansion(entry) else { continue };
         let Entry { sentence, sign } = store.entry(entry);
-        let splits_if_true =
-            || store.language().expand(&Entry::new(sentence, Sign::True)).is_some();
-        if *sign == Sign::False && case.len() > 1 && splits_if_true() {
+        let is_false =
+            |case: &Vec<Id>| matches!(case[..], [part] if store.entry(part).sign == Sign::False);
+        let is_plain = match (sign, &cases[..]) {
+            (Sign::True, cases) => cases.len() == 1,
+            (Sign::False, [case]) if case.len() == 1 => true,
+            // A false disjunction is kept only if the rules cannot split it when it is true,
+            // since its parts may then say less than it does.
+            (Sign::False, [_]) => {
+                store.language().expand(&Entry::new(sentence, Sign::True)).is_none()
+            }
+            (Sign::False, cases) => cases.iter().all(is_false),
+        };
+        if !is_plain {
             return None;
         }
-        found.extend(case);
+        found.extend(cases.iter().flatten());
     }
     Some(found.into_iter().skip(1).collect())
 }
@@ -159,14 +170,18 @@ fn doubt(first: &Member, second: &Member, closure: Closure) -> Option<Doubt> {
     if !is_sought || !closure.applies(first.sign, second.sign) {
         return None;
     }
-    let has_negation = first.form == Form::NegatedWhole || second.form == Form::NegatedWhole;
-    let overrules_whole = ground == Ground::Contradiction && (first.is_part || second.is_part);
-    Some(match closure {
-        _ if first.origin == second.origin => Doubt::Great,
-        _ if !spans => Doubt::Some,
-        Closure::Strict if has_negation => Doubt::Some,
-        Closure::Paper if overrules_whole => Doubt::Great,
-        _ => Doubt::None,
+    let has_part = first.is_part || second.is_part;
+    let is_tricky = first.form == Form::Tricky || second.form == Form::Tricky;
+    Some(if first.origin == second.origin {
+        Doubt::Great
+    } else if !spans {
+        Doubt::Some
+    } else if has_part && ground == Ground::Contradiction {
+        Doubt::Great
+    } else if has_part || (is_tricky && closure == Closure::Strict) {
+        Doubt::Some
+    } else {
+        Doubt::None
     })
 }
 

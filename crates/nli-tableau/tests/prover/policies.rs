@@ -1,0 +1,84 @@
+//! How the policies take a system that errs as real models do.
+
+use nli_tableau::Relation::{Contradiction, Entailment};
+use nli_tableau::english::{self, English};
+use nli_tableau::{Closure, Judgement, Label, Options, Problem, Table, prove_with};
+
+/// The labels under `strict` and under `paper`.
+fn labels(premises: &str, hypothesis: &str, nli: &Table) -> [Label; 2] {
+    let problem = Problem::new(english::sentences(premises), hypothesis);
+    [Closure::Strict, Closure::Paper].map(|closure| {
+        let options = Options { closure, ..Options::default() };
+        prove_with(&problem, &English::default(), nli, &options).unwrap().label()
+    })
+}
+
+#[test]
+fn strict_needs_a_contradiction_to_survive_as_an_addition() {
+    let (premise, hypothesis) = ("The door is open.", "The door is shut.");
+    let once = Table::new().with(premise, hypothesis, Contradiction);
+    assert_eq!(labels(premise, hypothesis, &once), [Label::Neutral, Label::Contradiction]);
+    let twice = once.with(premise, "In addition, the door is shut.", Contradiction);
+    assert_eq!(labels(premise, hypothesis, &twice), [Label::Contradiction; 2]);
+}
+
+#[test]
+fn premises_are_inconsistent_only_if_they_clash_both_ways() {
+    let one_way = |table: Table, first: &str, second: &str| {
+        table.with(first, second, Contradiction).with(
+            first,
+            &format!("In addition, {second}"),
+            Contradiction,
+        )
+    };
+    let nli = one_way(Table::new(), "Lee is alive.", "Lee is dead.");
+    assert_eq!(labels("Lee is alive. Lee is dead.", "Lee is alive.", &nli), [Label::Entailment; 2]);
+    let nli = one_way(nli, "Lee is dead.", "Lee is alive.");
+    assert_eq!(
+        labels("Lee is alive. Lee is dead.", "Lee is alive.", &nli),
+        [Label::Inconsistent; 2]
+    );
+}
+
+#[test]
+fn a_weak_entailment_counts_against_the_hypothesis_but_not_between_premises() {
+    let weak = Judgement { entailment: 0.6, neutral: 0.3, contradiction: 0.1 };
+    let nli = Table::new().with("Ann sang.", "Bob sang.", weak);
+    assert_eq!(labels("Ann sang.", "Bob sang.", &nli), [Label::Entailment; 2]);
+    assert_eq!(labels("Ann sang. Bob did not sing.", "Eve left.", &nli), [Label::Neutral; 2]);
+}
+
+#[test]
+fn the_system_is_not_believed_about_disjunctions_and_conditionals() {
+    for premise in
+        ["Ann sang or Bob sang.", "If Ann sang, Bob sang.", "Eve left, and Ann or Bob sang."]
+    {
+        let nli = Table::new().with(premise, "Bob sang.", Entailment);
+        assert_eq!(labels(premise, "Bob sang.", &nli), [Label::Neutral; 2], "{premise}");
+    }
+}
+
+#[test]
+fn a_conjunction_may_entail_what_no_conjunct_does() {
+    let nli = Table::new().with("Ann sang and Bob sang.", "Two people sang.", Entailment);
+    assert_eq!(labels("Ann sang and Bob sang.", "Two people sang.", &nli), [Label::Entailment; 2]);
+}
+
+#[test]
+fn a_system_that_ignores_negation_proves_no_tautology() {
+    let nli = Table::new().with("Bob did not sing.", "Bob sang.", Entailment);
+    assert_eq!(labels("Eve left.", "Bob sang.", &nli), [Label::Neutral; 2]);
+}
+
+#[test]
+fn logic_outweighs_a_system_that_says_the_opposite() {
+    let nli = Table::new().with(
+        "Ann sang.",
+        "Bob sang.",
+        Judgement { entailment: 0.0, neutral: 0.2, contradiction: 0.8 },
+    );
+    assert_eq!(
+        labels("Ann sang. If Ann sang, Bob sang.", "Bob sang.", &nli),
+        [Label::Entailment; 2]
+    );
+}
