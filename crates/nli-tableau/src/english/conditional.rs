@@ -48,7 +48,13 @@ fn conditions(tree: &Tree, head: usize) -> impl Iterator<Item = Condition> {
         // A parser may leave the "only" of "only if" on the main verb.
         let start = first - usize::from(first > 0 && tree[first - 1].is("only even as"));
         let (words, rule) = OPENERS.iter().find(|(words, _)| tree.reads(start, words))?;
-        Some(Condition { head, opener: start..start + words.split(' ').count(), rule })
+        // "As long as you can" and "as long as he likes" tell how long, not whether.
+        let last = tree.span(head).rfind(|&word| !tree[word].is(", . !"))?;
+        let is_duration = words.ends_with("long as")
+            && (tree[last].is("can could")
+                || ["like", "want", "wish", "need", "take", "last"].contains(&&*tree[last].lemma));
+        let opener = start..start + words.split(' ').count();
+        (!is_duration).then_some(Condition { head, opener, rule })
     })
 }
 

@@ -145,7 +145,10 @@ fn plain_parts<L: Language>(store: &Store<'_, L>, id: Id) -> Option<Vec<Id>> {
             (Sign::False, [_]) => {
                 store.language().expand(&Entry::new(sentence, Sign::True)).is_none()
             }
-            (Sign::False, cases) => cases.iter().all(is_false),
+            // A false conjunction asks only whether something entails it, unless it is negated.
+            (Sign::False, cases) => {
+                store.entry(id).sign == Sign::False && cases.iter().all(is_false)
+            }
         };
         if !is_plain {
             return None;

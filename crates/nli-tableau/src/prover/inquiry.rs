@@ -45,6 +45,13 @@ impl<'a, N: Nli> Inquiry<'a, N> {
         Self { nli, closure, cache, tried, statistics }
     }
 
+    /// Starts on another tableau. The answers stay in the cache, but are weighed afresh: what
+    /// sufficed against the hypothesis may not suffice between premises.
+    pub(super) fn reset<L: Language>(&mut self, store: &mut Store<'_, L>) {
+        self.tried.clear();
+        store.forget_judgements();
+    }
+
     /// Whether a clash was found on `branch` and added to the store.
     pub(super) fn find_clash<L: Language>(
         &mut self,

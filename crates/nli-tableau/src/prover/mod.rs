@@ -30,7 +30,7 @@ const MAX_BYTES: u64 = 1 << 20;
 pub struct Options {
     /// When a branch closes.
     pub closure: Closure,
-    /// Limits, cancellation and progress. Entering or leaving a case of a rule is one step, and a
+    /// Limits, cancellation and progress. Entering or leaving a case of a rule is one step, or more on a long branch, and a
     /// pair put to the NLI system is 20. The size in a report is the number of pairs so far.
     pub control: Control,
 }
@@ -155,6 +155,7 @@ impl<L: Language, N: Nli> Prover<'_, L, N> {
             assumptions.push(self.store.intern(entry));
         }
         let hypothesis = self.problem.premises.len();
+        self.inquiry.reset(&mut self.store);
         loop {
             match search(&mut self.store, &assumptions, &mut self.meter)? {
                 Tableau::Closed(refutation) => {

@@ -17,6 +17,9 @@ use crate::language::Language;
 /// How many negations and conjunctions deep a case is searched for a clash before it is tried.
 const LOOKAHEAD: usize = 2;
 
+/// Choosing an entry reads the whole branch, which costs a further step for each so many.
+const ENTRIES_PER_STEP: usize = 128;
+
 /// The entries on a branch, in order, each with the position of the assumption it stems from.
 pub(super) type Branch = IndexMap<Id, usize, FxBuildHasher>;
 
@@ -64,7 +67,7 @@ pub(super) fn search<L: Language>(
         Search { store, branch: Branch::default(), splits: Vec::new(), steps: Vec::new() };
     let mut closed = search.extend(assumptions.iter().copied().zip(0..), meter)?;
     loop {
-        meter.spend(1)?;
+        meter.spend(1 + (search.branch.len() / ENTRIES_PER_STEP) as u64)?;
         if let Some(subtree) = closed {
             let Some(split) = search.splits.pop() else {
                 return Ok(Tableau::Closed(Refutation { steps: search.steps, root: subtree }));

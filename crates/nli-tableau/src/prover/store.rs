@@ -86,6 +86,13 @@ impl<'a, L: Language> Store<'a, L> {
         self.clashes.push(clash);
     }
 
+    /// Forgets every clash but those by identity.
+    pub(super) fn forget_judgements(&mut self) {
+        for facts in &mut self.facts {
+            facts.rivals.retain(|&(_, clash)| self.clashes[clash].ground == Ground::Identity);
+        }
+    }
+
     pub(super) fn language(&self) -> &'a L {
         self.language
     }

@@ -41,7 +41,7 @@ fn logic_and_word_knowledge_combine_in_proofs_that_replay() {
         ("Maria speaks French.", "Omar is a doctor.", Neutral),
         ("The mayor has resigned or the budget has passed.", "The mayor has resigned.", Neutral),
         ("The tank is full. The tank is empty.", "Pigs can fly.", Inconsistent),
-        ("Lee is alive and Lee is dead.", "Pigs can fly.", Inconsistent),
+        ("It is not true that both Ann sang and Bob left. Ann sang.", "Bob left.", Contradiction),
     ] {
         let answer = prove(premises, hypothesis, &*MODEL).unwrap();
         assert_eq!(answer.label(), label, "{premises} {answer}");

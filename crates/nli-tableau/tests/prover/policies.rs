@@ -50,9 +50,12 @@ fn a_weak_entailment_counts_against_the_hypothesis_but_not_between_premises() {
 
 #[test]
 fn the_system_is_not_believed_about_disjunctions_and_conditionals() {
-    for premise in
-        ["Ann sang or Bob sang.", "If Ann sang, Bob sang.", "Eve left, and Ann or Bob sang."]
-    {
+    for premise in [
+        "Ann sang or Bob sang.",
+        "If Ann sang, Bob sang.",
+        "Eve left, and Ann or Bob sang.",
+        "It is not true that both Ann left and Bob sang.",
+    ] {
         let nli = Table::new().with(premise, "Bob sang.", Entailment);
         assert_eq!(labels(premise, "Bob sang.", &nli), [Label::Neutral; 2], "{premise}");
     }

@@ -11,6 +11,7 @@ from pathlib import Path
 
 import torch
 import transformers as hf
+from huggingface_hub import hf_hub_download
 from tokenizers import Tokenizer, models, processors
 
 HERE = Path(__file__).parent
@@ -64,7 +65,7 @@ def main() -> None:
     write_tiny("roberta", hf.RobertaConfig(**SIZE, type_vocab_size=1), ["NEUTRAL", "CONTRADICTION", "ENTAILMENT"])
     logits = {name: reference(HERE / name, Tokenizer.from_file(str(HERE / name / "tokenizer.json")), SHORT)
               for name in ("deberta", "roberta")}
-    logits |= {name: reference(name, hf.AutoTokenizer.from_pretrained(name).backend_tokenizer, ENGLISH)
+    logits |= {name: reference(name, Tokenizer.from_file(hf_hub_download(name, "tokenizer.json")), ENGLISH)
                for name in REAL}
     (HERE / "logits.json").write_text(json.dumps(logits, ensure_ascii=False) + "\n", encoding="utf-8")
 
