@@ -1,0 +1,87 @@
+//! What the fuzz targets share: grammars from raw bytes, and checks on them.
+
+use std::collections::BTreeSet;
+
+use arbitrary::{Result, Unstructured};
+use cfg_core::equivalence::{Comparison, compare_bounded};
+use cfg_core::run::Control;
+use cfg_core::{
+    Body, Format, Grammar, Operator, RangeSet, Symbol, Terminal, TerminalKind, Tokenizer,
+};
+
+use nli_tableau::english::English;
+use nli_tableau::{Entry, Language, Rules, Sign};
+
+/// The terminals of every [`grammar`].
+pub const LETTERS: [Terminal; 3] = ['a' as Terminal, 'b' as Terminal, 'c' as Terminal];
+
+/// Every kind of terminal.
+pub const KINDS: [TerminalKind; 4] = [
+    TerminalKind::Chars,
+    TerminalKind::Bytes,
+    TerminalKind::Words(Tokenizer::Spaces),
+    TerminalKind::Words(Tokenizer::Unicode),
+];
+
+/// A small grammar over [`LETTERS`], with any mix of operators, cycles and useless symbols.
+pub fn grammar(input: &mut Unstructured) -> Result<Grammar> {
+    const OPERATORS: [Operator; 4] =
+        [Operator::Group, Operator::Optional, Operator::Star, Operator::Plus];
+    let mut builder = Grammar::builder();
+    let heads: Vec<_> = (0..input.int_in_range(1..=5)?).map(|_| builder.fresh("n")).collect();
+    let classes = ["a", "b", "c", "ab", "bc"].map(|class| class.chars().collect::<RangeSet>());
+    let mut symbols: Vec<Symbol> = classes.into_iter().map(|class| builder.class(class)).collect();
+    symbols.extend(heads.iter().map(|&head| Symbol::from(head)));
+    let bodies = |input: &mut Unstructured, symbols: &[Symbol]| -> Result<Vec<Body>> {
+        let count = input.int_in_range(1..=3)?;
+        let body =
+            |_| (0..input.int_in_range(0..=4)?).map(|_| input.choose(symbols).copied()).collect();
+        (0..count).map(body).collect()
+    };
+    for _ in 0..input.int_in_range(0..=3)? {
+        let operand = bodies(input, &symbols)?;
+        symbols.push(builder.apply(*input.choose(&OPERATORS)?, operand));
+    }
+    for &head in &heads {
+        bodies(input, &symbols)?.into_iter().for_each(|body| _ = builder.add(head, body));
+    }
+    Ok(builder.build(heads[0]).expect("every symbol comes from this builder"))
+}
+
+/// The words of at most `longest` terminals.
+pub fn language(grammar: &Grammar, longest: usize) -> BTreeSet<Vec<Terminal>> {
+    grammar.words(longest).expect("the grammar and the words are small").collect()
+}
+
+/// Panics if a short word tells the grammars apart.
+pub fn assert_alike(first: &Grammar, second: &Grammar) {
+    let comparison = compare_bounded(first, second, 6, &Control::new().max_steps(100_000));
+    if let Comparison::Different(witness) = comparison.expect("the terminals are of one kind") {
+        panic!("{:?} tells apart\n{first}\nand\n{second}", witness.text(10));
+    }
+}
+
+/// Reads `text`. An error must print; a grammar must print in every format, and read back.
+pub fn read_grammar(format: Format, text: &str) {
+    match format.read(text) {
+        Err(error) => assert!(!error.to_string().is_empty()),
+        Ok(grammar) if grammar.rules().len() > 500 => {}
+        Ok(grammar) => {
+            let written = grammar.to_string();
+            let again = written.parse().unwrap_or_else(|error| panic!("{error} in\n{written}"));
+            assert_alike(&grammar, &again);
+            // Some formats list every member of a class, which is slow and finds nothing new.
+            if grammar.classes().all(|class| class.len() < 300) {
+                Format::ALL.iter().for_each(|format| _ = format.write(&grammar));
+            }
+        }
+    }
+}
+
+/// Splits `sentence` under both signs, and negates it.
+pub fn analyse(english: &English, sentence: &str) {
+    for sign in [Sign::True, Sign::False] {
+        _ = english.expand(&Entry::new(sentence, sign));
+    }
+    _ = english.key(&english.negate(sentence));
+}
