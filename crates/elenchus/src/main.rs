@@ -9,6 +9,7 @@ mod equiv;
 mod export;
 mod files;
 mod grammar_file;
+mod infer;
 mod learn;
 mod parse;
 mod program_args;
@@ -35,6 +36,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Learn(Box<learn::Args>),
+    Infer(infer::Args),
     Sample(sample::Args),
     Export(export::Args),
     Equiv(equiv::Args),
@@ -47,6 +49,7 @@ enum Command {
 fn run(cli: Cli) -> anyhow::Result<Status> {
     match cli.command {
         Command::Learn(args) => learn::run(*args),
+        Command::Infer(args) => infer::run(args),
         Command::Sample(args) => sample::run(args),
         Command::Export(args) => export::run(args),
         Command::Equiv(args) => equiv::run(args),

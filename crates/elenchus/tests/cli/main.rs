@@ -4,6 +4,7 @@ mod ask;
 mod concepts;
 mod equiv;
 mod export;
+mod infer;
 mod learn;
 mod parse;
 mod prove;

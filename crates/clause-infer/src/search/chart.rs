@@ -1,0 +1,302 @@
+//! A weighted bottom-up chart parser for drafts.
+//!
+//! The search parses with thousands of short-lived grammars, and parses rule bodies as well as
+//! sentences. So loading a grammar costs one pass over it, and the input may hold nonterminals.
+
+use std::ops::Range;
+
+use super::draft::{Draft, Sym};
+use super::score::probabilities;
+
+const NONE: u32 = u32::MAX;
+/// One parse gives up after this many steps, and then finds nothing.
+const MAX_STEPS: u64 = 5_000_000;
+
+/// A symbol that derives a span of the input.
+#[derive(Clone, Copy)]
+pub(super) struct Constituent {
+    pub(super) symbol: Sym,
+    pub(super) start: usize,
+    pub(super) end: usize,
+    /// The probability of all its derivations.
+    pub(super) inside: f64,
+    /// The probability of its best derivation.
+    pub(super) best: f64,
+    /// The best derivation's rule, or `NONE` for a symbol of the input.
+    rule: u32,
+    /// The best derivation's children.
+    children: Link,
+}
+
+/// A list of constituents from right to left: the last, and the item that holds the others.
+#[derive(Clone, Copy)]
+struct Link {
+    last: u32,
+    rest: u32,
+}
+
+/// A prefix of some rule bodies that derives a span.
+#[derive(Clone, Copy)]
+struct Item {
+    node: u32,
+    start: u32,
+    inside: f64,
+    best: f64,
+    children: Link,
+}
+
+/// A node in the trie of rule bodies.
+#[derive(Clone, Copy)]
+struct Node {
+    /// The first rule that ends here.
+    rule: u32,
+    has_children: bool,
+}
+
+#[derive(Clone, Copy)]
+struct Entry {
+    head: Sym,
+    /// Zero for a rule that is switched off.
+    weight: f64,
+    /// The next rule with the same body.
+    next: u32,
+}
+
+/// One step of a derivation: `constituent` stands at `place`, a rule and a position in its body.
+pub(super) struct Step {
+    pub(super) place: Option<(usize, usize)>,
+    /// The number of its ancestors.
+    pub(super) depth: usize,
+    /// The rule that expands it, unless it is a symbol of the input.
+    pub(super) rule: Option<usize>,
+}
+
+#[derive(Default)]
+pub(super) struct Chart {
+    width: usize,
+    nodes: Vec<Node>,
+    /// `edges[node * width + symbol]`, with 0 for no edge.
+    edges: Vec<u16>,
+    rules: Vec<Entry>,
+    /// The symbol and the index of each unit rule, children first.
+    units: Vec<(Sym, u32)>,
+
+    constituents: Vec<Constituent>,
+    items: Vec<Item>,
+    /// The items that end at each position and can go on.
+    ending: Vec<Range<usize>>,
+    /// The items that end at the current position, by their start.
+    pending: Vec<Vec<Item>>,
+    /// The latest constituent of each symbol.
+    latest: Vec<u32>,
+    /// Whether the best derivation is the least probable instead.
+    is_contrary: bool,
+    /// The steps taken since the chart was made.
+    pub(super) work: u64,
+}
+
+impl Chart {
+    /// Takes the rules of a tidy draft, weighted by their uses.
+    pub(super) fn load(&mut self, draft: &Draft) {
+        const LEAF: Node = Node { rule: NONE, has_children: false };
+        self.is_contrary = false;
+        self.width = draft.symbols;
+        self.nodes.clear();
+        self.nodes.push(LEAF);
+        self.edges.clear();
+        self.edges.resize(self.width, 0);
+        self.rules.clear();
+        for (index, (rule, weight)) in (0..).zip(draft.rules.iter().zip(probabilities(draft))) {
+            let mut next = NONE;
+            if rule.body.len() > 1 {
+                let mut node = 0;
+                for &symbol in &rule.body {
+                    self.nodes[node].has_children = true;
+                    let edge = node * self.width + usize::from(symbol);
+                    if self.edges[edge] == 0 {
+                        self.edges[edge] = self.nodes.len() as u16;
+                        self.nodes.push(LEAF);
+                        self.edges.resize(self.nodes.len() * self.width, 0);
+                    }
+                    node = self.edges[edge].into();
+                }
+                next = std::mem::replace(&mut self.nodes[node].rule, index);
+            }
+            self.rules.push(Entry { head: rule.head, weight, next });
+        }
+        let units = draft.unit_rules().unwrap_or_default().into_iter();
+        self.units = units.map(|index| (draft.rules[index].body[0], index as u32)).collect();
+        self.work += 4 * self.nodes.len() as u64;
+    }
+
+    /// Makes the parser prefer, until the next load, the derivation that it would like least.
+    pub(super) fn be_contrary(&mut self) {
+        self.is_contrary = true;
+    }
+
+    /// Sets the weight of a rule and returns the old one. Zero switches the rule off.
+    pub(super) fn reweigh(&mut self, rule: usize, weight: f64) -> f64 {
+        std::mem::replace(&mut self.rules[rule].weight, weight)
+    }
+
+    /// Finds every constituent of `input`, and returns the one by which `goal` derives all of it.
+    pub(super) fn parse(&mut self, input: &[Sym], goal: Sym) -> Option<Constituent> {
+        self.constituents.clear();
+        self.items.clear();
+        self.ending.clear();
+        self.ending.push(0..0);
+        self.pending.resize_with(self.pending.len().max(input.len()), Vec::new);
+        self.latest.clear();
+        self.latest.resize(self.width, NONE);
+        let limit = self.work + MAX_STEPS;
+        for (end, &symbol) in (1..).zip(input) {
+            let first_item = self.items.len();
+            for start in (0..end).rev() {
+                if start + 1 == end {
+                    self.fill(start, end, Some(symbol));
+                } else if !self.pending[start].is_empty() {
+                    self.fill(start, end, None);
+                }
+            }
+            self.ending.push(first_item..self.items.len());
+            if self.work > limit {
+                return None;
+            }
+        }
+        let found = self.constituents.get(self.latest[usize::from(goal)] as usize)?;
+        (found.start == 0 && found.end == input.len()).then_some(*found)
+    }
+
+    /// The constituents of the last input, by their end, and each before those that hold it.
+    pub(super) fn constituents(&self) -> &[Constituent] {
+        &self.constituents
+    }
+
+    /// Visits the best derivation of `root`, parents first and from left to right.
+    pub(super) fn walk(&self, root: &Constituent, draft: &Draft, mut visit: impl FnMut(Step)) {
+        let mut stack = smallvec::SmallVec::<[_; 32]>::new();
+        stack.push((root, None, 0));
+        while let Some((constituent, place, depth)) = stack.pop() {
+            let rule = (constituent.rule != NONE).then_some(constituent.rule as usize);
+            visit(Step { place, depth, rule });
+            let Some(rule) = rule else { continue };
+            let mut link = constituent.children;
+            for position in (0..draft.rules[rule].body.len()).rev() {
+                stack.push((
+                    &self.constituents[link.last as usize],
+                    Some((rule, position)),
+                    depth + 1,
+                ));
+                link = self.items.get(link.rest as usize).map_or(link, |item| item.children);
+            }
+        }
+    }
+
+    /// Completes one cell of the chart, and extends the items before it by what it holds.
+    fn fill(&mut self, start: usize, end: usize, leaf: Option<Sym>) {
+        let first = self.constituents.len();
+        let blank = Link { last: NONE, rest: NONE };
+        let span = Constituent {
+            symbol: 0,
+            start,
+            end,
+            inside: 1.0,
+            best: 1.0,
+            rule: NONE,
+            children: blank,
+        };
+        if let Some(symbol) = leaf {
+            self.latest[usize::from(symbol)] = first as u32;
+            self.constituents.push(Constituent { symbol, ..span });
+        }
+        let mut pending = std::mem::take(&mut self.pending[start]);
+        for item in pending.drain(..) {
+            let node = self.nodes[item.node as usize];
+            let mut rule = node.rule;
+            while rule != NONE {
+                let Item { inside, best, children, .. } = item;
+                self.complete(first, Constituent { inside, best, rule, children, ..span });
+                rule = self.rules[rule as usize].next;
+            }
+            if node.has_children {
+                self.items.push(item);
+            }
+        }
+        self.pending[start] = pending;
+        if self.constituents.len() == first {
+            return;
+        }
+        for unit in 0..self.units.len() {
+            let (symbol, rule) = self.units[unit];
+            let last = self.latest[usize::from(symbol)];
+            if last != NONE && last as usize >= first {
+                let child = self.constituents[last as usize];
+                self.complete(
+                    first,
+                    Constituent { rule, children: Link { last, ..blank }, ..child },
+                );
+            }
+        }
+        for index in first..self.constituents.len() {
+            self.extend(index);
+        }
+    }
+
+    /// Adds a derivation, whose probabilities do not yet count its rule, to the cell that begins
+    /// at constituent `first`.
+    fn complete(&mut self, first: usize, mut new: Constituent) {
+        let Entry { head, weight, .. } = self.rules[new.rule as usize];
+        if weight == 0.0 {
+            return;
+        }
+        (new.symbol, new.inside, new.best) = (head, new.inside * weight, new.best * weight);
+        let latest = &mut self.latest[usize::from(head)];
+        if *latest == NONE || (*latest as usize) < first {
+            *latest = self.constituents.len() as u32;
+            self.constituents.push(new);
+        } else {
+            let old = &mut self.constituents[*latest as usize];
+            let inside = old.inside + new.inside;
+            if beats(new.best, old.best) != self.is_contrary {
+                *old = new;
+            }
+            old.inside = inside;
+        }
+    }
+
+    fn extend(&mut self, index: usize) {
+        let Constituent { symbol, start, inside, best, .. } = self.constituents[index];
+        let (last, symbol) = (index as u32, usize::from(symbol));
+        if let node @ 1.. = self.edges[symbol].into() {
+            let children = Link { last, rest: NONE };
+            self.items.push(Item { node, start: start as u32, inside, best, children });
+        }
+        let before = self.ending[start].clone();
+        self.work += 4 + before.len() as u64;
+        for rest in before {
+            let item = &self.items[rest];
+            let node = self.edges[item.node as usize * self.width + symbol].into();
+            if node == 0 {
+                continue;
+            }
+            let (inside, best) = (item.inside * inside, item.best * best);
+            let children = Link { last, rest: rest as u32 };
+            let bucket = &mut self.pending[item.start as usize];
+            match bucket.iter_mut().find(|old| old.node == node) {
+                Some(old) => {
+                    old.inside += inside;
+                    if beats(best, old.best) != self.is_contrary {
+                        (old.best, old.children) = (best, children);
+                    }
+                }
+                None => bucket.push(Item { node, start: item.start, inside, best, children }),
+            }
+        }
+    }
+}
+
+/// Derivations that use the same rules tie but for rounding. The first found must always win, or
+/// an operator would seem to associate both ways.
+fn beats(new: f64, old: f64) -> bool {
+    new > old * (1.0 + 1e-9)
+}

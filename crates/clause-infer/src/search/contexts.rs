@@ -1,0 +1,106 @@
+//! The terminals that can stand around each symbol of a draft.
+
+use super::draft::{Draft, Sym};
+use super::moves::Place;
+
+/// A set of terminals, where the start symbol stands for the edge of a sentence.
+#[derive(Clone, Copy, Default, PartialEq)]
+struct Set([u128; 2]);
+
+impl Set {
+    fn single(symbol: Sym) -> Self {
+        let mut set = Self::default();
+        set.0[usize::from(symbol / 128)] = 1 << (symbol % 128);
+        set
+    }
+
+    fn or(self, other: Self) -> Self {
+        Self([self.0[0] | other.0[0], self.0[1] | other.0[1]])
+    }
+
+    fn and(self, other: Self) -> Self {
+        Self([self.0[0] & other.0[0], self.0[1] & other.0[1]])
+    }
+
+    fn len(self) -> u32 {
+        self.0[0].count_ones() + self.0[1].count_ones()
+    }
+
+    fn is_empty(self) -> bool {
+        self == Self::default()
+    }
+}
+
+/// The terminals on each side of something, or at each end of it.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) struct Context {
+    before: Set,
+    after: Set,
+}
+
+impl Context {
+    fn or(self, other: Self) -> Self {
+        Self { before: self.before.or(other.before), after: self.after.or(other.after) }
+    }
+
+    pub(super) fn meets(self, other: &Self) -> bool {
+        !self.before.and(other.before).is_empty() && !self.after.and(other.after).is_empty()
+    }
+
+    /// The mean of the Jaccard indices of the two sides.
+    pub(super) fn likeness(self, other: Self) -> f64 {
+        let jaccard = |a: Set, b: Set| f64::from(a.and(b).len()) / f64::from(a.or(b).len().max(1));
+        jaccard(self.before, other.before).midpoint(jaccard(self.after, other.after))
+    }
+}
+
+/// The FIRST, LAST, PRECEDE and FOLLOW sets of every symbol.
+pub(super) struct Contexts {
+    ends: Vec<Context>,
+    sides: Vec<Context>,
+}
+
+impl Contexts {
+    pub(super) fn new(draft: &Draft) -> Self {
+        let both = |symbol| Context { before: Set::single(symbol), after: Set::single(symbol) };
+        let blank = vec![Context::default(); draft.symbols];
+        let mut this = Self { ends: blank.clone(), sides: blank };
+        (0..draft.terminals).for_each(|terminal| this.ends[terminal] = both(terminal as Sym));
+        this.sides[usize::from(draft.start)] = both(draft.start);
+        let mut is_growing = true;
+        while std::mem::take(&mut is_growing) {
+            let mut grow = |old: &mut Context, more| {
+                is_growing |= old.or(more) != *old;
+                *old = old.or(more);
+            };
+            for (index, rule) in draft.rules.iter().enumerate() {
+                let before = this.ends[usize::from(rule.body[0])].before;
+                let after = this.ends[usize::from(rule.body[rule.body.len() - 1])].after;
+                grow(&mut this.ends[usize::from(rule.head)], Context { before, after });
+                for (at, &symbol) in rule.body.iter().enumerate() {
+                    let around = this.around(draft, (index, at), 1);
+                    grow(&mut this.sides[usize::from(symbol)], around);
+                }
+            }
+        }
+        this
+    }
+
+    pub(super) fn is_used(&self, symbol: Sym) -> bool {
+        !self.of(symbol).before.is_empty()
+    }
+
+    pub(super) fn of(&self, symbol: Sym) -> Context {
+        self.sides[usize::from(symbol)]
+    }
+
+    /// What can stand on each side of `length` symbols at a place.
+    pub(super) fn around(&self, draft: &Draft, (rule, at): Place, length: usize) -> Context {
+        let rule = &draft.rules[rule];
+        let (outer, ends) = (self.of(rule.head), |&symbol: &Sym| self.ends[usize::from(symbol)]);
+        Context {
+            before: rule.body[..at].last().map_or(outer.before, |symbol| ends(symbol).after),
+            after: rule.body.get(at + length).map_or(outer.after, |symbol| ends(symbol).before),
+        }
+    }
+}

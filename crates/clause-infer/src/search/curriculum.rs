@@ -1,0 +1,234 @@
+//! Growing a draft from the shortest examples to the rest.
+//!
+//! Examples that the draft already derives cost little, so only a few that it does not derive
+//! enter at each stage. That keeps the draft small whatever the size of the corpus.
+
+use std::cmp::Reverse;
+
+use super::beam::Searcher;
+use super::draft::{Draft, Example};
+use super::lexicon::Lexicon;
+use super::noise::trusted;
+use super::prior::Prior;
+use super::score::Scorer;
+use super::text::{Text, Unit};
+
+/// The longest sentence that the search learns from.
+pub(super) const LONGEST_STUDIED: usize = 100;
+/// The sentences that a draft is first grown from, and that it is then checked against.
+const SAMPLES: [usize; 2] = [250, 2000];
+/// The size at which a draft has plainly found no structure.
+const MAX_SIZE: usize = 700;
+/// The most symbols in rules of the start that only one example uses.
+const MAX_LONERS: usize = 150;
+/// The most stages that are spent on the examples outside the sample.
+const MAX_REPAIRS: usize = 6;
+/// How many of the least used rules are taken out and learnt again.
+const RELEARNT: usize = 4;
+
+/// How a draft is grown.
+#[derive(Clone, Copy)]
+pub(super) struct Plan {
+    /// The most symbols that enter at one stage.
+    pub(super) batch: usize,
+    /// What generality is multiplied by until the sample is in. A bold draft stays small, and
+    /// can be narrowed afterwards.
+    pub(super) boldness: f64,
+}
+
+/// A draft with the examples that it is priced against.
+pub(super) struct Course<'a> {
+    searcher: &'a mut Searcher,
+    /// The sentences to learn from, in random order.
+    sentences: Vec<&'a Vec<Unit>>,
+    lexicon: &'a Lexicon,
+    prior: Prior,
+    plan: Plan,
+    generality: f64,
+    draft: Draft,
+    studied: Vec<Example>,
+}
+
+impl<'a> Course<'a> {
+    pub(super) fn new(
+        searcher: &'a mut Searcher,
+        text: &'a Text,
+        lexicon: &'a Lexicon,
+        draft: Draft,
+        plan: Plan,
+    ) -> Self {
+        let mut sentences = trusted(text, lexicon);
+        sentences.retain(|sentence| sentence.len() <= LONGEST_STUDIED);
+        let prior = Prior::new(
+            &lexicon.examples(sentences.iter().copied().take(SAMPLES[1])),
+            lexicon.classes,
+        );
+        Self {
+            searcher,
+            sentences,
+            lexicon,
+            prior,
+            plan,
+            generality: 1.0,
+            draft,
+            studied: Vec::new(),
+        }
+    }
+
+    /// The draft after the whole text, or as far as the work allowed. Fails if it finds no structure.
+    pub(super) fn run(mut self, generality: f64) -> Option<Draft> {
+        let (sentences, lexicon) = (std::mem::take(&mut self.sentences), self.lexicon);
+        let eligible = || sentences.iter().copied();
+        let mut sample = lexicon.examples(eligible().take(SAMPLES[0]));
+        sample.sort_by_key(|example| example.symbols.len());
+        self.generality = generality * self.plan.boldness;
+        self.studied = self.split_off_derived(&mut sample);
+        self.study(sample, usize::MAX);
+        self.draft.rules.first()?;
+        self.generality = generality;
+        self.search(Vec::new());
+        if !self.must_stop() {
+            self.improve();
+        }
+        if sentences.len() > SAMPLES[0] {
+            let all = lexicon.examples(eligible());
+            self.repair(&all);
+            if !self.must_stop() {
+                self.studied = self.widened(lexicon.examples(eligible().take(SAMPLES[1])));
+                self.search(Vec::new());
+                self.repair(&all);
+            }
+        }
+        (1..=MAX_SIZE).contains(&self.draft.size()).then_some(self.draft)
+    }
+
+    /// Looks past the nearest optimum: by splitting rules, and by learning the rarest ones again.
+    fn improve(&mut self) {
+        let scorer = Scorer::new(&self.studied, &self.prior, self.generality);
+        let Some(mut best) = self.searcher.price(&scorer, self.draft.clone()) else { return };
+        best = self.searcher.specialise(&scorer, best);
+        let mut rank = 0;
+        while rank < RELEARNT.min(best.draft.rules.len()) && !self.searcher.is_spent() {
+            match self.searcher.relearn(&scorer, &best.draft, rank) {
+                Some(other) if other.bits < best.bits - 0.5 => best = other,
+                _ => rank += 1,
+            }
+        }
+        self.draft = best.draft;
+    }
+
+    fn must_stop(&mut self) -> bool {
+        self.searcher.is_spent() || self.draft.size() > MAX_SIZE
+    }
+
+    /// Takes in `waiting` from the front, in at most `stages` stages.
+    fn study(&mut self, waiting: Vec<Example>, stages: usize) {
+        let mut waiting = waiting.into_iter().peekable();
+        for _ in 0..stages {
+            if waiting.peek().is_none() || self.must_stop() {
+                return;
+            }
+            self.searcher.chart.load(&self.draft);
+            let mut new: Vec<Example> = Vec::new();
+            let mut size = 0;
+            while size < self.plan.batch
+                && let Some(example) = waiting.next()
+            {
+                if self.searcher.chart.parse(&example.symbols, self.draft.start).is_some() {
+                    self.studied.push(example);
+                } else {
+                    size += example.symbols.len();
+                    new.push(example);
+                }
+            }
+            self.search(new);
+            // Text that has no small grammar shows it early: it hardly shrinks.
+            let tokens: usize = self.studied.iter().map(|example| example.symbols.len()).sum();
+            if waiting.len() >= 30 && self.draft.size() > (tokens / 2).max(250) {
+                self.draft.rules.clear();
+                return;
+            }
+        }
+    }
+
+    /// Studies the commonest examples of the whole text that the draft does not derive.
+    fn repair(&mut self, all: &[Example]) {
+        let mut failures = Vec::new();
+        for _ in 0..MAX_REPAIRS {
+            if self.must_stop() {
+                return;
+            }
+            if failures.is_empty() {
+                failures = all.to_vec();
+            }
+            self.split_off_derived(&mut failures);
+            if failures.is_empty() {
+                return;
+            }
+            failures.sort_by_key(|example| (Reverse(example.count as u64), example.symbols.len()));
+            // They were picked for failing, so their counts would bias the sample.
+            let batch = failures
+                .drain(..failures.len().min(30))
+                .map(|example| Example { count: 1.0, ..example });
+            self.study(batch.collect(), 1);
+        }
+    }
+
+    /// The examples of a larger sample that the draft derives, and the studied ones outside it.
+    fn widened(&mut self, mut sample: Vec<Example>) -> Vec<Example> {
+        let mut wide = self.split_off_derived(&mut sample);
+        let known: rustc_hash::FxHashSet<_> =
+            wide.iter().map(|example| example.symbols.clone()).collect();
+        wide.extend(self.studied.drain(..).filter(|example| !known.contains(&example.symbols)));
+        wide
+    }
+
+    fn split_off_derived(&mut self, examples: &mut Vec<Example>) -> Vec<Example> {
+        let searcher = &mut *self.searcher;
+        searcher.chart.load(&self.draft);
+        let is_derived = |example: &mut Example| {
+            !searcher.is_spent()
+                && searcher.chart.parse(&example.symbols, self.draft.start).is_some()
+        };
+        examples.extract_if(.., is_derived).collect()
+    }
+
+    /// Adds each new example as a rule, and searches from there.
+    fn search(&mut self, new: Vec<Example>) {
+        let mut draft = self.draft.clone();
+        new.iter().for_each(|example| draft.add(draft.start, &example.symbols, example.count));
+        self.studied.extend(new);
+        let Some(draft) = draft.tidy().filter(|_| !self.studied.is_empty()) else { return };
+        let seeds = self.searcher.reductions(draft);
+        if let Some(best) =
+            self.searcher.descend(&Scorer::new(&self.studied, &self.prior, self.generality), seeds)
+        {
+            self.draft = best.draft;
+        }
+        self.set_aside_loners();
+    }
+
+    /// Forgets the examples that have long rules to themselves, once they crowd the draft.
+    fn set_aside_loners(&mut self) {
+        let start = self.draft.start;
+        let mut loners: Vec<usize> = (0..self.draft.rules.len())
+            .filter(|&index| {
+                self.draft.rules[index].head == start && self.draft.rules[index].uses <= 1.0
+            })
+            .collect();
+        loners.sort_by_key(|&index| self.draft.rules[index].body.len());
+        let mut size = 0;
+        loners.retain(|&index| {
+            size += self.draft.rules[index].body.len();
+            size > MAX_LONERS
+        });
+        let mut draft = self.draft.clone();
+        loners.iter().for_each(|&index| draft.rules[index].uses = 0.0);
+        draft.rules.retain(|rule| rule.uses > 0.0);
+        if let Some(draft) = draft.tidy().filter(|_| !loners.is_empty()) {
+            self.draft = draft;
+            let mut studied = std::mem::take(&mut self.studied);
+            self.studied = self.split_off_derived(&mut studied);
+        }
+    }
+}

@@ -1,0 +1,234 @@
+//! The small, mutable grammar that the search edits.
+
+use std::hash::BuildHasher;
+
+use rustc_hash::FxBuildHasher;
+use smallvec::SmallVec;
+
+/// A symbol of a draft: the terminals come first, then the nonterminals.
+pub(super) type Sym = u8;
+pub(super) type Body = SmallVec<[Sym; 16]>;
+
+/// A table with an entry for every possible symbol.
+pub(super) type BySym<T> = [T; 256];
+
+#[derive(Clone, Debug)]
+pub(super) struct Production {
+    pub(super) head: Sym,
+    /// Never empty.
+    pub(super) body: Body,
+    /// How often the examples' derivations use the rule. Every edit carries these counts along,
+    /// so that a draft can be priced without parsing the examples again.
+    pub(super) uses: f64,
+}
+
+/// A distinct sentence over a draft's terminals.
+#[derive(Clone, Debug)]
+pub(super) struct Example {
+    pub(super) symbols: Body,
+    pub(super) count: f64,
+}
+
+/// A grammar without empty rules. After [`tidy`](Self::tidy), its rules are sorted and it has no
+/// cycle of unit rules.
+#[derive(Clone, Debug)]
+pub(super) struct Draft {
+    pub(super) terminals: usize,
+    /// The number of terminals and nonterminals.
+    pub(super) symbols: usize,
+    pub(super) start: Sym,
+    pub(super) rules: Vec<Production>,
+}
+
+impl Draft {
+    /// A draft with a start symbol and no rules.
+    pub(super) fn new(terminals: usize) -> Self {
+        Self { terminals, symbols: terminals + 1, start: terminals as Sym, rules: Vec::new() }
+    }
+
+    pub(super) fn is_terminal(&self, symbol: Sym) -> bool {
+        usize::from(symbol) < self.terminals
+    }
+
+    pub(super) fn nonterminals(&self) -> impl Iterator<Item = Sym> + Clone + use<> {
+        (self.terminals..self.symbols).map(|symbol| symbol as Sym)
+    }
+
+    /// The number of symbols that it takes to write the rules down.
+    pub(super) fn size(&self) -> usize {
+        self.rules.iter().map(|rule| rule.body.len() + 1).sum()
+    }
+
+    /// A new nonterminal, unless every symbol is taken.
+    pub(super) fn fresh(&mut self) -> Option<Sym> {
+        let symbol = Sym::try_from(self.symbols).ok()?;
+        self.symbols += 1;
+        Some(symbol)
+    }
+
+    pub(super) fn add(&mut self, head: Sym, body: &[Sym], uses: f64) {
+        self.rules.push(Production { head, body: Body::from_slice(body), uses });
+    }
+
+    /// Renames every symbol.
+    pub(super) fn rename(&mut self, name: impl Fn(Sym) -> Sym) {
+        self.start = name(self.start);
+        for rule in &mut self.rules {
+            rule.head = name(rule.head);
+            rule.body.iter_mut().for_each(|symbol| *symbol = name(*symbol));
+        }
+    }
+
+    /// Makes two nonterminals one.
+    pub(super) fn merge(&mut self, kept: Sym, gone: Sym) {
+        self.rename(|symbol| if symbol == gone { kept } else { symbol });
+    }
+
+    /// Removes what adds nothing to the language. Fails if unit rules form a cycle.
+    pub(super) fn tidy(mut self) -> Option<Self> {
+        loop {
+            self.drop_unreachable();
+            self.drop_duplicates();
+            if !self.dissolve_one() {
+                break;
+            }
+        }
+        self.renumber();
+        self.unit_rules().map(|_| self)
+    }
+
+    /// The rules with one symbol, each after those that derive its symbol. Fails on a cycle.
+    pub(super) fn unit_rules(&self) -> Option<Vec<usize>> {
+        let mut waiting: Vec<usize> =
+            (0..self.rules.len()).filter(|&index| self.rules[index].body.len() == 1).collect();
+        let mut open: BySym<u16> = [0; 256];
+        waiting.iter().for_each(|&index| open[usize::from(self.rules[index].head)] += 1);
+        let mut order = Vec::with_capacity(waiting.len());
+        while !waiting.is_empty() {
+            let before = order.len();
+            waiting.retain(|&index| {
+                let rule = &self.rules[index];
+                let is_ready = open[usize::from(rule.body[0])] == 0;
+                if is_ready {
+                    open[usize::from(rule.head)] -= 1;
+                    order.push(index);
+                }
+                !is_ready
+            });
+            if order.len() == before {
+                return None;
+            }
+        }
+        Some(order)
+    }
+
+    /// A hash that ignores the names of nonterminals and the order of rules.
+    pub(super) fn fingerprint(&self) -> u64 {
+        let mut colours: Vec<u64> =
+            (0..self.symbols).map(|s| s.min(self.terminals) as u64).collect();
+        colours[usize::from(self.start)] = u64::MAX;
+        for _ in 0..3 {
+            let mut next = colours.clone();
+            for rule in &self.rules {
+                let mix =
+                    |hash, &symbol| FxBuildHasher.hash_one((hash, colours[usize::from(symbol)]));
+                let head = &mut next[usize::from(rule.head)];
+                *head = head.wrapping_add(rule.body.iter().fold(1_u64, mix));
+            }
+            colours = next;
+        }
+        colours.iter().fold(0, |sum, colour| sum.wrapping_add(FxBuildHasher.hash_one(colour)))
+    }
+
+    fn drop_unreachable(&mut self) {
+        let mut is_reached: BySym<bool> = [false; 256];
+        is_reached[usize::from(self.start)] = true;
+        let mut waiting: SmallVec<[&Production; 64]> = self.rules.iter().collect();
+        loop {
+            let before = waiting.len();
+            waiting.retain(|rule| {
+                let is_live = is_reached[usize::from(rule.head)];
+                if is_live {
+                    rule.body.iter().for_each(|&symbol| is_reached[usize::from(symbol)] = true);
+                }
+                !is_live
+            });
+            if waiting.len() == before {
+                break;
+            }
+        }
+        drop(waiting);
+        self.rules
+            .retain(|rule| is_reached[usize::from(rule.head)] && rule.body[..] != [rule.head]);
+    }
+
+    fn drop_duplicates(&mut self) {
+        self.rules.sort_unstable_by(|a, b| (a.head, &a.body[..]).cmp(&(b.head, &b.body[..])));
+        self.rules.dedup_by(|later, first| {
+            let is_same = later.head == first.head && later.body == first.body;
+            if is_same {
+                first.uses += later.uses;
+            }
+            is_same
+        });
+    }
+
+    /// Dissolves one nonterminal that only stands in for something else, if there is any.
+    fn dissolve_one(&mut self) -> bool {
+        let (mut rules, mut mentions): (BySym<u16>, BySym<u16>) = ([0; 256], [0; 256]);
+        mentions[usize::from(self.start)] = 1;
+        for rule in &self.rules {
+            rules[usize::from(rule.head)] += 1;
+            rule.body.iter().for_each(|&symbol| mentions[usize::from(symbol)] += 1);
+        }
+        for (index, rule) in self.rules.iter().enumerate() {
+            let head = rule.head;
+            let is_only_rule = rules[usize::from(head)] == 1;
+            if let [child] = rule.body[..]
+                && !self.is_terminal(child)
+                && (is_only_rule || mentions[usize::from(child)] == 1)
+            {
+                self.merge(head, child);
+                return true;
+            }
+            let is_alias = rule.body.len() == 1 || mentions[usize::from(head)] == 1;
+            if is_only_rule && is_alias && head != self.start {
+                let body = self.rules.remove(index).body;
+                for rule in &mut self.rules {
+                    while let Some(at) = rule.body.iter().position(|&symbol| symbol == head) {
+                        splice(&mut rule.body, at, 1, &body);
+                    }
+                }
+                return true;
+            }
+        }
+        false
+    }
+
+    /// Closes the gaps between nonterminals, keeping their order.
+    fn renumber(&mut self) {
+        let mut is_used: BySym<bool> = [false; 256];
+        is_used[..self.terminals].fill(true);
+        is_used[usize::from(self.start)] = true;
+        for rule in &self.rules {
+            is_used[usize::from(rule.head)] = true;
+            rule.body.iter().for_each(|&symbol| is_used[usize::from(symbol)] = true);
+        }
+        let mut names: BySym<Sym> = [0; 256];
+        let mut count = 0;
+        for symbol in (0..self.symbols).filter(|&symbol| is_used[symbol]) {
+            names[symbol] = count as Sym;
+            count += 1;
+        }
+        if count < self.symbols {
+            self.rename(|symbol| names[usize::from(symbol)]);
+            self.symbols = count;
+        }
+    }
+}
+
+/// Replaces `length` symbols of `body`, from `at`, by `with`.
+pub(super) fn splice(body: &mut Body, at: usize, length: usize, with: &[Sym]) {
+    body.drain(at..at + length);
+    body.insert_from_slice(at, with);
+}

@@ -1,0 +1,140 @@
+//! The default method: a search for the shortest description of the examples.
+
+mod assemble;
+mod automaton;
+mod beam;
+mod chart;
+mod cluster;
+mod code;
+mod contexts;
+mod curriculum;
+mod draft;
+mod lexicon;
+mod moves;
+mod narrow;
+mod noise;
+mod prior;
+mod propose;
+mod reduce;
+mod refine;
+mod score;
+mod text;
+mod theory;
+
+use std::time::Duration;
+
+use cfg_core::Grammar;
+use cfg_core::run::{Control, StopReason};
+
+use self::beam::Searcher;
+use self::text::Text;
+use self::theory::{Model, Theorist, Theory};
+use crate::Corpus;
+
+/// Settings for [`infer_with`].
+#[derive(Clone, Debug)]
+pub struct Options {
+    /// What a bit of grammar costs, against a bit of the examples. More gives smaller grammars
+    /// of larger languages. It is kept within [`GENERALITY`](Self::GENERALITY).
+    pub generality: f64,
+    /// Picks the sample that a large corpus is first studied through.
+    pub seed: u64,
+    /// A step is one candidate grammar. The search bounds its own work, so no limit is needed.
+    pub control: Control,
+}
+
+impl Options {
+    /// The values that [`generality`](Self::generality) can take.
+    pub const GENERALITY: std::ops::RangeInclusive<f64> = 0.01..=100.0;
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self { generality: 1.25, seed: 0, control: Control::new() }
+    }
+}
+
+/// What [`infer`] found.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Inference {
+    /// A grammar that accepts every example, even if the run was cut short.
+    pub grammar: Grammar,
+    /// What the grammar is like, and what it took.
+    pub statistics: Statistics,
+    /// Why the run ended.
+    pub stop: StopReason,
+}
+
+/// Figures about one run of [`infer`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Statistics {
+    /// The distinct examples.
+    pub examples: usize,
+    /// The examples that fit no rule, which the grammar lists as they are.
+    pub exceptions: usize,
+    /// Whether no small grammar fits, so that the result is an automaton over word classes.
+    pub is_automaton: bool,
+    /// The length of the grammar and of the examples given the grammar, in bits.
+    pub bits: f64,
+    /// The candidate grammars that were tried.
+    pub candidates: u64,
+    /// The wall-clock time.
+    pub elapsed: Duration,
+}
+
+/// Infers a grammar from examples alone. Their order and their repeats make no difference.
+///
+/// ```
+/// use cfg_core::TerminalKind;
+/// use clause_infer::{Corpus, infer};
+///
+/// let corpus = Corpus::new(["ab", "aabb", "aaabbb", "aaaabbbb"], TerminalKind::Chars)?;
+/// assert_eq!(infer(&corpus).grammar.to_string(), "start ::= \"ab\" | \"a\" start \"b\"\n");
+/// # Ok::<(), clause_infer::CorpusError>(())
+/// ```
+pub fn infer(corpus: &Corpus) -> Inference {
+    infer_with(corpus, &Options::default())
+}
+
+/// [`infer`] with settings.
+pub fn infer_with(corpus: &Corpus, options: &Options) -> Inference {
+    let generality =
+        options.generality.max(*Options::GENERALITY.start()).min(*Options::GENERALITY.end());
+    let meter = options.control.start();
+    let mut searcher =
+        Searcher { meter, chart: Default::default(), interrupt: None, work_limit: 0 };
+    let texts = Text::readings(corpus, options.seed);
+    let mut theories: Vec<(&Text, Theory)> = Vec::new();
+    for text in &texts {
+        let rival = theories.first().map_or(f64::INFINITY, |(_, theory)| theory.bits);
+        let (phrases, automaton) =
+            Theorist { text, searcher: &mut searcher, generality }.theories(rival);
+        theories.extend(phrases.into_iter().chain([automaton]).map(|theory| (text, theory)));
+        theories.sort_by(|a, b| rank(&a.1).total_cmp(&rank(&b.1)));
+    }
+    let (text, theory) = &theories[0];
+    let statistics = Statistics {
+        examples: text.sentences.len(),
+        exceptions: match &theory.model {
+            Model::Phrases { exceptions, .. } => exceptions.len(),
+            Model::Automaton(_) => 0,
+        },
+        is_automaton: matches!(theory.model, Model::Automaton(_)),
+        bits: theory.bits,
+        candidates: searcher.meter.steps(),
+        elapsed: searcher.meter.elapsed(),
+    };
+    let stop = searcher.interrupt.map_or(StopReason::Completed, StopReason::from);
+    Inference { grammar: assemble::assemble(theory, text, corpus.terminals()), statistics, stop }
+}
+
+/// An automaton's code is the more frugal for the same language, and it explains less. So it
+/// must win by a clear margin.
+fn rank(theory: &Theory) -> f64 {
+    match theory.model {
+        Model::Phrases { .. } => theory.bits,
+        Model::Automaton(_) => 1.1 * theory.bits + 1000.0,
+    }
+}

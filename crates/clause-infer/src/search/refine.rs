@@ -1,0 +1,174 @@
+//! Splitting word classes by the places that the grammar puts their words in.
+//!
+//! Neighbouring words cannot tell a verb that takes one object from a verb that takes two. A
+//! parse can.
+
+use std::collections::BTreeMap;
+
+use super::beam::Searcher;
+use super::code::adaptive_bits;
+use super::curriculum::LONGEST_STUDIED;
+use super::draft::{Draft, Sym};
+use super::lexicon::Lexicon;
+use super::moves::Place;
+use super::text::{Text, Unit};
+
+/// The most sentences that are parsed for evidence.
+const SAMPLE: usize = 20_000;
+/// The most occurrences of a rare word.
+const RARE: u32 = 6;
+/// More than any sentence that the draft derives can cost.
+const UNDERIVED_BITS: f64 = 2000.0;
+const PRIOR: f64 = 0.2;
+
+/// What a derivation says about a word: its place, and one further fact.
+type Setting = (Option<Place>, Option<Place>);
+/// How often a word has each setting.
+type Settings = BTreeMap<Setting, f64>;
+
+/// A finer lexicon, if the places of its words justify one.
+pub(super) fn split_classes(
+    text: &Text,
+    lexicon: &Lexicon,
+    draft: &Draft,
+    searcher: &mut Searcher,
+) -> Option<Lexicon> {
+    let mut views = vec![vec![Settings::new(); text.counts.len()]; 3];
+    searcher.chart.load(draft);
+    for sentence in text.sentences.iter().filter(|s| s.len() <= LONGEST_STUDIED).take(SAMPLE) {
+        if searcher.is_spent() {
+            return None;
+        }
+        let chart = &mut searcher.chart;
+        let Some(root) = chart.parse(&lexicon.encode(sentence), draft.start) else { continue };
+        // For each word: its place, its phrase's place, and the rule of the phrase after it.
+        let mut words: Vec<[Option<Place>; 3]> = Vec::new();
+        let mut open: Vec<Setting> = Vec::new();
+        chart.walk(&root, draft, |step| {
+            open.truncate(step.depth);
+            let (parent, grandparent) = open.last().copied().unwrap_or_default();
+            // A unit rule only passes its own place on.
+            let is_unit = step.place.is_some_and(|(rule, _)| draft.rules[rule].body.len() == 1);
+            let (place, above) = if is_unit { (parent, grandparent) } else { (step.place, parent) };
+            open.push((place, above));
+            match (step.rule, words.last_mut()) {
+                (None, _) => words.push([place, above, None]),
+                (Some(rule), Some([_, _, next @ None])) => *next = Some((rule, 0)),
+                _ => {}
+            }
+        });
+        for (&unit, [place, above, next]) in sentence.iter().zip(words) {
+            for (view, other) in views.iter_mut().zip([None, above, next]) {
+                *view[unit as usize].entry((place, other)).or_default() += 1.0;
+            }
+        }
+    }
+    let mut finer = lexicon.clone();
+    for members in lexicon.members() {
+        let splits = views.iter().filter_map(|view| best_split(&members, view));
+        if let Some((_, apart)) = splits.max_by(|a, b| a.0.total_cmp(&b.0))
+            && finer.classes < Lexicon::MAX_CLASSES
+        {
+            apart.into_iter().for_each(|unit| finer.class_of[unit as usize] = finer.classes as Sym);
+            finer.classes += 1;
+        }
+    }
+    (finer.classes > lexicon.classes).then_some(finer)
+}
+
+/// The members that have been seen in some setting, if setting them apart saves any bits.
+fn best_split(members: &[Unit], settings: &[Settings]) -> Option<(f64, Vec<Unit>)> {
+    let total = |units: &[Unit]| {
+        let mut total = Settings::new();
+        for (&setting, count) in units.iter().flat_map(|&unit| &settings[unit as usize]) {
+            *total.entry(setting).or_default() += count;
+        }
+        total
+    };
+    let all = total(members);
+    let bits = |units: &[Unit]| adaptive_bits(total(units).into_values(), all.len(), PRIOR);
+    let whole = bits(members);
+    let splits = all.keys().map(|setting| {
+        let (seen, unseen): (Vec<Unit>, Vec<Unit>) =
+            members.iter().partition(|&&unit| settings[unit as usize].contains_key(setting));
+        // The split is chosen for its zeros, so it must pay well over the bit a word that it costs.
+        (whole - bits(&seen) - bits(&unseen) - 2.0 * members.len() as f64 - 10.0, seen)
+    });
+    splits.filter(|&(saved, _)| saved > 0.0).max_by(|a, b| a.0.total_cmp(&b.0))
+}
+
+/// Moves each rare word to the class in which the draft finds its sentences likeliest, and says
+/// whether any moved. Its few neighbours may have fitted several classes.
+pub(super) fn reassign_rare_words(
+    text: &Text,
+    lexicon: &mut Lexicon,
+    draft: &Draft,
+    searcher: &mut Searcher,
+) -> bool {
+    let mut sentences_of: BTreeMap<Unit, Vec<&[Unit]>> = BTreeMap::new();
+    for sentence in text.sentences.iter().filter(|sentence| sentence.len() <= LONGEST_STUDIED) {
+        for &unit in sentence.iter().filter(|&&unit| text.counts[unit as usize] <= RARE) {
+            sentences_of.entry(unit).or_default().push(sentence);
+        }
+    }
+    let sizes: Vec<(f64, f64)> = (lexicon.members().iter())
+        .map(|units| {
+            (units.len() as f64, units.iter().map(|&u| f64::from(text.counts[u as usize])).sum())
+        })
+        .collect();
+    searcher.chart.load(draft);
+    let mut has_moved = false;
+    for (unit, sentences) in sentences_of.into_iter().take(SAMPLE) {
+        if searcher.is_spent() {
+            break;
+        }
+        let old = lexicon.class_of[unit as usize];
+        let mut best = (UNDERIVED_BITS * sentences.len() as f64, old);
+        for (class, &(words, tokens)) in (0..).zip(&sizes) {
+            let own = f64::from(class == old);
+            let (words, tokens) = (words - own, tokens - own * sentences.len() as f64);
+            lexicon.class_of[unit as usize] = class;
+            let mut bits =
+                sentences.len() as f64 * (tokens + words + 1.0).log2() - 2.0 * (words + 0.1).log2();
+            for sentence in &sentences {
+                let root = searcher.chart.parse(&lexicon.encode(sentence), draft.start);
+                bits += root.map_or(UNDERIVED_BITS + 50.0, |root| {
+                    -root.inside.max(f64::MIN_POSITIVE).log2()
+                });
+            }
+            if bits < best.0 {
+                best = (bits, class);
+            }
+        }
+        lexicon.class_of[unit as usize] = best.1;
+        has_moved |= best.1 != old;
+    }
+    has_moved
+}
+
+/// A draft with the same language over the classes of `fine`, each of which lies in one of `coarse`.
+pub(super) fn translate(draft: &Draft, coarse: &Lexicon, fine: &Lexicon) -> Option<Draft> {
+    let mut parts = vec![Vec::new(); coarse.classes];
+    for (class, members) in fine.members().iter().enumerate() {
+        parts[usize::from(coarse.class_of[members[0] as usize])].push(class as Sym);
+    }
+    let mut result = Draft::new(fine.classes);
+    let mut names = Vec::new();
+    for classes in parts {
+        if let [only] = classes[..] {
+            names.push(only);
+        } else {
+            let head = result.fresh()?;
+            classes.into_iter().for_each(|class| result.add(head, &[class], 1.0));
+            names.push(head);
+        }
+    }
+    for symbol in draft.nonterminals() {
+        names.push(if symbol == draft.start { result.start } else { result.fresh()? });
+    }
+    for rule in &draft.rules {
+        let body: Vec<Sym> = rule.body.iter().map(|&symbol| names[usize::from(symbol)]).collect();
+        result.add(names[usize::from(rule.head)], &body, rule.uses);
+    }
+    result.tidy()
+}

@@ -1,0 +1,183 @@
+//! Whole descriptions of a text, and the attempts that find them.
+
+use super::automaton::Automaton;
+use super::beam::Searcher;
+use super::cluster::cluster;
+use super::curriculum::{Course, Plan};
+use super::draft::{Draft, Example};
+use super::lexicon::Lexicon;
+use super::noise::NOISY_SIZE;
+use super::prior::Prior;
+use super::refine::{reassign_rare_words, split_classes, translate};
+use super::score::Scorer;
+use super::text::Text;
+
+/// The most units for which the search also tries to do without word classes.
+const SMALL_ALPHABET: usize = 48;
+/// The attempts. The search is local, and how the evidence comes in decides where it ends.
+const PLANS: [Plan; 4] = [
+    Plan { batch: 150, boldness: 1.2 },
+    Plan { batch: 300, boldness: 0.8 },
+    Plan { batch: 60, boldness: 1.2 },
+    Plan { batch: 100, boldness: 0.6 },
+];
+/// The work after which an attempt is given up. A second of it is about 100 million.
+const MAX_WORK: u64 = 800_000_000;
+/// The work after which no further attempt is begun.
+const ENOUGH_WORK: u64 = 300_000_000;
+/// The longest sentence that is tried against a grammar.
+const LONGEST_PARSED: usize = 1000;
+const MAX_SPLITS: usize = 2;
+
+pub(super) enum Model {
+    /// A grammar, and the indices of the sentences that it does not derive.
+    Phrases {
+        draft: Draft,
+        exceptions: Vec<usize>,
+    },
+    Automaton(Automaton),
+}
+
+/// A description of every sentence of a text.
+pub(super) struct Theory {
+    pub(super) lexicon: Lexicon,
+    pub(super) model: Model,
+    pub(super) bits: f64,
+}
+
+pub(super) struct Theorist<'a> {
+    pub(super) text: &'a Text,
+    pub(super) searcher: &'a mut Searcher,
+    pub(super) generality: f64,
+}
+
+impl Theorist<'_> {
+    /// The best grammar that the attempts find, if any, and an automaton.
+    ///
+    /// `rival` is the length of the best description of the same corpus in other units.
+    pub(super) fn theories(&mut self, rival: f64) -> (Option<Theory>, Theory) {
+        let classes = cluster(self.text, &self.searcher.meter);
+        let units = self.text.counts.len();
+        let plain = (units <= SMALL_ALPHABET).then(|| Lexicon::new(0..units));
+        let automaton = Automaton::new(&classes.examples(&self.text.sentences), classes.classes);
+        let bits = automaton.bits + classes.bits(self.text, self.generality);
+        let fallback =
+            Theory { lexicon: classes.clone(), model: Model::Automaton(automaton), bits };
+        if self.searcher.chart.work > ENOUGH_WORK / 3 && rival < 0.85 * fallback.bits {
+            return (None, fallback);
+        }
+        let mut best: Option<Theory> = None;
+        let enough = self.searcher.chart.work + ENOUGH_WORK;
+        for plan in PLANS {
+            let known = best.as_ref().map_or(f64::INFINITY, |theory| theory.bits);
+            let mut found = Vec::new();
+            if plain.is_none() || classes.classes < units {
+                found.extend(self.attempt(&classes, plain.as_ref(), plan));
+            }
+            if let Some(plain) = &plain {
+                found.extend(self.attempt(plain, None, plan));
+            }
+            let is_confirmed = found.iter().any(|theory| (theory.bits - known).abs() < 1.0);
+            best = best.into_iter().chain(found).min_by(|a, b| a.bits.total_cmp(&b.bits));
+            let is_settled =
+                is_confirmed && best.as_ref().is_some_and(|best| best.bits > known - 1.0);
+            let is_hopeless =
+                best.as_ref().is_none_or(|best| best.bits > 1.2 * fallback.bits + 1000.0);
+            if is_settled
+                || is_hopeless
+                || self.searcher.interrupt.is_some()
+                || self.searcher.chart.work > enough
+            {
+                break;
+            }
+        }
+        (best, fallback)
+    }
+
+    /// Grows a grammar over `lexicon`, and then over finer classes: `finest`, if that is given.
+    fn attempt(
+        &mut self,
+        lexicon: &Lexicon,
+        finest: Option<&Lexicon>,
+        plan: Plan,
+    ) -> Option<Theory> {
+        self.searcher.work_limit = self.searcher.chart.work + MAX_WORK;
+        let mut lexicon = lexicon.clone();
+        let mut draft = self.grow(&lexicon, Draft::new(lexicon.classes), plan)?;
+        let sober = Plan { boldness: 1.0, ..plan };
+        if let Some(finest) = finest {
+            let draft = self.grow(finest, translate(&draft, &lexicon, finest)?, sober)?;
+            return self.conclude(finest.clone(), draft);
+        }
+        for splits in 0..=MAX_SPLITS {
+            if lexicon.classes == lexicon.class_of.len() || self.searcher.is_spent() {
+                break;
+            }
+            if reassign_rare_words(self.text, &mut lexicon, &draft, self.searcher) {
+                draft = self.grow(&lexicon, draft, sober)?;
+            }
+            if splits < MAX_SPLITS
+                && let Some(finer) = split_classes(self.text, &lexicon, &draft, self.searcher)
+                && let Some(regrown) = self.grow(&finer, Draft::new(finer.classes), plan)
+                && !self.searcher.is_spent()
+            {
+                (lexicon, draft) = (finer, regrown);
+            } else {
+                break;
+            }
+        }
+        self.conclude(lexicon, draft)
+    }
+
+    fn grow(&mut self, lexicon: &Lexicon, draft: Draft, plan: Plan) -> Option<Draft> {
+        Course::new(self.searcher, self.text, lexicon, draft, plan).run(self.generality)
+    }
+
+    /// Prices a draft against the whole text, and finds what it leaves out.
+    fn conclude(&mut self, lexicon: Lexicon, mut draft: Draft) -> Option<Theory> {
+        let all = lexicon.examples(&self.text.sentences);
+        let prior = Prior::new(&all, lexicon.classes);
+        self.searcher.work_limit = self.searcher.chart.work
+            + MAX_WORK
+            + 200 * self.text.counts.iter().map(|&count| u64::from(count)).sum::<u64>();
+        let mut derived = self.derived(&draft, all.clone());
+        let mut bits;
+        (bits, draft) = Scorer::new(&derived, &prior, self.generality)
+            .exact(draft, &mut self.searcher.chart)?;
+        let sentences = self.text.sentences.len();
+        // Noise repeats itself by chance, so the more there is, the more a rule must explain.
+        let left_out = sentences as f64 - derived.iter().map(|example| example.count).sum::<f64>();
+        let least = 1.0 + (left_out / 4.0).min(sentences as f64 / 200.0);
+        if sentences >= NOISY_SIZE && draft.rules.iter().any(|rule| rule.uses <= least) {
+            draft.rules.retain(|rule| rule.uses > least);
+            draft = draft.tidy()?;
+            derived = self.derived(&draft, derived);
+            (bits, draft) = Scorer::new(&derived, &prior, self.generality)
+                .exact(draft, &mut self.searcher.chart)?;
+        }
+        if derived.is_empty() {
+            return None;
+        }
+        let derived: rustc_hash::FxHashSet<_> =
+            derived.into_iter().map(|example| example.symbols).collect();
+        let is_left_out =
+            |&index: &usize| !derived.contains(&lexicon.encode(&self.text.sentences[index]));
+        let exceptions: Vec<usize> = (0..sentences).filter(is_left_out).collect();
+        let listed: usize =
+            exceptions.iter().map(|&index| self.text.sentences[index].len() + 1).sum();
+        bits += self.generality * listed as f64 * (draft.symbols as f64 + 1.0).log2()
+            + lexicon.bits(self.text, self.generality);
+        Some(Theory { lexicon, model: Model::Phrases { draft, exceptions }, bits })
+    }
+
+    fn derived(&mut self, draft: &Draft, mut examples: Vec<Example>) -> Vec<Example> {
+        let Searcher { chart, work_limit, .. } = self.searcher;
+        chart.load(draft);
+        examples.retain(|Example { symbols, .. }| {
+            symbols.len() <= LONGEST_PARSED
+                && chart.work < *work_limit
+                && chart.parse(symbols, draft.start).is_some()
+        });
+        examples
+    }
+}

@@ -1,0 +1,205 @@
+//! `elenchus infer`: infers a grammar from examples.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Context, bail, ensure};
+use cfg_core::Grammar;
+use cfg_core::run::{Control, StopReason};
+use clause_infer::paper::{self, Bracketed, Clauses};
+use clause_infer::{Options, evaluate, infer_with};
+
+use crate::corpus_file::CorpusArgs;
+use crate::files;
+use crate::grammar_file::{self, Output};
+use crate::progress::Spinner;
+use crate::status::Status;
+
+const EXAMPLES: &str = "\
+Examples:
+  elenchus infer sums.txt --tokens chars -o sums.ebnf
+  elenchus infer sentences.txt --generality 0.8
+  elenchus infer sums.txt --tokens chars --compare target.ebnf --up-to 11
+  elenchus infer marked.txt --tokens chars --method paper --brackets -o clauses.dcg";
+
+const PAPER: &str = "The paper's method (any of these selects it)";
+
+/// Infers a grammar from example sentences.
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Args {
+    #[command(flatten)]
+    corpus: CorpusArgs,
+    /// Write to this file, in the format of its extension, instead of standard output
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// How to infer [default: search]
+    #[arg(long, value_enum)]
+    method: Option<Method>,
+    /// More gives a smaller grammar of a larger language, from 0.01 to 100 [default: 1.25]
+    #[arg(long, value_name = "WEIGHT")]
+    generality: Option<f64>,
+    /// Picks the sample that a large corpus is first studied through
+    #[arg(long, default_value_t = 0)]
+    seed: u64,
+    /// Stop after this long, and write the best grammar so far
+    #[arg(long, value_name = "SECONDS")]
+    time_limit: Option<f64>,
+    /// Print precision and recall by length against this grammar
+    #[arg(long, value_name = "GRAMMAR")]
+    compare: Option<PathBuf>,
+    /// The longest sentences to compare
+    #[arg(long, value_name = "LENGTH", default_value_t = 12, requires = "compare")]
+    up_to: usize,
+    /// Read [ and ] in the examples as marks of constituents
+    #[arg(long, help_heading = PAPER)]
+    brackets: bool,
+    /// Join the rules of this grammar to the initial grammar
+    #[arg(long, value_name = "GRAMMAR", help_heading = PAPER)]
+    known: Option<PathBuf>,
+    /// The cycles of generalisation; 0 gives the initial grammar [default: 2]
+    #[arg(long, value_name = "N", help_heading = PAPER)]
+    cycles: Option<usize>,
+    /// The threshold for extension, from 0 to 1; less generalises further [default: 0.5]
+    #[arg(long, value_name = "SHARE", help_heading = PAPER)]
+    threshold: Option<f64>,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Method {
+    /// Search for the shortest description of the examples
+    Search,
+    /// Rewrite clauses as Hanakawa, Takeda and Nishida do
+    Paper,
+}
+
+pub(crate) fn run(args: Args) -> anyhow::Result<Status> {
+    let method = args.method()?;
+    let output = Output::new(args.output.as_deref())?;
+    let target = args.compare.as_deref().map(grammar_file::load).transpose()?;
+    let spinner = Spinner::new();
+    let (grammar, summary, stop) = match method {
+        Method::Search => search(&args, &spinner)?,
+        Method::Paper => rewrite(&args, &spinner)?,
+    };
+    drop(spinner);
+    output.write(&grammar)?;
+    eprintln!("{summary}");
+    if let Some(target) = target {
+        compare(&grammar, &target, args.up_to).context("cannot compare the grammars")?;
+    }
+    if let StopReason::Interrupted(reason) = stop {
+        eprintln!("stopped early: {reason}");
+        return Ok(Status::Approximate);
+    }
+    Ok(Status::Done)
+}
+
+impl Args {
+    fn method(&self) -> anyhow::Result<Method> {
+        let paper_flags = [
+            ("--brackets", self.brackets),
+            ("--known", self.known.is_some()),
+            ("--cycles", self.cycles.is_some()),
+            ("--threshold", self.threshold.is_some()),
+        ];
+        let method = match (self.method, paper_flags.into_iter().find(|&(_, is_given)| is_given)) {
+            (Some(Method::Search), Some((flag, _))) => bail!("{flag} needs --method paper"),
+            (Some(method), _) => method,
+            (None, Some(_)) => Method::Paper,
+            (None, None) => Method::Search,
+        };
+        ensure!(
+            method == Method::Search || self.generality.is_none(),
+            "--generality needs --method search; the paper's method has --threshold and --cycles"
+        );
+        Ok(method)
+    }
+
+    fn control(&self, spinner: &Spinner, steps: &'static str) -> anyhow::Result<Control> {
+        let mut control = spinner.control(steps, "in size")?;
+        let limit = self.time_limit.map(Duration::try_from_secs_f64).transpose();
+        control.limits.time = limit.context("--time-limit is not a number of seconds")?;
+        Ok(control)
+    }
+}
+
+fn search(args: &Args, spinner: &Spinner) -> anyhow::Result<(Grammar, String, StopReason)> {
+    let generality = args.generality.unwrap_or(Options::default().generality);
+    ensure!(Options::GENERALITY.contains(&generality), "--generality must be from 0.01 to 100");
+    let corpus = args.corpus.read()?;
+    let options =
+        Options { generality, seed: args.seed, control: args.control(spinner, "candidates")? };
+    let found = infer_with(&corpus, &options);
+    let figures = found.statistics;
+    let mut summary = format!(
+        "{} rules from {} distinct examples in {:.1?}: {:.0} bits",
+        found.grammar.rules().len(),
+        figures.examples,
+        figures.elapsed,
+        figures.bits
+    );
+    if figures.is_automaton {
+        summary +=
+            "\nno small grammar was found, so this one is an automaton over classes of tokens";
+    } else if figures.exceptions > 0 {
+        summary +=
+            &format!("\nexamples that fit no rule, and are listed whole: {}", figures.exceptions);
+    }
+    Ok((found.grammar, summary, found.stop))
+}
+
+fn rewrite(args: &Args, spinner: &Spinner) -> anyhow::Result<(Grammar, String, StopReason)> {
+    ensure!(
+        args.threshold.is_none_or(|share| (0.0..=1.0).contains(&share)),
+        "--threshold must be from 0 to 1"
+    );
+    let name = |path: &Path| path.display().to_string();
+    let path = &args.corpus.path;
+    let initial = if args.brackets {
+        let marked = Bracketed::from_text(&files::read_text(path)?, args.corpus.kind());
+        Clauses::bracketed(&marked.with_context(|| name(path))?)
+    } else {
+        Clauses::initial(&args.corpus.read()?)
+    };
+    let mut initial = initial.with_context(|| name(path))?;
+    if let Some(known) = &args.known {
+        initial.join(&grammar_file::load(known)?).with_context(|| name(known))?;
+    }
+    let mut options = args.threshold.map(paper::Options::with_threshold).unwrap_or_default();
+    options.cycles = args.cycles.unwrap_or(options.cycles);
+    options.control = args.control(spinner, "steps")?;
+    let found = paper::generalise_with(initial, &options);
+    let sizes: Vec<String> =
+        found.levels.iter().map(|level| level.iter().count().to_string()).collect();
+    let summary = format!("clauses at each level: {}", sizes.join(", "));
+    if options.cycles == 0 {
+        return Ok((found.last().grammar(), summary, found.stop));
+    }
+    options.control.limits.time =
+        options.control.limits.time.map(|time| time.saturating_sub(found.statistics.elapsed));
+    let ranking = found.last().rank_with(&options.control);
+    let stop = if found.stop == StopReason::Completed { ranking.stop } else { found.stop };
+    Ok((
+        ranking.grammar,
+        format!("{summary}; {} of the last are kept", ranking.clauses.len()),
+        stop,
+    ))
+}
+
+fn compare(inferred: &Grammar, target: &Grammar, longest: usize) -> anyhow::Result<()> {
+    let evaluation = evaluate(inferred, target, longest)?;
+    let show = |share: Option<f64>| share.map_or("-".to_owned(), |share| format!("{share:.3}"));
+    eprintln!("length  target  inferred  precision  recall");
+    for score in evaluation.scores {
+        let (precision, recall) = (show(score.precision()), show(score.recall()));
+        eprintln!(
+            "{:6} {:7} {:9} {precision:>10} {recall:>7}",
+            score.length, score.target, score.inferred
+        );
+    }
+    if let Some(length) = evaluation.stopped_at {
+        eprintln!("from length {length} on, there are too many sentences to list");
+    }
+    Ok(())
+}
