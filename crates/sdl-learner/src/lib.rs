@@ -1,4 +1,8 @@
 //! Learns a grammar by asking questions.
+//!
+//! Start with [`learn`], which needs some valid inputs and an oracle, such as a closure or an
+//! [`oracle::Program`]. To compare algorithms on a known grammar, see [`target`]; to drive a
+//! [`Learner`] against a teacher step by step, see [`Dialogue`].
 
 mod alphabet;
 mod angluin;
@@ -31,3 +35,7 @@ pub use session::{Session, Statistics};
 pub use trace::Event;
 pub use verdict::{Counterexample, Verdict};
 pub use word::Word;
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

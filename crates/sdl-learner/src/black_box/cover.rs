@@ -146,25 +146,24 @@ pub(super) fn digits(atlas: &Atlas, seeds: &[Word], plan: &mut Plan) {
                 if !word[at..read].iter().all(|&letter| is_digit(letter))
                     && entangled.insert((reached.last().copied(), word.get(read).copied()))
                 {
-                    let run = at
-                        - word[..at].iter().rev().take_while(|&&letter| is_digit(letter)).count();
-                    let pairs = (run..read)
-                        .take_while(|&at| word.get(at + 1).is_some_and(|&next| is_digit(next)));
-                    for at in pairs.take(DIGIT_RUN) {
-                        for pair in digits().flat_map(|a| digits().map(move |b| [a, b])) {
-                            let mut varied = letters::replace(&word, at..at + 2, &pair);
-                            plan.check(varied.clone());
-                            varied[at + 2..]
-                                .iter_mut()
-                                .take_while(|letter| is_digit(**letter))
-                                .for_each(|digit| *digit = '0'.into());
-                            plan.check(varied);
-                        }
-                    }
+                    numbers(&word, at, plan);
                 }
             }
             atlas.read(&mut stack, &word[at..=at]);
         }
+    }
+}
+
+/// `word` with small, round and scattered values in place of the digits around `at`.
+fn numbers(word: &[Terminal], at: usize, plan: &mut Plan) {
+    let is_digit = |letter: &&Terminal| Category::of(**letter) == Category::Digit;
+    let end = at + word[at..].iter().take_while(is_digit).count();
+    let width = word[..end].iter().rev().take_while(is_digit).count().min(DIGIT_RUN);
+    for value in (0..10_u32.pow(width as u32))
+        .filter(|value| *value < 100 || value % 100 == 0 || value % 37 == 0)
+    {
+        let digits: Word = format!("{value:0width$}").chars().map(Terminal::from).collect();
+        plan.check(letters::replace(word, end - width..end, &digits));
     }
 }
 
