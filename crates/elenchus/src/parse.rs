@@ -1,6 +1,7 @@
 //! `elenchus parse`: checks inputs against a grammar.
 
 use std::fmt::Write;
+use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
@@ -46,7 +47,7 @@ pub(crate) struct Args {
     tree: bool,
     /// Print up to N trees, one on each line
     #[arg(long, group = "show", value_name = "N")]
-    trees: Option<usize>,
+    trees: Option<NonZeroUsize>,
     /// Print one tree for Graphviz
     #[arg(long, group = "show")]
     dot: bool,
@@ -147,7 +148,7 @@ impl Batch<'_> {
                 _ if args.tree => parser.tree(text)?.to_text(grammar),
                 _ if args.dot => parser.tree(text)?.to_dot(grammar),
                 _ if args.forest => parser.forest(text)?.to_dot(grammar),
-                _ if let Some(most) = args.trees => (parser.forest(text)?.trees().take(most))
+                _ if let Some(most) = args.trees => (parser.forest(text)?.trees().take(most.get()))
                     .map(|tree| tree.map(|tree| tree.to_text(grammar) + "\n"))
                     .collect::<Result<_, _>>()?,
                 Source::Named(name) => parser.check(text).map(|()| format!("{name}: accepted"))?,
