@@ -1,5 +1,7 @@
 //! Tests that visit every part of the hypothesis.
 
+use std::collections::VecDeque;
+
 use cfg_core::Terminal;
 use rustc_hash::FxHashSet;
 
@@ -10,6 +12,8 @@ use crate::letters::{self, Category};
 
 /// How far a run of extreme digits is followed.
 const DIGIT_RUN: usize = 4;
+/// How many starts of keywords are followed, the shortest first.
+const MOST_SPELLINGS: usize = 2000;
 /// The longest seed whose digits are varied.
 const LONGEST_VARIED: usize = 100;
 /// How many letters are deleted after a point, at most.
@@ -94,6 +98,44 @@ pub(super) fn classes(atlas: &Atlas, plan: &mut Plan) {
                     plan.doubt([&home.left, &[letter][..], rest].concat());
                 }
             }
+        }
+    }
+}
+
+/// Every way of spelling a keyword, with each thing that can follow it. Where two keywords are
+/// wrongly taken to end alike, the hypothesis spells mixtures of them.
+pub(super) fn spellings(atlas: &Atlas, plan: &mut Plan) {
+    let is_between_tokens =
+        |home: &&Point| !home.left.last().is_some_and(|&letter| letters::is_alphanumeric(letter));
+    let mut queue: VecDeque<Point> =
+        atlas.homes.iter().filter(is_between_tokens).cloned().collect();
+    let mut room = MOST_SPELLINGS;
+    while room > 0
+        && let Some(point) = queue.pop_front()
+    {
+        let is_spelled = |edge: &&Edge| {
+            edge.class.len() <= 4 && edge.letter.is_some_and(letters::is_alphanumeric)
+        };
+        for letter in
+            atlas.edges[point.top()].iter().filter(is_spelled).flat_map(|edge| edge.class.iter())
+        {
+            let Some(stack) =
+                atlas.after(&point.stack, &[letter]).filter(|stack| !stack.is_empty())
+            else {
+                continue;
+            };
+            let next = Point { left: [&point.left[..], &[letter]].concat(), stack };
+            if next.stack == point.stack
+                || !letters::is_alphabetic(letter) && is_between_tokens(&&point)
+            {
+                continue;
+            }
+            let endings = atlas
+                .endings(&next)
+                .filter(|end| !end.first().is_some_and(|&l| letters::is_alphanumeric(l)));
+            endings.for_each(|ending| plan.doubt([&next.left[..], &ending].concat()));
+            room = room.saturating_sub(1);
+            queue.push_back(next);
         }
     }
 }

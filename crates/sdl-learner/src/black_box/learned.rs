@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use cfg_core::run::{Interrupt, StopReason};
-use cfg_core::{Grammar, SimpleGrammar};
+use cfg_core::{Grammar, RangeSet, SimpleGrammar};
 
 use super::pump::FiniteLimit;
 use crate::{Counterexample, Statistics, Verdict};
@@ -33,6 +33,8 @@ pub struct Learned {
     pub limits: Vec<FiniteLimit>,
     /// Whether the oracle wants names to differ or to match, which no grammar can say.
     pub constrains_names: bool,
+    /// Letters of no seed that the grammar leaves out, because their use is too irregular to learn.
+    pub left_out: RangeSet,
     /// Whether nearly all random text is accepted, which suggests that the oracle checks nothing.
     pub accepts_nearly_everything: bool,
 }
@@ -67,6 +69,12 @@ impl Learned {
         }
         for limit in &self.limits {
             add(format_args!("\nthe grammar lacks a limit: {limit}"));
+        }
+        if !self.left_out.is_empty() {
+            let letters = self.simple.terminals().join(&self.left_out.iter().collect::<Vec<_>>());
+            add(format_args!(
+                "\nthe grammar leaves out {letters:?}, whose use is too irregular to learn"
+            ));
         }
         if self.constrains_names {
             add(format_args!(

@@ -136,6 +136,7 @@ pub fn learn_with(
             .filter(|_| run.is_diverging || stop != StopReason::Completed),
         limits: run.tester.limits,
         constrains_names,
+        left_out: run.left_out,
         accepts_nearly_everything: random::accepts_noise(&atlas, &mut run.tester.rng),
     })
 }

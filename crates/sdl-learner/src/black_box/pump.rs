@@ -16,6 +16,11 @@ const LEARNED_LOOP: usize = 16;
 /// The same for nesting, where each level costs a copy of the whole grammar.
 const LEARNED_NESTING: usize = 3;
 
+/// One limit shows in many forms, as when an object counts as two levels. So once there is one, a
+/// shortened word that is still this long or this deep is put down to it.
+const SUSPECT_LENGTH: usize = 64;
+const SUSPECT_DEPTH: usize = 16;
+
 /// A bound that the oracle enforces and the grammar does not.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -159,6 +164,10 @@ pub(super) fn may_exceed(limits: &[FiniteLimit], atlas: &Atlas, word: &[Terminal
     });
     let depth = depths.max().unwrap_or(0);
     limits.iter().any(|limit| {
-        if limit.closing.is_empty() { word.len() > limit.most } else { depth >= limit.most }
+        if limit.closing.is_empty() {
+            word.len() > limit.most.min(SUSPECT_LENGTH)
+        } else {
+            depth >= limit.most.min(SUSPECT_DEPTH)
+        }
     })
 }

@@ -1,12 +1,13 @@
 //! The order of work in a black-box run, and each part's share of the budget.
 
-use cfg_core::SimpleGrammar;
 use cfg_core::run::Interrupt;
+use cfg_core::{RangeSet, SimpleGrammar, Terminal};
 
 use super::atlas::Atlas;
 use super::random::{self, PRECISION_SAMPLES};
 use super::tester::{Probe, SeedTester};
 use crate::alphabet::Alphabet;
+use crate::letters;
 use crate::{Counterexample, Error, Event, Learner, PracticalLearner, Session, Verdict};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,8 +31,8 @@ const PASS: [Step; 12] = [
     Widen,
     Test(Probe::Classes),
     Test(Probe::Edits),
-    Test(Probe::Replay),
     Test(Probe::Pumps),
+    Test(Probe::Replay),
 ];
 
 const RANDOM: [Step; 2] = [Test(Probe::Samples), Test(Probe::Mutants)];
@@ -57,6 +58,12 @@ const MEASURING_SHARE: u64 = 2;
 const PATIENCE: u64 = 20_000;
 const TIDYING_PASSES: usize = 3;
 
+/// A hypothesis explodes at this many nonterminals, and this many times its first size.
+const EXPLOSION: (usize, usize) = (100, 3);
+/// A letter is to blame if this percentage of the nonterminals rely on it.
+const BLAME: usize = 12;
+const MOST_LEFT_OUT: u64 = 6;
+
 /// How many of the latest checkpoints are kept.
 const CHECKPOINTS: usize = 12;
 
@@ -69,6 +76,9 @@ pub(super) struct Run<'r, 's> {
     pub(super) last_counterexample: Option<Counterexample>,
     pub(super) precision: Option<f64>,
     pub(super) is_diverging: bool,
+    pub(super) left_out: RangeSet,
+    /// The size of the hypothesis when little but the seeds had shaped it.
+    seeded_size: Option<usize>,
 }
 
 impl<'r, 's> Run<'r, 's> {
@@ -87,6 +97,8 @@ impl<'r, 's> Run<'r, 's> {
             last_counterexample: None,
             precision: None,
             is_diverging: false,
+            left_out: RangeSet::new(),
+            seeded_size: None,
         }
     }
 
@@ -157,10 +169,41 @@ impl<'r, 's> Run<'r, 's> {
             })?;
             if changed || !is_done {
                 is_unsettled = true;
+                if is_thorough && self.drop_wild_letter() {
+                    return Ok(true);
+                }
                 self.repair(is_thorough)?;
             }
         }
         Ok(is_unsettled)
+    }
+
+    /// Starts afresh without a letter that no seed has, if the hypothesis is exploding around it.
+    ///
+    /// One such letter can make a simple language far from simple: a parser that takes a record
+    /// separator at any depth has to be learned at every depth.
+    fn drop_wild_letter(&mut self) -> bool {
+        let size = self.learner.size();
+        let seeded_size = *self.seeded_size.get_or_insert(size);
+        if size < EXPLOSION.0.max(EXPLOSION.1 * seeded_size) || self.left_out.len() >= MOST_LEFT_OUT
+        {
+            return false;
+        }
+        let seen: RangeSet = self.tester.seeds.iter().flatten().copied().collect();
+        let is_wild =
+            |letter: Terminal| !seen.contains(letter) && !letters::is_alphanumeric(letter);
+        let suspects = self.learner.reliance().into_iter().filter(|&(letter, _)| is_wild(letter));
+        let culprit = suspects
+            .filter(|&(_, count)| 100 * count >= BLAME * size)
+            .max_by_key(|&(_, count)| count);
+        let Some((letter, _)) = culprit else { return false };
+
+        let dropped = RangeSet::single(letter);
+        self.left_out = self.left_out.union(&dropped);
+        self.session.alphabet = self.session.alphabet.as_ref().map(|all| all.difference(&dropped));
+        self.learner = PracticalLearner::new(self.learner.simple_grammar().terminals().clone());
+        self.checkpoints.clear();
+        true
     }
 
     /// Gets the seeds right, and if thorough the hypothesis's shortest words, and keeps the result.

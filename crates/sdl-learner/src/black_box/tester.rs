@@ -117,8 +117,9 @@ impl SeedTester {
         match probe {
             Probe::Seeds => self.seeds.iter().for_each(|seed| plan.hope(seed.clone())),
             Probe::Replay => {
-                let wrong =
-                    session.answers().filter(|&(word, answer)| hypothesis.accepts(word) != answer);
+                let wrong = session.answers().filter(|&(word, answer)| {
+                    hypothesis.accepts(word) != answer && session.known(word) == Some(answer)
+                });
                 let mut wrong: Vec<(&[Terminal], bool)> = wrong.collect();
                 wrong.sort_by_key(|(word, _)| word.len());
                 // Looking for an excuse leaves more such rejections behind, so it would never end.
@@ -153,7 +154,10 @@ impl SeedTester {
             Probe::Echoes => analogy::echoes(&atlas, &self.seeds, plan),
             Probe::Sequels => analogy::sequels(&atlas, plan),
             Probe::Neighbours => cover::neighbours(&atlas, plan),
-            Probe::Classes => cover::classes(&atlas, plan),
+            Probe::Classes => {
+                cover::classes(&atlas, plan);
+                cover::spellings(&atlas, plan);
+            }
             Probe::Keywords => analogy::keywords(&atlas, &self.seeds, plan),
             Probe::Edits => {
                 cover::edits(&atlas, &self.letters, plan);

@@ -9,7 +9,9 @@ mod tree;
 mod widen;
 mod witness;
 
-use cfg_core::SimpleGrammar;
+use std::collections::BTreeMap;
+
+use cfg_core::{RangeSet, SimpleGrammar, Terminal};
 
 pub use state::PracticalLearner;
 
@@ -20,6 +22,28 @@ impl PracticalLearner {
     /// The hypothesis, as the simple grammar that it is.
     pub fn simple_grammar(&self) -> SimpleGrammar {
         self.rules.to_simple()
+    }
+
+    /// For each letter, how many nonterminals of the hypothesis have it in a context or witness.
+    pub(crate) fn reliance(&self) -> BTreeMap<Terminal, usize> {
+        let mut counts = BTreeMap::new();
+        for owner in self.rules.live().into_iter().map(|head| &self.rules.nonterminals[head]) {
+            let words = owner
+                .rules
+                .iter()
+                .map(|rule| &rule.witness)
+                .chain([&owner.context.left, &owner.context.right]);
+            for letter in words
+                .flatten()
+                .copied()
+                .filter(|&letter| letter != END)
+                .collect::<RangeSet>()
+                .iter()
+            {
+                *counts.entry(letter).or_default() += 1;
+            }
+        }
+        counts
     }
 
     /// How many nonterminals the hypothesis has.

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use cfg_core::equivalence::{Comparison, compare};
 use cfg_core::run::{CancelToken, Control, Interrupt, StopReason};
 use cfg_core::{Grammar, Sampler};
 use sdl_learner::{Options, learn, learn_with};
@@ -142,4 +143,23 @@ fn an_oracle_that_checks_nothing_gets_a_warning() {
     let lax = learn(["a"], |_: &str| true).unwrap();
     assert!(lax.accepts_nearly_everything && lax.summary().contains("warning"));
     assert!(!learn(["a"], |text: &str| text.len() < 3).unwrap().accepts_nearly_everything);
+}
+
+#[test]
+fn a_letter_that_derails_learning_is_left_out() {
+    // A record separator abandons a document at any depth.
+    let is_record = |text: &str| match text.split_once('\u{1E}') {
+        Some((begun, _)) => serde_json::from_str::<serde::de::IgnoredAny>(begun)
+            .map_or_else(|e| e.is_eof(), |_| true),
+        None => is_json(text),
+    };
+    let learned = learn(JSON_SEEDS, is_record).unwrap();
+    assert_eq!(learned.left_out, cfg_core::RangeSet::from('\u{1E}'));
+    assert!(learned.is_approximate() && learned.summary().contains("leaves out"));
+    let json: Grammar = include_str!("languages/json.ebnf").parse().unwrap();
+    assert!(
+        matches!(compare(&learned.grammar, &json), Ok(Comparison::Equivalent)),
+        "{}",
+        learned.grammar
+    );
 }
