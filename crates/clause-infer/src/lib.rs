@@ -2,7 +2,8 @@
 //!
 //! [`infer`] searches for the grammar that describes a [`Corpus`] most briefly. [`paper`] is the
 //! method of Hanakawa, Takeda and Nishida, step by step. [`evaluate`] compares a result with a
-//! target, by length.
+//! target, by length. [`concepts()`] builds a [`graph`] of concepts from real text, and [`ask()`]
+//! answers questions from one.
 
 pub mod ask;
 pub mod concepts;

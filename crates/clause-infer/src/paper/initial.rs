@@ -177,11 +177,9 @@ impl Clauses {
                     self.declare_text(&tokens[start..end])
                 };
                 parts[start][end] = Some(head);
-                for middle in start + 1..end {
-                    if let (Some(left), Some(right)) = (parts[start][middle], parts[middle][end]) {
-                        added += usize::from(self.add(head, &[left, right]));
-                    }
-                }
+                let splits =
+                    (start + 1..end).filter_map(|at| Some([parts[start][at]?, parts[at][end]?]));
+                added += splits.filter(|body| self.add(head, body)).count();
             }
         }
         added

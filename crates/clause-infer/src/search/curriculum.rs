@@ -8,6 +8,7 @@ use std::cmp::Reverse;
 use super::beam::Searcher;
 use super::draft::{Draft, Example};
 use super::lexicon::Lexicon;
+use super::narrow::narrowings;
 use super::noise::trusted;
 use super::prior::Prior;
 use super::score::Scorer;
@@ -98,6 +99,8 @@ impl<'a> Course<'a> {
                 self.search(Vec::new());
                 self.repair(&all);
             }
+        } else if let Some(draft) = self.without_unseen_recursion() {
+            self.draft = draft;
         }
         (1..=MAX_SIZE).contains(&self.draft.size()).then_some(self.draft)
     }
@@ -115,6 +118,24 @@ impl<'a> Course<'a> {
             }
         }
         self.draft = best.draft;
+    }
+
+    /// The draft with a start symbol that no rule mentions, if that takes no further rule.
+    ///
+    /// Sentences of lengths that no example has cost almost nothing, so the search would as soon
+    /// let the start double as a class of words.
+    fn without_unseen_recursion(&mut self) -> Option<Draft> {
+        let mentions_start =
+            |draft: &Draft| draft.rules.iter().any(|rule| rule.body.contains(&draft.start));
+        if !mentions_start(&self.draft) || self.searcher.is_spent() {
+            return None;
+        }
+        let scorer = Scorer::new(&self.studied, &self.prior, self.generality);
+        narrowings(&self.draft, &self.studied, &mut self.searcher.chart)
+            .iter()
+            .filter_map(|narrow| narrow.apply(&self.draft))
+            .filter(|draft| draft.size() <= self.draft.size() && !mentions_start(draft))
+            .find_map(|draft| Some(self.searcher.price(&scorer, draft)?.draft))
     }
 
     fn must_stop(&mut self) -> bool {

@@ -46,6 +46,15 @@ fn the_papers_seven_sentences_are_enough() {
 }
 
 #[test]
+fn a_class_of_words_is_not_taken_for_a_sentence() {
+    let nouns = ["cat", "dog", "bird", "man"];
+    let verbs = ["sees", "likes", "chases"];
+    let line = |i: usize| format!("the {} {} a {} .", nouns[i % 4], verbs[i % 3], nouns[i / 5]);
+    let grammar = infer(&Corpus::new((0..20).map(line), WORDS).unwrap()).grammar;
+    assert_eq!(sentences(&grammar, 12).len(), 4 * 3 * 4, "{grammar}");
+}
+
+#[test]
 fn json_and_c_come_out_exactly() {
     for name in ["json", "c"] {
         let planted = Planted::named(name).unwrap();
