@@ -6,6 +6,7 @@ use clause_infer::ask::{Answer, AskError, Reply, ask};
 use clause_infer::graph::{ConceptGraph, ConceptId, Link, printable};
 use serde_json::json;
 
+use crate::messages::note;
 use crate::status::Status;
 use crate::{concepts, files};
 
@@ -47,7 +48,7 @@ pub(crate) fn run(args: Args) -> anyhow::Result<Status> {
         Ok(reply) => reply,
         Err(error @ AskError::Limit(_)) => return Err(error.into()),
         Err(reason) => {
-            eprintln!("no answer: {reason}");
+            note!("no answer: {reason}");
             return Ok(Status::No);
         }
     };
@@ -61,10 +62,10 @@ pub(crate) fn run(args: Args) -> anyhow::Result<Status> {
         shown.map(|answer| show(&graph, &reply, answer)).collect::<String>(),
     )?;
     if reply.answers.len() > args.max_answers {
-        eprintln!("{} more answers; see --max-answers", reply.answers.len() - args.max_answers);
+        note!("{} more answers; see --max-answers", reply.answers.len() - args.max_answers);
     }
     if !reply.is_exact {
-        eprintln!("the question mentions more than six concepts, so a smaller answer may exist");
+        note!("the question mentions more than six concepts, so a smaller answer may exist");
         return Ok(Status::Approximate);
     }
     Ok(Status::Done)

@@ -8,6 +8,7 @@ use clause_infer::concepts::{Options, concepts_with};
 use clause_infer::graph::ConceptGraph;
 
 use crate::corpus_file::CorpusArgs;
+use crate::messages::note;
 use crate::progress::Spinner;
 use crate::status::Status;
 use crate::{files, grammar_file};
@@ -87,7 +88,7 @@ pub(crate) fn run(args: Args) -> anyhow::Result<Status> {
     if let Some(grammar_output) = grammar_output {
         grammar_output.write(&found.grammar())?;
     }
-    eprintln!(
+    note!(
         "{} concepts, {} IS-A links and {} associations from {} distinct sentences in {:.1?}",
         found.graph.concepts().len(),
         found.graph.is_a().count(),
@@ -96,7 +97,7 @@ pub(crate) fn run(args: Args) -> anyhow::Result<Status> {
         found.statistics.elapsed,
     );
     if let StopReason::Interrupted(why) = found.stop {
-        eprintln!("stopped early: {why}");
+        note!("stopped early: {why}");
         return Ok(Status::Approximate);
     }
     Ok(Status::Done)

@@ -7,6 +7,7 @@ use cfg_core::equivalence::{Comparison, MAX_LENGTH, Options, Side, Witness, comp
 use cfg_core::run::StopReason;
 use clap::builder::RangedU64ValueParser;
 
+use crate::messages::note;
 use crate::progress::Spinner;
 use crate::status::Status;
 use crate::{files, grammar_file};
@@ -59,9 +60,9 @@ pub(crate) fn run(args: Args) -> anyhow::Result<Status> {
         Comparison::Equivalent => ("equivalent\n".to_owned(), Status::Done),
         Comparison::Different(witness) => (describe(&witness, &args), Status::No),
         Comparison::Undecided { agree_below, stop } => {
-            eprintln!("a grammar could not be made simple, so words were compared by length");
+            note!("a grammar could not be made simple, so words were compared by length");
             if let StopReason::Interrupted(interrupt) = stop {
-                eprintln!("stopped early: {interrupt}");
+                note!("stopped early: {interrupt}");
             }
             let answer =
                 format!("undecided: no word shorter than {agree_below} tells them apart\n");

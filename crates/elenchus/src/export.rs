@@ -6,6 +6,7 @@ use cfg_core::Format;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use crate::grammar_file::{self, Output};
+use crate::messages::note;
 use crate::status::Status;
 
 const EXAMPLES: &str = "\
@@ -62,7 +63,7 @@ pub(crate) fn run(args: Args) -> anyhow::Result<Status> {
     };
     output.convert(&grammar)?;
     if grammar.is_empty() {
-        eprintln!("warning: the language is empty");
+        note!("warning: the language is empty");
     }
     Ok(Status::Done)
 }

@@ -55,12 +55,24 @@ pub(crate) fn check_writable(path: &Path) -> anyhow::Result<()> {
 }
 
 /// Writes a result to `path`, whole or not at all, or to standard output without a path.
+///
+/// A closed pipe is no error, so that the exit status still gives the answer.
 pub(crate) fn write_result(path: Option<&Path>, content: impl AsRef<[u8]>) -> anyhow::Result<()> {
     match path {
         Some(path) => replace(path, content.as_ref())
             .with_context(|| format!("cannot write {}", path.display())),
-        None => Ok(io::stdout().write_all(content.as_ref())?),
+        None => match write_part(content) {
+            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+            written => written.context("cannot write to standard output"),
+        },
     }
+}
+
+/// Writes part of a stream to standard output. A closed pipe is an error, which ends the work.
+pub(crate) fn write_part(content: impl AsRef<[u8]>) -> io::Result<()> {
+    let mut out = io::stdout().lock();
+    out.write_all(content.as_ref())?;
+    out.flush()
 }
 
 fn replace(path: &Path, content: &[u8]) -> io::Result<()> {

@@ -12,6 +12,7 @@ use clause_infer::{Options, evaluate, infer_with};
 use crate::corpus_file::CorpusArgs;
 use crate::files;
 use crate::grammar_file::{self, Output};
+use crate::messages::note;
 use crate::progress::Spinner;
 use crate::status::Status;
 
@@ -43,8 +44,8 @@ pub(crate) struct Args {
     #[arg(long, default_value_t = 0)]
     seed: u64,
     /// Stop after this long, and write the best grammar so far
-    #[arg(long, value_name = "SECONDS")]
-    time_limit: Option<f64>,
+    #[arg(long, value_name = "SECONDS", value_parser = crate::seconds::parse)]
+    max_time: Option<Duration>,
     /// Print precision and recall by length against this grammar
     #[arg(long, value_name = "GRAMMAR")]
     compare: Option<PathBuf>,
@@ -84,12 +85,12 @@ pub(crate) fn run(args: Args) -> anyhow::Result<Status> {
     };
     drop(spinner);
     output.write(&grammar)?;
-    eprintln!("{summary}");
+    note!("{summary}");
     if let Some(target) = target {
         compare(&grammar, &target, args.up_to).context("cannot compare the grammars")?;
     }
     if let StopReason::Interrupted(reason) = stop {
-        eprintln!("stopped early: {reason}");
+        note!("stopped early: {reason}");
         return Ok(Status::Approximate);
     }
     Ok(Status::Done)
@@ -118,8 +119,7 @@ impl Args {
 
     fn control(&self, spinner: &Spinner, steps: &'static str) -> anyhow::Result<Control> {
         let mut control = spinner.control(steps, "in size")?;
-        let limit = self.time_limit.map(Duration::try_from_secs_f64).transpose();
-        control.limits.time = limit.context("--time-limit is not a number of seconds")?;
+        control.limits.time = self.max_time;
         Ok(control)
     }
 }
@@ -190,16 +190,18 @@ fn rewrite(args: &Args, spinner: &Spinner) -> anyhow::Result<(Grammar, String, S
 fn compare(inferred: &Grammar, target: &Grammar, longest: usize) -> anyhow::Result<()> {
     let evaluation = evaluate(inferred, target, longest)?;
     let show = |share: Option<f64>| share.map_or("-".to_owned(), |share| format!("{share:.3}"));
-    eprintln!("length  target  inferred  precision  recall");
+    note!("length  target  inferred  precision  recall");
     for score in evaluation.scores {
         let (precision, recall) = (show(score.precision()), show(score.recall()));
-        eprintln!(
+        note!(
             "{:6} {:7} {:9} {precision:>10} {recall:>7}",
-            score.length, score.target, score.inferred
+            score.length,
+            score.target,
+            score.inferred
         );
     }
     if let Some(length) = evaluation.stopped_at {
-        eprintln!("from length {length} on, there are too many sentences to list");
+        note!("from length {length} on, there are too many sentences to list");
     }
     Ok(())
 }

@@ -1,8 +1,7 @@
 //! The `elenchus` command: arguments, progress and printing over the libraries.
 
-#![allow(clippy::print_stderr, reason = "summaries and errors go to standard error")]
-
 mod ask;
+mod completions;
 mod concepts;
 mod corpus_file;
 mod equiv;
@@ -11,23 +10,36 @@ mod files;
 mod grammar_file;
 mod infer;
 mod learn;
+mod messages;
 mod parse;
 mod program_args;
 mod progress;
 mod prove;
 mod sample;
+mod seconds;
 mod status;
 
 use std::io;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
+use crate::messages::note;
 use crate::status::Status;
+
+const EXAMPLES: &str = "\
+Examples:
+  elenchus learn --seeds samples/ --oracle 'json_verify -q' -o json.ebnf
+  elenchus sample json.ebnf -n 100
+  elenchus infer sums.txt --tokens chars -o sums.ebnf
+  elenchus prove --premise 'Ann or Bob has a poodle. Ann has no dog.' --hypothesis 'Bob has a dog.'
+
+`elenchus COMMAND --help` has more. The exit status is 0 when done, 1 if the answer is no, 2 on an
+error, and 3 if the result is approximate or the run stopped early.";
 
 /// Learns grammars from programs and examples, and proves entailments between sentences.
 #[derive(Parser)]
-#[command(version)]
+#[command(version, after_help = EXAMPLES)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -44,6 +56,7 @@ enum Command {
     Prove(prove::Args),
     Concepts(concepts::Args),
     Ask(ask::Args),
+    Completions(completions::Args),
 }
 
 fn run(cli: Cli) -> anyhow::Result<Status> {
@@ -57,16 +70,17 @@ fn run(cli: Cli) -> anyhow::Result<Status> {
         Command::Prove(args) => prove::run(args),
         Command::Concepts(args) => concepts::run(args),
         Command::Ask(args) => ask::run(args),
+        Command::Completions(args) => completions::run(args, Cli::command()),
     }
 }
 
 fn main() -> ExitCode {
     match run(Cli::parse()) {
         Ok(status) => status.into(),
-        // The reader has all that it wants, as with `| head`.
+        // The reader of a stream has all that it wants, as with `| head`.
         Err(error) if is_closed_pipe(&error) => Status::Done.into(),
         Err(error) => {
-            eprintln!("error: {error:#}");
+            note!("error: {error:#}");
             Status::Error.into()
         }
     }

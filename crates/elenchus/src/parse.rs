@@ -8,6 +8,7 @@ use anyhow::Context;
 use cfg_core::parse::{ParseError, ParseLimits, Rejection};
 use cfg_core::{Parser, TerminalKind};
 
+use crate::messages::note;
 use crate::status::Status;
 use crate::{files, grammar_file};
 
@@ -68,7 +69,7 @@ pub(crate) struct Args {
 pub(crate) fn run(args: Args) -> anyhow::Result<Status> {
     let grammar = grammar_file::load(&args.grammar)?;
     if grammar.is_empty() {
-        eprintln!("warning: the language is empty");
+        note!("warning: the language is empty");
     }
     let memory = args.max_memory.saturating_mul(1 << 20);
     let limits = ParseLimits { memory, steps: args.max_steps, ..ParseLimits::default() };
@@ -133,7 +134,7 @@ impl Batch<'_> {
 
     /// A row is kept for the input, so that those after it still line up.
     fn fail(&mut self, error: &anyhow::Error) {
-        eprintln!("error: {error:#}");
+        note!("error: {error:#}");
         self.failed += 1;
         self.output.extend((self.args.count || self.args.lines.is_some()).then_some("?\n"));
     }
@@ -170,14 +171,10 @@ impl Batch<'_> {
             Source::Named(name) => {
                 let (line, column) = rejection.line_and_column(text);
                 let note = self.cure(text).map(|cure| format!("; it is accepted {cure}"));
-                eprintln!(
-                    "{name}:{line}:{column}: {}{}",
-                    rejection.reason(),
-                    note.unwrap_or_default()
-                );
+                note!("{name}:{line}:{column}: {}{}", rejection.reason(), note.unwrap_or_default());
             }
             Source::Line(path, line) if self.args.explain => {
-                eprintln!("{}:{line}: {rejection}", path.display());
+                note!("{}:{line}: {rejection}", path.display());
             }
             Source::Line(..) => {}
         }

@@ -9,6 +9,9 @@ use cfg_core::run::CancelToken;
 use sdl_learner::OracleError;
 use sdl_learner::oracle::{OnTimeout, Program, QueryCache};
 
+use crate::messages::note;
+use crate::seconds;
+
 #[derive(clap::Args)]
 #[command(next_help_heading = "Asking a program (it must only parse its input, never execute it)")]
 #[command(group = clap::ArgGroup::new("program").args(["oracle", "oracle_lines"]))]
@@ -25,7 +28,7 @@ pub(crate) struct ProgramArgs {
     #[arg(value_parser = clap::value_parser!(u16).range(1..=256))]
     jobs: u16,
     /// The time for one query; it is tried twice [default: 10]
-    #[arg(long, value_name = "SECONDS", value_parser = seconds, requires = "program")]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds::parse, requires = "program")]
     timeout: Option<Duration>,
     /// Count an input that times out as rejected, instead of stopping
     #[arg(long, requires = "program")]
@@ -96,7 +99,7 @@ pub(crate) fn report_incidents(program: &Program) {
         let saved: Vec<&Path> =
             program.crashes().filter_map(|crash| crash.path.as_deref()).collect();
         let folder = saved.first().and_then(|path| path.parent()).unwrap_or(Path::new("."));
-        eprintln!(
+        note!(
             "inputs that crashed the oracle: {all}, of which {rejected} did so twice and count as \
              rejected; {} saved in {}\n  the shortest (signal {}): \"{}\"",
             saved.len(),
@@ -107,13 +110,6 @@ pub(crate) fn report_incidents(program: &Program) {
     }
     if let Some(shortest) = program.timeouts().min_by_key(|&input| (input.len(), input)) {
         let count = program.timeouts().len();
-        eprintln!(
-            "inputs that timed out and count as rejected: {count}\n  the shortest: {shortest:?}"
-        );
+        note!("inputs that timed out and count as rejected: {count}\n  the shortest: {shortest:?}");
     }
-}
-
-pub(crate) fn seconds(text: &str) -> Result<Duration, &'static str> {
-    let duration = text.parse().ok().and_then(|number| Duration::try_from_secs_f64(number).ok());
-    duration.filter(|duration| !duration.is_zero()).ok_or("expected a positive number of seconds")
 }

@@ -10,6 +10,7 @@ use cfg_core::run::StopReason;
 use cfg_core::{Grammar, Sampler, Terminal, Terminals};
 use sdl_learner::Membership;
 
+use crate::messages::note;
 use crate::program_args::{ProgramArgs, report_incidents};
 use crate::progress::Spinner;
 use crate::status::Status;
@@ -73,7 +74,7 @@ pub(crate) fn run(args: Args) -> anyhow::Result<Status> {
     write(args.output.as_deref(), grammar.terminals(), sentences)?;
     if written < needed {
         let cause = if args.count == Some(written) { "cover every rule" } else { "were asked for" };
-        eprintln!("stopped after {written} sentences; {needed} {cause}");
+        note!("stopped after {written} sentences; {needed} {cause}");
         return Ok(Status::Approximate);
     }
     Ok(if is_cut_short { Status::Approximate } else { Status::Done })
@@ -93,7 +94,7 @@ fn keep_accepted(
     drop(spinner);
     report_incidents(&program);
     let sifted = sifted.map_err(|error| args.program.advise(error))?;
-    eprintln!("the oracle accepted {} of {} sentences", sifted.accepted.len(), sifted.tried);
+    note!("the oracle accepted {} of {} sentences", sifted.accepted.len(), sifted.tried);
     Ok((Box::new(sifted.accepted.into_iter()), sifted.stop != StopReason::Completed))
 }
 

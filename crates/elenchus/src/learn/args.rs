@@ -30,7 +30,7 @@ pub(crate) struct Args {
     #[arg(long, value_name = "N")]
     max_queries: Option<u64>,
     /// Stop after this long, and write the best grammar so far
-    #[arg(long, value_name = "SECONDS", value_parser = crate::program_args::seconds)]
+    #[arg(long, value_name = "SECONDS", value_parser = crate::seconds::parse)]
     max_time: Option<std::time::Duration>,
     /// Learn over only these characters and the seeds' [default: all]
     #[arg(long, value_name = "CHARS", allow_hyphen_values = true, conflicts_with = "target")]

@@ -8,6 +8,7 @@ use sdl_learner::{Error, Membership, Options};
 use super::args::Args;
 use super::seeds;
 use crate::grammar_file::Output;
+use crate::messages::note;
 use crate::program_args::report_incidents;
 use crate::progress::Spinner;
 use crate::status::Status;
@@ -16,7 +17,7 @@ pub(super) fn run(args: &Args, output: &Output) -> anyhow::Result<Status> {
     let seeds = seeds::read(&args.seeds)?;
     let binary = seeds.iter().find(|seed| !seed.is_text());
     if let (Some(seed), false) = (binary, args.bytes) {
-        eprintln!("{} is not UTF-8, so the grammar will be over bytes", seed.place);
+        note!("{} is not UTF-8, so the grammar will be over bytes", seed.place);
     }
     let kind =
         if args.bytes || binary.is_some() { TerminalKind::Bytes } else { TerminalKind::Chars };
@@ -45,9 +46,9 @@ pub(super) fn run(args: &Args, output: &Output) -> anyhow::Result<Status> {
         Error::SeedTooLong { index, .. } => anyhow!("{}: {error}", seeds[index].place),
         error => error.into(),
     })?;
-    eprintln!("{}", learned.summary());
+    note!("{}", learned.summary());
     if args.program.cache().is_some() {
-        eprintln!(
+        note!(
             "the program was asked {} queries, and the cache answered the rest",
             program.queries()
         );

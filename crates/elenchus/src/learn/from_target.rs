@@ -13,6 +13,7 @@ use sdl_learner::teacher::Choice;
 
 use super::args::{self, Args};
 use crate::grammar_file::{self, Output};
+use crate::messages::note;
 use crate::progress::Spinner;
 use crate::status::Status;
 
@@ -25,7 +26,7 @@ pub(super) fn run(target: &Path, args: &Args, output: &Output) -> anyhow::Result
         None => target::learn_with(&grammar, &options)?,
     };
     drop(spinner);
-    eprintln!("{}", conclusion.summary());
+    note!("{}", conclusion.summary());
     output.write(&conclusion.grammar)?;
     Ok(if conclusion.stop == StopReason::Completed { Status::Done } else { Status::Approximate })
 }

@@ -12,6 +12,7 @@ use serde_json::json;
 use super::format::Format;
 use super::model::System;
 use crate::files;
+use crate::messages::note;
 use crate::progress::Spinner;
 use crate::status::Status;
 
@@ -52,7 +53,7 @@ impl Prover {
                 summary.record(outcome);
             }
             if output.is_none() {
-                spinner.suspend(|| files::write_result(None, std::mem::take(&mut text)))?;
+                spinner.suspend(|| files::write_part(std::mem::take(&mut text)))?;
             }
             // After Ctrl-C the loop goes on, so that every row has its line: undecided.
             let _ = meter.spend(block.len() as u64);
@@ -154,11 +155,11 @@ impl Summary {
 
     fn print(&self, rows: usize, has_model: bool) {
         for error in &self.errors {
-            eprintln!("error: {error}");
+            note!("error: {error}");
         }
         let Self { proofs, pairs, cut_short, .. } = self;
         let errors = self.errors.len();
-        eprintln!(
+        note!(
             "problems: {rows}, proved: {proofs}, cut short: {cut_short}, errors: {errors}, model pairs: {pairs}"
         );
         if self.prover.problems == 0 {
@@ -167,7 +168,7 @@ impl Summary {
         let percent = |share: Option<f64>| {
             share.map_or("-".to_owned(), |share| format!("{:.1}%", 100.0 * share))
         };
-        eprintln!(
+        note!(
             "{:<16}{:>10}{:>11}",
             format!("{} labelled", self.prover.problems),
             "accuracy",
@@ -177,11 +178,7 @@ impl Summary {
             .into_iter()
             .chain(has_model.then_some(("bare model", self.bare)))
         {
-            eprintln!(
-                "{name:<16}{:>10}{:>11}",
-                percent(score.accuracy()),
-                percent(score.precision())
-            );
+            note!("{name:<16}{:>10}{:>11}", percent(score.accuracy()), percent(score.precision()));
         }
     }
 }

@@ -27,7 +27,7 @@ impl ModelArgs {
         let hub = Hub::from_env();
         let folder = hub.fetch(&self.model, |download| {
             let bar = bar.get_or_insert_with(|| {
-                eprintln!("downloading {} into {}", self.model, hub.cache.display());
+                crate::messages::note!("downloading {} into {}", self.model, hub.cache.display());
                 ProgressBar::no_length()
                     .with_style(style.clone())
                     .with_finish(ProgressFinish::AndClear)

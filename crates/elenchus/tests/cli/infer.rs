@@ -77,7 +77,7 @@ fn bad_input_is_named_and_nothing_is_written() {
 fn a_run_out_of_time_writes_what_it_has() {
     let folder = Folder::new();
     folder.write("corpus.txt", SEVEN).write("input", "(a+a)+(a+a)");
-    assert_eq!(infer(&folder, "--tokens chars --time-limit 0 -o g.ebnf").status, 3);
+    assert_eq!(infer(&folder, "--tokens chars --max-time 1e-9 -o g.ebnf").status, 3);
     assert_eq!(folder.run(&["parse", "g.ebnf", "input"]).status, 0);
 }
 

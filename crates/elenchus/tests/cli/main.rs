@@ -1,7 +1,8 @@
-//! The command as its users run it. Each subcommand has a module.
+//! The command as its users run it. Each subcommand has a module; `conventions` has what they share.
 
 mod ask;
 mod concepts;
+mod conventions;
 mod equiv;
 mod export;
 mod infer;
@@ -44,10 +45,21 @@ impl Folder {
         std::fs::read_to_string(self.path(name)).unwrap()
     }
 
-    fn run(&self, args: &[&str]) -> Outcome {
+    fn command(&self, args: &[&str]) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_elenchus"));
-        let output = command.args(args).current_dir(&self.0).stdin(Stdio::null()).output().unwrap();
-        Outcome {
+        command.args(args).current_dir(&self.0).stdin(Stdio::null());
+        command
+    }
+
+    fn run(&self, args: &[&str]) -> Outcome {
+        Outcome::of(&mut self.command(args))
+    }
+}
+
+impl Outcome {
+    fn of(command: &mut Command) -> Self {
+        let output = command.output().unwrap();
+        Self {
             status: output.status.code().expect("no signal ended it"),
             stdout: String::from_utf8(output.stdout).unwrap(),
             stderr: String::from_utf8(output.stderr).unwrap(),

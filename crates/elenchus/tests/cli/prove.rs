@@ -94,7 +94,7 @@ fn a_row_too_long_for_the_model_is_an_error_and_the_batch_goes_on() {
         "t.tsv",
         format!("premise\thypothesis\tlabel\n{}\tb\t\nc\td\tneutral\n", "a".repeat(60)),
     );
-    let model = concat!(env!("CARGO_MANIFEST_DIR"), "/../nli-tableau/tests/neural/data/deberta");
+    let model = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cli/tiny-model");
     let outcome = folder.run(&["prove", "--batch", "t.tsv", "--format", "json", "--model", model]);
     let objects = objects(&outcome);
     assert!(objects[0]["error"].as_str().unwrap().contains("64 tokens, and the model reads 48"));

@@ -1,0 +1,6 @@
+//! Runs the Rust examples of the README and the manual: `cargo test -p doctests`.
+//!
+//! The pages lie outside the published crates, whose packages could not include them.
+
+#[cfg(doctest)]
+include!(concat!(env!("OUT_DIR"), "/pages.rs"));
