@@ -66,17 +66,18 @@ pub(super) fn views(text: &Text, cut: &Segmentation, units: &[Unit]) -> Vec<View
 }
 
 fn places(text: &Text, cut: &Segmentation, units: &[Unit]) -> Vec<Vec<Place>> {
-    let place = |start: usize, length: usize| {
-        let sentence = text.sentence_at(start);
-        let freedom = if cut.window(start, length).is_some() { 1.0 } else { BOUND_WEIGHT };
-        let weight = freedom * (text.copies(sentence) as f32).sqrt();
-        Place { span: start..start + length, sentence: text.sentence(sentence), weight }
+    let places = |(starts, &unit): (Vec<u32>, &Unit)| {
+        let (length, is_word) = (text.length(unit), text.spells_word(unit));
+        let place = |start: usize| {
+            let sentence = text.sentence_at(start);
+            let is_free = is_word || cut.window(start, length).is_some();
+            let weight =
+                (text.copies(sentence) as f32).sqrt() * if is_free { 1.0 } else { BOUND_WEIGHT };
+            Place { span: start..start + length, sentence: text.sentence(sentence), weight }
+        };
+        starts.into_iter().map(|start| place(start as usize)).collect()
     };
-    (text.occurrences(units, SAMPLE).into_par_iter().zip(units))
-        .map(|(starts, &unit)| {
-            starts.iter().map(|&at| place(at as usize, text.length(unit))).collect()
-        })
-        .collect()
+    text.occurrences(units, SAMPLE).into_par_iter().zip(units).map(places).collect()
 }
 
 fn context<I: IntoIterator<Item = usize>>(

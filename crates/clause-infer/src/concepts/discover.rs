@@ -164,8 +164,9 @@ fn find_phrases(
 
 /// The units to cluster, commonest first.
 fn units(text: &Text, cut: &Segmentation, patterns: &[Vec<Unit>], most: usize) -> Vec<Unit> {
-    let in_use = (0..text.unit_count()).filter(|&unit| cut.is_in_use(text, unit));
-    let mut units: Vec<Unit> = in_use.chain(patterns.iter().flatten().copied()).collect();
+    let members =
+        (0..text.unit_count()).filter(|&unit| cut.is_in_use(text, unit) || text.spells_word(unit));
+    let mut units: Vec<Unit> = members.chain(patterns.iter().flatten().copied()).collect();
     units.sort_unstable_by_key(|&unit| rank(text, unit));
     units.dedup();
     units.truncate(most);

@@ -13,7 +13,7 @@ const LEAST_LIKENESS: f32 = 0.15;
 const UNLIKE: f32 = 0.25;
 /// How much more alike a concept's halves must be than it is like the cluster beside it.
 const LEAST_GAP: f32 = 0.02;
-/// The same, as a share of the gaps below it.
+/// The same, as a share of the gaps below it. Being twice as alike is enough in any case.
 const GAP_SHARE: f32 = 0.4;
 
 /// The concepts, best first, as a forest over the points of the dendrogram.
@@ -88,8 +88,8 @@ fn choose(
         let below = below[0] + below[1];
         widest[index] = gap.max(below);
         // Three equal siblings are merged two at a time, and the first pair has hardly any gap.
-        let stands_out =
-            cluster.likeness >= LEAST_LIKENESS && gap >= LEAST_GAP.max(GAP_SHARE * below);
+        let bar = (GAP_SHARE * below).min(cluster.likeness / 2.0).max(LEAST_GAP);
+        let stands_out = cluster.likeness >= LEAST_LIKENESS && gap >= bar;
         if stands_out && (outside < UNLIKE || above[index].is_some_and(|parent| is_real[parent])) {
             ranked.push((index, gap * cluster.mass.powf(0.7)));
         }

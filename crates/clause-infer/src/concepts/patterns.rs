@@ -23,6 +23,8 @@ const SAMPLE: usize = 100;
 const LONGEST: usize = 7;
 /// The fewest phrases that show a pattern to be productive.
 const FEWEST_PHRASES: usize = 3;
+/// The fewest occurrences from which its contexts are known well enough.
+const FEWEST_CONTEXTS: usize = 30;
 /// How many of the commonest patterns are tested.
 const MOST_PATTERNS: usize = 4_000;
 /// The Bhattacharyya coefficient from which two forms count as having the same contexts.
@@ -183,7 +185,7 @@ fn common_patterns(text: &Text, cut: &Segmentation) -> Vec<Pattern> {
     };
     let mut patterns = all_patterns(text, cut);
     patterns.retain(|Pattern { classes, phrases, contexts }| {
-        phrases.len() >= FEWEST_PHRASES
+        (phrases.len() >= FEWEST_PHRASES && contexts.len() >= FEWEST_CONTEXTS)
             && (is_bonded(classes) && is_bonded(&classes[classes.len() - 2..]))
             && (is_free(contexts, 0) && is_free(contexts, 1))
     });

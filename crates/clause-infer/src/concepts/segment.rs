@@ -242,8 +242,7 @@ impl Habits {
     }
 
     fn admits(&self, text: &Text, run: Unit) -> bool {
-        let rarest = text.words_of(run).map(|word| text.count(word)).min().unwrap_or(0);
-        let is_cohesive = text.count(run) as f32 >= self.least_share * rarest as f32;
+        let is_cohesive = text.share(run) >= self.least_share;
         is_cohesive && text.boundness(run) <= self.most_bound || text.is_inseparable(run)
     }
 

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use cfg_core::run::{Interrupt, Meter};
-use cfg_core::{Terminal, Terminals};
+use cfg_core::{Terminal, TerminalKind, Terminals};
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
@@ -180,6 +180,20 @@ impl<'a> Text<'a> {
     /// The share of a unit's occurrences that its commonest neighbour stands beside.
     pub(super) fn boundness(&self, unit: Unit) -> f32 {
         self.runs[unit].extended as f32 / self.runs[unit].count as f32
+    }
+
+    /// The share of its rarest word's occurrences that lie in a unit.
+    pub(super) fn share(&self, unit: Unit) -> f32 {
+        let rarest = self.words_of(unit).map(|word| self.count(word)).min().unwrap_or(1);
+        self.count(unit) as f32 / rarest as f32
+    }
+
+    /// Whether a run of characters looks like a word, however the text is cut: its neighbours vary,
+    /// and one of its characters is seldom seen elsewhere.
+    pub(super) fn spells_word(&self, unit: Unit) -> bool {
+        !matches!(self.terminals.kind(), TerminalKind::Words(_))
+            && (self.length(unit) > 1 && self.count(unit) >= 5)
+            && (self.boundness(unit) <= 0.92 && self.share(unit) >= 0.35)
     }
 
     /// Whether the words of a unit occur nowhere but in it.

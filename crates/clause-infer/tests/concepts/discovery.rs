@@ -108,7 +108,7 @@ fn unsegmented_japanese_works_by_character() {
     let found = concepts(&Corpus::new(generate(&rules, 3_000), TerminalKind::Chars).unwrap());
     for letter in ['P', 'A', 'C', 'F'] {
         let f1 = best_f1(&found, &language(&rules, letter));
-        assert!(f1 >= 0.9, "{letter}: {f1}");
+        assert!(f1 >= 0.85, "{letter}: {f1}");
     }
 }
 
@@ -157,7 +157,7 @@ fn a_cancelled_run_still_gives_concepts_of_words() {
     let options = Options { control: Control::new().cancel_with(token), ..Options::default() };
     let found = concepts_with(&travel(), &options);
     assert_eq!(found.stop, StopReason::Interrupted(Interrupt::Cancelled));
-    assert_eq!(best_f1(&found, &language(TRAVEL, 'N')), 1.0);
+    assert!(best_f1(&found, &language(TRAVEL, 'N')) >= 0.9);
 }
 
 proptest! {

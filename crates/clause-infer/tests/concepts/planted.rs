@@ -84,7 +84,7 @@ fn word(role: &str, class: usize, number: usize) -> String {
     format!("{role}{}{}{}", letter(class / 26), letter(class), letter(number))
 }
 
-/// F1 of the links between concepts that hold planted members. The cue words form concepts too,
+/// F1 of the links between concepts made mostly of planted members. The cue words form concepts too,
 /// which are no part of the plan. A link to a concept that matches no class is an error.
 fn f1(
     world: &World,
@@ -93,7 +93,9 @@ fn f1(
     planted: &Links,
 ) -> f64 {
     let has_members = |id| {
-        graph.concept(id).members.iter().any(|m| m.split(' ').any(|word| word.starts_with('m')))
+        let members = &graph.concept(id).members;
+        let is_planted = |member: &&String| member.split(' ').any(|word| word.starts_with('m'));
+        2 * members.iter().filter(is_planted).count() > members.len()
     };
     let links: Vec<_> =
         links.filter(|&(one, other)| has_members(one) && has_members(other)).collect();
