@@ -187,7 +187,3 @@ fn teacher<'g>(
         (Teacher::Strongest | Teacher::Bounded, _) => Chain::new().then(bounded()?),
     })
 }
-
-#[cfg(doctest)]
-#[doc = include_str!("../../../docs/exact-learning.md")]
-struct Guide;

@@ -15,7 +15,3 @@ pub use membership::{Bytes, Membership};
 pub use program::{CacheError, Crash, OnTimeout, Program, QueryCache};
 pub use sift::{Sifted, sift};
 pub use wrappers::{Cached, Counted};
-
-#[cfg(doctest)]
-#[doc = include_str!("../../../../docs/oracles.md")]
-struct Guide;

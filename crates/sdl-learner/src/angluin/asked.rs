@@ -1,0 +1,82 @@
+//! Questions about nonterminals, each of which is put to the teacher once.
+
+use cfg_core::{Grammar, Nonterminal, Terminal};
+use model_theory::grammar::Model;
+use rustc_hash::FxHashMap;
+
+use super::candidates::{Owners, Room};
+use crate::backtrace::AskedModel;
+use crate::{Error, Event, OracleError, Session, Word};
+
+/// The teacher's model, with its answers so far.
+#[derive(Debug)]
+pub(super) struct Asked<M> {
+    model: M,
+    pub(super) names: Vec<String>,
+    start: Nonterminal,
+    answers: FxHashMap<(Nonterminal, Word), bool>,
+}
+
+impl<M> Asked<M> {
+    pub(super) fn new(outline: &Grammar, model: M) -> Self {
+        let names = outline.nonterminals().map(|n| outline.name(n).to_owned()).collect();
+        Self { model, names, start: outline.start(), answers: FxHashMap::default() }
+    }
+}
+
+impl<M: Model<Error: std::error::Error + Send + Sync + 'static>> Asked<M> {
+    pub(super) fn owners(
+        &mut self,
+        word: &[Terminal],
+        room: &mut Room,
+        session: &mut Session,
+    ) -> Result<Owners, Error> {
+        let mut owners = vec![Vec::new(); word.len() + 1];
+        for (start, row) in owners.iter_mut().enumerate() {
+            for end in start..=word.len() {
+                let mut heads = Vec::new();
+                for nonterminal in (0..self.names.len()).map(Nonterminal::new) {
+                    // A remembered answer is far smaller than a rule.
+                    room.needed += size_of_val(&word[start..end]);
+                    if self.contains(nonterminal, &word[start..end], session)? {
+                        heads.push(nonterminal);
+                    }
+                }
+                room.take(0)?;
+                row.push(heads);
+            }
+        }
+        Ok(owners)
+    }
+}
+
+impl<M: Model<Error: std::error::Error + Send + Sync + 'static>> AskedModel for Asked<M> {
+    fn contains(
+        &mut self,
+        nonterminal: Nonterminal,
+        word: &[Terminal],
+        session: &mut Session,
+    ) -> Result<bool, Error> {
+        if nonterminal == self.start {
+            return session.ask(word);
+        }
+        let question = (nonterminal, word.to_vec());
+        if let Some(&answer) = self.answers.get(&question) {
+            return Ok(answer);
+        }
+        session.spend(1)?;
+        let answer =
+            self.model.contains(nonterminal, word).map_err(|e| OracleError::Other(e.into()))?;
+        self.answers.insert(question, answer);
+        session.statistics.nonterminal_queries += 1;
+        session.emit(|| {
+            let nonterminal = self.names[nonterminal.index()].clone();
+            Event::NonterminalMembership { nonterminal, word: word.into(), answer }
+        });
+        Ok(answer)
+    }
+
+    fn name(&self, nonterminal: Nonterminal, _: &Session) -> String {
+        self.names[nonterminal.index()].clone()
+    }
+}

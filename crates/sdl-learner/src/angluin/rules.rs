@@ -1,0 +1,63 @@
+//! The hypothesis: productions, and a parser for them.
+
+use cfg_core::parse::{Earley, EarleyChart, Label, ParseLimits};
+use cfg_core::{Grammar, GrammarBuilder, RangeSet, Terminal};
+use indexmap::IndexSet;
+use model_theory::grammar::Production;
+use rustc_hash::FxBuildHasher;
+
+use crate::Hypothesis;
+
+pub(super) type Set<T> = IndexSet<T, FxBuildHasher>;
+
+#[derive(Debug)]
+pub(super) struct Rules {
+    pub(super) productions: Set<Production>,
+    pub(super) parser: Earley,
+    pub(super) epoch: u64,
+}
+
+impl Rules {
+    pub(super) fn new(outline: &Grammar) -> Self {
+        Self { productions: Set::default(), parser: compile(outline, []), epoch: 0 }
+    }
+
+    pub(super) fn recompile(&mut self) {
+        self.parser = compile(self.parser.grammar(), &self.productions);
+    }
+}
+
+impl Hypothesis for Rules {
+    fn accepts(&self, word: &[Terminal]) -> bool {
+        // Only a chart of over 15 GiB fails, and `refine` reports that of the same word.
+        self.parser.accepts(word, &mut EarleyChart::default()) == Ok(true)
+    }
+
+    fn grammar(&self) -> Grammar {
+        self.parser.grammar().clone()
+    }
+
+    fn epoch(&self) -> Option<u64> {
+        Some(self.epoch)
+    }
+}
+
+/// A parser for `productions` over the symbols of `outline`.
+fn compile<'p>(outline: &Grammar, productions: impl IntoIterator<Item = &'p Production>) -> Earley {
+    let mut builder = GrammarBuilder::new(outline.terminals().clone());
+    for nonterminal in outline.nonterminals() {
+        builder.nonterminal(outline.name(nonterminal));
+    }
+    for Production { head, body } in productions {
+        let body: cfg_core::Body = (body.iter())
+            .map(|&label| match label {
+                Label::Terminal(terminal) => builder.class(RangeSet::single(terminal)),
+                Label::Nonterminal(nonterminal) => nonterminal.into(),
+            })
+            .collect();
+        builder.add(*head, body);
+    }
+    let grammar = builder.build(outline.start()).expect("rules use only the outline's symbols");
+    let unlimited = ParseLimits { memory: usize::MAX, steps: u64::MAX, steps_per_terminal: 0 };
+    Earley::new(&grammar).with_limits(unlimited)
+}
