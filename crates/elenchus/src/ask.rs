@@ -8,7 +8,7 @@ use serde_json::json;
 
 use crate::messages::note;
 use crate::status::Status;
-use crate::{concepts, files};
+use crate::{files, graph_file};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -43,7 +43,7 @@ enum Format {
 }
 
 pub(crate) fn run(args: Args) -> anyhow::Result<Status> {
-    let graph = concepts::load(&args.graph)?;
+    let graph = graph_file::load(&args.graph)?;
     let reply = match ask(&graph, &args.question.join(" ")) {
         Ok(reply) => reply,
         Err(error @ AskError::Limit(_)) => return Err(error.into()),

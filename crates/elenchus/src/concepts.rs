@@ -2,8 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, ensure};
-use cfg_core::run::StopReason;
+use anyhow::ensure;
 use clause_infer::concepts::{Options, concepts_with};
 use clause_infer::graph::ConceptGraph;
 
@@ -11,7 +10,7 @@ use crate::corpus_file::CorpusArgs;
 use crate::messages::note;
 use crate::progress::Spinner;
 use crate::status::Status;
-use crate::{files, grammar_file};
+use crate::{files, grammar_file, graph_file};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -66,7 +65,7 @@ pub(crate) fn run(args: Args) -> anyhow::Result<Status> {
     let format = args.to.or_else(|| output.map(|path| Format::of(path).unwrap_or(Format::Json)));
     if matches!(Format::of(&args.corpus.path), Some(Format::Json)) {
         ensure!(args.grammar.is_none(), "--grammar needs a corpus, and this is a saved graph");
-        let graph = load(&args.corpus.path)?;
+        let graph = graph_file::load(&args.corpus.path)?;
         files::write_result(output, format.unwrap_or(Format::Tree).write(&graph))?;
         return Ok(Status::Done);
     }
@@ -96,16 +95,7 @@ pub(crate) fn run(args: Args) -> anyhow::Result<Status> {
         found.statistics.sentences,
         found.statistics.elapsed,
     );
-    if let StopReason::Interrupted(why) = found.stop {
-        note!("stopped early: {why}");
-        return Ok(Status::Approximate);
-    }
-    Ok(Status::Done)
-}
-
-/// The concept graph in a file.
-pub(crate) fn load(path: &Path) -> anyhow::Result<ConceptGraph> {
-    ConceptGraph::from_json(&files::read_text(path)?).with_context(|| path.display().to_string())
+    Ok(Status::report(found.stop))
 }
 
 impl Format {

@@ -89,11 +89,7 @@ pub(crate) fn run(args: Args) -> anyhow::Result<Status> {
     if let Some(target) = target {
         compare(&grammar, &target, args.up_to).context("cannot compare the grammars")?;
     }
-    if let StopReason::Interrupted(reason) = stop {
-        note!("stopped early: {reason}");
-        return Ok(Status::Approximate);
-    }
-    Ok(Status::Done)
+    Ok(Status::report(stop))
 }
 
 impl Args {

@@ -8,6 +8,7 @@ mod equiv;
 mod export;
 mod files;
 mod grammar_file;
+mod graph_file;
 mod infer;
 mod learn;
 mod messages;

@@ -67,6 +67,7 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: Args) -> anyhow::Result<Status> {
+    args.output.as_deref().map(files::check_writable).transpose()?;
     let grammar = grammar_file::load(&args.grammar)?;
     if grammar.is_empty() {
         note!("warning: the language is empty");

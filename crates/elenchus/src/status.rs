@@ -2,6 +2,10 @@
 
 use std::process::ExitCode;
 
+use cfg_core::run::StopReason;
+
+use crate::messages::note;
+
 /// How a subcommand ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Status {
@@ -11,6 +15,15 @@ pub(crate) enum Status {
     Error = 2,
     /// Stopped early or known to be approximate; the best result was written.
     Approximate = 3,
+}
+
+impl Status {
+    /// The status of a run that ended for this reason, which is reported if it ended early.
+    pub(crate) fn report(stop: StopReason) -> Self {
+        let StopReason::Interrupted(interrupt) = stop else { return Self::Done };
+        note!("stopped early: {interrupt}");
+        Self::Approximate
+    }
 }
 
 impl From<Status> for ExitCode {

@@ -76,6 +76,7 @@ enum Policy {
 }
 
 pub(crate) fn run(args: Args) -> anyhow::Result<Status> {
+    args.output.as_deref().map(files::check_writable).transpose()?;
     let (english, parsed) = match &args.conllu {
         Some(path) => {
             let text = files::read_text(path)?;
