@@ -73,9 +73,23 @@ fn english_is_recovered_from_small_and_large_corpora() {
 
 #[test]
 fn words_are_found_among_characters() {
-    let planted = Planted::named("english").unwrap();
-    let (recall, precision) = recover(&planted, planted.sample(1000, 0), TerminalKind::Chars);
-    assert!(recall >= 0.97 && precision >= 0.97, "{recall} {precision}");
+    // The planted words spell out their classes, which real words do not.
+    let respell = |word: &str| -> String {
+        let mix =
+            |hash: u64, byte: u8| (hash ^ u64::from(byte)).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+        let hash = word.bytes().fold(1, mix).to_be_bytes();
+        hash[..5].iter().map(|byte| char::from(b'a' + byte % 26)).collect()
+    };
+    let sample = Planted::named("english").unwrap().sample(1100, 0);
+    let lines: Vec<Vec<String>> =
+        sample.iter().map(|line| line.split(' ').map(respell).collect()).collect();
+    let grammar = infer(&by_char(lines[100..].iter().map(|words| words.join(" ")))).grammar;
+    let parser = cfg_core::Parser::new(&grammar);
+    let accepted = |skipped: usize| {
+        let held_out = lines[..100].iter().map(|words| words[skipped..].join(" "));
+        held_out.filter(|line| parser.accepts(line).unwrap()).count()
+    };
+    assert!(accepted(0) >= 95 && accepted(1) <= 5, "{grammar}");
 }
 
 #[test]
