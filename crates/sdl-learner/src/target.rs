@@ -122,6 +122,7 @@ fn run(
     let mut oracle = simple.as_ref().map_or_else(|| Parser::new(&target), Parser::from);
     let mut session =
         Session::new(&mut oracle, meter).with_terminals(target.terminals().clone()).trusting();
+    session.alphabet = Some(letters.clone());
     if let Some(observer) = observer {
         session = session.on_event(observer);
     }

@@ -19,6 +19,10 @@ const LEAD_IN: usize = 16;
 /// How far two stacks are followed side by side.
 const LOCKSTEP: usize = 8;
 
+/// The longest piece of a seed that is grafted, and how many are at one point.
+const LONGEST_GRAFT: usize = 48;
+const MOST_GRAFTS: usize = 64;
+/// What commonly stands between the members of a list.
 const JOINTS: [&str; 6] = ["", ",", ", ", ";", " ", "\n"];
 
 /// Somewhere, `new` can stand in place of `old`.
@@ -203,7 +207,18 @@ pub(super) fn echoes(atlas: &Atlas, seeds: &[Word], plan: &mut Plan) {
 pub(super) fn sequels(atlas: &Atlas, plan: &mut Plan) {
     for home in &atlas.homes {
         let mut seen = FxHashSet::default();
-        for Swap { old, new, .. } in swaps_at(atlas, home) {
+        // Letters of one kind that part ways, as the names of tags do, count as such words too.
+        let leads = || {
+            atlas.edges[home.top()]
+                .iter()
+                .filter_map(|edge| edge.letter)
+                .filter(|&l| is_alphanumeric(l))
+        };
+        let siblings = leads().flat_map(|old| leads().map(move |new| (vec![old], vec![new])));
+        let siblings = siblings.filter(|(old, new)| blur(old[0]) == blur(new[0]));
+        for (old, new) in
+            swaps_at(atlas, home).into_iter().map(|swap| (swap.old, swap.new)).chain(siblings)
+        {
             let stacks = atlas.after(&home.stack, &old).zip(atlas.after(&home.stack, &new));
             let mut queue: VecDeque<_> =
                 stacks.map(|(known, tried)| (Word::new(), known, tried)).into_iter().collect();
@@ -231,6 +246,37 @@ pub(super) fn sequels(atlas: &Atlas, plan: &mut Plan) {
                     }
                 }
             }
+        }
+    }
+}
+
+/// Whole seeds inside the hypothesis's words, and what loops inside a seed as a whole input,
+/// wherever the hypothesis can at least start to read them.
+pub(super) fn grafts(atlas: &Atlas, seeds: &[Word], plan: &mut Plan) {
+    let mut donors: Vec<&[Terminal]> = Vec::new();
+    for seed in seeds.iter().filter(|seed| seed.len() <= 4 * LONGEST_GRAFT) {
+        let stacks = atlas.stack_numbers(seed);
+        let loops = letters::tokens(seed).into_iter().filter_map(|token| {
+            let later = stacks.get(token.start + 1..)?;
+            Some(
+                &seed[token.start
+                    ..=token.start + later.iter().position(|&s| s == stacks[token.start])?],
+            )
+        });
+        donors.extend(
+            loops.chain([&seed[..]]).filter(|donor| (3..=LONGEST_GRAFT).contains(&donor.len())),
+        );
+    }
+    donors.sort_by_key(|&donor| (donor.len(), donor));
+    donors.dedup();
+    for point in distinct_points(atlas).filter(|point| !is_inside_token(point)) {
+        let ending = if point.left.is_empty() { Word::new() } else { atlas.finish(&point.stack) };
+        let readable = donors.iter().filter(|donor| atlas.edge(point.top(), donor[0]).is_some());
+        for donor in readable
+            .filter(|donor| point.left.is_empty() || atlas.after(&point.stack, donor).is_none())
+            .take(MOST_GRAFTS)
+        {
+            attempt(atlas, point, donor, &ending, point.top(), plan);
         }
     }
 }

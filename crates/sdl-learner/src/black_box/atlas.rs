@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use cfg_core::{Lead, Partition, RangeSet, SimpleGrammar, SimpleRule, Terminal};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::{SmallVec, smallvec};
 
 use crate::Word;
@@ -169,6 +169,27 @@ impl Atlas {
             left: [&from.left, edge.letter.as_slice(), &self.finish(&edge.pushes[kept..])].concat(),
             stack: from.below().iter().chain(&edge.pushes[..kept]).copied().collect(),
         })
+    }
+
+    /// A number for the stack before each letter that can be read and after the last; equal stacks
+    /// get equal numbers.
+    pub(super) fn stack_numbers(&self, word: &[Terminal]) -> Vec<usize> {
+        let mut interned = FxHashMap::default();
+        let (mut stack, mut path): (Stack, Vec<usize>) = (Self::start().stack, vec![0]);
+        let mut numbers = Vec::new();
+        for at in 0..=word.len() {
+            // `path[n]` is the number of the lowest `n` symbols.
+            for &symbol in &stack[path.len() - 1..] {
+                let next = interned.len() + 1;
+                path.push(*interned.entry((path[path.len() - 1], symbol)).or_insert(next));
+            }
+            numbers.extend(path.last());
+            if at == word.len() || self.read(&mut stack, &word[at..=at]) == 0 {
+                break;
+            }
+            path.pop();
+        }
+        numbers
     }
 
     /// Dijkstra's search, by the length of the shortest word through a point.

@@ -43,10 +43,18 @@ pub(super) fn neighbours(atlas: &Atlas, plan: &mut Plan) {
                 atlas.points_in(home, edge).filter(|point| point.stack.len() > home.stack.len())
             {
                 let next = Point { left: Word::new(), stack: point.below().into() };
+                let right = atlas.finish(next.below());
+                let varied = atlas.edges[next.top()]
+                    .iter()
+                    .flat_map(|edge| variants(atlas, edge).into_iter().skip(1));
+                let seconds: Vec<Word> = atlas
+                    .endings(&next)
+                    .chain(varied.map(|word| [word, right.clone()].concat()))
+                    .collect();
                 for first in atlas.edges[point.top()].iter().flat_map(|edge| variants(atlas, edge))
                 {
-                    for second in atlas.endings(&next) {
-                        plan.doubt([&point.left, &first[..], &second].concat());
+                    for second in &seconds {
+                        plan.doubt([&point.left, &first[..], second].concat());
                     }
                 }
             }

@@ -137,7 +137,11 @@ pub fn learn_with(
         limits: run.tester.limits,
         constrains_names,
         left_out: run.left_out,
-        accepts_nearly_everything: random::accepts_noise(&atlas, &mut run.tester.rng),
+        accepts_nearly_everything: random::accepts_noise(
+            &atlas,
+            &run.tester.letters,
+            &mut run.tester.rng,
+        ),
     })
 }
 

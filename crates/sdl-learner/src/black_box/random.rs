@@ -85,10 +85,11 @@ impl Coverage {
     }
 }
 
-/// Up to `count` words of the hypothesis, the short ones first.
+/// Up to `count` words of the hypothesis that cover something new, and `blind` more for effects
+/// that reach further than the window; the short ones first.
 pub(super) fn samples(
     atlas: &Atlas,
-    count: usize,
+    (count, blind): (usize, usize),
     rng: &mut ChaCha8Rng,
     session: &Session,
     plan: &mut Plan,
@@ -100,11 +101,10 @@ pub(super) fn samples(
         coverage.admit(atlas, word, 0);
     }
     let mut drawn: Vec<Word> =
-        (0..DRAWS * count).map(|_| sample(atlas, rng.random_range(3..48), rng)).collect();
-    // A few are asked whatever they cover, for effects that reach further than the window.
-    let mut chosen = drawn.split_off(drawn.len() - count / 8);
+        (0..DRAWS * count + blind).map(|_| sample(atlas, rng.random_range(3..48), rng)).collect();
+    let mut chosen = drawn.split_off(DRAWS * count);
     for wanted in [24, 6, 1] {
-        let room = count - chosen.len();
+        let room = count + blind - chosen.len();
         chosen.extend(drawn.extract_if(.., |word| coverage.admit(atlas, word, wanted)).take(room));
     }
     chosen.sort_by_key(Vec::len);
@@ -184,7 +184,10 @@ pub(super) fn precision(
 }
 
 /// Whether the hypothesis accepts nearly all lines of random printable text.
-pub(super) fn accepts_noise(atlas: &Atlas, rng: &mut ChaCha8Rng) -> bool {
-    let mut noise = || -> Word { (0..80).map(|_| rng.random_range(0x20..0x7F)).collect() };
+pub(super) fn accepts_noise(atlas: &Atlas, letters: &[Terminal], rng: &mut ChaCha8Rng) -> bool {
+    let printable: Word =
+        letters.iter().copied().filter(|letter| (0x20..0x7F).contains(letter)).collect();
+    let letters = if printable.is_empty() { letters } else { &printable };
+    let mut noise = || -> Word { (0..80).filter_map(|_| letters.choose(rng).copied()).collect() };
     (0..1000).filter(|_| atlas.accepts(&noise())).count() >= 990
 }

@@ -1,9 +1,8 @@
 //! Making long counterexamples short, knowing nothing of their format.
 
 use cfg_core::Terminal;
-use rustc_hash::FxHashMap;
 
-use super::atlas::{Atlas, Stack};
+use super::atlas::Atlas;
 use crate::letters;
 use crate::{Error, Session, Word};
 
@@ -106,7 +105,7 @@ pub(super) fn delete_loops(
     answer: bool,
     session: &mut Session,
 ) -> Result<Word, Error> {
-    let mut stacks = stack_numbers(atlas, &word);
+    let mut stacks = atlas.stack_numbers(&word);
     let mut at = 0;
     while at < stacks.len() {
         let mut returns = (at + 1..stacks.len()).filter(|&later| stacks[later] == stacks[at]);
@@ -123,25 +122,4 @@ pub(super) fn delete_loops(
         at += usize::from(!is_deleted);
     }
     Ok(word)
-}
-
-/// A number for the stack before each letter that can be read and after the last; equal stacks
-/// get equal numbers.
-fn stack_numbers(atlas: &Atlas, word: &[Terminal]) -> Vec<usize> {
-    let mut interned = FxHashMap::default();
-    let (mut stack, mut path): (Stack, Vec<usize>) = (Atlas::start().stack, vec![0]);
-    let mut numbers = Vec::new();
-    for at in 0..=word.len() {
-        // `path[n]` is the number of the lowest `n` symbols.
-        for &symbol in &stack[path.len() - 1..] {
-            let next = interned.len() + 1;
-            path.push(*interned.entry((path[path.len() - 1], symbol)).or_insert(next));
-        }
-        numbers.extend(path.last());
-        if at == word.len() || atlas.read(&mut stack, &word[at..=at]) == 0 {
-            break;
-        }
-        path.pop();
-    }
-    numbers
 }

@@ -56,13 +56,17 @@ const MEASURING_SHARE: u64 = 2;
 /// systematic tests are quiet, they are followed up for this many queries, or half as many again
 /// as were spent until then.
 const PATIENCE: u64 = 20_000;
-const TIDYING_PASSES: usize = 3;
+/// How many passes are made once nothing new is being sought.
+const FINAL_PASSES: usize = 3;
 
 /// A hypothesis explodes at this many nonterminals, and this many times its first size.
 const EXPLOSION: (usize, usize) = (100, 3);
 /// A letter is to blame if this percentage of the nonterminals rely on it.
 const BLAME: usize = 12;
 const MOST_LEFT_OUT: u64 = 6;
+
+/// The first counterexamples are asked twice: that is where a fickle oracle shows first.
+const CONFIRMED_ROUNDS: u64 = 16;
 
 /// How many of the latest checkpoints are kept.
 const CHECKPOINTS: usize = 12;
@@ -111,38 +115,47 @@ impl<'r, 's> Run<'r, 's> {
         if self.within(learning, |run| run.passes(Some(share(STEP_SHARE).max(1))))? {
             return Ok(());
         }
-        self.within(budget - measuring, |run| {
-            while run.pass(&TIDYING, Some(share(TIDYING_SHARE) / 4 + 1))? {}
-            Ok(())
-        })?;
+        self.within(budget - measuring, |run| run.tidy(Some(share(TIDYING_SHARE) / 4 + 1)))?;
         Err(Interrupt::Steps(budget).into())
     }
 
     fn passes(&mut self, allowance: Option<u64>) -> Result<(), Error> {
         let mut patience = None;
+        let mut idle_passes = 0;
         loop {
-            // Random tests cost anew on each pass, so they wait until all else is quiet.
-            if self.pass(&PASS, allowance)? {
+            // Random tests cost anew on each pass, so they wait until all else is quiet. Passes
+            // that ask nothing are counted, since the budget would never end them.
+            let before = self.session.meter().steps();
+            let is_unsettled = self.pass(&PASS, allowance)?;
+            idle_passes = if self.session.meter().steps() == before { idle_passes + 1 } else { 0 };
+            if is_unsettled && idle_passes < FINAL_PASSES {
                 continue;
             }
             let spent = self.session.meter().steps();
             if spent > *patience.get_or_insert(spent + PATIENCE.max(spent / 2)) {
                 self.is_diverging = true;
-                for _ in 0..TIDYING_PASSES {
-                    if !self.pass(&TIDYING, allowance)? {
-                        break;
-                    }
-                }
+                self.tidy(allowance)?;
                 return self.measure();
             }
             if self.pass(&RANDOM, allowance)? {
+                self.tester.grow_wary();
                 continue;
             }
             self.measure()?;
             if self.precision == Some(1.0) || !self.step(Test(Probe::Replay))? {
                 return Ok(());
             }
+            self.tester.grow_wary();
         }
+    }
+
+    fn tidy(&mut self, allowance: Option<u64>) -> Result<(), Error> {
+        for _ in 0..FINAL_PASSES {
+            if !self.pass(&TIDYING, allowance)? {
+                break;
+            }
+        }
+        Ok(())
     }
 
     /// Measures the precision of the hypothesis, with no help for its names.
@@ -253,7 +266,9 @@ impl<'r, 's> Run<'r, 's> {
                     let round = self.session.statistics.rounds;
                     let verdict = || Verdict::Counterexample(counterexample.clone());
                     self.session.emit(|| Event::Equivalence { round, verdict: verdict() });
-                    self.session.confirm(&counterexample.word)?;
+                    if round <= CONFIRMED_ROUNDS {
+                        self.session.confirm(&counterexample.word)?;
+                    }
                     self.last_counterexample = Some(counterexample.clone());
                     self.learner.refine(&counterexample, self.session)?;
                 }

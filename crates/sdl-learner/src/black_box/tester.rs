@@ -16,10 +16,13 @@ use crate::{Counterexample, Equivalence, Error, Hypothesis, Session, Verdict, Wo
 const MOST_LIMITS: usize = 4;
 
 /// The most tests in one plan. Pairs of rules grow with the square of a large hypothesis.
-const MOST_TESTS: usize = 8000;
+const MOST_TESTS: usize = 20_000;
 
 /// How many wrongly accepted words are replayed while some may be excused.
 const REPLAYED_REJECTIONS: usize = 32;
+
+/// How many blind samples there are at first, and at most.
+const BLIND_SAMPLES: (usize, usize) = (60, 2000);
 
 /// A way to look for counterexamples.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -81,6 +84,8 @@ pub struct SeedTester {
     pub(super) wildcard: Option<Terminal>,
     pub(super) limits: Vec<FiniteLimit>,
     pub(super) rng: ChaCha8Rng,
+    /// How many samples are asked whatever they cover.
+    blind_samples: usize,
     pumped: FxHashMap<Word, Cycle>,
 }
 
@@ -98,6 +103,7 @@ impl SeedTester {
             wildcard: None,
             limits: Vec::new(),
             rng,
+            blind_samples: BLIND_SAMPLES.0,
             pumped: FxHashMap::default(),
         }
     }
@@ -105,6 +111,11 @@ impl SeedTester {
     /// The bounds on repetition and nesting that the last hypothesis was seen to lack.
     pub fn limits(&self) -> &[FiniteLimit] {
         &self.limits
+    }
+
+    /// Samples more from now on, since chance has found what the systematic probes missed.
+    pub(super) fn grow_wary(&mut self) {
+        self.blind_samples = BLIND_SAMPLES.1.min(6 * self.blind_samples);
     }
 
     pub(super) fn plan(
@@ -163,8 +174,15 @@ impl SeedTester {
                 cover::edits(&atlas, &self.letters, plan);
                 cover::digits(&atlas, &self.seeds, plan);
                 analogy::lists(&atlas, plan);
+                analogy::grafts(&atlas, &self.seeds, plan);
             }
-            Probe::Samples => random::samples(&atlas, random_tests, &mut self.rng, session, plan),
+            Probe::Samples => random::samples(
+                &atlas,
+                (random_tests, self.blind_samples),
+                &mut self.rng,
+                session,
+                plan,
+            ),
             Probe::Mutants => {
                 random::mutants(&atlas, &self.seeds, random_tests, &mut self.rng, session, plan)
             }

@@ -73,9 +73,16 @@ impl PracticalLearner {
             }
         }
         finished.sort_by_key(|(_, part)| part.len());
-        for (nonterminal, part) in finished {
-            if !self.rules.nonterminals[nonterminal].context.admits(part, session)? {
-                return Ok(Some((nonterminal, part.to_vec())));
+        // Two at a time, which keeps a second worker busy and rarely asks one too many.
+        for pair in finished.chunks(2) {
+            let context = |nonterminal: usize| &self.rules.nonterminals[nonterminal].context;
+            session.ask_all(
+                &pair.iter().filter_map(|&(n, part)| context(n).query(part)).collect::<Vec<_>>(),
+            )?;
+            for &(nonterminal, part) in pair {
+                if !context(nonterminal).admits(part, session)? {
+                    return Ok(Some((nonterminal, part.to_vec())));
+                }
             }
         }
         Ok(None)
@@ -185,7 +192,11 @@ impl PracticalLearner {
         if self.rules.factor(site).guessed {
             self.restart(site);
         } else {
-            let before = self.rules.context(site).left.pop();
+            // Only names are split by keywords.
+            let is_name = nonterminal.rules.iter().any(|rule| {
+                letters::is_alphabetic(rule.letter) && letters::blur(rule.letter) == rule.letter
+            });
+            let before = self.rules.context(site).left.pop().filter(|_| is_name);
             let cue = before.filter(|&l| {
                 letters::is_alphabetic(l)
                     && l != letters::blur(l)

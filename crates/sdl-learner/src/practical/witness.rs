@@ -1,5 +1,7 @@
 //! New rules: a minimal witness, cut wherever no evidence forbids it.
 
+use std::ops::Range;
+
 use cfg_core::{RangeSet, Terminal, TerminalKind};
 
 use super::rules::{Factor, Rule, Site};
@@ -175,7 +177,7 @@ impl PracticalLearner {
     }
 }
 
-fn new_factor(witness: &[Terminal], span: std::ops::Range<usize>) -> Factor {
+fn new_factor(witness: &[Terminal], span: Range<usize>) -> Factor {
     let node = Tree::root(witness[span.end - 1] == END);
     Factor { span, node, guessed: false, is_wary: false, target: None }
 }
@@ -184,13 +186,17 @@ fn new_factor(witness: &[Terminal], span: std::ops::Range<usize>) -> Factor {
 ///
 /// Witnesses of like rules then come out alike, and share their queries and refutations.
 fn plainer(word: &[Terminal], context: &Context, session: &mut Session) -> Result<Word, Error> {
+    let mut runs = letters::runs(word, |a, b| Category::of(a) == Category::of(b));
+    runs.retain(|run| letters::is_alphanumeric(word[run.start]));
+    let replace = |word: &[Terminal], run: &Range<usize>| {
+        letters::replace(word, run.clone(), &[letters::blur(word[run.start])])
+    };
+    let are_free = context.admits_each(runs.iter().map(|run| replace(word, run)), session)?;
     let mut word = word.to_vec();
-    for run in letters::runs(&word, |a, b| Category::of(a) == Category::of(b)).into_iter().rev() {
-        if let Some(plain) = Category::of(word[run.start]).plainest() {
-            let candidate = letters::replace(&word, run, &[plain]);
-            if context.admits(&candidate, session)? {
-                word = candidate;
-            }
+    for (run, _) in runs.iter().zip(are_free).filter(|&(_, is_free)| is_free).rev() {
+        let candidate = replace(&word, run);
+        if context.admits(&candidate, session)? {
+            word = candidate;
         }
     }
     Ok(word)

@@ -142,6 +142,8 @@ fn an_oracle_without_structure_ends_within_its_budget() {
 fn an_oracle_that_checks_nothing_gets_a_warning() {
     let lax = learn(["a"], |_: &str| true).unwrap();
     assert!(lax.accepts_nearly_everything && lax.summary().contains("warning"));
+    let narrow = Options { alphabet: Some("ab".chars().collect()), ..Options::default() };
+    assert!(learn_with(["a"], |_: &str| true, &narrow).unwrap().accepts_nearly_everything);
     assert!(!learn(["a"], |text: &str| text.len() < 3).unwrap().accepts_nearly_everything);
 }
 

@@ -126,6 +126,13 @@ fn scripts() {
 }
 
 #[test]
+fn a_fixed_set_of_tags() {
+    let target = r#"e ::= "<a" ( "/>" | ">" c "</a>" ) | "<b" ( "/>" | ">" c "</b>" ) | "<i" ( "/>" | ">" c "</i>" )
+                    c ::= ( [a-z ] | e )*"#;
+    assert_learns(target, &["<a/>", "<a>x <b>y</b></a>", "<i>z</i>"], 8_000);
+}
+
+#[test]
 fn chemical_formulas() {
     let seeds = ["H2O", "Ca(OH)2", "C6H12O6", "K4[Fe(CN)6]"];
     assert_learns(include_str!("languages/formula.ebnf"), &seeds, 8_000);
