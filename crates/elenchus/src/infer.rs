@@ -52,7 +52,7 @@ pub(crate) struct Args {
     /// The longest sentences to compare
     #[arg(long, value_name = "LENGTH", default_value_t = 12, requires = "compare")]
     up_to: usize,
-    /// Read [ and ] in the examples as marks of constituents
+    /// Read square brackets in the examples as marks of constituents
     #[arg(long, help_heading = PAPER)]
     brackets: bool,
     /// Join the rules of this grammar to the initial grammar
