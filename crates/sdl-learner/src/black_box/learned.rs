@@ -5,8 +5,11 @@ use std::fmt::Write;
 use cfg_core::run::{Interrupt, StopReason};
 use cfg_core::{Grammar, RangeSet, SimpleGrammar};
 
+use super::atlas::Atlas;
 use super::pump::FiniteLimit;
-use crate::{Counterexample, Statistics, Verdict};
+use super::random;
+use super::run::Run;
+use crate::{Counterexample, Error, Statistics, Verdict};
 
 /// How much of a counterexample a summary shows.
 const SHOWN: usize = 120;
@@ -40,6 +43,42 @@ pub struct Learned {
 }
 
 impl Learned {
+    /// Picks the result of `run`, and holds it against every answer.
+    pub(super) fn new(mut run: Run, stop: StopReason) -> Result<Self, Error> {
+        let is_complete = stop == StopReason::Completed;
+        let simple = if is_complete { run.learner.simple_grammar() } else { best_checkpoint(&run) };
+        let atlas = Atlas::new(&simple);
+        if !is_complete {
+            run.precision = match random::precision(&atlas, &mut run.tester.rng, run.session) {
+                Err(Error::Interrupted(_)) => None,
+                measured => measured?,
+            };
+        }
+        let wrong = run.session.answers().filter(|&(word, answer)| atlas.accepts(word) != answer);
+        let shortest = wrong.min_by_key(|(word, _)| word.len());
+        let simple = simple.trimmed().without_needless_end_marker();
+        Ok(Self {
+            grammar: simple.readable(),
+            simple,
+            statistics: run.session.statistics(),
+            stop,
+            precision: run.precision,
+            counterexample: shortest
+                .map(|(word, positive)| Counterexample { word: word.to_vec(), positive }),
+            last_counterexample: run
+                .last_counterexample
+                .filter(|_| run.is_diverging || !is_complete),
+            limits: run.tester.excuses.limits,
+            constrains_names: run.constrains_names,
+            left_out: run.left_out,
+            accepts_nearly_everything: random::accepts_noise(
+                &atlas,
+                &run.tester.letters,
+                &mut run.tester.rng,
+            ),
+        })
+    }
+
     /// Whether the run was cut short, or the grammar is known to differ from the language.
     pub fn is_approximate(&self) -> bool {
         self.stop != StopReason::Completed
@@ -99,4 +138,15 @@ impl Learned {
         let verb = if *positive { "accepts" } else { "rejects" };
         format!("the oracle {verb} {shown:?}{}", if word.len() > SHOWN { "…" } else { "" })
     }
+}
+
+/// The hypothesis that accepts the most seeds, and then agrees with the most answers.
+fn best_checkpoint(run: &Run) -> SimpleGrammar {
+    let score = |grammar: &&SimpleGrammar| {
+        let atlas = Atlas::new(grammar);
+        let agreed = run.session.answers().filter(|&(word, answer)| atlas.accepts(word) == answer);
+        (run.tester.seeds.iter().filter(|seed| atlas.accepts(seed)).count(), agreed.count())
+    };
+    let latest = run.learner.simple_grammar();
+    run.checkpoints.iter().chain([&latest]).max_by_key(score).unwrap_or(&latest).clone()
 }

@@ -3,9 +3,11 @@
 mod analogy;
 mod atlas;
 mod cover;
+mod excuses;
 mod learned;
 mod naming;
 mod plan;
+mod probe;
 mod pump;
 mod random;
 mod reduce;
@@ -14,17 +16,15 @@ mod seeds;
 mod tester;
 
 use cfg_core::run::{Control, Limits, StopReason};
-use cfg_core::{RangeSet, SimpleGrammar, TerminalKind, Terminals};
+use cfg_core::{RangeSet, TerminalKind, Terminals};
 
 pub use learned::Learned;
 pub use pump::FiniteLimit;
 pub use tester::SeedTester;
 
-use self::atlas::Atlas;
-use self::naming::Naming;
 use self::run::Run;
 use crate::alphabet::Alphabet;
-use crate::{Counterexample, Error, Membership, PracticalLearner, Session, Word};
+use crate::{Error, Membership, PracticalLearner, Session};
 
 /// How to learn. The defaults suit a parser of text.
 #[derive(Clone, Debug, Default)]
@@ -90,71 +90,9 @@ pub fn learn_with(
     tester.letters.clone_from(&alphabet.listed);
     let mut run = Run::new(PracticalLearner::new(terminals), tester, alphabet, &mut session);
 
-    let mut constrains_names = false;
-    let outcome = seeds::check(&seeds, run.session).and_then(|()| {
-        let naming = Naming::detect(&run.tester.seeds, run.session)?;
-        run.tester.wildcard = naming.wildcard();
-        constrains_names = naming.is_needed();
-        if constrains_names {
-            run.session.rewriting = Some(Box::new(move |word| naming.rename(word)));
-        }
-        run.converge()
-    });
-    run.session.rewriting = None;
-    let stop = match outcome {
-        Ok(()) => StopReason::Completed,
-        Err(Error::Interrupted(interrupt)) => interrupt.into(),
-        Err(error) => return Err(error),
-    };
-
-    let mut simple = run.learner.simple_grammar();
-    if stop != StopReason::Completed {
-        run.checkpoints.push(simple.clone());
-        simple = best(run.checkpoints, &seeds, run.session).unwrap_or(simple);
+    match seeds::check(&seeds, run.session).and_then(|()| run.learn()) {
+        Ok(()) => Learned::new(run, StopReason::Completed),
+        Err(Error::Interrupted(interrupt)) => Learned::new(run, interrupt.into()),
+        Err(error) => Err(error),
     }
-    let atlas = Atlas::new(&simple);
-    let measured = run.precision.filter(|_| stop == StopReason::Completed).map(Some).map(Ok);
-    let precision = match measured
-        .unwrap_or_else(|| random::precision(&atlas, &mut run.tester.rng, run.session))
-    {
-        Err(Error::Interrupted(_)) => None,
-        result => result?,
-    };
-    let wrong = run.session.answers().filter(|&(word, answer)| atlas.accepts(word) != answer);
-    let counterexample = wrong.min_by_key(|(word, _)| word.len());
-    let simple = simple.trimmed().without_needless_end_marker();
-    Ok(Learned {
-        grammar: simple.readable(),
-        simple,
-        statistics: run.session.statistics(),
-        stop,
-        precision,
-        counterexample: counterexample
-            .map(|(word, positive)| Counterexample { word: word.to_vec(), positive }),
-        last_counterexample: run
-            .last_counterexample
-            .filter(|_| run.is_diverging || stop != StopReason::Completed),
-        limits: run.tester.limits,
-        constrains_names,
-        left_out: run.left_out,
-        accepts_nearly_everything: random::accepts_noise(
-            &atlas,
-            &run.tester.letters,
-            &mut run.tester.rng,
-        ),
-    })
-}
-
-/// The checkpoint that accepts the most seeds, and then agrees with the most answers.
-fn best(
-    checkpoints: Vec<SimpleGrammar>,
-    seeds: &[Word],
-    session: &Session,
-) -> Option<SimpleGrammar> {
-    checkpoints.into_iter().max_by_key(|grammar| {
-        let atlas = Atlas::new(grammar);
-        let agreed =
-            session.answers().filter(|&(word, answer)| atlas.accepts(word) == answer).count();
-        (seeds.iter().filter(|seed| atlas.accepts(seed)).count(), agreed)
-    })
 }

@@ -3,7 +3,6 @@
 use std::collections::VecDeque;
 use std::fmt;
 
-use cfg_core::Terminal;
 use indexmap::IndexSet;
 
 use super::atlas::{Atlas, Point};
@@ -15,11 +14,6 @@ pub(super) const REPEATS: usize = 300;
 const LEARNED_LOOP: usize = 16;
 /// The same for nesting, where each level costs a copy of the whole grammar.
 const LEARNED_NESTING: usize = 3;
-
-/// One limit shows in many forms, as when an object counts as two levels. So once there is one, a
-/// shortened word that is still this long or this deep is put down to it.
-const SUSPECT_LENGTH: usize = 64;
-const SUSPECT_DEPTH: usize = 16;
 
 /// A bound that the oracle enforces and the grammar does not.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -153,21 +147,4 @@ fn way_back(
         }
     }
     None
-}
-
-/// Whether `word` is long or deep enough for one of `limits` to be why it is rejected.
-pub(super) fn may_exceed(limits: &[FiniteLimit], atlas: &Atlas, word: &[Terminal]) -> bool {
-    let mut stack = Atlas::start().stack;
-    let depths = word.iter().map(|&letter| {
-        atlas.read(&mut stack, &[letter]);
-        stack.len()
-    });
-    let depth = depths.max().unwrap_or(0);
-    limits.iter().any(|limit| {
-        if limit.closing.is_empty() {
-            word.len() > limit.most.min(SUSPECT_LENGTH)
-        } else {
-            depth >= limit.most.min(SUSPECT_DEPTH)
-        }
-    })
 }

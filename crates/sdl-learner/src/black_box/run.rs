@@ -4,8 +4,10 @@ use cfg_core::run::Interrupt;
 use cfg_core::{RangeSet, SimpleGrammar, Terminal};
 
 use super::atlas::Atlas;
+use super::naming::Naming;
+use super::probe::Probe;
 use super::random::{self, PRECISION_SAMPLES};
-use super::tester::{Probe, SeedTester};
+use super::tester::SeedTester;
 use crate::alphabet::Alphabet;
 use crate::letters;
 use crate::{Counterexample, Error, Event, Learner, PracticalLearner, Session, Verdict};
@@ -79,7 +81,9 @@ pub(super) struct Run<'r, 's> {
     pub(super) checkpoints: Vec<SimpleGrammar>,
     pub(super) last_counterexample: Option<Counterexample>,
     pub(super) precision: Option<f64>,
+    /// Whether random tests still found counterexamples when patience ran out.
     pub(super) is_diverging: bool,
+    pub(super) constrains_names: bool,
     pub(super) left_out: RangeSet,
     /// The size of the hypothesis when little but the seeds had shaped it.
     seeded_size: Option<usize>,
@@ -101,25 +105,38 @@ impl<'r, 's> Run<'r, 's> {
             last_counterexample: None,
             precision: None,
             is_diverging: false,
+            constrains_names: false,
             left_out: RangeSet::new(),
             seeded_size: None,
         }
     }
 
-    /// Learns until a whole pass finds nothing.
-    pub(super) fn converge(&mut self) -> Result<(), Error> {
-        let Some(budget) = self.session.meter().limits().steps else { return self.passes(None) };
+    /// Learns until a whole pass finds nothing, with queries renamed if the oracle needs that.
+    pub(super) fn learn(&mut self) -> Result<(), Error> {
+        let naming = Naming::detect(&self.tester.seeds, self.session)?;
+        self.tester.excuses.wildcard = naming.wildcard();
+        self.constrains_names = naming.is_needed();
+        if self.constrains_names {
+            self.session.rewriting = Some(Box::new(move |word| naming.rename(word)));
+        }
+        let outcome = self.converge();
+        self.session.rewriting = None;
+        outcome
+    }
+
+    fn converge(&mut self) -> Result<(), Error> {
+        let budget = self.session.meter().limits().steps.unwrap_or(u64::MAX);
         let share = |percent: u64| budget / 100 * percent;
         let measuring = share(MEASURING_SHARE).min(PRECISION_SAMPLES);
         let learning = budget - measuring - share(TIDYING_SHARE);
-        if self.within(learning, |run| run.passes(Some(share(STEP_SHARE).max(1))))? {
+        if self.within(learning, |run| run.passes(share(STEP_SHARE).max(1)))? {
             return Ok(());
         }
-        self.within(budget - measuring, |run| run.tidy(Some(share(TIDYING_SHARE) / 4 + 1)))?;
+        self.within(budget - measuring, |run| run.tidy(share(TIDYING_SHARE) / 4 + 1))?;
         Err(Interrupt::Steps(budget).into())
     }
 
-    fn passes(&mut self, allowance: Option<u64>) -> Result<(), Error> {
+    fn passes(&mut self, allowance: u64) -> Result<(), Error> {
         let mut patience = None;
         let mut idle_passes = 0;
         loop {
@@ -149,7 +166,7 @@ impl<'r, 's> Run<'r, 's> {
         }
     }
 
-    fn tidy(&mut self, allowance: Option<u64>) -> Result<(), Error> {
+    fn tidy(&mut self, allowance: u64) -> Result<(), Error> {
         for _ in 0..FINAL_PASSES {
             if !self.pass(&TIDYING, allowance)? {
                 break;
@@ -169,12 +186,11 @@ impl<'r, 's> Run<'r, 's> {
     }
 
     /// Whether any step changed the hypothesis or was cut short.
-    fn pass(&mut self, steps: &[Step], allowance: Option<u64>) -> Result<bool, Error> {
+    fn pass(&mut self, steps: &[Step], allowance: u64) -> Result<bool, Error> {
         let is_thorough = steps != TIDYING;
         let mut is_unsettled = self.repair(is_thorough)?;
         for &step in steps {
-            let ceiling =
-                allowance.map_or(u64::MAX, |allowance| self.session.meter().steps() + allowance);
+            let ceiling = self.session.meter().steps() + allowance;
             let mut changed = false;
             let is_done = self.within(ceiling, |run| {
                 changed = run.step(step)?;

@@ -6,14 +6,12 @@ use rand_chacha::ChaCha8Rng;
 use rustc_hash::FxHashMap;
 
 use super::atlas::Atlas;
+use super::excuses::Excuses;
 use super::plan::Plan;
+use super::probe::Probe;
 use super::pump::{self, Cycle, Finding, FiniteLimit};
 use super::{analogy, cover, random, reduce};
-use crate::letters;
 use crate::{Counterexample, Equivalence, Error, Hypothesis, Session, Verdict, Word};
-
-/// The most limits that are reported. One on the input's length shows in every loop.
-const MOST_LIMITS: usize = 4;
 
 /// The most tests in one plan. Pairs of rules grow with the square of a large hypothesis.
 const MOST_TESTS: usize = 20_000;
@@ -24,54 +22,6 @@ const REPLAYED_REJECTIONS: usize = 32;
 /// How many blind samples there are at first, and at most.
 const BLIND_SAMPLES: (usize, usize) = (60, 2000);
 
-/// A way to look for counterexamples.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Probe {
-    Seeds,
-    Replay,
-    Rules,
-    Swaps,
-    Echoes,
-    Sequels,
-    Neighbours,
-    Classes,
-    Keywords,
-    Edits,
-    Pumps,
-    Samples,
-    Mutants,
-}
-
-impl Probe {
-    const ALL: [Self; 13] = [
-        Self::Seeds,
-        Self::Replay,
-        Self::Rules,
-        Self::Neighbours,
-        Self::Swaps,
-        Self::Echoes,
-        Self::Sequels,
-        Self::Keywords,
-        Self::Classes,
-        Self::Edits,
-        Self::Pumps,
-        Self::Samples,
-        Self::Mutants,
-    ];
-
-    pub(super) fn phase(self) -> &'static str {
-        match self {
-            Self::Seeds => "reading the seeds",
-            Self::Replay => "replaying answers",
-            Self::Rules | Self::Neighbours | Self::Classes | Self::Keywords => "testing rules",
-            Self::Swaps | Self::Echoes | Self::Sequels => "testing analogies",
-            Self::Edits | Self::Mutants => "testing mutants",
-            Self::Pumps => "looking for limits",
-            Self::Samples => "testing samples",
-        }
-    }
-}
-
 /// A teacher that knows only some words of the language, and tests the rest with the oracle.
 ///
 /// It never answers [`Verdict::Equivalent`]. A hypothesis that is not a simple grammar is only
@@ -80,9 +30,7 @@ pub struct SeedTester {
     pub(super) seeds: Vec<Word>,
     /// The letters that are tried in place of others.
     pub(super) letters: Vec<Terminal>,
-    /// A letter that makes the name it is put in unique, if names must be.
-    pub(super) wildcard: Option<Terminal>,
-    pub(super) limits: Vec<FiniteLimit>,
+    pub(super) excuses: Excuses,
     pub(super) rng: ChaCha8Rng,
     /// How many samples are asked whatever they cover.
     blind_samples: usize,
@@ -100,8 +48,7 @@ impl SeedTester {
         Self {
             seeds,
             letters,
-            wildcard: None,
-            limits: Vec::new(),
+            excuses: Excuses::default(),
             rng,
             blind_samples: BLIND_SAMPLES.0,
             pumped: FxHashMap::default(),
@@ -110,7 +57,7 @@ impl SeedTester {
 
     /// The bounds on repetition and nesting that the last hypothesis was seen to lack.
     pub fn limits(&self) -> &[FiniteLimit] {
-        &self.limits
+        &self.excuses.limits
     }
 
     /// Samples more from now on, since chance has found what the systematic probes missed.
@@ -135,7 +82,7 @@ impl SeedTester {
                 wrong.sort_by_key(|(word, _)| word.len());
                 // Looking for an excuse leaves more such rejections behind, so it would never end.
                 let mut rejections =
-                    if self.has_excuses() { 0..REPLAYED_REJECTIONS } else { 0..usize::MAX };
+                    if self.excuses.exist() { 0..REPLAYED_REJECTIONS } else { 0..usize::MAX };
                 wrong.retain(|&(_, answer)| answer || rejections.next().is_some());
                 wrong.into_iter().for_each(|(word, _)| plan.check(word.to_vec()));
             }
@@ -187,7 +134,7 @@ impl SeedTester {
                 random::mutants(&atlas, &self.seeds, random_tests, &mut self.rng, session, plan)
             }
             Probe::Pumps => {
-                self.limits.clear();
+                self.excuses.limits.clear();
                 self.pumped.clear();
                 for cycle in pump::cycles(&atlas) {
                     let word = cycle.word(pump::REPEATS);
@@ -228,7 +175,7 @@ impl SeedTester {
     ) -> Result<Option<Word>, Error> {
         let mut word = word.to_vec();
         let cycle = self.pumped.remove(&word);
-        if word.len() <= reduce::SHORT && (positive || !self.has_excuses()) {
+        if word.len() <= reduce::SHORT && (positive || !self.excuses.exist()) {
             return Ok(Some(word));
         }
         let Some(atlas) = hypothesis.simple().as_ref().map(Atlas::new) else {
@@ -241,76 +188,22 @@ impl SeedTester {
             match cycle.bisect(session)? {
                 Finding::Counterexample(short) => word = short,
                 Finding::Limit(limit) => {
-                    if !self.has_repeated_name(&atlas, &cycle.word(limit.most + 1), session)? {
-                        self.note(limit);
+                    if !self.excuses.has_repeated_name(
+                        &atlas,
+                        &cycle.word(limit.most + 1),
+                        session,
+                    )? {
+                        self.excuses.note(limit);
                     }
                     return Ok(None);
                 }
             }
         }
-        if self.has_repeated_name(&atlas, &word, session)? {
+        if self.excuses.has_repeated_name(&atlas, &word, session)? {
             return Ok(None);
         }
         word = reduce::delete_loops(&atlas, word, false, session)?;
-        let is_excused = pump::may_exceed(&self.limits, &atlas, &word)
-            || self.has_two_cures(&atlas, &word, session)?;
-        Ok((!is_excused).then_some(word))
-    }
-
-    /// Whether some rejections are known to be none of the grammar's business.
-    fn has_excuses(&self) -> bool {
-        self.wildcard.is_some() || !self.limits.is_empty()
-    }
-
-    fn note(&mut self, limit: FiniteLimit) {
-        let is_same =
-            |known: &FiniteLimit| match (known.closing.is_empty(), limit.closing.is_empty()) {
-                (true, true) => known.most.abs_diff(limit.most) <= 2,
-                (a, b) => a == b,
-            };
-        if self.limits.len() < MOST_LIMITS && !self.limits.iter().any(is_same) {
-            self.limits.push(limit);
-        }
-    }
-
-    /// Whether the oracle accepts `word` once every name in it is made unique.
-    fn has_repeated_name(
-        &self,
-        atlas: &Atlas,
-        word: &[Terminal],
-        session: &mut Session,
-    ) -> Result<bool, Error> {
-        let Some(wildcard) = self.wildcard else { return Ok(false) };
-        let (mut stack, mut renamed) = (Atlas::start().stack, Word::new());
-        for &letter in word {
-            let before = stack.clone();
-            atlas.read(&mut stack, &[letter]);
-            let is_name_end = stack != before
-                && atlas.after(&before, &[wildcard]).is_some_and(|after| after == before);
-            renamed.extend(is_name_end.then_some(wildcard));
-            renamed.push(letter);
-        }
-        session.ask(&renamed)
-    }
-
-    /// Whether either of two names can be lengthened to make the oracle accept `word`. Then they
-    /// clash, even if they hold no letter or digit.
-    fn has_two_cures(
-        &self,
-        atlas: &Atlas,
-        word: &[Terminal],
-        session: &mut Session,
-    ) -> Result<bool, Error> {
-        let Some(wildcard) = self.wildcard.filter(|_| word.len() <= 4 * reduce::SHORT) else {
-            return Ok(false);
-        };
-        let lengthened =
-            (0..=word.len()).map(|at| (at, letters::replace(word, at..at, &[wildcard])));
-        let (places, words): (Vec<usize>, Vec<Word>) =
-            lengthened.filter(|(_, word)| atlas.accepts(word)).unzip();
-        let cures =
-            places.into_iter().zip(session.ask_all(&words)?).filter(|&(_, accepted)| accepted);
-        Ok(cures.map(|(at, _)| at).collect::<Vec<_>>().windows(2).any(|pair| pair[1] > pair[0] + 1))
+        Ok((!self.excuses.cover(&atlas, &word, session)?).then_some(word))
     }
 }
 

@@ -21,24 +21,34 @@ impl PracticalLearner {
     ) -> Result<(), Error> {
         let live = self.rules.live();
         for &head in &live {
-            if std::mem::replace(&mut self.rules.nonterminals[head].explored, true) {
-                continue;
-            }
-            session.announce("trying new letters", live.len());
-            let is_thorough = self.is_novel(head, &[]);
-            for mut guesses in self.guesses(head, is_thorough, alphabet) {
-                let owner = &self.rules.nonterminals[head];
-
-                guesses.retain(|word| owner.rule_for(word[0]).is_none());
-                let admitted = owner.context.admits_each(&guesses, session)?;
-                for (word, _) in guesses.iter().zip(admitted).filter(|(_, admitted)| *admitted) {
-                    if self.rules.nonterminals[head].rule_for(word[0]).is_none() {
-                        self.place(head, word[0], &word[1..], session)?;
-                    }
-                }
+            if !self.rules.nonterminals[head].explored {
+                session.announce("trying new letters", live.len());
+                self.explore_one(head, alphabet, session).inspect_err(|_| self.tried.clear())?;
             }
         }
         self.close(session)
+    }
+
+    fn explore_one(
+        &mut self,
+        head: usize,
+        alphabet: &Alphabet,
+        session: &mut Session,
+    ) -> Result<(), Error> {
+        let is_thorough = self.is_novel(head, &[]);
+        for mut guesses in self.guesses(head, is_thorough, alphabet) {
+            let owner = &self.rules.nonterminals[head];
+
+            guesses.retain(|word| owner.rule_for(word[0]).is_none());
+            let admitted = owner.context.admits_each(&guesses, session)?;
+            for (word, _) in guesses.iter().zip(admitted).filter(|(_, admitted)| *admitted) {
+                if self.rules.nonterminals[head].rule_for(word[0]).is_none() {
+                    self.place(head, word[0], &word[1..], session)?;
+                }
+            }
+        }
+        self.rules.nonterminals[head].explored = true;
+        Ok(())
     }
 
     /// Whether `task` is new to nonterminals that look like `head`.

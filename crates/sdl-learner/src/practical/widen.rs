@@ -3,7 +3,7 @@
 use cfg_core::{RangeSet, Terminal};
 
 use super::explore::FREE_TEXT;
-use super::rules::Site;
+use super::rules::{Rule, Site};
 use super::state::PracticalLearner;
 use crate::alphabet::Alphabet;
 use crate::context::END;
@@ -23,6 +23,54 @@ const FOREIGN_SCOUTS: [(Category, &str); 5] = [
 /// How many of a factor's tests the letters of its rule's class must agree on.
 const AUDITED_TESTS: usize = 8;
 
+const PRINTABLE: [Category; 6] = [
+    Category::Lower,
+    Category::Upper,
+    Category::Digit,
+    Category::Space,
+    Category::Punctuation,
+    Category::Other,
+];
+
+/// One rule's way through the listed letters.
+struct Scan {
+    untried: Word,
+    tried: RangeSet,
+    /// The letters, and the categories, that are worth a query.
+    hinted: RangeSet,
+    wanted: Vec<Category>,
+    /// The letters that behave as the rule's own does.
+    passed: RangeSet,
+    /// Those that fit its witness, and yet do not.
+    strays: Word,
+    is_thorough: bool,
+}
+
+impl Scan {
+    fn new(leader: Terminal, class: &RangeSet, untried: impl Iterator<Item = Terminal>) -> Self {
+        Self {
+            untried: untried.collect(),
+            tried: RangeSet::new(),
+            hinted: class.clone(),
+            wanted: Vec::new(),
+            passed: RangeSet::single(leader),
+            strays: Word::new(),
+            is_thorough: false,
+        }
+    }
+
+    fn next_batch(&mut self) -> Option<Word> {
+        let is_wanted = |letter: &mut Terminal| {
+            self.hinted.contains(*letter)
+                || self.wanted.contains(&Category::of(*letter))
+                || letters::other_case(*letter).is_some_and(|twin| self.passed.contains(twin))
+        };
+        let batch: Word = self.untried.extract_if(.., is_wanted).collect();
+        self.tried = self.tried.union(&batch.iter().copied().collect());
+        (!batch.is_empty()).then_some(batch)
+    }
+}
+
 impl PracticalLearner {
     /// Widens every class, and checks letters that joined on little evidence.
     pub(crate) fn widen(
@@ -38,7 +86,9 @@ impl PracticalLearner {
                 while let Some(rule) =
                     self.rules.nonterminals[head].rules.iter().position(|r| !r.widened)
                 {
-                    self.widen_rule(head, rule, alphabet, session)?;
+                    // If this is cut short, the looks that it claimed must be free to be tried again.
+                    self.widen_rule(head, rule, alphabet, session)
+                        .inspect_err(|_| self.tried.clear())?;
                     changed = true;
                 }
             }
@@ -56,85 +106,81 @@ impl PracticalLearner {
         alphabet: &Alphabet,
         session: &mut Session,
     ) -> Result<(), Error> {
-        let rule = &mut self.rules.nonterminals[head].rules[index];
-        rule.widened = true;
-        let (leader, mut class) = (rule.letter, rule.class.clone());
-        if leader == END {
-            return Ok(());
-        }
         let owner = &self.rules.nonterminals[head];
-        let taken = (owner.rules.iter().filter(|rule| rule.letter != leader))
-            .fold(owner.rules[index].barred.clone(), |taken, rule| taken.union(&rule.class));
-        let mut untried: Vec<Terminal> =
-            alphabet.listed.iter().copied().filter(|&l| !taken.contains(l)).collect();
-
-        let mut hinted = class.union(&self.companions(leader));
-        let mut wanted = Vec::new();
-        let rule = &owner.rules[index];
-        let neighbours = [owner.context.left.last(), rule.witness.first()];
-        let [before, after] =
-            neighbours.map(|letter| letter.map_or(0, |&letter| letters::blur(letter)));
-        let is_first = self.tried.insert(vec![before, leader, after]);
-        if is_first {
-            hinted = hinted.union(&SCOUTS.chars().collect());
-        }
-        if is_first
-            || letters::blur(leader) == leader && letters::is_alphanumeric(leader)
-            || Category::of(leader) == Category::Digit
-        {
-            wanted.push(Category::of(leader));
-        }
-        let (mut passed, mut strays) = (RangeSet::single(leader), Vec::new());
-        let mut is_thorough = None;
-        loop {
-            let is_wanted = |letter: &mut Terminal| {
-                hinted.contains(*letter)
-                    || wanted.contains(&Category::of(*letter))
-                    || letters::other_case(*letter).is_some_and(|twin| passed.contains(twin))
-            };
-            let batch: Vec<Terminal> = untried.extract_if(.., is_wanted).collect();
-            if batch.is_empty() {
-                break;
-            }
-            let (alike, unlike) = self.try_letters(head, index, &batch, session)?;
-            class = class.difference(&batch.into_iter().collect()).union(&alike);
-            wanted.extend(alike.iter().map(Category::of));
-            passed = passed.union(&alike);
-            strays.extend(unlike);
-
-            // A real class may hold any odd letter; a keyword's letter or a bracket hardly does.
-            if passed.len() > 2
-                && *is_thorough.get_or_insert_with(|| {
-                    is_first && self.is_novel(head, &[Category::of(leader) as Terminal])
-                })
-            {
-                wanted.extend([Category::Lower, Category::Upper, Category::Digit, Category::Space]);
-                wanted.extend([Category::Punctuation, Category::Other]);
-            }
-            if passed.len() > FREE_TEXT
-                || (is_thorough == Some(true) && Category::of(leader) == Category::Space)
-            {
-                wanted.push(Category::Control);
-            }
+        let Rule { letter: leader, class, barred, witness, .. } = owner.rules[index].clone();
+        let siblings = owner.rules.iter().filter(|rule| rule.letter != leader);
+        let taken = siblings.fold(barred.clone(), |taken, rule| taken.union(&rule.class));
+        let mut scan = Scan::new(
+            leader,
+            &class,
+            alphabet.listed.iter().copied().filter(|&l| !taken.contains(l)),
+        );
+        if leader != END {
+            self.scan(head, index, &mut scan, session)?;
         }
 
-        if is_thorough == Some(true)
-            || !hinted.is_disjoint(&alphabet.sampled)
-            || passed.len() > FREE_TEXT
+        let mut class = class.difference(&scan.tried).union(&scan.passed);
+        if scan.is_thorough
+            || scan.passed.len() > FREE_TEXT
+            || !scan.hinted.is_disjoint(&alphabet.sampled)
         {
             let inherited = class.intersection(&alphabet.sampled);
-            class = class.difference(&inherited);
-            let foreign =
-                self.foreign_letters(head, index, &passed.union(&inherited), alphabet, session)?;
-            class = class.union(&foreign.difference(&taken));
+            let foreign = self.foreign_letters(
+                head,
+                index,
+                &scan.passed.union(&inherited),
+                alphabet,
+                session,
+            )?;
+            class = class.difference(&inherited).union(&foreign.difference(&taken));
         }
         let rule = &mut self.rules.nonterminals[head].rules[index];
         rule.class = class.union(&RangeSet::single(leader));
-        rule.barred = rule.barred.union(&strays.iter().copied().collect());
-        let witness = rule.witness.clone();
-        for letter in strays {
+        rule.barred = barred.union(&scan.strays.iter().copied().collect());
+        rule.widened = true;
+        for letter in scan.strays {
             if self.rules.nonterminals[head].rule_for(letter).is_none() {
                 self.place(head, letter, &witness, session)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Tries the likely letters, and then the whole category of each that passes.
+    fn scan(
+        &mut self,
+        head: usize,
+        index: usize,
+        scan: &mut Scan,
+        session: &mut Session,
+    ) -> Result<(), Error> {
+        let owner = &self.rules.nonterminals[head];
+        let (leader, category) =
+            (owner.rules[index].letter, Category::of(owner.rules[index].letter));
+        let neighbours = [owner.context.left.last(), owner.rules[index].witness.first()];
+        let [before, after] = neighbours.map(|letter| letter.copied().map_or(0, letters::blur));
+        let is_first = self.tried.insert(vec![before, leader, after]);
+        scan.hinted = scan.hinted.union(&self.companions(leader));
+        if is_first {
+            scan.hinted = scan.hinted.union(&SCOUTS.chars().collect());
+        }
+        if is_first || category.plainest() == Some(leader) || category == Category::Digit {
+            scan.wanted.push(category);
+        }
+        let mut is_thorough = None;
+        while let Some(batch) = scan.next_batch() {
+            let (alike, unlike) = self.try_letters(head, index, &batch, session)?;
+            scan.wanted.extend(alike.iter().map(Category::of));
+            scan.passed = scan.passed.union(&alike);
+            scan.strays.extend(unlike);
+            // A real class may hold any odd letter; a keyword's letter or a bracket hardly does.
+            let is_novel = || is_first && self.is_novel(head, &[category as Terminal]);
+            if scan.passed.len() > 2 && *is_thorough.get_or_insert_with(is_novel) {
+                scan.is_thorough = true;
+                scan.wanted.extend(PRINTABLE);
+            }
+            if scan.passed.len() > FREE_TEXT || (scan.is_thorough && category == Category::Space) {
+                scan.wanted.push(Category::Control);
             }
         }
         Ok(())
