@@ -40,6 +40,13 @@ pub enum BuildError {
     ExtendedOperator,
 }
 
+impl Grammar {
+    /// A builder for a grammar over characters. See [`GrammarBuilder::new`] for other terminals.
+    pub fn builder() -> GrammarBuilder {
+        GrammarBuilder::new(TerminalKind::Chars)
+    }
+}
+
 impl GrammarBuilder {
     /// A builder over a [`TerminalKind`], or over another grammar's [`Terminals`].
     pub fn new(terminals: impl Into<Terminals>) -> Self {

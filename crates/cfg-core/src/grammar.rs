@@ -4,7 +4,7 @@ use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use crate::{GrammarBuilder, RangeSet, TerminalKind, Terminals};
+use crate::{RangeSet, Terminals};
 
 /// A nonterminal of some grammar. They are numbered from zero without gaps.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -132,11 +132,6 @@ pub struct Grammar {
 }
 
 impl Grammar {
-    /// A builder for a grammar over characters. See [`GrammarBuilder::new`] for other terminals.
-    pub fn builder() -> GrammarBuilder {
-        GrammarBuilder::new(TerminalKind::Chars)
-    }
-
     /// The kind of terminal, and the way between text and terminals.
     pub fn terminals(&self) -> &Terminals {
         &self.terminals

@@ -10,11 +10,11 @@ mod determinise;
 pub mod equivalence;
 mod generate;
 mod grammar;
-mod graphviz;
 mod normal;
 mod notation;
 pub mod parse;
 mod partition;
+pub mod quoting;
 mod ranges;
 mod readable;
 pub mod run;
@@ -28,9 +28,9 @@ pub use grammar::{Body, Class, Grammar, Nonterminal, Operator, Rule, Symbol};
 pub use notation::{Format, ReadError, WriteError};
 pub use parse::Parser;
 pub use partition::Partition;
-pub use ranges::RangeSet;
+pub use ranges::{RangeSet, Terminal};
 pub use simple::{Lead, NotSimple, SimpleGrammar, SimpleRule, Tail};
-pub use terminals::{Terminal, TerminalKind, Terminals, Tokenizer};
+pub use terminals::{TerminalKind, Terminals, Tokenizer};
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

@@ -1,10 +1,14 @@
-//! Sets of terminals, held as ranges.
+//! Terminals, and sets of them held as ranges.
 
 use std::ops::RangeInclusive;
 
 use smallvec::SmallVec;
 
-use crate::Terminal;
+/// A code point, a byte, or the number of a word in a grammar's vocabulary.
+pub type Terminal = u32;
+
+/// Up to this many ranges, a scan is quicker than a binary search.
+const MAX_SCANNED: usize = 4;
 
 /// A set of terminals. Its cost depends on the number of ranges, not on their width.
 ///
@@ -66,9 +70,14 @@ impl RangeSet {
     }
 
     /// Whether `terminal` is a member.
+    #[inline]
     pub fn contains(&self, terminal: Terminal) -> bool {
-        let index = self.ranges.partition_point(|&(_, high)| high < terminal);
-        self.ranges.get(index).is_some_and(|&(low, _)| low <= terminal)
+        let ranges = self.ranges.as_slice();
+        if ranges.len() <= MAX_SCANNED {
+            return ranges.iter().any(|&(low, high)| low <= terminal && terminal <= high);
+        }
+        let index = ranges.partition_point(|&(_, high)| high < terminal);
+        ranges.get(index).is_some_and(|&(low, _)| low <= terminal)
     }
 
     /// The least member.

@@ -3,10 +3,7 @@
 use indexmap::IndexSet;
 use unicode_segmentation::UnicodeSegmentation;
 
-use crate::RangeSet;
-
-/// A code point, a byte, or the number of a word in a grammar's vocabulary.
-pub type Terminal = u32;
+use crate::{RangeSet, Terminal};
 
 /// The one kind of terminal that a grammar has.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

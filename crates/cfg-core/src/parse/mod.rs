@@ -31,7 +31,3 @@ pub use parser::Parser;
 pub use rejection::{ParseError, Rejection};
 pub use simple::{SimpleRecognizer, SimpleStack};
 pub use tree::{Label, Node, Tree, TreeBuilder};
-
-#[cfg(doctest)]
-#[doc = include_str!("../../../../docs/parsing.md")]
-struct Guide;

@@ -4,7 +4,8 @@ use std::borrow::Cow;
 use std::fmt::{self, Write};
 
 use super::{Forest, Label, Node, Tree};
-use crate::{Grammar, Terminal, TerminalKind, graphviz};
+use crate::quoting::dot_string;
+use crate::{Grammar, Terminal, TerminalKind};
 
 impl Tree {
     /// The tree on one line, as `(sum (digit "1") "+" (digit "2"))`, in the names of `grammar`.
@@ -135,7 +136,7 @@ impl Dot {
     }
 
     fn node(&mut self, id: usize, shape: &str, label: &str) {
-        self.line(format_args!("{id} [shape={shape}, label={}]", graphviz::quote(label)));
+        self.line(format_args!("{id} [shape={shape}, label={}]", dot_string(label)));
     }
 
     fn edge(&mut self, from: usize, to: usize) {

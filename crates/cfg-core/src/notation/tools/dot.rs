@@ -1,18 +1,18 @@
 //! Graphviz: a box with each rule in EBNF, and an arrow to each nonterminal that it names.
 
 use crate::Grammar;
-use crate::graphviz::quote;
 use crate::notation::ebnf;
+use crate::quoting::dot_string;
 
 pub(in crate::notation) fn write(grammar: &Grammar) -> String {
     let mut text = "digraph grammar {\n  node [shape=box, fontname=monospace];\n".to_owned();
     if let Some(header) = ebnf::header(grammar) {
-        text += &format!("  label={};\n", quote(&header));
+        text += &format!("  label={};\n", dot_string(&header));
     }
     for (rule, label) in ebnf::rules(grammar) {
         let head = rule.head.index();
         let style = if rule.head == grammar.start() { ", style=bold" } else { "" };
-        text += &format!("  n{head} [label={}{style}];\n", quote(&label));
+        text += &format!("  n{head} [label={}{style}];\n", dot_string(&label));
         text.extend(rule.mentions.iter().map(|n| format!("  n{head} -> n{};\n", n.index())));
     }
     text + "}\n"
