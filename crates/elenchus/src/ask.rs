@@ -2,8 +2,9 @@
 
 use std::path::PathBuf;
 
+use cfg_core::quoting::printable;
 use clause_infer::ask::{Answer, AskError, Reply, ask};
-use clause_infer::graph::{ConceptGraph, ConceptId, Link, printable};
+use clause_infer::graph::{ConceptGraph, ConceptId, Link};
 use serde_json::json;
 
 use crate::messages::note;

@@ -24,4 +24,3 @@ mod picture;
 pub use builder::{GraphBuilder, GraphError};
 pub use json::ReadError;
 pub use model::{Comparison, Concept, ConceptGraph, ConceptId, Link, Measures};
-pub use picture::printable;

@@ -1,5 +1,7 @@
 //! The graph for people to look at: as an indented tree, and in DOT.
 
+use cfg_core::quoting::{dot_string, printable};
+
 use super::model::{ConceptGraph, ConceptId};
 
 /// The most members that a picture lists for one concept.
@@ -62,21 +64,6 @@ impl ConceptGraph {
     }
 }
 
-/// `text` with its control characters escaped, so that a terminal shows it on one line.
-pub fn printable(text: &str) -> String {
-    let mut shown = String::with_capacity(text.len());
-    for character in text.chars() {
-        if character.is_control() {
-            shown.extend(character.escape_default());
-        } else {
-            shown.push(character);
-        }
-    }
-    shown
-}
-
-/// Graphviz reads backslash escapes and HTML entities inside quoted strings.
 fn quoted(text: &str) -> String {
-    let escaped = printable(text).replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;");
-    format!("\"{escaped}\"")
+    dot_string(&printable(text))
 }

@@ -6,7 +6,6 @@
 use std::ops::Range;
 
 use super::draft::{Draft, Sym};
-use super::score::probabilities;
 
 const NONE: u32 = u32::MAX;
 /// One parse gives up after this many steps, and then finds nothing.
@@ -106,7 +105,7 @@ impl Chart {
         self.edges.clear();
         self.edges.resize(self.width, 0);
         self.rules.clear();
-        for (index, (rule, weight)) in (0..).zip(draft.rules.iter().zip(probabilities(draft))) {
+        for (index, (rule, weight)) in (0..).zip(draft.rules.iter().zip(draft.probabilities())) {
             let mut next = NONE;
             if rule.body.len() > 1 {
                 let mut node = 0;

@@ -12,6 +12,9 @@ pub(super) type Body = SmallVec<[Sym; 16]>;
 /// A table with an entry for every possible symbol.
 pub(super) type BySym<T> = [T; 256];
 
+/// What every rule is credited with beyond its uses.
+const PRIOR_USES: f64 = 0.5;
+
 #[derive(Clone, Debug)]
 pub(super) struct Production {
     pub(super) head: Sym,
@@ -52,6 +55,15 @@ impl Draft {
 
     pub(super) fn nonterminals(&self) -> impl Iterator<Item = Sym> + Clone + use<> {
         (self.terminals..self.symbols).map(|symbol| symbol as Sym)
+    }
+
+    /// The probability of each rule among those with its head.
+    pub(super) fn probabilities(&self) -> impl Iterator<Item = f64> {
+        let mut totals: BySym<f64> = [0.0; 256];
+        for rule in &self.rules {
+            totals[usize::from(rule.head)] += rule.uses + PRIOR_USES;
+        }
+        self.rules.iter().map(move |rule| (rule.uses + PRIOR_USES) / totals[usize::from(rule.head)])
     }
 
     /// The number of symbols that it takes to write the rules down.

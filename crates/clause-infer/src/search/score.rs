@@ -5,18 +5,6 @@ use super::code::adaptive_bits;
 use super::draft::{BySym, Draft, Example, Sym};
 use super::prior::Prior;
 
-/// What every rule is credited with beyond its uses.
-const PRIOR_USES: f64 = 0.5;
-
-/// The probability of each rule among those with its head.
-pub(super) fn probabilities(draft: &Draft) -> impl Iterator<Item = f64> {
-    let mut totals: BySym<f64> = [0.0; 256];
-    for rule in &draft.rules {
-        totals[usize::from(rule.head)] += rule.uses + PRIOR_USES;
-    }
-    draft.rules.iter().map(move |rule| (rule.uses + PRIOR_USES) / totals[usize::from(rule.head)])
-}
-
 /// Prices drafts against a set of examples, in three degrees of accuracy and cost.
 pub(super) struct Scorer<'a> {
     pub(super) examples: &'a [Example],
@@ -36,7 +24,7 @@ impl<'a> Scorer<'a> {
 
     /// The length under a plain probabilistic grammar, from the counts of uses alone.
     pub(super) fn rough(&self, draft: &Draft) -> f64 {
-        let choices = draft.rules.iter().zip(probabilities(draft));
+        let choices = draft.rules.iter().zip(draft.probabilities());
         self.grammar_bits(draft) - choices.map(|(rule, p)| rule.uses * p.log2()).sum::<f64>()
     }
 
@@ -104,7 +92,7 @@ fn mass_by_length(draft: &Draft, bound: usize) -> Vec<f64> {
     let first_product = draft.symbols - draft.terminals + 1;
     let mut products: Vec<(usize, usize)> = Vec::new();
     let mut terms = Vec::with_capacity(draft.rules.len());
-    for (rule, weight) in draft.rules.iter().zip(probabilities(draft)) {
+    for (rule, weight) in draft.rules.iter().zip(draft.probabilities()) {
         let mut factors = rule.body.clone();
         factors.retain(|symbol| !draft.is_terminal(*symbol));
         factors.sort_unstable();
