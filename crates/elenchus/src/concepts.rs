@@ -87,14 +87,7 @@ pub(crate) fn run(args: Args) -> anyhow::Result<Status> {
     if let Some(grammar_output) = grammar_output {
         grammar_output.write(&found.grammar())?;
     }
-    note!(
-        "{} concepts, {} IS-A links and {} associations from {} distinct sentences in {:.1?}",
-        found.graph.concepts().len(),
-        found.graph.is_a().count(),
-        found.graph.associations().count(),
-        found.statistics.sentences,
-        found.statistics.elapsed,
-    );
+    note!("{}", found.summary());
     Ok(Status::report(found.stop))
 }
 

@@ -127,21 +127,7 @@ fn search(args: &Args, spinner: &Spinner) -> anyhow::Result<(Grammar, String, St
     let options =
         Options { generality, seed: args.seed, control: args.control(spinner, "candidates")? };
     let found = infer_with(&corpus, &options);
-    let figures = found.statistics;
-    let mut summary = format!(
-        "{} rules from {} distinct examples in {:.1?}: {:.0} bits",
-        found.grammar.rules().len(),
-        figures.examples,
-        figures.elapsed,
-        figures.bits
-    );
-    if figures.is_automaton {
-        summary +=
-            "\nno small grammar was found, so this one is an automaton over classes of tokens";
-    } else if figures.exceptions > 0 {
-        summary +=
-            &format!("\nexamples that fit no rule, and are listed whole: {}", figures.exceptions);
-    }
+    let summary = found.summary();
     Ok((found.grammar, summary, found.stop))
 }
 

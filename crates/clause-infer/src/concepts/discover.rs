@@ -75,6 +75,18 @@ pub struct Statistics {
 }
 
 impl Concepts {
+    /// A line for people: the size of the graph, and its cost.
+    pub fn summary(&self) -> String {
+        format!(
+            "{} concepts, {} IS-A links and {} associations from {} distinct sentences in {:.1?}",
+            self.graph.concepts().len(),
+            self.graph.is_a().count(),
+            self.graph.associations().count(),
+            self.statistics.sentences,
+            self.statistics.elapsed,
+        )
+    }
+
     /// A grammar that accepts every sentence of the corpus, and those that differ from one by
     /// other members of the same lowest concepts. After its start symbol, `sentence`, the
     /// nonterminals are the graph's concepts in order. An IS-A link is a unit rule.

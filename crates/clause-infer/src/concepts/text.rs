@@ -16,7 +16,7 @@ pub(super) type Unit = usize;
 pub(super) const BOUNDARY: Unit = 0;
 
 /// The most tokens in a phrase.
-pub(super) const LONGEST_PHRASE: usize = 16;
+const LONGEST_PHRASE: usize = 16;
 
 /// A node in the trie of repeated runs.
 #[derive(Clone, Copy, Default)]

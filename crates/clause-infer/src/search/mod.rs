@@ -66,6 +66,24 @@ pub struct Inference {
     pub stop: StopReason,
 }
 
+impl Inference {
+    /// A line or two for people: the size of the grammar, its cost, and any doubt about it.
+    pub fn summary(&self) -> String {
+        let Statistics { examples, exceptions, is_automaton, bits, elapsed, .. } = self.statistics;
+        let rules = self.grammar.rules().len();
+        let mut text = format!(
+            "{rules} rules from {examples} distinct examples in {elapsed:.1?}: {bits:.0} bits"
+        );
+        if is_automaton {
+            text +=
+                "\nno small grammar was found, so this one is an automaton over classes of tokens";
+        } else if exceptions > 0 {
+            text += &format!("\nexamples that fit no rule, and are listed whole: {exceptions}");
+        }
+        text
+    }
+}
+
 /// Figures about one run of [`infer`].
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]

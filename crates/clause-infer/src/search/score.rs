@@ -2,7 +2,7 @@
 
 use super::chart::Chart;
 use super::code::adaptive_bits;
-use super::draft::{BySym, Draft, Example, Sym};
+use super::draft::{Draft, Example, Sym};
 use super::prior::Prior;
 
 /// Prices drafts against a set of examples, in three degrees of accuracy and cost.
