@@ -65,7 +65,7 @@ impl End {
     }
 
     /// `outer` at this end of `inner`.
-    pub(super) fn attach(self, outer: &[Term], inner: &[Term]) -> Vec<Term> {
+    fn attach(self, outer: &[Term], inner: &[Term]) -> Vec<Term> {
         if self == Self::Front { [outer, inner] } else { [inner, outer] }.concat()
     }
 }

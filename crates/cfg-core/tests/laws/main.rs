@@ -11,4 +11,5 @@ mod parse_costs;
 mod parsers;
 mod random;
 mod random_simple;
+mod ranges;
 mod readable;

@@ -39,7 +39,7 @@ impl Extension {
     }
 
     /// The first model that only one of the two extensions has.
-    pub fn first_difference(&self, other: &Self) -> Option<usize> {
+    pub(super) fn first_difference(&self, other: &Self) -> Option<usize> {
         self.0.symmetric_difference(&other.0).min()
     }
 }
