@@ -2,13 +2,14 @@
 
 use std::fmt;
 
+use cfg_core::quoting::printable;
 use cfg_core::run::StopReason;
 use model_theory::sentence::Entry;
 use serde_json::{Value, json};
 
+use crate::dot;
 use crate::problem::Label;
 use crate::proof::Proof;
-use crate::quoting::{dot_graph, dot_label, printable};
 
 /// A verdict with what it cost. It prints as the label, then the proof or the open branches.
 #[derive(Clone, Debug, PartialEq)]
@@ -98,8 +99,8 @@ impl Answer {
         }
         let boxes = self.paragraphs().into_iter().enumerate();
         let body: String =
-            boxes.map(|(at, rows)| format!("  n{at} [label={}];\n", dot_label(&rows))).collect();
-        dot_graph(self.label().name(), &body)
+            boxes.map(|(at, rows)| format!("  n{at} [label={}];\n", dot::label(&rows))).collect();
+        dot::graph(self.label().name(), &body)
     }
 
     /// What there is to say beside a proof, as paragraphs of rows.

@@ -9,6 +9,7 @@
 mod answer;
 pub mod batch;
 mod closure;
+mod dot;
 pub mod english;
 mod language;
 #[cfg(feature = "neural")]
@@ -17,7 +18,6 @@ mod nli;
 mod problem;
 pub mod proof;
 mod prover;
-mod quoting;
 
 pub use answer::{Answer, Statistics, Verdict};
 pub use closure::{Closure, Question};
@@ -25,7 +25,7 @@ pub use language::Language;
 pub use model_theory::sentence::{Entry, Expansion, Ground, Relation, Rules, Sign};
 pub use nli::{Judgement, Nli, NliError, Table};
 pub use problem::{Claim, Label, Problem};
-pub use prover::{DEFAULT_STEPS, Error, Options, prove_with};
+pub use prover::{Error, Options, prove_with};
 
 /// Decides whether English `premises`, one sentence or several, entail or contradict `hypothesis`.
 ///

@@ -10,7 +10,7 @@ use anyhow::{Context, ensure};
 use cfg_core::run::StopReason;
 use clap::ValueEnum;
 use nli_tableau::english::{self, English};
-use nli_tableau::{Closure, DEFAULT_STEPS, Language, Options, Problem, prove_with};
+use nli_tableau::{Closure, Language, Options, Problem, prove_with};
 
 use self::format::Format;
 use crate::files;
@@ -58,7 +58,7 @@ pub(crate) struct Args {
     #[command(flatten)]
     model: model::ModelArgs,
     /// Give up on a problem after this many steps; a pair put to the model is 20
-    #[arg(long, value_name = "N", default_value_t = DEFAULT_STEPS)]
+    #[arg(long, value_name = "N", default_value_t = Options::DEFAULT_STEPS)]
     max_steps: u64,
     /// Write to this file instead of standard output
     #[arg(short, long, value_name = "FILE")]

@@ -2,12 +2,13 @@
 
 use std::fmt;
 
+use cfg_core::quoting::printable;
 use model_theory::sentence::{Ground, Relation};
 use serde_json::{Value, json};
 
 use super::tableau::{Evidence, Node, Proof, Step};
+use crate::dot;
 use crate::problem::Label;
-use crate::quoting::{dot_graph, dot_label, printable};
 
 /// Past this many splits the tree stops moving right, so that a long chain stays on the screen.
 const MAX_INDENT: usize = 24;
@@ -51,12 +52,12 @@ impl Proof {
     pub fn to_dot(&self) -> String {
         let mut body = String::new();
         for (at, node) in self.nodes.iter().enumerate() {
-            body += &format!("  n{at} [label={}];\n", dot_label(&self.rows(node)));
+            body += &format!("  n{at} [label={}];\n", dot::label(&self.rows(node)));
             if let Some(parent) = node.parent {
                 body += &format!("  n{parent} -> n{at};\n");
             }
         }
-        dot_graph(Label::from(self.claim).name(), &body)
+        dot::graph(Label::from(self.claim).name(), &body)
     }
 
     /// A node's lines, each with its source, and then its closure.

@@ -19,9 +19,6 @@ use crate::nli::{Nli, NliError};
 use crate::problem::{Claim, Problem};
 use crate::proof::Proof;
 
-/// The steps that one problem may take unless its [`Control`] says otherwise.
-pub const DEFAULT_STEPS: u64 = 200_000;
-
 const MAX_PREMISES: u64 = 10_000;
 const MAX_BYTES: u64 = 1 << 20;
 
@@ -30,9 +27,15 @@ const MAX_BYTES: u64 = 1 << 20;
 pub struct Options {
     /// When a branch closes.
     pub closure: Closure,
-    /// Limits, cancellation and progress. Entering or leaving a case of a rule is one step, or more on a long branch, and a
-    /// pair put to the NLI system is 20. The size in a report is the number of pairs so far.
+    /// Limits, cancellation and progress. Entering or leaving a case of a rule is one step,
+    /// or more on a long branch, and a pair put to the NLI system is 20. The size in a report is
+    /// the number of pairs so far.
     pub control: Control,
+}
+
+impl Options {
+    /// The steps that one problem may take unless [`control`](Self::control) sets another limit.
+    pub const DEFAULT_STEPS: u64 = 200_000;
 }
 
 /// Why a problem has no answer.
@@ -69,7 +72,7 @@ pub fn prove_with(
         inquiry: Inquiry::new(nli, options.closure),
         meter: options
             .control
-            .start_with(Limits { steps: Some(DEFAULT_STEPS), ..Limits::default() }),
+            .start_with(Limits { steps: Some(Options::DEFAULT_STEPS), ..Limits::default() }),
         best: None,
     };
     let (verdict, stop) = match prover.decide() {
