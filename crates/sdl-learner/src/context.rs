@@ -2,7 +2,7 @@
 
 use cfg_core::Terminal;
 
-pub(crate) use crate::word::END;
+use crate::word::END;
 use crate::{Error, Session, Word};
 
 /// A place `left · _ · right` in the words of the language.

@@ -16,6 +16,8 @@ use crate::letters::{self, blur, is_alphanumeric};
 
 /// The most letters before a swap that are carried along with it.
 const LEAD_IN: usize = 16;
+/// How many swaps of one nonterminal are followed up.
+const MOST_SEQUELS: usize = 100;
 /// How far two stacks are followed side by side.
 const LOCKSTEP: usize = 8;
 
@@ -216,9 +218,8 @@ pub(super) fn sequels(atlas: &Atlas, plan: &mut Plan) {
         };
         let siblings = leads().flat_map(|old| leads().map(move |new| (vec![old], vec![new])));
         let siblings = siblings.filter(|(old, new)| blur(old[0]) == blur(new[0]));
-        for (old, new) in
-            swaps_at(atlas, home).into_iter().map(|swap| (swap.old, swap.new)).chain(siblings)
-        {
+        let swaps = swaps_at(atlas, home).into_iter().map(|swap| (swap.old, swap.new));
+        for (old, new) in swaps.take(MOST_SEQUELS).chain(siblings.take(MOST_SEQUELS)) {
             let stacks = atlas.after(&home.stack, &old).zip(atlas.after(&home.stack, &new));
             let mut queue: VecDeque<_> =
                 stacks.map(|(known, tried)| (Word::new(), known, tried)).into_iter().collect();

@@ -102,7 +102,8 @@ impl Learned {
         };
         let mut add =
             |part: std::fmt::Arguments| text.write_fmt(part).expect("a string takes any text");
-        add(format_args!(": {queries} queries, {rounds} rounds"));
+        let (ies, s) = (if queries == 1 { "y" } else { "ies" }, if rounds == 1 { "" } else { "s" });
+        add(format_args!(": {queries} quer{ies}, {rounds} round{s}"));
         if let Some(precision) = self.precision {
             add(format_args!(", precision {precision:.3} on fresh samples"));
         }

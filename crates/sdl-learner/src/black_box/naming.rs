@@ -150,7 +150,7 @@ impl Matched {
         })?;
         let mut first = allowed(rest.iter().collect(), &|letter| vec![letter, plain])?;
         for set in [&mut rest, &mut first].into_iter().filter(|set| set.contains(accented)) {
-            *set = set.union(&('À'..=char::MAX).filter(|c| c.is_alphabetic()).collect());
+            *set = set.union(&('À'..='ÿ').filter(|c| c.is_alphabetic()).collect());
         }
         let markers = twins.iter().map(|twin| seed[twin.start - 1]).collect();
         Ok(Some(Self { markers, first, rest, name: vec![plain] }))

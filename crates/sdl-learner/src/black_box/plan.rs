@@ -58,19 +58,15 @@ impl Plan {
         }
     }
 
-    /// Keeps about `most` of the tests outside families. The choice depends on the word alone,
-    /// so that the next plan mostly keeps the same ones and the cache answers them.
+    /// Keeps about as many tests as `most` queries can ask. The choice depends on the word or its
+    /// family alone, so that the next plan mostly keeps the same ones and the cache answers them.
     pub(super) fn thin(&mut self, most: usize) {
-        let share = self
-            .tests
-            .iter()
-            .filter(|test| test.family.is_none())
-            .count()
-            .div_ceil(most)
-            .next_power_of_two();
-        let is_kept =
-            |word: &Word| (FxBuildHasher.hash_one(word) >> 8).is_multiple_of(share as u64);
-        self.tests.retain(|test| share == 1 || test.family.is_some() || is_kept(&test.word));
+        let single = self.tests.iter().filter(|test| test.family.is_none()).count();
+        let in_families: usize =
+            self.sizes.values().map(|&size| usize::from(size.min(STRIKES))).sum();
+        let share = (single + in_families).div_ceil(most).next_power_of_two() as u64;
+        let hash = |test: &Test| test.family.unwrap_or_else(|| FxBuildHasher.hash_one(&test.word));
+        self.tests.retain(|test| share == 1 || (hash(test) >> 8).is_multiple_of(share));
     }
 
     /// Puts a hope back at the front.

@@ -9,7 +9,7 @@ use super::probe::Probe;
 use super::random::{self, PRECISION_SAMPLES};
 use super::tester::SeedTester;
 use crate::alphabet::Alphabet;
-use crate::letters;
+use crate::letters::{self, Category};
 use crate::{Counterexample, Error, Event, Learner, PracticalLearner, Session, Verdict};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -63,8 +63,10 @@ const FINAL_PASSES: usize = 3;
 
 /// A hypothesis explodes at this many nonterminals, and this many times its first size.
 const EXPLOSION: (usize, usize) = (100, 3);
-/// A letter is to blame if this percentage of the nonterminals rely on it.
+/// A letter is to blame if this percentage of the nonterminals rely on it. It takes more for a
+/// printable sign, which is likelier to be a feature than a quirk.
 const BLAME: usize = 12;
+const BLAME_FOR_SIGNS: usize = 40;
 const MOST_LEFT_OUT: u64 = 6;
 
 /// The first counterexamples are asked twice: that is where a fickle oracle shows first.
@@ -222,8 +224,11 @@ impl<'r, 's> Run<'r, 's> {
         let is_wild =
             |letter: Terminal| !seen.contains(letter) && !letters::is_alphanumeric(letter);
         let suspects = self.learner.reliance().into_iter().filter(|&(letter, _)| is_wild(letter));
+        let blame = |letter| {
+            if Category::of(letter) == Category::Punctuation { BLAME_FOR_SIGNS } else { BLAME }
+        };
         let culprit = suspects
-            .filter(|&(_, count)| 100 * count >= BLAME * size)
+            .filter(|&(letter, count)| 100 * count >= blame(letter) * size)
             .max_by_key(|&(_, count)| count);
         let Some((letter, _)) = culprit else { return false };
 

@@ -4,8 +4,8 @@ use cfg_core::Terminal;
 
 use super::state::PracticalLearner;
 use crate::alphabet::Alphabet;
-use crate::context::END;
 use crate::letters::{self, Category, blur};
+use crate::word::END;
 use crate::{Error, Session, Word};
 
 /// A class of this many letters is free text, and the letters that it lacks are likely escapes.

@@ -15,7 +15,7 @@ use cfg_core::{RangeSet, SimpleGrammar, Terminal};
 
 pub use state::PracticalLearner;
 
-use crate::context::END;
+use crate::word::END;
 use crate::{Counterexample, Error, Hypothesis, Learner, Session};
 
 impl PracticalLearner {

@@ -8,8 +8,9 @@ use rustc_hash::FxBuildHasher;
 use smallvec::{SmallVec, smallvec};
 
 use super::tree::NodeId;
-use crate::context::{Context, END};
+use crate::context::Context;
 use crate::letters::Category;
+use crate::word::END;
 use crate::{Hypothesis, Word};
 
 pub(super) const START: usize = 0;

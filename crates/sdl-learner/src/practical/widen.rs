@@ -6,8 +6,8 @@ use super::explore::FREE_TEXT;
 use super::rules::{Rule, Site};
 use super::state::PracticalLearner;
 use crate::alphabet::Alphabet;
-use crate::context::END;
 use crate::letters::{self, Category};
+use crate::word::END;
 use crate::{Error, Session, Word};
 
 /// One letter of each category, to see whether the others are worth trying.

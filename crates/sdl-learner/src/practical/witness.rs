@@ -7,8 +7,9 @@ use cfg_core::{RangeSet, Terminal, TerminalKind};
 use super::rules::{Factor, Rule, Site};
 use super::state::PracticalLearner;
 use super::tree::Tree;
-use crate::context::{Context, END};
+use crate::context::Context;
 use crate::letters::{self, Category};
+use crate::word::END;
 use crate::{Error, Session, Word};
 
 /// How many refutations of one piece are kept to try on new rules.
