@@ -4,6 +4,7 @@
 //! are renamed on their way to the oracle until the names in them are right, and what is learned
 //! is the context-free language around the names: an over-approximation.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use cfg_core::{RangeSet, Terminal};
@@ -79,22 +80,29 @@ impl Naming {
 
     /// `word` with all matched names the same, and all others that hold the wildcard different.
     pub(super) fn rename(&self, word: &[Terminal]) -> Word {
+        let wildcards = word.iter().filter(|&&letter| Some(letter) == self.wildcard()).count();
+        if wildcards < 2 && self.matched.is_none() {
+            return word.to_vec();
+        }
         let tokens = letters::tokens(word);
         let mut seen = FxHashSet::default();
-        let used: FxHashSet<&[Terminal]> =
-            tokens.iter().map(|token| &word[token.clone()]).collect();
+        let used: FxHashSet<&[Terminal]> = tokens
+            .iter()
+            .map(|token| &word[token.clone()])
+            .filter(|text| letters::is_alphanumeric(text[0]))
+            .collect();
         let (mut renamed, mut done, mut count) = (Word::new(), 0, 0);
         for token in &tokens {
             if token.start < done {
                 continue;
             }
-            let mut text = word[token.clone()].to_vec();
+            let mut text = Cow::from(&word[token.clone()]);
             done = token.end;
             if let Some(matched) = &self.matched
                 && let Some(end) = matched.name_at(word, token.start)
             {
-                (text, done) = (matched.name.clone(), end.max(token.end));
-                text.extend(&word[end.min(token.end)..token.end]);
+                text = [&matched.name, &word[end.min(token.end)..token.end]].concat().into();
+                done = end.max(token.end);
             } else if let Some(letters) = self.unique
                 && let Some(at) =
                     text.iter().position(|&letter| letter == Terminal::from(letters[0]))
@@ -103,10 +111,11 @@ impl Naming {
                 while used.contains(&text[..]) {
                     count += 1;
                     text =
-                        letters::replace(&word[token.clone()], at..at + 1, &fresh(letters, count));
+                        letters::replace(&word[token.clone()], at..at + 1, &fresh(letters, count))
+                            .into();
                 }
             }
-            renamed.extend(text);
+            renamed.extend_from_slice(&text);
         }
         renamed
     }
