@@ -10,6 +10,7 @@ use std::ops::Range;
 use cfg_core::{RangeSet, Terminal};
 use rustc_hash::FxHashSet;
 
+use super::reduce::HUGE;
 use crate::letters::{self, Category};
 use crate::{Error, Session, Word};
 
@@ -47,7 +48,7 @@ impl Naming {
             (names.len() < 2, seed.len() / 32, std::cmp::Reverse(names.len()))
         });
         for (seed, mut names) in seeds.iter().cloned() {
-            names.truncate(allowance);
+            names.truncate(if seed.len() > HUGE { allowance / 4 } else { allowance });
             allowance -= names.len();
             let mut free = Vec::new();
             for name in &names {

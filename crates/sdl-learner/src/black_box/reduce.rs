@@ -8,6 +8,8 @@ use crate::{Error, Session, Word};
 
 /// A word this short is left to the learner.
 pub(super) const SHORT: usize = 24;
+/// Past this length each query is costly to send and to keep, so small deletions wait.
+pub(super) const HUGE: usize = 4096;
 /// How many tokens past the failure are kept while looking for an early way out.
 const LOOKAHEAD: usize = 12;
 
@@ -71,7 +73,9 @@ fn delete_tokens(
             if first >= tokens.len().min(reach).min(4 * LOOKAHEAD) {
                 break;
             }
-            let is_near = |&last: &usize| last - first < reach || tokens.len() - last <= reach;
+            let takes_little =
+                |last: usize| last - first < if rest.len() > HUGE { reach / 256 } else { reach };
+            let is_near = |&last: &usize| takes_little(last) || tokens.len() - last <= reach;
             let lasts: Vec<usize> = (first..tokens.len()).rev().filter(is_near).collect();
             let mut shorter = None;
             for batch in lasts.chunks(8) {
