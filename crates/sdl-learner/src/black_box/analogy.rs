@@ -9,7 +9,7 @@ use std::hash::Hash;
 use cfg_core::Terminal;
 use rustc_hash::FxHashSet;
 
-use super::atlas::{Atlas, Point, Stack};
+use super::atlas::{Atlas, Edge, Point, Stack};
 use super::plan::Plan;
 use crate::Word;
 use crate::letters::{self, blur, is_alphanumeric};
@@ -18,6 +18,8 @@ use crate::letters::{self, blur, is_alphanumeric};
 const LEAD_IN: usize = 16;
 /// How many swaps of one nonterminal are followed up.
 const MOST_SEQUELS: usize = 100;
+/// The most letters in a class of codes, as against a class of names.
+const FEW_CODES: u64 = 4;
 /// How far two stacks are followed side by side.
 const LOCKSTEP: usize = 8;
 
@@ -117,7 +119,7 @@ fn attempt(
 fn is_mid_word(previous: Option<Terminal>, text: &[Terminal]) -> bool {
     text.len() > 1
         && previous.is_some_and(letters::is_alphabetic)
-        && letters::is_alphabetic(text[0])
+        && text[..2].iter().all(|&letter| letters::is_alphabetic(letter))
 }
 
 fn is_inside_token(point: &Point) -> bool {
@@ -278,6 +280,37 @@ pub(super) fn grafts(atlas: &Atlas, seeds: &[Word], plan: &mut Plan) {
             .take(MOST_GRAFTS)
         {
             attempt(atlas, point, donor, &ending, point.top(), plan);
+        }
+    }
+}
+
+/// After each letter of a small class, the rules that follow the class's siblings: `M` and `D` may
+/// fit the same places, and yet only one of them go on as `Y` does.
+pub(super) fn codes(atlas: &Atlas, plan: &mut Plan) {
+    let is_code = |edge: &&Edge| {
+        edge.class.len() <= FEW_CODES && edge.letter.is_some_and(letters::is_alphabetic)
+    };
+    for home in &atlas.homes {
+        let codes = || atlas.edges[home.top()].iter().filter(is_code);
+        let after =
+            |from: &Stack, letter| atlas.after(from, &[letter]).filter(|stack| !stack.is_empty());
+        let mut rests = BTreeSet::new();
+        for stack in codes().filter_map(|edge| after(&home.stack, edge.letter?)) {
+            let leads =
+                atlas.edges[stack[stack.len() - 1] as usize].iter().filter_map(|edge| edge.letter);
+            for (lead, stack) in leads.filter_map(|lead| Some((lead, after(&stack, lead)?))) {
+                for edge in atlas.edges[stack[stack.len() - 1] as usize].iter().filter(is_code) {
+                    let ends =
+                        edge.class.iter().filter_map(|code| Some((code, after(&stack, code)?)));
+                    rests.extend(
+                        ends.map(|(code, end)| [vec![lead, code], atlas.finish(&end)].concat()),
+                    );
+                }
+            }
+        }
+        for letter in codes().filter(|edge| edge.class.len() > 1).flat_map(|edge| edge.class.iter())
+        {
+            rests.iter().for_each(|rest| plan.hope([&home.left[..], &[letter], rest].concat()));
         }
     }
 }

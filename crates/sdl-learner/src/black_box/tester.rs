@@ -120,6 +120,7 @@ impl SeedTester {
             Probe::Edits => {
                 cover::edits(&atlas, &self.letters, plan);
                 cover::digits(&atlas, &self.seeds, plan);
+                analogy::codes(&atlas, plan);
                 analogy::lists(&atlas, plan);
                 analogy::grafts(&atlas, &self.seeds, plan);
             }

@@ -20,6 +20,8 @@ const FOREIGN_SCOUTS: [(Category, &str); 5] = [
     (Category::Space, "\u{A0}\u{2003}"),
     (Category::Punctuation, "€"),
 ];
+/// Each letter of a class this small is audited, and not one of each category.
+const FEW_LETTERS: usize = 6;
 /// How many of a factor's tests the letters of its rule's class must agree on.
 const AUDITED_TESTS: usize = 8;
 
@@ -285,11 +287,16 @@ impl PracticalLearner {
         let (rule, factor) = (self.rules.rule(site), self.rules.factor(site));
         let mut audited: Vec<Terminal> =
             rule.class.iter().take_while(|&l| l < 0x80).filter(|&l| l != rule.letter).collect();
+        // White space and signs in one class are hardly ever told apart by what follows.
+        audited.retain(|&letter| {
+            letters::is_alphanumeric(letter) || Category::of(letter) != Category::of(rule.letter)
+        });
         audited.sort_by_key(|&letter| letters::rank(letter));
-        // Digits have ranges with edges; a class that holds letters too has none.
-        let is_numeric = audited.iter().all(|&letter| Category::of(letter) == Category::Digit);
-        audited.dedup_by(|a, b| !is_numeric && Category::of(*a) == Category::of(*b));
-        audited.retain(|&letter| is_numeric || Category::of(letter) != Category::of(rule.letter));
+        // Digits have ranges with edges, and a few letters are more likely codes than names.
+        let is_listed = audited.len() < FEW_LETTERS
+            || audited.iter().all(|&letter| Category::of(letter) == Category::Digit);
+        audited.dedup_by(|a, b| !is_listed && Category::of(*a) == Category::of(*b));
+        audited.retain(|&letter| is_listed || Category::of(letter) != Category::of(rule.letter));
         if audited.is_empty() {
             return Ok(None);
         }

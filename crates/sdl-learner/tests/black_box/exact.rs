@@ -133,6 +133,16 @@ fn a_fixed_set_of_tags() {
 }
 
 #[test]
+fn letters_that_fit_alike_but_allow_different_things() {
+    let roman = r#"n ::= "N" "M"? "M"? ( "CM" | "CD" | "D"? "C"? "C"? "C"? )
+                         ( "XC" | "XL" | "L"? "X"? "X"? "X"? ) ( "IX" | "IV" | "V"? "I"? "I"? "I"? )"#;
+    assert_learns(roman, &["NXIV", "NMCMXC", "NIII", "NDCCL", "NCD"], 8_000);
+    let duration = r#"p ::= "P" ( n "Y" )? ( n "M" )? ( n "D" )? ( "T" ( n "H" )? ( n "M" )? ( n "S" )? )?
+                      n ::= [0-9]+"#;
+    assert_learns(duration, &["P1Y2M", "PT30M", "P3DT4H5M6S"], 8_000);
+}
+
+#[test]
 fn chemical_formulas() {
     let seeds = ["H2O", "Ca(OH)2", "C6H12O6", "K4[Fe(CN)6]"];
     assert_learns(include_str!("languages/formula.ebnf"), &seeds, 8_000);
