@@ -59,6 +59,10 @@ pub(crate) fn is_alphabetic(letter: Terminal) -> bool {
     Category::of(letter).is_alphabetic()
 }
 
+pub(crate) fn is_digit(letter: Terminal) -> bool {
+    Category::of(letter) == Category::Digit
+}
+
 /// The plainest letter or digit in place of any other; anything else as it is.
 pub(crate) fn blur(letter: Terminal) -> Terminal {
     Category::of(letter).plainest().unwrap_or(letter)

@@ -122,10 +122,6 @@ fn is_mid_word(previous: Option<Terminal>, text: &[Terminal]) -> bool {
         && text[..2].iter().all(|&letter| letters::is_alphabetic(letter))
 }
 
-fn is_inside_token(point: &Point) -> bool {
-    point.left.last().is_some_and(|&letter| is_alphanumeric(letter))
-}
-
 /// One point for each way that the hypothesis can look, judged by the top of the stack.
 fn distinct_points(atlas: &Atlas) -> impl Iterator<Item = &Point> {
     let mut seen = FxHashSet::default();
@@ -187,7 +183,7 @@ pub(super) fn echoes(atlas: &Atlas, seeds: &[Word], plan: &mut Plan) {
             let lead_in = &home.left[start..];
             for entry in entries
                 .iter()
-                .filter(|entry| !(is_inside_token(entry) && is_alphanumeric(lead_in[0])))
+                .filter(|entry| !(entry.is_inside_token() && is_alphanumeric(lead_in[0])))
             {
                 let Some(stack) = atlas.after(&entry.stack, lead_in) else { continue };
                 if !stack.last().is_some_and(|&top| reached.insert(top as usize)) {
@@ -272,7 +268,7 @@ pub(super) fn grafts(atlas: &Atlas, seeds: &[Word], plan: &mut Plan) {
     }
     donors.sort_by_key(|&donor| (donor.len(), donor));
     donors.dedup();
-    for point in distinct_points(atlas).filter(|point| !is_inside_token(point)) {
+    for point in distinct_points(atlas).filter(|point| !point.is_inside_token()) {
         let ending = if point.left.is_empty() { Word::new() } else { atlas.finish(&point.stack) };
         let readable = donors.iter().filter(|donor| atlas.edge(point.top(), donor[0]).is_some());
         for donor in readable
@@ -339,7 +335,8 @@ pub(super) fn lists(atlas: &Atlas, plan: &mut Plan) {
 /// wherever the hypothesis takes it for a name, as it may be reserved.
 pub(super) fn keywords(atlas: &Atlas, seeds: &[Word], plan: &mut Plan) {
     let keywords = keywords_of(atlas, seeds);
-    for (index, point) in distinct_points(atlas).filter(|point| !is_inside_token(point)).enumerate()
+    for (index, point) in
+        distinct_points(atlas).filter(|point| !point.is_inside_token()).enumerate()
     {
         let tokens = atlas.endings(point).filter_map(|ending| {
             let length = ending.iter().take_while(|&&letter| is_alphanumeric(letter)).count();

@@ -33,6 +33,11 @@ pub(super) struct Edge {
 }
 
 impl Edge {
+    /// Whether the class has digits and no letters.
+    pub(super) fn is_numeric(&self) -> bool {
+        self.letter.is_some_and(letters::is_digit)
+    }
+
     fn new((rule, id): (&SimpleRule, u32)) -> Self {
         let class = match &rule.lead {
             Lead::Class(class) => class.clone(),
@@ -58,6 +63,11 @@ pub(super) struct Point {
 impl Point {
     pub(super) fn top(&self) -> usize {
         self.stack[self.stack.len() - 1] as usize
+    }
+
+    /// Whether a name or number has begun here.
+    pub(super) fn is_inside_token(&self) -> bool {
+        self.left.last().is_some_and(|&letter| letters::is_alphanumeric(letter))
     }
 
     pub(super) fn below(&self) -> &[u32] {

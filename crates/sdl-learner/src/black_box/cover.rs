@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 use super::atlas::{Atlas, Edge, Point};
 use super::plan::Plan;
 use crate::Word;
-use crate::letters::{self, Category};
+use crate::letters::{self, Category, is_digit};
 
 /// How far a run of extreme digits is followed.
 const DIGIT_RUN: usize = 4;
@@ -64,10 +64,7 @@ pub(super) fn neighbours(atlas: &Atlas, plan: &mut Plan) {
 
 /// The edge's shortest word with a letter of each category, and with its least plain digit.
 fn variants(atlas: &Atlas, edge: &Edge) -> Vec<Word> {
-    let digits = edge
-        .groups
-        .iter()
-        .find(|group| group.len() > 1 && Category::of(group[0]) == Category::Digit);
+    let digits = edge.groups.iter().find(|group| group.len() > 1 && is_digit(group[0]));
     let letters = edge
         .groups
         .iter()
@@ -84,8 +81,7 @@ pub(super) fn classes(atlas: &Atlas, plan: &mut Plan) {
         for edge in atlas.edges[home.top()].iter().filter(|edge| edge.class.len() > 1) {
             let stack = home.below().iter().chain(&edge.pushes).copied().collect();
             let after = Point { left: Word::new(), stack };
-            let is_numeric =
-                edge.letter.is_some_and(|letter| Category::of(letter) == Category::Digit);
+            let is_numeric = edge.is_numeric();
             let digits = if is_numeric { extreme_digits(atlas, &after) } else { Vec::new() };
             // A marked grammar always has more to read; an unmarked one may be at its end.
             let endings: Vec<Word> = if after.stack.is_empty() {
@@ -113,10 +109,8 @@ pub(super) fn classes(atlas: &Atlas, plan: &mut Plan) {
 /// Every way of spelling a keyword, with each thing that can follow it. Where two keywords are
 /// wrongly taken to end alike, the hypothesis spells mixtures of them.
 pub(super) fn spellings(atlas: &Atlas, plan: &mut Plan) {
-    let is_between_tokens =
-        |home: &&Point| !home.left.last().is_some_and(|&letter| letters::is_alphanumeric(letter));
     let mut queue: VecDeque<Point> =
-        atlas.homes.iter().filter(is_between_tokens).cloned().collect();
+        atlas.homes.iter().filter(|home| !home.is_inside_token()).cloned().collect();
     let mut room = MOST_SPELLINGS;
     while room > 0
         && let Some(point) = queue.pop_front()
@@ -134,7 +128,7 @@ pub(super) fn spellings(atlas: &Atlas, plan: &mut Plan) {
             };
             let next = Point { left: [&point.left[..], &[letter]].concat(), stack };
             if next.stack == point.stack
-                || !letters::is_alphabetic(letter) && is_between_tokens(&&point)
+                || !letters::is_alphabetic(letter) && !point.is_inside_token()
             {
                 continue;
             }
@@ -172,7 +166,6 @@ fn extreme_digits(atlas: &Atlas, from: &Point) -> Vec<Word> {
 /// Other digits in the seeds and on the way to each rule, where the hypothesis then balks: which
 /// years have a 29th of February is not for one seed to show.
 pub(super) fn digits(atlas: &Atlas, seeds: &[Word], plan: &mut Plan) {
-    let is_digit = |letter: Terminal| Category::of(letter) == Category::Digit;
     let digits = || ('0'..='9').map(Terminal::from);
     let shortest = atlas
         .homes
@@ -206,9 +199,9 @@ pub(super) fn digits(atlas: &Atlas, seeds: &[Word], plan: &mut Plan) {
 
 /// `word` with small, round and scattered values in place of the digits around `at`.
 fn numbers(word: &[Terminal], at: usize, plan: &mut Plan) {
-    let is_digit = |letter: &&Terminal| Category::of(**letter) == Category::Digit;
-    let end = at + word[at..].iter().take_while(is_digit).count();
-    let width = word[..end].iter().rev().take_while(is_digit).count().min(DIGIT_RUN);
+    let end = at + word[at..].iter().take_while(|&&letter| is_digit(letter)).count();
+    let width =
+        word[..end].iter().rev().take_while(|&&letter| is_digit(letter)).count().min(DIGIT_RUN);
     for value in (0..10_u32.pow(width as u32))
         .filter(|value| *value < 100 || value % 100 == 0 || value % 37 == 0)
     {

@@ -58,10 +58,9 @@ impl Coverage {
             };
             stack.extend_from_slice(&edge.pushes);
             let is_wide = edge.groups.len() > 4;
-            let is_numeric = edge.letter.map(Category::of) == Some(Category::Digit);
             let kind = if is_wide {
                 Category::of(letter) as Terminal
-            } else if is_numeric {
+            } else if edge.is_numeric() {
                 letter
             } else {
                 blur(letter)

@@ -293,8 +293,8 @@ impl PracticalLearner {
         });
         audited.sort_by_key(|&letter| letters::rank(letter));
         // Digits have ranges with edges, and a few letters are more likely codes than names.
-        let is_listed = audited.len() < FEW_LETTERS
-            || audited.iter().all(|&letter| Category::of(letter) == Category::Digit);
+        let is_listed =
+            audited.len() < FEW_LETTERS || audited.iter().all(|&letter| letters::is_digit(letter));
         audited.dedup_by(|a, b| !is_listed && Category::of(*a) == Category::of(*b));
         audited.retain(|&letter| is_listed || Category::of(letter) != Category::of(rule.letter));
         if audited.is_empty() {
