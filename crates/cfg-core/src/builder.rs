@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 
+use crate::conditions::Condition;
 use crate::{
     Body, Class, Grammar, Nonterminal, Operator, RangeSet, Rule, Symbol, Terminal, TerminalKind,
     Terminals,
@@ -23,6 +24,7 @@ pub struct GrammarBuilder {
     /// Equal expressions share one auxiliary nonterminal.
     expressions: FxHashMap<(Operator, Vec<Body>), Nonterminal>,
     has_extended_operator: bool,
+    conditions: IndexSet<Condition>,
 }
 
 /// Why a builder's content is not a grammar.
@@ -38,6 +40,10 @@ pub enum BuildError {
     /// A rule was added to the auxiliary nonterminal of an [`Operator`].
     #[error("a rule was added to a nonterminal that stands for an operator")]
     ExtendedOperator,
+    /// A [`Condition`] names the auxiliary nonterminal of an [`Operator`], which equal expressions
+    /// share.
+    #[error("a condition names a nonterminal that stands for an operator")]
+    ConditionOnOperator,
 }
 
 impl Grammar {
@@ -59,6 +65,7 @@ impl GrammarBuilder {
             operators: FxHashMap::default(),
             expressions: FxHashMap::default(),
             has_extended_operator: false,
+            conditions: IndexSet::new(),
         }
     }
 
@@ -182,10 +189,17 @@ impl GrammarBuilder {
         self
     }
 
+    /// Adds a side condition, unless it is there already.
+    pub fn condition(&mut self, condition: Condition) -> &mut Self {
+        self.conditions.insert(condition);
+        self
+    }
+
     /// The grammar with start symbol `start`. Nonterminals keep their numbers; classes may not.
     ///
     /// # Errors
-    /// If a symbol or terminal does not belong to this builder, or an operator was given a rule.
+    /// If a symbol or terminal does not belong to this builder, or an operator was given a rule
+    /// or a condition.
     pub fn build(self, start: Nonterminal) -> Result<Grammar, BuildError> {
         self.check(start)?;
         let is_possible = |symbol: &Symbol| !matches!(symbol, Symbol::Class(c) if self.classes[c.index()].is_empty());
@@ -203,8 +217,9 @@ impl GrammarBuilder {
         let offsets = (0..=self.names.len())
             .map(|n| rules.partition_point(|rule| rule.head.index() < n))
             .collect();
-        let Self { terminals, names, operators, .. } = self;
-        Ok(Grammar { terminals, names, classes, rules, offsets, start, operators })
+        let Self { terminals, names, operators, conditions, .. } = self;
+        let conditions = conditions.into_iter().collect();
+        Ok(Grammar { terminals, names, classes, rules, offsets, start, operators, conditions })
     }
 
     fn check(&self, start: Nonterminal) -> Result<(), BuildError> {
@@ -217,8 +232,12 @@ impl GrammarBuilder {
         };
         let is_sound =
             |rule: &Rule| is_known(rule.head.into()) && rule.body.iter().copied().all(is_known);
-        if !is_known(start.into()) || !self.rules.iter().all(is_sound) {
+        let named = || self.conditions.iter().flat_map(Condition::nonterminals);
+        if !named().chain([start]).all(|n| is_known(n.into())) || !self.rules.iter().all(is_sound) {
             return Err(BuildError::ForeignSymbol);
+        }
+        if named().any(|n| self.operators.contains_key(&n)) {
+            return Err(BuildError::ConditionOnOperator);
         }
         let all = self.terminals.all();
         match self.classes.iter().find_map(|set| set.difference(&all).first()) {

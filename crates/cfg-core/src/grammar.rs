@@ -4,6 +4,7 @@ use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+use crate::conditions::Condition;
 use crate::{RangeSet, Terminals};
 
 /// A nonterminal of some grammar. They are numbered from zero without gaps.
@@ -129,6 +130,7 @@ pub struct Grammar {
     pub(crate) offsets: Vec<usize>,
     pub(crate) start: Nonterminal,
     pub(crate) operators: FxHashMap<Nonterminal, Operator>,
+    pub(crate) conditions: Vec<Condition>,
 }
 
 impl Grammar {
@@ -190,6 +192,11 @@ impl Grammar {
         &self.classes[class.index()]
     }
 
+    /// The side conditions, in the order in which they were added.
+    pub fn conditions(&self) -> &[Condition] {
+        &self.conditions
+    }
+
     /// Every rule, grouped by head.
     pub fn rules(&self) -> &[Rule] {
         &self.rules
@@ -197,6 +204,11 @@ impl Grammar {
 
     /// The rules whose head is `nonterminal`, in the order in which they were added.
     pub fn rules_of(&self, nonterminal: Nonterminal) -> &[Rule] {
-        &self.rules[self.offsets[nonterminal.index()]..self.offsets[nonterminal.index() + 1]]
+        &self.rules[self.rule_numbers(nonterminal)]
+    }
+
+    /// The positions in [`rules`](Self::rules) of the rules whose head is `nonterminal`.
+    pub fn rule_numbers(&self, nonterminal: Nonterminal) -> std::ops::Range<usize> {
+        self.offsets[nonterminal.index()]..self.offsets[nonterminal.index() + 1]
     }
 }

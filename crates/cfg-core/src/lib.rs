@@ -4,8 +4,9 @@
 //! [`GrammarBuilder`]. Its methods analyse it and give its normal forms. A [`Parser`] checks
 //! inputs against it, a [`Sampler`] generates them, and [`equivalence`] compares two grammars.
 
-mod analysis;
+pub mod analysis;
 mod builder;
+mod conditions;
 mod determinise;
 pub mod equivalence;
 mod generate;
@@ -23,6 +24,7 @@ mod terminals;
 
 pub use analysis::Shortest;
 pub use builder::{BuildError, GrammarBuilder, Part};
+pub use conditions::Condition;
 pub use generate::{SampleError, Sampler, Words};
 pub use grammar::{Body, Class, Grammar, Nonterminal, Operator, Rule, Symbol};
 pub use notation::{Format, ReadError, WriteError};

@@ -14,13 +14,22 @@ use crate::{Grammar, Nonterminal, Rule, Symbol, Terminal};
 pub struct Shortest<'g> {
     grammar: &'g Grammar,
     best: Vec<Option<(u64, &'g Rule)>>,
+    /// The length of each class. Empty if all count as one.
+    widths: Vec<u64>,
 }
 
 impl Grammar {
     /// The shortest words, by Knuth's generalisation of Dijkstra's algorithm.
     pub fn shortest(&self) -> Shortest<'_> {
+        self.shortest_by(Vec::new())
+    }
+
+    /// The shortest words if each class is as long as its positive entry in `widths`.
+    pub(crate) fn shortest_by(&self, widths: Vec<u64>) -> Shortest<'_> {
+        debug_assert!(!widths.contains(&0), "only the empty word has length zero");
         let rules = self.rules();
-        let mut shortest = Shortest { grammar: self, best: vec![None; self.nonterminals().len()] };
+        let best = vec![None; self.nonterminals().len()];
+        let mut shortest = Shortest { grammar: self, best, widths };
         let mut uses = vec![Vec::new(); self.nonterminals().len()];
         let mut unknown = vec![0_usize; rules.len()];
         let mut queue = BinaryHeap::new();
@@ -30,7 +39,7 @@ impl Grammar {
                 unknown[index] += 1;
             }
             if unknown[index] == 0 {
-                queue.push(Reverse((rule.body.len() as u64, index)));
+                queue.extend(shortest.length_of(&rule.body).map(|length| Reverse((length, index))));
             }
         }
         while let Some(Reverse((length, index))) = queue.pop() {
@@ -63,6 +72,10 @@ impl Grammar {
 }
 
 impl<'g> Shortest<'g> {
+    pub(super) fn grammar(&self) -> &'g Grammar {
+        self.grammar
+    }
+
     /// The length of a shortest word of `nonterminal`, or `None` if it derives nothing.
     pub fn length(&self, nonterminal: Nonterminal) -> Option<u64> {
         self.best[nonterminal.index()].map(|(length, _)| length)
@@ -71,7 +84,10 @@ impl<'g> Shortest<'g> {
     /// The length of a shortest word of `symbols`, or `None` if they derive nothing.
     pub fn length_of(&self, symbols: &[Symbol]) -> Option<u64> {
         symbols.iter().try_fold(0_u64, |total, symbol| {
-            let length = symbol.as_nonterminal().map_or(Some(1), |n| self.length(n))?;
+            let length = match *symbol {
+                Symbol::Class(class) => self.widths.get(class.index()).copied().unwrap_or(1),
+                Symbol::Nonterminal(nonterminal) => self.length(nonterminal)?,
+            };
             Some(total.saturating_add(length))
         })
     }
@@ -95,14 +111,26 @@ impl<'g> Shortest<'g> {
         nonterminal: Nonterminal,
         limit: u64,
     ) -> Result<Option<Vec<Terminal>>, LimitExceeded> {
-        match self.length(nonterminal) {
+        self.word_of(&[nonterminal.into()], limit)
+    }
+
+    /// A shortest word of `symbols`, or `None` if they derive nothing.
+    ///
+    /// # Errors
+    /// If the word has more than `limit` terminals.
+    pub fn word_of(
+        &self,
+        symbols: &[Symbol],
+        limit: u64,
+    ) -> Result<Option<Vec<Terminal>>, LimitExceeded> {
+        match self.length_of(symbols) {
             None => return Ok(None),
             Some(length) if length > limit => {
                 return Err(LimitExceeded { what: "terminals in a shortest word", limit });
             }
             Some(_) => {}
         }
-        let (mut word, mut stack) = (Vec::new(), vec![Symbol::from(nonterminal)]);
+        let (mut word, mut stack) = (Vec::new(), Vec::from_iter(symbols.iter().rev().copied()));
         while let Some(symbol) = stack.pop() {
             match symbol {
                 Symbol::Class(class) => word.extend(self.grammar.class(class).first()),

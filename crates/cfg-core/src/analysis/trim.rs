@@ -4,7 +4,8 @@ use crate::{Grammar, GrammarBuilder, RangeSet, Rule, Symbol, TerminalKind};
 
 impl Grammar {
     /// The same language and trees, without the rules and nonterminals that no derivation of a
-    /// word uses. Names, operators and order stay; numbers do not. The start symbol always stays.
+    /// word uses. Names, operators, conditions and order stay; numbers do not. The start symbol
+    /// always stays.
     #[must_use]
     pub fn trim(&self) -> Self {
         let shortest = self.shortest();
@@ -65,6 +66,11 @@ impl Grammar {
             }
             if let Some(operator) = self.operator(original) {
                 builder.mark(head, operator);
+            }
+        }
+        for condition in self.conditions() {
+            if let Some(copy) = condition.translate(|n| copies[n.index()]) {
+                builder.condition(copy);
             }
         }
         let start = copies[self.start().index()].expect("the start symbol is kept");

@@ -35,6 +35,35 @@ proptest! {
     #![proptest_config(random::config(300))]
 
     #[test]
+    fn a_shortest_context_makes_the_shortest_sentence_through_its_nonterminal(
+        grammar in random::grammar(),
+    ) {
+        let shortest = grammar.shortest();
+        let contexts = shortest.contexts();
+        let language = brute::language(&grammar, 5);
+        for target in grammar.nonterminals() {
+            // A sentence uses `target` if it can have a marker in the place of one.
+            let mut marked = cfg_core::GrammarBuilder::new(grammar.terminals().clone());
+            grammar.nonterminals().for_each(|n| _ = marked.nonterminal(grammar.name(n)));
+            grammar.classes().for_each(|set| _ = marked.class(set.clone()));
+            grammar.rules().iter().for_each(|rule| _ = marked.add(rule.head, rule.body.clone()));
+            let Some(word) = shortest.word(target, 1000).unwrap() else { continue };
+            marked.rule(target, &[&'#']);
+            let least = (brute::language(&marked.build(grammar.start()).unwrap(), 4).iter())
+                .filter(|word| word.iter().filter(|&&t| t == '#' as u32).count() == 1)
+                .map(|word| word.len() - 1)
+                .min();
+            let around = contexts.around(target, 1000).unwrap();
+            let length = around.as_ref().map(|[before, after]| before.len() + after.len());
+            prop_assert_eq!(length.filter(|&length| length < 4), least);
+            if let Some([before, after]) = around {
+                let sentence = [before, word, after].concat();
+                prop_assert!(sentence.len() > 5 || language.contains(&sentence));
+            }
+        }
+    }
+
+    #[test]
     fn lengths_agree_with_brute_force(grammar in random::grammar()) {
         const CAP: u64 = 70;
         let lengths = fixed_point(&grammar, 0, |_| [1].into(), |a, b| CAP.min(a + b));
@@ -115,4 +144,19 @@ fn one_terminal_of_lookahead_sees_through_empty_rules() {
     ] {
         assert_eq!(text.parse::<Grammar>().unwrap().is_ll1(), expected, "{text}");
     }
+}
+
+#[test]
+fn trimming_keeps_the_conditions_that_a_tree_can_break() {
+    use cfg_core::Condition::{Declared, Same, Within};
+    let mut builder = Grammar::builder();
+    let [lost, start, first, second] =
+        ["lost", "start", "first", "second"].map(|name| builder.nonterminal(name));
+    builder.rule(start, &[&first, &second]).rule(first, &[&'a']).rule(second, &[&'a']);
+    builder.condition(Same { first, second }).condition(Same { first, second: lost });
+    builder.condition(Declared { usage: first, declaration: lost });
+    let trimmed = builder.build(start).unwrap().trim();
+    let [first, second] = ["first", "second"].map(|name| trimmed.nonterminal(name).unwrap());
+    let nowhere = Within { subject: first, allowed: vec![], forbidden: vec![] };
+    assert_eq!(trimmed.conditions(), [Same { first, second }, nowhere]);
 }
