@@ -54,7 +54,7 @@ impl Grammar {
 }
 
 impl GrammarBuilder {
-    /// A builder over a [`TerminalKind`], or over another grammar's [`Terminals`].
+    /// A builder over a [`TerminalKind`], a [`Lexer`](crate::lexer::Lexer), or another grammar's [`Terminals`].
     pub fn new(terminals: impl Into<Terminals>) -> Self {
         Self {
             terminals: terminals.into(),
@@ -283,11 +283,19 @@ impl Part for char {
     }
 }
 
-/// Text is split as the grammar splits its input.
+/// Text is split as the grammar splits its input. Over tokens it is one literal, or else literals
+/// and names of tokens with spaces between them.
 impl Part for &str {
     fn append(&self, builder: &mut GrammarBuilder, body: &mut Body) {
-        let terminals = match builder.terminals.kind() {
-            TerminalKind::Words(tokenizer) => (tokenizer.split(self).into_iter())
+        let terminals = match (builder.terminals.kind(), builder.terminals.lexer()) {
+            (_, Some(lexer)) => match lexer.literal(self) {
+                Some(literal) => vec![literal],
+                None => (self.split_whitespace())
+                    .map(|word| lexer.literal(word).or_else(|| lexer.token(word)))
+                    .map(|terminal| terminal.unwrap_or(Terminals::UNKNOWN))
+                    .collect(),
+            },
+            (TerminalKind::Words(tokenizer), _) => (tokenizer.split(self).into_iter())
                 .map(|word| builder.terminals.intern(word))
                 .collect(),
             _ => builder.terminals.split(self),

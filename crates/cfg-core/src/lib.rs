@@ -1,4 +1,4 @@
-//! Context-free grammars over characters, bytes or words.
+//! Context-free grammars over characters, bytes, words or tokens.
 //!
 //! Start from a [`Grammar`], which is read from text in some [`Format`] or put together with a
 //! [`GrammarBuilder`]. Its methods analyse it and give its normal forms. A [`Parser`] checks
@@ -11,10 +11,12 @@ mod determinise;
 pub mod equivalence;
 mod generate;
 mod grammar;
+pub mod lexer;
 mod normal;
 mod notation;
 pub mod parse;
 mod partition;
+mod pool;
 pub mod quoting;
 mod ranges;
 mod readable;

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use smallvec::SmallVec;
 
-/// A code point, a byte, or the number of a word in a grammar's vocabulary.
+/// A code point, a byte, or the number of a grammar's word or token.
 pub type Terminal = u32;
 
 /// Up to this many ranges, a scan is quicker than a binary search.

@@ -3,7 +3,8 @@
 use indexmap::IndexSet;
 use unicode_segmentation::UnicodeSegmentation;
 
-use crate::{RangeSet, Terminal};
+use crate::lexer::Lexer;
+use crate::ranges::{RangeSet, Terminal};
 
 /// The one kind of terminal that a grammar has.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -15,6 +16,8 @@ pub enum TerminalKind {
     Bytes,
     /// Words from a vocabulary. In text, they are joined by spaces.
     Words(Tokenizer),
+    /// The tokens of a [`Lexer`].
+    Tokens,
 }
 
 /// How text is split into words.
@@ -37,20 +40,27 @@ impl Tokenizer {
     }
 }
 
-/// A kind of terminal, with the vocabulary if the terminals are words.
+/// A kind of terminal, with the vocabulary of words or the lexer of tokens.
 #[derive(Clone, Debug, Default)]
 pub struct Terminals {
     kind: TerminalKind,
     words: IndexSet<String>,
+    lexer: Option<Lexer>,
 }
 
 impl Terminals {
-    /// Stands for a word outside the vocabulary. No class contains it.
+    /// Stands for a word outside the vocabulary, or text that is no token. No class contains it.
     pub const UNKNOWN: Terminal = Terminal::MAX - 1;
 
-    /// Terminals of `kind`, with an empty vocabulary.
+    /// Terminals of `kind`, with an empty vocabulary or lexer.
     pub fn new(kind: TerminalKind) -> Self {
-        Self { kind, words: IndexSet::new() }
+        let empty = || Lexer::builder().build().expect("it has no rule that could be wrong");
+        Self { kind, words: IndexSet::new(), lexer: (kind == TerminalKind::Tokens).then(empty) }
+    }
+
+    /// The lexer, if the terminals are tokens.
+    pub fn lexer(&self) -> Option<&Lexer> {
+        self.lexer.as_ref()
     }
 
     /// The kind of terminal.
@@ -64,6 +74,7 @@ impl Terminals {
             TerminalKind::Chars => RangeSet::all_chars(),
             TerminalKind::Bytes => RangeSet::from_ranges([0..=0xFF]),
             TerminalKind::Words(_) => (0..self.words.len() as Terminal).collect(),
+            TerminalKind::Tokens => self.lexer.iter().flat_map(Lexer::terminals).collect(),
         }
     }
 
@@ -78,13 +89,16 @@ impl Terminals {
         self.words.get_index(terminal as usize).map(String::as_str)
     }
 
-    /// Splits `text` into terminals.
+    /// Splits `text` into terminals. Tokens end in [`UNKNOWN`](Self::UNKNOWN) where the lexer fails.
     pub fn split(&self, text: &str) -> Vec<Terminal> {
         match self.kind {
             TerminalKind::Chars | TerminalKind::Bytes => text.chars().map(Terminal::from).collect(),
             TerminalKind::Words(tokenizer) => (tokenizer.split(text).into_iter())
                 .map(|word| self.words.get_index_of(word).map_or(Self::UNKNOWN, |i| i as Terminal))
                 .collect(),
+            TerminalKind::Tokens => {
+                self.lexer().map_or_else(Vec::new, |lexer| lexer.split(text, Self::UNKNOWN))
+            }
         }
     }
 
@@ -99,7 +113,8 @@ impl Terminals {
         }
     }
 
-    /// The text of a sentence: the inverse of [`split`](Self::split).
+    /// The text of a sentence: the inverse of [`split`](Self::split). Each token is spelled in
+    /// its plainest way.
     pub fn join(&self, sentence: &[Terminal]) -> String {
         match self.kind {
             TerminalKind::Chars | TerminalKind::Bytes => (sentence.iter())
@@ -110,6 +125,11 @@ impl Terminals {
                     sentence.iter().map(|&t| self.word(t).unwrap_or("\u{FFFD}")).collect();
                 words.join(" ")
             }
+            TerminalKind::Tokens => self.lexer().map_or_else(String::new, |lexer| {
+                let mut printer = lexer.printer();
+                sentence.iter().for_each(|&terminal| printer.push_plain(terminal));
+                printer.finish()
+            }),
         }
     }
 
@@ -125,5 +145,11 @@ impl Terminals {
 impl From<TerminalKind> for Terminals {
     fn from(kind: TerminalKind) -> Self {
         Self::new(kind)
+    }
+}
+
+impl From<Lexer> for Terminals {
+    fn from(lexer: Lexer) -> Self {
+        Self { kind: TerminalKind::Tokens, words: IndexSet::new(), lexer: Some(lexer) }
     }
 }

@@ -207,7 +207,7 @@ fn read(path: &Path, kind: TerminalKind) -> anyhow::Result<String> {
     match kind {
         TerminalKind::Words(_) => files::read_text(path),
         TerminalKind::Bytes => Ok(files::read_bytes(path)?.into_iter().map(char::from).collect()),
-        TerminalKind::Chars => String::from_utf8(files::read_bytes(path)?)
+        TerminalKind::Chars | TerminalKind::Tokens => String::from_utf8(files::read_bytes(path)?)
             .with_context(|| format!("{}: a grammar of characters needs UTF-8", path.display())),
     }
 }

@@ -19,6 +19,7 @@ fn plural(kind: TerminalKind) -> &'static str {
         TerminalKind::Chars => "characters",
         TerminalKind::Bytes => "bytes",
         TerminalKind::Words(_) => "words",
+        TerminalKind::Tokens => "tokens",
     }
 }
 

@@ -6,6 +6,7 @@ mod engines;
 mod equivalence;
 mod formats;
 mod generation;
+mod lexers;
 mod normal_forms;
 mod parse_costs;
 mod parsers;

@@ -234,7 +234,7 @@ struct Habits {
 impl Habits {
     fn of(text: &Text) -> Self {
         let (most_classes, least_share, most_bound, per_join) = match text.terminals.kind() {
-            TerminalKind::Words(_) => (200, 0.15, 1.0, 1.6),
+            TerminalKind::Words(_) | TerminalKind::Tokens => (200, 0.15, 1.0, 1.6),
             TerminalKind::Chars | TerminalKind::Bytes => (50, 0.005, 0.9, 0.0),
         };
         let per_token = (text.words().len() as f32).log2() / 2.0;

@@ -42,6 +42,7 @@ fn noun(kind: TerminalKind) -> &'static str {
         TerminalKind::Chars => "characters",
         TerminalKind::Bytes => "bytes",
         TerminalKind::Words(_) => "words",
+        TerminalKind::Tokens => "tokens",
     }
 }
 

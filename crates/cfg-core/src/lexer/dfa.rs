@@ -1,0 +1,323 @@
+//! The subset construction, carried out only as far as inputs need it.
+//!
+//! A state is a list of threads in order of preference, each with its own call stack, as in
+//! ANTLR 4's lexer (Parr, Harwell and Fisher, "Adaptive LL(*) parsing", 2014). Being lazy, it also
+//! serves spellings whose DFA is exponential or, like nested comments, infinite. Once a rule has
+//! matched, its less preferred threads that passed a non-greedy fork are dropped.
+
+use indexmap::IndexSet;
+use rustc_hash::{FxBuildHasher, FxHashSet};
+
+use super::nfa::{Nfa, Node, NodeId};
+use super::scanner::LexErrorKind;
+
+/// A rule's place in [`Lexer::rules`](super::Lexer::rules).
+pub(super) type RuleIndex = usize;
+
+/// The offset of a state's row in the table.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct State(u32);
+
+impl State {
+    /// The state without threads.
+    pub(super) const DEAD: Self = Self(0);
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Match {
+    pub(super) rule: RuleIndex,
+    pub(super) end: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+struct Thread {
+    rule: u32,
+    node: NodeId,
+    /// The top frame, in [`Dfa::frames`].
+    stack: Option<u32>,
+    is_non_greedy: bool,
+}
+
+#[derive(Debug)]
+pub(super) struct Dfa {
+    /// For each state a row of successors by column, or [`UNKNOWN`].
+    table: Vec<u32>,
+    width: usize,
+    /// The column of each byte.
+    columns: [u32; 256],
+    states: IndexSet<Box<[Thread]>, FxBuildHasher>,
+    /// Where to return to, and the frame below.
+    frames: IndexSet<(NodeId, Option<u32>), FxBuildHasher>,
+    thread_count: usize,
+    /// Pairs of a state and a position in the current text from which nothing more matches.
+    failures: FxHashSet<(State, usize)>,
+    /// The last position among `failures`.
+    failures_end: usize,
+    /// How often the states have been forgotten.
+    generation: u32,
+}
+
+const UNKNOWN: u32 = u32::MAX;
+
+/// The column that holds the first rule to have matched, or [`UNKNOWN`] if none has.
+const WINNER: usize = 0;
+/// The column of bytes above ASCII. It stays unknown, which sends them to be decoded.
+const WIDE: usize = 1;
+const END: usize = 2;
+/// The column of characters that no rule reads.
+const FOREIGN: usize = 3;
+const FIRST_BLOCK: usize = 4;
+
+/// The states are forgotten when they take more than this. SQL's lexer needs a tenth of it.
+const MAX_BYTES: usize = 16 << 20;
+/// Only an ambiguous recursive spelling has more ways than this to read one text.
+const MAX_THREADS: usize = 1 << 17;
+/// Failures are noted at every so many bytes, which bounds how much a scan repeats.
+const FAILURE_STRIDE: usize = 32;
+
+impl Dfa {
+    pub(super) fn new(nfa: &Nfa) -> Self {
+        let column = |byte| if byte < 0x80 { column_of(nfa, byte as u8 as char) } else { WIDE };
+        let mut dfa = Self {
+            table: Vec::new(),
+            width: FIRST_BLOCK + nfa.partition.blocks().len(),
+            columns: std::array::from_fn(|byte| column(byte) as u32),
+            states: IndexSet::default(),
+            frames: IndexSet::default(),
+            thread_count: 0,
+            failures: FxHashSet::default(),
+            failures_end: 0,
+            generation: 0,
+        };
+        dfa.intern(Vec::new());
+        dfa
+    }
+
+    /// A [`State`] is valid as long as this stays the same.
+    pub(super) fn generation(&self) -> u32 {
+        self.generation
+    }
+
+    /// Must be called before scanning a text other than the last.
+    pub(super) fn forget_text(&mut self) {
+        if self.failures_end > 0 {
+            (self.failures, self.failures_end) = (FxHashSet::default(), 0);
+        }
+        if self.frames.len() * size_of::<Thread>() > MAX_BYTES {
+            self.frames = IndexSet::default();
+            self.forget_states();
+        }
+    }
+
+    /// The state in which `rules`, given in order, compete.
+    pub(super) fn start(
+        &mut self,
+        nfa: &Nfa,
+        rules: impl Iterator<Item = RuleIndex>,
+    ) -> Result<State, LexErrorKind> {
+        let thread = |rule: RuleIndex| Thread {
+            rule: rule as u32,
+            node: nfa.entries[rule],
+            stack: None,
+            is_non_greedy: false,
+        };
+        let threads = self.close(nfa, rules.map(thread).collect())?;
+        Ok(self.intern(threads))
+    }
+
+    /// The state after `c`.
+    pub(super) fn step(&mut self, nfa: &Nfa, state: State, c: char) -> Result<State, LexErrorKind> {
+        self.follow(nfa, state, column_of(nfa, c))
+    }
+
+    /// The rules that have matched in `state`, in order.
+    pub(super) fn matched(&self, state: State) -> impl Iterator<Item = RuleIndex> {
+        let finished = self.threads(state).iter().filter(|thread| thread.node == NodeId::RETURN);
+        finished.map(|thread| thread.rule as RuleIndex)
+    }
+
+    /// Whether `rule` has matched in `state`, or still can.
+    pub(super) fn is_alive(&self, state: State, rule: RuleIndex) -> bool {
+        self.threads(state).iter().any(|thread| thread.rule as RuleIndex == rule)
+    }
+
+    /// The longest match that begins at `from` and is not empty.
+    #[inline]
+    pub(super) fn longest(
+        &mut self,
+        nfa: &Nfa,
+        start: State,
+        text: &[u8],
+        from: usize,
+    ) -> Result<Option<Match>, LexErrorKind> {
+        // Nearly every token runs over known transitions, and ends where the automaton dies.
+        if from >= self.failures_end {
+            let (mut state, mut at) = (start.0, from);
+            while let Some(&byte) = text.get(at) {
+                let row = &self.table[state as usize..];
+                let next = row[self.columns[byte as usize] as usize];
+                if next == State::DEAD.0 && row[WINNER] != UNKNOWN && at > from {
+                    return Ok(Some(Match { rule: row[WINNER] as RuleIndex, end: at }));
+                } else if next == State::DEAD.0 || next == UNKNOWN {
+                    break;
+                }
+                at += 1;
+                if next == state {
+                    // No load here waits for the one before it.
+                    let stays = |&&byte: &&u8| row[self.columns[byte as usize] as usize] == state;
+                    at += text[at..].iter().take_while(stays).count();
+                }
+                state = next;
+            }
+        }
+        self.longest_with_backup(nfa, start, text, from)
+    }
+
+    /// Notes where it ran on in vain, so that a whole text takes linear time (Reps, "Maximal-munch
+    /// tokenization in linear time", 1998).
+    #[inline(never)]
+    fn longest_with_backup(
+        &mut self,
+        nfa: &Nfa,
+        mut state: State,
+        text: &[u8],
+        from: usize,
+    ) -> Result<Option<Match>, LexErrorKind> {
+        let (mut at, mut best, mut in_vain) = (from, None, Vec::new());
+        let generation = self.generation;
+        loop {
+            let (column, length) = match text.get(at) {
+                None => (END, 0),
+                Some(&byte) if byte.is_ascii() => (self.columns[byte as usize] as usize, 1),
+                Some(_) => first_char(&text[at..])
+                    .map_or((FOREIGN, 1), |c| (column_of(nfa, c), c.len_utf8())),
+            };
+            state = self.follow(nfa, state, column)?;
+            at += length;
+            let winner = self.table[state.0 as usize + WINNER];
+            if winner != UNKNOWN && at > from {
+                best = Some(Match { rule: winner as RuleIndex, end: at });
+                in_vain.clear();
+            } else if at % FAILURE_STRIDE < length && state != State::DEAD {
+                if at <= self.failures_end && self.failures.contains(&(state, at)) {
+                    break;
+                }
+                in_vain.push((state, at));
+            }
+            if state == State::DEAD || column == END {
+                break;
+            }
+        }
+        if let [_, .., (_, last)] = in_vain[..]
+            && generation == self.generation
+        {
+            self.failures_end = self.failures_end.max(last);
+            self.failures.extend(in_vain);
+        }
+        Ok(best)
+    }
+
+    fn threads(&self, state: State) -> &[Thread] {
+        &self.states[state.0 as usize / self.width]
+    }
+
+    #[inline]
+    fn follow(&mut self, nfa: &Nfa, state: State, column: usize) -> Result<State, LexErrorKind> {
+        match self.table[state.0 as usize + column] {
+            UNKNOWN => self.add_transition(nfa, state, column),
+            next => Ok(State(next)),
+        }
+    }
+
+    #[cold]
+    fn add_transition(
+        &mut self,
+        nfa: &Nfa,
+        state: State,
+        column: usize,
+    ) -> Result<State, LexErrorKind> {
+        let block = column.checked_sub(FIRST_BLOCK).map(|block| &nfa.partition.blocks()[block]);
+        let sample = block.and_then(|block| block.first());
+        let advance = |thread: &Thread| match nfa[thread.node] {
+            Node::Read { class, next } if nfa.classes[class].contains(sample?) => {
+                Some(Thread { node: next, ..*thread })
+            }
+            Node::End { next } if column == END => Some(Thread { node: next, ..*thread }),
+            _ => None,
+        };
+        let threads = self.close(nfa, self.threads(state).iter().filter_map(advance).collect())?;
+        if size_of_val(&self.table[..]) + self.thread_count * size_of::<Thread>() > MAX_BYTES {
+            self.forget_states();
+            return Ok(self.intern(threads));
+        }
+        let next = self.intern(threads);
+        self.table[state.0 as usize + column] = next.0;
+        Ok(next)
+    }
+
+    /// Follows each thread until it reads or has matched, depth first so that order is kept.
+    fn close(&mut self, nfa: &Nfa, mut agenda: Vec<Thread>) -> Result<Vec<Thread>, LexErrorKind> {
+        agenda.reverse();
+        let (mut closed, mut seen) = (Vec::new(), FxHashSet::default());
+        let mut last_matched = None;
+        while let Some(thread) = agenda.pop() {
+            if (thread.is_non_greedy && last_matched == Some(thread.rule)) || !seen.insert(thread) {
+                continue;
+            } else if seen.len() > MAX_THREADS + nfa.entries.len() {
+                return Err(LexErrorKind::TooAmbiguous);
+            }
+            match (&nfa[thread.node], thread.stack) {
+                (Node::Read { .. } | Node::End { .. }, _) => closed.push(thread),
+                (Node::Fork { branches, is_non_greedy }, _) => {
+                    let is_non_greedy = thread.is_non_greedy || *is_non_greedy;
+                    let branch = |&node: &NodeId| Thread { node, is_non_greedy, ..thread };
+                    agenda.extend(branches.iter().rev().map(branch));
+                }
+                (&Node::Call { entry, next }, below) => {
+                    let stack = Some(self.frames.insert_full((next, below)).0 as u32);
+                    agenda.push(Thread { node: entry, stack, ..thread });
+                }
+                (Node::Return, Some(top)) => {
+                    let (node, stack) = self.frames[top as usize];
+                    agenda.push(Thread { node, stack, ..thread });
+                }
+                (Node::Return, None) => {
+                    if last_matched.replace(thread.rule) != Some(thread.rule) {
+                        closed.push(thread);
+                    }
+                }
+            }
+        }
+        Ok(closed)
+    }
+
+    fn intern(&mut self, threads: Vec<Thread>) -> State {
+        debug_assert!(threads.is_sorted_by_key(|thread| thread.rule));
+        let (index, is_new) = self.states.insert_full(threads.into());
+        let state = State((index * self.width) as u32);
+        if is_new {
+            self.thread_count += self.threads(state).len();
+            let winner = self.matched(state).next().map_or(UNKNOWN, |rule| rule as u32);
+            self.table.resize(self.table.len() + self.width, UNKNOWN);
+            self.table[state.0 as usize + WINNER] = winner;
+        }
+        state
+    }
+
+    fn forget_states(&mut self) {
+        self.table.clear();
+        self.states.clear();
+        self.failures.clear();
+        self.thread_count = 0;
+        self.generation = self.generation.wrapping_add(1);
+        self.intern(Vec::new());
+    }
+}
+
+fn column_of(nfa: &Nfa, c: char) -> usize {
+    nfa.partition.block_of(c.into()).map_or(FOREIGN, |block| FIRST_BLOCK + block)
+}
+
+fn first_char(text: &[u8]) -> Option<char> {
+    text[..text.len().min(4)].utf8_chunks().next()?.valid().chars().next()
+}

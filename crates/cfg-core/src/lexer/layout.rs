@@ -1,0 +1,131 @@
+//! Line breaks and indentation as tokens: the off-side rule, as the Python reference gives it.
+
+use super::scanner::LexErrorKind;
+use crate::ranges::Terminal;
+
+/// How line breaks count.
+///
+/// A line break (LF or CRLF) between tokens is a `NEWLINE`, unless it is inside brackets or its
+/// line has no token. A last line without a break gets one too. A comment or a line continuation
+/// can swallow a break; plain white space cannot.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Layout {
+    /// Whether a line that is indented more than the last begins with an `INDENT`, and one that
+    /// is indented less with a `DEDENT` for each block that it closes. Tabs stop every 8 columns.
+    pub indentation: bool,
+    /// The pairs of opening and closing tokens between which line breaks are skipped.
+    pub brackets: Vec<(Terminal, Terminal)>,
+}
+
+impl Layout {
+    /// A layout with significant line breaks only.
+    pub fn lines() -> Self {
+        Self::default()
+    }
+
+    /// A layout with significant line breaks and indentation.
+    pub fn indented() -> Self {
+        Self { indentation: true, ..Self::default() }
+    }
+
+    /// The same layout with these brackets.
+    #[must_use]
+    pub fn with_brackets(self, brackets: impl IntoIterator<Item = (Terminal, Terminal)>) -> Self {
+        Self { brackets: brackets.into_iter().collect(), ..self }
+    }
+}
+
+/// The tokens that a [`Layout`] supplies.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct LayoutTokens {
+    /// `NEWLINE`.
+    pub newline: Terminal,
+    /// `INDENT`, if indentation counts.
+    pub indent: Option<Terminal>,
+    /// `DEDENT`, if indentation counts.
+    pub dedent: Option<Terminal>,
+}
+
+const TAB_STOP: usize = 8;
+
+/// The length of the line break that `text` begins with.
+pub(super) fn line_break(text: &[u8]) -> Option<usize> {
+    match text {
+        [b'\n', ..] => Some(1),
+        [b'\r', b'\n', ..] => Some(2),
+        _ => None,
+    }
+}
+
+/// Where a scanner stands among lines, blocks and brackets.
+#[derive(Clone, Debug)]
+pub(super) struct Lines<'l> {
+    layout: &'l Layout,
+    pub(super) tokens: LayoutTokens,
+    /// The columns of the open blocks, which increase. The outermost, 0, is left out.
+    blocks: Vec<usize>,
+    open_brackets: usize,
+    /// The indentation of the logical line in hand.
+    column: usize,
+    /// Whether that line has had a token.
+    pub(super) has_token: bool,
+}
+
+impl<'l> Lines<'l> {
+    pub(super) fn new(layout: &'l Layout, tokens: LayoutTokens) -> Self {
+        Self { layout, tokens, blocks: Vec::new(), open_brackets: 0, column: 0, has_token: false }
+    }
+
+    /// Measures the indentation of a logical line that begins with `text`, and returns its length.
+    pub(super) fn begin_line(&mut self, text: &[u8]) -> usize {
+        (self.has_token, self.column) = (false, 0);
+        if !self.layout.indentation {
+            return 0;
+        }
+        let length = text.iter().take_while(|byte| matches!(byte, b' ' | b'\t')).count();
+        self.column = text[..length].iter().fold(0, |column, &byte| {
+            if byte == b' ' { column + 1 } else { (column / TAB_STOP + 1) * TAB_STOP }
+        });
+        length
+    }
+
+    pub(super) fn is_in_brackets(&self) -> bool {
+        self.open_brackets > 0
+    }
+
+    /// The next `INDENT` or `DEDENT` that must precede the line's first token.
+    pub(super) fn block_token(&mut self) -> Result<Option<Terminal>, LexErrorKind> {
+        let innermost = |blocks: &[usize]| blocks.last().copied().unwrap_or(0);
+        if self.has_token || self.column == innermost(&self.blocks) {
+            return Ok(None);
+        } else if self.column > innermost(&self.blocks) {
+            self.blocks.push(self.column);
+            return Ok(self.tokens.indent);
+        }
+        self.blocks.pop();
+        if self.column > innermost(&self.blocks) {
+            return Err(LexErrorKind::Indentation);
+        }
+        Ok(self.tokens.dedent)
+    }
+
+    pub(super) fn pass(&mut self, terminal: Terminal) {
+        self.has_token = true;
+        for &(open, close) in &self.layout.brackets {
+            if terminal == close && self.open_brackets > 0 {
+                return self.open_brackets -= 1;
+            } else if terminal == open {
+                return self.open_brackets += 1;
+            }
+        }
+    }
+
+    /// The next token that the end of the input supplies.
+    pub(super) fn closing_token(&mut self) -> Option<Terminal> {
+        if std::mem::take(&mut self.has_token) {
+            return Some(self.tokens.newline);
+        }
+        self.blocks.pop().and(self.tokens.dedent)
+    }
+}

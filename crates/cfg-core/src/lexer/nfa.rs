@@ -1,0 +1,205 @@
+//! A lexer's rules as a recursive transition network (Woods, 1970): an NFA that can call fragments.
+//!
+//! A call that ends a rule is a jump, and direct left recursion is a loop, so a regular spelling
+//! needs only a bounded stack. Forks list their branches in order of preference, which is what
+//! gives non-greedy loops their meaning.
+
+use indexmap::IndexSet;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use super::builder::{LexerBuilder, LexerError};
+use super::rules::Pattern;
+use crate::grammar::{Grammar, Nonterminal, Operator, Rule, Symbol};
+use crate::partition::Partition;
+use crate::ranges::RangeSet;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct NodeId(u32);
+
+impl NodeId {
+    /// The one [`Node::Return`].
+    pub(super) const RETURN: Self = Self(0);
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Node {
+    /// Reads a character of [`Nfa::classes`]`[class]`.
+    Read {
+        class: usize,
+        next: NodeId,
+    },
+    /// Reads the end of the input.
+    End {
+        next: NodeId,
+    },
+    Fork {
+        branches: Vec<NodeId>,
+        is_non_greedy: bool,
+    },
+    Call {
+        entry: NodeId,
+        next: NodeId,
+    },
+    /// Ends a fragment or, with an empty stack, the token.
+    Return,
+}
+
+#[derive(Debug)]
+pub(super) struct Nfa {
+    nodes: Vec<Node>,
+    pub(super) classes: IndexSet<RangeSet, FxBuildHasher>,
+    pub(super) partition: Partition,
+    /// By rule.
+    pub(super) entries: Vec<NodeId>,
+}
+
+impl std::ops::Index<NodeId> for Nfa {
+    type Output = Node;
+
+    fn index(&self, node: NodeId) -> &Node {
+        &self.nodes[node.0 as usize]
+    }
+}
+
+impl Nfa {
+    pub(super) fn new(lexer: &LexerBuilder, fragments: &Grammar) -> Result<Self, LexerError> {
+        check_left_recursion(fragments)?;
+        let mut compiler = Compiler {
+            lexer,
+            fragments,
+            nodes: vec![Node::Return],
+            classes: fragments.classes().cloned().collect(),
+            entries: FxHashMap::default(),
+            agenda: Vec::new(),
+        };
+        let entries = lexer.rules.iter().map(|rule| compiler.pattern(&rule.pattern)).collect();
+        while let Some((fragment, entry)) = compiler.agenda.pop() {
+            compiler.nodes[entry.0 as usize] = compiler.fragment(fragment);
+        }
+        let Compiler { nodes, classes, .. } = compiler;
+        Ok(Self { nodes, partition: Partition::new(&classes), classes, entries })
+    }
+}
+
+/// A nonterminal as it is used. An operator that is used both ways is compiled twice.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Use {
+    nonterminal: Nonterminal,
+    is_non_greedy: bool,
+}
+
+struct Compiler<'a> {
+    lexer: &'a LexerBuilder,
+    fragments: &'a Grammar,
+    nodes: Vec<Node>,
+    /// Those of `fragments` come first, under their own numbers.
+    classes: IndexSet<RangeSet, FxBuildHasher>,
+    entries: FxHashMap<Use, NodeId>,
+    agenda: Vec<(Use, NodeId)>,
+}
+
+impl Compiler<'_> {
+    fn add(&mut self, node: Node) -> NodeId {
+        self.nodes.push(node);
+        NodeId(self.nodes.len() as u32 - 1)
+    }
+
+    fn pattern(&mut self, pattern: &Pattern) -> NodeId {
+        match *pattern {
+            Pattern::Fragment(nonterminal) => self.entry(Use { nonterminal, is_non_greedy: false }),
+            Pattern::Literal(ref text) => text.chars().rfold(NodeId::RETURN, |next, c| {
+                let set = if self.lexer.is_caseless { either_case(c) } else { c.into() };
+                let class = self.classes.insert_full(set).0;
+                self.add(Node::Read { class, next })
+            }),
+        }
+    }
+
+    /// The node at which `fragment` will begin, once the agenda has come to it.
+    fn entry(&mut self, fragment: Use) -> NodeId {
+        self.entries.get(&fragment).copied().unwrap_or_else(|| {
+            let entry = self.add(Node::Return);
+            self.entries.insert(fragment, entry);
+            self.agenda.push((fragment, entry));
+            entry
+        })
+    }
+
+    fn fragment(&mut self, fragment: Use) -> Node {
+        let Use { nonterminal, is_non_greedy } = fragment;
+        if self.lexer.only_at_end.contains(&nonterminal) {
+            return Node::End { next: NodeId::RETURN };
+        }
+        let (loops, mut bases): (Vec<&Rule>, Vec<&Rule>) =
+            self.fragments.rules_of(nonterminal).iter().partition(|rule| is_loop(rule));
+        let mut next = NodeId::RETURN;
+        if !loops.is_empty() {
+            next = self.add(Node::Return);
+            let branches = loops.iter().map(|rule| self.body(fragment, &rule.body[1..], next));
+            let branches = branches.chain([NodeId::RETURN]).collect();
+            self.nodes[next.0 as usize] = Node::Fork { branches, is_non_greedy: false };
+        }
+        if is_non_greedy {
+            bases.sort_by_key(|rule| !rule.body.is_empty());
+        }
+        let branches = bases.iter().map(|rule| self.body(fragment, &rule.body, next)).collect();
+        Node::Fork { branches, is_non_greedy }
+    }
+
+    fn body(&mut self, owner: Use, body: &[Symbol], next: NodeId) -> NodeId {
+        let operator = |nonterminal| self.fragments.operator(nonterminal);
+        let is_marked = self.lexer.non_greedy.contains(&owner.nonterminal);
+        // A repetition's rules end in the rest of that same repetition.
+        let repeats = owner.is_non_greedy
+            && matches!(operator(owner.nonterminal), Some(Operator::Star | Operator::Plus));
+        body.iter().enumerate().rfold(next, |next, (index, &symbol)| match symbol {
+            Symbol::Class(class) => self.add(Node::Read { class: class.index(), next }),
+            Symbol::Nonterminal(nonterminal) => {
+                let is_non_greedy = (is_marked || (repeats && index + 1 == body.len()))
+                    && self.fragments.operator(nonterminal).is_some_and(|o| o != Operator::Group);
+                let entry = self.entry(Use { nonterminal, is_non_greedy });
+                if next == NodeId::RETURN { entry } else { self.add(Node::Call { entry, next }) }
+            }
+        })
+    }
+}
+
+fn is_loop(rule: &Rule) -> bool {
+    rule.body.first() == Some(&rule.head.into())
+}
+
+/// `c` in upper and lower case, where those are single characters.
+pub(super) fn either_case(c: char) -> RangeSet {
+    let upper = Some(c.to_uppercase()).filter(|chars| chars.len() == 1).into_iter().flatten();
+    let lower = Some(c.to_lowercase()).filter(|chars| chars.len() == 1).into_iter().flatten();
+    upper.chain(lower).chain([c]).collect()
+}
+
+/// Refuses a cycle of calls that reads nothing and yet grows the stack.
+fn check_left_recursion(fragments: &Grammar) -> Result<(), LexerError> {
+    let nullable = fragments.nullable();
+    // For each nonterminal, those that it can enter before reading, and whether it pushes then.
+    let mut corners: Vec<Vec<(Nonterminal, bool)>> = vec![Vec::new(); nullable.len()];
+    for head in fragments.nonterminals() {
+        let rules = fragments.rules_of(head);
+        let loops = rules.iter().any(is_loop);
+        for rule in rules.iter().filter(|rule| !is_loop(rule) || nullable[head.index()]) {
+            for (index, symbol) in rule.body.iter().enumerate().skip(is_loop(rule).into()) {
+                let Some(corner) = symbol.as_nonterminal() else { break };
+                corners[head.index()].push((corner, loops || index + 1 < rule.body.len()));
+                if !nullable[corner.index()] {
+                    break;
+                }
+            }
+        }
+    }
+    let component = fragments.component_numbers(|n| corners[n.index()].iter().map(|c| c.0));
+    let grows = |n: &Nonterminal| {
+        let mut pushed = corners[n.index()].iter().filter(|(_, pushes)| *pushes);
+        pushed.any(|(corner, _)| component[corner.index()] == component[n.index()])
+    };
+    match fragments.nonterminals().find(grows) {
+        Some(culprit) => Err(LexerError::LeftRecursion(fragments.name(culprit).to_owned())),
+        None => Ok(()),
+    }
+}

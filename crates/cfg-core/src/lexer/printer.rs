@@ -1,0 +1,355 @@
+//! From tokens to a text that is read as those tokens.
+//!
+//! What the longest match is depends on all the text after it: `.` and `.` may stay apart, and yet
+//! fuse with a third. So the text is put together from its end, and each token is tried before
+//! what really follows it.
+
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+
+use super::Lexer;
+use super::matcher::{Context, Lexeme, Matcher, ModeStack};
+use super::rules::{Action, Mode, TokenKind};
+use super::scanner::Scanner;
+use crate::ranges::Terminal;
+
+/// Where a [`Printer`] separates tokens, if the lexer skips anything.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Spacing {
+    /// Only where they would otherwise fuse.
+    #[default]
+    Tight,
+    /// Wherever a space is skipped.
+    Spaced,
+}
+
+/// Takes tokens one at a time, following the lexer's modes, and then gives their text.
+///
+/// ```
+/// use cfg_core::lexer::{Lexer, Spacing};
+/// use cfg_core::Format;
+///
+/// let mut builder = Lexer::builder();
+/// let (a, plus) = (builder.literal("a"), builder.literal("+"));
+/// let name = builder.token("NAME", &Format::Ebnf.read("s ::= [a-z]+")?);
+/// builder.skip("SPACE", &Format::Ebnf.read("s ::= ' '")?);
+/// let lexer = builder.build()?;
+///
+/// let mut printer = lexer.printer().spacing(Spacing::Spaced);
+/// assert!(!printer.fits(name, "a"));
+/// [a, plus, name].into_iter().for_each(|token| printer.push_plain(token));
+/// assert_eq!(printer.finish(), "a + b");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Debug)]
+pub struct Printer<'l> {
+    matcher: Matcher<'l>,
+    spacing: Spacing,
+    /// Every spelling and wished-for separator, end to end.
+    texts: String,
+    pieces: Vec<Piece>,
+    modes: ModeStack,
+    /// The separator wished for before the next piece.
+    wish: Option<Range<usize>>,
+    open_blocks: usize,
+    is_at_line_start: bool,
+}
+
+/// A token, or skipped text that must be there because it changes the mode.
+#[derive(Clone, Debug)]
+struct Piece {
+    terminal: Option<Terminal>,
+    text: Range<usize>,
+    /// The modes and the context in which it, and any separator before it, is read.
+    modes: ModeStack,
+    context: Context,
+    wish: Option<Range<usize>>,
+    /// If it begins a line, how many blocks it is in.
+    depth: Option<usize>,
+}
+
+const INDENTATION: &str = "    ";
+
+impl<'l> Printer<'l> {
+    pub(super) fn new(lexer: &'l Lexer) -> Self {
+        Self {
+            matcher: Matcher::new(lexer),
+            spacing: Spacing::default(),
+            texts: String::new(),
+            pieces: Vec::new(),
+            modes: ModeStack::INITIAL,
+            wish: None,
+            open_blocks: 0,
+            is_at_line_start: true,
+        }
+    }
+
+    /// The same printer with other spacing.
+    #[must_use]
+    pub fn spacing(self, spacing: Spacing) -> Self {
+        Self { spacing, ..self }
+    }
+
+    /// The mode in which the next token will be read.
+    pub fn mode(&self) -> Mode {
+        self.modes.top
+    }
+
+    /// Whether `text`, coming next and standing alone, is read as `terminal`. A soft keyword
+    /// fits its other readings too.
+    pub fn fits(&mut self, terminal: Terminal, text: &str) -> bool {
+        let context = self.matcher.likely_context(terminal);
+        self.is_supplied(terminal) || self.way_to(terminal, text, context).is_some()
+    }
+
+    /// Adds a token, whether or not it [fits](Self::fits). Layout tokens need no text.
+    pub fn push(&mut self, terminal: Terminal, text: &str) {
+        let context = self.matcher.likely_context(terminal);
+        self.push_in(context, terminal, text);
+    }
+
+    /// Adds a token in its plainest spelling, or as U+FFFD if it has none here.
+    pub fn push_plain(&mut self, terminal: Terminal) {
+        let text = self.plain(terminal);
+        self.push(terminal, text.as_deref().unwrap_or("\u{FFFD}"));
+    }
+
+    /// A short text of ordinary characters for `terminal`, if it can come next.
+    pub fn plain(&mut self, terminal: Terminal) -> Option<String> {
+        if self.is_supplied(terminal) {
+            return Some(String::new());
+        }
+        self.matcher.plain_token(terminal, self.mode()).or_else(|| {
+            let mut switches = self.mode_switches().into_iter();
+            switches.find_map(|(_, modes)| self.matcher.plain_token(terminal, modes.top))
+        })
+    }
+
+    /// Asks for `text`, such as space or a comment, before the next token. The wish is granted
+    /// if the text is skipped there.
+    pub fn separate(&mut self, text: &str) {
+        self.wish = Some(self.store(text));
+    }
+
+    /// The text. Some sequences of tokens have none, and then this is read as other tokens.
+    pub fn finish(mut self) -> String {
+        self.assemble()
+    }
+
+    /// The text, if it is read as the tokens that were pushed.
+    pub fn finish_checked(mut self) -> Option<String> {
+        let (text, lexer) = (self.assemble(), self.matcher.lexer);
+        let mut scanner = Scanner::with_matcher(self.matcher, &text);
+        for piece in &self.pieces {
+            let Some(terminal) = piece.terminal else { continue };
+            let token = scanner.next_in(piece.context).ok()??;
+            let is_same = is_read_as(lexer, Some(token.terminal), Some(terminal))
+                && (lexer.kind(terminal).is_supplied()
+                    || text[token.span] == self.texts[piece.text.clone()]);
+            is_same.then_some(())?;
+        }
+        // The grammar may leave out the end, which the lexer supplies all the same.
+        let is_over = scanner.all(|rest| rest.is_ok_and(|rest| Some(rest.terminal) == lexer.end()));
+        drop(scanner);
+        is_over.then_some(text)
+    }
+
+    fn push_in(&mut self, context: Context, terminal: Terminal, mut text: &str) {
+        let lexer = self.matcher.lexer;
+        let kind = lexer.terminals().contains(&terminal).then(|| lexer.kind(terminal));
+        let (mut depth, mut after) = (None, self.modes);
+        match kind {
+            Some(TokenKind::Newline) => (text, self.is_at_line_start) = ("\n", true),
+            Some(TokenKind::Indent) => (text, self.open_blocks) = ("", self.open_blocks + 1),
+            Some(TokenKind::Dedent) => {
+                (text, self.open_blocks) = ("", self.open_blocks.saturating_sub(1));
+            }
+            Some(TokenKind::End) => text = "",
+            _ => {
+                depth = std::mem::take(&mut self.is_at_line_start).then_some(self.open_blocks);
+                if let Some((switch, modes)) = self.way_to(terminal, text, context) {
+                    if let Some((skipped, between)) = switch {
+                        self.add(None, &skipped, context, depth.take());
+                        self.modes = between;
+                    }
+                    after = modes;
+                }
+            }
+        }
+        self.add(Some(terminal), text, context, depth);
+        self.modes = after;
+    }
+
+    fn add(
+        &mut self,
+        terminal: Option<Terminal>,
+        text: &str,
+        context: Context,
+        depth: Option<usize>,
+    ) {
+        let (text, wish) = (self.store(text), self.wish.take());
+        self.pieces.push(Piece { terminal, text, modes: self.modes, context, wish, depth });
+    }
+
+    fn store(&mut self, text: &str) -> Range<usize> {
+        self.texts += text;
+        self.texts.len() - text.len()..self.texts.len()
+    }
+
+    fn is_supplied(&self, terminal: Terminal) -> bool {
+        let lexer = self.matcher.lexer;
+        lexer.terminals().contains(&terminal) && lexer.kind(terminal).is_supplied()
+    }
+
+    /// If `text` can be read next as `terminal`: the switch of mode needed, and the modes after.
+    fn way_to(
+        &mut self,
+        terminal: Terminal,
+        text: &str,
+        context: Context,
+    ) -> Option<(Option<ModeSwitch>, ModeStack)> {
+        let alone = |printer: &mut Self, modes| {
+            let found = printer.read(text.as_bytes(), modes, context)?;
+            let is_right = is_read_as(printer.matcher.lexer, found.terminal, Some(terminal));
+            (is_right && found.end == text.len()).then_some(found.modes)
+        };
+        alone(self, self.modes).map(|after| (None, after)).or_else(|| {
+            let mut switches = self.mode_switches().into_iter();
+            switches.find_map(|switch| alone(self, switch.1).map(|after| (Some(switch), after)))
+        })
+    }
+
+    fn read(&mut self, text: &[u8], modes: ModeStack, context: Context) -> Option<Lexeme> {
+        self.matcher.cache.dfa.forget_text();
+        self.matcher.lexeme(text, 0, modes, context).ok()
+    }
+
+    fn mode_switches(&mut self) -> Vec<ModeSwitch> {
+        let (modes, mut switches) = (self.modes, Vec::new());
+        for (index, rule) in self.matcher.lexer.rules().iter().enumerate() {
+            if rule.action == Action::Skip
+                && !rule.mode_changes.is_empty()
+                && rule.modes.contains(&modes.top)
+            {
+                let mut changes = rule.mode_changes.iter();
+                let after = changes.try_fold(modes, |at, &change| self.matcher.change(at, change));
+                let text = self.matcher.plain_match(index, modes.top, Context::ANY);
+                switches.extend(after.map(|after| (text.unwrap_or_default(), after)));
+            }
+        }
+        switches
+    }
+
+    /// The texts that may be skipped in `mode`, the plainest first.
+    fn separators(&mut self, mode: Mode) -> Vec<String> {
+        let mut separators = vec![" ".to_owned(), "\n".to_owned()];
+        for (index, rule) in self.matcher.lexer.rules().iter().enumerate() {
+            if rule.action == Action::Skip && rule.modes.contains(&mode) {
+                let text = self.matcher.plain_match(index, mode, Context::ANY);
+                separators.extend(text.into_iter().flat_map(|text| [text.clone(), text + "\n"]));
+            }
+        }
+        separators
+    }
+
+    fn assemble(&mut self) -> String {
+        let (pieces, texts) = (std::mem::take(&mut self.pieces), std::mem::take(&mut self.texts));
+        let (mut tail, mut separators) = (Tail::default(), FxHashMap::default());
+        // The nearest piece after the one in hand that has text.
+        let mut following: Option<&Piece> = None;
+        for piece in pieces.iter().rev().filter(|piece| !piece.text.is_empty()) {
+            let text = &texts[piece.text.clone()];
+            let is_laid_out = |piece: &Piece| piece.terminal.is_some_and(|t| self.is_supplied(t));
+            let mut separator = "";
+            if let Some(next) = following.filter(|_| !is_laid_out(piece)) {
+                let wish = next.wish.clone().map(|wish| &texts[wish]);
+                let space = (self.spacing == Spacing::Spaced && !is_laid_out(next)).then_some(" ");
+                let mode = next.modes.top;
+                let mut parts = |printer: &mut Self, separator: &str| {
+                    printer.parts(piece, text, separator, next, &mut tail)
+                };
+                let mut usual = wish.into_iter().chain(space).chain(["", " "]);
+                separator = match usual.find(|separator| parts(self, separator)) {
+                    Some(separator) => separator,
+                    None => {
+                        (separators.entry(mode).or_insert_with(|| self.separators(mode)).iter())
+                            .find(|separator| parts(self, separator))
+                            .map_or("", String::as_str)
+                    }
+                };
+            }
+            tail.prepend(separator);
+            tail.prepend(text);
+            (0..piece.depth.unwrap_or(0)).for_each(|_| tail.prepend(INDENTATION));
+            following = Some(piece);
+        }
+        (self.pieces, self.texts) = (pieces, texts);
+        String::from_utf8(tail.bytes().to_vec()).expect("it is made of whole strings")
+    }
+
+    /// Whether `text`, `separator` and `tail` are read as `piece`, skipped text and `next`.
+    fn parts(
+        &mut self,
+        piece: &Piece,
+        text: &str,
+        separator: &str,
+        next: &Piece,
+        tail: &mut Tail,
+    ) -> bool {
+        let (lexer, length) = (self.matcher.lexer, tail.bytes().len());
+        tail.prepend(separator);
+        tail.prepend(text);
+        let mut is_right =
+            self.read(tail.bytes(), piece.modes, piece.context).is_some_and(|read| {
+                read.end == text.len() && is_read_as(lexer, read.terminal, piece.terminal)
+            });
+        let (mut at, end) = (text.len(), text.len() + separator.len());
+        while is_right && at < end {
+            let rest = &tail.bytes()[at..];
+            let skipped = (self.read(rest, next.modes, next.context))
+                .filter(|read| read.terminal.is_none() && read.modes == next.modes && read.end > 0)
+                .filter(|_| lexer.layout().is_none() || super::layout::line_break(rest).is_none());
+            at += skipped.map_or(0, |read| read.end);
+            is_right = skipped.is_some() && at <= end;
+        }
+        tail.keep(length);
+        is_right
+    }
+}
+
+/// Skipped text, and the modes that it leads to.
+type ModeSwitch = (String, ModeStack);
+
+fn is_read_as(lexer: &Lexer, found: Option<Terminal>, wanted: Option<Terminal>) -> bool {
+    found == wanted || found.zip(wanted).is_some_and(|(f, w)| lexer.other_readings(f).contains(&w))
+}
+
+/// A text that grows at its front.
+#[derive(Default)]
+struct Tail {
+    buffer: Vec<u8>,
+    start: usize,
+}
+
+impl Tail {
+    fn bytes(&self) -> &[u8] {
+        &self.buffer[self.start..]
+    }
+
+    fn prepend(&mut self, text: &str) {
+        if self.start < text.len() {
+            let room = self.buffer.len() + text.len() + 64;
+            self.buffer.splice(..0, std::iter::repeat_n(0, room));
+            self.start += room;
+        }
+        self.start -= text.len();
+        self.buffer[self.start..][..text.len()].copy_from_slice(text.as_bytes());
+    }
+
+    /// Keeps only the last `length` bytes.
+    fn keep(&mut self, length: usize) {
+        self.start = self.buffer.len() - length;
+    }
+}

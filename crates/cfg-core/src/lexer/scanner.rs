@@ -1,0 +1,150 @@
+//! Reading a text's tokens one at a time.
+
+use std::ops::Range;
+
+use super::Lexer;
+use super::layout::{Lines, line_break};
+use super::matcher::{Context, MAX_EMPTY_MATCHES, Matcher, ModeStack};
+use crate::ranges::Terminal;
+
+/// One token of a text.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Token {
+    /// Which it is. A soft keyword also has [other readings](Lexer::other_readings).
+    pub terminal: Terminal,
+    /// Its bytes in the text. `INDENT`, `DEDENT`, `EOF` and a supplied `NEWLINE` have none.
+    pub span: Range<usize>,
+}
+
+/// The place at which a text stops being tokens.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("at byte {offset}: {kind}")]
+#[non_exhaustive]
+pub struct LexError {
+    /// How many bytes come before the fault.
+    pub offset: usize,
+    /// What is wrong there.
+    pub kind: LexErrorKind,
+}
+
+/// Why no token could be read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum LexErrorKind {
+    /// No rule matches.
+    #[error("no token begins here")]
+    NoToken,
+    /// A line is indented less than its block, and unlike any block around that.
+    #[error("this line's indentation matches no enclosing block")]
+    Indentation,
+    /// A rule pops a mode where none was pushed.
+    #[error("this token leaves a mode that was not entered")]
+    NoModeToReturnTo,
+    /// The lexer gave up, as a recursive spelling reads the text in too many ways.
+    #[error("a token's spelling is too ambiguous to follow")]
+    TooAmbiguous,
+}
+
+/// The tokens of one text. As an iterator it lets every token compete, and ends after an error.
+#[derive(Debug)]
+pub(crate) struct Scanner<'a> {
+    pub(super) matcher: Matcher<'a>,
+    text: &'a [u8],
+    at: usize,
+    modes: ModeStack,
+    lines: Option<Lines<'a>>,
+    /// Where the last `NEWLINE` ended. Blocks end there, not after the comments that follow.
+    line_end: usize,
+    /// The `EOF` token, until it is read.
+    end: Option<Terminal>,
+    /// How many lexemes in a row have had no text.
+    empty_lexemes: usize,
+}
+
+impl<'a> Scanner<'a> {
+    pub(crate) fn new(lexer: &'a Lexer, text: &'a str) -> Self {
+        Self::with_matcher(Matcher::new(lexer), text)
+    }
+
+    pub(super) fn with_matcher(mut matcher: Matcher<'a>, text: &'a str) -> Self {
+        matcher.cache.dfa.forget_text();
+        let (text, end) = (text.as_bytes(), matcher.lexer.end());
+        let mut lines = matcher.lexer.layout().map(|(layout, tokens)| Lines::new(layout, tokens));
+        let at = lines.as_mut().map_or(0, |lines| lines.begin_line(text));
+        let modes = ModeStack::INITIAL;
+        Self { matcher, text, at, modes, lines, line_end: 0, end, empty_lexemes: 0 }
+    }
+
+    /// The next token, or `None` at the end of the text.
+    #[inline]
+    pub(crate) fn next_in(&mut self, context: Context) -> Result<Option<Token>, LexError> {
+        while self.at < self.text.len() {
+            let start = self.at;
+            if self.lines.is_some()
+                && let Some(length) = line_break(&self.text[start..])
+            {
+                match self.pass_line_break(length) {
+                    None => continue,
+                    newline => return Ok(newline),
+                }
+            }
+            let fault = |kind| LexError { offset: start, kind };
+            let lexeme = self.matcher.lexeme(self.text, start, self.modes, context);
+            // The parser may take other tokens once it has seen the blocks open or close.
+            if let Some(lines) = &mut self.lines
+                && !lexeme.is_ok_and(|lexeme| lexeme.terminal.is_none())
+                && let Some(terminal) = lines.block_token().map_err(fault)?
+            {
+                let at = if Some(terminal) == lines.tokens.dedent { self.line_end } else { start };
+                return Ok(Some(Token { terminal, span: at..at }));
+            }
+            let lexeme = lexeme.map_err(fault)?;
+            self.empty_lexemes = if lexeme.end == start { self.empty_lexemes + 1 } else { 0 };
+            if self.empty_lexemes > MAX_EMPTY_MATCHES {
+                return Err(fault(LexErrorKind::NoToken));
+            }
+            (self.at, self.modes) = (lexeme.end, lexeme.modes);
+            if let Some(terminal) = lexeme.terminal {
+                self.lines.iter_mut().for_each(|lines| lines.pass(terminal));
+                return Ok(Some(Token { terminal, span: start..lexeme.end }));
+            }
+        }
+        Ok(self.closing_token())
+    }
+
+    fn pass_line_break(&mut self, length: usize) -> Option<Token> {
+        let span = self.at..self.at + length;
+        self.at = span.end;
+        let lines = self.lines.as_mut().filter(|lines| !lines.is_in_brackets())?;
+        let newline = lines.has_token.then_some(Token { terminal: lines.tokens.newline, span });
+        if newline.is_some() {
+            self.line_end = self.at;
+        }
+        self.at += lines.begin_line(&self.text[self.at..]);
+        newline
+    }
+
+    fn closing_token(&mut self) -> Option<Token> {
+        if self.lines.as_ref().is_some_and(|lines| lines.has_token) {
+            self.line_end = self.at;
+        }
+        let (terminal, at) = match self.lines.as_mut().and_then(Lines::closing_token) {
+            Some(terminal) => (terminal, self.line_end),
+            None => (self.end.take()?, self.at),
+        };
+        Some(Token { terminal, span: at..at })
+    }
+}
+
+impl Iterator for Scanner<'_> {
+    type Item = Result<Token, LexError>;
+
+    #[inline]
+    fn next(&mut self) -> Option<Self::Item> {
+        let next = self.next_in(Context::ANY);
+        if next.is_err() {
+            (self.at, self.lines, self.end) = (self.text.len(), None, None);
+        }
+        next.transpose()
+    }
+}

@@ -1,0 +1,55 @@
+//! Scratch space that an immutable engine lends to each call.
+
+use std::ops::{Deref, DerefMut};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+/// The values that no call is using. There are as many as calls have ever overlapped.
+#[derive(Debug)]
+pub(crate) struct Pool<T>(Mutex<Vec<Box<T>>>);
+
+impl<T> Default for Pool<T> {
+    fn default() -> Self {
+        Self(Mutex::default())
+    }
+}
+
+impl<T> Pool<T> {
+    /// An idle value, or else a new one. It returns to the pool when dropped.
+    pub(crate) fn lend(&self, create: impl FnOnce() -> T) -> Loan<'_, T> {
+        let idle = self.idle().pop();
+        Loan { pool: self, value: Some(idle.unwrap_or_else(|| Box::new(create()))) }
+    }
+
+    fn idle(&self) -> MutexGuard<'_, Vec<Box<T>>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct Loan<'a, T> {
+    pool: &'a Pool<T>,
+    value: Option<Box<T>>,
+}
+
+impl<T> Deref for Loan<'_, T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        self.value.as_ref().expect("only dropping takes the value")
+    }
+}
+
+impl<T> DerefMut for Loan<'_, T> {
+    fn deref_mut(&mut self) -> &mut T {
+        self.value.as_mut().expect("only dropping takes the value")
+    }
+}
+
+impl<T> Drop for Loan<'_, T> {
+    fn drop(&mut self) {
+        // A panic may have left the value half changed.
+        if !std::thread::panicking() {
+            self.pool.idle().extend(self.value.take());
+        }
+    }
+}
