@@ -32,7 +32,7 @@ fn check(input: &mut Unstructured) -> Result<()> {
         ..Options::default()
     };
     if let Ok(learned) = learn_with(&seeds, oracle, &options) {
-        elenchus_fuzz::assert_alike(&learned.grammar, &learned.simple.to_grammar());
+        elenchus_fuzz::assert_alike(&learned.grammar, &learned.raw);
     }
     assert!(asked <= BUDGET, "{asked} queries");
     Ok(())

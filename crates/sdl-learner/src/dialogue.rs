@@ -1,9 +1,10 @@
-//! The one loop between a learner and a teacher.
+//! A learner and a teacher that knows the language, step by step.
 
 use cfg_core::Grammar;
 use cfg_core::run::StopReason;
 
-use crate::{Counterexample, Equivalence, Error, Event, Learner, Session, Statistics, Verdict};
+use crate::driver::Driver;
+use crate::{Equivalence, Error, Learner, Session, Statistics, Verdict};
 
 /// Any learner and any teacher, taking turns. It checks what the teacher says before the
 /// learner hears it. An equivalence query costs one step of the session's meter.
@@ -78,18 +79,16 @@ impl<'a, L: Learner, T: Equivalence> Dialogue<'a, L, T> {
     /// If the teacher is wrong or contradicts itself, the oracle fails, or the session must stop.
     pub fn step(&mut self) -> Result<Verdict, Error> {
         self.session.spend(1)?;
-        let verdict = self.teacher.check(self.learner.hypothesis(), &mut self.session)?;
-        self.session.statistics.rounds += 1;
-        let round = self.session.statistics.rounds;
-        self.session.emit(|| Event::Equivalence { round, verdict: verdict.clone() });
+        let mut driver = Driver::new(&mut self.learner, &mut self.session);
+        let verdict = driver.round(&mut self.teacher)?;
+        if let Verdict::Counterexample(_) = verdict {
+            return Ok(verdict);
+        }
+        driver.record(&verdict);
         match &verdict {
-            Verdict::Counterexample(counterexample) => {
-                self.check_counterexample(counterexample)?;
-                self.learner.refine(counterexample, &mut self.session)?;
-            }
             Verdict::Equivalent => self.check_approval(usize::MAX)?,
             Verdict::AgreesUpTo(length) => self.check_approval(*length)?,
-            Verdict::ProbablyClose { .. } | Verdict::NoCounterexampleFound => {}
+            _ => {}
         }
         Ok(verdict)
     }
@@ -109,19 +108,6 @@ impl<'a, L: Learner, T: Equivalence> Dialogue<'a, L, T> {
         };
         let grammar = self.learner.hypothesis().grammar().trim();
         Ok(Conclusion { grammar, verdict, statistics: self.session.statistics(), stop })
-    }
-
-    fn check_counterexample(&mut self, counterexample: &Counterexample) -> Result<(), Error> {
-        let &Counterexample { ref word, positive } = counterexample;
-        if self.learner.hypothesis().accepts(word) == positive {
-            return Err(Error::NotACounterexample { word: self.session.spell(word), positive });
-        }
-        if self.session.ask(word)? != positive {
-            return Err(Error::Contradiction { word: self.session.spell(word), member: !positive });
-        }
-        self.session.statistics.positive_counterexamples += u64::from(positive);
-        self.session.statistics.negative_counterexamples += u64::from(!positive);
-        Ok(())
     }
 
     /// A hypothesis that the teacher approves must agree with the teacher's other answers.

@@ -4,34 +4,37 @@
 //! [`oracle::Program`]. To compare algorithms on a known grammar, see [`target`]; to drive a
 //! [`Learner`] against a teacher step by step, see [`Dialogue`].
 
-mod alphabet;
-mod angluin;
-mod backtrace;
-mod black_box;
+mod caveat;
 mod context;
 mod dialogue;
+mod driver;
 mod error;
-mod ishizaka;
+mod learn;
 mod letters;
 pub mod oracle;
-mod practical;
+mod papers;
 mod protocol;
 mod session;
+mod simple;
+mod statistics;
 pub mod target;
 pub mod teacher;
+mod testers;
 mod trace;
 mod verdict;
 mod word;
 
-pub use angluin::Angluin;
-pub use black_box::{FiniteLimit, Learned, Options, SeedTester, learn, learn_with};
+pub use caveat::Caveat;
 pub use dialogue::{Conclusion, Dialogue};
 pub use error::{Error, Newline};
-pub use ishizaka::{Ishizaka, Triple};
+pub use learn::{Learned, Options, learn, learn_with};
 pub use oracle::{Membership, OracleError};
-pub use practical::PracticalLearner;
+pub use papers::{Angluin, Ishizaka, Triple};
 pub use protocol::{Equivalence, Hypothesis, Learner};
-pub use session::{Session, Statistics};
+pub use session::Session;
+pub use simple::PracticalLearner;
+pub use statistics::Statistics;
+pub use testers::{FiniteLimit, SeedTester};
 pub use trace::Event;
 pub use verdict::{Counterexample, Verdict};
 pub use word::Word;

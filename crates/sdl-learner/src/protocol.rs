@@ -17,6 +17,11 @@ pub trait Hypothesis {
         None
     }
 
+    /// How many nonterminals it has, for reports of progress, or zero if that is costly to tell.
+    fn size(&self) -> usize {
+        0
+    }
+
     /// A number that stays the same for as long as the guess only loses words, if the learner
     /// knows of one. It lets a teacher skip words that the guess has rightly rejected.
     fn epoch(&self) -> Option<u64> {
@@ -51,9 +56,28 @@ pub trait Equivalence {
         hypothesis: &dyn Hypothesis,
         session: &mut Session,
     ) -> Result<Verdict, Error>;
+
+    /// What reports of progress call its work.
+    fn phase(&self) -> &'static str {
+        "learning"
+    }
 }
 
 impl<L: Learner + ?Sized> Learner for Box<L> {
+    fn hypothesis(&self) -> &dyn Hypothesis {
+        (**self).hypothesis()
+    }
+
+    fn refine(
+        &mut self,
+        counterexample: &Counterexample,
+        session: &mut Session,
+    ) -> Result<(), Error> {
+        (**self).refine(counterexample, session)
+    }
+}
+
+impl<L: Learner + ?Sized> Learner for &mut L {
     fn hypothesis(&self) -> &dyn Hypothesis {
         (**self).hypothesis()
     }

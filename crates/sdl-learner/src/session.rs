@@ -6,31 +6,12 @@ use cfg_core::run::{Interrupt, Meter};
 use cfg_core::{RangeSet, Terminal, Terminals};
 
 use crate::oracle::Cached;
+use crate::statistics::Statistics;
 use crate::word::spell;
 use crate::{Error, Event, Membership, OracleError};
 
 /// The most words in one batch, so that a run notices its limits and shows its progress.
 const BATCH: usize = 256;
-
-/// What a run has cost.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Statistics {
-    /// Membership queries that reached the oracle, those of equivalence testing included.
-    pub queries: u64,
-    /// Membership queries that the cache answered.
-    pub cache_hits: u64,
-    /// Equivalence queries.
-    pub rounds: u64,
-    /// Those of the queries that repeated an earlier one, to notice an inconsistent oracle.
-    pub rechecks: u64,
-    /// Counterexamples in the language, in a [`Dialogue`](crate::Dialogue).
-    pub positive_counterexamples: u64,
-    /// Counterexamples outside the language, in a [`Dialogue`](crate::Dialogue).
-    pub negative_counterexamples: u64,
-    /// Questions about nonterminals, which only [`Angluin`](crate::Angluin) asks.
-    pub nonterminal_queries: u64,
-}
 
 type Rewriting = Box<dyn Fn(&[Terminal]) -> Vec<Terminal>>;
 type Observer<'a> = Box<dyn FnMut(&Event) + 'a>;

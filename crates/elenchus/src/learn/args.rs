@@ -26,6 +26,9 @@ pub(crate) struct Args {
     /// Write to this file, in the format of its extension, instead of standard output
     #[arg(short, long, value_name = "FILE")]
     pub(super) output: Option<PathBuf>,
+    /// Write the summary to this file, as JSON
+    #[arg(long, value_name = "FILE", conflicts_with = "target")]
+    pub(super) report: Option<PathBuf>,
     /// Stop after this many queries, and write the best grammar so far
     #[arg(long, value_name = "N")]
     max_queries: Option<u64>,
@@ -38,7 +41,7 @@ pub(crate) struct Args {
     /// Learn over bytes, not characters. A seed that is not UTF-8 implies it
     #[arg(long, conflicts_with = "target")]
     pub(super) bytes: bool,
-    /// Write the simple grammar as it was learned, not rewritten for people
+    /// Write the grammar as it was learned, not rewritten for people
     #[arg(long)]
     pub(super) raw: bool,
     /// Fixes the random choices

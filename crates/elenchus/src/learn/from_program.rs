@@ -53,7 +53,10 @@ pub(super) fn run(args: &Args, output: &Output) -> anyhow::Result<Status> {
             program.queries()
         );
     }
-    output.write(&if args.raw { learned.simple.to_grammar() } else { learned.grammar.clone() })?;
+    output.write(if args.raw { &learned.raw } else { &learned.grammar })?;
+    if let Some(path) = &args.report {
+        crate::files::write_result(Some(path), learned.report())?;
+    }
     Ok(if learned.is_approximate() { Status::Approximate } else { Status::Done })
 }
 

@@ -13,6 +13,7 @@ use crate::status::Status;
 
 pub(crate) fn run(args: Args) -> anyhow::Result<Status> {
     let output = Output::new(args.output.as_deref())?;
+    args.report.as_deref().map_or(Ok(()), crate::files::check_writable)?;
     refuse_overwrites(&args)?;
     match &args.teaching.target {
         Some(target) => from_target::run(target, &args, &output),
@@ -22,7 +23,12 @@ pub(crate) fn run(args: Args) -> anyhow::Result<Status> {
 
 /// A slip of the hand must not replace an input, or a cache that took hours to fill.
 fn refuse_overwrites(args: &Args) -> anyhow::Result<()> {
-    let written = [args.output.as_deref(), args.teaching.trace.as_deref(), args.program.cache()];
+    let written = [
+        args.output.as_deref(),
+        args.report.as_deref(),
+        args.teaching.trace.as_deref(),
+        args.program.cache(),
+    ];
     let read = args.seeds.iter().chain(&args.teaching.target).map(|path| path.as_path());
     let resolve =
         |path: &std::path::Path| path.canonicalize().or_else(|_| std::path::absolute(path));

@@ -5,12 +5,19 @@ use std::collections::HashSet;
 use cfg_core::equivalence::{Comparison, compare};
 use cfg_core::run::{CancelToken, Control, Interrupt, StopReason};
 use cfg_core::{Grammar, Sampler};
-use sdl_learner::{Options, learn, learn_with};
+use sdl_learner::{Caveat, FiniteLimit, Learned, Options, learn, learn_with};
 
 use crate::{JSON_SEEDS, accepts, is_json, oracle};
 
 fn within(queries: u64) -> Options {
     Options { control: Control::new().max_steps(queries), ..Options::default() }
+}
+
+fn limits(learned: &Learned) -> impl Iterator<Item = &FiniteLimit> {
+    learned.caveats.iter().filter_map(|caveat| match caveat {
+        Caveat::Limit(limit) => Some(limit),
+        _ => None,
+    })
 }
 
 #[test]
@@ -25,7 +32,7 @@ fn a_nesting_limit_is_reported() {
             is_list(text) && depths.all(|depth| depth <= most)
         };
         let learned = learn(["[1,[20]]", "[]"], is_shallow).unwrap();
-        let limits: Vec<String> = learned.limits.iter().map(ToString::to_string).collect();
+        let limits: Vec<String> = limits(&learned).map(ToString::to_string).collect();
         assert_eq!(limits, [format!("\"[\" … \"]\" nests at most {most} deep")]);
         assert!(learned.is_approximate() && accepts(&learned, "[[1,2],[[3]],45]"));
     }
@@ -43,7 +50,7 @@ fn a_short_length_limit_is_learned_and_a_long_one_reported() {
         !short.is_approximate() && accepts(&short, "abcdefgh") && !accepts(&short, "abcdefghi")
     );
     let long = learn(["abc"], name(63)).unwrap();
-    assert_eq!(long.limits.iter().map(|limit| limit.most).collect::<Vec<_>>(), [63]);
+    assert_eq!(limits(&long).map(|limit| limit.most).collect::<Vec<_>>(), [63]);
 }
 
 #[test]
@@ -55,9 +62,9 @@ fn keys_that_must_differ_are_over_approximated() {
         is_shaped(text) && text.lines().all(|line| keys.insert(line.split('=').next()))
     };
     let learned = learn(["port=80\n", "debug=on\nquiet=off\n"], is_table).unwrap();
-    assert!(learned.constrains_names && learned.is_approximate());
+    assert!(learned.caveats.contains(&Caveat::ConstrainedNames) && learned.is_approximate());
     assert!(accepts(&learned, "a=1\nb_c=on\nport=off\nzz=22\n") && !accepts(&learned, "a=\n"));
-    assert!(learned.simple.nonterminals().len() < 10, "{}", learned.grammar);
+    assert!(learned.raw.nonterminals().len() < 10, "{}", learned.grammar);
 }
 
 #[test]
@@ -77,7 +84,7 @@ fn tags_that_must_match_are_over_approximated() {
             })
     };
     let learned = learn(["<p>hi</p>", "<list><item>1</item></list>"], is_element).unwrap();
-    assert!(learned.constrains_names && learned.is_approximate());
+    assert!(learned.caveats.contains(&Caveat::ConstrainedNames) && learned.is_approximate());
     assert!(
         accepts(&learned, "<doc>a<new><b></b></new> 2</doc>") && !accepts(&learned, "<a><b></b>")
     );
@@ -141,10 +148,22 @@ fn an_oracle_without_structure_ends_within_its_budget() {
 #[test]
 fn an_oracle_that_checks_nothing_gets_a_warning() {
     let lax = learn(["a"], |_: &str| true).unwrap();
-    assert!(lax.accepts_nearly_everything && lax.summary().contains("warning"));
+    assert!(
+        lax.caveats.contains(&Caveat::AcceptsNearlyEverything) && lax.summary().contains("warning")
+    );
     let narrow = Options { alphabet: Some("ab".chars().collect()), ..Options::default() };
-    assert!(learn_with(["a"], |_: &str| true, &narrow).unwrap().accepts_nearly_everything);
-    assert!(!learn(["a"], |text: &str| text.len() < 3).unwrap().accepts_nearly_everything);
+    assert!(
+        learn_with(["a"], |_: &str| true, &narrow)
+            .unwrap()
+            .caveats
+            .contains(&Caveat::AcceptsNearlyEverything)
+    );
+    assert!(
+        !learn(["a"], |text: &str| text.len() < 3)
+            .unwrap()
+            .caveats
+            .contains(&Caveat::AcceptsNearlyEverything)
+    );
 }
 
 #[test]
@@ -156,7 +175,7 @@ fn a_letter_that_derails_learning_is_left_out() {
         None => is_json(text),
     };
     let learned = learn(JSON_SEEDS, is_record).unwrap();
-    assert_eq!(learned.left_out, cfg_core::RangeSet::from('\u{1E}'));
+    assert!(learned.caveats.contains(&Caveat::LettersLeftOut { letters: "\u{1E}".into() }));
     assert!(learned.is_approximate() && learned.summary().contains("leaves out"));
     let json: Grammar = include_str!("languages/json.ebnf").parse().unwrap();
     assert!(

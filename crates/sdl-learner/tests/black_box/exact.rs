@@ -10,7 +10,7 @@ use crate::{JSON_SEEDS, accepts, is_json, oracle};
 #[track_caller]
 fn assert_exact(learned: &Learned, target: &Grammar) {
     assert!(!learned.is_approximate(), "{}", learned.summary());
-    for grammar in [&learned.simple.to_grammar(), &learned.grammar] {
+    for grammar in [&learned.raw, &learned.grammar] {
         let comparison = compare(grammar, target).unwrap();
         assert!(matches!(comparison, Comparison::Equivalent), "{comparison:?}\n{grammar}");
     }
@@ -212,7 +212,7 @@ fn a_prefix_free_language_keeps_no_end_marker() {
     let target: Grammar = "s ::= '(' s s ')' | 'x'".parse().unwrap();
     let learned = learn(["(x(xx))"], oracle(&target)).unwrap();
     assert_exact(&learned, &target);
-    assert!(!learned.simple.has_end_marker());
+    assert!(!learned.simple.unwrap().has_end_marker());
 }
 
 #[test]

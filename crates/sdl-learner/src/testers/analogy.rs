@@ -130,7 +130,7 @@ fn distinct_points(atlas: &Atlas) -> impl Iterator<Item = &Point> {
 }
 
 /// Every swap that the hypothesis knows, at every point where its old word can stand.
-pub(super) fn swaps(atlas: &Atlas, plan: &mut Plan) {
+pub(crate) fn swaps(atlas: &Atlas, plan: &mut Plan) {
     // For each old word and each new one, the letters that were seen before and after them.
     type Neighbours = [BTreeSet<Option<Terminal>>; 2];
     let mut known: BTreeMap<Word, BTreeMap<(usize, Word), Neighbours>> = BTreeMap::new();
@@ -171,7 +171,7 @@ pub(super) fn swaps(atlas: &Atlas, plan: &mut Plan) {
 
 /// Each swap together with the text that leads up to it, wherever that text can stand: if
 /// `sin` can be called at the top, it is tried inside brackets.
-pub(super) fn echoes(atlas: &Atlas, seeds: &[Word], plan: &mut Plan) {
+pub(crate) fn echoes(atlas: &Atlas, seeds: &[Word], plan: &mut Plan) {
     let entries: Vec<&Point> = distinct_points(atlas).collect();
     // Keywords that end alike share their last nonterminals, and only one is on the way to them.
     for home in atlas.homes.iter().chain(keywords_of(atlas, seeds).values()) {
@@ -204,7 +204,7 @@ pub(super) fn echoes(atlas: &Atlas, seeds: &[Word], plan: &mut Plan) {
 
 /// Where two words replace each other, whatever can follow one is tried after the other: if a
 /// dotted pair can start with a name, it is tried with a list.
-pub(super) fn sequels(atlas: &Atlas, plan: &mut Plan) {
+pub(crate) fn sequels(atlas: &Atlas, plan: &mut Plan) {
     for home in &atlas.homes {
         let mut seen = FxHashSet::default();
         // Letters of one kind that part ways, as the names of tags do, count as such words too.
@@ -251,7 +251,7 @@ pub(super) fn sequels(atlas: &Atlas, plan: &mut Plan) {
 
 /// Whole seeds inside the hypothesis's words, and what loops inside a seed as a whole input,
 /// wherever the hypothesis can at least start to read them.
-pub(super) fn grafts(atlas: &Atlas, seeds: &[Word], plan: &mut Plan) {
+pub(crate) fn grafts(atlas: &Atlas, seeds: &[Word], plan: &mut Plan) {
     let mut donors: Vec<&[Terminal]> = Vec::new();
     for seed in seeds.iter().filter(|seed| seed.len() <= 4 * LONGEST_GRAFT) {
         let stacks = atlas.stack_numbers(seed);
@@ -282,7 +282,7 @@ pub(super) fn grafts(atlas: &Atlas, seeds: &[Word], plan: &mut Plan) {
 
 /// After each letter of a small class, the rules that follow the class's siblings: `M` and `D` may
 /// fit the same places, and yet only one of them go on as `Y` does.
-pub(super) fn codes(atlas: &Atlas, plan: &mut Plan) {
+pub(crate) fn codes(atlas: &Atlas, plan: &mut Plan) {
     let is_code = |edge: &&Edge| {
         edge.class.len() <= FEW_CODES && edge.letter.is_some_and(letters::is_alphabetic)
     };
@@ -313,7 +313,7 @@ pub(super) fn codes(atlas: &Atlas, plan: &mut Plan) {
 
 /// The last few tokens before an ending, said again: one member is all that a seed may show of
 /// a list.
-pub(super) fn lists(atlas: &Atlas, plan: &mut Plan) {
+pub(crate) fn lists(atlas: &Atlas, plan: &mut Plan) {
     let can_close =
         |home: &&Point| atlas.edges[home.top()].iter().any(|edge| edge.pushes.is_empty());
     for home in
@@ -333,7 +333,7 @@ pub(super) fn lists(atlas: &Atlas, plan: &mut Plan) {
 
 /// Each keyword in place of each other, though the hypothesis knows no place for both; and each
 /// wherever the hypothesis takes it for a name, as it may be reserved.
-pub(super) fn keywords(atlas: &Atlas, seeds: &[Word], plan: &mut Plan) {
+pub(crate) fn keywords(atlas: &Atlas, seeds: &[Word], plan: &mut Plan) {
     let keywords = keywords_of(atlas, seeds);
     for (index, point) in
         distinct_points(atlas).filter(|point| !point.is_inside_token()).enumerate()

@@ -5,7 +5,7 @@ use model_theory::grammar::Model;
 use rustc_hash::FxHashMap;
 
 use super::candidates::{Owners, Room};
-use crate::backtrace::AskedModel;
+use crate::papers::backtrace::AskedModel;
 use crate::{Error, Event, OracleError, Session, Word};
 
 /// The teacher's model, with its answers so far.

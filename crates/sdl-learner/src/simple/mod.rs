@@ -1,10 +1,14 @@
 //! The practical learner, whose every hypothesis is a simple deterministic grammar.
 
+mod alphabet;
 mod diagnose;
 mod explore;
+mod naming;
 mod rules;
+mod run;
 mod sift;
 mod state;
+mod task;
 mod tree;
 mod widen;
 mod witness;
@@ -13,7 +17,9 @@ use std::collections::BTreeMap;
 
 use cfg_core::{RangeSet, SimpleGrammar, Terminal};
 
+pub(crate) use run::learn;
 pub use state::PracticalLearner;
+pub(crate) use task::{Effort, Ending, Task};
 
 use crate::word::END;
 use crate::{Counterexample, Error, Hypothesis, Learner, Session};

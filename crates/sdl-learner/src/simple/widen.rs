@@ -2,10 +2,10 @@
 
 use cfg_core::{RangeSet, Terminal};
 
+use super::alphabet::Alphabet;
 use super::explore::FREE_TEXT;
 use super::rules::{Rule, Site};
 use super::state::PracticalLearner;
-use crate::alphabet::Alphabet;
 use crate::letters::{self, Category};
 use crate::word::END;
 use crate::{Error, Session, Word};
@@ -75,7 +75,7 @@ impl Scan {
 
 impl PracticalLearner {
     /// Widens every class, and checks letters that joined on little evidence.
-    pub(crate) fn widen(
+    pub(super) fn widen(
         &mut self,
         alphabet: &Alphabet,
         session: &mut Session,

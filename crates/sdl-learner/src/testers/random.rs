@@ -13,11 +13,12 @@ use rustc_hash::FxHashSet;
 
 use super::atlas::Atlas;
 use super::plan::Plan;
+use crate::driver::Budgeted;
 use crate::letters::{self, Category, blur};
 use crate::{Error, Session, Word};
 
 /// How many samples measure precision.
-pub(super) const PRECISION_SAMPLES: u64 = 200;
+pub(crate) const PRECISION_SAMPLES: u64 = 200;
 /// How many words are drawn for each that may be asked.
 const DRAWS: usize = 8;
 /// How many rules back a letter is taken to have an effect.
@@ -86,7 +87,7 @@ impl Coverage {
 
 /// Up to `count` words of the hypothesis that cover something new, and `blind` more for effects
 /// that reach further than the window; the short ones first.
-pub(super) fn samples(
+pub(crate) fn samples(
     atlas: &Atlas,
     (count, blind): (usize, usize),
     rng: &mut ChaCha8Rng,
@@ -119,7 +120,7 @@ fn failure(atlas: &Atlas, word: &[Terminal]) -> Option<(Option<u32>, [Option<Ter
 }
 
 /// Up to `count` seeds and samples, each with something deleted, repeated or taken from another.
-pub(super) fn mutants(
+pub(crate) fn mutants(
     atlas: &Atlas,
     seeds: &[Word],
     count: usize,
@@ -166,15 +167,12 @@ fn stretch(word: &[Terminal], rng: &mut ChaCha8Rng) -> std::ops::Range<usize> {
 }
 
 /// The share of fresh samples that the oracle accepts, unless there are none.
-pub(super) fn precision(
+pub(crate) fn precision(
     atlas: &Atlas,
     rng: &mut ChaCha8Rng,
     session: &mut Session,
 ) -> Result<Option<f64>, Error> {
-    let meter = session.meter();
-    let count =
-        meter.limits().steps.map_or(u64::MAX, |most| most - meter.steps()).min(PRECISION_SAMPLES)
-            as usize;
+    let count = session.queries_left().min(PRECISION_SAMPLES);
     let mut samples: Vec<Word> =
         (0..count).map(|_| sample(atlas, rng.random_range(3..48), rng)).collect();
     samples.retain(|word| atlas.accepts(word));
@@ -183,7 +181,7 @@ pub(super) fn precision(
 }
 
 /// Whether the hypothesis accepts nearly all lines of random printable text.
-pub(super) fn accepts_noise(atlas: &Atlas, letters: &[Terminal], rng: &mut ChaCha8Rng) -> bool {
+pub(crate) fn accepts_noise(atlas: &Atlas, letters: &[Terminal], rng: &mut ChaCha8Rng) -> bool {
     let printable: Word =
         letters.iter().copied().filter(|letter| (0x20..0x7F).contains(letter)).collect();
     let letters = if printable.is_empty() { letters } else { &printable };

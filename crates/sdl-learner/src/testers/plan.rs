@@ -22,7 +22,7 @@ struct Test {
 }
 
 #[derive(Default)]
-pub(super) struct Plan {
+pub(crate) struct Plan {
     tests: VecDeque<Test>,
     sizes: FxHashMap<u64, u8>,
     strikes: FxHashMap<u64, u8>,
@@ -30,22 +30,22 @@ pub(super) struct Plan {
 
 impl Plan {
     /// Adds a word to ask about whatever the hypothesis says.
-    pub(super) fn check(&mut self, word: Word) {
+    pub(crate) fn check(&mut self, word: Word) {
         self.tests.push_back(Test { word, predicted: None, family: None });
     }
 
     /// Adds a word that the hypothesis accepts, and might be wrong to.
-    pub(super) fn doubt(&mut self, word: Word) {
+    pub(crate) fn doubt(&mut self, word: Word) {
         self.tests.push_back(Test { word, predicted: Some(true), family: None });
     }
 
     /// Adds a word that the hypothesis might be wrong to reject.
-    pub(super) fn hope(&mut self, word: Word) {
+    pub(crate) fn hope(&mut self, word: Word) {
         self.tests.push_back(Test { word, predicted: Some(false), family: None });
     }
 
     /// Adds a hope that most likely stands or falls with the others of its `family`.
-    pub(super) fn hope_among(&mut self, family: impl Hash, word: impl FnOnce() -> Word) {
+    pub(crate) fn hope_among(&mut self, family: impl Hash, word: impl FnOnce() -> Word) {
         let family = FxBuildHasher.hash_one(family);
         let size = self.sizes.entry(family).or_default();
         if *size < FAMILY_SIZE {
@@ -60,7 +60,7 @@ impl Plan {
 
     /// Keeps about as many tests as `most` queries can ask. The choice depends on the word or its
     /// family alone, so that the next plan mostly keeps the same ones and the cache answers them.
-    pub(super) fn thin(&mut self, most: usize) {
+    pub(crate) fn thin(&mut self, most: usize) {
         let single = self.tests.iter().filter(|test| test.family.is_none()).count();
         let in_families: usize =
             self.sizes.values().map(|&size| usize::from(size.min(STRIKES))).sum();
@@ -70,12 +70,12 @@ impl Plan {
     }
 
     /// Puts a hope back at the front.
-    pub(super) fn retry(&mut self, word: Word) {
+    pub(crate) fn retry(&mut self, word: Word) {
         self.tests.push_front(Test { word, predicted: Some(false), family: None });
     }
 
     /// Works on until a test shows `hypothesis` wrong.
-    pub(super) fn search(
+    pub(crate) fn search(
         &mut self,
         hypothesis: &dyn Hypothesis,
         session: &mut Session,

@@ -12,7 +12,7 @@ use rustc_hash::FxHashSet;
 use self::asked::Asked;
 use self::candidates::{Room, markings};
 use self::rules::{Rules, Set};
-use crate::backtrace::backtrace;
+use crate::papers::backtrace::backtrace;
 use crate::{Counterexample, Error, Event, Hypothesis, Learner, Session};
 
 /// A learner for any context-free grammar with at most `k` nonterminals in a rule, after Angluin,

@@ -18,15 +18,15 @@ const SUSPECT_DEPTH: usize = 16;
 const LONGEST_CURED: usize = 96;
 
 #[derive(Default)]
-pub(super) struct Excuses {
+pub(crate) struct Excuses {
     /// A letter that makes the name it is put in unique, if names must be.
-    pub(super) wildcard: Option<Terminal>,
-    pub(super) limits: Vec<FiniteLimit>,
+    pub(crate) wildcard: Option<Terminal>,
+    pub(crate) limits: Vec<FiniteLimit>,
 }
 
 impl Excuses {
     /// Whether the rejection of `word`, which has been made short, is excused.
-    pub(super) fn cover(
+    pub(crate) fn cover(
         &self,
         atlas: &Atlas,
         word: &[Terminal],
@@ -36,12 +36,12 @@ impl Excuses {
     }
 
     /// Whether any rejection could be excused.
-    pub(super) fn exist(&self) -> bool {
+    pub(crate) fn exist(&self) -> bool {
         self.wildcard.is_some() || !self.limits.is_empty()
     }
 
     /// Keeps `limit`, unless it is a known one in another form.
-    pub(super) fn note(&mut self, limit: FiniteLimit) {
+    pub(crate) fn note(&mut self, limit: FiniteLimit) {
         let is_same =
             |known: &FiniteLimit| match (known.closing.is_empty(), limit.closing.is_empty()) {
                 (true, true) => known.most.abs_diff(limit.most) <= 2,
@@ -53,7 +53,7 @@ impl Excuses {
     }
 
     /// Whether the oracle accepts `word` once every name in it is made unique.
-    pub(super) fn has_repeated_name(
+    pub(crate) fn has_repeated_name(
         &self,
         atlas: &Atlas,
         word: &[Terminal],

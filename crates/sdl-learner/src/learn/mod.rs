@@ -1,30 +1,20 @@
 //! Learning from seeds and a membership oracle alone.
 
-mod analogy;
-mod atlas;
-mod cover;
-mod excuses;
+mod estimates;
 mod learned;
-mod naming;
-mod plan;
-mod probe;
-mod pump;
-mod random;
-mod reduce;
-mod run;
 mod seeds;
-mod tester;
 
-use cfg_core::run::{Control, Limits, StopReason};
+use cfg_core::run::{Control, Interrupt, Limits, StopReason};
 use cfg_core::{RangeSet, TerminalKind, Terminals};
 
 pub use learned::Learned;
-pub use pump::FiniteLimit;
-pub use tester::SeedTester;
 
-use self::run::Run;
-use crate::alphabet::Alphabet;
-use crate::{Error, Membership, PracticalLearner, Session};
+use self::estimates::{Estimates, estimate};
+use crate::driver::Budgeted;
+use crate::error::Error;
+use crate::oracle::Membership;
+use crate::session::Session;
+use crate::simple::{self, Effort, Ending, Task};
 
 /// How to learn. The defaults suit a parser of text.
 #[derive(Clone, Debug, Default)]
@@ -77,22 +67,45 @@ pub fn learn_with(
     }
     let terminals = Terminals::new(options.kind);
     let seeds = seeds::read(seeds, &terminals)?;
-    let letters =
+    let alphabet =
         options.alphabet.as_ref().map_or(terminals.all(), |set| set.intersection(&terminals.all()));
-    let seen: RangeSet = seeds.iter().flatten().copied().collect();
-    let alphabet = Alphabet::new(&letters, &seen);
-    let meter = options
-        .control
-        .start_with(Limits { steps: Some(Options::DEFAULT_QUERIES), ..Limits::default() });
+    let budget = options.control.limits.steps.unwrap_or(Options::DEFAULT_QUERIES);
+    let meter = options.control.start_with(Limits { steps: Some(budget), ..Limits::default() });
     let mut session = Session::new(&mut oracle, meter);
-    session.alphabet = Some(letters.union(&seen));
-    let mut tester = SeedTester::new(seeds.clone(), options.seed);
-    tester.letters.clone_from(&alphabet.listed);
-    let mut run = Run::new(PracticalLearner::new(terminals), tester, alphabet, &mut session);
+    unless_interrupted(seeds::check(&seeds, &mut session))?;
 
-    match seeds::check(&seeds, run.session).and_then(|()| run.learn()) {
-        Ok(()) => Learned::new(run, StopReason::Completed),
-        Err(Error::Interrupted(interrupt)) => Learned::new(run, interrupt.into()),
-        Err(error) => Err(error),
+    let queries = session.queries_left().saturating_sub(estimates::QUERIES.min(budget / 50));
+    let (effort, random_seed) = (Effort::Thorough, options.seed);
+    let task = Task { seeds: &seeds, terminals, alphabet, queries, effort, random_seed };
+    let outcome = simple::learn(&task, &mut session)?;
+
+    let grammar = outcome.grammar.readable();
+    let Estimates { recall, precision, near_misses_accepted } =
+        unless_interrupted(estimate(&grammar, &seeds, random_seed, &mut session))?;
+    let (stop, verdict) = match outcome.ending {
+        Ending::Converged(verdict) => (StopReason::Completed, Some(verdict)),
+        Ending::GaveUp => (StopReason::Completed, None),
+        Ending::Interrupted(Interrupt::Steps(_)) => (Interrupt::Steps(budget).into(), None),
+        Ending::Interrupted(interrupt) => (interrupt.into(), None),
+    };
+    Ok(Learned {
+        grammar,
+        raw: outcome.grammar.to_grammar(),
+        simple: Some(outcome.grammar),
+        statistics: session.statistics(),
+        stop,
+        verdict,
+        recall,
+        precision,
+        near_misses_accepted,
+        caveats: outcome.caveats,
+    })
+}
+
+/// A run that must stop still returns a grammar.
+fn unless_interrupted<T: Default>(result: Result<T, Error>) -> Result<T, Error> {
+    match result {
+        Err(Error::Interrupted(_)) => Ok(T::default()),
+        result => result,
     }
 }

@@ -203,6 +203,10 @@ impl Hypothesis for Rules {
         self.to_simple().to_grammar()
     }
 
+    fn size(&self) -> usize {
+        self.live().len()
+    }
+
     fn simple(&self) -> Option<SimpleGrammar> {
         Some(self.to_simple())
     }

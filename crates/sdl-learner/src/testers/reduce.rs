@@ -7,14 +7,14 @@ use crate::letters;
 use crate::{Error, Session, Word};
 
 /// A word this short is left to the learner.
-pub(super) const SHORT: usize = 24;
+pub(crate) const SHORT: usize = 24;
 /// Past this length each query is costly to send and to keep, so small deletions wait.
-pub(super) const HUGE: usize = 4096;
+pub(crate) const HUGE: usize = 4096;
 /// How many tokens past the failure are kept while looking for an early way out.
 const LOOKAHEAD: usize = 12;
 
 /// A short word of the language that the hypothesis rejects for the same reason as `word`.
-pub(super) fn positive(
+pub(crate) fn positive(
     atlas: &Atlas,
     word: &[Terminal],
     session: &mut Session,
@@ -103,7 +103,7 @@ fn delete_tokens(
 }
 
 /// Deletes stretches that leave the hypothesis's stack as it was, while the oracle's `answer` stays.
-pub(super) fn delete_loops(
+pub(crate) fn delete_loops(
     atlas: &Atlas,
     mut word: Word,
     answer: bool,

@@ -10,8 +10,8 @@ use std::ops::Range;
 use cfg_core::{RangeSet, Terminal};
 use rustc_hash::FxHashSet;
 
-use super::reduce::HUGE;
 use crate::letters::{self, Category};
+use crate::testers::reduce::HUGE;
 use crate::{Error, Session, Word};
 
 /// Letters that are rarely special. The first is the plainest of its case, which tests prefer.

@@ -10,7 +10,7 @@ use model_theory::grammar::{Production, Refutation, Strategy};
 use self::nonterminals::Nonterminals;
 pub use self::nonterminals::Triple;
 use self::productions::Productions;
-use crate::backtrace::{AskedModel, backtrace};
+use crate::papers::backtrace::{AskedModel, backtrace};
 use crate::{Counterexample, Error, Event, Hypothesis, Learner, Session};
 
 /// The algorithm of Ishizaka, *Polynomial Time Learning of Simple Deterministic Languages* (1989).

@@ -27,11 +27,11 @@ const BLIND_SAMPLES: (usize, usize) = (60, 2000);
 /// It never answers [`Verdict::Equivalent`]. A hypothesis that is not a simple grammar is only
 /// held against the seeds and the answers so far.
 pub struct SeedTester {
-    pub(super) seeds: Vec<Word>,
+    pub(crate) seeds: Vec<Word>,
     /// The letters that are tried in place of others.
-    pub(super) letters: Vec<Terminal>,
-    pub(super) excuses: Excuses,
-    pub(super) rng: ChaCha8Rng,
+    pub(crate) letters: Vec<Terminal>,
+    pub(crate) excuses: Excuses,
+    pub(crate) rng: ChaCha8Rng,
     /// How many samples are asked whatever they cover.
     blind_samples: usize,
     pumped: FxHashMap<Word, Cycle>,
@@ -61,11 +61,11 @@ impl SeedTester {
     }
 
     /// Samples more from now on, since chance has found what the systematic probes missed.
-    pub(super) fn grow_wary(&mut self) {
+    pub(crate) fn grow_wary(&mut self) {
         self.blind_samples = BLIND_SAMPLES.1.min(6 * self.blind_samples);
     }
 
-    pub(super) fn plan(
+    pub(crate) fn plan(
         &mut self,
         probe: Probe,
         hypothesis: &dyn Hypothesis,
@@ -147,7 +147,7 @@ impl SeedTester {
     }
 
     /// The next counterexample of `plan` that is worth learning from, made short.
-    pub(super) fn search(
+    pub(crate) fn search(
         &mut self,
         plan: &mut Plan,
         hypothesis: &dyn Hypothesis,
@@ -205,6 +205,36 @@ impl SeedTester {
         }
         word = reduce::delete_loops(&atlas, word, false, session)?;
         Ok((!self.excuses.cover(&atlas, &word, session)?).then_some(word))
+    }
+}
+
+/// One probe as an equivalence oracle. Each query goes on where the last one stopped.
+pub(crate) struct Probing<'t> {
+    tester: &'t mut SeedTester,
+    probe: Probe,
+    plan: Option<Plan>,
+}
+
+impl SeedTester {
+    pub(crate) fn probing(&mut self, probe: Probe) -> Probing<'_> {
+        Probing { tester: self, probe, plan: None }
+    }
+}
+
+impl Equivalence for Probing<'_> {
+    fn check(
+        &mut self,
+        hypothesis: &dyn Hypothesis,
+        session: &mut Session,
+    ) -> Result<Verdict, Error> {
+        let plan =
+            self.plan.get_or_insert_with(|| self.tester.plan(self.probe, hypothesis, session));
+        let found = self.tester.search(plan, hypothesis, session)?;
+        Ok(found.map_or(Verdict::NoCounterexampleFound, Verdict::Counterexample))
+    }
+
+    fn phase(&self) -> &'static str {
+        self.probe.phase()
     }
 }
 

@@ -2,8 +2,8 @@
 
 use cfg_core::Terminal;
 
+use super::alphabet::Alphabet;
 use super::state::PracticalLearner;
-use crate::alphabet::Alphabet;
 use crate::letters::{self, Category, blur};
 use crate::word::END;
 use crate::{Error, Session, Word};
@@ -14,7 +14,7 @@ const BRACKETS: [&str; 6] = ["()", "[]", "{}", "<>", "\"\"", "''"];
 
 impl PracticalLearner {
     /// Tries a few continuations after each letter that a nonterminal has no rule for.
-    pub(crate) fn explore(
+    pub(super) fn explore(
         &mut self,
         alphabet: &Alphabet,
         session: &mut Session,

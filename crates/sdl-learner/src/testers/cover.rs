@@ -20,7 +20,7 @@ const LONGEST_VARIED: usize = 100;
 const OVERRUN: usize = 4;
 
 /// Every rule at every place where its head is used.
-pub(super) fn rules(atlas: &Atlas, plan: &mut Plan) {
+pub(crate) fn rules(atlas: &Atlas, plan: &mut Plan) {
     for point in &atlas.points {
         for ending in atlas.endings(point) {
             plan.doubt([&point.left, &ending[..]].concat());
@@ -30,7 +30,7 @@ pub(super) fn rules(atlas: &Atlas, plan: &mut Plan) {
 
 /// Every two rules of neighbouring nonterminals: at a false cut, the first limits the second.
 /// And each kind of letter of each rule, at every place where its head is used.
-pub(super) fn neighbours(atlas: &Atlas, plan: &mut Plan) {
+pub(crate) fn neighbours(atlas: &Atlas, plan: &mut Plan) {
     for point in &atlas.points {
         let right = atlas.finish(point.below());
         for word in atlas.edges[point.top()].iter().flat_map(|edge| variants(atlas, edge)) {
@@ -76,7 +76,7 @@ fn variants(atlas: &Atlas, edge: &Edge) -> Vec<Word> {
 }
 
 /// The letters of each class that are likeliest to be special, with what can follow them.
-pub(super) fn classes(atlas: &Atlas, plan: &mut Plan) {
+pub(crate) fn classes(atlas: &Atlas, plan: &mut Plan) {
     for home in &atlas.homes {
         for edge in atlas.edges[home.top()].iter().filter(|edge| edge.class.len() > 1) {
             let stack = home.below().iter().chain(&edge.pushes).copied().collect();
@@ -108,7 +108,7 @@ pub(super) fn classes(atlas: &Atlas, plan: &mut Plan) {
 
 /// Every way of spelling a keyword, with each thing that can follow it. Where two keywords are
 /// wrongly taken to end alike, the hypothesis spells mixtures of them.
-pub(super) fn spellings(atlas: &Atlas, plan: &mut Plan) {
+pub(crate) fn spellings(atlas: &Atlas, plan: &mut Plan) {
     let mut queue: VecDeque<Point> =
         atlas.homes.iter().filter(|home| !home.is_inside_token()).cloned().collect();
     let mut room = MOST_SPELLINGS;
@@ -165,7 +165,7 @@ fn extreme_digits(atlas: &Atlas, from: &Point) -> Vec<Word> {
 
 /// Other digits in the seeds and on the way to each rule, where the hypothesis then balks: which
 /// years have a 29th of February is not for one seed to show.
-pub(super) fn digits(atlas: &Atlas, seeds: &[Word], plan: &mut Plan) {
+pub(crate) fn digits(atlas: &Atlas, seeds: &[Word], plan: &mut Plan) {
     let digits = || ('0'..='9').map(Terminal::from);
     let shortest = atlas
         .homes
@@ -211,7 +211,7 @@ fn numbers(word: &[Terminal], at: usize, plan: &mut Plan) {
 }
 
 /// Small changes at every point: a nonterminal that is shared may allow more in one place.
-pub(super) fn edits(atlas: &Atlas, alphabet: &[Terminal], plan: &mut Plan) {
+pub(crate) fn edits(atlas: &Atlas, alphabet: &[Terminal], plan: &mut Plan) {
     let mut is_home = vec![None; atlas.edges.len()];
     for home in &atlas.homes {
         is_home[home.top()] = Some(&home.left);

@@ -9,14 +9,14 @@ use super::atlas::{Atlas, Point};
 use crate::{Error, Session, Word};
 
 /// How often each cycle is repeated: past the usual limits of 64, 128 and 256.
-pub(super) const REPEATS: usize = 300;
+pub(crate) const REPEATS: usize = 300;
 /// Up to this many turns, a bounded loop is learned exactly, with a nonterminal for each.
 const LEARNED_LOOP: usize = 16;
 /// The same for nesting, where each level costs a copy of the whole grammar.
 const LEARNED_NESTING: usize = 3;
 
 /// A bound that the oracle enforces and the grammar does not.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
 #[non_exhaustive]
 pub struct FiniteLimit {
     /// The text that was repeated.
@@ -39,7 +39,7 @@ impl fmt::Display for FiniteLimit {
 }
 
 /// The words `left · opening^n · core · closing^n · right`.
-pub(super) struct Cycle {
+pub(crate) struct Cycle {
     left: Word,
     opening: Word,
     core: Word,
@@ -48,14 +48,14 @@ pub(super) struct Cycle {
 }
 
 /// What pumping a cycle showed.
-pub(super) enum Finding {
+pub(crate) enum Finding {
     /// A short word that the hypothesis wrongly accepts.
     Counterexample(Word),
     Limit(FiniteLimit),
 }
 
 impl Cycle {
-    pub(super) fn word(&self, turns: usize) -> Word {
+    pub(crate) fn word(&self, turns: usize) -> Word {
         [
             &self.left,
             &self.opening.repeat(turns),
@@ -68,7 +68,7 @@ impl Cycle {
     }
 
     /// Finds the fewest turns that the oracle rejects, given that it rejects [`REPEATS`].
-    pub(super) fn bisect(&self, session: &mut Session) -> Result<Finding, Error> {
+    pub(crate) fn bisect(&self, session: &mut Session) -> Result<Finding, Error> {
         let (mut accepted, mut rejected) = (0, REPEATS);
         while accepted + 1 < rejected {
             let turns = (2 * accepted + 1).min(accepted.midpoint(rejected));
@@ -98,7 +98,7 @@ impl Cycle {
 /// For each nonterminal, the shortest cycle through each of its rules; the shortest first.
 ///
 /// A longer loop is kept only at the first nonterminal that it passes.
-pub(super) fn cycles(atlas: &Atlas) -> Vec<Cycle> {
+pub(crate) fn cycles(atlas: &Atlas) -> Vec<Cycle> {
     let mut cycles = Vec::new();
     let mut is_done = vec![false; atlas.edges.len()];
     for home in &atlas.homes {

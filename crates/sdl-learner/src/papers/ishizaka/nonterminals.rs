@@ -2,8 +2,8 @@
 
 use cfg_core::{Nonterminal, Terminal};
 
-use crate::backtrace::AskedModel;
 use crate::context::Context;
+use crate::papers::backtrace::AskedModel;
 use crate::{Error, Session, Word};
 
 /// A nonterminal of [`Ishizaka`](crate::Ishizaka)'s learner: a division `r · s · t` of a positive

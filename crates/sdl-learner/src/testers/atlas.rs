@@ -14,27 +14,27 @@ use crate::letters::{self, Category};
 const NARROW: u64 = 72;
 
 /// Nonterminals still to be read, the next one last.
-pub(super) type Stack = SmallVec<[u32; 8]>;
+pub(crate) type Stack = SmallVec<[u32; 8]>;
 
 /// A rule.
-pub(super) struct Edge {
+pub(crate) struct Edge {
     /// Its number among all the rules.
-    pub(super) id: u32,
+    pub(crate) id: u32,
     /// Empty for the end marker.
-    pub(super) class: RangeSet,
+    pub(crate) class: RangeSet,
     /// The plainest letter of the class.
-    pub(super) letter: Option<Terminal>,
+    pub(crate) letter: Option<Terminal>,
     /// The letters of the class by category, the plainest first; of those past 255, only one.
-    pub(super) groups: Vec<Word>,
+    pub(crate) groups: Vec<Word>,
     /// `letter`, and one more for each way that other rules divide the signs of a narrow class.
-    pub(super) leads: Word,
+    pub(crate) leads: Word,
     /// The tail, as a stack.
-    pub(super) pushes: Stack,
+    pub(crate) pushes: Stack,
 }
 
 impl Edge {
     /// Whether the class has digits and no letters.
-    pub(super) fn is_numeric(&self) -> bool {
+    pub(crate) fn is_numeric(&self) -> bool {
         self.letter.is_some_and(letters::is_digit)
     }
 
@@ -55,35 +55,35 @@ impl Edge {
 
 /// A prefix, and the stack after reading it.
 #[derive(Clone)]
-pub(super) struct Point {
-    pub(super) left: Word,
-    pub(super) stack: Stack,
+pub(crate) struct Point {
+    pub(crate) left: Word,
+    pub(crate) stack: Stack,
 }
 
 impl Point {
-    pub(super) fn top(&self) -> usize {
+    pub(crate) fn top(&self) -> usize {
         self.stack[self.stack.len() - 1] as usize
     }
 
     /// Whether a name or number has begun here.
-    pub(super) fn is_inside_token(&self) -> bool {
+    pub(crate) fn is_inside_token(&self) -> bool {
         self.left.last().is_some_and(|&letter| letters::is_alphanumeric(letter))
     }
 
-    pub(super) fn below(&self) -> &[u32] {
+    pub(crate) fn below(&self) -> &[u32] {
         &self.stack[..self.stack.len() - 1]
     }
 }
 
 /// Words here never hold the end marker.
-pub(super) struct Atlas {
+pub(crate) struct Atlas {
     /// The productive rules of each nonterminal.
-    pub(super) edges: Vec<Vec<Edge>>,
-    pub(super) shortest: Vec<Word>,
+    pub(crate) edges: Vec<Vec<Edge>>,
+    pub(crate) shortest: Vec<Word>,
     /// For each reachable nonterminal, the nearest point at which it is on top.
-    pub(super) homes: Vec<Point>,
+    pub(crate) homes: Vec<Point>,
     /// The start, and a point before each nonterminal of each rule.
-    pub(super) points: Vec<Point>,
+    pub(crate) points: Vec<Point>,
 }
 
 /// Orders words by length, then by plainness.
@@ -92,7 +92,7 @@ fn key(word: &[Terminal]) -> impl Ord + use<> {
 }
 
 impl Atlas {
-    pub(super) fn new(grammar: &SimpleGrammar) -> Self {
+    pub(crate) fn new(grammar: &SimpleGrammar) -> Self {
         let mut ids = 0..;
         let mut edges: Vec<Vec<Edge>> = (grammar.nonterminals())
             .map(|head| grammar.rules_of(head).iter().zip(&mut ids).map(Edge::new).collect())
@@ -120,16 +120,16 @@ impl Atlas {
         atlas
     }
 
-    pub(super) fn start() -> Point {
+    pub(crate) fn start() -> Point {
         Point { left: Word::new(), stack: smallvec![0] }
     }
 
-    pub(super) fn edge(&self, nonterminal: usize, letter: Terminal) -> Option<&Edge> {
+    pub(crate) fn edge(&self, nonterminal: usize, letter: Terminal) -> Option<&Edge> {
         self.edges[nonterminal].iter().find(|edge| edge.class.contains(letter))
     }
 
     /// Reads as much of `word` as the rules allow, and returns how much that is.
-    pub(super) fn read(&self, stack: &mut Stack, word: &[Terminal]) -> usize {
+    pub(crate) fn read(&self, stack: &mut Stack, word: &[Terminal]) -> usize {
         for (at, &letter) in word.iter().enumerate() {
             let Some(edge) = stack.last().and_then(|&top| self.edge(top as usize, letter)) else {
                 return at;
@@ -141,17 +141,17 @@ impl Atlas {
     }
 
     /// The stack after all of `word`, if the rules allow it.
-    pub(super) fn after(&self, stack: &Stack, word: &[Terminal]) -> Option<Stack> {
+    pub(crate) fn after(&self, stack: &Stack, word: &[Terminal]) -> Option<Stack> {
         let mut stack = stack.clone();
         (self.read(&mut stack, word) == word.len()).then_some(stack)
     }
 
-    pub(super) fn accepts(&self, word: &[Terminal]) -> bool {
+    pub(crate) fn accepts(&self, word: &[Terminal]) -> bool {
         self.after(&Self::start().stack, word).is_some_and(|stack| self.is_final(&stack))
     }
 
     /// Whether the input can end with `stack` left.
-    pub(super) fn is_final(&self, stack: &Stack) -> bool {
+    pub(crate) fn is_final(&self, stack: &Stack) -> bool {
         match stack[..] {
             [last] => self.edges[last as usize].iter().any(|edge| edge.letter.is_none()),
             _ => stack.is_empty(),
@@ -159,12 +159,12 @@ impl Atlas {
     }
 
     /// The shortest word that empties `stack`.
-    pub(super) fn finish(&self, stack: &[u32]) -> Word {
+    pub(crate) fn finish(&self, stack: &[u32]) -> Word {
         stack.iter().rev().flat_map(|&n| &self.shortest[n as usize]).copied().collect()
     }
 
     /// For each rule of the point's nonterminal, the shortest way to the end through it.
-    pub(super) fn endings(&self, point: &Point) -> impl Iterator<Item = Word> {
+    pub(crate) fn endings(&self, point: &Point) -> impl Iterator<Item = Word> {
         let right = self.finish(point.below());
         self.edges[point.top()].iter().flat_map(move |edge| {
             let rest = [self.finish(&edge.pushes), right.clone()].concat();
@@ -174,7 +174,7 @@ impl Atlas {
     }
 
     /// The points before each nonterminal of `edge`, taken from `from`.
-    pub(super) fn points_in(&self, from: &Point, edge: &Edge) -> impl Iterator<Item = Point> {
+    pub(crate) fn points_in(&self, from: &Point, edge: &Edge) -> impl Iterator<Item = Point> {
         (1..=edge.pushes.len()).rev().map(move |kept| Point {
             left: [&from.left, edge.letter.as_slice(), &self.finish(&edge.pushes[kept..])].concat(),
             stack: from.below().iter().chain(&edge.pushes[..kept]).copied().collect(),
@@ -183,7 +183,7 @@ impl Atlas {
 
     /// A number for the stack before each letter that can be read and after the last; equal stacks
     /// get equal numbers.
-    pub(super) fn stack_numbers(&self, word: &[Terminal]) -> Vec<usize> {
+    pub(crate) fn stack_numbers(&self, word: &[Terminal]) -> Vec<usize> {
         let mut interned = FxHashMap::default();
         let (mut stack, mut path): (Stack, Vec<usize>) = (Self::start().stack, vec![0]);
         let mut numbers = Vec::new();

@@ -2,7 +2,7 @@
 
 /// A way to look for counterexamples.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Probe {
+pub(crate) enum Probe {
     Seeds,
     Replay,
     Rules,
@@ -20,7 +20,7 @@ pub(super) enum Probe {
 
 impl Probe {
     /// The cheap and likely ones first.
-    pub(super) const ALL: [Self; 13] = [
+    pub(crate) const ALL: [Self; 13] = [
         Self::Seeds,
         Self::Replay,
         Self::Rules,
@@ -37,7 +37,7 @@ impl Probe {
     ];
 
     /// What progress reports call it.
-    pub(super) fn phase(self) -> &'static str {
+    pub(crate) fn phase(self) -> &'static str {
         match self {
             Self::Seeds => "reading the seeds",
             Self::Replay => "replaying answers",

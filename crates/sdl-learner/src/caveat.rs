@@ -1,0 +1,81 @@
+//! The doubts about a learned grammar, as one typed list.
+
+use std::fmt;
+
+use serde::Serialize;
+
+use crate::oracle::Excerpt;
+use crate::testers::FiniteLimit;
+
+/// Something that a user of a learned grammar should know. It displays as one line, and
+/// serialises with its name in the field `kind`.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(tag = "kind", rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Caveat {
+    /// The grammar and the oracle disagree on an input, and this is the shortest one known.
+    StillWrong {
+        /// The input.
+        input: String,
+        /// Whether the oracle accepts it.
+        oracle: bool,
+    },
+    /// The run ended while testing still found counterexamples.
+    Unsettled {
+        /// The last counterexample that was learned from.
+        input: String,
+        /// Whether the oracle accepts it.
+        oracle: bool,
+    },
+    /// The oracle bounds a repetition or the nesting, and the grammar does not.
+    Limit(FiniteLimit),
+    /// The oracle wants names to differ or to match, and the grammar allows any.
+    ConstrainedNames,
+    /// The grammar leaves out letters of no seed, because their use is too irregular to learn.
+    LettersLeftOut {
+        /// The letters.
+        letters: String,
+    },
+    /// Nearly all random text is accepted, which suggests that the oracle checks nothing.
+    AcceptsNearlyEverything,
+}
+
+impl Caveat {
+    /// Whether the grammar is known, or must be expected, to differ from the oracle's language.
+    pub fn makes_grammar_wrong(&self) -> bool {
+        match self {
+            Self::StillWrong { .. }
+            | Self::Unsettled { .. }
+            | Self::Limit(_)
+            | Self::ConstrainedNames
+            | Self::LettersLeftOut { .. } => true,
+            Self::AcceptsNearlyEverything => false,
+        }
+    }
+}
+
+impl fmt::Display for Caveat {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let verb = |&oracle: &bool| if oracle { "accepts" } else { "rejects" };
+        match self {
+            Self::StillWrong { input, oracle } => {
+                write!(f, "still wrong: the oracle {} {}", verb(oracle), Excerpt(input))
+            }
+            Self::Unsettled { input, oracle } => {
+                write!(f, "last counterexample: the oracle {} {}", verb(oracle), Excerpt(input))
+            }
+            Self::Limit(limit) => write!(f, "the grammar lacks a limit: {limit}"),
+            Self::ConstrainedNames => f.write_str(
+                "the oracle wants some names to differ or to match; the grammar allows any",
+            ),
+            Self::LettersLeftOut { letters } => write!(
+                f,
+                "the grammar leaves out {}, whose use is too irregular to learn",
+                Excerpt(letters)
+            ),
+            Self::AcceptsNearlyEverything => f.write_str(
+                "warning: the oracle accepts nearly everything; does it report bad input?",
+            ),
+        }
+    }
+}

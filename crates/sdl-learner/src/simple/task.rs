@@ -1,0 +1,52 @@
+//! What a run of the simple learner from seeds is given, and what it gives back.
+
+use cfg_core::run::Interrupt;
+use cfg_core::{RangeSet, SimpleGrammar, Terminals};
+
+use crate::caveat::Caveat;
+use crate::verdict::Verdict;
+use crate::word::Word;
+
+/// A language to learn letter by letter.
+pub(crate) struct Task<'a> {
+    /// Words that the oracle accepts.
+    pub(crate) seeds: &'a [Word],
+    pub(crate) terminals: Terminals,
+    /// The letters to try besides those of the seeds. The oracle sees no others.
+    pub(crate) alphabet: RangeSet,
+    /// The most queries to add to the session's.
+    pub(crate) queries: u64,
+    pub(crate) effort: Effort,
+    /// Fixes the random tests.
+    pub(crate) random_seed: u64,
+}
+
+/// How hard to try.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[expect(dead_code, reason = "only the thorough run has a caller so far")]
+pub(crate) enum Effort {
+    /// Goes on for as long as the queries last.
+    Thorough,
+    /// The same, but gives up once the language shows itself not to be small.
+    WhileSmall,
+    /// For the spelling of one token: fewer tests, no look at names, and gives up likewise.
+    Token,
+}
+
+/// The best grammar of a run.
+pub(crate) struct Outcome {
+    pub(crate) grammar: SimpleGrammar,
+    pub(crate) ending: Ending,
+    pub(crate) caveats: Vec<Caveat>,
+}
+
+/// Why a run ended.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Ending {
+    /// No tester has a counterexample, which guarantees this much.
+    Converged(Verdict),
+    /// The hypothesis exploded, or counterexamples kept coming: the language is not small and simple.
+    GaveUp,
+    /// The task's queries ran out, or the whole run must stop.
+    Interrupted(Interrupt),
+}
