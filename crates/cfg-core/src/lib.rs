@@ -9,6 +9,7 @@ mod builder;
 mod conditions;
 mod determinise;
 pub mod equivalence;
+pub mod files;
 mod generate;
 mod grammar;
 pub mod lexer;

@@ -146,5 +146,5 @@ impl Corpus {
 
 /// The lines of `text`, without their endings or a byte order mark.
 pub(crate) fn lines(text: &str) -> impl Iterator<Item = &str> {
-    text.trim_start_matches('\u{FEFF}').lines().flat_map(|line| line.split('\r'))
+    cfg_core::files::without_byte_order_mark(text).lines().flat_map(|line| line.split('\r'))
 }

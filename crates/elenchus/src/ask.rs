@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use cfg_core::quoting::printable;
+use cfg_core::quoting::{json_line, printable};
 use clause_infer::ask::{Answer, AskError, Reply, ask};
 use clause_infer::graph::{ConceptGraph, ConceptId, Link};
 use serde_json::json;
@@ -107,5 +107,5 @@ fn as_json(graph: &ConceptGraph, reply: &Reply, answer: &Answer) -> String {
         "path": Vec::from_iter(path),
         "exact": reply.is_exact,
     });
-    format!("{object}\n")
+    json_line(&object)
 }

@@ -1,12 +1,13 @@
 //! `elenchus concepts`: the concept graph of a corpus.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::ensure;
 use clause_infer::concepts::{Options, concepts_with};
 use clause_infer::graph::ConceptGraph;
 
 use crate::corpus_file::CorpusArgs;
+use crate::files::OutputFile;
 use crate::messages::note;
 use crate::progress::Spinner;
 use crate::status::Status;
@@ -30,13 +31,13 @@ pub(crate) struct Args {
     corpus: CorpusArgs,
     /// Where to write the graph [default: standard output]
     #[arg(short, long, value_name = "GRAPH")]
-    output: Option<PathBuf>,
+    output: Option<OutputFile>,
     /// How to write it [default: by the extension of GRAPH, or else json]
     #[arg(long, value_enum, value_name = "FORMAT")]
     to: Option<Format>,
     /// Also write the grammar whose nonterminals are the concepts
     #[arg(long, value_name = "G")]
-    grammar: Option<PathBuf>,
+    grammar: Option<OutputFile>,
     /// The most concepts to keep
     #[arg(long, value_name = "N", default_value_t = Options::default().max_concepts as u64)]
     #[arg(value_parser = clap::value_parser!(u64).range(1..=Options::MAX_CONCEPTS as u64))]
@@ -60,8 +61,7 @@ enum Format {
 }
 
 pub(crate) fn run(args: Args) -> anyhow::Result<Status> {
-    let output = args.output.as_deref();
-    output.map(files::check_writable).transpose()?;
+    let output = args.output.as_ref();
     let format = args.to.or_else(|| output.map(|path| Format::of(path).unwrap_or(Format::Json)));
     if matches!(Format::of(&args.corpus.path), Some(Format::Json)) {
         ensure!(args.grammar.is_none(), "--grammar needs a corpus, and this is a saved graph");
@@ -70,7 +70,7 @@ pub(crate) fn run(args: Args) -> anyhow::Result<Status> {
         return Ok(Status::Done);
     }
 
-    let grammar_output = args.grammar.as_deref().map(|path| grammar_file::Output::new(Some(path)));
+    let grammar_output = args.grammar.as_ref().map(|path| grammar_file::Output::new(Some(path)));
     let grammar_output = grammar_output.transpose()?;
     let corpus = args.corpus.read()?;
     let spinner = Spinner::new();

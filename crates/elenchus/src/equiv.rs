@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Context;
 use cfg_core::equivalence::{Comparison, MAX_LENGTH, Options, Side, Witness, compare_with};
+use cfg_core::quoting::{json_string, printable};
 use cfg_core::run::StopReason;
 use clap::builder::RangedU64ValueParser;
 
@@ -76,9 +77,9 @@ pub(crate) fn run(args: Args) -> anyhow::Result<Status> {
 /// A line that says which grammar derives the word, and then the word.
 fn describe(witness: &Witness, args: &Args) -> String {
     let owner = if witness.side() == Side::First { &args.first } else { &args.second };
-    let heading = format!("different: only {} derives", owner.display());
+    let heading = format!("different: only {} derives", printable(&owner.to_string_lossy()));
     match witness.text(args.max_witness) {
-        Some(text) => format!("{heading}\n{}\n", serde_json::Value::from(text)),
+        Some(text) => format!("{heading}\n{}\n", json_string(&text)),
         None => {
             format!("{heading} this word of length {}\n{}", witness.length(), witness.to_grammar())
         }

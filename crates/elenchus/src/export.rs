@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use cfg_core::Format;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
+use crate::files::OutputFile;
 use crate::grammar_file::{self, Output};
 use crate::messages::note;
 use crate::status::Status;
@@ -32,7 +33,7 @@ pub(crate) struct Args {
     alphabet: Option<String>,
     /// Write to this file instead of standard output
     #[arg(short, long, value_name = "FILE")]
-    output: Option<PathBuf>,
+    output: Option<OutputFile>,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -48,8 +49,8 @@ enum Form {
 
 pub(crate) fn run(args: Args) -> anyhow::Result<Status> {
     let output = match args.to {
-        Some(format) => Output::with_format(args.output.as_deref(), format)?,
-        None => Output::new(args.output.as_deref())?,
+        Some(format) => Output::with_format(args.output.as_ref(), format)?,
+        None => Output::new(args.output.as_ref())?,
     };
     let mut grammar = grammar_file::load(&args.grammar)?;
     if let Some(alphabet) = &args.alphabet {

@@ -1,11 +1,11 @@
 //! Grammar files, whose extensions name their formats.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{anyhow, bail};
 use cfg_core::{Format, Grammar, WriteError};
 
-use crate::files;
+use crate::files::{self, OutputFile};
 
 /// The grammar in a file. Without an extension, as on standard input, it is ebnf.
 pub(crate) fn load(path: &Path) -> anyhow::Result<Grammar> {
@@ -15,37 +15,33 @@ pub(crate) fn load(path: &Path) -> anyhow::Result<Grammar> {
 
 /// Where a grammar will go, and in which format. Make it before a long run: it fails early.
 pub(crate) struct Output {
-    path: Option<PathBuf>,
+    path: Option<OutputFile>,
     format: Format,
 }
 
 impl Output {
     /// A file in the format of its extension, or standard output. The default is ebnf.
-    pub(crate) fn new(path: Option<&Path>) -> anyhow::Result<Self> {
+    pub(crate) fn new(path: Option<&OutputFile>) -> anyhow::Result<Self> {
         let format = path.map(|path| format_of(path, "written to", Format::is_writable));
         Self::with_format(path, format.transpose()?.unwrap_or_default())
     }
 
-    pub(crate) fn with_format(path: Option<&Path>, format: Format) -> anyhow::Result<Self> {
-        path.map(files::check_writable).transpose()?;
-        Ok(Self { path: path.map(Path::to_owned), format })
+    pub(crate) fn with_format(path: Option<&OutputFile>, format: Format) -> anyhow::Result<Self> {
+        Ok(Self { path: path.cloned(), format })
     }
 
     /// Writes the result of a run. If the format cannot express it, it is kept as ebnf.
     pub(crate) fn write(&self, grammar: &Grammar) -> anyhow::Result<()> {
-        match (self.text(grammar), &self.path) {
-            (Err(error), Some(path)) => {
-                let rescue = path.with_added_extension("ebnf");
-                files::write_result(Some(&rescue), grammar.to_string())?;
-                bail!("{error}; the grammar is saved as {}", rescue.display())
-            }
-            (text, _) => files::write_result(self.path.as_deref(), text?),
-        }
+        let text = self.text(grammar).map_err(|error| {
+            let saved = files::rescue(self.path.as_ref(), "ebnf", grammar.to_string().as_bytes());
+            anyhow!("{error}; the grammar is {saved}")
+        });
+        files::write_result(self.path.as_ref(), text?)
     }
 
     /// Writes a grammar that can be made again, or fails and writes nothing.
     pub(crate) fn convert(&self, grammar: &Grammar) -> anyhow::Result<()> {
-        files::write_result(self.path.as_deref(), self.text(grammar)?)
+        files::write_result(self.path.as_ref(), self.text(grammar)?)
     }
 
     fn text(&self, grammar: &Grammar) -> anyhow::Result<String> {

@@ -10,7 +10,7 @@ use clause_infer::paper::{self, Bracketed, Clauses};
 use clause_infer::{Options, evaluate, infer_with};
 
 use crate::corpus_file::CorpusArgs;
-use crate::files;
+use crate::files::{self, OutputFile};
 use crate::grammar_file::{self, Output};
 use crate::messages::note;
 use crate::progress::Spinner;
@@ -33,7 +33,7 @@ pub(crate) struct Args {
     corpus: CorpusArgs,
     /// Write to this file, in the format of its extension, instead of standard output
     #[arg(short, long, value_name = "FILE")]
-    output: Option<PathBuf>,
+    output: Option<OutputFile>,
     /// How to infer [default: search]
     #[arg(long, value_enum)]
     method: Option<Method>,
@@ -76,7 +76,7 @@ enum Method {
 
 pub(crate) fn run(args: Args) -> anyhow::Result<Status> {
     let method = args.method()?;
-    let output = Output::new(args.output.as_deref())?;
+    let output = Output::new(args.output.as_ref())?;
     let target = args.compare.as_deref().map(grammar_file::load).transpose()?;
     let spinner = Spinner::new();
     let (grammar, summary, stop) = match method {

@@ -18,12 +18,13 @@ mod progress;
 mod prove;
 mod sample;
 mod seconds;
+mod signals;
 mod status;
 
 use std::io;
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::messages::note;
 use crate::status::Status;
@@ -60,8 +61,10 @@ enum Command {
     Completions(completions::Args),
 }
 
-fn run(cli: Cli) -> anyhow::Result<Status> {
-    match cli.command {
+fn run() -> anyhow::Result<Status> {
+    let matches = Cli::command().get_matches();
+    files::guard(&Cli::command(), &matches)?;
+    match Cli::from_arg_matches(&matches)?.command {
         Command::Learn(args) => learn::run(*args),
         Command::Infer(args) => infer::run(args),
         Command::Sample(args) => sample::run(args),
@@ -76,7 +79,7 @@ fn run(cli: Cli) -> anyhow::Result<Status> {
 }
 
 fn main() -> ExitCode {
-    match run(Cli::parse()) {
+    match run() {
         Ok(status) => status.into(),
         // The reader of a stream has all that it wants, as with `| head`.
         Err(error) if is_closed_pipe(&error) => Status::Done.into(),

@@ -6,8 +6,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 use cfg_core::parse::{ParseError, ParseLimits, Rejection};
+use cfg_core::quoting::printable;
 use cfg_core::{Parser, TerminalKind};
 
+use crate::files::OutputFile;
 use crate::messages::note;
 use crate::status::Status;
 use crate::{files, grammar_file};
@@ -63,11 +65,10 @@ pub(crate) struct Args {
     max_steps: u64,
     /// Write to this file instead of standard output
     #[arg(short, long, value_name = "FILE")]
-    output: Option<PathBuf>,
+    output: Option<OutputFile>,
 }
 
 pub(crate) fn run(args: Args) -> anyhow::Result<Status> {
-    args.output.as_deref().map(files::check_writable).transpose()?;
     let grammar = grammar_file::load(&args.grammar)?;
     if grammar.is_empty() {
         note!("warning: the language is empty");
@@ -91,7 +92,7 @@ pub(crate) fn run(args: Args) -> anyhow::Result<Status> {
             Err(error) => batch.fail(&error),
         }
     }
-    files::write_result(args.output.as_deref(), &batch.output)?;
+    files::write_result(args.output.as_ref(), &batch.output)?;
     Ok(match batch {
         Batch { failed: 1.., .. } => Status::Error,
         Batch { rejected: 1.., .. } => Status::No,
@@ -153,7 +154,9 @@ impl Batch<'_> {
                 _ if let Some(most) = args.trees => (parser.forest(text)?.trees().take(most.get()))
                     .map(|tree| tree.map(|tree| tree.to_text(grammar) + "\n"))
                     .collect::<Result<_, _>>()?,
-                Source::Named(name) => parser.check(text).map(|()| format!("{name}: accepted"))?,
+                Source::Named(name) => {
+                    parser.check(text).map(|()| format!("{}: accepted", printable(name)))?
+                }
                 Source::Line(..) if args.explain => parser.check(text).map(|()| "1".to_owned())?,
                 Source::Line(..) => return Ok(parser.accepts(text)?.then(|| "1".to_owned())),
             }))

@@ -1,6 +1,6 @@
 //! The options that make a program an oracle, and the report of what it did.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context, anyhow};
@@ -9,6 +9,7 @@ use cfg_core::run::CancelToken;
 use sdl_learner::OracleError;
 use sdl_learner::oracle::{OnTimeout, Program, QueryCache};
 
+use crate::files::{OutputFile, OutputFolder};
 use crate::messages::note;
 use crate::seconds;
 
@@ -35,10 +36,10 @@ pub(crate) struct ProgramArgs {
     reject_on_timeout: bool,
     /// Keep every answer in this file, and reuse those that are there
     #[arg(long, value_name = "FILE", requires = "program")]
-    cache: Option<PathBuf>,
+    cache: Option<OutputFile>,
     /// Save inputs that crash the program here [default: OUTPUT.crashes, or elenchus.crashes]
     #[arg(long, value_name = "FOLDER", requires = "program")]
-    crashes: Option<PathBuf>,
+    crashes: Option<OutputFolder>,
     /// End the name of the file for {} with this, such as .xml
     #[arg(long, value_name = "TEXT", requires = "oracle")]
     suffix: Option<String>,
@@ -72,8 +73,8 @@ impl ProgramArgs {
             .jobs(self.jobs.into())
             .timeout(self.timeout.unwrap_or(Program::DEFAULT_TIMEOUT), then)
             .suffix(self.suffix.as_deref().unwrap_or(""))
-            .save_crashes(self.crashes.clone().unwrap_or_else(beside));
-        let Some(path) = &self.cache else { return Ok(program) };
+            .save_crashes(self.crashes.as_deref().map_or_else(beside, Path::to_owned));
+        let Some(path) = self.cache() else { return Ok(program) };
         let cache = QueryCache::open(path, terminals.kind())
             .with_context(|| format!("cannot use {} as the cache", path.display()))?;
         Ok(program.cache(cache))

@@ -1,10 +1,11 @@
-//! Live progress on a terminal, and Ctrl-C.
+//! Live progress on a terminal.
 
 use std::time::Duration;
 
-use anyhow::Context;
-use cfg_core::run::{CancelToken, Control};
+use cfg_core::run::Control;
 use indicatif::{ProgressBar, ProgressFinish};
+
+use crate::signals;
 
 /// A line on standard error that follows a run. It shows only on a terminal.
 pub(crate) struct Spinner(ProgressBar);
@@ -27,10 +28,7 @@ impl Spinner {
         steps: &'static str,
         size: &'static str,
     ) -> anyhow::Result<Control> {
-        let token = CancelToken::new();
-        let handle = token.clone();
-        ctrlc::set_handler(move || handle.cancel()).context("cannot catch Ctrl-C")?;
-        let control = Control::new().cancel_with(token);
+        let control = Control::new().cancel_with(signals::catch()?);
         if self.0.is_hidden() {
             return Ok(control);
         }

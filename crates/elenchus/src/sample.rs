@@ -1,15 +1,15 @@
 //! `elenchus sample`: generates sentences of a grammar.
 
 use std::collections::HashSet;
-use std::fs;
-use std::io::{self, BufWriter, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Context, ensure};
+use anyhow::ensure;
+use cfg_core::quoting::json_string;
 use cfg_core::run::StopReason;
 use cfg_core::{Grammar, Sampler, Terminal, Terminals};
 use sdl_learner::Membership;
 
+use crate::files::OutputFileOrFolder;
 use crate::messages::note;
 use crate::program_args::{ProgramArgs, report_incidents};
 use crate::progress::Spinner;
@@ -53,7 +53,7 @@ pub(crate) struct Args {
     all: bool,
     /// A .jsonl file, or a new or empty folder for one file per sentence
     #[arg(short, long, value_name = "PATH")]
-    output: Option<PathBuf>,
+    output: Option<OutputFileOrFolder>,
     #[command(flatten)]
     program: ProgramArgs,
 }
@@ -71,7 +71,7 @@ pub(crate) fn run(args: Args) -> anyhow::Result<Status> {
     };
     let mut written = 0;
     let sentences = sentences.take(most).inspect(|_| written += 1);
-    write(args.output.as_deref(), grammar.terminals(), sentences)?;
+    write(args.output.as_ref(), grammar.terminals(), sentences)?;
     if written < needed {
         let cause = if args.count == Some(written) { "cover every rule" } else { "were asked for" };
         note!("stopped after {written} sentences; {needed} {cause}");
@@ -119,37 +119,19 @@ fn generate<'g>(grammar: &'g Grammar, args: &Args) -> anyhow::Result<(Sentences<
 }
 
 fn write(
-    output: Option<&Path>,
+    output: Option<&OutputFileOrFolder>,
     terminals: &Terminals,
-    sentences: impl Iterator<Item = Vec<Terminal>>,
+    mut sentences: impl Iterator<Item = Vec<Terminal>>,
 ) -> anyhow::Result<()> {
-    let line =
-        |sentence: Vec<Terminal>| format!("{}\n", serde_json::json!(terminals.join(&sentence)));
-    match output {
-        None => {
-            let mut out = BufWriter::new(io::stdout().lock());
-            sentences.map(line).try_for_each(|line| out.write_all(line.as_bytes()))?;
-            Ok(out.flush()?)
+    let file = match output {
+        Some(OutputFileOrFolder::Folder(folder)) => {
+            return folder.write_each(sentences.map(|sentence| terminals.join_bytes(&sentence)));
         }
-        Some(path) if !is_folder(path) => {
-            files::write_result(output, String::from_iter(sentences.map(line)))
-        }
-        Some(folder) => {
-            let context = || format!("cannot write into {}", folder.display());
-            fs::create_dir_all(folder).with_context(context)?;
-            let is_empty = fs::read_dir(folder).with_context(context)?.next().is_none();
-            ensure!(is_empty, "{}: it is not empty", context());
-            for (number, sentence) in (1_u64..).zip(sentences) {
-                let path = folder.join(format!("{number:06}"));
-                fs::write(path, terminals.join_bytes(&sentence)).with_context(context)?;
-            }
-            Ok(())
-        }
-    }
-}
-
-/// A path that does not exist yet names a folder if it ends in a slash or has no extension.
-fn is_folder(path: &Path) -> bool {
-    let has_slash = path.to_string_lossy().ends_with(std::path::is_separator);
-    path.is_dir() || (!path.exists() && (has_slash || path.extension().is_none()))
+        Some(OutputFileOrFolder::File(file)) => Some(file),
+        None => None,
+    };
+    files::write_stream(file, |out| {
+        sentences
+            .try_for_each(|sentence| writeln!(out, "{}", json_string(&terminals.join(&sentence))))
+    })
 }

@@ -116,7 +116,7 @@ impl Format {
     /// # Errors
     /// With the line and column, if `text` is not a grammar in this format.
     pub fn read(self, text: &str) -> Result<Grammar, ReadError> {
-        let text = text.strip_prefix('\u{FEFF}').unwrap_or(text);
+        let text = crate::files::without_byte_order_mark(text);
         let grammar = match self {
             Self::Ebnf => ebnf::read(text),
             Self::Json => json::read(text),

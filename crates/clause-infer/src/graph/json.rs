@@ -115,7 +115,7 @@ impl ConceptGraph {
     /// # Errors
     /// If the text is not in the format, or does not make a graph. The error has the line.
     pub fn from_json(text: &str) -> Result<Self, ReadError> {
-        let source = Source(text.trim_start_matches('\u{FEFF}'));
+        let source = Source(cfg_core::files::without_byte_order_mark(text));
         if let Some(version) = source.parse::<Header>(source.0)?.version.map(RawValue::get)
             && source.parse::<u64>(version)? != VERSION
         {

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use cfg_core::run::Control;
 
+use crate::files::OutputFile;
 use crate::program_args::ProgramArgs;
 use crate::progress::Spinner;
 
@@ -25,10 +26,10 @@ pub(crate) struct Args {
     pub(super) seeds: Vec<PathBuf>,
     /// Write to this file, in the format of its extension, instead of standard output
     #[arg(short, long, value_name = "FILE")]
-    pub(super) output: Option<PathBuf>,
+    pub(super) output: Option<OutputFile>,
     /// Write the summary to this file, as JSON
     #[arg(long, value_name = "FILE", conflicts_with = "target")]
-    pub(super) report: Option<PathBuf>,
+    pub(super) report: Option<OutputFile>,
     /// Stop after this many queries, and write the best grammar so far
     #[arg(long, value_name = "N")]
     max_queries: Option<u64>,
@@ -85,7 +86,7 @@ pub(super) struct Teaching {
     pub max_memory: Option<usize>,
     /// Write every query, counterexample and diagnosis to this file, as JSON lines
     #[arg(long, value_name = "FILE", conflicts_with = "program")]
-    pub trace: Option<PathBuf>,
+    pub trace: Option<OutputFile>,
 }
 
 #[derive(Clone, Copy, Default, clap::ValueEnum)]

@@ -1,6 +1,5 @@
 //! `learn --target …`.
 
-use std::fs::File;
 use std::io::{BufWriter, Write};
 use std::path::Path;
 
@@ -12,6 +11,7 @@ use sdl_learner::target::{self, Algorithm, Options, Strategy, Teacher};
 use sdl_learner::teacher::Choice;
 
 use super::args::{self, Args};
+use crate::files::OutputFile;
 use crate::grammar_file::{self, Output};
 use crate::messages::note;
 use crate::progress::Spinner;
@@ -32,9 +32,9 @@ pub(super) fn run(target: &Path, args: &Args, output: &Output) -> anyhow::Result
 }
 
 /// The trace is written as the run goes, so that it also shows what led up to an error.
-fn traced(grammar: &Grammar, options: &Options, path: &Path) -> anyhow::Result<Conclusion> {
+fn traced(grammar: &Grammar, options: &Options, path: &OutputFile) -> anyhow::Result<Conclusion> {
     let context = || format!("cannot write {}", path.display());
-    let mut file = BufWriter::new(File::create(path).with_context(context)?);
+    let mut file = BufWriter::new(path.open().with_context(context)?);
     let mut written = Ok(());
     let conclusion = target::learn_traced(grammar, options, |event| {
         if let Err(error) = writeln!(file, "{}", event.to_json(grammar.terminals())) {

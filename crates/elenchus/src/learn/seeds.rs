@@ -52,7 +52,7 @@ pub(super) fn read(paths: &[PathBuf]) -> anyhow::Result<Vec<Seed>> {
     for path in paths {
         let is_named = |name| path.extension().is_some_and(|e| e.eq_ignore_ascii_case(name));
         if path.is_dir() {
-            for file in files_under(path)? {
+            for file in files::files_under(path)? {
                 seeds.push(whole_file(&file)?);
             }
         } else if path.is_file() && !is_named("jsonl") && !is_named("ndjson") {
@@ -74,19 +74,4 @@ fn whole_file(path: &Path) -> anyhow::Result<Seed> {
     let size = fs::metadata(path).with_context(|| format!("cannot read {place}"))?.len();
     ensure!(size <= LARGEST, "{place}: a seed may have at most {LARGEST} bytes");
     Ok(Seed { place, content: Content::File(files::read_bytes(path)?) })
-}
-
-/// In order of name, at any depth, without hidden ones such as `.gitkeep`.
-fn files_under(folder: &Path) -> anyhow::Result<Vec<PathBuf>> {
-    let entries = walkdir::WalkDir::new(folder).min_depth(1).follow_links(true).sort_by_file_name();
-    let is_shown =
-        |entry: &walkdir::DirEntry| !entry.file_name().as_encoded_bytes().starts_with(b".");
-    let mut files = Vec::new();
-    for entry in entries.into_iter().filter_entry(is_shown) {
-        let entry = entry.map_err(|error| anyhow::anyhow!("cannot read the seeds: {error}"))?;
-        if entry.file_type().is_file() {
-            files.push(entry.into_path());
-        }
-    }
-    Ok(files)
 }

@@ -1,7 +1,6 @@
 //! Proves the rows of a table side by side, and prints them in order.
 
-use std::path::Path;
-
+use cfg_core::quoting::json_line;
 use cfg_core::run::StopReason;
 use nli_tableau::batch::{Item, Row, Score};
 use nli_tableau::english::{self, English};
@@ -11,7 +10,7 @@ use serde_json::json;
 
 use super::format::Format;
 use super::model::System;
-use crate::files;
+use crate::files::{self, OutputFile};
 use crate::messages::note;
 use crate::progress::Spinner;
 use crate::status::Status;
@@ -37,7 +36,7 @@ impl Prover {
         mut self,
         rows: &[Row],
         format: Format,
-        output: Option<&Path>,
+        output: Option<&OutputFile>,
     ) -> anyhow::Result<Status> {
         let spinner = Spinner::new();
         let control = spinner.control("problems", "proofs")?;
@@ -111,7 +110,7 @@ impl Outcome<'_> {
                         json[key] = value.into();
                     }
                 }
-                format!("{json}\n")
+                json_line(&json)
             }
             (Format::Text, answer) => {
                 let id = id.map(|id| format!(" ({})", id.escape_debug())).unwrap_or_default();

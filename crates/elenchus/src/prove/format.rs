@@ -1,5 +1,6 @@
 //! The forms in which an answer is printed.
 
+use cfg_core::quoting::json_line;
 use nli_tableau::Answer;
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -18,7 +19,7 @@ impl Format {
     pub(super) fn answer(self, answer: &Answer) -> String {
         match self {
             Self::Text => answer.to_string(),
-            Self::Json => format!("{}\n", answer.to_json()),
+            Self::Json => json_line(&answer.to_json()),
             Self::Dot => answer.to_dot(),
             Self::Label => format!("{}\n", answer.label()),
         }

@@ -13,7 +13,7 @@ use nli_tableau::english::{self, English};
 use nli_tableau::{Closure, Language, Options, Problem, prove_with};
 
 use self::format::Format;
-use crate::files;
+use crate::files::{self, OutputFile};
 use crate::progress::Spinner;
 use crate::status::Status;
 
@@ -25,8 +25,8 @@ Examples:
   elenchus prove --batch captions.csv --closure paper --format label
   elenchus prove --conllu parsed.conllu
 
-The model is downloaded once, into the Hugging Face cache. HF_HOME, HF_HUB_CACHE, HF_ENDPOINT and
-HF_HUB_OFFLINE apply.
+The model is downloaded once, into the Hugging Face cache. HF_HOME, HF_HUB_CACHE, HF_ENDPOINT,
+HF_TOKEN and HF_HUB_OFFLINE apply.
 
 The exit status is 0 whatever the label, 2 on an error, and 3 if a search was cut short or a row
 of a batch is an error.";
@@ -62,7 +62,7 @@ pub(crate) struct Args {
     max_steps: u64,
     /// Write to this file instead of standard output
     #[arg(short, long, value_name = "FILE")]
-    output: Option<PathBuf>,
+    output: Option<OutputFile>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -76,7 +76,6 @@ enum Policy {
 }
 
 pub(crate) fn run(args: Args) -> anyhow::Result<Status> {
-    args.output.as_deref().map(files::check_writable).transpose()?;
     let (english, parsed) = match &args.conllu {
         Some(path) => {
             let text = files::read_text(path)?;
@@ -99,7 +98,7 @@ pub(crate) fn run(args: Args) -> anyhow::Result<Status> {
         let rows = rows.with_context(|| path.display().to_string())?;
         let nli = args.model.load(closure)?;
         let prover = batch::Prover { english, nli, options };
-        return prover.run(&rows, args.format, args.output.as_deref());
+        return prover.run(&rows, args.format, args.output.as_ref());
     }
 
     let problem = problem(&args, parsed)?;
@@ -108,7 +107,7 @@ pub(crate) fn run(args: Args) -> anyhow::Result<Status> {
     options.control = spinner.control("steps", "model pairs")?.max_steps(args.max_steps);
     let answer = prove_with(&problem, &english, &nli, &options)?;
     drop(spinner);
-    files::write_result(args.output.as_deref(), args.format.answer(&answer))?;
+    files::write_result(args.output.as_ref(), args.format.answer(&answer))?;
     Ok(if answer.stop == StopReason::Completed { Status::Done } else { Status::Approximate })
 }
 

@@ -5,6 +5,7 @@ mod concepts;
 mod conventions;
 mod equiv;
 mod export;
+mod files;
 mod infer;
 mod learn;
 mod parse;

@@ -55,7 +55,9 @@ pub(super) fn read(text: &str) -> Result<Vec<Sentence>, ConlluError> {
     let (mut rows, mut comment) = (Vec::<Row>::new(), None);
     // The last word of the multiword token being read, and whether a space follows that token.
     let mut token = (0, true);
-    for (index, content) in text.trim_start_matches('\u{feff}').lines().chain([""]).enumerate() {
+    for (index, content) in
+        cfg_core::files::without_byte_order_mark(text).lines().chain([""]).enumerate()
+    {
         let line = index + 1;
         if content.trim().is_empty() {
             if !rows.is_empty() {

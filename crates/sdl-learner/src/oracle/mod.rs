@@ -12,6 +12,6 @@ mod wrappers;
 pub(crate) use error::Excerpt;
 pub use error::OracleError;
 pub use membership::{Bytes, Membership};
-pub use program::{CacheError, Crash, OnTimeout, Program, QueryCache};
+pub use program::{CacheError, Crash, OnTimeout, Program, QueryCache, files_named};
 pub use sift::{Sifted, sift};
 pub use wrappers::{Cached, Counted};

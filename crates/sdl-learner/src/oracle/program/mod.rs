@@ -2,6 +2,7 @@
 
 mod cache;
 mod crashes;
+mod fingerprint;
 mod one_shot;
 mod pool;
 mod process;
@@ -21,6 +22,7 @@ use indexmap::IndexSet;
 pub use self::cache::{CacheError, QueryCache};
 pub use self::crashes::Crash;
 use self::crashes::Crashes;
+pub use self::fingerprint::files_named;
 use self::pool::{Pool, Protocol, Reply};
 use self::query::{CommandLine, Outcome, Settings};
 use super::error::OracleError;

@@ -6,6 +6,8 @@ use std::sync::mpsc::{self, Receiver, Sender, SyncSender};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use cfg_core::quoting::ascii_json_string;
+
 use super::process::{GRACE, Process, Silence, receive, signal};
 use super::query::{CommandLine, Outcome, Settings};
 use crate::oracle::error::OracleError;
@@ -49,7 +51,9 @@ impl Server {
                 None => self.nonsense(inputs[0], line),
             });
         }
-        let _ = self.requests.send(inputs.iter().map(|input| request(input)).collect());
+        let _ = self
+            .requests
+            .send(inputs.iter().map(|input| ascii_json_string(input) + "\n").collect());
         Ok(())
     }
 
@@ -115,16 +119,4 @@ fn forward_lines(pipe: impl Read, lines: &SyncSender<String>) {
 
 fn answer(line: &str) -> Option<Outcome> {
     matches!(line, "1" | "0").then(|| Outcome::answer(line == "1"))
-}
-
-/// A JSON string in plain ASCII, which no locale misreads and no reader takes for two lines.
-fn request(input: &str) -> String {
-    let mut line = String::with_capacity(input.len() + 3);
-    for c in serde_json::Value::from(input).to_string().chars() {
-        match c {
-            ' '..='~' => line.push(c),
-            _ => line.extend(c.encode_utf16(&mut [0; 2]).iter().map(|u| format!("\\u{u:04x}"))),
-        }
-    }
-    line + "\n"
 }
