@@ -1,9 +1,11 @@
 //! Finds the problems in a table.
 
-use super::records::{Quoting, Records};
+use cfg_core::files::without_byte_order_mark;
+use csv::{ReaderBuilder, StringRecord};
+
 use super::score::Gold;
 
-const DELIMITERS: [char; 4] = ['\t', ',', ';', '|'];
+const DELIMITERS: [u8; 4] = *b"\t,;|";
 /// The header is sought in this many lines, below any titles and notes.
 const HEADER_LINES: usize = 100;
 
@@ -49,6 +51,15 @@ pub enum RowError {
         /// The fields in the row.
         found: usize,
     },
+    /// A field opens with a quotation mark that does not close at its end.
+    #[error(
+        "a quotation mark is not closed at the end of its field, in the row that ends on line \
+         {last_line}; quote the whole field, and double the marks inside it"
+    )]
+    Quotation {
+        /// The last line that the row takes up.
+        last_line: usize,
+    },
     /// A field that is needed has no text.
     #[error("the {0} is empty")]
     Empty(&'static str),
@@ -85,45 +96,89 @@ pub enum TableError {
 /// and `id`, in any order and letter case. `premise1`, `premise2` and so on are further premises.
 ///
 /// The header shows whether tabs, commas, semicolons or bars separate the fields. Lines above it
-/// and empty rows are skipped. Between tabs, quotation marks never hide a tab or a line break.
+/// and empty rows are skipped. Fields are quoted as in RFC 4180, but between tabs a quotation
+/// mark is text, unless the header too is quoted.
 ///
 /// # Errors
 /// If the header is missing or ambiguous, or a label is unknown.
 pub fn read(text: &str) -> Result<Vec<Row>, TableError> {
-    let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
-    let (header, mut records) = find_header(&text)?;
-    let mut rows = Vec::new();
-    loop {
-        let (start, line) = (records, records.line);
-        let Some(mut fields) = records.read(header.quoting) else { return Ok(rows) };
-        if records.line > line + 1 && header.joins_rows(&fields, start, records.line) {
-            records = start;
-            fields = records.read(Quoting::Line).unwrap_or_default();
-        }
-        let is_header_again =
-            fields.iter().map(|field| plain(field)).eq(header.names.iter().cloned());
-        if fields.iter().any(|field| !field.is_empty()) && !is_header_again {
-            rows.push(header.row(line, &fields)?);
-        }
-    }
+    let text = without_byte_order_mark(text).replace("\r\n", "\n").replace('\r', "\n");
+    let (header, body) = find_header(&text)?;
+    let is_header_again =
+        |record: &Record| record.fields.iter().map(|field| plain(field)).eq(header.names.clone());
+    records(body, header.line + 1, header.dialect)
+        .filter(|record| record.fields.iter().any(|field| !field.is_empty()))
+        .filter(|record| !is_header_again(record))
+        .map(|record| header.row(&record))
+        .collect()
+}
+
+#[derive(Clone, Copy)]
+struct Dialect {
+    delimiter: u8,
+    has_quoting: bool,
+}
+
+struct Record {
+    line: usize,
+    last_line: usize,
+    /// Trimmed.
+    fields: Vec<String>,
+    is_well_quoted: bool,
+}
+
+/// The records of `text`, which begins on `line`.
+fn records(text: &str, mut line: usize, dialect: Dialect) -> impl Iterator<Item = Record> {
+    let mut reader = (ReaderBuilder::new().has_headers(false).flexible(true))
+        .delimiter(dialect.delimiter)
+        .quoting(dialect.has_quoting)
+        .from_reader(text.as_bytes());
+    let (mut record, mut start) = (StringRecord::new(), 0);
+    std::iter::from_fn(move || {
+        // A flexible reader of UTF-8 in memory has no way to fail.
+        reader.read_record(&mut record).ok().filter(|&is_read| is_read)?;
+        let end = reader.position().byte() as usize;
+        let source = &text[std::mem::replace(&mut start, end)..end];
+        let first = line + source.bytes().take_while(|&byte| byte == b'\n').count();
+        let last_line = line + source.trim_end_matches('\n').matches('\n').count();
+        line += source.matches('\n').count();
+        // The reader forgives a stray quotation mark by dropping it, or by reading on into the
+        // rows below. The field then does not stand in the source as it would be written.
+        let is_faithful = |field: &str| {
+            let is_bare = !field.contains(['\n', dialect.delimiter.into()]);
+            (is_bare && source.contains(field.trim()))
+                || source.contains(&format!("\"{}\"", field.trim_end().replace('"', "\"\"")))
+                || source.contains(&format!("\"{}\"", field.replace('"', "\"\"")))
+        };
+        Some(Record {
+            line: first,
+            last_line,
+            fields: record.iter().map(|field| field.trim().to_owned()).collect(),
+            is_well_quoted: record.iter().all(is_faithful),
+        })
+    })
 }
 
 struct Header {
+    line: usize,
     names: Vec<String>,
-    quoting: Quoting,
+    dialect: Dialect,
     premises: Vec<usize>,
     hypothesis: usize,
     label: Option<usize>,
     id: Option<usize>,
 }
 
-fn find_header(text: &str) -> Result<(Header, Records<'_>), TableError> {
-    let mut readers = DELIMITERS.map(|delimiter| (delimiter, Records::new(text, delimiter)));
-    let mut missing = "premise";
-    for line in 1..=HEADER_LINES {
-        for (delimiter, records) in &mut readers {
-            let fields = records.read(Quoting::Line).unwrap_or_default();
-            let names: Vec<String> = fields.iter().map(|field| plain(field)).collect();
+/// The header, and the text below it.
+fn find_header(text: &str) -> Result<(Header, &str), TableError> {
+    let (mut missing, mut body) = ("premise", text);
+    for (line, source) in (1..=HEADER_LINES).zip(text.split_inclusive('\n')) {
+        body = &body[source.len()..];
+        for delimiter in DELIMITERS {
+            let has_quoting = delimiter != b'\t' || source.starts_with('"');
+            let dialect = Dialect { delimiter, has_quoting };
+            let fields = records(source, line, dialect).flat_map(|record| record.fields);
+            let names: Vec<String> = fields.map(|field| plain(&field)).collect();
             let is_premise = |name: &str| {
                 PREMISE.contains(&name) || name.trim_end_matches(char::is_numeric) == PREMISE[0]
             };
@@ -138,8 +193,7 @@ fn find_header(text: &str) -> Result<(Header, Records<'_>), TableError> {
             };
             let (label, id) =
                 (column(&names, LABEL, line)?, column(&names, ID, line).unwrap_or(None));
-            let quoting = if *delimiter == '\t' { Quoting::Cell } else { Quoting::Lines };
-            return Ok((Header { names, quoting, premises, hypothesis, label, id }, *records));
+            return Ok((Header { line, names, dialect, premises, hypothesis, label, id }, body));
         }
     }
     Err(TableError::MissingColumn(missing))
@@ -169,19 +223,12 @@ impl Header {
         fields.len() > needed && fields.iter().skip(named).all(String::is_empty)
     }
 
-    /// Whether a record of several lines is rather two stray quotation marks that met across
-    /// rows: it does not line up, or each of its lines, up to `end`, makes a full row alone.
-    fn joins_rows(&self, fields: &[String], mut lines: Records<'_>, end: usize) -> bool {
-        let mut rows =
-            std::iter::from_fn(|| (lines.line < end).then(|| lines.read(Quoting::Line))?);
-        // In prose a space follows a comma, and a separator has none after it.
-        let has_prose_comma =
-            fields.iter().any(|field| field.contains('\n') && field.contains(", "));
-        !self.fits(fields) || (!has_prose_comma && rows.all(|row| row.len() == self.names.len()))
-    }
-
-    fn row(&self, line: usize, fields: &[String]) -> Result<Row, TableError> {
+    fn row(&self, record: &Record) -> Result<Row, TableError> {
+        let Record { line, last_line, ref fields, is_well_quoted } = *record;
         let refuse = |error| Ok(Row { line, item: Err(error) });
+        if !is_well_quoted || (last_line > line && !self.fits(fields)) {
+            return refuse(RowError::Quotation { last_line });
+        }
         if !self.fits(fields) {
             return refuse(RowError::Width { expected: self.names.len(), found: fields.len() });
         }

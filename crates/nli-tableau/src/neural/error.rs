@@ -19,7 +19,9 @@ pub enum LoadError {
         cache: PathBuf,
     },
     /// The hub answered, without the file.
-    #[error("{url} answered {status}: the model does not exist, is private, or lacks that file")]
+    #[error(
+        "{url} answered {status}: the model does not exist, lacks that file, or is private and needs HF_TOKEN"
+    )]
     NotFound {
         /// The file's address.
         url: String,

@@ -1,19 +1,24 @@
 //! Downloads from the Hugging Face hub into the cache that its own clients use.
 
-use std::fmt::Display;
-use std::io::{self, Read, Seek, Write};
+use std::collections::HashMap;
+use std::fs::File;
+use std::io::{self, BufReader, Read, Seek};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 use std::time::Duration;
-use std::{env, fs};
+use std::{env, fmt, fs};
 
-use ureq::tls::{RootCerts, TlsConfig};
+use cfg_core::files::write_atomically;
+use serde::Deserialize;
+use serde::de::IgnoredAny;
 
+use super::client::{Client, Failure};
+use super::config::Config;
 use super::error::LoadError;
 
 pub(super) const CONFIG: &str = "config.json";
 pub(super) const TOKENIZER: &str = "tokenizer.json";
 pub(super) const WEIGHTS: &str = "model.safetensors";
+/// In the order of their download, so that a model that cannot run costs only its first file.
 const FILES: [&str; 3] = [CONFIG, TOKENIZER, WEIGHTS];
 
 /// How far the download of one file has come.
@@ -29,7 +34,8 @@ pub struct Download {
 }
 
 /// Where models come from, and where they are kept.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Hub {
     /// The hub's address.
     pub endpoint: String,
@@ -37,11 +43,21 @@ pub struct Hub {
     pub cache: PathBuf,
     /// Whether to use the cache alone.
     pub offline: bool,
+    /// The access token, for private and gated models. It is sent to the endpoint alone.
+    pub token: Option<String>,
+    /// The wait before a failed request is made again. It doubles with each of three retries.
+    pub retry_delay: Duration,
 }
 
 impl Hub {
-    /// The settings in `HF_ENDPOINT`, `HF_HUB_OFFLINE`, and the first of `HF_HUB_CACHE`,
-    /// `HF_HOME`, `XDG_CACHE_HOME` and the home folder.
+    /// The hub at `endpoint`, with no token.
+    pub fn new(endpoint: impl Into<String>, cache: impl Into<PathBuf>) -> Self {
+        let (endpoint, cache) = (endpoint.into(), cache.into());
+        Self { endpoint, cache, offline: false, token: None, retry_delay: Duration::from_secs(1) }
+    }
+
+    /// The settings in `HF_ENDPOINT`, `HF_TOKEN`, `HF_HUB_OFFLINE`, and the first of
+    /// `HF_HUB_CACHE`, `HF_HOME`, `XDG_CACHE_HOME` and the home folder.
     pub fn from_env() -> Self {
         let text = |name| env::var(name).ok().filter(|value| !value.is_empty());
         let home = env::home_dir().unwrap_or_default();
@@ -51,11 +67,13 @@ impl Hub {
         };
         let caches = folder("XDG_CACHE_HOME").unwrap_or_else(|| home.join(".cache"));
         let hf_home = folder("HF_HOME").unwrap_or_else(|| caches.join("huggingface"));
+        let endpoint = text("HF_ENDPOINT").unwrap_or_else(|| "https://huggingface.co".to_owned());
+        let cache = folder("HF_HUB_CACHE").unwrap_or_else(|| hf_home.join("hub"));
         Self {
-            endpoint: text("HF_ENDPOINT").unwrap_or_else(|| "https://huggingface.co".to_owned()),
-            cache: folder("HF_HUB_CACHE").unwrap_or_else(|| hf_home.join("hub")),
+            token: text("HF_TOKEN").map(|token| token.trim().to_owned()),
             offline: text("HF_HUB_OFFLINE")
                 .is_some_and(|value| ["1", "on", "yes", "true"].contains(&&*value.to_lowercase())),
+            ..Self::new(endpoint, cache)
         }
     }
 
@@ -63,7 +81,8 @@ impl Hub {
     /// which is downloaded if need be. A cached model is used without touching the network.
     ///
     /// # Errors
-    /// If the model is not there and cannot be downloaded. Only whole files enter the cache.
+    /// If the model is not there and cannot be downloaded, or is of a kind that cannot be run.
+    /// Only files that have been checked enter the cache, and a damaged one there is replaced.
     pub fn fetch(
         &self,
         name: &str,
@@ -80,7 +99,10 @@ impl Hub {
         let snapshot = |commit: &str| repository.join("snapshots").join(commit);
         if let Ok(commit) = fs::read_to_string(&reference) {
             let folder = snapshot(commit.trim());
-            if FILES.iter().all(|file| folder.join(file).is_file()) {
+            // Offline, loading will say what is wrong with a file that cannot be replaced.
+            let is_usable =
+                |file| is_cached(&folder, file) || (self.offline && folder.join(file).is_file());
+            if FILES.into_iter().all(is_usable) {
                 return Ok(folder);
             }
         }
@@ -88,18 +110,40 @@ impl Hub {
             return Err(LoadError::Offline { name: name.to_owned(), cache: self.cache.clone() });
         }
 
-        let agent = agent();
+        let client = Client::new(&self.endpoint, self.token.as_deref(), self.retry_delay);
         let base = format!("{}/{name}/resolve", self.endpoint.trim_end_matches('/'));
-        let commit = commit(&agent, &format!("{base}/main/{CONFIG}"))?;
+        let url = format!("{base}/main/{CONFIG}");
+        let commit = client.retry(&url, || client.commit(&url))?;
         let folder = snapshot(&commit);
         fs::create_dir_all(&folder).map_err(|error| LoadError::file(&folder, error))?;
-        for file in FILES.into_iter().filter(|file| !folder.join(file).is_file()) {
-            let report = |received, total| report(Download { file, received, total });
-            let content = download(&agent, &format!("{base}/{commit}/{file}"), &folder, report)?;
-            publish(content, &folder.join(file))?;
+        for file in FILES {
+            if !is_cached(&folder, file) {
+                let url = format!("{base}/{commit}/{file}");
+                let mut report = |received, total| report(Download { file, received, total });
+                let content = client.retry(&url, || {
+                    let mut content = client.download(&url, &folder, &mut report)?;
+                    check(file, &mut content).map_err(|error| {
+                        Failure::passing(format!("what arrived is not a whole {file}: {error}"))
+                    })?;
+                    Ok(content)
+                })?;
+                publish(content, &folder.join(file))?;
+            }
+            if file == CONFIG {
+                refuse_unsupported(&folder.join(CONFIG))?;
+            }
         }
         publish(commit.as_bytes(), &reference)?;
         Ok(folder)
+    }
+}
+
+impl fmt::Debug for Hub {
+    /// Leaves out the token.
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        (f.debug_struct("Hub").field("endpoint", &self.endpoint).field("cache", &self.cache))
+            .field("offline", &self.offline)
+            .finish_non_exhaustive()
     }
 }
 
@@ -111,92 +155,55 @@ fn is_hub_name(name: &str) -> bool {
     name.split('/').count() <= 2 && name.split('/').all(is_part)
 }
 
-fn agent() -> ureq::Agent {
-    #[allow(
-        deprecated,
-        reason = "post-quantum key exchange costs a long C build; models are public"
-    )]
-    let provider = rustls::crypto::ring::default_provider();
-    // The system's roots, not bundled ones, so that a company's proxy is trusted.
-    let tls = TlsConfig::builder()
-        .root_certs(RootCerts::PlatformVerifier)
-        .unversioned_rustls_crypto_provider(Arc::new(provider));
-    ureq::Agent::config_builder()
-        .tls_config(tls.build())
-        .user_agent(concat!("nli-tableau/", env!("CARGO_PKG_VERSION")))
-        .timeout_connect(Some(Duration::from_secs(30)))
-        .timeout_recv_response(Some(Duration::from_secs(300)))
-        .timeout_recv_body(Some(Duration::from_secs(2 * 3600)))
-        .build()
-        .into()
+fn is_cached(folder: &Path, name: &str) -> bool {
+    File::open(folder.join(name)).and_then(|mut file| check(name, &mut file)).is_ok()
 }
 
-/// The commit that `url` stands at, so that all files come from one revision.
-fn commit(agent: &ureq::Agent, url: &str) -> Result<String, LoadError> {
-    // The hub names the commit in its own answer, which may redirect to a store that does not.
-    // A renamed model redirects without naming it.
-    for redirects in [0, 10] {
-        let request = agent.head(url).config().max_redirects(redirects).build();
-        let response = request.call().map_err(|error| refusal(url, error))?;
-        let header = response.headers().get("x-repo-commit").and_then(|value| value.to_str().ok());
-        let is_hash = |text: &&str| !text.is_empty() && text.chars().all(|c| c.is_ascii_hexdigit());
-        if let Some(commit) = header.filter(is_hash) {
-            return Ok(commit.to_owned());
+/// Whether `file` is all of what `name` says, and not its beginning or a proxy's error page.
+fn check(name: &str, file: &mut File) -> io::Result<()> {
+    file.rewind()?;
+    if name == WEIGHTS {
+        check_weights(file)?;
+    } else {
+        let text = io::read_to_string(&mut *file)?;
+        let keys: HashMap<String, IgnoredAny> = serde_json::from_str(&text)?;
+        let needed = if name == CONFIG { "model_type" } else { "model" };
+        if !keys.contains_key(needed) {
+            return Err(io::Error::other(format!("it has no {needed}")));
         }
     }
-    Err(broken(url, "the server names no commit, as a Hugging Face hub would"))
+    file.rewind()
 }
 
-/// Receives `url` into a file with no name, which vanishes even if the process is killed.
-fn download(
-    agent: &ureq::Agent,
-    url: &str,
-    folder: &Path,
-    mut report: impl FnMut(u64, Option<u64>),
-) -> Result<fs::File, LoadError> {
-    let unwritable = |error| LoadError::file(folder, error);
-    let body = agent.get(url).call().map_err(|error| refusal(url, error))?.into_body();
-    let total = body.content_length();
-    let mut reader = body.into_reader();
-    let mut file = tempfile::tempfile_in(folder).map_err(unwritable)?;
-    let mut buffer = vec![0; 1 << 16];
-    let mut received = 0;
-    loop {
-        report(received, total);
-        let length = reader.read(&mut buffer).map_err(|error| broken(url, error))?;
-        if length == 0 {
-            file.rewind().map_err(unwritable)?;
-            return Ok(file);
-        }
-        file.write_all(&buffer[..length]).map_err(unwritable)?;
-        received += length as u64;
+/// A `safetensors` file is the length of its header, the header in JSON, and the tensors' bytes.
+fn check_weights(file: &mut File) -> io::Result<()> {
+    #[derive(Deserialize)]
+    struct Tensor {
+        /// The entry `__metadata__` has none.
+        #[serde(default)]
+        data_offsets: [u64; 2],
+    }
+
+    let mut length = [0; 8];
+    file.read_exact(&mut length)?;
+    let length = u64::from_le_bytes(length);
+    let header: HashMap<String, Tensor> =
+        serde_json::from_reader(BufReader::new(Read::by_ref(file).take(length)))?;
+    let data = header.values().map(|tensor| tensor.data_offsets[1]).max().unwrap_or(0);
+    match (file.metadata()?.len(), length.saturating_add(data).saturating_add(8)) {
+        (found, promised) if found == promised => Ok(()),
+        (found, promised) => Err(io::Error::other(format!("it has {found} of {promised} bytes"))),
     }
 }
 
-/// Puts `content` at `path`, whole or not at all.
-fn publish(mut content: impl Read, path: &Path) -> Result<(), LoadError> {
-    let mut write = || -> io::Result<()> {
-        let folder = path.parent().unwrap_or(path);
-        fs::create_dir_all(folder)?;
-        let mut file =
-            tempfile::Builder::new().make_in(folder, |name| fs::File::create_new(name))?;
-        io::copy(&mut content, file.as_file_mut())?;
-        file.as_file().sync_all()?;
-        file.persist(path)?;
-        Ok(())
-    };
-    write().map_err(|error| LoadError::file(path, error))
+fn refuse_unsupported(config: &Path) -> Result<(), LoadError> {
+    let text = fs::read_to_string(config).map_err(|error| LoadError::file(config, error))?;
+    let outputs = Config::parse(&text).and_then(|(_, config)| config.outputs());
+    outputs.map(drop).map_err(|cause| LoadError::file(config, cause))
 }
 
-fn refusal(url: &str, error: ureq::Error) -> LoadError {
-    match error {
-        ureq::Error::StatusCode(status @ (401 | 403 | 404)) => {
-            LoadError::NotFound { url: url.to_owned(), status }
-        }
-        error => broken(url, error),
-    }
-}
-
-fn broken(url: &str, cause: impl Display) -> LoadError {
-    LoadError::Download { url: url.to_owned(), cause: cause.to_string() }
+fn publish(content: impl Read, path: &Path) -> Result<(), LoadError> {
+    fs::create_dir_all(path.parent().unwrap_or(path))
+        .and_then(|()| write_atomically(path, content))
+        .map_err(|error| LoadError::file(path, error))
 }

@@ -11,6 +11,7 @@
 //! ```
 
 mod attention;
+mod client;
 mod config;
 mod error;
 mod hub;

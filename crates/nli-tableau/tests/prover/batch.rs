@@ -1,7 +1,7 @@
 //! Tables as people save them.
 
 use nli_tableau::Label;
-use nli_tableau::batch::{Gold, RowError, Score, TableError, read};
+use nli_tableau::batch::{Gold, Row, RowError, Score, TableError, read};
 
 /// Each row as `premise / hypothesis`, or as its error.
 fn rows(text: &str) -> Vec<String> {
@@ -18,7 +18,7 @@ fn every_way_of_saving_gives_the_same_problems() {
         "premise\thypothesis\nIf A, B.\tSay \"B\".\nC.\tD.\n",
         "\u{feff}Premise\tHYPOTHESIS\r\n\r\nIf A, B.\tSay \"B\".\r\n\t\r\nC.\tD.",
         "premise\thypothesis\rIf A, B.\tSay \"B\".\rC.\tD.\r",
-        "premise\thypothesis\n\"If A, B.\"\t\"Say \"\"B\"\".\"\nC.\tD.\n",
+        "\"premise\"\t\"hypothesis\"\n\"If A, B.\"\t\"Say \"\"B\"\".\"\nC.\tD.\n",
         "premise,hypothesis\n\"If A, B.\",\"Say \"\"B\"\".\"\nC.,D.\n",
         "\"premise\", \"hypothesis\",,\n\"If A, B.\", Say \"B\".,,\n,,,\nC. , D.\n",
         "sep=;\nMy premise, and more\n\nnote;hypothesis;premise\n;Say \"B\".;If A, B.\nx;D.;C.\n",
@@ -29,14 +29,23 @@ fn every_way_of_saving_gives_the_same_problems() {
 }
 
 #[test]
-fn a_quotation_mark_never_swallows_rows() {
-    let expected = ["\"Stop / A", "B / C", "D / He said so\"", "\"E\" is a letter / 5\" tall"];
-    let text = "premise,hypothesis\n\"Stop,A\nB,C\nD,He said so\"\n\"E\" is a letter,5\" tall\n";
+fn a_quotation_mark_is_text_between_tabs() {
+    let expected = ["\"Stop / A", "B / C", "D / He said so\"", "\"E\" is a letter / \"5\""];
+    let text = "premise\thypothesis\n\"Stop\tA\nB\tC\nD\tHe said so\"\n\"E\" is a letter\t\"5\"\n";
     assert_eq!(rows(text), expected);
-    assert_eq!(rows(&text.replace(',', "\t")), expected);
-    assert_eq!(rows("premise\thypothesis\n\"A\tB\nC\"\tD\n"), ["\"A / B", "C\" / D"]);
-    assert_eq!(rows("premise,hypothesis\n\"A,B\nC,D\nE\",F\n"), ["\"A / B", "C / D", "E\" / F"]);
-    assert_eq!(rows("premise,hypothesis,label\nA,\"B,n\nC,D\",e\n"), ["A / \"B", "C / D\""]);
+}
+
+#[test]
+fn a_stray_quotation_mark_in_a_csv_is_named_with_the_lines_that_it_spoils() {
+    for (body, last_line) in [
+        ("\"Stop,A\nB,C\nD,He said so\"\n", 4),
+        ("A,\"Stop\nB,C\nD,E\n", 4),
+        ("A,\"Stop\nB,5\" tall\n", 3),
+        ("\"E\" is a letter,A\n", 2),
+    ] {
+        let rows = read(&format!("premise,hypothesis\n{body}")).unwrap();
+        assert_eq!(rows, [Row { line: 2, item: Err(RowError::Quotation { last_line }) }]);
+    }
 }
 
 #[test]
@@ -44,6 +53,9 @@ fn a_quoted_field_of_a_csv_may_span_lines() {
     let text = "premise,hypothesis\n\"If A, B.\nA.\",B.\nC.,D.\n";
     assert_eq!(rows(text), ["If A, B.\nA. / B.", "C. / D."]);
     assert_eq!(read(text).unwrap()[1].line, 4);
+    let text = "premise,hypothesis\n\n\"Ann has 1,000 dogs.\nBob sings.\",Bob sings.\n\n\nC.,D.";
+    assert_eq!(rows(text), ["Ann has 1,000 dogs.\nBob sings. / Bob sings.", "C. / D."]);
+    assert_eq!(read(text).unwrap().iter().map(|row| row.line).collect::<Vec<_>>(), [3, 7]);
 }
 
 #[test]
