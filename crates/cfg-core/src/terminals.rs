@@ -89,13 +89,17 @@ impl Terminals {
         self.words.get_index(terminal as usize).map(String::as_str)
     }
 
+    pub(crate) fn find_word(&self, word: &str) -> Terminal {
+        self.words.get_index_of(word).map_or(Self::UNKNOWN, |index| index as Terminal)
+    }
+
     /// Splits `text` into terminals. Tokens end in [`UNKNOWN`](Self::UNKNOWN) where the lexer fails.
     pub fn split(&self, text: &str) -> Vec<Terminal> {
         match self.kind {
             TerminalKind::Chars | TerminalKind::Bytes => text.chars().map(Terminal::from).collect(),
-            TerminalKind::Words(tokenizer) => (tokenizer.split(text).into_iter())
-                .map(|word| self.words.get_index_of(word).map_or(Self::UNKNOWN, |i| i as Terminal))
-                .collect(),
+            TerminalKind::Words(tokenizer) => {
+                tokenizer.split(text).into_iter().map(|word| self.find_word(word)).collect()
+            }
             TerminalKind::Tokens => {
                 self.lexer().map_or_else(Vec::new, |lexer| lexer.split(text, Self::UNKNOWN))
             }

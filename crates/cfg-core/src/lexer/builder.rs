@@ -7,8 +7,8 @@ use indexmap::{IndexMap, IndexSet};
 
 use super::fragments::Fragments;
 use super::layout::{Layout, LayoutTokens};
-use super::matcher::Keywords;
 use super::nfa::Nfa;
+use super::readings::Readings;
 use super::rules::{Action, Mode, ModeChange, Pattern, TokenKind, TokenRule};
 use super::{Compiled, Lexer};
 use crate::grammar::{Grammar, Nonterminal};
@@ -39,6 +39,13 @@ pub struct LexerBuilder {
 pub(super) struct TokenName {
     pub(super) text: String,
     is_literal: bool,
+    is_immediate: bool,
+}
+
+impl TokenName {
+    fn new(text: &str, is_literal: bool) -> Self {
+        Self { text: text.to_owned(), is_literal, is_immediate: false }
+    }
 }
 
 /// Why a builder's content is not a lexer.
@@ -140,16 +147,26 @@ impl LexerBuilder {
         *self.end.insert(end)
     }
 
+    /// A token that is `terminal` with nothing skipped before it, as tree-sitter's
+    /// `token.immediate` is. It can also be read as `terminal`. No keyword blocks it.
+    ///
+    /// # Panics
+    /// If `terminal` is not one of this builder's.
+    pub fn immediate(&mut self, terminal: Terminal) -> Terminal {
+        let (name, _) = self.tokens.get_index(terminal as usize).expect("a token of this builder");
+        let name = TokenName { is_immediate: true, ..name.clone() };
+        self.intern(name, TokenKind::Immediate(terminal))
+    }
+
     /// The token `name`, created without a rule if it is new.
     pub fn declare(&mut self, name: &str) -> Terminal {
-        self.intern(TokenName { text: name.to_owned(), is_literal: false }, TokenKind::Named)
+        self.intern(TokenName::new(name, false), TokenKind::Named)
     }
 
     /// The literal token `text`, created without a rule if it is new.
     pub fn declare_literal(&mut self, text: &str) -> Terminal {
-        self.find_literal(text).unwrap_or_else(|| {
-            self.intern(TokenName { text: text.to_owned(), is_literal: true }, TokenKind::Literal)
-        })
+        self.find_literal(text)
+            .unwrap_or_else(|| self.intern(TokenName::new(text, true), TokenKind::Literal))
     }
 
     /// The mode called `name`, created if it is new.
@@ -197,21 +214,22 @@ impl LexerBuilder {
         self.check(&fragments)?;
         self.rules.sort_by_key(|rule| matches!(rule.pattern, Pattern::Fragment(_)));
         let nfa = Nfa::new(&self, &fragments)?;
-        let keywords = Keywords::new(&self, &nfa);
+        let readings = Readings::new(&self, &nfa);
         let caches = Pool::default();
-        Ok(Lexer(Arc::new(Compiled { definition: self, fragments, nfa, keywords, caches })))
+        Ok(Lexer(Arc::new(Compiled { definition: self, fragments, nfa, readings, caches })))
     }
 
     pub(super) fn find_literal(&self, text: &str) -> Option<Terminal> {
-        let exact =
-            self.tokens.get_index_of(&TokenName { text: text.to_owned(), is_literal: true });
-        let is_alike = |name: &TokenName| name.is_literal && lower(&name.text).eq(lower(text));
+        let exact = self.tokens.get_index_of(&TokenName::new(text, true));
+        let is_alike = |name: &TokenName| {
+            name.is_literal && !name.is_immediate && lower(&name.text).eq(lower(text))
+        };
         let alike = || self.is_caseless.then(|| self.tokens.keys().position(is_alike))?;
         exact.or_else(alike).map(|index| index as Terminal)
     }
 
     pub(super) fn find_token(&self, name: &str) -> Option<Terminal> {
-        let name = TokenName { text: name.to_owned(), is_literal: false };
+        let name = TokenName::new(name, false);
         self.tokens.get_index_of(&name).map(|index| index as Terminal)
     }
 

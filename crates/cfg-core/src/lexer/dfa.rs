@@ -71,7 +71,7 @@ const FIRST_BLOCK: usize = 4;
 /// The states are forgotten when they take more than this. SQL's lexer needs a tenth of it.
 const MAX_BYTES: usize = 16 << 20;
 /// Only an ambiguous recursive spelling has more ways than this to read one text.
-const MAX_THREADS: usize = 1 << 17;
+pub(crate) const MAX_THREADS: usize = 1 << 17;
 /// Failures are noted at every so many bytes, which bounds how much a scan repeats.
 const FAILURE_STRIDE: usize = 32;
 

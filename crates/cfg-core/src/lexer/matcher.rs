@@ -7,11 +7,9 @@ use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::Lexer;
-use super::builder::LexerBuilder;
 use super::dfa::{Dfa, Match, RuleIndex, State};
 use super::layout::line_break;
-use super::nfa::Nfa;
-use super::rules::{Action, Mode, ModeChange, Pattern, TokenKind};
+use super::rules::{Action, Mode, ModeChange, TokenKind};
 use super::scanner::LexErrorKind;
 use crate::pool::Loan;
 use crate::ranges::Terminal;
@@ -46,53 +44,6 @@ pub(super) struct Lexeme {
     pub(super) modes: ModeStack,
 }
 
-/// How literals overlap with other tokens. It is filled in only where that matters.
-#[derive(Debug)]
-pub(super) struct Keywords {
-    /// By literal, the other tokens that it can be read as.
-    readings: Vec<Vec<Terminal>>,
-    /// By keyword of a contextual lexer, its [name rule](super#contextual-lexers) and its token.
-    names: Vec<Option<(RuleIndex, Terminal)>>,
-}
-
-impl Keywords {
-    pub(super) fn new(lexer: &LexerBuilder, nfa: &Nfa) -> Self {
-        let count = lexer.tokens.len();
-        let mut keywords = Self { readings: vec![Vec::new(); count], names: vec![None; count] };
-        let mut dfa = Dfa::new(nfa);
-        for rule in &lexer.rules {
-            let (Pattern::Literal(text), Some(literal)) = (&rule.pattern, rule.terminal()) else {
-                continue;
-            };
-            if !lexer.is_contextual && lexer.tokens[literal as usize] != TokenKind::SoftKeyword {
-                continue;
-            }
-            let rivals = lexer.rules.iter().enumerate().filter(|(_, other)| {
-                matches!((&other.pattern, other.action), (Pattern::Fragment(_), Action::Emit(_)))
-                    && other.modes.iter().any(|mode| rule.modes.contains(mode))
-            });
-            // A spelling that is too ambiguous is reported by the input that meets it.
-            let after = (dfa.start(nfa, rivals.map(|(index, _)| index)))
-                .and_then(|start| text.chars().try_fold(start, |at, c| dfa.step(nfa, at, c)))
-                .unwrap_or(State::DEAD);
-            let with_token = |index: RuleIndex| Some((index, lexer.rules[index].terminal()?));
-            let matched: Vec<_> = dfa.matched(after).filter_map(with_token).collect();
-            let kept = if lexer.is_contextual { matched.len() } else { 1 };
-            keywords.readings[literal as usize] = matched.iter().take(kept).map(|m| m.1).collect();
-            if lexer.is_contextual && text.contains(char::is_alphanumeric) {
-                let spaced = dfa.step(nfa, after, ' ').unwrap_or(State::DEAD);
-                keywords.names[literal as usize] =
-                    matched.into_iter().find(|&(index, _)| !dfa.is_alive(spaced, index));
-            }
-        }
-        keywords
-    }
-
-    pub(super) fn readings(&self, literal: Terminal) -> &[Terminal] {
-        &self.readings[literal as usize]
-    }
-}
-
 /// The rules that compete from some start state.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Rivals {
@@ -105,7 +56,8 @@ pub(super) enum Rivals {
 #[derive(Debug)]
 pub(super) struct MatcherCache {
     pub(super) dfa: Dfa,
-    contexts: IndexSet<FixedBitSet, FxBuildHasher>,
+    /// Each with what is left of it after a skip, once that is known.
+    contexts: IndexMap<FixedBitSet, Option<Context>, FxBuildHasher>,
     mode_stacks: IndexSet<ModeStack, FxBuildHasher>,
     /// Valid in `generation` of the automaton, as is `last_start`.
     starts: FxHashMap<Rivals, State>,
@@ -126,7 +78,7 @@ impl MatcherCache {
         any.insert_range(..);
         Self {
             dfa: Dfa::new(&lexer.0.nfa),
-            contexts: IndexSet::from_iter([any]),
+            contexts: IndexMap::from_iter([(any, None)]),
             mode_stacks: IndexSet::default(),
             starts: FxHashMap::default(),
             last_start: None,
@@ -156,7 +108,21 @@ impl<'l> Matcher<'l> {
     pub(super) fn context(&mut self, allowed: &FixedBitSet) -> Context {
         debug_assert_eq!(allowed.len(), self.lexer.token_count());
         let known = self.cache.contexts.get_index_of(allowed);
-        Context(known.unwrap_or_else(|| self.cache.contexts.insert_full(allowed.clone()).0) as u32)
+        let contexts = &mut self.cache.contexts;
+        Context(known.unwrap_or_else(|| contexts.insert_full(allowed.clone(), None).0) as u32)
+    }
+
+    /// `context` without its immediate tokens.
+    #[inline]
+    pub(super) fn after_skip(&mut self, context: Context) -> Context {
+        self.cache.contexts[context.0 as usize].unwrap_or_else(|| {
+            let is_immediate =
+                |&t: &Terminal| matches!(self.lexer.kind(t), TokenKind::Immediate(_));
+            let mut allowed = self.allowed(context).clone();
+            self.lexer.terminals().filter(is_immediate).for_each(|t| allowed.remove(t as usize));
+            let after = self.context(&allowed);
+            *self.cache.contexts[context.0 as usize].insert(after)
+        })
     }
 
     /// The lexeme that begins at `from`, with all that [`Action::More`] joins to it.
@@ -237,16 +203,24 @@ impl<'l> Matcher<'l> {
             Rivals::WithoutSkips(..) if rule.action == Action::Skip => return false,
             Rivals::All(mode, context) | Rivals::WithoutSkips(mode, context) => (mode, context),
         };
+        let overlaps = &self.lexer.0.readings.0;
+        let is_wanted = |terminal: Terminal| {
+            let twin = overlaps[terminal as usize].immediate;
+            self.allows(context, terminal) || twin.is_some_and(|twin| self.allows(context, twin))
+        };
         // A keyword competes wherever its name does, in order to block it.
         let can_come = |terminal: Terminal| {
-            let name = self.lexer.0.keywords.names[terminal as usize];
-            self.allows(context, terminal) || name.is_some_and(|n| self.allows(context, n.1))
+            is_wanted(terminal) || overlaps[terminal as usize].name.is_some_and(|n| is_wanted(n.1))
         };
         rule.modes.contains(&mode) && rule.terminal().is_none_or(can_come)
     }
 
+    fn allowed(&self, context: Context) -> &FixedBitSet {
+        self.cache.contexts.get_index(context.0 as usize).expect("this matcher numbered it").0
+    }
+
     fn allows(&self, context: Context, terminal: Terminal) -> bool {
-        self.cache.contexts[context.0 as usize].contains(terminal as usize)
+        self.allowed(context).contains(terminal as usize)
     }
 
     #[inline]
@@ -278,7 +252,7 @@ impl<'l> Matcher<'l> {
         if (lexer.is_contextual() || lexer.layout().is_some())
             && lexer.rules()[found.rule].action == Action::Skip
         {
-            return self.cut_white_space(found, text, from, Rivals::WithoutSkips(mode, context));
+            return self.cut_white_space(found, text, from, mode, context);
         }
         Ok(found)
     }
@@ -289,7 +263,8 @@ impl<'l> Matcher<'l> {
         skipped: Match,
         text: &[u8],
         from: usize,
-        tokens: Rivals,
+        mode: Mode,
+        context: Context,
     ) -> Result<Match, LexErrorKind> {
         if !text[from..skipped.end].iter().all(u8::is_ascii_whitespace) {
             return Ok(skipped);
@@ -298,8 +273,9 @@ impl<'l> Matcher<'l> {
             if at > from && self.lexer.layout().is_some() && line_break(&text[at..]).is_some() {
                 return Ok(Match { end: at, ..skipped });
             }
+            let context = if at == from { context } else { self.after_skip(context) };
             if self.lexer.is_contextual()
-                && let Some(token) = self.longest(tokens, text, at)?
+                && let Some(token) = self.longest(Rivals::WithoutSkips(mode, context), text, at)?
             {
                 return Ok(if at == from { token } else { Match { end: at, ..skipped } });
             }
@@ -316,13 +292,22 @@ impl<'l> Matcher<'l> {
         span: std::ops::Range<usize>,
         context: Context,
     ) -> Result<Terminal, LexErrorKind> {
-        let keywords = &self.lexer.0.keywords;
-        let Some((name_rule, name)) = keywords.names[terminal as usize] else {
-            return Ok(terminal);
+        let overlaps = &self.lexer.0.readings.0;
+        let overlap = &overlaps[terminal as usize];
+        let twin =
+            |t: Terminal| overlaps[t as usize].immediate.filter(|&t| self.allows(context, t));
+        let Some((name_rule, name)) = overlap.name else {
+            return Ok(twin(terminal).unwrap_or(terminal));
         };
-        if !self.allows(context, terminal) {
-            let mut others = keywords.readings(terminal).iter().copied();
-            return Ok(others.find(|&t| t != name && self.allows(context, t)).unwrap_or(terminal));
+        let as_immediate_name = twin(name).filter(|_| context != Context::ANY);
+        if let (None, Some(immediate)) = (twin(terminal), as_immediate_name) {
+            return Ok(immediate);
+        }
+        let keyword = twin(terminal).unwrap_or(terminal);
+        if !self.allows(context, keyword) {
+            let is_soft = self.lexer.kind(terminal) == TokenKind::SoftKeyword;
+            let fits = |&t: &Terminal| (is_soft || t != name) && self.allows(context, t);
+            return Ok(overlap.matched_by.iter().copied().find(fits).unwrap_or(terminal));
         }
         if !self.allows(context, name)
             && let Some(word) = self.longest(Rivals::Only(name_rule), text, span.start)?
@@ -330,6 +315,6 @@ impl<'l> Matcher<'l> {
         {
             return Err(LexErrorKind::NoToken);
         }
-        Ok(terminal)
+        Ok(keyword)
     }
 }

@@ -44,6 +44,7 @@ mod layout;
 mod matcher;
 mod nfa;
 mod printer;
+mod readings;
 mod rules;
 mod scanner;
 mod spelling;
@@ -55,13 +56,15 @@ pub use self::builder::{LexerBuilder, LexerError};
 pub use self::layout::{Layout, LayoutTokens};
 pub use self::printer::{Printer, Spacing};
 pub use self::rules::{Action, Mode, ModeChange, Pattern, TokenKind, TokenRule};
-pub use self::scanner::{LexError, LexErrorKind, Token};
+pub use self::scanner::{Checkpoint, LexError, LexErrorKind, Scanner, Token};
 
-use self::matcher::{Keywords, MatcherCache};
+pub(crate) use self::dfa::MAX_THREADS;
+use self::matcher::MatcherCache;
 use self::nfa::Nfa;
-use self::scanner::Scanner;
+use self::readings::Readings;
 use crate::grammar::{Grammar, Nonterminal};
 use crate::pool::Pool;
+use crate::quoting::{Quoted, printable};
 use crate::ranges::{RangeSet, Terminal};
 
 /// An immutable lexer. It is cheap to clone, and can be shared between threads.
@@ -74,7 +77,7 @@ struct Compiled {
     definition: LexerBuilder,
     fragments: Grammar,
     nfa: Nfa,
-    keywords: Keywords,
+    readings: Readings,
     caches: Pool<MatcherCache>,
 }
 
@@ -90,12 +93,17 @@ impl Lexer {
     }
 
     /// The tokens of `text`, without what is skipped. A contextual lexer lets every token compete
-    /// everywhere, as there is no parser to ask.
+    /// everywhere here, so use [`Parser::tokens`](crate::Parser::tokens) for one.
     ///
     /// # Errors
     /// At the first place where no token can be read.
     pub fn tokens(&self, text: &str) -> Result<Vec<Token>, LexError> {
         Scanner::new(self, text).collect()
+    }
+
+    /// Reads the tokens of `text` one at a time.
+    pub fn scanner<'a>(&'a self, text: &'a str) -> Scanner<'a> {
+        Scanner::new(self, text)
     }
 
     /// The terminals of `text`, which end in `unknown` if it cannot be read to its end.
@@ -142,11 +150,20 @@ impl Lexer {
         &self.0.definition.tokens.get_index(terminal as usize).expect("a token").0.text
     }
 
+    /// The token that an [immediate](LexerBuilder::immediate) token stands for. Any other is its own.
+    pub fn base(&self, terminal: Terminal) -> Terminal {
+        match self.0.definition.tokens.get_index(terminal as usize) {
+            Some((_, &TokenKind::Immediate(base))) => base,
+            _ => terminal,
+        }
+    }
+
     /// A token as a message shows it: a literal in quotes, any other by its name.
     pub fn describe(&self, terminal: Terminal) -> String {
         match self.terminals().contains(&terminal).then(|| self.kind(terminal)) {
-            Some(kind) if kind.is_literal() => format!("{:?}", self.name(terminal)),
-            Some(_) => self.name(terminal).to_owned(),
+            Some(TokenKind::Immediate(base)) => format!("adjacent {}", self.describe(base)),
+            Some(kind) if kind.is_literal() => Quoted(self.name(terminal)).to_string(),
+            Some(_) => printable(self.name(terminal)),
             None => "an unknown token".to_owned(),
         }
     }
@@ -168,7 +185,8 @@ impl Lexer {
 
     /// The rules that emit `terminal`.
     pub fn rules_of(&self, terminal: Terminal) -> impl Iterator<Item = &TokenRule> + Clone {
-        self.rules().iter().filter(move |rule| rule.action == Action::Emit(terminal))
+        let action = Action::Emit(self.base(terminal));
+        self.rules().iter().filter(move |rule| rule.action == action)
     }
 
     /// The grammar over characters that every [`Pattern::Fragment`] points into. Its start
@@ -217,16 +235,14 @@ impl Lexer {
         self.0.definition.end
     }
 
-    /// The tokens that a soft keyword can also be read as: that of the first other rule that
-    /// matches it or, in a contextual lexer, those of all. Any other token has none.
+    /// The tokens that `terminal` can also be read as. For a soft keyword that is the token of the
+    /// first other rule that matches it or, in a contextual lexer, those of all. An immediate token
+    /// can be read as its [base](Self::base). Other tokens have no other readings.
     pub fn other_readings(&self, terminal: Terminal) -> &[Terminal] {
-        match self.0.definition.tokens.get_index(terminal as usize) {
-            Some((_, TokenKind::SoftKeyword)) => self.0.keywords.readings(terminal),
-            _ => &[],
-        }
+        self.0.readings.0.get(terminal as usize).map_or(&[], |overlap| &overlap.other_readings)
     }
 
-    /// `class` with the soft keywords that can be read as one of its members.
+    /// `class` with the soft keywords and immediate tokens that can be read as one of its members.
     pub fn with_soft_keywords(&self, class: &RangeSet) -> RangeSet {
         let fits = |&soft: &Terminal| self.other_readings(soft).iter().any(|&t| class.contains(t));
         class.union(&self.terminals().filter(fits).collect())

@@ -6,6 +6,7 @@
 
 use std::ops::Range;
 
+use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
 
 use super::Lexer;
@@ -21,7 +22,7 @@ pub enum Spacing {
     /// Only where they would otherwise fuse.
     #[default]
     Tight,
-    /// Wherever a space is skipped.
+    /// Wherever a space is skipped, except next to brackets, commas and semicolons.
     Spaced,
 }
 
@@ -70,7 +71,9 @@ struct Piece {
     depth: Option<usize>,
 }
 
-const INDENTATION: &str = "    ";
+const INDENTATION: &str = "  ";
+/// No lexer fuses these with a neighbour that people would write next to them.
+const PUNCTUATION: [&str; 8] = ["(", ")", "[", "]", "{", "}", ",", ";"];
 
 impl<'l> Printer<'l> {
     pub(super) fn new(lexer: &'l Lexer) -> Self {
@@ -107,6 +110,12 @@ impl<'l> Printer<'l> {
     /// Adds a token, whether or not it [fits](Self::fits). Layout tokens need no text.
     pub fn push(&mut self, terminal: Terminal, text: &str) {
         let context = self.matcher.likely_context(terminal);
+        self.push_in(context, terminal, text);
+    }
+
+    /// Like [`push`](Self::push), where a parser can take the tokens `allowed`.
+    pub(crate) fn push_among(&mut self, allowed: &FixedBitSet, terminal: Terminal, text: &str) {
+        let context = self.matcher.context(allowed);
         self.push_in(context, terminal, text);
     }
 
@@ -262,10 +271,15 @@ impl<'l> Printer<'l> {
         for piece in pieces.iter().rev().filter(|piece| !piece.text.is_empty()) {
             let text = &texts[piece.text.clone()];
             let is_laid_out = |piece: &Piece| piece.terminal.is_some_and(|t| self.is_supplied(t));
+            let is_immediate =
+                |piece: &Piece| piece.terminal.is_some_and(|t| self.matcher.lexer.base(t) != t);
             let mut separator = "";
-            if let Some(next) = following.filter(|_| !is_laid_out(piece)) {
+            if let Some(next) = following.filter(|next| !is_laid_out(piece) && !is_immediate(next))
+            {
                 let wish = next.wish.clone().map(|wish| &texts[wish]);
-                let space = (self.spacing == Spacing::Spaced && !is_laid_out(next)).then_some(" ");
+                let is_snug = is_laid_out(next)
+                    || [text, &texts[next.text.clone()]].iter().any(|t| PUNCTUATION.contains(t));
+                let space = (self.spacing == Spacing::Spaced && !is_snug).then_some(" ");
                 let mode = next.modes.top;
                 let mut parts = |printer: &mut Self, separator: &str| {
                     printer.parts(piece, text, separator, next, &mut tail)

@@ -12,6 +12,8 @@ pub enum TokenKind {
     SoftKeyword,
     /// A token that goes by a name, such as `NUMBER`.
     Named,
+    /// That other token, where nothing was skipped before it.
+    Immediate(Terminal),
     /// The end of a logical line.
     Newline,
     /// The start of a more deeply indented block.

@@ -2,10 +2,12 @@
 
 use std::ops::Range;
 
+use fixedbitset::FixedBitSet;
+
 use super::Lexer;
 use super::layout::{Lines, line_break};
 use super::matcher::{Context, MAX_EMPTY_MATCHES, Matcher, ModeStack};
-use crate::ranges::Terminal;
+use crate::ranges::{RangeSet, Terminal};
 
 /// One token of a text.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -47,9 +49,15 @@ pub enum LexErrorKind {
 
 /// The tokens of one text. As an iterator it lets every token compete, and ends after an error.
 #[derive(Debug)]
-pub(crate) struct Scanner<'a> {
-    pub(super) matcher: Matcher<'a>,
+pub struct Scanner<'a> {
+    matcher: Matcher<'a>,
     text: &'a [u8],
+    place: Checkpoint<'a>,
+}
+
+/// A place between tokens, to which the [`Scanner`] that gave it can go back.
+#[derive(Clone, Debug)]
+pub struct Checkpoint<'a> {
     at: usize,
     modes: ModeStack,
     lines: Option<Lines<'a>>,
@@ -62,7 +70,7 @@ pub(crate) struct Scanner<'a> {
 }
 
 impl<'a> Scanner<'a> {
-    pub(crate) fn new(lexer: &'a Lexer, text: &'a str) -> Self {
+    pub(super) fn new(lexer: &'a Lexer, text: &'a str) -> Self {
         Self::with_matcher(Matcher::new(lexer), text)
     }
 
@@ -72,47 +80,86 @@ impl<'a> Scanner<'a> {
         let mut lines = matcher.lexer.layout().map(|(layout, tokens)| Lines::new(layout, tokens));
         let at = lines.as_mut().map_or(0, |lines| lines.begin_line(text));
         let modes = ModeStack::INITIAL;
-        Self { matcher, text, at, modes, lines, line_end: 0, end, empty_lexemes: 0 }
+        let place = Checkpoint { at, modes, lines, line_end: 0, end, empty_lexemes: 0 };
+        Self { matcher, text, place }
     }
 
-    /// The next token, or `None` at the end of the text.
+    /// The next token, or `None` at the end of the text, where only the tokens `allowed` compete.
+    /// A layout token, or a keyword that blocks a name, is returned even if it is not allowed.
+    ///
+    /// # Errors
+    /// If no token can be read. What was skipped before the fault stays skipped.
+    pub fn next_among(&mut self, allowed: &RangeSet) -> Result<Option<Token>, LexError> {
+        let mut bits = FixedBitSet::with_capacity(self.matcher.lexer.token_count());
+        let count = bits.len();
+        bits.extend(allowed.iter().map(|t| t as usize).take_while(|&t| t < count));
+        let context = self.context(&bits);
+        self.next_in(context)
+    }
+
+    /// How many bytes have been read.
+    pub fn offset(&self) -> usize {
+        self.place.at
+    }
+
+    /// The present place.
+    pub fn checkpoint(&self) -> Checkpoint<'a> {
+        self.place.clone()
+    }
+
+    /// Goes back, or forward, to a place where this scanner has been.
+    pub fn restore(&mut self, checkpoint: Checkpoint<'a>) {
+        self.place = checkpoint;
+    }
+
+    pub(crate) fn context(&mut self, allowed: &FixedBitSet) -> Context {
+        self.matcher.context(allowed)
+    }
+
     #[inline]
-    pub(crate) fn next_in(&mut self, context: Context) -> Result<Option<Token>, LexError> {
-        while self.at < self.text.len() {
-            let start = self.at;
-            if self.lines.is_some()
-                && let Some(length) = line_break(&self.text[start..])
+    pub(crate) fn next_in(&mut self, mut context: Context) -> Result<Option<Token>, LexError> {
+        let Self { matcher, text, place } = self;
+        let entry = place.at;
+        while place.at < text.len() {
+            let start = place.at;
+            if place.lines.is_some()
+                && let Some(length) = line_break(&text[start..])
             {
-                match self.pass_line_break(length) {
+                match place.pass_line_break(text, length) {
                     None => continue,
                     newline => return Ok(newline),
                 }
             }
+            if start > entry {
+                context = matcher.after_skip(context);
+            }
             let fault = |kind| LexError { offset: start, kind };
-            let lexeme = self.matcher.lexeme(self.text, start, self.modes, context);
+            let lexeme = matcher.lexeme(text, start, place.modes, context);
             // The parser may take other tokens once it has seen the blocks open or close.
-            if let Some(lines) = &mut self.lines
+            if let Some(lines) = &mut place.lines
                 && !lexeme.is_ok_and(|lexeme| lexeme.terminal.is_none())
                 && let Some(terminal) = lines.block_token().map_err(fault)?
             {
-                let at = if Some(terminal) == lines.tokens.dedent { self.line_end } else { start };
+                let at = if Some(terminal) == lines.tokens.dedent { place.line_end } else { start };
                 return Ok(Some(Token { terminal, span: at..at }));
             }
             let lexeme = lexeme.map_err(fault)?;
-            self.empty_lexemes = if lexeme.end == start { self.empty_lexemes + 1 } else { 0 };
-            if self.empty_lexemes > MAX_EMPTY_MATCHES {
+            place.empty_lexemes = if lexeme.end == start { place.empty_lexemes + 1 } else { 0 };
+            if place.empty_lexemes > MAX_EMPTY_MATCHES {
                 return Err(fault(LexErrorKind::NoToken));
             }
-            (self.at, self.modes) = (lexeme.end, lexeme.modes);
+            (place.at, place.modes) = (lexeme.end, lexeme.modes);
             if let Some(terminal) = lexeme.terminal {
-                self.lines.iter_mut().for_each(|lines| lines.pass(terminal));
+                place.lines.iter_mut().for_each(|lines| lines.pass(matcher.lexer.base(terminal)));
                 return Ok(Some(Token { terminal, span: start..lexeme.end }));
             }
         }
-        Ok(self.closing_token())
+        Ok(place.closing_token())
     }
+}
 
-    fn pass_line_break(&mut self, length: usize) -> Option<Token> {
+impl Checkpoint<'_> {
+    fn pass_line_break(&mut self, text: &[u8], length: usize) -> Option<Token> {
         let span = self.at..self.at + length;
         self.at = span.end;
         let lines = self.lines.as_mut().filter(|lines| !lines.is_in_brackets())?;
@@ -120,7 +167,7 @@ impl<'a> Scanner<'a> {
         if newline.is_some() {
             self.line_end = self.at;
         }
-        self.at += lines.begin_line(&self.text[self.at..]);
+        self.at += lines.begin_line(&text[self.at..]);
         newline
     }
 
@@ -143,7 +190,7 @@ impl Iterator for Scanner<'_> {
     fn next(&mut self) -> Option<Self::Item> {
         let next = self.next_in(Context::ANY);
         if next.is_err() {
-            (self.at, self.lines, self.end) = (self.text.len(), None, None);
+            (self.place.at, self.place.lines, self.place.end) = (self.text.len(), None, None);
         }
         next.transpose()
     }

@@ -61,7 +61,7 @@ impl Lexer {
                         if let Some(after) = after.filter(|_| !rule.mode_changes.is_empty()) {
                             builder.add(after, []);
                         }
-                        (action == Action::Emit(terminal)).then_some(start)
+                        (action == Action::Emit(self.base(terminal))).then_some(start)
                     }
                 };
                 if let Some(head) = head {
@@ -114,7 +114,7 @@ impl Matcher<'_> {
         let mut allowed = FixedBitSet::with_capacity(lexer.token_count());
         allowed.extend(lexer.terminals().contains(&terminal).then_some(terminal as usize));
         // A literal mostly has the company of those that it is the beginning of.
-        if !allowed.is_clear() && lexer.kind(terminal).is_literal() {
+        if !allowed.is_clear() && lexer.kind(lexer.base(terminal)).is_literal() {
             let is_longer = |&t: &Terminal| {
                 lexer.kind(t).is_literal() && lexer.name(t).starts_with(lexer.name(terminal))
             };
@@ -125,7 +125,7 @@ impl Matcher<'_> {
 
     /// A short text of ordinary characters that is read in `mode` as `terminal`.
     pub(super) fn plain_token(&mut self, terminal: Terminal, mode: Mode) -> Option<String> {
-        let action = Action::Emit(terminal);
+        let action = Action::Emit(self.lexer.base(terminal));
         if let Some(known) = self.cache.plain.get(&(mode, action)) {
             return known.clone();
         }

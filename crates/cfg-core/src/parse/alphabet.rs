@@ -1,6 +1,19 @@
 //! From a terminal to its column in a parser's tables.
 
-use crate::{Partition, RangeSet, Terminal};
+use crate::grammar::Grammar;
+use crate::partition::Partition;
+use crate::ranges::{RangeSet, Terminal};
+
+/// The terminals that each class takes: its members, and the tokens that can be read as one.
+pub(super) fn accepted_classes(grammar: &Grammar) -> Vec<RangeSet> {
+    let mut classes: Vec<RangeSet> = grammar.classes().cloned().collect();
+    if let Some(lexer) = grammar.terminals().lexer()
+        && lexer.terminals().any(|terminal| !lexer.other_readings(terminal).is_empty())
+    {
+        classes.iter_mut().for_each(|class| *class = lexer.with_soft_keywords(class));
+    }
+    classes
+}
 
 /// Numbers the blocks of terminals that a grammar tells apart, from [`Alphabet::FIRST`].
 #[derive(Clone, Debug)]

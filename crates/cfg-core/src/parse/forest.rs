@@ -179,6 +179,11 @@ impl Forest {
         })
     }
 
+    /// Like [`trees`](Self::trees), with a node for every rule applied, those of operators too.
+    pub fn derivations(&self) -> impl Iterator<Item = Result<Tree, LimitExceeded>> {
+        self.trees()
+    }
+
     pub(super) fn families_of(&self, node: u32) -> &[Family] {
         &self.families[self.range_of(node)]
     }

@@ -26,6 +26,12 @@ impl ParseLimits {
     /// Charts and forests number their parts in 32 bits, which this many bytes cannot overflow.
     const ADDRESSABLE: u64 = 15 << 30;
 
+    /// These limits, with no more steps than those given.
+    pub(super) fn at_most(&self, steps: u64, steps_per_terminal: u64) -> Self {
+        let steps_per_terminal = steps_per_terminal.min(self.steps_per_terminal);
+        Self { steps: steps.min(self.steps), steps_per_terminal, ..*self }
+    }
+
     #[inline]
     pub(super) fn check_memory(
         &self,

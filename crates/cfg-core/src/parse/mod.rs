@@ -17,6 +17,7 @@ mod forest;
 mod input;
 mod limits;
 mod parser;
+mod reader;
 mod rejection;
 mod render;
 mod simple;

@@ -1,14 +1,23 @@
 //! The one entry point, which picks an engine for each grammar and input.
 
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Mutex, OnceLock, PoisonError};
 
-use super::{
-    Cyk, CykChart, Earley, EarleyChart, Forest, Input, ParseError, ParseLimits, SimpleRecognizer,
-    SimpleStack, Tree,
-};
+use super::cyk::{Cyk, CykChart};
+use super::earley::{Earley, EarleyChart};
+use super::forest::Forest;
+use super::input::Input;
+use super::limits::ParseLimits;
+use super::reader::Recall;
+use super::rejection::ParseError;
+use super::simple::{SimpleRecognizer, SimpleStack};
+use super::tree::Tree;
+use crate::grammar::Grammar;
+use crate::lexer::{Spacing, Token};
+use crate::pool::{Loan, Pool};
+use crate::ranges::Terminal;
 use crate::run::{Control, LimitExceeded};
-use crate::{Grammar, SimpleGrammar, Terminal};
+use crate::simple::SimpleGrammar;
 
 /// A compiled grammar that parses with whichever engine is fastest for it.
 ///
@@ -37,9 +46,7 @@ pub struct Parser {
     simple: OnceLock<Option<SimpleRecognizer>>,
     /// How much input has been checked while `simple` was unset.
     seen: AtomicUsize,
-    /// Scratch space that no call is using. There are as many as calls have ever overlapped.
-    #[expect(clippy::vec_box, reason = "a scratch is large, and moves at every call")]
-    idle: Mutex<Vec<Box<Scratch>>>,
+    scratch: Pool<Scratch>,
 }
 
 #[derive(Debug, Default)]
@@ -56,10 +63,16 @@ const MAX_CYK_BYTES: usize = 64 << 20;
 /// a failure costs about as much as the parsing so far, and a success speeds up the rest.
 const BUSY: usize = 1 << 18;
 const DETERMINISING_STEPS: u64 = 1_000_000;
+/// About half a second, for a better message.
+const NAMING_STEPS: u64 = 100_000_000;
 
 impl Parser {
     /// Compiles `grammar`.
     pub fn new(grammar: &Grammar) -> Self {
+        if grammar.terminals().lexer().is_some() {
+            // Only Earley's parser knows of soft keywords, and can guide a lexer.
+            return Self::assemble(Earley::new(grammar), None, None.into());
+        }
         match SimpleGrammar::try_from(grammar) {
             Ok(simple) => Self::deterministic(grammar, &simple),
             Err(_) => {
@@ -85,13 +98,13 @@ impl Parser {
     /// # Errors
     /// If the input is past the [limits](ParseLimits).
     pub fn accepts<'a>(&self, input: impl Into<Input<'a>>) -> Result<bool, LimitExceeded> {
-        let input = input.into();
-        self.with_scratch(|scratch| match self.simple_for(input) {
+        let (input, scratch) = (input.into(), &mut *self.scratch());
+        match self.simple_for(input) {
             Some(simple) => Ok(simple.accepts(input, &mut scratch.simple)),
-            None => self.race(&input.split(self.grammar().terminals()), scratch).or_else(|limit| {
+            None => self.race(input, scratch).or_else(|limit| {
                 Ok(self.determinised().ok_or(limit)?.accepts(input, &mut scratch.simple))
             }),
-        })
+        }
     }
 
     /// Like [`accepts`](Self::accepts), but a rejection says where and what was expected.
@@ -103,16 +116,62 @@ impl Parser {
         if self.cyk.is_some() && self.accepts(input)? {
             return Ok(());
         }
-        self.with_scratch(|scratch| {
-            let simple = match self.simple_for(input) {
-                Some(simple) => simple,
-                None => match self.earley.check(input, &mut scratch.earley) {
-                    Err(ParseError::Limit(limit)) => self.determinised().ok_or(limit)?,
-                    answer => return answer,
-                },
+        let scratch = &mut *self.scratch();
+        let Some(simple) = self.simple_for(input) else {
+            return match self.earley.check(input, &mut scratch.earley) {
+                Err(ParseError::Limit(limit)) => {
+                    Ok(self.determinised().ok_or(limit)?.check(input, &mut scratch.simple)?)
+                }
+                answer => answer,
             };
-            Ok(simple.check(input, &mut scratch.simple)?)
+        };
+        simple.check(input, &mut scratch.simple).map_err(|plain| {
+            // Earley's parser knows the names of rules, but may be much slower to find the fault.
+            let limits = self.earley.limits().at_most(NAMING_STEPS, 0);
+            let reader = self.earley.reader(input, Recall::Latest);
+            match reader.map(|mut r| self.earley.check_within(&mut r, &limits, &mut scratch.earley))
+            {
+                Ok(Err(named @ ParseError::Rejected(_))) => named,
+                _ => plain.into(),
+            }
         })
+    }
+
+    /// The tokens of `text`, as this grammar guides a contextual lexer to read them. Characters
+    /// count as tokens, and so do words.
+    ///
+    /// # Errors
+    /// If the input is not in the language, or is past the limits.
+    pub fn tokens(&self, text: &str) -> Result<Vec<Token>, ParseError> {
+        let mut reader = self.earley.reader(text.into(), Recall::Everything)?;
+        self.earley.check_within(&mut reader, self.earley.limits(), &mut self.scratch().earley)?;
+        let token = |(&terminal, span)| Token { terminal, span };
+        Ok(if reader.spans.is_empty() {
+            let spans = text.char_indices().map(|(start, c)| start..start + c.len_utf8());
+            reader.sentence.iter().zip(spans).map(token).collect()
+        } else {
+            reader.sentence.iter().zip(reader.spans.iter().map(|s| s.range())).map(token).collect()
+        })
+    }
+
+    /// A text that this parser accepts and reads as `tokens`, if one is found. Unlike
+    /// [`Lexer::print`](crate::lexer::Lexer::print), it knows what a contextual lexer will expect.
+    /// It is `None` for a grammar without a lexer.
+    pub fn print(&self, tokens: &[(Terminal, &str)], spacing: Spacing) -> Option<String> {
+        let mut printer = self.grammar().terminals().lexer()?.printer().spacing(spacing);
+        let sentence: Vec<Terminal> = tokens.iter().map(|&(terminal, _)| terminal).collect();
+        let mut reader = self.earley.reader((&sentence).into(), Recall::Latest).ok()?;
+        reader.contexts = Some(Vec::new());
+        let limits = self.earley.limits();
+        self.earley.check_within(&mut reader, limits, &mut self.scratch().earley).ok()?;
+        let mut contexts = reader.contexts.iter().flatten();
+        for &(terminal, text) in tokens {
+            match contexts.next() {
+                Some(allowed) => printer.push_among(allowed, terminal, text),
+                None => printer.push(terminal, text),
+            }
+        }
+        printer.finish_checked()
     }
 
     /// One tree of `input`. It costs much less than the forest if there are many.
@@ -120,7 +179,15 @@ impl Parser {
     /// # Errors
     /// If the input is not in the language, or is past the limits.
     pub fn tree<'a>(&self, input: impl Into<Input<'a>>) -> Result<Tree, ParseError> {
-        self.with_scratch(|scratch| self.earley.tree(input, &mut scratch.earley))
+        self.earley.tree(input, &mut self.scratch().earley)
+    }
+
+    /// Like [`tree`](Self::tree), with a node for every rule applied, those of operators too.
+    ///
+    /// # Errors
+    /// If the input is not in the language, or is past the limits.
+    pub fn derivation<'a>(&self, input: impl Into<Input<'a>>) -> Result<Tree, ParseError> {
+        self.earley.derivation(input, &mut self.scratch().earley)
     }
 
     /// Every tree of `input`.
@@ -128,7 +195,7 @@ impl Parser {
     /// # Errors
     /// If the input is not in the language, or is past the limits.
     pub fn forest<'a>(&self, input: impl Into<Input<'a>>) -> Result<Forest, ParseError> {
-        self.with_scratch(|scratch| self.earley.forest(input, &mut scratch.earley))
+        self.earley.forest(input, &mut self.scratch().earley)
     }
 
     fn deterministic(grammar: &Grammar, simple: &SimpleGrammar) -> Self {
@@ -140,7 +207,7 @@ impl Parser {
         cyk: Option<Cyk>,
         simple: OnceLock<Option<SimpleRecognizer>>,
     ) -> Self {
-        Self { earley, cyk, simple, seen: AtomicUsize::new(0), idle: Mutex::default() }
+        Self { earley, cyk, simple, seen: AtomicUsize::new(0), scratch: Pool::default() }
     }
 
     fn simple_for(&self, input: Input<'_>) -> Option<&SimpleRecognizer> {
@@ -160,10 +227,11 @@ impl Parser {
     /// CYK's cost is known beforehand and Earley's is not: it may be far less or far more.
     /// So Earley goes first, for about as long as CYK would take, unless that is less than it
     /// takes to read the grammar at each terminal.
-    fn race(&self, sentence: &[Terminal], scratch: &mut Scratch) -> Result<bool, LimitExceeded> {
-        let Some(cyk) = &self.cyk else {
-            return self.earley.accepts(sentence, &mut scratch.earley);
+    fn race(&self, input: Input<'_>, scratch: &mut Scratch) -> Result<bool, LimitExceeded> {
+        let Some(cyk) = self.cyk.as_ref().filter(|_| input.size() < BUSY) else {
+            return self.earley.accepts(input, &mut scratch.earley);
         };
+        let sentence = &*input.split(self.grammar().terminals());
         let (limits, cost) = (self.earley.limits(), cyk.steps_for(sentence.len()));
         if limits.check_steps(cost, sentence.len()).is_err() {
             return self.earley.accepts(sentence, &mut scratch.earley);
@@ -171,19 +239,16 @@ impl Parser {
         let is_dense = (self.grammar().rules().len() * sentence.len()) as u64 >= cost;
         let trial = ParseLimits { steps: cost / 8, steps_per_terminal: 16, ..*limits };
         if !is_dense
-            && let Ok(answer) = self.earley.accepts_within(sentence, &trial, &mut scratch.earley)
+            && let Ok(answer) =
+                self.earley.accepts_within(sentence.into(), &trial, &mut scratch.earley)
         {
             return Ok(answer);
         }
         cyk.derives(self.grammar().start(), sentence, &mut scratch.cyk)
     }
 
-    fn with_scratch<T>(&self, work: impl FnOnce(&mut Scratch) -> T) -> T {
-        let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
-        let mut scratch = idle().pop().unwrap_or_default();
-        let result = work(&mut scratch);
-        idle().push(scratch);
-        result
+    fn scratch(&self) -> Loan<'_, Scratch> {
+        self.scratch.lend(Scratch::default)
     }
 }
 

@@ -50,7 +50,8 @@ impl Tree {
     }
 
     fn outline<'a>(&'a self, grammar: &'a Grammar) -> Vec<Mark<'a>> {
-        let joins_leaves = !matches!(grammar.terminals().kind(), TerminalKind::Words(_));
+        let joins_leaves =
+            matches!(grammar.terminals().kind(), TerminalKind::Chars | TerminalKind::Bytes);
         let mut marks = Vec::new();
         let mut open: Vec<Node<'_>> = Vec::new();
         for node in self.nodes() {

@@ -3,7 +3,9 @@
 use std::hint::select_unpredictable;
 
 use super::alphabet::Alphabet;
-use super::{Input, Rejection};
+use super::input::Input;
+use super::reader::{Reader, Recall};
+use super::rejection::{Expected, Rejection};
 use crate::run::LimitExceeded;
 use crate::{Lead, Nonterminal, SimpleGrammar, Terminal, TerminalKind, Terminals};
 
@@ -94,8 +96,12 @@ impl SimpleRecognizer {
             (Input::Text(text), TerminalKind::Chars | TerminalKind::Bytes) => {
                 self.recognize(text.chars().map(Terminal::from), stack).is_ok()
             }
+            (Input::Sentence(sentence), _) => {
+                self.recognize(sentence.iter().copied(), stack).is_ok()
+            }
             (input, _) => {
-                self.recognize(input.split(&self.terminals).iter().copied(), stack).is_ok()
+                let mut reader = Reader::new(input, &self.terminals, Recall::Latest);
+                self.recognize((0..).map_while(|position| reader.get(position)), stack).is_ok()
             }
         }
     }
@@ -114,16 +120,17 @@ impl SimpleRecognizer {
             return Ok(());
         }
         // Going over it again keeps counting out of the loop above.
-        let sentence = input.split(&self.terminals);
+        let mut reader = Reader::new(input, &self.terminals, Recall::Latest);
         let mut position = 0;
-        let terminals = sentence.iter().map(Some).chain([None]).enumerate();
-        let terminals =
-            terminals.inspect(|&(index, _)| position = index).map_while(|(_, t)| t.copied());
+        let terminals = (0..).map_while(|next| {
+            position = next;
+            reader.get(next)
+        });
         self.recognize(terminals, stack).map_err(|state| {
             let is_possible = |column: usize| self.table[state as usize + column] != FAIL;
-            let expected = self.alphabet.terminals_where(is_possible);
+            let terminals = self.alphabet.terminals_where(is_possible);
             let could_end = state == self.finished() || is_possible(Alphabet::END);
-            Rejection::new(&self.terminals, &sentence, position, expected, could_end)
+            Rejection::new(&mut reader, position, Expected { terminals, names: None, could_end })
         })
     }
 

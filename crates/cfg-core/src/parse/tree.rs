@@ -98,6 +98,11 @@ impl<'a> Node<'a> {
         self.entry().start as usize..next.map_or(self.tree.sentence.len(), |e| e.start as usize)
     }
 
+    /// The positions of the leaves below it, in [`Tree::sentence`].
+    pub fn positions(self) -> Range<usize> {
+        self.span()
+    }
+
     /// The leaves below it.
     pub fn terminals(self) -> &'a [Terminal] {
         &self.tree.sentence[self.span()]

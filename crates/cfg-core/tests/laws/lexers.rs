@@ -201,10 +201,10 @@ fn layout_follows_python() {
     let tokens = "if NAME(a) : NEWLINE INDENT NAME(b) ( NAME(c) ) NEWLINE if NAME(d) : NAME(e) \
                   NEWLINE INDENT NAME(f) NEWLINE DEDENT DEDENT NAME(g) NEWLINE";
     assert_eq!(show(&lexer, text), tokens);
-    assert_eq!(reprint(&lexer, text).unwrap(), "if a:\n    b(c)\n    if d:e\n        f\ng\n");
+    assert_eq!(reprint(&lexer, text).unwrap(), "if a:\n  b(c)\n  if d:e\n    f\ng\n");
     assert_eq!(show(&lexer, "a\n b"), "NAME(a) NEWLINE INDENT NAME(b) NEWLINE DEDENT");
     assert_eq!(lexer.tokens("a\n  b\n c").unwrap_err().kind, LexErrorKind::Indentation);
-    assert_eq!(reprint(&lexer, ". . . .").unwrap(), ". . ..\n");
+    assert_eq!(reprint(&lexer, ". . . .").unwrap(), ".. ..\n");
 }
 
 #[test]

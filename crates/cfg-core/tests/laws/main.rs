@@ -14,3 +14,4 @@ mod random;
 mod random_simple;
 mod ranges;
 mod readable;
+mod token_parsers;

@@ -3,13 +3,17 @@
 //! Of a finished set, only the items that wait for a nonterminal are kept. Nullable symbols are
 //! stepped over as Aycock and Horspool do, so no completion has an empty span.
 
+use fixedbitset::FixedBitSet;
+
 use super::items::{Item, ItemSet};
 use super::tables::{Lookahead, Next, Tables};
 use super::trace::{Cause, Keep, Trace};
 use super::waiters::{Waiter, Waiters};
-use crate::parse::ParseLimits;
+use crate::parse::limits::ParseLimits;
+use crate::parse::reader::Reader;
+use crate::parse::rejection::Expected;
+use crate::ranges::Terminal;
 use crate::run::LimitExceeded;
-use crate::{RangeSet, Terminal};
 
 /// Scratch space for [`Earley`](crate::parse::Earley). Reuse one to save allocations.
 #[derive(Clone, Debug, Default)]
@@ -27,6 +31,8 @@ pub struct EarleyChart {
     /// Counts every position ever visited, so that `predicted` never needs clearing.
     clock: u64,
     steps: u64,
+    /// The tokens that can come next, if the lexer is contextual.
+    allowed: FixedBitSet,
     pub(super) trace: Trace,
 }
 
@@ -38,41 +44,72 @@ struct Prediction {
 }
 
 impl EarleyChart {
-    /// Returns `None` if `sentence` is in the language, and otherwise the position of the fault.
+    /// Returns `None` if the input is in the language, and otherwise the position of the fault.
     pub(super) fn recognize(
         &mut self,
         tables: &Tables,
-        sentence: &[Terminal],
+        reader: &mut Reader<'_>,
         keep: Keep,
         limits: &ParseLimits,
     ) -> Result<Option<usize>, LimitExceeded> {
         self.reset(tables, keep);
-        for (position, &terminal) in sentence.iter().enumerate() {
-            let lookahead = tables.lookahead(Some(terminal));
-            self.complete(tables, 1 << lookahead);
+        let wants_context = reader.wants_context();
+        let mut position = 0;
+        loop {
+            let next = if wants_context {
+                self.complete(tables, Lookahead::MAX);
+                reader.get_among(position, self.allowed_tokens(tables, position))
+            } else {
+                reader.get(position)
+            };
+            let lookahead = tables.lookahead(next);
+            if !wants_context {
+                self.complete(tables, 1 << lookahead);
+            }
+            let Some(terminal) = next else {
+                return Ok((!self.could_end(tables, position)).then_some(position));
+            };
             self.predict(tables, position, terminal, lookahead);
             if self.reading.is_empty() {
-                return Ok(Some(position));
+                return reader.check_lexer(position).map(|()| Some(position));
             }
             self.shorten_tail_calls(tables, position);
             self.waiters.close(tables, &self.reading);
             std::mem::swap(&mut self.read, &mut self.reading);
             self.reading.clear();
-            limits.check_memory(self.bytes(), "bytes in a chart")?;
+            limits.check_memory(self.bytes() + reader.bytes(), "bytes in a chart")?;
             limits.check_steps(self.steps, position)?;
+            position += 1;
         }
-        self.complete(tables, 1 << tables.lookahead(None));
-        Ok((!self.could_end(tables, sentence.len())).then_some(sentence.len()))
     }
 
-    /// The terminals that could have come at a fault, and whether the input could have ended.
-    pub(super) fn expected(&mut self, tables: &Tables, fault: usize) -> (RangeSet, bool) {
+    /// What could have come at the fault that [`recognize`](Self::recognize) has just found.
+    pub(super) fn expected(&mut self, tables: &Tables, fault: usize) -> Expected {
         self.trace.reset(Keep::Nothing);
         self.complete(tables, Lookahead::MAX);
-        let mut symbols: Vec<Next> =
-            self.current.items().iter().map(|item| tables.slots[item.slot as usize].next).collect();
-        symbols.extend((fault == 0).then_some(Next::Nonterminal(tables.goal)));
-        (tables.first_terminals(symbols), self.could_end(tables, fault))
+        let slots: Vec<u32> = self.open_slots(tables, fault).collect();
+        Expected {
+            terminals: tables.first_terminals(&slots),
+            names: Some(tables.first_names(&slots)),
+            could_end: self.could_end(tables, fault),
+        }
+    }
+
+    /// The slots from which all that is predicted at `position` follows.
+    fn open_slots(&self, tables: &Tables, position: usize) -> impl Iterator<Item = u32> {
+        let initial = &tables.corners[tables.grammar.start().index()][..];
+        let initial = if position == 0 { initial } else { &[] };
+        self.current.items().iter().map(|item| item.slot).chain(initial.iter().copied())
+    }
+
+    fn allowed_tokens(&mut self, tables: &Tables, position: usize) -> &FixedBitSet {
+        let mut allowed = std::mem::take(&mut self.allowed);
+        allowed.clone_from(&tables.token_sets[0]);
+        allowed.clear();
+        (self.open_slots(tables, position))
+            .for_each(|s| tables.allow_first_tokens(s, &mut allowed));
+        self.allowed = allowed;
+        &self.allowed
     }
 
     fn reset(&mut self, tables: &Tables, keep: Keep) {

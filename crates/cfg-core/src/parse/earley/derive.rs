@@ -171,7 +171,7 @@ impl Deriver<'_> {
         let Key { start, end, .. } = self.nodes.key(node);
         let place = self.tables.places[from as usize];
         let prefix =
-            if place.is_first { NO_NODE } else { self.node(Key { slot: from, start, end: split }) };
+            if place.dot == 0 { NO_NODE } else { self.node(Key { slot: from, start, end: split }) };
         let last = match self.tables.slots[from as usize].next {
             Next::Nonterminal(slot) | Next::Nullable(slot) => {
                 self.node(Key { slot, start: split, end })

@@ -2,6 +2,7 @@
 
 mod chart;
 mod derive;
+mod expected;
 mod items;
 mod tables;
 mod trace;
@@ -10,9 +11,14 @@ mod waiters;
 pub use self::chart::EarleyChart;
 use self::tables::Tables;
 use self::trace::Keep;
-use super::{Forest, Input, ParseError, ParseLimits, Rejection, Tree};
+use super::forest::Forest;
+use super::input::Input;
+use super::limits::ParseLimits;
+use super::reader::{Reader, Recall};
+use super::rejection::{ParseError, Rejection};
+use super::tree::Tree;
+use crate::grammar::Grammar;
 use crate::run::LimitExceeded;
-use crate::{Grammar, Terminal};
 
 /// A parser for any context-free grammar, with empty rules, cycles and recursion of every kind.
 ///
@@ -49,7 +55,7 @@ impl Earley {
         input: impl Into<Input<'a>>,
         chart: &mut EarleyChart,
     ) -> Result<bool, LimitExceeded> {
-        self.accepts_within(&input.into().split(self.grammar().terminals()), &self.limits, chart)
+        self.accepts_within(input.into(), &self.limits, chart)
     }
 
     /// Like [`accepts`](Self::accepts), but explains a rejection.
@@ -61,7 +67,7 @@ impl Earley {
         input: impl Into<Input<'a>>,
         chart: &mut EarleyChart,
     ) -> Result<(), ParseError> {
-        self.run(&input.into().split(self.grammar().terminals()), Keep::Nothing, chart)
+        self.check_within(&mut self.reader(input.into(), Recall::Latest)?, &self.limits, chart)
     }
 
     /// One tree of `input`. It costs much less than the forest if there are many.
@@ -74,6 +80,18 @@ impl Earley {
         chart: &mut EarleyChart,
     ) -> Result<Tree, ParseError> {
         Ok(self.derive(input.into(), Keep::First, chart)?.tree()?)
+    }
+
+    /// Like [`tree`](Self::tree), with a node for every rule applied, those of operators too.
+    ///
+    /// # Errors
+    /// If the input is not in the language, or is past the limits.
+    pub fn derivation<'a>(
+        &self,
+        input: impl Into<Input<'a>>,
+        chart: &mut EarleyChart,
+    ) -> Result<Tree, ParseError> {
+        self.tree(input, chart)
     }
 
     /// Every tree of `input`.
@@ -92,13 +110,35 @@ impl Earley {
         &self.limits
     }
 
+    pub(super) fn reader<'a>(
+        &'a self,
+        input: Input<'a>,
+        recall: Recall,
+    ) -> Result<Reader<'a>, LimitExceeded> {
+        // Spans and trees count bytes in 32 bits.
+        if input.size() >= u32::MAX as usize {
+            return Err(LimitExceeded { what: "bytes in an input", limit: u32::MAX.into() });
+        }
+        Ok(Reader::new(input, self.grammar().terminals(), recall))
+    }
+
     pub(super) fn accepts_within(
         &self,
-        sentence: &[Terminal],
+        input: Input<'_>,
         limits: &ParseLimits,
         chart: &mut EarleyChart,
     ) -> Result<bool, LimitExceeded> {
-        Ok(chart.recognize(&self.tables, sentence, Keep::Nothing, limits)?.is_none())
+        let mut reader = self.reader(input, Recall::Latest)?;
+        Ok(chart.recognize(&self.tables, &mut reader, Keep::Nothing, limits)?.is_none())
+    }
+
+    pub(super) fn check_within(
+        &self,
+        reader: &mut Reader<'_>,
+        limits: &ParseLimits,
+        chart: &mut EarleyChart,
+    ) -> Result<(), ParseError> {
+        self.run(reader, Keep::Nothing, limits, chart)
     }
 
     fn derive(
@@ -107,21 +147,21 @@ impl Earley {
         keep: Keep,
         chart: &mut EarleyChart,
     ) -> Result<Forest, ParseError> {
-        let sentence = input.split(self.grammar().terminals());
-        self.run(&sentence, keep, chart)?;
-        Ok(derive::forest(&self.tables, &chart.trace, &sentence, self.limits)?)
+        let mut reader = self.reader(input, Recall::Everything)?;
+        self.run(&mut reader, keep, &self.limits, chart)?;
+        Ok(derive::forest(&self.tables, &chart.trace, &reader.sentence, self.limits)?)
     }
 
     fn run(
         &self,
-        sentence: &[Terminal],
+        reader: &mut Reader<'_>,
         keep: Keep,
+        limits: &ParseLimits,
         chart: &mut EarleyChart,
     ) -> Result<(), ParseError> {
-        let Some(fault) = chart.recognize(&self.tables, sentence, keep, &self.limits)? else {
-            return Ok(());
-        };
-        let (expected, could_end) = chart.expected(&self.tables, fault);
-        Err(Rejection::new(self.grammar().terminals(), sentence, fault, expected, could_end).into())
+        match chart.recognize(&self.tables, reader, keep, limits)? {
+            Some(at) => Err(Rejection::new(reader, at, chart.expected(&self.tables, at)).into()),
+            None => Ok(()),
+        }
     }
 }

@@ -1,8 +1,11 @@
 //! A grammar compiled for Earley's algorithm: dotted rules, lookahead and predictions.
 
-use crate::parse::alphabet::Alphabet;
+use fixedbitset::FixedBitSet;
+
+use crate::grammar::{Grammar, Symbol};
+use crate::parse::alphabet::{Alphabet, accepted_classes};
 use crate::parse::bits;
-use crate::{Class, Grammar, RangeSet, Symbol, Terminal};
+use crate::ranges::{RangeSet, Terminal};
 
 /// A set of lookaheads. Columns past its width share bits, which only weakens a filter.
 pub(super) type Lookahead = u128;
@@ -35,7 +38,8 @@ pub(super) enum Next {
 pub(super) struct Place {
     pub(super) head: u32,
     pub(super) rule: u32,
-    pub(super) is_first: bool,
+    /// How many symbols come before the dot.
+    pub(super) dot: u32,
     /// The slot with the dot moved by one.
     pub(super) successor: u32,
 }
@@ -43,6 +47,8 @@ pub(super) struct Place {
 #[derive(Clone, Debug)]
 pub(super) struct Tables {
     pub(super) grammar: Grammar,
+    /// The grammar's classes, with the tokens that can be read as their members.
+    pub(super) classes: Vec<RangeSet>,
     pub(super) alphabet: Alphabet,
     /// An added nonterminal, the last, whose one rule is `goal → start`.
     pub(super) goal: u32,
@@ -50,7 +56,11 @@ pub(super) struct Tables {
     pub(super) places: Vec<Place>,
     /// For each nonterminal, its rules that can be empty, each with its last slot if it has any.
     pub(super) empty_rules: Vec<Vec<(u32, Option<u32>)>>,
-    /// The slots that only nullable symbols precede, by head and then by lookahead.
+    /// The slots that only nullable symbols precede, by head.
+    pub(super) corners: Vec<Vec<u32>>,
+    /// See [`Tables::token_sets`].
+    pub(super) token_sets: Vec<FixedBitSet>,
+    /// The same slots as `corners`, by head and then by lookahead.
     predictions: Vec<u32>,
     offsets: Vec<usize>,
     lookaheads: usize,
@@ -58,7 +68,8 @@ pub(super) struct Tables {
 
 impl Tables {
     pub(super) fn new(grammar: &Grammar) -> Self {
-        let alphabet = Alphabet::new(grammar.classes());
+        let classes = accepted_classes(grammar);
+        let alphabet = Alphabet::new(&classes);
         let goal = grammar.nonterminals().len();
         let shortest = grammar.shortest();
         let start = [Symbol::from(grammar.start())];
@@ -75,7 +86,10 @@ impl Tables {
         let mut tables = Self {
             grammar: grammar.clone(),
             lookaheads: alphabet.columns().min(LOOKAHEADS),
+            classes,
             alphabet,
+            corners: Vec::new(),
+            token_sets: Vec::new(),
             goal: goal as u32,
             slots: vec![end; goal + 1],
             places: (0..=goal as u32).map(|head| Place { head, ..Place::default() }).collect(),
@@ -97,11 +111,10 @@ impl Tables {
                 };
                 let successor = if dot + 1 < body.len() { slot + 1 } else { head as u32 };
                 tables.slots.push(Slot { next, target: successor, ..end });
-                let is_first = dot == 0;
                 tables.places.push(Place {
                     head: head as u32,
                     rule: rule as u32,
-                    is_first,
+                    dot: dot as u32,
                     successor,
                 });
                 corners[head].extend(is_empty_so_far.then_some(slot));
@@ -116,7 +129,7 @@ impl Tables {
         tables.find_viable();
         tables.skip_empty_tails();
         corners.iter().for_each(|corners| tables.index_predictions(corners));
-        tables
+        Self { corners, token_sets: tables.token_sets(), ..tables }
     }
 
     /// Whether `slot` ends a rule, in which case it is also the number of the rule's head.
@@ -138,7 +151,7 @@ impl Tables {
     /// Whether `class` holds `terminal`, given that it holds something with the same lookahead.
     #[inline]
     pub(super) fn confirms(&self, class: u32, terminal: Terminal) -> bool {
-        self.alphabet.columns() <= LOOKAHEADS || self.class(class).contains(terminal)
+        self.alphabet.columns() <= LOOKAHEADS || self.classes[class as usize].contains(terminal)
     }
 
     #[inline]
@@ -147,33 +160,8 @@ impl Tables {
         &self.predictions[self.offsets[index]..self.offsets[index + 1]]
     }
 
-    /// Exactly the terminals that can begin one of `symbols`.
-    pub(super) fn first_terminals(&self, mut symbols: Vec<Next>) -> RangeSet {
-        let mut is_seen = vec![false; self.goal as usize + 1];
-        let mut classes = Vec::new();
-        while let Some(symbol) = symbols.pop() {
-            match symbol {
-                Next::End => {}
-                Next::Class(class) => classes.push(class),
-                Next::Nonterminal(n) | Next::Nullable(n) => {
-                    if !std::mem::replace(&mut is_seen[n as usize], true) {
-                        let slots = (0..self.lookaheads).flat_map(|bit| self.predictions(n, bit));
-                        symbols.extend(slots.map(|&slot| self.slots[slot as usize].next));
-                    }
-                }
-            }
-        }
-        classes.sort_unstable();
-        classes.dedup();
-        RangeSet::from_ranges(classes.into_iter().flat_map(|class| self.class(class).ranges()))
-    }
-
-    fn class(&self, class: u32) -> &RangeSet {
-        self.grammar.class(Class::new(class as usize))
-    }
-
     fn find_first(&mut self, corners: &[Vec<u32>]) {
-        let classes: Vec<Lookahead> = (self.grammar.classes())
+        let classes: Vec<Lookahead> = (self.classes.iter())
             .map(|class| self.alphabet.columns_in(class).fold(0, |set, c| set | 1 << fold(c)))
             .collect();
         // The set of a finished slot is that of its nonterminal.

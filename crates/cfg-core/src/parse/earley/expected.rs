@@ -1,0 +1,108 @@
+//! What can come after some dotted rules: as terminals, and in the words of the grammar.
+
+use fixedbitset::FixedBitSet;
+use indexmap::IndexSet;
+
+use super::tables::{Next, Tables};
+use crate::grammar::{Class, Nonterminal, Symbol};
+use crate::parse::rejection::describe_class;
+use crate::quoting::{Quoted, printable};
+use crate::ranges::RangeSet;
+use crate::terminals::TerminalKind;
+
+impl Tables {
+    /// Exactly the terminals that can begin the symbol after one of `slots`.
+    pub(super) fn first_terminals(&self, slots: &[u32]) -> RangeSet {
+        let corners = self.corners_under(slots, |_| true);
+        let classes = corners.into_iter().filter_map(|slot| match self.slots[slot as usize].next {
+            Next::Class(class) => Some(self.classes[class as usize].ranges()),
+            _ => None,
+        });
+        RangeSet::from_ranges(classes.flatten())
+    }
+
+    /// What a person would say can come after `slots`: rules by their names, and otherwise
+    /// literals. White space is left out, unless nothing else can come.
+    pub(super) fn first_names(&self, slots: &[u32]) -> Vec<String> {
+        let grammar = &self.grammar;
+        let is_helper = |n: u32| grammar.operator(Nonterminal::new(n as usize)).is_some();
+        let white: RangeSet = " \t\r\n".chars().collect();
+        let has_white =
+            matches!(grammar.terminals().kind(), TerminalKind::Chars | TerminalKind::Bytes);
+        let (mut names, mut white_names) = (IndexSet::new(), IndexSet::new());
+        for slot in self.corners_under(slots, is_helper) {
+            let named = match self.slots[slot as usize].next {
+                Next::Class(class) => self.describe(slot, class),
+                Next::Nonterminal(n) | Next::Nullable(n) if !is_helper(n) => {
+                    vec![printable(grammar.name(Nonterminal::new(n as usize)))]
+                }
+                _ => continue,
+            };
+            let is_white = has_white && self.first_terminals(&[slot]).is_subset(&white);
+            if is_white { &mut white_names } else { &mut names }.extend(named);
+        }
+        if names.is_empty() { white_names } else { names }.into_iter().collect()
+    }
+
+    /// For a contextual lexer: the tokens that can begin each nonterminal and, after those, the
+    /// tokens of each class. They are as the grammar wrote them, without other readings.
+    pub(super) fn token_sets(&self) -> Vec<FixedBitSet> {
+        let Some(lexer) = self.grammar.terminals().lexer().filter(|lexer| lexer.is_contextual())
+        else {
+            return Vec::new();
+        };
+        let to_bits = |set: &RangeSet| {
+            let mut bits = FixedBitSet::with_capacity(lexer.token_count());
+            bits.extend(set.iter().map(|terminal| terminal as usize));
+            bits
+        };
+        self.grammar.first().iter().chain(self.grammar.classes()).map(to_bits).collect()
+    }
+
+    /// Adds to `allowed` the tokens that can begin the symbol after `slot`.
+    #[inline]
+    pub(super) fn allow_first_tokens(&self, slot: u32, allowed: &mut FixedBitSet) {
+        let index = match self.slots[slot as usize].next {
+            Next::End => return,
+            Next::Nonterminal(n) | Next::Nullable(n) => n,
+            Next::Class(class) => self.goal + class,
+        };
+        allowed.union_with(&self.token_sets[index as usize]);
+    }
+
+    /// `slots`, and the slots that begin the nonterminals after them for which `is_entered` holds,
+    /// in the order of the grammar.
+    fn corners_under(&self, slots: &[u32], is_entered: impl Fn(u32) -> bool) -> Vec<u32> {
+        let (mut found, mut next) = (slots.to_vec(), 0);
+        let mut is_seen = FixedBitSet::with_capacity(self.corners.len());
+        while let Some(&slot) = found.get(next) {
+            if let Next::Nonterminal(n) | Next::Nullable(n) = self.slots[slot as usize].next
+                && is_entered(n)
+                && !is_seen.put(n as usize)
+            {
+                found.extend(&self.corners[n as usize]);
+            }
+            next += 1;
+        }
+        found.sort_unstable();
+        found.dedup();
+        found
+    }
+
+    /// The class after `slot`, or the whole word if it begins one that is spelled out.
+    fn describe(&self, slot: u32, class: u32) -> Vec<String> {
+        let (grammar, place) = (&self.grammar, self.places[slot as usize]);
+        let letter = |symbol: &Symbol| match (*symbol, grammar.terminals().kind()) {
+            (Symbol::Class(class), TerminalKind::Chars) => {
+                char::from_u32(grammar.class(class).as_single()?).filter(|c| c.is_alphanumeric())
+            }
+            _ => None,
+        };
+        let rest = &grammar.rules()[place.rule as usize].body[place.dot as usize..];
+        let word: String = rest.iter().map_while(letter).collect();
+        if word.chars().count() > 1 {
+            return vec![Quoted(&word).to_string()];
+        }
+        describe_class(grammar.terminals(), grammar.class(Class::new(class as usize)))
+    }
+}

@@ -1,0 +1,211 @@
+//! An input's terminals, split off only as a parser comes to them.
+
+use std::ops::Range;
+
+use fixedbitset::FixedBitSet;
+
+use super::input::Input;
+use crate::lexer::{LexError, LexErrorKind, Scanner, Token};
+use crate::ranges::Terminal;
+use crate::run::LimitExceeded;
+use crate::terminals::{TerminalKind, Terminals};
+
+/// Terminals are read this many at a time, which suits the first-level cache.
+const CHUNK: usize = 1024;
+
+/// What a [`Reader`] remembers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Recall {
+    /// Only the chunk in hand, so positions must be asked for in order.
+    Latest,
+    Everything,
+}
+
+/// The bytes of a word or token.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Span {
+    start: u32,
+    end: u32,
+}
+
+impl Span {
+    fn new(range: Range<usize>) -> Self {
+        Self { start: range.start as u32, end: range.end as u32 }
+    }
+
+    pub(super) fn range(self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+}
+
+pub(super) struct Reader<'a> {
+    terminals: &'a Terminals,
+    /// `None` if the input was a sentence.
+    pub(super) text: Option<&'a str>,
+    rest: Rest<'a>,
+    recall: Recall,
+    /// The position of the first terminal in `sentence` and, if it is a character, its offset.
+    first: (usize, usize),
+    pub(super) sentence: Vec<Terminal>,
+    /// For each word or token in `sentence`.
+    pub(super) spans: Vec<Span>,
+    /// Why the last terminal is unknown, if the lexer failed.
+    pub(super) fault: Option<LexError>,
+    /// If it is set, the tokens that can come at each position are noted here.
+    pub(super) contexts: Option<Vec<FixedBitSet>>,
+}
+
+enum Rest<'a> {
+    Sentence(&'a [Terminal]),
+    Chars(std::str::Chars<'a>),
+    Words(Box<dyn Iterator<Item = &'a str> + 'a>),
+    Tokens(Box<Scanner<'a>>),
+}
+
+impl<'a> Reader<'a> {
+    pub(super) fn new(input: Input<'a>, terminals: &'a Terminals, recall: Recall) -> Self {
+        let (text, rest) = match (input, terminals.kind(), terminals.lexer()) {
+            (Input::Sentence(sentence), ..) => (None, Rest::Sentence(sentence)),
+            (Input::Text(text), _, Some(lexer)) => {
+                (Some(text), Rest::Tokens(lexer.scanner(text).into()))
+            }
+            (Input::Text(text), TerminalKind::Words(tokenizer), _) => {
+                let words = text.split_whitespace().flat_map(move |chunk| tokenizer.split(chunk));
+                (Some(text), Rest::Words(Box::new(words)))
+            }
+            (Input::Text(text), ..) => (Some(text), Rest::Chars(text.chars())),
+        };
+        let (sentence, spans, first) = (Vec::new(), Vec::new(), (0, 0));
+        Self { terminals, text, rest, recall, first, sentence, spans, fault: None, contexts: None }
+    }
+
+    pub(super) fn terminals(&self) -> &'a Terminals {
+        self.terminals
+    }
+
+    /// Whether the parser must use [`get_among`](Self::get_among).
+    pub(super) fn wants_context(&self) -> bool {
+        let is_contextual = self.terminals.lexer().is_some_and(|lexer| lexer.is_contextual());
+        is_contextual && (self.text.is_some() || self.contexts.is_some())
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        size_of_val(&self.sentence[..]) + size_of_val(&self.spans[..])
+    }
+
+    /// The terminal at `position`, which is at most one past those asked for before.
+    #[inline]
+    pub(super) fn get(&mut self, position: usize) -> Option<Terminal> {
+        match self.sentence.get(position - self.first.0) {
+            Some(&terminal) => Some(terminal),
+            None => self.read_on(position),
+        }
+    }
+
+    /// The terminal at the next position, where the parser can take the tokens `allowed`.
+    pub(super) fn get_among(&mut self, position: usize, allowed: &FixedBitSet) -> Option<Terminal> {
+        self.contexts.iter_mut().for_each(|contexts| contexts.push(allowed.clone()));
+        if position - self.first.0 == self.sentence.len()
+            && let Rest::Tokens(scanner) = &mut self.rest
+        {
+            let context = scanner.context(allowed);
+            let token = scanner.next_in(context).transpose()?;
+            self.make_room(1);
+            self.push(token);
+        }
+        self.get(position)
+    }
+
+    /// The bytes of the terminal last asked for, or else the place where the text ends.
+    pub(super) fn span(&self, position: usize) -> Option<Range<usize>> {
+        let (text, index) = (self.text?, position - self.first.0);
+        if let TerminalKind::Words(_) | TerminalKind::Tokens = self.terminals.kind() {
+            let end = text.trim_end().len();
+            return Some(self.spans.get(index).map_or(end..end, |span| span.range()));
+        }
+        let found = text[self.first.1..].char_indices().nth(index);
+        let (start, length) =
+            found.map_or((text.len(), 0), |(i, c)| (self.first.1 + i, c.len_utf8()));
+        Some(start..start + length)
+    }
+
+    /// An error if the terminal at `position` is unknown only because the lexer gave up.
+    pub(super) fn check_lexer(&self, position: usize) -> Result<(), LimitExceeded> {
+        match self.fault {
+            Some(LexError { kind: LexErrorKind::TooAmbiguous, .. })
+                if position + 1 == self.first.0 + self.sentence.len() =>
+            {
+                let limit = crate::lexer::MAX_THREADS as u64;
+                Err(LimitExceeded { what: "ways to read one token", limit })
+            }
+            _ => Ok(()),
+        }
+    }
+
+    #[inline(never)]
+    fn read_on(&mut self, position: usize) -> Option<Terminal> {
+        match &self.rest {
+            Rest::Sentence([]) => return None,
+            Rest::Sentence(rest) => self.make_room(CHUNK.min(rest.len())),
+            _ => self.make_room(CHUNK.min(self.text.map_or(0, str::len))),
+        }
+        match &mut self.rest {
+            Rest::Sentence(rest) => {
+                self.sentence.extend(rest.split_off(..CHUNK.min(rest.len())).unwrap_or_default());
+            }
+            Rest::Chars(chars) => self.sentence.extend(chars.take(CHUNK).map(Terminal::from)),
+            Rest::Words(words) => {
+                let origin = self.text.map_or(0, |text| text.as_ptr().addr());
+                for word in words.take(CHUNK) {
+                    let start = word.as_ptr().addr() - origin;
+                    self.sentence.push(self.terminals.find_word(word));
+                    self.spans.push(Span::new(start..start + word.len()));
+                }
+            }
+            Rest::Tokens(scanner) => {
+                let fault = scanner.take(CHUNK).try_for_each(|token| {
+                    let Token { terminal, span } = token?;
+                    self.sentence.push(terminal);
+                    self.spans.push(Span::new(span));
+                    Ok(())
+                });
+                fault.unwrap_or_else(|fault| self.push(Err(fault)));
+            }
+        }
+        self.sentence.get(position - self.first.0).copied()
+    }
+
+    fn push(&mut self, token: Result<Token, LexError>) {
+        let Token { terminal, span } = token.unwrap_or_else(|fault| {
+            (self.fault, self.rest) = (Some(fault), Rest::Sentence(&[]));
+            Token { terminal: Terminals::UNKNOWN, span: fault.offset..fault.offset }
+        });
+        self.sentence.push(terminal);
+        self.spans.push(Span::new(span));
+    }
+
+    fn make_room(&mut self, count: usize) {
+        if self.recall == Recall::Latest {
+            self.first.0 += self.sentence.len();
+            if let (Rest::Chars(chars), Some(text)) = (&self.rest, self.text) {
+                self.first.1 = text.len() - chars.as_str().len();
+            }
+            self.sentence.clear();
+            self.spans.clear();
+        }
+        reserve_gently(&mut self.sentence, count);
+        if !self.spans.is_empty() {
+            reserve_gently(&mut self.spans, count);
+        }
+    }
+}
+
+/// Makes room for `count` more, growing by an eighth. Doubling would waste up to half of a tree.
+#[inline]
+pub(super) fn reserve_gently<T>(list: &mut Vec<T>, count: usize) {
+    /// Below this many items, fewer reallocations matter more than the waste.
+    const SMALL: usize = 512;
+    if list.capacity() - list.len() < count {
+        list.reserve_exact(count.max(list.len() / 8).max(list.len().min(SMALL)));
+    }
+}

@@ -1,0 +1,114 @@
+//! Parsing over tokens: soft keywords, layout, immediate tokens and the contextual lexer.
+
+use cfg_core::lexer::{Lexer, LexerBuilder, Spacing};
+use cfg_core::parse::ParseError;
+use cfg_core::{GrammarBuilder, Parser, RangeSet, Symbol};
+
+use crate::lexers::{ebnf, python};
+
+/// Rules are `head: words`. A word is a token, `!` and a token for its immediate form, or a head.
+pub(crate) fn parser(mut lexer: LexerBuilder, rules: &[&str]) -> Parser {
+    let plain = lexer.clone().build().unwrap();
+    let mut token = |word: &str| {
+        let bare = word.strip_prefix('!').unwrap_or(word);
+        let terminal = plain.literal(bare).or_else(|| plain.token(bare))?;
+        Some(if bare == word { terminal } else { lexer.immediate(terminal) })
+    };
+    let rules = Vec::from_iter(rules.iter().map(|rule| {
+        let (head, body) = rule.split_once(':').unwrap();
+        (head, Vec::from_iter(body.split_whitespace().map(|word| token(word).ok_or(word))))
+    }));
+    let mut builder = GrammarBuilder::new(lexer.build().unwrap());
+    let start = builder.nonterminal(rules[0].0);
+    for (head, body) in rules {
+        let body = Vec::from_iter(body.into_iter().map(|part| match part {
+            Ok(terminal) => builder.class(RangeSet::single(terminal)),
+            Err(name) => Symbol::from(builder.nonterminal(name)),
+        }));
+        let head = builder.nonterminal(head);
+        builder.add(head, body);
+    }
+    Parser::new(&builder.build(start).unwrap())
+}
+
+fn fault(parser: &Parser, text: &str) -> String {
+    match parser.check(text) {
+        Err(ParseError::Rejected(rejection)) => rejection.explain(text),
+        other => panic!("{text:?} gave {other:?}"),
+    }
+}
+
+#[track_caller]
+fn assert_language(parser: &Parser, accepted: &[&str], rejected: &[&str]) {
+    for text in rejected {
+        assert_eq!(parser.accepts(text), Ok(false), "{text:?}");
+    }
+    for text in accepted {
+        assert_eq!(parser.check(text), Ok(()), "{text:?}");
+        let read = |text: &str| {
+            let tokens = parser.tokens(text).unwrap().into_iter();
+            Vec::from_iter(tokens.map(|token| (token.terminal, text[token.span].trim().to_owned())))
+        };
+        let tokens = parser.tokens(text).unwrap();
+        let tokens = Vec::from_iter(tokens.into_iter().map(|t| (t.terminal, &text[t.span])));
+        for spacing in [Spacing::Tight, Spacing::Spaced] {
+            assert_eq!(read(&parser.print(&tokens, spacing).expect(text)), read(text));
+        }
+    }
+}
+
+const BLOCKS: [&str; 8] = [
+    "block: statement",
+    "block: block statement",
+    "statement: value NEWLINE",
+    "statement: if value : NEWLINE INDENT block DEDENT",
+    "statement: match value : NEWLINE INDENT block DEDENT",
+    "value: NAME",
+    "value: ( value )",
+    "value: value ( value )",
+];
+
+#[test]
+fn soft_keywords_and_layout_parse_with_either_kind_of_lexer() {
+    for lexer in [python(), python().contextual().clone()] {
+        let parser = parser(lexer, &BLOCKS);
+        let accepted = ["match (match)", "match (x):\n  if y:\n    matches\n  z\n", "f(\nx) # y"];
+        assert_language(&parser, &accepted, &["if", "f(if)", "ifx:\n y", "x\n y", "if x:\ny"]);
+        assert_eq!(fault(&parser, "a\nf(if)"), "line 2, column 3: expected value, found \"if\"");
+        assert_eq!(fault(&parser, "f(é"), "line 1, column 3: expected value, found \"é\"");
+        assert!(fault(&parser, "if a:\n  b\n c").starts_with("line 3, column 2: this line's ind"));
+    }
+}
+
+#[test]
+fn a_contextual_lexer_reads_free_text_between_tags() {
+    let mut lexer = Lexer::builder();
+    ["<", "</", ">", "=", "end"].into_iter().for_each(|text| _ = lexer.literal(text));
+    lexer.token("NAME", &ebnf("s ::= [a-z]+"));
+    lexer.token("TEXT", &ebnf("s ::= [^<]+"));
+    lexer.skip("SPACE", &ebnf("s ::= ' '+ | '<!' [a-z]* '>'")).contextual();
+    let rules = [
+        "element: < !NAME attributes > content </ !NAME >",
+        "attributes:",
+        "attributes: NAME = NAME attributes",
+        "content:",
+        "content: element content",
+        "content: TEXT content",
+    ];
+    let parser = parser(lexer, &rules);
+    let accepted = ["<a b = c>x = y <i>end</i><!c>=</a >", " <end> </end>", "<a><b></b></a>"];
+    assert_language(&parser, &accepted, &["< a></a>", "<a end=b></a>", "<a></a>x", "<a b></a>"]);
+    let tokens = parser.tokens("<a>  </a>").unwrap();
+    assert_eq!((tokens.len(), tokens[3].span.clone()), (7, 3..5));
+}
+
+#[test]
+fn a_contextual_lexer_tells_keys_from_numbers() {
+    let mut lexer = Lexer::builder();
+    [".", "=", "in"].into_iter().for_each(|text| _ = lexer.literal(text));
+    lexer.token("KEY", &ebnf("s ::= [a-z0-9]+"));
+    lexer.token("NUMBER", &ebnf("s ::= [0-9]+ ( '.' [0-9]+ )?"));
+    lexer.skip("SPACE", &ebnf("s ::= ' '+")).contextual();
+    let parser = parser(lexer, &["s: KEY . s", "s: KEY = NUMBER", "s: KEY in NUMBER"]);
+    assert_language(&parser, &["1.5 = 1.5", "a in 1"], &["1.5 = 1 .5", "a in1", "in = 1"]);
+}
