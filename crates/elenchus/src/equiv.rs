@@ -25,7 +25,7 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Args {
-    /// A grammar: an .ebnf, .json or .abnf file
+    /// A grammar: an .ebnf, .g4, .abnf, .bnf or .json file
     first: PathBuf,
     /// The grammar to compare it with
     second: PathBuf,
@@ -43,10 +43,12 @@ pub(crate) struct Args {
     /// Print a longer witness as a grammar that derives only that word
     #[arg(long, value_name = "N", default_value_t = 10_000)]
     max_witness: usize,
+    #[command(flatten)]
+    reading: grammar_file::Options,
 }
 
 pub(crate) fn run(args: Args) -> anyhow::Result<Status> {
-    let (first, second) = (grammar_file::load(&args.first)?, grammar_file::load(&args.second)?);
+    let (first, second) = (args.reading.load(&args.first)?, args.reading.load(&args.second)?);
     let spinner = Spinner::new();
     let mut control = spinner.control("steps", "so far")?;
     control.limits.steps = args.max_steps;

@@ -20,7 +20,7 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Args {
-    /// The grammar: an .ebnf, .json or .abnf file
+    /// The grammar: an .ebnf, .g4, .abnf, .bnf or .json file
     grammar: PathBuf,
     /// The format to write [default: that of the output's extension, or ebnf]
     #[arg(long, value_name = "FORMAT", value_parser = writable_format(), ignore_case = true)]
@@ -34,6 +34,8 @@ pub(crate) struct Args {
     /// Write to this file instead of standard output
     #[arg(short, long, value_name = "FILE")]
     output: Option<OutputFile>,
+    #[command(flatten)]
+    reading: grammar_file::Options,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -52,7 +54,7 @@ pub(crate) fn run(args: Args) -> anyhow::Result<Status> {
         Some(format) => Output::with_format(args.output.as_ref(), format)?,
         None => Output::new(args.output.as_ref())?,
     };
-    let mut grammar = grammar_file::load(&args.grammar)?;
+    let mut grammar = args.reading.load(&args.grammar)?;
     if let Some(alphabet) = &args.alphabet {
         grammar = grammar.narrow(alphabet);
     }

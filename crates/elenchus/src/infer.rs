@@ -64,6 +64,8 @@ pub(crate) struct Args {
     /// The threshold for extension, from 0 to 1; less generalises further [default: 0.5]
     #[arg(long, value_name = "SHARE", help_heading = PAPER)]
     threshold: Option<f64>,
+    #[command(flatten)]
+    reading: grammar_file::Options,
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -77,7 +79,7 @@ enum Method {
 pub(crate) fn run(args: Args) -> anyhow::Result<Status> {
     let method = args.method()?;
     let output = Output::new(args.output.as_ref())?;
-    let target = args.compare.as_deref().map(grammar_file::load).transpose()?;
+    let target = args.compare.as_deref().map(|path| args.reading.load(path)).transpose()?;
     let spinner = Spinner::new();
     let (grammar, summary, stop) = match method {
         Method::Search => search(&args, &spinner)?,
@@ -146,7 +148,7 @@ fn rewrite(args: &Args, spinner: &Spinner) -> anyhow::Result<(Grammar, String, S
     };
     let mut initial = initial.with_context(|| name(path))?;
     if let Some(known) = &args.known {
-        initial.join(&grammar_file::load(known)?).with_context(|| name(known))?;
+        initial.join(&args.reading.load(known)?).with_context(|| name(known))?;
     }
     let mut options = args.threshold.map(paper::Options::with_threshold).unwrap_or_default();
     options.cycles = args.cycles.unwrap_or(options.cycles);

@@ -28,7 +28,7 @@ read or is past a limit.";
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Args {
-    /// The grammar: an .ebnf, .json or .abnf file
+    /// The grammar: an .ebnf, .g4, .abnf, .bnf or .json file
     grammar: PathBuf,
     /// Files with one input each, taken exactly as they are; `-` is standard input
     #[arg(required_unless_present_any = ["lines", "text"], conflicts_with_all = ["lines", "text"])]
@@ -66,10 +66,12 @@ pub(crate) struct Args {
     /// Write to this file instead of standard output
     #[arg(short, long, value_name = "FILE")]
     output: Option<OutputFile>,
+    #[command(flatten)]
+    reading: grammar_file::Options,
 }
 
 pub(crate) fn run(args: Args) -> anyhow::Result<Status> {
-    let grammar = grammar_file::load(&args.grammar)?;
+    let grammar = args.reading.load(&args.grammar)?;
     if grammar.is_empty() {
         note!("warning: the language is empty");
     }

@@ -31,7 +31,7 @@ const PATIENCE: usize = 10_000;
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Args {
-    /// The grammar: an .ebnf, .json or .abnf file
+    /// The grammar: an .ebnf, .g4, .abnf, .bnf or .json file
     grammar: PathBuf,
     /// How many sentences [default: 10, or all that --cover or --all gives]
     #[arg(short = 'n', long, value_name = "N")]
@@ -56,12 +56,14 @@ pub(crate) struct Args {
     output: Option<OutputFileOrFolder>,
     #[command(flatten)]
     program: ProgramArgs,
+    #[command(flatten)]
+    reading: grammar_file::Options,
 }
 
 type Sentences<'g> = Box<dyn Iterator<Item = Vec<Terminal>> + 'g>;
 
 pub(crate) fn run(args: Args) -> anyhow::Result<Status> {
-    let grammar = grammar_file::load(&args.grammar)?;
+    let grammar = args.reading.load(&args.grammar)?;
     ensure!(!grammar.is_empty(), "{}: the language is empty", args.grammar.display());
     let (sentences, needed) = generate(&grammar, &args)?;
     let most = args.count.unwrap_or(if args.all { usize::MAX } else { needed });

@@ -141,6 +141,17 @@ impl Dfa {
         self.threads(state).iter().any(|thread| thread.rule as RuleIndex == rule)
     }
 
+    /// The most times that any thread of `state` has one call on its stack.
+    pub(super) fn recursion(&self, state: State) -> usize {
+        let repeats = |thread: &Thread| {
+            let frames = std::iter::successors(thread.stack, |&at| self.frames[at as usize].1);
+            let mut calls = Vec::from_iter(frames.map(|at| self.frames[at as usize].0));
+            calls.sort_unstable();
+            calls.chunk_by(NodeId::eq).map(<[NodeId]>::len).max()
+        };
+        self.threads(state).iter().filter_map(repeats).max().unwrap_or(0)
+    }
+
     /// The longest match that begins at `from` and is not empty.
     #[inline]
     pub(super) fn longest(

@@ -48,6 +48,7 @@ mod readings;
 mod rules;
 mod scanner;
 mod spelling;
+mod table;
 
 use std::fmt;
 use std::sync::Arc;
@@ -59,6 +60,9 @@ pub use self::rules::{Action, Mode, ModeChange, Pattern, TokenKind, TokenRule};
 pub use self::scanner::{Checkpoint, LexError, LexErrorKind, Scanner, Token};
 
 pub(crate) use self::dfa::MAX_THREADS;
+pub(crate) use self::nfa::either_case;
+pub(crate) use self::table::Table;
+
 use self::matcher::MatcherCache;
 use self::nfa::Nfa;
 use self::readings::Readings;

@@ -13,7 +13,7 @@ use crate::grammar::{Grammar, Nonterminal, Operator, Rule, Symbol};
 use crate::partition::Partition;
 use crate::ranges::RangeSet;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct NodeId(u32);
 
 impl NodeId {
@@ -169,7 +169,7 @@ fn is_loop(rule: &Rule) -> bool {
 }
 
 /// `c` in upper and lower case, where those are single characters.
-pub(super) fn either_case(c: char) -> RangeSet {
+pub(crate) fn either_case(c: char) -> RangeSet {
     let upper = Some(c.to_uppercase()).filter(|chars| chars.len() == 1).into_iter().flatten();
     let lower = Some(c.to_lowercase()).filter(|chars| chars.len() == 1).into_iter().flatten();
     upper.chain(lower).chain([c]).collect()

@@ -1,74 +1,65 @@
-//! Reading ABNF, as RFC 5234 and RFC 7405 define it.
+//! Reading ABNF, as RFC 5234 and RFC 7405 define it and as other RFCs bend it.
 //!
 //! The `abnf` crate keeps no places for errors and has no limit on nesting, hence this reader.
 
-use indexmap::IndexMap;
-use rustc_hash::FxHashSet;
-
-use super::cursor::{Cursor, is_line_break};
+use super::cursor::Cursor;
 use super::error::Fault;
-use super::syntax::{Alternatives, Definition, Expression, lower, nest};
-use crate::{Grammar, RangeSet};
+use super::syntax::{Alternatives, Definition, Document, Expression, nest};
+use crate::{RangeSet, TerminalKind};
 
 /// The core rules. None names another, so a grammar can redefine one and leave the rest alone.
-const CORE: &str = "
+pub(super) const CORE: &str = "
     ALPHA = %x41-5A / %x61-7A    BIT = %x30-31    CHAR = %x01-7F    CR = %x0D    CRLF = %x0D.0A
     CTL = %x00-1F / %x7F    DIGIT = %x30-39    DQUOTE = %x22    HTAB = %x09    LF = %x0A
     HEXDIG = %x30-39 / %x41-46 / %x61-66    LWSP = *([%x0D.0A] (%x20 / %x09))
     OCTET = %x00-FF    SP = %x20    VCHAR = %x21-7E    WSP = %x20 / %x09";
 
-pub(super) fn read(text: &str) -> Result<Grammar, Fault> {
-    let mut reader = Reader::new(text);
-    let mut definitions = reader.definitions()?;
-    for (key, core) in Reader::new(CORE).definitions()? {
-        if reader.mentioned.contains(&key) {
-            definitions.entry(key).or_insert(core);
-        }
+/// A rule ends where `name =` begins the next, so indentation as in an RFC's text does no harm.
+pub(super) fn read(at: Cursor) -> Result<Document, Fault> {
+    let mut reader = Reader { at };
+    let mut document = Document { has_caseless_names: true, ..Document::default() };
+    skip(&mut reader.at);
+    while reader.at.peek().is_some() {
+        let definition = reader.definition(document.rules.last())?;
+        document.rules.push(definition);
     }
-    lower(Grammar::builder(), &Vec::from_iter(definitions.into_values()), str::to_ascii_lowercase)
+    Ok(document)
 }
 
-/// A rule ends where `name =` begins the next, so indentation as in an RFC's text does no harm.
+/// RFC 5234 leaves it to each RFC's prose whether values are octets or code points. They are
+/// taken as octets if none is above 255 and some range holds `%x80`, which as a character is a
+/// control that nobody asks for.
+pub(super) fn kind_of_values(document: &Document) -> TerminalKind {
+    let mut sets = Vec::new();
+    for rule in &document.rules {
+        rule.visit(&mut |expression| match expression {
+            Expression::Terminals(_, some) => sets.extend(some.iter().flat_map(RangeSet::ranges)),
+            Expression::Text(_, text) if !text.is_ascii() => sets.push(0x100..=0x100),
+            _ => {}
+        });
+    }
+    let values = RangeSet::from_ranges(sets);
+    let are_octets = values.contains(0x80) && values.ranges().all(|range| *range.end() <= 0xFF);
+    if are_octets { TerminalKind::Bytes } else { TerminalKind::Chars }
+}
+
 struct Reader<'t> {
     at: Cursor<'t>,
-    mentioned: FxHashSet<String>,
 }
 
-impl<'t> Reader<'t> {
-    fn new(text: &'t str) -> Self {
-        Self { at: Cursor::new(text), mentioned: FxHashSet::default() }
-    }
-
-    /// The rules by their names in lower case, with each `=/` merged in.
-    fn definitions(&mut self) -> Result<IndexMap<String, Definition>, Fault> {
-        let mut definitions = IndexMap::<String, Definition>::new();
-        skip(&mut self.at);
-        while self.at.peek().is_some() {
-            let offset = self.at.offset;
-            let name = name(&mut self.at).ok_or_else(|| self.at.expected("the name of a rule"))?;
-            let extends = self.at.eat("=/");
-            if !extends && !self.at.eat("=") {
-                return Err(self.at.expected("`=` or `=/`"));
-            }
-            let alternatives = self.alternatives(0)?;
-            let key = name.to_ascii_lowercase();
-            match (definitions.get_mut(&key), extends) {
-                (Some(known), true) => known.alternatives.extend(alternatives),
-                (Some(_), false) => {
-                    return Err(Fault::new(offset, format!("{name:?} is defined twice")));
-                }
-                (None, true) => {
-                    return Err(Fault::new(
-                        offset,
-                        format!("{name:?} is extended before it is defined"),
-                    ));
-                }
-                (None, false) => {
-                    definitions.insert(key, Definition { offset, name: name.into(), alternatives });
-                }
-            }
+impl Reader<'_> {
+    fn definition(&mut self, previous: Option<&Definition>) -> Result<Definition, Fault> {
+        let offset = self.at.offset;
+        let name = match previous {
+            // RFC 2812 leaves out the name before `=/`.
+            Some(previous) if self.at.rest().starts_with("=/") => &previous.name,
+            _ => name(&mut self.at).ok_or_else(|| self.at.expected("the name of a rule"))?,
+        };
+        let extends = self.at.eat("=/");
+        if !extends && !self.at.eat("=") {
+            return Err(self.at.expected("`=` or `=/`"));
         }
-        Ok(definitions)
+        Ok(Definition { extends, ..Definition::new(offset, name, self.alternatives(0)?) })
     }
 
     fn alternatives(&mut self, depth: usize) -> Result<Alternatives, Fault> {
@@ -76,13 +67,14 @@ impl<'t> Reader<'t> {
         loop {
             skip(&mut self.at);
             let mut sequence = vec![self.repetition(depth)?];
-            while !matches!(self.at.peek(), None | Some('/' | ')' | ']'))
+            while !matches!(self.at.peek(), None | Some('/' | '|' | ')' | ']'))
                 && !self.is_at_definition()
             {
                 sequence.push(self.repetition(depth)?);
             }
             alternatives.push(sequence);
-            if !self.at.eat("/") {
+            // RFC 2616 and its kin write `|`.
+            if !self.at.eat("/") && !self.at.eat("|") {
                 return Ok(alternatives);
             }
         }
@@ -90,33 +82,23 @@ impl<'t> Reader<'t> {
 
     fn repetition(&mut self, depth: usize) -> Result<Expression, Fault> {
         let offset = self.at.offset;
-        let count = self.count()?;
-        let (min, max) = if self.at.eat("*") {
-            (count.unwrap_or(0), self.count()?)
+        let count = self.at.count()?;
+        let is_list = self.at.eat("#");
+        let (min, max) = if is_list || self.at.eat("*") {
+            (count.unwrap_or(0), self.at.count()?)
         } else {
             (count.unwrap_or(1), count.or(Some(1)))
         };
-        if max.is_some_and(|max| max < min) {
-            return Err(Fault::new(offset, "this repetition's minimum is above its maximum"));
-        }
-        // RFC 3986 writes the empty word as `0<pchar>`.
-        let item = if max == Some(0) && self.at.eat("<") {
-            self.at.until('>').map(|_| Expression::Terminals(Vec::new()))?
-        } else {
-            self.element(depth)?
-        };
+        self.at.take_while(|c| c == ' ');
+        let item = self.element(depth)?;
         skip(&mut self.at);
-        if (min, max) == (1, Some(1)) {
-            return Ok(item);
-        }
-        Ok(Expression::Repeat { offset, item: Box::new(item), min, max })
-    }
-
-    fn count(&mut self) -> Result<Option<u64>, Fault> {
-        let offset = self.at.offset;
-        match self.at.take_while(|c| c.is_ascii_digit()) {
-            "" => Ok(None),
-            digits => digits.parse().map(Some).map_err(|error| Fault::new(offset, error)),
+        match (min, max) {
+            (_, Some(max)) if max < min => Err(Expression::backwards(offset)),
+            // RFC 3986 writes the empty word as `0<pchar>`.
+            (_, Some(0)) => Ok(Expression::empty(offset)),
+            (1, Some(1)) => Ok(item),
+            _ if is_list => list(offset, item, min, max),
+            _ => Ok(item.repeated(offset, min, max)),
         }
     }
 
@@ -125,22 +107,25 @@ impl<'t> Reader<'t> {
         if self.at.eat("(") {
             self.bracketed(nest(depth, offset)?, ")")
         } else if self.at.eat("[") {
-            let item = Box::new(self.bracketed(nest(depth, offset)?, "]")?);
-            Ok(Expression::Repeat { offset, item, min: 0, max: Some(1) })
+            Ok(self.bracketed(nest(depth, offset)?, "]")?.repeated(offset, 0, Some(1)))
         } else if self.eat_mark('s') {
-            self.string(RangeSet::from)
+            Ok(Expression::Text(offset, self.string()?.to_owned()))
         } else if self.eat_mark('i') || self.at.peek() == Some('"') {
-            self.string(|c| [c.to_ascii_lowercase(), c.to_ascii_uppercase()].into_iter().collect())
+            Ok(Expression::caseless(offset, self.string()?))
         } else if let Some((_, radix)) =
             [('b', 2), ('d', 10), ('x', 16)].into_iter().find(|&(mark, _)| self.eat_mark(mark))
         {
             self.values(radix)
-        } else if self.at.peek() == Some('<') {
-            Err(Fault::new(offset, "prose in `<…>` defines no language; write it as a rule"))
+        } else if self.at.eat("<") {
+            // RFCs break long prose over lines.
+            let prose = self.at.take_while(|c| c != '>');
+            if !self.at.eat(">") {
+                return Err(Fault::new(offset, "this prose has no closing `>`"));
+            }
+            Ok(Expression::Prose(offset, cited_name(prose).to_owned()))
         } else {
             let name = if self.is_at_definition() { None } else { name(&mut self.at) };
             let name = name.ok_or_else(|| self.at.expected("a name, a string, `%`, `(` or `[`"))?;
-            self.mentioned.insert(name.to_ascii_lowercase());
             Ok(Expression::Name(offset, name.into()))
         }
     }
@@ -153,11 +138,11 @@ impl<'t> Reader<'t> {
         Ok(Expression::Choice(alternatives))
     }
 
-    fn string(&mut self, matches: fn(char) -> RangeSet) -> Result<Expression, Fault> {
+    fn string(&mut self) -> Result<&str, Fault> {
         if !self.at.eat("\"") {
             return Err(self.at.expected("a string"));
         }
-        Ok(Expression::Terminals(self.at.until('"')?.chars().map(matches).collect()))
+        self.at.until('"')
     }
 
     /// A range `30-39` or a sequence `0D.0A`. Surrogates are no characters, so they are left out.
@@ -172,7 +157,7 @@ impl<'t> Reader<'t> {
             ranges.push(self.value(radix).map(|value| value..=value)?);
         }
         let set = |range| RangeSet::from_ranges([range]).intersection(&RangeSet::all_chars());
-        Ok(Expression::Terminals(ranges.into_iter().map(set).collect()))
+        Ok(Expression::Terminals(offset, ranges.into_iter().map(set).collect()))
     }
 
     fn value(&mut self, radix: u32) -> Result<u32, Fault> {
@@ -186,31 +171,71 @@ impl<'t> Reader<'t> {
     fn eat_mark(&mut self, letter: char) -> bool {
         let mut ahead = self.at;
         let is_next =
-            ahead.eat("%") && ahead.peek().is_some_and(|c| c.eq_ignore_ascii_case(&letter));
+            ahead.eat("%") && ahead.bump().is_some_and(|c| c.eq_ignore_ascii_case(&letter));
         if is_next {
-            self.at.offset += 2;
+            self.at = ahead;
         }
         is_next
     }
 
     fn is_at_definition(&self) -> bool {
         let mut ahead = self.at;
-        name(&mut ahead).is_some() && ahead.eat("=")
+        if name(&mut ahead).is_none() {
+            return ahead.eat("=/");
+        }
+        // A `=/` that begins a line has no name before it: the name ended the last rule.
+        let is_nameless =
+            ahead.begins_line() && !self.at.begins_line() && ahead.rest().starts_with("=/");
+        !is_nameless && ahead.eat("=")
     }
+}
+
+/// HTTP's `min#max item`, as RFC 9110 §5.6.1.1 has senders write it: `item *( OWS "," OWS item )`.
+fn list(offset: usize, item: Expression, min: u64, max: Option<u64>) -> Result<Expression, Fault> {
+    let blank = Expression::Terminals(offset, vec![[' ', '\t'].into_iter().collect()]);
+    let space = blank.repeated(offset, 0, None);
+    let comma = Expression::Text(offset, ",".to_owned());
+    let more = Expression::Choice(vec![vec![space.clone(), comma, space, item.copy(offset)?]]);
+    let more = more.repeated(offset, min.saturating_sub(1), max.map(|max| max - 1));
+    let list = Expression::Choice(vec![vec![item, more]]);
+    Ok(if min == 0 { list.repeated(offset, 0, Some(1)) } else { list })
+}
+
+/// The rule that prose such as `host, see [RFC3986]` stands for, or nothing.
+fn cited_name(prose: &str) -> &str {
+    let (name, rest) = prose.split_at(prose.find(|c| !continues_name(c)).unwrap_or(prose.len()));
+    let cites = rest.trim().is_empty() || rest.starts_with(',') || rest.contains("RFC");
+    if cites { name } else { "" }
 }
 
 fn name<'t>(at: &mut Cursor<'t>) -> Option<&'t str> {
     at.peek().filter(char::is_ascii_alphabetic)?;
-    let name = at.take_while(|c| c.is_ascii_alphanumeric() || matches!(c, '-' | '_'));
+    let name = at.take_while(continues_name);
     skip(at);
     Some(name)
 }
 
-/// Moves past white space and comments.
+fn continues_name(c: char) -> bool {
+    c.is_ascii_alphanumeric() || matches!(c, '-' | '_')
+}
+
+/// Moves past white space, comments, and the lines that frame a page of an RFC.
 fn skip(at: &mut Cursor) {
-    at.take_while(char::is_whitespace);
-    while at.eat(";") {
-        at.take_while(|c| !is_line_break(c));
-        at.take_while(char::is_whitespace);
+    loop {
+        let is_margin = at.take_while(char::is_whitespace).ends_with(['\n', '\r', '\x0C']);
+        if at.peek() != Some(';') && !(is_margin && frames_page(at.line())) {
+            return;
+        }
+        at.skip_line();
+    }
+}
+
+/// `Fielding  Standards Track  [Page 7]`, or `RFC 7230  HTTP/1.1  June 2014`.
+fn frames_page(line: &str) -> bool {
+    let is_number = |text: &str| text.parse::<u16>().is_ok();
+    match line.split_whitespace().collect::<Vec<_>>()[..] {
+        [.., "[Page", number] => number.strip_suffix(']').is_some_and(is_number),
+        ["RFC", number, .., year] => is_number(number) && is_number(year),
+        _ => false,
     }
 }

@@ -9,8 +9,8 @@ pub(super) struct Cursor<'t> {
 }
 
 impl<'t> Cursor<'t> {
-    pub(super) fn new(text: &'t str) -> Self {
-        Self { text, offset: 0 }
+    pub(super) fn new(text: &'t str, offset: usize) -> Self {
+        Self { text, offset }
     }
 
     pub(super) fn rest(&self) -> &'t str {
@@ -19,6 +19,47 @@ impl<'t> Cursor<'t> {
 
     pub(super) fn peek(&self) -> Option<char> {
         self.rest().chars().next()
+    }
+
+    /// Moves past the next character.
+    pub(super) fn bump(&mut self) -> Option<char> {
+        self.peek().inspect(|c| self.offset += c.len_utf8())
+    }
+
+    /// What is left of this line.
+    pub(super) fn line(&self) -> &'t str {
+        self.rest().split(is_line_break).next().unwrap_or_default()
+    }
+
+    pub(super) fn skip_line(&mut self) {
+        self.offset += self.line().len();
+    }
+
+    /// Whether only space stands between the start of this line and here.
+    pub(super) fn begins_line(&self) -> bool {
+        let before = self.text[..self.offset].trim_end_matches([' ', '\t']);
+        before.is_empty() || before.ends_with(is_line_break)
+    }
+
+    /// The content of a comment `/* … */`, if one is next.
+    pub(super) fn block_comment(&mut self) -> Result<Option<&'t str>, Fault> {
+        let offset = self.offset;
+        if !self.eat("/*") {
+            return Ok(None);
+        }
+        let unclosed = || Fault::new(offset, "this comment has no closing `*/`");
+        let (content, _) = self.rest().split_once("*/").ok_or_else(unclosed)?;
+        self.offset += content.len() + 2;
+        Ok(Some(content))
+    }
+
+    /// A decimal number, if one is next.
+    pub(super) fn count(&mut self) -> Result<Option<u64>, Fault> {
+        let offset = self.offset;
+        match self.take_while(|c| c.is_ascii_digit()) {
+            "" => Ok(None),
+            digits => digits.parse().map(Some).map_err(|error| Fault::new(offset, error)),
+        }
     }
 
     /// Moves past `prefix` if it is next.

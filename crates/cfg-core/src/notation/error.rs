@@ -1,18 +1,34 @@
 //! Why a grammar could not be read or written.
 
+use std::fmt;
+use std::path::PathBuf;
+
 use crate::run::LimitExceeded;
 
 /// A place in a grammar's text, and what is wrong there.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{line}:{column}: {message}")]
 #[non_exhaustive]
 pub struct ReadError {
-    /// The line, from 1.
+    /// The file, if the text came from one.
+    pub file: Option<PathBuf>,
+    /// The line, from 1. It is 0 if no one place is at fault.
     pub line: usize,
     /// The column, in characters from 1.
     pub column: usize,
     /// What is wrong.
     pub message: String,
+}
+
+impl fmt::Display for ReadError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { file, line, column, message } = self;
+        match (file.as_ref().map(|file| file.display()), line) {
+            (Some(file), 0) => write!(f, "{file}: {message}"),
+            (Some(file), _) => write!(f, "{file}:{line}:{column}: {message}"),
+            (None, 0) => f.write_str(message),
+            (None, _) => write!(f, "{line}:{column}: {message}"),
+        }
+    }
 }
 
 /// Why a format cannot express a grammar.
@@ -44,23 +60,20 @@ pub enum WriteError {
     TooLarge(#[from] LimitExceeded),
 }
 
-/// A [`ReadError`] whose place is still a byte offset.
-#[derive(Debug)]
+/// A [`ReadError`] whose place is still an offset into the sources.
+#[derive(Clone, Debug)]
 pub(super) struct Fault {
-    offset: usize,
-    message: String,
+    pub(super) offset: Option<usize>,
+    pub(super) message: String,
 }
 
 impl Fault {
     pub(super) fn new(offset: usize, message: impl ToString) -> Self {
-        Self { offset, message: message.to_string() }
+        Self { offset: Some(offset), message: message.to_string() }
     }
 
-    pub(super) fn locate(self, text: &str) -> ReadError {
-        let before = &text[..text.floor_char_boundary(self.offset)];
-        let before = before.replace("\r\n", "\n");
-        let lines = before.split(['\n', '\r']);
-        let column = lines.clone().next_back().map_or(0, |line| line.chars().count()) + 1;
-        ReadError { line: lines.count(), column, message: self.message }
+    /// A fault of the whole grammar, or of the options that it is read with.
+    pub(super) fn unplaced(message: impl ToString) -> Self {
+        Self { offset: None, message: message.to_string() }
     }
 }

@@ -5,11 +5,11 @@ use std::collections::BTreeSet;
 use super::names::Names;
 use crate::{Grammar, Nonterminal, Operator, RangeSet, Symbol, Terminal};
 
-/// An operator nested deeper than this gets a rule of its own, so that readers can follow.
-const MAX_DEPTH: usize = 30;
-/// So does a longer one that is used twice, or the text could grow exponentially.
+/// A longer operator that is used twice gets a rule of its own, or the text could grow exponentially.
 const MAX_SHARED_LENGTH: usize = 200;
 const LINE_WIDTH: usize = 100;
+/// Fewer copies than this are clearer written out than counted.
+const MIN_COUNTED: usize = 3;
 
 /// How a format spells terminals. Each returned string can take a postfix operator.
 pub(super) trait Dialect {
@@ -17,6 +17,8 @@ pub(super) trait Dialect {
     const EMPTY: &'static str;
     /// For a reader that multiplies operators out, the most plain rules that one body may give.
     const MAX_EXPANSIONS: u64 = u64::MAX;
+    /// An operator nested deeper than this gets a rule of its own, so that readers can follow.
+    const MAX_DEPTH: usize = 30;
     /// Whether an operator that stands alone in parentheses needs the empty word beside it.
     const PADS_NESTED_OPERATORS: bool = false;
 
@@ -25,6 +27,21 @@ pub(super) trait Dialect {
 
     /// Any one terminal of `set`. Only an untrimmed grammar asks for the empty set.
     fn class(&mut self, set: &RangeSet) -> String;
+
+    /// The members of `set` as alternatives, if the format has no class for them.
+    fn choices(&mut self, _set: &RangeSet) -> Option<Vec<String>> {
+        None
+    }
+
+    /// Whether the operators that stand directly in the rules of `head` are non-greedy.
+    fn is_lazy(&self, _head: Nonterminal) -> bool {
+        false
+    }
+
+    /// Whether `x{2,4}` can be written.
+    fn counts(&self) -> bool {
+        false
+    }
 }
 
 /// A rule as text.
@@ -49,7 +66,7 @@ pub(super) fn definitions<D: Dialect>(
         let Some(operator) = grammar.operator(head) else { continue };
         let (text, depth) = writer.operation(head, operator);
         let is_bulky = uses[head.index()] > 1 && text.len() > MAX_SHARED_LENGTH;
-        if head == grammar.start() || is_bulky || depth > MAX_DEPTH || is_crowded[head.index()] {
+        if head == grammar.start() || is_bulky || depth > D::MAX_DEPTH || is_crowded[head.index()] {
             rules.push(Written { head, alternatives: vec![text], mentions: writer.mentions(head) });
         } else {
             writer.in_place[head.index()] = Some((text, depth));
@@ -107,14 +124,30 @@ fn inside(grammar: &Grammar, head: Nonterminal) -> impl Iterator<Item = Nontermi
     grammar.operand(head).flatten().filter_map(|symbol| symbol.as_nonterminal())
 }
 
-/// A rule on one line if it fits, else with an alternative on each.
+/// A rule with as many alternatives on each line as fit.
 pub(super) fn lay_out(head: &str, alternatives: &[String], end: &str) -> String {
-    let line = format!("{head} {}{end}", alternatives.join(" | "));
-    if line.chars().count() <= LINE_WIDTH {
-        return line;
-    }
     let indent = head.chars().count().min(LINE_WIDTH / 4);
-    format!("{head} {}{end}", alternatives.join(&format!("\n{:>indent$} ", "|")))
+    let mut alternatives = alternatives.to_vec();
+    alternatives.last_mut().into_iter().for_each(|last| *last += end.trim_end());
+    fill(&format!("{head} "), &alternatives, " | ", &format!("{:>indent$} ", "|"))
+}
+
+/// Lines of `items` with `gap` between them. The first begins with `first`, the others with `next`.
+pub(super) fn fill(first: &str, items: &[String], gap: &str, next: &str) -> String {
+    let (mut text, mut column) = (first.to_owned(), first.chars().count());
+    for (index, item) in items.iter().enumerate() {
+        let width = item.chars().count();
+        if index > 0 && column + gap.len() + width > LINE_WIDTH {
+            text.extend(["\n", next]);
+            column = next.len();
+        } else if index > 0 {
+            text += gap;
+            column += gap.len();
+        }
+        text += item;
+        column += width;
+    }
+    text + "\n"
 }
 
 struct Writer<'a, D> {
@@ -140,7 +173,9 @@ impl<D: Dialect> Writer<'_, D> {
             return (D::EMPTY.to_owned(), 1);
         }
         let text = match &self.alternatives(head)[..] {
-            [only] if only.len() == 1 && !only[0].ends_with(['?', '*', '+']) => only[0].clone(),
+            [only] if only.len() == 1 && !only[0].ends_with(['?', '*', '+', '}']) => {
+                only[0].clone()
+            }
             [only] if only.len() == 1 && D::PADS_NESTED_OPERATORS => {
                 format!("( {} {} )", only[0], D::EMPTY)
             }
@@ -165,32 +200,83 @@ impl<D: Dialect> Writer<'_, D> {
     }
 
     fn alternatives(&mut self, head: Nonterminal) -> Vec<Vec<String>> {
-        let all: Vec<_> = self.grammar.operand(head).map(|body| self.atoms(body)).collect();
+        let (grammar, is_lazy) = (self.grammar, self.dialect.is_lazy(head));
+        let mut all = Vec::new();
+        for body in grammar.operand(head) {
+            if let [Symbol::Class(class)] = *body
+                && let Some(choices) = self.dialect.choices(grammar.class(class))
+            {
+                all.extend(choices.into_iter().map(|choice| vec![choice]));
+            } else {
+                all.push(self.atoms(body, is_lazy));
+            }
+        }
         if all.is_empty() { vec![vec![self.dialect.class(&RangeSet::new())]] } else { all }
     }
 
-    fn atoms(&mut self, body: &[Symbol]) -> Vec<String> {
+    fn atoms(&mut self, mut body: &[Symbol], is_lazy: bool) -> Vec<String> {
         let grammar = self.grammar;
         let single = |symbol: &Symbol| match symbol {
             Symbol::Class(class) => grammar.class(*class).as_single(),
             Symbol::Nonterminal(_) => None,
         };
         let mut atoms = Vec::new();
-        for run in body.chunk_by(|a, b| single(a).and(single(b)).is_some()) {
-            match run[0] {
-                Symbol::Nonterminal(n) => atoms.push(match &self.in_place[n.index()] {
-                    Some((text, _)) => text.clone(),
-                    None => self.names[n].clone(),
-                }),
-                Symbol::Class(class) if single(&run[0]).is_none() => {
-                    atoms.push(self.dialect.class(grammar.class(class)));
-                }
-                Symbol::Class(_) => {
-                    let terminals: Vec<Terminal> = run.iter().filter_map(single).collect();
-                    atoms.extend(self.dialect.literal(&terminals));
-                }
-            }
+        while let Some(&first) = body.first() {
+            let run: Vec<Terminal> = body.iter().map_while(single).collect();
+            let length = if !run.is_empty() {
+                atoms.extend(self.dialect.literal(&run));
+                run.len()
+            } else if let Some((text, length)) = self.counted(body).filter(|_| !is_lazy) {
+                atoms.push(text);
+                length
+            } else {
+                atoms.push(self.atom(first, is_lazy));
+                1
+            };
+            body = &body[length..];
         }
         if atoms.is_empty() { vec![D::EMPTY.to_owned()] } else { atoms }
+    }
+
+    fn atom(&mut self, symbol: Symbol, is_lazy: bool) -> String {
+        match symbol {
+            Symbol::Nonterminal(n) => match (self.grammar.operator(n), &self.in_place[n.index()]) {
+                (Some(operator), _) if is_lazy && operator != Operator::Group => {
+                    self.operation(n, operator).0 + "?"
+                }
+                (_, Some((text, _))) => text.clone(),
+                (_, None) => self.names[n].clone(),
+            },
+            Symbol::Class(class) => match self.dialect.choices(self.grammar.class(class)) {
+                Some(choices) => format!("( {} )", choices.join(" | ")),
+                None => self.dialect.class(self.grammar.class(class)),
+            },
+        }
+    }
+
+    /// `x{2,4}` and the number of symbols that it stands for, if `body` begins `x x ( x x? )?`.
+    fn counted(&mut self, body: &[Symbol]) -> Option<(String, usize)> {
+        let (grammar, item) = (self.grammar, body[0]);
+        let is_repeated = |n| grammar.operator(n).is_some_and(|kind| kind != Operator::Group);
+        if !self.dialect.counts() || item.as_nonterminal().is_some_and(is_repeated) {
+            return None;
+        }
+        let min = body.iter().take_while(|&&symbol| symbol == item).count();
+        let optional_copies = |mut rest: Symbol| {
+            for count in 1.. {
+                let inner = rest.as_nonterminal().filter(|n| self.in_place[n.index()].is_some());
+                let inner = inner.filter(|&n| grammar.operator(n) == Some(Operator::Optional))?;
+                match Vec::from_iter(grammar.operand(inner))[..] {
+                    [&[only]] if only == item => return Some(count),
+                    [&[first, next]] if first == item => rest = next,
+                    _ => break,
+                }
+            }
+            None
+        };
+        let more = body.get(min).and_then(|&rest| optional_copies(rest));
+        let (max, length) = more.map_or((min, min), |more| (min + more, min + 1));
+        let bounds = if max == min { min.to_string() } else { format!("{min},{max}") };
+        (max >= MIN_COUNTED).then(|| (format!("{}{{{bounds}}}", self.atom(item, false)), length))
     }
 }

@@ -6,11 +6,36 @@ use rustc_hash::FxHashMap;
 
 use crate::{Grammar, Nonterminal};
 
-pub(super) struct Names {
-    names: Vec<String>,
+/// Hands out names that nothing has yet.
+#[derive(Clone)]
+pub(super) struct FreeNames {
     /// Each name in use, with the last suffix that it was given.
     taken: FxHashMap<String, usize>,
     separator: char,
+}
+
+impl FreeNames {
+    pub(super) fn new<'a>(taken: impl IntoIterator<Item = &'a str>) -> Self {
+        Self { taken: taken.into_iter().map(|name| (name.to_owned(), 1)).collect(), separator: '_' }
+    }
+
+    /// `stem`, or `stem` with a number.
+    pub(super) fn fresh(&mut self, stem: &str) -> String {
+        let mut name = stem.to_owned();
+        while self.taken.contains_key(&name) {
+            let suffix = self.taken.entry(stem.to_owned()).or_default();
+            *suffix += 1;
+            name = format!("{stem}{}{suffix}", self.separator);
+        }
+        self.taken.insert(name.clone(), 1);
+        name
+    }
+}
+
+/// A name for each nonterminal of a grammar.
+pub(super) struct Names {
+    names: Vec<String>,
+    free: FreeNames,
 }
 
 impl Names {
@@ -20,12 +45,10 @@ impl Names {
         reserved: &[&str],
         legal: impl Fn(&str) -> String,
     ) -> Self {
-        let taken = reserved.iter().map(|&name| (name.to_owned(), 1)).collect();
         let separator = if legal("a_b").contains('_') { '_' } else { '-' };
-        let mut names = Self { names: Vec::new(), taken, separator };
-        names.names =
-            grammar.nonterminals().map(|n| names.fresh(&legal(grammar.name(n)))).collect();
-        names
+        let mut free = FreeNames { separator, ..FreeNames::new(reserved.iter().copied()) };
+        let names = grammar.nonterminals().map(|n| free.fresh(&legal(grammar.name(n)))).collect();
+        Self { names, free }
     }
 
     /// The same, with the start symbol called `start`.
@@ -42,14 +65,20 @@ impl Names {
 
     /// A name that nothing else has: `stem`, or `stem` with a number.
     pub(super) fn fresh(&mut self, stem: &str) -> String {
-        let mut name = stem.to_owned();
-        while self.taken.contains_key(&name) {
-            let suffix = self.taken.entry(stem.to_owned()).or_default();
-            *suffix += 1;
-            name = format!("{stem}{}{suffix}", self.separator);
-        }
-        self.taken.insert(name.clone(), 1);
-        name
+        self.free.fresh(stem)
+    }
+
+    /// The names of a second grammar in the same text: those that are `given`, and others that
+    /// nothing has yet.
+    pub(super) fn of_another(
+        &mut self,
+        grammar: &Grammar,
+        given: impl Fn(Nonterminal) -> Option<String>,
+        legal: impl Fn(&str) -> String,
+    ) -> Self {
+        let name = |n| given(n).unwrap_or_else(|| self.fresh(&legal(grammar.name(n))));
+        let names = grammar.nonterminals().map(name).collect();
+        Self { names, free: self.free.clone() }
     }
 
     /// The names as `decorate` shows them, which must keep them distinct.

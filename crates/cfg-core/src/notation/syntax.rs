@@ -1,38 +1,315 @@
-//! The tree that EBNF and ABNF are read into, and its lowering to plain rules.
+//! The tree that every notation is read into. It keeps names and places, and means nothing yet.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::error::Fault;
 use crate::run::LimitExceeded;
-use crate::{Body, Grammar, GrammarBuilder, Nonterminal, RangeSet, Symbol};
+use crate::{RangeSet, Terminals};
 
 /// Reading and lowering recurse, so this bounds the stack.
 const MAX_NESTING: usize = 200;
-/// The most copies that the counted repetitions of one grammar may stand for.
-const MAX_COPIES: u64 = 100_000;
+/// The most nodes in an expression that a reader writes out twice. Copies of copies would
+/// otherwise grow exponentially.
+const MAX_COPIED: usize = 10_000;
+
+/// The name of the end of the input, among tokens and inside them, unless a rule has it.
+pub(super) const END: &str = "EOF";
+
+/// Stands for the name of a rule that says what is skipped and has none. No text can spell it.
+pub(super) const SKIPPED: &str = "\n";
+
+/// A name or a literal, with its offset in the sources.
+pub(super) type Placed = (usize, String);
 
 pub(super) type Alternatives = Vec<Vec<Expression>>;
 
-/// The `usize` in a variant is its offset in the text.
+/// All that the text of a grammar says.
+#[derive(Default)]
+pub(super) struct Document {
+    /// Of the rules, if they are not over tokens.
+    pub(super) terminals: Terminals,
+    pub(super) rules: Vec<Definition>,
+    /// The first rule, unless it is named here.
+    pub(super) start: Option<String>,
+    /// Present if the rules are over tokens.
+    pub(super) lexicon: Option<Lexicon>,
+    /// Whether the rules that spell tokens are marked as such.
+    pub(super) names_its_tokens: bool,
+    pub(super) conditions: Vec<Demand>,
+    pub(super) has_caseless_names: bool,
+}
+
+/// What a document says of its lexer, beyond the lexical rules.
+#[derive(Default)]
+pub(super) struct Lexicon {
+    pub(super) is_caseless: bool,
+    pub(super) is_contextual: bool,
+    /// Literals that the lexer must know, whether or not a rule uses them.
+    pub(super) reserved: Vec<Expression>,
+    /// The modes beside the default one.
+    pub(super) modes: Vec<String>,
+    pub(super) soft: Vec<Placed>,
+    pub(super) layout: Option<Lines>,
+}
+
+/// Significant line breaks.
+pub(super) struct Lines {
+    pub(super) has_indentation: bool,
+    /// Each opening token, then its closing one.
+    pub(super) brackets: Vec<Expression>,
+}
+
+/// A [`crate::Condition`] whose nonterminals are still names.
+pub(super) enum Demand {
+    Same(Placed, Placed),
+    Distinct(Placed, Placed),
+    Declared(Placed, Placed),
+    Within { subject: Placed, allowed: Vec<Placed>, forbidden: Vec<Placed> },
+}
+
+#[derive(Clone)]
+pub(super) struct Definition {
+    pub(super) offset: usize,
+    pub(super) name: String,
+    pub(super) alternatives: Alternatives,
+    /// Whether it adds alternatives to another definition of the name.
+    pub(super) extends: bool,
+    /// Present if the rule spells a token, or part of one, in characters.
+    pub(super) lexical: Option<Lexical>,
+}
+
+/// What the lexer does with a rule. One with no commands that no syntax rule names is a fragment.
+#[derive(Clone, Default)]
+pub(super) struct Lexical {
+    /// The modes in which it is tried. None means the default mode.
+    pub(super) modes: Vec<String>,
+    pub(super) commands: Vec<Command>,
+}
+
+#[derive(Clone)]
+pub(super) enum Command {
+    /// Compete for the longest match, even if no syntax rule takes the token.
+    Token,
+    Skip,
+    /// Keep the text as the beginning of the next token.
+    More,
+    /// Give this other token.
+    Type(Box<Expression>),
+    Push(Placed),
+    Pop,
+    Mode(Placed),
+}
+
+/// The `usize` in a variant is its offset in the sources.
+#[derive(Clone)]
 pub(super) enum Expression {
     Name(usize, String),
+    /// A literal: its characters in turn, or one token.
+    Text(usize, String),
+    /// A token that nothing skipped may precede.
+    Immediate(usize, Box<Self>),
     /// One terminal of each set in turn.
-    Terminals(Vec<RangeSet>),
+    Terminals(usize, Vec<RangeSet>),
     Choice(Alternatives),
     Repeat {
         offset: usize,
         item: Box<Self>,
         min: u64,
         max: Option<u64>,
+        /// Whether a lexer leaves the loop as soon as the rest of the token matches.
+        is_lazy: bool,
     },
-    /// The terminals of the first operand that are not in the second.
+    /// The words of the first operand that are not in the second.
     Except(usize, Box<[Self; 2]>),
+    /// Words for people, with the name of the rule that they cite, if any.
+    Prose(usize, String),
 }
 
-pub(super) struct Definition {
-    pub(super) offset: usize,
-    pub(super) name: String,
-    pub(super) alternatives: Alternatives,
+impl Definition {
+    pub(super) fn new(offset: usize, name: &str, alternatives: Alternatives) -> Self {
+        Self { offset, name: name.to_owned(), alternatives, extends: false, lexical: None }
+    }
+
+    /// The whole right-hand side, if it is one expression.
+    pub(super) fn sole(&self) -> Option<&Expression> {
+        match &self.alternatives[..] {
+            [only] if only.len() == 1 => only.first(),
+            _ => None,
+        }
+    }
+
+    /// The names that it uses, in order.
+    pub(super) fn names(&self) -> Vec<&str> {
+        let mut names = Vec::new();
+        self.visit(&mut |expression| names.extend(expression.as_name()));
+        names
+    }
+
+    /// The least set of names that has each of `rules` for which `belongs` holds, given the set.
+    pub(super) fn least_set<'a>(
+        rules: impl IntoIterator<Item = &'a Self>,
+        belongs: impl Fn(&Self, &FxHashSet<String>) -> bool,
+    ) -> FxHashSet<String> {
+        let mut agenda = Vec::from_iter(rules);
+        let mut users: FxHashMap<&str, Vec<&Self>> = FxHashMap::default();
+        for &rule in &agenda {
+            rule.names().into_iter().for_each(|name| users.entry(name).or_default().push(rule));
+        }
+        users.values_mut().for_each(|all| all.dedup_by_key(|rule| std::ptr::from_ref(*rule)));
+        let mut set = FxHashSet::default();
+        while let Some(rule) = agenda.pop() {
+            if !set.contains(&rule.name) && belongs(rule, &set) {
+                set.insert(rule.name.clone());
+                agenda.extend(users.remove(&*rule.name).into_iter().flatten());
+            }
+        }
+        set
+    }
+
+    /// Whether `holds` is true of any of its expressions.
+    pub(super) fn any(&self, holds: impl Fn(&Expression) -> bool) -> bool {
+        let mut is_found = false;
+        self.visit(&mut |expression| is_found |= holds(expression));
+        is_found
+    }
+
+    /// Visits each expression, after those inside it.
+    pub(super) fn visit<'a>(&'a self, visit: &mut impl FnMut(&'a Expression)) {
+        self.alternatives.iter().flatten().for_each(|item| item.visit(visit));
+    }
+
+    /// Lets `change` replace each expression, after those inside it.
+    pub(super) fn rewrite(&mut self, change: &mut impl FnMut(&mut Expression)) {
+        self.alternatives.iter_mut().flatten().for_each(|item| item.rewrite(change));
+    }
+}
+
+impl Expression {
+    /// The empty word.
+    pub(super) fn empty(offset: usize) -> Self {
+        Self::Terminals(offset, Vec::new())
+    }
+
+    /// `text`, with each letter in either case.
+    pub(super) fn caseless(offset: usize, text: &str) -> Self {
+        if !text.contains(char::is_alphabetic) {
+            return Self::Text(offset, text.to_owned());
+        }
+        Self::Terminals(offset, text.chars().map(|c| in_either_case(&c.into())).collect())
+    }
+
+    pub(super) fn repeated(self, offset: usize, min: u64, max: Option<u64>) -> Self {
+        Self::Repeat { offset, item: Box::new(self), min, max, is_lazy: false }
+    }
+
+    /// The least and the most copies that the postfix operator `c` allows.
+    pub(super) fn bounds(c: char) -> Option<(u64, Option<u64>)> {
+        match c {
+            '?' => Some((0, Some(1))),
+            '*' => Some((0, None)),
+            '+' => Some((1, None)),
+            _ => None,
+        }
+    }
+
+    /// The complaint about a repetition such as `x{3,2}`.
+    pub(super) fn backwards(offset: usize) -> Fault {
+        Fault::new(offset, "this repetition's minimum is above its maximum")
+    }
+
+    pub(super) fn as_name(&self) -> Option<&str> {
+        if let Self::Name(_, name) = self { Some(name) } else { None }
+    }
+
+    /// Where it begins, or where its operator stands.
+    pub(super) fn offset(&self) -> Option<usize> {
+        match self {
+            Self::Choice(alternatives) => alternatives.iter().flatten().find_map(Self::offset),
+            Self::Name(offset, _)
+            | Self::Text(offset, _)
+            | Self::Immediate(offset, _)
+            | Self::Terminals(offset, _)
+            | Self::Repeat { offset, .. }
+            | Self::Except(offset, _)
+            | Self::Prose(offset, _) => Some(*offset),
+        }
+    }
+
+    /// Whether it matches the empty word, given which names do.
+    pub(super) fn can_vanish(&self, vanishes: &impl Fn(&str) -> bool) -> bool {
+        match self {
+            Self::Name(_, name) => vanishes(name),
+            Self::Text(_, text) => text.is_empty(),
+            Self::Terminals(_, sets) => sets.is_empty(),
+            Self::Choice(all) => {
+                all.iter().any(|items| items.iter().all(|i| i.can_vanish(vanishes)))
+            }
+            Self::Repeat { item, min, .. } => *min == 0 || item.can_vanish(vanishes),
+            Self::Except(_, sides) => {
+                sides[0].can_vanish(vanishes) && !sides[1].can_vanish(vanishes)
+            }
+            Self::Immediate(..) | Self::Prose(..) => false,
+        }
+    }
+
+    /// A clone, unless it would be huge.
+    pub(super) fn copy(&self, offset: usize) -> Result<Self, Fault> {
+        let mut size = 0;
+        self.visit(&mut |_| size += 1);
+        if size > MAX_COPIED {
+            let what = "symbols in an expression that is written twice";
+            return Err(Fault::new(offset, LimitExceeded { what, limit: MAX_COPIED as u64 }));
+        }
+        Ok(self.clone())
+    }
+
+    pub(super) fn visit<'a>(&'a self, visit: &mut impl FnMut(&'a Self)) {
+        match self {
+            Self::Choice(all) => all.iter().flatten().for_each(|item| item.visit(visit)),
+            Self::Repeat { item, .. } | Self::Immediate(_, item) => item.visit(visit),
+            Self::Except(_, operands) => operands.iter().for_each(|item| item.visit(visit)),
+            _ => {}
+        }
+        visit(self);
+    }
+
+    fn rewrite(&mut self, change: &mut impl FnMut(&mut Self)) {
+        match self {
+            Self::Choice(all) => all.iter_mut().flatten().for_each(|item| item.rewrite(change)),
+            Self::Repeat { item, .. } | Self::Immediate(_, item) => item.rewrite(change),
+            Self::Except(_, operands) => operands.iter_mut().for_each(|item| item.rewrite(change)),
+            _ => {}
+        }
+        change(self);
+    }
+}
+
+/// `set` with the other case of each range whose ends have one, as ANTLR and ABNF fold case.
+/// Unicode's own folding would add the Kelvin sign to `[a-z]`.
+pub(super) fn in_either_case(set: &RangeSet) -> RangeSet {
+    fn only(mut chars: impl ExactSizeIterator<Item = char>) -> Option<u32> {
+        chars.next().filter(|_| chars.len() == 0).map(u32::from)
+    }
+    let cases: [fn(char) -> Option<u32>; 2] =
+        [|c| only(c.to_lowercase()), |c| only(c.to_uppercase())];
+    let mut ranges = Vec::from_iter(set.ranges());
+    for (range, case) in set.ranges().flat_map(|range| cases.map(|case| (range.clone(), case))) {
+        // Neighbours such as `[_`a-z]` are one range by now, so ASCII letters are cut out of it.
+        let letters =
+            ['a'..='z', 'A'..='Z'].map(|all| (u32::from(*all.start()), u32::from(*all.end())));
+        let (low, high) = range.into_inner();
+        let parts =
+            letters.into_iter().chain([(0x80, u32::MAX)]).map(|(a, z)| (low.max(a), high.min(z)));
+        for (low, high) in parts.filter(|(low, high)| low <= high) {
+            if let [Some(from), Some(to)] =
+                [low, high].map(|end| char::from_u32(end).and_then(case))
+                && to.checked_sub(from) == Some(high - low)
+            {
+                ranges.push(from..=to);
+            }
+        }
+    }
+    RangeSet::from_ranges(ranges)
 }
 
 /// The depth inside one more bracket or operator.
@@ -41,152 +318,4 @@ pub(super) fn nest(depth: usize, offset: usize) -> Result<usize, Fault> {
         return Ok(depth + 1);
     }
     Err(Fault::new(offset, LimitExceeded { what: "levels of nesting", limit: MAX_NESTING as u64 }))
-}
-
-/// The grammar that starts at the first definition. Names are the same if their `key`s are.
-pub(super) fn lower(
-    mut builder: GrammarBuilder,
-    definitions: &[Definition],
-    key: fn(&str) -> String,
-) -> Result<Grammar, Fault> {
-    let mut numbers = FxHashMap::default();
-    for Definition { offset, name, .. } in definitions {
-        if numbers.insert(key(name), builder.fresh(name)).is_some() {
-            return Err(Fault::new(*offset, format!("{name:?} is defined twice")));
-        }
-    }
-    if definitions.is_empty() {
-        return Err(Fault::new(0, "the grammar has no rules"));
-    }
-    let classes = FxHashMap::default();
-    let mut lowering = Lowering { builder, definitions, numbers, key, classes, copies: 0 };
-    for (index, definition) in definitions.iter().enumerate() {
-        for body in lowering.bodies(&definition.alternatives)? {
-            lowering.builder.add(Nonterminal::new(index), body);
-        }
-    }
-    lowering.builder.build(Nonterminal::new(0)).map_err(|error| Fault::new(0, error))
-}
-
-struct Lowering<'d> {
-    builder: GrammarBuilder,
-    definitions: &'d [Definition],
-    numbers: FxHashMap<String, Nonterminal>,
-    key: fn(&str) -> String,
-    /// The definitions that have been found to be classes.
-    classes: FxHashMap<Nonterminal, RangeSet>,
-    copies: u64,
-}
-
-impl Lowering<'_> {
-    fn bodies(&mut self, alternatives: &Alternatives) -> Result<Vec<Body>, Fault> {
-        let mut bodies = vec![Body::new(); alternatives.len()];
-        for (sequence, body) in alternatives.iter().zip(&mut bodies) {
-            sequence.iter().try_for_each(|item| self.append(item, body))?;
-        }
-        Ok(bodies)
-    }
-
-    fn append(&mut self, expression: &Expression, body: &mut Body) -> Result<(), Fault> {
-        match expression {
-            Expression::Name(offset, name) => body.push(self.resolve(*offset, name)?.into()),
-            Expression::Terminals(sets) => {
-                body.extend(sets.iter().map(|set| self.builder.class(set.clone())));
-            }
-            Expression::Choice(alternatives) => match &self.bodies(alternatives)?[..] {
-                [only] => body.extend_from_slice(only),
-                several => body.push(self.builder.group(several.to_vec())),
-            },
-            Expression::Repeat { offset, item, min, max } => {
-                let operand = self.operand(item)?;
-                match (*min, *max) {
-                    (0, Some(1)) => body.push(self.builder.optional(operand)),
-                    (0, None) => body.push(self.builder.star(operand)),
-                    (1, None) => body.push(self.builder.plus(operand)),
-                    (min, max) => body.extend(self.counted(*offset, operand, min, max)?),
-                }
-            }
-            Expression::Except(offset, _) => {
-                let set = self.class(expression, *offset, 0)?;
-                body.push(self.builder.class(set));
-            }
-        }
-        Ok(())
-    }
-
-    fn operand(&mut self, item: &Expression) -> Result<Vec<Body>, Fault> {
-        if let Expression::Choice(alternatives) = item {
-            return self.bodies(alternatives);
-        }
-        let mut body = Body::new();
-        self.append(item, &mut body)?;
-        Ok(vec![body])
-    }
-
-    /// Two to four of `x` are `x x ( x x? )?`, since `x x x? x?` would be ambiguous.
-    fn counted(
-        &mut self,
-        offset: usize,
-        operand: Vec<Body>,
-        min: u64,
-        max: Option<u64>,
-    ) -> Result<Body, Fault> {
-        self.copies = self.copies.saturating_add(max.unwrap_or(min));
-        if self.copies > MAX_COPIES {
-            let what = "copies in counted repetitions";
-            return Err(Fault::new(offset, LimitExceeded { what, limit: MAX_COPIES }));
-        }
-        let item: Symbol = match &operand[..] {
-            [only] if only.len() == 1 => only[0],
-            _ => self.builder.group(operand),
-        };
-        let rest = match max {
-            None => Some(self.builder.star([Body::from_elem(item, 1)])),
-            Some(max) => (min..max).fold(None, |rest, _| {
-                Some(self.builder.optional([[item].into_iter().chain(rest).collect()]))
-            }),
-        };
-        Ok((0..min).map(|_| item).chain(rest).collect())
-    }
-
-    /// The terminals of an operand of the `-` at `offset`.
-    fn class(&mut self, item: &Expression, offset: usize, depth: usize) -> Result<RangeSet, Fault> {
-        let depth = nest(depth, offset)?;
-        match item {
-            Expression::Terminals(sets) if sets.len() == 1 => Ok(sets[0].clone()),
-            Expression::Choice(alternatives) => self.union(alternatives, offset, depth),
-            Expression::Except(_, operands) => {
-                let kept = self.class(&operands[0], offset, depth)?;
-                Ok(kept.difference(&self.class(&operands[1], offset, depth)?))
-            }
-            Expression::Name(place, name) => {
-                let named = self.resolve(*place, name)?;
-                if !self.classes.contains_key(&named) {
-                    let alternatives = &self.definitions[named.index()].alternatives;
-                    let set = self.union(alternatives, offset, depth)?;
-                    self.classes.insert(named, set);
-                }
-                Ok(self.classes[&named].clone())
-            }
-            _ => Err(not_a_class(offset)),
-        }
-    }
-
-    fn union(&mut self, of: &Alternatives, offset: usize, depth: usize) -> Result<RangeSet, Fault> {
-        let mut ranges = Vec::new();
-        for sequence in of {
-            let [only] = &sequence[..] else { return Err(not_a_class(offset)) };
-            ranges.extend(self.class(only, offset, depth)?.ranges());
-        }
-        Ok(RangeSet::from_ranges(ranges))
-    }
-
-    fn resolve(&self, offset: usize, name: &str) -> Result<Nonterminal, Fault> {
-        let known = self.numbers.get(&(self.key)(name)).copied();
-        known.ok_or_else(|| Fault::new(offset, format!("{name:?} is not defined")))
-    }
-}
-
-fn not_a_class(offset: usize) -> Fault {
-    Fault::new(offset, "both sides of `-` must match exactly one terminal")
 }

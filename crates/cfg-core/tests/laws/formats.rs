@@ -138,9 +138,9 @@ fn errors_name_the_place_and_the_cause() {
         (Format::Ebnf, "s ::= 'a' |\nt ::= 'b'", "2:1: expected an expression"),
         (Format::Ebnf, "s ::= [ \\t]", "1:9: ebnf has no backslash escapes"),
         (Format::Ebnf, "s ::= [z-a]", "1:8: this range runs backwards"),
-        (Format::Ebnf, "s ::= 'ab' - 'a'", "1:12: both sides of `-`"),
+        (Format::Ebnf, "s ::= t - 'a'  t ::= '(' t? ')'", "1:9: both sides of `-` must be regular"),
         (Format::Ebnf, "/* terminals: bytes */ s ::= '€'", "1:30: '€' is not a byte"),
-        (Format::Ebnf, "/* elenchus-ebnf: 2 */ s ::= 'a'", "1:1: this release reads version 1"),
+        (Format::Ebnf, "/* elenchus-ebnf: 3 */ s ::= 'a'", "1:1: this release reads ebnf up to"),
         (Format::Ebnf, " ", "1:1: the grammar has no rules"),
         (Format::Ebnf, &format!("s ::= {}", deep("(")), "1:207: the limit of 200 levels"),
         (Format::Ebnf, &format!("s ::= s{}", deep("*")), "1:208: the limit of 200 levels"),
@@ -150,7 +150,7 @@ fn errors_name_the_place_and_the_cause() {
         (Format::Abnf, "s = t\n", "1:5: \"t\" is not defined"),
         (Format::Json, "{\"<start>\": [],\n \"é\": [[1]]}", "2:9: invalid type: integer"),
         (Format::Json, "{\"<start>\": [], \"<start>\": []}", "1:25: \"<start>\" is defined twice"),
-        (Format::Json, "{}", "1:1: the grammar has no \"<start>\" key"),
+        (Format::Json, "{}", "1:1: the grammar has no rules"),
     ] {
         let error = format.read(text).unwrap_err().to_string();
         assert!(error.starts_with(expected), "{error} is not {expected}");

@@ -52,6 +52,8 @@ pub(crate) struct Args {
     pub(super) program: ProgramArgs,
     #[command(flatten)]
     pub(super) teaching: Teaching,
+    #[command(flatten)]
+    pub(super) reading: crate::grammar_file::Options,
 }
 
 #[derive(clap::Args)]

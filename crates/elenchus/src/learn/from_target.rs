@@ -12,13 +12,13 @@ use sdl_learner::teacher::Choice;
 
 use super::args::{self, Args};
 use crate::files::OutputFile;
-use crate::grammar_file::{self, Output};
+use crate::grammar_file::Output;
 use crate::messages::note;
 use crate::progress::Spinner;
 use crate::status::Status;
 
 pub(super) fn run(target: &Path, args: &Args, output: &Output) -> anyhow::Result<Status> {
-    let grammar = grammar_file::load(target)?;
+    let grammar = args.reading.load(target)?;
     let spinner = Spinner::new();
     let options = options(args, args.control(&spinner)?);
     let conclusion = match &args.teaching.trace {

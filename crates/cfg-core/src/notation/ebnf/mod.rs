@@ -1,8 +1,11 @@
 //! The native format: EBNF as the W3C writes it, which `docs/formats.md` specifies.
 
+mod dialect;
+mod literals;
 mod read;
 mod tokens;
+mod trivia;
 mod write;
 
-pub(super) use read::read;
-pub(super) use write::{header, rules, write};
+pub(super) use read::{read, read_skipped};
+pub(super) use write::{Text, write};

@@ -2,6 +2,12 @@
 
 use crate::{TerminalKind, Tokenizer};
 
+/// The newest version. A grammar with neither lexer nor conditions is written as version 1.
+pub(super) const VERSION: u32 = 2;
+
+/// In `@within`, the word before the forbidden ancestors.
+pub(super) const EXCEPT: &str = "except";
+
 /// The values of the header `/* terminals: … */`.
 pub(super) const KINDS: [(&str, TerminalKind); 4] = [
     ("chars", TerminalKind::Chars),

@@ -6,14 +6,18 @@ use crate::quoting::dot_string;
 
 pub(in crate::notation) fn write(grammar: &Grammar) -> String {
     let mut text = "digraph grammar {\n  node [shape=box, fontname=monospace];\n".to_owned();
-    if let Some(header) = ebnf::header(grammar) {
+    let ebnf::Text { header, rules, rest } = ebnf::Text::new(grammar);
+    if !header.is_empty() {
         text += &format!("  label={};\n", dot_string(&header));
     }
-    for (rule, label) in ebnf::rules(grammar) {
+    for (rule, label) in rules {
         let head = rule.head.index();
         let style = if rule.head == grammar.start() { ", style=bold" } else { "" };
         text += &format!("  n{head} [label={}{style}];\n", dot_string(&label));
         text.extend(rule.mentions.iter().map(|n| format!("  n{head} -> n{};\n", n.index())));
+    }
+    if !rest.is_empty() {
+        text += &format!("  rest [label={}, shape=note];\n", dot_string(rest.trim_start()));
     }
     text + "}\n"
 }

@@ -1,0 +1,64 @@
+//! A lexer's automaton worked out in full, for those who must write it down.
+
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
+
+use super::Lexer;
+use super::dfa::{Dfa, RuleIndex, State};
+use crate::ranges::RangeSet;
+use crate::run::LimitExceeded;
+
+/// How often a recursive spelling may nest in itself before the table gives up on it.
+const MAX_RECURSION: usize = 3;
+/// The lexers of SQL's dialects have about 5,000 states.
+const TOO_LARGE: LimitExceeded = LimitExceeded { what: "states of an automaton", limit: 50_000 };
+
+pub(crate) struct Table {
+    /// The characters of each column.
+    pub(crate) blocks: Vec<RangeSet>,
+    pub(crate) rows: Vec<Row>,
+    /// The row from which each set of rules competes.
+    pub(crate) starts: Vec<usize>,
+    /// Whether no state had to be left out for nesting too deeply.
+    pub(crate) is_whole: bool,
+}
+
+pub(crate) struct Row {
+    /// The rules that have matched, in order.
+    pub(crate) matched: Vec<RuleIndex>,
+    /// Pairs of a column and the next row, by column.
+    pub(crate) edges: Vec<(usize, usize)>,
+}
+
+impl Table {
+    /// The states that are reached when the rules of one of `rivals` compete.
+    pub(crate) fn new(
+        lexer: &Lexer,
+        rivals: impl IntoIterator<Item = Vec<RuleIndex>>,
+    ) -> Result<Self, LimitExceeded> {
+        let nfa = &lexer.0.nfa;
+        let (mut dfa, mut states) = (Dfa::new(nfa), IndexSet::<State, FxBuildHasher>::default());
+        let blocks = nfa.partition.blocks().to_vec();
+        let mut table = Self { blocks, rows: Vec::new(), starts: Vec::new(), is_whole: true };
+        for rules in rivals {
+            let start = dfa.start(nfa, rules.into_iter()).map_err(|_| TOO_LARGE)?;
+            table.starts.push(states.insert_full(start).0);
+        }
+        while let Some(&state) = states.get_index(table.rows.len()) {
+            let mut row = Row { matched: dfa.matched(state).collect(), edges: Vec::new() };
+            for (column, block) in table.blocks.iter().enumerate() {
+                let Some(c) = block.first().and_then(char::from_u32) else { continue };
+                let next = dfa.step(nfa, state, c).map_err(|_| TOO_LARGE)?;
+                if dfa.generation() != 0 || states.len() as u64 > TOO_LARGE.limit {
+                    return Err(TOO_LARGE);
+                } else if !states.contains(&next) && dfa.recursion(next) > MAX_RECURSION {
+                    table.is_whole = false;
+                } else if next != State::DEAD {
+                    row.edges.push((column, states.insert_full(next).0));
+                }
+            }
+            table.rows.push(row);
+        }
+        Ok(table)
+    }
+}

@@ -1,0 +1,105 @@
+//! ANTLR's strings and sets of characters, with their escapes and Unicode properties.
+
+use regex_syntax::hir::{Class, HirKind};
+
+use crate::notation::cursor::{Cursor, is_line_break};
+use crate::notation::error::Fault;
+use crate::ranges::RangeSet;
+
+/// The code points of `'…'`.
+pub(super) fn string(at: &mut Cursor) -> Result<Vec<u32>, Fault> {
+    let offset = at.offset;
+    at.bump();
+    let mut codes: Vec<u32> = Vec::new();
+    while !at.eat("'") {
+        // Grammars from the days of UTF-16 write a pair of surrogates.
+        match (codes.last_mut(), code(at, offset, '\'')?) {
+            (Some(high @ 0xD800..0xDC00), low @ 0xDC00..0xE000) => {
+                *high = 0x1_0000 + ((*high - 0xD800) << 10) + (low - 0xDC00);
+            }
+            (_, code) => codes.push(code),
+        }
+    }
+    Ok(codes)
+}
+
+/// The characters of `[…]`.
+pub(super) fn set(at: &mut Cursor) -> Result<RangeSet, Fault> {
+    let open = at.offset;
+    at.bump();
+    let mut ranges = Vec::new();
+    while !at.eat("]") {
+        let offset = at.offset;
+        if at.rest().starts_with("\\p") || at.rest().starts_with("\\P") {
+            ranges.extend(property(at)?.ranges());
+            continue;
+        }
+        let low = code(at, open, ']')?;
+        let is_range = !at.rest().starts_with("-]") && at.eat("-");
+        let high = if is_range { code(at, open, ']')? } else { low };
+        if high < low {
+            return Err(Fault::new(offset, "this range runs backwards"));
+        }
+        ranges.push(low..=high);
+    }
+    Ok(RangeSet::from_ranges(ranges).intersection(&RangeSet::all_chars()))
+}
+
+/// One character or escape of what began at `open`, and ends in `close`.
+fn code(at: &mut Cursor, open: usize, close: char) -> Result<u32, Fault> {
+    let offset = at.offset;
+    let next = |at: &mut Cursor| {
+        let unclosed = || Fault::new(open, format!("no closing `{close}` on this line"));
+        at.bump().filter(|&c| !is_line_break(c)).ok_or_else(unclosed)
+    };
+    let c = match next(at)? {
+        '\\' => match next(at)? {
+            'n' => '\n',
+            'r' => '\r',
+            't' => '\t',
+            'b' => '\x08',
+            'f' => '\x0C',
+            'u' => {
+                return hexadecimal(at)
+                    .ok_or_else(|| Fault::new(offset, "expected \\uXXXX or \\u{X…}"));
+            }
+            c if c.is_alphanumeric() => {
+                return Err(Fault::new(offset, format!("ANTLR has no escape \\{c}")));
+            }
+            c => c,
+        },
+        c => c,
+    };
+    Ok(c.into())
+}
+
+fn hexadecimal(at: &mut Cursor) -> Option<u32> {
+    let digits = if at.eat("{") {
+        at.until('}').ok()?
+    } else {
+        at.rest().get(..4).inspect(|_| at.offset += 4)?
+    };
+    u32::from_str_radix(digits, 16).ok().filter(|&code| code <= char::MAX.into())
+}
+
+/// `\p{Name}`, or its complement `\P{Name}`.
+fn property(at: &mut Cursor) -> Result<RangeSet, Fault> {
+    let offset = at.offset;
+    let is_negated = !at.eat("\\p") && at.eat("\\P");
+    if !at.eat("{") {
+        return Err(at.expected("`{`"));
+    }
+    let name = at.until('}')?;
+    let unknown = || Fault::new(offset, format!("the Unicode property {name:?} is not known"));
+    let set = match regex_syntax::parse(&format!(r"\p{{{name}}}")).map(|hir| hir.into_kind()) {
+        Ok(HirKind::Class(Class::Unicode(class))) => RangeSet::from_ranges(
+            class.iter().map(|range| range.start().into()..=range.end().into()),
+        ),
+        Ok(HirKind::Literal(only)) => String::from_utf8_lossy(&only.0).chars().collect(),
+        // Surrogates are no characters.
+        _ if ["cs", "surrogate"].contains(&&*name.to_lowercase()) => RangeSet::new(),
+        _ => return Err(unknown()),
+    };
+    let all = RangeSet::all_chars();
+    Ok(if is_negated { all.difference(&set) } else { all.intersection(&set) })
+}
