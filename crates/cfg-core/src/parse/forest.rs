@@ -1,14 +1,19 @@
 //! The shared packed parse forest.
 
-use std::collections::VecDeque;
 use std::fmt;
+use std::num::NonZeroU32;
 use std::ops::Range;
+use std::sync::Arc;
 
 use num_bigint::BigUint;
 
-use super::{ParseLimits, Tree, TreeBuilder};
+use super::builder::{Nodes, Postorder};
+use super::leaves::Leaves;
+use super::limits::ParseLimits;
+use super::preference::{Chooser, Packed};
+use super::tree::{Entry, Tree};
+use crate::grammar::{Grammar, Nonterminal, Symbol};
 use crate::run::LimitExceeded;
-use crate::{Nonterminal, Terminal};
 
 /// Every parse tree of one input, with common parts shared. Its size is at most cubic in the
 /// input's, however many trees there are.
@@ -17,13 +22,14 @@ use crate::{Nonterminal, Terminal};
 #[derive(Clone, Debug)]
 pub struct Forest {
     pub(super) nodes: Vec<ForestNode>,
-    /// Grouped by node. Taking the first family of every node gives a finite tree.
+    /// Grouped by node.
     families: Vec<Family>,
     offsets: Vec<u32>,
     pub(super) root: u32,
     /// The nodes under the root, children first, unless some node is its own descendant.
     bottom_up: Option<Vec<u32>>,
-    pub(super) sentence: Vec<Terminal>,
+    pub(super) leaves: Leaves,
+    grammar: Arc<Grammar>,
     limits: ParseLimits,
 }
 
@@ -32,6 +38,10 @@ pub struct Forest {
 pub(super) struct ForestNode {
     pub(super) nonterminal: Option<Nonterminal>,
     pub(super) span: Range<u32>,
+    /// Whether the nonterminal is a [list](super::recursion::LeftRecursion::List).
+    pub(super) is_list: bool,
+    /// Nodes can be on one cycle only if they have the same number here.
+    pub(super) cycle: Option<NonZeroU32>,
 }
 
 /// One way to derive a node: its last symbol, after a node for all the symbols before.
@@ -39,13 +49,15 @@ pub(super) struct ForestNode {
 pub(super) struct Family {
     pub(super) node: u32,
     pub(super) rule: u32,
+    /// How many symbols come before the last.
+    pub(super) dot: u32,
     /// [`NO_NODE`] if there are no symbols before.
     pub(super) prefix: u32,
     /// [`NO_NODE`] for a terminal, and in an empty rule.
     pub(super) last: u32,
 }
 
-/// The first node stands above the root, and so is no node's child.
+/// The first node stands for none.
 pub(super) const NO_NODE: u32 = 0;
 
 impl Family {
@@ -57,8 +69,31 @@ impl Family {
 /// A step in unfolding a tree.
 enum Task {
     Visit(u32),
-    Leaf,
-    Close,
+    Leaf(Family),
+    Close { rule: u32, start: u32, first_entry: u32 },
+}
+
+/// A forest, with the family of each node that trees take first.
+struct Ordered<'f> {
+    forest: &'f Forest,
+    /// By node, an index among its families. Taking these always gives a finite tree.
+    firsts: Vec<u32>,
+}
+
+impl Packed for Ordered<'_> {
+    fn node(&self, node: u32) -> ForestNode {
+        self.forest.nodes[node as usize].clone()
+    }
+
+    fn families(&mut self, node: u32, families: &mut Vec<Family>) -> Result<(), LimitExceeded> {
+        families.extend(self.forest.families_of(node));
+        Ok(())
+    }
+
+    fn chosen(&mut self, family: Family) {
+        let families = self.forest.families_of(family.node);
+        self.firsts[family.node as usize] = families.partition_point(|f| *f < family) as u32;
+    }
 }
 
 /// How many trees a [`Forest`] has.
@@ -90,7 +125,8 @@ impl Forest {
         nodes: Vec<ForestNode>,
         mut families: Vec<Family>,
         root: u32,
-        sentence: Vec<Terminal>,
+        leaves: Leaves,
+        grammar: Arc<Grammar>,
         limits: ParseLimits,
     ) -> Self {
         families.sort_unstable();
@@ -98,11 +134,9 @@ impl Forest {
         let mut offsets = vec![0; nodes.len() + 1];
         families.iter().for_each(|family| offsets[family.node as usize + 1] += 1);
         (0..nodes.len()).for_each(|node| offsets[node + 1] += offsets[node]);
-        let mut forest = Self { nodes, families, offsets, root, bottom_up: None, sentence, limits };
+        let mut forest =
+            Self { nodes, families, offsets, root, bottom_up: None, leaves, grammar, limits };
         forest.bottom_up = forest.sort_bottom_up();
-        if forest.bottom_up.is_none() {
-            forest.put_finite_families_first();
-        }
         forest
     }
 
@@ -131,7 +165,7 @@ impl Forest {
                 match (factors.next(), factors.next()) {
                     (Some(a), Some(b)) => {
                         steps += words(a).saturating_mul(words(b));
-                        self.limits.check_steps(steps, self.sentence.len())?;
+                        self.limits.check_steps(steps, self.leaves.sentence.len())?;
                         sum += a * b;
                     }
                     (Some(a), None) => sum += a,
@@ -147,41 +181,32 @@ impl Forest {
                 held += words(&sum);
                 steps += words(&sum);
                 self.limits.check_memory(held as usize * 8, "bytes in counts of trees")?;
-                self.limits.check_steps(steps, self.sentence.len())?;
+                self.limits.check_steps(steps, self.leaves.sentence.len())?;
                 counts[node as usize] = Some(sum);
             }
         }
         Ok(counts[self.root as usize].take().map_or(1.into(), TreeCount::Finite))
     }
 
-    /// The first of the [`trees`](Self::trees).
+    /// The [first](super#the-first-tree) of the [`trees`](Self::trees).
     ///
     /// # Errors
     /// If the tree is past the limit on memory. Empty rules can make it exponentially large.
     pub fn tree(&self) -> Result<Tree, LimitExceeded> {
-        self.unfold(&mut Vec::new())
+        Ok(self.order(Nodes::Named)?.1.finish(self.leaves.clone()))
     }
 
     /// Every tree once, each built only when asked for. If there are infinitely many, this never
     /// ends, and may keep unrolling one cycle. A tree past the limits is an error and the last item.
+    ///
+    /// Trees look alike if they differ only in how operators such as `*` matched.
     pub fn trees(&self) -> impl Iterator<Item = Result<Tree, LimitExceeded>> {
-        let mut state = Some(Vec::new());
-        std::iter::from_fn(move || {
-            let mut choices = state.take()?;
-            let tree = self.unfold(&mut choices);
-            // Like an odometer: the last choice that can move on does, and later ones start over.
-            if let Some(last) = choices.iter().rposition(|choice| choice.len() > 1) {
-                choices.truncate(last + 1);
-                choices[last].start += 1;
-                state = tree.is_ok().then_some(choices);
-            }
-            Some(tree)
-        })
+        self.enumerate(Nodes::Named)
     }
 
     /// Like [`trees`](Self::trees), with a node for every rule applied, those of operators too.
     pub fn derivations(&self) -> impl Iterator<Item = Result<Tree, LimitExceeded>> {
-        self.trees()
+        self.enumerate(Nodes::All)
     }
 
     pub(super) fn families_of(&self, node: u32) -> &[Family] {
@@ -196,52 +221,92 @@ impl Forest {
         self.offsets[node as usize] as usize..self.offsets[node as usize + 1] as usize
     }
 
+    /// The family that each node takes first, and the first tree.
+    fn order(&self, nodes: Nodes) -> Result<(Vec<u32>, Postorder<'_>), LimitExceeded> {
+        let mut ordered = Ordered { forest: self, firsts: vec![0; self.nodes.len()] };
+        let (mut chooser, mut grounded) = (Chooser::default(), Vec::new());
+        for node in (self.root..self.nodes.len() as u32).filter(|_| self.bottom_up.is_none()) {
+            chooser.grounded_families(&mut ordered, node, &mut grounded)?;
+            grounded.drain(..).take(1).for_each(|family| ordered.chosen(family));
+        }
+        let mut tree = Postorder::new(&self.grammar, nodes);
+        let leaves = (&self.leaves.sentence[..], 0);
+        chooser.choose(&mut ordered, &[self.root], leaves, &mut tree, &self.limits)?;
+        Ok((ordered.firsts, tree))
+    }
+
+    fn enumerate(&self, nodes: Nodes) -> impl Iterator<Item = Result<Tree, LimitExceeded>> {
+        let (mut state, mut firsts) = (Some(Vec::new()), None);
+        std::iter::from_fn(move || {
+            let mut choices = state.take()?;
+            let firsts = firsts.get_or_insert_with(|| self.order(nodes).map(|(firsts, _)| firsts));
+            let tree = match firsts {
+                Ok(firsts) => self.unfold(firsts, &mut choices, nodes),
+                Err(limit) => Err(*limit),
+            };
+            // Like an odometer: the last choice that can move on does, and later ones start over.
+            if let Some(last) = choices.iter().rposition(|choice| choice.len() > 1) {
+                choices.truncate(last + 1);
+                choices[last].start += 1;
+                state = tree.is_ok().then_some(choices);
+            }
+            Some(tree)
+        })
+    }
+
     /// The tree that takes, at each node with several families, the first of those left in the
-    /// next of `choices`. When they run out, new ones are appended.
-    fn unfold(&self, choices: &mut Vec<Range<usize>>) -> Result<Tree, LimitExceeded> {
-        let label = |node: u32| self.nodes[node as usize].nonterminal;
-        let mut builder = TreeBuilder::new(label(self.root).expect("the root is a nonterminal"));
-        let (mut position, mut chosen, mut size) = (0, 0, 0);
+    /// next of `choices`, counting from its first. When they run out, new ones are appended.
+    fn unfold(
+        &self,
+        firsts: &[u32],
+        choices: &mut Vec<Range<usize>>,
+        nodes: Nodes,
+    ) -> Result<Tree, LimitExceeded> {
+        let mut tree = Postorder::new(&self.grammar, nodes);
+        let (mut position, mut chosen, mut visited) = (0, 0, 0);
         let mut agenda = vec![Task::Visit(self.root)];
         while let Some(task) = agenda.pop() {
             let node = match task {
-                Task::Close => {
-                    builder.close();
+                Task::Close { rule, start, first_entry } => {
+                    tree.node(rule, start, position, first_entry);
                     continue;
                 }
-                Task::Leaf => {
-                    builder.leaf(self.sentence[position]);
+                Task::Leaf(Family { rule, dot, .. }) => {
+                    if let Symbol::Class(class) =
+                        self.grammar.rules()[rule as usize].body[dot as usize]
+                    {
+                        tree.leaf(position, self.leaves.sentence[position as usize], class);
+                    }
                     position += 1;
                     continue;
                 }
                 Task::Visit(node) => node,
             };
-            let mut range = self.range_of(node);
-            if range.len() > 1 {
-                choices.extend((chosen == choices.len()).then_some(range));
-                range = choices[chosen].clone();
+            let (families, mut index) = (self.families_of(node), firsts[node as usize] as usize);
+            if families.len() > 1 {
+                choices.extend((chosen == choices.len()).then_some(0..families.len()));
+                index = (index + choices[chosen].start) % families.len();
                 chosen += 1;
             }
-            let family = self.families[range.start];
-            if let Some(nonterminal) = label(node) {
-                if size > 0 {
-                    builder.open(nonterminal);
-                }
-                builder.applying(family.rule);
-                agenda.push(Task::Close);
-                size += TreeBuilder::NODE_BYTES;
-                self.limits.check_memory(size + size_of_val(&choices[..]), "bytes in a tree")?;
+            let family = families[index];
+            if let Some(nonterminal) = self.nodes[node as usize].nonterminal {
+                let close =
+                    Task::Close { rule: family.rule, start: position, first_entry: tree.len() };
+                agenda.extend(nodes.include(&self.grammar, nonterminal).then_some(close));
+                // Hidden nodes count too, as there can be exponentially many.
+                visited += size_of::<Entry>();
+                self.limits.check_memory(visited + size_of_val(&choices[..]), "bytes in a tree")?;
             }
             if family.last != NO_NODE {
                 agenda.push(Task::Visit(family.last));
             } else if self.ends_in_leaf(&family) {
-                agenda.push(Task::Leaf);
+                agenda.push(Task::Leaf(family));
             }
             if family.prefix != NO_NODE {
                 agenda.push(Task::Visit(family.prefix));
             }
         }
-        Ok(builder.finish())
+        Ok(tree.finish(self.leaves.clone()))
     }
 
     fn sort_bottom_up(&self) -> Option<Vec<u32>> {
@@ -271,38 +336,5 @@ impl Forest {
             }
         }
         Some(order)
-    }
-
-    /// Gives each node, as its first family, one whose children were given theirs earlier.
-    fn put_finite_families_first(&mut self) {
-        // A cycle stays within one span, so only children over the parent's span can be on one.
-        let span = |node: u32| &self.nodes[node as usize].span;
-        let mut missing = vec![0_u8; self.families.len()];
-        let mut uses = Vec::new();
-        for (index, family) in self.families.iter().enumerate() {
-            for child in family.children().filter(|&child| span(child) == span(family.node)) {
-                missing[index] += 1;
-                uses.push((child, index));
-            }
-        }
-        uses.sort_unstable();
-        let mut ready: VecDeque<usize> =
-            (0..missing.len()).filter(|&index| missing[index] == 0).collect();
-        let mut firsts = vec![None; self.nodes.len()];
-        while let Some(index) = ready.pop_front() {
-            let node = self.families[index].node;
-            if firsts[node as usize].is_some() {
-                continue;
-            }
-            firsts[node as usize] = Some(index);
-            let uses = &uses[uses.partition_point(|&(child, _)| child < node)..];
-            for &(_, user) in uses.iter().take_while(|&&(child, _)| child == node) {
-                missing[user] -= 1;
-                ready.extend((missing[user] == 0).then_some(user));
-            }
-        }
-        for (&offset, first) in self.offsets.iter().zip(firsts) {
-            self.families.swap(offset as usize, first.expect("every node derives its span"));
-        }
     }
 }

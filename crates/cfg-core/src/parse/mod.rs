@@ -11,18 +11,25 @@
 
 mod alphabet;
 mod bits;
+mod builder;
 mod cyk;
+mod descent;
 mod earley;
+mod flow;
 mod forest;
 mod input;
+mod leaves;
 mod limits;
 mod parser;
+mod preference;
 mod reader;
+mod recursion;
 mod rejection;
 mod render;
 mod simple;
 mod tree;
 
+pub use builder::TreeBuilder;
 pub use cyk::{Cyk, CykChart, CykError};
 pub use earley::{Earley, EarleyChart};
 pub use forest::{Forest, TreeCount};
@@ -31,4 +38,4 @@ pub use limits::ParseLimits;
 pub use parser::Parser;
 pub use rejection::{ParseError, Rejection};
 pub use simple::{SimpleRecognizer, SimpleStack};
-pub use tree::{Label, Node, Tree, TreeBuilder};
+pub use tree::{Label, Node, Tree};

@@ -3,7 +3,9 @@
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use super::builder::Nodes;
 use super::cyk::{Cyk, CykChart};
+use super::descent::{Descent, DescentCache};
 use super::earley::{Earley, EarleyChart};
 use super::forest::Forest;
 use super::input::Input;
@@ -41,6 +43,7 @@ use crate::simple::SimpleGrammar;
 #[derive(Debug)]
 pub struct Parser {
     earley: Earley,
+    descent: Descent,
     cyk: Option<Cyk>,
     /// Unset until determinising has been tried, unless the grammar is simple as written.
     simple: OnceLock<Option<SimpleRecognizer>>,
@@ -52,6 +55,7 @@ pub struct Parser {
 #[derive(Debug, Default)]
 struct Scratch {
     earley: EarleyChart,
+    descent: DescentCache,
     simple: SimpleStack,
     cyk: CykChart,
 }
@@ -63,6 +67,8 @@ const MAX_CYK_BYTES: usize = 64 << 20;
 /// a failure costs about as much as the parsing so far, and a success speeds up the rest.
 const BUSY: usize = 1 << 18;
 const DETERMINISING_STEPS: u64 = 1_000_000;
+/// On a shorter input, the steps that the top-down parser may waste outweigh what it saves.
+const LONG: usize = 1 << 13;
 /// About half a second, for a better message.
 const NAMING_STEPS: u64 = 100_000_000;
 
@@ -101,6 +107,7 @@ impl Parser {
         let (input, scratch) = (input.into(), &mut *self.scratch());
         match self.simple_for(input) {
             Some(simple) => Ok(simple.accepts(input, &mut scratch.simple)),
+            None if self.descends(input, scratch) => Ok(true),
             None => self.race(input, scratch).or_else(|limit| {
                 Ok(self.determinised().ok_or(limit)?.accepts(input, &mut scratch.simple))
             }),
@@ -118,6 +125,9 @@ impl Parser {
         }
         let scratch = &mut *self.scratch();
         let Some(simple) = self.simple_for(input) else {
+            if self.descends(input, scratch) {
+                return Ok(());
+            }
             return match self.earley.check(input, &mut scratch.earley) {
                 Err(ParseError::Limit(limit)) => {
                     Ok(self.determinised().ok_or(limit)?.check(input, &mut scratch.simple)?)
@@ -174,12 +184,12 @@ impl Parser {
         printer.finish_checked()
     }
 
-    /// One tree of `input`. It costs much less than the forest if there are many.
+    /// The [first](super#the-first-tree) tree of `input`. It costs much less than the forest.
     ///
     /// # Errors
     /// If the input is not in the language, or is past the limits.
     pub fn tree<'a>(&self, input: impl Into<Input<'a>>) -> Result<Tree, ParseError> {
-        self.earley.tree(input, &mut self.scratch().earley)
+        self.first_tree(input.into(), Nodes::Named)
     }
 
     /// Like [`tree`](Self::tree), with a node for every rule applied, those of operators too.
@@ -187,7 +197,7 @@ impl Parser {
     /// # Errors
     /// If the input is not in the language, or is past the limits.
     pub fn derivation<'a>(&self, input: impl Into<Input<'a>>) -> Result<Tree, ParseError> {
-        self.earley.derivation(input, &mut self.scratch().earley)
+        self.first_tree(input.into(), Nodes::All)
     }
 
     /// Every tree of `input`.
@@ -196,6 +206,39 @@ impl Parser {
     /// If the input is not in the language, or is past the limits.
     pub fn forest<'a>(&self, input: impl Into<Input<'a>>) -> Result<Forest, ParseError> {
         self.earley.forest(input, &mut self.scratch().earley)
+    }
+
+    fn first_tree(&self, input: Input<'_>, nodes: Nodes) -> Result<Tree, ParseError> {
+        let (earley, Scratch { earley: chart, descent: cache, .. }) =
+            (&self.earley, &mut *self.scratch());
+        let mut reader = earley.reader(input, Recall::Everything)?;
+        if self.descent.suits(earley, nodes) {
+            // Only Earley's parser can guide a lexer. The reader then keeps the tokens.
+            if reader.wants_context() {
+                earley.check_within(&mut reader, earley.limits(), chart)?;
+            }
+            if let Some(tree) = self.descent.parse(earley, nodes, &mut reader, (cache, chart)) {
+                return Ok(tree.finish(reader.into()));
+            }
+            // The input is probably invalid, which takes far less memory to find out.
+            earley.check_within(&mut reader, earley.limits(), chart)?;
+        }
+        earley.first_tree(reader, nodes, chart)
+    }
+
+    /// Whether the top-down parser, if it is worth trying, accepts `input`.
+    fn descends(&self, input: Input<'_>, scratch: &mut Scratch) -> bool {
+        let Scratch { earley: chart, descent: cache, .. } = scratch;
+        let earley = &self.earley;
+        input.size() >= LONG
+            && self.descent.suits(earley, Nodes::None)
+            && earley.reader(input, Recall::Everything).is_ok_and(|mut reader| {
+                !reader.wants_context()
+                    && self
+                        .descent
+                        .parse(earley, Nodes::None, &mut reader, (cache, chart))
+                        .is_some()
+            })
     }
 
     fn deterministic(grammar: &Grammar, simple: &SimpleGrammar) -> Self {
@@ -207,7 +250,14 @@ impl Parser {
         cyk: Option<Cyk>,
         simple: OnceLock<Option<SimpleRecognizer>>,
     ) -> Self {
-        Self { earley, cyk, simple, seen: AtomicUsize::new(0), scratch: Pool::default() }
+        Self {
+            earley,
+            descent: Descent::default(),
+            cyk,
+            simple,
+            seen: AtomicUsize::new(0),
+            scratch: Pool::default(),
+        }
     }
 
     fn simple_for(&self, input: Input<'_>) -> Option<&SimpleRecognizer> {

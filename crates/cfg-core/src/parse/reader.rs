@@ -86,7 +86,7 @@ impl<'a> Reader<'a> {
     /// Whether the parser must use [`get_among`](Self::get_among).
     pub(super) fn wants_context(&self) -> bool {
         let is_contextual = self.terminals.lexer().is_some_and(|lexer| lexer.is_contextual());
-        is_contextual && (self.text.is_some() || self.contexts.is_some())
+        is_contextual && (matches!(self.rest, Rest::Tokens(_)) || self.contexts.is_some())
     }
 
     pub(super) fn bytes(&self) -> usize {
@@ -109,7 +109,10 @@ impl<'a> Reader<'a> {
             && let Rest::Tokens(scanner) = &mut self.rest
         {
             let context = scanner.context(allowed);
-            let token = scanner.next_in(context).transpose()?;
+            let Some(token) = scanner.next_in(context).transpose() else {
+                self.rest = Rest::Sentence(&[]);
+                return None;
+            };
             self.make_room(1);
             self.push(token);
         }

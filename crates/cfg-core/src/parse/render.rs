@@ -2,77 +2,166 @@
 
 use std::borrow::Cow;
 use std::fmt::{self, Write};
+use std::ops::Range;
 
-use super::{Forest, Label, Node, Tree};
-use crate::quoting::dot_string;
-use crate::{Grammar, Terminal, TerminalKind};
+use super::forest::Forest;
+use super::leaves::Leaves;
+use super::tree::{Label, Node, Tree};
+use crate::grammar::{Grammar, Nonterminal};
+use crate::quoting::{dot_string, is_visible};
+use crate::terminals::TerminalKind;
+
+/// Text is handed to a formatter in pieces of this size, which is much faster than by the word.
+const BUFFER: usize = 1 << 16;
+
+/// As [`Tree::to_text`] has it, without ever holding the whole text.
+impl fmt::Display for Tree {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.root().fmt(f)
+    }
+}
+
+/// Its subtree, as [`Tree::to_text`] has it. Without a grammar, symbols go by their numbers.
+impl fmt::Display for Node<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write_text(*self, self.tree.grammar(), f)
+    }
+}
 
 impl Tree {
     /// The tree on one line, as `(sum (digit "1") "+" (digit "2"))`, in the names of `grammar`.
+    /// A parsed tree knows its grammar, and so can simply be displayed.
     ///
     /// It reads as the grammar was written: the nonterminals behind `?`, `*`, `+` and groups give
     /// way to their children, and neighbouring characters make one string.
     pub fn to_text(&self, grammar: &Grammar) -> String {
         let mut text = String::new();
-        for mark in self.outline(grammar) {
-            if !text.is_empty() && !matches!(mark, Mark::Close) {
-                text.push(' ');
-            }
-            match mark {
-                Mark::Open(name) => text.extend(["(", &shown(name)]),
-                Mark::Leaves(leaves) => text.push_str(&quoted(grammar, leaves)),
-                Mark::Close => text.push(')'),
-            }
-        }
+        _ = write_text(self.root(), Some(grammar), &mut text);
         text
     }
 
     /// The nodes of [`to_text`](Self::to_text) in Graphviz's DOT language.
     pub fn to_dot(&self, grammar: &Grammar) -> String {
-        let mut dot = Dot::new("tree");
-        let mut ancestors = Vec::new();
-        for (id, mark) in self.outline(grammar).into_iter().enumerate() {
+        let (mut dot, mut ancestors, mut id) = (Dot::new("tree"), Vec::new(), 0);
+        _ = outline(self.root(), Some(grammar), |mark| {
             let parent = ancestors.last().copied();
             match mark {
                 Mark::Open(name) => {
-                    dot.node(id, "ellipse", &shown(name));
+                    dot.node(id, "ellipse", name);
                     ancestors.push(id);
                 }
-                Mark::Leaves(leaves) => dot.node(id, "box", &quoted(grammar, leaves)),
-                Mark::Close => {
-                    ancestors.pop();
-                    continue;
-                }
+                Mark::Text(text) => dot.node(id, "box", &quoted(text)),
+                Mark::Close => _ = ancestors.pop(),
             }
-            parent.into_iter().for_each(|parent| dot.edge(parent, id));
-        }
+            parent.filter(|_| mark != Mark::Close).into_iter().for_each(|from| dot.edge(from, id));
+            id += 1;
+            Ok(())
+        });
         dot.finish()
     }
+}
 
-    fn outline<'a>(&'a self, grammar: &'a Grammar) -> Vec<Mark<'a>> {
-        let joins_leaves =
-            matches!(grammar.terminals().kind(), TerminalKind::Chars | TerminalKind::Bytes);
-        let mut marks = Vec::new();
-        let mut open: Vec<Node<'_>> = Vec::new();
-        for node in self.nodes() {
-            while open.pop_if(|ancestor| ancestor.after() <= node.index()).is_some() {
-                marks.push(Mark::Close);
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Mark<'a> {
+    Open(&'a str),
+    Text(&'a str),
+    Close,
+}
+
+fn write_text(top: Node<'_>, grammar: Option<&Grammar>, out: &mut impl Write) -> fmt::Result {
+    let (mut buffer, mut is_first) = (String::new(), true);
+    outline(top, grammar, |mark| {
+        if !std::mem::take(&mut is_first) && !matches!(mark, Mark::Close) {
+            buffer.push(' ');
+        }
+        match mark {
+            Mark::Open(name) => buffer.extend(["(", name]),
+            Mark::Text(text) => push_quoted(&mut buffer, text),
+            Mark::Close => buffer.push(')'),
+        }
+        if buffer.len() >= BUFFER {
+            out.write_str(&buffer)?;
+            buffer.clear();
+        }
+        Ok(())
+    })?;
+    out.write_str(&buffer)
+}
+
+/// Gives `visit` what a reader should see of the subtree at `top`, in order.
+fn outline(
+    top: Node<'_>,
+    grammar: Option<&Grammar>,
+    mut visit: impl FnMut(Mark<'_>) -> fmt::Result,
+) -> fmt::Result {
+    let kind = grammar.map(|grammar| grammar.terminals().kind());
+    let joins_leaves = matches!(kind, Some(TerminalKind::Chars | TerminalKind::Bytes));
+    let lexer = grammar.and_then(|grammar| grammar.terminals().lexer());
+    let leaves = &top.tree.leaves;
+    // By nonterminal, once it is met: its name, and whether it is an operator's.
+    let mut names: Vec<Option<(Cow<'_, str>, bool)>> = Vec::new();
+    let name_of = |n: Nonterminal| match grammar {
+        Some(grammar) => (shown(grammar.name(n)), grammar.operator(n).is_some()),
+        None => (n.index().to_string().into(), false),
+    };
+    // The index after each open node, and the characters that have not been visited yet.
+    let (mut open, mut run) = (Vec::new(), top.positions().start..top.positions().start);
+    let flush = |run: &mut Range<usize>, visit: &mut dyn FnMut(Mark<'_>) -> fmt::Result| {
+        let positions = std::mem::replace(run, run.end..run.end);
+        if positions.is_empty() {
+            Ok(())
+        } else {
+            visit(Mark::Text(&text(leaves, grammar, positions)))
+        }
+    };
+    for node in top.descendants() {
+        match node.label() {
+            Label::Terminal(_) if joins_leaves => run.end += 1,
+            Label::Terminal(token) => {
+                let text = text(leaves, grammar, node.positions());
+                let named = lexer.filter(|lexer| !lexer.kind(lexer.base(token)).is_literal());
+                named.map_or(Ok(()), |lexer| visit(Mark::Open(&shown(lexer.name(token)))))?;
+                if !text.is_empty() {
+                    visit(Mark::Text(&text))?;
+                }
+                named.map_or(Ok(()), |_| visit(Mark::Close))?;
             }
-            match (node.label(), marks.last_mut()) {
-                (Label::Terminal(_), Some(Mark::Leaves(leaves))) if joins_leaves => {
-                    let position = node.span().start;
-                    *leaves = &self.sentence()[position - leaves.len()..=position];
+            Label::Nonterminal(n) => {
+                names.resize(names.len().max(n.index() + 1), None);
+                let (name, is_helper) = names[n.index()].get_or_insert_with(|| name_of(n));
+                if !*is_helper || open.is_empty() {
+                    flush(&mut run, &mut visit)?;
+                    visit(Mark::Open(name))?;
+                    open.push(node.after());
                 }
-                (Label::Terminal(_), _) => marks.push(Mark::Leaves(node.terminals())),
-                (Label::Nonterminal(n), _) if grammar.operator(n).is_none() || open.is_empty() => {
-                    marks.push(Mark::Open(grammar.name(n)));
-                    open.push(node);
-                }
-                (Label::Nonterminal(_), _) => {}
             }
         }
-        marks.extend(open.iter().map(|_| Mark::Close));
-        marks
+        while open.pop_if(|&mut after| after == node.index() + 1).is_some() {
+            flush(&mut run, &mut visit)?;
+            visit(Mark::Close)?;
+        }
+    }
+    flush(&mut run, &mut visit)
+}
+
+/// The text of the leaves at `positions`, or the nearest thing if the input was not text.
+fn text<'a>(
+    leaves: &'a Leaves,
+    grammar: Option<&Grammar>,
+    positions: Range<usize>,
+) -> Cow<'a, str> {
+    match (leaves.text(), grammar) {
+        (Some(text), _) => text[leaves.span(positions)].into(),
+        (None, None) => leaves.sentence[positions.start].to_string().into(),
+        (None, Some(grammar)) => match grammar.terminals().lexer() {
+            Some(lexer) => {
+                let token = lexer.base(leaves.sentence[positions.start]);
+                if lexer.kind(token).is_literal() { lexer.name(token) } else { "" }
+                    .to_owned()
+                    .into()
+            }
+            None => grammar.terminals().join(&leaves.sentence[positions]).into(),
+        },
     }
 }
 
@@ -85,9 +174,10 @@ impl Forest {
         let mut dot = Dot::new("forest");
         // The nodes take the first numbers, the leaves the next, and the dots the rest.
         let leaf = |position: usize| self.nodes.len() + position;
-        let mut next_dot = leaf(self.sentence.len());
-        for (position, terminal) in self.sentence.chunks(1).enumerate() {
-            dot.node(leaf(position), "box", &quoted(grammar, terminal));
+        let mut next_dot = leaf(self.leaves.sentence.len());
+        for position in 0..self.leaves.sentence.len() {
+            let text = text(&self.leaves, Some(grammar), position..position + 1);
+            dot.node(leaf(position), "box", &quoted(&text));
         }
         for (id, node) in self.nodes.iter().enumerate().skip(self.root as usize) {
             let span = if node.span.is_empty() { "ε".into() } else { format!("{:?}", node.span) };
@@ -113,20 +203,29 @@ impl Forest {
     }
 }
 
-enum Mark<'a> {
-    Open(&'a str),
-    Leaves(&'a [Terminal]),
-    Close,
-}
-
 /// A name, in quotes if it could be mistaken for something else.
 fn shown(name: &str) -> Cow<'_, str> {
     let is_plain = name.chars().all(|c| c.is_alphanumeric() || "_-.<>".contains(c));
-    if is_plain && !name.is_empty() { name.into() } else { format!("{name:?}").into() }
+    if is_plain && !name.is_empty() { name.into() } else { quoted(name).into() }
 }
 
-fn quoted(grammar: &Grammar, leaves: &[Terminal]) -> String {
-    format!("{:?}", grammar.terminals().join(leaves))
+fn quoted(text: &str) -> String {
+    let mut quoted = String::new();
+    push_quoted(&mut quoted, text);
+    quoted
+}
+
+/// Appends `text` as a Rust string, in which every character can be seen.
+fn push_quoted(out: &mut String, text: &str) {
+    out.push('"');
+    for c in text.chars() {
+        match c {
+            '"' | '\\' | '\0' => out.extend(c.escape_debug()),
+            _ if matches!(c, ' '..='~') || is_visible(c) => out.push(c),
+            _ => out.extend(c.escape_default()),
+        }
+    }
+    out.push('"');
 }
 
 struct Dot(String);

@@ -1,27 +1,58 @@
 //! Parse trees, held flat so that nothing about them recurses.
+//!
+//! Only inner nodes are stored, in preorder. The leaves are the positions of the sentence that no
+//! child covers, so they cost nothing beyond the sentence itself.
 
+use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::ops::Range;
+use std::sync::Arc;
 
-use crate::{Nonterminal, Terminal};
+use super::leaves::Leaves;
+use super::rejection::line_and_column;
+use crate::grammar::{Grammar, Nonterminal};
+use crate::ranges::Terminal;
 
-/// A parse tree. It is walked, compared, cloned and dropped without recursion.
+/// A parse tree, with the text that it came from. It is walked, compared, cloned and dropped
+/// without recursion.
 ///
 /// ```
-/// use cfg_core::Nonterminal;
-/// use cfg_core::parse::{Label, TreeBuilder};
+/// use cfg_core::{Grammar, Parser};
 ///
-/// let (outer, inner) = (Nonterminal::new(0), Nonterminal::new(1));
-/// let mut builder = TreeBuilder::new(outer);
-/// builder.leaf(7).open(inner).leaf(8).leaf(9).close();
-/// let tree = builder.finish();
-/// let last = tree.root().children().last().unwrap();
-/// assert_eq!((last.label(), last.terminals()), (Label::Nonterminal(inner), &[8, 9][..]));
+/// let grammar: Grammar = "list ::= word ( ', ' word )*  word ::= [a-zé]+".parse()?;
+/// let text = "thé, café";
+/// let tree = Parser::new(&grammar).tree(text)?;
+///
+/// let last = tree.root().named_children().last().unwrap();
+/// assert_eq!((last.name(), last.text(), last.span()), ("word", "café", 6..11));
+/// assert_eq!(tree.to_string(), r#"(list (word "thé") ", " (word "café"))"#);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone)]
 pub struct Tree {
-    /// In preorder, so a node's descendants follow it.
-    entries: Vec<Entry>,
-    sentence: Vec<Terminal>,
+    pub(super) entries: Vec<Entry>,
+    pub(super) labels: Labels,
+    pub(super) leaves: Leaves,
+}
+
+/// An inner node.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Entry {
+    pub(super) label: u32,
+    /// The positions of the leaves below it.
+    pub(super) start: u32,
+    pub(super) end: u32,
+    /// How many inner nodes are below it.
+    pub(super) descendants: u32,
+}
+
+/// What the labels of a tree's entries are.
+#[derive(Clone, Debug)]
+pub(super) enum Labels {
+    /// Rules of this grammar.
+    Rules(Arc<Grammar>),
+    /// Nonterminals. The rules of the first entries may be known as well.
+    Nonterminals { rules: Vec<Option<u32>> },
 }
 
 /// What a node of a [`Tree`] stands for.
@@ -33,49 +64,149 @@ pub enum Label {
     Nonterminal(Nonterminal),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-struct Entry {
-    label: Label,
-    rule: Option<u32>,
-    /// The number of leaves before this node.
-    start: u32,
-    /// The index of the first node that is not a descendant.
-    after: u32,
-}
-
 impl Tree {
     /// The root, which is a nonterminal.
     pub fn root(&self) -> Node<'_> {
-        Node { tree: self, index: 0 }
+        Node { tree: self, place: Place::default(), is_leaf: false }
     }
 
     /// Every node, parents before children and left to right. Reversed, children come first.
     pub fn nodes(&self) -> impl ExactSizeIterator<Item = Node<'_>> + DoubleEndedIterator + Clone {
-        (0..self.entries.len()).map(|index| Node { tree: self, index })
+        self.root().descendants()
     }
 
     /// The leaves, from left to right.
     pub fn sentence(&self) -> &[Terminal] {
-        &self.sentence
+        &self.leaves.sentence
+    }
+
+    pub(super) fn grammar(&self) -> Option<&Grammar> {
+        match &self.labels {
+            Labels::Rules(grammar) => Some(grammar),
+            Labels::Nonterminals { .. } => None,
+        }
+    }
+
+    fn shape(&self) -> impl Iterator<Item = (Label, Option<usize>, usize)> {
+        self.nodes().map(|node| (node.label(), node.rule(), node.after()))
+    }
+}
+
+/// Trees are equal if they have the same nodes, however their tokens are spelled.
+impl PartialEq for Tree {
+    fn eq(&self, other: &Self) -> bool {
+        self.shape().eq(other.shape())
+    }
+}
+
+impl Eq for Tree {}
+
+impl Hash for Tree {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.shape().for_each(|node| node.hash(state));
+    }
+}
+
+impl fmt::Debug for Tree {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Tree{self}")
+    }
+}
+
+/// A point in a tree's preorder: how many inner nodes and how many leaves come before it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+struct Place {
+    entry: u32,
+    leaf: u32,
+}
+
+impl Place {
+    fn index(self) -> usize {
+        self.entry as usize + self.leaf as usize
     }
 }
 
 /// A node of a [`Tree`].
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub struct Node<'a> {
-    tree: &'a Tree,
-    index: usize,
+    pub(super) tree: &'a Tree,
+    place: Place,
+    is_leaf: bool,
 }
 
 impl<'a> Node<'a> {
+    /// The name of its rule or token, or the text of a literal token. It is empty for a character,
+    /// byte or word, and in a tree that was not parsed with a [`Grammar`].
+    pub fn name(self) -> &'a str {
+        let Some(grammar) = self.tree.grammar() else { return "" };
+        match self.label() {
+            Label::Nonterminal(nonterminal) => grammar.name(nonterminal),
+            Label::Terminal(token) => grammar.terminals().lexer().map_or("", |l| l.name(token)),
+        }
+    }
+
+    /// Its part of the text, from its first terminal to its last. It is empty if the input was
+    /// not text.
+    pub fn text(self) -> &'a str {
+        self.tree.leaves.text().map_or("", |text| &text[self.span()])
+    }
+
+    /// The bytes of its [`text`](Self::text) in the input, or its [`positions`](Self::positions)
+    /// if the input was not text. A node without terminals stands where the one before it ends.
+    pub fn span(self) -> Range<usize> {
+        self.tree.leaves.span(self.positions())
+    }
+
+    /// The line and column at which it begins, both from one. This reads all the text before it.
+    pub fn line_and_column(self) -> (usize, usize) {
+        line_and_column(self.tree.leaves.text().unwrap_or_default(), self.span().start)
+    }
+
+    /// Its children, from left to right.
+    pub fn children(self) -> impl Iterator<Item = Node<'a>> + Clone {
+        let end = self.end();
+        let child = move |place: Place| (place != end).then(|| self.tree.node_at(place, end));
+        std::iter::successors(child(self.inside()), move |node| child(node.end()))
+    }
+
+    /// The children that are rules or named tokens, without the literals between them.
+    pub fn named_children(self) -> impl Iterator<Item = Node<'a>> + Clone {
+        self.children().filter(|child| child.is_named())
+    }
+
+    /// The first of its [`named_children`](Self::named_children) that is called `name`.
+    pub fn child(self, name: &str) -> Option<Node<'a>> {
+        self.named_children().find(|child| child.name() == name)
+    }
+
+    /// Itself and every node below it, in the order of [`Tree::nodes`].
+    pub fn descendants(
+        self,
+    ) -> impl ExactSizeIterator<Item = Node<'a>> + DoubleEndedIterator + Clone {
+        Preorder { tree: self.tree, front: self.place, back: self.end() }
+    }
+
+    /// Whether it is a rule, or a token that is not a literal.
+    pub fn is_named(self) -> bool {
+        let lexer = self.tree.grammar().and_then(|grammar| grammar.terminals().lexer());
+        match self.label() {
+            Label::Nonterminal(_) => true,
+            Label::Terminal(token) => lexer.is_some_and(|l| !l.kind(l.base(token)).is_literal()),
+        }
+    }
+
     /// Its place in [`Tree::nodes`], for keeping a value for each node.
     pub fn index(self) -> usize {
-        self.index
+        self.place.index()
     }
 
     /// Its terminal or nonterminal.
     pub fn label(self) -> Label {
-        self.entry().label
+        let Some(entry) = self.entry() else { return Label::Terminal(self.terminals()[0]) };
+        Label::Nonterminal(match &self.tree.labels {
+            Labels::Rules(grammar) => grammar.rules()[entry.label as usize].head,
+            Labels::Nonterminals { .. } => Nonterminal::new(entry.label as usize),
+        })
     }
 
     /// Its nonterminal, unless it is a leaf.
@@ -86,99 +217,95 @@ impl<'a> Node<'a> {
         }
     }
 
-    /// The index in [`Grammar::rules`](crate::Grammar::rules) of the rule applied here.
-    /// Leaves have none, nor have trees that were not parsed with a `Grammar`.
+    /// The index in [`Grammar::rules`] of the rule applied here. Leaves have none, nor have trees
+    /// that were not parsed with a `Grammar`.
     pub fn rule(self) -> Option<usize> {
-        self.entry().rule.map(|rule| rule as usize)
-    }
-
-    /// The positions of the leaves below it.
-    pub fn span(self) -> Range<usize> {
-        let next = self.tree.entries.get(self.after());
-        self.entry().start as usize..next.map_or(self.tree.sentence.len(), |e| e.start as usize)
+        let rule = match (self.entry()?, &self.tree.labels) {
+            (entry, Labels::Rules(_)) => entry.label,
+            (_, Labels::Nonterminals { rules }) => (*rules.get(self.place.entry as usize)?)?,
+        };
+        Some(rule as usize)
     }
 
     /// The positions of the leaves below it, in [`Tree::sentence`].
     pub fn positions(self) -> Range<usize> {
-        self.span()
+        self.place.leaf as usize..self.end().leaf as usize
     }
 
     /// The leaves below it.
     pub fn terminals(self) -> &'a [Terminal] {
-        &self.tree.sentence[self.span()]
+        &self.tree.sentence()[self.positions()]
     }
 
-    /// Its children, from left to right.
-    pub fn children(self) -> impl Iterator<Item = Node<'a>> + Clone {
-        let child = move |index| (index < self.after()).then_some(Node { index, ..self });
-        std::iter::successors(child(self.index + 1), move |node| child(node.after()))
+    /// The index of the first node after it that is not below it.
+    pub(crate) fn after(self) -> usize {
+        self.end().index()
     }
 
-    pub(super) fn after(self) -> usize {
-        self.entry().after as usize
+    fn entry(self) -> Option<&'a Entry> {
+        (!self.is_leaf).then(|| &self.tree.entries[self.place.entry as usize])
     }
 
-    fn entry(self) -> &'a Entry {
-        &self.tree.entries[self.index]
+    /// The place of the next node in preorder.
+    fn inside(self) -> Place {
+        let Place { entry, leaf } = self.place;
+        Place { entry: entry + u32::from(!self.is_leaf), leaf: leaf + u32::from(self.is_leaf) }
+    }
+
+    fn end(self) -> Place {
+        let inside = self.inside();
+        self.entry().map_or(inside, |e| Place { entry: inside.entry + e.descendants, leaf: e.end })
     }
 }
 
-/// Builds a [`Tree`] from the top down and from left to right. See there for an example.
-#[derive(Clone, Debug)]
-pub struct TreeBuilder {
-    tree: Tree,
-    open: Vec<u32>,
+impl fmt::Debug for Node<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Node({:?}, {:?}, {:?})", self.name(), self.label(), self.span())
+    }
 }
 
-impl TreeBuilder {
-    pub(super) const NODE_BYTES: usize = size_of::<Entry>();
+impl Tree {
+    /// The node at `place`, which is before `end`.
+    fn node_at(&self, place: Place, end: Place) -> Node<'_> {
+        let is_inner =
+            place.entry < end.entry && self.entries[place.entry as usize].start == place.leaf;
+        Node { tree: self, place, is_leaf: !is_inner }
+    }
+}
 
-    /// A tree whose root is open.
-    pub fn new(root: Nonterminal) -> Self {
-        let tree = Tree { entries: Vec::new(), sentence: Vec::new() };
-        let mut builder = Self { tree, open: Vec::new() };
-        builder.open(root);
-        builder
+#[derive(Clone)]
+struct Preorder<'a> {
+    tree: &'a Tree,
+    front: Place,
+    back: Place,
+}
+
+impl<'a> Iterator for Preorder<'a> {
+    type Item = Node<'a>;
+
+    fn next(&mut self) -> Option<Node<'a>> {
+        let node = (self.front != self.back).then(|| self.tree.node_at(self.front, self.back))?;
+        self.front = node.inside();
+        Some(node)
     }
 
-    /// Adds a child to the open node and opens it.
-    pub fn open(&mut self, nonterminal: Nonterminal) -> &mut Self {
-        self.open.push(self.tree.entries.len() as u32);
-        self.push(Label::Nonterminal(nonterminal));
-        self
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        let length = self.back.index() - self.front.index();
+        (length, Some(length))
     }
+}
 
-    /// Adds a leaf to the open node.
-    pub fn leaf(&mut self, terminal: Terminal) -> &mut Self {
-        self.push(Label::Terminal(terminal));
-        self.tree.sentence.push(terminal);
-        self
-    }
-
-    /// Returns to the parent of the open node. The root stays open.
-    pub fn close(&mut self) -> &mut Self {
-        if let [_, .., index] = self.open[..] {
-            self.tree.entries[index as usize].after = self.tree.entries.len() as u32;
-            self.open.pop();
+impl DoubleEndedIterator for Preorder<'_> {
+    fn next_back(&mut self) -> Option<Self::Item> {
+        let Self { tree, front, back } = self;
+        if front == back {
+            return None;
         }
-        self
-    }
-
-    /// Closes every open node.
-    pub fn finish(mut self) -> Tree {
-        for index in self.open {
-            self.tree.entries[index as usize].after = self.tree.entries.len() as u32;
-        }
-        self.tree
-    }
-
-    /// Notes the rule of the open node.
-    pub(super) fn applying(&mut self, rule: u32) {
-        self.tree.entries[self.open[self.open.len() - 1] as usize].rule = Some(rule);
-    }
-
-    fn push(&mut self, label: Label) {
-        let (start, after) = (self.tree.sentence.len() as u32, self.tree.entries.len() as u32 + 1);
-        self.tree.entries.push(Entry { label, rule: None, start, after });
+        let is_leaf =
+            back.entry == front.entry || tree.entries[back.entry as usize - 1].start < back.leaf;
+        *(if is_leaf { &mut back.leaf } else { &mut back.entry }) -= 1;
+        Some(Node { tree, place: *back, is_leaf })
     }
 }
+
+impl ExactSizeIterator for Preorder<'_> {}

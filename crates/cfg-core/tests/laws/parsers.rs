@@ -145,10 +145,10 @@ proptest! {
             prop_assert_eq!(&forest.count()?, &count);
             prop_assert_eq!(forest.is_ambiguous(), count > 1.into());
 
-            let trees: Vec<Tree> = forest.trees().take(20).collect::<Result<_, _>>()?;
+            let trees: Vec<Tree> = forest.derivations().take(20).collect::<Result<_, _>>()?;
             prop_assert_eq!(TreeCount::from(trees.len() as u64), count.min(20.into()));
             prop_assert_eq!(trees.iter().collect::<HashSet<_>>().len(), trees.len());
-            for tree in trees.iter().chain([&parser.tree(word)?]) {
+            for tree in trees.iter().chain([&parser.derivation(word)?]) {
                 assert_is_derivation(tree, &grammar, word);
             }
         }

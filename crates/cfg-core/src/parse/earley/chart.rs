@@ -5,11 +5,14 @@
 
 use fixedbitset::FixedBitSet;
 
+use super::derive::Sprouts;
 use super::items::{Item, ItemSet};
 use super::tables::{Lookahead, Next, Tables};
 use super::trace::{Cause, Keep, Trace};
 use super::waiters::{Waiter, Waiters};
+use crate::grammar::Nonterminal;
 use crate::parse::limits::ParseLimits;
+use crate::parse::preference::Chooser;
 use crate::parse::reader::Reader;
 use crate::parse::rejection::Expected;
 use crate::ranges::Terminal;
@@ -30,10 +33,25 @@ pub struct EarleyChart {
     predicted: Vec<Prediction>,
     /// Counts every position ever visited, so that `predicted` never needs clearing.
     clock: u64,
-    steps: u64,
+    pub(super) steps: u64,
+    /// Whether the nonterminal sought derives all that has been read.
+    has_goal: bool,
+    /// If there is a trace, the lengths that it derives and that something can follow.
+    pub(super) ends: Vec<u32>,
     /// The tokens that can come next, if the lexer is contextual.
     allowed: FixedBitSet,
     pub(super) trace: Trace,
+    pub(super) sprouts: Sprouts,
+    pub(super) chooser: Chooser,
+}
+
+/// How a run of the recogniser ended.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Stop {
+    /// How many terminals it took.
+    pub(super) length: usize,
+    /// Whether those are all that there are, and are derived.
+    pub(super) is_accepted: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -44,34 +62,43 @@ struct Prediction {
 }
 
 impl EarleyChart {
-    /// Returns `None` if the input is in the language, and otherwise the position of the fault.
+    /// Reads on from position `from` for as long as `start` can derive more.
     pub(super) fn recognize(
         &mut self,
         tables: &Tables,
+        (start, from): (Nonterminal, usize),
         reader: &mut Reader<'_>,
         keep: Keep,
         limits: &ParseLimits,
-    ) -> Result<Option<usize>, LimitExceeded> {
+    ) -> Result<Stop, LimitExceeded> {
         self.reset(tables, keep);
-        let wants_context = reader.wants_context();
+        let (wants_context, entry) = (reader.wants_context(), tables.entries[start.index()]);
         let mut position = 0;
         loop {
             let next = if wants_context {
                 self.complete(tables, Lookahead::MAX);
-                reader.get_among(position, self.allowed_tokens(tables, position))
+                reader.get_among(from + position, self.allowed_tokens(tables, position))
             } else {
-                reader.get(position)
+                reader.get(from + position)
             };
             let lookahead = tables.lookahead(next);
             if !wants_context {
                 self.complete(tables, 1 << lookahead);
             }
+            self.has_goal |= position == 0 && tables.is_nullable(start);
+            if self.has_goal
+                && self.trace.is_on()
+                && tables.slots[start.index()].viable >> lookahead & 1 == 1
+            {
+                self.ends.push(position as u32);
+            }
             let Some(terminal) = next else {
-                return Ok((!self.could_end(tables, position)).then_some(position));
+                return Ok(Stop { length: position, is_accepted: self.has_goal });
             };
-            self.predict(tables, position, terminal, lookahead);
+            self.predict(tables, position, terminal, lookahead, entry.filter(|_| position == 0));
             if self.reading.is_empty() {
-                return reader.check_lexer(position).map(|()| Some(position));
+                reader.check_lexer(from + position)?;
+                return Ok(Stop { length: position, is_accepted: false });
             }
             self.shorten_tail_calls(tables, position);
             self.waiters.close(tables, &self.reading);
@@ -91,7 +118,7 @@ impl EarleyChart {
         Expected {
             terminals: tables.first_terminals(&slots),
             names: Some(tables.first_names(&slots)),
-            could_end: self.could_end(tables, fault),
+            could_end: self.has_goal || (fault == 0 && tables.is_nullable(tables.grammar.start())),
         }
     }
 
@@ -118,12 +145,8 @@ impl EarleyChart {
         self.reading.clear();
         self.predicted.resize(tables.goal as usize + 1, Prediction::default());
         self.steps = 0;
+        self.ends.clear();
         self.trace.reset(keep);
-    }
-
-    fn could_end(&self, tables: &Tables, position: usize) -> bool {
-        (position == 0 && tables.accepts_empty())
-            || self.current.items().iter().any(|item| item.slot == tables.goal)
     }
 
     fn bytes(&self) -> usize {
@@ -133,8 +156,9 @@ impl EarleyChart {
     /// Fills `current` with all that follows from the last terminal and suits the lookahead.
     #[inline(always)]
     fn complete(&mut self, tables: &Tables, lookahead: Lookahead) {
-        let Self { waiters, current, agenda, read, trace, steps, .. } = self;
+        let Self { waiters, current, agenda, read, trace, steps, has_goal, .. } = self;
         current.clear();
+        *has_goal = false;
         let mut adder = Adder { tables, lookahead, current, agenda, trace };
         for &item in &*read {
             let slot = tables.slots[item.slot as usize].target;
@@ -146,6 +170,7 @@ impl EarleyChart {
                 adder.add(Item { slot, ..item }, Cause::Skip(item.slot));
                 continue;
             }
+            *has_goal |= item.slot == tables.goal;
             for origin in item.origins() {
                 let candidates = waiters.candidates(origin, item.slot);
                 *steps += 1 + candidates.len() as u64;
@@ -161,7 +186,14 @@ impl EarleyChart {
 
     /// Sorts the items at `position`, old and predicted, into readers and waiters.
     #[inline(always)]
-    fn predict(&mut self, tables: &Tables, position: usize, terminal: Terminal, lookahead: usize) {
+    fn predict(
+        &mut self,
+        tables: &Tables,
+        position: usize,
+        terminal: Terminal,
+        lookahead: usize,
+        entry: Option<u32>,
+    ) {
         self.clock += 1;
         let mut next = self.waiters.all.len();
         for index in 0..self.current.items().len() {
@@ -170,11 +202,8 @@ impl EarleyChart {
                 self.expect(tables, item, position, terminal);
             }
         }
-        if position == 0 {
-            self.predicted[tables.goal as usize].sole_waiter = None;
-            for &slot in tables.predictions(tables.goal, lookahead) {
-                self.expect(tables, Item::new(slot, 0), 0, terminal);
-            }
+        if let Some(entry) = entry {
+            self.expect(tables, Item::new(entry, 0), 0, terminal);
         }
         while let Some(&Waiter { nonterminal, .. }) = self.waiters.all.get(next) {
             let prediction = &mut self.predicted[nonterminal as usize];

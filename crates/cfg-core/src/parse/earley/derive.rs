@@ -1,113 +1,183 @@
-//! From the trace of an accepted input to its forest, from the root down.
+//! From the trace of a recognised input to its forest, from the root down and only as far as asked.
 
 use rustc_hash::FxHashMap;
 
+use super::order::Order;
 use super::tables::{Next, Tables};
 use super::trace::{Cause, Trace};
-use crate::parse::ParseLimits;
-use crate::parse::forest::{Family, Forest, ForestNode, NO_NODE};
+use crate::grammar::Nonterminal;
+use crate::parse::forest::{Family, ForestNode, NO_NODE};
+use crate::parse::limits::ParseLimits;
+use crate::parse::preference::Packed;
+use crate::parse::recursion::LeftRecursion;
 use crate::run::LimitExceeded;
-use crate::{Nonterminal, Terminal};
-
-pub(super) fn forest(
-    tables: &Tables,
-    trace: &Trace,
-    sentence: &[Terminal],
-    limits: ParseLimits,
-) -> Result<Forest, LimitExceeded> {
-    let nodes = Nodes {
-        keys: Vec::new(),
-        latest: vec![None; sentence.len() + 1],
-        rest: FxHashMap::default(),
-    };
-    let mut deriver = Deriver { tables, trace, nodes, agenda: Vec::new(), families: Vec::new() };
-    let end = sentence.len() as u32;
-    deriver.node(Key { slot: tables.goal, start: 0, end });
-    let root = deriver.node(Key { slot: tables.grammar.start().index() as u32, start: 0, end });
-    while let Some(node) = deriver.agenda.pop() {
-        deriver.expand(node);
-        limits.check_memory(deriver.bytes(), "bytes in a forest")?;
-    }
-
-    let nodes = deriver.nodes.keys.into_iter().map(|(Key { slot, start, end }, _)| ForestNode {
-        nonterminal: (slot < tables.goal).then(|| Nonterminal::new(slot as usize)),
-        span: start..end,
-    });
-    Ok(Forest::new(nodes.collect(), deriver.families, root, sentence.to_vec(), limits))
-}
 
 /// A nonterminal, or the part of a rule before a dot, over a span.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 struct Key {
     slot: u32,
     start: u32,
     end: u32,
 }
 
-/// Numbers keys. The first few that end at a position are chained together, which on long
-/// inputs misses the cache far less than hashing them all.
-struct Nodes {
-    /// Each with the one before it in its chain.
-    keys: Vec<(Key, Option<u32>)>,
-    /// The head of each position's chain.
-    latest: Vec<Option<u32>>,
-    rest: FxHashMap<Key, u32>,
+/// The part of a forest that has been asked for.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Sprouts {
+    nodes: Vec<Sprout>,
+    /// Each with the one before it of the same node.
+    families: Vec<(Family, u32)>,
+    /// The first few nodes that end at a position are chained together, which on long inputs
+    /// misses the cache far less than hashing them all. This is the head of each chain.
+    latest: Vec<u32>,
+    unchained: FxHashMap<Key, u32>,
 }
 
-impl Nodes {
-    const CHAIN: usize = 6;
+#[derive(Clone, Copy, Debug)]
+struct Sprout {
+    key: Key,
+    /// The one before it in its chain.
+    previous: u32,
+    last_family: u32,
+    is_expanded: bool,
+}
+
+const MAX_CHAIN: usize = 12;
+const NO_FAMILY: u32 = u32::MAX;
+
+impl Sprouts {
+    fn reset(&mut self, length: usize) {
+        self.nodes.clear();
+        self.families.clear();
+        self.unchained.clear();
+        self.latest.clear();
+        self.latest.resize(length + 1, NO_NODE);
+        self.add(Key { slot: u32::MAX, start: 0, end: 0 }, NO_NODE);
+    }
 
     fn key(&self, node: u32) -> Key {
-        self.keys[node as usize].0
+        self.nodes[node as usize].key
     }
 
-    /// The number of `key`, and whether it is new.
-    fn intern(&mut self, key: Key) -> (u32, bool) {
-        let (new, latest) = (self.keys.len() as u32, self.latest[key.end as usize]);
+    fn intern(&mut self, key: Key) -> u32 {
+        let (new, latest) = (self.nodes.len() as u32, self.latest[key.end as usize]);
         let mut next = latest;
-        for _ in 0..Self::CHAIN {
-            match next {
-                Some(node) if self.key(node) == key => return (node, false),
-                Some(node) => next = self.keys[node as usize].1,
-                None => {
-                    self.keys.push((key, latest));
-                    self.latest[key.end as usize] = Some(new);
-                    return (new, true);
-                }
+        for _ in 0..MAX_CHAIN {
+            if next == NO_NODE {
+                self.latest[key.end as usize] = new;
+                return self.add(key, latest);
+            } else if self.key(next) == key {
+                return next;
             }
+            next = self.nodes[next as usize].previous;
         }
-        let node = *self.rest.entry(key).or_insert(new);
-        self.keys.extend((node == new).then_some((key, None)));
-        (node, node == new)
+        let node = *self.unchained.entry(key).or_insert(new);
+        if node == new { self.add(key, NO_NODE) } else { node }
     }
-}
 
-struct Deriver<'a> {
-    tables: &'a Tables,
-    trace: &'a Trace,
-    nodes: Nodes,
-    agenda: Vec<u32>,
-    families: Vec<Family>,
-}
+    fn add(&mut self, key: Key, previous: u32) -> u32 {
+        self.nodes.push(Sprout { key, previous, last_family: NO_FAMILY, is_expanded: false });
+        self.nodes.len() as u32 - 1
+    }
 
-impl Deriver<'_> {
+    fn add_family(&mut self, family: Family) {
+        let last = &mut self.nodes[family.node as usize].last_family;
+        self.families.push((family, std::mem::replace(last, self.families.len() as u32)));
+    }
+
     fn bytes(&self) -> usize {
-        let hashed = self.nodes.rest.len() * size_of::<(Key, u32)>();
-        size_of_val(&self.nodes.keys[..]) + hashed + size_of_val(&self.families[..])
+        let hashed = self.unchained.len() * size_of::<(Key, u32)>();
+        size_of_val(&self.nodes[..]) + hashed + size_of_val(&self.families[..])
+    }
+}
+
+pub(super) struct Deriver<'a> {
+    tables: &'a Tables,
+    order: &'a Order,
+    trace: &'a Trace,
+    sprouts: &'a mut Sprouts,
+    limits: &'a ParseLimits,
+}
+
+impl Packed for Deriver<'_> {
+    #[inline]
+    fn node(&self, node: u32) -> ForestNode {
+        let Key { slot, start, end } = self.sprouts.key(node);
+        let recursion = self.order.recursion.get(slot as usize);
+        ForestNode {
+            nonterminal: recursion.map(|_| Nonterminal::new(slot as usize)),
+            span: start..end,
+            is_list: recursion == Some(&LeftRecursion::List),
+            cycle: self.order.cycles.get(slot as usize).copied().flatten(),
+        }
     }
 
-    fn node(&mut self, key: Key) -> u32 {
+    #[inline]
+    fn families(&mut self, node: u32, families: &mut Vec<Family>) -> Result<(), LimitExceeded> {
+        self.expand(node)?;
+        let mut next = self.sprouts.nodes[node as usize].last_family;
+        while let Some(&(family, previous)) = self.sprouts.families.get(next as usize) {
+            families.push(family);
+            next = previous;
+        }
+        Ok(())
+    }
+}
+
+impl<'a> Deriver<'a> {
+    /// For a trace of `length` terminals.
+    pub(super) fn new(
+        tables: &'a Tables,
+        (trace, length): (&'a Trace, usize),
+        sprouts: &'a mut Sprouts,
+        limits: &'a ParseLimits,
+    ) -> Self {
+        sprouts.reset(length);
+        Self { tables, order: tables.order(), trace, sprouts, limits }
+    }
+
+    /// The node for the first `end` terminals, which `start`, the nonterminal sought, derives.
+    pub(super) fn root(&mut self, start: Nonterminal, end: u32) -> Result<u32, LimitExceeded> {
+        let goal = self.intern(Key { slot: self.tables.goal, start: 0, end });
+        let root = self.intern(Key { slot: start.index() as u32, start: 0, end });
+        // Shortcuts may have passed over the root.
+        if end > 0 {
+            self.expand(goal)?;
+        }
+        Ok(root)
+    }
+
+    /// Every node, and every family of those from `root` on.
+    pub(super) fn all(
+        mut self,
+        root: u32,
+    ) -> Result<(Vec<ForestNode>, Vec<Family>), LimitExceeded> {
+        let mut next = root;
+        while (next as usize) < self.sprouts.nodes.len() {
+            self.expand(next)?;
+            next += 1;
+        }
+        let nodes = (0..next).map(|node| self.node(node)).collect();
+        let families = std::mem::take(self.sprouts).families.into_iter();
+        Ok((nodes, families.map(|(family, _)| family).filter(|f| f.node >= root).collect()))
+    }
+
+    fn intern(&mut self, key: Key) -> u32 {
         // How the empty word is derived does not depend on where.
-        let key = if key.start == key.end { Key { start: 0, end: 0, ..key } } else { key };
-        let (node, is_new) = self.nodes.intern(key);
-        self.agenda.extend(is_new.then_some(node));
-        node
+        self.sprouts.intern(if key.start == key.end {
+            Key { start: 0, end: 0, ..key }
+        } else {
+            key
+        })
     }
 
-    fn expand(&mut self, node: u32) {
-        let Key { slot, start, end } = self.nodes.key(node);
+    fn expand(&mut self, node: u32) -> Result<(), LimitExceeded> {
+        if std::mem::replace(&mut self.sprouts.nodes[node as usize].is_expanded, true) {
+            return Ok(());
+        }
+        let Key { slot, start, end } = self.sprouts.key(node);
         if start == end {
-            return self.expand_empty(node, slot);
+            self.expand_empty(node, slot);
+            return Ok(());
         }
         for cause in self.trace.causes(slot, start, end) {
             let (from, split) = match cause {
@@ -120,6 +190,7 @@ impl Deriver<'_> {
             };
             self.advance(node, from, split);
         }
+        self.limits.check_memory(self.sprouts.bytes(), "bytes in a forest")
     }
 
     fn expand_empty(&mut self, node: u32, slot: u32) {
@@ -129,7 +200,13 @@ impl Deriver<'_> {
         for &(rule, last) in &self.tables.empty_rules[slot as usize] {
             match last {
                 Some(last) => self.add_family(node, last, 0),
-                None => self.families.push(Family { node, rule, prefix: NO_NODE, last: NO_NODE }),
+                None => self.sprouts.add_family(Family {
+                    node,
+                    rule,
+                    dot: 0,
+                    prefix: NO_NODE,
+                    last: NO_NODE,
+                }),
             }
         }
     }
@@ -140,8 +217,8 @@ impl Deriver<'_> {
         while let Some(shortcut) = calls[call as usize].shortcut {
             let (inner, outer) = (calls[call as usize], calls[shortcut.caller as usize]);
             let head = self.tables.slots[inner.slot as usize].target;
-            let known = self.nodes.keys.len();
-            let node = self.node(Key { slot: head, start: outer.position, end });
+            let known = self.sprouts.nodes.len();
+            let node = self.intern(Key { slot: head, start: outer.position, end });
             self.advance(node, inner.slot, inner.position);
             // Only this chain leads to the node, so if it is old then the rest has been done.
             if (node as usize) < known {
@@ -154,30 +231,33 @@ impl Deriver<'_> {
 
     /// Records that slot `from`, reading on from `split`, has `node` as its target.
     fn advance(&mut self, node: u32, mut from: u32, mut split: u32) {
-        let key = self.nodes.key(node);
+        let key = self.sprouts.key(node);
         loop {
             let slot = self.tables.places[from as usize].successor;
             if slot == key.slot {
                 return self.add_family(node, from, split);
             }
             // The rest of the rule derives only the empty word, and the chart has no items for it.
-            let between = self.node(Key { slot, ..key });
+            let between = self.intern(Key { slot, ..key });
             self.add_family(between, from, split);
             (from, split) = (slot, key.end);
         }
     }
 
     fn add_family(&mut self, node: u32, from: u32, split: u32) {
-        let Key { start, end, .. } = self.nodes.key(node);
+        let Key { start, end, .. } = self.sprouts.key(node);
         let place = self.tables.places[from as usize];
-        let prefix =
-            if place.dot == 0 { NO_NODE } else { self.node(Key { slot: from, start, end: split }) };
+        let prefix = if place.dot == 0 {
+            NO_NODE
+        } else {
+            self.intern(Key { slot: from, start, end: split })
+        };
         let last = match self.tables.slots[from as usize].next {
             Next::Nonterminal(slot) | Next::Nullable(slot) => {
-                self.node(Key { slot, start: split, end })
+                self.intern(Key { slot, start: split, end })
             }
             Next::Class(_) | Next::End => NO_NODE,
         };
-        self.families.push(Family { node, rule: place.rule, prefix, last });
+        self.sprouts.add_family(Family { node, rule: place.rule, dot: place.dot, prefix, last });
     }
 }

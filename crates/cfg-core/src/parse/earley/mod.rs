@@ -4,20 +4,26 @@ mod chart;
 mod derive;
 mod expected;
 mod items;
+mod order;
 mod tables;
 mod trace;
 mod waiters;
 
+use smallvec::SmallVec;
+
 pub use self::chart::EarleyChart;
-use self::tables::Tables;
+use self::derive::Deriver;
+pub(super) use self::tables::Tables;
 use self::trace::Keep;
+use super::builder::{Nodes, Postorder};
 use super::forest::Forest;
 use super::input::Input;
 use super::limits::ParseLimits;
+use super::preference::Packed;
 use super::reader::{Reader, Recall};
 use super::rejection::{ParseError, Rejection};
 use super::tree::Tree;
-use crate::grammar::Grammar;
+use crate::grammar::{Grammar, Nonterminal};
 use crate::run::LimitExceeded;
 
 /// A parser for any context-free grammar, with empty rules, cycles and recursion of every kind.
@@ -70,7 +76,7 @@ impl Earley {
         self.check_within(&mut self.reader(input.into(), Recall::Latest)?, &self.limits, chart)
     }
 
-    /// One tree of `input`. It costs much less than the forest if there are many.
+    /// The [first](super#the-first-tree) tree of `input`. It costs much less than the forest if there are many.
     ///
     /// # Errors
     /// If the input is not in the language, or is past the limits.
@@ -79,7 +85,7 @@ impl Earley {
         input: impl Into<Input<'a>>,
         chart: &mut EarleyChart,
     ) -> Result<Tree, ParseError> {
-        Ok(self.derive(input.into(), Keep::First, chart)?.tree()?)
+        self.first_tree(self.reader(input.into(), Recall::Everything)?, Nodes::Named, chart)
     }
 
     /// Like [`tree`](Self::tree), with a node for every rule applied, those of operators too.
@@ -91,7 +97,7 @@ impl Earley {
         input: impl Into<Input<'a>>,
         chart: &mut EarleyChart,
     ) -> Result<Tree, ParseError> {
-        self.tree(input, chart)
+        self.first_tree(self.reader(input.into(), Recall::Everything)?, Nodes::All, chart)
     }
 
     /// Every tree of `input`.
@@ -103,7 +109,25 @@ impl Earley {
         input: impl Into<Input<'a>>,
         chart: &mut EarleyChart,
     ) -> Result<Forest, ParseError> {
-        self.derive(input.into(), Keep::All, chart)
+        let mut reader = self.reader(input.into(), Recall::Everything)?;
+        self.run(&mut reader, Keep::All, &self.limits, chart)?;
+        let length = reader.sentence.len();
+        let mut deriver =
+            Deriver::new(&self.tables, (&chart.trace, length), &mut chart.sprouts, &self.limits);
+        let root = deriver.root(self.grammar().start(), length as u32)?;
+        let (nodes, families) = deriver.all(root)?;
+        Ok(Forest::new(
+            nodes,
+            families,
+            root,
+            reader.into(),
+            self.tables.grammar.clone(),
+            self.limits,
+        ))
+    }
+
+    pub(super) fn tables(&self) -> &Tables {
+        &self.tables
     }
 
     pub(super) fn limits(&self) -> &ParseLimits {
@@ -129,7 +153,8 @@ impl Earley {
         chart: &mut EarleyChart,
     ) -> Result<bool, LimitExceeded> {
         let mut reader = self.reader(input, Recall::Latest)?;
-        Ok(chart.recognize(&self.tables, &mut reader, Keep::Nothing, limits)?.is_none())
+        let whole = (self.grammar().start(), 0);
+        Ok(chart.recognize(&self.tables, whole, &mut reader, Keep::Nothing, limits)?.is_accepted)
     }
 
     pub(super) fn check_within(
@@ -141,15 +166,70 @@ impl Earley {
         self.run(reader, Keep::Nothing, limits, chart)
     }
 
-    fn derive(
+    /// The first tree or, if the input is too ambiguous to find that within the limits, any.
+    pub(super) fn first_tree(
         &self,
-        input: Input<'_>,
-        keep: Keep,
+        mut reader: Reader<'_>,
+        nodes: Nodes,
         chart: &mut EarleyChart,
-    ) -> Result<Forest, ParseError> {
-        let mut reader = self.reader(input, Recall::Everything)?;
-        self.run(&mut reader, keep, &self.limits, chart)?;
-        Ok(derive::forest(&self.tables, &chart.trace, &reader.sentence, self.limits)?)
+    ) -> Result<Tree, ParseError> {
+        let mut attempt = |keep| {
+            self.run(&mut reader, keep, &self.limits, chart)?;
+            let mut tree = Postorder::new(&self.tables.grammar, nodes);
+            chart.ends = vec![reader.sentence.len() as u32];
+            self.choose((self.grammar().start(), 0), 0, &reader, chart, &mut tree)?;
+            Ok(tree)
+        };
+        let tree = match attempt(Keep::All) {
+            Err(ParseError::Limit(_)) => attempt(Keep::First),
+            outcome => outcome,
+        };
+        Ok(tree?.finish(reader.into()))
+    }
+
+    /// Finds the ends of `call`, a nonterminal and a position, and orders them by their first
+    /// trees. Appends the first tree of the end that has `rank` better ones.
+    pub(super) fn subtree(
+        &self,
+        call: (Nonterminal, usize),
+        rank: usize,
+        reader: &mut Reader<'_>,
+        chart: &mut EarleyChart,
+        tree: &mut Postorder<'_>,
+    ) -> Result<Subtree, LimitExceeded> {
+        let stop = chart.recognize(&self.tables, call, reader, Keep::All, &self.limits)?;
+        let (ends, reach, mut steps) = (chart.ends.len(), call.1 + stop.length, chart.steps);
+        let mut end = None;
+        if rank < ends {
+            end = Some(call.1 + self.choose(call, rank, reader, chart, tree)?);
+            steps += chart.chooser.work;
+        }
+        Ok(Subtree { end, has_more: rank + 1 < ends, reach, steps })
+    }
+
+    /// Returns the length of the tree that it appends.
+    fn choose(
+        &self,
+        (start, from): (Nonterminal, usize),
+        rank: usize,
+        reader: &Reader<'_>,
+        chart: &mut EarleyChart,
+        tree: &mut Postorder<'_>,
+    ) -> Result<usize, LimitExceeded> {
+        let EarleyChart { trace, sprouts, chooser, ends, .. } = chart;
+        let longest = ends.last().map_or(0, |&end| end as usize);
+        let mut deriver = Deriver::new(&self.tables, (trace, longest), sprouts, &self.limits);
+        let roots = ends.iter().map(|&end| deriver.root(start, end));
+        let mut roots = roots.collect::<Result<SmallVec<[u32; 4]>, _>>()?;
+        let (leaves, entries) = ((&reader.sentence[..], from as u32), tree.entries.len());
+        chooser.reset();
+        let mut best = chooser.choose(&mut deriver, &roots, leaves, tree, &self.limits)?;
+        for _ in 0..rank {
+            tree.entries.truncate(entries);
+            roots.retain(|root| *root != best);
+            best = chooser.choose(&mut deriver, &roots, leaves, tree, &self.limits)?;
+        }
+        Ok(deriver.node(best).span.len())
     }
 
     fn run(
@@ -159,9 +239,22 @@ impl Earley {
         limits: &ParseLimits,
         chart: &mut EarleyChart,
     ) -> Result<(), ParseError> {
-        match chart.recognize(&self.tables, reader, keep, limits)? {
-            Some(at) => Err(Rejection::new(reader, at, chart.expected(&self.tables, at)).into()),
-            None => Ok(()),
+        let stop =
+            chart.recognize(&self.tables, (self.grammar().start(), 0), reader, keep, limits)?;
+        if stop.is_accepted {
+            return Ok(());
         }
+        Err(Rejection::new(reader, stop.length, chart.expected(&self.tables, stop.length)).into())
     }
+}
+
+/// What [`Earley::subtree`] found.
+pub(super) struct Subtree {
+    /// Where the tree ends, unless the call has too few ends.
+    pub(super) end: Option<usize>,
+    /// Whether there is an end of the next rank.
+    pub(super) has_more: bool,
+    /// The position up to which the input was read, and the steps that this took.
+    pub(super) reach: usize,
+    pub(super) steps: u64,
 }

@@ -1,10 +1,14 @@
 //! A grammar compiled for Earley's algorithm: dotted rules, lookahead and predictions.
 
+use std::sync::{Arc, OnceLock};
+
 use fixedbitset::FixedBitSet;
 
-use crate::grammar::{Grammar, Symbol};
+use super::order::Order;
+use crate::grammar::{Class, Grammar, Nonterminal, Symbol};
 use crate::parse::alphabet::{Alphabet, accepted_classes};
 use crate::parse::bits;
+use crate::parse::flow::Flow;
 use crate::ranges::{RangeSet, Terminal};
 
 /// A set of lookaheads. Columns past its width share bits, which only weakens a filter.
@@ -14,7 +18,7 @@ const LOOKAHEADS: usize = Lookahead::BITS as usize;
 
 /// A dotted rule. All finished rules of nonterminal `n` share slot `n`.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Slot {
+pub(in crate::parse) struct Slot {
     /// What can come next, in this rule or after it.
     pub(super) viable: Lookahead,
     /// What can begin the symbol after the dot.
@@ -45,14 +49,16 @@ pub(super) struct Place {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Tables {
-    pub(super) grammar: Grammar,
+pub(in crate::parse) struct Tables {
+    pub(in crate::parse) grammar: Arc<Grammar>,
     /// The grammar's classes, with the tokens that can be read as their members.
-    pub(super) classes: Vec<RangeSet>,
-    pub(super) alphabet: Alphabet,
-    /// An added nonterminal, the last, whose one rule is `goal → start`.
+    pub(in crate::parse) classes: Vec<RangeSet>,
+    pub(in crate::parse) alphabet: Alphabet,
+    /// An added nonterminal, the last, with a rule `goal → A` for every other.
     pub(super) goal: u32,
-    pub(super) slots: Vec<Slot>,
+    /// By nonterminal, the slot of that rule, unless it derives nothing.
+    pub(super) entries: Vec<Option<u32>>,
+    pub(in crate::parse) slots: Vec<Slot>,
     pub(super) places: Vec<Place>,
     /// For each nonterminal, its rules that can be empty, each with its last slot if it has any.
     pub(super) empty_rules: Vec<Vec<(u32, Option<u32>)>>,
@@ -64,6 +70,7 @@ pub(super) struct Tables {
     predictions: Vec<u32>,
     offsets: Vec<usize>,
     lookaheads: usize,
+    order: OnceLock<Order>,
 }
 
 impl Tables {
@@ -72,11 +79,11 @@ impl Tables {
         let alphabet = Alphabet::new(&classes);
         let goal = grammar.nonterminals().len();
         let shortest = grammar.shortest();
-        let start = [Symbol::from(grammar.start())];
+        let starts: Vec<Symbol> = grammar.nonterminals().map(Symbol::from).collect();
         // Without the rules that derive nothing, every item lies on the way to some sentence.
         let rules: Vec<(usize, usize, &[Symbol])> = (grammar.rules().iter())
             .map(|rule| (rule.head.index(), &rule.body[..]))
-            .chain([(goal, &start[..])])
+            .chain(starts.chunks(1).map(|start| (goal, start)))
             .enumerate()
             .filter(|(_, (_, body))| shortest.length_of(body).is_some())
             .map(|(index, (head, body))| (index, head, body))
@@ -84,7 +91,9 @@ impl Tables {
 
         let end = Slot { viable: 0, first: 0, next: Next::End, target: 0 };
         let mut tables = Self {
-            grammar: grammar.clone(),
+            grammar: Arc::new(grammar.clone()),
+            entries: vec![None; goal],
+            order: OnceLock::new(),
             lookaheads: alphabet.columns().min(LOOKAHEADS),
             classes,
             alphabet,
@@ -117,7 +126,12 @@ impl Tables {
                     dot: dot as u32,
                     successor,
                 });
-                corners[head].extend(is_empty_so_far.then_some(slot));
+                match symbol {
+                    Symbol::Nonterminal(n) if head == goal => {
+                        tables.entries[n.index()] = Some(slot)
+                    }
+                    _ => corners[head].extend(is_empty_so_far.then_some(slot)),
+                }
                 is_empty_so_far &= matches!(next, Next::Nullable(_));
             }
             if is_empty_so_far {
@@ -138,8 +152,24 @@ impl Tables {
         slot <= self.goal
     }
 
-    pub(super) fn accepts_empty(&self) -> bool {
-        !self.empty_rules[self.goal as usize].is_empty()
+    pub(in crate::parse) fn is_nullable(&self, nonterminal: Nonterminal) -> bool {
+        !self.empty_rules[nonterminal.index()].is_empty()
+    }
+
+    /// The symbols that only nullable ones precede in the rules of `head`.
+    pub(in crate::parse) fn corner_symbols(
+        &self,
+        head: Nonterminal,
+    ) -> impl Iterator<Item = Symbol> {
+        self.corners[head.index()].iter().filter_map(|&slot| match self.slots[slot as usize].next {
+            Next::End => None,
+            Next::Class(class) => Some(Class::new(class as usize).into()),
+            Next::Nonterminal(n) | Next::Nullable(n) => Some(Nonterminal::new(n as usize).into()),
+        })
+    }
+
+    pub(in crate::parse) fn order(&self) -> &Order {
+        self.order.get_or_init(|| Order::new(self))
     }
 
     /// The bit of a terminal, or of the end of the input, in a [`Lookahead`].
@@ -165,7 +195,7 @@ impl Tables {
             .map(|class| self.alphabet.columns_in(class).fold(0, |set, c| set | 1 << fold(c)))
             .collect();
         // The set of a finished slot is that of its nonterminal.
-        let mut flow = Flow::new(self.slots.len());
+        let mut flow = Flow::new(0, self.slots.len());
         for (index, slot) in self.slots.iter().enumerate() {
             match slot.next {
                 Next::End => corners[index].iter().for_each(|&corner| flow.link(corner, index)),
@@ -179,7 +209,7 @@ impl Tables {
 
     /// For a finished slot this comes to the FOLLOW set of its nonterminal.
     fn find_viable(&mut self) {
-        let mut flow = Flow::new(self.slots.len());
+        let mut flow = Flow::new(0, self.slots.len());
         flow.sets[self.goal as usize] = 1 << Alphabet::END;
         for (index, slot) in self.slots.iter().enumerate().skip(self.goal as usize + 1) {
             flow.sets[index] = slot.first;
@@ -191,6 +221,8 @@ impl Tables {
             }
         }
         self.slots.iter_mut().zip(flow.settle()).for_each(|(slot, viable)| slot.viable = viable);
+        // A goal that is part of a longer input has more after it.
+        self.slots[self.goal as usize].viable = Lookahead::MAX;
     }
 
     /// Lets `A → x A N`, where `N` derives only the empty word, count as right recursion.
@@ -226,37 +258,5 @@ fn fold(column: usize) -> usize {
         column
     } else {
         Alphabet::FIRST + column % (LOOKAHEADS - Alphabet::FIRST)
-    }
-}
-
-/// Sets, some of which must include others.
-struct Flow {
-    sets: Vec<Lookahead>,
-    links: Vec<(usize, usize)>,
-}
-
-impl Flow {
-    fn new(sets: usize) -> Self {
-        Self { sets: vec![0; sets], links: Vec::new() }
-    }
-
-    fn link(&mut self, from: u32, to: usize) {
-        self.links.push((from as usize, to));
-    }
-
-    /// The least sets that respect every link.
-    fn settle(mut self) -> Vec<Lookahead> {
-        self.links.sort_unstable();
-        let mut agenda: Vec<usize> = (0..self.sets.len()).collect();
-        while let Some(from) = agenda.pop() {
-            let links = &self.links[self.links.partition_point(|link| link.0 < from)..];
-            for &(_, to) in links.iter().take_while(|link| link.0 == from) {
-                if self.sets[from] & !self.sets[to] != 0 {
-                    self.sets[to] |= self.sets[from];
-                    agenda.push(to);
-                }
-            }
-        }
-        self.sets
     }
 }

@@ -1,0 +1,188 @@
+//! From rules to a recursive transition network, in which operators and lists are loops.
+
+use rustc_hash::FxHashMap;
+
+use super::brackets::Brackets;
+use crate::grammar::{Class, Grammar, Nonterminal, Rule, Symbol};
+use crate::parse::builder::Nodes;
+use crate::parse::earley::Tables;
+use crate::parse::recursion::{LeftRecursion, is_loop};
+
+/// An index into [`Network::states`].
+pub(super) type StateId = u32;
+
+#[derive(Clone, Debug)]
+pub(super) enum State {
+    Read {
+        class: Class,
+        next: StateId,
+    },
+    /// The branches are in order of preference.
+    Fork(Vec<StateId>),
+    Call {
+        callee: Nonterminal,
+        entry: StateId,
+        next: StateId,
+    },
+    /// A call of a bracketed stretch.
+    Enclose {
+        entry: StateId,
+        next: StateId,
+    },
+    /// Makes a node of all that the innermost call has read.
+    Reduce {
+        rule: u32,
+        next: StateId,
+    },
+    /// Ends a call of this nonterminal.
+    Return(Nonterminal),
+    /// Ends a bracketed stretch.
+    Close,
+    Accept,
+}
+
+#[derive(Debug)]
+pub(super) struct Network {
+    pub(super) states: Vec<State>,
+    pub(super) start: StateId,
+}
+
+/// Operators are expanded in place until there are this many states for each slot of the grammar.
+/// Past that, which only heavy sharing reaches, they are called.
+const STATES_PER_SLOT: usize = 8;
+
+impl Network {
+    pub(super) fn new(tables: &Tables, nodes: Nodes) -> Self {
+        let grammar = &*tables.grammar;
+        let mut compiler = Compiler {
+            grammar,
+            nodes,
+            recursion: &tables.order().recursion,
+            brackets: Brackets::new(grammar, &tables.classes, &tables.alphabet),
+            most_states: STATES_PER_SLOT * tables.slots.len(),
+            states: vec![State::Accept],
+            entries: FxHashMap::default(),
+            agenda: Vec::new(),
+        };
+        let start = compiler.call(grammar.start(), 0);
+        while let Some((part, entry)) = compiler.agenda.pop() {
+            compiler.states[entry as usize] = State::Fork(compiler.branches(part));
+        }
+        Self { states: compiler.states, start }
+    }
+}
+
+/// Something that is compiled once, however often it is used.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Part<'g> {
+    Callee(Nonterminal),
+    /// An operator, with the state after it.
+    Inline(Nonterminal, StateId),
+    Bracketed(&'g [Symbol]),
+}
+
+struct Compiler<'g> {
+    grammar: &'g Grammar,
+    nodes: Nodes,
+    recursion: &'g [LeftRecursion],
+    brackets: Brackets,
+    most_states: usize,
+    states: Vec<State>,
+    entries: FxHashMap<Part<'g>, StateId>,
+    agenda: Vec<(Part<'g>, StateId)>,
+}
+
+impl<'g> Compiler<'g> {
+    fn add(&mut self, state: State) -> StateId {
+        self.states.push(state);
+        self.states.len() as StateId - 1
+    }
+
+    /// The state at which `part` will begin, once the agenda has come to it.
+    fn entry(&mut self, part: Part<'g>) -> StateId {
+        self.entries.get(&part).copied().unwrap_or_else(|| {
+            let entry = self.add(State::Fork(Vec::new()));
+            self.entries.insert(part, entry);
+            self.agenda.push((part, entry));
+            entry
+        })
+    }
+
+    fn call(&mut self, callee: Nonterminal, next: StateId) -> StateId {
+        let inline = Part::Inline(callee, next);
+        let is_inlined = self.grammar.operator(callee).is_some()
+            && !self.nodes.include(self.grammar, callee)
+            && self.recursion[callee.index()] == LeftRecursion::None
+            && (self.states.len() < self.most_states || self.entries.contains_key(&inline));
+        if is_inlined {
+            return self.entry(inline);
+        }
+        let entry = self.entry(Part::Callee(callee));
+        self.add(State::Call { callee, entry, next })
+    }
+
+    fn branches(&mut self, part: Part<'g>) -> Vec<StateId> {
+        match part {
+            Part::Inline(head, next) => {
+                self.grammar.rules_of(head).iter().map(|rule| self.body(&rule.body, next)).collect()
+            }
+            Part::Bracketed(stretch) => {
+                let close = self.add(State::Close);
+                let inside = self.body(&stretch[1..], close);
+                vec![self.symbol(stretch[0], inside)]
+            }
+            // Even one that Earley's parser is left to read needs its states, since the
+            // terminals that can follow each nonterminal are found from them.
+            Part::Callee(head) => {
+                let mut next = self.add(State::Return(head));
+                let is_list = self.recursion[head.index()] == LeftRecursion::List;
+                if is_list {
+                    let (done, again) = (next, self.add(State::Fork(Vec::new())));
+                    let mut loops = self.rules(head, again, |is_loop| is_loop.then_some(1));
+                    loops.push(done);
+                    self.states[again as usize] = State::Fork(loops);
+                    next = again;
+                }
+                self.rules(head, next, |is_loop| (!(is_list && is_loop)).then_some(0))
+            }
+        }
+    }
+
+    /// The rules of `head` for which `skip` says how many symbols to leave out.
+    fn rules(
+        &mut self,
+        head: Nonterminal,
+        next: StateId,
+        skip: impl Fn(bool) -> Option<usize>,
+    ) -> Vec<StateId> {
+        let grammar = self.grammar;
+        let first = grammar.rules().partition_point(|rule| rule.head < head) as u32;
+        let compile = |(index, rule): (u32, &'g Rule)| {
+            let body = &rule.body[skip(is_loop(rule))?..];
+            let is_node = self.nodes.include(grammar, head);
+            let end = if is_node { self.add(State::Reduce { rule: index, next }) } else { next };
+            Some(self.body(body, end))
+        };
+        (first..).zip(grammar.rules_of(head)).filter_map(compile).collect()
+    }
+
+    fn body(&mut self, mut body: &'g [Symbol], next: StateId) -> StateId {
+        let pieces: Vec<&[Symbol]> =
+            std::iter::from_fn(|| body.split_off(..self.brackets.stretch(body).unwrap_or(1)))
+                .collect();
+        pieces.into_iter().rfold(next, |next, piece| match *piece {
+            [symbol] => self.symbol(symbol, next),
+            _ => {
+                let entry = self.entry(Part::Bracketed(piece));
+                self.add(State::Enclose { entry, next })
+            }
+        })
+    }
+
+    fn symbol(&mut self, symbol: Symbol, next: StateId) -> StateId {
+        match symbol {
+            Symbol::Class(class) => self.add(State::Read { class, next }),
+            Symbol::Nonterminal(callee) => self.call(callee, next),
+        }
+    }
+}

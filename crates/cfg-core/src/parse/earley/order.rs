@@ -1,0 +1,46 @@
+//! What must be known of a grammar to put its trees in order. Recognising needs none of it.
+
+use std::num::NonZeroU32;
+
+use petgraph::algo::kosaraju_scc;
+use petgraph::graph::{DiGraph, NodeIndex};
+
+use super::tables::{Next, Tables};
+use crate::parse::recursion::{LeftRecursion, left_recursion};
+
+#[derive(Clone, Debug)]
+pub(in crate::parse) struct Order {
+    /// By nonterminal.
+    pub(in crate::parse) recursion: Vec<LeftRecursion>,
+    /// By slot. Nodes of a forest can be on one cycle only if their slots have the same number.
+    pub(super) cycles: Vec<Option<NonZeroU32>>,
+}
+
+impl Order {
+    pub(super) fn new(tables: &Tables) -> Self {
+        // An edge leads to a child that can have the whole span of its parent.
+        let mut graph = DiGraph::<(), ()>::new();
+        tables.slots.iter().for_each(|_| _ = graph.add_node(()));
+        let mut link = |from: u32, child: u32| {
+            let parent = tables.places[from as usize].successor;
+            graph.add_edge(NodeIndex::new(parent as usize), NodeIndex::new(child as usize), ());
+        };
+        for (from, slot) in (0..).zip(&tables.slots) {
+            if matches!(slot.next, Next::Nullable(_)) && tables.places[from as usize].dot > 0 {
+                link(from, from);
+            }
+        }
+        for &from in tables.corners.iter().flatten() {
+            if let Next::Nonterminal(n) | Next::Nullable(n) = tables.slots[from as usize].next {
+                link(from, n);
+            }
+        }
+        let mut cycles = vec![None; tables.slots.len()];
+        for (number, members) in (1..).zip(kosaraju_scc(&graph)) {
+            if members.len() > 1 || graph.contains_edge(members[0], members[0]) {
+                members.iter().for_each(|slot| cycles[slot.index()] = NonZeroU32::new(number));
+            }
+        }
+        Self { recursion: left_recursion(&tables.grammar), cycles }
+    }
+}

@@ -1,0 +1,84 @@
+//! The leaves of a tree or forest, and where in the text each of them is.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::reader::{Reader, Span};
+use crate::ranges::Terminal;
+use crate::terminals::TerminalKind;
+
+/// The offset of one character in so many is stored, and the others are counted from it.
+const STRIDE: usize = 16;
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Leaves {
+    pub(super) sentence: Vec<Terminal>,
+    /// The trees of one forest share it.
+    source: Option<Arc<Source>>,
+}
+
+#[derive(Debug)]
+struct Source {
+    text: Box<str>,
+    offsets: Offsets,
+}
+
+#[derive(Debug)]
+enum Offsets {
+    /// Every terminal is one byte.
+    Ascii,
+    Chars(Vec<u32>),
+    Spans(Vec<Span>),
+}
+
+impl From<Reader<'_>> for Leaves {
+    /// The reader must have kept everything, and have come to the end.
+    fn from(reader: Reader<'_>) -> Self {
+        let kind = reader.terminals().kind();
+        let Reader { sentence, spans, text, .. } = reader;
+        let source = text.map(|text| {
+            let offsets = match kind {
+                TerminalKind::Words(_) | TerminalKind::Tokens => Offsets::Spans(spans),
+                _ if text.len() == sentence.len() => Offsets::Ascii,
+                _ => {
+                    let lengths = sentence.chunks(STRIDE).map(utf8_length);
+                    let ends = lengths.scan(0, |end, length| {
+                        *end += length as u32;
+                        Some(*end)
+                    });
+                    Offsets::Chars([0].into_iter().chain(ends).collect())
+                }
+            };
+            Arc::new(Source { text: text.into(), offsets })
+        });
+        Self { sentence, source }
+    }
+}
+
+impl Leaves {
+    pub(super) fn text(&self) -> Option<&str> {
+        self.source.as_ref().map(|source| &*source.text)
+    }
+
+    /// The bytes of the leaves at `positions`, or the positions themselves if there is no text.
+    pub(super) fn span(&self, positions: Range<usize>) -> Range<usize> {
+        match self.source.as_ref().map(|source| &source.offsets) {
+            None | Some(Offsets::Ascii) => positions,
+            Some(Offsets::Chars(offsets)) => {
+                let offset = |position: usize| {
+                    let counted = &self.sentence[position / STRIDE * STRIDE..position];
+                    offsets[position / STRIDE] as usize + utf8_length(counted)
+                };
+                offset(positions.start)..offset(positions.end)
+            }
+            Some(Offsets::Spans(spans)) => {
+                let end = spans[..positions.end].last().map_or(0, |span| span.range().end);
+                spans[positions].first().map_or(end, |span| span.range().start)..end
+            }
+        }
+    }
+}
+
+fn utf8_length(chars: &[Terminal]) -> usize {
+    chars.iter().map(|&c| char::from_u32(c).map_or(0, char::len_utf8)).sum()
+}

@@ -1,0 +1,49 @@
+//! How each nonterminal is left-recursive, which decides how it is parsed and how its trees are
+//! ordered.
+
+use crate::grammar::{Grammar, Nonterminal, Rule};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum LeftRecursion {
+    None,
+    /// Only as `A → A x | y`, where no `x` is empty and nothing ends in `A`. That is `y x*`.
+    List,
+    /// In any other way: indirectly, behind empty symbols, or on both sides.
+    General,
+}
+
+/// Whether `rule` begins with its own head.
+pub(super) fn is_loop(rule: &Rule) -> bool {
+    rule.body.first() == Some(&rule.head.into())
+}
+
+/// By nonterminal.
+pub(super) fn left_recursion(grammar: &Grammar) -> Vec<LeftRecursion> {
+    let nullable = grammar.nullable();
+    let is_nullable = |n: Option<Nonterminal>| n.is_some_and(|n| nullable[n.index()]);
+    // The nonterminals that can come first in each one's rules, but for the heads of loops.
+    let mut corners = vec![Vec::new(); nullable.len()];
+    for rule in grammar.rules() {
+        let body = rule.body.iter().map(|symbol| symbol.as_nonterminal());
+        let reach = body.clone().take_while(|&n| is_nullable(n)).count() + 1;
+        corners[rule.head.index()].extend(body.take(reach).skip(is_loop(rule).into()).flatten());
+    }
+    let component = grammar.component_numbers(|n| corners[n.index()].iter().copied());
+    let classify = |head: Nonterminal| {
+        let rules = grammar.rules_of(head);
+        let adds_nothing = |rule: &Rule| {
+            is_loop(rule) && rule.body[1..].iter().all(|s| is_nullable(s.as_nonterminal()))
+        };
+        let ends_in_head = |rule: &Rule| rule.body.last() == Some(&head.into());
+        if corners[head.index()].iter().any(|n| component[n.index()] == component[head.index()]) {
+            LeftRecursion::General
+        } else if !rules.iter().any(is_loop) {
+            LeftRecursion::None
+        } else if rules.iter().any(|rule| adds_nothing(rule) || ends_in_head(rule)) {
+            LeftRecursion::General
+        } else {
+            LeftRecursion::List
+        }
+    };
+    grammar.nonterminals().map(classify).collect()
+}
