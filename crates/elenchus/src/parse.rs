@@ -1,12 +1,13 @@
 //! `elenchus parse`: checks inputs against a grammar.
 
-use std::fmt::Write;
+use std::borrow::Cow;
+use std::io::{self, Write};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 use cfg_core::parse::{ParseError, ParseLimits, Rejection};
-use cfg_core::quoting::printable;
+use cfg_core::quoting::{Quoted, printable};
 use cfg_core::{Parser, TerminalKind};
 
 use crate::files::OutputFile;
@@ -78,26 +79,29 @@ pub(crate) fn run(args: Args) -> anyhow::Result<Status> {
     let memory = args.max_memory.saturating_mul(1 << 20);
     let limits = ParseLimits { memory, steps: args.max_steps, ..ParseLimits::default() };
     let parser = Parser::new(&grammar).with_limits(limits);
-    let mut batch = Batch { args: &args, parser, output: String::new(), rejected: 0, failed: 0 };
+    let lines = args.lines.as_deref().map(files::read_json_lines).transpose()?;
 
-    if let Some(path) = &args.lines {
-        for (line, text) in files::read_json_lines(path)? {
-            batch.parse(Source::Line(path, line), &text);
+    let (rejected, failed) = files::write_stream(args.output.as_ref(), |out| {
+        let mut batch = Batch { args: &args, parser: &parser, out, rejected: 0, failed: 0 };
+        for (path, lines) in args.lines.iter().zip(&lines) {
+            lines
+                .iter()
+                .try_for_each(|(line, text)| batch.parse(Source::Line(path, *line), text))?;
         }
-    }
-    for text in &args.text {
-        batch.parse(Source::Named(&format!("{text:?}")), text);
-    }
-    for path in &args.files {
-        match read(path, grammar.terminals().kind()) {
-            Ok(text) => batch.parse(Source::Named(&path.display().to_string()), &text),
-            Err(error) => batch.fail(&error),
+        for text in &args.text {
+            batch.parse(Source::Named(&Quoted(text).to_string()), text)?;
         }
-    }
-    files::write_result(args.output.as_ref(), &batch.output)?;
-    Ok(match batch {
-        Batch { failed: 1.., .. } => Status::Error,
-        Batch { rejected: 1.., .. } => Status::No,
+        for path in &args.files {
+            match read(path, grammar.terminals().kind()) {
+                Ok(text) => batch.parse(Source::Named(&path.display().to_string()), &text)?,
+                Err(error) => batch.fail(&error)?,
+            }
+        }
+        Ok((batch.rejected, batch.failed))
+    })?;
+    Ok(match (rejected, failed) {
+        (_, 1..) => Status::Error,
+        (1.., _) => Status::No,
         _ => Status::Done,
     })
 }
@@ -111,65 +115,72 @@ enum Source<'a> {
 
 struct Batch<'a> {
     args: &'a Args,
-    parser: Parser,
-    output: String,
+    parser: &'a Parser,
+    out: &'a mut dyn Write,
     rejected: usize,
     failed: usize,
 }
 
 impl Batch<'_> {
-    fn parse(&mut self, source: Source<'_>, text: &str) {
-        let is_tabular = self.args.count || self.args.lines.is_some();
+    fn parse(&mut self, source: Source<'_>, text: &str) -> io::Result<()> {
         match self.answer(source, text) {
-            Ok(Some(answer)) => _ = writeln!(self.output, "{}", answer.trim_end_matches('\n')),
-            Ok(None) => {
-                self.rejected += 1;
-                self.output.extend(is_tabular.then_some("0\n"));
+            Ok(written) => written,
+            Err(ParseError::Rejected(rejection)) => {
+                self.explain(source, text, &rejection);
+                self.reject()
             }
-            Err(error) => {
+            Err(ParseError::Limit(limit)) => {
                 let name = match source {
                     Source::Named(name) => name.to_owned(),
                     Source::Line(path, line) => format!("{}:{line}", path.display()),
                 };
-                self.fail(&anyhow::anyhow!("{name}: {error}; see --max-memory and --max-steps"));
+                self.fail(&anyhow::anyhow!("{name}: {limit}; see --max-memory and --max-steps"))
             }
         }
     }
 
-    /// A row is kept for the input, so that those after it still line up.
-    fn fail(&mut self, error: &anyhow::Error) {
+    fn reject(&mut self) -> io::Result<()> {
+        self.rejected += 1;
+        self.keep_row("0")
+    }
+
+    fn fail(&mut self, error: &anyhow::Error) -> io::Result<()> {
         note!("error: {error:#}");
         self.failed += 1;
-        self.output.extend((self.args.count || self.args.lines.is_some()).then_some("?\n"));
+        self.keep_row("?")
     }
 
-    /// What to print for an accepted input.
-    fn answer(&self, source: Source<'_>, text: &str) -> Result<Option<String>, ParseError> {
-        let Self { args, parser, .. } = self;
+    /// In a table every input has a row, so that those after it still line up.
+    fn keep_row(&mut self, row: &str) -> io::Result<()> {
+        let is_tabular = self.args.count || self.args.lines.is_some();
+        if is_tabular { writeln!(self.out, "{row}") } else { Ok(()) }
+    }
+
+    /// Writes what is asked for, as it is made, and returns how that went.
+    fn answer(&mut self, source: Source<'_>, text: &str) -> Result<io::Result<()>, ParseError> {
+        let (args, parser, out) = (self.args, self.parser, &mut *self.out);
         let grammar = parser.grammar();
-        let answer = || {
-            Ok(Some(match source {
-                _ if args.count => parser.forest(text)?.count()?.to_string(),
-                _ if args.tree => parser.tree(text)?.to_text(grammar),
-                _ if args.dot => parser.tree(text)?.to_dot(grammar),
-                _ if args.forest => parser.forest(text)?.to_dot(grammar),
-                _ if let Some(most) = args.trees => (parser.forest(text)?.trees().take(most.get()))
-                    .map(|tree| tree.map(|tree| tree.to_text(grammar) + "\n"))
-                    .collect::<Result<_, _>>()?,
-                Source::Named(name) => {
-                    parser.check(text).map(|()| format!("{}: accepted", printable(name)))?
+        Ok(match source {
+            _ if args.count => writeln!(out, "{}", parser.forest(text)?.count()?),
+            _ if args.tree => writeln!(out, "{}", parser.tree(text)?),
+            _ if args.dot => write!(out, "{}", parser.tree(text)?.to_dot(grammar)),
+            _ if args.forest => write!(out, "{}", parser.forest(text)?.to_dot(grammar)),
+            _ if let Some(most) = args.trees => {
+                for tree in parser.forest(text)?.trees().take(most.get()) {
+                    if let error @ Err(_) = writeln!(out, "{}", tree?) {
+                        return Ok(error);
+                    }
                 }
-                Source::Line(..) if args.explain => parser.check(text).map(|()| "1".to_owned())?,
-                Source::Line(..) => return Ok(parser.accepts(text)?.then(|| "1".to_owned())),
-            }))
-        };
-        match answer() {
-            Err(ParseError::Rejected(rejection)) => {
-                self.explain(source, text, &rejection);
-                Ok(None)
+                Ok(())
             }
-            other => other,
-        }
+            Source::Named(name) => {
+                parser.check(text)?;
+                writeln!(out, "{}: accepted", printable(name))
+            }
+            Source::Line(..) if args.explain => parser.check(text).map(|()| writeln!(out, "1"))?,
+            Source::Line(..) if parser.accepts(text)? => writeln!(out, "1"),
+            Source::Line(..) => self.reject(),
+        })
     }
 
     fn explain(&self, source: Source<'_>, text: &str, rejection: &Rejection) {
@@ -177,10 +188,14 @@ impl Batch<'_> {
             Source::Named(name) => {
                 let (line, column) = rejection.line_and_column(text);
                 let note = self.cure(text).map(|cure| format!("; it is accepted {cure}"));
-                note!("{name}:{line}:{column}: {}{}", rejection.reason(), note.unwrap_or_default());
+                note!(
+                    "{name}:{line}:{column}: {}{}",
+                    rejection.summary(),
+                    note.unwrap_or_default()
+                );
             }
             Source::Line(path, line) if self.args.explain => {
-                note!("{}:{line}: {rejection}", path.display());
+                note!("{}:{line}: {}", path.display(), rejection.explain(text));
             }
             Source::Line(..) => {}
         }
@@ -188,22 +203,24 @@ impl Batch<'_> {
 
     /// What editors add unseen, if that is all that is wrong with `text`.
     fn cure(&self, text: &str) -> Option<String> {
-        type Cure = fn(&str) -> Option<String>;
-        const CURES: [(&str, Cure); 3] = [
-            ("without its byte order mark", |text| text.strip_prefix('\u{FEFF}').map(Into::into)),
-            ("with LF for CRLF", |text| text.contains("\r\n").then(|| text.replace("\r\n", "\n"))),
-            ("without its final newline", |text| text.strip_suffix('\n').map(Into::into)),
-        ];
-        let (mut text, mut applied) = (text.to_owned(), Vec::new());
-        for (name, cure) in CURES {
-            let Some(cured) = cure(&text) else { continue };
+        let mut applied = Vec::new();
+        let mut try_cure = |name: &'static str, cured: &str| {
             applied.push(name);
-            if self.parser.accepts(&cured) == Ok(true) {
-                return Some(applied.join(" and "));
-            }
-            text = cured;
+            (self.parser.accepts(cured) == Ok(true)).then(|| applied.join(" and "))
+        };
+        let unmarked = text.strip_prefix('\u{FEFF}');
+        if let Some(cure) = unmarked.and_then(|text| try_cure("without its byte order mark", text))
+        {
+            return Some(cure);
         }
-        None
+        let mut text = Cow::from(unmarked.unwrap_or(text));
+        if text.contains("\r\n") {
+            text = text.replace("\r\n", "\n").into();
+            if let Some(cure) = try_cure("with LF for CRLF", &text) {
+                return Some(cure);
+            }
+        }
+        try_cure("without its final newline", text.strip_suffix('\n')?)
     }
 }
 

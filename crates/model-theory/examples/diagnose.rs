@@ -10,7 +10,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let meant: Grammar = r#"sum ::= term | term "+" sum   term ::= [0-9] | "(" sum ")""#.parse()?;
     let written: Grammar = r#"sum ::= term | term "+" sum   term ::= [0-9] | "(" sum"#.parse()?;
 
-    let tree = Parser::new(&written).tree("1+2+(3+4")?;
+    let tree = Parser::new(&written).derivation("1+2+(3+4")?;
     let found = diagnose(&tree, &mut Languages::new(&meant), Strategy::DivideAndQuery)?;
     let Refutation { production, replacement } = found.ok_or("the word is fine")?.refutation;
 

@@ -28,7 +28,10 @@ fn lines_get_one_answer_each() {
     assert_eq!((plain.status, &*plain.stdout, &*plain.stderr), (1, "1\n0\n1\n", ""));
     let counted = parse(&folder, SUMS, &["--lines", "in.jsonl", "--count", "--explain", "-o", "n"]);
     assert_eq!(folder.read("n"), "5\n0\n1\n");
-    assert_eq!(counted.stderr, "in.jsonl:3: at position 0: expected '0'-'9', found '+'\n");
+    assert_eq!(
+        counted.stderr,
+        "in.jsonl:3: line 1, column 1: expected sum or '0'-'9', found '+'\n"
+    );
     assert_eq!(parse(&folder, "s ::= s | 'a'", &["--text", "a", "--count"]).stdout, "infinite\n");
 }
 

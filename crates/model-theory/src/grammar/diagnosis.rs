@@ -36,7 +36,7 @@ pub struct Diagnosis {
 ///
 /// let meant: Grammar = r#"s ::= "(" s ")" | d   d ::= [0-9]"#.parse()?;
 /// let written: Grammar = r#"s ::= "(" s ")" | d   d ::= [0-9] | "-" d"#.parse()?;
-/// let tree = Parser::new(&written).tree("((-7))")?;
+/// let tree = Parser::new(&written).derivation("((-7))")?;
 ///
 /// let found = diagnose(&tree, &mut Languages::new(&meant), Strategy::TopDown)?.unwrap();
 /// assert_eq!(written.name(found.refutation.production.head), "d");
