@@ -102,3 +102,14 @@ fn a_parser_at_its_limit_finds_the_simple_grammar_behind_an_ambiguous_one() {
     assert!(matches!(parser.clone().check(&text), Err(ParseError::Rejected(_))));
     assert_eq!((parser.accepts(&text), parser.accepts(&(text + "4"))), (Ok(false), Ok(true)));
 }
+
+#[test]
+fn an_early_fault_is_found_without_splitting_the_rest() {
+    let (limits, text) =
+        (ParseLimits { memory: 1 << 16, ..Default::default() }, "x".repeat(1 << 20));
+    for rules in ["s ::= 'a' s | 'b'", "s ::= 'a' s 'a' | 'b' s 'b' | ''"] {
+        let parser = Parser::new(&grammar(rules)).with_limits(limits);
+        assert!(matches!(parser.check(&text), Err(ParseError::Rejected(_))));
+        assert!(matches!(parser.tree(&text), Err(ParseError::Rejected(_))));
+    }
+}

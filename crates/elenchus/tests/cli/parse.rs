@@ -28,10 +28,7 @@ fn lines_get_one_answer_each() {
     assert_eq!((plain.status, &*plain.stdout, &*plain.stderr), (1, "1\n0\n1\n", ""));
     let counted = parse(&folder, SUMS, &["--lines", "in.jsonl", "--count", "--explain", "-o", "n"]);
     assert_eq!(folder.read("n"), "5\n0\n1\n");
-    assert_eq!(
-        counted.stderr,
-        "in.jsonl:3: line 1, column 1: expected sum or '0'-'9', found '+'\n"
-    );
+    assert_eq!(counted.stderr, "in.jsonl:3: line 1, column 1: expected sum, found '+'\n");
     assert_eq!(parse(&folder, "s ::= s | 'a'", &["--text", "a", "--count"]).stdout, "infinite\n");
 }
 
@@ -80,4 +77,28 @@ fn a_limit_is_not_a_rejection() {
 fn an_empty_language_is_said_to_be_empty() {
     let outcome = parse(&Folder::new(), "s ::= 'a' s", &["--text", "a"]);
     assert!(outcome.status == 1 && outcome.stderr.contains("language is empty"), "{outcome:?}");
+}
+
+#[test]
+fn trees_are_printed_as_they_are_found() {
+    use std::io::{BufRead, BufReader};
+
+    let folder = Folder::new();
+    folder.write("g.ebnf", "s ::= s s | 'a'");
+    let args = ["parse", "g.ebnf", "--text", &"a".repeat(40), "--trees", "1000000000000"];
+    let mut child = folder.command(&args).stdout(std::process::Stdio::piped()).spawn().unwrap();
+    let first = BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+    assert!(first.starts_with(&"(s ".repeat(40)), "{first}");
+    assert!(child.wait().unwrap().code().is_some());
+}
+
+#[test]
+fn a_grammar_with_tokens_names_rules_and_shows_tokens() {
+    let grammar = "/* elenchus-ebnf: 2 */\ncall ::= NAME '(' value ')'\nvalue ::= NAME | call\n\
+                   @terminals\nNAME ::= [a-zé]+\nSPACE ::= [ #xA]+ -> skip";
+    let folder = Folder::new();
+    folder.write("good", "é ( x )\n").write("bad", "é(\n é())");
+    let outcome = parse(&folder, grammar, &["good", "bad", "--tree"]);
+    assert_eq!(outcome.stdout, "(call (NAME \"é\") \"(\" (value (NAME \"x\")) \")\")\n");
+    assert_eq!(outcome.stderr, "bad:2:4: expected value, found \")\"\n");
 }

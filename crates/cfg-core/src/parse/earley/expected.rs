@@ -21,20 +21,30 @@ impl Tables {
         RangeSet::from_ranges(classes.flatten())
     }
 
-    /// What a person would say can come after `slots`: rules by their names, and otherwise
-    /// literals. White space is left out, unless nothing else can come.
+    /// What a person would say can come after `slots`: rules by their names, and the
+    /// literals that begin none of those. White space is left out, unless nothing else can come.
     pub(super) fn first_names(&self, slots: &[u32]) -> Vec<String> {
         let grammar = &self.grammar;
         let is_helper = |n: u32| grammar.operator(Nonterminal::new(n as usize)).is_some();
         let white: RangeSet = " \t\r\n".chars().collect();
         let has_white =
             matches!(grammar.terminals().kind(), TerminalKind::Chars | TerminalKind::Bytes);
-        let (mut names, mut white_names) = (IndexSet::new(), IndexSet::new());
-        for slot in self.corners_under(slots, is_helper) {
-            let named = match self.slots[slot as usize].next {
-                Next::Class(class) => self.describe(slot, class),
-                Next::Nonterminal(n) | Next::Nullable(n) if !is_helper(n) => {
-                    vec![printable(grammar.name(Nonterminal::new(n as usize)))]
+        let (corners, mut names, mut white_names) =
+            (self.corners_under(slots, is_helper), IndexSet::new(), IndexSet::new());
+        let rule_after = |slot: u32| match self.slots[slot as usize].next {
+            Next::Nonterminal(n) | Next::Nullable(n) if !is_helper(n) => Some(n as usize),
+            _ => None,
+        };
+        let ruled: Vec<u32> =
+            corners.iter().copied().filter(|&s| rule_after(s).is_some()).collect();
+        let begins_rule = self.first_terminals(&ruled);
+        for slot in corners {
+            let named = match (rule_after(slot), self.slots[slot as usize].next) {
+                (Some(rule), _) => vec![printable(grammar.name(Nonterminal::new(rule)))],
+                (_, Next::Class(class))
+                    if !self.classes[class as usize].is_subset(&begins_rule) =>
+                {
+                    self.describe(slot, class)
                 }
                 _ => continue,
             };
