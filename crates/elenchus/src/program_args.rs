@@ -5,9 +5,10 @@ use std::time::Duration;
 
 use anyhow::{Context, anyhow};
 use cfg_core::Terminals;
+use cfg_core::quoting::Quoted;
 use cfg_core::run::CancelToken;
 use sdl_learner::OracleError;
-use sdl_learner::oracle::{OnTimeout, Program, QueryCache};
+use sdl_learner::oracle::{OnTimeout, Program, QueryCache, UnusualStatus};
 
 use crate::files::{OutputFile, OutputFolder};
 use crate::messages::note;
@@ -34,9 +35,15 @@ pub(crate) struct ProgramArgs {
     /// Count an input that times out as rejected, instead of stopping
     #[arg(long, requires = "program")]
     reject_on_timeout: bool,
-    /// Keep every answer in this file, and reuse those that are there
+    /// Count an input as rejected if the program writes to standard error
+    #[arg(long, requires = "oracle")]
+    reject_on_stderr: bool,
+    /// Keep every answer in this file, and reuse those that the same program gave
     #[arg(long, value_name = "FILE", requires = "program")]
     cache: Option<OutputFile>,
+    /// Reuse the cache's answers even though the command or its files have changed
+    #[arg(long, requires = "cache")]
+    trust_cache: bool,
     /// Save inputs that crash the program here [default: OUTPUT.crashes, or elenchus.crashes]
     #[arg(long, value_name = "FOLDER", requires = "program")]
     crashes: Option<OutputFolder>,
@@ -66,10 +73,11 @@ impl ProgramArgs {
             None => Program::servers(&self.oracle_lines)?,
         };
         // Nothing can be put beside a device such as /dev/stdout.
-        let output = output.filter(|path| !path.starts_with("/dev"));
+        let output = output.filter(|path| !path.starts_with("/dev") && *path != Path::new("-"));
         let beside = || output.unwrap_or(Path::new("elenchus")).with_added_extension("crashes");
         let then = if self.reject_on_timeout { OnTimeout::Reject } else { OnTimeout::Stop };
         let program = (program.terminals(terminals.clone()).cancel_with(cancel.clone()))
+            .reject_on_stderr(self.reject_on_stderr)
             .jobs(self.jobs.into())
             .timeout(self.timeout.unwrap_or(Program::DEFAULT_TIMEOUT), then)
             .suffix(self.suffix.as_deref().unwrap_or(""))
@@ -77,7 +85,7 @@ impl ProgramArgs {
         let Some(path) = self.cache() else { return Ok(program) };
         let cache = QueryCache::open(path, terminals.kind())
             .with_context(|| format!("cannot use {} as the cache", path.display()))?;
-        Ok(program.cache(cache))
+        Ok(program.cache(if self.trust_cache { cache.trusted() } else { cache }))
     }
 
     /// The error, with what the command line can do about it.
@@ -86,31 +94,56 @@ impl ProgramArgs {
         match error {
             OracleError::TimedOut { .. } if self.oracle.is_some() => anyhow!("{error}; {advice}"),
             OracleError::TimedOut { .. } => anyhow!("{error}; have it flush each answer, {advice}"),
+            OracleError::Changed { .. } => anyhow!("{error}; run without --trust-cache"),
             error => error.into(),
         }
     }
 }
 
-/// Says which inputs crashed the program or ran out of time.
+/// Says which inputs crashed the program, had an unusual exit status or ran out of time.
 pub(crate) fn report_incidents(program: &Program) {
+    let text = |input| String::from_utf8_lossy(input);
     if let Some(shortest) = program.crashes().min_by_key(|crash| (crash.input.len(), &crash.input))
     {
-        let all = program.crashes().len();
         let rejected = program.crashes().filter(|crash| crash.repeats).count();
-        let saved: Vec<&Path> =
-            program.crashes().filter_map(|crash| crash.path.as_deref()).collect();
-        let folder = saved.first().and_then(|path| path.parent()).unwrap_or(Path::new("."));
         note!(
-            "inputs that crashed the oracle: {all}, of which {rejected} did so twice and count as \
-             rejected; {} saved in {}\n  the shortest (signal {}): \"{}\"",
-            saved.len(),
-            folder.display(),
-            shortest.signal,
-            shortest.input.escape_ascii(),
+            "inputs that crashed the oracle: {}, of which {rejected} count as rejected; the \
+             shortest, with {}, is {}",
+            program.crashes().len(),
+            shortest.cause,
+            Quoted(&text(&shortest.input)),
         );
     }
+    for UnusualStatus { status, count, input, .. } in program.unusual_statuses() {
+        let input = Quoted(&text(input)).to_string();
+        note!(
+            "inputs rejected with the unusual exit status {status}: {count}; the shortest is {input}"
+        );
+    }
+    report_beyond_caveats(program);
+}
+
+/// The part of the report that a learned grammar's caveats do not have.
+pub(crate) fn report_beyond_caveats(program: &Program) {
+    let saved: Vec<&Path> = program.crashes().filter_map(|crash| crash.path.as_deref()).collect();
+    let (all, once) =
+        (program.crashes().len(), program.crashes().filter(|crash| !crash.repeats).count());
+    let once = if once > 0 { format!(", of which {once} did not repeat") } else { String::new() };
+    match saved.first().and_then(|path| path.parent()) {
+        Some(folder) => {
+            note!("crashes: {all}{once}; {} saved in {}", saved.len(), folder.display())
+        }
+        None if all > 0 => note!("crashes: {all}{once}; none could be saved, see --crashes"),
+        None => {}
+    }
     if let Some(shortest) = program.timeouts().min_by_key(|&input| (input.len(), input)) {
-        let count = program.timeouts().len();
-        note!("inputs that timed out and count as rejected: {count}\n  the shortest: {shortest:?}");
+        let (count, shortest) = (program.timeouts().len(), Quoted(shortest));
+        note!("inputs that timed out and count as rejected: {count}; the shortest is {shortest}");
+    }
+    if let Some(count @ 1..) = program.query_cache().map(QueryCache::set_aside) {
+        note!(
+            "the oracle has changed, so {count} answers in the cache were not used; if its language \
+             is the same, --trust-cache uses them"
+        );
     }
 }

@@ -4,7 +4,8 @@ use std::fmt;
 
 use serde::Serialize;
 
-use crate::oracle::Excerpt;
+use crate::learn::BadSeed;
+use crate::oracle::{Excerpt, Outcome};
 use crate::testers::FiniteLimit;
 
 /// Something that a user of a learned grammar should know. It displays as one line, and
@@ -38,6 +39,38 @@ pub enum Caveat {
     },
     /// Nearly all random text is accepted, which suggests that the oracle checks nothing.
     AcceptsNearlyEverything,
+    /// Some seeds were of no use, and the grammar was learned from the others.
+    SeedsLeftOut {
+        /// Each of them.
+        seeds: Vec<BadSeed>,
+    },
+    /// The oracle crashed on some inputs. They count as rejected, though they may be valid.
+    Crashes {
+        /// How many.
+        count: usize,
+        /// The shortest.
+        input: String,
+        /// What became of that one.
+        cause: Outcome,
+    },
+    /// Some inputs count as rejected by an exit status that is not the program's usual "no".
+    UnusualStatus {
+        /// The status.
+        status: i32,
+        /// How many queries ended with it.
+        count: u64,
+        /// The shortest input.
+        input: String,
+    },
+    /// The oracle gave both answers for an input, so from then on each query was repeated.
+    UnreliableOracle {
+        /// The first such input.
+        input: String,
+        /// How many wrong answers were seen.
+        errors: u64,
+        /// Whether the budget allowed starting afresh. If not, earlier errors may remain.
+        restarted: bool,
+    },
 }
 
 impl Caveat {
@@ -50,6 +83,9 @@ impl Caveat {
             | Self::ConstrainedNames
             | Self::LettersLeftOut { .. } => true,
             Self::AcceptsNearlyEverything => false,
+            Self::Crashes { .. } => true,
+            Self::SeedsLeftOut { .. } | Self::UnusualStatus { .. } => false,
+            Self::UnreliableOracle { restarted, .. } => !restarted,
         }
     }
 }
@@ -64,6 +100,33 @@ impl fmt::Display for Caveat {
             Self::Unsettled { input, oracle } => {
                 write!(f, "last counterexample: the oracle {} {}", verb(oracle), Excerpt(input))
             }
+            Self::SeedsLeftOut { seeds } => {
+                write!(f, "seeds left out: {}", seeds.len())?;
+                seeds
+                    .first()
+                    .map_or(Ok(()), |seed| write!(f, ", the first because {}", seed.reason))
+            }
+            Self::Crashes { count, input, cause } => write!(
+                f,
+                "inputs that crash the oracle and count as rejected: {count}; the shortest, with \
+                 {cause}, is {}",
+                Excerpt(input)
+            ),
+            Self::UnusualStatus { status, count, input } => write!(
+                f,
+                "inputs rejected with the unusual exit status {status}: {count}; the shortest is {}",
+                Excerpt(input)
+            ),
+            Self::UnreliableOracle { input, errors, restarted } => write!(
+                f,
+                "the oracle is unreliable: it both accepted and rejected {}, so {}; wrong answers \
+                 seen: {errors}",
+                Excerpt(input),
+                match restarted {
+                    true => "every query was repeated until one answer prevailed",
+                    false => "later queries were repeated, and earlier errors may remain",
+                }
+            ),
             Self::Limit(limit) => write!(f, "the grammar lacks a limit: {limit}"),
             Self::ConstrainedNames => f.write_str(
                 "the oracle wants some names to differ or to match; the grammar allows any",

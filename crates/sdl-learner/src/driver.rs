@@ -15,9 +15,6 @@ use crate::trace::Event;
 use crate::verdict::{Counterexample, Verdict};
 use crate::word::Word;
 
-/// The first counterexamples are asked twice: that is where a fickle oracle shows first.
-const CONFIRMED_ROUNDS: u64 = 16;
-
 /// How many of the latest checkpoints are kept. Choosing one parses every answer with each.
 const CHECKPOINTS: usize = 12;
 
@@ -68,8 +65,7 @@ impl<'r, 's, L: Learner> Driver<'r, 's, L> {
         if self.learner.hypothesis().accepts(word) == positive {
             return Err(Error::NotACounterexample { word: self.session.spell(word), positive });
         }
-        let is_early = self.session.statistics.rounds <= CONFIRMED_ROUNDS;
-        let member = if is_early { self.session.confirm(word)? } else { self.session.ask(word)? };
+        let member = self.session.confirm(word)?;
         if member != positive {
             return Err(Error::Contradiction { word: self.session.spell(word), member });
         }

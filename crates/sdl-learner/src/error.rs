@@ -65,8 +65,8 @@ pub enum Error {
     /// Learning needs at least one word of the language.
     #[error("there are no seeds: give at least one input that the oracle accepts")]
     NoSeeds,
-    /// The oracle rejects a seed.
-    #[error("the oracle rejects the seed {:?}{newline}", seed.chars().take(200).collect::<String>())]
+    /// The oracle rejects this seed, and at least half of the seeds are of no use.
+    #[error("the oracle rejects the seed {}{newline}", Excerpt(&seed.chars().take(200).collect::<String>()))]
     RejectedSeed {
         /// Its place among the seeds, from zero.
         index: usize,
@@ -82,7 +82,7 @@ pub enum Error {
         index: usize,
     },
     /// A seed is past the limit on size.
-    #[error("a seed has {length} bytes, and the limit is {limit}")]
+    #[error("a seed is longer than the limit of {limit} bytes")]
     SeedTooLong {
         /// Its place among the seeds, from zero.
         index: usize,

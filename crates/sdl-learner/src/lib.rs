@@ -27,7 +27,7 @@ mod word;
 pub use caveat::Caveat;
 pub use dialogue::{Conclusion, Dialogue};
 pub use error::{Error, Newline};
-pub use learn::{Learned, Options, learn, learn_with};
+pub use learn::{BadSeed, Learned, Options, learn, learn_with};
 pub use oracle::{Membership, OracleError};
 pub use papers::{Angluin, Ishizaka, Triple};
 pub use protocol::{Equivalence, Hypothesis, Learner};

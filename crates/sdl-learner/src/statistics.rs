@@ -1,5 +1,7 @@
 //! The counts of a run.
 
+use std::time::Duration;
+
 use serde::Serialize;
 
 /// What a run has cost.
@@ -20,4 +22,7 @@ pub struct Statistics {
     pub negative_counterexamples: u64,
     /// Questions about nonterminals, which only [`Angluin`](crate::Angluin) asks.
     pub nonterminal_queries: u64,
+    /// The time spent waiting for the oracle.
+    #[serde(skip)]
+    pub oracle_time: Duration,
 }

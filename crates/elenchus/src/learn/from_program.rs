@@ -1,15 +1,16 @@
 //! `learn --seeds … --oracle …`.
 
 use anyhow::{anyhow, ensure};
+use cfg_core::quoting::Quoted;
 use cfg_core::{RangeSet, TerminalKind, Terminals};
 use sdl_learner::oracle::Program;
-use sdl_learner::{Error, Membership, Options};
+use sdl_learner::{Caveat, Error, Membership, Options};
 
 use super::args::Args;
 use super::seeds;
 use crate::grammar_file::Output;
 use crate::messages::note;
-use crate::program_args::report_incidents;
+use crate::program_args::{report_beyond_caveats, report_incidents};
 use crate::progress::Spinner;
 use crate::status::Status;
 
@@ -40,13 +41,15 @@ pub(super) fn run(args: &Args, output: &Output) -> anyhow::Result<Status> {
         let fault = seed_fault(error, &contents[*index], &terminals, &program);
         return Err(fault.context(seeds[*index].place.clone()));
     }
-    report_incidents(&program);
-    let learned = result.map_err(|error| match error {
-        Error::Oracle(error) => args.program.advise(error),
-        Error::SeedTooLong { index, .. } => anyhow!("{}: {error}", seeds[index].place),
-        error => error.into(),
-    })?;
+    let learned =
+        result.inspect_err(|_| report_incidents(&program)).map_err(|error| match error {
+            Error::Oracle(error) => args.program.advise(error),
+            Error::SeedTooLong { index, .. } => anyhow!("{}: {error}", seeds[index].place),
+            error => error.into(),
+        })?;
     note!("{}", learned.summary());
+    name_bad_seeds(&learned.caveats, &seeds);
+    report_beyond_caveats(&program);
     if args.program.cache().is_some() {
         note!(
             "the program was asked {} queries, and the cache answered the rest",
@@ -60,6 +63,15 @@ pub(super) fn run(args: &Args, output: &Output) -> anyhow::Result<Status> {
     Ok(if learned.is_approximate() { Status::Approximate } else { Status::Done })
 }
 
+fn name_bad_seeds(caveats: &[Caveat], seeds: &[seeds::Seed]) {
+    for caveat in caveats {
+        if let Caveat::SeedsLeftOut { seeds: bad } = caveat {
+            bad.iter()
+                .for_each(|seed| note!("left out {}: {}", seeds[seed.index].place, seed.reason));
+        }
+    }
+}
+
 /// The learner sees only a rejection, where the program may have crashed, hung or said why.
 fn seed_fault(
     rejection: &Error,
@@ -69,11 +81,11 @@ fn seed_fault(
 ) -> anyhow::Error {
     let word = terminals.split_bytes(seed).unwrap_or_default();
     if let Some(crash) = program.crashes().find(|crash| crash.repeats && crash.input == seed) {
-        anyhow!("the oracle crashes on this seed, with signal {}", crash.signal)
+        anyhow!("the oracle crashes on this seed, with {}", crash.cause)
     } else if program.timeouts().any(|input| input == terminals.join(&word)) {
         anyhow!("the oracle times out on this seed; raise --timeout")
     } else if let Some(complaint) = program.complaint(&word) {
-        anyhow!("{rejection}; it said {complaint:?}")
+        anyhow!("{rejection}; it said {}", Quoted(&complaint))
     } else {
         anyhow!("{rejection}")
     }

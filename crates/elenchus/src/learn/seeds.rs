@@ -1,6 +1,7 @@
 //! Seeds, and where each came from.
 
-use std::fs;
+use std::fs::File;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
@@ -8,7 +9,7 @@ use cfg_core::TerminalKind;
 
 use crate::files;
 
-/// The learner refuses a longer seed too, but only once it has been read.
+/// The learner leaves out a longer seed, so only enough is read to show that it is longer.
 const LARGEST: u64 = 1 << 20;
 
 pub(super) struct Seed {
@@ -24,7 +25,7 @@ enum Content {
 
 impl Seed {
     pub(super) fn is_text(&self) -> bool {
-        !matches!(&self.content, Content::File(bytes) if str::from_utf8(bytes).is_err())
+        !matches!(&self.content, Content::File(bytes) if bytes.len() as u64 <= LARGEST && str::from_utf8(bytes).is_err())
     }
 
     /// The seed as a program would read it from a file.
@@ -71,7 +72,8 @@ pub(super) fn read(paths: &[PathBuf]) -> anyhow::Result<Vec<Seed>> {
 
 fn whole_file(path: &Path) -> anyhow::Result<Seed> {
     let place = path.display().to_string();
-    let size = fs::metadata(path).with_context(|| format!("cannot read {place}"))?.len();
-    ensure!(size <= LARGEST, "{place}: a seed may have at most {LARGEST} bytes");
-    Ok(Seed { place, content: Content::File(files::read_bytes(path)?) })
+    let mut bytes = Vec::new();
+    let read = File::open(path).and_then(|file| file.take(LARGEST + 1).read_to_end(&mut bytes));
+    read.with_context(|| format!("cannot read {place}"))?;
+    Ok(Seed { place, content: Content::File(bytes) })
 }

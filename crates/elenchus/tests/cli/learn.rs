@@ -102,8 +102,21 @@ fn a_spent_budget_writes_a_grammar_and_a_cache_resumes() {
     folder.write("log", "");
     assert_learned(&folder, &learn(&folder, "", &["--cache", "c"]));
     let asked: HashSet<&str> = asked.lines().collect();
-    assert!(folder.read("log").lines().filter(|line| asked.contains(line)).count() <= 20);
-    assert_error(&learn(&folder, "line=", &["--cache", "c"]), "the oracle has changed");
+    // Spot checks, confirmations and fresh samples reach the program.
+    let repeats = folder.read("log").lines().filter(|line| asked.contains(line)).count();
+    assert!(repeats < asked.len() / 2, "{repeats} of {}", asked.len());
+    assert_error(
+        &learn(&folder, "line=", &["--cache", "c", "--trust-cache"]),
+        "the oracle has changed",
+    );
+
+    folder.write("server", SERVER.replace("in \\\"x*[", "in ?x-1?) echo 1 ;; \\\"x*["));
+    folder
+        .write("seeds.jsonl", "\"x1\"\n\"x20\"\n\"x-1\"")
+        .write("expected.ebnf", "s ::= 'x' ([0-9]* | '-1')");
+    let changed = learn(&folder, "", &["--cache", "c"]);
+    assert_learned(&folder, &changed);
+    assert!(changed.stderr.contains("answers in the cache were not used"), "{changed:?}");
 }
 
 #[test]
@@ -134,11 +147,43 @@ fn ctrl_c_writes_the_best_grammar_and_ends_the_oracle() {
     assert_eq!(folder.run(&["export", "g.ebnf"]).status, 0);
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn no_descendant_outlives_a_killed_learner() {
+    let folder = prepared();
+    folder.write("hang", "timeout 60 sh -c 'echo $$ > pid; exec sleep 60'; :");
+    let mut child = folder
+        .command(&["learn", "--seeds", "seeds.jsonl", "--oracle", "sh hang"])
+        .spawn()
+        .unwrap();
+    let holds_soon = |condition: &dyn Fn() -> bool| {
+        (0..2000).any(|_| {
+            std::thread::sleep(Duration::from_millis(10));
+            condition()
+        })
+    };
+    assert!(holds_soon(&|| fs::read(folder.path("pid")).is_ok_and(|pid| pid.ends_with(b"\n"))));
+    child.kill().unwrap();
+    child.wait().unwrap();
+    let stat = format!("/proc/{}/stat", folder.read("pid").trim());
+    assert!(holds_soon(&|| fs::read_to_string(&stat).map_or(true, |stat| stat.contains(") Z "))));
+}
+
+#[test]
+fn a_bad_seed_among_good_ones_is_named_and_left_out() {
+    let folder = prepared();
+    folder.write("seeds.jsonl", "\"x1\"\n\"y\"\n\"x20\"\n");
+    let outcome = learn(&folder, "", &[]);
+    assert_learned(&folder, &outcome);
+    assert!(outcome.stderr.contains(r#"left out seeds.jsonl:2: the oracle rejects the seed "y""#));
+}
+
 #[test]
 fn crashes_are_saved_and_reported() {
     let folder = prepared();
     let outcome = learn(&folder, "case $line in ?x!?) kill -SEGV $$ ;; esac", &[]);
-    assert_learned(&folder, &outcome);
+    assert_eq!(outcome.status, 3);
+    assert!(outcome.stderr.contains(r#"with signal 11, is "x!""#), "{outcome:?}");
     assert!(outcome.stderr.contains("1 saved in g.ebnf.crashes"), "{outcome:?}");
     let saved = fs::read_dir(folder.path("g.ebnf.crashes")).unwrap().next().unwrap().unwrap();
     assert_eq!(fs::read(saved.path()).unwrap(), b"x!");

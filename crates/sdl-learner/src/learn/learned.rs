@@ -5,6 +5,7 @@ use cfg_core::{Grammar, SimpleGrammar};
 use serde_json::json;
 
 use crate::caveat::Caveat;
+use crate::oracle::Crash;
 use crate::statistics::Statistics;
 use crate::verdict::Verdict;
 
@@ -32,6 +33,8 @@ pub struct Learned {
     pub near_misses_accepted: Option<f64>,
     /// Every doubt about the grammar.
     pub caveats: Vec<Caveat>,
+    /// The inputs on which the oracle crashed or panicked. They count as rejected.
+    pub crashes: Vec<Crash>,
 }
 
 impl Learned {

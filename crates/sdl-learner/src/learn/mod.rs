@@ -8,13 +8,16 @@ use cfg_core::run::{Control, Interrupt, Limits, StopReason};
 use cfg_core::{RangeSet, TerminalKind, Terminals};
 
 pub use learned::Learned;
+pub use seeds::BadSeed;
 
 use self::estimates::{Estimates, estimate};
+use crate::caveat::Caveat;
 use crate::driver::Budgeted;
 use crate::error::Error;
 use crate::oracle::Membership;
 use crate::session::Session;
 use crate::simple::{self, Effort, Ending, Task};
+use crate::word::Word;
 
 /// How to learn. The defaults suit a parser of text.
 #[derive(Clone, Debug, Default)]
@@ -44,8 +47,9 @@ impl Options {
 /// ```
 ///
 /// # Errors
-/// If there are no seeds, the oracle rejects one, or the oracle fails. Running out of budget is
-/// no error: see [`Learned::stop`].
+/// If there are no seeds, the oracle rejects half of them, or the oracle fails. Fewer bad seeds,
+/// crashes and rare wrong answers are [`Learned::caveats`]. Running out of budget is no error
+/// either: see [`Learned::stop`].
 pub fn learn(
     seeds: impl IntoIterator<Item: AsRef<[u8]>>,
     oracle: impl Membership,
@@ -65,23 +69,41 @@ pub fn learn_with(
     if matches!(options.kind, TerminalKind::Words(_)) {
         return Err(Error::WordTerminals);
     }
-    let terminals = Terminals::new(options.kind);
-    let seeds = seeds::read(seeds, &terminals)?;
-    let alphabet =
-        options.alphabet.as_ref().map_or(terminals.all(), |set| set.intersection(&terminals.all()));
+    let seeds = Vec::from_iter(seeds);
     let budget = options.control.limits.steps.unwrap_or(Options::DEFAULT_QUERIES);
     let meter = options.control.start_with(Limits { steps: Some(budget), ..Limits::default() });
-    let mut session = Session::new(&mut oracle, meter);
-    unless_interrupted(seeds::check(&seeds, &mut session))?;
+    let terminals = Terminals::new(options.kind);
+    let mut session = Session::new(&mut oracle, meter).with_terminals(terminals.clone());
+    let mut learned = session.reliably(|session| {
+        let (seeds, bad) = seeds::check(&seeds, &terminals, session)?;
+        let mut learned = learn_from(seeds, options, budget, session)?;
+        learned.caveats.extend((!bad.is_empty()).then_some(Caveat::SeedsLeftOut { seeds: bad }));
+        Ok(learned)
+    })?;
+    learned.caveats.extend(session.caveats());
+    learned.crashes = session.crashes().cloned().collect();
+    learned.statistics = session.statistics();
+    Ok(learned)
+}
 
+/// One attempt, from seeds that the oracle accepts.
+fn learn_from(
+    seeds: Vec<Word>,
+    options: &Options,
+    budget: u64,
+    session: &mut Session,
+) -> Result<Learned, Error> {
+    let terminals = Terminals::new(options.kind);
+    let alphabet =
+        options.alphabet.as_ref().map_or(terminals.all(), |set| set.intersection(&terminals.all()));
     let queries = session.queries_left().saturating_sub(estimates::QUERIES.min(budget / 50));
     let (effort, random_seed) = (Effort::Thorough, options.seed);
     let task = Task { seeds: &seeds, terminals, alphabet, queries, effort, random_seed };
-    let outcome = simple::learn(&task, &mut session)?;
+    let outcome = simple::learn(&task, session)?;
 
     let grammar = outcome.grammar.readable();
     let Estimates { recall, precision, near_misses_accepted } =
-        unless_interrupted(estimate(&grammar, &seeds, random_seed, &mut session))?;
+        unless_interrupted(estimate(&grammar, &seeds, random_seed, session))?;
     let (stop, verdict) = match outcome.ending {
         Ending::Converged(verdict) => (StopReason::Completed, Some(verdict)),
         Ending::GaveUp => (StopReason::Completed, None),
@@ -99,6 +121,7 @@ pub fn learn_with(
         precision,
         near_misses_accepted,
         caveats: outcome.caveats,
+        crashes: Vec::new(),
     })
 }
 

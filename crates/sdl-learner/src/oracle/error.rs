@@ -1,11 +1,12 @@
 //! How an oracle can fail.
 
+use std::io;
 use std::path::PathBuf;
 use std::process::ExitStatus;
 use std::time::Duration;
-use std::{fmt, io};
 
 use cfg_core::Terminal;
+use cfg_core::quoting::Quoted;
 
 /// Why an oracle gave no answer. Inputs are text, in which byte `b` is the character U+00`bb`.
 #[derive(Debug, thiserror::Error)]
@@ -25,7 +26,7 @@ pub enum OracleError {
     /// The oracle both accepted and rejected an input.
     #[error(
         "the oracle is inconsistent: it {} {}, and {} it when asked again",
-        verb(*.first), Excerpt(.input), verb(!*.first)
+        verb(*.first), Quoted(.input), verb(!*.first)
     )]
     Inconsistent {
         /// The input.
@@ -33,10 +34,10 @@ pub enum OracleError {
         /// The earlier answer.
         first: bool,
     },
-    /// The program disagrees with what an earlier run stored.
+    /// The program disagrees with stored answers that the caller vouched for.
     #[error(
-        "the oracle has changed: it {} {} when {} was written, and {} it now; use a new cache",
-        verb(*.stored), Excerpt(.input), .cache.display(), verb(!*.stored)
+        "the oracle has changed: it {} {} when {} was written, and {} it now",
+        verb(*.stored), Quoted(.input), .cache.display(), verb(!*.stored)
     )]
     Changed {
         /// The input.
@@ -60,7 +61,7 @@ pub enum OracleError {
     /// A line server ended of its own accord.
     #[error(
         "the oracle `{command}` exited ({status}) instead of answering {}{}",
-        Excerpt(.input), last_words(.stderr)
+        Quoted(.input), last_words(.stderr)
     )]
     Exited {
         /// The command.
@@ -75,7 +76,7 @@ pub enum OracleError {
     /// A line server printed something other than an answer.
     #[error(
         "the oracle `{command}` answered {} to {}; an answer is a line with 1 or 0",
-        Excerpt(.line), Excerpt(.input)
+        Quoted(.line), Quoted(.input)
     )]
     Nonsense {
         /// The command.
@@ -86,7 +87,7 @@ pub enum OracleError {
         line: String,
     },
     /// A line server printed more lines than it was given.
-    #[error("the oracle `{command}` printed {} unasked; it must print one line per input", Excerpt(.line))]
+    #[error("the oracle `{command}` printed {} unasked; it must print one line per input", Quoted(.line))]
     Unasked {
         /// The command.
         command: String,
@@ -94,7 +95,7 @@ pub enum OracleError {
         line: String,
     },
     /// The program ran out of time twice on one input.
-    #[error("the oracle `{command}` timed out twice on {}, with a limit of {timeout:?}", Excerpt(.input))]
+    #[error("the oracle `{command}` timed out twice on {}, with a limit of {timeout:?}", Quoted(.input))]
     TimedOut {
         /// The command.
         command: String,
@@ -103,7 +104,7 @@ pub enum OracleError {
         /// The time allowed for each try.
         timeout: Duration,
     },
-    /// An answer, a crash or an input cannot be written to disk.
+    /// An answer or an input cannot be written to disk.
     #[error("cannot write {}", .path.display())]
     Write {
         /// The file or folder.
@@ -124,20 +125,5 @@ fn verb(answer: bool) -> &'static str {
 }
 
 fn last_words(stderr: &str) -> String {
-    if stderr.is_empty() { String::new() } else { format!("; it said {stderr:?}") }
-}
-
-/// Text in a message: quoted, escaped, and cut short if it would fill the screen.
-pub(crate) struct Excerpt<'a>(pub &'a str);
-
-impl fmt::Display for Excerpt<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        const SHOWN: usize = 2000;
-        match self.0.char_indices().nth(SHOWN) {
-            Some((end, _)) => {
-                write!(f, "{:?}… ({} characters)", &self.0[..end], self.0.chars().count())
-            }
-            None => write!(f, "{:?}", self.0),
-        }
-    }
+    if stderr.is_empty() { String::new() } else { format!("; it said {}", Quoted(stderr)) }
 }

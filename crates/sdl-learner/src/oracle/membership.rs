@@ -1,10 +1,34 @@
 //! The oracle's trait, and closures as oracles.
 
+use std::any::Any;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
 use cfg_core::{Parser, Terminal, TerminalKind, Terminals};
 
 use super::error::OracleError;
+use super::outcome::Outcome;
+
+/// Whether a remembered answer will do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Asking {
+    /// Any will.
+    Once,
+    /// The caller wants to see whether the answer holds, so only one that has been confirmed will.
+    Again,
+    /// None will: the question must reach the source of the answers.
+    Fresh,
+}
+
+/// Takes the outcome for each word of a batch, with the word's index, in any order.
+pub type Sink<'a> = &'a mut (dyn FnMut(usize, Outcome) + Send);
 
 /// Answers membership queries. Any `FnMut(&str) -> bool` is one.
+///
+/// An oracle of your own needs only [`ask`](Self::ask). One that can tell more than yes or no,
+/// or that remembers answers, also has its own [`consult`](Self::consult).
+///
+/// A closure that panics has crashed on that input, which counts as "no". One that hangs, hangs
+/// the run, since a thread cannot be stopped from outside; a [`Program`](super::Program) can.
 pub trait Membership {
     /// Whether each of `words` is in the language, in order.
     ///
@@ -12,16 +36,39 @@ pub trait Membership {
     /// If some word got no answer. That is never a "no".
     fn ask(&mut self, words: &[&[Terminal]]) -> Result<Vec<bool>, OracleError>;
 
-    /// Asks about a word once more, to see whether the answer holds. An oracle that remembers
-    /// its answers overrides this, to ask their source.
+    /// Gives `sink` the outcome for each of `words`, as it arrives.
     ///
     /// # Errors
-    /// If the word got no answer.
-    fn ask_again(&mut self, word: &[Terminal]) -> Result<bool, OracleError> {
-        match self.ask(&[word])?[..] {
-            [answer] => Ok(answer),
-            ref answers => Err(OracleError::Miscount { questions: 1, answers: answers.len() }),
+    /// If some word got no outcome.
+    fn consult(
+        &mut self,
+        words: &[&[Terminal]],
+        asking: Asking,
+        sink: Sink,
+    ) -> Result<(), OracleError> {
+        let _ = asking;
+        let answers = self.ask(words)?;
+        if answers.len() != words.len() {
+            return Err(OracleError::Miscount { questions: words.len(), answers: answers.len() });
         }
+        answers.into_iter().enumerate().for_each(|(index, answer)| sink(index, answer.into()));
+        Ok(())
+    }
+
+    /// Like [`ask`](Self::ask), but no cache answers.
+    ///
+    /// # Errors
+    /// If some word got no answer.
+    fn ask_fresh(&mut self, words: &[&[Terminal]]) -> Result<Vec<bool>, OracleError> {
+        answers(self, words, Asking::Fresh)
+    }
+
+    /// Tells an oracle that remembers its answers that some of them are wrong.
+    ///
+    /// # Errors
+    /// If that cannot be recorded.
+    fn distrust(&mut self) -> Result<(), OracleError> {
+        Ok(())
     }
 
     /// Lends the oracle, so that the caller still has it afterwards.
@@ -33,10 +80,28 @@ pub trait Membership {
     }
 }
 
+/// Yes or no for each word, from [`Membership::consult`].
+pub(super) fn answers(
+    oracle: &mut (impl Membership + ?Sized),
+    words: &[&[Terminal]],
+    asking: Asking,
+) -> Result<Vec<bool>, OracleError> {
+    let mut answers = vec![false; words.len()];
+    oracle.consult(words, asking, &mut |index, outcome| answers[index] = outcome.is_accepted())?;
+    Ok(answers)
+}
+
 impl<F: FnMut(&str) -> bool> Membership for F {
     fn ask(&mut self, words: &[&[Terminal]]) -> Result<Vec<bool>, OracleError> {
+        answers(self, words, Asking::Once)
+    }
+
+    fn consult(&mut self, words: &[&[Terminal]], _: Asking, sink: Sink) -> Result<(), OracleError> {
         let chars = Terminals::new(TerminalKind::Chars);
-        Ok(words.iter().map(|word| self(&chars.join(word))).collect())
+        for (index, word) in words.iter().enumerate() {
+            sink(index, call(|| self(&chars.join(word))));
+        }
+        Ok(())
     }
 }
 
@@ -54,8 +119,17 @@ impl Membership for &mut (dyn Membership + '_) {
         (**self).ask(words)
     }
 
-    fn ask_again(&mut self, word: &[Terminal]) -> Result<bool, OracleError> {
-        (**self).ask_again(word)
+    fn consult(
+        &mut self,
+        words: &[&[Terminal]],
+        asking: Asking,
+        sink: Sink,
+    ) -> Result<(), OracleError> {
+        (**self).consult(words, asking, sink)
+    }
+
+    fn distrust(&mut self) -> Result<(), OracleError> {
+        (**self).distrust()
     }
 }
 
@@ -73,10 +147,30 @@ pub struct Bytes<F>(pub F);
 
 impl<F: FnMut(&[u8]) -> bool> Membership for Bytes<F> {
     fn ask(&mut self, words: &[&[Terminal]]) -> Result<Vec<bool>, OracleError> {
-        words.iter().map(|word| Ok((self.0)(&bytes_of(word)?))).collect()
+        answers(self, words, Asking::Once)
+    }
+
+    fn consult(&mut self, words: &[&[Terminal]], _: Asking, sink: Sink) -> Result<(), OracleError> {
+        for (index, word) in words.iter().enumerate() {
+            let bytes = bytes_of(word)?;
+            sink(index, call(|| (self.0)(&bytes)));
+        }
+        Ok(())
     }
 }
 
 pub(super) fn bytes_of(word: &[Terminal]) -> Result<Vec<u8>, OracleError> {
     word.iter().map(|&t| u8::try_from(t).map_err(|_| OracleError::NotAByte(t))).collect()
+}
+
+/// A panic may leave the closure's own state torn. If that changes its answers, the session
+/// notices as it would with any unreliable oracle.
+fn call(closure: impl FnOnce() -> bool) -> Outcome {
+    catch_unwind(AssertUnwindSafe(closure))
+        .map_or_else(|panic| Outcome::Panic(message(&*panic)), Outcome::from)
+}
+
+fn message(panic: &(dyn Any + Send)) -> String {
+    let literal = panic.downcast_ref::<&str>().copied();
+    literal.or_else(|| Some(panic.downcast_ref::<String>()?)).unwrap_or_default().to_owned()
 }

@@ -1,17 +1,25 @@
 //! Membership oracles: whatever says whether a word is in the language.
 //!
-//! A closure over `&str` is an oracle, and so is a grammar's parser. [`Bytes`] makes one of a closure over `&[u8]`, and
-//! [`Program`] asks a real program. [`Cached`] and [`Counted`] wrap any of them.
+//! A closure over `&str` is an oracle, and so is a grammar's parser. [`Bytes`] makes one of a
+//! closure over `&[u8]`, and [`Program`] asks a real program. [`Cached`], [`Stored`] and
+//! [`Counted`] wrap any of them.
 
+mod cache;
 mod error;
+mod incidents;
 mod membership;
+mod outcome;
 mod program;
 mod sift;
 mod wrappers;
 
-pub(crate) use error::Excerpt;
+pub use cache::{CacheError, QueryCache, Stored, files_named};
+pub(crate) use cfg_core::quoting::Quoted as Excerpt;
 pub use error::OracleError;
-pub use membership::{Bytes, Membership};
-pub use program::{CacheError, Crash, OnTimeout, Program, QueryCache, files_named};
+pub(crate) use incidents::Incidents;
+pub use incidents::{Crash, UnusualStatus};
+pub use membership::{Asking, Bytes, Membership, Sink};
+pub use outcome::Outcome;
+pub use program::{OnTimeout, Program};
 pub use sift::{Sifted, sift};
 pub use wrappers::{Cached, Counted};

@@ -1,10 +1,12 @@
 //! Keeping only the words that an oracle accepts.
 
+use std::collections::HashMap;
+
 use cfg_core::run::{Control, Interrupt, StopReason};
+use indexmap::IndexSet;
 
 use super::error::OracleError;
 use super::membership::Membership;
-use super::wrappers::Cached;
 use crate::word::Word;
 
 /// This many rejections in a row end the search, since the source of words may never end.
@@ -31,11 +33,13 @@ pub struct Sifted {
 pub fn sift(
     words: impl IntoIterator<Item = Word>,
     most: usize,
-    oracle: impl Membership,
+    mut oracle: impl Membership,
     control: &Control,
 ) -> Result<Sifted, OracleError> {
     let mut sifted = Sifted { accepted: Vec::new(), tried: 0, stop: StopReason::Completed };
-    let (mut words, mut oracle) = (words.into_iter(), Cached::new(oracle));
+    let mut words = words.into_iter();
+    // A repeat within this search is not asked again. No earlier answer is taken on trust.
+    let mut known: HashMap<Word, bool> = HashMap::new();
     let (mut meter, mut rejections) = (control.start(), 0);
     while sifted.stop == StopReason::Completed {
         let batch: Vec<Word> =
@@ -46,13 +50,16 @@ pub fn sift(
         if let Err(interrupt) = meter.spend(batch.len() as u64) {
             return Ok(Sifted { stop: interrupt.into(), ..sifted });
         }
-        let answers = match oracle.ask(&batch.iter().map(Vec::as_slice).collect::<Vec<_>>()) {
+        let new: IndexSet<&Word> = batch.iter().filter(|word| !known.contains_key(*word)).collect();
+        let answers = match oracle.ask_fresh(&Vec::from_iter(new.iter().map(|word| &word[..]))) {
             Err(OracleError::Cancelled) => {
                 return Ok(Sifted { stop: Interrupt::Cancelled.into(), ..sifted });
             }
             answers => answers?,
         };
-        for (word, is_accepted) in batch.into_iter().zip(answers) {
+        known.extend(new.into_iter().cloned().zip(answers));
+        for word in batch {
+            let is_accepted = known[&word];
             sifted.tried += 1;
             rejections = if is_accepted { 0 } else { rejections + 1 };
             sifted.accepted.extend(is_accepted.then_some(word));

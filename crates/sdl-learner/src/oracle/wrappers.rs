@@ -1,57 +1,69 @@
-//! Oracles that add a cache or a count to another.
+//! Oracles that add a memory or a count to another.
 
 use cfg_core::Terminal;
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxBuildHasher;
 
 use super::error::OracleError;
-use super::membership::Membership;
+use super::membership::{Asking, Membership, Sink, answers};
+use super::outcome::Outcome;
 
-/// Passes each word on at most once.
+/// Passes each word on at most once. The answers last as long as it does; for a cache on disk,
+/// see [`Stored`](super::Stored).
 #[derive(Debug)]
 pub struct Cached<M> {
     oracle: M,
-    answers: IndexMap<Box<[Terminal]>, bool, FxBuildHasher>,
+    outcomes: IndexMap<Box<[Terminal]>, Outcome, FxBuildHasher>,
 }
 
 impl<M: Membership> Cached<M> {
     /// An empty cache in front of `oracle`.
     pub fn new(oracle: M) -> Self {
-        Self { oracle, answers: IndexMap::default() }
+        Self { oracle, outcomes: IndexMap::default() }
     }
 
     /// The answer for `word`, if it has been asked.
     pub fn known(&self, word: &[Terminal]) -> Option<bool> {
-        self.answers.get(word).copied()
+        self.outcomes.get(word).map(Outcome::is_accepted)
     }
 
     /// Every answer, oldest first.
     pub fn answers(&self) -> impl ExactSizeIterator<Item = (&[Terminal], bool)> {
-        self.answers.iter().map(|(word, &answer)| (&**word, answer))
-    }
-
-    /// Those of `words` that have not been asked, without repeats.
-    pub(crate) fn unknown<'w>(&self, words: &[&'w [Terminal]]) -> Vec<&'w [Terminal]> {
-        let new = words.iter().copied().filter(|&word| !self.answers.contains_key(word));
-        new.collect::<IndexSet<_, FxBuildHasher>>().into_iter().collect()
+        self.outcomes.iter().map(|(word, outcome)| (&**word, outcome.is_accepted()))
     }
 }
 
 impl<M: Membership> Membership for Cached<M> {
     fn ask(&mut self, words: &[&[Terminal]]) -> Result<Vec<bool>, OracleError> {
-        let new = self.unknown(words);
-        if !new.is_empty() {
-            let answers = self.oracle.ask(&new)?;
-            if answers.len() != new.len() {
-                return Err(OracleError::Miscount { questions: new.len(), answers: answers.len() });
-            }
-            self.answers.extend(new.into_iter().map(Box::from).zip(answers));
-        }
-        Ok(words.iter().map(|&word| self.answers[word]).collect())
+        answers(self, words, Asking::Once)
     }
 
-    fn ask_again(&mut self, word: &[Terminal]) -> Result<bool, OracleError> {
-        self.oracle.ask_again(word)
+    fn consult(
+        &mut self,
+        words: &[&[Terminal]],
+        asking: Asking,
+        sink: Sink,
+    ) -> Result<(), OracleError> {
+        if asking != Asking::Once {
+            return self.oracle.consult(words, asking, sink);
+        }
+        let new = words.iter().copied().filter(|&word| !self.outcomes.contains_key(word));
+        let new = Vec::from_iter(new.collect::<IndexSet<_, FxBuildHasher>>());
+        let mut outcomes = vec![Outcome::Rejected; new.len()];
+        if !new.is_empty() {
+            self.oracle.consult(&new, asking, &mut |index, outcome| outcomes[index] = outcome)?;
+        }
+        self.outcomes.extend(new.into_iter().map(Box::from).zip(outcomes));
+        words
+            .iter()
+            .enumerate()
+            .for_each(|(index, &word)| sink(index, self.outcomes[word].clone()));
+        Ok(())
+    }
+
+    fn distrust(&mut self) -> Result<(), OracleError> {
+        self.outcomes.clear();
+        self.oracle.distrust()
     }
 }
 
@@ -76,12 +88,20 @@ impl<M: Membership> Counted<M> {
 
 impl<M: Membership> Membership for Counted<M> {
     fn ask(&mut self, words: &[&[Terminal]]) -> Result<Vec<bool>, OracleError> {
-        self.count += words.len() as u64;
-        self.oracle.ask(words)
+        answers(self, words, Asking::Once)
     }
 
-    fn ask_again(&mut self, word: &[Terminal]) -> Result<bool, OracleError> {
-        self.count += 1;
-        self.oracle.ask_again(word)
+    fn consult(
+        &mut self,
+        words: &[&[Terminal]],
+        asking: Asking,
+        sink: Sink,
+    ) -> Result<(), OracleError> {
+        self.count += words.len() as u64;
+        self.oracle.consult(words, asking, sink)
+    }
+
+    fn distrust(&mut self) -> Result<(), OracleError> {
+        self.oracle.distrust()
     }
 }

@@ -5,6 +5,7 @@
 mod cache;
 mod consistency;
 mod programs;
+mod unreliable;
 
 use std::fs;
 use std::path::PathBuf;
@@ -23,6 +24,11 @@ case $input in
   *hang*) sleep 60 & echo $! >> pids; wait ;;
   *fork*) sleep 60 & echo $! >> pids ;;
   *quit*) echo "out of patience" >&2; exit 7 ;;
+  *exit*) status=${input##*exit}; exit ${status%\"} ;;
+  *warn*) echo warning >&2 ;;
+  *tty*) ps -o sid= -p $$ > session; echo $$ > pid ;;
+  *wrap*) timeout 60 sh -c 'echo $$ >> pids; exec sleep 60' ;;
+  *stray*) timeout 60 sh -c 'echo $$ >> pids; exec sleep 60' & until [ -s pids ]; do :; done ;;
   *talk*) echo hello ;;
 esac
 case $input in *y*) answer=1 ;; *) answer=0 ;; esac

@@ -5,6 +5,7 @@ use std::{fs, thread};
 use cfg_core::TerminalKind;
 use cfg_core::run::CancelToken;
 use sdl_learner::OracleError;
+use sdl_learner::oracle::Outcome::{Signal, Status};
 use sdl_learner::oracle::{OnTimeout, Program};
 
 use crate::{Lab, ask, numbered, word};
@@ -95,9 +96,12 @@ fn a_crash_is_a_rejection_that_is_saved_and_the_batch_goes_on() {
         assert_eq!(answers, [true, false, false, true, true]);
         let found = program.crashes().map(|crash| {
             assert_eq!(fs::read(crash.path.as_ref().unwrap()).unwrap(), crash.input);
-            (str::from_utf8(&crash.input).unwrap(), crash.signal, crash.repeats)
+            (str::from_utf8(&crash.input).unwrap(), crash.cause.clone(), crash.repeats)
         });
-        assert_eq!(found.collect::<Vec<_>>(), [("y boom", 11, true), ("y once", 11, false)]);
+        assert_eq!(
+            found.collect::<Vec<_>>(),
+            [("y boom", Signal(11), true), ("y once", Signal(11), false)]
+        );
     }
 }
 
@@ -181,4 +185,56 @@ fn a_server_that_answers_too_often_is_noticed() {
     let mut program = Program::servers(["yes 1"]).unwrap();
     let error = (0..100_000).find_map(|_| ask(&mut program, &["x"]).err());
     assert!(matches!(error, Some(OracleError::Unasked { .. })));
+}
+
+#[test]
+fn a_status_is_judged_against_the_usual_no() {
+    let lab = Lab::new();
+    let mut program = lab.command().save_crashes(lab.path("crashes"));
+    ask(&mut program, &["exit101", "n", "nn", "nnn", "long exit2", "exit2", "exit127", "exit139"])
+        .unwrap();
+    let causes: Vec<_> =
+        program.crashes().map(|crash| (crash.cause.clone(), crash.path.is_some())).collect();
+    assert_eq!(causes, [101, 127, 139].map(|status| (Status(status), true)));
+    let unusual: Vec<_> =
+        program.unusual_statuses().map(|odd| (odd.status, odd.count, &odd.input[..])).collect();
+    assert_eq!(unusual, [(2, 2, &b"exit2"[..])]);
+
+    let mut unwrapping = lab.command().save_crashes(lab.path("none"));
+    ask(&mut unwrapping, &["y", "exit101", "a exit101"]).unwrap();
+    assert!(unwrapping.crashes().len() == 0 && !lab.path("none").exists());
+
+    let mut server = lab.server();
+    assert_eq!(ask(&mut server, &["n", "exit101", "y"]).unwrap(), [false, false, true]);
+    assert_eq!(server.crashes().len(), 1);
+}
+
+#[test]
+fn a_crash_that_cannot_be_saved_does_not_end_the_run() {
+    let lab = Lab::new();
+    let mut program = lab.command().save_crashes(lab.path("command/crashes"));
+    assert_eq!(ask(&mut program, &["boom", "y"]).unwrap(), [false, true]);
+    assert_eq!(program.crashes().next().unwrap().path, None);
+}
+
+#[test]
+fn standard_error_can_reject() {
+    for rejects in [false, true] {
+        let lab = Lab::new();
+        let answers = ask(&mut lab.command().reject_on_stderr(rejects), &["y", "y warn"]);
+        assert_eq!(answers.unwrap(), [true, !rejects]);
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_child_has_its_own_session_and_a_wrapper_leaves_nothing_behind() {
+    for kind in KINDS {
+        for input in ["wrap", "stray"] {
+            let lab = Lab::new();
+            ask(&mut kind(&lab).timeout(BRIEF, OnTimeout::Reject), &["tty", input]).unwrap();
+            assert_eq!(lab.lines("session")[0].trim(), lab.lines("pid")[0]);
+            assert_all_ended(&lab);
+        }
+    }
 }

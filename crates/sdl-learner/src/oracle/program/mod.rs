@@ -1,17 +1,15 @@
 //! A real program as an oracle.
 
-mod cache;
-mod crashes;
-mod fingerprint;
+mod child;
 mod one_shot;
 mod pool;
 mod process;
 mod query;
 mod server;
 
+use std::collections::{BTreeSet, HashMap};
 use std::fmt;
 use std::path::PathBuf;
-use std::process::Stdio;
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
@@ -19,18 +17,14 @@ use cfg_core::run::CancelToken;
 use cfg_core::{Terminal, TerminalKind, Terminals};
 use indexmap::IndexSet;
 
-pub use self::cache::{CacheError, QueryCache};
-pub use self::crashes::Crash;
-use self::crashes::Crashes;
-pub use self::fingerprint::files_named;
+use self::child::Nursery;
 use self::pool::{Pool, Protocol, Reply};
-use self::query::{CommandLine, Outcome, Settings};
+use self::query::{CommandLine, Settings};
+use super::cache::{Fingerprint, QueryCache, Source, files_named};
 use super::error::OracleError;
-use super::membership::{Membership, bytes_of};
-
-/// The most inputs that a resumed run asks about twice, and how many of them it starts with.
-const MOST_REPEATS: usize = 20;
-const SPOT_CHECKS: usize = 16;
+use super::incidents::{Crash, Incidents, UnusualStatus};
+use super::membership::{Asking, Membership, Sink, answers, bytes_of};
+use super::outcome::Outcome;
 
 /// A program that accepts or rejects inputs.
 ///
@@ -48,17 +42,11 @@ const SPOT_CHECKS: usize = 16;
 /// # Ok::<(), sdl_learner::OracleError>(())
 /// ```
 pub struct Program {
-    pool: Pool,
-    settings: Settings,
-    on_timeout: OnTimeout,
+    runner: Runner,
     cache: Option<QueryCache>,
-    /// Stored answers that the program must confirm before the cache is used.
-    spot_checks: Vec<(String, bool)>,
-    /// How many more inputs may be asked twice, if the run resumes another.
-    repeats_left: Option<usize>,
-    crashes: Crashes,
+    incidents: Incidents,
+    crash_folder: Option<PathBuf>,
     timeouts: IndexSet<String>,
-    queries: u64,
 }
 
 /// What it means when the program runs out of time twice on one input.
@@ -98,35 +86,35 @@ impl Program {
     }
 
     fn new(protocol: Protocol, commands: Vec<CommandLine>) -> Self {
+        let settings = Settings {
+            terminals: Terminals::default(),
+            timeout: Self::DEFAULT_TIMEOUT,
+            suffix: String::new(),
+            rejects_on_stderr: false,
+            cancel: CancelToken::new(),
+            nursery: Nursery::default(),
+        };
+        let (pool, on_timeout) = (Pool::new(protocol, commands), OnTimeout::default());
         Self {
-            pool: Pool::new(protocol, commands),
-            settings: Settings {
-                terminals: Terminals::default(),
-                timeout: Self::DEFAULT_TIMEOUT,
-                suffix: String::new(),
-                cancel: CancelToken::new(),
-            },
-            on_timeout: OnTimeout::default(),
+            runner: Runner { pool, settings, on_timeout, recovered: HashMap::new(), queries: 0 },
             cache: None,
-            spot_checks: Vec::new(),
-            repeats_left: None,
-            crashes: Crashes::default(),
+            incidents: Incidents::default(),
+            crash_folder: None,
             timeouts: IndexSet::new(),
-            queries: 0,
         }
     }
 
     /// Sets what the terminals of a query are. Characters are the default.
     #[must_use]
     pub fn terminals(mut self, terminals: impl Into<Terminals>) -> Self {
-        self.settings.terminals = terminals.into();
+        self.runner.settings.terminals = terminals.into();
         self
     }
 
     /// Runs up to `jobs` copies of each command side by side, and at least one.
     #[must_use]
     pub fn jobs(mut self, jobs: usize) -> Self {
-        self.pool.jobs = jobs.max(1);
+        self.runner.pool.jobs = jobs.max(1);
         self
     }
 
@@ -134,30 +122,36 @@ impl Program {
     /// a restart twice its first start's time more.
     #[must_use]
     pub fn timeout(mut self, timeout: Duration, then: OnTimeout) -> Self {
-        (self.settings.timeout, self.on_timeout) = (timeout, then);
+        (self.runner.settings.timeout, self.runner.on_timeout) = (timeout, then);
         self
     }
 
     /// Ends the names of input files with `suffix`, for a program that goes by the extension.
     #[must_use]
     pub fn suffix(mut self, suffix: &str) -> Self {
-        self.settings.suffix = suffix.into();
+        self.runner.settings.suffix = suffix.into();
+        self
+    }
+
+    /// Counts an input as rejected if a [`command`](Self::command) writes anything to its standard
+    /// error. Some programs report errors there and still exit with 0.
+    #[must_use]
+    pub fn reject_on_stderr(mut self, rejects: bool) -> Self {
+        self.runner.settings.rejects_on_stderr = rejects;
         self
     }
 
     /// Saves each input that crashes the program in `folder`, which is created when needed.
     #[must_use]
     pub fn save_crashes(mut self, folder: impl Into<PathBuf>) -> Self {
-        self.crashes.folder = Some(folder.into());
+        self.crash_folder = Some(folder.into());
         self
     }
 
-    /// Answers from `cache` where it can, and keeps every new answer there as it arrives.
-    /// At most 20 inputs are asked twice, to notice a program that has changed.
+    /// Answers from `cache` where it can, and keeps every new answer there as it arrives. Stored
+    /// answers are used if the command, and the files that it names, are as they were.
     #[must_use]
     pub fn cache(mut self, cache: QueryCache) -> Self {
-        self.spot_checks = cache.spot_checks(SPOT_CHECKS);
-        self.repeats_left = (!cache.is_empty()).then(|| MOST_REPEATS - self.spot_checks.len());
         self.cache = Some(cache);
         self
     }
@@ -165,13 +159,18 @@ impl Program {
     /// Gives up the queries in progress as soon as `token` is cancelled.
     #[must_use]
     pub fn cancel_with(mut self, token: CancelToken) -> Self {
-        self.settings.cancel = token;
+        self.runner.settings.cancel = token;
         self
     }
 
-    /// The inputs that killed the program, those that the cache recalled included.
+    /// The inputs that killed the program, or ended it with the status of a crash.
     pub fn crashes(&self) -> impl ExactSizeIterator<Item = &Crash> + Clone {
-        self.crashes.found.values()
+        self.incidents.crashes().into_iter()
+    }
+
+    /// The other exit statuses that are unlike the program's usual "no".
+    pub fn unusual_statuses(&self) -> impl ExactSizeIterator<Item = &UnusualStatus> + Clone {
+        self.incidents.unusual_statuses().into_iter()
     }
 
     /// The inputs that count as rejected under [`OnTimeout::Reject`].
@@ -181,113 +180,127 @@ impl Program {
 
     /// How many queries the program itself has been asked, without second tries.
     pub fn queries(&self) -> u64 {
-        self.queries
+        self.runner.queries
+    }
+
+    /// The cache, if it has one.
+    pub fn query_cache(&self) -> Option<&QueryCache> {
+        self.cache.as_ref()
     }
 
     /// Runs a [`command`](Self::command) on `word` once more, for the end of its standard error.
     /// That often says why an input is rejected.
     pub fn complaint(&self, word: &[Terminal]) -> Option<String> {
-        let input = self.text(word).ok().filter(|_| self.pool.protocol == Protocol::OneShot)?;
-        let ran = one_shot::run(&self.pool.commands[0], &input, &self.settings, Stdio::piped());
-        ran.ok().map(|(_, stderr)| stderr).filter(|stderr| !stderr.is_empty())
+        let Runner { pool, settings, .. } = &self.runner;
+        let input = self.text(word).ok().filter(|_| pool.protocol == Protocol::OneShot)?;
+        let (_, stderr) = one_shot::run(&pool.commands[0], &input, settings).ok()?;
+        Some(stderr).filter(|stderr| !stderr.is_empty())
     }
 
     fn text(&self, word: &[Terminal]) -> Result<String, OracleError> {
-        if self.settings.terminals.kind() == TerminalKind::Bytes {
+        let terminals = &self.runner.settings.terminals;
+        if terminals.kind() == TerminalKind::Bytes {
             bytes_of(word)?;
         }
-        Ok(self.settings.terminals.join(word))
-    }
-
-    /// What the cache says, if that settles `input` for this run.
-    fn recall(&mut self, input: &str) -> Result<Option<bool>, OracleError> {
-        let Some(outcome) = self.cache.as_ref().and_then(|cache| cache.get(input)) else {
-            return Ok(None);
-        };
-        match outcome {
-            Outcome::TimedOut if self.on_timeout == OnTimeout::Stop => return Ok(None),
-            Outcome::TimedOut => drop(self.timeouts.insert(input.into())),
-            Outcome::Crashed(signal) => self.crashes.add(input, signal, true, &self.settings)?,
-            Outcome::Accepted | Outcome::Rejected => {}
-        }
-        Ok(Some(outcome == Outcome::Accepted))
-    }
-
-    /// Asks the program itself.
-    fn run(&mut self, inputs: &[&str]) -> Result<Vec<bool>, OracleError> {
-        let Self { pool, settings, on_timeout, cache, crashes, timeouts, queries, .. } = self;
-        let mut answers = vec![false; inputs.len()];
-        let take = Mutex::new(|Reply { index, command, first, last }: Reply| {
-            let input = inputs[index];
-            *queries += 1;
-            if let (_, Outcome::Crashed(signal)) | (Outcome::Crashed(signal), _) = (first, last) {
-                crashes.add(input, signal, !last.is_answer(), settings)?;
-            }
-            if last == Outcome::TimedOut {
-                if *on_timeout == OnTimeout::Stop {
-                    let (command, timeout) = (command.text.clone(), settings.timeout);
-                    return Err(OracleError::TimedOut { command, input: input.into(), timeout });
-                }
-                timeouts.insert(input.into());
-            }
-            answers[index] = last == Outcome::Accepted;
-            match cache {
-                Some(cache) if matches!(cache.get(input), None | Some(Outcome::TimedOut)) => {
-                    cache.record(input, last)
-                }
-                _ => Ok(()),
-            }
-        });
-        pool.run(inputs, settings, &|reply| {
-            take.lock().unwrap_or_else(PoisonError::into_inner)(reply)
-        })?;
-        Ok(answers)
-    }
-
-    fn make_spot_checks(&mut self) -> Result<(), OracleError> {
-        let (inputs, stored): (Vec<String>, Vec<bool>) = self.spot_checks.iter().cloned().unzip();
-        let answers = self.run(&inputs.iter().map(String::as_str).collect::<Vec<_>>())?;
-        let changed = (0..inputs.len()).find(|&index| answers[index] != stored[index]);
-        if let (Some(index), Some(cache)) = (changed, &self.cache) {
-            let (input, stored) = (inputs[index].clone(), stored[index]);
-            return Err(OracleError::Changed { input, stored, cache: cache.path().into() });
-        }
-        self.spot_checks.clear();
-        Ok(())
+        Ok(terminals.join(word))
     }
 }
 
 impl Membership for Program {
     fn ask(&mut self, words: &[&[Terminal]]) -> Result<Vec<bool>, OracleError> {
-        if !self.spot_checks.is_empty() {
-            self.make_spot_checks()?;
-        }
-        let inputs = words.iter().map(|word| self.text(word)).collect::<Result<Vec<_>, _>>()?;
-        let known = inputs.iter().map(|input| self.recall(input)).collect::<Result<Vec<_>, _>>()?;
-        let new = inputs.iter().zip(&known).filter(|(_, known)| known.is_none());
-        let new: Vec<&str> = new.map(|(input, _)| input.as_str()).collect();
-        let mut answers = self.run(&new)?.into_iter();
-        Ok(known.into_iter().filter_map(|known| known.or_else(|| answers.next())).collect())
+        answers(self, words, Asking::Once)
     }
 
-    fn ask_again(&mut self, word: &[Terminal]) -> Result<bool, OracleError> {
-        let input = self.text(word)?;
-        let is_inherited = self.cache.as_ref().is_some_and(|cache| cache.is_inherited(&input));
-        if (is_inherited || self.repeats_left == Some(0))
-            && let Some(answer) = self.recall(&input)?
-        {
-            return Ok(answer);
+    fn consult(
+        &mut self,
+        words: &[&[Terminal]],
+        asking: Asking,
+        sink: Sink,
+    ) -> Result<(), OracleError> {
+        let inputs = words.iter().map(|word| self.text(word)).collect::<Result<Vec<_>, _>>()?;
+        let inputs: Vec<&str> = inputs.iter().map(String::as_str).collect();
+        let mut outcomes = vec![None; inputs.len()];
+        let mut keep = |index: usize, outcome: Outcome| {
+            outcomes[index] = Some(outcome.clone());
+            sink(index, outcome);
+        };
+        let result = match &mut self.cache {
+            Some(cache) => cache.consult(&mut self.runner, &inputs, asking, &mut keep),
+            None => self.runner.run(&inputs, &mut keep),
+        };
+
+        // In the order of the inputs, so that reports are the same at any number of workers.
+        let Runner { settings, recovered, .. } = &mut self.runner;
+        for (input, outcome) in inputs.into_iter().zip(outcomes) {
+            let Some(outcome) = outcome else { continue };
+            if let Some(cause) = recovered.remove(input) {
+                self.incidents.add_crash(settings.content(input), &cause, false);
+            }
+            self.incidents.record(&outcome, input.len(), || settings.content(input));
+            self.timeouts.extend((outcome == Outcome::TimedOut).then(|| input.to_owned()));
         }
-        self.repeats_left = self.repeats_left.map(|left| left.saturating_sub(1));
-        Ok(self.run(&[&input])?[0])
+        if let Some(folder) = &self.crash_folder {
+            self.incidents.save(folder, &settings.suffix);
+        }
+        result
+    }
+
+    fn distrust(&mut self) -> Result<(), OracleError> {
+        self.cache.as_mut().map_or(Ok(()), QueryCache::distrust)
     }
 }
 
 impl fmt::Debug for Program {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Program")
-            .field("commands", &self.pool.commands)
-            .field("settings", &self.settings)
+            .field("commands", &self.runner.pool.commands)
+            .field("settings", &self.runner.settings)
             .finish_non_exhaustive()
+    }
+}
+
+/// The program itself, behind its cache.
+struct Runner {
+    pool: Pool,
+    settings: Settings,
+    on_timeout: OnTimeout,
+    /// Inputs that crashed it at the first try and not at the second.
+    recovered: HashMap<String, Outcome>,
+    queries: u64,
+}
+
+impl Source for Runner {
+    fn fingerprint(&self) -> Fingerprint {
+        let commands: BTreeSet<&str> =
+            self.pool.commands.iter().map(|command| &*command.text).collect();
+        let mut words: Vec<String> = commands.iter().map(|&command| command.into()).collect();
+        let Settings { suffix, rejects_on_stderr, .. } = &self.settings;
+        words.extend((!suffix.is_empty()).then(|| format!("--suffix {suffix}")));
+        words.extend(rejects_on_stderr.then(|| "--reject-on-stderr".into()));
+        Fingerprint::new(words, commands.into_iter().flat_map(files_named))
+    }
+
+    fn rejects_on_timeout(&self) -> bool {
+        self.on_timeout == OnTimeout::Reject
+    }
+
+    fn run(&mut self, inputs: &[&str], sink: Sink) -> Result<(), OracleError> {
+        let Self { pool, settings, on_timeout, recovered, queries } = self;
+        let take = Mutex::new(|Reply { index, command, first, last }: Reply| {
+            let input = inputs[index];
+            *queries += 1;
+            if first.looks_like_a_crash() && !last.looks_like_a_crash() {
+                recovered.insert(input.into(), first);
+            }
+            if last == Outcome::TimedOut && *on_timeout == OnTimeout::Stop {
+                let (command, timeout) = (command.text.clone(), settings.timeout);
+                return Err(OracleError::TimedOut { command, input: input.into(), timeout });
+            }
+            sink(index, last);
+            Ok(())
+        });
+        pool.run(inputs, settings, &|reply| {
+            take.lock().unwrap_or_else(PoisonError::into_inner)(reply)
+        })
     }
 }

@@ -1,15 +1,15 @@
 //! Workers that share out a batch, and try again after a crash or a time-out.
 
 use std::panic::resume_unwind;
-use std::process::Stdio;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use super::one_shot;
-use super::query::{CommandLine, Outcome, Settings};
+use super::query::{CommandLine, Settings};
 use super::server::{Closing, Server};
 use crate::oracle::error::OracleError;
+use crate::oracle::outcome::Outcome;
 
 /// How the program takes its inputs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -137,13 +137,19 @@ impl Worker {
                 let pending = &batch.inputs[index..end];
                 let first = self.attempt(pending, index > start, batch.settings)?;
                 // A loaded machine, or the state that earlier inputs left, may be to blame.
-                let last = match first.is_answer() {
-                    true => first,
+                let last = match self.is_final(&first) {
+                    true => first.clone(),
                     false => self.attempt(pending, false, batch.settings)?,
                 };
                 (batch.sink)(Reply { index, command: &self.command, first, last })?;
             }
         }
+    }
+
+    /// Any exit status may be the usual "no" of a command, but a server should not have exited.
+    fn is_final(&self, outcome: &Outcome) -> bool {
+        let has_exited = matches!(outcome, Outcome::Status(_));
+        outcome.answer().is_some() || (has_exited && self.protocol == Protocol::OneShot)
     }
 
     /// The outcome for the first of `pending`. A server is sent all of them, unless it has them.
@@ -157,12 +163,13 @@ impl Worker {
             return Err(OracleError::Cancelled);
         }
         if self.protocol == Protocol::OneShot {
-            return Ok(one_shot::run(&self.command, pending[0], settings, Stdio::null())?.0);
+            return Ok(one_shot::run(&self.command, pending[0], settings)?.0);
         }
         let (began, is_new) = (Instant::now(), self.server.is_none());
         let server = match self.server.take() {
             Some(server) => server,
-            None => Server::start(&self.command).map_err(|error| self.command.cannot_run(error))?,
+            None => Server::start(&self.command, settings)
+                .map_err(|error| self.command.cannot_run(error))?,
         };
         if is_new || !already_sent {
             server.send(pending)?;
@@ -171,7 +178,7 @@ impl Worker {
         let start_up =
             if is_new { self.start_up.unwrap_or(settings.timeout) } else { Duration::ZERO };
         let outcome = server.outcome(pending[0], start_up.saturating_mul(2), settings)?;
-        if outcome.is_answer() {
+        if self.is_final(&outcome) {
             self.server = Some(server);
             self.start_up.get_or_insert_with(|| began.elapsed());
         }

@@ -1,14 +1,16 @@
 //! A child process that can be waited for with a deadline, and that leaves nothing behind.
 
 use std::io::{self, Read};
-use std::process::{Command, ExitStatus};
+use std::process::ExitStatus;
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use cfg_core::run::CancelToken;
-use shared_child::SharedChild;
+
+use super::child::{Child, Descriptor, Nursery};
+use crate::oracle::outcome::Outcome;
 
 /// How often a wait looks at the cancel token.
 const TICK: Duration = Duration::from_millis(50);
@@ -19,66 +21,70 @@ const STDERR_KEPT: usize = 400;
 
 /// A running program. It and its descendants are killed when it exits or is dropped.
 pub(super) struct Process {
-    pub child: Arc<SharedChild>,
+    child: Arc<Child>,
     pub exit: Receiver<io::Result<ExitStatus>>,
-    stderr: Option<Receiver<String>>,
+    stderr: Receiver<String>,
+    /// Whether it is known to have left nothing behind.
+    is_finished: bool,
 }
 
 impl Process {
-    pub(super) fn spawn(command: &mut Command) -> io::Result<Self> {
-        // A group of its own also shields it from Ctrl-C, which would look like a crash.
-        #[cfg(unix)]
-        std::os::unix::process::CommandExt::process_group(command, 0);
-        let child = Arc::new(SharedChild::spawn(command)?);
-        let (sender, exit) = mpsc::channel();
-        let mut process = Self { child: Arc::clone(&child), exit, stderr: None };
-        if let Some(pipe) = child.take_stderr() {
-            let (sender, receiver) = mpsc::channel();
-            thread::Builder::new().spawn(move || sender.send(tail(pipe)))?;
-            process.stderr = Some(receiver);
-        }
+    pub(super) fn spawn(
+        nursery: &Nursery,
+        words: &[String],
+        stdin: Option<Descriptor>,
+        stdout: Option<Descriptor>,
+    ) -> io::Result<Self> {
+        let (pipe, end) = io::pipe()?;
+        let child = Arc::new(nursery.spawn(words, [stdin, stdout, Some(end.into())])?);
+        let ((report_exit, exit), (report_stderr, stderr)) = (mpsc::channel(), mpsc::channel());
+        let process = Self { child: Arc::clone(&child), exit, stderr, is_finished: false };
+        thread::Builder::new().spawn(move || report_stderr.send(tail(pipe)))?;
         thread::Builder::new().spawn(move || {
             let status = child.wait();
-            kill_group(&child);
-            sender.send(status)
+            child.kill_group();
+            drop(child);
+            report_exit.send(status)
         })?;
         Ok(process)
     }
 
-    /// The end of what a finished process wrote to its standard error, if that was piped.
+    /// The end of what a process that has exited wrote to its standard error.
     pub(super) fn last_words(&self) -> String {
-        self.stderr.as_ref().and_then(|tail| tail.recv_timeout(GRACE).ok()).unwrap_or_default()
+        self.stderr.recv_timeout(TICK).unwrap_or_else(|_| {
+            // Only a descendant outside the process group can still hold the pipe open.
+            self.child.kill_all();
+            self.stderr.recv_timeout(GRACE).unwrap_or_default()
+        })
+    }
+
+    /// Like [`last_words`](Self::last_words), and spares the drop its search for descendants.
+    pub(super) fn finish(mut self) -> String {
+        self.is_finished = true;
+        self.last_words()
     }
 }
 
 impl Drop for Process {
     fn drop(&mut self) {
-        if !matches!(self.child.try_wait(), Ok(Some(_))) {
-            kill_group(&self.child);
-            let _ = self.child.kill();
+        if !self.is_finished {
+            self.child.kill_all();
+            // The waiting thread hangs up once the child has ended.
+            _ = self.exit.recv_timeout(GRACE);
         }
-        // The waiting thread hangs up once it has reaped the child and cleared its group.
-        let _ = self.exit.recv_timeout(GRACE);
     }
 }
 
-#[cfg(unix)]
-fn kill_group(leader: &SharedChild) {
-    use rustix::process::{Pid, Signal, kill_process_group};
-    if let Some(group) = i32::try_from(leader.id()).ok().and_then(Pid::from_raw) {
-        // It fails when the group is already empty, which is the usual case.
-        let _ = kill_process_group(group, Signal::KILL);
-    }
-}
-
-#[cfg(not(unix))]
-fn kill_group(_: &SharedChild) {}
-
-/// The signal that ended a process.
-pub(super) fn signal(status: ExitStatus) -> Option<i32> {
-    cfg_select! {
+/// What the end of a process says about its input.
+pub(super) fn outcome(status: ExitStatus) -> Outcome {
+    let signal = cfg_select! {
         unix => { std::os::unix::process::ExitStatusExt::signal(&status) }
         _ => { status.code().filter(|&code| code < 0) }
+    };
+    match (signal, status.code()) {
+        (Some(signal), _) => Outcome::Signal(signal),
+        (None, Some(code @ 1..)) => Outcome::Status(code),
+        (None, _) => Outcome::Accepted,
     }
 }
 

@@ -1,4 +1,4 @@
-//! What every way of running a program shares: its command, its settings and its outcomes.
+//! What every way of running a program shares: its command and its settings.
 
 use std::io;
 use std::process::ExitStatus;
@@ -7,35 +7,18 @@ use std::time::Duration;
 use cfg_core::run::CancelToken;
 use cfg_core::{TerminalKind, Terminals};
 
+use super::child::Nursery;
 use super::process::{Process, Silence, receive};
 use crate::oracle::error::OracleError;
 
-/// What one run of the program on one input came to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Outcome {
-    Accepted,
-    Rejected,
-    /// It was killed by this signal.
-    Crashed(i32),
-    TimedOut,
-}
-
-impl Outcome {
-    pub(super) fn answer(accepted: bool) -> Self {
-        if accepted { Self::Accepted } else { Self::Rejected }
-    }
-
-    pub(super) fn is_answer(self) -> bool {
-        matches!(self, Self::Accepted | Self::Rejected)
-    }
-}
-
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(super) struct Settings {
     pub terminals: Terminals,
     pub timeout: Duration,
     pub suffix: String,
+    pub rejects_on_stderr: bool,
     pub cancel: CancelToken,
+    pub nursery: Nursery,
 }
 
 impl Settings {
@@ -52,18 +35,14 @@ impl Settings {
 #[derive(Clone, Debug)]
 pub(super) struct CommandLine {
     pub text: String,
-    pub program: String,
-    pub arguments: Vec<String>,
+    /// The program, and then its arguments.
+    pub words: Vec<String>,
 }
 
 impl CommandLine {
     pub(super) fn parse(text: &str) -> Result<Self, OracleError> {
-        match shlex::split(text).as_deref() {
-            Some([program, arguments @ ..]) => Ok(Self {
-                text: text.into(),
-                program: program.clone(),
-                arguments: arguments.into(),
-            }),
+        match shlex::split(text) {
+            Some(words) if !words.is_empty() => Ok(Self { text: text.into(), words }),
             _ => Err(OracleError::BadCommand(text.into())),
         }
     }

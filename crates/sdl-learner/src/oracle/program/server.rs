@@ -1,16 +1,16 @@
 //! A long-lived process that reads one JSON string per line, and prints `1` or `0` for each.
 
 use std::io::{self, BufRead, BufReader, Read, Write};
-use std::process::{Command, Stdio};
 use std::sync::mpsc::{self, Receiver, Sender, SyncSender};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use cfg_core::quoting::ascii_json_string;
 
-use super::process::{GRACE, Process, Silence, receive, signal};
-use super::query::{CommandLine, Outcome, Settings};
+use super::process::{GRACE, Process, Silence, outcome, receive};
+use super::query::{CommandLine, Settings};
 use crate::oracle::error::OracleError;
+use crate::oracle::outcome::Outcome;
 
 /// The most bytes read as one line, and the most lines read ahead, so that a server that
 /// floods its output costs no memory.
@@ -26,13 +26,10 @@ pub(super) struct Server {
 }
 
 impl Server {
-    pub(super) fn start(command: &CommandLine) -> io::Result<Self> {
-        let mut child = Command::new(&command.program);
-        child.args(&command.arguments);
-        child.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        let process = Process::spawn(&mut child)?;
-        let mut stdin = process.child.take_stdin().expect("standard input is piped");
-        let stdout = process.child.take_stdout().expect("standard output is piped");
+    pub(super) fn start(command: &CommandLine, settings: &Settings) -> io::Result<Self> {
+        let ((its_stdin, mut stdin), (stdout, its_stdout)) = (io::pipe()?, io::pipe()?);
+        let (its_stdin, its_stdout) = (Some(its_stdin.into()), Some(its_stdout.into()));
+        let process = Process::spawn(&settings.nursery, &command.words, its_stdin, its_stdout)?;
 
         let (requests, unsent) = mpsc::channel::<String>();
         // A failed write means that the server has ended, which its reader will notice.
@@ -71,14 +68,17 @@ impl Server {
             Err(Silence::Cancelled) => Err(OracleError::Cancelled),
             Err(Silence::Closed) => match self.command.wait(&self.process, settings)? {
                 None => Ok(Outcome::TimedOut),
-                Some(status) => {
-                    signal(status).map(Outcome::Crashed).ok_or_else(|| OracleError::Exited {
+                Some(status) => match outcome(status) {
+                    // A panic, or a shell's word for a signal. Other statuses, such as ssh's 255
+                    // and a shell's 127, say that the server is gone and not that the input is bad.
+                    crash @ (Outcome::Signal(_) | Outcome::Status(101 | 129..=192)) => Ok(crash),
+                    _ => Err(OracleError::Exited {
                         command: self.command.text.clone(),
                         status,
                         input: input.into(),
                         stderr: self.process.last_words(),
-                    })
-                }
+                    }),
+                },
             },
         }
     }
@@ -118,5 +118,5 @@ fn forward_lines(pipe: impl Read, lines: &SyncSender<String>) {
 }
 
 fn answer(line: &str) -> Option<Outcome> {
-    matches!(line, "1" | "0").then(|| Outcome::answer(line == "1"))
+    matches!(line, "1" | "0").then(|| (line == "1").into())
 }
