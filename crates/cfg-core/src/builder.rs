@@ -177,6 +177,20 @@ impl GrammarBuilder {
         head.into()
     }
 
+    /// Few symbols for any of `alternatives`: a short one as it is, or else a group or an option.
+    pub(crate) fn any_of(&mut self, mut alternatives: Vec<Body>) -> Body {
+        /// A sequence that is copied into several rules is put in a group beyond this length.
+        const MAX_SEQUENCE: usize = 24;
+        let count = alternatives.len();
+        alternatives.retain(|body| !body.is_empty());
+        match &alternatives[..] {
+            [] if count > 0 => Body::new(),
+            _ if alternatives.len() < count => Body::from_elem(self.optional(alternatives), 1),
+            [only] if only.len() <= MAX_SEQUENCE => only.clone(),
+            _ => Body::from_elem(self.group(alternatives), 1),
+        }
+    }
+
     /// Declares that the rules of `head`, all added by now, have the shape of `operator`.
     pub(crate) fn mark(&mut self, head: Nonterminal, operator: Operator) {
         self.operators.insert(head, operator);

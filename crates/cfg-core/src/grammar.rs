@@ -105,6 +105,18 @@ pub enum Operator {
     Plus,
 }
 
+impl Operator {
+    /// The mark that follows its operand.
+    pub(crate) fn postfix(self) -> &'static str {
+        match self {
+            Self::Group => "",
+            Self::Optional => "?",
+            Self::Star => "*",
+            Self::Plus => "+",
+        }
+    }
+}
+
 /// An immutable context-free grammar. A nonterminal without rules derives nothing.
 ///
 /// ```

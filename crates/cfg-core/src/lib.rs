@@ -30,7 +30,7 @@ pub use builder::{BuildError, GrammarBuilder, Part};
 pub use conditions::Condition;
 pub use generate::{SampleError, Sampler, Words};
 pub use grammar::{Body, Class, Grammar, Nonterminal, Operator, Rule, Symbol};
-pub use notation::{Format, GrammarReader, ReadError, WriteError};
+pub use notation::{Export, Format, GrammarReader, Loss, ReadError, WriteError};
 pub use parse::Parser;
 pub use partition::Partition;
 pub use ranges::{RangeSet, Terminal};

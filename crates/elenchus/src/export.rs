@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use cfg_core::Format;
+use cfg_core::{Format, Loss};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use crate::files::OutputFile;
@@ -57,6 +57,9 @@ pub(crate) fn run(args: Args) -> anyhow::Result<Status> {
     let mut grammar = args.reading.load(&args.grammar)?;
     if let Some(alphabet) = &args.alphabet {
         grammar = grammar.narrow(alphabet);
+    }
+    if args.form.is_some() && !grammar.conditions().is_empty() {
+        note!("warning: in a normal form, {}", Loss::Conditions);
     }
     let grammar = match args.form {
         Some(Form::Cnf) => grammar.to_chomsky()?,

@@ -6,6 +6,7 @@ use anyhow::{anyhow, bail};
 use cfg_core::{Format, Grammar, GrammarReader, TerminalKind, WriteError};
 
 use crate::files::{self, OutputFile};
+use crate::messages::note;
 
 /// How to read a grammar. Every subcommand that reads one flattens these into its arguments.
 #[derive(clap::Args)]
@@ -94,13 +95,22 @@ impl Output {
     }
 
     fn text(&self, grammar: &Grammar) -> anyhow::Result<String> {
-        let text = match self.path.as_deref().and_then(Path::file_stem) {
-            Some(title) => self.format.write_titled(grammar, &title.to_string_lossy()),
-            None => self.format.write(grammar),
-        };
+        let title = self.path.as_deref().and_then(Path::file_stem);
+        let export =
+            self.format.export(grammar, &title.map_or("Language".into(), |t| t.to_string_lossy()));
+        let text = export.map(|export| {
+            export.losses.iter().for_each(|loss| note!("warning: in {}, {loss}", self.format));
+            export.text
+        });
         text.map_err(|error| {
-            let is_wide = matches!(error, WriteError::WideClass { .. });
-            let advice = if is_wide { "; narrow it with `export --alphabet CHARS`" } else { "" };
+            let advice = match (&error, self.format) {
+                (WriteError::WideClass { .. }, _) => "; narrow it with `export --alphabet CHARS`",
+                (WriteError::NotText, Format::Nautilus) => "; nautilus-py has",
+                (WriteError::NotText, _) => {
+                    "; if they are characters in ABNF, say `--values chars`"
+                }
+                _ => "",
+            };
             anyhow!("cannot write {}: {error}{advice}", self.format)
         })
     }

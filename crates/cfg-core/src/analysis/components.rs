@@ -25,12 +25,17 @@ impl Grammar {
     /// Whether a productive nonterminal derives a form that begins with itself, if only after
     /// symbols that vanish. A top-down parser loops on such a grammar.
     pub fn is_left_recursive(&self) -> bool {
+        !self.left_recursive_components().is_empty()
+    }
+
+    /// The largest sets of nonterminals that can each begin with all of the set.
+    pub(crate) fn left_recursive_components(&self) -> Vec<Vec<Nonterminal>> {
         let corners = self.left_corners();
         let corners_of =
             |n: Nonterminal| corners[n.index()].iter().filter_map(|s| s.as_nonterminal());
-        let component = self.component_numbers(corners_of);
-        (self.nonterminals())
-            .any(|n| corners_of(n).any(|corner| component[corner.index()] == component[n.index()]))
+        let mut components = self.components(corners_of);
+        components.retain(|all| all.len() > 1 || corners_of(all[0]).any(|corner| corner == all[0]));
+        components
     }
 
     /// Whether the language has finitely many words.

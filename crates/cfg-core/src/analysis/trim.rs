@@ -25,6 +25,12 @@ impl Grammar {
     #[must_use]
     pub fn narrow(&self, alphabet: &str) -> Self {
         let (terminals, chars) = (self.terminals(), alphabet.chars().collect::<RangeSet>());
+        if let Some((lexer, kept)) = terminals.lexer().map(|lexer| lexer.narrow(&chars)) {
+            return Self {
+                terminals: lexer.into(),
+                ..self.map_classes(|class| class.intersection(&kept))
+            };
+        }
         let is_spelled = |word: &str| word.chars().all(|c| chars.contains(c.into()));
         let kept = match terminals.kind() {
             TerminalKind::Words(_) => (terminals.all().iter())
@@ -38,8 +44,13 @@ impl Grammar {
     /// The trimmed grammar with each class replaced. What is not a terminal is left out.
     #[must_use]
     pub fn map_classes(&self, change: impl Fn(&RangeSet) -> RangeSet) -> Self {
+        self.with_classes(change).trim()
+    }
+
+    /// The same before it is trimmed, so that nonterminals keep their numbers.
+    pub(crate) fn with_classes(&self, change: impl Fn(&RangeSet) -> RangeSet) -> Self {
         let (everything, all) = (vec![true; self.nonterminals().len()], self.terminals().all());
-        self.copy(&everything, |_| true, |class| change(class).intersection(&all)).trim()
+        self.copy(&everything, |_| true, |class| change(class).intersection(&all))
     }
 
     /// The kept rules of kept nonterminals, which must mention no others.

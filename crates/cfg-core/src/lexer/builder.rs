@@ -219,6 +219,21 @@ impl LexerBuilder {
         Ok(Lexer(Arc::new(Compiled { definition: self, fragments, nfa, readings, caches })))
     }
 
+    /// The same rules with other `fragments`, which are numbered as this builder's are.
+    pub(super) fn with_fragments(mut self, fragments: &Grammar) -> Self {
+        self.fragments = Fragments::default();
+        let copies = self.fragments(fragments);
+        for rule in &mut self.rules {
+            if let Pattern::Fragment(fragment) = &mut rule.pattern {
+                *fragment = copies[fragment.index()];
+            }
+        }
+        for marked in [&mut self.non_greedy, &mut self.only_at_end] {
+            *marked = marked.iter().map(|fragment| copies[fragment.index()]).collect();
+        }
+        self
+    }
+
     pub(super) fn find_literal(&self, text: &str) -> Option<Terminal> {
         let exact = self.tokens.get_index_of(&TokenName::new(text, true));
         let is_alike = |name: &TokenName| {

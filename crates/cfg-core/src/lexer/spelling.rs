@@ -74,6 +74,25 @@ impl Lexer {
         builder.build(start).expect("every symbol is the builder's own").trim()
     }
 
+    /// The lexer without the spellings that need other characters than `chars`, and the tokens
+    /// that it can still give. Tokens keep their numbers.
+    pub(crate) fn narrow(&self, chars: &RangeSet) -> (Self, RangeSet) {
+        let fragments = self.fragments().with_classes(|class| class.intersection(chars));
+        let (mut builder, shortest) = (self.to_builder(), fragments.shortest());
+        let has = |c| {
+            chars.contains(Terminal::from(c))
+                || self.is_caseless() && !either_case(c).is_disjoint(chars)
+        };
+        builder.rules.retain(|rule| match &rule.pattern {
+            Pattern::Literal(text) => text.chars().all(has),
+            Pattern::Fragment(fragment) => shortest.length(*fragment).is_some(),
+        });
+        let emitted: RangeSet = builder.rules.iter().filter_map(TokenRule::terminal).collect();
+        let is_given = |&t: &Terminal| self.kind(t).is_supplied() || emitted.contains(self.base(t));
+        let lexer = builder.with_fragments(&fragments).build().expect("it has only lost rules");
+        (lexer, self.terminals().filter(is_given).collect())
+    }
+
     fn body(&self, pattern: &Pattern, builder: &mut GrammarBuilder) -> Body {
         let class = |c| if self.is_caseless() { either_case(c) } else { RangeSet::from(c) };
         match pattern {

@@ -1,11 +1,13 @@
 //! A lexer's automaton worked out in full, for those who must write it down.
 
+use fixedbitset::FixedBitSet;
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
 use super::Lexer;
 use super::dfa::{Dfa, RuleIndex, State};
-use crate::ranges::RangeSet;
+use crate::partition::Partition;
+use crate::ranges::{RangeSet, Terminal};
 use crate::run::LimitExceeded;
 
 /// How often a recursive spelling may nest in itself before the table gives up on it.
@@ -31,14 +33,16 @@ pub(crate) struct Row {
 }
 
 impl Table {
-    /// The states that are reached when the rules of one of `rivals` compete.
+    /// The states that are reached when the rules of one of `rivals` compete. No block has
+    /// characters both inside and outside a set of `apart`.
     pub(crate) fn new(
         lexer: &Lexer,
         rivals: impl IntoIterator<Item = Vec<RuleIndex>>,
+        apart: &[RangeSet],
     ) -> Result<Self, LimitExceeded> {
         let nfa = &lexer.0.nfa;
         let (mut dfa, mut states) = (Dfa::new(nfa), IndexSet::<State, FxBuildHasher>::default());
-        let blocks = nfa.partition.blocks().to_vec();
+        let blocks = Partition::new(nfa.partition.blocks().iter().chain(apart)).blocks().to_vec();
         let mut table = Self { blocks, rows: Vec::new(), starts: Vec::new(), is_whole: true };
         for rules in rivals {
             let start = dfa.start(nfa, rules.into_iter()).map_err(|_| TOO_LARGE)?;
@@ -60,5 +64,32 @@ impl Table {
             table.rows.push(row);
         }
         Ok(table)
+    }
+}
+
+impl Lexer {
+    /// The rules that compete with `token`, or with what is skipped, where a parser is ready for
+    /// the tokens `expected`.
+    pub(crate) fn rivals(&self, token: Option<Terminal>, expected: &FixedBitSet) -> FixedBitSet {
+        let name = |keyword: Terminal| self.0.readings.0[keyword as usize].name.map(|name| name.1);
+        let expected: RangeSet =
+            expected.ones().map(|t| t as Terminal).chain(token).map(|t| self.base(t)).collect();
+        // A keyword blocks its name, and is not read where its name is longer.
+        let is_paired = |other| {
+            token.is_some_and(|own| name(other) == Some(own) || name(self.base(own)) == Some(other))
+        };
+        let competes =
+            |other| !self.is_contextual() || expected.contains(other) || is_paired(other);
+        (0..self.rules().len())
+            .filter(|&rule| self.rules()[rule].terminal().is_none_or(competes))
+            .collect()
+    }
+
+    /// Whether a parser that is ready for `wanted` takes what a rule for `read` has matched.
+    pub(crate) fn can_read_as(&self, read: Terminal, wanted: Terminal) -> bool {
+        let (base, overlap) = (self.base(wanted), &self.0.readings.0[read as usize]);
+        // No keyword blocks an immediate name.
+        let is_unblocked = base != wanted && overlap.name.is_some_and(|name| name.1 == base);
+        read == base || is_unblocked || overlap.other_readings.contains(&wanted)
     }
 }

@@ -5,10 +5,11 @@
 mod assembly;
 mod chomsky;
 mod greibach;
+mod left_recursion;
 mod two_standard;
 
+use crate::grammar::{Grammar, Symbol};
 use crate::run::LimitExceeded;
-use crate::{Grammar, Symbol};
 
 impl Grammar {
     /// The same language in Chomsky form: each body is one class or two nonterminals.
@@ -55,6 +56,23 @@ impl Grammar {
         two_standard::from_greibach(self.to_greibach()?)
     }
 
+    /// The same language, trimmed, with left recursion turned into repetition. Other rules, and
+    /// all names, stay as they are.
+    ///
+    /// ```
+    /// let grammar: cfg_core::Grammar = "sum ::= sum '+' term | term  term ::= [0-9]".parse()?;
+    /// let rewritten = grammar.without_left_recursion()?.to_string();
+    /// assert_eq!(rewritten, "sum ::= term ( \"+\" term )*\nterm ::= [0-9]\n");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If that would make more than 3,000,000 rules.
+    pub fn without_left_recursion(&self) -> Result<Self, LimitExceeded> {
+        let grammar = self.trim();
+        if grammar.is_left_recursive() { left_recursion::remove(&grammar) } else { Ok(grammar) }
+    }
+
     /// Whether each rule begins with a class, but for an empty rule that the forms allow.
     fn leads_with_classes(&self) -> bool {
         self.rules().iter().all(|rule| match rule.body.first() {
@@ -63,7 +81,7 @@ impl Grammar {
         })
     }
 
-    fn mentions_start(&self) -> bool {
+    pub(crate) fn mentions_start(&self) -> bool {
         self.rules().iter().any(|rule| rule.body.contains(&self.start().into()))
     }
 

@@ -17,8 +17,6 @@ use crate::run::LimitExceeded;
 
 /// The most paths that elimination may join, which takes about a second.
 const MAX_PATHS: u64 = 1_000_000;
-/// A longer sequence is put in a group before it is copied.
-const MAX_SEQUENCE: usize = 24;
 
 /// The state that every word starts from.
 pub(super) const START: usize = 0;
@@ -34,6 +32,12 @@ pub(super) struct State {
     pub(super) accepts: bool,
     /// Pairs of a block and a successor, by block.
     pub(super) edges: Vec<(usize, usize)>,
+}
+
+impl State {
+    pub(super) fn after(&self, block: usize) -> Option<usize> {
+        self.edges.binary_search_by_key(&block, |edge| edge.0).ok().map(|index| self.edges[index].1)
+    }
 }
 
 impl Automaton {
@@ -53,7 +57,7 @@ impl Automaton {
     }
 
     /// For each state, whether it leads to one that accepts.
-    pub(super) fn live(&self) -> Vec<bool> {
+    fn live(&self) -> Vec<bool> {
         let mut sources = vec![Vec::new(); self.states.len()];
         for (from, state) in self.states.iter().enumerate() {
             state.edges.iter().for_each(|&(_, to)| sources[to].push(from));
@@ -70,7 +74,7 @@ impl Automaton {
 
     /// For each state a number that it shares with those of the same language, or `None` if that
     /// language is empty.
-    pub(super) fn classes(&self) -> Vec<Option<usize>> {
+    fn classes(&self) -> Vec<Option<usize>> {
         let mut classes: Vec<Option<usize>> =
             self.live().iter().map(|is| is.then_some(0)).collect();
         let mut count = 0;
@@ -179,20 +183,12 @@ impl Graph<'_> {
         let mut outs = std::mem::take(&mut self.labels[state]);
         let repeated = outs.remove(&state);
         let outs: Vec<(usize, Body)> =
-            outs.into_iter().map(|(to, all)| (to, self.one(all))).collect();
+            outs.into_iter().map(|(to, all)| (to, self.builder.any_of(all))).collect();
         outs.iter().for_each(|(to, _)| _ = self.sources[*to].remove(&state));
         let sources = std::mem::take(&mut self.sources[state]);
         for &from in &sources {
             let label = self.labels[from].remove(&state).expect("a source has an edge");
-            let mut into = self.one(label);
-            match repeated.as_deref() {
-                Some([only]) if into.ends_with(only) => {
-                    into.truncate(into.len() - only.len());
-                    into.push(self.builder.plus([only.clone()]));
-                }
-                Some(all) => into.push(self.builder.star(all.to_vec())),
-                None => {}
-            }
+            let into = self.then_any_number(label, repeated.as_deref());
             for (to, out) in &outs {
                 self.connect(from, into.iter().chain(out).copied().collect(), *to);
             }
@@ -200,17 +196,20 @@ impl Graph<'_> {
         sources.into_iter().chain(outs.into_iter().map(|(to, _)| to)).collect()
     }
 
-    /// One sequence for any of `alternatives`.
-    fn one(&mut self, mut alternatives: Vec<Body>) -> Body {
-        let count = alternatives.len();
-        alternatives.retain(|body| !body.is_empty());
-        match &alternatives[..] {
-            [] => Body::new(),
-            _ if alternatives.len() < count => {
-                Body::from_elem(self.builder.optional(alternatives), 1)
-            }
-            [only] if only.len() <= MAX_SEQUENCE => only.clone(),
-            _ => Body::from_elem(self.builder.group(alternatives), 1),
+    /// One of `first` and then any number of `loops`, with `x x*` as `x+`.
+    fn then_any_number(&mut self, first: Vec<Body>, loops: Option<&[Body]>) -> Body {
+        let Some(loops) = loops else { return self.builder.any_of(first) };
+        if first.len() == loops.len() && first.iter().all(|body| loops.contains(body)) {
+            return Body::from_elem(self.builder.plus(first), 1);
         }
+        let mut body = self.builder.any_of(first);
+        match loops {
+            [only] if body.ends_with(only) => {
+                body.truncate(body.len() - only.len());
+                body.push(self.builder.plus([only.clone()]));
+            }
+            _ => body.push(self.builder.star(loops.to_vec())),
+        }
+        body
     }
 }

@@ -4,10 +4,11 @@ use std::fmt;
 use std::path::Path;
 use std::str::FromStr;
 
+use super::ebnf;
 use super::error::{ReadError, WriteError};
+use super::loss::{Loss, Losses};
 use super::reader::GrammarReader;
-use super::tools::{antlr, dcg, dot, gbnf, lark, nautilus};
-use super::{ebnf, json};
+use super::tools::{antlr, dcg, dot, gbnf, json, lark, nautilus};
 use crate::grammar::Grammar;
 
 /// A notation for grammars.
@@ -40,6 +41,8 @@ pub enum Format {
     Gbnf,
     /// For LibAFL's Nautilus.
     Nautilus,
+    /// For Nautilus too, as a Python script, which can hold any byte.
+    NautilusScript,
     /// A definite clause grammar for Prolog.
     Dcg,
     /// A picture for Graphviz.
@@ -57,6 +60,7 @@ impl Format {
         Self::Antlr,
         Self::Gbnf,
         Self::Nautilus,
+        Self::NautilusScript,
         Self::Dcg,
         Self::Dot,
     ];
@@ -77,6 +81,7 @@ impl Format {
             Self::Antlr => &["antlr", "g4"],
             Self::Gbnf => &["gbnf"],
             Self::Nautilus => &["nautilus"],
+            Self::NautilusScript => &["nautilus-py", "py"],
             Self::Dcg => &["dcg", "pl"],
             Self::Dot => &["dot", "gv"],
         }
@@ -124,21 +129,49 @@ impl Format {
     /// # Errors
     /// If the format cannot express the grammar or the title.
     pub fn write_titled(self, grammar: &Grammar, title: &str) -> Result<String, WriteError> {
-        if grammar.terminals().lexer().is_some() && !matches!(self, Self::Ebnf | Self::Dot) {
-            return Err(WriteError::Unwritable);
-        }
-        match self {
-            Self::Ebnf => Ok(ebnf::write(grammar)),
-            Self::Json => json::write(grammar),
-            Self::Abnf | Self::Bnf => Err(WriteError::Unwritable),
-            Self::Lark => lark::write(grammar),
-            Self::Antlr => antlr::write(grammar, title),
-            Self::Gbnf => gbnf::write(grammar),
-            Self::Nautilus => nautilus::write(grammar),
-            Self::Dcg => dcg::write(grammar),
-            Self::Dot => Ok(dot::write(grammar)),
-        }
+        self.export(grammar, title).map(|export| export.text)
     }
+
+    /// The same, with what the format could not keep.
+    ///
+    /// ```
+    /// use cfg_core::{Format, Grammar, Loss};
+    ///
+    /// let grammar: Grammar = "pair ::= a b  a ::= [xy]  b ::= [xy]  @same a = b".parse()?;
+    /// assert_eq!(Format::Lark.export(&grammar, "Pair")?.losses, [Loss::Conditions]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the format cannot express the grammar or the title.
+    pub fn export(self, grammar: &Grammar, title: &str) -> Result<Export, WriteError> {
+        let drops_conditions =
+            !matches!(self, Self::Ebnf | Self::Dot) && !grammar.conditions().is_empty();
+        let mut losses = Losses::from_iter(drops_conditions.then_some(Loss::Conditions));
+        let text = match self {
+            Self::Ebnf => ebnf::write(grammar),
+            Self::Json => json::write(grammar, &mut losses)?,
+            Self::Abnf | Self::Bnf => return Err(WriteError::Unwritable),
+            Self::Lark => lark::write(grammar, &mut losses)?,
+            Self::Antlr => antlr::write(grammar, title, &mut losses)?,
+            Self::Gbnf => gbnf::write(grammar, &mut losses)?,
+            Self::Nautilus => nautilus::write(grammar, &mut losses)?,
+            Self::NautilusScript => nautilus::write_script(grammar, &mut losses)?,
+            Self::Dcg => dcg::write(grammar, &mut losses)?,
+            Self::Dot => dot::write(grammar),
+        };
+        Ok(Export { text, losses: losses.into_iter().collect() })
+    }
+}
+
+/// A grammar in some [`Format`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Export {
+    /// The content of its file.
+    pub text: String,
+    /// How it differs from the grammar. With none, it has exactly the grammar's texts.
+    pub losses: Vec<Loss>,
 }
 
 impl fmt::Display for Format {

@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::names::Names;
-use crate::{Grammar, Nonterminal, Operator, RangeSet, Symbol, Terminal};
+use crate::grammar::{Grammar, Nonterminal, Operator, Symbol};
+use crate::ranges::{RangeSet, Terminal};
 
 /// A longer operator that is used twice gets a rule of its own, or the text could grow exponentially.
 const MAX_SHARED_LENGTH: usize = 200;
@@ -28,9 +29,9 @@ pub(super) trait Dialect {
     /// Any one terminal of `set`. Only an untrimmed grammar asks for the empty set.
     fn class(&mut self, set: &RangeSet) -> String;
 
-    /// The members of `set` as alternatives, if the format has no class for them.
-    fn choices(&mut self, _set: &RangeSet) -> Option<Vec<String>> {
-        None
+    /// How each token is written, if the terminals are tokens. A class of them is a choice.
+    fn tokens(&self) -> &[String] {
+        &[]
     }
 
     /// Whether the operators that stand directly in the rules of `head` are non-greedy.
@@ -162,12 +163,6 @@ impl<D: Dialect> Writer<'_, D> {
     fn operation(&mut self, head: Nonterminal, operator: Operator) -> (String, usize) {
         let inner = inside(self.grammar, head);
         let depth = inner.filter_map(|n| Some(self.in_place[n.index()].as_ref()?.1)).max();
-        let postfix = match operator {
-            Operator::Group => "",
-            Operator::Optional => "?",
-            Operator::Star => "*",
-            Operator::Plus => "+",
-        };
         let is_vacuous = self.grammar.operand(head).next().is_none();
         if is_vacuous && matches!(operator, Operator::Optional | Operator::Star) {
             return (D::EMPTY.to_owned(), 1);
@@ -184,7 +179,7 @@ impl<D: Dialect> Writer<'_, D> {
                 format!("( {} )", sequences.join(" | "))
             }
         };
-        (text + postfix, depth.unwrap_or(0) + 1)
+        (text + operator.postfix(), depth.unwrap_or(0) + 1)
     }
 
     fn mentions(&self, head: Nonterminal) -> BTreeSet<Nonterminal> {
@@ -204,7 +199,7 @@ impl<D: Dialect> Writer<'_, D> {
         let mut all = Vec::new();
         for body in grammar.operand(head) {
             if let [Symbol::Class(class)] = *body
-                && let Some(choices) = self.dialect.choices(grammar.class(class))
+                && let Some(choices) = self.tokens(grammar.class(class).iter())
             {
                 all.extend(choices.into_iter().map(|choice| vec![choice]));
             } else {
@@ -224,7 +219,9 @@ impl<D: Dialect> Writer<'_, D> {
         while let Some(&first) = body.first() {
             let run: Vec<Terminal> = body.iter().map_while(single).collect();
             let length = if !run.is_empty() {
-                atoms.extend(self.dialect.literal(&run));
+                atoms.extend(
+                    self.tokens(run.iter().copied()).unwrap_or_else(|| self.dialect.literal(&run)),
+                );
                 run.len()
             } else if let Some((text, length)) = self.counted(body).filter(|_| !is_lazy) {
                 atoms.push(text);
@@ -247,11 +244,17 @@ impl<D: Dialect> Writer<'_, D> {
                 (_, Some((text, _))) => text.clone(),
                 (_, None) => self.names[n].clone(),
             },
-            Symbol::Class(class) => match self.dialect.choices(self.grammar.class(class)) {
+            Symbol::Class(class) => match self.tokens(self.grammar.class(class).iter()) {
                 Some(choices) => format!("( {} )", choices.join(" | ")),
                 None => self.dialect.class(self.grammar.class(class)),
             },
         }
+    }
+
+    fn tokens(&self, terminals: impl Iterator<Item = Terminal>) -> Option<Vec<String>> {
+        let tokens = self.dialect.tokens();
+        (!tokens.is_empty())
+            .then(|| terminals.map(|token| tokens[token as usize].clone()).collect())
     }
 
     /// `x{2,4}` and the number of symbols that it stands for, if `body` begins `x x ( x x? )?`.

@@ -1,4 +1,4 @@
-//! The canonical JSON of the Fuzzing Book: `{"<start>": [["(", "<start>", ")"], []]}`.
+//! Reading the JSON of the Fuzzing Book, such as `{"<start>": [["(", "<start>", ")"], []]}`.
 
 use std::fmt;
 
@@ -8,12 +8,8 @@ use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 
 use super::cursor::Cursor;
-use super::error::{Fault, WriteError};
-use super::listing::{Item, list};
-use super::names::{Names, is_visible};
-use super::spelling::spelled;
+use super::error::Fault;
 use super::syntax::{Definition, Document, Expression};
-use crate::grammar::Grammar;
 
 pub(super) fn read(at: Cursor) -> Result<Document, Fault> {
     let text = at.rest();
@@ -81,33 +77,6 @@ fn pieces(expansion: &str) -> impl Iterator<Item = (&str, bool)> {
             rest.split_at(name.map(|length| length + 2).or_else(text).unwrap_or(rest.len()));
         (!piece.is_empty()).then_some((piece, name.is_some()))
     })
-}
-
-pub(super) fn write(grammar: &Grammar) -> Result<String, WriteError> {
-    let grammar = spelled(grammar);
-    let is_start_named = grammar.name(grammar.start()) == "start";
-    let legal = |name: &str| match name.replace(|c| " <>".contains(c) || !is_visible(c), "_") {
-        name if name.is_empty() => "_".to_owned(),
-        name => name,
-    };
-    let names = Names::new(&grammar, if is_start_named { &[] } else { &["start"] }, legal);
-    let key = |name: &str| Value::from(format!("<{name}>")).to_string();
-    let mut entries = Vec::new();
-    if !is_start_named {
-        entries.push(format!("  \"<start>\": [[{}]]", key(&names[grammar.start()])));
-    }
-    let strings = |item: &Item| match item {
-        Item::Name(name) => vec![key(name)],
-        // Text is cut after each `<`, so that none of it looks like a nonterminal.
-        Item::Text(text) => text.split_inclusive('<').map(|s| Value::from(s).to_string()).collect(),
-    };
-    list(&grammar, names, |name, alternatives| {
-        let alternatives: Vec<String> = (alternatives.iter())
-            .map(|items| format!("[{}]", Vec::from_iter(items.iter().flat_map(strings)).join(", ")))
-            .collect();
-        entries.push(format!("  {}: [{}]", key(name), alternatives.join(", ")));
-    })?;
-    Ok(format!("{{\n{}\n}}\n", entries.join(",\n")))
 }
 
 /// serde_json counts columns in bytes and puts the place in its message.

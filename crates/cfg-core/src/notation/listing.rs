@@ -1,32 +1,33 @@
 //! Rules of text and names alone, for the fuzzers' formats, which have no classes.
 
+use std::rc::Rc;
+
 use indexmap::IndexMap;
 
 use super::error::WriteError;
 use super::names::Names;
+use crate::grammar::{Class, Grammar, Symbol};
 use crate::run::LimitExceeded;
-use crate::{Class, Grammar, Symbol};
 
 const MAX_MEMBERS: u64 = 10_000;
 /// The most symbols that listing classes may add to a grammar.
 const MAX_ADDED: u64 = 5_000_000;
 
 #[derive(Clone)]
-pub(super) enum Item<'a> {
+pub(super) enum Item {
     Text(String),
-    Name(&'a str),
+    Name(Rc<str>),
 }
 
-/// Visits the name and alternatives of each nonterminal of a grammar over characters or bytes.
+/// The name and alternatives of each nonterminal, the start symbol first.
+pub(super) type Listing = Vec<(String, Vec<Vec<Item>>)>;
+
+/// The rules of a grammar over characters or bytes.
 ///
 /// A class that begins a rule multiplies the rule, so normal forms keep their shape. Any other
 /// becomes a nonterminal.
-pub(super) fn list(
-    grammar: &Grammar,
-    mut names: Names,
-    mut visit: impl FnMut(&str, &[Vec<Item>]),
-) -> Result<(), WriteError> {
-    let mut named: IndexMap<Class, String> = IndexMap::new();
+pub(super) fn list(grammar: &Grammar, mut names: Names) -> Result<Listing, WriteError> {
+    let mut named: IndexMap<Class, Rc<str>> = IndexMap::new();
     let mut added = 0;
     for rule in grammar.rules() {
         for (position, &symbol) in rule.body.iter().enumerate() {
@@ -37,7 +38,7 @@ pub(super) fn list(
                 }
                 members if position == 0 => added += (members - 1) * rule.body.len() as u64,
                 members if members > 1 && !named.contains_key(&class) => {
-                    named.insert(class, names.fresh("class"));
+                    named.insert(class, names.fresh("class").into());
                     added += members;
                 }
                 _ => {}
@@ -49,6 +50,8 @@ pub(super) fn list(
     }
 
     let members = |class: Class| grammar.class(class).iter().filter_map(char::from_u32);
+    let shared = Vec::from_iter(grammar.nonterminals().map(|n| Rc::<str>::from(&*names[n])));
+    let mut listing = Listing::new();
     let others = grammar.nonterminals().filter(|&n| n != grammar.start());
     for head in [grammar.start()].into_iter().chain(others) {
         let mut alternatives = Vec::new();
@@ -61,9 +64,11 @@ pub(super) fn list(
                 let mut items = Vec::from_iter(lead.map(|c| Item::Text(c.into())));
                 for &symbol in rest {
                     match (symbol, items.last_mut()) {
-                        (Symbol::Nonterminal(n), _) => items.push(Item::Name(&names[n])),
+                        (Symbol::Nonterminal(n), _) => {
+                            items.push(Item::Name(Rc::clone(&shared[n.index()])))
+                        }
                         (Symbol::Class(c), _) if named.contains_key(&c) => {
-                            items.push(Item::Name(&named[&c]));
+                            items.push(Item::Name(Rc::clone(&named[&c])));
                         }
                         (Symbol::Class(c), Some(Item::Text(text))) => text.extend(members(c)),
                         (Symbol::Class(c), _) => items.push(Item::Text(members(c).collect())),
@@ -72,10 +77,11 @@ pub(super) fn list(
                 alternatives.push(items);
             }
         }
-        visit(&names[head], &alternatives);
+        listing.push((names[head].clone(), alternatives));
     }
     for (&class, name) in &named {
-        visit(name, &Vec::from_iter(members(class).map(|c| vec![Item::Text(c.into())])));
+        listing
+            .push((name.to_string(), members(class).map(|c| vec![Item::Text(c.into())]).collect()));
     }
-    Ok(())
+    Ok(listing)
 }

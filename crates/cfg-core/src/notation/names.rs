@@ -4,7 +4,7 @@ use std::ops::Index;
 
 use rustc_hash::FxHashMap;
 
-use crate::{Grammar, Nonterminal};
+use crate::grammar::{Grammar, Nonterminal};
 
 /// Hands out names that nothing has yet.
 #[derive(Clone)]
@@ -12,22 +12,30 @@ pub(super) struct FreeNames {
     /// Each name in use, with the last suffix that it was given.
     taken: FxHashMap<String, usize>,
     separator: char,
+    is_caseless: bool,
 }
 
 impl FreeNames {
     pub(super) fn new<'a>(taken: impl IntoIterator<Item = &'a str>) -> Self {
-        Self { taken: taken.into_iter().map(|name| (name.to_owned(), 1)).collect(), separator: '_' }
+        Self {
+            taken: taken.into_iter().map(|name| (name.to_owned(), 1)).collect(),
+            separator: '_',
+            is_caseless: false,
+        }
     }
 
     /// `stem`, or `stem` with a number.
     pub(super) fn fresh(&mut self, stem: &str) -> String {
+        let is_caseless = self.is_caseless;
+        let key =
+            |name: &str| if is_caseless { name.to_ascii_lowercase() } else { name.to_owned() };
         let mut name = stem.to_owned();
-        while self.taken.contains_key(&name) {
-            let suffix = self.taken.entry(stem.to_owned()).or_default();
+        while self.taken.contains_key(&key(&name)) {
+            let suffix = self.taken.entry(key(stem)).or_default();
             *suffix += 1;
             name = format!("{stem}{}{suffix}", self.separator);
         }
-        self.taken.insert(name.clone(), 1);
+        self.taken.insert(key(&name), 1);
         name
     }
 }
@@ -49,6 +57,21 @@ impl Names {
         let mut free = FreeNames { separator, ..FreeNames::new(reserved.iter().copied()) };
         let names = grammar.nonterminals().map(|n| free.fresh(&legal(grammar.name(n)))).collect();
         Self { names, free }
+    }
+
+    /// The same, for a tool that folds case. The start symbol has the first choice of a name.
+    pub(super) fn caseless(
+        grammar: &Grammar,
+        reserved: &[&str],
+        legal: impl Fn(&str) -> String,
+    ) -> Self {
+        let mut free = FreeNames { is_caseless: true, ..FreeNames::new(reserved.iter().copied()) };
+        let mut fresh = |n| free.fresh(&legal(grammar.name(n)));
+        let start = fresh(grammar.start());
+        let names = grammar
+            .nonterminals()
+            .map(|n| if n == grammar.start() { start.clone() } else { fresh(n) });
+        Self { names: names.collect(), free }
     }
 
     /// The same, with the start symbol called `start`.

@@ -28,6 +28,14 @@ proptest! {
     #![proptest_config(random::config(300))]
 
     #[test]
+    fn left_recursion_goes_and_the_language_stays(grammar in random::grammar()) {
+        // Printing and reading show whether the marks of operators are still true.
+        let rewritten: Grammar = grammar.without_left_recursion().unwrap().to_string().parse().unwrap();
+        prop_assert!(!rewritten.is_left_recursive(), "{}", rewritten);
+        prop_assert_eq!(brute::texts(&rewritten, 4), brute::texts(&grammar, 4), "{}", rewritten);
+    }
+
+    #[test]
     fn each_form_keeps_the_language(grammar in random::awkward_grammar()) {
         let chomsky = grammar.to_chomsky().unwrap();
         prop_assert!(has_shape(&chomsky, |shape| matches!(shape, "t" | "NN")));
@@ -70,4 +78,17 @@ fn the_textbook_blow_ups_stay_small() {
 fn a_conversion_past_the_limit_is_refused() {
     let grammar: Grammar = format!("s ::= {}", "'a'? ".repeat(3_000)).parse().unwrap();
     assert_eq!(grammar.to_chomsky().unwrap_err().what, "rules in a normal form");
+}
+
+#[test]
+fn only_left_recursive_rules_are_rewritten() {
+    let grammar: Grammar = "e ::= e '+' e | '-' e | prefix  prefix ::= var | call | '(' e ')'
+        var ::= [a-z] | prefix '.'  call ::= prefix '()'"
+        .parse()
+        .unwrap();
+    let expected = r#"e ::= e_operand ( "+" e_operand )*
+prefix ::= ( "(" e ")" | [a-z] ) ( "()" | "." )*
+e_operand ::= "-" e_operand | prefix
+"#;
+    assert_eq!(grammar.without_left_recursion().unwrap().to_string(), expected);
 }

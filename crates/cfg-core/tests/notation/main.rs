@@ -5,6 +5,7 @@ mod antlr;
 mod bnf;
 mod ebnf;
 mod ebnf_2;
+mod exports;
 mod json;
 
 use std::path::Path;

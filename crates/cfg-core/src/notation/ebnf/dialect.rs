@@ -3,9 +3,9 @@
 use super::tokens::looks_escaped;
 use crate::grammar::Nonterminal;
 use crate::lexer::Lexer;
+use crate::notation::classes::{char_ranges, shorter_side};
 use crate::notation::infix::Dialect;
 use crate::notation::names::is_visible;
-use crate::notation::spelling::{char_ranges, shorter_side};
 use crate::ranges::{RangeSet, Terminal};
 use crate::terminals::{TerminalKind, Terminals};
 
@@ -22,10 +22,8 @@ impl Dialect for Ebnf<'_> {
     const EMPTY: &'static str = "\"\"";
 
     fn literal(&mut self, run: &[Terminal]) -> Vec<String> {
-        let tokenizer = match self.terminals.kind() {
-            TerminalKind::Words(tokenizer) => tokenizer,
-            TerminalKind::Tokens => return self.members(run.iter().copied()),
-            _ => return self.pieces(&self.terminals.join(run)),
+        let TerminalKind::Words(tokenizer) = self.terminals.kind() else {
+            return self.pieces(&self.terminals.join(run));
         };
         let word = |&terminal: &Terminal| match self.terminals.word(terminal) {
             Some(word) if tokenizer.split(word) == [word] => self.word(terminal),
@@ -35,8 +33,8 @@ impl Dialect for Ebnf<'_> {
         run.iter().map(word).collect()
     }
 
-    fn choices(&mut self, set: &RangeSet) -> Option<Vec<String>> {
-        (!self.tokens.is_empty() && !set.is_empty()).then(|| self.members(set.iter()))
+    fn tokens(&self) -> &[String] {
+        self.tokens
     }
 
     fn is_lazy(&self, head: Nonterminal) -> bool {
@@ -73,10 +71,6 @@ impl Dialect for Ebnf<'_> {
 }
 
 impl Ebnf<'_> {
-    fn members(&self, tokens: impl Iterator<Item = Terminal>) -> Vec<String> {
-        tokens.map(|terminal| self.tokens[terminal as usize].clone()).collect()
-    }
-
     fn word(&self, terminal: Terminal) -> String {
         self.quoted(self.terminals.word(terminal).unwrap_or_default())
     }

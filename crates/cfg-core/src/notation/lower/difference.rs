@@ -70,7 +70,7 @@ fn subtract(
         lexer.rule(TokenRule::new(&side.name, Pattern::Fragment(copy), Action::Skip));
     }
     let lexer = lexer.build().map_err(|_| irregular(offset))?;
-    let table = Table::new(&lexer, [vec![0, 1]]).map_err(|limit| Fault::new(offset, limit))?;
+    let table = Table::new(&lexer, [vec![0, 1]], &[]).map_err(|limit| Fault::new(offset, limit))?;
     if !table.is_whole {
         return Err(irregular(offset));
     }

@@ -1,12 +1,21 @@
 //! Prolog's definite clause grammars, over character codes or, for words, over atoms.
 
-use super::prepare::{identifier, top_down};
+use super::prepare::{identifier, inhabited, top_down};
+use crate::grammar::{Grammar, Symbol};
 use crate::notation::error::WriteError;
+use crate::notation::loss::Losses;
 use crate::notation::names::Names;
-use crate::{Grammar, Symbol, Terminal, Terminals};
+use crate::ranges::Terminal;
+use crate::terminals::{TerminalKind, Terminals};
 
-pub(in crate::notation) fn write(grammar: &Grammar) -> Result<String, WriteError> {
-    let grammar = top_down(grammar.trim())?;
+pub(in crate::notation) fn write(
+    grammar: &Grammar,
+    losses: &mut Losses,
+) -> Result<String, WriteError> {
+    let grammar = match grammar.terminals().kind() {
+        TerminalKind::Words(_) => inhabited(grammar.without_left_recursion()?)?,
+        _ => top_down(grammar, losses)?,
+    };
     let terminals = grammar.terminals();
     // The underscore keeps `length//0` and the like from redefining what is built in.
     let names = Names::new(&grammar, &[], |name| identifier(name, "_")).map(|name| name + "_");

@@ -1,6 +1,6 @@
 //! Graphviz: a box with each rule in EBNF, and an arrow to each nonterminal that it names.
 
-use crate::Grammar;
+use crate::grammar::Grammar;
 use crate::notation::ebnf;
 use crate::quoting::dot_string;
 

@@ -6,14 +6,19 @@
 //! ends in `nothing`, which is recursive but matches only the empty word.
 
 use super::prepare::{identifier, textual, top_down};
+use crate::grammar::Grammar;
+use crate::notation::classes::{bracketed, shorter_side};
 use crate::notation::error::WriteError;
 use crate::notation::infix::{Dialect, definitions};
+use crate::notation::loss::Losses;
 use crate::notation::names::{Names, is_visible};
-use crate::notation::spelling::{bracketed, shorter_side, spelled};
-use crate::{Grammar, RangeSet, Terminal};
+use crate::ranges::{RangeSet, Terminal};
 
-pub(in crate::notation) fn write(grammar: &Grammar) -> Result<String, WriteError> {
-    let grammar = top_down(textual(spelled(grammar))?)?;
+pub(in crate::notation) fn write(
+    grammar: &Grammar,
+    losses: &mut Losses,
+) -> Result<String, WriteError> {
+    let grammar = textual(top_down(grammar, losses)?)?;
     let names =
         Names::with_start(&grammar, "root", &["start", "nothing"], |name| identifier(name, "-"));
     let mut gbnf = Gbnf { allows_tokens: grammar.is_ll1() };

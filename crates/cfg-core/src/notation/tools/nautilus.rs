@@ -1,20 +1,50 @@
-//! The JSON rules of LibAFL's Nautilus: `[["LIST", "({LIST})"], ["LIST", ""]]`.
+//! The rules of LibAFL's Nautilus: as JSON, `[["LIST", "({LIST})"], ["LIST", ""]]`, or as the Python
+//! script `ctx.rule("LIST", b"({LIST})")`, which can hold any byte.
 
 use serde_json::json;
 
-use super::prepare::{identifier, textual};
-use crate::Grammar;
+use super::prepare::{identifier, inhabited, textual};
+use crate::grammar::Grammar;
 use crate::notation::error::WriteError;
 use crate::notation::listing::{Item, list};
+use crate::notation::loss::Losses;
 use crate::notation::names::Names;
-use crate::notation::spelling::spelled;
+use crate::notation::spell::{Use, spelled};
+use crate::terminals::TerminalKind;
 
-pub(in crate::notation) fn write(grammar: &Grammar) -> Result<String, WriteError> {
-    let grammar = textual(spelled(grammar))?;
-    // LibAFL adds START itself. The listing's own names are in lower case until they are written.
-    let names = Names::new(&grammar, &["start", "backslash"], |name| identifier(name, "_"));
+pub(in crate::notation) fn write(
+    grammar: &Grammar,
+    losses: &mut Losses,
+) -> Result<String, WriteError> {
+    let rules = rules(&textual(spelled(grammar, Use::General, losses)?)?)?;
+    let rules = Vec::from_iter(rules.iter().map(|(name, body)| json!([name, body]).to_string()));
+    Ok(format!("[\n  {}\n]\n", rules.join(",\n  ")))
+}
+
+pub(in crate::notation) fn write_script(
+    grammar: &Grammar,
+    losses: &mut Losses,
+) -> Result<String, WriteError> {
+    let grammar = inhabited(spelled(grammar, Use::General, losses)?)?;
+    let bytes = |body: &str| match grammar.terminals().kind() {
+        TerminalKind::Bytes => body.chars().map(|c| c as u8).collect(),
+        _ => body.as_bytes().to_vec(),
+    };
+    let rules = rules(&grammar)?;
+    // LibAFL adds START to JSON, but not to a script.
+    let start = ("START".to_owned(), format!("{{{}}}", rules[0].0));
+    let line = |(name, body): &(String, String)| {
+        format!("ctx.rule(\"{name}\", b\"{}\")\n", bytes(body).escape_ascii())
+    };
+    Ok([start].iter().chain(&rules).map(line).collect())
+}
+
+/// Pairs of a head and a body, those of the start symbol first.
+fn rules(grammar: &Grammar) -> Result<Vec<(String, String)>, WriteError> {
+    // The listing's own names are in lower case until they are written.
+    let names = Names::new(grammar, &["start", "backslash"], |name| identifier(name, "_"));
     let (mut rules, mut needs_backslash) = (Vec::new(), false);
-    list(&grammar, names, |name, alternatives| {
+    for (name, alternatives) in list(grammar, names)? {
         for items in alternatives {
             let mut body = String::new();
             for item in items {
@@ -30,9 +60,9 @@ pub(in crate::notation) fn write(grammar: &Grammar) -> Result<String, WriteError
                     }
                 }
             }
-            rules.push(json!([name.to_ascii_uppercase(), body]).to_string());
+            rules.push((name.to_ascii_uppercase(), body));
         }
-    })?;
-    rules.extend(needs_backslash.then(|| json!(["BACKSLASH", "\\"]).to_string()));
-    Ok(format!("[\n  {}\n]\n", rules.join(",\n  ")))
+    }
+    rules.extend(needs_backslash.then(|| ("BACKSLASH".to_owned(), "\\".to_owned())));
+    Ok(rules)
 }

@@ -1,18 +1,10 @@
-//! Grammars and classes as characters, for formats that know nothing else.
+//! Words as characters, joined by single spaces.
 
-use crate::{Body, Grammar, Nonterminal, RangeSet, Symbol, TerminalKind};
-
-/// The trimmed grammar of the sentences' texts, in which words are joined by spaces.
-pub(super) fn spelled(grammar: &Grammar) -> Grammar {
-    match grammar.terminals().kind() {
-        TerminalKind::Words(_) => spell_words(&grammar.trim()).trim(),
-        _ => grammar.trim(),
-    }
-}
+use crate::grammar::{Body, Grammar, Nonterminal, Symbol};
 
 /// Each symbol gets two copies. One puts a space before every word. The other opens the
 /// sentence: it derives no empty word, and leaves out the first space.
-fn spell_words(grammar: &Grammar) -> Grammar {
+pub(super) fn spell(grammar: &Grammar) -> Grammar {
     let mut builder = Grammar::builder();
     let inner: Vec<_> = grammar.nonterminals().map(|n| builder.fresh(grammar.name(n))).collect();
     let opening: Vec<Nonterminal> = (grammar.nonterminals())
@@ -62,40 +54,4 @@ fn spell_words(grammar: &Grammar) -> Grammar {
         start = sentence;
     }
     builder.build(start).expect("every symbol is the builder's own")
-}
-
-/// `set`, or `^` and its complement in `all` if that is shorter to write.
-pub(super) fn shorter_side(set: &RangeSet, all: &RangeSet) -> (&'static str, RangeSet) {
-    let complement = all.difference(set);
-    let cost = |set: &RangeSet| -> usize {
-        let ends = set.ranges().flat_map(|range| [*range.start(), *range.end()]);
-        ends.map(|end| if end < 0x7F { 1 } else { 2 }).sum()
-    };
-    if !complement.is_empty() && cost(&complement) < cost(set) {
-        ("^", complement)
-    } else {
-        ("", set.clone())
-    }
-}
-
-/// The ends of the ranges of a set of characters or bytes. Two neighbours make no range.
-pub(super) fn char_ranges(set: &RangeSet) -> Vec<(char, char)> {
-    let mut ranges = Vec::new();
-    for range in set.ranges() {
-        match [*range.start(), *range.end()].map(char::from_u32) {
-            [Some(low), Some(high)] if range.end() - range.start() == 1 => {
-                ranges.extend([(low, low), (high, high)]);
-            }
-            [low, high] => ranges.extend(low.zip(high)),
-        }
-    }
-    ranges
-}
-
-/// A class as regular expressions write it.
-pub(super) fn bracketed(caret: &str, set: &RangeSet, escape: impl Fn(char) -> String) -> String {
-    let ranges = char_ranges(set).into_iter().map(|(low, high)| {
-        if low == high { escape(low) } else { format!("{}-{}", escape(low), escape(high)) }
-    });
-    format!("[{caret}{}]", String::from_iter(ranges))
 }
