@@ -13,19 +13,19 @@ pub(super) const DELIMITERS: [(char, char, &str); 6] = [
 ];
 
 pub(super) fn is_delimiter(terms: &Terms, term: Term) -> bool {
-    terms.char(term).is_some_and(|c| DELIMITERS.iter().any(|d| c == d.0 || c == d.1))
+    terms.mark(term).is_some_and(|c| DELIMITERS.iter().any(|d| c == d.0 || c == d.1))
 }
 
 /// Whether `items` start with an opening delimiter and end with its partner.
 pub(super) fn is_enclosed(terms: &Terms, items: &[Term]) -> bool {
     let [first, .., last] = *items else { return false };
-    DELIMITERS.iter().any(|d| (terms.char(first), terms.char(last)) == (Some(d.0), Some(d.1)))
+    DELIMITERS.iter().any(|d| (terms.mark(first), terms.mark(last)) == (Some(d.0), Some(d.1)))
 }
 
 /// Whether the delimiters among `items` pair up.
 pub(super) fn is_balanced(terms: &Terms, items: &[Term]) -> bool {
     let mut awaited = Vec::new();
-    for c in items.iter().filter_map(|&item| terms.char(item)) {
+    for c in items.iter().filter_map(|&item| terms.mark(item)) {
         if awaited.pop_if(|closer| *closer == c).is_some() {
             continue;
         }
@@ -49,8 +49,7 @@ pub(super) fn is_blank(terms: &Terms, bodies: &[Term], term: Term) -> bool {
 /// Whether `term` is a class of white space.
 pub(super) fn is_space(terms: &Terms, term: Term) -> bool {
     let is_white = |terminal| {
-        terms.terminals.word(terminal).is_none()
-            && char::from_u32(terminal).is_some_and(char::is_whitespace)
+        !terms.has_vocabulary() && char::from_u32(terminal).is_some_and(char::is_whitespace)
     };
     matches!(&terms[term], Node::Class(class) if class.iter().all(is_white))
 }

@@ -1,19 +1,24 @@
 //! From rules of regular expressions to a [`Grammar`].
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::names::Namer;
+use super::phrases;
 use super::rules::Rules;
 use super::terms::{Node, Term};
 use crate::{Body, Grammar, GrammarBuilder, Nonterminal, Symbol};
 
 pub(super) fn emit(rules: &Rules) -> Grammar {
     let mut builder = GrammarBuilder::new(rules.terms.terminals.clone());
-    let mut namer = Namer::new(rules);
     let live = rules.live().0;
-    let is_start_used = live.iter().any(|&rule| rules.mentioned(rules.bodies[rule]).contains(&0));
-    let mut name = |rule| if rule > 0 || is_start_used { namer.name(rule) } else { "start".into() };
-    let heads = live.iter().map(|&rule| (rule, builder.fresh(&name(rule)))).collect();
+    let names: FxHashMap<usize, String> = names(rules, &live);
+    let heads: FxHashMap<usize, Nonterminal> =
+        live.iter().map(|&rule| (rule, builder.nonterminal(&names[&rule]))).collect();
+    for condition in
+        rules.conditions.iter().filter_map(|c| c.translate(|n| heads.get(&n.index()).copied()))
+    {
+        builder.condition(condition);
+    }
     let mut emitter = Emitter { rules, builder, heads, symbols: FxHashMap::default() };
     for rule in live {
         for body in emitter.bodies(rules.bodies[rule]) {
@@ -21,6 +26,35 @@ pub(super) fn emit(rules: &Rules) -> Grammar {
         }
     }
     emitter.builder.build(emitter.heads[&0]).expect("every symbol comes from this builder")
+}
+
+/// Distinct names. Kept ones come first, and a name that is taken gets a number.
+fn names(rules: &Rules, live: &[usize]) -> FxHashMap<usize, String> {
+    let mut wishes = if rules.terms.terminals.lexer().is_some() {
+        phrases::names(rules, live)
+    } else {
+        let mut namer = Namer::new(rules);
+        live.iter().map(|&rule| (rule, namer.name(rule))).collect()
+    };
+    let is_start_used = live.iter().any(|&rule| rules.mentioned(rules.bodies[rule]).contains(&0));
+    for (rule, wish) in &mut wishes {
+        match rules.names.get(rule) {
+            Some(kept) => wish.clone_from(kept),
+            None if *rule == 0 && !is_start_used => *wish = "start".into(),
+            None => {}
+        }
+    }
+    wishes.sort_by_key(|(rule, _)| !rules.names.contains_key(rule));
+    let (mut taken, mut numbers) = (FxHashSet::default(), FxHashMap::default());
+    let distinct = |(rule, wish): (usize, String)| {
+        let (mut name, number) = (wish.clone(), numbers.entry(wish.clone()).or_insert(1));
+        while !taken.insert(name.clone()) {
+            *number += 1;
+            name = format!("{wish}_{number}");
+        }
+        (rule, name)
+    };
+    wishes.into_iter().map(distinct).collect()
 }
 
 struct Emitter<'r> {
@@ -37,9 +71,13 @@ impl Emitter<'_> {
         let parts = if let Node::Choice(parts) = &terms[term] { &parts[..] } else { &[term] };
         let mut sequences: Vec<Vec<Term>> = parts.iter().map(|&part| terms.items(part)).collect();
         let key = |item: &Term| match &terms[*item] {
-            Node::Rule(rule) => (0, self.heads[rule].index()),
-            Node::Class(class) => (1, class.first().unwrap_or(0) as usize),
-            _ => (2, 0),
+            Node::Rule(rule) => (0, self.heads[rule].index(), ""),
+            Node::Class(class) if terms.terminals.lexer().is_some() => {
+                let (text, is_literal) = terms.spelling(class.first().unwrap_or(0));
+                (1, usize::from(is_literal), text)
+            }
+            Node::Class(class) => (1, class.first().unwrap_or(0) as usize, ""),
+            _ => (2, 0, ""),
         };
         sequences.sort_by_cached_key(|items| items.iter().map(key).collect::<Vec<_>>());
         sequences

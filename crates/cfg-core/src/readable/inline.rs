@@ -47,7 +47,10 @@ impl Rules {
 
     /// If the start merely renames a rule, takes that rule's place.
     pub(super) fn promote_start(&mut self) {
-        if let Node::Rule(rule) = self.terms[self.bodies[0]] {
+        if let Node::Rule(rule) = self.terms[self.bodies[0]]
+            && !self.is_kept(rule)
+            && !self.is_opaque(0)
+        {
             self.bodies[0] = std::mem::replace(&mut self.bodies[rule], self.terms.rule(0));
             self.inline(|other| other == rule, Terms::choice);
         }
@@ -67,9 +70,12 @@ impl Rules {
         self.terms.width(term) <= widest
     }
 
-    fn inline(&mut self, is_wanted: impl Fn(usize) -> bool, choose: Choose) {
-        let (wanted, others): (Vec<usize>, Vec<usize>) =
-            self.live().0.into_iter().partition(|&rule| rule != 0 && is_wanted(rule));
+    pub(super) fn inline(&mut self, is_wanted: impl Fn(usize) -> bool, choose: Choose) {
+        let (wanted, others): (Vec<usize>, Vec<usize>) = self
+            .live()
+            .0
+            .into_iter()
+            .partition(|&rule| rule != 0 && !self.is_kept(rule) && is_wanted(rule));
         let mut new = FxHashMap::default();
         for rule in self.components(&wanted).into_iter().flatten() {
             let body = self.substitute(self.bodies[rule], &mut new, choose);

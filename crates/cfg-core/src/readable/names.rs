@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::cues::{DELIMITERS, is_blank, is_enclosed};
 use super::rules::Rules;
 use super::terms::{Node, Term};
-use crate::{Operator, TerminalKind};
+use crate::Operator;
 
 /// How many names are followed to learn what a rule is made of.
 const REACH: usize = 3;
@@ -55,7 +55,7 @@ impl<'r> Namer<'r> {
         if let Some(known) = self.names.get(&(term, reach)) {
             return known.clone();
         }
-        let Rules { terms, bodies } = self.rules;
+        let Rules { terms, bodies, .. } = self.rules;
         let name = match (self.by_characters(term), &terms[term]) {
             (Some(name), _) => name.to_owned(),
             (_, Node::Rule(rule)) if reach > 0 => self.describe(bodies[*rule], reach - 1),
@@ -92,7 +92,7 @@ impl<'r> Namer<'r> {
     }
 
     fn describe_sequence(&mut self, items: &[Term], reach: usize) -> String {
-        let Rules { terms, bodies } = self.rules;
+        let Rules { terms, bodies, .. } = self.rules;
         if items.last().is_some_and(|&last| terms.char(last) == Some('\n')) {
             return "line".to_owned();
         }
@@ -150,10 +150,10 @@ impl<'r> Namer<'r> {
 
     /// Whether `term` is one of `marks`, or has one within `depth` levels.
     fn shows(&self, term: Term, marks: &str, depth: usize) -> bool {
-        let Rules { terms, bodies } = self.rules;
+        let Rules { terms, bodies, .. } = self.rules;
         match &terms[term] {
             Node::Class(class) => {
-                !matches!(terms.terminals.kind(), TerminalKind::Words(_))
+                !terms.has_vocabulary()
                     && class.len() <= 8
                     && marks.chars().any(|c| class.contains(c.into()))
             }
@@ -179,7 +179,7 @@ impl<'r> Namer<'r> {
     /// A name for a token, from the characters that it is made of.
     fn by_characters(&mut self, term: Term) -> Option<&'static str> {
         let terms = &self.rules.terms;
-        if let TerminalKind::Words(_) = terms.terminals.kind() {
+        if terms.has_vocabulary() {
             return None;
         }
         let alphabet = self.alphabet(term, REACH);
@@ -209,7 +209,7 @@ impl<'r> Namer<'r> {
         if let Some(&known) = self.alphabets.get(&(term, reach)) {
             return known;
         }
-        let Rules { terms, bodies } = self.rules;
+        let Rules { terms, bodies, .. } = self.rules;
         let alphabet = match &terms[term] {
             Node::Class(class) => {
                 class.iter().try_fold(0, |all, c| Some(all | Ascii::checked_shl(1, c)?))

@@ -1,10 +1,10 @@
 //! A grammar of regular expressions, and the walks that every rewriting step needs.
 
 use indexmap::IndexSet;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::terms::{EMPTY, NAME_WIDTH, Node, Term, Terms};
-use crate::Operator;
+use crate::{Condition, Operator};
 
 /// Nothing deeper is put inside another expression, which bounds all recursion on terms.
 pub(super) const MAX_DEPTH: usize = 24;
@@ -15,9 +15,29 @@ pub(super) struct Rules {
     pub(super) terms: Terms,
     /// Rule 0 is the start. A rule that is no longer used keeps its place.
     pub(super) bodies: Vec<Term>,
+    /// The rules that keep their names.
+    pub(super) names: FxHashMap<usize, String>,
+    /// The rules whose nodes in a tree matter to a condition. Each keeps exactly its nodes.
+    pub(super) opaque: FxHashSet<usize>,
+    /// In terms of the numbers of rules.
+    pub(super) conditions: Vec<Condition>,
 }
 
 impl Rules {
+    pub(super) fn new(terms: Terms, bodies: Vec<Term>) -> Self {
+        let (names, opaque, conditions) = Default::default();
+        Self { terms, bodies, names, opaque, conditions }
+    }
+
+    pub(super) fn is_opaque(&self, rule: usize) -> bool {
+        self.opaque.contains(&rule)
+    }
+
+    /// Whether `rule` must not be written out where it is used.
+    pub(super) fn is_kept(&self, rule: usize) -> bool {
+        self.is_opaque(rule) || self.names.contains_key(&rule)
+    }
+
     /// The rules and terms in use, in the order in which a reader meets them.
     pub(super) fn live(&self) -> (Vec<usize>, IndexSet<Term, FxBuildHasher>) {
         let mut rules: IndexSet<usize, FxBuildHasher> = [0].into_iter().collect();
@@ -71,8 +91,11 @@ impl Rules {
         rules
     }
 
-    /// A new rule for `body`, as a term.
+    /// A new rule for `body`, as a term. A tied term must stay where it is, and is returned.
     pub(super) fn define(&mut self, body: Term) -> Term {
+        if self.terms.is_tied(body) {
+            return body;
+        }
         self.bodies.push(body);
         self.terms.rule(self.bodies.len() - 1)
     }

@@ -21,8 +21,12 @@ impl Rules {
         };
         let uses = self.uses(|node| is_nameable(&self.terms, node));
         let live = self.live().0;
-        let owners: FxHashMap<Term, usize> =
-            live.iter().rev().map(|&r| (self.bodies[r], r)).collect();
+        let owners: FxHashMap<Term, usize> = live
+            .iter()
+            .rev()
+            .filter(|&&r| !self.is_opaque(r))
+            .map(|&r| (self.bodies[r], r))
+            .collect();
         let mut owned = Vec::new();
         self.rewrite(Terms::choice, |rules, old, new| {
             if rules.terms.is_text(new)

@@ -26,7 +26,7 @@ impl Rules {
             self.bodies[rule] = match self.terms[body].clone() {
                 Node::Choice(mut parts) if self.terms.width(body) > LINE_WIDTH => {
                     for part in &mut parts {
-                        *part = match self.is_bulky(*part) && is_recognisable(self, *part) {
+                        *part = match self.is_bulky(*part) && self.deserves_name(*part) {
                             true => self.name(*part, &mut named),
                             false => self.shortened(*part, &mut named),
                         };
@@ -53,6 +53,12 @@ impl Rules {
             }
         }
         self.terms.sequence(&items)
+    }
+
+    /// Whether a reader would look for the alternative `term` under a name of its own.
+    fn deserves_name(&self, term: Term) -> bool {
+        let is_clause = self.terms.keyword(self.terms.items(term)[0]).is_some();
+        is_recognisable(self, term) || (is_clause && self.terms.width(term) > LINE_WIDTH / 2)
     }
 
     fn is_bulky(&self, term: Term) -> bool {

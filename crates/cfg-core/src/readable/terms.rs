@@ -3,7 +3,8 @@
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxBuildHasher;
 
-use crate::{Operator, RangeSet, TerminalKind, Terminals};
+use crate::lexer::TokenKind;
+use crate::{Operator, RangeSet, Terminal, TerminalKind, Terminals};
 
 /// An expression. Equal expressions are equal terms, and a term is greater than its parts.
 pub(super) type Term = usize;
@@ -40,6 +41,7 @@ struct Size {
     /// Roughly how many characters it takes to print.
     width: usize,
     depth: usize,
+    is_tied: bool,
 }
 
 /// The start or the end of a sequence.
@@ -73,6 +75,8 @@ impl End {
 pub(super) struct Terms {
     pub(super) terminals: Terminals,
     nodes: IndexMap<Node, Size, FxBuildHasher>,
+    /// The rules that a condition pairs within one rule's body, as it does tags.
+    pub(super) tied: Vec<usize>,
     /// How many parts have been handled, as a measure of time and memory.
     pub(super) work: usize,
 }
@@ -87,7 +91,7 @@ impl std::ops::Index<Term> for Terms {
 
 impl Terms {
     pub(super) fn new(terminals: Terminals) -> Self {
-        let mut terms = Self { terminals, nodes: IndexMap::default(), work: 0 };
+        let mut terms = Self { terminals, nodes: IndexMap::default(), tied: Vec::new(), work: 0 };
         terms.intern(Node::Sequence(Vec::new()));
         terms
     }
@@ -108,6 +112,85 @@ impl Terms {
             }
             _ => None,
         }
+    }
+
+    /// Whether the terminals are words or tokens, and not characters.
+    pub(super) fn has_vocabulary(&self) -> bool {
+        matches!(self.terminals.kind(), TerminalKind::Words(_) | TerminalKind::Tokens)
+    }
+
+    /// A word or a literal token's text, or else a token's name; and whether it is a text.
+    pub(super) fn spelling(&self, terminal: Terminal) -> (&str, bool) {
+        match self.terminals.lexer().map(|lexer| (lexer, lexer.base(terminal))) {
+            Some((lexer, base)) => (lexer.name(base), lexer.kind(base).is_literal()),
+            None => (self.terminals.word(terminal).unwrap_or_default(), true),
+        }
+    }
+
+    fn terminal(&self, term: Term) -> Option<Terminal> {
+        if let Node::Class(class) = &self[term] { class.as_single() } else { None }
+    }
+
+    /// Whether `term` is one terminal.
+    pub(super) fn is_single(&self, term: Term) -> bool {
+        self.terminal(term).is_some()
+    }
+
+    /// The text, if `term` is one word or literal token.
+    pub(super) fn literal(&self, term: Term) -> Option<&str> {
+        let (text, is_literal) = self.spelling(self.terminal(term)?);
+        (is_literal && self.has_vocabulary()).then_some(text)
+    }
+
+    /// The character, if `term` is a single one, or a literal token of one.
+    pub(super) fn mark(&self, term: Term) -> Option<char> {
+        self.char(term).or_else(|| self.literal(term)?.parse().ok())
+    }
+
+    /// The word in lower case, if `term` is a literal token that is a plain word.
+    pub(super) fn keyword(&self, term: Term) -> Option<String> {
+        let text = self.literal(term).filter(|_| self.terminals.lexer().is_some())?;
+        let word = text.trim_matches(['_', '@', '#', '\\']);
+        let is_plain = word.len() > 1 && word.chars().all(|c| c.is_ascii_alphabetic() || c == '_');
+        is_plain.then(|| word.to_ascii_lowercase())
+    }
+
+    pub(super) fn is_newline(&self, term: Term) -> bool {
+        let kind =
+            self.terminal(term).and_then(|terminal| Some(self.terminals.lexer()?.kind(terminal)));
+        kind == Some(TokenKind::Newline) || self.mark(term) == Some('\n')
+    }
+
+    /// Whether `term` is `x?` or `x*`.
+    pub(super) fn may_vanish(&self, term: Term) -> bool {
+        matches!(self[term], Node::Repeat(Operator::Optional | Operator::Star, _))
+    }
+
+    /// Whether `term` names one of the [`tied`](Self::tied) rules.
+    pub(super) fn is_tied(&self, term: Term) -> bool {
+        self.nodes[term].is_tied
+    }
+
+    /// The term that names `rule`, if it has been made.
+    pub(super) fn name(&self, rule: usize) -> Option<Term> {
+        self.nodes.get_index_of(&Node::Rule(rule))
+    }
+
+    /// `term` as a choice, in order, with each word or token of a class as an alternative.
+    pub(super) fn members(&mut self, term: Term) -> Vec<Term> {
+        let mut members = Vec::new();
+        for alternative in self.alternatives(term) {
+            match self[alternative].clone() {
+                Node::Class(class) if self.has_vocabulary() => {
+                    members.extend(
+                        class.iter().map(|terminal| self.class(RangeSet::single(terminal))),
+                    );
+                }
+                _ => members.push(alternative),
+            }
+        }
+        members.sort_unstable();
+        members
     }
 
     /// Whether `term` is literal text.
@@ -299,12 +382,19 @@ impl Terms {
             Node::Repeat(..) => inside + 1,
         };
         let depth = parts.map(|&part| self.depth(part) + 1).max().unwrap_or(0);
-        self.nodes.insert_full(node, Size { width: width.min(1 << 20), depth }).0
+        let is_tied = match node {
+            Node::Rule(rule) => self.tied.contains(&rule),
+            _ => node.parts().iter().any(|&part| self.is_tied(part)),
+        };
+        self.nodes.insert_full(node, Size { width: width.min(1 << 20), depth, is_tied }).0
     }
 
     fn class_width(&self, class: &RangeSet) -> usize {
-        if let TerminalKind::Words(_) = self.terminals.kind() {
-            return class.iter().filter_map(|t| self.terminals.word(t)).map(|w| w.len() + 3).sum();
+        if self.has_vocabulary() {
+            let gap = if self.terminals.lexer().is_some() && class.len() > 1 { 3 } else { 1 };
+            let width =
+                |(text, is_literal): (&str, bool)| text.len() + gap + 2 * usize::from(is_literal);
+            return class.iter().map(|terminal| width(self.spelling(terminal))).sum();
         }
         let width = |set: &RangeSet| {
             let end = |terminal| if (0x21..0x7F).contains(&terminal) { 1 } else { 4 };

@@ -15,5 +15,6 @@ mod random;
 mod random_simple;
 mod ranges;
 mod readable;
+mod readable_general;
 mod token_parsers;
 mod trees;

@@ -1,0 +1,130 @@
+//! Joining alternatives that begin or end alike, without cutting through what a reader sees as one.
+//!
+//! `a x z | a y z` is `a ( x | y ) z`. The most similar pair is joined first. Brackets stay paired,
+//! words stay whole, and clauses that begin with different keywords stay apart, although most of
+//! them end alike.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use super::cues::is_balanced;
+use super::rules::MAX_DEPTH;
+use super::terms::{EMPTY, End, Node, Term, Terms};
+use crate::Operator;
+
+/// The sequences of a larger choice are not compared, which is quadratic.
+const MAX_COMPARED: usize = 600;
+/// How many shorter common ends are tried, if the longest would cut something.
+const MAX_BACKOFF: usize = 8;
+
+/// How many items two sequences share at the front and at the back, and how wide those are.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Overlap {
+    width: usize,
+    front: usize,
+    back: usize,
+}
+
+impl Terms {
+    /// Any of the parts, with alternatives that are alike joined.
+    pub(super) fn joined(&mut self, parts: &[Term]) -> Term {
+        let flat = self.choice(parts);
+        let all = self.alternatives(flat);
+        if all.len() > MAX_COMPARED || self.depth(flat) >= MAX_DEPTH {
+            return flat;
+        }
+        let (mut rows, mut pairs) = (Vec::<Option<Vec<Term>>>::new(), BinaryHeap::new());
+        let mut agenda: Vec<Term> = all.into_iter().rev().collect();
+        loop {
+            while let Some(term) = agenda.pop() {
+                let items = self.items(term);
+                for (other, row) in rows.iter().enumerate() {
+                    let overlap = row.as_ref().and_then(|row| self.overlap(row, &items));
+                    pairs.extend(overlap.map(|overlap| (overlap, Reverse((other, rows.len())))));
+                }
+                rows.push(Some(items));
+            }
+            let Some((Overlap { front, back, .. }, Reverse((one, other)))) = pairs.pop() else {
+                break;
+            };
+            let (Some(first), Some(second)) = (rows[one].clone(), rows[other].clone()) else {
+                continue;
+            };
+            let middles = [&first, &second].map(|row| self.sequence(&row[front..row.len() - back]));
+            let middle = self.joined(&middles);
+            agenda.push(
+                self.sequence(&[&first[..front], &[middle], &first[first.len() - back..]].concat()),
+            );
+            (rows[one], rows[other]) = (None, None);
+        }
+        let rest: Vec<Term> = rows.into_iter().flatten().map(|row| self.sequence(&row)).collect();
+        self.choice(&rest)
+    }
+
+    fn overlap(&self, one: &[Term], other: &[Term]) -> Option<Overlap> {
+        let shortest = one.len().min(other.len());
+        let shared = |end: End| {
+            (0..shortest).take_while(|&at| end.item(one, at) == end.item(other, at)).count()
+        };
+        let (most_front, most_back) = (shared(End::Front), shared(End::Back));
+        let tries = |most: usize| (0..=most).rev().take(MAX_BACKOFF);
+        let cuts = tries(most_front).flat_map(|front| {
+            tries(most_back.min(shortest - front)).map(move |back| (front, back))
+        });
+        let overlaps = cuts
+            .filter(|&(front, back)| front + back > 0 && self.can_cut([one, other], front, back));
+        let width = |items: &[Term]| items.iter().map(|&item| self.width(item)).sum::<usize>();
+        overlaps
+            .map(|(front, back)| Overlap {
+                width: width(&one[..front]) + width(&one[one.len() - back..]),
+                front,
+                back,
+            })
+            .max()
+    }
+
+    fn can_cut(&self, rows: [&[Term]; 2], front: usize, back: usize) -> bool {
+        let middles = rows.map(|row| &row[front..row.len() - back]);
+        let is_whole = |row: &[Term]| {
+            !self.splits_word(row, front) && !self.splits_word(row, row.len() - back)
+        };
+        if !rows.into_iter().all(is_whole)
+            || !middles.iter().all(|middle| is_balanced(self, middle))
+        {
+            return false;
+        }
+        if front > 0 {
+            return true;
+        }
+        // What differs is the very beginning, by which a reader finds an alternative.
+        let is_clause = |row: &[Term]| self.keyword(row[0]).is_some();
+        match middles {
+            [[], prefix] | [prefix, []] => {
+                let is_modifier = prefix.len() == 1 || !is_clause(prefix);
+                is_modifier && (prefix.len() <= 3 || back > 1)
+            }
+            [[one], [other]] => self.is_single(*one) == self.is_single(*other) || back > 1,
+            [one, other] => back > 2 && !is_clause(one) && !is_clause(other),
+        }
+    }
+
+    /// The sequence of `items`, without what a repetition beside it makes needless:
+    /// `x* x?` is `x*`, `x* ( x+ | y )?` is `x* y?`, and `x* x+` is `x+`.
+    pub(super) fn absorbed(&mut self, items: &[Term]) -> Term {
+        let mut items = items.to_vec();
+        for (star, other) in (1..items.len()).flat_map(|at| [(at - 1, at), (at, at - 1)]) {
+            let Node::Repeat(Operator::Star | Operator::Plus, part) = self[items[star]] else {
+                continue;
+            };
+            let is_run = |terms: &Self, term: Term| {
+                term == part || matches!(terms[term], Node::Repeat(_, core) if core == part)
+            };
+            let mut alternatives = self.alternatives(items[other]);
+            if alternatives.contains(&EMPTY) || self.starred(items[other]) == Some(part) {
+                alternatives.retain(|&term| !is_run(self, term));
+                items[other] = self.choice(&[alternatives, vec![EMPTY]].concat());
+            }
+        }
+        self.sequence(&items)
+    }
+}

@@ -1,0 +1,141 @@
+//! The order of the steps that rewrite any grammar.
+
+use rustc_hash::FxHashSet;
+
+use super::cues::is_enclosed;
+use super::rules::{Choose, Rules};
+use super::terms::{EMPTY, NAME_WIDTH, Node, Term, Terms};
+use crate::{Condition, Grammar, Nonterminal, Operator, Symbol};
+
+/// A second pass compares the groups and lists that the first has made.
+const PASSES: usize = 2;
+
+/// `grammar` is trimmed and not empty.
+pub(super) fn rewrite(grammar: &Grammar, is_kept: &dyn Fn(&str) -> bool) -> Rules {
+    let mut rules = load(grammar, is_kept);
+    for _ in 0..PASSES {
+        rules.inline_plain();
+        rules.simplify_sets();
+        rules.write_lists();
+        rules.extract_subsets();
+        rules.inline_brief(Terms::choice);
+        rules.join_alternatives();
+    }
+    for _ in 0..PASSES {
+        rules.share_terms();
+        rules.share_stretches();
+        rules.share_alternatives();
+        rules.inline_brief(Terms::choice);
+    }
+    rules.promote_start();
+    rules.split_long();
+    rules
+}
+
+/// Rule 0 is the start, and any other nonterminal `n` is rule `n + 1`. An operator's rule is its
+/// operand.
+fn load(grammar: &Grammar, is_kept: &dyn Fn(&str) -> bool) -> Rules {
+    let is_named = |n: Nonterminal| grammar.operator(n).is_none();
+    let number =
+        |n: Nonterminal| if n == grammar.start() && is_named(n) { 0 } else { n.index() + 1 };
+    let mut terms = Terms::new(grammar.terminals().clone());
+    for condition in grammar.conditions() {
+        if let Condition::Same { first, second } = *condition {
+            terms.tied.extend([number(first), number(second)]);
+        }
+    }
+    let mut rules = Rules::new(terms, vec![EMPTY; grammar.nonterminals().len() + 1]);
+    let apply = |terms: &mut Terms, n: Nonterminal, operand: Term| match grammar.operator(n) {
+        None | Some(Operator::Group) => operand,
+        Some(operator) => terms.repeat(operator, operand),
+    };
+    let mut symbols: Vec<Term> = (grammar.nonterminals())
+        .map(|n| {
+            let name = rules.terms.rule(number(n));
+            apply(&mut rules.terms, n, name)
+        })
+        .collect();
+
+    // An operator's number is above those of the operators inside it.
+    let (named, operators): (Vec<_>, Vec<_>) = grammar.nonterminals().partition(|&n| is_named(n));
+    let conditioned: FxHashSet<Nonterminal> =
+        grammar.conditions().iter().flat_map(Condition::nonterminals).collect();
+    for head in operators.into_iter().chain(named) {
+        let terms = &mut rules.terms;
+        let sequence = |body: &[Symbol]| {
+            let items = body.iter().map(|symbol| match *symbol {
+                Symbol::Class(class) => terms.class(grammar.class(class).clone()),
+                Symbol::Nonterminal(n) => symbols[n.index()],
+            });
+            let items = Vec::from_iter(items);
+            terms.sequence(&items)
+        };
+        let alternatives: Vec<Term> = grammar.operand(head).map(sequence).collect();
+        let body = terms.choice(&alternatives);
+        let (is_tied, name) = (terms.is_tied(body), grammar.name(head));
+        rules.bodies[number(head)] = body;
+        if !is_named(head) {
+            if is_tied {
+                symbols[head.index()] = apply(terms, head, body);
+            }
+        } else if conditioned.contains(&head) || is_kept(name) {
+            rules.names.insert(number(head), name.to_owned());
+        }
+        if is_named(head) && (is_tied || conditioned.contains(&head)) {
+            rules.opaque.insert(number(head));
+        }
+    }
+    if !is_named(grammar.start()) {
+        rules.bodies[0] = symbols[grammar.start().index()];
+        rules.opaque.extend(rules.terms.is_tied(rules.bodies[0]).then_some(0));
+    }
+    let renumber =
+        |condition: &Condition| condition.translate(|n| Some(Nonterminal::new(number(n))));
+    rules.conditions = grammar.conditions().iter().filter_map(renumber).collect();
+    rules
+}
+
+impl Rules {
+    /// Writes out the rules that have no choice to make, if that copies nothing.
+    fn inline_plain(&mut self) {
+        let uses = self.uses(|_| true);
+        let is_plain: Vec<bool> = (0..self.bodies.len())
+            .map(|rule| {
+                let (name, body) = (self.terms.rule(rule), self.bodies[rule]);
+                let is_item = match self.terms[body] {
+                    Node::Repeat(_, part) => self.terms.depth(part) == 0,
+                    _ => self.terms.depth(body) == 0,
+                };
+                let is_sequence = matches!(self.terms[body], Node::Sequence(_));
+                (is_item && !matches!(self.terms[body], Node::Class(_)))
+                    || self.terms.is_single(body)
+                    || (is_sequence && uses.get(&name) == Some(&1))
+            })
+            .collect();
+        self.inline(|rule| is_plain[rule], Terms::choice);
+    }
+
+    /// Writes out the rules that are used once, or are hardly longer than their names.
+    fn inline_brief(&mut self, choose: Choose) {
+        let uses = self.uses(|_| false);
+        let is_brief: Vec<bool> = (0..self.bodies.len())
+            .map(|rule| {
+                let (name, body) = (self.terms.rule(rule), self.bodies[rule]);
+                let uses = uses.get(&name).copied().unwrap_or(0);
+                let is_bracketed = is_enclosed(&self.terms, &self.terms.items(body));
+                let width = self.terms.width(body);
+                let widest = if uses == 2 && !is_bracketed { 4 } else { 2 } * NAME_WIDTH;
+                uses == 1 || width <= widest
+            })
+            .collect();
+        self.inline(|rule| is_brief[rule], choose);
+    }
+
+    fn join_alternatives(&mut self) {
+        self.rewrite(Terms::choice, |Self { terms, .. }, _, term| match terms[term].clone() {
+            Node::Choice(parts) => terms.joined(&parts),
+            Node::Sequence(items) => terms.absorbed(&items),
+            _ => term,
+        });
+    }
+}

@@ -1,0 +1,172 @@
+//! Rewriting any grammar for people.
+
+use cfg_core::{Condition, Grammar, GrammarBuilder, Nonterminal, RangeSet, Symbol};
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::sample::select;
+
+use crate::{brute, random};
+
+/// Grammars such as a learner makes: sets that nest and overlap, lists, and near copies.
+fn learned() -> impl Strategy<Value = Grammar> {
+    const NAMES: [&str; 5] = ["s", "t", "u", "v", "w"];
+    const SHAPES: [&str; 20] = [
+        "X",
+        "X",
+        "Y",
+        "'a'",
+        "'b'",
+        "[ab]",
+        "H ',' H",
+        "H ',' X",
+        "X ',' H",
+        "H H",
+        "H X",
+        "'a' H",
+        "H? 'b'",
+        "X? Y",
+        "X Y?",
+        "'(' X? ')'",
+        "X ',' Y",
+        "X+",
+        "X* Y",
+        "( X | Y 'a' )?",
+    ];
+    let alternative = (select(&SHAPES[..]), select(&NAMES[..]), select(&NAMES[..]));
+    vec(vec(alternative, 1..=4), NAMES.len()).prop_map(|rules| {
+        let rule = |(head, alternatives): (&&str, &Vec<(&str, &str, &str)>)| {
+            let spell = |(shape, x, y): &(&str, &str, &str)| {
+                shape.replace('H', head).replace('X', x).replace('Y', y)
+            };
+            format!("{head} ::= {}\n", Vec::from_iter(alternatives.iter().map(spell)).join(" | "))
+        };
+        String::from_iter(NAMES.iter().zip(&rules).map(rule)).parse().unwrap()
+    })
+}
+
+/// The grammar in whose words each node that a condition can see is marked by a letter at its end
+/// and a `<` at its start. Those are the nodes of `named`, and of the rules that hold a tag.
+fn marked(grammar: &Grammar, named: &[&str], tags: &[&str]) -> Grammar {
+    fn has_tag(grammar: &Grammar, head: Nonterminal, tags: &[&str]) -> bool {
+        let mut parts =
+            grammar.operand(head).flatten().filter_map(|symbol| symbol.as_nonterminal());
+        parts.any(|n| {
+            tags.contains(&grammar.name(n))
+                || (grammar.operator(n).is_some() && has_tag(grammar, n, tags))
+        })
+    }
+    let mut builder = GrammarBuilder::new(grammar.terminals().clone());
+    grammar.nonterminals().for_each(|n| _ = builder.nonterminal(grammar.name(n)));
+    for rule in grammar.rules() {
+        let copy = |symbol: &Symbol| match *symbol {
+            Symbol::Class(class) => builder.class(grammar.class(class).clone()),
+            symbol => symbol,
+        };
+        let mut body: Vec<Symbol> = rule.body.iter().map(copy).collect();
+        let is_host = grammar.operator(rule.head).is_none() && has_tag(grammar, rule.head, tags);
+        let place = named.iter().position(|&name| name == grammar.name(rule.head));
+        if let Some(letter) = place.map(|place| b'A' + place as u8).or(is_host.then_some(b'>')) {
+            body.insert(0, builder.class(RangeSet::single(b'<'.into())));
+            body.push(builder.class(RangeSet::single(letter.into())));
+        }
+        builder.add(rule.head, body);
+    }
+    builder.build(grammar.start()).unwrap()
+}
+
+proptest! {
+    #![proptest_config(random::config(400))]
+
+    #[test]
+    fn any_grammar_keeps_its_language(grammar in prop_oneof![random::grammar(), random::awkward_grammar()]) {
+        let again: Grammar = grammar.readable().to_string().parse().unwrap();
+        prop_assert_eq!(brute::texts(&again, 4), brute::texts(&grammar, 4), "{}\n{}", grammar, again);
+    }
+
+    #[test]
+    fn a_learned_grammar_keeps_its_language(grammar in learned()) {
+        let readable = grammar.readable();
+        prop_assert_eq!(brute::texts(&readable, 4), brute::texts(&grammar, 4), "{}\n{}", grammar, readable);
+    }
+
+    #[test]
+    fn kept_rules_keep_their_languages(grammar in learned()) {
+        let kept = ["s", "u", "v"];
+        let readable = grammar.readable_keeping(|name| kept.contains(&name));
+        prop_assert_eq!(readable.name(readable.start()), "s");
+        for name in kept.into_iter().filter(|name| readable.nonterminal(name).is_some()) {
+            let of = |grammar: &Grammar| brute::texts(&grammar.with_start(grammar.nonterminal(name).unwrap()), 3);
+            prop_assert_eq!(of(&readable), of(&grammar), "{}\n{}", grammar, readable);
+        }
+    }
+
+    #[test]
+    fn conditions_see_the_same_trees(grammar in learned(), has_tags: bool) {
+        let condition = if has_tags { "@same v = w" } else { "@distinct v in w" };
+        let text = format!("/* elenchus-ebnf: 2 */\n{grammar}{condition}");
+        let grammar = text.parse::<Grammar>().unwrap().trim();
+        let readable = grammar.readable();
+        let names = |grammar: &Grammar| -> Vec<String> {
+            let named = grammar.conditions().iter().flat_map(Condition::nonterminals);
+            named.map(|n| grammar.name(n).to_owned()).collect()
+        };
+        prop_assert_eq!(names(&readable), names(&grammar));
+        let named = if grammar.conditions().is_empty() { &[][..] } else { &["v", "w"] };
+        let of = |grammar| brute::texts(&marked(grammar, named, if has_tags { named } else { &[] }), 5);
+        prop_assert_eq!(of(&readable), of(&grammar), "{}\n{}", grammar, readable);
+    }
+}
+
+fn tokens(rules: &str) -> Grammar {
+    let lexer = "@terminals\nNAME ::= [a-z]+\nNUMBER ::= [0-9]+\nSPACE ::= ' '+ -> skip";
+    format!("/* elenchus-ebnf: 2 */\n{rules}\n{lexer}").parse().unwrap()
+}
+
+/// The rules, without the header and the lexer.
+fn rewritten(rules: &str) -> String {
+    let text = tokens(rules).readable().to_string();
+    Vec::from_iter(text.lines().skip(1).take_while(|line| !line.is_empty())).join("\n")
+}
+
+#[test]
+fn each_step_does_what_a_person_would() {
+    for (raw, expected) in [
+        ("s ::= NAME | s ',' s", r#"start ::= NAME ( "," NAME )*"#),
+        ("s ::= NAME | NAME ',' s", r#"start ::= NAME ( "," NAME )*"#),
+        ("s ::= NAME | s s", "start ::= NAME+"),
+        ("s ::= 'if' NAME | 'if' NAME 'else' NUMBER", r#"start ::= "if" NAME ( "else" NUMBER )?"#),
+        ("s ::= '[' NAME ']' | '[' NUMBER '!' ']'", r#"start ::= "[" ( NAME | NUMBER "!" ) "]""#),
+        (
+            "s ::= 'do' NAME 'end' | 'while' NUMBER 'do' NAME 'end'",
+            r#"start ::= "do" NAME "end" | "while" NUMBER "do" NAME "end""#,
+        ),
+        (
+            "s ::= NAME | s '+' s | s '-' s | NAME '+' NAME '-' s",
+            r#"expression ::= expression ( "+" | "-" ) expression | NAME"#,
+        ),
+        (
+            "s ::= a '=' b  a ::= NAME | '(' b ')'  b ::= NAME | '(' a ')'",
+            "start ::= item \"=\" item\nitem ::= NAME | \"(\" item \")\"",
+        ),
+    ] {
+        assert_eq!(rewritten(raw), expected);
+    }
+}
+
+#[test]
+fn large_and_deep_grammars_do_not_grow() {
+    let family = |count: usize, rule: fn(usize) -> String| {
+        (0..count).map(|i| format!("n{i} ::= {}\n", rule(i))).collect::<String>()
+            + &format!("n{count} ::= 'z' n0?")
+    };
+    for text in [
+        family(2_000, |i| format!("'a' n{} | 'b'", i + 1)),
+        family(1_000, |i| format!("n{0} | '(' n{i} #x{1:X}", i + 1, 0x100 + i)),
+        family(200, |i| format!("n{0} n{0}", i + 1)),
+        family(200, |i| format!("n{0}* 'a'? | n{i} ',' n{0}", i + 1)),
+    ] {
+        let grammar: Grammar = text.parse().unwrap();
+        let (raw, readable) = (grammar.to_string(), grammar.readable().to_string());
+        assert!(readable.len() < 3 * raw.len(), "{} from {}", readable.len(), raw.len());
+    }
+}
