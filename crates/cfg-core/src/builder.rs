@@ -51,6 +51,18 @@ impl Grammar {
     pub fn builder() -> GrammarBuilder {
         GrammarBuilder::new(TerminalKind::Chars)
     }
+
+    /// A builder that holds all of this grammar. Nonterminals and classes keep their numbers.
+    pub fn to_builder(&self) -> GrammarBuilder {
+        GrammarBuilder {
+            names: self.names.clone(),
+            classes: self.classes.clone(),
+            rules: self.rules.iter().cloned().collect(),
+            operators: self.operators.clone(),
+            conditions: self.conditions.iter().cloned().collect(),
+            ..GrammarBuilder::new(self.terminals.clone())
+        }
+    }
 }
 
 impl GrammarBuilder {

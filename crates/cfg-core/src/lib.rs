@@ -10,7 +10,7 @@ mod conditions;
 mod determinise;
 pub mod equivalence;
 pub mod files;
-mod generate;
+pub mod generate;
 mod grammar;
 pub mod lexer;
 mod normal;

@@ -20,6 +20,27 @@ pub enum TerminalKind {
     Tokens,
 }
 
+impl TerminalKind {
+    /// A text as a file's content: Latin-1 if the terminals are bytes, and otherwise UTF-8.
+    pub fn encode(self, text: &str) -> Vec<u8> {
+        match self {
+            Self::Bytes => text.chars().map(|c| c as u8).collect(),
+            _ => text.into(),
+        }
+    }
+
+    /// The text of a file's content: the inverse of [`encode`](Self::encode).
+    ///
+    /// # Errors
+    /// If the terminals are not bytes and `bytes` is not UTF-8.
+    pub fn decode(self, bytes: &[u8]) -> Result<std::borrow::Cow<'_, str>, std::str::Utf8Error> {
+        match self {
+            Self::Bytes => Ok(bytes.iter().map(|&byte| char::from(byte)).collect()),
+            _ => str::from_utf8(bytes).map(Into::into),
+        }
+    }
+}
+
 /// How text is split into words.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Tokenizer {

@@ -12,12 +12,16 @@ mod graph_file;
 mod infer;
 mod learn;
 mod messages;
+mod mutate;
 mod parse;
 mod program_args;
 mod progress;
 mod prove;
 mod sample;
 mod seconds;
+mod seeds;
+mod sentences;
+mod shrink;
 mod signals;
 mod status;
 
@@ -52,6 +56,8 @@ enum Command {
     Learn(Box<learn::Args>),
     Infer(infer::Args),
     Sample(sample::Args),
+    Mutate(mutate::Args),
+    Shrink(shrink::Args),
     Export(export::Args),
     Equiv(equiv::Args),
     Parse(parse::Args),
@@ -68,6 +74,8 @@ fn run() -> anyhow::Result<Status> {
         Command::Learn(args) => learn::run(*args),
         Command::Infer(args) => infer::run(args),
         Command::Sample(args) => sample::run(args),
+        Command::Mutate(args) => mutate::run(args),
+        Command::Shrink(args) => shrink::run(args),
         Command::Export(args) => export::run(args),
         Command::Equiv(args) => equiv::run(args),
         Command::Parse(args) => parse::run(args),

@@ -1,35 +1,33 @@
 //! `elenchus sample`: generates sentences of a grammar.
 
-use std::collections::HashSet;
+use std::cell::Cell;
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use anyhow::ensure;
-use cfg_core::quoting::json_string;
-use cfg_core::run::StopReason;
-use cfg_core::{Grammar, Sampler, Terminal, Terminals};
-use sdl_learner::Membership;
+use anyhow::{Context, ensure};
+use cfg_core::generate::Weights;
+use cfg_core::{Grammar, SampleError, Sampler};
 
-use crate::files::OutputFileOrFolder;
 use crate::messages::note;
-use crate::program_args::{ProgramArgs, report_incidents};
-use crate::progress::Spinner;
+use crate::sentences::{Sentences, Sink};
 use crate::status::Status;
-use crate::{files, grammar_file};
+use crate::{files, grammar_file, seeds};
 
 const EXAMPLES: &str = "\
 Examples:
   elenchus sample json.ebnf -n 100 --seed 7
-  elenchus sample json.ebnf --cover -o corpus/
+  elenchus sample json.ebnf --cover=2 -o corpus/
+  elenchus sample json.ebnf -n 100 --unlike tests/
+  elenchus sample json.ebnf -n 100 --near-misses
   elenchus sample json.ebnf -n 1000 --oracle 'json_verify -q' -o valid/
   elenchus sample sums.ebnf --all --max-length 5";
 
 const DEFAULT_COUNT: usize = 10;
-/// With `--unique`, this many repeats in a row end the search.
-const PATIENCE: usize = 10_000;
 
 /// Generates sentences of a grammar, as one JSON string per line or one file each.
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
+#[command(group = clap::ArgGroup::new("weighting").args(["weights", "like", "unlike"]))]
 pub(crate) struct Args {
     /// The grammar: an .ebnf, .g4, .abnf, .bnf or .json file
     grammar: PathBuf,
@@ -39,101 +37,96 @@ pub(crate) struct Args {
     /// The same seed gives the same sentences
     #[arg(long, default_value_t = 0)]
     seed: u64,
-    /// The most terminals in a sentence [default: 100 more than the shortest has]
+    /// The most characters, bytes or words in a sentence; with --all, the most terminals
+    /// [default: 100 more than the shortest has]
     #[arg(long, value_name = "N")]
     max_length: Option<usize>,
-    /// Give no sentence twice
-    #[arg(long)]
-    unique: bool,
-    /// Begin with sentences that together use every rule
-    #[arg(long)]
-    cover: bool,
+    /// Begin with sentences that together use every rule, or every path of K nested rules
+    #[arg(long, value_name = "K", num_args = 0..=1, require_equals = true)]
+    #[arg(default_missing_value = "1", value_parser = clap::value_parser!(u8).range(1..=32))]
+    cover: Option<u8>,
     /// List every sentence up to --max-length, shortest first
-    #[arg(long, requires = "max_length", conflicts_with_all = ["cover", "seed", "unique"])]
+    #[arg(long, requires = "max_length")]
+    #[arg(conflicts_with_all = ["cover", "seed", "unique", "near_misses", "weighting"])]
     all: bool,
-    /// A .jsonl file, or a new or empty folder for one file per sentence
-    #[arg(short, long, value_name = "PATH")]
-    output: Option<OutputFileOrFolder>,
+    /// Break each sentence in one place, so that the grammar rejects it
+    #[arg(long, conflicts_with = "cover")]
+    near_misses: bool,
+    /// A weight for each alternative of some rules, as JSON: {"value": [5, 1, 0]}
+    #[arg(long, value_name = "FILE")]
+    weights: Option<PathBuf>,
+    /// Use each rule as often as these inputs do: a folder, a .jsonl file or one input
+    #[arg(long, value_name = "PATH")]
+    like: Vec<PathBuf>,
+    /// Favour the rules that these inputs lack
+    #[arg(long, value_name = "PATH")]
+    unlike: Vec<PathBuf>,
     #[command(flatten)]
-    program: ProgramArgs,
+    sink: Sink,
     #[command(flatten)]
     reading: grammar_file::Options,
 }
 
-type Sentences<'g> = Box<dyn Iterator<Item = Vec<Terminal>> + 'g>;
-
 pub(crate) fn run(args: Args) -> anyhow::Result<Status> {
     let grammar = args.reading.load(&args.grammar)?;
     ensure!(!grammar.is_empty(), "{}: the language is empty", args.grammar.display());
-    let (sentences, needed) = generate(&grammar, &args)?;
-    let most = args.count.unwrap_or(if args.all { usize::MAX } else { needed });
-    let (sentences, is_cut_short) = match args.program.is_given() {
-        true => keep_accepted(sentences, most, grammar.terminals(), &args)?,
-        false => (sentences, false),
-    };
-    let mut written = 0;
-    let sentences = sentences.take(most).inspect(|_| written += 1);
-    write(args.output.as_ref(), grammar.terminals(), sentences)?;
-    if written < needed {
-        let cause = if args.count == Some(written) { "cover every rule" } else { "were asked for" };
-        note!("stopped after {written} sentences; {needed} {cause}");
-        return Ok(Status::Approximate);
-    }
-    Ok(if is_cut_short { Status::Approximate } else { Status::Done })
-}
-
-/// Up to `most` of the sentences that the program accepts, and whether the search was cut short.
-fn keep_accepted(
-    sentences: Sentences,
-    most: usize,
-    terminals: &Terminals,
-    args: &Args,
-) -> anyhow::Result<(Sentences<'static>, bool)> {
-    let spinner = Spinner::new();
-    let control = spinner.control("sentences", "accepted")?;
-    let mut program = args.program.program(terminals, &control.cancel, args.output.as_deref())?;
-    let sifted = sdl_learner::oracle::sift(sentences, most, program.by_ref(), &control);
-    drop(spinner);
-    report_incidents(&program);
-    let sifted = sifted.map_err(|error| args.program.advise(error))?;
-    note!("the oracle accepted {} of {} sentences", sifted.accepted.len(), sifted.tried);
-    Ok((Box::new(sifted.accepted.into_iter()), sifted.stop != StopReason::Completed))
-}
-
-/// The sentences, which may not end, and how many of them make a full answer.
-fn generate<'g>(grammar: &'g Grammar, args: &Args) -> anyhow::Result<(Sentences<'g>, usize)> {
     if let (true, Some(bound)) = (args.all, args.max_length) {
-        return Ok((Box::new(grammar.words(bound)?), 0));
+        let texts = grammar.words(bound)?.map(|word| grammar.terminals().join(&word));
+        return Ok(args.sink.write(&grammar, Box::new(texts), args.count.unwrap_or(usize::MAX))?.1);
     }
+
+    let mut sampler = sampler(&grammar, &args)?;
+    let cover = args.cover.map(|k| sampler.cover_paths(k.into())).transpose()?;
+    let missed = cover.as_ref().filter(|cover| cover.missed > 0).map(|c| (c.missed, c.paths));
+    let mut seen = std::collections::HashSet::new();
+    let covering = cover.into_iter().flat_map(|cover| cover.samples).map(|s| s.into_text());
+    let covering = Vec::from_iter(covering.filter(|text| seen.insert(text.clone())));
+    let usual = if args.cover.is_some() { 0 } else { DEFAULT_COUNT };
+    let needed = args.count.unwrap_or(usual).max(covering.len());
+
+    let failure = Cell::<Option<SampleError>>::new(None);
+    let more = std::iter::from_fn(|| {
+        let text =
+            if args.near_misses { sampler.near_miss().map(|m| m.text) } else { sampler.text() };
+        text.map_err(|error| failure.set(Some(error))).ok()
+    });
+    let sentences: Sentences = Box::new(covering.into_iter().chain(more));
+    let (written, mut status) =
+        args.sink.write(&grammar, sentences, args.count.unwrap_or(needed))?;
+    if let Some(error) = failure.get() {
+        ensure!(written > 0, "{}: {error}", args.grammar.display());
+        note!("{error}");
+    }
+    if let Some((missed, paths)) = missed {
+        note!("{missed} of {paths} paths are not covered: the lexer or a condition is in the way");
+        status = Status::Approximate;
+    }
+    if written < needed {
+        let cause = if args.count == Some(written) { "make the cover" } else { "were asked for" };
+        note!("stopped after {written} sentences; {needed} {cause}");
+        status = Status::Approximate;
+    }
+    Ok(status)
+}
+
+fn sampler(grammar: &Grammar, args: &Args) -> anyhow::Result<Sampler> {
     let mut sampler = Sampler::new(grammar, args.seed)?;
     if let Some(bound) = args.max_length {
         sampler = sampler.max_length(bound as u64)?;
     }
-    let mut cover = if args.cover { sampler.cover()? } else { Vec::new() };
-    let mut seen = HashSet::new();
-    cover.retain(|sentence| seen.insert(sentence.clone()));
-    let count = args.count.unwrap_or(if args.cover { 0 } else { DEFAULT_COUNT }).max(cover.len());
-    let is_unique = args.unique;
-    let more = std::iter::from_fn(move || {
-        sampler.by_ref().take(PATIENCE).find(|sentence| !is_unique || seen.insert(sentence.clone()))
-    });
-    Ok((Box::new(cover.into_iter().chain(more)), count))
+    Ok(match &args.weights {
+        Some(path) => {
+            let place = || format!("cannot use the weights in {}", path.display());
+            let given: BTreeMap<String, Vec<f64>> =
+                serde_json::from_str(&files::read_text(path)?).with_context(place)?;
+            sampler.weights(&Weights::given(grammar, given).with_context(place)?)
+        }
+        None if !args.like.is_empty() => sampler.weights(&fit(grammar, &args.like)?),
+        None if !args.unlike.is_empty() => sampler.weights(&fit(grammar, &args.unlike)?.inverted()),
+        None => sampler,
+    })
 }
 
-fn write(
-    output: Option<&OutputFileOrFolder>,
-    terminals: &Terminals,
-    mut sentences: impl Iterator<Item = Vec<Terminal>>,
-) -> anyhow::Result<()> {
-    let file = match output {
-        Some(OutputFileOrFolder::Folder(folder)) => {
-            return folder.write_each(sentences.map(|sentence| terminals.join_bytes(&sentence)));
-        }
-        Some(OutputFileOrFolder::File(file)) => Some(file),
-        None => None,
-    };
-    files::write_stream(file, |out| {
-        sentences
-            .try_for_each(|sentence| writeln!(out, "{}", json_string(&terminals.join(&sentence))))
-    })
+fn fit(grammar: &Grammar, paths: &[PathBuf]) -> anyhow::Result<Weights> {
+    Ok(Weights::fit(grammar, seeds::sentences(paths, grammar)?)?)
 }

@@ -5,8 +5,6 @@
 
 use indexmap::IndexSet;
 use num_bigint::BigUint;
-use rand::{Rng, SeedableRng};
-use rand_chacha::ChaCha8Rng;
 use rustc_hash::FxBuildHasher;
 use smallvec::{SmallVec, smallvec};
 
@@ -33,7 +31,7 @@ pub(super) fn first_mismatch(program: &Program) -> Option<BigUint> {
         lines.push(line.iter().map(item).collect());
     }
     // The sides of letters decide only how soon the words shrink, never the answer.
-    let mut rng = ChaCha8Rng::seed_from_u64(0);
+    let mut rng = fastrand::Rng::with_seed(0);
     loop {
         if let [.., first, second] = &lines[..]
             && let ([Item::Group(first)], [Item::Group(second)]) = (&first[..], &second[..])
@@ -41,7 +39,7 @@ pub(super) fn first_mismatch(program: &Program) -> Option<BigUint> {
             return names.first_mismatch(first.clone(), second.clone());
         }
         lines = compress(lines, &mut names, |x, y| x == y);
-        let is_left: Vec<bool> = names.lengths.iter().map(|_| rng.random()).collect();
+        let is_left: Vec<bool> = names.lengths.iter().map(|_| rng.bool()).collect();
         lines = compress(lines, &mut names, |x, y| is_left[x] && !is_left[y]);
     }
 }

@@ -1,48 +1,51 @@
-//! Seeded random words within a bound on length.
+//! Seeded random sentences within a bound on length.
 
-use rand::{Rng, SeedableRng};
-use rand_chacha::ChaCha8Rng;
-use rustc_hash::FxHashSet;
+use std::sync::Arc;
 
-use super::cover::{Step, Ways};
-use super::draft::Draft;
+use super::choices::{Choices, Random};
+use super::derivation::{Derivation, Plan, Scratch};
+use super::model::Model;
+use super::sample::Sample;
+use super::spelling::Style;
+use super::weights::Weights;
+use crate::grammar::Grammar;
+use crate::ranges::Terminal;
 use crate::run::LimitExceeded;
-use crate::{Grammar, RangeSet, Rule, Shortest, Symbol, Terminal, TerminalKind};
 
-const MAX_LENGTH: u64 = 1_000_000;
-const TOO_LONG: LimitExceeded = LimitExceeded { what: "terminals in a sample", limit: MAX_LENGTH };
-/// The most symbols in the derivations of a cover, which can be quadratic in the grammar.
-const MAX_COVER: u64 = 20_000_000;
-/// By default, a sample is at most this much longer than the shortest word.
+pub(super) const MAX_LENGTH: u64 = 1_000_000;
+pub(super) const TOO_LONG: LimitExceeded =
+    LimitExceeded { what: "terminals in a sample", limit: MAX_LENGTH };
+/// By default, a sample is at most this much longer than the shortest sentence.
 const DEFAULT_SLACK: u64 = 100;
+/// How many derivations in a row may fail before sampling gives up.
+const ATTEMPTS: u32 = 256;
 
-/// An endless iterator of random words. The same grammar and seed give the same words.
+/// A source of random sentences. The same grammar and seed give the same ones.
 ///
-/// Each word draws its own length bound and its own taste for recursive rules, so both short and
-/// long ones come up, whether the grammar tends to die out or to explode. Wide classes of
-/// characters mostly give ASCII.
+/// Lengths are spread evenly up to the bound, and go to structure more than to long names or white
+/// space. Tokens are spelt so that they read back as themselves, and side conditions hold.
+///
+/// It shares its compiled grammar with its clones, so cloning and [reseeding](Self::reseed) cost
+/// nothing. As an iterator it gives each sentence's terminals.
 ///
 /// ```
 /// use cfg_core::{Grammar, Sampler};
 ///
 /// let grammar: Grammar = "sum ::= [0-9]+ | '(' sum '+' sum ')'".parse()?;
-/// for word in Sampler::new(&grammar, 7)?.max_length(20)?.take(5) {
-///     assert!(grammar.terminals().join(&word).len() <= 20);
-/// }
+/// let mut sampler = Sampler::new(&grammar, 7)?.max_length(20)?;
+/// assert!(sampler.texts().take(5).all(|text| text.len() <= 20));
+///
+/// let sample = sampler.sample()?;
+/// assert_eq!(sample.tree().root().nonterminal(), Some(grammar.start()));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Debug)]
-pub struct Sampler<'g> {
-    grammar: &'g Grammar,
-    shortest: Shortest<'g>,
-    /// For each nonterminal, its plain and its recursive rules, sorted by their excess.
-    choices: Vec<[Vec<(u64, &'g Rule)>; 2]>,
-    /// For each class, the members to prefer, if any.
-    ascii: Vec<RangeSet>,
-    min_length: u64,
-    /// How much longer than `min_length` a word may be.
-    slack: u64,
-    rng: ChaCha8Rng,
+pub struct Sampler {
+    pub(super) model: Arc<Model>,
+    /// The greatest length.
+    pub(super) bound: u64,
+    pub(super) random: Random,
+    pub(super) scratch: Scratch,
 }
 
 /// Why there is nothing to sample.
@@ -53,7 +56,7 @@ pub enum SampleError {
     #[error("the language is empty")]
     EmptyLanguage,
     /// No word is within the bound on length.
-    #[error("the shortest word has {shortest} terminals, and the bound is {bound}")]
+    #[error("the shortest sentence has length {shortest}, and the bound is {bound}")]
     NoShortWord {
         /// The length of the shortest word.
         shortest: u64,
@@ -63,141 +66,164 @@ pub enum SampleError {
     /// A word could have more than a million terminals, or a cover is too large.
     #[error(transparent)]
     TooLong(#[from] LimitExceeded),
+    /// Hundreds of derivations in a row broke a side condition, or had tokens that no text within
+    /// the bound spells.
+    #[error("found no sentence within the bound on length that the lexer and conditions allow")]
+    Unsatisfied,
+    /// A thousand changes in a row left a sentence in the language.
+    #[error("found no change that takes a sentence out of the language")]
+    NoNearMiss,
 }
 
-impl<'g> Sampler<'g> {
-    /// A sampler of words that are at most 100 terminals longer than the shortest.
+impl Sampler {
+    /// A sampler of sentences that are at most 100 longer than the shortest.
     ///
     /// # Errors
     /// If the language is empty, or its shortest word is past the limit.
-    pub fn new(grammar: &'g Grammar, seed: u64) -> Result<Self, SampleError> {
-        let shortest = grammar.shortest();
-        let min_length = shortest.length(grammar.start()).ok_or(SampleError::EmptyLanguage)?;
-        let slack = MAX_LENGTH.checked_sub(min_length).ok_or(TOO_LONG)?.min(DEFAULT_SLACK);
-
-        let component = grammar.component_numbers(|n| grammar.successors(n));
-        let mut choices = vec![[Vec::new(), Vec::new()]; component.len()];
-        for rule in grammar.rules() {
-            let head = rule.head.index();
-            let is_recursive = rule.nonterminals().any(|n| component[n.index()] == component[head]);
-            choices[head][usize::from(is_recursive)].extend(shortest.excess(rule).zip(Some(rule)));
+    pub fn new(grammar: &Grammar, seed: u64) -> Result<Self, SampleError> {
+        let model = Arc::new(Model::new(grammar.clone(), None));
+        let start = model.tables.heads[grammar.start().index()];
+        match start.length {
+            _ if start.count == 0 => Err(SampleError::EmptyLanguage),
+            length if length > MAX_LENGTH => Err(TOO_LONG.into()),
+            length => {
+                let bound = MAX_LENGTH.min(length + DEFAULT_SLACK);
+                Ok(Self { model, bound, random: Random::new(seed), scratch: Scratch::default() })
+            }
         }
-        choices.iter_mut().flatten().for_each(|rules| rules.sort_by_key(|&(excess, _)| excess));
-
-        let preferred = match grammar.terminals().kind() {
-            TerminalKind::Chars => RangeSet::from('\0'..='\x7F'),
-            _ => RangeSet::new(),
-        };
-        let ascii = grammar.classes().map(|set| set.intersection(&preferred)).collect();
-        let rng = ChaCha8Rng::seed_from_u64(seed);
-        Ok(Self { grammar, shortest, choices, ascii, min_length, slack, rng })
     }
 
-    /// Bounds the number of terminals in a word.
+    /// Bounds the length of a sentence. That counts its terminals or, if they are tokens, the
+    /// characters of its text.
     ///
     /// # Errors
-    /// If no word is that short, or `bound` is past the limit.
+    /// If no sentence is that short, or `bound` is past the limit.
     pub fn max_length(self, bound: u64) -> Result<Self, SampleError> {
-        match bound.checked_sub(self.min_length) {
-            None => Err(SampleError::NoShortWord { shortest: self.min_length, bound }),
-            Some(_) if bound > MAX_LENGTH => Err(TOO_LONG.into()),
-            Some(slack) => Ok(Self { slack, ..self }),
+        let mut shortest = self.least_length();
+        if bound < shortest && self.model.lexicon.is_some() {
+            // That length has a space after each token, which the shortest text may not need.
+            let (grammar, widths) = (self.grammar(), self.model.tables.widths.clone());
+            let word = grammar.shortest_by(widths).word(grammar.start(), MAX_LENGTH)?;
+            shortest = grammar.terminals().join(&word.unwrap_or_default()).chars().count() as u64;
+        }
+        match bound {
+            _ if bound < shortest => Err(SampleError::NoShortWord { shortest, bound }),
+            _ if bound > MAX_LENGTH => Err(TOO_LONG.into()),
+            _ => Ok(Self { bound, ..self }),
         }
     }
 
-    /// Words whose derivations together use every rule that any word can use.
-    ///
-    /// A word passes the bound on length only if its rule occurs in no word within the bound.
+    /// Takes rules and members of classes by `weights`, which were made for this grammar.
+    #[must_use]
+    pub fn weights(self, weights: &Weights) -> Self {
+        Self { model: Arc::new(Model::new(self.grammar().clone(), Some(weights))), ..self }
+    }
+
+    /// Starts over as if it had been made with `seed`.
+    pub fn reseed(&mut self, seed: u64) -> &mut Self {
+        self.random = Random::new(seed);
+        self
+    }
+
+    /// The grammar that it samples.
+    pub fn grammar(&self) -> &Grammar {
+        &self.model.grammar
+    }
+
+    /// The next sentence, with its tree.
     ///
     /// # Errors
-    /// If some rule occurs only in words past the limit, or the words together are too large.
-    pub fn cover(&mut self) -> Result<Vec<Vec<Terminal>>, SampleError> {
-        let ways = Ways::new(self.grammar, &self.shortest);
-        // Rules are told apart by address, since hashing a body costs its length.
-        let (mut words, mut covered) = (Vec::new(), FxHashSet::<*const Rule>::default());
-        let mut size = 0;
-        for rule in ways.farthest_first().flat_map(|head| self.grammar.rules_of(head)) {
-            if covered.contains(&(rule as _)) || self.shortest.excess(rule).is_none() {
-                continue;
-            }
-            let mut steps = ways.to(rule.head);
-            steps.push((rule, rule.body.len()));
-            let excesses = steps.iter().filter_map(|(rule, _)| self.shortest.excess(rule));
-            let excess = excesses.fold(0, u64::saturating_add);
-            if excess > MAX_LENGTH - self.min_length {
-                return Err(TOO_LONG.into());
-            }
-            let slack = self.slack.saturating_sub(excess);
-            words.push(self.derive(&steps, slack, |used| {
-                covered.insert(used);
-                size += 1 + used.body.len() as u64;
-            }));
-            if size > MAX_COVER {
-                let what = "symbols in the derivations of a cover";
-                return Err(LimitExceeded { what, limit: MAX_COVER }.into());
-            }
-        }
-        Ok(words)
+    /// If the lexer or the side conditions seem to allow none.
+    pub fn sample(&mut self) -> Result<Sample, SampleError> {
+        let text = self.derive_any(true)?;
+        Ok(self.model.sample(&self.scratch, text))
     }
 
-    /// A word whose derivation takes `steps`, and is at most `slack` longer than they require.
-    fn derive(&mut self, steps: &[Step], slack: u64, mut note: impl FnMut(&Rule)) -> Vec<Terminal> {
-        let (mut draft, mut open) = (Draft::new(self.grammar.start()), Vec::new());
-        let mut way = Some(0);
-        for &(rule, position) in steps {
-            let cells = way.map_or(0..0, |cell| draft.rewrite(cell, &rule.body));
-            way = cells.clone().nth(position);
-            open.extend(cells.filter(|&cell| Some(cell) != way));
-            note(rule);
-        }
-        open.extend(way);
-
-        let mut slack = self.rng.random_range(0..=slack);
-        let taste = self.rng.random_range(0.25..0.95);
-        // Cycles and empty rules use no slack, so the number of free choices is bounded too.
-        let mut freedom = 8 * (self.min_length + slack) + 2 * self.choices.len() as u64 + 64;
-        while !open.is_empty() {
-            // In a fixed order, the left of the word would use up all the slack.
-            let cell = open.swap_remove(self.rng.random_range(0..open.len()));
-            let Symbol::Nonterminal(head) = draft.symbol(cell) else { continue };
-            let rule = if freedom > 0 {
-                freedom -= 1;
-                let (excess, rule) = self.choose(head.index(), slack, taste);
-                slack -= excess;
-                rule
-            } else if self.shortest.length(head) == Some(0) {
-                continue;
-            } else {
-                self.shortest.rule(head).expect("only productive rules are chosen")
-            };
-            open.extend(draft.rewrite(cell, &rule.body));
-            note(rule);
-        }
-        draft.symbols().filter_map(|symbol| self.terminal(symbol)).collect()
+    /// The text of the next sentence, which costs less than its tree.
+    ///
+    /// # Errors
+    /// As for [`sample`](Self::sample).
+    pub fn text(&mut self) -> Result<String, SampleError> {
+        let text = self.derive_any(false)?;
+        Ok(self.model.text(&self.scratch, text))
     }
 
-    /// A rule that fits in `slack`, which is recursive with probability `taste` if it may be.
-    fn choose(&mut self, head: usize, slack: u64, taste: f64) -> (u64, &'g Rule) {
-        let [plain, recursive] = (self.choices[head].each_ref())
-            .map(|rules| &rules[..rules.partition_point(|&(excess, _)| excess <= slack)]);
-        let recurses = plain.is_empty() || (!recursive.is_empty() && self.rng.random_bool(taste));
-        let rules = if recurses { recursive } else { plain };
-        rules[self.rng.random_range(0..rules.len())]
+    /// The next sentences, which end only if [`sample`](Self::sample) fails.
+    pub fn samples(&mut self) -> impl Iterator<Item = Sample> {
+        std::iter::from_fn(|| self.sample().ok())
     }
 
-    fn terminal(&mut self, symbol: Symbol) -> Option<Terminal> {
-        let Symbol::Class(class) = symbol else { return None };
-        let ascii = &self.ascii[class.index()];
-        let is_ascii = !ascii.is_empty() && self.rng.random_ratio(7, 8);
-        let set = if is_ascii { ascii } else { self.grammar.class(class) };
-        set.nth(self.rng.random_range(0..set.len()))
+    /// The texts of the next sentences, which end only if [`text`](Self::text) fails.
+    pub fn texts(&mut self) -> impl Iterator<Item = String> {
+        std::iter::from_fn(|| self.text().ok())
+    }
+
+    pub(super) fn least_length(&self) -> u64 {
+        self.model.tables.heads[self.grammar().start().index()].length
+    }
+
+    /// How much longer than the shortest a sentence may be.
+    pub(super) fn slack(&self) -> u64 {
+        self.bound.saturating_sub(self.least_length())
+    }
+
+    fn derive_any(&mut self, wants_tree: bool) -> Result<Option<String>, SampleError> {
+        let plan = Plan { wants_tree, ..Plan::new(self.grammar().start(), self.slack()) };
+        let most = plan.slack.min(self.model.tables.heads[plan.root.index()].room);
+        let mut attempts = (0..ATTEMPTS).filter_map(|attempt| {
+            // If lengths are what fails, as deep indentation makes them, shorter ones may not.
+            let budget = self.random.rng.u64(0..=most >> (attempt % 64 / 4));
+            self.random.aim_at(budget);
+            let mut plan = self.model.styled(plan, &mut self.random);
+            plan.style.is_tight = attempt % 64 >= 16;
+            self.model.sentence(&plan, self.bound, &mut self.scratch, &mut self.random)
+        });
+        attempts.next().ok_or(SampleError::Unsatisfied)
     }
 }
 
-impl Iterator for Sampler<'_> {
+impl Model {
+    /// The text of the sentence in `scratch`, which was `printed` already if it is of tokens.
+    fn text(&self, scratch: &Scratch, printed: Option<String>) -> String {
+        printed.unwrap_or_else(|| self.grammar.terminals().join(&scratch.sentence))
+    }
+
+    pub(super) fn sample(&self, scratch: &Scratch, printed: Option<String>) -> Sample {
+        let (tree, kind) =
+            (scratch.tree(self, self.grammar.start()), self.grammar.terminals().kind());
+        Sample { text: self.text(scratch, printed), tree, kind }
+    }
+
+    /// `plan` with the choices that hold for a whole sentence.
+    pub(super) fn styled<'a>(&self, mut plan: Plan<'a>, choices: &mut impl Choices) -> Plan<'a> {
+        plan.uses_names = !self.tables.names.is_empty() && !choices.one_in(4);
+        if self.lexicon.is_some() {
+            plan.style = Style::draw(choices);
+        }
+        plan
+    }
+
+    /// Tries once to derive a sentence within `bound` into `scratch`. Returns its text if it is
+    /// made of tokens.
+    pub(super) fn sentence(
+        &self,
+        plan: &Plan,
+        bound: u64,
+        scratch: &mut Scratch,
+        choices: &mut impl Choices,
+    ) -> Option<Option<String>> {
+        let Some(speller) = Derivation::new(self, plan, scratch, choices).run()? else {
+            return (scratch.sentence.len() as u64 <= bound).then_some(None);
+        };
+        let text = speller.finish(self, &scratch.sentence)?;
+        (text.chars().count() as u64 <= bound).then_some(Some(text))
+    }
+}
+
+impl Iterator for Sampler {
     type Item = Vec<Terminal>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        Some(self.derive(&[], self.slack, |_| {}))
+        self.derive_any(false).ok().map(|_| self.scratch.sentence.clone())
     }
 }

@@ -55,6 +55,7 @@ use std::sync::Arc;
 
 pub use self::builder::{LexerBuilder, LexerError};
 pub use self::layout::{Layout, LayoutTokens};
+pub(crate) use self::printer::PrinterMark;
 pub use self::printer::{Printer, Spacing};
 pub use self::rules::{Action, Mode, ModeChange, Pattern, TokenKind, TokenRule};
 pub use self::scanner::{Checkpoint, LexError, LexErrorKind, Scanner, Token};

@@ -58,6 +58,15 @@ pub struct Printer<'l> {
     is_at_line_start: bool,
 }
 
+/// A place among a printer's tokens, to which it can go back.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct PrinterMark {
+    pieces: usize,
+    modes: ModeStack,
+    open_blocks: usize,
+    is_at_line_start: bool,
+}
+
 /// A token, or skipped text that must be there because it changes the mode.
 #[derive(Clone, Debug)]
 struct Piece {
@@ -140,6 +149,18 @@ impl<'l> Printer<'l> {
     /// if the text is skipped there.
     pub fn separate(&mut self, text: &str) {
         self.wish = Some(self.store(text));
+    }
+
+    pub(crate) fn mark(&self) -> PrinterMark {
+        let &Self { modes, open_blocks, is_at_line_start, .. } = self;
+        PrinterMark { pieces: self.pieces.len(), modes, open_blocks, is_at_line_start }
+    }
+
+    /// Takes back every token since `mark`.
+    pub(crate) fn rewind(&mut self, mark: PrinterMark) {
+        self.pieces.truncate(mark.pieces);
+        (self.modes, self.wish) = (mark.modes, None);
+        (self.open_blocks, self.is_at_line_start) = (mark.open_blocks, mark.is_at_line_start);
     }
 
     /// The text. Some sequences of tokens have none, and then this is read as other tokens.

@@ -47,7 +47,7 @@ impl Lexer {
         if let ([only], false) = (&Vec::from_iter(self.rules_of(terminal))[..], has_more) {
             return self.pattern_grammar(&only.pattern);
         }
-        let mut builder = builder_of(self.fragments());
+        let mut builder = self.fragments().to_builder();
         let start = builder.fresh("token");
         // What has been matched of a token by the time that it is in each mode.
         let prefixes: Vec<Nonterminal> = self.modes().map(|_| builder.fresh("more")).collect();
@@ -100,18 +100,6 @@ impl Lexer {
             Pattern::Fragment(fragment) => Body::from_iter([Symbol::from(*fragment)]),
         }
     }
-}
-
-/// A builder that holds `grammar`, with the same numbers.
-fn builder_of(grammar: &Grammar) -> GrammarBuilder {
-    let mut builder = Grammar::builder();
-    grammar.nonterminals().for_each(|n| _ = builder.nonterminal(grammar.name(n)));
-    grammar.classes().for_each(|set| _ = builder.class(set.clone()));
-    grammar.rules().iter().for_each(|rule| _ = builder.add(rule.head, rule.body.iter().copied()));
-    for nonterminal in grammar.nonterminals() {
-        grammar.operator(nonterminal).into_iter().for_each(|op| builder.mark(nonterminal, op));
-    }
-    builder
 }
 
 /// The mode that `rule` leads to from `mode`, unless that depends on the stack.

@@ -73,6 +73,21 @@ impl TreeBuilder {
         Tree { entries, labels: Labels::Nonterminals { rules }, leaves }
     }
 
+    /// The same, with the names of `grammar` if every node has noted its rule.
+    pub(crate) fn finish_in(self, grammar: &Arc<Grammar>) -> Tree {
+        let mut tree = self.finish();
+        if let Labels::Nonterminals { rules } = &tree.labels
+            && rules.iter().flatten().count() == tree.entries.len()
+        {
+            tree.entries
+                .iter_mut()
+                .zip(rules.iter().flatten())
+                .for_each(|(e, &rule)| e.label = rule);
+            tree.labels = Labels::Rules(Arc::clone(grammar));
+        }
+        tree
+    }
+
     /// Notes which of [`Grammar::rules`] the open node applies.
     pub fn applying(&mut self, rule: u32) {
         self.rules.resize(self.entries.len(), None);

@@ -27,10 +27,10 @@ pub struct Forest {
     offsets: Vec<u32>,
     pub(super) root: u32,
     /// The nodes under the root, children first, unless some node is its own descendant.
-    bottom_up: Option<Vec<u32>>,
+    pub(super) bottom_up: Option<Vec<u32>>,
     pub(super) leaves: Leaves,
-    grammar: Arc<Grammar>,
-    limits: ParseLimits,
+    pub(super) grammar: Arc<Grammar>,
+    pub(super) limits: ParseLimits,
 }
 
 /// A nonterminal, or else the beginning of a rule, over a span. Every empty span is `0..0`.
@@ -45,7 +45,7 @@ pub(super) struct ForestNode {
 }
 
 /// One way to derive a node: its last symbol, after a node for all the symbols before.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct Family {
     pub(super) node: u32,
     pub(super) rule: u32,
@@ -193,7 +193,7 @@ impl Forest {
     /// # Errors
     /// If the tree is past the limit on memory. Empty rules can make it exponentially large.
     pub fn tree(&self) -> Result<Tree, LimitExceeded> {
-        Ok(self.order(Nodes::Named)?.1.finish(self.leaves.clone()))
+        self.first_tree(Nodes::Named)
     }
 
     /// Every tree once, each built only when asked for. If there are infinitely many, this never
@@ -207,6 +207,10 @@ impl Forest {
     /// Like [`trees`](Self::trees), with a node for every rule applied, those of operators too.
     pub fn derivations(&self) -> impl Iterator<Item = Result<Tree, LimitExceeded>> {
         self.enumerate(Nodes::All)
+    }
+
+    pub(super) fn first_tree(&self, nodes: Nodes) -> Result<Tree, LimitExceeded> {
+        Ok(self.order(nodes)?.1.finish(self.leaves.clone()))
     }
 
     pub(super) fn families_of(&self, node: u32) -> &[Family] {
@@ -225,7 +229,9 @@ impl Forest {
     fn order(&self, nodes: Nodes) -> Result<(Vec<u32>, Postorder<'_>), LimitExceeded> {
         let mut ordered = Ordered { forest: self, firsts: vec![0; self.nodes.len()] };
         let (mut chooser, mut grounded) = (Chooser::default(), Vec::new());
-        for node in (self.root..self.nodes.len() as u32).filter(|_| self.bottom_up.is_none()) {
+        // Side conditions can leave a node without families, which no tree then has.
+        let is_wanted = |&node: &u32| self.bottom_up.is_none() && !self.range_of(node).is_empty();
+        for node in (self.root..self.nodes.len() as u32).filter(is_wanted) {
             chooser.grounded_families(&mut ordered, node, &mut grounded)?;
             grounded.drain(..).take(1).for_each(|family| ordered.chosen(family));
         }

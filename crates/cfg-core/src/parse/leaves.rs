@@ -15,6 +15,7 @@ pub(super) struct Leaves {
     pub(super) sentence: Vec<Terminal>,
     /// The trees of one forest share it.
     source: Option<Arc<Source>>,
+    are_tokens: bool,
 }
 
 #[derive(Debug)]
@@ -51,13 +52,26 @@ impl From<Reader<'_>> for Leaves {
             };
             Arc::new(Source { text: text.into(), offsets })
         });
-        Self { sentence, source }
+        Self { sentence, source, are_tokens: kind == TerminalKind::Tokens }
     }
 }
 
 impl Leaves {
     pub(super) fn text(&self) -> Option<&str> {
         self.source.as_ref().map(|source| &*source.text)
+    }
+
+    /// What side conditions compare: the characters of tokens, or else the terminals themselves.
+    pub(super) fn letters(&self, positions: Range<usize>) -> Vec<u32> {
+        match self.source.as_deref() {
+            Some(Source { text, offsets: Offsets::Spans(spans) }) if self.are_tokens => spans
+                [positions]
+                .iter()
+                .flat_map(|span| text[span.range()].chars())
+                .map(u32::from)
+                .collect(),
+            _ => self.sentence[positions].to_vec(),
+        }
     }
 
     /// The bytes of the leaves at `positions`, or the positions themselves if there is no text.

@@ -26,6 +26,7 @@ mod reader;
 mod recursion;
 mod rejection;
 mod render;
+mod same;
 mod simple;
 mod tree;
 

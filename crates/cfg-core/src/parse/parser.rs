@@ -11,9 +11,10 @@ use super::forest::Forest;
 use super::input::Input;
 use super::limits::ParseLimits;
 use super::reader::Recall;
-use super::rejection::ParseError;
+use super::rejection::{ParseError, Rejection};
 use super::simple::{SimpleRecognizer, SimpleStack};
 use super::tree::Tree;
+use crate::conditions::{Condition, Ledger};
 use crate::grammar::Grammar;
 use crate::lexer::{Spacing, Token};
 use crate::pool::{Loan, Pool};
@@ -43,6 +44,8 @@ use crate::simple::SimpleGrammar;
 #[derive(Debug)]
 pub struct Parser {
     earley: Earley,
+    /// The grammar's `Same` conditions. The others are for sampling only.
+    matches: Vec<Condition>,
     descent: Descent,
     cyk: Option<Cyk>,
     /// Unset until determinising has been tried, unless the grammar is simple as written.
@@ -104,7 +107,14 @@ impl Parser {
     /// # Errors
     /// If the input is past the [limits](ParseLimits).
     pub fn accepts<'a>(&self, input: impl Into<Input<'a>>) -> Result<bool, LimitExceeded> {
-        let (input, scratch) = (input.into(), &mut *self.scratch());
+        let input = input.into();
+        if self.must_match(input) {
+            return match self.tree(input) {
+                Err(ParseError::Limit(limit)) => Err(limit),
+                answer => Ok(answer.is_ok()),
+            };
+        }
+        let scratch = &mut *self.scratch();
         match self.simple_for(input) {
             Some(simple) => Ok(simple.accepts(input, &mut scratch.simple)),
             None if self.descends(input, scratch) => Ok(true),
@@ -120,7 +130,9 @@ impl Parser {
     /// If the input is not in the language, or is past the limits.
     pub fn check<'a>(&self, input: impl Into<Input<'a>>) -> Result<(), ParseError> {
         let input = input.into();
-        if self.cyk.is_some() && self.accepts(input)? {
+        if self.must_match(input) {
+            return self.tree(input).map(|_| ());
+        } else if self.cyk.is_some() && self.accepts(input)? {
             return Ok(());
         }
         let scratch = &mut *self.scratch();
@@ -189,7 +201,7 @@ impl Parser {
     /// # Errors
     /// If the input is not in the language, or is past the limits.
     pub fn tree<'a>(&self, input: impl Into<Input<'a>>) -> Result<Tree, ParseError> {
-        self.first_tree(input.into(), Nodes::Named)
+        self.matching_tree(input.into(), Nodes::Named)
     }
 
     /// Like [`tree`](Self::tree), with a node for every rule applied, those of operators too.
@@ -197,7 +209,7 @@ impl Parser {
     /// # Errors
     /// If the input is not in the language, or is past the limits.
     pub fn derivation<'a>(&self, input: impl Into<Input<'a>>) -> Result<Tree, ParseError> {
-        self.first_tree(input.into(), Nodes::All)
+        self.matching_tree(input.into(), Nodes::All)
     }
 
     /// Every tree of `input`.
@@ -205,7 +217,43 @@ impl Parser {
     /// # Errors
     /// If the input is not in the language, or is past the limits.
     pub fn forest<'a>(&self, input: impl Into<Input<'a>>) -> Result<Forest, ParseError> {
-        self.earley.forest(input, &mut self.scratch().earley)
+        let input = input.into();
+        let forest = self.earley.forest(input, &mut self.scratch().earley)?;
+        if !self.must_match(input) {
+            return Ok(forest);
+        }
+        forest.obeying(&self.matches)?.ok_or_else(|| match self.first_tree(input, Nodes::Named) {
+            Ok(tree) => self.mismatch(&tree).expect("no tree obeys the conditions").into(),
+            Err(error) => error,
+        })
+    }
+
+    /// Whether there are `Same` conditions to check. Tokens without their texts cannot be.
+    fn must_match(&self, input: Input<'_>) -> bool {
+        !self.matches.is_empty()
+            && (matches!(input, Input::Text(_)) || self.grammar().terminals().lexer().is_none())
+    }
+
+    fn mismatch(&self, tree: &Tree) -> Option<Rejection> {
+        let violation = Ledger::new(self.grammar(), &self.matches).check(tree).err()?;
+        let kind = self.grammar().terminals().kind();
+        Some(Rejection::mismatch(
+            tree,
+            kind,
+            violation.source.unwrap_or_default(),
+            violation.leaves,
+        ))
+    }
+
+    /// The first tree that obeys the `Same` conditions. Mostly that is the first of all, which
+    /// costs much less than the forest.
+    fn matching_tree(&self, input: Input<'_>, nodes: Nodes) -> Result<Tree, ParseError> {
+        let tree = self.first_tree(input, nodes)?;
+        let Some(mismatch) = self.must_match(input).then(|| self.mismatch(&tree)).flatten() else {
+            return Ok(tree);
+        };
+        let forest = self.earley.forest(input, &mut self.scratch().earley)?;
+        Ok(forest.obeying(&self.matches)?.ok_or(mismatch)?.first_tree(nodes)?)
     }
 
     fn first_tree(&self, input: Input<'_>, nodes: Nodes) -> Result<Tree, ParseError> {
@@ -250,7 +298,10 @@ impl Parser {
         cyk: Option<Cyk>,
         simple: OnceLock<Option<SimpleRecognizer>>,
     ) -> Self {
+        let conditions = earley.grammar().conditions().iter();
+        let matches = conditions.filter(|c| matches!(c, Condition::Same { .. })).cloned().collect();
         Self {
+            matches,
             earley,
             descent: Descent::default(),
             cyk,

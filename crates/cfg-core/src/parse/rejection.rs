@@ -1,8 +1,10 @@
 //! Why an input has no parse.
 
 use std::fmt;
+use std::ops::Range;
 
 use super::reader::Reader;
+use super::tree::Tree;
 use crate::lexer::{LexError, LexErrorKind};
 use crate::quoting::{Quoted, is_visible};
 use crate::ranges::{RangeSet, Terminal};
@@ -92,6 +94,33 @@ impl Rejection {
             could_end,
             summary: names.map_or_else(|| reason.clone(), sentence),
             reason,
+        }))
+    }
+
+    /// The leaves at `found` should repeat those at `wanted`.
+    pub(super) fn mismatch(
+        tree: &Tree,
+        kind: TerminalKind,
+        wanted: Range<usize>,
+        found: Range<usize>,
+    ) -> Self {
+        let (leaves, position) = (&tree.leaves, found.start);
+        let show =
+            |positions| leaves.text().map(|text| Quoted(&text[leaves.span(positions)]).to_string());
+        let reason = match (show(wanted.clone()), show(found.clone())) {
+            (Some(wanted), Some(found)) => format!("expected {wanted} again, found {found}"),
+            _ => format!("expected the terminals from position {} again", wanted.start),
+        };
+        let expected = leaves.sentence[wanted].iter().copied().take(1).collect();
+        let (offset, summary) = (leaves.text().map(|_| leaves.span(found).start), reason.clone());
+        Self(Box::new(Details {
+            kind,
+            position,
+            offset,
+            expected,
+            could_end: false,
+            reason,
+            summary,
         }))
     }
 

@@ -75,6 +75,26 @@ impl Tree {
         self.root().descendants()
     }
 
+    /// The node whose [index](Node::index) is `index`.
+    pub(crate) fn node(&self, index: usize) -> Node<'_> {
+        // An inner node comes after the entries and the leaves before it.
+        let (mut entry, mut high) = (0, self.entries.len());
+        while entry < high {
+            match entry.midpoint(high) {
+                middle if middle + (self.entries[middle].start as usize) < index => {
+                    entry = middle + 1
+                }
+                middle => high = middle,
+            }
+        }
+        self.node_at(Place { entry: entry as u32, leaf: (index - entry) as u32 }, self.root().end())
+    }
+
+    /// What side conditions compare of a run of leaves.
+    pub(crate) fn letters(&self, positions: Range<usize>) -> Vec<u32> {
+        self.leaves.letters(positions)
+    }
+
     /// The leaves, from left to right.
     pub fn sentence(&self) -> &[Terminal] {
         &self.leaves.sentence

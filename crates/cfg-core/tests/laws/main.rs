@@ -2,6 +2,8 @@
 
 mod analyses;
 mod brute;
+mod conditions;
+mod editing;
 mod engines;
 mod equivalence;
 mod first_trees;
@@ -16,5 +18,6 @@ mod random_simple;
 mod ranges;
 mod readable;
 mod readable_general;
+mod sampling;
 mod token_parsers;
 mod trees;

@@ -7,11 +7,11 @@ use sdl_learner::oracle::Program;
 use sdl_learner::{Caveat, Error, Membership, Options};
 
 use super::args::Args;
-use super::seeds;
 use crate::grammar_file::Output;
 use crate::messages::note;
 use crate::program_args::{report_beyond_caveats, report_incidents};
 use crate::progress::Spinner;
+use crate::seeds;
 use crate::status::Status;
 
 pub(super) fn run(args: &Args, output: &Output) -> anyhow::Result<Status> {

@@ -3,7 +3,6 @@
 mod args;
 mod from_program;
 mod from_target;
-mod seeds;
 
 pub(crate) use self::args::Args;
 use crate::grammar_file::Output;

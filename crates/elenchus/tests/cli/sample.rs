@@ -36,3 +36,47 @@ fn too_few_sentences_are_reported() {
     let outcome = folder.run(&["sample", "empty.ebnf"]);
     assert!(outcome.status == 2 && outcome.stderr.contains("the language is empty"));
 }
+
+#[test]
+fn weights_and_near_misses_change_what_is_drawn() {
+    let folder = Folder::new();
+    folder.write("g.ebnf", "s ::= 'a' | 'b' | 'c'").write("w.json", r#"{"s": [0, 1, 0]}"#);
+    folder
+        .write("seen.jsonl", "\"a\"\n".repeat(200) + "\"no\"\n")
+        .write("bad.json", r#"{"s": [1]}"#);
+    let run = |flags: &[&str]| folder.run(&[&["sample", "g.ebnf", "-n", "5"], flags].concat());
+    assert_eq!(run(&["--weights", "w.json"]).stdout, "\"b\"\n".repeat(5));
+    let like = run(&["--like", "seen.jsonl"]);
+    assert!(
+        like.stdout == "\"a\"\n".repeat(5) && like.stderr.contains("seen.jsonl:201"),
+        "{like:?}"
+    );
+    assert!(!run(&["--unlike", "seen.jsonl"]).stdout.contains('a'));
+    assert!(run(&["--weights", "bad.json"]).stderr.contains("3 alternatives"));
+    folder.write("misses.jsonl", run(&["--near-misses"]).stdout);
+    assert_eq!(folder.run(&["parse", "g.ebnf", "--lines", "misses.jsonl"]).stdout, "0\n".repeat(5));
+}
+
+#[test]
+fn variations_are_sentences_other_than_the_seed() {
+    let folder = Folder::new();
+    folder.write("g.ebnf", "s ::= '(' s* ')' | [a-z]").write("seed", "(a(bc))").write("bad", "(a");
+    let outcome = folder.run(&["mutate", "g.ebnf", "--seeds", "seed", "-n", "30", "--unique"]);
+    assert!(!outcome.stdout.contains("\"(a(bc))\""));
+    folder.write("out.jsonl", outcome.stdout);
+    assert_eq!(folder.run(&["parse", "g.ebnf", "--lines", "out.jsonl"]).stdout, "1\n".repeat(30));
+    let outcome = folder.run(&["mutate", "g.ebnf", "--seeds", "bad"]);
+    assert!(outcome.status == 2 && outcome.stderr.contains("bad: line 1, column 3"), "{outcome:?}");
+}
+
+#[cfg(unix)]
+#[test]
+fn shrinking_prints_the_smallest_sentence_that_the_program_takes() {
+    let folder = Folder::new();
+    folder.write("g.ebnf", "s ::= '(' s* ')' | [a-z]").write("big", "(a(b(cq)d)(ef))");
+    let shrink = |oracle| folder.run(&["shrink", "g.ebnf", "big", "--oracle", oracle]);
+    let outcome = shrink("grep -q q)");
+    assert_eq!((outcome.status, outcome.stdout.as_str()), (0, "(q)"));
+    let outcome = shrink("grep -q z");
+    assert!(outcome.status == 2 && outcome.stderr.contains("must accept"), "{outcome:?}");
+}

@@ -1,6 +1,9 @@
 //! Side conditions: what a language demands and no context-free rule can say.
 
-use crate::Nonterminal;
+mod ledger;
+
+pub(crate) use self::ledger::{Demand, Ledger};
+use crate::grammar::Nonterminal;
 
 /// A demand on derivation trees, in terms of a grammar's named nonterminals.
 ///

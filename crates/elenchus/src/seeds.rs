@@ -5,14 +5,16 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
-use cfg_core::TerminalKind;
+use cfg_core::parse::ParseError;
+use cfg_core::{Grammar, Parser, TerminalKind};
 
 use crate::files;
+use crate::messages::note;
 
 /// The learner leaves out a longer seed, so only enough is read to show that it is longer.
 const LARGEST: u64 = 1 << 20;
 
-pub(super) struct Seed {
+pub(crate) struct Seed {
     /// Its file, with the line if that holds many.
     pub place: String,
     content: Content,
@@ -24,12 +26,25 @@ enum Content {
 }
 
 impl Seed {
-    pub(super) fn is_text(&self) -> bool {
+    pub(crate) fn is_text(&self) -> bool {
         !matches!(&self.content, Content::File(bytes) if bytes.len() as u64 <= LARGEST && str::from_utf8(bytes).is_err())
     }
 
+    /// The seed as a grammar over this kind of terminal reads it.
+    pub(crate) fn text(&self, kind: TerminalKind) -> anyhow::Result<String> {
+        let bytes = self.bytes(kind)?;
+        ensure!(
+            bytes.len() as u64 <= LARGEST,
+            "{}: a seed may have at most {LARGEST} bytes",
+            self.place
+        );
+        kind.decode(&bytes)
+            .map(String::from)
+            .with_context(|| format!("{} is not UTF-8", self.place))
+    }
+
     /// The seed as a program would read it from a file.
-    pub(super) fn bytes(&self, kind: TerminalKind) -> anyhow::Result<Vec<u8>> {
+    pub(crate) fn bytes(&self, kind: TerminalKind) -> anyhow::Result<Vec<u8>> {
         match &self.content {
             Content::File(bytes) => Ok(bytes.clone()),
             Content::JsonString(text) if kind != TerminalKind::Bytes => Ok(text.clone().into()),
@@ -48,7 +63,7 @@ impl Seed {
 }
 
 /// Each path is a folder with one input per file, a file of JSON strings, or one input.
-pub(super) fn read(paths: &[PathBuf]) -> anyhow::Result<Vec<Seed>> {
+pub(crate) fn read(paths: &[PathBuf]) -> anyhow::Result<Vec<Seed>> {
     let mut seeds = Vec::new();
     for path in paths {
         let is_named = |name| path.extension().is_some_and(|e| e.eq_ignore_ascii_case(name));
@@ -76,4 +91,27 @@ fn whole_file(path: &Path) -> anyhow::Result<Seed> {
     let read = File::open(path).and_then(|file| file.take(LARGEST + 1).read_to_end(&mut bytes));
     read.with_context(|| format!("cannot read {place}"))?;
     Ok(Seed { place, content: Content::File(bytes) })
+}
+
+/// The seeds that are sentences of `grammar`. The others are reported.
+pub(crate) fn sentences(paths: &[PathBuf], grammar: &Grammar) -> anyhow::Result<Vec<String>> {
+    let (parser, mut parsed, mut faults) = (Parser::new(grammar), Vec::new(), Vec::new());
+    for seed in read(paths)? {
+        let text = seed.text(grammar.terminals().kind())?;
+        match parser.check(&text) {
+            Ok(()) => parsed.push(text),
+            Err(error) => faults.push(format!("{}{}", seed.place, fault(&error, &text))),
+        }
+    }
+    if let Some(first) = faults.first() {
+        ensure!(!parsed.is_empty(), "no input is a sentence of the grammar\n  {first}");
+        note!("inputs that are left out, as they are not sentences: {}\n  {first}", faults.len());
+    }
+    Ok(parsed)
+}
+
+/// Where and why `text` has no parse, to follow the name of its file.
+pub(crate) fn fault(error: &ParseError, text: &str) -> String {
+    let ParseError::Rejected(rejection) = error else { return format!(": {error}") };
+    format!(": {}", rejection.explain(text))
 }

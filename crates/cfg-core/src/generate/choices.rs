@@ -1,0 +1,209 @@
+//! Where a derivation's choices come from, and how its budget of length is handed down.
+
+use super::appetite::Appetite;
+
+/// How a node's budget is cut from what is left of its parent's.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Share {
+    /// It has no use for one.
+    Nothing,
+    /// It is spacing, which is mostly as short as it can be.
+    Gap,
+    /// It is a token's spelling, which is mostly short.
+    Spelling,
+    /// Nothing after it has use for a budget.
+    All,
+    /// It divides the budget with what comes after it.
+    Part(Part),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Part {
+    pub(super) own: Appetite,
+    pub(super) rest: Appetite,
+    /// The odds that it vanishes, so that the rest has everything.
+    pub(super) none: f32,
+    /// The odds that the rest vanishes.
+    pub(super) all: f32,
+}
+
+/// A row of the table of probabilities: what a choice of rule aims at.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Aim {
+    /// No length in particular.
+    Any,
+    /// A word that can grow.
+    Growth,
+    /// A word longer than the shortest by a number with this many bits.
+    Budget(u32),
+}
+
+impl Aim {
+    /// The last row serves every larger budget too.
+    pub(super) const MOST_BITS: u32 = 11;
+
+    pub(super) fn all() -> impl Iterator<Item = Self> {
+        [Self::Any, Self::Growth].into_iter().chain((0..=Self::MOST_BITS).map(Self::Budget))
+    }
+
+    pub(super) fn index(self) -> usize {
+        match self {
+            Self::Any => 0,
+            Self::Growth => 1,
+            Self::Budget(bits) => 2 + bits as usize,
+        }
+    }
+}
+
+/// Odds that hold at a small budget, moved toward even at a large one. Deep in a tree the odds
+/// keep chains of precedence from using up the budget; near the root they would keep lists short.
+pub(super) fn evened(odds: f32, budget: f32) -> f32 {
+    if odds > 1.0 { 1.0 + (odds - 1.0) * 32.0 / (32.0 + budget) } else { odds }
+}
+
+/// The part of a source that a node may use: it has got to `position`, and should stop at `end`.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Portion {
+    pub(super) position: i64,
+    pub(super) end: i64,
+}
+
+impl Portion {
+    pub(super) fn left(self) -> u32 {
+        (self.end - self.position).clamp(0, u32::MAX.into()) as u32
+    }
+}
+
+/// A source of choices. For each of them, 0 is the plainest answer.
+pub(super) trait Choices {
+    /// A number below `count`, which is positive.
+    fn below(&mut self, count: usize) -> usize;
+
+    /// An index, drawn with the weights whose running sums are given.
+    fn weighted(&mut self, sums: &[f32]) -> usize;
+
+    /// What the next choice of rule should aim at.
+    fn aim(&self) -> Aim;
+
+    /// Narrows the portion to a child's, and returns what [`leave`](Self::leave) needs.
+    fn enter(&mut self, share: &Share) -> i64;
+
+    /// Returns to the parent's portion.
+    fn leave(&mut self, outer: i64);
+
+    /// Notes that the sentence has become longer.
+    fn spend(&mut self, length: i64);
+
+    fn portion(&self) -> Portion;
+
+    /// Goes back to `portion`, to choose otherwise after `failures` failures in a row.
+    fn retry(&mut self, portion: Portion, failures: u32);
+
+    /// Notes that what was retried has succeeded.
+    fn settle(&mut self) {}
+
+    /// Whether a chance of one in `count` comes up.
+    fn one_in(&mut self, count: usize) -> bool {
+        self.below(count) == count - 1
+    }
+}
+
+/// The index of the weight that holds the point `fraction` of the way along all of them.
+#[inline]
+pub(super) fn index_at(sums: &[f32], fraction: f32) -> usize {
+    let (total, rest) = sums.split_last().expect("there is something to choose");
+    rest.partition_point(|&sum| sum <= fraction * total)
+}
+
+/// Random choices. A portion is in terminals, and what a node leaves of it passes to the right.
+#[derive(Clone, Debug)]
+pub(super) struct Random {
+    pub(super) rng: fastrand::Rng,
+    portion: Portion,
+}
+
+impl Random {
+    pub(super) fn new(seed: u64) -> Self {
+        Self { rng: fastrand::Rng::with_seed(seed), portion: Portion::default() }
+    }
+
+    /// Begins a word that should be `budget` longer than the shortest.
+    pub(super) fn aim_at(&mut self, budget: u64) {
+        self.portion = Portion { position: 0, end: budget as i64 };
+    }
+
+    #[inline]
+    fn fraction(&mut self) -> f32 {
+        (self.rng.u32(..) >> 8) as f32 / (1 << 24) as f32
+    }
+
+    /// A number that is `k` or more with a chance of about `scale / k`.
+    fn heavy_tailed(&mut self, scale: f32) -> i64 {
+        let fraction = self.fraction();
+        (scale * fraction / (1.0 - fraction)) as i64
+    }
+
+    fn part(&mut self, part: &Part, left: f32) -> f32 {
+        let (none, all) = (evened(part.none, left), evened(part.all, left));
+        match self.fraction() * (none + all + 1.0) {
+            point if point < none => 0.0,
+            point if point < none + all => left,
+            point => {
+                let fraction = point - none - all;
+                let own = part.own.claim(left) * fraction;
+                left * own / (own + part.rest.claim(left) * (1.0 - fraction)) + 0.5
+            }
+        }
+    }
+}
+
+impl Choices for Random {
+    #[inline]
+    fn below(&mut self, count: usize) -> usize {
+        ((u64::from(self.rng.u32(..)) * count as u64) >> 32) as usize
+    }
+
+    #[inline]
+    fn weighted(&mut self, sums: &[f32]) -> usize {
+        index_at(sums, self.fraction())
+    }
+
+    #[inline]
+    fn aim(&self) -> Aim {
+        Aim::Budget((u32::BITS - self.portion.left().leading_zeros()).min(Aim::MOST_BITS))
+    }
+
+    #[inline]
+    fn enter(&mut self, share: &Share) -> i64 {
+        let (outer, left) = (self.portion.end, self.portion.left());
+        let budget = match share {
+            Share::Nothing | Share::All => return outer,
+            Share::Gap => self.heavy_tailed(0.1).min(8),
+            Share::Spelling => self.heavy_tailed(0.5).min(32),
+            Share::Part(_) if left == 0 => 0,
+            Share::Part(part) => self.part(part, left as f32) as i64,
+        };
+        self.portion.end = self.portion.position + budget;
+        outer
+    }
+
+    #[inline]
+    fn leave(&mut self, outer: i64) {
+        self.portion.end = outer;
+    }
+
+    #[inline]
+    fn spend(&mut self, length: i64) {
+        self.portion.position += length;
+    }
+
+    fn portion(&self) -> Portion {
+        self.portion
+    }
+
+    /// All that fits a small budget may be forbidden, so the budget grows.
+    fn retry(&mut self, portion: Portion, failures: u32) {
+        let end = portion.end.max(portion.position + i64::from(failures - 1));
+        self.portion = Portion { end, ..portion };
+    }
+}

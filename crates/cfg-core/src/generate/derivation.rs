@@ -1,0 +1,503 @@
+//! One leftmost derivation, steered by a budget of length and checked against side conditions.
+//!
+//! Two quantities govern length. The *slack* is how much longer the word may still become than
+//! the shortest completion of what has been derived. A rule is taken only if its excess fits the
+//! slack, so the bound holds, and the shortest rule always fits, so there is no dead end. The
+//! *budget* is softer: each node gets a share of its parent's, and prefers rules that can spend
+//! it, which spreads the length over the whole tree.
+//!
+//! A node that must repeat an earlier text is derived from that text. When a condition is broken
+//! all the same, the derivation goes back to an ancestor, the farther the more often it has failed.
+
+use std::ops::Range;
+
+use super::choices::{Choices, Portion, Share};
+use super::model::Model;
+use super::spelling::{Speller, SpellerMark, Style};
+use super::tables::{Alternative, Head, Item};
+use crate::analysis::Step;
+use crate::conditions::{Demand, Ledger};
+use crate::grammar::{Class, Nonterminal};
+use crate::parse::{Label, Tree, TreeBuilder};
+use crate::ranges::Terminal;
+
+/// Empty and unit rules cost no length, so the nodes are bounded too: this many for each terminal.
+const NODES_PER_TERMINAL: u64 = 32;
+/// After that they take their shortest rules, and after this many more, empty ones vanish.
+const OVERDRAFT: i64 = 1 << 16;
+/// A derivation gives up when it has gone back this often, and once more for each terminal.
+const RETRIES: usize = 256;
+
+/// What to derive.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Plan<'a> {
+    pub(super) root: Nonterminal,
+    /// The nodes that the word will stand under, from the top down.
+    pub(super) ancestors: &'a [Nonterminal],
+    /// How much longer than the shortest the word may be.
+    pub(super) slack: u64,
+    pub(super) route: Route<'a>,
+    pub(super) wants_tree: bool,
+    /// Whether classes give letters and digits where they can.
+    pub(super) is_plain: bool,
+    /// Whether to make for a declaration early, and then for uses of its name.
+    pub(super) uses_names: bool,
+    pub(super) style: Style,
+}
+
+/// Rules that the derivation must apply, each to a child of the one before.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Route<'a> {
+    pub(super) steps: &'a [Step],
+    /// The terminal at the position of the last step, with its spelling if that is fixed too.
+    pub(super) leaf: Option<(Terminal, Option<&'a str>)>,
+    /// Whether it may begin at any node that suits the first step, and not only at the root.
+    pub(super) floats: bool,
+}
+
+impl Plan<'_> {
+    pub(super) fn new(root: Nonterminal, slack: u64) -> Self {
+        let (ancestors, route, style) = Default::default();
+        Self {
+            root,
+            ancestors,
+            slack,
+            route,
+            wants_tree: false,
+            is_plain: false,
+            uses_names: false,
+            style,
+        }
+    }
+}
+
+/// The space that derivations reuse, and what the last one left there.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Scratch {
+    pub(super) sentence: Vec<Terminal>,
+    events: Vec<Event>,
+    frames: Vec<Frame>,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Event {
+    Open(Nonterminal, Option<u32>),
+    Leaf(Terminal),
+    Close,
+}
+
+impl Scratch {
+    /// The tree of the last derivation, which must have wanted one.
+    pub(super) fn tree(&self, model: &Model, root: Nonterminal) -> Tree {
+        let mut builder = TreeBuilder::new(root);
+        for (index, &event) in self.events.iter().enumerate() {
+            match event {
+                Event::Open(nonterminal, rule) => {
+                    if index > 0 {
+                        builder.open(nonterminal);
+                    }
+                    rule.into_iter().for_each(|rule| builder.applying(rule));
+                }
+                Event::Leaf(terminal) => _ = builder.leaf(terminal),
+                Event::Close => _ = builder.close(),
+            }
+        }
+        builder.finish_in(&model.grammar)
+    }
+}
+
+/// A node whose children are being derived.
+#[derive(Clone, Copy, Debug)]
+struct Frame {
+    nonterminal: Nonterminal,
+    /// The next of its items.
+    item: u32,
+    outer: i64,
+}
+
+/// All that is needed to derive a node again.
+#[derive(Clone, Copy, Debug)]
+struct Mark {
+    terminals: usize,
+    events: usize,
+    slack: i64,
+    portion: Portion,
+    progress: Progress,
+    speller: Option<SpellerMark>,
+}
+
+/// How much of the route is behind, and the depth and item at which it goes on.
+#[derive(Clone, Copy, Debug, Default)]
+struct Progress {
+    steps: usize,
+    onward: (usize, u32),
+}
+
+/// One thing that a copied node must do.
+#[derive(Clone, Copy, Debug)]
+enum Cue {
+    Rule(usize),
+    /// Repeat the leaf at this position.
+    Leaf(usize),
+    /// Be any token that has the text of these leaves.
+    Spelling(usize, usize),
+}
+
+/// A failure, with how many of the open nodes can do nothing about it.
+struct Stuck(usize);
+
+pub(super) struct Derivation<'m, 'a, C> {
+    model: &'m Model,
+    plan: &'a Plan<'a>,
+    scratch: &'a mut Scratch,
+    choices: &'a mut C,
+    /// Only a copy or a spelling can make it negative.
+    slack: i64,
+    /// How many more nodes may choose freely, and how far below zero that may go.
+    freedom: i64,
+    overdraft: i64,
+    /// Where the root's portion ends.
+    end: i64,
+    progress: Progress,
+    ledger: Option<Ledger<'m>>,
+    speller: Option<Speller<'m>>,
+    /// One for each frame, if anything can fail.
+    marks: Vec<Mark>,
+    /// In reverse order.
+    cues: Vec<Cue>,
+    /// The depth of the outermost node that is being retried, and the failures since it first was.
+    retried: Option<(usize, u32)>,
+}
+
+impl<'m, 'a, C: Choices> Derivation<'m, 'a, C> {
+    pub(super) fn new(
+        model: &'m Model,
+        plan: &'a Plan<'a>,
+        scratch: &'a mut Scratch,
+        choices: &'a mut C,
+    ) -> Self {
+        scratch.sentence.clear();
+        scratch.events.clear();
+        scratch.frames.clear();
+        let (heads, conditions) = (&model.tables.heads, model.grammar.conditions());
+        let growth = match model.tables.is_fitted {
+            true => plan.slack,
+            false => plan.slack.min(2 * u64::from(choices.portion().left()) + 16),
+        };
+        let length = heads[plan.root.index()].length.min(u32::MAX.into()) + growth;
+        let freedom = (NODES_PER_TERMINAL * length) as i64 + 2 * heads.len() as i64 + 64;
+        Self {
+            model,
+            plan,
+            scratch,
+            end: choices.portion().end,
+            choices,
+            slack: plan.slack as i64,
+            freedom,
+            overdraft: -freedom - OVERDRAFT,
+            progress: Progress::default(),
+            ledger: (!conditions.is_empty()).then(|| Ledger::new(&model.grammar, conditions)),
+            speller: model.lexicon.as_ref().map(|lexicon| Speller::new(lexicon, plan.style)),
+            marks: Vec::new(),
+            cues: Vec::new(),
+            retried: None,
+        }
+    }
+
+    /// Derives a word into the scratch space, and returns the speller of its tokens, if it has any.
+    pub(super) fn run(mut self) -> Option<Option<Speller<'m>>> {
+        (self.model.tables.heads[self.plan.root.index()].length <= u32::MAX.into()).then_some(())?;
+        let is_bare = self.ledger.is_none()
+            && self.speller.is_none()
+            && self.plan.route.steps.is_empty()
+            && !self.plan.wants_tree;
+        if is_bare {
+            self.run_bare();
+            return Some(None);
+        }
+        if let Some(ledger) = &mut self.ledger {
+            self.plan.ancestors.iter().for_each(|&above| _ = ledger.open(above, 0));
+        }
+        let (mut outcome, mut retries) = (self.enter(self.plan.root, &Share::All), 0);
+        loop {
+            outcome = match outcome {
+                Ok(()) if self.scratch.frames.is_empty() => break,
+                // Copies of copies can double the length at each level.
+                Ok(()) if self.slack < -(self.plan.slack as i64 + RETRIES as i64) => return None,
+                Ok(()) => self.advance(),
+                Err(_) if retries > RETRIES + self.scratch.sentence.len() => return None,
+                Err(stuck) => {
+                    retries += 1;
+                    self.go_back(stuck)
+                }
+            };
+        }
+        (self.progress.steps >= self.plan.route.steps.len()).then_some(self.speller)
+    }
+
+    /// The same derivation where there is nothing to check or record. The sampling benchmark
+    /// shows what that is worth.
+    fn run_bare(&mut self) {
+        let tables = &self.model.tables;
+        let mut item = self.choose(&tables.heads[self.plan.root.index()]).map(|rule| rule.body);
+        while let Some(at) = item {
+            item = Some(at + 1);
+            match &tables.items[at as usize] {
+                &Item::Terminal(terminal, _) => self.scratch.sentence.push(terminal),
+                Item::Class(class) => {
+                    let member =
+                        tables.members[class.index()].draw(self.choices, self.plan.is_plain);
+                    self.scratch.sentence.push(member);
+                }
+                &Item::Nonterminal(nonterminal, ref share) => {
+                    let outer = self.choices.enter(share);
+                    self.scratch.frames.push(Frame { nonterminal, item: at + 1, outer });
+                    let rule = self.choose(&tables.heads[nonterminal.index()]);
+                    item = Some(rule.map_or(tables.empty_body(), |rule| rule.body));
+                }
+                Item::End => {
+                    let frame = self.scratch.frames.pop();
+                    item = frame.inspect(|frame| self.choices.leave(frame.outer)).map(|f| f.item);
+                }
+            }
+        }
+    }
+
+    fn advance(&mut self) -> Result<(), Stuck> {
+        let frame = self.scratch.frames.last_mut().expect("a node is open");
+        let item = &self.model.tables.items[frame.item as usize];
+        frame.item += 1;
+        match *item {
+            Item::Terminal(terminal, class) => self.leaf(class, Some(terminal)),
+            Item::Class(class) => self.leaf(class, None),
+            Item::Nonterminal(nonterminal, ref share) => self.enter(nonterminal, share),
+            Item::End => self.close(),
+        }
+    }
+
+    fn enter(&mut self, nonterminal: Nonterminal, share: &Share) -> Result<(), Stuck> {
+        let outer = self.choices.enter(share);
+        self.scratch.frames.push(Frame { nonterminal, item: 0, outer });
+        if self.ledger.is_some() || self.speller.is_some() {
+            self.marks.push(Mark {
+                terminals: self.scratch.sentence.len(),
+                events: self.scratch.events.len(),
+                slack: self.slack,
+                portion: self.choices.portion(),
+                progress: self.progress,
+                speller: self.speller.as_ref().map(Speller::mark),
+            });
+        }
+        self.expand(nonterminal)
+    }
+
+    /// Gives the innermost node its rule.
+    fn expand(&mut self, nonterminal: Nonterminal) -> Result<(), Stuck> {
+        let (tables, depth) = (&self.model.tables, self.scratch.frames.len());
+        if let Some(ledger) = &mut self.ledger {
+            ledger.open(nonterminal, self.scratch.sentence.len()).map_err(|_| Stuck(1))?;
+            if self.cues.is_empty() {
+                self.meet_demand(nonterminal)?;
+            }
+        }
+        let head = &tables.heads[nonterminal.index()];
+        let step = self.next_step(nonterminal);
+        let rule = match (self.cues.pop_if(|cue| matches!(cue, Cue::Rule(_))), step) {
+            (Some(Cue::Rule(rule)), step) => {
+                // A copy stays on the route only if it happens to take the same rule.
+                let rule = tables.alternative(rule);
+                step.is_none_or(|step| step.rule == rule.rule as usize)
+                    .then_some(())
+                    .ok_or(Stuck(1))?;
+                Some(if step.is_some() { rule } else { self.charge(rule) })
+            }
+            (_, Some(step)) => Some(tables.alternative(step.rule)),
+            _ => self.way_to_name(nonterminal).or_else(|| self.choose(head)),
+        };
+        let body = rule.map_or(tables.empty_body(), |rule| rule.body);
+        if let Some(step) = step {
+            let onward = (depth, body + step.position as u32 + 1);
+            self.progress = Progress { steps: self.progress.steps + 1, onward };
+        }
+        self.scratch.frames[depth - 1].item = body;
+        self.record(Event::Open(nonterminal, rule.map(|rule| rule.rule)));
+        Ok(())
+    }
+
+    /// A rule for `head`, or none if it is to vanish at once: even the derivation of the empty
+    /// word can be exponentially large.
+    #[inline(always)]
+    fn choose(&mut self, head: &Head) -> Option<Alternative> {
+        let rules = &self.model.tables.alternatives[head.first as usize..][..head.count as usize];
+        self.freedom -= 1;
+        if self.freedom < 0 {
+            return (self.freedom > self.overdraft || head.length > 0).then(|| rules[0]);
+        } else if let [only] = rules {
+            return Some(*only);
+        }
+        let fits = |rule: &Alternative| i64::from(rule.excess) <= self.slack.max(0);
+        let count =
+            if rules.last().is_some_and(fits) { rules.len() } else { rules.partition_point(fits) };
+        let index = self.choices.weighted(self.model.tables.sums(head, self.choices.aim(), count));
+        Some(self.charge(rules[index]))
+    }
+
+    #[inline]
+    fn charge(&mut self, rule: Alternative) -> Alternative {
+        self.spend(rule.excess.into());
+        rule
+    }
+
+    #[inline]
+    fn spend(&mut self, length: i64) {
+        self.slack -= length;
+        self.choices.spend(length);
+    }
+
+    fn record(&mut self, event: Event) {
+        if self.plan.wants_tree {
+            self.scratch.events.push(event);
+        }
+    }
+
+    /// The step of the route that the innermost node must take. The route is paid for at its start.
+    fn next_step(&mut self, nonterminal: Nonterminal) -> Option<Step> {
+        let Route { steps, floats, .. } = self.plan.route;
+        let step = *steps.get(self.progress.steps)?;
+        if self.progress.steps > 0 {
+            let parent = self.scratch.frames.len().checked_sub(1).filter(|&depth| depth > 0)?;
+            return self.is_on_route(parent).then_some(step);
+        }
+        let is_here = self.model.grammar.rules()[step.rule].head == nonterminal;
+        (is_here && (!floats || self.choices.one_in(2))).then_some(())?;
+        self.spend(self.model.tables.excess_of(steps) as i64);
+        Some(step)
+    }
+
+    /// Whether the route goes on through the item that the frame at `depth` has just passed.
+    fn is_on_route(&self, depth: usize) -> bool {
+        self.progress.onward == (depth, self.scratch.frames[depth - 1].item)
+    }
+
+    /// Mostly the way to a declaration while there is none, and then at times the way to a usage.
+    fn way_to_name(&mut self, nonterminal: Nonterminal) -> Option<Alternative> {
+        let (tables, ledger) = (&self.model.tables, self.ledger.as_ref()?);
+        (self.plan.uses_names && self.freedom > 0).then_some(())?;
+        // If nothing after this node could spend its budget, a short way would end the sentence.
+        let portion = self.choices.portion();
+        let is_last = portion.left() >= 8 && portion.end >= self.end;
+        let way = tables.names.iter().find_map(|ways| {
+            let head = nonterminal.index();
+            match (ledger.has_declaration(ways.condition), is_last) {
+                (false, true) => ways.to_make_room[head],
+                (false, false) => ways.to_declare[head].filter(|_| !self.choices.one_in(8)),
+                (true, true) => None,
+                (true, false) => ways.to_use[head].filter(|_| self.choices.one_in(4)),
+            }
+        });
+        let rule = tables.alternatives[way? as usize];
+        self.freedom -= 1;
+        (i64::from(rule.excess) <= self.slack).then(|| self.charge(rule))
+    }
+
+    /// If the innermost node must repeat an earlier one, sets the cues that make it do so.
+    fn meet_demand(&mut self, nonterminal: Nonterminal) -> Result<(), Stuck> {
+        let source = match self.ledger.as_ref().map(Ledger::demand) {
+            None | Some(Demand::Free) => return Ok(()),
+            Some(Demand::OneOf([])) => return Err(Stuck(1)),
+            Some(Demand::OneOf(sources)) => sources[self.choices.below(sources.len())].clone(),
+        };
+        match self.model.parse_as(nonterminal, &self.scratch.sentence[source.clone()]) {
+            Some(tree) => {
+                self.cues.extend(tree.nodes().rev().filter_map(|node| match node.label() {
+                    Label::Nonterminal(_) => node.rule().map(Cue::Rule),
+                    Label::Terminal(_) => Some(Cue::Leaf(source.start + node.positions().start)),
+                }))
+            }
+            None if self.speller.is_some() => {
+                self.cues.push(Cue::Spelling(source.start, source.end))
+            }
+            None => return Err(Stuck(1)),
+        }
+        Ok(())
+    }
+
+    fn leaf(&mut self, class: Class, only: Option<Terminal>) -> Result<(), Stuck> {
+        let route = &self.plan.route;
+        let is_routed =
+            self.progress.steps == route.steps.len() && self.is_on_route(self.scratch.frames.len());
+        let routed = route.leaf.filter(|_| is_routed);
+        let (copied, source) = match self.cues.pop() {
+            Some(Cue::Leaf(position)) => {
+                (Some(self.scratch.sentence[position]), Some(position..position + 1))
+            }
+            Some(Cue::Spelling(start, end)) => (None, Some(start..end)),
+            Some(Cue::Rule(_)) | None => (None, None),
+        };
+        let terminal = copied.or(routed.map(|leaf| leaf.0)).or(only);
+        let terminal = terminal.unwrap_or_else(|| self.draw(class));
+        if let Some(speller) = &mut self.speller {
+            let source = source.map(|tokens| speller.text_of(tokens));
+            let given = source.as_deref().or(routed.and_then(|leaf| leaf.1));
+            let excess = (speller.width(terminal) - self.model.tables.widths[class.index()]) as i64;
+            let slack = (self.slack - excess).max(0) as u64;
+            let extra = speller.push(terminal, given, slack, self.choices).ok_or(Stuck(0))?;
+            self.spend(excess + extra);
+        }
+        self.scratch.sentence.push(terminal);
+        self.record(Event::Leaf(terminal));
+        Ok(())
+    }
+
+    fn draw(&mut self, class: Class) -> Terminal {
+        let members = &self.model.tables.members[class.index()];
+        let member = members.draw(self.choices, self.plan.is_plain);
+        let Some(speller) = &self.speller else { return member };
+        let room = self.model.tables.widths[class.index()] + self.slack.max(0) as u64;
+        let mut fitting = std::iter::once(&member).chain(members.common());
+        fitting.find(|&&token| speller.width(token) <= room).copied().unwrap_or(member)
+    }
+
+    fn close(&mut self) -> Result<(), Stuck> {
+        if let Some(ledger) = &mut self.ledger {
+            let sentence = &self.scratch.sentence;
+            let text = |span: Range<usize>| match &self.speller {
+                Some(speller) => speller.letters(span).to_vec(),
+                None => sentence[span].to_vec(),
+            };
+            ledger.close(sentence.len(), text).map_err(|_| Stuck(0))?;
+            ledger.pop();
+        }
+        if self.retried.take_if(|(depth, _)| *depth == self.scratch.frames.len()).is_some() {
+            self.choices.settle();
+        }
+        self.marks.pop();
+        self.choices.leave(self.scratch.frames.pop().expect("a node is open").outer);
+        self.record(Event::Close);
+        Ok(())
+    }
+
+    fn go_back(&mut self, Stuck(helpless): Stuck) -> Result<(), Stuck> {
+        let (outermost, failures) = self.retried.unwrap_or((usize::MAX, 0));
+        let levels = helpless + self.choices.below(failures as usize / 2 + 1);
+        let depth = self.scratch.frames.len().saturating_sub(levels).max(1);
+        self.retried = Some((outermost.min(depth), failures + 1));
+        if let Some(ledger) = &mut self.ledger {
+            (depth..=self.scratch.frames.len()).for_each(|_| ledger.abandon());
+        }
+        self.scratch.frames.truncate(depth);
+        self.marks.truncate(depth);
+        self.cues.clear();
+
+        let mark = self.marks[depth - 1];
+        self.scratch.sentence.truncate(mark.terminals);
+        self.scratch.events.truncate(mark.events);
+        (self.slack, self.progress) = (mark.slack, mark.progress);
+        self.choices.retry(mark.portion, failures + 1);
+        if let Some((speller, mark)) = self.speller.as_mut().zip(mark.speller) {
+            speller.rewind(mark);
+        }
+        self.freedom += NODES_PER_TERMINAL as i64;
+        self.expand(self.scratch.frames[depth - 1].nonterminal)
+    }
+}

@@ -1,0 +1,112 @@
+//! Sentences that are broken in one place, for testing how a parser fails.
+
+use std::ops::Range;
+
+use super::choices::{Choices, Random};
+use super::model::Model;
+use super::sampler::{SampleError, Sampler};
+use crate::grammar::Class;
+use crate::terminals::TerminalKind;
+
+const SENTENCES: usize = 125;
+const EDITS_PER_SENTENCE: usize = 8;
+
+/// A text that the grammar rejects, one edit away from a sentence.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct NearMiss {
+    /// The broken text.
+    pub text: String,
+    /// The sentence that it was made from.
+    pub sentence: String,
+    /// The bytes of the sentence that were replaced.
+    pub place: Range<usize>,
+}
+
+impl Sampler {
+    /// The next sentence with one terminal dropped, doubled, added, replaced or swapped with its
+    /// neighbour, one character of a token changed, or its end cut off.
+    ///
+    /// ```
+    /// let grammar: cfg_core::Grammar = "pair ::= [a-z]+ '=' [0-9]+".parse()?;
+    /// let miss = cfg_core::Sampler::new(&grammar, 0)?.near_miss()?;
+    /// assert!(!cfg_core::Parser::new(&grammar).accepts(&miss.text)?);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If there is no sentence, or every edit seems to give another.
+    pub fn near_miss(&mut self) -> Result<NearMiss, SampleError> {
+        for _ in 0..SENTENCES {
+            let sentence = self.text()?;
+            if let Some(miss) = self.near_miss_of(&sentence) {
+                return Ok(miss);
+            }
+        }
+        Err(SampleError::NoNearMiss)
+    }
+
+    /// A near miss of `sentence`, unless a few tries all leave it in the language.
+    pub fn near_miss_of(&mut self, sentence: &str) -> Option<NearMiss> {
+        let (model, random) = (&self.model, &mut self.random);
+        let spans = model.spans(sentence).ok()?;
+        (0..EDITS_PER_SENTENCE).find_map(|_| {
+            let (place, pieces) = damage(model, sentence, &spans, random)?;
+            let mut text = sentence[..place.start].to_owned();
+            for piece in pieces.iter().map(String::as_str).chain([&sentence[place.end..]]) {
+                model.append(&mut text, piece);
+            }
+            let is_rejected = model.parser().accepts(&text) == Ok(false);
+            is_rejected.then(|| NearMiss { text, sentence: sentence.to_owned(), place })
+        })
+    }
+}
+
+/// Some bytes of `text`, and what to put in their place.
+fn damage(
+    model: &Model,
+    text: &str,
+    spans: &[Range<usize>],
+    random: &mut Random,
+) -> Option<(Range<usize>, Vec<String>)> {
+    let index = random.below(spans.len() + 1);
+    let span = spans.get(index).cloned().unwrap_or(text.len()..text.len());
+    let own = text[span.clone()].to_owned();
+    Some(match random.below(16) {
+        0..=3 => (span, vec![]),
+        4 => (span, vec![own.clone(), own]),
+        5..=7 => (span.start..span.start, vec![some_terminal(model, random)?]),
+        8..=10 => (span, vec![some_terminal(model, random)?]),
+        11 | 12 => {
+            let next = spans.get(index + 1).filter(|next| next.start >= span.end)?;
+            let pieces = [&text[next.clone()], &text[span.end..next.start], &own];
+            (span.start..next.end, pieces.map(str::to_owned).into())
+        }
+        13 => (span.start..text.len(), vec![]),
+        _ => {
+            let (at, c) = own.char_indices().nth(random.below(own.chars().count().max(1)))?;
+            let stray = stray_character(model, random).filter(|_| !random.one_in(3));
+            let changed = [&own[..at], &String::from_iter(stray), &own[at + c.len_utf8()..]];
+            (span, vec![changed.concat()])
+        }
+    })
+}
+
+fn some_terminal(model: &Model, random: &mut Random) -> Option<String> {
+    let members = model.tables.members.get(random.below(model.tables.members.len().max(1)))?;
+    Some(model.text_of(members.draw(random, false)))
+}
+
+/// A character just outside one of the grammar's classes, or any in ASCII.
+fn stray_character(model: &Model, random: &mut Random) -> Option<char> {
+    let (grammar, classes) = (&model.grammar, model.tables.members.len());
+    let has_letters =
+        matches!(grammar.terminals().kind(), TerminalKind::Chars | TerminalKind::Bytes);
+    if !has_letters || classes == 0 || random.one_in(2) {
+        return char::from_u32(random.below(128) as u32);
+    }
+    let mut ranges = grammar.class(Class::new(random.below(classes))).ranges();
+    let range = ranges.nth(random.below(ranges.len()))?;
+    let outside = if random.one_in(2) { range.start().checked_sub(1)? } else { range.end() + 1 };
+    char::from_u32(outside).filter(|_| grammar.terminals().all().contains(outside))
+}

@@ -1,0 +1,286 @@
+//! Spelling the tokens of a sample, and the space and comments between them.
+
+use std::ops::Range;
+use std::sync::OnceLock;
+
+use super::choices::{Choices, Share};
+use super::derivation::{Derivation, Plan, Scratch};
+use super::model::Model;
+use crate::lexer::{Action, Lexer, Pattern, Printer, PrinterMark, Spacing, TokenKind};
+use crate::ranges::{RangeSet, Terminal};
+
+/// The width of a token that no text spells. No bound on length lets it be chosen.
+const UNSPELLABLE: u64 = 1 << 32;
+/// How many random spellings may lose to another rule before the plainest is taken.
+const TRIES: usize = 4;
+/// The most characters that a plain spelling has beyond the shortest, and that any other has.
+const PLAIN_EXTRA: u64 = 8;
+const WILD_EXTRA: u64 = 64;
+
+/// What is known of each token of a lexer.
+#[derive(Debug)]
+pub(super) struct Lexicon {
+    lexer: Lexer,
+    entries: Vec<Entry>,
+    /// What the lexer skips without a change of mode.
+    gaps: Vec<(Pattern, OnceLock<Model>)>,
+}
+
+#[derive(Debug)]
+struct Entry {
+    /// The length of its shortest spelling and of a space, if the lexer skips any.
+    width: u64,
+    /// Its text, if it has only one, letter case aside.
+    fixed: Option<Box<str>>,
+    /// Whether it needs no space on either side.
+    is_tight: bool,
+    spellings: OnceLock<Model>,
+}
+
+impl Lexicon {
+    pub(super) fn new(lexer: &Lexer) -> Self {
+        let skips = lexer.rules().iter().filter(|rule| rule.action == Action::Skip);
+        let gaps = Vec::from_iter(
+            (skips.filter(|rule| rule.mode_changes.is_empty()))
+                .map(|rule| (rule.pattern.clone(), OnceLock::new())),
+        );
+        let mut patterns = vec![Vec::new(); lexer.token_count()];
+        for rule in lexer.rules() {
+            rule.terminal().into_iter().for_each(|t| patterns[t as usize].push(&rule.pattern));
+        }
+        let (shortest, space) = (lexer.fragments().shortest(), u64::from(!gaps.is_empty()));
+        let has_prefixes = lexer.rules().iter().any(|rule| rule.action == Action::More);
+        let entry = |(terminal, patterns): (Terminal, &Vec<&Pattern>)| {
+            let is_supplied = lexer.kind(terminal).is_supplied();
+            let fixed: Option<Box<str>> = match patterns[..] {
+                _ if is_supplied => Some("".into()),
+                [Pattern::Literal(text)] if !has_prefixes => Some(text.as_str().into()),
+                _ => None,
+            };
+            let lengths = patterns.iter().filter_map(|pattern| match pattern {
+                Pattern::Literal(text) => Some(text.chars().count() as u64),
+                Pattern::Fragment(fragment) => shortest.length(*fragment),
+            });
+            let length = lengths.min().or(is_supplied.then_some(0)).unwrap_or(UNSPELLABLE);
+            let is_tight = fixed.as_deref().is_some_and(|t| t.len() < 2 && "()[]{},;".contains(t));
+            let width = length.saturating_add(space).clamp(1, UNSPELLABLE);
+            Entry { width, fixed, is_tight, spellings: OnceLock::new() }
+        };
+        let entries = lexer.terminals().zip(&patterns).map(entry).collect();
+        Self { lexer: lexer.clone(), entries, gaps }
+    }
+
+    pub(super) fn width(&self, terminal: Terminal) -> u64 {
+        self.entries[terminal as usize].width
+    }
+
+    pub(super) fn least_width(&self, class: &RangeSet) -> u64 {
+        class.iter().map(|terminal| self.width(terminal)).min().unwrap_or(UNSPELLABLE)
+    }
+
+    /// The tokens that some text spells.
+    pub(super) fn usable(&self) -> RangeSet {
+        self.lexer.terminals().filter(|&terminal| self.width(terminal) < UNSPELLABLE).collect()
+    }
+
+    /// The texts of a token that has more than one.
+    pub(super) fn spellings(&self, terminal: Terminal) -> Option<&Model> {
+        self.entries[terminal as usize].fixed.is_none().then(|| self.model(terminal))
+    }
+
+    pub(super) fn has_gaps(&self) -> bool {
+        !self.gaps.is_empty()
+    }
+
+    /// The texts of each rule that skips.
+    pub(super) fn gaps(&self) -> impl ExactSizeIterator<Item = &Model> {
+        (0..self.gaps.len()).map(|index| self.gap(index))
+    }
+
+    fn gap(&self, index: usize) -> &Model {
+        let (pattern, model) = &self.gaps[index];
+        model.get_or_init(|| Model::new(self.lexer.pattern_grammar(pattern), None))
+    }
+
+    fn model(&self, terminal: Terminal) -> &Model {
+        let spellings = &self.entries[terminal as usize].spellings;
+        spellings.get_or_init(|| Model::new(self.lexer.spelling(terminal), None))
+    }
+}
+
+/// How one sample's tokens look.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Style {
+    /// Whether some spellings use all that their rules allow, and not just letters and digits.
+    pub(super) is_wild: bool,
+    /// Whether some tokens have a comment or unusual space before them.
+    pub(super) has_gaps: bool,
+    /// Whether tokens are separated only where they would fuse.
+    pub(super) is_tight: bool,
+}
+
+impl Style {
+    fn spacing(self) -> Spacing {
+        if self.is_tight { Spacing::Tight } else { Spacing::Spaced }
+    }
+
+    pub(super) fn draw(choices: &mut impl Choices) -> Self {
+        Self { is_wild: choices.one_in(4), has_gaps: choices.one_in(8), is_tight: false }
+    }
+}
+
+/// The tokens of one sample so far.
+#[derive(Debug)]
+pub(super) struct Speller<'m> {
+    lexicon: &'m Lexicon,
+    style: Style,
+    printer: Printer<'m>,
+    /// The characters of every token, end to end, and where each token begins and the last ends.
+    letters: Vec<u32>,
+    offsets: Vec<usize>,
+    follows_tight: bool,
+    text: String,
+    scratch: Scratch,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct SpellerMark {
+    printer: PrinterMark,
+    tokens: usize,
+    follows_tight: bool,
+}
+
+impl<'m> Speller<'m> {
+    pub(super) fn new(lexicon: &'m Lexicon, style: Style) -> Self {
+        Self {
+            lexicon,
+            style,
+            printer: lexicon.lexer.printer().spacing(style.spacing()),
+            letters: Vec::new(),
+            offsets: vec![0],
+            follows_tight: true,
+            text: String::new(),
+            scratch: Scratch::default(),
+        }
+    }
+
+    pub(super) fn width(&self, terminal: Terminal) -> u64 {
+        self.lexicon.width(terminal)
+    }
+
+    /// The number of tokens.
+    pub(super) fn len(&self) -> usize {
+        self.offsets.len() - 1
+    }
+
+    /// The characters of a run of tokens.
+    pub(super) fn letters(&self, tokens: Range<usize>) -> &[u32] {
+        &self.letters[self.offsets[tokens.start]..self.offsets[tokens.end]]
+    }
+
+    pub(super) fn text_of(&self, tokens: Range<usize>) -> String {
+        self.letters(tokens).iter().copied().filter_map(char::from_u32).collect()
+    }
+
+    /// Adds a token, spelt as `given` or else at random with at most `slack` extra characters.
+    /// Returns how far it exceeds its width, or `None` if it cannot stand here.
+    pub(super) fn push(
+        &mut self,
+        terminal: Terminal,
+        given: Option<&str>,
+        slack: u64,
+        choices: &mut impl Choices,
+    ) -> Option<i64> {
+        let (lexicon, entry) = (self.lexicon, &self.lexicon.entries[terminal as usize]);
+        let mut length = 0;
+        if self.style.has_gaps && !lexicon.gaps.is_empty() && slack >= 8 && choices.one_in(6) {
+            let gap = lexicon.gap(choices.below(lexicon.gaps.len()));
+            self.draw(gap, slack / 2, !self.style.is_wild, choices);
+            // A line comment is skipped only if its line ends.
+            self.text.extend(choices.one_in(2).then_some('\n'));
+            self.printer.separate(&self.text);
+            length += self.text.len() as i64;
+        }
+        let is_wild = self.style.is_wild && choices.one_in(3);
+        let is_fixed = entry.fixed.as_deref().filter(|text| {
+            !(is_wild && lexicon.lexer.is_caseless() && text.contains(char::is_alphabetic))
+        });
+        match given.or(is_fixed) {
+            Some(text) => {
+                text.clone_into(&mut self.text);
+                let needs_check = given.is_some() || lexicon.lexer.modes().len() > 1;
+                (!needs_check || self.printer.fits(terminal, text)).then_some(())?;
+            }
+            None => {
+                let is_spelt = (0..TRIES).any(|_| {
+                    self.draw(lexicon.model(terminal), slack, !is_wild, choices);
+                    self.fits(terminal)
+                });
+                if !is_spelt {
+                    self.text = self.printer.plain(terminal)?;
+                }
+            }
+        }
+        self.printer.push(terminal, &self.text);
+        let before = self.letters.len();
+        self.letters.extend(self.text.chars().map(u32::from));
+        self.offsets.push(self.letters.len());
+
+        let is_spaced = !(entry.is_tight || self.follows_tight || self.style.is_tight);
+        self.follows_tight = entry.is_tight;
+        length += (self.letters.len() - before) as i64
+            + i64::from(is_spaced && !lexicon.gaps.is_empty())
+            + i64::from(lexicon.lexer.kind(terminal).is_supplied());
+        Some(length - entry.width as i64)
+    }
+
+    /// The text of `sentence`, whose tokens were pushed, if `model` reads it back as those.
+    pub(super) fn finish(self, model: &Model, sentence: &[Terminal]) -> Option<String> {
+        if !self.lexicon.lexer.is_contextual() {
+            return self.printer.finish_checked();
+        }
+        // Which tokens compete here is known only to the parser, whose printer adds no comments.
+        let texts = Vec::from_iter((0..self.len()).map(|token| self.text_of(token..token + 1)));
+        let tokens = Vec::from_iter(sentence.iter().copied().zip(texts.iter().map(String::as_str)));
+        let reads_back = |text: &String| {
+            let read = model.parser().tokens(text).unwrap_or_default();
+            read.iter().map(|token| token.terminal).eq(sentence.iter().copied())
+        };
+        let commented = self.style.has_gaps.then(|| self.printer.finish()).filter(reads_back);
+        commented.or_else(|| model.parser().print(&tokens, self.style.spacing()))
+    }
+
+    pub(super) fn mark(&self) -> SpellerMark {
+        let (tokens, follows_tight) = (self.len(), self.follows_tight);
+        SpellerMark { printer: self.printer.mark(), tokens, follows_tight }
+    }
+
+    pub(super) fn rewind(&mut self, mark: SpellerMark) {
+        self.printer.rewind(mark.printer);
+        self.offsets.truncate(mark.tokens + 1);
+        self.letters.truncate(self.offsets[mark.tokens]);
+        self.follows_tight = mark.follows_tight;
+    }
+
+    /// A soft keyword would pass as a name, but the real parser may not be so sure.
+    fn fits(&mut self, terminal: Terminal) -> bool {
+        let lexer = &self.lexicon.lexer;
+        let is_soft =
+            |literal| literal != terminal && lexer.kind(literal) == TokenKind::SoftKeyword;
+        !lexer.literal(&self.text).is_some_and(is_soft) && self.printer.fits(terminal, &self.text)
+    }
+
+    /// Makes `text` a word of `model`. The caller is charged for its length, not the budget here.
+    fn draw(&mut self, model: &Model, slack: u64, is_plain: bool, choices: &mut impl Choices) {
+        let extra = if is_plain { PLAIN_EXTRA } else { WILD_EXTRA };
+        let plan = Plan { is_plain, ..Plan::new(model.grammar.start(), slack.min(extra)) };
+        let outer = choices.enter(&Share::Spelling);
+        let is_derived = Derivation::new(model, &plan, &mut self.scratch, choices).run().is_some();
+        choices.leave(outer);
+        let word = if is_derived { &self.scratch.sentence[..] } else { &[] };
+        let shortest = model.tables.heads[plan.root.index()].length;
+        choices.spend(-((word.len() as u64).saturating_sub(shortest) as i64));
+        self.text.clear();
+        self.text.extend(word.iter().copied().filter_map(char::from_u32));
+    }
+}
