@@ -2,6 +2,7 @@
 //!
 //! Grammars are compiled outside the timing, and every run checks its answer.
 
+mod json;
 mod peers;
 mod workloads;
 
@@ -16,7 +17,7 @@ use criterion::measurement::WallTime;
 use criterion::{BenchmarkGroup, Criterion, SamplingMode, Throughput};
 
 use crate::peers::Gearley;
-use crate::workloads::{dense, dense_chomsky, ebnf, json_grammar, json_text};
+use crate::workloads::{dense, dense_chomsky, ebnf, json_grammar};
 
 const AMBIGUOUS: &str = "s ::= s s | 'a'";
 const RIGHT_RECURSIVE: &str = "s ::= 'a' s | 'a'";
@@ -36,16 +37,16 @@ fn main() {
             entries(Contest { group, grammar, text }).group.finish();
         };
 
-    contest("json-100k", &json, &json_text(100_000), |c| c.ours().simple().trees().gearley());
-    contest("json-1m", &json, &json_text(1_000_000), |c| c.ours());
-    contest("json-10m", &json, &json_text(10_000_000), |c| c.ours());
+    contest("json-100k", &json, &json::text(100_000), |c| c.ours().simple().trees().gearley());
+    contest("json-1m", &json, &json::text(1_000_000), |c| c.ours());
+    contest("json-10m", &json, &json::text(10_000_000), |c| c.ours());
     contest("ambiguous-400", &ebnf(AMBIGUOUS), &"a".repeat(400), |c| c.ours().trees().gearley());
     contest("right-10k", &ebnf(RIGHT_RECURSIVE), &"a".repeat(10_000), |c| c.ours().gearley());
     let (grammar, word) = dense(20_000);
     contest("dense-30", &grammar, &word, |c| c.ours().gearley());
     contest("chomsky-30", &dense_chomsky(), &word, |c| c.ours());
     // The other peers take too long on the inputs above.
-    contest("json-10k", &json, &json_text(10_000), |c| c.ours().trees().gearley().others());
+    contest("json-10k", &json, &json::text(10_000), |c| c.ours().trees().gearley().others());
     criterion.final_summary();
 }
 

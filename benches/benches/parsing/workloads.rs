@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 
 use cfg_core::{Grammar, Symbol};
-use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
@@ -29,41 +28,6 @@ pub(crate) fn json_grammar() -> Grammar {
 
 pub(crate) fn ebnf(text: &str) -> Grammar {
     text.parse().expect("the benchmark's grammars are well formed")
-}
-
-/// An array of random values, of at least `bytes` bytes.
-pub(crate) fn json_text(bytes: usize) -> String {
-    let mut rng = ChaCha8Rng::seed_from_u64(1);
-    let mut text = String::from("[");
-    while text.len() < bytes {
-        text += &json_value(&mut rng, 4);
-        text += ",\n ";
-    }
-    text + "null]"
-}
-
-fn json_value(rng: &mut ChaCha8Rng, depth: usize) -> String {
-    let width = 0..rng.random_range(0..7);
-    match rng.random_range(0..if depth == 0 { 6 } else { 10 }) {
-        0 => ["true", "false", "null"][rng.random_range(0..3)].to_owned(),
-        1 => rng.random_range(-1000..100_000).to_string(),
-        2 => format!("{:.4}", rng.random_range(-180.0..180.0)),
-        3..6 => json_string(rng, 24),
-        6 => {
-            let items: Vec<_> = width.map(|_| json_value(rng, depth - 1)).collect();
-            format!("[{}]", items.join(", "))
-        }
-        _ => {
-            let member = |_| format!("{}: {}", json_string(rng, 10), json_value(rng, depth - 1));
-            format!("{{{}}}", width.map(member).collect::<Vec<_>>().join(", "))
-        }
-    }
-}
-
-fn json_string(rng: &mut ChaCha8Rng, longest: usize) -> String {
-    let letters: Vec<char> = ('a'..='z').chain("   _AT01é\n\"".chars()).collect();
-    let length = rng.random_range(2..=longest);
-    format!("{:?}", (0..length).filter_map(|_| letters.choose(rng)).collect::<String>())
 }
 
 /// Three in four of all rules in Chomsky form over 30 nonterminals and 4 terminals.

@@ -215,8 +215,17 @@ impl LexerBuilder {
         self.rules.sort_by_key(|rule| matches!(rule.pattern, Pattern::Fragment(_)));
         let nfa = Nfa::new(&self, &fragments)?;
         let readings = Readings::new(&self, &nfa);
+        let has_immediate = self.tokens.keys().any(|name| name.is_immediate);
+        let is_plain = self.layout.is_none() && !self.is_contextual && !has_immediate;
         let caches = Pool::default();
-        Ok(Lexer(Arc::new(Compiled { definition: self, fragments, nfa, readings, caches })))
+        Ok(Lexer(Arc::new(Compiled {
+            definition: self,
+            fragments,
+            nfa,
+            readings,
+            is_plain,
+            caches,
+        })))
     }
 
     /// The same rules with other `fragments`, which are numbered as this builder's are.

@@ -161,27 +161,34 @@ impl Dfa {
         text: &[u8],
         from: usize,
     ) -> Result<Option<Match>, LexErrorKind> {
-        // Nearly every token runs over known transitions, and ends where the automaton dies.
-        if from >= self.failures_end {
-            let (mut state, mut at) = (start.0, from);
-            while let Some(&byte) = text.get(at) {
-                let row = &self.table[state as usize..];
-                let next = row[self.columns[byte as usize] as usize];
-                if next == State::DEAD.0 && row[WINNER] != UNKNOWN && at > from {
-                    return Ok(Some(Match { rule: row[WINNER] as RuleIndex, end: at }));
-                } else if next == State::DEAD.0 || next == UNKNOWN {
-                    break;
-                }
-                at += 1;
-                if next == state {
-                    // No load here waits for the one before it.
-                    let stays = |&&byte: &&u8| row[self.columns[byte as usize] as usize] == state;
-                    at += text[at..].iter().take_while(stays).count();
-                }
-                state = next;
-            }
+        match self.longest_if_known(start, text, from) {
+            None => self.longest_with_backup(nfa, start, text, from),
+            found => Ok(found),
         }
-        self.longest_with_backup(nfa, start, text, from)
+    }
+
+    /// Nearly every token runs over known transitions, and ends where the automaton dies.
+    #[inline(always)]
+    pub(super) fn longest_if_known(&self, start: State, text: &[u8], from: usize) -> Option<Match> {
+        if from < self.failures_end || start == State::DEAD {
+            return None;
+        }
+        let (mut state, mut at) = (start.0, from);
+        loop {
+            let row = &self.table[state as usize..];
+            let after = |byte: u8| row[self.columns[byte as usize] as usize];
+            let mut next = after(*text.get(at)?);
+            // In a loop on one state, no load waits for the one before it.
+            while next == state {
+                at += 1;
+                next = after(*text.get(at)?);
+            }
+            if next == State::DEAD.0 || next == UNKNOWN {
+                let is_match = next == State::DEAD.0 && row[WINNER] != UNKNOWN && at > from;
+                return is_match.then_some(Match { rule: row[WINNER] as RuleIndex, end: at });
+            }
+            (state, at) = (next, at + 1);
+        }
     }
 
     /// Notes where it ran on in vain, so that a whole text takes linear time (Reps, "Maximal-munch

@@ -83,6 +83,8 @@ struct Compiled {
     fragments: Grammar,
     nfa: Nfa,
     readings: Readings,
+    /// Whether it has no layout, context or immediate token to take into account.
+    is_plain: bool,
     caches: Pool<MatcherCache>,
 }
 
@@ -103,7 +105,8 @@ impl Lexer {
     /// # Errors
     /// At the first place where no token can be read.
     pub fn tokens(&self, text: &str) -> Result<Vec<Token>, LexError> {
-        Scanner::new(self, text).collect()
+        let mut tokens = Vec::new();
+        self.scanner(text).read(usize::MAX, |token| tokens.push(token)).map(|()| tokens)
     }
 
     /// Reads the tokens of `text` one at a time.
@@ -113,7 +116,10 @@ impl Lexer {
 
     /// The terminals of `text`, which end in `unknown` if it cannot be read to its end.
     pub(crate) fn split(&self, text: &str, unknown: Terminal) -> Vec<Terminal> {
-        Scanner::new(self, text).map(|token| token.map_or(unknown, |t| t.terminal)).collect()
+        let mut sentence = Vec::new();
+        let outcome = self.scanner(text).read(usize::MAX, |token| sentence.push(token.terminal));
+        sentence.extend(outcome.err().map(|_| unknown));
+        sentence
     }
 
     /// The text of tokens with the given spellings, which are separated only where they would

@@ -5,8 +5,10 @@ use std::ops::Range;
 use fixedbitset::FixedBitSet;
 
 use super::Lexer;
+use super::dfa::Match;
 use super::layout::{Lines, line_break};
-use super::matcher::{Context, MAX_EMPTY_MATCHES, Matcher, ModeStack};
+use super::matcher::{Context, MAX_EMPTY_MATCHES, Matcher, ModeStack, Rivals};
+use super::rules::Action;
 use crate::ranges::{RangeSet, Terminal};
 
 /// One token of a text.
@@ -110,6 +112,43 @@ impl<'a> Scanner<'a> {
     /// Goes back, or forward, to a place where this scanner has been.
     pub fn restore(&mut self, checkpoint: Checkpoint<'a>) {
         self.place = checkpoint;
+    }
+
+    /// Gives `emit` the next `count` tokens, or as many as there are. Every token competes.
+    #[inline]
+    pub(crate) fn read(
+        &mut self,
+        mut count: usize,
+        mut emit: impl FnMut(Token),
+    ) -> Result<(), LexError> {
+        let (lexer, text) = (self.matcher.lexer, self.text);
+        while count > 0 {
+            if lexer.0.is_plain
+                && let Ok(start) =
+                    self.matcher.start(Rivals::All(self.place.modes.top, Context::ANY))
+            {
+                // The short way, for as long as a match is all that there is to a token.
+                let (dfa, rules, mut at) = (&self.matcher.cache.dfa, lexer.rules(), self.place.at);
+                while count > 1
+                    && let Some(Match { rule, end }) = dfa.longest_if_known(start, text, at)
+                    && rules[rule].mode_changes.is_empty()
+                    && rules[rule].action != Action::More
+                {
+                    if let Action::Emit(terminal) = rules[rule].action {
+                        emit(Token { terminal, span: at..end });
+                        count -= 1;
+                    }
+                    at = end;
+                }
+                if at > self.place.at {
+                    (self.place.at, self.place.empty_lexemes) = (at, 0);
+                }
+            }
+            let Some(token) = self.next_in(Context::ANY)? else { break };
+            emit(token);
+            count -= 1;
+        }
+        Ok(())
     }
 
     pub(crate) fn context(&mut self, allowed: &FixedBitSet) -> Context {

@@ -15,12 +15,15 @@ pub(super) fn accepted_classes(grammar: &Grammar) -> Vec<RangeSet> {
     classes
 }
 
+/// Enough for ASCII, for bytes and for the tokens of most lexers.
+const LOW: usize = 512;
+
 /// Numbers the blocks of terminals that a grammar tells apart, from [`Alphabet::FIRST`].
 #[derive(Clone, Debug)]
 pub(super) struct Alphabet {
     partition: Partition,
     /// The columns of the first terminals, which saves most text a search.
-    low: Box<[u32; 256]>,
+    low: Box<[u32; LOW]>,
 }
 
 impl Alphabet {

@@ -42,6 +42,8 @@ pub(super) struct Reader<'a> {
     terminals: &'a Terminals,
     /// `None` if the input was a sentence.
     pub(super) text: Option<&'a str>,
+    /// Its bytes, or else its terminals.
+    pub(super) size: usize,
     rest: Rest<'a>,
     recall: Recall,
     /// The position of the first terminal in `sentence` and, if it is a character, its offset.
@@ -76,7 +78,18 @@ impl<'a> Reader<'a> {
             (Input::Text(text), ..) => (Some(text), Rest::Chars(text.chars())),
         };
         let (sentence, spans, first) = (Vec::new(), Vec::new(), (0, 0));
-        Self { terminals, text, rest, recall, first, sentence, spans, fault: None, contexts: None }
+        Self {
+            terminals,
+            text,
+            size: input.size(),
+            rest,
+            recall,
+            first,
+            sentence,
+            spans,
+            fault: None,
+            contexts: None,
+        }
     }
 
     pub(super) fn terminals(&self) -> &'a Terminals {
@@ -150,13 +163,22 @@ impl<'a> Reader<'a> {
         match &self.rest {
             Rest::Sentence([]) => return None,
             Rest::Sentence(rest) => self.make_room(CHUNK.min(rest.len())),
-            _ => self.make_room(CHUNK.min(self.text.map_or(0, str::len))),
+            _ => self.make_room(CHUNK.min(self.size)),
         }
         match &mut self.rest {
             Rest::Sentence(rest) => {
                 self.sentence.extend(rest.split_off(..CHUNK.min(rest.len())).unwrap_or_default());
             }
-            Rest::Chars(chars) => self.sentence.extend(chars.take(CHUNK).map(Terminal::from)),
+            Rest::Chars(chars) => {
+                let (chunk, rest) =
+                    chars.as_str().split_at(chars.as_str().floor_char_boundary(CHUNK));
+                if chunk.is_ascii() {
+                    self.sentence.extend(chunk.bytes().map(Terminal::from));
+                } else {
+                    self.sentence.extend(chunk.chars().map(Terminal::from));
+                }
+                *chars = rest.chars();
+            }
             Rest::Words(words) => {
                 let origin = self.text.map_or(0, |text| text.as_ptr().addr());
                 for word in words.take(CHUNK) {
@@ -166,11 +188,9 @@ impl<'a> Reader<'a> {
                 }
             }
             Rest::Tokens(scanner) => {
-                let fault = scanner.take(CHUNK).try_for_each(|token| {
-                    let Token { terminal, span } = token?;
+                let fault = scanner.read(CHUNK, |Token { terminal, span }| {
                     self.sentence.push(terminal);
                     self.spans.push(Span::new(span));
-                    Ok(())
                 });
                 fault.unwrap_or_else(|fault| self.push(Err(fault)));
             }
@@ -197,7 +217,7 @@ impl<'a> Reader<'a> {
             self.spans.clear();
         }
         reserve_gently(&mut self.sentence, count);
-        if !self.spans.is_empty() {
+        if matches!(self.rest, Rest::Words(_) | Rest::Tokens(_)) {
             reserve_gently(&mut self.spans, count);
         }
     }

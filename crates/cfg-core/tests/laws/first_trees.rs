@@ -126,10 +126,21 @@ fn trees_need_little_more_memory_than_they_take() {
         ("s ::= s e ';' | ''  e ::= e '+' t | t  t ::= 'x' | '(' e ')'", "x+(x+x)+x;"),
         ("s ::= ( e ';' )*  e ::= p '?' | p '!' | p  p ::= 'x' | '(' e ')'", &calls),
         ("s ::= ( e ';' )*  e ::= e '+' e | 'x'", "x+x+x;"),
+        ("s ::= ( w+ '=' | w+ ';' )*  w ::= [a-z]+", "abcdefghijklmnopqrstuvwxyz;"),
     ] {
         let text = item.repeat(50_000 / item.len());
         let limits = ParseLimits { memory: 40 * text.len(), ..Default::default() };
         let tree = Parser::new(&ebnf(rules)).with_limits(limits).tree(&text).expect(rules);
         assert_eq!(tree.root().text(), text);
     }
+}
+
+#[test]
+fn old_choices_are_forgotten_in_the_middle_of_open_calls() {
+    let grammar = ebnf("s ::= w+ | '<' s ',' s '.' | '<' s ',' s '!'  w ::= [a-z]+");
+    let text = format!("<a,<{0},<{0},<b,c!...", "x".repeat(100_000));
+    let limits = ParseLimits { memory: 4 << 20, ..Default::default() };
+    let tree = Parser::new(&grammar).with_limits(limits).tree(&text).unwrap();
+    let words = tree.nodes().filter(|node| node.name() == "w").map(|word| word.span().len());
+    assert_eq!(Vec::from_iter(words), [1, 100_000, 100_000, 1, 1]);
 }

@@ -40,6 +40,11 @@ impl Memo {
         self.in_tree.push(parsed);
     }
 
+    /// Forgets the stretches that end by `position`, to which the parser cannot go back.
+    pub(super) fn forget_before(&mut self, position: u32) {
+        self.in_tree.drain(..self.in_tree.partition_point(|p| p.positions.end <= position));
+    }
+
     /// Where the stretch of `row` that begins at `position` ends, and its entries, if it is saved.
     #[inline]
     pub(super) fn recall(&self, row: Row, position: u32) -> Option<(u32, &[Entry])> {

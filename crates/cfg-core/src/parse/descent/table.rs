@@ -199,6 +199,12 @@ impl Table {
         self.cells[row.0 as usize + column]
     }
 
+    /// By column.
+    #[inline]
+    pub(super) fn actions(&self, row: Row) -> &[Action] {
+        &self.cells[row.0 as usize..]
+    }
+
     pub(super) fn bytes(&self) -> usize {
         size_of_val(&self.cells[..])
     }

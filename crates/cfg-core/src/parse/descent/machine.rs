@@ -1,0 +1,241 @@
+//! One run of the top-down parser.
+
+use super::memo::{Memo, Parsed};
+use super::stacks::{Choice, Frame, Stacks};
+use super::table::{Action, Lookaheads, Row, Table};
+use crate::grammar::Nonterminal;
+use crate::parse::alphabet::Alphabet;
+use crate::parse::builder::Postorder;
+use crate::parse::earley::{Earley, EarleyChart};
+use crate::parse::reader::Reader;
+
+/// Progress and memory are checked after this many steps.
+const CHECK_INTERVAL: u64 = 1024;
+/// The parser gives up after this many steps for each terminal, by when Earley's would be done.
+const MAX_STEPS_PER_TERMINAL: u64 = 256;
+/// It also gives up if it gets no further in this many steps for each byte of the input, within
+/// these bounds, and an eighth of those that it took before. The upper bound is 0.1 s or so.
+const STALLED_STEPS_PER_BYTE: u64 = 16;
+const STALLED_STEPS: (u64, u64) = (1 << 12, 1 << 22);
+/// Most failures cost fewer steps than this, and then noting where it has been is not worth it.
+const UNNOTED_STEPS: u64 = 128;
+/// This many entries are copied in the time of one step.
+const ENTRIES_PER_STEP: usize = 8;
+
+pub(super) struct Machine<'a, 'g, 'r> {
+    pub(super) earley: &'g Earley,
+    pub(super) lookaheads: &'a Lookaheads,
+    pub(super) table: &'a mut Table,
+    pub(super) stacks: &'a mut Stacks,
+    pub(super) chart: &'a mut EarleyChart,
+    pub(super) reader: &'a mut Reader<'r>,
+    pub(super) tree: Postorder<'g>,
+    pub(super) memo: Memo,
+    pub(super) progress: Progress,
+}
+
+/// Steps are calls, choices, backtracks and their equivalents in copying and in Earley's parser.
+#[derive(Debug, Default)]
+pub(super) struct Progress {
+    steps: u64,
+    /// The furthest position seen, and the steps that had been taken on seeing it.
+    furthest: u32,
+    steps_to_furthest: u64,
+}
+
+impl Machine<'_, '_, '_> {
+    /// Returns `None` if the input has no tree, or if the parser gives up.
+    pub(super) fn run(&mut self) -> Option<()> {
+        let tables = self.earley.tables();
+        let mut row = self.table.start(self.lookaheads, &tables.alphabet);
+        self.stacks.reset(row);
+        let (mut position, mut column) = (0, self.column(0));
+        let (mut tried, mut next_check) = (0, CHECK_INTERVAL);
+        loop {
+            let has_failed = match self.table.action(row, column) {
+                Action::Shift(next) => {
+                    position += 1;
+                    if next == row {
+                        position += self.run_length(row, position);
+                    }
+                    (row, column) = (next, self.column(position));
+                    continue;
+                }
+                Action::ShiftAs { class, next } => {
+                    self.tree.leaf(position, self.reader.sentence[position as usize], class);
+                    position += 1;
+                    (row, column) = (next, self.column(position));
+                    continue;
+                }
+                Action::Reduce { rule, next } => {
+                    let Frame { start, first_entry, .. } = self.stacks.open();
+                    self.tree.node(rule, start, position, first_entry);
+                    row = next;
+                    false
+                }
+                Action::ReduceAndReturn { rule } => {
+                    let Frame { next, start, first_entry, .. } = self.stacks.leave();
+                    self.tree.node(rule, start, position, first_entry);
+                    row = next;
+                    continue;
+                }
+                Action::Return => {
+                    row = self.stacks.leave().next;
+                    continue;
+                }
+                Action::Call { entry, next } => {
+                    self.stacks.call(entry, next, position, self.tree.len());
+                    row = entry;
+                    false
+                }
+                Action::Try { .. }
+                    if self.is_stalled(position) && !self.stacks.visit(row, position) =>
+                {
+                    true
+                }
+                Action::Try { first, rest } => {
+                    self.stacks.add_choice(rest, position, self.tree.len(), 0);
+                    row = first;
+                    false
+                }
+                Action::Enclose { entry, next } => {
+                    if let Some((end, entries)) = self.memo.recall(entry, position) {
+                        self.progress.steps += (entries.len() / ENTRIES_PER_STEP) as u64;
+                        self.tree.extend(entries);
+                        (row, position, column) = (next, end, self.column(end));
+                    } else {
+                        self.stacks.call(entry, next, position, self.tree.len());
+                        row = entry;
+                    }
+                    false
+                }
+                Action::Close => {
+                    row = self.close(position);
+                    continue;
+                }
+                Action::Delegate { callee, next } => {
+                    let end = self.delegate(callee, row, position, std::mem::take(&mut tried))?;
+                    if let Some(end) = end {
+                        (row, position, column) = (next, end, self.column(end));
+                    }
+                    end.is_none()
+                }
+                Action::Accept => return Some(()),
+                Action::Fail => true,
+                Action::Unknown => {
+                    self.table.fill(self.lookaheads, tables, row, column);
+                    false
+                }
+            };
+            self.progress.steps += 1;
+            if self.progress.steps >= next_check {
+                next_check = self.progress.steps + CHECK_INTERVAL;
+                self.check(position)?;
+            }
+            if has_failed {
+                Choice { row, position, tried, .. } = self.backtrack(position)?;
+                column = self.column(position);
+            }
+        }
+    }
+
+    #[inline]
+    fn column(&mut self, position: u32) -> usize {
+        let alphabet = &self.earley.tables().alphabet;
+        self.reader.get(position as usize).map_or(Alphabet::END, |next| alphabet.column(next))
+    }
+
+    /// How many of the terminals in hand, from `position` on, are shifted without leaving `row`.
+    #[inline]
+    fn run_length(&self, row: Row, position: u32) -> u32 {
+        let (alphabet, actions) = (&self.earley.tables().alphabet, self.table.actions(row));
+        let stays =
+            |&&t: &&u32| matches!(actions[alphabet.column(t)], Action::Shift(next) if next == row);
+        self.reader.sentence[position as usize..].iter().take_while(stays).count() as u32
+    }
+
+    #[inline]
+    fn close(&mut self, position: u32) -> Row {
+        // Any other way to parse the stretch would end here too.
+        self.stacks.cut();
+        let Frame { entry, next, start, first_entry, .. } = self.stacks.leave();
+        if self.stacks.has_choice() {
+            let (positions, entries) = (start..position, first_entry..self.tree.len());
+            self.memo.note(Parsed { row: entry, positions, entries });
+        }
+        next
+    }
+
+    #[inline]
+    fn backtrack(&mut self, position: u32) -> Option<Choice> {
+        self.reach(position);
+        let choice = self.stacks.backtrack()?;
+        let copied = self.memo.save(choice.position, &self.tree.entries);
+        self.progress.steps += (copied / ENTRIES_PER_STEP) as u64;
+        self.tree.entries.truncate(choice.entries as usize);
+        Some(choice)
+    }
+
+    /// Has Earley's parser write the tree of `callee` for the best end after those `tried`, and
+    /// returns that end, if there is one. `None` means that it gave up.
+    #[inline(never)]
+    fn delegate(
+        &mut self,
+        callee: Nonterminal,
+        row: Row,
+        position: u32,
+        tried: u32,
+    ) -> Option<Option<u32>> {
+        let (call, entries) = ((callee, position as usize), self.tree.len());
+        let found = self
+            .earley
+            .subtree(call, tried as usize, self.reader, self.chart, &mut self.tree)
+            .ok()?;
+        // Only work that is repeated counts, or a long call would look like a stall.
+        let reach = found.reach as u32;
+        let repeated = u64::from(self.progress.furthest.clamp(position, reach) - position);
+        self.progress.steps +=
+            found.steps.saturating_mul(repeated) / u64::from(reach - position + 1);
+        self.reach(reach);
+        if found.has_more {
+            self.stacks.add_choice(row, position, entries, tried + 1);
+        }
+        Some(found.end.map(|end| end as u32))
+    }
+
+    #[inline]
+    fn reach(&mut self, position: u32) {
+        if position > self.progress.furthest {
+            self.progress.furthest = position;
+            self.progress.steps_to_furthest = self.progress.steps;
+            self.stacks.forget_visits();
+        }
+    }
+
+    #[inline]
+    fn is_stalled(&self, position: u32) -> bool {
+        let Progress { steps, furthest, steps_to_furthest } = self.progress;
+        position <= furthest && steps - steps_to_furthest > UNNOTED_STEPS
+    }
+
+    /// Tidies up, and returns `None` if it is time to give up.
+    #[cold]
+    fn check(&mut self, position: u32) -> Option<()> {
+        self.reach(position);
+        if let Some(oldest) = self.stacks.forget_old_choices() {
+            self.memo.forget_before(oldest);
+        }
+        let (Progress { steps, furthest, steps_to_furthest }, limits) =
+            (&self.progress, self.earley.limits());
+        let patience = (STALLED_STEPS_PER_BYTE * self.reader.size as u64)
+            .clamp(STALLED_STEPS.0, STALLED_STEPS.1);
+        let bytes =
+            self.stacks.bytes() + self.memo.bytes() + self.table.bytes() + self.reader.bytes();
+        limits.check_steps(*steps, *furthest as usize).ok()?;
+        limits.check_memory(bytes, "bytes in a chart").ok()?;
+        self.tree.check(limits).ok()?;
+        let is_worth_it = steps - steps_to_furthest <= patience + steps_to_furthest / 8
+            && *steps <= patience + MAX_STEPS_PER_TERMINAL * u64::from(*furthest);
+        is_worth_it.then_some(())
+    }
+}
