@@ -17,11 +17,18 @@ class Case:
     terminals: list[str]
     longest: int = 4
     separator: str = ""
+    # Longer texts to try too. No export may lose these.
+    examples: tuple[str, ...] = ()
+    # The tools that cannot take the case, for a reason given beside it.
+    skipped: tuple[str, ...] = ()
+
+    def has_lexer(self) -> bool:
+        return "@terminals" in self.ebnf
 
     def candidates(self) -> list[str]:
         lengths = range(self.longest + 1)
         sequences = (s for n in lengths for s in itertools.product(self.terminals, repeat=n))
-        return [self.separator.join(sequence) for sequence in sequences]
+        return [self.separator.join(sequence) for sequence in sequences] + [*self.examples]
 
 
 def code(text: str) -> str:
@@ -51,7 +58,33 @@ def random_case(rng: random.Random, terminals: list[str]) -> Case:
     return Case("\n".join(rules), [*terminals, "z"])
 
 
+def with_lexers() -> Iterator[Case]:
+    # Grammarinator leaves spacing, and keeping names clear of keywords, to its user.
+    skipped = ("grammarinator",)
+    statements = """
+        block ::= ( 'if' sum block 'f' | NAME '=' sum )*   sum ::= sum '-' sum | '-' sum | NAME | NUMBER
+        @terminals  NAME ::= [a-z]+  NUMBER ::= [0-9]+ ( '.' [0-9]+ )?  SPACE ::= [ #xA]+ -> skip
+        COMMENT ::= '--' [a-z -]*? '--' -> skip"""
+    examples = ("if i iff=- -1.5 f", "i=i --f-- - 1", "ifi f", "if=1")
+    for setting in "", "@caseless @soft 'f'":
+        yield Case(f"{statements} {setting}", list("if=-1 "), 4, examples=examples, skipped=skipped)
+    quoted = r"""s ::= ( TEXT | '\' | '/' | '"' )+ @terminals TEXT ::= "'" ( "\'" | [^/] )*? "'" """
+    yield Case(quoted, list("'\\/\"é"), 4, skipped=skipped)
+    astral = "s ::= ( 'a𝄞' | T )+ @terminals T ::= 'b𝄞𝄞' | [é𝄞] 'b'"
+    yield Case(astral, list("ab𝄞é"), skipped=skipped)
+    markup = """s ::= ( TEXT | OPEN NAME+ CLOSE )*  @terminals  TEXT ::= [a ]+  OPEN ::= '<' -> push(TAG)
+        @mode TAG  NAME ::= 'a'+  CLOSE ::= '>' -> pop  SPACE ::= ' ' -> skip"""
+    yield Case(markup, list("a <>"), 5, examples=("a <a a> a",))
+    blocks = """s ::= ( 'a' NEWLINE ( INDENT s DEDENT )? | '(' 'a'* ')' NEWLINE )+
+        @terminals @indentation '(' ')'  SPACE ::= ' '+ -> skip"""
+    yield Case(blocks, list("a\n()"), 4, examples=("a\n  a\n    (\n a)\n\na\n", "a\n  a\n a\n"))
+
+
 def cases() -> Iterator[Case]:
+    yield from with_lexers()
+    operators = "e ::= e '+' e | e '*' e | '-' e | p  p ::= v | c | '(' e ')'  v ::= 'x' | p '.'  c ::= p '()'"
+    yield Case(operators, list("x+-(.)"), examples=("(x+" * 30 + "x", "(" * 30 + "x" + ")" * 30))
+    yield Case("start ::= '1'{,7} start_  start_ ::= ( 'a' | 'b' ){1,30}", list("1ab"), 3, examples=("1" * 7 + "a",))
     yield Case("a ::= '<a>' | '<' a '>'", list("<a>"), 5)
     yield Case("s ::= '{' s '}' | '\\' s | '\\{' | '\\\\\"' | '&lt;'", list('{}\\"&lt;'))
     yield Case("sum ::= sum '+' sum | [0-9]", list("+09:"), 5)

@@ -6,7 +6,8 @@ use arbitrary::{Result, Unstructured};
 use cfg_core::equivalence::{Comparison, compare_bounded};
 use cfg_core::run::Control;
 use cfg_core::{
-    Body, Format, Grammar, Operator, RangeSet, Symbol, Terminal, TerminalKind, Tokenizer,
+    Body, Format, Grammar, GrammarReader, Operator, Parser, RangeSet, Symbol, Terminal,
+    TerminalKind, Tokenizer,
 };
 
 use nli_tableau::english::English;
@@ -61,20 +62,39 @@ pub fn assert_alike(first: &Grammar, second: &Grammar) {
     }
 }
 
-/// Reads `text`. An error must print; a grammar must print in every format, and read back.
+/// Reads `text`, with and without space to skip. An error must print; a grammar must print in
+/// every format, and read back.
 pub fn read_grammar(format: Format, text: &str) {
-    match format.read(text) {
+    let spaced = GrammarReader::new().skip("' '").caseless();
+    let reader = if text.ends_with(' ') { spaced } else { GrammarReader::new() };
+    match reader.read(format, text) {
         Err(error) => assert!(!error.to_string().is_empty()),
         Ok(grammar) if grammar.rules().len() > 500 => {}
         Ok(grammar) => {
             let written = grammar.to_string();
             let again = written.parse().unwrap_or_else(|error| panic!("{error} in\n{written}"));
-            assert_alike(&grammar, &again);
+            match grammar.terminals().lexer() {
+                None => assert_alike(&grammar, &again),
+                Some(_) => assert_same_answers(&grammar, &again, text),
+            }
             // Some formats list every member of a class, which is slow and finds nothing new.
             if grammar.classes().all(|class| class.len() < 300) {
+                let narrow = grammar.terminals().lexer().map(|_| grammar.narrow(text));
+                let grammar = narrow.unwrap_or(grammar);
                 Format::ALL.iter().for_each(|format| _ = format.write(&grammar));
             }
         }
+    }
+}
+
+/// Panics if a short sentence of `first`, or a quoted piece of `text`, tells the grammars apart.
+fn assert_same_answers(first: &Grammar, second: &Grammar, text: &str) {
+    let parsers = [first, second].map(Parser::new);
+    let sentences = first.words(3).into_iter().flatten().take(20);
+    let sentences = sentences.map(|sentence| first.terminals().join(&sentence));
+    for input in sentences.chain(text.split(['\'', '"']).take(20).map(str::to_owned)) {
+        let [one, other] = parsers.each_ref().map(|parser| parser.accepts(&*input).ok());
+        assert_eq!(one, other, "{input:?} tells apart\n{first}\nand\n{second}");
     }
 }
 

@@ -43,7 +43,10 @@ enum Values {
 impl Options {
     /// The grammar in a file. Without an extension, as on standard input, it is ebnf.
     pub(crate) fn load(&self, path: &Path) -> anyhow::Result<Grammar> {
-        let open = |path: &Path| files::read_text(path).map_err(|error| format!("{error:#}"));
+        let open = |path: &Path| {
+            let text = files::guard_input(path).and_then(|()| files::read_text(path));
+            text.map_err(|error| format!("{error:#}"))
+        };
         let mut reader = GrammarReader::new().opening_with(&open);
         reader = self.start.iter().fold(reader, GrammarReader::start);
         reader = self.skip.iter().fold(reader, GrammarReader::skip);

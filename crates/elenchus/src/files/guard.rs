@@ -3,6 +3,7 @@
 use std::any::Any;
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use anyhow::{Context, bail, ensure};
 use clap::{Arg, ArgMatches, Command};
@@ -13,6 +14,9 @@ use super::read::walk;
 /// The name, in the help, of a value that is a command line. The files that it names are inputs.
 const COMMAND_LINE: &str = "CMD";
 
+/// The outputs, for the inputs that come to light only later.
+static OUTPUTS: OnceLock<Vec<Identity>> = OnceLock::new();
+
 /// Checks every output among the arguments of the chosen subcommand.
 pub(crate) fn guard(command: &Command, matches: &ArgMatches) -> anyhow::Result<()> {
     let Some((name, matches)) = matches.subcommand() else { return Ok(()) };
@@ -21,7 +25,16 @@ pub(crate) fn guard(command: &Command, matches: &ArgMatches) -> anyhow::Result<(
         paths.add(arg, matches);
     }
     paths.refuse_overwrites()?;
+    OUTPUTS.get_or_init(|| paths.files.iter().filter_map(|file| Identity::of(file)).collect());
     paths.refuse_unwritable()
+}
+
+/// Checks an input that no argument names, such as the lexer of an ANTLR grammar.
+pub(crate) fn guard_input(path: &Path) -> anyhow::Result<()> {
+    let is_output = |input| OUTPUTS.get().is_some_and(|all| all.contains(&input));
+    let is_doomed = path.is_file() && Identity::of(path).is_some_and(is_output);
+    ensure!(!is_doomed, "{} is an input, and would be overwritten", path.display());
+    Ok(())
 }
 
 #[derive(Default)]

@@ -9,7 +9,7 @@ mod output;
 mod read;
 mod write;
 
-pub(crate) use guard::guard;
+pub(crate) use guard::{guard, guard_input};
 pub(crate) use output::{OutputFile, OutputFileOrFolder, OutputFolder};
 pub(crate) use read::{files_under, read_bytes, read_json_lines, read_text};
 pub(crate) use write::{rescue, write_part, write_result, write_stream};

@@ -44,3 +44,29 @@ fn an_error_names_the_file_line_and_column_even_in_utf_16() {
         (2, "error: g.ebnf:2:11: \"u\" is not defined\n")
     );
 }
+
+#[test]
+fn a_split_grammar_is_read_with_options_and_never_overwritten() {
+    let folder = Folder::new();
+    let lexer = "lexer grammar L; GO : 'go' ;";
+    folder.write("L.g4", lexer);
+    folder.write("P.g4", "parser grammar P; options { tokenVocab = L; } s : t t ; t : GO '!'? ;");
+    let options = ["--start", "t", "--skip", "' '", "--caseless"];
+    folder.run(&[&["export", "P.g4", "-o", "g.ebnf"], &options[..]].concat());
+    folder.write("inputs", "\" Go \"\n\"gogo\"\n");
+    assert_eq!(folder.run(&["parse", "g.ebnf", "--lines", "inputs"]).stdout, "1\n0\n");
+    let outcome = folder.run(&["export", "P.g4", "-o", "L.g4"]);
+    assert!(outcome.status == 2 && outcome.stderr.contains("overwritten"), "{outcome:?}");
+    assert_eq!(folder.read("L.g4"), lexer);
+}
+
+#[test]
+fn what_an_export_cannot_keep_is_named() {
+    let folder = Folder::new();
+    folder.write("g.ebnf", "s ::= a b  a ::= [xy]  b ::= [xy]  @same a = b");
+    for option in ["--to=lark", "--form=cnf"] {
+        let outcome = folder.run(&["export", "g.ebnf", option]);
+        assert!(outcome.status == 0 && outcome.stderr.contains("side conditions"), "{outcome:?}");
+    }
+    assert_eq!(folder.run(&["export", "g.ebnf"]).stderr, "");
+}

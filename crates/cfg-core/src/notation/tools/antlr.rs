@@ -88,7 +88,10 @@ fn with_tokens(
     let (mut names, used) = (names(&grammar), used_tokens(&grammar, lexer));
     let is_inline = |token| {
         let is_cased = lexer.is_caseless() && lexer.name(token).contains(char::is_alphabetic);
-        is_plain_literal(lexer, token) && used.contains(token) && !is_cased
+        is_plain_literal(lexer, token)
+            && used.contains(token)
+            && !is_cased
+            && !lexer.name(token).contains(is_astral)
     };
     let named = NamedLexer::new(lexer, &mut names, token_identifier, is_inline);
     let token = |(token, name): (Terminal, &Option<String>)| {
@@ -179,7 +182,10 @@ impl Dialect for Tokens<'_> {
     }
 
     fn literal(&mut self, run: &[Terminal]) -> Vec<String> {
-        vec![quoted(run.iter().filter_map(|&terminal| char::from_u32(terminal)))]
+        let text = Vec::from_iter(run.iter().filter_map(|&terminal| char::from_u32(terminal)));
+        text.chunk_by(|_, &next| !is_astral(next))
+            .map(|piece| quoted(piece.iter().copied()))
+            .collect()
     }
 
     fn class(&mut self, class: &RangeSet) -> String {
@@ -190,6 +196,11 @@ impl Dialect for Tokens<'_> {
             (caret, listed) => set(if caret.is_empty() { "" } else { "~" }, &listed),
         }
     }
+}
+
+/// ANTLR reads the escape of such a character only at the start of a literal.
+fn is_astral(c: char) -> bool {
+    c > '\u{FFFF}'
 }
 
 fn set(tilde: &str, listed: &RangeSet) -> String {

@@ -44,6 +44,8 @@ struct Gbnf {
 
 impl Dialect for Gbnf {
     const EMPTY: &'static str = "\"\"";
+    // llguidance refuses 30 levels of parentheses, and padding can double them.
+    const MAX_DEPTH: usize = 12;
     // llguidance drops the parentheses of `( a+ )?`, and then cannot read it.
     const PADS_NESTED_OPERATORS: bool = true;
 
