@@ -27,19 +27,20 @@ pub(super) fn read(at: Cursor) -> Result<Document, Fault> {
 }
 
 /// RFC 5234 leaves it to each RFC's prose whether values are octets or code points. They are
-/// taken as octets if none is above 255 and some range holds `%x80`, which as a character is a
+/// taken as octets if none is above 255 and the start reaches `%x80`, which as a character is a
 /// control that nobody asks for.
 pub(super) fn kind_of_values(document: &Document) -> TerminalKind {
-    let mut sets = Vec::new();
-    for rule in &document.rules {
-        rule.visit(&mut |expression| match expression {
-            Expression::Terminals(_, some) => sets.extend(some.iter().flat_map(RangeSet::ranges)),
-            Expression::Text(_, text) if !text.is_ascii() => sets.push(0x100..=0x100),
-            _ => {}
-        });
-    }
-    let values = RangeSet::from_ranges(sets);
-    let are_octets = values.contains(0x80) && values.ranges().all(|range| *range.end() <= 0xFF);
+    let holds = |rule: &Definition, values: RangeSet| {
+        rule.any(|expression| match expression {
+            Expression::Terminals(_, sets) => sets.iter().any(|set| !set.is_disjoint(&values)),
+            Expression::Text(_, text) => text.chars().any(|c| values.contains(c.into())),
+            _ => false,
+        })
+    };
+    let (key, reached) = (document.key(), document.reached(document.start.as_deref()));
+    let mut used = document.rules.iter().filter(|rule| reached.contains(&key(&rule.name)));
+    let are_octets = used.any(|rule| holds(rule, '\u{80}'.into()))
+        && !document.rules.iter().any(|rule| holds(rule, ('\u{100}'..=char::MAX).into()));
     if are_octets { TerminalKind::Bytes } else { TerminalKind::Chars }
 }
 

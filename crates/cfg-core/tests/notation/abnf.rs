@@ -41,7 +41,7 @@ fn values_are_bytes_where_they_look_like_bytes() {
     assert!(Parser::new(&grammar).accepts(&input[..]).unwrap());
     let kind =
         |reader: GrammarReader, text| reader.read(Format::Abnf, text).unwrap().terminals().kind();
-    assert_eq!(kind(GrammarReader::new(), "s = %xC0-FF"), TerminalKind::Chars);
+    assert_eq!(kind(GrammarReader::new(), "s = %xC0-FF  OCTET = %x00-FF"), TerminalKind::Chars);
     assert_eq!(kind(GrammarReader::new(), "s = %x20-10FFFF"), TerminalKind::Chars);
     assert_eq!(kind(GrammarReader::new().values(TerminalKind::Chars), utf8), TerminalKind::Chars);
     assert_eq!(

@@ -49,7 +49,7 @@ pub(super) fn halvings(text: &str, bytes: Range<usize>) -> Vec<Edit> {
         for parts in [1, 2, 4, 8].into_iter().filter(|&parts| parts <= inside.len()) {
             let bound = |part: usize| inside.start + inside.len() * part / parts;
             let cuts = (0..parts).map(|part| whole_characters(text, bound(part)..bound(part + 1)));
-            edits.extend(cuts.map(|cut| Edit::cut(cut)));
+            edits.extend(cuts.map(Edit::cut));
         }
     }
     edits
