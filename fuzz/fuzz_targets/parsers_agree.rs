@@ -42,6 +42,10 @@ fn check(input: &mut Unstructured) -> Result<()> {
             others.iter().flatten().all(|&a| a == answer),
             "{others:?} on {word:?} in\n{grammar}"
         );
+        if answer && word.len() <= 12 {
+            let general = earley.derivation(word, &mut Default::default());
+            assert_eq!(parser.derivation(word), general, "{word:?} in\n{grammar}");
+        }
     }
     Ok(())
 }

@@ -68,7 +68,7 @@ const END: usize = 2;
 const FOREIGN: usize = 3;
 const FIRST_BLOCK: usize = 4;
 
-/// The states are forgotten when they take more than this. SQL's lexer needs a tenth of it.
+/// The states are forgotten when they take more than this. That is some ten thousand of them.
 const MAX_BYTES: usize = 16 << 20;
 /// Only an ambiguous recursive spelling has more ways than this to read one text.
 pub(crate) const MAX_THREADS: usize = 1 << 17;

@@ -67,7 +67,7 @@ pub(super) struct MatcherCache {
     pub(super) plain: IndexMap<(Mode, Action), Option<String>, FxBuildHasher>,
 }
 
-/// A cache with more contexts or mode stacks than this is replaced. Real grammars have hundreds.
+/// A cache with more contexts or mode stacks than this is replaced.
 const MAX_CACHED: usize = 1 << 16;
 /// Rules that match nothing and change the mode are in a cycle after this many in a row.
 pub(super) const MAX_EMPTY_MATCHES: usize = 256;

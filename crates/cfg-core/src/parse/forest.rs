@@ -10,7 +10,7 @@ use num_bigint::BigUint;
 use super::builder::{Nodes, Postorder};
 use super::leaves::Leaves;
 use super::limits::ParseLimits;
-use super::preference::{Chooser, Packed};
+use super::preference::{Disambiguator, Packed};
 use super::tree::{Entry, Tree};
 use crate::grammar::{Grammar, Nonterminal, Symbol};
 use crate::run::LimitExceeded;
@@ -228,16 +228,16 @@ impl Forest {
     /// The family that each node takes first, and the first tree.
     fn order(&self, nodes: Nodes) -> Result<(Vec<u32>, Postorder<'_>), LimitExceeded> {
         let mut ordered = Ordered { forest: self, firsts: vec![0; self.nodes.len()] };
-        let (mut chooser, mut grounded) = (Chooser::default(), Vec::new());
+        let (mut disambiguator, mut grounded) = (Disambiguator::default(), Vec::new());
         // Side conditions can leave a node without families, which no tree then has.
         let is_wanted = |&node: &u32| self.bottom_up.is_none() && !self.range_of(node).is_empty();
         for node in (self.root..self.nodes.len() as u32).filter(is_wanted) {
-            chooser.grounded_families(&mut ordered, node, &mut grounded)?;
+            disambiguator.grounded_families(&mut ordered, node, &mut grounded)?;
             grounded.drain(..).take(1).for_each(|family| ordered.chosen(family));
         }
         let mut tree = Postorder::new(&self.grammar, nodes);
         let leaves = (&self.leaves.sentence[..], 0);
-        chooser.choose(&mut ordered, &[self.root], leaves, &mut tree, &self.limits)?;
+        disambiguator.choose(&mut ordered, &[self.root], leaves, &mut tree, &self.limits)?;
         Ok((ordered.firsts, tree))
     }
 

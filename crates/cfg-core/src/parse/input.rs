@@ -2,7 +2,8 @@
 
 use std::borrow::Cow;
 
-use crate::{Terminal, Terminals};
+use crate::ranges::Terminal;
+use crate::terminals::Terminals;
 
 /// Text, or a sentence that is already split into terminals. Parsers take `impl Into<Input>`.
 #[derive(Clone, Copy, Debug)]

@@ -72,14 +72,14 @@ const BUSY: usize = 1 << 18;
 const DETERMINISING_STEPS: u64 = 1_000_000;
 /// On a shorter input, the steps that the top-down parser may waste outweigh what it saves.
 const LONG: usize = 1 << 13;
-/// About half a second, for a better message.
+/// The most that is spent on naming rules in a message, which is a tenth of the default limit.
 const NAMING_STEPS: u64 = 100_000_000;
 
 impl Parser {
     /// Compiles `grammar`.
     pub fn new(grammar: &Grammar) -> Self {
         if grammar.terminals().lexer().is_some() {
-            // Only Earley's parser knows of soft keywords, and can guide a lexer.
+            // The engines for special forms know nothing of soft keywords or contexts.
             return Self::assemble(Earley::new(grammar), None, None.into());
         }
         match SimpleGrammar::try_from(grammar) {
@@ -116,10 +116,10 @@ impl Parser {
         }
         let scratch = &mut *self.scratch();
         match self.simple_for(input) {
-            Some(simple) => Ok(simple.accepts(input, &mut scratch.simple)),
+            Some(simple) => self.run_simple(simple, input, scratch),
             None if self.descends(input, scratch) => Ok(true),
             None => self.race(input, scratch).or_else(|limit| {
-                Ok(self.determinised().ok_or(limit)?.accepts(input, &mut scratch.simple))
+                self.run_simple(self.determinised().ok_or(limit)?, input, scratch)
             }),
         }
     }
@@ -136,18 +136,18 @@ impl Parser {
             return Ok(());
         }
         let scratch = &mut *self.scratch();
-        let Some(simple) = self.simple_for(input) else {
-            if self.descends(input, scratch) {
-                return Ok(());
-            }
-            return match self.earley.check(input, &mut scratch.earley) {
-                Err(ParseError::Limit(limit)) => {
-                    Ok(self.determinised().ok_or(limit)?.check(input, &mut scratch.simple)?)
-                }
-                answer => answer,
-            };
+        let simple = match self.simple_for(input) {
+            Some(simple) => simple,
+            None if self.descends(input, scratch) => return Ok(()),
+            None => match self.earley.check(input, &mut scratch.earley) {
+                Err(ParseError::Limit(limit)) => self.determinised().ok_or(limit)?,
+                answer => return answer,
+            },
         };
-        simple.check(input, &mut scratch.simple).map_err(|plain| {
+        if self.run_simple(simple, input, scratch)? {
+            return Ok(());
+        }
+        simple.explain(input, &mut scratch.simple).map_err(|plain| {
             // Earley's parser knows the names of rules, but may be much slower to find the fault.
             let limits = self.earley.limits().at_most(NAMING_STEPS, 0);
             let reader = self.earley.reader(input, Recall::Latest);
@@ -265,7 +265,7 @@ impl Parser {
             if reader.wants_context() {
                 earley.check_within(&mut reader, earley.limits(), chart)?;
             }
-            if let Some(tree) = self.descent.parse(earley, nodes, &mut reader, (cache, chart)) {
+            if let Some(tree) = self.descent.parse(earley, nodes, &mut reader, (cache, chart))? {
                 return Ok(tree.finish(reader.into()));
             }
             // The input is probably invalid, which takes far less memory to find out.
@@ -278,15 +278,27 @@ impl Parser {
     fn descends(&self, input: Input<'_>, scratch: &mut Scratch) -> bool {
         let Scratch { earley: chart, descent: cache, .. } = scratch;
         let earley = &self.earley;
-        input.size() >= LONG
-            && self.descent.suits(earley, Nodes::None)
-            && earley.reader(input, Recall::Everything).is_ok_and(|mut reader| {
-                !reader.wants_context()
-                    && self
-                        .descent
-                        .parse(earley, Nodes::None, &mut reader, (cache, chart))
-                        .is_some()
-            })
+        if input.size() < LONG || !self.descent.suits(earley, Nodes::None) {
+            return false;
+        }
+        let Ok(mut reader) = earley.reader(input, Recall::Everything) else { return false };
+        let mut parse = || self.descent.parse(earley, Nodes::None, &mut reader, (cache, chart));
+        !self.is_contextual() && matches!(parse(), Ok(Some(_)))
+    }
+
+    fn is_contextual(&self) -> bool {
+        self.grammar().terminals().lexer().is_some_and(|lexer| lexer.is_contextual())
+    }
+
+    fn run_simple(
+        &self,
+        simple: &SimpleRecognizer,
+        input: Input<'_>,
+        scratch: &mut Scratch,
+    ) -> Result<bool, LimitExceeded> {
+        scratch.simple.limits = Some(*self.earley.limits());
+        let is_accepted = simple.accepts(input, &mut scratch.simple);
+        scratch.simple.overflow.take().map_or(Ok(is_accepted), Err)
     }
 
     fn deterministic(grammar: &Grammar, simple: &SimpleGrammar) -> Self {
@@ -362,6 +374,9 @@ impl Clone for Parser {
 impl From<&SimpleGrammar> for Parser {
     /// Trees are those of [`SimpleGrammar::to_grammar`].
     fn from(grammar: &SimpleGrammar) -> Self {
-        Self::deterministic(&grammar.to_grammar(), grammar)
+        match grammar.terminals().lexer() {
+            Some(_) => Self::new(&grammar.to_grammar()),
+            None => Self::deterministic(&grammar.to_grammar(), grammar),
+        }
     }
 }

@@ -34,7 +34,7 @@ pub(super) trait Packed {
 
 /// Scratch space for choosing first trees.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Chooser {
+pub(super) struct Disambiguator {
     /// For each open nonterminal, the families on the way to its possible ends, sorted.
     steps: Vec<Step>,
     open: Vec<Open>,
@@ -69,7 +69,7 @@ struct Open {
 /// Looking at a family takes about as long as this many of Earley's steps.
 const STEPS_PER_FAMILY: u64 = 4;
 
-impl Chooser {
+impl Disambiguator {
     /// Must be called before each new forest.
     pub(super) fn reset(&mut self) {
         self.visits.clear();

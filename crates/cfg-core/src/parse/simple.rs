@@ -1,13 +1,20 @@
 //! The table-driven recogniser for simple grammars.
+//!
+//! In a simple grammar (Korenjak and Hopcroft, 1966) every rule begins with a terminal that tells
+//! it from the others of its head. So the top of the stack and the next terminal fix the one move.
 
 use std::hint::select_unpredictable;
 
 use super::alphabet::Alphabet;
 use super::input::Input;
+use super::limits::ParseLimits;
 use super::reader::{Reader, Recall};
 use super::rejection::{Expected, Rejection};
+use crate::grammar::Nonterminal;
+use crate::ranges::Terminal;
 use crate::run::LimitExceeded;
-use crate::{Lead, Nonterminal, SimpleGrammar, Terminal, TerminalKind, Terminals};
+use crate::simple::{Lead, SimpleGrammar};
+use crate::terminals::{TerminalKind, Terminals};
 
 /// Recognises the language of a [`SimpleGrammar`] with one table look-up for each terminal.
 #[derive(Clone, Debug)]
@@ -23,7 +30,12 @@ pub struct SimpleRecognizer {
 
 /// Scratch space for a [`SimpleRecognizer`]. Reuse one to save allocations.
 #[derive(Clone, Debug, Default)]
-pub struct SimpleStack(Vec<u32>);
+pub struct SimpleStack {
+    states: Vec<u32>,
+    /// If there are limits, a run that passes them stops as if at a fault, and says so here.
+    pub(super) limits: Option<ParseLimits>,
+    pub(super) overflow: Option<LimitExceeded>,
+}
 
 /// What to do on a terminal. The top of the stack is kept apart from the rest, as the state.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -116,10 +128,15 @@ impl SimpleRecognizer {
         stack: &mut SimpleStack,
     ) -> Result<(), Rejection> {
         let input = input.into();
-        if self.accepts(input, stack) {
-            return Ok(());
-        }
-        // Going over it again keeps counting out of the loop above.
+        // Going over a rejected input again keeps counting out of the fast loop.
+        if self.accepts(input, stack) { Ok(()) } else { self.explain(input, stack) }
+    }
+
+    pub(super) fn explain(
+        &self,
+        input: Input<'_>,
+        stack: &mut SimpleStack,
+    ) -> Result<(), Rejection> {
         let mut reader = Reader::new(input, &self.terminals, Recall::Latest);
         let mut position = 0;
         let terminals = (0..).map_while(|next| {
@@ -143,10 +160,10 @@ impl SimpleRecognizer {
     fn recognize(
         &self,
         sentence: impl Iterator<Item = Terminal>,
-        SimpleStack(stack): &mut SimpleStack,
+        stack: &mut SimpleStack,
     ) -> Result<(), u32> {
-        stack.resize(stack.len().max(64), 0);
-        stack[0] = self.finished();
+        stack.states.resize(stack.states.len().max(64), 0);
+        stack.states[0] = self.finished();
         let mut at = self.run((0, 1), sentence.map(|t| self.alphabet.column(t)), stack)?;
         if self.has_end_marker {
             at = self.run(at, [Alphabet::END].into_iter(), stack)?;
@@ -161,10 +178,10 @@ impl SimpleRecognizer {
         &self,
         (mut state, mut depth): (u32, usize),
         columns: impl Iterator<Item = usize>,
-        stack: &mut Vec<u32>,
+        stack: &mut SimpleStack,
     ) -> Result<(u32, usize), u32> {
         let table = &self.table[..];
-        let mut room = &mut stack[..];
+        let mut room = &mut stack.states[..];
         for column in columns {
             let action = table[column..][state as usize];
             let (effect, operand) = (action.effect & 3, action.effect >> 2);
@@ -176,7 +193,7 @@ impl SimpleRecognizer {
                 depth = depth + effect as usize - 1;
             } else {
                 (state, depth) = self.step_slowly(action, depth, stack).ok_or(state)?;
-                room = &mut stack[..];
+                room = &mut stack.states[..];
             }
         }
         Ok((state, depth))
@@ -187,20 +204,25 @@ impl SimpleRecognizer {
         &self,
         action: Action,
         depth: usize,
-        stack: &mut Vec<u32>,
+        stack: &mut SimpleStack,
     ) -> Option<(u32, usize)> {
         let operand = action.effect >> 2;
         let pushed = match action.effect & 3 {
-            POP => return Some((stack[depth - 1], depth - 1)),
+            POP => return Some((stack.states[depth - 1], depth - 1)),
             KEEP => &[][..],
             PUSH => &[operand],
             _ => self.long_tails.get(operand as usize)?,
         };
         let top = depth + pushed.len();
-        if top >= stack.len() {
-            stack.resize(2 * top, 0);
+        if top >= stack.states.len() {
+            let check = |limits: ParseLimits| {
+                limits.check_memory(2 * top * size_of::<u32>(), "bytes in a stack").err()
+            };
+            stack.overflow = stack.limits.and_then(check);
+            stack.overflow.is_none().then_some(())?;
+            stack.states.resize(2 * top, 0);
         }
-        stack[depth..top].copy_from_slice(pushed);
+        stack.states[depth..top].copy_from_slice(pushed);
         Some((action.state, top))
     }
 }

@@ -38,14 +38,14 @@ fn reprint(lexer: &Lexer, text: &str) -> Option<String> {
     printer.finish_checked()
 }
 
-const LONGEST: usize = 6;
+pub(crate) const LONGEST: usize = 6;
 
 pub(crate) fn texts() -> impl Strategy<Value = String> {
     vec(select(vec!['a', 'a', 'b', 'é', ' ']), 0..=LONGEST).prop_map(String::from_iter)
 }
 
 /// A grammar over `a`, `b` and `é`, which may be recursive in any way.
-fn spellings() -> impl Strategy<Value = Grammar> {
+pub(crate) fn spellings() -> impl Strategy<Value = Grammar> {
     let leaf = select(vec!["'a'", "'b'", "'é'", "[ab]", "[aé]", "'ab'", "''", "s", "t"]);
     let expression = leaf.prop_map(str::to_owned).prop_recursive(3, 8, 2, |inner| {
         prop_oneof![

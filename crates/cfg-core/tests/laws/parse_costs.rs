@@ -113,3 +113,11 @@ fn an_early_fault_is_found_without_splitting_the_rest() {
         assert!(matches!(parser.tree(&text), Err(ParseError::Rejected(_))));
     }
 }
+
+#[test]
+fn the_simple_recognisers_stack_has_a_limit_too() {
+    let limits = ParseLimits { memory: 1 << 16, ..Default::default() };
+    let parser = Parser::new(&grammar("s ::= '(' s t | 'x'  t ::= ')'")).with_limits(limits);
+    assert_eq!(parser.accepts(&"(".repeat(100_000)).unwrap_err().what, "bytes in a stack");
+    assert_eq!((parser.accepts("(x)"), parser.accepts("(x")), (Ok(true), Ok(false)));
+}

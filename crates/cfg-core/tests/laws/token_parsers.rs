@@ -2,9 +2,12 @@
 
 use cfg_core::lexer::{Lexer, LexerBuilder, Spacing};
 use cfg_core::parse::ParseError;
-use cfg_core::{GrammarBuilder, Parser, RangeSet, Symbol};
+use cfg_core::{GrammarBuilder, Parser, RangeSet, Symbol, Terminal};
+use proptest::collection::vec;
+use proptest::prelude::*;
 
-use crate::lexers::{ebnf, python};
+use crate::lexers::{LONGEST, ebnf, python, spellings, texts};
+use crate::{brute, random};
 
 /// Rules are `head: words`. A word is a token, `!` and a token for its immediate form, or a head.
 pub(crate) fn parser(mut lexer: LexerBuilder, rules: &[&str]) -> Parser {
@@ -111,4 +114,59 @@ fn a_contextual_lexer_tells_keys_from_numbers() {
     lexer.skip("SPACE", &ebnf("s ::= ' '+")).contextual();
     let parser = parser(lexer, &["s: KEY . s", "s: KEY = NUMBER", "s: KEY in NUMBER"]);
     assert_language(&parser, &["1.5 = 1.5", "a in 1"], &["1.5 = 1 .5", "a in1", "in = 1"]);
+}
+
+proptest! {
+    #![proptest_config(random::config(150))]
+
+    /// The grammar's letters `a`, `b` and `c` become three tokens. What can come next is asked of
+    /// a parser for the letters, and each spelling is tried on every prefix.
+    #[test]
+    fn a_contextual_lexer_takes_the_longest_token_that_can_come(
+        letters in random::grammar(),
+        spellings in vec(spellings(), 3),
+        texts in vec(texts(), 40),
+    ) {
+        let mut lexer = Lexer::builder();
+        ["A", "B", "C"].iter().zip(&spellings).for_each(|(name, s)| _ = lexer.token(name, s));
+        let Ok(lexer) = lexer.skip("SPACE", &ebnf("s ::= ' '")).contextual().clone().build() else {
+            return Ok(());
+        };
+        let mut builder = GrammarBuilder::new(lexer);
+        letters.nonterminals().for_each(|n| _ = builder.nonterminal(letters.name(n)));
+        letters.classes().for_each(|set| _ = builder.class(set.iter().map(|t| t - 0x61).collect()));
+        letters.rules().iter().for_each(|rule| _ = builder.add(rule.head, rule.body.clone()));
+        let (parser, of_letters) = (Parser::new(&builder.build(letters.start())?), Parser::new(&letters));
+        let languages = Vec::from_iter(spellings.iter().map(|s| brute::texts(s, LONGEST)));
+
+        for text in &texts {
+            let (mut word, mut tokens, mut rest) = (Vec::new(), Vec::new(), text.trim_start());
+            loop {
+                let stuck = [&word[..], &[0x7A]].concat();
+                let Err(ParseError::Rejected(next)) = of_letters.check(&stuck) else { panic!() };
+                let fits = |&(end, token): &(usize, Terminal)| {
+                    next.expected().contains(0x61 + token)
+                        && rest.get(..end).is_some_and(|s| languages[token as usize].contains(s))
+                };
+                let mut pairs = (1..=rest.len()).rev().flat_map(|end| [0, 1, 2].map(|t| (end, t)));
+                let Some((end, token)) = pairs.find(fits) else { break };
+                word.push(0x61 + token);
+                tokens.push((token, &rest[..end]));
+                rest = rest[end..].trim_start();
+            }
+            let expected = (rest.is_empty() && of_letters.accepts(&word)?).then_some(tokens);
+            let read = |text: &str| {
+                let tokens = parser.tokens(text).ok()?.into_iter();
+                Some(Vec::from_iter(tokens.map(|t| (t.terminal, text[t.span].to_owned()))))
+            };
+            let owned = |tokens: &Vec<(Terminal, &str)>| {
+                Vec::from_iter(tokens.iter().map(|&(token, text)| (token, text.to_owned())))
+            };
+            prop_assert_eq!(read(text), expected.as_ref().map(owned), "{:?}", text);
+            prop_assert_eq!(parser.tree(text).is_ok(), expected.is_some());
+            if let Some(tokens) = expected {
+                prop_assert_eq!(read(&parser.print(&tokens, Spacing::Tight).unwrap()), read(text));
+            }
+        }
+    }
 }

@@ -1,9 +1,13 @@
 //! The CYK chart: which nonterminals derive each part of a word.
 
-use super::rules::{self, NOTHING, Rules};
-use crate::parse::{ParseLimits, Tree, TreeBuilder, bits};
+use super::rules::{self, NOTHING, RuleMatrices};
+use crate::grammar::Nonterminal;
+use crate::parse::bits;
+use crate::parse::builder::TreeBuilder;
+use crate::parse::limits::ParseLimits;
+use crate::parse::tree::Tree;
+use crate::ranges::Terminal;
 use crate::run::LimitExceeded;
-use crate::{Nonterminal, Terminal};
 
 /// Scratch space for [`Cyk`](crate::parse::Cyk). Reuse one to save allocations.
 #[derive(Clone, Debug, Default)]
@@ -29,7 +33,7 @@ impl CykChart {
 
     pub(super) fn fill(
         &mut self,
-        rules: &Rules,
+        rules: &RuleMatrices,
         limits: &ParseLimits,
     ) -> Result<(), LimitExceeded> {
         let length = self.letters.len();
@@ -62,7 +66,7 @@ impl CykChart {
     }
 
     /// A tree of the word, which `root` derives.
-    pub(super) fn tree(&self, rules: &Rules, root: Nonterminal, word: &[Terminal]) -> Tree {
+    pub(super) fn tree(&self, rules: &RuleMatrices, root: Nonterminal, word: &[Terminal]) -> Tree {
         let mut builder = TreeBuilder::new(root);
         // `None` closes a node.
         let mut agenda = if word.is_empty() { vec![] } else { vec![Some((root, 0, word.len()))] };

@@ -1,4 +1,9 @@
 //! A bit-parallel CYK parser for grammars in 2-standard form whose rules change.
+//!
+//! For each span, shortest first, it gathers the pairs `B C` that derive the span after its first
+//! terminal, and keeps each `A` whose matrix of rules meets them (Younger, 1967). Unlike Earley's
+//! parser it needs no tables that a change of rules would spoil, and its cost does not grow with
+//! their number: the `parsing` benchmark's dense grammars show the difference.
 
 mod chart;
 mod rules;
@@ -6,10 +11,14 @@ mod rules;
 use std::ops::Range;
 
 pub use self::chart::CykChart;
-use self::rules::Rules;
-use super::{ParseLimits, Tree};
+use self::rules::RuleMatrices;
+use super::limits::ParseLimits;
+use super::tree::Tree;
+use crate::grammar::{Grammar, Nonterminal, Symbol};
+use crate::partition::Partition;
+use crate::ranges::{RangeSet, Terminal};
 use crate::run::LimitExceeded;
-use crate::{Grammar, Nonterminal, Partition, RangeSet, Symbol, Terminal};
+use crate::simple::Tail;
 
 /// A set of rules `A → a`, `A → a B` and `A → a B C`, held as bits, and a parser for them.
 ///
@@ -38,7 +47,7 @@ use crate::{Grammar, Nonterminal, Partition, RangeSet, Symbol, Terminal};
 pub struct Cyk {
     /// Terminals that no rule tells apart are one letter.
     letters: Partition,
-    rules: Rules,
+    rules: RuleMatrices,
     /// A grammar's start symbol, if it has an empty rule.
     nullable: Option<Nonterminal>,
     limits: ParseLimits,
@@ -159,7 +168,7 @@ impl Cyk {
     }
 
     /// The tail of every rule `head → lead tail`, shorter tails first.
-    pub fn tails(&self, head: Nonterminal, lead: Terminal) -> impl Iterator<Item = crate::Tail> {
+    pub fn tails(&self, head: Nonterminal, lead: Terminal) -> impl Iterator<Item = Tail> {
         let pairs = self.rules.pairs(head.index(), self.letter(lead));
         pairs.map(|(first, last)| [first, last].into_iter().filter_map(rules::owner).collect())
     }
@@ -210,7 +219,7 @@ impl Cyk {
     }
 
     fn over(letters: Partition) -> Self {
-        let rules = Rules::new(letters.blocks().len());
+        let rules = RuleMatrices::new(letters.blocks().len());
         Self { letters, rules, nullable: None, limits: ParseLimits::default() }
     }
 

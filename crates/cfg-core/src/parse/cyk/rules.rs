@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use crate::Nonterminal;
+use crate::grammar::Nonterminal;
 use crate::parse::bits;
 
 pub(super) const NOTHING: usize = 0;
@@ -28,7 +28,7 @@ pub(super) fn pair(tail: &[Nonterminal]) -> (usize, usize) {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Rules {
+pub(super) struct RuleMatrices {
     nonterminals: usize,
     /// For each letter and head, a row of lasts for each first. Empty until it gets a rule.
     matrices: Vec<Vec<Vec<u64>>>,
@@ -36,7 +36,7 @@ pub(super) struct Rules {
     no_lead: Option<usize>,
 }
 
-impl Rules {
+impl RuleMatrices {
     pub(super) fn new(letters: usize) -> Self {
         Self { nonterminals: 0, matrices: vec![Vec::new(); letters], no_lead: None }
     }

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::brackets::Brackets;
 use crate::grammar::{Class, Grammar, Nonterminal, Rule, Symbol};
 use crate::parse::builder::Nodes;
-use crate::parse::earley::Tables;
+use crate::parse::earley::EarleyTables;
 use crate::parse::recursion::{LeftRecursion, is_loop};
 
 /// An index into [`Network::states`].
@@ -52,7 +52,7 @@ pub(super) struct Network {
 const STATES_PER_SLOT: usize = 8;
 
 impl Network {
-    pub(super) fn new(tables: &Tables, nodes: Nodes) -> Self {
+    pub(super) fn new(tables: &EarleyTables, nodes: Nodes) -> Self {
         let grammar = &*tables.grammar;
         let mut compiler = Compiler {
             grammar,

@@ -1,8 +1,9 @@
 //! One run of the top-down parser.
 
+use super::lookaheads::Lookaheads;
 use super::memo::{Memo, Parsed};
 use super::stacks::{Choice, Frame, Stacks};
-use super::table::{Action, Lookaheads, Row, Table};
+use super::table::{Action, ActionTable, Row};
 use crate::grammar::Nonterminal;
 use crate::parse::alphabet::Alphabet;
 use crate::parse::builder::Postorder;
@@ -14,7 +15,7 @@ const CHECK_INTERVAL: u64 = 1024;
 /// The parser gives up after this many steps for each terminal, by when Earley's would be done.
 const MAX_STEPS_PER_TERMINAL: u64 = 256;
 /// It also gives up if it gets no further in this many steps for each byte of the input, within
-/// these bounds, and an eighth of those that it took before. The upper bound is 0.1 s or so.
+/// these bounds, and an eighth of those that it took before.
 const STALLED_STEPS_PER_BYTE: u64 = 16;
 const STALLED_STEPS: (u64, u64) = (1 << 12, 1 << 22);
 /// Most failures cost fewer steps than this, and then noting where it has been is not worth it.
@@ -25,7 +26,7 @@ const ENTRIES_PER_STEP: usize = 8;
 pub(super) struct Machine<'a, 'g, 'r> {
     pub(super) earley: &'g Earley,
     pub(super) lookaheads: &'a Lookaheads,
-    pub(super) table: &'a mut Table,
+    pub(super) table: &'a mut ActionTable,
     pub(super) stacks: &'a mut Stacks,
     pub(super) chart: &'a mut EarleyChart,
     pub(super) reader: &'a mut Reader<'r>,

@@ -12,6 +12,7 @@
 
 mod brackets;
 mod compile;
+mod lookaheads;
 mod machine;
 mod memo;
 mod stacks;
@@ -19,13 +20,15 @@ mod table;
 
 use std::sync::OnceLock;
 
+use self::lookaheads::Lookaheads;
 use self::machine::{Machine, Progress};
 use self::memo::Memo;
 use self::stacks::Stacks;
-use self::table::{Lookaheads, Table};
+use self::table::ActionTable;
 use super::builder::{Nodes, Postorder};
 use super::earley::{Earley, EarleyChart};
 use super::reader::Reader;
+use crate::run::LimitExceeded;
 
 /// A grammar's networks, one for each kind of [`Nodes`], compiled when first used.
 #[derive(Debug, Default)]
@@ -34,7 +37,7 @@ pub(super) struct Descent([OnceLock<Option<Lookaheads>>; 3]);
 /// Scratch space for one [`Descent`].
 #[derive(Debug, Default)]
 pub(super) struct DescentCache {
-    tables: [Table; 3],
+    tables: [ActionTable; 3],
     stacks: Stacks,
 }
 
@@ -52,10 +55,11 @@ impl Descent {
         nodes: Nodes,
         reader: &mut Reader<'_>,
         (cache, chart): (&mut DescentCache, &mut EarleyChart),
-    ) -> Option<Postorder<'g>> {
+    ) -> Result<Option<Postorder<'g>>, LimitExceeded> {
+        let Some(lookaheads) = self.lookaheads(earley, nodes) else { return Ok(None) };
         let mut machine = Machine {
             earley,
-            lookaheads: self.lookaheads(earley, nodes)?,
+            lookaheads,
             table: &mut cache.tables[nodes as usize],
             stacks: &mut cache.stacks,
             chart,
@@ -64,8 +68,10 @@ impl Descent {
             memo: Memo::default(),
             progress: Progress::default(),
         };
-        machine.run()?;
-        Some(machine.tree)
+        let is_parsed = machine.run().is_some();
+        // Earley's parser would need far more memory for the same tree.
+        machine.tree.check(earley.limits())?;
+        Ok(is_parsed.then_some(machine.tree))
     }
 
     fn lookaheads(&self, earley: &Earley, nodes: Nodes) -> Option<&Lookaheads> {

@@ -5,14 +5,14 @@
 
 use fixedbitset::FixedBitSet;
 
-use super::derive::Sprouts;
+use super::derive::PartialForest;
 use super::items::{Item, ItemSet};
-use super::tables::{Lookahead, Next, Tables};
+use super::tables::{EarleyTables, Lookahead, Next};
 use super::trace::{Cause, Keep, Trace};
 use super::waiters::{Waiter, Waiters};
 use crate::grammar::Nonterminal;
 use crate::parse::limits::ParseLimits;
-use crate::parse::preference::Chooser;
+use crate::parse::preference::Disambiguator;
 use crate::parse::reader::Reader;
 use crate::parse::rejection::Expected;
 use crate::ranges::Terminal;
@@ -41,8 +41,8 @@ pub struct EarleyChart {
     /// The tokens that can come next, if the lexer is contextual.
     allowed: FixedBitSet,
     pub(super) trace: Trace,
-    pub(super) sprouts: Sprouts,
-    pub(super) chooser: Chooser,
+    pub(super) partial: PartialForest,
+    pub(super) disambiguator: Disambiguator,
 }
 
 /// How a run of the recogniser ended.
@@ -65,7 +65,7 @@ impl EarleyChart {
     /// Reads on from position `from` for as long as `start` can derive more.
     pub(super) fn recognize(
         &mut self,
-        tables: &Tables,
+        tables: &EarleyTables,
         (start, from): (Nonterminal, usize),
         reader: &mut Reader<'_>,
         keep: Keep,
@@ -111,7 +111,7 @@ impl EarleyChart {
     }
 
     /// What could have come at the fault that [`recognize`](Self::recognize) has just found.
-    pub(super) fn expected(&mut self, tables: &Tables, fault: usize) -> Expected {
+    pub(super) fn expected(&mut self, tables: &EarleyTables, fault: usize) -> Expected {
         self.trace.reset(Keep::Nothing);
         self.complete(tables, Lookahead::MAX);
         let slots: Vec<u32> = self.open_slots(tables, fault).collect();
@@ -123,13 +123,13 @@ impl EarleyChart {
     }
 
     /// The slots from which all that is predicted at `position` follows.
-    fn open_slots(&self, tables: &Tables, position: usize) -> impl Iterator<Item = u32> {
+    fn open_slots(&self, tables: &EarleyTables, position: usize) -> impl Iterator<Item = u32> {
         let initial = &tables.corners[tables.grammar.start().index()][..];
         let initial = if position == 0 { initial } else { &[] };
         self.current.items().iter().map(|item| item.slot).chain(initial.iter().copied())
     }
 
-    fn allowed_tokens(&mut self, tables: &Tables, position: usize) -> &FixedBitSet {
+    fn allowed_tokens(&mut self, tables: &EarleyTables, position: usize) -> &FixedBitSet {
         let mut allowed = std::mem::take(&mut self.allowed);
         allowed.clone_from(&tables.token_sets[0]);
         allowed.clear();
@@ -139,7 +139,7 @@ impl EarleyChart {
         &self.allowed
     }
 
-    fn reset(&mut self, tables: &Tables, keep: Keep) {
+    fn reset(&mut self, tables: &EarleyTables, keep: Keep) {
         self.waiters.reset();
         self.read.clear();
         self.reading.clear();
@@ -155,7 +155,7 @@ impl EarleyChart {
 
     /// Fills `current` with all that follows from the last terminal and suits the lookahead.
     #[inline(always)]
-    fn complete(&mut self, tables: &Tables, lookahead: Lookahead) {
+    fn complete(&mut self, tables: &EarleyTables, lookahead: Lookahead) {
         let Self { waiters, current, agenda, read, trace, steps, has_goal, .. } = self;
         current.clear();
         *has_goal = false;
@@ -188,7 +188,7 @@ impl EarleyChart {
     #[inline(always)]
     fn predict(
         &mut self,
-        tables: &Tables,
+        tables: &EarleyTables,
         position: usize,
         terminal: Terminal,
         lookahead: usize,
@@ -220,7 +220,7 @@ impl EarleyChart {
     }
 
     #[inline(always)]
-    fn expect(&mut self, tables: &Tables, item: Item, position: usize, terminal: Terminal) {
+    fn expect(&mut self, tables: &EarleyTables, item: Item, position: usize, terminal: Terminal) {
         let slot = &tables.slots[item.slot as usize];
         // With the sorting and storing to come, this takes about as long as two additions.
         self.steps += 2;
@@ -240,7 +240,7 @@ impl EarleyChart {
     /// other waiter, goes straight to what that one becomes. Right recursion so takes no chain
     /// of completions.
     #[inline(always)]
-    fn shorten_tail_calls(&mut self, tables: &Tables, position: usize) {
+    fn shorten_tail_calls(&mut self, tables: &EarleyTables, position: usize) {
         // A sole waiter precedes those that it predicted, so it is shortened before they are.
         for index in self.waiters.open() {
             let Waiter { then, call, .. } = self.waiters.all[index];
@@ -269,7 +269,7 @@ impl EarleyChart {
 
 /// The parts of a chart that adding an item changes.
 struct Adder<'a> {
-    tables: &'a Tables,
+    tables: &'a EarleyTables,
     lookahead: Lookahead,
     current: &'a mut ItemSet,
     agenda: &'a mut Vec<Item>,

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::order::Order;
-use super::tables::{Next, Tables};
+use super::tables::{EarleyTables, Next};
 use super::trace::{Cause, Trace};
 use crate::grammar::Nonterminal;
 use crate::parse::forest::{Family, ForestNode, NO_NODE};
@@ -22,8 +22,8 @@ struct Key {
 
 /// The part of a forest that has been asked for.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Sprouts {
-    nodes: Vec<Sprout>,
+pub(super) struct PartialForest {
+    nodes: Vec<PartialNode>,
     /// Each with the one before it of the same node.
     families: Vec<(Family, u32)>,
     /// The first few nodes that end at a position are chained together, which on long inputs
@@ -33,7 +33,7 @@ pub(super) struct Sprouts {
 }
 
 #[derive(Clone, Copy, Debug)]
-struct Sprout {
+struct PartialNode {
     key: Key,
     /// The one before it in its chain.
     previous: u32,
@@ -44,7 +44,7 @@ struct Sprout {
 const MAX_CHAIN: usize = 12;
 const NO_FAMILY: u32 = u32::MAX;
 
-impl Sprouts {
+impl PartialForest {
     fn reset(&mut self, length: usize) {
         self.nodes.clear();
         self.families.clear();
@@ -75,7 +75,7 @@ impl Sprouts {
     }
 
     fn add(&mut self, key: Key, previous: u32) -> u32 {
-        self.nodes.push(Sprout { key, previous, last_family: NO_FAMILY, is_expanded: false });
+        self.nodes.push(PartialNode { key, previous, last_family: NO_FAMILY, is_expanded: false });
         self.nodes.len() as u32 - 1
     }
 
@@ -91,17 +91,17 @@ impl Sprouts {
 }
 
 pub(super) struct Deriver<'a> {
-    tables: &'a Tables,
+    tables: &'a EarleyTables,
     order: &'a Order,
     trace: &'a Trace,
-    sprouts: &'a mut Sprouts,
+    partial: &'a mut PartialForest,
     limits: &'a ParseLimits,
 }
 
 impl Packed for Deriver<'_> {
     #[inline]
     fn node(&self, node: u32) -> ForestNode {
-        let Key { slot, start, end } = self.sprouts.key(node);
+        let Key { slot, start, end } = self.partial.key(node);
         let recursion = self.order.recursion.get(slot as usize);
         ForestNode {
             nonterminal: recursion.map(|_| Nonterminal::new(slot as usize)),
@@ -114,8 +114,8 @@ impl Packed for Deriver<'_> {
     #[inline]
     fn families(&mut self, node: u32, families: &mut Vec<Family>) -> Result<(), LimitExceeded> {
         self.expand(node)?;
-        let mut next = self.sprouts.nodes[node as usize].last_family;
-        while let Some(&(family, previous)) = self.sprouts.families.get(next as usize) {
+        let mut next = self.partial.nodes[node as usize].last_family;
+        while let Some(&(family, previous)) = self.partial.families.get(next as usize) {
             families.push(family);
             next = previous;
         }
@@ -126,13 +126,13 @@ impl Packed for Deriver<'_> {
 impl<'a> Deriver<'a> {
     /// For a trace of `length` terminals.
     pub(super) fn new(
-        tables: &'a Tables,
+        tables: &'a EarleyTables,
         (trace, length): (&'a Trace, usize),
-        sprouts: &'a mut Sprouts,
+        partial: &'a mut PartialForest,
         limits: &'a ParseLimits,
     ) -> Self {
-        sprouts.reset(length);
-        Self { tables, order: tables.order(), trace, sprouts, limits }
+        partial.reset(length);
+        Self { tables, order: tables.order(), trace, partial, limits }
     }
 
     /// The node for the first `end` terminals, which `start`, the nonterminal sought, derives.
@@ -152,18 +152,18 @@ impl<'a> Deriver<'a> {
         root: u32,
     ) -> Result<(Vec<ForestNode>, Vec<Family>), LimitExceeded> {
         let mut next = root;
-        while (next as usize) < self.sprouts.nodes.len() {
+        while (next as usize) < self.partial.nodes.len() {
             self.expand(next)?;
             next += 1;
         }
         let nodes = (0..next).map(|node| self.node(node)).collect();
-        let families = std::mem::take(self.sprouts).families.into_iter();
+        let families = std::mem::take(self.partial).families.into_iter();
         Ok((nodes, families.map(|(family, _)| family).filter(|f| f.node >= root).collect()))
     }
 
     fn intern(&mut self, key: Key) -> u32 {
         // How the empty word is derived does not depend on where.
-        self.sprouts.intern(if key.start == key.end {
+        self.partial.intern(if key.start == key.end {
             Key { start: 0, end: 0, ..key }
         } else {
             key
@@ -171,10 +171,10 @@ impl<'a> Deriver<'a> {
     }
 
     fn expand(&mut self, node: u32) -> Result<(), LimitExceeded> {
-        if std::mem::replace(&mut self.sprouts.nodes[node as usize].is_expanded, true) {
+        if std::mem::replace(&mut self.partial.nodes[node as usize].is_expanded, true) {
             return Ok(());
         }
-        let Key { slot, start, end } = self.sprouts.key(node);
+        let Key { slot, start, end } = self.partial.key(node);
         if start == end {
             self.expand_empty(node, slot);
             return Ok(());
@@ -190,7 +190,7 @@ impl<'a> Deriver<'a> {
             };
             self.advance(node, from, split);
         }
-        self.limits.check_memory(self.sprouts.bytes(), "bytes in a forest")
+        self.limits.check_memory(self.partial.bytes(), "bytes in a forest")
     }
 
     fn expand_empty(&mut self, node: u32, slot: u32) {
@@ -200,7 +200,7 @@ impl<'a> Deriver<'a> {
         for &(rule, last) in &self.tables.empty_rules[slot as usize] {
             match last {
                 Some(last) => self.add_family(node, last, 0),
-                None => self.sprouts.add_family(Family {
+                None => self.partial.add_family(Family {
                     node,
                     rule,
                     dot: 0,
@@ -217,7 +217,7 @@ impl<'a> Deriver<'a> {
         while let Some(shortcut) = calls[call as usize].shortcut {
             let (inner, outer) = (calls[call as usize], calls[shortcut.caller as usize]);
             let head = self.tables.slots[inner.slot as usize].target;
-            let known = self.sprouts.nodes.len();
+            let known = self.partial.nodes.len();
             let node = self.intern(Key { slot: head, start: outer.position, end });
             self.advance(node, inner.slot, inner.position);
             // Only this chain leads to the node, so if it is old then the rest has been done.
@@ -231,7 +231,7 @@ impl<'a> Deriver<'a> {
 
     /// Records that slot `from`, reading on from `split`, has `node` as its target.
     fn advance(&mut self, node: u32, mut from: u32, mut split: u32) {
-        let key = self.sprouts.key(node);
+        let key = self.partial.key(node);
         loop {
             let slot = self.tables.places[from as usize].successor;
             if slot == key.slot {
@@ -245,7 +245,7 @@ impl<'a> Deriver<'a> {
     }
 
     fn add_family(&mut self, node: u32, from: u32, split: u32) {
-        let Key { start, end, .. } = self.sprouts.key(node);
+        let Key { start, end, .. } = self.partial.key(node);
         let place = self.tables.places[from as usize];
         let prefix = if place.dot == 0 {
             NO_NODE
@@ -258,6 +258,6 @@ impl<'a> Deriver<'a> {
             }
             Next::Class(_) | Next::End => NO_NODE,
         };
-        self.sprouts.add_family(Family { node, rule: place.rule, dot: place.dot, prefix, last });
+        self.partial.add_family(Family { node, rule: place.rule, dot: place.dot, prefix, last });
     }
 }

@@ -3,14 +3,14 @@
 use fixedbitset::FixedBitSet;
 use indexmap::IndexSet;
 
-use super::tables::{Next, Tables};
+use super::tables::{EarleyTables, Next};
 use crate::grammar::{Class, Nonterminal, Symbol};
 use crate::parse::rejection::describe_class;
 use crate::quoting::{Quoted, printable};
 use crate::ranges::RangeSet;
 use crate::terminals::TerminalKind;
 
-impl Tables {
+impl EarleyTables {
     /// Exactly the terminals that can begin the symbol after one of `slots`.
     pub(super) fn first_terminals(&self, slots: &[u32]) -> RangeSet {
         let corners = self.corners_under(slots, |_| true);

@@ -1,4 +1,9 @@
 //! Earley's parser, with lookahead, Leo's optimisation and bit-parallel origins.
+//!
+//! At each position the chart holds exactly the dotted rules, each with its origin, that lie on
+//! the way from what has been read to some sentence (Earley, 1970). So the first position without
+//! any is the first fault. [`chart`] recognises, [`trace`] notes why each item is there, and
+//! [`derive`](mod@derive) reads a forest off those notes.
 
 mod chart;
 mod derive;
@@ -13,7 +18,7 @@ use smallvec::SmallVec;
 
 pub use self::chart::EarleyChart;
 use self::derive::Deriver;
-pub(super) use self::tables::Tables;
+pub(super) use self::tables::EarleyTables;
 use self::trace::Keep;
 use super::builder::{Nodes, Postorder};
 use super::forest::Forest;
@@ -32,14 +37,14 @@ use crate::run::LimitExceeded;
 /// worst, where it handles 64 items with one instruction.
 #[derive(Clone, Debug)]
 pub struct Earley {
-    tables: Tables,
+    tables: EarleyTables,
     limits: ParseLimits,
 }
 
 impl Earley {
     /// Compiles `grammar`.
     pub fn new(grammar: &Grammar) -> Self {
-        Self { tables: Tables::new(grammar), limits: ParseLimits::default() }
+        Self { tables: EarleyTables::new(grammar), limits: ParseLimits::default() }
     }
 
     /// The same parser under other limits.
@@ -113,7 +118,7 @@ impl Earley {
         self.run(&mut reader, Keep::All, &self.limits, chart)?;
         let length = reader.sentence.len();
         let mut deriver =
-            Deriver::new(&self.tables, (&chart.trace, length), &mut chart.sprouts, &self.limits);
+            Deriver::new(&self.tables, (&chart.trace, length), &mut chart.partial, &self.limits);
         let root = deriver.root(self.grammar().start(), length as u32)?;
         let (nodes, families) = deriver.all(root)?;
         Ok(Forest::new(
@@ -126,7 +131,7 @@ impl Earley {
         ))
     }
 
-    pub(super) fn tables(&self) -> &Tables {
+    pub(super) fn tables(&self) -> &EarleyTables {
         &self.tables
     }
 
@@ -202,7 +207,7 @@ impl Earley {
         let mut end = None;
         if rank < ends {
             end = Some(call.1 + self.choose(call, rank, reader, chart, tree)?);
-            steps += chart.chooser.work;
+            steps += chart.disambiguator.work;
         }
         Ok(Subtree { end, has_more: rank + 1 < ends, reach, steps })
     }
@@ -216,18 +221,18 @@ impl Earley {
         chart: &mut EarleyChart,
         tree: &mut Postorder<'_>,
     ) -> Result<usize, LimitExceeded> {
-        let EarleyChart { trace, sprouts, chooser, ends, .. } = chart;
+        let EarleyChart { trace, partial, disambiguator, ends, .. } = chart;
         let longest = ends.last().map_or(0, |&end| end as usize);
-        let mut deriver = Deriver::new(&self.tables, (trace, longest), sprouts, &self.limits);
+        let mut deriver = Deriver::new(&self.tables, (trace, longest), partial, &self.limits);
         let roots = ends.iter().map(|&end| deriver.root(start, end));
         let mut roots = roots.collect::<Result<SmallVec<[u32; 4]>, _>>()?;
         let (leaves, entries) = ((&reader.sentence[..], from as u32), tree.entries.len());
-        chooser.reset();
-        let mut best = chooser.choose(&mut deriver, &roots, leaves, tree, &self.limits)?;
+        disambiguator.reset();
+        let mut best = disambiguator.choose(&mut deriver, &roots, leaves, tree, &self.limits)?;
         for _ in 0..rank {
             tree.entries.truncate(entries);
             roots.retain(|root| *root != best);
-            best = chooser.choose(&mut deriver, &roots, leaves, tree, &self.limits)?;
+            best = disambiguator.choose(&mut deriver, &roots, leaves, tree, &self.limits)?;
         }
         Ok(deriver.node(best).span.len())
     }

@@ -5,7 +5,7 @@ use std::num::NonZeroU32;
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::{DiGraph, NodeIndex};
 
-use super::tables::{Next, Tables};
+use super::tables::{EarleyTables, Next};
 use crate::parse::recursion::{LeftRecursion, left_recursion};
 
 #[derive(Clone, Debug)]
@@ -17,7 +17,7 @@ pub(in crate::parse) struct Order {
 }
 
 impl Order {
-    pub(super) fn new(tables: &Tables) -> Self {
+    pub(super) fn new(tables: &EarleyTables) -> Self {
         // An edge leads to a child that can have the whole span of its parent.
         let mut graph = DiGraph::<(), ()>::new();
         tables.slots.iter().for_each(|_| _ = graph.add_node(()));

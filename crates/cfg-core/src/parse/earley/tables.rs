@@ -39,7 +39,7 @@ pub(super) enum Next {
 
 /// Where a slot stands in the grammar.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Place {
+pub(super) struct DottedRule {
     pub(super) head: u32,
     pub(super) rule: u32,
     /// How many symbols come before the dot.
@@ -49,7 +49,7 @@ pub(super) struct Place {
 }
 
 #[derive(Clone, Debug)]
-pub(in crate::parse) struct Tables {
+pub(in crate::parse) struct EarleyTables {
     pub(in crate::parse) grammar: Arc<Grammar>,
     /// The grammar's classes, with the tokens that can be read as their members.
     pub(in crate::parse) classes: Vec<RangeSet>,
@@ -59,12 +59,12 @@ pub(in crate::parse) struct Tables {
     /// By nonterminal, the slot of that rule, unless it derives nothing.
     pub(super) entries: Vec<Option<u32>>,
     pub(in crate::parse) slots: Vec<Slot>,
-    pub(super) places: Vec<Place>,
+    pub(super) places: Vec<DottedRule>,
     /// For each nonterminal, its rules that can be empty, each with its last slot if it has any.
     pub(super) empty_rules: Vec<Vec<(u32, Option<u32>)>>,
     /// The slots that only nullable symbols precede, by head.
     pub(super) corners: Vec<Vec<u32>>,
-    /// See [`Tables::token_sets`].
+    /// See [`EarleyTables::token_sets`].
     pub(super) token_sets: Vec<FixedBitSet>,
     /// The same slots as `corners`, by head and then by lookahead.
     predictions: Vec<u32>,
@@ -73,7 +73,7 @@ pub(in crate::parse) struct Tables {
     order: OnceLock<Order>,
 }
 
-impl Tables {
+impl EarleyTables {
     pub(super) fn new(grammar: &Grammar) -> Self {
         let classes = accepted_classes(grammar);
         let alphabet = Alphabet::new(&classes);
@@ -101,7 +101,9 @@ impl Tables {
             token_sets: Vec::new(),
             goal: goal as u32,
             slots: vec![end; goal + 1],
-            places: (0..=goal as u32).map(|head| Place { head, ..Place::default() }).collect(),
+            places: (0..=goal as u32)
+                .map(|head| DottedRule { head, ..DottedRule::default() })
+                .collect(),
             empty_rules: vec![Vec::new(); goal + 1],
             predictions: Vec::new(),
             offsets: vec![0],
@@ -120,7 +122,7 @@ impl Tables {
                 };
                 let successor = if dot + 1 < body.len() { slot + 1 } else { head as u32 };
                 tables.slots.push(Slot { next, target: successor, ..end });
-                tables.places.push(Place {
+                tables.places.push(DottedRule {
                     head: head as u32,
                     rule: rule as u32,
                     dot: dot as u32,

@@ -5,7 +5,7 @@ use std::ops::Range;
 use fixedbitset::FixedBitSet;
 
 use super::items::Item;
-use super::tables::Tables;
+use super::tables::EarleyTables;
 
 /// An item that waits for `nonterminal`, held as what it then becomes.
 #[derive(Clone, Copy, Debug)]
@@ -55,7 +55,7 @@ impl Waiters {
 
     /// Finishes the set in hand, after which the parse goes on from the items `alive` alone.
     #[inline(always)]
-    pub(super) fn close(&mut self, tables: &Tables, alive: &[Item]) {
+    pub(super) fn close(&mut self, tables: &EarleyTables, alive: &[Item]) {
         if self.open().len() > SMALL {
             self.sort(self.open().start);
         }
@@ -96,7 +96,7 @@ impl Waiters {
     /// Drops the waiters that no completion can reach any more, so that memory follows the
     /// input's depth rather than its length.
     #[cold]
-    fn collect_garbage(&mut self, tables: &Tables, alive: &[Item]) {
+    fn collect_garbage(&mut self, tables: &EarleyTables, alive: &[Item]) {
         let mut is_live = FixedBitSet::with_capacity(self.all.len());
         let mut agenda = alive.to_vec();
         while let Some(item) = agenda.pop() {

@@ -1,0 +1,128 @@
+//! Which terminals can come in each state of a network, and which calls are delegated on them.
+
+use fixedbitset::FixedBitSet;
+
+use super::compile::{Network, State};
+use crate::grammar::{Nonterminal, Symbol};
+use crate::parse::alphabet::Alphabet;
+use crate::parse::builder::Nodes;
+use crate::parse::earley::EarleyTables;
+use crate::parse::flow::Flow;
+use crate::parse::recursion::LeftRecursion;
+
+/// What is known of a network before any input.
+#[derive(Debug)]
+pub(super) struct Lookaheads {
+    pub(super) network: Network,
+    /// By state, the columns that can come next, in this call or after it.
+    pub(super) viable: Vec<FixedBitSet>,
+    /// By nonterminal, the columns on which it is left to Earley's parser.
+    pub(super) delegated: Vec<FixedBitSet>,
+}
+
+/// A grammar whose table would have more cells is left to Earley's parser.
+const MAX_CELLS: usize = 1 << 24;
+
+impl Lookaheads {
+    pub(super) fn new(tables: &EarleyTables, nodes: Nodes) -> Option<Self> {
+        let (grammar, alphabet) = (&*tables.grammar, &tables.alphabet);
+        let is_hopeless =
+            tables.order().recursion[grammar.start().index()] == LeftRecursion::General;
+        if is_hopeless || tables.slots.len().saturating_mul(alphabet.columns()) > MAX_CELLS {
+            return None;
+        }
+        let network = Network::new(tables, nodes);
+        let none = FixedBitSet::with_capacity(alphabet.columns());
+        let columns = |class| {
+            let mut columns = none.clone();
+            columns.extend(alphabet.columns_in(class));
+            columns
+        };
+        let classes: Vec<FixedBitSet> = tables.classes.iter().map(columns).collect();
+        let (first, delegated) = first_and_delegated(tables, &classes, &none);
+
+        // After the sets of the states come the FOLLOW sets of the nonterminals.
+        let follow = |nonterminal: Nonterminal| network.states.len() + nonterminal.index();
+        let mut flow = Flow::new(none, network.states.len() + first.len());
+        for (index, state) in network.states.iter().enumerate() {
+            match *state {
+                State::Read { class, .. } => flow.sets[index].clone_from(&classes[class.index()]),
+                State::Fork(ref branches) => branches.iter().for_each(|&b| flow.link(b, index)),
+                State::Call { callee, next, .. } => {
+                    flow.sets[index].clone_from(&first[callee.index()]);
+                    flow.link(next, follow(callee));
+                    if tables.is_nullable(callee) {
+                        flow.link(next, index);
+                    }
+                }
+                State::Enclose { entry: next, .. } | State::Reduce { next, .. } => {
+                    flow.link(next, index)
+                }
+                State::Return(head) => flow.link(follow(head) as u32, index),
+                State::Close => flow.sets[index].insert_range(..),
+                State::Accept => flow.sets[index].insert(Alphabet::END),
+            }
+        }
+        Some(Self { network, viable: flow.settle(), delegated })
+    }
+
+    /// Whether some call is left to Earley's parser.
+    pub(super) fn delegates(&self) -> bool {
+        self.delegated.iter().any(|columns| !columns.is_clear())
+    }
+}
+
+/// By nonterminal, its FIRST set and the columns on which it is delegated.
+///
+/// General left recursion is always delegated. So is a choice between rules of which one begins
+/// with a delegated call, since each attempt would run Earley's parser over the same text.
+fn first_and_delegated(
+    tables: &EarleyTables,
+    classes: &[FixedBitSet],
+    none: &FixedBitSet,
+) -> (Vec<FixedBitSet>, Vec<FixedBitSet>) {
+    let (grammar, recursion) = (&tables.grammar, &tables.order().recursion);
+    let settle = |seed: &dyn Fn(usize, &mut FixedBitSet)| {
+        let mut flow = Flow::new(none.clone(), recursion.len());
+        for head in grammar.nonterminals() {
+            seed(head.index(), &mut flow.sets[head.index()]);
+            for corner in tables.corner_symbols(head).filter_map(Symbol::as_nonterminal) {
+                flow.link(corner.index() as u32, head.index());
+            }
+        }
+        flow.settle()
+    };
+    let first = settle(&|head, set| {
+        for symbol in tables.corner_symbols(Nonterminal::new(head)) {
+            if let Symbol::Class(class) = symbol {
+                set.union_with(&classes[class.index()]);
+            }
+        }
+    });
+    let begins_delegated = settle(&|head, set| {
+        if recursion[head] == LeftRecursion::General {
+            set.union_with(&first[head]);
+        }
+    });
+    let delegated = grammar.nonterminals().map(|head| {
+        let mut columns = none.clone();
+        if recursion[head.index()] == LeftRecursion::General {
+            columns.insert_range(..);
+        } else if grammar.operator(head).is_none() && recursion[head.index()] == LeftRecursion::None
+        {
+            let mut seen = none.clone();
+            for symbol in tables.corner_symbols(head) {
+                let own = match symbol {
+                    Symbol::Class(class) => &classes[class.index()],
+                    Symbol::Nonterminal(corner) => &first[corner.index()],
+                };
+                columns.extend(own.intersection(&seen));
+                seen.union_with(own);
+            }
+            columns.intersect_with(&begins_delegated[head.index()]);
+        }
+        columns
+    });
+    let delegated = delegated.collect();
+    (first, delegated)
+}
