@@ -148,7 +148,8 @@ impl LexerBuilder {
     }
 
     /// A token that is `terminal` with nothing skipped before it, as tree-sitter's
-    /// `token.immediate` is. It can also be read as `terminal`. No keyword blocks it.
+    /// `token.immediate` is. It can also be read as `terminal`. In a contextual lexer it wins a
+    /// tie against every plain token, keywords included.
     ///
     /// # Panics
     /// If `terminal` is not one of this builder's.

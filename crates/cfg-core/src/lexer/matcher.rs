@@ -49,6 +49,8 @@ pub(super) struct Lexeme {
 pub(super) enum Rivals {
     All(Mode, Context),
     WithoutSkips(Mode, Context),
+    /// The rules of the immediate tokens that can come.
+    Immediate(Mode, Context),
     Only(RuleIndex),
 }
 
@@ -201,18 +203,24 @@ impl<'l> Matcher<'l> {
         let (mode, context) = match rivals {
             Rivals::Only(only) => return index == only,
             Rivals::WithoutSkips(..) if rule.action == Action::Skip => return false,
-            Rivals::All(mode, context) | Rivals::WithoutSkips(mode, context) => (mode, context),
+            Rivals::All(mode, context)
+            | Rivals::WithoutSkips(mode, context)
+            | Rivals::Immediate(mode, context) => (mode, context),
         };
         let overlaps = &self.lexer.0.readings.0;
-        let is_wanted = |terminal: Terminal| {
-            let twin = overlaps[terminal as usize].immediate;
-            self.allows(context, terminal) || twin.is_some_and(|twin| self.allows(context, twin))
+        let has_twin = |terminal: Terminal| {
+            overlaps[terminal as usize].immediate.is_some_and(|twin| self.allows(context, twin))
         };
         // A keyword competes wherever its name does, in order to block it.
         let can_come = |terminal: Terminal| {
-            is_wanted(terminal) || overlaps[terminal as usize].name.is_some_and(|n| is_wanted(n.1))
+            let name = overlaps[terminal as usize].name;
+            self.allows(context, terminal) || name.is_some_and(|n| self.allows(context, n.1))
         };
-        rule.modes.contains(&mode) && rule.terminal().is_none_or(can_come)
+        rule.modes.contains(&mode)
+            && match rivals {
+                Rivals::Immediate(..) => rule.terminal().is_some_and(has_twin),
+                _ => rule.terminal().is_none_or(|t| can_come(t) || has_twin(t)),
+            }
     }
 
     fn allowed(&self, context: Context) -> &FixedBitSet {
@@ -253,6 +261,13 @@ impl<'l> Matcher<'l> {
             && lexer.rules()[found.rule].action == Action::Skip
         {
             return self.cut_white_space(found, text, from, mode, context);
+        }
+        if context != Context::ANY
+            && self.after_skip(context) != context
+            && let Some(immediate) = self.longest(Rivals::Immediate(mode, context), text, from)?
+            && immediate.end == found.end
+        {
+            return Ok(immediate);
         }
         Ok(found)
     }
@@ -299,10 +314,6 @@ impl<'l> Matcher<'l> {
         let Some((name_rule, name)) = overlap.name else {
             return Ok(twin(terminal).unwrap_or(terminal));
         };
-        let as_immediate_name = twin(name).filter(|_| context != Context::ANY);
-        if let (None, Some(immediate)) = (twin(terminal), as_immediate_name) {
-            return Ok(immediate);
-        }
         let keyword = twin(terminal).unwrap_or(terminal);
         if !self.allows(context, keyword) {
             let is_soft = self.lexer.kind(terminal) == TokenKind::SoftKeyword;

@@ -240,6 +240,7 @@ impl<'l> Printer<'l> {
         text: &str,
         context: Context,
     ) -> Option<(Option<ModeSwitch>, ModeStack)> {
+        let context = self.context_alone(Some(terminal), context);
         let alone = |printer: &mut Self, modes| {
             let found = printer.read(text.as_bytes(), modes, context)?;
             let is_right = is_read_as(printer.matcher.lexer, found.terminal, Some(terminal));
@@ -249,6 +250,12 @@ impl<'l> Printer<'l> {
             let mut switches = self.mode_switches().into_iter();
             switches.find_map(|switch| alone(self, switch.1).map(|after| (Some(switch), after)))
         })
+    }
+
+    /// `context` as it is for `terminal` if a separator is put wherever one is needed.
+    fn context_alone(&mut self, terminal: Option<Terminal>, context: Context) -> Context {
+        let is_immediate = terminal.is_some_and(|t| self.matcher.lexer.base(t) != t);
+        if is_immediate { context } else { self.matcher.after_skip(context) }
     }
 
     fn read(&mut self, text: &[u8], modes: ModeStack, context: Context) -> Option<Lexeme> {
@@ -336,10 +343,17 @@ impl<'l> Printer<'l> {
         let (lexer, length) = (self.matcher.lexer, tail.bytes().len());
         tail.prepend(separator);
         tail.prepend(text);
-        let mut is_right =
-            self.read(tail.bytes(), piece.modes, piece.context).is_some_and(|read| {
-                read.end == text.len() && is_read_as(lexer, read.terminal, piece.terminal)
-            });
+        let context = self.context_alone(piece.terminal, piece.context);
+        let mut is_right = self.read(tail.bytes(), piece.modes, context).is_some_and(|read| {
+            read.end == text.len() && is_read_as(lexer, read.terminal, piece.terminal)
+        });
+        // With nothing before it, the next token has immediate ones to compete with.
+        if separator.is_empty() && self.context_alone(next.terminal, next.context) != next.context {
+            let read = self.read(&tail.bytes()[text.len()..], next.modes, next.context);
+            is_right &= next.text.len() == read.map_or(0, |read| read.end)
+                && read.is_some_and(|read| is_read_as(lexer, read.terminal, next.terminal))
+                || next.terminal.is_some_and(|terminal| self.is_supplied(terminal));
+        }
         let (mut at, end) = (text.len(), text.len() + separator.len());
         while is_right && at < end {
             let rest = &tail.bytes()[at..];

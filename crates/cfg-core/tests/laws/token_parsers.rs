@@ -170,3 +170,16 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn an_immediate_token_wins_ties_whatever_the_order_of_rules() {
+    let mut lexer = Lexer::builder();
+    [":", "is"].into_iter().for_each(|text| _ = lexer.literal(text));
+    lexer.soft_keyword("a");
+    lexer.token("NAME", &ebnf("s ::= [a-z]+"));
+    lexer.token("LOCAL", &ebnf("s ::= [a-z0-9]+"));
+    lexer.skip("SPACE", &ebnf("s ::= ' '+")).contextual();
+    let parser = parser(lexer, &["s: : !LOCAL :", "s: : a", "s: : is", "s: : NAME NAME"]);
+    let accepted = [":a:", ":is:", ":b:", ": a", ": is", ": b c"];
+    assert_language(&parser, &accepted, &[":a", ":is", ":b c", ": a:"]);
+}
