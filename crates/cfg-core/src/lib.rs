@@ -8,6 +8,7 @@ pub mod analysis;
 mod builder;
 mod conditions;
 mod determinise;
+pub mod differential;
 pub mod equivalence;
 pub mod files;
 pub mod generate;

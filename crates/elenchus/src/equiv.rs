@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::Context;
-use cfg_core::equivalence::{Comparison, MAX_LENGTH, Options, Side, Witness, compare_with};
+use cfg_core::equivalence::{Comparison, MAX_LENGTH, Options, Side, Witness, differences};
 use cfg_core::quoting::{json_string, printable};
 use cfg_core::run::StopReason;
 use clap::builder::RangedU64ValueParser;
@@ -15,10 +15,12 @@ use crate::{files, grammar_file};
 
 const EXAMPLES: &str = "\
 The answer is exact if both grammars can be made simple. Otherwise all words up to a length are
-compared. The exit status is 0 if they are equivalent, 1 if they differ, and 3 if that is unknown.
+compared, and grammars with different lexers are tested on each other's sentences. The exit status
+is 0 if they are equivalent, 1 if they differ, and 3 if that is unknown.
 
 Examples:
   elenchus equiv learned.ebnf json.abnf
+  elenchus equiv learned.ebnf json.abnf -n 10 --only first
   elenchus equiv palindromes.ebnf mirror.ebnf --max-length 20";
 
 /// Decides whether two grammars derive the same words, and prints a shortest one that differs.
@@ -29,6 +31,13 @@ pub(crate) struct Args {
     first: PathBuf,
     /// The grammar to compare it with
     second: PathBuf,
+    /// List up to this many differences, each of another kind
+    #[arg(short = 'n', long, value_name = "N", default_value_t = 1)]
+    #[arg(value_parser = RangedU64ValueParser::<usize>::new().range(1..))]
+    count: usize,
+    /// List only words that this grammar derives and the other does not
+    #[arg(long, ignore_case = true)]
+    only: Option<Which>,
     /// The longest words to compare if a grammar cannot be made simple
     #[arg(
         long,
@@ -47,21 +56,40 @@ pub(crate) struct Args {
     reading: grammar_file::Options,
 }
 
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Which {
+    First,
+    Second,
+}
+
 pub(crate) fn run(args: Args) -> anyhow::Result<Status> {
     let (first, second) = (args.reading.load(&args.first)?, args.reading.load(&args.second)?);
     let spinner = Spinner::new();
     let mut control = spinner.control("steps", "so far")?;
     control.limits.steps = args.max_steps;
-    let comparison =
-        compare_with(&first, &second, &Options { max_length: args.max_length, control })
-            .with_context(|| {
-                format!("cannot compare {} with {}", args.first.display(), args.second.display())
-            })?;
+    let only = args.only.map(|which| match which {
+        Which::First => Side::First,
+        Which::Second => Side::Second,
+    });
+    let options = Options { max_length: args.max_length, control };
+    let found = differences(&first, &second, only, args.count, &options).with_context(|| {
+        format!("cannot compare {} with {}", args.first.display(), args.second.display())
+    })?;
     drop(spinner);
 
-    let (answer, status) = match comparison {
+    let (answer, status) = match found.comparison {
         Comparison::Equivalent => ("equivalent\n".to_owned(), Status::Done),
-        Comparison::Different(witness) => (describe(&witness, &args), Status::No),
+        Comparison::Different(_) if found.witnesses.is_empty() => (
+            "undecided: they differ, but no word was found in this direction\n".to_owned(),
+            Status::Approximate,
+        ),
+        Comparison::Different(_) => {
+            (found.witnesses.iter().map(|word| describe(word, &args)).collect(), Status::No)
+        }
+        Comparison::Undecided { agree_below: 0, stop } => {
+            Status::report(stop);
+            ("undecided: no test tells them apart\n".to_owned(), Status::Approximate)
+        }
         Comparison::Undecided { agree_below, stop } => {
             note!("a grammar could not be made simple, so words were compared by length");
             if let StopReason::Interrupted(interrupt) = stop {

@@ -1,9 +1,12 @@
 //! The `elenchus` command: arguments, progress and printing over the libraries.
 
 mod ask;
+mod check;
 mod completions;
 mod concepts;
 mod corpus_file;
+mod diff;
+mod disagreements;
 mod equiv;
 mod export;
 mod files;
@@ -58,6 +61,8 @@ enum Command {
     Sample(sample::Args),
     Mutate(mutate::Args),
     Shrink(shrink::Args),
+    Check(check::Args),
+    Diff(diff::Args),
     Export(export::Args),
     Equiv(equiv::Args),
     Parse(parse::Args),
@@ -76,6 +81,8 @@ fn run() -> anyhow::Result<Status> {
         Command::Sample(args) => sample::run(args),
         Command::Mutate(args) => mutate::run(args),
         Command::Shrink(args) => shrink::run(args),
+        Command::Check(args) => check::run(args),
+        Command::Diff(args) => diff::run(args),
         Command::Export(args) => export::run(args),
         Command::Equiv(args) => equiv::run(args),
         Command::Parse(args) => parse::run(args),

@@ -5,8 +5,10 @@
 //! [`Learner`] against a teacher step by step, see [`Dialogue`].
 
 mod caveat;
+mod check;
 mod context;
 mod dialogue;
+mod diff;
 mod driver;
 mod error;
 mod learn;
@@ -25,7 +27,9 @@ mod verdict;
 mod word;
 
 pub use caveat::Caveat;
+pub use check::{check, check_with};
 pub use dialogue::{Conclusion, Dialogue};
+pub use diff::{Diff, diff, diff_with};
 pub use error::{Error, Newline};
 pub use learn::{BadSeed, Learned, Options, learn, learn_with};
 pub use oracle::{Membership, OracleError};

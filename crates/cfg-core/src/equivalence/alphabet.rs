@@ -6,7 +6,7 @@ use crate::{RangeSet, Terminal, TerminalKind, Terminals};
 
 /// Two grammars cannot be compared, as one reads characters, say, and the other words.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("the first grammar reads {} and the second reads {}", plural(*.first), plural(*.second))]
+#[error("the first grammar reads {} and the second reads {}{}", plural(*.first), if .first == .second { "other " } else { "" }, plural(*.second))]
 pub struct KindMismatch {
     /// What the first grammar reads.
     pub first: TerminalKind,
@@ -32,7 +32,9 @@ pub(super) struct Alphabet {
 
 impl Alphabet {
     pub(super) fn join(first: &Terminals, second: &Terminals) -> Result<Self, KindMismatch> {
-        if discriminant(&first.kind()) != discriminant(&second.kind()) {
+        if discriminant(&first.kind()) != discriminant(&second.kind())
+            || first.lexer() != second.lexer()
+        {
             return Err(KindMismatch { first: first.kind(), second: second.kind() });
         }
         let mut terminals = first.clone();

@@ -52,12 +52,17 @@ impl Bounded {
         Self { alphabet, partition, sets, tables, length: 0 }
     }
 
-    /// Compares the words of the next length.
-    pub(super) fn advance(&mut self) -> Result<Option<Witness>, Interrupt> {
+    /// Compares the words of the next length, or looks `only` for those of one side.
+    pub(super) fn advance(&mut self, only: Option<Side>) -> Result<Option<Witness>, Interrupt> {
         self.sets.meter.report("comparing by length", self.length);
         let first = self.tables[0].extend(&mut self.sets)?;
         let second = self.tables[1].extend(&mut self.sets)?;
         self.length += 1;
+        let (first, second) = match only {
+            None => (first, second),
+            Some(Side::First) => (self.sets.union(first, second)?, second),
+            Some(Side::Second) => (first, self.sets.union(first, second)?),
+        };
         Ok((first != second).then(|| self.witness(first, second)))
     }
 

@@ -3,7 +3,8 @@
 //! The question is undecidable in general and decidable for simple grammars. [`compare`] answers
 //! it exactly if it can make both grammars simple, and otherwise up to a length.
 //! [`SimpleGrammar::difference`](crate::SimpleGrammar::difference) and [`compare_bounded`] are the
-//! two halves.
+//! two halves. Grammars with different lexers, or with tags that must match, can only be
+//! [tested](crate::differential) against each other. [`differences`] lists more than one word.
 //!
 //! ```
 //! use cfg_core::Grammar;
@@ -27,11 +28,13 @@ mod exact;
 mod merge;
 mod normed;
 mod recompress;
+mod texts;
 mod unify;
 mod witness;
 
 pub use alphabet::KindMismatch;
 pub use bounded::MAX_LENGTH;
+pub use texts::{Differences, differences};
 pub use witness::{Side, Witness};
 
 use self::alphabet::Alphabet;
@@ -44,7 +47,7 @@ use crate::run::{Control, Limits, StopReason};
 pub enum Comparison {
     /// They are proved to be the same.
     Equivalent,
-    /// They differ, and no shorter word shows it.
+    /// They differ. Unless a grammar has a lexer or a condition, no shorter word shows it.
     Different(Witness),
     /// No difference was found, which proves nothing about longer words.
     Undecided {
@@ -79,11 +82,22 @@ pub fn compare(first: &Grammar, second: &Grammar) -> Result<Comparison, KindMism
 }
 
 /// Compares exactly if [`Grammar::determinise_with`] succeeds on both grammars, and as
-/// [`compare_bounded`] does if not.
+/// [`compare_bounded`] does if not. Where that does not settle which texts they accept, it tests.
 ///
 /// # Errors
-/// If the grammars have different kinds of terminal.
+/// If one reads bytes or words, and the other does not.
 pub fn compare_with(
+    first: &Grammar,
+    second: &Grammar,
+    options: &Options,
+) -> Result<Comparison, KindMismatch> {
+    match texts::is_plain(first) && texts::is_plain(second) {
+        true => compare_terminals(first, second, options),
+        false => texts::compare(first, second, options),
+    }
+}
+
+fn compare_terminals(
     first: &Grammar,
     second: &Grammar,
     options: &Options,
@@ -113,6 +127,16 @@ pub fn compare_bounded(
     max_length: usize,
     control: &Control,
 ) -> Result<Comparison, KindMismatch> {
+    by_length(first, second, None, max_length, control)
+}
+
+fn by_length(
+    first: &Grammar,
+    second: &Grammar,
+    only: Option<Side>,
+    max_length: usize,
+    control: &Control,
+) -> Result<Comparison, KindMismatch> {
     let alphabet = Alphabet::join(first.terminals(), second.terminals())?;
     let defaults = Limits { steps: Some(50_000_000), time: None, memory: Some(256 << 20) };
     let mut search = Bounded::new(first, second, alphabet, control.start_with(defaults));
@@ -120,7 +144,7 @@ pub fn compare_bounded(
         if search.length > max_length.min(MAX_LENGTH) {
             break StopReason::Completed;
         }
-        match search.advance() {
+        match search.advance(only) {
             Ok(None) => {}
             Ok(Some(witness)) => return Ok(Comparison::Different(witness)),
             Err(interrupt) => break interrupt.into(),

@@ -2,6 +2,7 @@
 
 use num_bigint::BigUint;
 
+pub use crate::differential::Side;
 use crate::{Grammar, GrammarBuilder, Nonterminal, RangeSet, Terminal, Terminals};
 
 /// A letter, or the word that an earlier line of the same program spells.
@@ -14,16 +15,7 @@ pub(super) enum Piece {
 /// A straight-line program: it spells one word for each line, in up to exponentially less space.
 pub(super) type Program = Vec<Vec<Piece>>;
 
-/// One of two grammars.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Side {
-    /// The first argument, or the receiver of a method.
-    First,
-    /// The other one.
-    Second,
-}
-
-/// A shortest word that one grammar derives and the other does not.
+/// A word that one grammar derives and the other does not.
 ///
 /// It can be exponentially longer than the grammars, so it is held compressed.
 #[derive(Clone, Debug)]
@@ -47,6 +39,14 @@ impl Witness {
         Self { side, terminals, program, length: lengths.pop().unwrap_or_default() }
     }
 
+    pub(super) fn of_text(side: Side, text: &str) -> Self {
+        Self::new(
+            side,
+            Terminals::default(),
+            vec![text.chars().map(|c| Piece::Letter(c.into())).collect()],
+        )
+    }
+
     /// The grammar that derives the word.
     pub fn side(&self) -> Side {
         self.side
@@ -57,7 +57,8 @@ impl Witness {
         &self.length
     }
 
-    /// The first grammar's terminals, followed by any words that only the second has.
+    /// The first grammar's terminals, followed by any words that only the second has. They are
+    /// characters if the word was found as a text.
     pub fn terminals(&self) -> &Terminals {
         &self.terminals
     }

@@ -16,7 +16,7 @@ use crate::terminals::TerminalKind;
 /// Beyond ASCII, the characters that parsers most often treat in a way of their own: the edges of
 /// each length in UTF-8, Unicode's line breaks and spaces, the byte order mark, a letter, a
 /// combining mark, a digit and the non-characters.
-const SPECIAL: &str = "\u{80}\u{85}\u{A0}é\u{FF}\u{301}\u{660}\u{7FF}\u{800}\u{2003}\u{200D}\u{2028}\
+pub(crate) const SPECIAL: &str = "\u{80}\u{85}\u{A0}é\u{FF}\u{301}\u{660}\u{7FF}\u{800}\u{2003}\u{200D}\u{2028}\
                        \u{2029}\u{D7FF}\u{E000}\u{FEFF}\u{FFFD}\u{FFFE}\u{FFFF}\u{10000}\u{10FFFF}";
 
 /// ASCII and the [special](SPECIAL) characters, with the ends of the first ranges of `class`.

@@ -32,6 +32,7 @@ mod weights;
 mod words;
 
 pub use cover::Cover;
+pub(crate) use examples::SPECIAL;
 pub use mutate::{Mutator, SeedError};
 pub use near_miss::NearMiss;
 pub use sample::Sample;

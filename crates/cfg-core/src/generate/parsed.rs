@@ -8,6 +8,7 @@ use std::ops::Range;
 use super::choices::Choices;
 use super::derivation::{Derivation, Plan, Scratch};
 use super::model::Model;
+use super::sampler::Sampler;
 use crate::conditions::{Condition, Ledger};
 use crate::parse::{Node, ParseError, Tree};
 use crate::ranges::Terminal;
@@ -44,6 +45,18 @@ impl Parsed {
     pub(super) fn obeyed(&self, model: &Model) -> Vec<Condition> {
         let conditions = model.grammar.conditions().iter();
         conditions.filter(|&one| self.obeys(model, std::slice::from_ref(one))).cloned().collect()
+    }
+}
+
+impl Sampler {
+    /// Whether `text` is a sentence, unless it is past the parser's limits or is a sentence that
+    /// a condition for sampling forbids.
+    pub(crate) fn verdict(&self, text: &str) -> Option<bool> {
+        let (model, conditions) = (&self.model, self.grammar().conditions());
+        let is_sentence = model.parser().accepts(text).ok()?;
+        let obeys =
+            || model.parse(text.to_owned()).is_ok_and(|parsed| parsed.obeys(model, conditions));
+        (!is_sentence || conditions.is_empty() || obeys()).then_some(is_sentence)
     }
 }
 

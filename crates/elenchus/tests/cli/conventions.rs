@@ -4,7 +4,8 @@ use std::io::{self, PipeWriter};
 
 use crate::{Folder, Outcome};
 
-const SUBCOMMANDS: &str = "learn infer sample export equiv parse prove concepts ask completions";
+const SUBCOMMANDS: &str =
+    "learn infer sample mutate shrink check diff export equiv parse prove concepts ask completions";
 
 fn closed_pipe() -> PipeWriter {
     let (_, writer) = io::pipe().unwrap();

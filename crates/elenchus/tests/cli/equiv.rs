@@ -43,3 +43,26 @@ fn different_kinds_of_terminal_are_an_error() {
     assert_eq!(outcome.status, 2);
     assert!(outcome.stderr.contains("reads characters and the second reads bytes"), "{outcome:?}");
 }
+
+#[test]
+fn several_differences_are_listed_in_either_direction() {
+    let (first, second) = ("s ::= '-'? [0-9]+", "s ::= '+'? [0-9]+ '.'?");
+    let words = |flags: &[&str]| {
+        let outcome = compare(first, second, flags);
+        Vec::from_iter(outcome.stdout.lines().skip(1).step_by(2)).join(" ")
+    };
+    assert_eq!(words(&["-n", "9"]), r#""+0" "-0" "0.""#);
+    assert_eq!(words(&["--only", "first"]), r#""-0""#);
+    assert_eq!(compare("s ::= 'a'", "s ::= 'a'+", &["--only", "first"]).status, 3);
+}
+
+#[test]
+fn grammars_with_tokens_are_compared_by_their_texts() {
+    let tokens =
+        |rule, name| format!("/* elenchus-ebnf: 2 */ s ::= {rule} @terminals NAME ::= {name}");
+    let list = tokens("NAME ( ',' NAME )*", "[a-z]+");
+    assert_eq!(compare(&list, &tokens("NAME | s ',' s", "[a-z]+"), &[]).stdout, "equivalent\n");
+    let outcome = compare(&list, &tokens("NAME ( ',' NAME )*", "[a-y]+"), &[]);
+    assert_eq!(outcome.stdout, "different: only a.ebnf derives\n\"z\"\n");
+    assert_eq!(compare(&list, "s ::= [a-z]+ ( ',' [a-z]+ )*", &[]).status, 3);
+}

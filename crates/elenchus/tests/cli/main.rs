@@ -1,6 +1,8 @@
 //! The command as its users run it. Each subcommand has a module; `conventions` has what they share.
 
 mod ask;
+#[cfg(unix)]
+mod check;
 mod concepts;
 mod conventions;
 mod equiv;

@@ -2,6 +2,7 @@
 
 mod bad_input;
 mod beyond_simple;
+mod differences;
 mod exact;
 
 use cfg_core::{Grammar, Parser};

@@ -121,7 +121,7 @@ pub(super) fn letters(text: &str, place: usize) -> Vec<Edit> {
     let Some(c) = text[place..].chars().next().filter(|_| text.len() <= SHORT) else {
         return Vec::new();
     };
-    let lower = ('2'..='8').filter(|_| c.is_ascii_digit());
+    let lower = ('2'..='9').filter(|_| c.is_ascii_hexdigit());
     let plainer =
         ['0', '1', 'a', 'b', c.to_ascii_lowercase(), 'A', ' ', '\n'].into_iter().chain(lower);
     plainer.map(|plainer| Edit::put(place..place + c.len_utf8(), plainer)).collect()

@@ -1,0 +1,205 @@
+//! Differential testing: the kinds of input that one judge accepts and another rejects.
+//!
+//! A judge is a grammar or a program. The grammars suggest tests: the shortest sentence
+//! for each thing that they allow, those sentences broken in each way, and then random ones. A
+//! disagreement is shrunk, and is reported only if its cause is new: the shortest run of
+//! characters without which both judges accept.
+//!
+//! ```
+//! use cfg_core::differential::{Judge, Options, Side, search};
+//!
+//! let digits: cfg_core::Grammar = "number ::= [0-9]+".parse()?;
+//! let program = Judge::program(|texts: &[&str]| {
+//!     Ok::<_, std::convert::Infallible>(texts.iter().map(|t| t.parse::<u8>().is_ok()).collect())
+//! });
+//! let report = search([Judge::grammar(&digits)?, program], &[], &Options::default())?;
+//! let found = Vec::from_iter(report.disagreements.iter().map(|d| (&*d.input, d.accepted_by)));
+//! assert_eq!(found, [("300", Side::First), ("+0", Side::Second)]);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod cause;
+mod judge;
+mod probes;
+
+use std::ops::Range;
+
+pub use self::judge::{Judge, Side};
+
+use self::cause::{Cause, Causes, may_share_cause};
+use self::judge::{Bench, Halt};
+use crate::generate::Shrinker;
+use crate::run::{Control, Limits, StopReason};
+
+/// How many tests are put to a program at once, so that its copies can work side by side.
+const BATCH: usize = 64;
+/// The longest text, in characters, in which every run is tried as the cause.
+const SHORT: usize = 32;
+
+/// Settings for [`search`].
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Options {
+    /// How many inputs to try besides the seeds, and besides those of shrinking.
+    pub tests: usize,
+    /// The search ends when it has found this many kinds.
+    pub most: usize,
+    /// Look only for inputs that this side accepts.
+    pub only: Option<Side>,
+    /// The seed of the random tests.
+    pub seed: u64,
+    /// Limits, cancellation and progress. A step is one query of a program, and by default there
+    /// may be 200,000.
+    pub control: Control,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self { tests: 10_000, most: 100, only: None, seed: 0, control: Control::new() }
+    }
+}
+
+/// An input that only one judge accepts.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Disagreement {
+    /// The input, shrunk. If the judges read bytes, byte `b` is the character U+00`bb`.
+    pub input: String,
+    /// The judge that accepts it.
+    pub accepted_by: Side,
+}
+
+/// The result of [`search`].
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Report {
+    /// One of each kind: the first judge's inputs and then the second's, shorter ones first.
+    pub disagreements: Vec<Disagreement>,
+    /// How many inputs were tried, without those of shrinking.
+    pub tests: usize,
+    /// How many queries the programs answered in all.
+    pub queries: u64,
+    /// Why the search ended. Even a complete one that finds nothing is no proof.
+    pub stop: StopReason,
+}
+
+/// Tests two judges on `seeds` and on what their grammars suggest.
+///
+/// # Errors
+/// If a program fails. Running out of budget is no error: see [`Report::stop`].
+pub fn search<E>(judges: [Judge<E>; 2], seeds: &[String], options: &Options) -> Result<Report, E> {
+    let meter = options.control.start_with(Limits { steps: Some(200_000), ..Limits::default() });
+    let guides = Vec::from_iter(judges.iter().filter_map(Judge::guide).cloned());
+    let probes = probes::all(guides, seeds, options.tests, options.seed);
+    let (bench, causes, found) = (Bench::new(judges, meter), Default::default(), Vec::new());
+    let mut search = Search { bench, causes, found, tests: 0, options };
+    let stop = match search.run(probes) {
+        Ok(()) => StopReason::Completed,
+        Err(Halt::Interrupted(interrupt)) => interrupt.into(),
+        Err(Halt::Failed(error)) => return Err(error),
+    };
+    let mut disagreements = search.found;
+    disagreements.sort_by_key(|d| (d.accepted_by, d.input.chars().count()));
+    Ok(Report { disagreements, tests: search.tests, queries: search.bench.meter.steps(), stop })
+}
+
+struct Search<'a, 'j, E> {
+    bench: Bench<'j, E>,
+    /// For each side, the causes of its accepting what the other rejects.
+    causes: [Causes; 2],
+    found: Vec<Disagreement>,
+    tests: usize,
+    options: &'a Options,
+}
+
+impl<E> Search<'_, '_, E> {
+    fn run(&mut self, mut probes: impl Iterator<Item = String>) -> Result<(), Halt<E>> {
+        loop {
+            let batch = Vec::from_iter(probes.by_ref().take(BATCH));
+            if batch.is_empty() {
+                return Ok(());
+            }
+            self.bench.prepare(&batch)?;
+            for text in batch {
+                if self.found.len() >= self.options.most {
+                    return Ok(());
+                }
+                self.tests += 1;
+                for side in [Side::First, Side::Second] {
+                    if self.options.only.is_none_or(|only| only == side)
+                        && self.bench.only(side, &text)?
+                    {
+                        self.examine(&text, side)?;
+                    }
+                }
+            }
+            self.bench.meter.report("comparing", self.found.len());
+        }
+    }
+
+    /// Reports `text`, shrunk, unless it has a known cause. If time runs out, it is reported as it is.
+    fn examine(&mut self, text: &str, side: Side) -> Result<(), Halt<E>> {
+        if self.causes[side as usize].explain(text) {
+            return Ok(());
+        }
+        let mut input = text.to_owned();
+        let is_new = self.diagnose(&mut input, side);
+        if is_new.as_ref().map_or(self.found.is_empty(), |&is_new| is_new) {
+            self.found.push(Disagreement { input, accepted_by: side });
+        }
+        is_new.map(|_| ())
+    }
+
+    /// Shrinks `text`, and says whether its cause is new.
+    fn diagnose(&mut self, text: &mut String, side: Side) -> Result<bool, Halt<E>> {
+        let first = self.culprit(text, side)?.map(|bytes| Cause::new(text, bytes));
+        let marks = first.as_ref().map(Cause::marks).unwrap_or_default();
+        let is_known = self.shrink(text, side, &marks)?;
+        let mut is_new = false;
+        if !is_known {
+            let bytes = self.culprit(text, side)?.unwrap_or(0..text.len());
+            let mut cause = Cause::new(text, bytes.clone());
+            let mut holds =
+                |c| self.bench.only(side, &[&text[..bytes.start], c, &text[bytes.end..]].concat());
+            if cause.is_one_character() && holds("a")? && holds("~")? {
+                cause = cause.of_any_character();
+            }
+            is_new = self.causes[side as usize].insert(cause);
+        }
+        first.into_iter().for_each(|cause| _ = self.causes[side as usize].insert(cause));
+        Ok(is_new)
+    }
+
+    /// Shrinks `text` while it has `marks`. Stops and says so if a known cause comes to explain it.
+    fn shrink(&mut self, text: &mut String, side: Side, marks: &str) -> Result<bool, Halt<E>> {
+        let guide = self.bench.guide(side).and_then(|guide| guide.shrinker(text).ok());
+        // A learned grammar may lack the shortest input, so text has the last word.
+        for shrinker in guide.map(Some).into_iter().chain([None]) {
+            let mut shrinker = shrinker.unwrap_or_else(|| Shrinker::without_grammar(text));
+            while let Some(candidate) = shrinker.candidate() {
+                if may_share_cause(candidate, text, marks) && self.bench.only(side, candidate)? {
+                    candidate.clone_into(text);
+                    shrinker.accept();
+                    if self.causes[side as usize].explain(text) {
+                        return Ok(true);
+                    }
+                }
+            }
+        }
+        Ok(false)
+    }
+
+    /// The shortest run of a short text without which both judges accept it.
+    fn culprit(&mut self, text: &str, side: Side) -> Result<Option<Range<usize>>, Halt<E>> {
+        let bounds = Vec::from_iter(text.char_indices().map(|(at, _)| at).chain([text.len()]));
+        for length in (1..bounds.len() - 1).filter(|_| bounds.len() <= SHORT + 1) {
+            for run in bounds.windows(length + 1).rev() {
+                let (start, end) = (run[0], run[length]);
+                if self.bench.both(side, &[&text[..start], &text[end..]].concat())? {
+                    return Ok(Some(start..end));
+                }
+            }
+        }
+        Ok(None)
+    }
+}
