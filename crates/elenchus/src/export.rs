@@ -25,7 +25,7 @@ pub(crate) struct Args {
     /// The format to write [default: that of the output's extension, or ebnf]
     #[arg(long, value_name = "FORMAT", value_parser = writable_format(), ignore_case = true)]
     to: Option<Format>,
-    /// Convert to this normal form
+    /// Convert to this form
     #[arg(long, ignore_case = true)]
     form: Option<Form>,
     /// Narrow every class to these characters
@@ -47,6 +47,8 @@ enum Form {
     /// A terminal, then at most two nonterminals
     #[value(name = "2-standard")]
     TwoStandard,
+    /// Rewritten for people: lists, optional parts and telling names
+    Readable,
 }
 
 pub(crate) fn run(args: Args) -> anyhow::Result<Status> {
@@ -58,11 +60,12 @@ pub(crate) fn run(args: Args) -> anyhow::Result<Status> {
     if let Some(alphabet) = &args.alphabet {
         grammar = grammar.narrow(alphabet);
     }
-    if args.form.is_some() && !grammar.conditions().is_empty() {
+    if !matches!(args.form, None | Some(Form::Readable)) && !grammar.conditions().is_empty() {
         note!("warning: in a normal form, {}", Loss::Conditions);
     }
     let grammar = match args.form {
         Some(Form::Cnf) => grammar.to_chomsky()?,
+        Some(Form::Readable) => grammar.readable(),
         Some(Form::Gnf) => grammar.to_greibach()?,
         Some(Form::TwoStandard) => grammar.to_two_standard()?,
         None => grammar,

@@ -10,7 +10,8 @@ use crate::{Body, Grammar, GrammarBuilder, Nonterminal, Symbol};
 
 pub(super) fn emit(rules: &Rules) -> Grammar {
     let mut builder = GrammarBuilder::new(rules.terms.terminals.clone());
-    let live = rules.live().0;
+    let live =
+        if rules.terms.terminals.lexer().is_some() { outline(rules) } else { rules.live().0 };
     let names: FxHashMap<usize, String> = names(rules, &live);
     let heads: FxHashMap<usize, Nonterminal> =
         live.iter().map(|&rule| (rule, builder.nonterminal(&names[&rule]))).collect();
@@ -26,6 +27,27 @@ pub(super) fn emit(rules: &Rules) -> Grammar {
         }
     }
     emitter.builder.build(emitter.heads[&0]).expect("every symbol comes from this builder")
+}
+
+/// The rules in the order of a manual: each is followed by those that only it uses.
+fn outline(rules: &Rules) -> Vec<usize> {
+    let live = rules.live().0;
+    let mut users: FxHashMap<usize, Vec<usize>> = FxHashMap::default();
+    for &rule in &live {
+        let others = rules.mentioned(rules.bodies[rule]).into_iter().filter(|&used| used != rule);
+        others.for_each(|used| users.entry(used).or_default().push(rule));
+    }
+    let (mut owned, mut agenda) = (FxHashMap::<usize, Vec<usize>>::default(), Vec::new());
+    for &rule in live.iter().rev() {
+        match users.get(&rule).map(Vec::as_slice) {
+            Some(&[owner]) if rule != 0 => owned.entry(owner).or_default().push(rule),
+            _ => agenda.push(rule),
+        }
+    }
+    std::iter::from_fn(|| {
+        agenda.pop().inspect(|rule| agenda.extend(owned.remove(rule).unwrap_or_default()))
+    })
+    .collect()
 }
 
 /// Distinct names. Kept ones come first, and a name that is taken gets a number.

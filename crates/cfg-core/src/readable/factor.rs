@@ -33,6 +33,9 @@ impl Terms {
         if all.len() > MAX_COMPARED || self.depth(flat) >= MAX_DEPTH {
             return flat;
         }
+        if let Some(ended) = self.terminated(&all) {
+            return ended;
+        }
         let (mut rows, mut pairs) = (Vec::<Option<Vec<Term>>>::new(), BinaryHeap::new());
         let mut agenda: Vec<Term> = all.into_iter().rev().collect();
         loop {
@@ -59,6 +62,19 @@ impl Terms {
         }
         let rest: Vec<Term> = rows.into_iter().flatten().map(|row| self.sequence(&row)).collect();
         self.choice(&rest)
+    }
+
+    /// `x ";" | y ";"` as `( x | y ) ";"`, if all of `alternatives` end in one terminator.
+    fn terminated(&mut self, alternatives: &[Term]) -> Option<Term> {
+        let mut rows: Vec<Vec<Term>> = alternatives.iter().map(|&term| self.items(term)).collect();
+        let end =
+            *rows[0].last().filter(|&&end| self.mark(end) == Some(';') || self.is_newline(end))?;
+        if rows.len() < 2 || !rows.iter_mut().all(|row| row.pop() == Some(end)) {
+            return None;
+        }
+        let rests: Vec<Term> = rows.iter().map(|row| self.sequence(row)).collect();
+        let rest = self.joined(&rests);
+        Some(self.sequence(&[rest, end]))
     }
 
     fn overlap(&self, one: &[Term], other: &[Term]) -> Option<Overlap> {
@@ -94,22 +110,33 @@ impl Terms {
             return false;
         }
         if front > 0 {
-            return true;
+            // A name and then long and different ends are two things, as a call and an assignment are.
+            let is_bare_name = front + back == 1 && matches!(self[rows[0][0]], Node::Rule(_));
+            let is_long = |middle: &&[Term]| middle.len() > 1 && !self.is_single(middle[0]);
+            return !(is_bare_name && middles.iter().any(is_long) && !middles.contains(&&[][..]));
         }
         // What differs is the very beginning, by which a reader finds an alternative.
         let is_clause = |row: &[Term]| self.keyword(row[0]).is_some();
         match middles {
             [[], prefix] | [prefix, []] => {
                 let is_modifier = prefix.len() == 1 || !is_clause(prefix);
-                is_modifier && (prefix.len() <= 3 || back > 1)
+                // `x? "-" y` would make one thing of a unary and a binary operator.
+                let is_operand = matches!(*prefix, [only] if !self.is_single(only))
+                    && back > 1
+                    && self.is_single(rows[0][rows[0].len() - back])
+                    && self.keyword(rows[0][rows[0].len() - back]).is_none();
+                is_modifier && !is_operand && (prefix.len() <= 3 || back > 1)
             }
-            [[one], [other]] => self.is_single(*one) == self.is_single(*other) || back > 1,
+            [[one], [other]] => {
+                let is_class = |term: Term| matches!(self[term], Node::Class(_));
+                is_class(*one) == is_class(*other) || back > 1
+            }
             [one, other] => back > 2 && !is_clause(one) && !is_clause(other),
         }
     }
 
     /// The sequence of `items`, without what a repetition beside it makes needless:
-    /// `x* x?` is `x*`, `x* ( x+ | y )?` is `x* y?`, and `x* x+` is `x+`.
+    /// `x* x?` is `x*`, `x* ( x+ | y )?` is `x* y?`, and `x+ x+` is `x x+`.
     pub(super) fn absorbed(&mut self, items: &[Term]) -> Term {
         let mut items = items.to_vec();
         for (star, other) in (1..items.len()).flat_map(|at| [(at - 1, at), (at, at - 1)]) {
@@ -119,6 +146,10 @@ impl Terms {
             let is_run = |terms: &Self, term: Term| {
                 term == part || matches!(terms[term], Node::Repeat(_, core) if core == part)
             };
+            if items[other] == items[star] && self.starred(items[star]).is_none() {
+                items[star] = part;
+                continue;
+            }
             let mut alternatives = self.alternatives(items[other]);
             if alternatives.contains(&EMPTY) || self.starred(items[other]) == Some(part) {
                 alternatives.retain(|&term| !is_run(self, term));

@@ -1,32 +1,47 @@
 //! The order of the steps that rewrite any grammar.
 
-use rustc_hash::FxHashSet;
+use std::cell::Cell;
+
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::cues::is_enclosed;
 use super::rules::{Choose, Rules};
 use super::terms::{EMPTY, NAME_WIDTH, Node, Term, Terms};
 use crate::{Condition, Grammar, Nonterminal, Operator, Symbol};
 
-/// A second pass compares the groups and lists that the first has made.
+/// A later pass compares the groups that an earlier one has made.
 const PASSES: usize = 2;
+/// The steps for all proofs of inclusion, which take about a second. A learned SQL takes 11 million.
+const PROOF_STEPS: usize = 400_000_000;
+/// The most tokens in a choice that is written in place.
+const MAX_LISTED: u64 = 3;
 
 /// `grammar` is trimmed and not empty.
 pub(super) fn rewrite(grammar: &Grammar, is_kept: &dyn Fn(&str) -> bool) -> Rules {
     let mut rules = load(grammar, is_kept);
-    for _ in 0..PASSES {
+    let budget = Cell::new(PROOF_STEPS);
+    for pass in 0..=PASSES {
         rules.inline_plain();
-        rules.simplify_sets();
-        rules.write_lists();
+        rules.simplify_sets(&budget);
+        // Inclusions are easier to prove while lists are recursive.
+        if pass == PASSES {
+            rules.write_lists();
+        }
         rules.extract_subsets();
         rules.inline_brief(Terms::choice);
         rules.join_alternatives();
     }
+    rules.lead_with_elements();
+    rules.absorb_options();
+    rules.join_alternatives();
     for _ in 0..PASSES {
+        rules.inline_brief(Terms::choice);
         rules.share_terms();
         rules.share_stretches();
         rules.share_alternatives();
-        rules.inline_brief(Terms::choice);
     }
+    rules.inline_brief(Terms::choice);
+    rules.name_vocabularies();
     rules.promote_start();
     rules.split_long();
     rules
@@ -78,7 +93,7 @@ fn load(grammar: &Grammar, is_kept: &dyn Fn(&str) -> bool) -> Rules {
             if is_tied {
                 symbols[head.index()] = apply(terms, head, body);
             }
-        } else if conditioned.contains(&head) || is_kept(name) {
+        } else if is_kept(name) {
             rules.names.insert(number(head), name.to_owned());
         }
         if is_named(head) && (is_tied || conditioned.contains(&head)) {
@@ -124,11 +139,43 @@ impl Rules {
                 let uses = uses.get(&name).copied().unwrap_or(0);
                 let is_bracketed = is_enclosed(&self.terms, &self.terms.items(body));
                 let width = self.terms.width(body);
-                let widest = if uses == 2 && !is_bracketed { 4 } else { 2 } * NAME_WIDTH;
+                let is_clause = self
+                    .terms
+                    .items(body)
+                    .first()
+                    .is_some_and(|&first| self.terms.keyword(first).is_some());
+                let widest = match self.terms[body] {
+                    // The name belongs on what is repeated.
+                    Node::Repeat(_, part) if self.terms.depth(part) > 0 => 10 * NAME_WIDTH,
+                    Node::Sequence(_) if is_clause => 5 * NAME_WIDTH,
+                    Node::Sequence(ref items)
+                        if !is_bracketed
+                            && items.iter().any(|&item| self.terms.is_single(item)) =>
+                    {
+                        3 * NAME_WIDTH
+                    }
+                    Node::Class(_) | Node::Choice(_) if uses == 2 => 4 * NAME_WIDTH,
+                    _ => 2 * NAME_WIDTH,
+                };
                 uses == 1 || width <= widest
             })
             .collect();
         self.inline(|rule| is_brief[rule], choose);
+    }
+
+    /// Names each long choice of tokens inside a sequence, such as that of the binary operators.
+    fn name_vocabularies(&mut self) {
+        let mut names: FxHashMap<Term, Term> = FxHashMap::default();
+        self.rewrite_parts(|rules, old, parts| {
+            let is_choice = matches!(rules.terms[old], Node::Choice(_));
+            for part in parts.iter_mut().filter(|_| !is_choice) {
+                if matches!(&rules.terms[*part], Node::Class(class) if class.len() > MAX_LISTED)
+                    && rules.terms.terminals.lexer().is_some()
+                {
+                    *part = *names.entry(*part).or_insert_with(|| rules.define(*part));
+                }
+            }
+        });
     }
 
     fn join_alternatives(&mut self) {

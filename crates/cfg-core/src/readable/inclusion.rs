@@ -1,15 +1,18 @@
 //! Proofs that one expression derives every word of another.
 //!
 //! Inclusion of context-free languages is undecidable, so this finds a part of it: the greatest
-//! relation `≤` in which `x ≤ y` only if, for each alternative of `x`, `y` derives a row of symbols
-//! that are one by one `≥` those of the alternative. It is sound by induction on the height of a
-//! derivation from `x`. It is the simulation preorder of automata, with a CYK parse of each
-//! alternative in the place of a step, and is computed likewise, by refinement from above.
+//! relation `≤` in which `x ≤ y` only if `y` derives each alternative of `x`, where any part of the
+//! alternative may first be replaced by something that is `≥` it. That is sound by induction on
+//! the length of a word of `x`, and then on the height of its derivation. It is the simulation
+//! preorder of automata, with a CYK parse in the place of a step, and is computed likewise, by
+//! refinement from above. Where a parse fails, one item is split into its own alternatives, which
+//! also shows that two bracketings of a list have the same words.
 //!
 //! An opaque rule is a terminal here, so nothing is proved that would move a node of a tree into
 //! or out of it.
 
-use std::collections::VecDeque;
+use std::borrow::Cow;
+use std::cell::Cell;
 
 use fixedbitset::FixedBitSet;
 use indexmap::IndexSet;
@@ -21,17 +24,18 @@ use crate::Operator;
 
 /// The tables are quadratic in the symbols: at this many, they take 36 MB.
 const MAX_SYMBOLS: usize = 12_000;
-/// The steps of parsing after which the proof is given up. They take about a second.
-const MAX_WORK: usize = 400_000_000;
 /// A longer sequence is not parsed, which is cubic.
 const MAX_PARSED: usize = 48;
-/// The most optional items of a sequence that are tried both present and absent.
-const MAX_SPLIT: usize = 4;
+/// The most ways in which the optional items of a sequence are tried present and absent.
+const MAX_VARIANTS: usize = 24;
+
+/// How many items of an alternative are taken case by case at once.
+const SPLITS: usize = 1;
 
 /// A term, a rule's body, or the beginning of a sequence.
 type Symbol = usize;
 
-pub(super) struct Inclusion {
+pub(super) struct Inclusion<'b> {
     /// The first symbols. The bodies of rules come next, and then beginnings.
     terms: IndexSet<Term, FxBuildHasher>,
     bodies: FxHashMap<usize, Symbol>,
@@ -39,11 +43,19 @@ pub(super) struct Inclusion {
     /// Each symbol's alternatives. One with none is a terminal.
     alternatives: Vec<Vec<Vec<Symbol>>>,
     /// What stands for a symbol that may vanish, where it does not.
-    present: Vec<Symbol>,
+    present: Vec<Vec<Symbol>>,
+    /// The rows that an item is split into.
+    cases: Vec<Vec<Vec<Symbol>>>,
     /// For each symbol, those that derive all its words. `None` is everything.
     above: Vec<Option<FixedBitSet>>,
-    work: usize,
+    /// The symbols, each after the items of one of its alternatives.
+    order: Vec<Symbol>,
+    /// The steps of parsing that are left.
+    budget: &'b Cell<usize>,
 }
+
+/// Says which symbols are proved to derive all the words of a row, if that can be told yet.
+type Judge<'a> = &'a dyn Fn(&[Symbol]) -> Option<FixedBitSet>;
 
 /// The grammar with at most two symbols in a body.
 #[derive(Default)]
@@ -57,10 +69,17 @@ struct Binary {
     nullable: FixedBitSet,
 }
 
-impl Inclusion {
+impl<'b> Inclusion<'b> {
     /// Compares all that occurs in `sets`, which are rules with their alternatives. It is `None`
-    /// if that is too much work.
-    pub(super) fn new(rules: &Rules, sets: &[(usize, Vec<Term>)]) -> Option<Self> {
+    /// if `budget` runs out.
+    pub(super) fn new(
+        rules: &Rules,
+        sets: &[(usize, Vec<Term>)],
+        budget: &'b Cell<usize>,
+    ) -> Option<Self> {
+        if budget.get() == 0 {
+            return None;
+        }
         let mut terms: IndexSet<Term, FxBuildHasher> = [EMPTY].into_iter().collect();
         terms.extend(
             sets.iter().flat_map(|(rule, set)| set.iter().copied().chain(rules.terms.name(*rule))),
@@ -71,23 +90,24 @@ impl Inclusion {
             terms.extend(rules.terms[term].parts());
         }
         let bodies = sets.iter().map(|(rule, _)| *rule).zip(terms.len()..).collect();
-        let (alternatives, present, above) = Default::default();
-        let mut inclusion = Self {
-            terms,
-            bodies,
-            grammar: Binary::default(),
-            alternatives,
-            present,
-            above,
-            work: 0,
-        };
+        let (grammar, alternatives, present, cases, above, order) = Default::default();
+        let mut inclusion =
+            Self { terms, bodies, grammar, alternatives, present, cases, above, order, budget };
         inclusion.read(rules, sets)?;
-        inclusion.refine().then_some(inclusion)
+        // The proofs without splitting are quick. They are the answer if the others take too long.
+        let plain = inclusion.refine(0, &[])?;
+        inclusion.above = inclusion.refine(SPLITS, &plain).unwrap_or(plain);
+        Some(inclusion)
     }
 
     /// Whether the body of `other` is proved to derive every word of the body of `rule`.
     pub(super) fn is_within(&self, rule: usize, other: usize) -> bool {
         self.above[self.bodies[&rule]].as_ref().is_some_and(|above| above[self.bodies[&other]])
+    }
+
+    /// Whether the body of `rule` is proved to derive every word of `term`.
+    pub(super) fn covers(&self, rule: usize, term: Term) -> bool {
+        self.above[self.symbol(term)].as_ref().is_some_and(|above| above[self.bodies[&rule]])
     }
 
     /// Takes `alternative` out of each of `hosts` that derives its words in other ways, and
@@ -102,42 +122,35 @@ impl Inclusion {
         hosts: &[usize],
     ) -> Vec<usize> {
         let symbol = self.symbol(alternative);
-        let rows = match &self.alternatives[symbol][..] {
-            _ if self.grammar.nullable[symbol] => None,
-            [items] if items.len() > 1 => self.variants(items),
-            _ => Some(vec![vec![symbol]]),
-        };
-        let Some(rows) = rows else { return Vec::new() };
-        let wholes: Vec<Result<FixedBitSet, Symbol>> = rows
-            .iter()
-            .map(|row| if let [only] = row[..] { Err(only) } else { Ok(self.parse(row)) })
-            .collect();
-
-        let mut covered = Vec::new();
-        for &host in hosts {
-            let body = self.bodies[&host];
-            let units = &mut self.grammar.units[body];
-            let Some(place) = units.iter().position(|&unit| unit == symbol) else { continue };
-            units.swap_remove(place);
-            let reached = self.grammar.descendants(body);
-            let is_reached = |whole: &Result<FixedBitSet, Symbol>| match whole {
-                Ok(heads) => !heads.is_disjoint(&reached),
-                Err(only) => self.is_spanned(*only, &reached, 2),
-            };
-            match wholes.iter().all(is_reached) {
-                true => covered.push(host),
-                false => self.grammar.units[body].push(symbol),
-            }
+        if self.grammar.nullable[symbol] {
+            return Vec::new();
         }
-        covered
+        let bodies: Vec<Symbol> = hosts.iter().map(|host| self.bodies[host]).collect();
+        bodies.iter().for_each(|&body| self.grammar.units[body].retain(|&unit| unit != symbol));
+        let reached: Vec<FixedBitSet> =
+            bodies.iter().map(|&body| self.grammar.descendants(body)).collect();
+        let judge = |row: &[Symbol]| {
+            let heads = match *row {
+                [] => FixedBitSet::new(),
+                [only] => [only].into_iter().collect(),
+                _ => self.parse(row, true).unwrap_or_default(),
+            };
+            let mut places = FixedBitSet::with_capacity(hosts.len());
+            places.extend((0..hosts.len()).filter(|&place| !heads.is_disjoint(&reached[place])));
+            Some(places)
+        };
+        let splits = if self.budget.get() > 0 { SPLITS + 1 } else { 0 };
+        let covered = self.prove(&self.spliced(symbol), (0..hosts.len()).collect(), splits, &judge);
+        covered.zeroes().for_each(|place| self.grammar.units[bodies[place]].push(symbol));
+        covered.ones().map(|place| hosts[place]).collect()
     }
 
-    /// Whether `symbol`, or each of its alternatives down to `depth`, is among `reached`.
-    fn is_spanned(&self, symbol: Symbol, reached: &FixedBitSet, depth: usize) -> bool {
-        let is_spanned = |row: &Vec<Symbol>| matches!(row[..], [only] if self.is_spanned(only, reached, depth - 1));
-        let alternatives = &self.alternatives[symbol];
-        reached[symbol]
-            || (depth > 0 && !alternatives.is_empty() && alternatives.iter().all(is_spanned))
+    /// The items of a sequence, or any other symbol alone.
+    fn spliced(&self, symbol: Symbol) -> Vec<Symbol> {
+        match &self.alternatives[symbol][..] {
+            [items] if items.len() != 1 => items.clone(),
+            _ => vec![symbol],
+        }
     }
 
     fn symbol(&self, term: Term) -> Symbol {
@@ -150,7 +163,7 @@ impl Inclusion {
         let (mut units, mut pairs) = (Vec::new(), Vec::new());
         let mut empties = vec![self.symbol(EMPTY)];
         let mut classes = Vec::new();
-        self.present = (0..named).collect();
+        self.present = (0..named).map(|symbol| vec![symbol]).collect();
         for (head, &term) in self.terms.iter().enumerate() {
             let parts: Vec<Symbol> =
                 rules.terms[term].parts().iter().map(|&part| self.symbol(part)).collect();
@@ -177,7 +190,9 @@ impl Inclusion {
                 Node::Repeat(operator, _) => {
                     let mut alternatives = vec![vec![parts[0]]];
                     if operator == Operator::Optional {
-                        self.present[head] = parts[0];
+                        let items = rules.terms.items(rules.terms[term].parts()[0]);
+                        self.present[head] =
+                            items.into_iter().map(|item| self.symbol(item)).collect();
                     } else {
                         // As the larger side, a repetition takes its words in any grouping.
                         pairs.push((head, head, head));
@@ -207,136 +222,216 @@ impl Inclusion {
                 classes.iter().filter(|(other, part)| *other != head && part.is_subset(class));
             units.extend(within.map(|&(part, _)| (head, part)));
         }
+        self.spend(count * (count / 64) + units.len() * sets.len());
         self.grammar = Binary::new(count, &empties, &units, &pairs);
+        let cases = |symbol: Symbol| {
+            let symbol = if let [row] = &self.alternatives[symbol][..]
+                && let [body] = row[..]
+            {
+                body
+            } else {
+                symbol
+            };
+            let splice =
+                |row: &Vec<Symbol>| row.iter().flat_map(|&item| self.spliced(item)).collect();
+            self.alternatives[symbol].iter().map(splice).collect()
+        };
+        self.cases = (0..named).map(cases).collect();
+        self.order = bottom_up(&self.alternatives);
         Some(())
     }
 
-    /// Lowers each symbol's set until all hold. A sequence waits until its items have a set, so
-    /// each set begins as that of some one word, and is small from the start.
-    fn refine(&mut self) -> bool {
+    /// Lowers each symbol's set until all hold, though never below its `floor`. A sequence waits
+    /// until its items have a set, so each set begins as that of some one word, and is small.
+    fn refine(
+        &mut self,
+        splits: usize,
+        floor: &[Option<FixedBitSet>],
+    ) -> Option<Vec<Option<FixedBitSet>>> {
         let count = self.alternatives.len();
         self.above = vec![None; count];
-        let mut users = vec![Vec::new(); count];
-        for (head, alternatives) in self.alternatives.iter().enumerate() {
-            for &item in alternatives.iter().flatten() {
-                users[item].push(head);
-                users[self.present[item]].push(head);
-            }
-        }
-        // Parsing is the costly step, so it waits while anything else can be lowered.
-        let is_parsed: Vec<bool> =
-            self.alternatives.iter().map(|all| all.iter().any(|row| row.len() > 1)).collect();
-        let mut agendas = [VecDeque::new(), VecDeque::new()];
-        (0..count).for_each(|symbol| agendas[usize::from(is_parsed[symbol])].push_back(symbol));
-        let mut is_waiting = vec![true; count];
-        while let Some(first) = agendas[0].pop_front().or_else(|| agendas[1].pop_front()) {
-            let mut batch = vec![first];
-            if is_parsed[first] {
-                batch.extend(agendas[1].drain(..));
-            }
-            for symbol in batch {
-                is_waiting[symbol] = false;
-                let above = self.evaluate(symbol);
-                if above != self.above[symbol] {
+        let mut is_changed = true;
+        while std::mem::take(&mut is_changed) {
+            for place in 0..self.order.len() {
+                let symbol = self.order[place];
+                let floor = floor.get(symbol).and_then(Option::as_ref);
+                if floor.is_none() || floor != self.above[symbol].as_ref() {
+                    let above = self.evaluate(symbol, splits, floor);
+                    is_changed |= above != self.above[symbol];
                     self.above[symbol] = above;
-                    for &user in &users[symbol] {
-                        if !std::mem::replace(&mut is_waiting[user], true) {
-                            agendas[usize::from(is_parsed[user])].push_back(user);
-                        }
-                    }
                 }
-                if self.work > MAX_WORK {
-                    return false;
+                if self.budget.get() == 0 {
+                    return None;
                 }
             }
         }
         debug_assert!((0..count).all(|s| self.above[s].as_ref().is_none_or(|above| above[s])));
-        true
+        Some(std::mem::take(&mut self.above))
     }
 
-    fn evaluate(&mut self, symbol: Symbol) -> Option<FixedBitSet> {
-        let own = &self.grammar.ancestors[symbol];
+    fn evaluate(
+        &self,
+        symbol: Symbol,
+        splits: usize,
+        floor: Option<&FixedBitSet>,
+    ) -> Option<FixedBitSet> {
+        let own = floor.unwrap_or(&self.grammar.ancestors[symbol]);
         let alternatives = &self.alternatives[symbol];
         if alternatives.is_empty() || alternatives.iter().any(|row| row.len() > MAX_PARSED) {
             return Some(own.clone());
         }
-        let mut above = self.above[symbol].clone();
-        let mut lower = |set: &FixedBitSet| match &mut above {
-            Some(above) => above.intersect_with(set),
-            None => above = Some(set.clone()),
+        let is_ready = |row: &&Vec<Symbol>| row.iter().all(|&item| self.above[item].is_some());
+        alternatives.iter().find(is_ready)?;
+        let judge = |row: &[Symbol]| match *row {
+            [] => Some(self.grammar.nullable.clone()),
+            [only] => self.above[only].clone(),
+            _ => Some(self.grammar.closure(&self.parse(row, splits > 0)?)),
         };
-        let mut rows = Vec::new();
-        for row in
-            alternatives.iter().filter(|row| row.iter().all(|&item| self.above[item].is_some()))
-        {
+        let mut open = self.above[symbol].clone().unwrap_or_else(|| (0..own.len()).collect());
+        open.difference_with(own);
+        for row in alternatives.iter().filter(is_ready) {
+            self.spend(open.as_slice().len());
             match row[..] {
-                [only] => self.above[only].iter().for_each(&mut lower),
-                _ => rows.extend(self.variants(row).unwrap_or_else(|| vec![row.clone()])),
+                [only] => self.above[only].iter().for_each(|above| open.intersect_with(above)),
+                _ => open = self.prove(row, open, splits, &judge),
             }
         }
-        self.work += alternatives.len() * own.as_slice().len();
+        open.union_with(own);
+        Some(open)
+    }
+
+    /// Those of `open` that `judge` grants all the words of `items`, with up to `splits` items
+    /// taken case by case.
+    fn prove(
+        &self,
+        items: &[Symbol],
+        mut open: FixedBitSet,
+        splits: usize,
+        judge: Judge,
+    ) -> FixedBitSet {
+        let Some(rows) = self.variants(items) else {
+            open.clear();
+            return open;
+        };
         for row in rows {
-            match row[..] {
-                [] => lower(&self.grammar.nullable),
-                [only] => self.above[only].iter().for_each(&mut lower),
-                _ if row.iter().any(|&item| self.above[item].is_none()) => {}
-                _ => {
-                    let heads = self.parse(&row);
-                    lower(&self.grammar.closure(&heads));
+            let Some(granted) = (!open.is_clear()).then(|| judge(&row)).flatten() else { continue };
+            let mut doubtful = open.clone();
+            doubtful.difference_with(&granted);
+            for (at, &item) in row.iter().enumerate().filter(|_| splits > 0) {
+                let cases = &self.cases[item];
+                let mut saved = doubtful.clone();
+                for case in cases {
+                    if !saved.is_clear() {
+                        saved = self.prove(
+                            &[&row[..at], case, &row[at + 1..]].concat(),
+                            saved,
+                            splits - 1,
+                            judge,
+                        );
+                    }
+                }
+                if !cases.is_empty() {
+                    doubtful.difference_with(&saved);
                 }
             }
+            open.difference_with(&doubtful);
         }
-        above
+        open
+    }
+
+    fn spend(&self, work: usize) {
+        self.budget.set(self.budget.get().saturating_sub(work));
     }
 
     /// Rows that together have the words of `items`. In each, an item that may vanish is left out
     /// or is taken to be there.
     fn variants(&self, items: &[Symbol]) -> Option<Vec<Vec<Symbol>>> {
-        let may_vanish = |&item: &Symbol| self.grammar.nullable[item];
-        if items.len() > MAX_PARSED
-            || items.iter().filter(|item| may_vanish(item)).count() > MAX_SPLIT
-        {
-            return None;
-        }
-        let mut rows = vec![Vec::new()];
-        for item in items {
-            let without = if may_vanish(item) { rows.clone() } else { Vec::new() };
-            rows.iter_mut().for_each(|row| row.push(self.present[*item]));
-            rows.extend(without);
+        let (mut open, mut rows) =
+            (vec![(Vec::new(), Vec::from_iter(items.iter().rev().copied()))], Vec::new());
+        while let Some((mut row, mut rest)) = open.pop() {
+            while let Some(item) = rest.pop() {
+                if self.grammar.nullable[item] {
+                    open.push((row.clone(), rest.clone()));
+                }
+                match self.present[item][..] {
+                    [same] if same == item => row.push(item),
+                    ref parts => rest.extend(parts.iter().rev()),
+                }
+            }
+            if row.len() > MAX_PARSED || rows.len() + open.len() >= MAX_VARIANTS {
+                return None;
+            }
+            rows.push(row);
         }
         Some(rows)
     }
 
-    /// The symbols that derive, in a step that splits it in two, a row that is `≥ items`.
-    fn parse(&mut self, items: &[Symbol]) -> FixedBitSet {
-        let count = self.grammar.pairs.len();
+    /// The symbols that derive, in a step that splits it in two, a row that is `≥ items`. No item
+    /// vanishes, so each part is shorter than the whole, and `≤` holds there by induction; that is
+    /// used if `is_inductive`. It is `None` if a set that is needed has not been made yet.
+    fn parse(&self, items: &[Symbol], is_inductive: bool) -> Option<FixedBitSet> {
         // `spans[length - 1][start]` is what derives those items, if anything does.
-        let mut spans =
-            vec![items.iter().map(|&item| self.above[item].clone()).collect::<Vec<_>>()];
-        let mut heads = FixedBitSet::with_capacity(count);
+        let leaves =
+            items.iter().map(|&item| Some(Some(Cow::Borrowed(self.above[item].as_ref()?))));
+        let mut spans = vec![leaves.collect::<Option<Vec<_>>>()?];
+        let mut heads = FixedBitSet::with_capacity(self.grammar.pairs.len());
         for length in 2..=items.len() {
             let mut row = Vec::new();
             for start in 0..=items.len() - length {
                 heads.clear();
                 for cut in 1..length {
-                    self.work += 1;
+                    self.spend(1);
                     let halves = (&spans[cut - 1][start], &spans[length - cut - 1][start + cut]);
                     let (Some(lefts), Some(rights)) = halves else { continue };
                     for pairs in lefts.ones().map(|left| &self.grammar.pairs[left]) {
-                        self.work += 1 + pairs.len();
+                        self.spend(1 + pairs.len());
                         heads.extend(pairs.iter().filter(|pair| rights[pair.0]).map(|pair| pair.1));
                     }
                 }
-                self.work += (1 + heads.count_ones(..)) * heads.as_slice().len();
-                row.push(
-                    (!heads.is_clear() && length < items.len())
-                        .then(|| self.grammar.closure(&heads)),
-                );
+                self.spend((1 + heads.count_ones(..)) * heads.as_slice().len());
+                if heads.is_clear() || length == items.len() {
+                    row.push(None);
+                    continue;
+                }
+                let mut all = self.grammar.closure(&heads);
+                for above in
+                    heads.ones().filter_map(|head| self.above.get(head)).filter(|_| is_inductive)
+                {
+                    all.union_with(above.as_ref()?);
+                }
+                row.push(Some(Cow::Owned(all)));
             }
             spans.push(row);
         }
-        heads
+        Some(heads)
     }
+}
+
+/// The symbols that derive a word, in the order in which that becomes known.
+fn bottom_up(alternatives: &[Vec<Vec<Symbol>>]) -> Vec<Symbol> {
+    let rows = Vec::from_iter(
+        (0..).zip(alternatives).flat_map(|(head, all)| all.iter().map(move |row| (head, row))),
+    );
+    let mut waiting: Vec<usize> = rows.iter().map(|(_, row)| row.len()).collect();
+    let mut users = vec![Vec::new(); alternatives.len()];
+    for (place, (_, row)) in rows.iter().enumerate() {
+        row.iter().for_each(|&item| users[item].push(place));
+    }
+    let is_leaf = |&symbol: &Symbol| {
+        alternatives[symbol].is_empty() || alternatives[symbol].iter().any(Vec::is_empty)
+    };
+    let mut order: IndexSet<Symbol, FxBuildHasher> =
+        (0..alternatives.len()).filter(is_leaf).collect();
+    let mut next = 0;
+    while let Some(&symbol) = order.get_index(next) {
+        next += 1;
+        for &place in &users[symbol] {
+            waiting[place] -= 1;
+            order.extend((waiting[place] == 0).then_some(rows[place].0));
+        }
+    }
+    debug_assert_eq!(order.len(), alternatives.len(), "the grammar is trimmed");
+    order.into_iter().collect()
 }
 
 impl Binary {

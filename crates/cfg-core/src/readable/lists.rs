@@ -4,18 +4,20 @@
 //! `p` or only `q`, that is Arden's rule. Operators are left as they are: manuals write
 //! `exp ::= exp binop exp`, and the repetition would hide it.
 
+use std::cmp::Reverse;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::rules::{MAX_DEPTH, Rules};
-use super::terms::{EMPTY, End, Node, Term};
+use super::terms::{EMPTY, End, Node, Term, Terms};
 use crate::Operator;
 
 /// Marks that stand between the elements of a list, and not between operands.
 const SEPARATORS: &str = ",;";
-/// A longer prefix, such as `"while" "(" expression ")"`, is a clause and is not repeated.
-const MAX_PREFIX: usize = 2;
+/// Unfolding may make a rule this many characters longer, which is about one line.
+const MAX_COPIED: usize = 100;
 /// How many names are followed in search of the recursion.
-const REACH: usize = 6;
+const REACH: usize = 3;
 
 /// The alternatives of a rule `X`, without the `X` at their ends.
 #[derive(Default)]
@@ -27,22 +29,27 @@ struct Recursion {
 }
 
 impl Rules {
-    /// Every rule is solved from the equations as they were, so their order does not matter.
+    /// Of rules that begin with each other, the one that is used most becomes the list.
     pub(super) fn write_lists(&mut self) {
-        let (mut lists, mut names) = (Vec::new(), FxHashMap::default());
-        for rule in self.live().0 {
-            if self.is_opaque(rule) || self.terms.depth(self.bodies[rule]) >= MAX_DEPTH {
-                continue;
-            }
-            let name = self.terms.rule(rule);
-            match self.recursion(rule, name) {
-                recursion if self.is_list(&recursion) => lists.push((rule, recursion)),
-                _ => _ = names.entry(self.bodies[rule]).or_insert(name),
-            }
+        let (mut live, uses) = (self.live().0, self.uses(|_| true));
+        live.retain(|&rule| {
+            !self.is_opaque(rule) && self.terms.depth(self.bodies[rule]) < MAX_DEPTH
+        });
+        let mut names: FxHashMap<Term, Term> = FxHashMap::default();
+        for &rule in live.iter().rev() {
+            names.insert(self.bodies[rule], self.terms.rule(rule));
         }
-        let solve = |(rule, recursion)| (rule, self.solve(rule, recursion, &mut names));
-        for (rule, body) in Vec::from_iter(lists.into_iter().map(solve)) {
-            self.bodies[rule] = body;
+        live.sort_by_cached_key(|&rule| Reverse(uses.get(&self.terms.rule(rule)).copied()));
+        for rule in live {
+            for reach in (0..=REACH).rev() {
+                if let Some(recursion) =
+                    self.recursion(rule, reach).filter(|found| self.is_list(found))
+                {
+                    names.remove(&self.bodies[rule]);
+                    self.bodies[rule] = self.solve(rule, recursion, &mut names);
+                    break;
+                }
+            }
         }
     }
 
@@ -69,10 +76,7 @@ impl Rules {
         let (before, after) = (self.any_number(&prefixes), self.any_number(&suffixes));
         let element = self.terms.sequence(&[before, base, after]);
         if infixes.is_empty() {
-            return self
-                .lead_with_element(&prefixes, base)
-                .filter(|_| after == EMPTY)
-                .unwrap_or(element);
+            return element;
         }
         let separator = self.terms.choice(&infixes);
         let next = self.terms.sequence(&[separator, element]);
@@ -85,43 +89,31 @@ impl Rules {
         self.terms.repeat(Operator::Star, any)
     }
 
-    /// `( b s )* b` as `b ( s b )*`.
-    fn lead_with_element(&mut self, prefixes: &[Term], base: Term) -> Option<Term> {
-        let (own, mut separators) = (self.terms.items(base), Vec::new());
-        for &prefix in prefixes {
-            let items = self.terms.items(prefix);
-            separators.push(self.terms.sequence(items.strip_prefix(&own[..])?));
-        }
-        let separator = self.terms.choice(&separators);
-        let next = self.terms.sequence(&[separator, base]);
-        let again = self.any_number(&[next]);
-        Some(self.terms.sequence(&[base, again]))
-    }
-
-    fn recursion(&mut self, rule: usize, name: Term) -> Recursion {
-        let optional = self.terms.repeat(Operator::Optional, name);
+    /// Unfolds up to `reach` rules at the front of an alternative. It is `None` if that copies much.
+    fn recursion(&mut self, rule: usize, reach: usize) -> Option<Recursion> {
+        let name = self.terms.rule(rule);
         let (mut found, mut seen) = (Recursion::default(), FxHashSet::from_iter([name]));
-        let mut agenda = self.terms.alternatives(self.bodies[rule]);
-        while let Some(alternative) = agenda.pop() {
+        let alternatives = self.terms.alternatives(self.bodies[rule]);
+        let mut agenda: Vec<(Term, usize)> =
+            alternatives.into_iter().map(|term| (term, reach)).collect();
+        // The alternatives of other rules are shared again later, so only what is new counts.
+        let (known, mut allowance) =
+            (self.forms(self.bodies[rule]), MAX_COPIED + self.terms.width(self.bodies[rule]));
+        while let Some((alternative, reach)) = agenda.pop() {
             if !seen.insert(alternative) {
                 continue;
             }
             let mut items = self.terms.items(alternative);
-            if let Node::Rule(inner) = self.terms[alternative]
-                && self.hides(inner, &[name, optional], REACH)
-            {
-                agenda.extend(self.terms.alternatives(self.bodies[inner]));
-                continue;
-            }
-            if let Some(at) = [0, items.len().saturating_sub(1)]
-                .into_iter()
-                .find(|&at| items.get(at) == Some(&optional))
-            {
-                for item in [name, EMPTY] {
-                    items[at] = item;
-                    agenda.push(self.terms.sequence(&items));
+            if let Some(at) = self.hidden_recursion(&items, name, reach) {
+                let reach = reach - usize::from(matches!(self.terms[items[at]], Node::Rule(_)));
+                for part in self.unfolded(items[at]) {
+                    items[at] = part;
+                    agenda.push((self.terms.sequence(&items), reach));
                 }
                 continue;
+            }
+            if !known.contains(&alternative) {
+                allowance = allowance.checked_sub(self.terms.width(alternative))?;
             }
             let (list, rest) = match items[..] {
                 [first, ref rest @ .., last] if first == name && last == name => {
@@ -133,40 +125,123 @@ impl Rules {
             };
             list.push(self.terms.sequence(rest));
         }
-        found
+        Some(found)
     }
 
-    /// Whether an alternative of `rule`, or of one that it names alone, ends in one of `ends`.
-    fn hides(&self, rule: usize, ends: &[Term], reach: usize) -> bool {
-        let has_end = |alternative: Term| match &self.terms[alternative] {
-            &Node::Rule(inner) => reach > 0 && self.hides(inner, ends, reach - 1),
-            Node::Sequence(items) => [End::Front, End::Back]
-                .into_iter()
-                .any(|end| end.item(items, 0).is_some_and(|item| ends.contains(&item))),
-            _ => false,
-        };
-        !self.is_kept(rule) && self.terms.alternatives(self.bodies[rule]).into_iter().any(has_end)
+    /// The place of an item at an end of `items` that must be unfolded to show `name` there.
+    ///
+    /// At the back, only groups are opened. Nearly every kind of expression can end in any other,
+    /// and that makes none of them a list.
+    fn hidden_recursion(&self, items: &[Term], name: Term, reach: usize) -> Option<usize> {
+        let (&first, &last) = (items.first()?, items.last()?);
+        if first != name && self.has_at_end(first, name, End::Front, reach) {
+            return Some(0);
+        }
+        let reach = if items.len() == 1 { reach } else { 0 };
+        (last != name && self.has_at_end(last, name, End::Back, reach)).then_some(items.len() - 1)
+    }
+
+    fn has_at_end(&self, term: Term, name: Term, end: End, reach: usize) -> bool {
+        match self.terms[term] {
+            _ if term == name => true,
+            Node::Rule(rule) => {
+                reach > 0
+                    && !self.is_kept(rule)
+                    && self.has_at_end(self.bodies[rule], name, end, reach - 1)
+            }
+            Node::Sequence(ref items) => {
+                let reach = if end == End::Back { 0 } else { reach };
+                end.item(items, 0).is_some_and(|item| self.has_at_end(item, name, end, reach))
+            }
+            Node::Choice(ref parts) => {
+                parts.iter().any(|&part| self.has_at_end(part, name, end, reach))
+            }
+            Node::Repeat(Operator::Optional, part) => self.has_at_end(part, name, end, reach),
+            Node::Repeat(..) | Node::Class(_) => false,
+        }
+    }
+
+    fn unfolded(&self, term: Term) -> Vec<Term> {
+        self.terms.alternatives(if let Node::Rule(rule) = self.terms[term] {
+            self.bodies[rule]
+        } else {
+            term
+        })
     }
 
     fn is_list(&self, Recursion { infixes, prefixes, suffixes, bases }: &Recursion) -> bool {
         let terms = &self.terms;
         let is_separator = |&item: &Term| {
             let item = if let Node::Repeat(_, part) = terms[item] { part } else { item };
-            terms.mark(item).is_some_and(|mark| SEPARATORS.contains(mark)) || terms.is_newline(item)
+            let marks = self.forms(item).into_iter().map(|form| {
+                terms.mark(form).is_some_and(|mark| SEPARATORS.contains(mark))
+                    || terms.is_newline(form)
+            });
+            marks.reduce(|all, one| all && one) == Some(true)
         };
         let separates = |&infix: &Term| terms.items(infix).iter().all(is_separator);
-        let is_short = |&prefix: &Term| {
-            let items = terms.items(prefix);
-            items.len() <= MAX_PREFIX || items.last().is_some_and(is_separator)
+        // `X ::= x X | x` is a list of `x`, and `X ::= "-" X | x` is an operator.
+        let alone: FxHashSet<Term> = bases.iter().flat_map(|&base| self.forms(base)).collect();
+        let is_element = |&prefix: &Term| {
+            (terms.is_single(prefix) && terms.literal(prefix).is_none() && terms.has_vocabulary())
+                || terms.items(prefix).last().is_some_and(is_separator)
+                || self.forms(prefix).iter().any(|form| alone.contains(form))
         };
-        let ends = prefixes.len() + suffixes.len();
-        match (&infixes[..], &prefixes[..]) {
+        let is_prefix_list = prefixes.is_empty() || prefixes.iter().any(is_element);
+        match infixes[..] {
             _ if bases.is_empty() => false,
-            ([], []) => ends > 0,
-            ([], _) => ends <= 2 && prefixes.iter().all(is_short),
-            (&[only], _) if ends == 0 => separates(&only) || terms.is_single(only),
-            _ => infixes.iter().all(separates) && (prefixes.is_empty() || ends <= 2),
+            [] if prefixes.is_empty() => !suffixes.is_empty(),
+            [] => is_prefix_list || (bases.len() == 1 && prefixes.len() == 1),
+            [only] if prefixes.is_empty() && suffixes.is_empty() => {
+                separates(&only) || terms.is_single(only)
+            }
+            _ => infixes.iter().all(separates) && is_prefix_list,
         }
+    }
+
+    /// Where a list `x* ( x | y )` is optional, writes it as `x* y?`, under a name of its own.
+    pub(super) fn absorb_options(&mut self) {
+        let mut lists: FxHashMap<Term, Option<Term>> = FxHashMap::default();
+        // The second time reaches the new rules.
+        for _ in 0..2 {
+            self.rewrite(Terms::choice, |rules, _, term| {
+                let mut alternatives = rules.terms.alternatives(term);
+                if alternatives[0] != EMPTY {
+                    return term;
+                }
+                for at in 1..alternatives.len() {
+                    let part = alternatives[at];
+                    if let Some(list) =
+                        *lists.entry(part).or_insert_with(|| rules.optional_list(part))
+                    {
+                        alternatives[at] = list;
+                        return rules.terms.choice(&alternatives[1..]);
+                    }
+                }
+                term
+            });
+        }
+    }
+
+    fn optional_list(&mut self, term: Term) -> Option<Term> {
+        let body = match self.terms[term] {
+            Node::Rule(rule) if !self.is_kept(rule) => self.bodies[rule],
+            _ => term,
+        };
+        let &[run, last] = &self.terms.items(body)[..] else { return None };
+        let [elements, mut lasts] =
+            [self.terms.starred(run)?, last].map(|term| self.flat_members(term));
+        if !elements.iter().all(|member| lasts.contains(member)) {
+            return None;
+        }
+        lasts.retain(|member| !elements.contains(member));
+        let last = self.terms.choice(&[lasts, vec![EMPTY]].concat());
+        let list = self.terms.sequence(&[run, last]);
+        Some(if body == term { list } else { self.define(list) })
+    }
+
+    fn flat_members(&mut self, term: Term) -> Vec<Term> {
+        self.forms(term).into_iter().flat_map(|form| self.terms.members(form)).collect()
     }
 
     /// `term` with `base` wherever it ends in `name`, or in a rule that has `name` as an alternative.

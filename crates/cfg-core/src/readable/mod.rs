@@ -17,6 +17,7 @@ mod lists;
 mod names;
 mod phrases;
 mod respell;
+mod roles;
 mod rules;
 mod sets;
 mod share;
@@ -31,8 +32,8 @@ impl Grammar {
     /// The same language, written as a person might write it: with lists and optional parts, one
     /// rule for one thing, no alternative that another is seen to cover, and telling names.
     ///
-    /// The lexer and the side conditions stay, as do the rules that conditions name. Other rules,
-    /// and so the parse trees, are new.
+    /// The lexer and the side conditions stay, and so do the nodes of a tree that conditions can
+    /// see. The other rules, and all names, are new.
     ///
     /// ```
     /// let raw: cfg_core::Grammar = "

@@ -1,48 +1,33 @@
-//! Names for the rules of a grammar over tokens, from the keywords, brackets and operators in them.
+//! Names for the rules of a grammar over tokens, from their keywords, brackets and operators.
 //!
-//! The names are those that manuals use. A wrong guess costs a reader a moment, and the grammar
-//! nothing.
+//! The names are those that manuals use. A wrong name misleads more than a dull one, so a rule
+//! that shows nothing is called after the keyword that stands before it, or is just an `item`.
 
 use std::cmp::Reverse;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::cues::is_enclosed;
+use super::roles::{Role, Roles, operation};
 use super::rules::Rules;
-use super::terms::{EMPTY, Node, Term};
-use crate::Operator;
+use super::terms::{Node, Term};
+use crate::conditions::Condition;
+use crate::grammar::Operator;
 
 /// How many names are followed to learn what a rule is made of.
 const REACH: usize = 4;
-/// No more alternatives than this are looked at for one name.
-const MAX_FORMS: usize = 400;
 /// The most keywords in a name, as in `create_table_statement`.
 const MAX_KEYWORDS: usize = 2;
 
-/// What an expression is called if these are its only operators.
-const OPERATIONS: [(&str, &[&str]); 9] = [
-    ("power", &["**", "^"]),
-    ("product", &["*", "/", "%", "//", "@", "div", "mod"]),
-    ("sum", &["+", "-"]),
-    ("shift", &["<<", ">>", ">>>"]),
-    ("comparison", &["<", ">", "<=", ">=", "==", "!=", "~=", "<>", "===", "!==", "in", "is"]),
-    ("conjunction", &["and", "&&", "&"]),
-    ("disjunction", &["or", "||", "|"]),
-    (
-        "assignment",
-        &[
-            "=", ":=", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "<<=", ">>=", "**=", "//=",
-            "@=",
-        ],
-    ),
-    ("path", &[".", "::", "->"]),
-];
+/// The names of a choice and of a sequence that show nothing.
+const ITEM: &str = "item";
+const PART: &str = "part";
+
 /// What a phrase is called that begins with one of these marks.
-const LEADS: [(&str, &str); 12] = [
+const LEADS: [(&str, &str); 10] = [
     (".", "member"),
     ("->", "member"),
     ("=", "initialiser"),
-    (":", "annotation"),
     ("::", "label"),
     ("@", "directive"),
     ("#", "directive"),
@@ -50,164 +35,173 @@ const LEADS: [(&str, &str); 12] = [
     ("<", "element"),
     ("*", "starred"),
     ("**", "starred"),
-    (",", "continuation"),
+];
+/// What a set of literals is called if most are among these.
+const VOCABULARIES: [(&str, &[&str]); 6] = [
+    ("separator", &[",", ";"]),
+    ("constant", &["true", "false", "null", "nil", "none"]),
+    (
+        "type",
+        &[
+            "int", "char", "long", "short", "float", "double", "void", "signed", "unsigned",
+            "integer", "boolean",
+        ],
+    ),
+    (
+        "qualifier",
+        &["const", "volatile", "restrict", "static", "extern", "public", "private", "final"],
+    ),
+    ("unary_operator", &["-", "+", "!", "~", "not", "#"]),
+    (
+        "assignment_operator",
+        &["=", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "<<=", ">>=", "**=", "//="],
+    ),
 ];
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Role {
-    Statement,
-    Expression,
-}
-
-/// A name for each of the `live` rules, with the rule that should have it bare first.
+/// A name for each of the `live` rules. Where several have one name, the first should keep it.
 pub(super) fn names(rules: &Rules, live: &[usize]) -> Vec<(usize, String)> {
-    let mut namer = Namer { rules, roles: FxHashMap::default(), known: FxHashMap::default() };
-    let forms = |rule: usize| namer.forms(rules.bodies[rule]);
-    let mut largest_first: Vec<(usize, Vec<Term>)> =
-        live.iter().map(|&rule| (rule, forms(rule))).collect();
-    largest_first.sort_by_key(|(_, forms)| Reverse(forms.len()));
-    for (_, forms) in &largest_first {
-        if let Some(role) = namer.role(forms) {
-            forms.iter().for_each(|&form| _ = namer.roles.entry(form).or_insert(role));
+    let mut namer = Namer::new(rules);
+    let uses = rules.uses(|_| true);
+    let weight = |rule: usize| {
+        let uses = rules.terms.name(rule).and_then(|name| uses.get(&name)).copied().unwrap_or(0);
+        (1 + uses) * namer.roles.forms(rules.bodies[rule]).len()
+    };
+    let mut weightiest_first = live.to_vec();
+    weightiest_first.sort_by_cached_key(|&rule| Reverse(weight(rule)));
+
+    let mut taken = FxHashSet::from_iter([ITEM, PART].map(str::to_owned));
+    let (mut firsts, mut others) = (Vec::new(), FxHashMap::default());
+    for rule in weightiest_first {
+        let options = namer.options(rule);
+        match options.iter().find(|&name| taken.insert(name.clone())) {
+            Some(name) => firsts.push((rule, name.clone())),
+            None => others.extend(options.into_iter().next().map(|name| (rule, name))),
         }
     }
-
-    let uses = rules.uses(|_| true);
-    let uses = |rule| rules.terms.name(rule).and_then(|name| uses.get(&name)).copied();
-    largest_first.sort_by_key(|&(rule, _)| Reverse(uses(rule)));
-    let mut taken: FxHashMap<String, usize> = FxHashMap::default();
-    let name = |(rule, _): (usize, _)| {
-        let body = rules.bodies[rule];
-        let options = [Some(namer.describe(body, REACH)), namer.specific(body)];
-        // A second `expression` is better called by what sets it apart.
-        let name = options
-            .into_iter()
-            .flatten()
-            .min_by_key(|name| taken.contains_key(name))
-            .unwrap_or_default();
-        *taken.entry(name.clone()).or_default() += 1;
-        (rule, name)
-    };
-    largest_first.into_iter().map(name).collect()
+    firsts.into_iter().chain(live.iter().filter_map(|rule| others.remove_entry(rule))).collect()
 }
 
 struct Namer<'r> {
     rules: &'r Rules,
-    /// What each alternative is one of.
-    roles: FxHashMap<Term, Role>,
+    roles: Roles<'r>,
+    /// What stands before each rule where it is used, if anything.
+    before: FxHashMap<usize, Vec<Term>>,
     known: FxHashMap<(Term, usize), String>,
 }
 
-impl Namer<'_> {
-    /// The alternatives of `term`, with those of the rules that it names alone.
-    fn forms(&self, term: Term) -> Vec<Term> {
-        let Rules { terms, bodies, .. } = self.rules;
-        let (mut seen, mut agenda, mut forms) = (Vec::new(), vec![term], Vec::new());
-        while let Some(term) = agenda.pop().filter(|_| forms.len() + seen.len() < MAX_FORMS) {
-            for alternative in terms.alternatives(term) {
-                match terms[alternative] {
-                    Node::Rule(rule) if seen.contains(&rule) => {}
-                    Node::Rule(rule) => {
-                        seen.push(rule);
-                        agenda.push(bodies[rule]);
+impl<'r> Namer<'r> {
+    fn new(rules: &'r Rules) -> Self {
+        let terms = &rules.terms;
+        let mut before: FxHashMap<usize, Vec<Term>> = FxHashMap::default();
+        for items in rules.live().1.into_iter().map(|term| terms.items(term)) {
+            for pair in items.windows(2) {
+                let core = if let Node::Repeat(_, core) = terms[pair[1]] { core } else { pair[1] };
+                for alternative in terms.alternatives(core) {
+                    if let Node::Rule(rule) = terms[alternative] {
+                        before.entry(rule).or_default().push(pair[0]);
                     }
-                    _ if alternative == EMPTY => {}
-                    _ => forms.push(alternative),
                 }
             }
         }
-        forms
+        Self { rules, roles: Roles::new(rules), before, known: FxHashMap::default() }
     }
 
-    /// The tokens that `term` can be, if it is nothing but a choice of some.
-    fn tokens(&self, term: Term) -> Option<Vec<(&str, bool)>> {
-        let terms = &self.rules.terms;
-        let forms = self.forms(term);
-        let classes = forms
-            .iter()
-            .map(|&form| if let Node::Class(class) = &terms[form] { Some(class) } else { None });
-        let classes: Vec<_> = classes.collect::<Option<_>>()?;
-        let all = classes.into_iter().flat_map(|class| class.iter().take(MAX_FORMS));
-        Some(all.map(|terminal| terms.spelling(terminal)).collect())
-    }
-
-    /// The literals that `term` can be, if it is nothing but a choice of some.
-    fn literals(&self, term: Term) -> Option<Vec<&str>> {
-        self.tokens(term)?
+    /// The names that would suit `rule`, the best first.
+    fn options(&mut self, rule: usize) -> Vec<String> {
+        let body = self.rules.bodies[rule];
+        let general = self.by_condition(rule).unwrap_or_else(|| self.describe_rule(rule, REACH));
+        let head = general.rsplit('_').next().unwrap_or(ITEM).to_owned();
+        let keywords = self
+            .before
+            .get(&rule)
             .into_iter()
-            .map(|(text, is_literal)| is_literal.then_some(text))
-            .collect()
+            .flatten()
+            .map(|&item| self.rules.terms.keyword(item));
+        let keyword =
+            keywords.reduce(|all, one| all.filter(|all| Some(all) == one.as_ref())).flatten();
+        let by_place = keyword
+            .filter(|keyword| !general.starts_with(keyword))
+            .map(|keyword| format!("{keyword}_{head}"));
+        [Some(general), self.by_difference(body, &head), by_place].into_iter().flatten().collect()
     }
 
-    /// The operators of `operand operator operand` or `operand ( operator operand )*`.
-    fn operators(&self, form: Term) -> Vec<&str> {
-        let terms = &self.rules.terms;
-        let items = terms.items(form);
-        let [first, second, ref rest @ ..] = items[..] else { return Vec::new() };
-        if self.literals(first).is_some() {
-            return Vec::new();
-        }
-        let core = if let Node::Repeat(_, core) = terms[second] { core } else { second };
-        let mut operators = Vec::new();
-        for tail in self.forms(core) {
-            let tail = [terms.items(tail), rest.to_vec()].concat();
-            if let [operator, operand] = tail[..]
-                && self.literals(operand).is_none()
-            {
-                operators.extend(self.literals(operator).unwrap_or_default());
+    /// A name from the part that a token plays in a side condition.
+    fn by_condition(&mut self, rule: usize) -> Option<String> {
+        let body = self.rules.bodies[rule];
+        let name = self.rules.conditions.iter().find_map(|condition| match *condition {
+            Condition::Same { first, .. } if first.index() == rule => Some("opening_name".into()),
+            Condition::Same { second, .. } if second.index() == rule => Some("closing_name".into()),
+            Condition::Distinct { item, .. } if item.index() == rule => Some("key".into()),
+            Condition::Declared { usage, .. } if usage.index() == rule => Some("used_name".into()),
+            Condition::Declared { declaration, .. } if declaration.index() == rule => {
+                Some("declared_name".into())
             }
-        }
-        operators
+            _ => None,
+        });
+        name.or_else(|| Some(self.clause(body, &self.rules.terms.keyword(body)?)))
     }
 
-    fn role(&self, forms: &[Term]) -> Option<Role> {
+    /// A name from what a choice adds to the rules that it names.
+    fn by_difference(&mut self, body: Term, head: &str) -> Option<String> {
         let terms = &self.rules.terms;
-        let is_arithmetic =
-            |operator: &&str| OPERATIONS[..7].iter().any(|kind| kind.1.contains(operator));
-        let has_operation =
-            forms.iter().any(|&form| self.operators(form).iter().any(is_arithmetic));
-        let rows = forms.iter().map(|&form| terms.items(form)).filter(|items| items.len() > 1);
-        let is_ended = |items: &Vec<Term>| {
-            let last = items[items.len() - 1];
-            terms.mark(last) == Some(';') || terms.is_newline(last)
-        };
-        let clauses = rows.clone().filter(|items| terms.keyword(items[0]).is_some()).count();
-        let ended = rows.filter(is_ended).count();
-        match () {
-            () if ended >= 2 => Some(Role::Statement),
-            () if has_operation && !(clauses >= 3 && 2 * clauses > forms.len()) => {
-                Some(Role::Expression)
+        let own: Vec<Term> =
+            terms.alternatives(body).into_iter().filter(|&part| terms.depth(part) > 0).collect();
+        let operators: Vec<Vec<&str>> =
+            own.iter().map(|&form| self.roles.operators(form)).collect();
+        let is_prefixed = |&form: &Term| matches!(terms.items(form)[..], [first, _] if self.roles.literals(first).is_some());
+        let mut keywords = terms.items(body).into_iter().filter_map(|item| terms.keyword(item));
+        match head {
+            _ if let (Some(first), Some(second)) = (keywords.next(), keywords.next()) => {
+                Some(format!("{first}_{second}_{head}"))
             }
-            () if clauses >= 3 && !self.has_constant(forms) => Some(Role::Statement),
-            () => None,
+            "expression" if own.is_empty() => None,
+            "expression" if own.iter().all(is_prefixed) => Some("unary_expression".into()),
+            "expression" if own.iter().all(|&form| self.roles.has_operation(form)) => {
+                Some(operation(&operators.concat()).unwrap_or("binary_expression").into())
+            }
+            "statement" if matches!(terms[body], Node::Choice(_)) => {
+                let forms = self.roles.forms(body);
+                match forms.iter().filter(|&&form| self.holds_block(form, 1)).count() {
+                    0 => Some("simple_statement".into()),
+                    compound => (compound == forms.len()).then(|| "compound_statement".into()),
+                }
+            }
+            _ => None,
         }
     }
 
-    /// Whether a number or a string is among `forms`.
-    fn has_constant(&self, forms: &[Term]) -> bool {
-        let tokens = forms.iter().filter_map(|&form| self.tokens(form)).flatten();
-        tokens.filter(|token| !token.1).any(|(name, _)| is_constant(name))
+    /// Whether statements stand inside `term`, within `reach` names.
+    fn holds_block(&self, term: Term, reach: usize) -> bool {
+        match self.rules.terms[term] {
+            Node::Rule(rule) => {
+                self.roles.of(term) == Some(Role::Statement)
+                    || (reach > 0 && self.holds_block(self.rules.bodies[rule], reach - 1))
+            }
+            ref node => node.parts().iter().any(|&part| self.holds_block(part, reach)),
+        }
     }
 
-    /// The role that most of `forms` have, if more than half do.
-    fn common_role(&self, forms: &[Term]) -> Option<Role> {
-        let is_common = |&role: &Role| {
-            2 * forms.iter().filter(|form| self.roles.get(form) == Some(&role)).count()
-                > forms.len()
-        };
-        self.role(forms).or([Role::Statement, Role::Expression].into_iter().find(is_common))
+    /// Brackets hold arguments only if they follow something.
+    fn describe_rule(&mut self, rule: usize, reach: usize) -> String {
+        let (body, terms) = (self.rules.bodies[rule], &self.rules.terms);
+        let follows = |items: &Vec<Term>| items.iter().any(|&item| terms.literal(item).is_none());
+        match self.describe(body, reach) {
+            name if name != "arguments" || self.before.get(&rule).is_some_and(follows) => name,
+            _ if matches!(terms[body], Node::Choice(_)) => ITEM.to_owned(),
+            _ => "tuple".to_owned(),
+        }
     }
 
     fn describe(&mut self, term: Term, reach: usize) -> String {
         if let Some(known) = self.known.get(&(term, reach)) {
             return known.clone();
         }
-        let Rules { terms, bodies, .. } = self.rules;
+        let Rules { terms, names, .. } = self.rules;
         let name = match terms[term] {
-            Node::Rule(rule) if let Some(name) = self.rules.names.get(&rule) => name.clone(),
+            Node::Rule(rule) if let Some(name) = names.get(&rule) => name.clone(),
             _ if let Some(name) = self.describe_tokens(term) => name,
-            Node::Rule(rule) if reach > 0 => self.describe(bodies[rule], reach - 1),
-            Node::Rule(_) | Node::Class(_) => "item".to_owned(),
+            Node::Rule(rule) if reach > 0 => self.describe_rule(rule, reach - 1),
+            Node::Rule(_) | Node::Class(_) => ITEM.to_owned(),
             Node::Repeat(Operator::Optional, part) => self.describe(part, reach),
             Node::Repeat(_, part) => plural(&self.describe(part, reach)),
             Node::Choice(ref parts) => self.describe_choice(term, parts, reach),
@@ -218,212 +212,177 @@ impl Namer<'_> {
     }
 
     fn describe_tokens(&self, term: Term) -> Option<String> {
-        let tokens = self.tokens(term).filter(|tokens| !tokens.is_empty())?;
-        let named: Vec<&str> =
-            tokens.iter().filter(|token| !token.1).map(|token| token.0).collect();
-        let texts: Vec<&str> = tokens.iter().map(|token| token.0).collect();
-        let is_word = |text: &&str| text.starts_with(char::is_alphabetic);
-        let mostly = |words: &[&str]| {
-            2 * texts.iter().filter(|text| words.contains(&&*text.to_lowercase())).count()
-                >= texts.len()
+        let tokens = self.roles.tokens(term)?;
+        let named = Vec::from_iter(tokens.iter().filter(|token| !token.is_literal));
+        let texts = Vec::from_iter(tokens.iter().map(|token| token.text));
+        let has_most = |words: &[&str]| {
+            3 * texts.iter().filter(|text| words.contains(&&*text.to_lowercase())).count()
+                >= 2 * texts.len()
         };
         let name = match named[..] {
-            [only] if texts.len() == 1 => return Some(only.to_lowercase()),
+            [only] if tokens.len() == 1 => return Some(only.text.to_lowercase()),
+            [] if texts == ["..."] => "ellipsis",
             [] if let Some(kind) = operation(&texts) => return Some(format!("{kind}_operator")),
-            [] if texts.iter().all(|text| [",", ";"].contains(text)) => "separator",
-            [] if mostly(&["true", "false", "null", "nil", "none"]) => "constant",
-            [] if mostly(&[
-                "int", "char", "long", "short", "float", "double", "void", "signed", "unsigned",
-            ]) =>
-            {
-                "type"
+            [] if let Some((name, _)) = VOCABULARIES.iter().find(|(_, words)| has_most(words)) => {
+                name
             }
-            [] if texts.iter().all(is_word) => "keyword",
-            [] if mostly(&["-", "+", "!", "~", "not", "#"]) && texts.len() < 9 => "unary_operator",
+            [] if texts.iter().all(|text| text.starts_with(char::is_alphabetic)) => "keyword",
+            [] if texts.iter().filter(|text| operation(&[text]).is_some()).count() > 2 => {
+                "binary_operator"
+            }
             [] => "operator",
-            _ if named.iter().all(|name| is_constant(name)) => "literal",
-            _ if named.iter().any(|name| is_constant(name)) => "atom",
+            _ if named.iter().all(|token| token.is_constant()) => "literal",
+            _ if named.iter().any(|token| token.is_constant()) => "atom",
             _ => "identifier",
         };
         Some(name.to_owned())
     }
 
     fn describe_choice(&mut self, term: Term, parts: &[Term], reach: usize) -> String {
-        let forms = self.forms(term);
-        let mut names: Vec<String> =
-            parts.iter().map(|&part| self.describe(part, reach.saturating_sub(1))).collect();
-        names.sort_unstable();
-        let has = |wanted: &str| names.iter().any(|name| name == wanted);
-        let is_extra =
-            |part: &&Term| !matches!(self.rules.terms[**part], Node::Rule(_) | Node::Class(_));
-        let extras: Vec<Term> = parts.iter().filter(is_extra).copied().collect();
-        let is_pair = |form: &Term| {
-            self.operators(*form).iter().any(|&operator| ["=", ":", "=>"].contains(&operator))
+        let forms = self.roles.forms(term);
+        let names: Vec<String> = parts.iter().map(|&part| self.describe(part, reach)).collect();
+        let has = |wanted: &[&str]| names.iter().any(|name| wanted.contains(&&**name));
+        let share = |ending: &str| {
+            2 * names.iter().filter(|name| name.ends_with(ending)).count() / names.len()
         };
-        let name = match self.common_role(&forms) {
-            _ if names[0] == names[names.len() - 1] && names[0] != "part" => {
-                return names.swap_remove(0);
-            }
+        let list = names
+            .iter()
+            .filter(|name| name.ends_with("_list"))
+            .min_by_key(|name| !name.starts_with("expression"));
+        let terms = &self.rules.terms;
+        let mut rows =
+            parts.iter().zip(&names).filter(|(part, _)| terms.depth(**part) > 0).peekable();
+        let is_run = rows.peek().is_some()
+            && rows.all(|(&part, name)| name == "block" && !is_enclosed(terms, &terms.items(part)));
+        let is_token = |form: &&Term| self.roles.tokens(**form).is_some();
+        let name = match self.roles.of(term) {
+            _ if names.iter().all(|name| *name == names[0] && name != PART) => &names[0],
+            Some(Role::Statement) if is_run => "block",
             Some(Role::Statement) => "statement",
-            _ if has("arguments")
-                && self.role(&forms).is_none()
-                && !has("identifier")
-                && !has("name") =>
-            {
-                if has("member") || has("index") {
-                    "suffix"
-                } else {
-                    "arguments"
-                }
-            }
+            _ if has(&["pair"]) && (has(&["expression"]) || share("pair") > 0) => "field",
+            _ if let Some(list) = list.filter(|_| share("_list") > 0) => list,
             Some(Role::Expression)
-                if has("expression") && extras.len() <= 2 && extras.iter().any(is_pair) =>
+                if has(&["expression"])
+                    || forms.iter().any(|&form| self.roles.has_operation(form)) =>
             {
-                "field"
+                "expression"
             }
-            Some(Role::Expression) if self.role(&forms).is_some() => "expression",
-            Some(Role::Expression) if self.has_constant(&forms) => "primary",
-            Some(Role::Expression) if has("name") || has("identifier") => "variable",
+            _ if has(&["member", "suffix"]) || (has(&["index"]) && has(&["arguments"])) => "suffix",
+            _ if has(&["arguments"])
+                && forms.iter().filter(is_token).count() <= 1
+                && parts.len() <= 4 =>
+            {
+                "arguments"
+            }
+            Some(Role::Expression) if self.roles.has_constant(&forms) => "primary",
+            Some(Role::Expression) if share("variable") > 0 => "variable",
             Some(Role::Expression) => "operand",
-            None if self.has_constant(&forms) => "value",
-            None if let Some(list) = names.iter().find(|name| name.ends_with("_list")) => list,
-            None if names.iter().all(|name| name.ends_with("_clause")) => "clause",
-            None if has("block") => "body",
-            None if has("member") || has("index") => "suffix",
-            None if has("pair") => "field",
-            None => "item",
+            None if self.roles.has_constant(&forms) => "value",
+            None if share("_clause") == 2 => "clause",
+            None if share("variable") > 0 => "variable",
+            None if share("expression") > 0 => "expression",
+            None if has(&["block"]) => "body",
+            None => ITEM,
         };
         name.to_owned()
     }
 
-    /// A name from what a choice adds to the rules that it names.
-    fn specific(&mut self, term: Term) -> Option<String> {
-        let terms = &self.rules.terms;
-        let own: Vec<Term> =
-            terms.alternatives(term).into_iter().filter(|&part| terms.depth(part) > 0).collect();
-        let operators: Vec<&str> = own.iter().flat_map(|&form| self.operators(form)).collect();
-        if let Some(kind) = operation(&operators) {
-            return Some(kind.to_owned());
-        }
-        let general = self.describe(term, REACH);
-        let general = general.rsplit('_').next().unwrap_or_default().to_owned();
-        let rows: Vec<Vec<Term>> = own.iter().map(|&form| terms.items(form)).collect();
-        let is_prefixed = |row: &Vec<Term>| row.len() == 2 && self.literals(row[0]).is_some();
-        let keyword = rows.iter().flatten().find_map(|&item| self.first_keyword(item));
-        match keyword {
-            _ if general == "expression" && !rows.is_empty() && rows.iter().all(is_prefixed) => {
-                Some("unary_expression".into())
-            }
-            Some(keyword) if rows.len() <= 2 => Some(format!("{keyword}_{general}")),
-            _ if general == "statement" => {
-                let is_simple = |form: &Term| {
-                    !terms.items(*form).iter().any(|&item| self.holds_statements(item))
-                };
-                let forms = self.forms(term);
-                let simple = forms.iter().filter(|form| is_simple(form)).count();
-                Some(
-                    if 2 * simple > forms.len() {
-                        "simple_statement"
-                    } else {
-                        "compound_statement"
-                    }
-                    .into(),
-                )
-            }
-            _ => None,
-        }
-    }
-
-    fn first_keyword(&self, term: Term) -> Option<String> {
-        let terms = &self.rules.terms;
-        terms
-            .keyword(term)
-            .or_else(|| terms[term].parts().iter().find_map(|&part| self.first_keyword(part)))
-    }
-
-    fn holds_statements(&self, term: Term) -> bool {
-        let terms = &self.rules.terms;
-        let is_statement =
-            |form: &Term| self.roles.get(form) == Some(&Role::Statement) && terms.depth(*form) > 0;
-        match terms[term] {
-            Node::Rule(_) => {
-                self.forms(term).iter().any(is_statement)
-                    || self.known.get(&(term, REACH)).is_some_and(|name| name == "block")
-            }
-            ref node => node.parts().iter().any(|&part| self.holds_statements(part)),
+    /// `if_statement`, `function_expression` or `where_clause`.
+    fn clause(&self, term: Term, keywords: &str) -> String {
+        match self.roles.of(term) {
+            Some(Role::Statement) => format!("{keywords}_statement"),
+            Some(Role::Expression) => format!("{keywords}_expression"),
+            None => format!("{keywords}_clause"),
         }
     }
 
     fn describe_sequence(&mut self, term: Term, items: &[Term], reach: usize) -> String {
         let terms = &self.rules.terms;
         let [first, .., last] = *items else { return "empty".to_owned() };
-        let role = self.roles.get(&term).copied();
-        let keywords: Vec<String> =
-            items.iter().map_while(|&item| terms.keyword(item)).take(MAX_KEYWORDS).collect();
+        let leading = items.iter().map_while(|&item| terms.keyword(item)).take(MAX_KEYWORDS);
+        let keywords = Vec::from_iter(leading).join("_");
         if !keywords.is_empty() {
-            let kind = match role {
-                Some(Role::Statement) => "statement",
-                Some(Role::Expression) => "expression",
-                None => "clause",
-            };
-            return format!("{}_{kind}", keywords.join("_"));
+            return self.clause(term, &keywords);
         }
-        if is_enclosed(terms, items)
-            && let Some(opener) = terms.mark(first)
-        {
-            return self.describe_brackets(opener, &items[1..items.len() - 1], role, reach);
+        let role = self.roles.of(term);
+        if let Some(opener) = terms.mark(first).filter(|_| is_enclosed(terms, items)) {
+            return self
+                .describe_brackets(opener, &items[1..items.len() - 1], role, reach)
+                .to_owned();
         }
-        let parts: Vec<String> =
-            items.iter().map(|&item| self.describe(item, reach.saturating_sub(1))).collect();
-        let has = |wanted: &str| parts.iter().any(|part| part == wanted);
+        if let Some(element) = self.element(items) {
+            return plural(&self.describe(element, reach));
+        }
+        let parts: Vec<String> = items.iter().map(|&item| self.describe(item, reach)).collect();
+        let (head, tail) = (&*parts[0], &*parts[parts.len() - 1]);
         let marks: Vec<&str> =
-            items.iter().filter_map(|&item| self.literals(item)).flatten().collect();
+            items.iter().filter_map(|&item| self.roles.literals(item)).flatten().collect();
+        let has = |wanted: &[&str]| marks.iter().any(|mark| wanted.contains(mark));
         let lead = terms.literal(first).and_then(|mark| LEADS.iter().find(|lead| lead.0 == mark));
-        let operators = self.operators(term);
-        let is_repeat =
-            |item: Term| matches!(terms[item], Node::Repeat(Operator::Star | Operator::Plus, _));
-        let is_ended = terms.mark(last) == Some(';') || terms.is_newline(last);
+        let solid = Vec::from_iter((0..items.len()).filter(|&at| !terms.may_vanish(items[at])));
+        let keyword = items[..items.len() - 1].iter().find_map(|&item| terms.keyword(item));
+        let operators = self.roles.operators(term);
+        let is_statement = role == Some(Role::Statement);
         let name = match () {
-            () if has("indent") || parts[0] == "block" => "block",
-            () if let Some(element) = self.element(items) => {
-                return plural(&self.describe(element, reach.saturating_sub(1)));
+            () if parts.iter().any(|part| part == "indent") => "block",
+            () if head == "block" && terms.may_vanish(first) => "block",
+            () if parts.iter().all(|part| part == "block" || part.ends_with("statement")) => {
+                "block"
             }
-            () if parts[0] == "parameters" && has("block") => "function_body",
-            () if let Some((_, name)) = lead => name,
-            () if role == Some(Role::Statement) && marks.contains(&"=") && !is_ended => {
-                "assignment"
-            }
-            () if parts[0].starts_with("type") || parts[0] == "keyword_list" => "declaration",
-            () if role == Some(Role::Statement) && has("block") => "definition",
-            () if is_ended => "simple_statement",
-            () if parts[parts.len() - 1] == "arguments" => "call",
-            () if marks.contains(&"?") && marks.contains(&":") => "conditional",
-            () if role != Some(Role::Expression)
-                && marks.iter().any(|mark| ["=", ":", "=>"].contains(mark)) =>
+            () if (terms.mark(first) == Some('(') || head == "parameters")
+                && !is_statement
+                && self.holds_block(term, 1) =>
             {
-                "pair"
+                "function_body"
             }
-            () if let Some(kind) = operation(&operators) => kind,
-            () if items.len() == 2 && is_repeat(last) && parts[1].starts_with("suffix") => {
-                "postfix_expression"
+            () if let Some((_, name)) = lead => name,
+            () if head.starts_with("type") || head.starts_with("qualifier") => "declaration",
+            () if let Some(keyword) = keyword => return self.clause(term, &keyword),
+            () if tail == "assignment_operator"
+                || parts[1] == "assignment_operator"
+                || has(&["="]) =>
+            {
+                if role.is_some() {
+                    "assignment"
+                } else {
+                    "pair"
+                }
             }
-            () if let Some(keyword) = items.iter().find_map(|&item| self.first_keyword(item)) => {
-                let kind = match role {
-                    Some(Role::Statement) => "statement",
-                    Some(Role::Expression) => "expression",
-                    None => "phrase",
-                };
-                return format!("{keyword}_{kind}");
+            () if is_statement
+                && self.roles.is_terminator(last)
+                && head.ends_with("expression") =>
+            {
+                "expression_statement"
             }
-            () if role == Some(Role::Statement) => "statement",
-            () if role == Some(Role::Expression) || !operators.is_empty() => "expression",
+            () if tail.starts_with("arguments")
+                || (terms.mark(items[1]) == Some('(') && terms.mark(last) == Some(')')) =>
+            {
+                "call"
+            }
+            () if is_statement => "statement",
+            () if tail == "suffix_list" && !self.roles.has_operation(term) => "postfix_expression",
+            () if has(&["?"]) && has(&[":"]) => "conditional",
+            () if role.is_none() && has(&[":", "=>"]) => "pair",
+            () if ["index", "suffix"].contains(&tail)
+                || terms.mark(last) == Some(']')
+                || (has(&[".", "->"]) && items.len() == 3) =>
+            {
+                "variable"
+            }
+            () if operators == ["."] || operators == ["::"] => "path",
+            () if role.is_some()
+                && let Some(kind) = operation(&operators) =>
+            {
+                kind
+            }
+            () if role.is_some() => "expression",
             // A core with trimmings goes by the core.
-            () if let [core] =
-                Vec::from_iter((0..items.len()).filter(|&at| !terms.may_vanish(items[at])))[..] =>
+            () if let [core] = solid[..]
+                && self.roles.literals(items[core]).is_none() =>
             {
                 &parts[core]
             }
-            () => "part",
+            () => PART,
         };
         name.to_owned()
     }
@@ -432,16 +391,21 @@ impl Namer<'_> {
     fn element(&self, items: &[Term]) -> Option<Term> {
         let terms = &self.rules.terms;
         let is_separator = |term: Term| {
-            self.literals(term).is_some_and(|all| all.iter().all(|mark| [",", ";"].contains(mark)))
+            self.roles
+                .literals(term)
+                .is_some_and(|all| all.iter().all(|mark| [",", ";"].contains(mark)))
         };
         let is_loop = |item: &Term| match terms[*item] {
             Node::Repeat(Operator::Star | Operator::Plus, again) => {
-                self.forms(again).iter().all(|&form| is_separator(terms.items(form)[0]))
+                self.roles.forms(again).iter().all(|&form| is_separator(terms.items(form)[0]))
             }
             _ => false,
         };
-        let at = items.iter().position(is_loop).filter(|&at| at > 0)?;
-        items[at + 1..].iter().all(|&item| terms.may_vanish(item)).then_some(items[0])
+        let at = items
+            .iter()
+            .position(is_loop)
+            .filter(|&at| items[at + 1..].iter().all(|&item| terms.may_vanish(item)))?;
+        items[..at].iter().copied().find(|&item| self.roles.literals(item).is_none())
     }
 
     fn describe_brackets(
@@ -450,43 +414,34 @@ impl Namer<'_> {
         inside: &[Term],
         role: Option<Role>,
         reach: usize,
-    ) -> String {
-        let content = match (self.element(inside), inside) {
-            (Some(element), _) => plural(&self.describe(element, reach.saturating_sub(1))),
-            (None, &[first, ..]) => self.describe(first, reach.saturating_sub(1)),
-            (None, []) => String::new(),
+    ) -> &'static str {
+        let terms = &self.rules.terms;
+        let core = match *inside {
+            [only] if let Node::Repeat(Operator::Optional, core) = terms[only] => terms.items(core),
+            _ => inside.to_vec(),
         };
-        let is_list = content.ends_with("_list");
-        let is_about = |words: &[&str]| words.iter().any(|word| content.contains(word));
-        let name = match opener {
-            '{' if is_about(&["block", "statement"]) => "block",
-            '{' if is_about(&["pair"]) => "map",
-            '{' if is_list && role == Some(Role::Expression) => "table",
+        let content = match (self.element(&core), core.first()) {
+            (Some(element), _) => plural(&self.describe(element, reach)),
+            (None, Some(&first)) => self.describe(first, reach),
+            (None, None) => String::new(),
+        };
+        let is_list =
+            content.ends_with("_list") || inside.iter().all(|&item| terms.may_vanish(item));
+        let is_about = |words: &[&str]| words.iter().any(|word| content.starts_with(word));
+        let has_colon = core.iter().any(|&item| terms.mark(item) == Some(':'));
+        match opener {
+            '{' if content == "block" || content.ends_with("statement") => "block",
+            '{' if is_about(&["pair"]) || has_colon => "map",
+            '{' if is_list && is_about(&["field"]) && role.is_some() => "table",
             '{' => "braces",
             '[' if is_list => "array",
             '[' => "index",
-            '(' if is_about(&["name", "identifier", "declaration", "item"]) => "parameters",
-            '(' if is_list && role != Some(Role::Expression) => "arguments",
-            '(' if is_list => "tuple",
+            '(' if is_list && is_about(&["name", "identifier", "declaration"]) => "parameters",
+            '(' if is_list => "arguments",
             '(' => "parenthesised",
             _ => "quoted",
-        };
-        name.to_owned()
+        }
     }
-}
-
-fn operation(operators: &[&str]) -> Option<&'static str> {
-    let has_all = |known: &[&str]| {
-        operators.iter().all(|operator| known.contains(&&*operator.to_lowercase()))
-    };
-    OPERATIONS.iter().find(|(_, known)| !operators.is_empty() && has_all(known)).map(|kind| kind.0)
-}
-
-/// Whether a token's name suggests a number or a string.
-fn is_constant(token: &str) -> bool {
-    ["NUM", "INT", "FLOAT", "STR", "QUOT", "CHAR"]
-        .iter()
-        .any(|part| token.to_uppercase().contains(part))
 }
 
 fn plural(name: &str) -> String {

@@ -29,6 +29,24 @@ impl Rules {
         });
     }
 
+    /// Only the first of those steps: `( x s )* x` as `x ( s x )*`.
+    pub(super) fn lead_with_elements(&mut self) {
+        self.rewrite(Terms::choice, |Self { terms, .. }, _, term| {
+            let (mut items, mut at) = (terms.items(term), 0);
+            while at < items.len() {
+                let is_list = terms
+                    .starred(items[at])
+                    .is_some_and(|part| terms.alternatives(part).len() == 1);
+                items = is_list
+                    .then(|| lead_with_element(terms, &items, at))
+                    .flatten()
+                    .unwrap_or(items);
+                at += 1;
+            }
+            terms.sequence(&items)
+        });
+    }
+
     /// Joins text to the alternatives next to it: `"t" ( "an" | "rue" )` is `"tan" | "true"`.
     pub(super) fn spell_out(&mut self, rule: Joining, choose: Choose) {
         self.rewrite(choose, |Self { terms, .. }, _, term| {
@@ -64,7 +82,7 @@ fn lead_with_element(terms: &mut Terms, items: &[Term], at: usize) -> Option<Vec
     let &[list] = &lists[..] else { return None };
     let body = terms.items(list);
     let shared = body.iter().zip(after).take_while(|(a, b)| a == b).count();
-    let length = body[..shared].iter().rposition(|&item| terms.char(item).is_none())? + 1;
+    let length = body[..shared].iter().rposition(|&item| terms.mark(item).is_none())? + 1;
     let (element, separator) = body.split_at(length);
     if !prefixes.is_empty() && matches!(terms[element[0]], Node::Class(_)) {
         return None;

@@ -10,6 +10,8 @@ use crate::{Condition, Operator};
 pub(super) const MAX_DEPTH: usize = 24;
 /// Nor is anything with more parts, which bounds what copying can add.
 pub(super) const MAX_ITEMS: usize = 128;
+/// No more alternatives than this are gathered from other rules.
+const MAX_FORMS: usize = 400;
 
 pub(super) struct Rules {
     pub(super) terms: Terms,
@@ -89,6 +91,29 @@ impl Rules {
             }
         }
         rules
+    }
+
+    /// The alternatives of `term`, with those of the rules that it names alone in their place.
+    /// A kept rule stays, as do all past a limit.
+    pub(super) fn forms(&self, term: Term) -> Vec<Term> {
+        self.forms_through(term, |rule| !self.is_kept(rule))
+    }
+
+    /// Likewise, but the rules that stay are those that are not `is_open`.
+    pub(super) fn forms_through(&self, term: Term, is_open: impl Fn(usize) -> bool) -> Vec<Term> {
+        let mut seen: IndexSet<Term, FxBuildHasher> =
+            self.terms.alternatives(term).into_iter().collect();
+        let (mut forms, mut next) = (Vec::new(), 0);
+        while let Some(&form) = seen.get_index(next) {
+            next += 1;
+            match self.terms[form] {
+                Node::Rule(rule) if is_open(rule) && seen.len() < MAX_FORMS => {
+                    seen.extend(self.terms.alternatives(self.bodies[rule]));
+                }
+                _ => forms.push(form),
+            }
+        }
+        forms
     }
 
     /// A new rule for `body`, as a term. A tied term must stay where it is, and is returned.

@@ -4,6 +4,7 @@
 //! is first spelled out as a flat set. Rules with one language are merged, covered alternatives are
 //! dropped, and the sets are then written anew in terms of each other.
 
+use std::cell::Cell;
 use std::cmp::Reverse;
 
 use indexmap::{IndexMap, IndexSet};
@@ -28,13 +29,13 @@ type Sets = Vec<(usize, Vec<Term>)>;
 
 impl Rules {
     /// Merges equivalent rules, drops covered alternatives, and names each set in its supersets.
-    pub(super) fn simplify_sets(&mut self) {
+    pub(super) fn simplify_sets(&mut self, budget: &Cell<usize>) {
         self.name_groups();
         for round in 1.. {
             let Some(mut sets) = self.flat_sets() else { return };
-            let Some(mut inclusion) = Inclusion::new(self, &sets) else { return };
+            let Some(mut inclusion) = Inclusion::new(self, &sets, budget) else { return };
             let classes = self.classes(&sets, &inclusion);
-            if round <= MAX_MERGES && self.merge(&sets, &classes) {
+            if round <= MAX_MERGES && budget.get() > 0 && self.merge(&sets, &classes) {
                 continue;
             }
             self.drop_covered(&mut sets, &mut inclusion);
@@ -42,21 +43,16 @@ impl Rules {
         }
     }
 
-    /// Gives every choice and every repeated sequence a rule, so that it can be compared.
+    /// Gives every choice a rule, so that it can be compared.
     fn name_groups(&mut self) {
         let mut names: FxHashMap<Term, Term> = FxHashMap::default();
         self.rewrite_parts(|rules, old, parts| {
-            let is_repeat = matches!(rules.terms[old], Node::Repeat(..));
-            if is_repeat || matches!(rules.terms[old], Node::Sequence(_)) {
-                for part in parts {
-                    let is_group = match rules.terms[*part] {
-                        Node::Repeat(..) => false,
-                        Node::Sequence(_) => is_repeat,
-                        _ => rules.terms.members(*part).len() > 1,
-                    };
-                    if is_group {
-                        *part = *names.entry(*part).or_insert_with(|| rules.define(*part));
-                    }
+            if matches!(rules.terms[old], Node::Choice(_)) {
+                return;
+            }
+            for part in parts {
+                if !rules.terms.may_vanish(*part) && rules.terms.members(*part).len() > 1 {
+                    *part = *names.entry(*part).or_insert_with(|| rules.define(*part));
                 }
             }
         });
@@ -161,19 +157,19 @@ impl Rules {
                 within.retain(|(other, _)| inclusion.is_within(*other, *rule));
                 let (mut rest, mut names) = (set.clone(), Vec::new());
                 loop {
-                    let saving = |subset: &[Term]| {
-                        let shared =
-                            rest.iter().filter(|member| subset.binary_search(member).is_ok());
-                        shared.map(|&member| self.terms.width(member) + 2).sum::<usize>()
+                    let saving = |other: usize| {
+                        let covered =
+                            rest.iter().filter(|&&member| inclusion.covers(other, member));
+                        covered.map(|&member| self.terms.width(member) + 2).sum::<usize>()
                     };
-                    let savings = within.iter().map(|(other, subset)| {
-                        (saving(subset), Reverse(subset.len()), *other, subset)
-                    });
-                    let Some((saving, _, other, subset)) = savings.max() else { break };
-                    if saving <= 2 * NAME_WIDTH {
+                    let savings = within
+                        .iter()
+                        .map(|(other, subset)| (saving(*other), Reverse(subset.len()), *other));
+                    let Some((_, _, other)) = savings.max().filter(|best| best.0 > 2 * NAME_WIDTH)
+                    else {
                         break;
-                    }
-                    rest.retain(|member| subset.binary_search(member).is_err());
+                    };
+                    rest.retain(|&member| !inclusion.covers(other, member));
                     names.push(self.terms.rule(other));
                 }
                 self.bodies[*rule] = self.terms.choice(&[names, rest].concat());
@@ -264,7 +260,11 @@ impl Rules {
             return 0;
         }
         let width: usize = subset.iter().map(|&member| self.terms.width(member) + 2).sum();
-        let names = if is_named { hosts.saturating_sub(1) } else { hosts + 4 };
-        (width * hosts.saturating_sub(1)).saturating_sub(names * (NAME_WIDTH + 3))
+        let names = if is_named {
+            hosts.saturating_sub(1)
+        } else {
+            hosts + if subset.len() == 1 { 1 } else { 4 }
+        };
+        (width * hosts.saturating_sub(1)).saturating_sub(names * (NAME_WIDTH + 1))
     }
 }

@@ -58,7 +58,7 @@ impl Rules {
     /// Whether a reader would look for the alternative `term` under a name of its own.
     fn deserves_name(&self, term: Term) -> bool {
         let is_clause = self.terms.keyword(self.terms.items(term)[0]).is_some();
-        is_recognisable(self, term) || (is_clause && self.terms.width(term) > LINE_WIDTH / 2)
+        is_recognisable(self, term) || (is_clause && self.terms.width(term) > LINE_WIDTH / 3)
     }
 
     fn is_bulky(&self, term: Term) -> bool {

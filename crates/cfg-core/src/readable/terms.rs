@@ -1,9 +1,9 @@
 //! Regular expressions over classes and rules, shared and simplified as they are built.
 
 use indexmap::{IndexMap, IndexSet};
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use crate::lexer::TokenKind;
+use crate::lexer::{Action, Pattern, TokenKind, TokenRule};
 use crate::{Operator, RangeSet, Terminal, TerminalKind, Terminals};
 
 /// An expression. Equal expressions are equal terms, and a term is greater than its parts.
@@ -77,6 +77,8 @@ pub(super) struct Terms {
     nodes: IndexMap<Node, Size, FxBuildHasher>,
     /// The rules that a condition pairs within one rule's body, as it does tags.
     pub(super) tied: Vec<usize>,
+    /// The text of each token that has one, although it goes by a name as in ANTLR's grammars.
+    texts: FxHashMap<Terminal, String>,
     /// How many parts have been handled, as a measure of time and memory.
     pub(super) work: usize,
 }
@@ -91,7 +93,14 @@ impl std::ops::Index<Term> for Terms {
 
 impl Terms {
     pub(super) fn new(terminals: Terminals) -> Self {
-        let mut terms = Self { terminals, nodes: IndexMap::default(), tied: Vec::new(), work: 0 };
+        let text = |rule: &TokenRule| match (&rule.pattern, rule.action) {
+            (Pattern::Literal(text), Action::Emit(terminal)) => Some((terminal, text.clone())),
+            _ => None,
+        };
+        let texts =
+            terminals.lexer().iter().flat_map(|lexer| lexer.rules()).filter_map(text).collect();
+        let mut terms =
+            Self { terminals, texts, nodes: IndexMap::default(), tied: Vec::new(), work: 0 };
         terms.intern(Node::Sequence(Vec::new()));
         terms
     }
@@ -121,9 +130,13 @@ impl Terms {
 
     /// A word or a literal token's text, or else a token's name; and whether it is a text.
     pub(super) fn spelling(&self, terminal: Terminal) -> (&str, bool) {
-        match self.terminals.lexer().map(|lexer| (lexer, lexer.base(terminal))) {
-            Some((lexer, base)) => (lexer.name(base), lexer.kind(base).is_literal()),
-            None => (self.terminals.word(terminal).unwrap_or_default(), true),
+        let Some(lexer) = self.terminals.lexer() else {
+            return (self.terminals.word(terminal).unwrap_or_default(), true);
+        };
+        let base = lexer.base(terminal);
+        match self.texts.get(&base) {
+            Some(text) => (text, true),
+            None => (lexer.name(base), lexer.kind(base).is_literal()),
         }
     }
 

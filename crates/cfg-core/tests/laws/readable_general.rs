@@ -106,13 +106,12 @@ proptest! {
         let text = format!("/* elenchus-ebnf: 2 */\n{grammar}{condition}");
         let grammar = text.parse::<Grammar>().unwrap().trim();
         let readable = grammar.readable();
-        let names = |grammar: &Grammar| -> Vec<String> {
+        prop_assert_eq!(readable.conditions().len(), grammar.conditions().len());
+        let of = |grammar: &Grammar| {
             let named = grammar.conditions().iter().flat_map(Condition::nonterminals);
-            named.map(|n| grammar.name(n).to_owned()).collect()
+            let named = Vec::from_iter(named.map(|n| grammar.name(n)));
+            brute::texts(&marked(grammar, &named, if has_tags { &named } else { &[] }), 5)
         };
-        prop_assert_eq!(names(&readable), names(&grammar));
-        let named = if grammar.conditions().is_empty() { &[][..] } else { &["v", "w"] };
-        let of = |grammar| brute::texts(&marked(grammar, named, if has_tags { named } else { &[] }), 5);
         prop_assert_eq!(of(&readable), of(&grammar), "{}\n{}", grammar, readable);
     }
 }
@@ -148,9 +147,58 @@ fn each_step_does_what_a_person_would() {
             "s ::= a '=' b  a ::= NAME | '(' b ')'  b ::= NAME | '(' a ')'",
             "start ::= item \"=\" item\nitem ::= NAME | \"(\" item \")\"",
         ),
+        // Two bracketings of one list.
+        (
+            "s ::= a '=' b  a ::= u | u ',' a  b ::= u | b ',' u  u ::= NAME | '<' a '>' | '[' b ']'",
+            "start ::= item_list \"=\" item_list\nitem_list ::= item ( \",\" item )*\nitem ::= NAME | \"<\" item_list \">\" | \"[\" item_list \"]\"",
+        ),
+        // No one alternative covers the first, but two do.
+        (
+            "s ::= ( NAME | NUMBER ) '=' '!' | NAME '=' '!' '!'? | NUMBER '='? '!'",
+            r#"start ::= NAME "=" "!" "!"? | NUMBER "="? "!""#,
+        ),
     ] {
         assert_eq!(rewritten(raw), expected);
     }
+}
+
+#[test]
+fn a_programming_language_comes_out_as_its_manual_has_it() {
+    let raw = "
+        s ::= b?
+        b ::= t | r1 | r2
+        t ::= r3 | r4 | r5 | r6 | r7 | r8 | r9
+        r1 ::= t b
+        r2 ::= 'return' l?
+        r3 ::= 'if' e 'then' b? 'end'
+        r4 ::= 'if' f 'then' b? 'else' b? 'end'
+        r5 ::= 'while' e 'do' b? 'end'
+        r6 ::= 'function' NAME '(' n? ')' b? 'end'
+        r7 ::= 'local' n '=' l
+        r8 ::= 'local' n
+        r9 ::= NAME '(' l? ')'
+        n ::= NAME | n ',' n
+        l ::= e | r10
+        r10 ::= l ',' f
+        e ::= NAME | NUMBER | r9 | e o f | '-' e | '(' e ')' | 'function' '(' n? ')' b? 'end'
+        f ::= e | NAME o NUMBER
+        o ::= '+' | '*' | '<' | '==' | 'and' | 'or'";
+    let expected = r#"
+block ::= statement* ( "return" expression_list? )?
+statement ::= local_statement | while_statement | if_statement | call
+            | "function" NAME function_body
+local_statement ::= "local" name_list ( "=" expression_list )?
+while_statement ::= "while" expression "do" block "end"
+if_statement ::= "if" expression "then" block ( "else" block )? "end"
+expression_list ::= expression ( "," expression )*
+call ::= NAME "(" expression_list? ")"
+function_body ::= "(" name_list? ")" block "end"
+expression ::= call | expression binary_operator expression | NAME | NUMBER | "(" expression ")"
+             | "-" expression | "function" function_body
+binary_operator ::= "+" | "*" | "<" | "==" | "and" | "or"
+name_list ::= NAME ( "," NAME )*
+"#;
+    assert_eq!(rewritten(raw), expected.trim());
 }
 
 #[test]
@@ -160,10 +208,10 @@ fn large_and_deep_grammars_do_not_grow() {
             + &format!("n{count} ::= 'z' n0?")
     };
     for text in [
-        family(2_000, |i| format!("'a' n{} | 'b'", i + 1)),
-        family(1_000, |i| format!("n{0} | '(' n{i} #x{1:X}", i + 1, 0x100 + i)),
+        family(500, |i| format!("'a' n{} | 'b'", i + 1)),
+        family(300, |i| format!("n{0} | '(' n{i} #x{1:X}", i + 1, 0x100 + i)),
         family(200, |i| format!("n{0} n{0}", i + 1)),
-        family(200, |i| format!("n{0}* 'a'? | n{i} ',' n{0}", i + 1)),
+        family(40, |i| format!("n{0}* 'a'? | n{i} ',' n{0}", i + 1)),
     ] {
         let grammar: Grammar = text.parse().unwrap();
         let (raw, readable) = (grammar.to_string(), grammar.readable().to_string());

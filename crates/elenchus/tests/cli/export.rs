@@ -26,7 +26,7 @@ fn a_wide_class_is_listed_once_it_is_narrowed() {
 fn a_normal_form_keeps_the_empty_word() {
     let folder = Folder::new();
     folder.write("g.ebnf", "s ::= s 'a' | ''");
-    for form in ["cnf", "gnf", "2-standard"] {
+    for form in ["cnf", "gnf", "2-standard", "readable"] {
         folder.run(&["export", "g.ebnf", "--form", form, "-o", "normal.ebnf"]);
         assert!(!folder.read("normal.ebnf").contains("s \"a\""));
         let words = folder.run(&["sample", "normal.ebnf", "--all", "--max-length", "2"]).stdout;
