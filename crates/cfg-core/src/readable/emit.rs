@@ -12,9 +12,9 @@ pub(super) fn emit(rules: &Rules) -> Grammar {
     let mut builder = GrammarBuilder::new(rules.terms.terminals.clone());
     let live =
         if rules.terms.terminals.lexer().is_some() { outline(rules) } else { rules.live().0 };
-    let names: FxHashMap<usize, String> = names(rules, &live);
+    let names = names(rules, &live);
     let heads: FxHashMap<usize, Nonterminal> =
-        live.iter().map(|&rule| (rule, builder.nonterminal(&names[&rule]))).collect();
+        live.iter().map(|&rule| (rule, builder.nonterminal(&names[&rule].text))).collect();
     for condition in
         rules.conditions.iter().filter_map(|c| c.translate(|n| heads.get(&n.index()).copied()))
     {
@@ -32,11 +32,8 @@ pub(super) fn emit(rules: &Rules) -> Grammar {
 /// The rules in the order of a manual: each is followed by those that only it uses.
 fn outline(rules: &Rules) -> Vec<usize> {
     let live = rules.live().0;
-    let mut users: FxHashMap<usize, Vec<usize>> = FxHashMap::default();
-    for &rule in &live {
-        let others = rules.mentioned(rules.bodies[rule]).into_iter().filter(|&used| used != rule);
-        others.for_each(|used| users.entry(used).or_default().push(rule));
-    }
+    let mut users = rules.users(&live);
+    users.iter_mut().for_each(|(rule, others)| others.retain(|other| other != rule));
     let (mut owned, mut agenda) = (FxHashMap::<usize, Vec<usize>>::default(), Vec::new());
     for &rule in live.iter().rev() {
         match users.get(&rule).map(Vec::as_slice) {
@@ -50,9 +47,16 @@ fn outline(rules: &Rules) -> Vec<usize> {
     .collect()
 }
 
+pub(super) struct Name {
+    pub(super) text: String,
+    /// Whether it says something that no other name says.
+    pub(super) is_telling: bool,
+}
+
 /// Distinct names. Kept ones come first, and a name that is taken gets a number.
-fn names(rules: &Rules, live: &[usize]) -> FxHashMap<usize, String> {
-    let mut wishes = if rules.terms.terminals.lexer().is_some() {
+pub(super) fn names(rules: &Rules, live: &[usize]) -> FxHashMap<usize, Name> {
+    let has_lexer = rules.terms.terminals.lexer().is_some();
+    let mut wishes = if has_lexer {
         phrases::names(rules, live)
     } else {
         let mut namer = Namer::new(rules);
@@ -72,11 +76,26 @@ fn names(rules: &Rules, live: &[usize]) -> FxHashMap<usize, String> {
         let (mut name, number) = (wish.clone(), numbers.entry(wish.clone()).or_insert(1));
         while !taken.insert(name.clone()) {
             *number += 1;
-            name = format!("{wish}_{number}");
+            name =
+                format!("{}_{number}", if has_lexer { abbreviated(&wish) } else { wish.clone() });
         }
-        (rule, name)
+        (rule, Name { is_telling: name == wish && !phrases::DULL.contains(&&*name), text: name })
     };
     wishes.into_iter().map(distinct).collect()
+}
+
+/// Variants are written short, so that the one rule with the whole word stands out.
+fn abbreviated(name: &str) -> String {
+    let short = |word| match word {
+        "expression" => "expr",
+        "statement" => "stmt",
+        "declaration" => "decl",
+        "arguments" => "args",
+        "parameters" => "params",
+        "operator" => "op",
+        word => word,
+    };
+    Vec::from_iter(name.split('_').map(short)).join("_")
 }
 
 struct Emitter<'r> {

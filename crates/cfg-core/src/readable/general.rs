@@ -34,6 +34,7 @@ pub(super) fn rewrite(grammar: &Grammar, is_kept: &dyn Fn(&str) -> bool) -> Rule
     rules.lead_with_elements();
     rules.absorb_options();
     rules.join_alternatives();
+    rules.lead_with_elements();
     for _ in 0..PASSES {
         rules.inline_brief(Terms::choice);
         rules.share_terms();
@@ -44,6 +45,7 @@ pub(super) fn rewrite(grammar: &Grammar, is_kept: &dyn Fn(&str) -> bool) -> Rule
     rules.name_vocabularies();
     rules.promote_start();
     rules.split_long();
+    rules.compact();
     rules
 }
 

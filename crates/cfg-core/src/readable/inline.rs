@@ -91,7 +91,12 @@ impl Rules {
         }
     }
 
-    fn substitute(&mut self, term: Term, new: &mut FxHashMap<Term, Term>, choose: Choose) -> Term {
+    pub(super) fn substitute(
+        &mut self,
+        term: Term,
+        new: &mut FxHashMap<Term, Term>,
+        choose: Choose,
+    ) -> Term {
         if let Some(&known) = new.get(&term) {
             return known;
         }

@@ -173,11 +173,10 @@ impl Rules {
         let terms = &self.terms;
         let is_separator = |&item: &Term| {
             let item = if let Node::Repeat(_, part) = terms[item] { part } else { item };
-            let marks = self.forms(item).into_iter().map(|form| {
-                terms.mark(form).is_some_and(|mark| SEPARATORS.contains(mark))
-                    || terms.is_newline(form)
-            });
-            marks.reduce(|all, one| all && one) == Some(true)
+            let is_mark =
+                |terminal| terms.mark_of(terminal).is_some_and(|mark| SEPARATORS.contains(mark));
+            let are_marks = |form: Term| matches!(&terms[form], Node::Class(class) if class.iter().all(is_mark));
+            self.forms(item).into_iter().all(|form| are_marks(form) || terms.is_newline(form))
         };
         let separates = |&infix: &Term| terms.items(infix).iter().all(is_separator);
         // `X ::= x X | x` is a list of `x`, and `X ::= "-" X | x` is an operator.
@@ -193,7 +192,9 @@ impl Rules {
             [] if prefixes.is_empty() => !suffixes.is_empty(),
             [] => is_prefix_list || (bases.len() == 1 && prefixes.len() == 1),
             [only] if prefixes.is_empty() && suffixes.is_empty() => {
-                separates(&only) || terms.is_single(only)
+                separates(&only)
+                    || terms.is_single(only)
+                    || (bases.len() == 1 && terms.items(only).len() > 1)
             }
             _ => infixes.iter().all(separates) && is_prefix_list,
         }

@@ -5,6 +5,7 @@
 //! simple grammar, and the second takes any grammar. Both then share what is repeated, split what
 //! is long, and name what is left.
 
+mod compact;
 mod cues;
 mod eliminate;
 mod emit;

@@ -22,6 +22,7 @@ const MAX_KEYWORDS: usize = 2;
 /// The names of a choice and of a sequence that show nothing.
 const ITEM: &str = "item";
 const PART: &str = "part";
+pub(super) const DULL: [&str; 2] = [ITEM, PART];
 
 /// What a phrase is called that begins with one of these marks.
 const LEADS: [(&str, &str); 10] = [
@@ -61,15 +62,14 @@ const VOCABULARIES: [(&str, &[&str]); 6] = [
 /// A name for each of the `live` rules. Where several have one name, the first should keep it.
 pub(super) fn names(rules: &Rules, live: &[usize]) -> Vec<(usize, String)> {
     let mut namer = Namer::new(rules);
-    let uses = rules.uses(|_| true);
     let weight = |rule: usize| {
-        let uses = rules.terms.name(rule).and_then(|name| uses.get(&name)).copied().unwrap_or(0);
-        (1 + uses) * namer.roles.forms(rules.bodies[rule]).len()
+        let uses = namer.uses(rule);
+        (1 + uses).pow(2) * (2 + namer.roles.forms(rules.bodies[rule]).len()).ilog2() as usize
     };
     let mut weightiest_first = live.to_vec();
     weightiest_first.sort_by_cached_key(|&rule| Reverse(weight(rule)));
 
-    let mut taken = FxHashSet::from_iter([ITEM, PART].map(str::to_owned));
+    let mut taken = FxHashSet::from_iter(DULL.map(str::to_owned));
     let (mut firsts, mut others) = (Vec::new(), FxHashMap::default());
     for rule in weightiest_first {
         let options = namer.options(rule);
@@ -86,6 +86,7 @@ struct Namer<'r> {
     roles: Roles<'r>,
     /// What stands before each rule where it is used, if anything.
     before: FxHashMap<usize, Vec<Term>>,
+    uses: FxHashMap<Term, usize>,
     known: FxHashMap<(Term, usize), String>,
 }
 
@@ -103,7 +104,17 @@ impl<'r> Namer<'r> {
                 }
             }
         }
-        Self { rules, roles: Roles::new(rules), before, known: FxHashMap::default() }
+        Self {
+            rules,
+            roles: Roles::new(rules),
+            before,
+            uses: rules.uses(|_| true),
+            known: FxHashMap::default(),
+        }
+    }
+
+    fn uses(&self, rule: usize) -> usize {
+        self.rules.terms.name(rule).and_then(|name| self.uses.get(&name)).copied().unwrap_or(0)
     }
 
     /// The names that would suit `rule`, the best first.
@@ -114,6 +125,7 @@ impl<'r> Namer<'r> {
         let keywords = self
             .before
             .get(&rule)
+            .filter(|all| all.len() >= self.uses(rule))
             .into_iter()
             .flatten()
             .map(|&item| self.rules.terms.keyword(item));
@@ -438,7 +450,7 @@ impl<'r> Namer<'r> {
             '[' => "index",
             '(' if is_list && is_about(&["name", "identifier", "declaration"]) => "parameters",
             '(' if is_list => "arguments",
-            '(' => "parenthesised",
+            '(' => "parens",
             _ => "quoted",
         }
     }

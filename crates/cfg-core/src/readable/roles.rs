@@ -23,6 +23,8 @@ const OPERATIONS: [(&str, &[&str]); 7] = [
 ];
 /// A set of expressions has a few clauses too, such as `function … end`.
 const MIN_CLAUSES: usize = 3;
+/// How many names are followed to the end of a statement.
+const REACH: usize = 3;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Role {
@@ -33,6 +35,8 @@ pub(super) enum Role {
 pub(super) struct Roles<'r> {
     rules: &'r Rules,
     of_form: FxHashMap<Term, Role>,
+    /// Whether statements end in `;` or a newline. Keywords alone then make no statement.
+    has_terminators: bool,
 }
 
 /// A token as a grammar shows it.
@@ -61,28 +65,69 @@ pub(super) fn operation(operators: &[&str]) -> Option<&'static str> {
 
 impl<'r> Roles<'r> {
     pub(super) fn new(rules: &'r Rules) -> Self {
-        let mut roles = Self { rules, of_form: FxHashMap::default() };
-        let live = rules.live().1;
-        let mut sets: Vec<Vec<Term>> = live
-            .iter()
-            .filter(|&&term| matches!(rules.terms[term], Node::Choice(_)))
-            .map(|&choice| roles.forms(choice))
-            .collect();
+        let mut roles = Self { rules, of_form: FxHashMap::default(), has_terminators: false };
+        let (live, terms) = (rules.live().1, &rules.terms);
+        let choices = live.iter().filter(|&&term| matches!(terms[term], Node::Choice(_)));
+        let mut sets: Vec<Vec<Term>> = choices.map(|&choice| roles.forms(choice)).collect();
         sets.sort_by_key(|forms| Reverse(forms.len()));
-        for forms in sets {
-            if let Some(role) = roles.evident(&forms) {
-                forms.into_iter().for_each(|form| _ = roles.of_form.entry(form).or_insert(role));
+        roles.has_terminators = sets.iter().any(|forms| roles.is_terminated(forms));
+
+        // Operands come first, since a grammar with a rule for each level of precedence has no
+        // large set of expressions.
+        let operands = live.iter().flat_map(|&term| roles.operands(term));
+        let mut operands = Vec::from_iter(operands.flat_map(|operand| roles.forms(operand)));
+        operands
+            .retain(|&form| !terms.items(form).into_iter().any(|item| roles.is_terminator(item)));
+        roles.assign(operands, Role::Expression);
+        let is_clause = |form: Term| {
+            terms.items(form).first().is_some_and(|&first| terms.keyword(first).is_some())
+        };
+        // Python's `"del" …` is a statement, although a whole set of them shares one `NEWLINE`.
+        let rows = live.iter().map(|&term| terms.items(term));
+        let ended = rows
+            .filter(|row| row.len() == 2 && roles.is_terminator(row[1]))
+            .flat_map(|row| roles.forms(row[0]));
+        let clauses = Vec::from_iter(ended.filter(|&form| is_clause(form)));
+        roles.assign(clauses, Role::Statement);
+        let clauses =
+            live.iter().copied().filter(|&form| is_clause(form) && roles.is_complete(form, REACH));
+        roles.assign(Vec::from_iter(clauses.filter(|_| roles.has_terminators)), Role::Statement);
+        for mut forms in sets {
+            let Some(role) = roles.evident(&forms) else { continue };
+            if role == Role::Statement && roles.has_terminators {
+                forms.retain(|&form| roles.is_complete(form, REACH));
             }
-        }
-        // A grammar with a rule for each level of precedence has no large set.
-        for term in live {
-            for form in Vec::from_iter(
-                roles.operands(term).into_iter().flat_map(|operand| roles.forms(operand)),
-            ) {
-                roles.of_form.entry(form).or_insert(Role::Expression);
-            }
+            roles.assign(forms, role);
         }
         roles
+    }
+
+    fn assign(&mut self, forms: Vec<Term>, role: Role) {
+        forms.into_iter().for_each(|form| _ = self.of_form.entry(form).or_insert(role));
+    }
+
+    /// Whether several of `forms` end in a terminator, and most end as statements do.
+    fn is_terminated(&self, forms: &[Term]) -> bool {
+        let rows = forms.iter().map(|&form| self.rules.terms.items(form));
+        rows.filter(|row| row.len() > 1 && self.is_terminator(row[row.len() - 1])).count() >= 2
+            && 4 * forms.iter().filter(|&&form| self.is_complete(form, REACH)).count()
+                >= 3 * forms.len()
+    }
+
+    /// Whether `term` can end in a terminator, or in the end of a block.
+    fn is_complete(&self, term: Term, reach: usize) -> bool {
+        let terms = &self.rules.terms;
+        match terms[term] {
+            Node::Class(ref class) => {
+                let closes = |terminal| ["}", "DEDENT"].contains(&terms.spelling(terminal).0);
+                self.is_terminator(term) || class.as_single().is_some_and(closes)
+            }
+            Node::Rule(rule) => reach > 0 && self.is_complete(self.rules.bodies[rule], reach - 1),
+            Node::Sequence(ref items) => {
+                items.last().is_some_and(|&last| self.is_complete(last, reach))
+            }
+            ref node => node.parts().iter().any(|&part| self.is_complete(part, reach)),
+        }
     }
 
     /// `term` and the operands in it, if it is a sequence with a choice of operators.
@@ -124,13 +169,14 @@ impl<'r> Roles<'r> {
         let terms = &self.rules.terms;
         let has_operation = forms.iter().any(|&form| self.has_operation(form));
         let rows = forms.iter().map(|&form| terms.items(form)).filter(|items| items.len() > 1);
-        let clauses = rows.clone().filter(|items| terms.keyword(items[0]).is_some()).count();
+        let clauses = rows.filter(|items| terms.keyword(items[0]).is_some()).count();
         let is_mostly_clauses = clauses >= MIN_CLAUSES && 2 * clauses > forms.len();
-        let ended = rows.filter(|items| self.is_terminator(items[items.len() - 1])).count();
         match () {
-            () if ended >= 2 && !self.has_constant(forms) => Some(Role::Statement),
+            () if self.is_terminated(forms) => Some(Role::Statement),
             () if has_operation && !is_mostly_clauses && forms.len() > 2 => Some(Role::Expression),
-            () if clauses >= MIN_CLAUSES && !self.has_constant(forms) => Some(Role::Statement),
+            () if clauses >= MIN_CLAUSES && !self.has_terminators && !self.has_constant(forms) => {
+                Some(Role::Statement)
+            }
             () => None,
         }
     }

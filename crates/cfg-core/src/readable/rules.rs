@@ -93,6 +93,17 @@ impl Rules {
         rules
     }
 
+    /// For each rule, those of `live` that name it.
+    pub(super) fn users(&self, live: &[usize]) -> FxHashMap<usize, Vec<usize>> {
+        let mut users: FxHashMap<usize, Vec<usize>> = FxHashMap::default();
+        for &rule in live {
+            self.mentioned(self.bodies[rule])
+                .into_iter()
+                .for_each(|used| users.entry(used).or_default().push(rule));
+        }
+        users
+    }
+
     /// The alternatives of `term`, with those of the rules that it names alone in their place.
     /// A kept rule stays, as do all past a limit.
     pub(super) fn forms(&self, term: Term) -> Vec<Term> {

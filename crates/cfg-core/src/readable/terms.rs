@@ -157,7 +157,14 @@ impl Terms {
 
     /// The character, if `term` is a single one, or a literal token of one.
     pub(super) fn mark(&self, term: Term) -> Option<char> {
-        self.char(term).or_else(|| self.literal(term)?.parse().ok())
+        self.mark_of(self.terminal(term)?)
+    }
+
+    pub(super) fn mark_of(&self, terminal: Terminal) -> Option<char> {
+        match self.spelling(terminal) {
+            _ if !self.has_vocabulary() => char::from_u32(terminal),
+            (text, is_literal) => text.parse().ok().filter(|_| is_literal),
+        }
     }
 
     /// The word in lower case, if `term` is a literal token that is a plain word.

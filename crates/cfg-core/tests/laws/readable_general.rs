@@ -202,6 +202,18 @@ name_list ::= NAME ( "," NAME )*
 }
 
 #[test]
+fn rules_that_conditions_name_are_called_after_their_parts() {
+    let raw = "
+        s ::= t+
+        t ::= r1 | r2 | 'print' NAME NAME | 'return' NUMBER
+        r1 ::= 'break'
+        r2 ::= 'while' NAME 'do' s 'end'
+        @within r1: r2";
+    let text = tokens(raw).readable().to_string();
+    assert!(text.contains("@within break_statement: while_statement\n"), "{text}");
+}
+
+#[test]
 fn large_and_deep_grammars_do_not_grow() {
     let family = |count: usize, rule: fn(usize) -> String| {
         (0..count).map(|i| format!("n{i} ::= {}\n", rule(i))).collect::<String>()
