@@ -9,7 +9,7 @@ use elenchus_fuzz::{assert_alike, grammar};
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let Ok(grammar) = grammar(&mut Unstructured::new(bytes)) else { return };
     let forms = [grammar.to_chomsky(), grammar.to_greibach(), grammar.to_two_standard()];
-    for form in forms.iter().flatten().chain([&grammar.trim()]) {
+    for form in forms.iter().flatten().chain([&grammar.trim(), &grammar.readable()]) {
         assert_alike(&grammar, form);
     }
     for format in [Format::Ebnf, Format::Json] {

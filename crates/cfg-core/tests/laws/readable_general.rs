@@ -1,6 +1,8 @@
 //! Rewriting any grammar for people.
 
-use cfg_core::{Condition, Grammar, GrammarBuilder, Nonterminal, RangeSet, Symbol};
+use cfg_core::{
+    Condition, Grammar, GrammarBuilder, Nonterminal, Parser, RangeSet, Sampler, Symbol,
+};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -87,6 +89,18 @@ proptest! {
     fn a_learned_grammar_keeps_its_language(grammar in learned()) {
         let readable = grammar.readable();
         prop_assert_eq!(brute::texts(&readable, 4), brute::texts(&grammar, 4), "{}\n{}", grammar, readable);
+    }
+
+    /// A wrong proof about two bracketings would show only in words too long to list.
+    #[test]
+    fn each_grammar_parses_the_long_words_of_the_other(grammar in learned()) {
+        let readable = grammar.readable();
+        for (source, judge) in [(&grammar, &readable), (&readable, &grammar)] {
+            let (sampler, parser) = (Sampler::new(source, 0).and_then(|s| s.max_length(14)), Parser::new(judge));
+            for word in sampler.into_iter().flat_map(|sampler| sampler.take(30)) {
+                prop_assert_eq!(parser.accepts(&word), Ok(true), "{:?}\n{}\n{}", word, grammar, readable);
+            }
+        }
     }
 
     #[test]
