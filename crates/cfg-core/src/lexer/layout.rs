@@ -6,7 +6,9 @@ use crate::ranges::Terminal;
 /// How line breaks count.
 ///
 /// A line break (LF or CRLF) between tokens is a `NEWLINE`, unless it is inside brackets or its
-/// line has no token. A last line without a break gets one too. A comment or a line continuation
+/// line has no token. A last line without a break gets one too, which a parser drops if it cannot
+/// come, so that a rule for part of a line can be the start symbol.
+/// A comment or a line continuation
 /// can swallow a break; plain white space cannot.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]

@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 use super::Lexer;
 use super::matcher::{Context, Lexeme, Matcher, ModeStack};
 use super::rules::{Action, Mode, TokenKind};
-use super::scanner::Scanner;
+use super::scanner::{Scanner, Token};
 use crate::ranges::Terminal;
 
 /// Where a [`Printer`] separates tokens, if the lexer skips anything.
@@ -180,8 +180,12 @@ impl<'l> Printer<'l> {
                     || text[token.span] == self.texts[piece.text.clone()]);
             is_same.then_some(())?;
         }
-        // The grammar may leave out the end, which the lexer supplies all the same.
-        let is_over = scanner.all(|rest| rest.is_ok_and(|rest| Some(rest.terminal) == lexer.end()));
+        // The grammar may leave out the end and the last line's `NEWLINE`, which are supplied.
+        let is_optional = |token: Token| {
+            token.span.is_empty()
+                && matches!(lexer.kind(token.terminal), TokenKind::End | TokenKind::Newline)
+        };
+        let is_over = scanner.all(|rest| rest.is_ok_and(is_optional));
         drop(scanner);
         is_over.then_some(text)
     }

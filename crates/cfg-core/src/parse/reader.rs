@@ -132,6 +132,21 @@ impl<'a> Reader<'a> {
         self.get(position)
     }
 
+    /// Whether the terminal last asked for is the `NEWLINE` of a last line that has no break.
+    pub(super) fn is_supplied_newline(&self, position: usize) -> bool {
+        let (index, layout) =
+            (position - self.first.0, self.terminals.lexer().and_then(|l| l.layout()));
+        self.spans.get(index).is_some_and(|span| span.range().is_empty())
+            && layout.is_some_and(|(_, tokens)| tokens.newline == self.sentence[index])
+    }
+
+    /// Drops the terminals from `position` on, which is the one last asked for.
+    pub(super) fn end_at(&mut self, position: usize) {
+        self.rest = Rest::Sentence(&[]);
+        self.sentence.truncate(position - self.first.0);
+        self.spans.truncate(position - self.first.0);
+    }
+
     /// The bytes of the terminal last asked for, or else the place where the text ends.
     pub(super) fn span(&self, position: usize) -> Option<Range<usize>> {
         let (text, index) = (self.text?, position - self.first.0);

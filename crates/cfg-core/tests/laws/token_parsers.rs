@@ -183,3 +183,13 @@ fn an_immediate_token_wins_ties_whatever_the_order_of_rules() {
     let accepted = [":a:", ":is:", ":b:", ": a", ": is", ": b c"];
     assert_language(&parser, &accepted, &[":a", ":is", ":b c", ": a:"]);
 }
+
+#[test]
+fn a_start_symbol_can_be_part_of_a_line() {
+    for lexer in [python(), python().contextual().clone()] {
+        let parser = parser(lexer, &BLOCKS[5..]);
+        assert_language(&parser, &["f(x)", "(x) # y"], &["f(", "x\n", "x\ny", ""]);
+        assert_eq!(parser.tree("(x)").unwrap().sentence().len(), 3);
+        assert_eq!(parser.forest("(x)").unwrap().count(), Ok(1.into()));
+    }
+}

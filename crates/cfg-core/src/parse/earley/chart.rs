@@ -11,6 +11,7 @@ use super::tables::{EarleyTables, Lookahead, Next};
 use super::trace::{Cause, Keep, Trace};
 use super::waiters::{Waiter, Waiters};
 use crate::grammar::Nonterminal;
+use crate::parse::alphabet::Alphabet;
 use crate::parse::limits::ParseLimits;
 use crate::parse::preference::Disambiguator;
 use crate::parse::reader::Reader;
@@ -50,7 +51,7 @@ pub struct EarleyChart {
 pub(super) struct Stop {
     /// How many terminals it took.
     pub(super) length: usize,
-    /// Whether those are all that there are, and are derived.
+    /// Whether those are derived, and are all that there are but for a supplied `NEWLINE`.
     pub(super) is_accepted: bool,
 }
 
@@ -73,6 +74,7 @@ impl EarleyChart {
     ) -> Result<Stop, LimitExceeded> {
         self.reset(tables, keep);
         let (wants_context, entry) = (reader.wants_context(), tables.entries[start.index()]);
+        let has_layout = tables.grammar.terminals().lexer().is_some_and(|l| l.layout().is_some());
         let mut position = 0;
         loop {
             let next = if wants_context {
@@ -82,8 +84,12 @@ impl EarleyChart {
                 reader.get(from + position)
             };
             let lookahead = tables.lookahead(next);
+            let is_optional = has_layout && reader.is_supplied_newline(from + position);
             if !wants_context {
-                self.complete(tables, 1 << lookahead);
+                self.complete(
+                    tables,
+                    1 << lookahead | Lookahead::from(is_optional) << Alphabet::END,
+                );
             }
             self.has_goal |= position == 0 && tables.is_nullable(start);
             if self.has_goal
@@ -98,7 +104,7 @@ impl EarleyChart {
             self.predict(tables, position, terminal, lookahead, entry.filter(|_| position == 0));
             if self.reading.is_empty() {
                 reader.check_lexer(from + position)?;
-                return Ok(Stop { length: position, is_accepted: false });
+                return Ok(Stop { length: position, is_accepted: is_optional && self.has_goal });
             }
             self.shorten_tail_calls(tables, position);
             self.waiters.close(tables, &self.reading);

@@ -247,6 +247,7 @@ impl Earley {
         let stop =
             chart.recognize(&self.tables, (self.grammar().start(), 0), reader, keep, limits)?;
         if stop.is_accepted {
+            reader.end_at(stop.length);
             return Ok(());
         }
         Err(Rejection::new(reader, stop.length, chart.expected(&self.tables, stop.length)).into())
