@@ -12,11 +12,12 @@
 //! of those nodes are looked at, so the forest need not be built beforehand.
 
 use indexmap::IndexMap;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::builder::Postorder;
 use super::forest::{Family, ForestNode, NO_NODE};
 use super::limits::ParseLimits;
+use super::recursion::is_loop;
 use crate::grammar::Symbol;
 use crate::ranges::Terminal;
 use crate::run::LimitExceeded;
@@ -150,6 +151,12 @@ impl Disambiguator {
             first_entry: tree.len(),
         });
         let ForestNode { nonterminal, is_list, .. } = forest.node(self.agenda[0]);
+        if let (Some(head), false, [_, _, ..]) = (nonterminal, is_list, &self.agenda[..])
+            && is_loop(&tree.grammar.rules_of(head)[0])
+        {
+            let first_rule = tree.grammar.rules().partition_point(|rule| rule.head < head);
+            self.drop_dominated(forest, first_rule as u32)?;
+        }
         self.round += 1;
         self.families.clear();
         self.gather(forest)?;
@@ -159,11 +166,11 @@ impl Disambiguator {
             self.families.retain(|family| Some(family.rule) == best);
         }
         while let Some(family) = self.families.pop() {
-            let is_loop = is_list
+            let goes_on = is_list
                 && family.dot == 0
                 && family.last != NO_NODE
                 && forest.node(family.last).nonterminal == nonterminal;
-            let from = if is_loop { family.last } else { family.prefix };
+            let from = if goes_on { family.last } else { family.prefix };
             self.steps.push(Step { from, rule: family.rule, family });
             if from != NO_NODE {
                 self.agenda.push(from);
@@ -172,6 +179,33 @@ impl Disambiguator {
         }
         self.work += (self.steps.len() - first_step) as u64;
         self.steps[first_step..].sort_unstable();
+        Ok(())
+    }
+
+    /// Where a nonterminal's first rule begins with itself, a tree that applies that rule comes
+    /// before the tree of its own first child. So the longest node on the agenda rules out its
+    /// first children, which makes a chain such as `1+2+3+…` take quadratic time and not cubic.
+    fn drop_dominated(
+        &mut self,
+        forest: &mut impl Packed,
+        first_rule: u32,
+    ) -> Result<(), LimitExceeded> {
+        let mut candidates = std::mem::take(&mut self.agenda);
+        self.agenda.extend(candidates.iter().copied().max_by_key(|&n| forest.node(n).span.end));
+        self.round += 1;
+        self.families.clear();
+        self.gather(forest)?;
+        let mut dominated = FxHashSet::default();
+        while let Some(family) = self.families.pop() {
+            if family.rule == first_rule && family.dot == 0 {
+                dominated.insert(family.last);
+            } else if family.rule == first_rule {
+                self.agenda.push(family.prefix);
+                self.gather(forest)?;
+            }
+        }
+        candidates.retain(|node| !dominated.contains(node));
+        self.agenda = candidates;
         Ok(())
     }
 

@@ -144,3 +144,11 @@ fn old_choices_are_forgotten_in_the_middle_of_open_calls() {
     let words = tree.nodes().filter(|node| node.name() == "w").map(|word| word.span().len());
     assert_eq!(Vec::from_iter(words), [1, 100_000, 100_000, 1, 1]);
 }
+
+#[test]
+fn a_long_sum_groups_to_the_left_within_modest_limits() {
+    let limits = ParseLimits { memory: 16 << 20, ..Default::default() };
+    let parser = Parser::new(&ebnf("s ::= s '+' s | 'x'")).with_limits(limits);
+    let tree = parser.tree(&("x+".repeat(300) + "x")).unwrap();
+    assert!(tree.to_string().starts_with(&"(s ".repeat(301)));
+}
