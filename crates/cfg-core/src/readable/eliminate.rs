@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::fold::Bodies;
 use super::rules::{MAX_DEPTH, MAX_ITEMS};
 use super::terms::{EMPTY, Node, Term, Terms};
-use crate::Operator;
+use crate::grammar::Operator;
 
 /// The target of an edge that ends its rule.
 const EXIT: usize = usize::MAX;

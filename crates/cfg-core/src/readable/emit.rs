@@ -6,7 +6,8 @@ use super::names::Namer;
 use super::phrases;
 use super::rules::Rules;
 use super::terms::{Node, Term};
-use crate::{Body, Grammar, GrammarBuilder, Nonterminal, Symbol};
+use crate::builder::GrammarBuilder;
+use crate::grammar::{Body, Grammar, Nonterminal, Symbol};
 
 pub(super) fn emit(rules: &Rules) -> Grammar {
     let mut builder = GrammarBuilder::new(rules.terms.terminals.clone());

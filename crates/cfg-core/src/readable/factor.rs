@@ -10,7 +10,7 @@ use std::collections::BinaryHeap;
 use super::cues::is_balanced;
 use super::rules::MAX_DEPTH;
 use super::terms::{EMPTY, End, Node, Term, Terms};
-use crate::Operator;
+use crate::grammar::Operator;
 
 /// The sequences of a larger choice are not compared, which is quadratic.
 const MAX_COMPARED: usize = 600;

@@ -10,7 +10,8 @@ use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::terms::{Term, Terms};
-use crate::{Lead, RangeSet, SimpleGrammar};
+use crate::ranges::RangeSet;
+use crate::simple::{Lead, SimpleGrammar};
 
 /// The bodies of one nonterminal, each a list of classes and rules.
 pub(super) type Bodies = Vec<Vec<Term>>;

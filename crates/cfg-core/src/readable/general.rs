@@ -7,7 +7,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::cues::is_enclosed;
 use super::rules::{Choose, Rules};
 use super::terms::{EMPTY, NAME_WIDTH, Node, Term, Terms};
-use crate::{Condition, Grammar, Nonterminal, Operator, Symbol};
+use crate::conditions::Condition;
+use crate::grammar::{Grammar, Nonterminal, Operator, Symbol};
 
 /// A later pass compares the groups that an earlier one has made.
 const PASSES: usize = 2;

@@ -18,9 +18,10 @@ use fixedbitset::FixedBitSet;
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
+use super::binary::{Binary, Symbol};
 use super::rules::Rules;
 use super::terms::{EMPTY, Node, Term};
-use crate::Operator;
+use crate::grammar::Operator;
 
 /// The tables are quadratic in the symbols: at this many, they take 36 MB.
 const MAX_SYMBOLS: usize = 12_000;
@@ -31,9 +32,6 @@ const MAX_VARIANTS: usize = 24;
 
 /// How many items of an alternative are taken case by case at once.
 const SPLITS: usize = 1;
-
-/// A term, a rule's body, or the beginning of a sequence.
-type Symbol = usize;
 
 pub(super) struct Inclusion<'b> {
     /// The first symbols. The bodies of rules come next, and then beginnings.
@@ -56,18 +54,6 @@ pub(super) struct Inclusion<'b> {
 
 /// Says which symbols are proved to derive all the words of a row, if that can be told yet.
 type Judge<'a> = &'a dyn Fn(&[Symbol]) -> Option<FixedBitSet>;
-
-/// The grammar with at most two symbols in a body.
-#[derive(Default)]
-struct Binary {
-    /// For each `left`, the `(right, head)` of each rule `head → left right`.
-    pairs: Vec<Vec<(Symbol, Symbol)>>,
-    /// The symbols that each derives in one step, alone or beside one that vanishes.
-    units: Vec<Vec<Symbol>>,
-    /// For each symbol, those that derive it by any number of such steps.
-    ancestors: Vec<FixedBitSet>,
-    nullable: FixedBitSet,
-}
 
 impl<'b> Inclusion<'b> {
     /// Compares all that occurs in `sets`, which are rules with their alternatives. It is `None`
@@ -432,69 +418,4 @@ fn bottom_up(alternatives: &[Vec<Vec<Symbol>>]) -> Vec<Symbol> {
     }
     debug_assert_eq!(order.len(), alternatives.len(), "the grammar is trimmed");
     order.into_iter().collect()
-}
-
-impl Binary {
-    fn new(
-        count: usize,
-        empties: &[Symbol],
-        units: &[(Symbol, Symbol)],
-        pairs: &[(Symbol, Symbol, Symbol)],
-    ) -> Self {
-        let mut grammar = Self {
-            pairs: vec![Vec::new(); count],
-            units: vec![Vec::new(); count],
-            ancestors: vec![FixedBitSet::with_capacity(count); count],
-            nullable: FixedBitSet::with_capacity(count),
-        };
-        // Each symbol, with the heads that vanish if it and a partner do.
-        let mut uses = vec![Vec::new(); count];
-        for &(head, part) in units {
-            grammar.units[head].push(part);
-            uses[part].push((part, head));
-        }
-        for &(left, right, head) in pairs {
-            grammar.pairs[left].push((right, head));
-            uses[left].push((right, head));
-            uses[right].push((left, head));
-        }
-        let mut agenda = empties.to_vec();
-        while let Some(symbol) = agenda.pop() {
-            if !grammar.nullable.put(symbol) {
-                let ready = uses[symbol].iter().filter(|(partner, _)| grammar.nullable[*partner]);
-                agenda.extend(ready.map(|&(_, head)| head));
-            }
-        }
-        for &(left, right, head) in pairs {
-            grammar.units[head].extend(grammar.nullable[left].then_some(right));
-            grammar.units[head].extend(grammar.nullable[right].then_some(left));
-        }
-        for head in 0..count {
-            grammar.descendants(head).ones().for_each(|part| grammar.ancestors[part].insert(head));
-        }
-        grammar
-    }
-
-    /// `symbol`, and what it derives alone.
-    fn descendants(&self, symbol: Symbol) -> FixedBitSet {
-        let (mut reached, mut agenda) =
-            (FixedBitSet::with_capacity(self.units.len()), vec![symbol]);
-        while let Some(next) = agenda.pop() {
-            if !reached.put(next) {
-                agenda.extend(&self.units[next]);
-            }
-        }
-        reached
-    }
-
-    /// `symbols`, and what derives one of them alone.
-    fn closure(&self, symbols: &FixedBitSet) -> FixedBitSet {
-        let mut all = FixedBitSet::with_capacity(self.units.len());
-        for symbol in symbols.ones() {
-            if !all[symbol] {
-                all.union_with(&self.ancestors[symbol]);
-            }
-        }
-        all
-    }
 }

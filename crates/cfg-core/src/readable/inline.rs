@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::cues::{is_balanced, is_enclosed};
 use super::rules::{Choose, MAX_DEPTH, MAX_ITEMS, Rules};
 use super::terms::{EMPTY, NAME_WIDTH, Node, Term, Terms};
-use crate::Operator;
+use crate::grammar::Operator;
 
 impl Rules {
     /// Writes out every rule that is not recursive. Where the learner cut a token is an accident,

@@ -10,7 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::rules::{MAX_DEPTH, Rules};
 use super::terms::{EMPTY, End, Node, Term, Terms};
-use crate::Operator;
+use crate::grammar::Operator;
 
 /// Marks that stand between the elements of a list, and not between operands.
 const SEPARATORS: &str = ",;";

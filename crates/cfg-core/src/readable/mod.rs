@@ -5,6 +5,7 @@
 //! simple grammar, and the second takes any grammar. Both then share what is repeated, split what
 //! is long, and name what is left.
 
+mod binary;
 mod compact;
 mod cues;
 mod eliminate;
@@ -26,6 +27,7 @@ mod simple;
 mod split;
 mod stretches;
 mod terms;
+mod tokens;
 
 use crate::grammar::Grammar;
 

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::cues::{DELIMITERS, is_blank, is_enclosed};
 use super::rules::Rules;
 use super::terms::{Node, Term};
-use crate::Operator;
+use crate::grammar::Operator;
 
 /// How many names are followed to learn what a rule is made of.
 const REACH: usize = 3;

@@ -3,7 +3,7 @@
 use super::cues::is_space;
 use super::rules::{Choose, MAX_ITEMS, Rules};
 use super::terms::{EMPTY, End, Node, Term, Terms};
-use crate::Operator;
+use crate::grammar::Operator;
 
 /// Longer text stays outside a choice, unless it is part of a word there.
 const MAX_JOINED: usize = 2;

@@ -4,7 +4,8 @@ use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::terms::{EMPTY, NAME_WIDTH, Node, Term, Terms};
-use crate::{Condition, Operator};
+use crate::conditions::Condition;
+use crate::grammar::Operator;
 
 /// Nothing deeper is put inside another expression, which bounds all recursion on terms.
 pub(super) const MAX_DEPTH: usize = 24;

@@ -3,8 +3,9 @@
 use super::rules::Rules;
 use super::terms::Terms;
 use super::{eliminate, emit, fold, respell};
+use crate::grammar::Grammar;
 use crate::run::Control;
-use crate::{Grammar, SimpleGrammar};
+use crate::simple::SimpleGrammar;
 
 /// The work that state elimination may do for each symbol of the grammar.
 const WORK_PER_SYMBOL: usize = 200;

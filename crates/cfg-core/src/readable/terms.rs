@@ -3,8 +3,10 @@
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use crate::lexer::{Action, Pattern, TokenKind, TokenRule};
-use crate::{Operator, RangeSet, Terminal, TerminalKind, Terminals};
+use crate::grammar::Operator;
+use crate::lexer::{Action, Pattern, TokenRule};
+use crate::ranges::{RangeSet, Terminal};
+use crate::terminals::{TerminalKind, Terminals};
 
 /// An expression. Equal expressions are equal terms, and a term is greater than its parts.
 pub(super) type Term = usize;
@@ -78,7 +80,7 @@ pub(super) struct Terms {
     /// The rules that a condition pairs within one rule's body, as it does tags.
     pub(super) tied: Vec<usize>,
     /// The text of each token that has one, although it goes by a name as in ANTLR's grammars.
-    texts: FxHashMap<Terminal, String>,
+    pub(super) texts: FxHashMap<Terminal, String>,
     /// How many parts have been handled, as a measure of time and memory.
     pub(super) work: usize,
 }
@@ -121,64 +123,6 @@ impl Terms {
             }
             _ => None,
         }
-    }
-
-    /// Whether the terminals are words or tokens, and not characters.
-    pub(super) fn has_vocabulary(&self) -> bool {
-        matches!(self.terminals.kind(), TerminalKind::Words(_) | TerminalKind::Tokens)
-    }
-
-    /// A word or a literal token's text, or else a token's name; and whether it is a text.
-    pub(super) fn spelling(&self, terminal: Terminal) -> (&str, bool) {
-        let Some(lexer) = self.terminals.lexer() else {
-            return (self.terminals.word(terminal).unwrap_or_default(), true);
-        };
-        let base = lexer.base(terminal);
-        match self.texts.get(&base) {
-            Some(text) => (text, true),
-            None => (lexer.name(base), lexer.kind(base).is_literal()),
-        }
-    }
-
-    fn terminal(&self, term: Term) -> Option<Terminal> {
-        if let Node::Class(class) = &self[term] { class.as_single() } else { None }
-    }
-
-    /// Whether `term` is one terminal.
-    pub(super) fn is_single(&self, term: Term) -> bool {
-        self.terminal(term).is_some()
-    }
-
-    /// The text, if `term` is one word or literal token.
-    pub(super) fn literal(&self, term: Term) -> Option<&str> {
-        let (text, is_literal) = self.spelling(self.terminal(term)?);
-        (is_literal && self.has_vocabulary()).then_some(text)
-    }
-
-    /// The character, if `term` is a single one, or a literal token of one.
-    pub(super) fn mark(&self, term: Term) -> Option<char> {
-        self.mark_of(self.terminal(term)?)
-    }
-
-    pub(super) fn mark_of(&self, terminal: Terminal) -> Option<char> {
-        match self.spelling(terminal) {
-            _ if !self.has_vocabulary() => char::from_u32(terminal),
-            (text, is_literal) => text.parse().ok().filter(|_| is_literal),
-        }
-    }
-
-    /// The word in lower case, if `term` is a literal token that is a plain word.
-    pub(super) fn keyword(&self, term: Term) -> Option<String> {
-        let text = self.literal(term).filter(|_| self.terminals.lexer().is_some())?;
-        let word = text.trim_matches(['_', '@', '#', '\\']);
-        let is_plain = word.len() > 1 && word.chars().all(|c| c.is_ascii_alphabetic() || c == '_');
-        is_plain.then(|| word.to_ascii_lowercase())
-    }
-
-    pub(super) fn is_newline(&self, term: Term) -> bool {
-        let kind =
-            self.terminal(term).and_then(|terminal| Some(self.terminals.lexer()?.kind(terminal)));
-        kind == Some(TokenKind::Newline) || self.mark(term) == Some('\n')
     }
 
     /// Whether `term` is `x?` or `x*`.
