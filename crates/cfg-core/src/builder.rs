@@ -6,10 +6,9 @@ use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 
 use crate::conditions::Condition;
-use crate::{
-    Body, Class, Grammar, Nonterminal, Operator, RangeSet, Rule, Symbol, Terminal, TerminalKind,
-    Terminals,
-};
+use crate::grammar::{Body, Class, Grammar, Nonterminal, Operator, Rule, Symbol};
+use crate::ranges::{RangeSet, Terminal};
+use crate::terminals::{TerminalKind, Terminals};
 
 /// Collects nonterminals and rules. See [`Grammar`] for an example.
 #[derive(Clone, Debug)]

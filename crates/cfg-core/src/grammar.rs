@@ -1,11 +1,14 @@
 //! The one grammar type that every parser reads and every learner returns.
 
+use std::ops::Range;
+
 use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use crate::conditions::Condition;
-use crate::{RangeSet, Terminals};
+use crate::ranges::RangeSet;
+use crate::terminals::Terminals;
 
 /// A nonterminal of some grammar. They are numbered from zero without gaps.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -220,7 +223,7 @@ impl Grammar {
     }
 
     /// The positions in [`rules`](Self::rules) of the rules whose head is `nonterminal`.
-    pub fn rule_numbers(&self, nonterminal: Nonterminal) -> std::ops::Range<usize> {
+    pub fn rule_numbers(&self, nonterminal: Nonterminal) -> Range<usize> {
         self.offsets[nonterminal.index()]..self.offsets[nonterminal.index() + 1]
     }
 }

@@ -2,7 +2,8 @@
 //!
 //! Start from a [`Grammar`], which is read from text in some [`Format`] or put together with a
 //! [`GrammarBuilder`]. Its methods analyse it and give its normal forms. A [`Parser`] checks
-//! inputs against it, a [`Sampler`] generates them, and [`equivalence`] compares two grammars.
+//! inputs against it, a [`Sampler`] and the rest of [`generate`] make and shrink them,
+//! [`equivalence`] compares two grammars, and [`differential`] tests programs against them.
 
 pub mod analysis;
 mod builder;

@@ -2,7 +2,7 @@
 
 use indexmap::IndexSet;
 
-use crate::{RangeSet, Terminal};
+use crate::ranges::{RangeSet, Terminal};
 
 /// Disjoint blocks such that each of the given sets is a union of blocks.
 ///

@@ -3,7 +3,8 @@
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::{DiGraph, NodeIndex};
 
-use crate::{Grammar, Nonterminal, RangeSet, Rule, Symbol};
+use crate::grammar::{Grammar, Nonterminal, Rule, Symbol};
+use crate::ranges::RangeSet;
 
 impl Grammar {
     /// For each nonterminal, by number, the terminals that begin one of its words.

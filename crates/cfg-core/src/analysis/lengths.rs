@@ -1,10 +1,14 @@
 //! Shortest words, and with them nullability and emptiness.
+//!
+//! This is Knuth's "A generalization of Dijkstra's algorithm" (1977). A rule is never shorter than
+//! any of its nonterminals, so the shortest rule whose nonterminals are all settled settles its head.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+use crate::grammar::{Grammar, Nonterminal, Rule, Symbol};
+use crate::ranges::Terminal;
 use crate::run::LimitExceeded;
-use crate::{Grammar, Nonterminal, Rule, Symbol, Terminal};
 
 /// A shortest word of each nonterminal, held as the rule that begins its derivation.
 ///
@@ -18,8 +22,40 @@ pub struct Shortest<'g> {
     widths: Vec<u64>,
 }
 
+/// For each of `count` nonterminals that derives a word, the index of a rule that begins a shortest
+/// one, and its length; shorter ones first. A rule is its head, the length of its terminals, and
+/// its nonterminals.
+pub(crate) fn least_lengths<L: Ord + Clone>(
+    count: usize,
+    rules: impl Iterator<Item = (Nonterminal, L, impl Iterator<Item = Nonterminal>)>,
+    add: impl Fn(L, &L) -> L,
+) -> Vec<(usize, L)> {
+    let (mut uses, mut waiting, mut queue) =
+        (vec![Vec::new(); count], Vec::new(), BinaryHeap::new());
+    for (index, (head, length, children)) in rules.enumerate() {
+        let unknown = children.inspect(|child| uses[child.index()].push(index)).count();
+        queue.extend((unknown == 0).then(|| Reverse((length.clone(), index))));
+        waiting.push((head, length, unknown));
+    }
+    let (mut is_settled, mut settled) = (vec![false; count], Vec::<(usize, L)>::new());
+    while let Some(Reverse((length, index))) = queue.pop() {
+        let head = waiting[index].0.index();
+        if std::mem::replace(&mut is_settled[head], true) {
+            continue;
+        }
+        debug_assert!(settled.last().is_none_or(|(_, last)| *last <= length));
+        for &user in &uses[head] {
+            let (_, sum, unknown) = &mut waiting[user];
+            (*sum, *unknown) = (add(sum.clone(), &length), *unknown - 1);
+            queue.extend((*unknown == 0).then(|| Reverse((sum.clone(), user))));
+        }
+        settled.push((index, length));
+    }
+    settled
+}
+
 impl Grammar {
-    /// The shortest words, by Knuth's generalisation of Dijkstra's algorithm.
+    /// The shortest words.
     pub fn shortest(&self) -> Shortest<'_> {
         self.shortest_by(Vec::new())
     }
@@ -27,36 +63,24 @@ impl Grammar {
     /// The shortest words if each class is as long as its positive entry in `widths`.
     pub(crate) fn shortest_by(&self, widths: Vec<u64>) -> Shortest<'_> {
         debug_assert!(!widths.contains(&0), "only the empty word has length zero");
-        let rules = self.rules();
-        let best = vec![None; self.nonterminals().len()];
-        let mut shortest = Shortest { grammar: self, best, widths };
-        let mut uses = vec![Vec::new(); self.nonterminals().len()];
-        let mut unknown = vec![0_usize; rules.len()];
-        let mut queue = BinaryHeap::new();
-        for (index, rule) in rules.iter().enumerate() {
-            for used in rule.nonterminals() {
-                uses[used.index()].push(index);
-                unknown[index] += 1;
-            }
-            if unknown[index] == 0 {
-                queue.extend(shortest.length_of(&rule.body).map(|length| Reverse((length, index))));
-            }
+        let width = |symbol: &Symbol| match symbol {
+            Symbol::Class(class) => widths.get(class.index()).copied().unwrap_or(1),
+            Symbol::Nonterminal(_) => 0,
+        };
+        let rules = self.rules().iter().map(|rule| {
+            (
+                rule.head,
+                rule.body.iter().map(width).fold(0, u64::saturating_add),
+                rule.nonterminals(),
+            )
+        });
+        let mut best = vec![None; self.nonterminals().len()];
+        for (index, length) in
+            least_lengths(best.len(), rules, |sum, &part| sum.saturating_add(part))
+        {
+            best[self.rules()[index].head.index()] = Some((length, &self.rules()[index]));
         }
-        while let Some(Reverse((length, index))) = queue.pop() {
-            let head = rules[index].head.index();
-            if shortest.best[head].is_some() {
-                continue;
-            }
-            shortest.best[head] = Some((length, &rules[index]));
-            for &user in &uses[head] {
-                unknown[user] -= 1;
-                if unknown[user] == 0 {
-                    let length = shortest.length_of(&rules[user].body);
-                    queue.extend(length.map(|length| Reverse((length, user))));
-                }
-            }
-        }
-        shortest
+        Shortest { grammar: self, best, widths }
     }
 
     /// Whether each nonterminal, by number, derives the empty word.

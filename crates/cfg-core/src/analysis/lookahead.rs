@@ -1,6 +1,7 @@
 //! FOLLOW sets, and whether one terminal of lookahead decides every choice.
 
-use crate::{Grammar, RangeSet, Symbol, Terminal};
+use crate::grammar::{Grammar, Symbol};
+use crate::ranges::{RangeSet, Terminal};
 
 /// Stands for the end of the input in a FOLLOW set. No class contains it.
 const END: Terminal = Terminal::MAX;

@@ -8,3 +8,4 @@ mod trim;
 
 pub use contexts::{Contexts, Step};
 pub use lengths::Shortest;
+pub(crate) use lengths::least_lengths;

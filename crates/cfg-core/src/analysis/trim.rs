@@ -1,6 +1,9 @@
 //! Copies of a grammar with less in them.
 
-use crate::{Grammar, GrammarBuilder, RangeSet, Rule, Symbol, TerminalKind};
+use crate::builder::GrammarBuilder;
+use crate::grammar::{Grammar, Rule, Symbol};
+use crate::ranges::RangeSet;
+use crate::terminals::TerminalKind;
 
 impl Grammar {
     /// The same language and trees, without the rules and nonterminals that no derivation of a

@@ -19,8 +19,10 @@ use rustc_hash::FxBuildHasher;
 
 use self::prepare::{END, Prepared};
 use self::stacks::{Algebra, Stacks};
+use crate::grammar::{Grammar, Nonterminal};
+use crate::ranges::RangeSet;
 use crate::run::{Control, Interrupt, Limits};
-use crate::{Grammar, Lead, Nonterminal, RangeSet, SimpleGrammar, SimpleRule, Tail};
+use crate::simple::{Lead, SimpleGrammar, SimpleRule, Tail};
 
 impl Grammar {
     /// A simple grammar for the same language, with an end marker only if it needs one.

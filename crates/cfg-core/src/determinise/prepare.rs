@@ -2,8 +2,10 @@
 
 use rustc_hash::FxHashSet;
 
+use crate::builder::GrammarBuilder;
+use crate::grammar::{Grammar, Nonterminal, Rule, Symbol};
+use crate::ranges::{RangeSet, Terminal};
 use crate::run::{Interrupt, Meter};
-use crate::{Grammar, GrammarBuilder, Nonterminal, RangeSet, Rule, Symbol, Terminal};
 
 /// The end marker, as one more terminal.
 pub(super) const END: Terminal = Terminal::MAX;

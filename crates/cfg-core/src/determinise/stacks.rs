@@ -5,8 +5,9 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 use smallvec::SmallVec;
 
 use super::prepare::{Definition, Id, Prepared};
+use crate::partition::Partition;
+use crate::ranges::RangeSet;
 use crate::run::{Interrupt, Meter};
-use crate::{Partition, RangeSet};
 
 /// Symbols, with the next one last.
 type Stack = SmallVec<[Id; 4]>;

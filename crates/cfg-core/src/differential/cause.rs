@@ -83,8 +83,10 @@ impl Causes {
             "" => text.is_empty(),
             _ => outline.match_indices(run).any(|(start, _)| {
                 let (before, after) = (&outline[..start], &outline[start + run.len()..]);
-                !(before.ends_with(is_wordy) && run.starts_with(is_wordy))
-                    && !(after.starts_with(is_wordy) && run.ends_with(is_wordy))
+                let joins = |left: &str, right: &str| {
+                    left.ends_with(is_wordy) && right.starts_with(is_wordy)
+                };
+                !joins(before, run) && !joins(run, after)
             }),
         };
         // One word or number can be right in one place and wrong in another.

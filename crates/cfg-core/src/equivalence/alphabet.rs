@@ -2,7 +2,8 @@
 
 use std::mem::discriminant;
 
-use crate::{RangeSet, Terminal, TerminalKind, Terminals};
+use crate::ranges::{RangeSet, Terminal};
+use crate::terminals::{TerminalKind, Terminals};
 
 /// Two grammars cannot be compared, as one reads characters, say, and the other words.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]

@@ -10,26 +10,28 @@ use smallvec::SmallVec;
 
 use super::alphabet::{Alphabet, least, rank};
 use super::witness::{Piece, Side, Witness};
+use crate::grammar::{Grammar, Symbol};
+use crate::partition::Partition;
+use crate::ranges::RangeSet;
 use crate::run::{Interrupt, Meter};
-use crate::{Grammar, Partition, RangeSet, Symbol};
 
 /// The greatest bound on length. It also bounds the depth of recursion here.
 pub const MAX_LENGTH: usize = 256;
 
 /// A set of words of one length.
-type Words = u32;
+type WordSet = u32;
 /// The words after each first block, sorted by block.
-type Branches = SmallVec<[(u32, Words); 2]>;
+type Branches = SmallVec<[(u32, WordSet); 2]>;
 
-const NOTHING: Words = 0;
-const EMPTY_WORD: Words = 1;
+const NOTHING: WordSet = 0;
+const EMPTY_WORD: WordSet = 1;
 
 /// Compares two grammars, one length after another.
 pub(super) struct Bounded {
     alphabet: Alphabet,
     partition: Partition,
-    sets: Sets,
-    tables: [Table; 2],
+    automata: Automata,
+    languages: [Language; 2],
     /// The grammars agree on every shorter word.
     pub(super) length: usize,
 }
@@ -41,38 +43,38 @@ impl Bounded {
             second.classes().map(|class| alphabet.of_second(class)).collect(),
         ];
         let partition = Partition::new(classes.iter().flatten());
-        let mut sets = Sets::new(meter);
-        let tables = [(first, &classes[0]), (second, &classes[1])].map(|(grammar, classes)| {
+        let mut automata = Automata::new(meter);
+        let languages = [(first, &classes[0]), (second, &classes[1])].map(|(grammar, classes)| {
             let letters = classes.iter().map(|class| {
                 let blocks = partition.blocks_in(class).into_iter();
-                sets.state(blocks.map(|block| (block as u32, EMPTY_WORD)).collect())
+                automata.state(blocks.map(|block| (block as u32, EMPTY_WORD)).collect())
             });
-            Table::new(grammar, letters.collect())
+            Language::new(grammar, letters.collect())
         });
-        Self { alphabet, partition, sets, tables, length: 0 }
+        Self { alphabet, partition, automata, languages, length: 0 }
     }
 
     /// Compares the words of the next length, or looks `only` for those of one side.
     pub(super) fn advance(&mut self, only: Option<Side>) -> Result<Option<Witness>, Interrupt> {
-        self.sets.meter.report("comparing by length", self.length);
-        let first = self.tables[0].extend(&mut self.sets)?;
-        let second = self.tables[1].extend(&mut self.sets)?;
+        self.automata.meter.report("comparing by length", self.length);
+        let first = self.languages[0].extend(&mut self.automata)?;
+        let second = self.languages[1].extend(&mut self.automata)?;
         self.length += 1;
         let (first, second) = match only {
             None => (first, second),
-            Some(Side::First) => (self.sets.union(first, second)?, second),
-            Some(Side::Second) => (first, self.sets.union(first, second)?),
+            Some(Side::First) => (self.automata.union(first, second)?, second),
+            Some(Side::Second) => (first, self.automata.union(first, second)?),
         };
         Ok((first != second).then(|| self.witness(first, second)))
     }
 
-    fn witness(&self, mut first: Words, mut second: Words) -> Witness {
+    fn witness(&self, mut first: WordSet, mut second: WordSet) -> Witness {
         let letter = |block: u32| {
             let ranges = self.partition.blocks()[block as usize].ranges();
             ranges.map(|range| least(*range.start(), *range.end())).min_by_key(|&t| rank(t))
         };
         let mut word = Vec::new();
-        while let Some((terminal, after)) = (self.sets.align(first, second).into_iter())
+        while let Some((terminal, after)) = (self.automata.align(first, second).into_iter())
             .filter(|&(_, a, b)| a != b)
             .filter_map(|(block, a, b)| Some((letter(block)?, (a, b))))
             .min_by_key(|&(terminal, _)| rank(terminal))
@@ -86,13 +88,13 @@ impl Bounded {
 }
 
 /// A grammar as unions and binary products, with each one's words so far.
-struct Table {
+struct Language {
     /// Nonterminals, then classes, then the empty word, then the ends of rules.
     terms: Vec<Term>,
     users: Vec<Vec<usize>>,
     start: usize,
     /// The words of each term, by length and then by term.
-    words: Vec<Vec<Words>>,
+    words: Vec<Vec<WordSet>>,
 }
 
 enum Term {
@@ -100,11 +102,11 @@ enum Term {
     Union,
     Product(usize, usize),
     /// Words of the given length.
-    Fixed(Words, usize),
+    Fixed(WordSet, usize),
 }
 
-impl Table {
-    fn new(grammar: &Grammar, letters: Vec<Words>) -> Self {
+impl Language {
+    fn new(grammar: &Grammar, letters: Vec<WordSet>) -> Self {
         let count = grammar.nonterminals().len();
         let mut terms: Vec<Term> = (0..count).map(|_| Term::Union).collect();
         terms.extend(letters.into_iter().map(|words| Term::Fixed(words, 1)));
@@ -132,20 +134,21 @@ impl Table {
     }
 
     /// Adds the next length, and returns the start symbol's words of that length.
-    fn extend(&mut self, sets: &mut Sets) -> Result<Words, Interrupt> {
+    fn extend(&mut self, automata: &mut Automata) -> Result<WordSet, Interrupt> {
         let length = self.words.len();
         let mut row = Vec::with_capacity(self.terms.len());
         for term in &self.terms {
             row.push(match *term {
                 Term::Fixed(words, own) if own == length => words,
                 Term::Product(a, b) => (1..length).try_fold(NOTHING, |all, cut| {
-                    let product = sets.product(self.words[cut][a], self.words[length - cut][b])?;
-                    sets.union(all, product)
+                    let product =
+                        automata.product(self.words[cut][a], self.words[length - cut][b])?;
+                    automata.union(all, product)
                 })?,
                 _ => NOTHING,
             });
         }
-        sets.charge(row.len() as u64)?;
+        automata.charge(row.len() as u64)?;
 
         // Whole words pass up through unions, and through products with the empty word.
         let mut agenda: IndexSet<usize, FxBuildHasher> =
@@ -159,7 +162,7 @@ impl Table {
                     }
                     _ => true,
                 };
-                let more = if passes { sets.union(row[user], row[term])? } else { row[user] };
+                let more = if passes { automata.union(row[user], row[term])? } else { row[user] };
                 if std::mem::replace(&mut row[user], more) != more {
                     agenda.insert(user);
                 }
@@ -171,15 +174,15 @@ impl Table {
 }
 
 /// Every set of words met so far, and the results of operations on them.
-struct Sets {
+struct Automata {
     states: IndexSet<Branches, FxBuildHasher>,
-    unions: FxHashMap<(Words, Words), Words>,
-    products: FxHashMap<(Words, Words), Words>,
+    unions: FxHashMap<(WordSet, WordSet), WordSet>,
+    products: FxHashMap<(WordSet, WordSet), WordSet>,
     meter: Meter,
     unpaid: u64,
 }
 
-impl Sets {
+impl Automata {
     fn new(meter: Meter) -> Self {
         // The empty word has no branches either, so it is stored under a key that no set has.
         let states = [Branches::new(), [(0, NOTHING)].into_iter().collect()].into_iter().collect();
@@ -187,11 +190,11 @@ impl Sets {
         Self { states, unions, products, meter, unpaid: 0 }
     }
 
-    fn state(&mut self, branches: Branches) -> Words {
-        self.states.insert_full(branches).0 as Words
+    fn state(&mut self, branches: Branches) -> WordSet {
+        self.states.insert_full(branches).0 as WordSet
     }
 
-    fn union(&mut self, a: Words, b: Words) -> Result<Words, Interrupt> {
+    fn union(&mut self, a: WordSet, b: WordSet) -> Result<WordSet, Interrupt> {
         let (a, b) = (a.min(b), a.max(b));
         if a == NOTHING || a == b {
             return Ok(b);
@@ -208,7 +211,7 @@ impl Sets {
         Ok(words)
     }
 
-    fn product(&mut self, a: Words, b: Words) -> Result<Words, Interrupt> {
+    fn product(&mut self, a: WordSet, b: WordSet) -> Result<WordSet, Interrupt> {
         self.charge(1)?;
         match (a, b) {
             (NOTHING, _) | (_, NOTHING) => return Ok(NOTHING),
@@ -228,8 +231,9 @@ impl Sets {
     }
 
     /// Each block that starts a word of either set, with what follows it in both.
-    fn align(&self, a: Words, b: Words) -> Vec<(u32, Words, Words)> {
-        let branches = |words: Words| self.states[words as usize].iter().filter(|b| b.1 != NOTHING);
+    fn align(&self, a: WordSet, b: WordSet) -> Vec<(u32, WordSet, WordSet)> {
+        let branches =
+            |words: WordSet| self.states[words as usize].iter().filter(|b| b.1 != NOTHING);
         let mut aligned: Vec<_> = branches(a).map(|&(at, rest)| (at, rest, NOTHING)).collect();
         aligned.extend(branches(b).map(|&(at, rest)| (at, NOTHING, rest)));
         aligned.sort_by_key(|&(block, ..)| block);

@@ -5,7 +5,8 @@ use super::merge::representatives;
 use super::normed::Normed;
 use super::unify::Unifier;
 use super::witness::Witness;
-use crate::{RangeSet, SimpleGrammar};
+use crate::ranges::RangeSet;
+use crate::simple::SimpleGrammar;
 
 impl SimpleGrammar {
     /// A shortest word that only one of the grammars derives, or `None` if they are equivalent.

@@ -7,7 +7,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::normed::Normed;
 use super::unify::Unifier;
-use crate::{Nonterminal, RangeSet, SimpleGrammar};
+use crate::grammar::Nonterminal;
+use crate::ranges::RangeSet;
+use crate::simple::SimpleGrammar;
 
 type Print = Wrapping<u64>;
 

@@ -39,7 +39,7 @@ pub use witness::{Side, Witness};
 
 use self::alphabet::Alphabet;
 use self::bounded::Bounded;
-use crate::Grammar;
+use crate::grammar::Grammar;
 use crate::run::{Control, Limits, StopReason};
 
 /// What is known of two languages.

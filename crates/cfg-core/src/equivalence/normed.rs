@@ -1,14 +1,16 @@
 //! Simple grammars side by side, with the norm of each nonterminal.
-
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+//!
+//! A norm is the length of a shortest word (Korenjak and Hopcroft, 1966). It is exact here, and so a
+//! big integer, because the decision procedure compares norms for equality.
 
 use num_bigint::BigUint;
 use smallvec::SmallVec;
 
 use super::alphabet::{least, rank};
 use super::witness::{Piece, Program};
-use crate::{Lead, RangeSet, SimpleGrammar, Terminal};
+use crate::analysis::least_lengths;
+use crate::ranges::{RangeSet, Terminal};
+use crate::simple::{Lead, SimpleGrammar};
 
 /// The end marker, as one more letter.
 pub(super) const END: Terminal = Terminal::MAX;
@@ -146,38 +148,15 @@ impl Normed {
     }
 }
 
-/// Each nonterminal's norm, and the productive ones by rising norm (Knuth's form of Dijkstra).
+/// Each nonterminal's norm, and the productive ones by rising norm.
 fn norms(grammar: &SimpleGrammar) -> (Vec<BigUint>, Vec<usize>) {
-    let count = grammar.nonterminals().len();
-    let mut uses = vec![Vec::new(); count];
-    let mut waiting = Vec::new();
-    let mut heap = BinaryHeap::new();
-    for head in grammar.nonterminals() {
-        let rules = grammar.rules_of(head);
-        if rules.iter().any(|rule| rule.tail.is_empty()) {
-            heap.push(Reverse((BigUint::from(1u8), head.index())));
-            continue;
-        }
-        for rule in rules {
-            rule.tail.iter().for_each(|n| uses[n.index()].push(waiting.len()));
-            waiting.push((head.index(), &rule.tail, rule.tail.len()));
-        }
-    }
-    let (mut norms, mut order) = (vec![BigUint::ZERO; count], Vec::new());
-    while let Some(Reverse((norm, index))) = heap.pop() {
-        if norms[index] != BigUint::ZERO {
-            continue;
-        }
-        norms[index] = norm;
-        order.push(index);
-        for &rule in &uses[index] {
-            let (head, tail, unknown) = &mut waiting[rule];
-            *unknown -= 1;
-            if *unknown == 0 && norms[*head] == BigUint::ZERO {
-                let sum: BigUint = tail.iter().map(|n| &norms[n.index()]).sum();
-                heap.push(Reverse((sum + 1u8, *head)));
-            }
-        }
+    let with_head = |head| grammar.rules_of(head).iter().map(move |rule| (head, &rule.tail));
+    let tails = Vec::from_iter(grammar.nonterminals().flat_map(with_head));
+    let rules = tails.iter().map(|&(head, tail)| (head, BigUint::from(1u8), tail.iter().copied()));
+    let (mut norms, mut order) = (vec![BigUint::ZERO; grammar.nonterminals().len()], Vec::new());
+    for (rule, norm) in least_lengths(norms.len(), rules, |sum, part| sum + part) {
+        norms[tails[rule].0.index()] = norm;
+        order.push(tails[rule].0.index());
     }
     (norms, order)
 }

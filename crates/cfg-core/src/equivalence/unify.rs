@@ -18,7 +18,7 @@ use super::alphabet::{least, rank};
 use super::normed::{END, Edge, Normed};
 use super::recompress::first_mismatch;
 use super::witness::{Piece, Program, Side};
-use crate::Terminal;
+use crate::ranges::Terminal;
 
 /// After this many steps without a union, a walk compares the rest in compressed form.
 const PATIENCE: usize = 1 << 15;

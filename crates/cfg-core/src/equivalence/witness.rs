@@ -2,8 +2,11 @@
 
 use num_bigint::BigUint;
 
+use crate::builder::GrammarBuilder;
 pub use crate::differential::Side;
-use crate::{Grammar, GrammarBuilder, Nonterminal, RangeSet, Terminal, Terminals};
+use crate::grammar::{Grammar, Nonterminal};
+use crate::ranges::{RangeSet, Terminal};
+use crate::terminals::Terminals;
 
 /// A letter, or the word that an earlier line of the same program spells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -8,7 +8,7 @@
 use std::iter::Sum;
 
 use crate::analysis::Shortest;
-use crate::grammar::{Grammar, Nonterminal, Rule, Symbol};
+use crate::grammar::{Grammar, Nonterminal, Operator, Rule, Symbol};
 use crate::ranges::RangeSet;
 use crate::terminals::TerminalKind;
 
@@ -147,7 +147,7 @@ impl<'a> Shapes<'a> {
     /// Whether `symbol` is the rest of a list of which `rule` gives one item.
     pub(super) fn is_tail(&self, rule: &Rule, symbol: Symbol) -> bool {
         match self.grammar.operator(rule.head) {
-            Some(crate::grammar::Operator::Plus) => rule.body.last() == Some(&symbol),
+            Some(Operator::Plus) => rule.body.last() == Some(&symbol),
             _ => {
                 symbol == rule.head.into()
                     && rule.body.iter().filter(|&&s| s == symbol).count() == 1

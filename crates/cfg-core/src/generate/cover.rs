@@ -11,7 +11,7 @@ use super::choices::Choices;
 use super::derivation::{Plan, Route};
 use super::sample::Sample;
 use super::sampler::{MAX_LENGTH, SampleError, Sampler, TOO_LONG};
-use crate::analysis::{Contexts, Step};
+use crate::analysis::{Contexts, Shortest, Step};
 use crate::conditions::Condition;
 use crate::grammar::{Class, Grammar, Nonterminal, Symbol};
 use crate::parse::{Label, Tree};
@@ -192,7 +192,7 @@ pub(super) struct Ways<'s> {
 }
 
 impl<'s> Ways<'s> {
-    pub(super) fn new(grammar: &Grammar, shortest: &'s crate::analysis::Shortest) -> Self {
+    pub(super) fn new(grammar: &Grammar, shortest: &'s Shortest) -> Self {
         let allowed = grammar.conditions().iter().flat_map(|condition| match condition {
             Condition::Within { allowed, .. } => &allowed[..],
             _ => &[],

@@ -236,7 +236,7 @@ impl<'m, 'a, C: Choices> Derivation<'m, 'a, C> {
     }
 
     /// The same derivation where there is nothing to check or record. The sampling benchmark
-    /// shows what that is worth.
+    /// times both, as text and with trees.
     fn run_bare(&mut self) {
         let tables = &self.model.tables;
         let mut item = self.choose(&tables.heads[self.plan.root.index()]).map(|rule| rule.body);
@@ -335,6 +335,7 @@ impl<'m, 'a, C: Choices> Derivation<'m, 'a, C> {
         } else if let [only] = rules {
             return Some(*only);
         }
+        debug_assert_eq!(rules[0].excess, 0, "the shortest rule always fits");
         let fits = |rule: &Alternative| i64::from(rule.excess) <= self.slack.max(0);
         let count =
             if rules.last().is_some_and(fits) { rules.len() } else { rules.partition_point(fits) };

@@ -8,8 +8,9 @@ use fixedbitset::FixedBitSet;
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
+use crate::grammar::{Grammar, Nonterminal, Symbol};
+use crate::ranges::{RangeSet, Terminal};
 use crate::run::LimitExceeded;
-use crate::{Grammar, Nonterminal, RangeSet, Symbol, Terminal};
 
 const MAX_LENGTH: u64 = 1_000;
 

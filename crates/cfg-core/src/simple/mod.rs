@@ -5,7 +5,10 @@ mod written;
 
 use smallvec::SmallVec;
 
-use crate::{Grammar, GrammarBuilder, Nonterminal, RangeSet, Terminals};
+use crate::builder::GrammarBuilder;
+use crate::grammar::{Grammar, Nonterminal};
+use crate::ranges::RangeSet;
+use crate::terminals::Terminals;
 
 /// What a rule of a simple grammar starts with.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

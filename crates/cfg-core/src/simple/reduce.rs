@@ -4,7 +4,8 @@ use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxBuildHasher;
 
 use super::{Lead, SimpleGrammar, SimpleRule, Tail};
-use crate::{Nonterminal, RangeSet};
+use crate::grammar::Nonterminal;
+use crate::ranges::RangeSet;
 
 impl SimpleGrammar {
     /// The same language without nonterminals that derive nothing or are never reached, and with

@@ -3,7 +3,7 @@
 use indexmap::IndexSet;
 
 use super::{Lead, NotSimple, SimpleGrammar, SimpleRule};
-use crate::{Grammar, Nonterminal, Symbol};
+use crate::grammar::{Grammar, Nonterminal, Symbol};
 
 /// Accepts a grammar in which each rule starts with a class of its own, or is empty and so stands
 /// for the end marker. This undoes [`SimpleGrammar::to_grammar`]; see [`Grammar::determinise`] for
