@@ -442,7 +442,9 @@ impl<'m, 'a, C: Choices> Derivation<'m, 'a, C> {
             let given = source.as_deref().or(routed.and_then(|leaf| leaf.1));
             let excess = (speller.width(terminal) - self.model.tables.widths[class.index()]) as i64;
             let slack = (self.slack - excess).max(0) as u64;
-            let extra = speller.push(terminal, given, slack, self.choices).ok_or(Stuck(0))?;
+            let extra = speller
+                .push((self.scratch.sentence.last().copied(), terminal), given, slack, self.choices)
+                .ok_or(Stuck(0))?;
             self.spend(excess + extra);
         }
         self.scratch.sentence.push(terminal);

@@ -182,11 +182,11 @@ impl<'m> Speller<'m> {
         self.letters(tokens).iter().copied().filter_map(char::from_u32).collect()
     }
 
-    /// Adds a token, spelt as `given` or else at random with at most `slack` extra characters.
+    /// Adds a token after another, spelt as `given` or else at random with at most `slack` extra characters.
     /// Returns how far it exceeds its width, or `None` if it cannot stand here.
     pub(super) fn push(
         &mut self,
-        terminal: Terminal,
+        (previous, terminal): (Option<Terminal>, Terminal),
         given: Option<&str>,
         slack: u64,
         choices: &mut impl Choices,
@@ -221,6 +221,7 @@ impl<'m> Speller<'m> {
                 }
             }
         }
+        previous.is_none_or(|previous| !self.would_swallow(previous)).then_some(())?;
         self.printer.push(terminal, &self.text);
         let before = self.letters.len();
         self.letters.extend(self.text.chars().map(u32::from));
@@ -260,6 +261,19 @@ impl<'m> Speller<'m> {
         self.offsets.truncate(mark.tokens + 1);
         self.letters.truncate(self.offsets[mark.tokens]);
         self.follows_tight = mark.follows_tight;
+    }
+
+    /// Whether the last token would go on into `text` with or without a space, as free text does.
+    /// The whole text is checked in the end, but a long one would nearly always fail then.
+    fn would_swallow(&mut self, last: Terminal) -> bool {
+        let Some(next) = self.text.chars().next() else { return false };
+        if self.lexicon.entries[last as usize].fixed.is_some() {
+            return false;
+        }
+        let own = self.text_of(self.len() - 1..self.len());
+        let mut followers =
+            [' ', '\n'].into_iter().filter(|_| self.lexicon.has_gaps()).chain([next]);
+        followers.all(|c| self.printer.fits(last, &format!("{own}{c}")))
     }
 
     /// A soft keyword would pass as a name, but the real parser may not be so sure.

@@ -60,7 +60,7 @@ fn a_long_input_shrinks_in_few_steps() {
         steps += 1;
         overflows(text)
     });
-    assert_eq!((small.unwrap().len(), steps < 200), (5, true), "{steps} steps");
+    assert_eq!((small.unwrap().len(), steps < 120), (5, true), "{steps} steps");
 }
 
 #[test]

@@ -188,6 +188,17 @@ fn tokens_read_back_as_themselves() {
 }
 
 #[test]
+fn free_text_does_not_keep_samples_short() {
+    let grammar = ebnf(
+        "/* elenchus-ebnf: 2 */ page ::= ( TEXT | '<' NAME '>' page '</>' )*
+         @terminals @contextual NAME ::= [a-z]+  TEXT ::= [^<]+  SPACE ::= ' ' -> skip",
+    );
+    let mut sampler = Sampler::new(&grammar, 0).unwrap().max_length(400).unwrap();
+    let long = sampler.texts().take(60).filter(|text| text.len() > 200).count();
+    assert!(long > 10, "{long}");
+}
+
+#[test]
 fn a_bound_counts_characters_even_over_tokens() {
     let within = |bound| Sampler::new(&script(), 0).unwrap().max_length(bound);
     assert_eq!(within(4).unwrap().text().unwrap().len(), 4);

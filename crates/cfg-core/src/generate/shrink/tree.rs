@@ -31,12 +31,16 @@ impl Syntax {
             return Vec::new();
         };
         let mut edits = Vec::from_iter(self.shortest(node, &[]));
-        // Lists and nestings are spines of one nonterminal. Halving them takes few steps.
+        // Lists and nestings are spines of one nonterminal. Dropping what is above or below the
+        // middle finds the part that matters by bisection.
         let spine = spine(node);
         let skips = std::iter::successors(Some(spine.len()), |skip| Some(skip / 2));
-        let inner = skips.take_while(|&skip| skip > 0).map(|skip| spine[skip - 1]);
-        let inner = inner.chain(self.stand_ins(node, nonterminal));
-        edits.extend(inner.map(|inner| Edit::Hoist(span.clone(), inner.positions())));
+        for middle in skips.take_while(|&skip| skip > 0).map(|skip| spine[skip - 1]) {
+            edits.push(Edit::Hoist(span.clone(), middle.positions()));
+            edits.push(Edit::Hoist(middle.positions(), spine[spine.len() - 1].positions()));
+        }
+        let stand_ins = self.stand_ins(node, nonterminal).into_iter();
+        edits.extend(stand_ins.map(|inner| Edit::Hoist(span.clone(), inner.positions())));
         // The first item of `x ("," x)*` is on no spine, so the second takes its place.
         let later = (node.after()..).map_while(|index| self.node(index)).take(SEARCHED);
         let mut later =
