@@ -10,8 +10,9 @@ use cfg_core::{
     TerminalKind, Tokenizer,
 };
 
-use nli_tableau::english::English;
-use nli_tableau::{Entry, Language, Rules, Sign};
+use cfg_core::run::Control;
+use nli_tableau::english::{English, sentences};
+use nli_tableau::{Answer, Entry, Language, Options, Problem, Rules, Sign, Table, prove_with};
 
 /// The terminals of every [`grammar`].
 pub const LETTERS: [Terminal; 3] = ['a' as Terminal, 'b' as Terminal, 'c' as Terminal];
@@ -104,4 +105,14 @@ pub fn analyse(english: &English, sentence: &str) {
         _ = english.expand(&Entry::new(sentence, sign));
     }
     _ = english.key(&english.negate(sentence));
+    // The last sentence is the hypothesis, and whatever is proved must replay.
+    let mut premises = sentences(sentence);
+    let Some(hypothesis) = premises.pop() else { return };
+    let (problem, nli) = (Problem::new(premises, hypothesis), Table::new());
+    let options = Options { control: Control::new().max_steps(5_000), ..Options::default() };
+    if let Some(proof) =
+        prove_with(&problem, english, &nli, &options).ok().as_ref().and_then(Answer::proof)
+    {
+        proof.check(&problem, english, &nli).expect("a proof replays");
+    }
 }

@@ -1,6 +1,8 @@
 //! Models of sentences, against the definitions read literally.
 
-use model_theory::sentence::{Entry, Error, Expansion, Ground, ModelSet, Relation, Sign};
+use model_theory::sentence::{
+    Entry, Error, Expansion, Ground, ModelSet, Relation, Sign, Signature, Structure,
+};
 
 const ATOMS: [&str; 4] = ["a", "b", "c", "d"];
 
@@ -96,4 +98,40 @@ fn the_conditions_for_completeness_hold_for_every_model_set_over_four_atoms() {
             assert!(stays_open(15, signs.enumerate().map(|(bit, value)| value << bit).sum()));
         }
     }
+}
+
+#[test]
+fn structures_are_all_the_different_ones() {
+    let mut signature = Signature::new();
+    let (a, b) = (signature.constant(), signature.constant());
+    let (red, sees) = (signature.predicate(), signature.predicate());
+    let structures = signature.structures(2).unwrap();
+    let describe = |world: Structure| {
+        let facts = world.domain().flat_map(|x| {
+            world.domain().map(move |y| world.holds(sees, [x, y])).chain([world.holds(red, [x])])
+        });
+        (world.named(a), world.named(b), facts.collect::<Vec<_>>())
+    };
+    let different: std::collections::HashSet<_> = structures.iter().map(describe).collect();
+    assert_eq!((structures.iter().len(), different.len()), (4 * 4 * 16, 4 * 4 * 16));
+    assert_eq!(signature.structures(0).unwrap_err(), Error::EmptyDomain);
+    for size in [5, usize::MAX] {
+        assert!(matches!(signature.structures(size), Err(Error::TooManyStructures { .. })));
+    }
+}
+
+#[test]
+fn the_order_of_quantifiers_matters() {
+    let mut signature = Signature::new();
+    let sees = signature.predicate();
+    let models = signature.structures(2).unwrap().model_set([
+        ("∀∃", &|world| {
+            world.domain().all(|x| world.domain().any(|y| world.holds(sees, [x, y])))
+        }),
+        ("∃∀", &|world| {
+            world.domain().any(|y| world.domain().all(|x| world.holds(sees, [x, y])))
+        }),
+    ]);
+    assert_eq!(models.relation("∃∀", "∀∃"), Ok(Relation::Entailment));
+    assert_eq!(models.relation("∀∃", "∃∀"), Ok(Relation::Neutral));
 }

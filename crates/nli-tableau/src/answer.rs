@@ -22,6 +22,9 @@ pub struct Answer {
     /// Why the search ended. If it was cut short and there is a proof, the proof is valid, but
     /// the premises may be inconsistent as well.
     pub stop: StopReason,
+    /// For a neutral verdict, the sentences of the problem that no rule could read to the end.
+    /// Plainer wording of them may lead to a proof.
+    pub unread: Vec<String>,
 }
 
 /// A label with its grounds.
@@ -70,7 +73,7 @@ impl Answer {
         }
     }
 
-    /// An object with `label`, `proof` or `open`, `statistics`, and `stopped` if cut short.
+    /// An object with `label`, `proof` or `open` and `unread`, `statistics`, and `stopped` if cut short.
     pub fn to_json(&self) -> Value {
         let branch = |entries: &[Entry]| -> Value {
             let json = |entry: &Entry| json!({ "sign": entry.sign.to_string(), "sentence": entry.sentence });
@@ -81,6 +84,7 @@ impl Answer {
             Verdict::Proved(proof) => json["proof"] = proof.to_json(),
             Verdict::Neutral { if_false, if_true } => {
                 json["open"] = json!({ "if_false": branch(if_false), "if_true": branch(if_true) });
+                json["unread"] = self.unread.clone().into();
             }
             Verdict::Undecided => {}
         }
@@ -105,15 +109,17 @@ impl Answer {
 
     /// What there is to say beside a proof, as paragraphs of rows.
     fn paragraphs(&self) -> Vec<Vec<String>> {
-        let branch = |title: &str, entries: &[Entry]| {
-            let rows = entries.iter().map(|entry| format!("  {entry}"));
-            std::iter::once(title.to_owned()).chain(rows).collect()
-        };
         match (&self.verdict, self.stop) {
-            (Verdict::Neutral { if_false, if_true }, _) => vec![
-                branch("The hypothesis may be false:", if_false),
-                branch("The hypothesis may be true:", if_true),
-            ],
+            (Verdict::Neutral { if_false, if_true }, _) => {
+                let mut paragraphs = vec![
+                    paragraph("The hypothesis may be false:", if_false),
+                    paragraph("The hypothesis may be true:", if_true),
+                ];
+                if !self.unread.is_empty() {
+                    paragraphs.push(paragraph("No rule could read all of:", &self.unread));
+                }
+                paragraphs
+            }
             (_, StopReason::Completed) => Vec::new(),
             (Verdict::Undecided, stop) => vec![vec![format!("Stopped: {stop}.")]],
             (Verdict::Proved(_), stop) => {
@@ -121,6 +127,10 @@ impl Answer {
             }
         }
     }
+}
+
+fn paragraph(title: &str, rows: &[impl fmt::Display]) -> Vec<String> {
+    std::iter::once(title.to_owned()).chain(rows.iter().map(|row| format!("  {row}"))).collect()
 }
 
 impl fmt::Display for Answer {

@@ -4,20 +4,27 @@ use model_theory::sentence::{Entry, Ground, Relation, Sign};
 
 use crate::language::Language;
 
-/// When a branch closes. Every policy closes on identity, and the first two also when a true
-/// sentence entails a false one.
+/// When a branch closes. Every policy closes on identity.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Closure {
-    /// A contradiction counts only if it stands when the second sentence is worded as an
-    /// addition. Two false entries close when the negation of each entails the other.
+    /// Logic and the forms of sentences decide what they can. The NLI system is asked about the
+    /// words in which two sentences differ, and about paraphrases that their forms allow.
     ///
-    /// Models learn from captions of one scene, so they call unrelated sentences contradictory.
+    /// In a language without [`Semantics`](crate::semantics::Semantics), a contradiction counts
+    /// only if it stands when the second sentence is worded as an addition, and two false entries
+    /// close when the negation of each entails the other.
     #[default]
     Strict,
-    /// The three conditions of Saji et al., which take the system's "contradiction" at its word.
-    /// Right where premise and hypothesis describe one scene.
+    /// The three conditions of Saji et al., which take the system's "contradiction" at its word,
+    /// with no quantifier rules. Right where premise and hypothesis describe one scene.
+    ///
+    /// Unlike the paper, it also closes on whole conjunctions and negations, and it wants a higher
+    /// probability of pairs that are unlikely to clash.
     Paper,
-    /// Identity alone. The NLI system is never asked.
+    /// The calculus of Saji et al. to the letter: the three conditions, on entries that no rule
+    /// expands, by the likeliest label.
+    PaperExact,
+    /// As [`Strict`](Self::Strict), but the NLI system is never asked.
     Logic,
 }
 
@@ -32,21 +39,34 @@ pub struct Question {
     pub relation: Relation,
 }
 
+impl Question {
+    /// The question whether `premise` bears `relation` to `hypothesis`.
+    pub fn new(premise: &str, relation: Relation, hypothesis: &str) -> Self {
+        Self { premise: premise.to_owned(), hypothesis: hypothesis.to_owned(), relation }
+    }
+}
+
 impl Closure {
     /// The policy's name, in lower case.
     pub fn name(self) -> &'static str {
         match self {
             Self::Strict => "strict",
             Self::Paper => "paper",
+            Self::PaperExact => "paper-exact",
             Self::Logic => "logic",
         }
+    }
+
+    /// Whether the policy uses a language's semantics.
+    pub(crate) fn is_first_order(self) -> bool {
+        matches!(self, Self::Strict | Self::Logic)
     }
 
     /// Whether the policy ever asks about entries with these signs, in this order.
     pub(crate) fn applies(self, first: Sign, second: Sign) -> bool {
         match self {
             Self::Strict => first == Sign::True || second == Sign::False,
-            Self::Paper => first == Sign::True,
+            Self::Paper | Self::PaperExact => first == Sign::True,
             Self::Logic => false,
         }
     }
@@ -57,13 +77,9 @@ impl Closure {
         self,
         first: &Entry,
         second: &Entry,
-        language: &impl Language,
+        language: &dyn Language,
     ) -> Vec<Question> {
-        let ask = |premise: &str, relation, hypothesis: &str| Question {
-            premise: premise.to_owned(),
-            hypothesis: hypothesis.to_owned(),
-            relation,
-        };
+        let ask = Question::new;
         let (a, b) = (&first.sentence, &second.sentence);
         let mut questions = match Ground::for_signs(first.sign, second.sign) {
             Ground::Contradiction if self == Self::Strict => vec![

@@ -2,6 +2,8 @@
 
 use model_theory::sentence::Rules;
 
+use crate::semantics::Semantics;
+
 /// A language's tableau rules, with the other things that closing a branch takes.
 pub trait Language: Rules {
     /// A sentence that is true exactly when `sentence` is false.
@@ -18,5 +20,11 @@ pub trait Language: Rules {
     /// full stop. By default it is the text itself.
     fn key(&self, sentence: &str) -> String {
         sentence.to_owned()
+    }
+
+    /// The language's quantifiers and predications. By default it has none: its rules are all of
+    /// its logic, and the NLI system judges any pair of the sentences that they leave.
+    fn semantics(&self) -> Option<&dyn Semantics> {
+        None
     }
 }

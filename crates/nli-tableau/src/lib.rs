@@ -1,13 +1,15 @@
 //! Entailment between English sentences, with proofs that a person can read.
 //!
-//! Rules take sentences apart at *and*, *or*, *if* and *not*, in a tableau. An NLI system, such
-//! as the neural model of the `neural` feature, then judges only the simple sentences that are
-//! left. This is the method of Saji, Kato and Matsubara.
+//! Rules take sentences apart at their connectives and quantifiers, in a tableau. The forms of the
+//! sentences that are left decide who does what to whom, and an NLI system, such as the neural
+//! model of the `neural` feature, is asked about their words. The method grew from that of Saji,
+//! Kato and Matsubara.
 //!
 //! Start with [`prove`]. [`prove_with`] takes another [`Language`] or [`Closure`] policy.
 
 mod answer;
 pub mod batch;
+mod calculus;
 mod closure;
 mod dot;
 pub mod english;
@@ -15,9 +17,11 @@ mod language;
 #[cfg(feature = "neural")]
 pub mod neural;
 mod nli;
+mod parameter;
 mod problem;
 pub mod proof;
 mod prover;
+pub mod semantics;
 
 pub use answer::{Answer, Statistics, Verdict};
 pub use closure::{Closure, Question};

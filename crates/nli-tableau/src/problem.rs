@@ -25,6 +25,11 @@ impl Problem {
         }
     }
 
+    /// The premises and then the hypothesis.
+    pub(crate) fn sentences(&self) -> impl Iterator<Item = &str> {
+        self.premises.iter().chain([&self.hypothesis]).map(String::as_str)
+    }
+
     /// The entries that cannot all hold if `claim` is right: the root of its tableau.
     pub fn assumptions(&self, claim: Claim) -> Vec<Entry> {
         let hypothesis = match claim {

@@ -67,11 +67,13 @@ pub(crate) struct Args {
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Policy {
-    /// Check each contradiction twice, so that unrelated sentences are neutral
+    /// Let logic and form decide what they can, and ask the model about words and paraphrase
     Strict,
     /// Take the model at its word, as is right for captions of one scene
     Paper,
-    /// Use no model: close only on one sentence that is both true and false
+    /// The calculus of Saji et al. to the letter, which closes only on what no rule splits
+    PaperExact,
+    /// Use no model: logic and form alone
     Logic,
 }
 
@@ -88,6 +90,7 @@ pub(crate) fn run(args: Args) -> anyhow::Result<Status> {
     let closure = match args.closure {
         Policy::Strict => Closure::Strict,
         Policy::Paper => Closure::Paper,
+        Policy::PaperExact => Closure::PaperExact,
         Policy::Logic => Closure::Logic,
     };
     let mut options = Options { closure, ..Options::default() };

@@ -2,6 +2,7 @@
 //!
 //! A model gives each sentence a truth value. A [`ModelSet`] then says what an NLI system should
 //! answer, which [`Rules`] keep the meaning, and whether a tableau can prove all that is true.
+//! A [`Signature`] gives the models of quantified sentences: all finite structures of a size.
 //!
 //! ```
 //! use model_theory::sentence::{ModelSet, Relation};
@@ -23,6 +24,7 @@
 mod completeness;
 mod consistency;
 mod entry;
+mod first_order;
 mod models;
 mod relation;
 mod rule;
@@ -30,6 +32,7 @@ mod rule;
 pub use completeness::Incompleteness;
 pub use consistency::{Misjudgement, UnfaithfulRule};
 pub use entry::{Entry, Sign};
+pub use first_order::{Constant, Individual, Meaning, Predicate, Signature, Structure, Structures};
 pub use models::{Error, Extension, ModelSet};
 pub use relation::{Ground, Relation};
 pub use rule::{Expansion, Rules};

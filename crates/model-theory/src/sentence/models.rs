@@ -16,6 +16,15 @@ pub enum Error {
     /// This sentence holds in no model, so it both entails and contradicts every sentence.
     #[error("{0:?} holds in no model, so no NLI system is consistent with the model set")]
     Unsatisfiable(String),
+    /// A first-order structure was to have no individual.
+    #[error("a structure needs at least one individual")]
+    EmptyDomain,
+    /// A signature has too many structures of a size to list.
+    #[error("there are more than {limit} structures of that size")]
+    TooManyStructures {
+        /// The most that are listed.
+        limit: usize,
+    },
 }
 
 /// Some of the models of a [`ModelSet`], by number: the paper's M(·).

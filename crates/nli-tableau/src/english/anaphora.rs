@@ -2,12 +2,13 @@
 
 use super::analysis::Part;
 use super::clause::{self, finite_verb, negator, subject, verbs};
-use super::lexicon::{FEMALE, MALE, PEOPLE, WordSet, among};
+use super::lexicon::{ANIMALS, FEMALE, MALE, NOUNS, PLACES, TIME_NOUNS, WordSet, among, is_person};
 use super::morphology::{Form, inflect};
 use super::negation::{in_positive_context, without_not};
 use super::quantifier::Quantifier;
 use super::text;
 use super::tree::{Relation, Tag, Tree};
+use crate::parameter::is_parameter;
 
 /// What an *it* that stands for nothing is said to do or be.
 static IMPERSONAL: WordSet = WordSet::new(
@@ -75,7 +76,7 @@ fn uninverted(tree: &Tree) -> Option<Tree> {
 }
 
 /// Whether the clause stops at its auxiliary, as *Ann did not* does.
-fn is_elliptical(tree: &Tree) -> bool {
+pub(super) fn is_elliptical(tree: &Tree) -> bool {
     let root = tree.root();
     let auxiliary =
         matches!(tree[root].tag, Tag::Auxiliary(_)) || among(&tree[root].lemma, "do have");
@@ -109,7 +110,7 @@ fn completed(tree: &Tree, earlier: &Tree) -> Option<Tree> {
         whole.root(),
         Relation::Complement,
     );
-    let whole = text::parse(&whole.sentence())?;
+    let (whole, _) = text::parse(&whole.sentence())?;
     let root = whole.root();
     Some(if negator(&whole, root).is_some() { whole } else { clause::without_do(&whole, root) })
 }
@@ -130,6 +131,7 @@ fn with_antecedent(tree: &Tree, earlier: &Tree) -> Option<Tree> {
     });
     let definite =
         Quantifier::of(earlier, noun).is_referential() && earlier[noun].tag != Tag::Pronoun;
+    let definite = definite && !is_parameter(&earlier[noun].text);
     let simple = !earlier.has(noun, Relation::Conjunct) && !tree.has(pronoun, Relation::Conjunct);
     (sole && definite && simple && may_stand_for(tree, pronoun, earlier, noun)).then(|| {
         let mut phrase = earlier.slice(span);
@@ -144,16 +146,20 @@ pub(super) fn is_bound(clause: &Tree, earlier: &Tree) -> bool {
     let quantified = |&word: &usize| {
         is_noun_phrase(earlier, word)
             && word != earlier.root()
-            && !Quantifier::of(earlier, word).is_referential()
+            && (!Quantifier::of(earlier, word).is_referential()
+                || (earlier[word].tag == Tag::Plural && !earlier.has(word, Relation::Determiner)))
     };
     let binders: Vec<usize> = (0..earlier.len()).filter(quantified).collect();
     (0..clause.len())
         .any(|word| binders.iter().any(|&noun| may_stand_for(clause, word, earlier, noun)))
 }
 
-fn is_noun_phrase(tree: &Tree, word: usize) -> bool {
+pub(super) fn is_noun_phrase(tree: &Tree, word: usize) -> bool {
     tree[word].tag.is_nominal()
-        && !matches!(tree[word].relation, Relation::Modifier | Relation::Determiner)
+        && !matches!(
+            tree[word].relation,
+            Relation::Modifier | Relation::Determiner | Relation::Marker
+        )
 }
 
 fn sex(tree: &Tree, noun: usize) -> Option<&'static str> {
@@ -165,30 +171,63 @@ fn sex(tree: &Tree, noun: usize) -> Option<&'static str> {
     })
 }
 
-fn may_stand_for(tree: &Tree, pronoun: usize, earlier: &Tree, noun: usize) -> bool {
+/// Whether a word is an *it* that stands for nothing, as in *it rains*.
+pub(super) fn is_impersonal(tree: &Tree, pronoun: usize) -> bool {
+    let word = &tree[pronoun];
+    word.is("it")
+        && word.relation == Relation::Subject
+        && word.head.is_some_and(|head| {
+            let has_clause = tree.has(head, Relation::Complement)
+                && (tree[head].tag == Tag::Adjective
+                    || tree[head].is("case seems appears follows means"));
+            has_clause || IMPERSONAL.contains(&tree[head].lemma)
+        })
+}
+
+/// Whether a word is a pronoun that agrees with a noun.
+pub(super) fn may_stand_for(tree: &Tree, pronoun: usize, earlier: &Tree, noun: usize) -> bool {
     let (word, antecedent) = (&tree[pronoun], &earlier[noun]);
-    let anyone = antecedent.is("someone somebody anyone anybody everyone everybody nobody");
+    if !word.is("he him his she her it its they them their he/she him/her his/her") {
+        return false;
+    }
+    let is_anyone = antecedent.tag == Tag::Pronoun
+        && (is_person(&antecedent.lower) || antecedent.is("those no"));
+    let is_anything = antecedent.is("something anything everything nothing");
     let sex = sex(earlier, noun);
-    let person = anyone || sex.is_some() || PEOPLE.contains(&antecedent.lower);
+    let is_person = is_anyone || sex.is_some() || is_person(&antecedent.lower);
     match word.lower.as_str() {
-        "he" | "him" | "his" | "she" | "her" => {
-            let animate = antecedent.relation == Relation::Subject && antecedent.tag == Tag::Noun;
-            sex.map_or(person || antecedent.tag == Tag::Name || animate, |pronouns| {
-                word.is(pronouns)
-            })
-        }
         "it" | "its" => {
-            let impersonal = word.relation == Relation::Subject
-                && word.head.is_some_and(|head| {
-                    IMPERSONAL.contains(&tree[head].lemma)
-                        || (tree[head].tag == Tag::Adjective
-                            && tree.has(head, Relation::Complement))
+            // "If something is big, it is cold" is not about the weather.
+            let is_empty = is_impersonal(tree, pronoun)
+                && !(is_anything
+                    && word.head.is_some_and(|head| {
+                        tree[head].tag == Tag::Adjective && !tree.has(head, Relation::Complement)
+                    }));
+            // A name is seldom a thing's, so any noun beside it is likelier to be meant.
+            let is_sole_name = antecedent.tag == Tag::Name
+                && antecedent.relation == Relation::Subject
+                && (noun..earlier.len()).all(|other| {
+                    earlier[other].tag != Tag::Noun
+                        || !matches!(earlier[other].relation, Relation::Object | Relation::Oblique)
                 });
-            !impersonal
-                && !person
-                && (antecedent.tag == Tag::Noun || antecedent.is("something anything"))
+            !is_empty && !is_person && (antecedent.tag == Tag::Noun || is_anything || is_sole_name)
         }
-        "they" | "them" | "their" => anyone || antecedent.tag == Tag::Plural,
-        _ => false,
+        "he/she" | "him/her" | "his/her" => is_person,
+        "they" | "them" | "their" => {
+            let is_unknown = antecedent.tag == Tag::Noun
+                && is_person
+                && sex.is_none()
+                && !Quantifier::of(earlier, noun).is_referential();
+            is_anyone || is_unknown || antecedent.tag == Tag::Plural
+        }
+        _ => {
+            let is_animate = antecedent.relation == Relation::Subject
+                && antecedent.tag == Tag::Noun
+                && (ANIMALS.contains(&antecedent.lower) || !NOUNS.contains(&antecedent.lower));
+            let is_name = antecedent.tag == Tag::Name
+                && !PLACES.contains(&antecedent.lower)
+                && !TIME_NOUNS.contains(&antecedent.lower);
+            sex.map_or(is_person || is_name || is_animate, |pronouns| word.is(pronouns))
+        }
     }
 }

@@ -1,7 +1,7 @@
 //! The subject and the verbs of a clause, and their agreement.
 
-use super::lexicon::{IRREGULAR_PLURALS, among};
-use super::morphology::{self, Agreement, Form, article, singular};
+use super::lexicon::among;
+use super::morphology::{self, Agreement, Form, article, singular_noun};
 use super::tree::{Relation, Tag, Tree, Word};
 
 /// The auxiliaries of the clause that `head` heads, and then `head` itself if it is a verb.
@@ -20,6 +20,20 @@ pub(super) fn finite_verb(tree: &Tree, head: usize) -> Option<usize> {
 
 pub(super) fn subject(tree: &Tree, head: usize) -> Option<usize> {
     tree.dependent(head, Relation::Subject)
+}
+
+/// Whether the clause that `head` heads is in the passive voice.
+pub(super) fn is_passive(tree: &Tree, head: usize) -> bool {
+    let last = tree.dependents(head, Relation::Auxiliary).next_back();
+    tree[head].tag == Tag::Verb(Form::Participle)
+        && last.is_none_or(|verb| tree[verb].lemma != "have")
+}
+
+/// The preposition of a noun, which is not the *if* or *who* of a clause that it is the predicate of.
+pub(super) fn preposition(tree: &Tree, noun: usize) -> Option<usize> {
+    let copula = tree.dependents(noun, Relation::Auxiliary).next_back();
+    tree.dependents(noun, Relation::Marker)
+        .find(|&marker| copula.is_none_or(|copula| marker > copula))
 }
 
 /// Whether the tree is a statement or a command, and no fragment or question.
@@ -69,7 +83,10 @@ pub(super) fn agreement(tree: &Tree, noun: usize) -> Agreement {
 
 /// Makes the tensed verbs of a clause agree with `noun`.
 pub(super) fn agree(tree: &mut Tree, head: usize, noun: usize) {
-    let agreement = agreement(tree, noun);
+    agree_with(tree, head, agreement(tree, noun));
+}
+
+pub(super) fn agree_with(tree: &mut Tree, head: usize, agreement: Agreement) {
     let later = tree.dependents(head, Relation::Conjunct);
     let heads = later.filter(|&conjunct| subject(tree, conjunct).is_none()).chain([head]);
     let finite: Vec<usize> = heads.filter_map(|head| finite_verb(tree, head)).collect();
@@ -90,20 +107,10 @@ pub(super) fn respell_verb(word: &mut Word, text: &str, form: Form) {
         if matches!(word.tag, Tag::Auxiliary(_)) { Tag::Auxiliary(form) } else { Tag::Verb(form) };
 }
 
-/// Turns a plural noun into its singular, unless that is unknown.
-pub(super) fn make_singular(noun: &mut Word) -> Option<()> {
-    let plural = noun.lower.as_str();
-    let singular = match plural {
-        "children" => "child".to_owned(),
-        "people" => "person".to_owned(),
-        _ if plural.ends_with("men") => plural.replace("men", "man"),
-        _ if IRREGULAR_PLURALS.contains(plural) || plural.ends_with("ves") => return None,
-        _ => singular(plural)?,
-    };
-    // The first letter keeps its case.
-    noun.respell(&format!("{}{}", noun.text.get(..1)?, singular.get(1..)?));
+/// Turns a plural noun into its singular.
+pub(super) fn make_singular(noun: &mut Word) {
+    noun.respell(&singular_noun(&noun.text));
     noun.tag = Tag::Noun;
-    Some(())
 }
 
 /// Turns the predicate of *Ann is doctors* into *a doctor*.
@@ -111,7 +118,7 @@ pub(super) fn make_one_of(tree: &mut Tree, noun: usize) -> Option<()> {
     if tree.has(noun, Relation::Determiner) || tree.has(noun, Relation::Conjunct) {
         return None;
     }
-    make_singular(&mut tree[noun])?;
+    make_singular(&mut tree[noun]);
     let first = tree.dependent(noun, Relation::Modifier).map_or(noun, |word| tree.span(word).start);
     let article = Tree::word(article(&tree[first].lower), Tag::Determiner);
     tree.insert(first, article, noun, Relation::Determiner);

@@ -6,13 +6,16 @@ use super::clause::{self, finite_verb, subject};
 use super::lexicon::QUESTION_VERBS;
 use super::morphology::Form;
 use super::negation::in_positive_context;
-use super::tree::{Relation, Tree};
+use super::tree::{Relation, Tag, Tree};
 
 /// The words that open a condition, longest first, and the rule for each.
-const OPENERS: [(&str, &str); 16] = [
+const OPENERS: [(&str, &str); 19] = [
     ("if and only if", "if and only if"),
     ("only if", "only if"),
+    ("only when", "only if"),
     ("if", "if"),
+    ("when", "if"),
+    ("whenever", "if"),
     ("unless", "unless"),
     ("provided that", "if"),
     ("providing that", "if"),
@@ -46,15 +49,26 @@ fn conditions(tree: &Tree, head: usize) -> impl Iterator<Item = Condition> {
             return Some(Condition { head, opener: first..first, rule: "if" });
         }
         // A parser may leave the "only" of "only if" on the main verb.
-        let start = first - usize::from(first > 0 && tree[first - 1].is("only even as"));
+        let start = first
+            - usize::from(
+                first > 0
+                    && tree[first - 1].is("only even as")
+                    && tree[first - 1].tag != Tag::Adjective,
+            );
         let (words, rule) = OPENERS.iter().find(|(words, _)| tree.reads(start, words))?;
         // "As long as you can" and "as long as he likes" tell how long, not whether.
         let last = tree.span(head).rfind(|&word| !tree[word].is(", . !"))?;
         let is_duration = words.ends_with("long as")
             && (tree[last].is("can could")
                 || ["like", "want", "wish", "need", "take", "last"].contains(&&*tree[last].lemma));
+        // "When" states a rule in the present, and tells of one time in the past.
+        let is_time = words.contains("when")
+            && [head, tree.root()].iter().any(|&clause| {
+                finite_verb(tree, clause)
+                    .is_none_or(|verb| tree[verb].tag.form() == Some(Form::Past))
+            });
         let opener = start..start + words.split(' ').count();
-        (!is_duration).then_some(Condition { head, opener, rule })
+        (!is_duration && !is_time).then_some(Condition { head, opener, rule })
     })
 }
 
@@ -79,10 +93,18 @@ fn outermost(tree: &Tree) -> Option<Condition> {
     (!outscoped && !announced).then_some(condition)
 }
 
+/// The head of the condition that has the whole rest of the sentence in its scope.
+pub(super) fn governing(tree: &Tree) -> Option<usize> {
+    let condition = outermost(tree)
+        .filter(|condition| condition.rule != "although" && !is_question(tree, condition));
+    condition.map(|condition| condition.head)
+}
+
 pub(super) fn analyse(tree: &Tree) -> Option<Analysis> {
     let root = tree.root();
     let condition = outermost(tree).filter(|condition| !is_question(tree, condition))?;
     let fronted = condition.head < root;
+    let condition_opener = condition.opener.clone();
     let words = condition.opener.start..tree.span(condition.head).end;
     // "She will only come if he pays" means "only if".
     let only =
@@ -111,7 +133,8 @@ pub(super) fn analyse(tree: &Tree) -> Option<Analysis> {
         _ => (Connective::Equivalent, [main, condition]),
     };
     // That "if it had rained, we would have stayed" is false does not mean that it rained.
-    let fit = if remote { Fit::Stronger } else { Fit::Exact };
+    let is_habit = tree.mentions(condition_opener, "when whenever");
+    let fit = if remote || is_habit { Fit::Stronger } else { Fit::Exact };
     Some(Analysis { rule, connective, parts: parts.into(), fit })
 }
 

@@ -1,7 +1,8 @@
-//! Tableau rules for English: *and*, *or*, *nor*, *but*, *if*, *unless*, *only if* and negation.
+//! The rules of English: connectives, negation and quantifiers, and natural logic for the rest.
 //!
 //! A sentence becomes a dependency tree, by the built-in parser or from CoNLL-U. The rules read
 //! the tree, cut it into grammatical sentences, and decline where that would change the meaning.
+//! [`Rules`] has the connectives, and [`Semantics`] the quantifiers and the comparison of forms.
 //!
 //! ```
 //! use nli_tableau::english::English;
@@ -22,21 +23,25 @@ mod coordination;
 mod lexicon;
 mod morphology;
 mod negation;
+mod parse;
 mod quantifier;
+mod semantics;
 mod text;
 mod tree;
 
-use std::borrow::Cow;
 use std::collections::VecDeque;
+use std::sync::Arc;
 
 use model_theory::sentence::{Entry, Expansion, Rules, Sign};
 use rustc_hash::FxHashMap;
 
 use self::analysis::{Analysis, Connective, Fit, Part};
 pub use self::conllu::ConlluError;
+use self::parse::{Memo, Parse};
 pub use self::text::sentences;
 use self::tree::{MAX_WORDS, Tree};
 use crate::language::Language;
+use crate::semantics::Semantics;
 
 /// How many parts of one given tree keep their share of it. The built-in parser reads the rest.
 const MAX_DERIVED_TREES: usize = 256;
@@ -49,6 +54,7 @@ const MAX_DERIVED_TREES: usize = 256;
 pub struct English {
     /// The trees that were given, and those of their parts, by [`spelling`].
     trees: FxHashMap<String, Tree>,
+    parses: Memo,
 }
 
 impl English {
@@ -68,7 +74,7 @@ impl English {
         for (_, tree) in given {
             self.add_parts(tree);
         }
-        Ok(self)
+        Ok(Self { parses: Memo::default(), ..self })
     }
 
     /// The sentences of a CoNLL-U file, as text.
@@ -104,9 +110,10 @@ impl English {
     /// The analysis of *A or B, but not both*.
     fn exclusive_or(&self, sentence: &str) -> Option<Analysis> {
         let rest = sentence.trim_end_matches(['.', ' ']).strip_suffix(" but not both")?;
-        let or = analyse(&*self.tree(rest.trim_end_matches(','))?, Sign::True).filter(|or| {
-            or.rule == "or" && or.connective == Connective::Or && or.fit == Fit::Exact
-        })?;
+        let or = analyse(self.parse(rest.trim_end_matches(',')).tree.as_ref()?, Sign::True)
+            .filter(|or| {
+                or.rule == "or" && or.connective == Connective::Or && or.fit == Fit::Exact
+            })?;
         let [first, second] = <[Part; 2]>::try_from(or.parts).ok()?;
         Some(Analysis {
             rule: "exclusive or",
@@ -116,9 +123,14 @@ impl English {
         })
     }
 
-    fn tree(&self, sentence: &str) -> Option<Cow<'_, Tree>> {
-        let given = self.trees.get(&spelling(sentence)).map(Cow::Borrowed);
-        given.or_else(|| text::parse(sentence).map(Cow::Owned))
+    /// The given tree of a sentence, or else the built-in parser's. Several sentences have none.
+    fn parse(&self, sentence: &str) -> Arc<Parse> {
+        self.parses.get_or(sentence, || {
+            let given =
+                (!self.trees.is_empty()).then(|| self.trees.get(&spelling(sentence))).flatten();
+            let found = || self.several(sentence).is_none().then(|| text::parse(sentence))?;
+            Parse::new(sentence, given.map(|tree| (tree.clone(), false)).or_else(found))
+        })
     }
 }
 
@@ -133,7 +145,7 @@ impl Rules for English {
         }
         let analysis = self
             .exclusive_or(&entry.sentence)
-            .or_else(|| analyse(&*self.tree(&entry.sentence)?, entry.sign))?;
+            .or_else(|| analyse(self.parse(&entry.sentence).tree.as_ref()?, entry.sign))?;
         Some(analysis.expansion(entry.sign))
     }
 }
@@ -142,11 +154,11 @@ impl Language for English {
     /// Negates the main verb, or takes its negation away. A sentence with no single main verb
     /// gets *It is not true that* before it.
     fn negate(&self, sentence: &str) -> String {
-        let tree = self.tree(sentence).filter(|_| self.several(sentence).is_none());
-        if let Some(negated) = tree.as_deref().and_then(negation::negate) {
+        let tree = self.parse(sentence).tree.clone();
+        if let Some(negated) = tree.as_ref().and_then(negation::negate) {
             return negated.sentence();
         }
-        let text = tree.map(Cow::into_owned).map(|mut tree| {
+        let text = tree.map(|mut tree| {
             tree.uncapitalise();
             tree.text()
         });
@@ -156,7 +168,7 @@ impl Language for English {
     /// Puts *In addition,* before the sentence.
     fn as_addition(&self, sentence: &str) -> String {
         let whole = || Tree { words: text::words(sentence) };
-        let mut tree = self.tree(sentence).map_or_else(whole, Cow::into_owned);
+        let mut tree = self.parse(sentence).tree.clone().unwrap_or_else(whole);
         tree.uncapitalise();
         format!("In addition, {}", tree.text())
     }
@@ -165,14 +177,21 @@ impl Language for English {
     fn key(&self, sentence: &str) -> String {
         let spelling = spelling(sentence);
         let ambiguous = spelling.split(' ').any(|word| word == "'s" || word == "'d");
-        let resolved = ambiguous.then(|| self.tree(sentence)).flatten();
+        let resolved = ambiguous.then(|| self.parse(sentence).tree.clone()).flatten();
         resolved.map_or(spelling, |tree| self::spelling(&tree.sentence()))
+    }
+
+    fn semantics(&self) -> Option<&dyn Semantics> {
+        Some(self)
     }
 }
 
 /// The words of a sentence in lower case, with one space between them.
 fn spelling(sentence: &str) -> String {
-    let words: Vec<String> = text::words(sentence).into_iter().map(|word| word.lower).collect();
+    let words: Vec<String> = text::words(sentence)
+        .into_iter()
+        .map(|word| word.text.to_lowercase().replace('’', "'"))
+        .collect();
     words.join(" ")
 }
 

@@ -2,8 +2,11 @@
 
 use std::sync::LazyLock;
 
+use rustc_hash::{FxHashMap, FxHashSet};
+
 use super::lexicon::{
-    ADJECTIVES, IRREGULAR_PLURALS, IRREGULAR_VERBS, NOUNS, VERB_NOUNS, VERBS, WordSet, among,
+    ADJECTIVES, ANIMALS, IRREGULAR_PLURALS, IRREGULAR_VERBS, MASS_NOUNS, NOUNS, PEOPLE, VERB_NOUNS,
+    VERBS, WordSet, among,
 };
 
 /// The form of a verb.
@@ -72,16 +75,34 @@ static STRESSED_LAST: WordSet = WordSet::new(
 );
 
 fn irregular(base: &str) -> Option<&'static Irregular> {
-    IRREGULAR.iter().find(|verb| verb.base == base)
+    irregular_forms(base).find(|verb| verb.base == base)
+}
+
+/// The irregular verbs that have `word` among their three forms.
+fn irregular_forms(word: &str) -> impl Iterator<Item = &'static Irregular> {
+    static BY_FORM: LazyLock<FxHashMap<&str, Vec<&Irregular>>> = LazyLock::new(|| {
+        let mut by_form = FxHashMap::<_, Vec<_>>::default();
+        for verb in IRREGULAR.iter() {
+            for form in FxHashSet::from_iter([verb.base, verb.past, verb.participle]) {
+                by_form.entry(form).or_default().push(verb);
+            }
+        }
+        by_form
+    });
+    BY_FORM.get(word).into_iter().flatten().copied()
 }
 
 pub(super) fn is_known_verb(base: &str) -> bool {
     VERBS.contains(base) || VERB_NOUNS.contains(base) || irregular(base).is_some()
 }
 
+pub(super) fn is_known_noun(singular: &str) -> bool {
+    [&NOUNS, &VERB_NOUNS, &PEOPLE, &ANIMALS, &MASS_NOUNS].iter().any(|set| set.contains(singular))
+}
+
 /// Whether the lexicon or the ending shows the word to be no name.
 pub(super) fn is_common_word(word: &str) -> bool {
-    let known = |word: &str| NOUNS.contains(word) || is_known_verb(word);
+    let known = |word: &str| is_known_noun(word) || is_known_verb(word);
     let abstract_noun = ["tion", "sion", "ment", "ness", "ity", "ics", "ism", "ology", "ture"];
     abstract_noun.iter().any(|end| word.ends_with(end))
         || known(word)
@@ -139,7 +160,7 @@ pub(super) fn verb_readings(word: &str) -> Vec<(String, Form)> {
         return verb_readings(verb).into_iter().map(prefixed).collect();
     }
     let mut readings = Vec::new();
-    for verb in IRREGULAR.iter() {
+    for verb in irregular_forms(word) {
         if verb.past == word {
             readings.push((verb.base.to_owned(), Form::Past));
         }
@@ -172,7 +193,7 @@ pub(super) fn verb_readings(word: &str) -> Vec<(String, Form)> {
 /// `word` without the *-s* of a plural or a third person, if it has one.
 pub(super) fn singular(word: &str) -> Option<String> {
     let stem = word.strip_suffix('s').filter(|stem| stem.len() > 1 && !stem.ends_with('s'))?;
-    let known = |word: &str| is_known_verb(word) || NOUNS.contains(word);
+    let known = |word: &str| is_known_verb(word) || is_known_noun(word);
     if known(stem) && !NOUNS.contains(word) {
         return Some(stem.to_owned());
     }
@@ -183,13 +204,54 @@ pub(super) fn singular(word: &str) -> Option<String> {
         return Some(format!("{root}y"));
     }
     let sibilant = |root: &&str| {
-        known(root) || ["ss", "sh", "ch", "x", "zz", "o"].iter().any(|end| root.ends_with(end))
+        let is_latin = root.ends_with("us")
+            && !["ous", "aus", "fus", "bus", "cus"]
+                .iter()
+                .any(|end| root.len() > 3 && root.ends_with(end));
+        known(root)
+            || is_latin
+            || ["ss", "sh", "ch", "x", "zz", "o"].iter().any(|end| root.ends_with(end))
     };
     Some(stem.strip_suffix('e').filter(sibilant).unwrap_or(stem).to_owned())
 }
 
 pub(super) fn is_plural(noun: &str) -> bool {
-    IRREGULAR_PLURALS.contains(noun) || singular(noun).is_some()
+    irregular_singular(noun).is_some() || among(noun, "cattle police") || singular(noun).is_some()
+}
+
+fn irregular_singular(plural: &str) -> Option<String> {
+    let listed = IRREGULAR_PLURALS.iter().find(|(listed, _)| *listed == plural);
+    let stem =
+        plural.strip_suffix("men").filter(|stem| !among(stem, "speci abdo o a regi ra ye car"));
+    listed.map(|&(_, singular)| singular.to_owned()).or_else(|| Some(format!("{}man", stem?)))
+}
+
+/// The singular of a noun, which keeps its capitals. A singular stays as it is.
+pub(super) fn singular_noun(noun: &str) -> String {
+    let lower = noun.to_lowercase();
+    let Some(singular) = irregular_singular(&lower).or_else(|| singular(&lower)) else {
+        return noun.to_owned();
+    };
+    let kept = noun
+        .chars()
+        .zip(singular.chars())
+        .take_while(|(given, plain)| given.to_lowercase().eq([*plain]))
+        .count();
+    noun.chars().take(kept).chain(singular.chars().skip(kept)).collect()
+}
+
+/// The adjective that a word in *-er* or *-est* is a degree of, if the lexicon has it.
+pub(super) fn positive_degree(word: &str) -> Option<String> {
+    let irregular = [("better best", "good"), ("worse worst", "bad"), ("farther further", "far")];
+    if let Some((_, positive)) = irregular.iter().find(|(degrees, _)| among(word, degrees)) {
+        return Some((*positive).to_owned());
+    }
+    let stem = word.strip_suffix("er").or_else(|| word.strip_suffix("est"))?;
+    let shorter = &stem[..stem.floor_char_boundary(stem.len().saturating_sub(1))];
+    let guesses = [stem.to_owned(), format!("{stem}e"), format!("{shorter}y")]
+        .into_iter()
+        .chain((doubled(shorter) == stem).then(|| shorter.to_owned()));
+    guesses.into_iter().find(|base| ADJECTIVES.contains(base))
 }
 
 /// *A* or *an*, as the next word demands.

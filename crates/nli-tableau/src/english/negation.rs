@@ -91,10 +91,9 @@ fn negative_predicate(tree: &Tree) -> Option<Affirmation> {
     }
     let blocked = |negation: usize| {
         tree.mentions(0..negation, OUTSCOPING)
-            || tree.mentions(
-                negation..tree.len(),
-                "but nor until till some someone somebody something",
-            )
+            || (negation..tree.len()).any(|word| {
+                tree[word].is("but nor until till some someone somebody something") && word != root
+            })
             || (negation + 1..tree.len()).any(|word| tree.reads(word, "and not"))
     };
     if let Some(negation) = negator(tree, root) {
@@ -163,7 +162,15 @@ fn is_countable(noun: &Word) -> bool {
 /// Replaces the words from `start` on that need a negation or a condition above them.
 pub(super) fn in_positive_context(tree: &Tree, start: usize) -> Tree {
     let mut positive = tree.clone();
-    let mut dropped = Vec::new();
+    positive_spellings(tree, start)
+        .into_iter()
+        .for_each(|(word, text)| positive[word].respell(&text));
+    positive.keep(|word| !positive[word].text.is_empty()).trimmed()
+}
+
+/// Those words, each with what stands for it elsewhere, if anything does.
+pub(super) fn positive_spellings(tree: &Tree, start: usize) -> Vec<(usize, String)> {
+    let (mut spellings, mut dropped) = (Vec::new(), Vec::new());
     let end = (start..tree.len()).find(|&word| tree[word].is("not never no without if"));
     for word in start..end.unwrap_or(tree.len()) {
         let last = word + 1 == tree.len();
@@ -172,13 +179,15 @@ pub(super) fn in_positive_context(tree: &Tree, start: usize) -> Tree {
             "any" if tree.reads(word, "any more") && word + 2 == tree.len() => {
                 dropped.extend([word, word + 1]);
             }
-            "any" if counted && !last => positive[word].respell(article(&tree[word + 1].lower)),
-            "any" | "anyone" | "anybody" | "anything" | "anywhere" => {
-                positive[word].respell(&tree[word].lower.replace("any", "some"));
+            "any" if counted && !last => {
+                spellings.push((word, article(&tree[word + 1].lower).to_owned()))
             }
-            "yet" => positive[word].respell("already"),
+            "any" | "anyone" | "anybody" | "anything" | "anywhere" => {
+                spellings.push((word, tree[word].lower.replace("any", "some")));
+            }
+            "yet" => spellings.push((word, "already".to_owned())),
             "ever" | "anymore" | "whatsoever" => dropped.push(word),
-            "even" | "exactly" if word == start => dropped.push(word),
+            "even" | "exactly" if word == start && !last => dropped.push(word),
             "either" if last => dropped.push(word),
             "at" if tree.reads(word, "at all") && word + 2 == tree.len() => {
                 dropped.extend([word, word + 1]);
@@ -186,7 +195,8 @@ pub(super) fn in_positive_context(tree: &Tree, start: usize) -> Tree {
             _ => {}
         }
     }
-    positive.keep(|word| !dropped.contains(&word)).trimmed()
+    spellings.extend(dropped.into_iter().map(|word| (word, String::new())));
+    spellings
 }
 
 /// The sentence negated at its verb or its quantifier, if it has one main verb.

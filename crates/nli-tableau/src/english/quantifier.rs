@@ -1,4 +1,4 @@
-//! What a noun phrase does to the logic of its clause.
+//! What a noun phrase or a function word does to the logic of its clause.
 
 use super::tree::{Relation, Tag, Tree};
 
@@ -35,16 +35,21 @@ impl Quantifier {
             .min(noun);
         // A parser may leave the "not" of "not all" or the "only" of "only Ann" on the verb.
         let start = start - usize::from(start == 1 && tree[0].is("not only almost exactly"));
+        if start == noun && matches!(tree[noun].tag, Tag::Name) {
+            return Self::Individual;
+        }
         let any = |list| tree.mentions(start..noun + 1, list);
         let phrase = |list: &str| {
             list.split(',').any(|phrase| (start..=noun).any(|word| tree.reads(word, phrase)))
         };
         let word = &tree[noun];
-        let counted = word.tag == Tag::Number && !word.lower.starts_with(char::is_numeric)
+        let counted = word.tag == Tag::Number
+            && !word.lower.starts_with(char::is_numeric)
+            && !tree.reads(noun.saturating_sub(1), "no one")
             || tree
                 .dependents(noun, Relation::Determiner)
                 .any(|word| tree[word].tag == Tag::Number);
-        let none = any("no none nobody nothing neither");
+        let none = any("no none nobody nothing neither") && !phrase("no longer");
         let every = any("every each all everyone everybody everything");
         if (any("only exactly just precisely even") && !phrase("the only")) || phrase("all but") {
             Self::Neither
@@ -52,6 +57,12 @@ impl Quantifier {
             Self::Increasing
         } else if phrase("at most,less than,fewer than,no more than,up to")
             || any("few hardly scarcely")
+            || (start..=noun)
+                .any(|at| at > 0 && tree[at].tag == Tag::Number && tree[at - 1].is("under below"))
+            || (counted
+                && (phrase("or fewer,or less")
+                    || tree.reads(noun + 1, "or less")
+                    || tree.reads(noun + 1, "or fewer")))
             || (any("not") && tree[start].is("not") && (every || counted || any("many much")))
             || (none && any("almost nearly"))
         {
@@ -84,5 +95,60 @@ impl Quantifier {
     /// Whether negating the verb negates the sentence.
     pub(super) fn is_referential(self) -> bool {
         matches!(self, Self::Individual | Self::Group)
+    }
+}
+
+/// Whether a noun is picked out by its rank, as in *the first man* or *the tallest man*.
+pub(super) fn is_ranked(tree: &Tree, noun: usize) -> bool {
+    tree.dependents(noun, Relation::Modifier).any(|word| {
+        let is_superlative = tree[word].tag == Tag::Adjective
+            && tree[word].lower.ends_with("est")
+            && !tree[word].is("honest modest earnest");
+        tree[word].is("first second third last next only sole best worst")
+            || is_superlative
+            || tree.mentions(tree.span(word), "most least")
+                && tree.mentions(tree.span(noun).start..word, "the 's")
+    })
+}
+
+/// What a word does to the logic of what follows it in its clause.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Operator {
+    Negation,
+    Existential,
+    Universal,
+    Increasing,
+    Decreasing,
+    /// *Can* and *may*. *You may sit or stand* grants both, so its *or* must not branch.
+    Possibility,
+    /// It lets no inference through.
+    Opaque,
+}
+
+impl Operator {
+    /// The operator that an auxiliary, an adverb or a preposition is, if it is one.
+    pub(super) fn of(tree: &Tree, word: usize) -> Option<Self> {
+        Some(match tree[word].lower.as_str() {
+            "not" | "never" => Self::Negation,
+            // "Cannot" is "not can", but "may not" is not "not may".
+            "can" | "could" if tree.reads(word + 1, "not") => return None,
+            "can" | "could" | "may" | "might" => Self::Possibility,
+            "must" | "should" | "always" | "invariably" => Self::Universal,
+            "sometimes" | "occasionally" | "once" | "possibly" | "perhaps" | "maybe" => {
+                Self::Existential
+            }
+            "often" | "usually" | "generally" | "frequently" | "normally" | "typically"
+            | "mostly" | "mainly" | "primarily" | "probably" | "commonly" | "regularly" => {
+                Self::Increasing
+            }
+            "rarely" | "seldom" | "hardly" | "scarcely" | "barely" | "no" | "without" => {
+                Self::Decreasing
+            }
+            "only" | "solely" | "exclusively" | "exactly" | "almost" | "nearly" | "between"
+            | "among" | "amongst" | "than" | "except" | "unlike" | "instead" | "rather"
+            | "versus" | "until" | "whether" | "if" | "what" | "how" | "why" | "despite"
+            | "per" => Self::Opaque,
+            _ => return None,
+        })
     }
 }

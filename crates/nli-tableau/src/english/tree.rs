@@ -84,7 +84,7 @@ pub(super) enum Relation {
 #[derive(Clone, Debug)]
 pub(super) struct Word {
     pub(super) text: String,
-    /// `text` in lower case.
+    /// `text` in lower case, and without its index.
     pub(super) lower: String,
     /// The base form of a verb, and otherwise `lower`.
     pub(super) lemma: String,
@@ -98,7 +98,7 @@ pub(super) struct Word {
 impl Word {
     /// A word that is not yet tagged or attached.
     pub(super) fn new(text: &str, space_before: bool) -> Self {
-        let lower = text.to_lowercase().replace('’', "'");
+        let lower = unindexed(text).to_lowercase().replace('’', "'");
         Self {
             text: text.to_owned(),
             lemma: lower.clone(),
@@ -122,7 +122,7 @@ impl Word {
     /// Changes the spelling, and leaves the analysis.
     pub(super) fn respell(&mut self, text: &str) {
         self.text = text.to_owned();
-        self.lower = text.to_lowercase();
+        self.lower = unindexed(text).to_lowercase();
         self.space_before = true;
     }
 }
@@ -316,4 +316,12 @@ impl Tree {
 pub(super) fn reads(words: &[Word], start: usize, phrase: &str) -> bool {
     let mut words = words.iter().skip(start);
     phrase.split(' ').all(|expected| words.next().is_some_and(|word| word.lower == expected))
+}
+
+/// A word without the index that tells one *it#2* or *car#2* from another.
+pub(super) fn unindexed(word: &str) -> &str {
+    match word.split_once('#') {
+        Some((plain, index)) if !plain.is_empty() && index.parse::<u32>().is_ok() => plain,
+        _ => word,
+    }
 }

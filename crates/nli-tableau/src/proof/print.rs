@@ -6,7 +6,7 @@ use cfg_core::quoting::printable;
 use model_theory::sentence::{Ground, Relation};
 use serde_json::{Value, json};
 
-use super::tableau::{Evidence, Node, Proof, Step};
+use super::tableau::{Evidence, Line, Node, Proof, Step};
 use crate::dot;
 use crate::problem::Label;
 
@@ -64,16 +64,23 @@ impl Proof {
     fn rows(&self, node: &Node) -> Vec<String> {
         let source = match node.parent.and_then(|parent| self.nodes.get(parent)) {
             Some(Node { step: Step::Expand { line, rule }, .. }) => format!("{rule}, {line}"),
+            Some(Node { step: Step::Instantiate { line, rule, term }, .. }) => {
+                format!("{rule}, {line}: {term}")
+            }
             _ => "assumed".to_owned(),
         };
-        let lines = node.lines.iter();
-        let mut rows: Vec<String> =
-            lines.map(|line| format!("{}. {}  [{source}]", line.number, line.entry)).collect();
+        let row = |line: &Line| {
+            let source = if line.is_presupposed { "presupposed" } else { &source };
+            format!("{}. {}  [{source}]", line.number, line.entry)
+        };
+        let mut rows: Vec<String> = node.lines.iter().map(row).collect();
         if let Step::Close { lines: [first, second], ground, evidence } = &node.step {
-            rows.push(format!("× {first}, {second}: {ground}"));
-            if *ground != Ground::Identity {
-                rows.extend(evidence.iter().map(evidence_row));
-            }
+            let by_form = *ground != Ground::Identity && evidence.is_empty();
+            rows.push(format!(
+                "× {first}, {second}: {ground}{}",
+                if by_form { ", by form" } else { "" }
+            ));
+            rows.extend(evidence.iter().map(evidence_row));
         }
         rows
     }
@@ -91,11 +98,18 @@ fn evidence_row(Evidence { question, probability }: &Evidence) -> String {
 fn node_json(node: &Node) -> Value {
     let lines = node.lines.iter().map(|line| {
         let (sign, sentence) = (line.entry.sign.to_string(), &line.entry.sentence);
-        json!({ "number": line.number, "sign": sign, "sentence": sentence })
+        let mut json = json!({ "number": line.number, "sign": sign, "sentence": sentence });
+        if line.is_presupposed {
+            json["presupposed"] = true.into();
+        }
+        json
     });
     let mut json = json!({ "parent": node.parent, "lines": lines.collect::<Value>() });
     match &node.step {
         Step::Expand { line, rule } => json["expand"] = json!({ "line": line, "rule": rule }),
+        Step::Instantiate { line, rule, term } => {
+            json["expand"] = json!({ "line": line, "rule": rule, "term": term });
+        }
         Step::Close { lines, ground, evidence } => {
             let evidence: Value = evidence.iter().map(evidence_json).collect();
             json["close"] =

@@ -36,6 +36,8 @@ pub struct Line {
     pub number: usize,
     /// The signed sentence.
     pub entry: Entry,
+    /// Whether it is assumed because the problem's wording takes it for granted.
+    pub is_presupposed: bool,
 }
 
 /// How a branch goes on or ends.
@@ -48,13 +50,22 @@ pub enum Step {
         /// The rule's name.
         rule: &'static str,
     },
+    /// A quantifier rule applies to a line and a term. The node's children are its cases, in order.
+    Instantiate {
+        /// The line's number.
+        line: usize,
+        /// The rule's name.
+        rule: &'static str,
+        /// Any term if the line is universal, and otherwise a witness that serves no other line.
+        term: String,
+    },
     /// Two lines on the branch cannot both hold.
     Close {
         /// Their numbers.
         lines: [usize; 2],
         /// Why not.
         ground: Ground,
-        /// What the NLI system said. Identity needs nothing.
+        /// What the NLI system said. Identity needs nothing, nor does a clash of forms.
         evidence: Vec<Evidence>,
     },
 }
@@ -73,7 +84,7 @@ impl Proof {
     pub fn confidence(&self) -> f32 {
         let evidence = self.nodes.iter().flat_map(|node| match &node.step {
             Step::Close { evidence, .. } => &evidence[..],
-            Step::Expand { .. } => &[],
+            Step::Expand { .. } | Step::Instantiate { .. } => &[],
         });
         evidence.map(|evidence| evidence.probability).fold(1.0, f32::min)
     }

@@ -1,21 +1,16 @@
 //! Asks the NLI system for a clash on an open branch: lazily, in batches, and nothing twice.
 
-use cfg_core::run::{Interrupt, Meter};
+use cfg_core::run::Interrupt;
 use indexmap::IndexSet;
-use model_theory::sentence::{Entry, Ground, Relation};
-use rustc_hash::FxHashSet;
 
-use super::candidates::{Candidate, Doubt, candidates};
-use super::search::Branch;
-use super::store::{Clash, Store};
+use super::budget::{Budget, STEPS_PER_PAIR};
+use super::graph::Clash;
+use super::ids::EntryId;
 use crate::answer::Statistics;
-use crate::closure::{Closure, Question};
-use crate::language::Language;
+use crate::closure::Question;
 use crate::nli::{Nli, NliError, Table, judge_all};
 use crate::proof::Evidence;
 
-/// The steps that one pair costs when it is put to the NLI system.
-const STEPS_PER_PAIR: u64 = 20;
 /// Batches grow between these sizes, since the first few candidates usually hold the clash.
 const BATCH_SIZES: (usize, usize) = (4, 64);
 
@@ -31,126 +26,91 @@ impl From<Interrupt> for Halt {
     }
 }
 
+/// Two entries that may clash, and what it takes to believe so.
+pub(super) struct Candidate {
+    pub(super) entries: [EntryId; 2],
+    /// What the policy demands. The answers are the proof's evidence.
+    pub(super) questions: Vec<Question>,
+    /// What is asked first, to catch the system out where a clash is unlikely.
+    pub(super) checks: Vec<Question>,
+    /// The least probability of every answer.
+    pub(super) threshold: f32,
+}
+
+impl Candidate {
+    fn round(&self, round: usize) -> Option<&Question> {
+        self.checks.iter().chain(&self.questions).nth(round)
+    }
+}
+
 pub(super) struct Inquiry<'a, N> {
     nli: &'a N,
-    closure: Closure,
     cache: Table,
-    tried: FxHashSet<Candidate>,
     pub(super) statistics: Statistics,
 }
 
 impl<'a, N: Nli> Inquiry<'a, N> {
-    pub(super) fn new(nli: &'a N, closure: Closure) -> Self {
-        let (cache, tried, statistics) = Default::default();
-        Self { nli, closure, cache, tried, statistics }
+    pub(super) fn new(nli: &'a N) -> Self {
+        Self { nli, cache: Table::new(), statistics: Statistics::default() }
     }
 
-    /// Starts on another tableau. The answers stay in the cache, but are weighed afresh: what
-    /// sufficed against the hypothesis may not suffice between premises.
-    pub(super) fn reset<L: Language>(&mut self, store: &mut Store<'_, L>) {
-        self.tried.clear();
-        store.forget_judgements();
-    }
-
-    /// Whether a clash was found on `branch` and added to the store.
-    pub(super) fn find_clash<L: Language>(
+    /// The clashes in the first batch of `candidates` that has any.
+    pub(super) fn clashes(
         &mut self,
-        store: &mut Store<'_, L>,
-        branch: &Branch,
-        hypothesis: usize,
-        meter: &mut Meter,
-    ) -> Result<bool, Halt> {
-        let mut untried = candidates(store, branch, hypothesis, self.closure, meter)?;
-        untried.retain(|candidate| !self.tried.contains(candidate));
-        let (mut rest, mut size) = (&untried[..], BATCH_SIZES.0);
-        while !rest.is_empty() {
-            let batch;
-            (batch, rest) = rest.split_at(size.min(rest.len()));
-            let clashes = self.test(store, batch, meter)?;
-            self.tried.extend(batch);
-            if !clashes.is_empty() {
-                clashes.into_iter().for_each(|clash| store.learn(clash));
-                return Ok(true);
+        mut candidates: impl Iterator<Item = Candidate>,
+        budget: &mut Budget,
+    ) -> Result<Vec<Clash>, Halt> {
+        let mut size = BATCH_SIZES.0;
+        loop {
+            let batch: Vec<Candidate> = candidates.by_ref().take(size).collect();
+            let is_last = batch.len() < size;
+            let clashes = self.test(batch, budget)?;
+            if is_last || !clashes.is_empty() {
+                return Ok(clashes);
             }
             size = BATCH_SIZES.1.min(2 * size);
         }
-        Ok(false)
     }
 
     /// The candidates that clash. Each is asked its next question only if it passed the last.
-    fn test<L: Language>(
-        &mut self,
-        store: &Store<'_, L>,
-        batch: &[Candidate],
-        meter: &mut Meter,
-    ) -> Result<Vec<Clash>, Halt> {
-        let mut trials: Vec<_> =
-            batch.iter().map(|&pair| (pair, self.questions(store, pair))).collect();
-        let rounds = trials.iter().map(|(_, questions)| questions.len()).max().unwrap_or(0);
-        for round in 0..rounds {
-            self.ask(trials.iter().filter_map(|(_, questions)| questions.get(round)), meter)?;
-            trials.retain(|(candidate, questions)| {
-                let passes =
-                    |evidence: Evidence| evidence.probability >= candidate.doubt.threshold();
-                questions
-                    .get(round)
+    fn test(&mut self, mut batch: Vec<Candidate>, budget: &mut Budget) -> Result<Vec<Clash>, Halt> {
+        budget.tick(batch.len())?;
+        let mut round = 0;
+        while batch.iter().any(|candidate| candidate.round(round).is_some()) {
+            self.ask(batch.iter().filter_map(|candidate| candidate.round(round)), budget)?;
+            batch.retain(|candidate| {
+                let passes = |evidence: Evidence| evidence.probability >= candidate.threshold;
+                candidate
+                    .round(round)
                     .is_none_or(|question| self.evidence(question).is_some_and(passes))
             });
+            round += 1;
         }
-        Ok(trials.into_iter().filter_map(|(candidate, _)| self.clash(store, candidate)).collect())
-    }
-
-    /// The policy's questions, and under doubt some more.
-    fn questions<L: Language>(&self, store: &Store<'_, L>, candidate: Candidate) -> Vec<Question> {
-        let ([first, second], language) =
-            (candidate.entries.map(|id| store.entry(id)), store.language());
-        // A system that does not see a negation says that it entails the sentence itself.
-        let sees_negation = |entry: &Entry| Question {
-            premise: entry.sentence.clone(),
-            hypothesis: language.negate(&entry.sentence),
-            relation: Relation::Contradiction,
+        let clash = |Candidate { entries, questions, .. }| {
+            let evidence = questions.iter().map(|question| self.evidence(question));
+            Some(Clash { entries, evidence: evidence.collect::<Option<_>>()? })
         };
-        let strictly = |first, second| Closure::Strict.questions(first, second, language);
-        match Ground::for_signs(first.sign, second.sign) {
-            Ground::Contradiction if candidate.doubt != Doubt::None => {
-                [strictly(first, second), strictly(second, first)].concat()
-            }
-            Ground::Exhaustion => {
-                [strictly(first, second), vec![sees_negation(first), sees_negation(second)]]
-                    .concat()
-            }
-            _ => self.closure.questions(first, second, language),
-        }
-    }
-
-    /// The clash, with the evidence that the policy demands.
-    fn clash<L: Language>(&self, store: &Store<'_, L>, candidate: Candidate) -> Option<Clash> {
-        let [first, second] = candidate.entries.map(|id| store.entry(id));
-        let questions = self.closure.questions(first, second, store.language());
-        let evidence =
-            questions.iter().map(|question| self.evidence(question)).collect::<Option<_>>()?;
-        let ground = Ground::for_signs(first.sign, second.sign);
-        Some(Clash { entries: candidate.entries, ground, evidence })
+        Ok(batch.into_iter().filter_map(clash).collect())
     }
 
     /// Brings the answers to `questions` into the cache.
     fn ask<'q>(
         &mut self,
         questions: impl Iterator<Item = &'q Question>,
-        meter: &mut Meter,
+        budget: &mut Budget,
     ) -> Result<(), Halt> {
         let pairs = questions.map(|question| (&*question.premise, &*question.hypothesis));
         let new =
             pairs.filter(|(premise, hypothesis)| self.cache.get(premise, hypothesis).is_none());
         let new = Vec::from_iter(new.collect::<IndexSet<_>>());
-        meter.spend(STEPS_PER_PAIR * new.len() as u64)?;
+        budget.spend(STEPS_PER_PAIR * new.len() as u64)?;
         let judgements = judge_all(self.nli, &new).map_err(Halt::Failed)?;
         for (&(premise, hypothesis), judgement) in new.iter().zip(judgements) {
             self.cache.insert(premise, hypothesis, judgement);
         }
         self.statistics.pairs += new.len() as u64;
         self.statistics.batches += u64::from(!new.is_empty());
-        meter.report("proving", self.statistics.pairs as usize);
+        budget.meter.report("proving", self.statistics.pairs as usize);
         Ok(())
     }
 

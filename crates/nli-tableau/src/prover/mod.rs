@@ -1,21 +1,35 @@
-//! The prover: search with what is known, ask about the branch that stays open, and repeat.
+//! The prover: read the sentences, ground them, search with the clashes that are known, ask about
+//! the branch that stays open, and repeat.
 
-mod candidates;
+mod budget;
 mod extract;
+mod graph;
+mod grounding;
+mod ids;
 mod inquiry;
+mod propositional;
+mod relevance;
+mod schema;
 mod search;
-mod store;
+mod triggers;
 
-use cfg_core::run::{Control, LimitExceeded, Limits, Meter, StopReason};
-use model_theory::sentence::Entry;
+use cfg_core::run::{Control, Interrupt, LimitExceeded, Limits, StopReason};
+use indexmap::IndexSet;
+use model_theory::sentence::{Entry, Sign};
 
+use self::budget::Budget;
+use self::graph::{Clash, Graph};
+use self::ids::SchemaId;
 use self::inquiry::{Halt, Inquiry};
-use self::search::{Tableau, search};
-use self::store::{Id, Store};
+use self::relevance::Vocabulary;
+use self::schema::Schemata;
+use self::search::{Branch, Tableau, search};
 use crate::answer::{Answer, Statistics, Verdict};
+use crate::calculus::Calculus;
 use crate::closure::Closure;
 use crate::language::Language;
 use crate::nli::{Nli, NliError};
+use crate::parameter::is_parameter;
 use crate::problem::{Claim, Problem};
 use crate::proof::Proof;
 
@@ -27,8 +41,8 @@ const MAX_BYTES: u64 = 1 << 20;
 pub struct Options {
     /// When a branch closes.
     pub closure: Closure,
-    /// Limits, cancellation and progress. Entering or leaving a case of a rule is one step,
-    /// or more on a long branch, and a pair put to the NLI system is 20. The size in a report is
+    /// Limits, cancellation and progress. Reading or comparing a sentence is 2 steps, a pair put to
+    /// the NLI system is 20, and about ten moves of the search make one. The size in a report is
     /// the number of pairs so far.
     pub control: Control,
 }
@@ -65,15 +79,15 @@ pub fn prove_with(
     options: &Options,
 ) -> Result<Answer, Error> {
     validate(problem)?;
+    let limits = Limits { steps: Some(Options::DEFAULT_STEPS), ..Limits::default() };
+    let budget = Budget::new(options.control.start_with(limits));
+    let calculus = Calculus::new(problem, language, options.closure);
     let mut prover = Prover {
-        problem,
-        closure: options.closure,
-        store: Store::new(language),
-        inquiry: Inquiry::new(nli, options.closure),
-        meter: options
-            .control
-            .start_with(Limits { steps: Some(Options::DEFAULT_STEPS), ..Limits::default() }),
+        calculus: &calculus,
+        inquiry: Inquiry::new(nli),
+        budget,
         best: None,
+        unread: Vec::new(),
     };
     let (verdict, stop) = match prover.decide() {
         Ok(verdict) => (verdict, StopReason::Completed),
@@ -82,13 +96,20 @@ pub fn prove_with(
         }
         Err(Halt::Failed(error)) => return Err(error.into()),
     };
-    let statistics = Statistics { steps: prover.meter.steps(), ..prover.inquiry.statistics };
-    Ok(Answer { verdict, statistics, stop })
+    let statistics = Statistics { steps: prover.budget.meter.steps(), ..prover.inquiry.statistics };
+    let sentences: Vec<&str> = problem.sentences().collect();
+    let unread = IndexSet::<&str>::from_iter(prover.unread.iter().map(|&at| sentences[at]));
+    Ok(Answer {
+        verdict,
+        statistics,
+        stop,
+        unread: unread.into_iter().map(str::to_owned).collect(),
+    })
 }
 
 fn validate(problem: &Problem) -> Result<(), Error> {
     let Problem { premises, hypothesis } = problem;
-    let bytes: usize = premises.iter().chain([hypothesis]).map(String::len).sum();
+    let bytes: usize = problem.sentences().map(str::len).sum();
     if premises.len() as u64 > MAX_PREMISES {
         Err(LimitExceeded { what: "premises in a problem", limit: MAX_PREMISES }.into())
     } else if bytes as u64 > MAX_BYTES {
@@ -102,19 +123,21 @@ fn validate(problem: &Problem) -> Result<(), Error> {
     }
 }
 
-struct Prover<'a, L, N> {
-    problem: &'a Problem,
-    closure: Closure,
-    store: Store<'a, L>,
+struct Prover<'a, N> {
+    calculus: &'a Calculus<'a>,
     inquiry: Inquiry<'a, N>,
-    meter: Meter,
+    budget: Budget,
     /// The surest proof so far, which is the answer if the search is cut short.
     best: Option<Proof>,
+    /// The places, among the premises and the hypothesis, of those that were not understood.
+    unread: Vec<usize>,
 }
 
 enum Outcome {
     Closed(Proof),
-    Open(Vec<Entry>),
+    Open(Branch),
+    /// It closed, but only because witnesses were shared.
+    TooShallow,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -123,63 +146,172 @@ enum Means {
     WithNli,
 }
 
-impl<L: Language, N: Nli> Prover<'_, L, N> {
+impl<N: Nli> Prover<'_, N> {
     fn decide(&mut self) -> Result<Verdict, Halt> {
-        // Logic is cheap and sure, so it has its turn on both tableaux before any pair is asked.
-        let mut if_false = self.attempt(Claim::Entailment, Means::LogicAlone)?;
-        let mut if_true = self.attempt(Claim::Contradiction, Means::LogicAlone)?;
-        if let Outcome::Open(_) = if_false {
-            if_false = self.attempt(Claim::Entailment, Means::WithNli)?;
-        }
-        if let Outcome::Open(_) = if_true {
-            if_true = self.attempt(Claim::Contradiction, Means::WithNli)?;
-        }
-        Ok(match (if_false, if_true) {
-            (Outcome::Open(if_false), Outcome::Open(if_true)) => {
-                Verdict::Neutral { if_false, if_true }
+        let schemata = Schemata::read(self.calculus, &mut self.budget)?;
+        let triggers = triggers::triggers(&schemata);
+        // Iterative deepening. Where every model is infinite, only the budget ends it.
+        for depth in 1.. {
+            let mut graph =
+                grounding::ground(self.calculus, &schemata, &triggers, depth, &mut self.budget)?;
+            let vocabulary = Vocabulary::of(&graph);
+            if let Some(semantics) = self.calculus.semantics {
+                let clashes =
+                    relevance::clashes_of_form(&graph, semantics, &vocabulary, &mut self.budget)?;
+                clashes.into_iter().for_each(|clash| graph.learn(clash));
             }
-            // The open branch shows that the premises are consistent.
-            (Outcome::Closed(proof), Outcome::Open(_))
-            | (Outcome::Open(_), Outcome::Closed(proof)) => Verdict::Proved(proof),
-            (Outcome::Closed(first), Outcome::Closed(second)) => {
-                Verdict::Proved(match self.attempt(Claim::Inconsistency, Means::WithNli)? {
-                    Outcome::Closed(proof) => proof,
-                    // The system has contradicted itself.
-                    Outcome::Open(_) => surer(first, second),
+            if let Some(verdict) = self.verdict(&mut graph, &vocabulary)? {
+                return Ok(verdict);
+            }
+        }
+        Err(Interrupt::Steps(self.budget.meter.steps()).into())
+    }
+
+    /// The verdict, unless it takes deeper witnesses than `graph` has.
+    fn verdict(
+        &mut self,
+        graph: &mut Graph,
+        vocabulary: &Vocabulary,
+    ) -> Result<Option<Verdict>, Halt> {
+        use Outcome::{Closed, Open, TooShallow};
+        let closure = self.calculus.closure;
+        let mut attempt = |claim, means| self.attempt(graph, vocabulary, claim, means);
+        // Logic is cheap and sure, so it has its turn on both tableaux before any pair is asked.
+        let claims = [Claim::Entailment, Claim::Contradiction];
+        let mut outcomes =
+            [attempt(claims[0], Means::LogicAlone)?, attempt(claims[1], Means::LogicAlone)?];
+        let mut open = Vec::new();
+        if let [Open(_), Open(_)] = outcomes {
+            for (outcome, claim) in outcomes.iter_mut().zip(claims) {
+                open.push(std::mem::replace(outcome, attempt(claim, Means::WithNli)?));
+            }
+        }
+        if outcomes.iter().any(|outcome| matches!(outcome, TooShallow)) {
+            return Ok(None);
+        }
+        // Under the paper's policies, an open tableau is what shows the premises consistent.
+        if (closure.is_first_order() || outcomes.iter().any(|outcome| matches!(outcome, Closed(_))))
+            && let Closed(proof) = attempt(Claim::Inconsistency, Means::WithNli)?
+        {
+            return Ok(Some(Verdict::Proved(proof)));
+        }
+        let outcomes = match (outcomes, <[Outcome; 2]>::try_from(open)) {
+            // The system has contradicted itself, so it proves nothing.
+            ([Closed(_), Closed(_)], Ok(open)) if closure.is_first_order() => open,
+            (outcomes, _) => outcomes,
+        };
+        Ok(match outcomes {
+            [Closed(first), Closed(second)] => Some(Verdict::Proved(surer(first, second))),
+            [Closed(proof), _] | [_, Closed(proof)] => Some(Verdict::Proved(proof)),
+            [Open(if_false), Open(if_true)] => {
+                self.unread = unread(graph);
+                Some(Verdict::Neutral {
+                    if_false: atoms(graph, &if_false),
+                    if_true: atoms(graph, &if_true),
                 })
             }
+            _ => None,
         })
     }
 
-    fn attempt(&mut self, claim: Claim, means: Means) -> Result<Outcome, Halt> {
-        let mut assumptions: Vec<Id> = Vec::new();
-        for entry in self.problem.assumptions(claim) {
-            self.meter.check()?;
-            assumptions.push(self.store.intern(entry));
-        }
-        let hypothesis = self.problem.premises.len();
-        self.inquiry.reset(&mut self.store);
+    fn attempt(
+        &mut self,
+        graph: &mut Graph,
+        vocabulary: &Vocabulary,
+        claim: Claim,
+        means: Means,
+    ) -> Result<Outcome, Halt> {
+        let assumptions: Vec<_> = graph.given.iter().copied().chain(graph.goal(claim)).collect();
+        // What sufficed against the hypothesis may not suffice between premises.
+        graph.forget_judgements();
         loop {
-            match search(&mut self.store, &assumptions, &mut self.meter)? {
+            match search(graph, &assumptions, &mut self.budget)? {
                 Tableau::Closed(refutation) => {
-                    let nodes = extract::nodes(&refutation, &assumptions, &self.store);
-                    let proof = Proof { claim, closure: self.closure, nodes };
+                    let Some(nodes) = extract::nodes(&refutation, &assumptions, graph) else {
+                        return Ok(Outcome::TooShallow);
+                    };
+                    let proof = Proof { claim, closure: self.calculus.closure, nodes };
                     self.best = self.best.take().into_iter().chain([proof.clone()]).reduce(surer);
                     return Ok(Outcome::Closed(proof));
                 }
+                Tableau::Open(branch) if means == Means::LogicAlone => {
+                    return Ok(Outcome::Open(branch));
+                }
                 Tableau::Open(branch) => {
-                    let Self { inquiry, store, meter, .. } = self;
-                    let may_ask = means == Means::WithNli && self.closure != Closure::Logic;
-                    if !may_ask || !inquiry.find_clash(store, &branch, hypothesis, meter)? {
-                        let atoms = branch.keys().filter(|&&id| store.expansion(id).is_none());
-                        return Ok(Outcome::Open(
-                            atoms.map(|&id| store.entry(id).clone()).collect(),
-                        ));
+                    let clashes = self.clashes(graph, vocabulary, &branch, claim)?;
+                    if clashes.is_empty() {
+                        return Ok(Outcome::Open(branch));
                     }
+                    clashes.into_iter().for_each(|clash| graph.learn(clash));
                 }
             }
         }
     }
+
+    /// Some clashes on an open branch, if any can be found.
+    fn clashes(
+        &mut self,
+        graph: &Graph,
+        vocabulary: &Vocabulary,
+        branch: &Branch,
+        claim: Claim,
+    ) -> Result<Vec<Clash>, Halt> {
+        let Self { inquiry, budget, calculus, .. } = self;
+        let may_ask = calculus.closure != Closure::Logic;
+        match calculus.semantics {
+            Some(semantics) if may_ask || claim != Claim::Inconsistency => {
+                let mut candidates = relevance::candidates(
+                    graph,
+                    semantics,
+                    vocabulary,
+                    branch,
+                    graph.goal(claim),
+                    budget,
+                )?;
+                candidates.retain(|candidate| may_ask || candidate.questions.is_empty());
+                inquiry.clashes(candidates.into_iter(), budget)
+            }
+            None if may_ask => {
+                inquiry.clashes(propositional::candidates(graph, branch, budget)?, budget)
+            }
+            _ => Ok(Vec::new()),
+        }
+    }
+}
+
+/// The entries on a branch that no rule splits, but for what is presupposed, and for what is denied
+/// of witnesses that the branch never calls on.
+fn atoms(graph: &Graph, branch: &Branch) -> Vec<Entry> {
+    let presupposed = graph.calculus.interpretation.problem.premises.len()..graph.given.len();
+    let mut is_idle = graph.terms.map(|term| is_parameter(&term.text));
+    for &(entry, _) in branch.iter().filter(|&&(entry, _)| graph.sign(entry) == Sign::True) {
+        graph.entries[entry].arguments.iter().for_each(|&term| is_idle[term] = false);
+    }
+    let atoms = branch.iter().filter(|&&(entry, origin)| {
+        graph.schema(entry).rule.is_none()
+            && !presupposed.contains(&origin)
+            && !graph.entries[entry].arguments.iter().any(|&term| is_idle[term])
+    });
+    Vec::from_iter(atoms.map(|&(entry, _)| graph.text(entry)).collect::<IndexSet<_>>())
+}
+
+/// The places, among the premises and the hypothesis, of those with a part that was not understood.
+fn unread(graph: &Graph) -> Vec<usize> {
+    let Some(semantics) = graph.calculus.semantics else { return Vec::new() };
+    let schemata = graph.schemata;
+    let is_opaque = schemata.all.map(|schema| {
+        // A rule that takes one sign only, as for *most*, leaves some of the meaning out.
+        let denial = Entry::new(&schema.entry.sentence, !schema.entry.sign);
+        let is_split = schema.rule.as_ref().is_some_and(|rule| {
+            rule.binder.is_none() || graph.calculus.decompose(&denial).is_some()
+        });
+        !is_split && !semantics.is_understood(&schema.entry.sentence)
+    });
+    let has_opaque =
+        |&top: &SchemaId| schemata.below(top, |_| true).into_iter().any(|part| is_opaque[part]);
+    let premises = graph.calculus.interpretation.problem.premises.len();
+    let places = (0..premises).filter(|&at| has_opaque(&schemata.given[at]));
+    places.chain(schemata.hypothesis.iter().any(has_opaque).then_some(premises)).collect()
 }
 
 /// The proof whose weakest evidence is stronger; on a tie, the first.

@@ -1,7 +1,7 @@
 //! Generated sentences mean what their formulas mean, and no input breaks the rules.
 
 use nli_tableau::english::{English, sentences};
-use nli_tableau::{Entry, Language, Rules, Sign};
+use nli_tableau::{Entry, Label, Language, Options, Problem, Rules, Sign, Table, prove_with};
 use proptest::prelude::*;
 use proptest::sample::{select, subsequence};
 use proptest::test_runner::RngSeed;
@@ -95,7 +95,8 @@ fn exhaust(english: &English, entry: &Entry, depth: usize) {
 fn word() -> impl Strategy<Value = &'static str> {
     const WORDS: &str = "Ann Bob she it there dogs cat a the no any every both either neither not n't never \
         only and and or or nor but if unless then so that is are did does has will should sings sang sing \
-        singing left tall in of to , , ; : \" ( ) 's ' two É İ . ? one nobody too otherwise";
+        singing left tall in of to , , ; : \" ( ) 's ' two É İ . ? one nobody too otherwise who some all than \
+        taller someone his by for x 18 over years";
     select(WORDS.split_whitespace().collect::<Vec<_>>())
 }
 
@@ -141,6 +142,16 @@ proptest! {
     #[test]
     fn any_words_stop_splitting(words in prop::collection::vec(word(), 0..10), sign: bool) {
         exhaust(&English::default(), &Entry::new(words.join(" "), sign.into()), 20);
+    }
+
+    #[test]
+    fn any_words_get_a_verdict_whose_proof_replays(problem in prop::collection::vec(prop::collection::vec(word(), 1..7), 2..4)) {
+        let mut premises: Vec<String> = problem.iter().map(|words| words.join(" ")).collect();
+        let hypothesis = premises.pop().unwrap();
+        let (problem, english, nli) = (Problem::new(premises, hypothesis), English::default(), Table::new());
+        let answer = prove_with(&problem, &english, &nli, &Options::default()).unwrap();
+        prop_assert!(answer.label() != Label::Undecided);
+        answer.proof().into_iter().for_each(|proof| proof.check(&problem, &english, &nli).unwrap());
     }
 
     #[test]

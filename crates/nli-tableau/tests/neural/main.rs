@@ -4,6 +4,8 @@
 
 mod hub;
 mod model;
+#[path = "../problems/mod.rs"]
+mod problems;
 mod real_model;
 
 use std::path::{Path, PathBuf};

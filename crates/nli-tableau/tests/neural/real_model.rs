@@ -79,3 +79,9 @@ fn twenty_conditionals_or_irrelevant_disjunctions_stay_right_and_cheap() {
         assert!(answer.statistics.pairs <= 2000, "{:?}", answer.statistics);
     }
 }
+
+#[test]
+#[ignore = "downloads a model"]
+fn the_model_adds_its_knowledge_of_words_and_no_false_proof() {
+    crate::problems::assert_labels(&*MODEL, true);
+}

@@ -96,7 +96,7 @@ proptest! {
     #[test]
     fn what_is_proved_is_true(problem in problem(), worlds in worlds()) {
         let (models, truth) = (models_of(&problem, &worlds), truth(&problem, &worlds));
-        for closure in [Closure::Strict, Closure::Paper, Closure::Logic] {
+        for closure in [Closure::Strict, Closure::Paper, Closure::PaperExact, Closure::Logic] {
             let label = checked(&problem, &models, closure).label();
             // Inconsistent premises entail and contradict everything.
             prop_assert!(label == truth || label == Label::Neutral || truth == Label::Inconsistent);
@@ -110,6 +110,7 @@ proptest! {
         for (closure, gap) in [
             (Closure::Strict, models.incompleteness(&ATOMS).unwrap()),
             (Closure::Paper, models.paper_incompleteness(&ATOMS).unwrap()),
+            (Closure::PaperExact, models.paper_incompleteness(&ATOMS).unwrap()),
         ] {
             if gap.is_none() {
                 prop_assert_eq!(checked(&problem, &models, closure).label(), truth(&problem, &worlds));

@@ -41,10 +41,10 @@ fn premises_are_inconsistent_only_if_they_clash_both_ways() {
 }
 
 #[test]
-fn a_weak_entailment_counts_against_the_hypothesis_but_not_between_premises() {
+fn a_weak_entailment_counts_only_under_paper_and_not_between_premises() {
     let weak = Judgement { entailment: 0.6, neutral: 0.3, contradiction: 0.1 };
     let nli = Table::new().with("Ann sang.", "Bob sang.", weak);
-    assert_eq!(labels("Ann sang.", "Bob sang.", &nli), [Label::Entailment; 2]);
+    assert_eq!(labels("Ann sang.", "Bob sang.", &nli), [Label::Neutral, Label::Entailment]);
     assert_eq!(labels("Ann sang. Bob did not sing.", "Eve left.", &nli), [Label::Neutral; 2]);
 }
 
@@ -63,8 +63,27 @@ fn the_system_is_not_believed_about_disjunctions_and_conditionals() {
 
 #[test]
 fn a_conjunction_may_entail_what_no_conjunct_does() {
-    let nli = Table::new().with("Ann sang and Bob sang.", "Two people sang.", Entailment);
-    assert_eq!(labels("Ann sang and Bob sang.", "Two people sang.", &nli), [Label::Entailment; 2]);
+    let (premise, hypothesis) = ("Ann sang and Bob played.", "A duo performed.");
+    let nli = Table::new().with(premise, hypothesis, Entailment);
+    assert_eq!(labels(premise, hypothesis, &nli), [Label::Entailment; 2]);
+    // The paper closes only on what no rule expands.
+    assert_eq!(exact_label(premise, hypothesis, &nli), Label::Neutral);
+}
+
+fn exact_label(premises: &str, hypothesis: &str, nli: &Table) -> Label {
+    let (problem, english) =
+        (Problem::new(english::sentences(premises), hypothesis), English::default());
+    let options = Options { closure: Closure::PaperExact, ..Options::default() };
+    let answer = prove_with(&problem, &english, nli, &options).unwrap();
+    answer.proof().into_iter().for_each(|proof| proof.check(&problem, &english, nli).unwrap());
+    answer.label()
+}
+
+#[test]
+fn the_exact_calculus_takes_any_likeliest_label_between_any_atoms() {
+    let weak = Judgement { entailment: 0.6, neutral: 0.3, contradiction: 0.1 };
+    let nli = Table::new().with("Ann sang.", "Bob sang.", weak);
+    assert_eq!(exact_label("Ann sang. Bob did not sing.", "Eve left.", &nli), Label::Inconsistent);
 }
 
 #[test]

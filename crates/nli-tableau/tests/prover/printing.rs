@@ -2,7 +2,7 @@ use nli_tableau::{Answer, Judgement, Table, prove};
 use serde_json::json;
 
 fn answer() -> Answer {
-    let likely = Judgement { entailment: 0.75, neutral: 0.25, contradiction: 0.0 };
+    let likely = Judgement { entailment: 0.99, neutral: 0.01, contradiction: 0.0 };
     let nli = Table::new().with("Bob sang.", "Bob made a sound.", likely);
     prove("Eve left. Ann or Bob sang. Ann did not sing.", "Bob made a sound.", &nli).unwrap()
 }
@@ -18,7 +18,7 @@ fn a_proof_prints_as_a_tree_without_what_played_no_part() {
 │  × 4, 5: identity
 └─ 6. T: Bob sang.  [or, 1]
    × 6, 3: entailment
-     "Bob sang." entails "Bob made a sound." (p = 0.750)
+     "Bob sang." entails "Bob made a sound." (p = 0.990)
 "#;
     assert_eq!(answer().to_string(), expected);
 }
@@ -28,10 +28,10 @@ fn json_and_dot_hold_the_same_tree() {
     let json = answer().to_json();
     assert_eq!(
         (&json["label"], &json["proof"]["confidence"]),
-        (&json!("entailment"), &json!(0.75))
+        (&json!("entailment"), &json!(0.99))
     );
     assert_eq!(json["proof"]["nodes"][1]["expand"], json!({"line": 1, "rule": "or"}));
-    let evidence = json!({"premise": "Bob sang.", "hypothesis": "Bob made a sound.", "relation": "entailment", "probability": 0.75});
+    let evidence = json!({"premise": "Bob sang.", "hypothesis": "Bob made a sound.", "relation": "entailment", "probability": 0.99});
     let leaf = json!({
         "parent": 1,
         "lines": [{"number": 6, "sign": "T", "sentence": "Bob sang."}],

@@ -98,7 +98,9 @@ impl List {
         let shared = before.filter(|&child| self.shares(tree, child, conjunct));
         let end =
             shared.map(|child| tree.span(child).end).fold(tree.span(self.head).start, usize::max);
-        let end = end.max(self.correlative.end).min(self.head);
+        // In "is either old or has a car", the "is" before "either" is the first conjunct's alone.
+        let is_tensed = level_of(tree, conjunct) == Level::Predicate;
+        let end = if is_tensed { end } else { end.max(self.correlative.end) }.min(self.head);
         // An adverb such as "not" or "always" covers the list, unless the conjunct has its own.
         let own = tree[Self::words_of(tree, conjunct).start].is(SCOPE_ADVERBS);
         let covers = |&word: &usize| match (self.level, self.conjunction) {

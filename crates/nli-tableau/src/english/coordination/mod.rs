@@ -5,12 +5,16 @@ mod parts;
 mod scope;
 mod unity;
 
+use std::ops::Range;
+
 use self::list::{Level, List};
-use self::scope::Operator;
+pub(super) use self::unity::{acts_singly, is_collective_predicate};
 use super::analysis::{Analysis, Connective, Fit, Part};
 use super::anaphora::{is_bound, standalone};
 use super::clause::negator;
 use super::negation::{in_positive_context, without_not};
+use super::quantifier::Operator;
+use super::text::is_gapped;
 use super::tree::{Conjunction, Relation, Tree};
 
 /// The analyses of a sentence by each of its lists, outermost first. `negated` chooses the lists
@@ -18,6 +22,7 @@ use super::tree::{Conjunction, Relation, Tree};
 pub(super) fn analyses(tree: &Tree, negated: bool) -> impl Iterator<Item = Analysis> {
     let mut heads: Vec<usize> =
         (0..tree.len()).filter(|&word| tree.has(word, Relation::Conjunct)).collect();
+    heads.retain(|_| !is_gapped(tree));
     heads.sort_by_cached_key(|&head| {
         // A list of subjects has the predicate in its scope, unless that is a whole clause.
         let clauses = tree
@@ -27,6 +32,21 @@ pub(super) fn analyses(tree: &Tree, negated: bool) -> impl Iterator<Item = Analy
         (tree.ancestors(head).count() - usize::from(subjects), !clauses, head)
     });
     heads.into_iter().filter_map(move |head| analyse(tree, List::at(tree, head)?, negated))
+}
+
+/// The words to take out of a sentence to leave out one member of the list that `head` starts, for
+/// each member that says something of its own.
+pub(super) fn separable_conjuncts(tree: &Tree, head: usize) -> Vec<(Conjunction, Range<usize>)> {
+    let is_separable = |list: &List| {
+        matches!(list.conjunction, Conjunction::And | Conjunction::Or)
+            && !list.is_announced()
+            && !unity::is_one(tree, list)
+    };
+    let Some(list) = List::at(tree, head).filter(is_separable) else { return Vec::new() };
+    let second = list.later[0];
+    let first = list.shared_until(tree, second)..List::words_of(tree, second).start;
+    let later = list.later.iter().map(|&later| tree.span(later));
+    later.chain([first]).map(|words| (list.conjunction, words)).collect()
 }
 
 fn analyse(tree: &Tree, list: List, negated: bool) -> Option<Analysis> {

@@ -73,6 +73,7 @@ fn cut(tree: &Tree, list: &List, conjunct: usize, wanted: impl Fn(usize) -> bool
     let head = part.words.get(noun)?.head;
     for word in 0..noun {
         if part[word].is("a an")
+            && part[word].relation == Relation::Determiner
             && [Some(noun), head].contains(&part[word].head)
             && conjunct != list.head
         {
@@ -102,7 +103,7 @@ fn fit_noun(part: &mut Tree, mut noun: usize) -> Option<()> {
             && part[head].tag == Tag::Plural
             && part[noun].is("one 1")
     }) {
-        clause::make_singular(&mut part[counted])?;
+        clause::make_singular(&mut part[counted]);
         noun = counted;
     }
     let relation = part[noun].relation;

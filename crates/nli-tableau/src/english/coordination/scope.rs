@@ -5,33 +5,10 @@
 
 use super::list::{Level, List};
 use crate::english::analysis::{Connective, Fit};
-use crate::english::clause::{finite_verb, verbs};
-use crate::english::lexicon::WordSet;
-use crate::english::quantifier::Quantifier;
+use crate::english::clause::{finite_verb, preposition, verbs};
+use crate::english::lexicon::{ADVERSE, INTENSIONAL};
+use crate::english::quantifier::{Operator, Quantifier, is_ranked};
 use crate::english::tree::{Conjunction, Relation, Tag, Tree};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Operator {
-    Negation,
-    Existential,
-    Universal,
-    Increasing,
-    Decreasing,
-    /// *Can* and *may*. *You may sit or stand* grants both, so its *or* must not branch.
-    Possibility,
-}
-
-/// Verbs and adjectives that reverse or block inference in what they govern.
-static ADVERSE: WordSet = WordSet::new(
-    "afraid avoid ban cease deny difficult dislike doubt escape exclude fail fear forbid forget
-     free hard hate illegal impossible lack neglect omit oppose prevent prohibit quit refuse regret
-     reject stop surprise unable unlikely unwilling wrong",
-);
-
-/// Verbs whose object need not exist.
-static INTENSIONAL: WordSet = WordSet::new(
-    "accept allow demand expect like need offer owe permit prefer promise require seek want",
-);
 
 /// The connective that `connective` becomes under `operators`, and how well it then fits.
 pub(super) fn lift(mut connective: Connective, operators: &[Operator]) -> (Connective, Fit) {
@@ -42,7 +19,7 @@ pub(super) fn lift(mut connective: Connective, operators: &[Operator]) -> (Conne
             Operator::Negation => true,
             Operator::Existential => !and,
             Operator::Universal | Operator::Possibility => and,
-            Operator::Increasing | Operator::Decreasing => false,
+            Operator::Increasing | Operator::Decreasing | Operator::Opaque => false,
         };
         if matches!(operator, Operator::Negation | Operator::Decreasing) {
             connective = if and { Connective::Or } else { Connective::And };
@@ -122,13 +99,10 @@ impl Scope<'_> {
     /// Adds what a noun's determiner does to the noun's modifiers.
     fn restriction(&mut self, noun: usize, prepositional: bool) -> Option<()> {
         let tree = self.tree;
-        let ranked = tree.dependents(noun, Relation::Modifier).any(|word| {
-            tree[word].is("first last only best worst")
-                || (tree[word].tag == Tag::Adjective && tree[word].lower.ends_with("est"))
-        });
+        let ranked = is_ranked(tree, noun);
         let generic =
             tree[noun].relation == Relation::Subject && !tree.has(noun, Relation::Determiner);
-        let predicate = tree.has(noun, Relation::Auxiliary) && !tree.has(noun, Relation::Marker);
+        let predicate = tree.has(noun, Relation::Auxiliary) && preposition(tree, noun).is_none();
         let definite =
             tree.dependents(noun, Relation::Determiner).any(|word| !tree[word].is("a an"));
         let operators: &[Operator] = match Quantifier::of(tree, noun) {
@@ -180,7 +154,9 @@ impl Scope<'_> {
                     "no" if list.conjunction == Conjunction::And => return None,
                     "no" => self.operators.push(Operator::Negation),
                     "every" | "each" | "all" | "any" if list.conjunction == Conjunction::Or => {
-                        return None;
+                        // "Any man or woman may vote" is about the men and about the women.
+                        (tree[head].relation == Relation::Subject).then_some(())?;
+                        self.operators.push(Operator::Decreasing);
                     }
                     _ if matches!(
                         Quantifier::of(tree, head),
@@ -248,32 +224,9 @@ impl Scope<'_> {
     }
 
     fn function_word(&mut self, word: usize) -> Option<()> {
-        let tree = self.tree;
-        let operator = match tree[word].lower.as_str() {
-            "not" | "never" => Operator::Negation,
-            "can" | "could" | "may" | "might" if tree.reads(word + 1, "not") => {
-                // "Cannot" is "not can", but "may not" is not "not may".
-                return tree[word].is("can could").then_some(());
-            }
-            "can" | "could" | "may" | "might" => Operator::Possibility,
-            "must" | "should" | "always" | "invariably" => Operator::Universal,
-            "sometimes" | "occasionally" | "once" | "possibly" | "perhaps" | "maybe" => {
-                Operator::Existential
-            }
-            "often" | "usually" | "generally" | "frequently" | "normally" | "typically"
-            | "mostly" | "mainly" | "primarily" | "probably" | "commonly" | "regularly" => {
-                Operator::Increasing
-            }
-            "rarely" | "seldom" | "hardly" | "scarcely" | "barely" | "no" | "without" => {
-                Operator::Decreasing
-            }
-            "only" | "solely" | "exclusively" | "exactly" | "almost" | "nearly" | "between"
-            | "among" | "amongst" | "than" | "except" | "unlike" | "instead" | "rather"
-            | "versus" | "until" | "whether" | "if" | "what" | "how" | "why" | "despite"
-            | "per" => return None,
-            _ => return Some(()),
-        };
-        self.operators.push(operator);
-        Some(())
+        let operator = Operator::of(self.tree, word);
+        let is_unclear = self.tree[word].is("may might") && self.tree.reads(word + 1, "not");
+        self.operators.extend(operator);
+        (operator != Some(Operator::Opaque) && !is_unclear).then_some(())
     }
 }

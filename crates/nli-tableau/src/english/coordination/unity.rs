@@ -1,9 +1,9 @@
 //! Lists that name one thing, or act as one, and so must stay whole.
 
 use super::list::{Level, List};
-use crate::english::clause::{agreement, finite_verb, subject};
-use crate::english::lexicon::{ADJECTIVES, NOUNS, WordSet, among};
-use crate::english::morphology::{Agreement, Form, is_common_word};
+use crate::english::clause::{agreement, finite_verb, is_passive, negator, subject};
+use crate::english::lexicon::{ADJECTIVES, INTRANSITIVE, NOUNS, WordSet, among, is_animate};
+use crate::english::morphology::{Agreement, Form, is_common_word, singular_noun};
 use crate::english::tree::{Conjunction, Relation, Tag, Tree};
 
 /// Verbs that, without an object, say what their subjects do to each other.
@@ -19,6 +19,19 @@ static RECIPROCAL: WordSet = WordSet::new(
 static JOINT: WordSet = WordSet::new(
     "compose comprise constitute equal exchange form outnumber outweigh share split surround swap
      total",
+);
+
+/// Verbs that hold of each of their subjects, even with an object.
+static DISTRIBUTIVE: WordSet = WordSet::new(
+    "admire attend believe call drink eat enjoy enter fail fear feel hate hear join know leave like
+     finish love meet miss need pass prefer read remember see sign smoke speak study take teach
+     think understand use visit want watch wear",
+);
+
+/// Adjectives that may hold of a mixture or a sum, and of no part of it.
+static CUMULATIVE: WordSet = WordSet::new(
+    "adequate dangerous deadly enough expensive explosive fatal harmful heavy lethal poisonous
+     sufficient toxic unsafe worth",
 );
 
 /// Adjectives and nouns that relate their subjects to each other.
@@ -177,13 +190,7 @@ fn is_collective(tree: &Tree, list: &List) -> bool {
     if both(&COLOURS) || both(&UNITS) || one_count || one_number {
         return true;
     }
-    let reciprocal = (0..tree.len()).any(|word| {
-        ["each other", "one another", "in total", "in all", "the same", "get along"]
-            .iter()
-            .any(|words| tree.reads(word, words))
-            || tree[word].is("together jointly combined altogether apart collectively mutually")
-    });
-    if reciprocal && first.tag.is_nominal() {
+    if says_together(tree) && first.tag.is_nominal() {
         return true;
     }
     // In "the judges were Ann and Bob", neither alone was the judges.
@@ -211,6 +218,67 @@ fn is_collective(tree: &Tree, list: &List) -> bool {
                     || (COMBINING.contains(&governor.lemma) && !completed))
         }
         _ => false,
+    }
+}
+
+fn says_together(tree: &Tree) -> bool {
+    (0..tree.len()).any(|word| {
+        ["each other", "one another", "in total", "in all", "the same", "get along"]
+            .iter()
+            .any(|words| tree.reads(word, words))
+            || tree[word].is("together jointly combined altogether apart collectively mutually")
+    })
+}
+
+/// Whether `predicate` surely says what its subjects do as a group, or to each other.
+pub(in crate::english) fn is_collective_predicate(tree: &Tree, predicate: usize) -> bool {
+    let word = &tree[predicate];
+    let partner = tree.has(predicate, Relation::Object)
+        || tree
+            .dependents(predicate, Relation::Oblique)
+            .any(|other| tree[tree.span(other).start].is("with to against from of"));
+    let is_mutual = RECIPROCAL.contains(&word.lemma)
+        || word.is("alike different distinct equal identical similar");
+    says_together(tree)
+        || JOINT.contains(&word.lemma)
+        || (is_mutual
+            && !partner
+            && !tree.has(predicate, Relation::Complement)
+            && !word.is("married engaged divorced talk talks"))
+}
+
+/// Whether `predicate` is known to hold of each subject if it holds of them all. *Bleach and ammonia
+/// produce a gas* and *Ann and Bob own a house* do not, and no list of such verbs could be whole.
+fn distributes(tree: &Tree, list: &List, predicate: usize) -> bool {
+    let word = &tree[predicate];
+    let is_agent = |&noun: &usize| {
+        matches!(tree[noun].tag, Tag::Name | Tag::Pronoun)
+            || is_animate(&singular_noun(&tree[noun].lower))
+    };
+    let are_agents = list.later.iter().chain([&list.head]).all(is_agent);
+    let is_active = matches!(word.tag, Tag::Verb(_)) && !is_passive(tree, predicate);
+    let is_of_things = !is_active
+        || (!tree.has(predicate, Relation::Object)
+            && (INTRANSITIVE.contains(&word.lemma) || among(&word.lemma, "fail work")));
+    // What the two do not do, neither does.
+    (are_agents || is_of_things)
+        && (acts_singly(tree, predicate) || negator(tree, predicate).is_some())
+}
+
+/// Whether each of some people does or is what `predicate` says that they do or are.
+pub(in crate::english) fn acts_singly(tree: &Tree, predicate: usize) -> bool {
+    let word = &tree[predicate];
+    match word.tag {
+        Tag::Adjective => {
+            !CUMULATIVE.contains(&word.lower) && !tree.mentions(tree.span(predicate), "too enough")
+        }
+        // Whoever is doing something with others is doing it.
+        Tag::Verb(Form::Gerund) => true,
+        Tag::Verb(_) if is_passive(tree, predicate) => !COMBINING.contains(&word.lemma),
+        Tag::Verb(_) => {
+            !tree.has(predicate, Relation::Object) || DISTRIBUTIVE.contains(&word.lemma)
+        }
+        _ => true,
     }
 }
 
@@ -262,5 +330,10 @@ fn acts_as_one(tree: &Tree, list: &List, predicate: usize) -> bool {
             || tree[word].is("entire whole different")
             || tree.reads(word, "all the")
     });
-    singular || mutual || one_thing || cumulative || JOINT.contains(&word.lemma)
+    singular
+        || mutual
+        || one_thing
+        || cumulative
+        || JOINT.contains(&word.lemma)
+        || !distributes(tree, list, predicate)
 }

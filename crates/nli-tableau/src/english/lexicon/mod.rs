@@ -1,8 +1,12 @@
 //! The words that the parser knows. Any other word is guessed from its ending and its place.
 
+mod classes;
+
 use std::sync::OnceLock;
 
 use rustc_hash::FxHashSet;
+
+pub(super) use self::classes::*;
 
 /// Lower-case words, written with white space between them.
 pub(super) struct WordSet {
@@ -139,12 +143,31 @@ pub(super) static MASS_NOUNS: WordSet = WordSet::new(
      equipment evidence experience food fruit fuel fun furniture gas gold hair harm help homework
      hope ice information interest juice knowledge luck luggage meat milk money music news noise
      oil oxygen pain patience power progress rain research respect rice salt sand sense sleep snow
-     soap soup sugar support tea time traffic trouble use water wine wood work",
+     soap soup sugar access approval bleach clothing consent grass insurance leave pasta permission pork beef software support tea time traffic trouble use water wine wood work",
 );
 
-pub(super) static IRREGULAR_PLURALS: WordSet = WordSet::new(
-    "cattle children criteria feet geese men mice oxen people phenomena police teeth women",
-);
+/// Plurals and their singulars, besides those in *-men*.
+pub(super) const IRREGULAR_PLURALS: [(&str, &str); 19] = [
+    ("calves", "calf"),
+    ("children", "child"),
+    ("criteria", "criterion"),
+    ("feet", "foot"),
+    ("geese", "goose"),
+    ("halves", "half"),
+    ("knives", "knife"),
+    ("leaves", "leaf"),
+    ("lives", "life"),
+    ("loaves", "loaf"),
+    ("mice", "mouse"),
+    ("oxen", "ox"),
+    ("people", "person"),
+    ("phenomena", "phenomenon"),
+    ("shelves", "shelf"),
+    ("teeth", "tooth"),
+    ("thieves", "thief"),
+    ("wives", "wife"),
+    ("wolves", "wolf"),
+];
 
 pub(super) static NUMBERS: WordSet = WordSet::new(
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
@@ -184,5 +207,14 @@ pub(super) static PEOPLE: WordSet = WordSet::new(
      professor scientist secretary senator singer soldier student surgeon suspect teacher visitor
      waiter witness worker writer accountant applicant architect cashier chemist defendant
      journalist landlord librarian maid mechanic passenger pianist plumber priest reporter resident
-     sailor servant tailor tenant thief tourist",
+     sailor servant tailor tenant thief tourist administrator admin adult adviser advisor analyst
+     apprentice athlete attendee attorney auditor baby beginner biker borrower builder buyer
+     camper champion citizen climber commissioner consultant consumer contractor cousin cyclist dancer
+     delegate designer developer employer entrepreneur executive expert fan female foreigner freelancer
+     graduate hiker human individual infant instructor intern investor kid leader learner lecturer
+     lender male member minor novice operator parent participant partner pedestrian pensioner
+     performer pirate principal professional programmer pupil reader recipient representative
+     researcher retiree reviewer rider runner seller shopper skier smoker speaker spectator sponsor
+     spouse staff personnel subscriber supervisor supplier swimmer taxpayer teenager toddler trainee traveler
+     traveller tutor undergraduate user vendor veteran viewer volunteer voter winner",
 );

@@ -13,9 +13,12 @@ const BEAM: Cost = 110;
 const MARGIN: Cost = 5;
 /// So is every list of a parse that costs more than about this much for each word.
 const STRAIN: Cost = 10;
+/// At this much for each word, all of the parse is.
+const GREAT_STRAIN: Cost = 14;
 
-/// The dependency tree of `words`, unless they are too many or the grammar has no parse.
-pub(super) fn parse(words: Vec<Word>) -> Option<Tree> {
+/// The dependency tree of `words`, unless they are too many or the grammar has no parse, and
+/// whether it is strained.
+pub(super) fn parse(words: Vec<Word>) -> Option<(Tree, bool)> {
     if words.len() > MAX_WORDS {
         return None;
     }
@@ -46,7 +49,7 @@ pub(super) fn parse(words: Vec<Word>) -> Option<Tree> {
             disown_conjunctions(&mut best, head);
         }
     }
-    Some(with_ignored(best, &places, words))
+    Some((with_ignored(best, &places, words), cost > GREAT_STRAIN * (parsed.len() as Cost + 3)))
 }
 
 /// Each later conjunct, after the first conjunct of its list.

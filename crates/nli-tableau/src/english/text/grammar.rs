@@ -5,10 +5,10 @@ use super::category::Link::{self, Left, Right};
 use super::category::{self, Cost, Number, Phrase, Production, Stage, when};
 use super::lists;
 use crate::english::lexicon::{
-    CATENATIVE_VERBS, CLAUSE_VERBS, DITRANSITIVE, FEMALE, INTRANSITIVE, LINKING_VERBS, MALE,
-    MASS_NOUNS, OBJECT_OPTIONAL, PEOPLE, TIME_NOUNS, VERBS,
+    CATENATIVE_VERBS, CLAUSE_VERBS, DITRANSITIVE, FEMALE, FLAT_ADVERBS, INTRANSITIVE,
+    LINKING_VERBS, MALE, MASS_NOUNS, OBJECT_OPTIONAL, PEOPLE, TIME_NOUNS, VERBS,
 };
-use crate::english::morphology::{Form, is_plural};
+use crate::english::morphology::{Form, is_known_noun, is_plural};
 use crate::english::tree::{Conjunction, Relation, Tag, reads};
 
 type Rule = Option<(Category, Link, Cost)>;
@@ -102,7 +102,11 @@ fn head_first(left: &Phrase, right: &Phrase) -> Rule {
         (NounPhrase(_), Aside) => (Relation::Apposition, left.category, 20),
         (Clause, Aside) => (Relation::Other, Clause, 25),
         (Aside, Colon) => (Relation::Other, Aside, 0),
-        (NounPhrase(_), Possessive) => (Relation::Other, Determiner(Number::Either), 0),
+        (NounPhrase(_), Possessive) => (
+            Relation::Other,
+            Determiner(Number::Either),
+            when(left.ends_in_clause, 60) + when(left.words.len() > 3, 20),
+        ),
         (NounPhrase(_), _) => after_noun(left, right)?,
         (Noun(_), Numeral) => {
             (Relation::Other, left.category, 15 + when(left.tag != Tag::Name, 20))
@@ -176,7 +180,8 @@ fn adjunct(verb: &Phrase, next: &Phrase) -> Option<(Relation, Category, Cost)> {
         }
         Adverb => {
             let misplaced = next.is("not never") && !matches!(verb.tag, Tag::Auxiliary(_));
-            (Relation::Adverb, 5 + when(misplaced, 50))
+            // In "if it is red then it is ripe", "then" opens the second clause.
+            (Relation::Adverb, 5 + when(misplaced, 50) + when(next.is("then even"), 20))
         }
         Subordinate => {
             let finite = matches!(verb.category, VerbPhrase(form) if form.is_finite());
@@ -210,7 +215,9 @@ fn after_noun(noun: &Phrase, next: &Phrase) -> Option<(Relation, Category, Cost)
         Passive => (Relation::Relative, 30 + when(next.words.len() == 1, 20)),
         VerbPhrase(Form::Gerund) | Infinitive => (Relation::Relative, 22),
         AdjectivePhrase => (Relation::Relative, 30),
-        Adjective if noun.tag == Tag::Pronoun && !personal => (Relation::Relative, 10),
+        Adjective if noun.tag == Tag::Pronoun && !personal && !noun.ends_in_clause => {
+            (Relation::Relative, 10)
+        }
         Adjective if next.is("left available present") && noun.mentions("no any") => {
             (Relation::Relative, -5)
         }
@@ -238,9 +245,19 @@ fn head_last(left: &Phrase, right: &Phrase) -> Rule {
             (Relation::Adverb, right.category, 40)
         }
         (Adverb, VerbPhrase(_) | Passive | Predicate | Infinitive) => {
-            (Relation::Adverb, right.category, 4)
+            // In "those who arrive late wait", "late" is not said of the waiting.
+            (
+                Relation::Adverb,
+                right.category,
+                4 + when(FLAT_ADVERBS.contains(left.lemma) && !left.is("first last"), 15),
+            )
         }
-        (NounPhrase(_), Adjective) if right.is("old long tall wide high deep") => {
+        (NounPhrase(_), Adjective)
+            if right.is("old long tall wide high deep")
+                && left.words.len() <= 5
+                && !left.ends_in_clause
+                && left.tag != Tag::Name =>
+        {
             (Relation::Oblique, AdjectivePhrase, 15)
         }
         (Auxiliary(kind, form), _) if follows(kind, right.category) => {
@@ -293,7 +310,14 @@ fn before_noun(left: &Phrase, noun: &Phrase) -> Option<(Relation, Category, Cost
             (
                 Relation::Modifier,
                 noun.category,
-                cost + when(counted, 20) + when(noun.is_joined(), 1),
+                cost + when(counted, 20)
+                    + when(
+                        noun.words.len() > 1
+                            && ["ing", "ed"].iter().any(|end| noun.words[0].lower.ends_with(end))
+                            && !is_known_noun(&noun.words[0].lower),
+                        20,
+                    )
+                    + when(noun.is_joined(), 1),
             )
         }
         _ => return None,

@@ -1,5 +1,6 @@
 //! From plain text to a dependency tree: a lexicon, a weighted grammar and a chart parser.
 
+mod attachment;
 mod category;
 mod chart;
 mod grammar;
@@ -7,16 +8,33 @@ mod lists;
 mod readings;
 mod tokens;
 
+pub(super) use attachment::is_gapped;
 pub use tokens::sentences;
 pub(super) use tokens::{spell_out, words};
 
 use super::tree::Tree;
 
-/// The likeliest tree of a sentence, if the grammar has one.
-pub(super) fn parse(sentence: &str) -> Option<Tree> {
-    let mut tree = chart::parse(words(sentence))?;
+/// The likeliest tree of a sentence, if the grammar has one, and whether even that is in doubt.
+pub(super) fn parse(sentence: &str) -> Option<(Tree, bool)> {
+    let (mut tree, is_strained) = chart::parse(words(sentence))?;
     resolve_clitics(&mut tree);
-    Some(tree)
+    attachment::mend(&mut tree);
+    let is_doubtful = is_strained || attachment::has_unclear_negation(&tree);
+    Some((tree, is_doubtful))
+}
+
+/// The words of a sentence that has no tree, each with its likeliest tag and all on the first.
+pub(super) fn tagged(sentence: &str) -> Tree {
+    let mut words = words(sentence);
+    for at in 0..words.len() {
+        if let Some(reading) =
+            readings::readings(&words, at).into_iter().min_by_key(|reading| reading.cost)
+        {
+            (words[at].tag, words[at].lemma) = (reading.tag, reading.lemma);
+        }
+        words[at].head = (at > 0).then_some(0);
+    }
+    Tree { words }
 }
 
 /// Spells out *'s* and *'d* where the tree says which verb they are.

@@ -1,14 +1,20 @@
 //! The ways to read each word, and what each costs.
 
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashMap;
+
 use super::category::{Auxiliary, Category, Cost, Number, when};
 use crate::english::lexicon::{
     ADJECTIVES, ADVERBS, DEGREE_ADVERBS, FEMALE, FLAT_ADVERBS, INTRANSITIVE, MALE, NOUNS, NUMBERS,
-    OBJECT_OPTIONAL, PARTICLES, PEOPLE, PREPOSITIONS, SUBORDINATORS, VERB_NOUNS, VERBS, among,
+    OBJECT_OPTIONAL, PARTICLES, PREPOSITIONS, SUBORDINATORS, VERBS, among,
 };
 use crate::english::morphology::{
-    Form, is_common_word, is_known_verb, is_plural, singular, verb_readings,
+    Form, is_common_word, is_known_noun, is_known_verb, is_plural, positive_degree, singular,
+    singular_noun, verb_readings,
 };
 use crate::english::tree::{Conjunction, Tag, Word, reads};
+use crate::parameter::is_parameter;
 
 pub(super) struct Reading {
     pub(super) category: Category,
@@ -50,12 +56,25 @@ const PHRASES: [(Category, &str); 11] = [
 
 /// The fixed phrases that start at a word: the length and the reading of each.
 pub(super) fn phrases(words: &[Word], start: usize) -> Vec<(usize, Reading)> {
-    let all =
-        PHRASES.iter().flat_map(|(category, list)| list.split(',').map(move |p| (category, p)));
+    static BY_FIRST_WORD: LazyLock<FxHashMap<&str, Vec<(Category, &str)>>> = LazyLock::new(|| {
+        let mut index = FxHashMap::<_, Vec<_>>::default();
+        for (category, list) in PHRASES {
+            for phrase in list.split(',') {
+                index
+                    .entry(phrase.split(' ').next().unwrap_or(phrase))
+                    .or_default()
+                    .push((category, phrase));
+            }
+        }
+        index
+    });
+    let all = BY_FIRST_WORD.get(&*words[start].lower).into_iter().flatten();
     all.filter(|(_, phrase)| reads(words, start, phrase))
-        .map(|(&category, phrase)| {
+        .map(|&(category, phrase)| {
             let length = phrase.split(' ').count();
-            let cost = if length == 1 { 20 } else { -10 };
+            // "A number is even if and only if" has no "even if".
+            let is_cut = reads(words, start, "even if and only if");
+            let cost = if length == 1 { 20 } else { when(is_cut, 100) - 10 };
             (length, Reading { category, tag: tag_of(category), lemma: phrase.to_owned(), cost })
         })
         .collect()
@@ -65,7 +84,9 @@ pub(super) fn phrases(words: &[Word], start: usize) -> Vec<(usize, Reading)> {
 pub(super) fn readings(words: &[Word], index: usize) -> Vec<Reading> {
     let word = &words[index];
     let mut readings = Readings { word: &word.lower, list: Vec::new() };
-    if word.text.starts_with(['"', '“']) && word.text.len() > 3 {
+    if is_parameter(&word.text) {
+        readings.tagged(Category::NounPhrase(Number::Singular), Tag::Name, 0);
+    } else if word.text.starts_with(['"', '“']) && word.text.len() > 3 {
         readings.tagged(Category::Noun(Number::Either), Tag::Name, 0);
     } else if word.is("'s 'd '") {
         readings.clitic(index.checked_sub(1).map(|host| &words[host]));
@@ -124,12 +145,12 @@ const FUNCTION_WORDS: [(Category, Cost, &str); 27] = [
     (Category::Determiner(Number::Singular), 35, "either neither"),
     (Category::Determiner(Number::Plural), 0, "these those many several few fewer"),
     (Category::Determiner(Number::Plural), 20, "both"),
-    (Category::Determiner(Number::Either), 0, "the my your his her its our their some any no all"),
+    (Category::Determiner(Number::Either), 0, "the my your his her his/her its our their some any no all"),
     (Category::Determiner(Number::Either), 10, "most more less enough"),
     (
         Category::NounPhrase(Number::Singular),
         0,
-        "he she it him himself herself itself someone somebody something anyone anybody anything
+        "he she it him he/she him/her himself herself itself someone somebody something anyone anybody anything
          everyone everybody everything nobody nothing",
     ),
     (
@@ -250,8 +271,9 @@ impl Readings<'_> {
             (word.split('-').all(|part| NUMBERS.contains(part)), Category::Numeral, 0),
             (word == "yet", Category::Conjunction(Conjunction::But), 20),
             (word == "so", Category::Subordinator, 20),
+            (word == "being", Category::Noun(Number::Singular), 15),
             (among(word, "no yes oh okay yeah"), Category::Adverb, 35),
-            (among(word, "only alone well away here earlier later"), Category::Adjective, 15),
+            (among(word, "only alone well away here earlier later still"), Category::Adjective, 15),
             (
                 among(word, "home today tomorrow yesterday tonight while"),
                 Category::Noun(Number::Singular),
@@ -271,7 +293,7 @@ impl Readings<'_> {
         let last = word.rsplit('-').next().unwrap_or(word);
         let stem = singular(last);
         let stem = stem.as_deref().unwrap_or(last);
-        let noun = PEOPLE.contains(stem) || NOUNS.contains(stem) || VERB_NOUNS.contains(stem);
+        let noun = is_known_noun(stem) || is_known_noun(&singular_noun(last));
         let adjective = is_adjective(last);
         let mut inflected = false;
         let mut verb = false;
@@ -350,7 +372,11 @@ impl Readings<'_> {
             () if closed && !among(word, "will may a") => return,
             () if VERBS.contains(word) => 45,
             () if closed || is_common_word(word) || is_plural(word) && !word.ends_with('s') => 20,
-            () if self.ends("ly ing ed") => 20,
+            () if self.ends("ly ing ed ers ors ees ants ents ists ians ions ments ures ages")
+                && !MALE.contains(word.trim_end_matches('s')) =>
+            {
+                20
+            }
             () => 0,
         };
         if !initial {
@@ -368,13 +394,6 @@ impl Readings<'_> {
 
 /// Whether the word is a known adjective, or its comparative or superlative.
 fn is_adjective(word: &str) -> bool {
-    let graded = word.strip_suffix("er").or_else(|| word.strip_suffix("est"));
     ADJECTIVES.contains(word)
-        || graded.is_some_and(|stem| {
-            let shorter = &stem[..stem.floor_char_boundary(stem.len().saturating_sub(1))];
-            [stem, &format!("{stem}e"), shorter, &format!("{shorter}y")]
-                .iter()
-                .any(|base| ADJECTIVES.contains(base))
-        }) && !NOUNS.contains(word)
-            && !is_known_verb(word)
+        || (positive_degree(word).is_some() && !is_known_noun(word) && !is_known_verb(word))
 }

@@ -116,6 +116,11 @@ pub(in crate::english) fn words(sentence: &str) -> Vec<Word> {
         let Some(first) = trimmed.chars().next() else { break };
         let length = enclosure(trimmed).unwrap_or_else(|| word_length(trimmed, first));
         let (token, after) = trimmed.split_at(length);
+        if token.eq_ignore_ascii_case("whoever") {
+            words.extend([Word::new("anyone", space_before), Word::new("who", true)]);
+            (rest, space_before) = (after, false);
+            continue;
+        }
         let (host, clitic) = token.split_at(clitic_start(token));
         let parts = [(host, space_before), (clitic, false)].into_iter();
         words.extend(parts.filter(|part| !part.0.is_empty()).map(|part| Word::new(part.0, part.1)));

@@ -1,81 +1,92 @@
-//! Which pairs on an open branch to ask about, in what order, and how far to trust the answers.
+//! Which pairs on an open branch to ask about, and how far to trust the answers, when the NLI
+//! system judges whole sentences: under the paper's policies, or in a language without semantics.
 //!
-//! A real model errs, and a branch has quadratically many pairs for it to err on. So the prover
-//! uses fewer closures than the policy allows. None is lost with a system that is right and sure.
+//! A real model errs, and a branch has quadratically many pairs for it to err on. So pairs that
+//! are unlikely to clash need surer answers. No clash is lost with a system that is right and sure.
 
 use std::cmp::Reverse;
 
-use cfg_core::run::{Interrupt, Meter};
+use cfg_core::run::Interrupt;
 use indexmap::IndexSet;
-use model_theory::sentence::{Entry, Ground, Sign};
+use model_theory::sentence::{Entry, Ground, Relation, Sign};
 use rustc_hash::FxHashSet;
 
+use super::budget::Budget;
+use super::graph::Graph;
+use super::ids::EntryId;
+use super::inquiry::Candidate;
 use super::search::Branch;
-use super::store::{Cases, Id, Store};
-use crate::closure::Closure;
-use crate::language::Language;
+use crate::closure::{Closure, Question};
 
-/// The pairs of entries that can be ranked for one step.
-const RANKED_PER_STEP: usize = 16;
-
-/// Two entries that may clash, in the order in which the policy takes them.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct Candidate {
-    pub(super) entries: [Id; 2],
-    pub(super) doubt: Doubt,
-}
-
-/// How unlikely a clash is before the system is asked.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum Doubt {
+/// How likely a clash is before the system is asked.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Prior {
     /// A premise against the hypothesis, which is what models are trained on.
-    None,
+    Even,
     /// Two premises, which seldom clash, a tricky whole, or a part that entails what its whole
     /// may not.
-    Some,
+    Low,
     /// One sentence against itself, or a part that contradicts what its whole may not.
-    Great,
+    VeryLow,
 }
 
-impl Doubt {
+impl Prior {
     /// The least probability that overcomes it.
-    pub(super) fn threshold(self) -> f32 {
+    fn threshold(self) -> f32 {
         match self {
-            Self::None => 0.0,
-            Self::Some => 0.9,
-            Self::Great => 0.99,
+            Self::Even => 0.0,
+            Self::Low => 0.9,
+            Self::VeryLow => 0.99,
         }
     }
 }
 
-/// The pairs worth asking about, the likeliest to clash first. `hypothesis` is the position that
-/// the hypothesis has, or would have, among the assumptions.
-pub(super) fn candidates<L: Language>(
-    store: &Store<'_, L>,
+/// The pairs worth asking about, the likeliest to clash first.
+pub(super) fn candidates<'a>(
+    graph: &'a Graph,
     branch: &Branch,
-    hypothesis: usize,
-    closure: Closure,
-    meter: &mut Meter,
-) -> Result<Vec<Candidate>, Interrupt> {
-    let members = members(store, branch, hypothesis);
-    meter.spend((members.len().pow(2) / RANKED_PER_STEP) as u64)?;
+    budget: &mut Budget,
+) -> Result<impl Iterator<Item = Candidate> + use<'a>, Interrupt> {
+    let members = members(graph, branch);
+    budget.tick(2 * members.len().pow(2))?;
     let mut ranked = Vec::new();
     for first in &members {
         for second in &members {
-            if let Some(doubt) = doubt(first, second, closure) {
+            if let Some(prior) = prior(first, second, graph.calculus.closure) {
                 let spans = first.is_hypothesis != second.is_hypothesis;
-                let rank = (spans, doubt != Doubt::Great, overlap(&first.words, &second.words));
-                ranked.push((Reverse(rank), Candidate { entries: [first.id, second.id], doubt }));
+                let rank = (spans, prior != Prior::VeryLow, overlap(&first.words, &second.words));
+                ranked.push((Reverse(rank), [first.id, second.id], prior));
             }
         }
     }
-    ranked.sort_by_key(|&(rank, _)| rank);
-    Ok(ranked.into_iter().map(|(_, candidate)| candidate).collect())
+    ranked.sort_by_key(|&(rank, ..)| rank);
+    Ok(ranked.into_iter().map(|(_, entries, prior)| candidate(graph, entries, prior)))
+}
+
+fn candidate(graph: &Graph, entries: [EntryId; 2], prior: Prior) -> Candidate {
+    let ([first, second], language) =
+        (entries.map(|id| &graph.schema(id).entry), graph.calculus.language);
+    // A system that does not see a negation says that it entails the sentence itself.
+    let sees_negation = |Entry { sentence, .. }: &Entry| {
+        Question::new(sentence, Relation::Contradiction, &language.negate(sentence))
+    };
+    let strictly = |first, second| Closure::Strict.questions(first, second, language);
+    let checks = match Ground::for_signs(first.sign, second.sign) {
+        Ground::Contradiction if prior != Prior::Even => {
+            [strictly(first, second), strictly(second, first)].concat()
+        }
+        Ground::Exhaustion => {
+            [strictly(first, second), vec![sees_negation(first), sees_negation(second)]].concat()
+        }
+        _ => Vec::new(),
+    };
+    let questions = graph.calculus.closure.questions(first, second, language);
+    Candidate { entries, questions, checks, threshold: prior.threshold() }
 }
 
 /// An entry that the system may be asked about.
 struct Member {
-    id: Id,
+    id: EntryId,
     sign: Sign,
     origin: usize,
     is_hypothesis: bool,
@@ -94,12 +105,12 @@ enum Form {
     Tricky,
 }
 
-fn members<L: Language>(store: &Store<'_, L>, branch: &Branch, hypothesis: usize) -> Vec<Member> {
+fn members(graph: &Graph, branch: &Branch) -> Vec<Member> {
     let (mut members, mut all_parts) = (Vec::new(), FxHashSet::default());
-    for (&id, &origin) in branch {
-        let Entry { sentence, sign } = store.entry(id);
-        let Some(parts) = plain_parts(store, id) else { continue };
-        let is_true = |&entry: &Id| store.entry(entry).sign == Sign::True;
+    for &(id, origin) in branch {
+        let Entry { sentence, sign } = &graph.schema(id).entry;
+        let Some(parts) = plain_parts(graph, id) else { continue };
+        let is_true = |&entry: &EntryId| graph.sign(entry) == Sign::True;
         let form = if parts.is_empty() {
             Form::Atom
         } else if is_true(&id) && parts.iter().all(is_true) {
@@ -109,7 +120,8 @@ fn members<L: Language>(store: &Store<'_, L>, branch: &Branch, hypothesis: usize
         };
         all_parts.extend(parts);
         let words = sentence.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
-        let (words, is_hypothesis) = (words.map(str::to_lowercase).collect(), origin == hypothesis);
+        let (words, is_hypothesis) =
+            (words.map(str::to_lowercase).collect(), origin == graph.given.len());
         members.push(Member {
             id,
             sign: *sign,
@@ -128,41 +140,44 @@ fn members<L: Language>(store: &Store<'_, L>, branch: &Branch, hypothesis: usize
 
 /// All the parts of an entry, unless it has a disjunction or a conditional in it. Those are what
 /// models get wrong, so they are left to the rules.
-fn plain_parts<L: Language>(store: &Store<'_, L>, id: Id) -> Option<Vec<Id>> {
-    let mut found = IndexSet::<Id>::from([id]);
+fn plain_parts(graph: &Graph, id: EntryId) -> Option<Vec<EntryId>> {
+    let mut found = IndexSet::<EntryId>::from([id]);
     let mut next = 0;
     while let Some(&entry) = found.get_index(next) {
         next += 1;
-        let Some(Cases { cases, .. }) = store.expansion(entry) else { continue };
-        let Entry { sentence, sign } = store.entry(entry);
+        let cases: Vec<&[EntryId]> = graph.cases_of(entry).collect();
+        let Entry { sentence, sign } = &graph.schema(entry).entry;
         let is_false =
-            |case: &Vec<Id>| matches!(case[..], [part] if store.entry(part).sign == Sign::False);
+            |case: &&[EntryId]| matches!(case[..], [part] if graph.sign(part) == Sign::False);
         let is_plain = match (sign, &cases[..]) {
+            (_, []) => true,
+            _ if graph.calculus.closure == Closure::PaperExact => false,
             (Sign::True, cases) => cases.len() == 1,
             (Sign::False, [case]) if case.len() == 1 => true,
             // A false disjunction is kept only if the rules cannot split it when it is true,
             // since its parts may then say less than it does.
             (Sign::False, [_]) => {
-                store.language().expand(&Entry::new(sentence, Sign::True)).is_none()
+                graph.calculus.language.expand(&Entry::new(sentence, Sign::True)).is_none()
             }
             // A false conjunction asks only whether something entails it, unless it is negated.
-            (Sign::False, cases) => {
-                store.entry(id).sign == Sign::False && cases.iter().all(is_false)
-            }
+            (Sign::False, cases) => graph.sign(id) == Sign::False && cases.iter().all(is_false),
         };
         if !is_plain {
             return None;
         }
-        found.extend(cases.iter().flatten());
+        found.extend(cases.into_iter().flatten());
     }
     Some(found.into_iter().skip(1).collect())
 }
 
 /// How to take a clash of the two in this order, or `None` if it is not to be sought.
-fn doubt(first: &Member, second: &Member, closure: Closure) -> Option<Doubt> {
+fn prior(first: &Member, second: &Member, closure: Closure) -> Option<Prior> {
     let ground = Ground::for_signs(first.sign, second.sign);
     let spans = first.is_hypothesis != second.is_hypothesis;
     let are_atoms = first.form == Form::Atom && second.form == Form::Atom;
+    if closure == Closure::PaperExact {
+        return closure.applies(first.sign, second.sign).then_some(Prior::Even);
+    }
     // Entries of one sign clash in either order, so one order is enough.
     let place = |member: &Member| (member.origin, member.id);
     let is_sought = match ground {
@@ -176,15 +191,15 @@ fn doubt(first: &Member, second: &Member, closure: Closure) -> Option<Doubt> {
     let has_part = first.is_part || second.is_part;
     let is_tricky = first.form == Form::Tricky || second.form == Form::Tricky;
     Some(if first.origin == second.origin {
-        Doubt::Great
+        Prior::VeryLow
     } else if !spans {
-        Doubt::Some
+        Prior::Low
     } else if has_part && ground == Ground::Contradiction {
-        Doubt::Great
+        Prior::VeryLow
     } else if has_part || (is_tricky && closure == Closure::Strict) {
-        Doubt::Some
+        Prior::Low
     } else {
-        Doubt::None
+        Prior::Even
     })
 }
 

@@ -1,0 +1,167 @@
+//! Classes of words that logic turns on. Verbs are listed by their base form.
+
+use super::{FEMALE, MALE, NOUNS, PEOPLE, WordSet, among};
+
+/// Verbs and adjectives that reverse or block inference in what they govern.
+pub(in crate::english) static ADVERSE: WordSet = WordSet::new(
+    "afraid avoid ban cease deny difficult dislike doubt escape exclude fail fear forbid forget
+     free hard hate illegal impossible lack neglect omit oppose prevent prohibit quit refuse regret
+     reject stop surprise unable unlikely unwilling wrong",
+);
+
+/// Those of them that surely reverse it: whoever refuses to move refuses to dance.
+pub(in crate::english) static DOWNWARD_VERBS: WordSet =
+    WordSet::new("avoid ban deny doubt fail forbid lack neglect prohibit refuse unable");
+
+/// Verbs whose object need not exist.
+pub(in crate::english) static INTENSIONAL: WordSet = WordSet::new(
+    "accept allow demand expect like need offer owe permit prefer promise require seek want",
+);
+
+/// Verbs whose bare plural object is a whole kind: whoever likes poodles need not like dogs.
+pub(in crate::english) static ATTITUDES: WordSet =
+    WordSet::new("accept admire adore enjoy know like love prefer respect trust understand");
+
+/// Verbs and adjectives that presuppose their clause.
+pub(in crate::english) static FACTIVE: WordSet = WordSet::new(
+    "aware discover forget glad know learn notice realise realize regret remember reveal sorry",
+);
+
+/// Verbs that assert their infinitive or participle.
+pub(in crate::english) static IMPLICATIVE: WordSet = WordSet::new(
+    "begin continue force get go happen hear help keep make manage see start use watch",
+);
+
+/// Verbs whose infinitive is what they ask or say of their object.
+pub(in crate::english) static OBJECT_CONTROL: WordSet = WordSet::new(
+    "advise allow ask believe cause consider convince enable encourage expect find forbid force get
+     help instruct invite like need order permit persuade prefer remind require teach tell urge want
+     warn",
+);
+
+/// Verbs of acts that are over once they are done, so that their past meets a rule in the present.
+pub(in crate::english) static TELIC: WordSet = WordSet::new(
+    "accept apply approve arrive attend book break buy cancel commit complete damage die enrol
+     enroll exceed expire fail file finish join lose miss order pass pay place purchase reach receive
+     register reject renew request resign return score sign submit violate win",
+);
+
+/// Verbs that nobody can be told to do, so that their *may not* is a guess and no ban.
+pub(in crate::english) static INVOLUNTARY: WordSet = WordSet::new(
+    "agree appear arrive believe come exist feel happen hear know last like look love matter mean
+     need notice rain realise realize recover remember see seem snow succeed survive understand want
+     win",
+);
+
+/// Verbs that mean the same without their object.
+pub(in crate::english) static IMPLICIT_OBJECT: WordSet =
+    WordSet::new("bake cook draw drink eat hunt knit paint read sew sing study teach write");
+
+/// Verbs that give their subject's one measure.
+pub(in crate::english) static MEASURE_VERBS: WordSet =
+    WordSet::new("bear cost die earn found last measure weigh");
+
+/// What holds of a kind or of some of it, and not of each member.
+pub(in crate::english) static KIND_PREDICATES: WordSet = WordSet::new(
+    "abound abundant available common endangered everywhere evolve exist extinct missing numerous
+     outnumber plentiful present rare scarce vary widespread",
+);
+
+/// Adverbs and modals by which a speaker holds back.
+pub(in crate::english) static HEDGES: WordSet = WordSet::new(
+    "allegedly almost apparently arguably conceivably falsely hopefully ideally likely maybe might
+     mistakenly nearly nominally ostensibly partially partly perhaps possibly potentially practically
+     presumably probably purportedly reportedly seemingly supposedly theoretically virtually wrongly",
+);
+
+/// Nouns whose phrase moves what is said out of the real world, as *in a dream* does.
+pub(in crate::english) static UNREAL_SETTINGS: WordSet = WordSet::new(
+    "case dream dreams event fantasy fiction film imagination legend movie myth novel opinion
+     principle story theory view",
+);
+
+/// Modifiers after which the noun need not hold.
+pub(in crate::english) static PRIVATIVE: WordSet = WordSet::new(
+    "alleged apparent artificial aspiring bogus counterfeit deputy ex expected fake false fictional
+     fictitious forged former formerly future half imaginary imitation likely mock model non
+     nonexistent planned possible potential pretend probable proposed prospective pseudo purported
+     replica retired so-called stuffed supposed suspected teddy toy vice virtual would-be",
+);
+
+/// Adjectives that are measured against the noun's own kind.
+pub(in crate::english) static SIZES: WordSet =
+    WordSet::new("big enormous fast giant heavy huge large light little slow small tiny");
+
+/// Adjectives that say how the noun holds, and nothing without it.
+pub(in crate::english) static SUBSECTIVE: WordSet = WordSet::new(
+    "average bad brilliant chief civil close competent criminal current excellent experienced expert
+     fine frequent good great hard junior main major mere minor new other own poor real regular same
+     senior skilful skilled skillful successful talented terrible true typical",
+);
+
+pub(in crate::english) static ANIMALS: WordSet = WordSet::new(
+    "animal ant bear bee bird bull camel cat chicken cow crow deer dog dolphin donkey duck eagle
+     elephant fish fox frog goat goose hamster hen horse kitten lamb lion monkey mouse owl panda parrot
+     penguin pet pig pony poodle puppy rabbit rat shark sheep snake spider squirrel tiger turtle whale
+     wolf zebra",
+);
+
+/// Words for a people, its members and its language.
+pub(in crate::english) static DEMONYMS: WordSet = WordSet::new(
+    "african american arabic asian australian austrian belgian brazilian british canadian chilean
+     chinese czech danish dutch egyptian english european finnish french german greek hungarian indian
+     irish italian japanese korean mexican norwegian polish portuguese russian scandinavian scottish
+     spanish swedish swiss thai turkish ukrainian vietnamese welsh",
+);
+
+/// Adjectives that mean what their noun does: whoever is human is a human.
+pub(in crate::english) static NOUN_ADJECTIVES: WordSet = WordSet::new(
+    "adult criminal female human liquid male mortal professional solid vegan vegetarian",
+);
+
+/// Verbs whose opposite may follow them, so that both have been done.
+pub(in crate::english) static REVERSIBLE: WordSet = WordSet::new(
+    "appear close connect decrease fall increase load lock open pack plug rise sit stand tie",
+);
+
+/// Names that are seldom a person's.
+pub(in crate::english) static PLACES: WordSet = WordSet::new(
+    "africa america asia australia berlin brazil britain california canada chicago china earth egypt
+     england europe france germany india italy japan london madrid mars mexico moscow oslo paris rome
+     russia spain sweden texas tokyo york",
+);
+
+/// Pairs of words that never hold together, with a comma after each pair.
+const OPPOSITES: &str = include_str!("opposites.txt");
+
+/// Whether a singular noun is for a person.
+pub(in crate::english) fn is_person(noun: &str) -> bool {
+    let has_ending = || {
+        ["ist", "ian", "man", "person", "worker", "holder", "owner"]
+            .iter()
+            .any(|end| noun.len() > end.len() + 2 && noun.ends_with(end))
+    };
+    [&PEOPLE, &MALE, &FEMALE].iter().any(|set| set.contains(noun))
+        || among(noun, "someone somebody anyone anybody everyone everybody nobody")
+        || (has_ending() && !NOUNS.contains(noun))
+}
+
+pub(in crate::english) fn is_animate(noun: &str) -> bool {
+    is_person(noun) || ANIMALS.contains(noun)
+}
+
+pub(in crate::english) fn are_opposites(first: &str, second: &str) -> bool {
+    static PAIRS: std::sync::LazyLock<rustc_hash::FxHashSet<(&str, &str)>> =
+        std::sync::LazyLock::new(|| {
+            OPPOSITES.split(',').filter_map(|pair| pair.trim().split_once(' ')).collect()
+        });
+    let is_negation = |negative: &str, word: &str| {
+        word.len() > 3
+            && negative
+                .strip_suffix(word)
+                .is_some_and(|prefix| among(prefix, "un in im il ir dis non non-"))
+    };
+    [(first, second), (second, first)]
+        .iter()
+        .any(|&(one, other)| PAIRS.contains(&(one, other)) || is_negation(one, other))
+}

@@ -1,0 +1,230 @@
+//! Finds edits that turn one sentence into another and each preserve truth.
+//!
+//! This is MacCartney and Manning's natural logic, cut down to forward entailment. The premise
+//! first loses phrases whose loss weakens it. Words then give way to others as their polarity
+//! allows, and last come phrases without which the hypothesis would be stronger. A dynamic program
+//! over the two rows of tokens finds the edits that need the fewest questions about words.
+
+use super::normal_form::{Kind, NormalForm, Token};
+use super::polarity::Polarity;
+use super::quantity::counted;
+use super::reference::is_predicate;
+use crate::english::lexicon::{SIZES, SUBSECTIVE, TELIC, among, is_animate, is_person};
+use crate::english::morphology::Form;
+use crate::english::quantifier::Quantifier;
+use crate::english::tree::{Relation, Tag, Tree};
+
+/// More changed words than this make a paraphrase, and each answer is a chance to be wrong.
+const MAX_SUBSTITUTIONS: usize = 2;
+
+/// A word that must imply another, by their tokens in the premise and in the hypothesis.
+#[derive(Clone, Copy)]
+pub(super) struct Substitution {
+    pub(super) tokens: [usize; 2],
+    /// `Down` if it is the hypothesis's word that must imply the premise's.
+    pub(super) polarity: Polarity,
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Alignment {
+    pub(super) substitutions: Vec<Substitution>,
+    /// How many phrases were dropped or added.
+    pub(super) omissions: usize,
+}
+
+impl Alignment {
+    fn cost(&self) -> (usize, usize) {
+        (self.substitutions.len(), self.omissions)
+    }
+}
+
+pub(super) fn align(premise: &NormalForm, hypothesis: &NormalForm) -> Option<Alignment> {
+    (premise.is_sure && hypothesis.is_sure).then_some(())?;
+    // A word that both sentences have was moved, not replaced.
+    let is_moved = |from: &Token, to: &Token| {
+        premise.tokens.iter().any(|token| token.key == to.key)
+            && hypothesis.tokens.iter().any(|token| token.key == from.key)
+    };
+    let (rows, columns) = (premise.tokens.len() + 1, hypothesis.tokens.len() + 1);
+    let mut best: Vec<Option<Alignment>> = vec![None; rows * columns];
+    best[0] = Some(Alignment::default());
+    for (i, j) in (0..rows).flat_map(|i| (0..columns).map(move |j| (i, j))) {
+        let Some(here) = best[i * columns + j].clone() else { continue };
+        let mut reach = |i: usize, j: usize, alignment: Alignment| {
+            let known = &mut best[i * columns + j];
+            if known.as_ref().is_none_or(|known| alignment.cost() < known.cost()) {
+                *known = Some(alignment);
+            }
+        };
+        let longer = Alignment { omissions: here.omissions + 1, ..here.clone() };
+        // A predicate noun has an article only if it has a modifier.
+        let is_article = |form: &NormalForm, at: usize| {
+            form.tokens.get(at).is_some_and(|token| {
+                token.key == "a"
+                    && is_predicate(&form.tree, token.anchor)
+                    && form.tree.has(token.anchor, Relation::Modifier)
+            })
+        };
+        if is_article(premise, i) {
+            reach(i + 1, j, here.clone());
+        }
+        if is_article(hypothesis, j) {
+            reach(i, j + 1, here.clone());
+        }
+        for omission in premise
+            .omissions()
+            .iter()
+            .filter(|it| it.tokens.start == i && it.polarity == Polarity::Up)
+        {
+            reach(omission.tokens.end, j, longer.clone());
+        }
+        for omission in hypothesis
+            .omissions()
+            .iter()
+            .filter(|it| it.tokens.start == j && it.polarity == Polarity::Down)
+        {
+            reach(i, omission.tokens.end, longer.clone());
+        }
+        let (Some(from), Some(to)) = (premise.tokens.get(i), hypothesis.tokens.get(j)) else {
+            continue;
+        };
+        let polarity =
+            [(premise, from), (hypothesis, to)].map(|(form, token)| polarity(form, token));
+        let polarity = if polarity[0] == polarity[1] { polarity[0] } else { Polarity::Flat };
+        let is_sure = match polarity {
+            _ if from.key == to.key => is_meant_alike(from, to),
+            Polarity::Up => implies(premise, from, hypothesis, to),
+            Polarity::Down => implies(hypothesis, to, premise, from),
+            Polarity::Flat => false,
+        };
+        if is_sure {
+            reach(i + 1, j + 1, here.clone());
+        } else if polarity != Polarity::Flat
+            && is_substitutable(from, to)
+            && !is_moved(from, to)
+            && !is_standard(&premise.tree, from.anchor)
+            && here.substitutions.len() < MAX_SUBSTITUTIONS
+        {
+            let mut next = here.clone();
+            next.substitutions.push(Substitution { tokens: [i, j], polarity });
+            reach(i + 1, j + 1, next);
+        }
+        // "A clerk" and "someone" differ by a determiner too.
+        let (narrow, at, wide, ends) =
+            if polarity_of_noun(premise, i, hypothesis, j) == Polarity::Down {
+                (hypothesis, j, from, (i + 1, j + 2))
+            } else {
+                (premise, i, to, (i + 2, j + 1))
+            };
+        if let [determiner, noun, ..] = &narrow.tokens[at..]
+            && polarity_of_noun(premise, i, hypothesis, j) != Polarity::Flat
+            && (determiner.kind, noun.kind) == (Kind::Determiner(Quantifier::Some), Kind::Noun)
+            && (wide.key == "something" || (wide.key == "someone" && is_animate(&noun.key)))
+        {
+            reach(ends.0, ends.1, here);
+        }
+    }
+    best.pop()?
+}
+
+fn polarity_of_noun(premise: &NormalForm, i: usize, hypothesis: &NormalForm, j: usize) -> Polarity {
+    let [first, second] = [(premise, i), (hypothesis, j)]
+        .map(|(form, at)| form.marks().word[form.tokens[at].anchor].polarity);
+    if first == second { first } else { Polarity::Flat }
+}
+
+fn polarity(form: &NormalForm, token: &Token) -> Polarity {
+    let (tree, marks) = (&form.tree, form.marks());
+    match token.kind {
+        Kind::Quantity(_) => {
+            let place = marks.determiner[counted(tree, token.anchor)];
+            // Leave to borrow up to five is no leave to borrow up to ten.
+            if place.is_possibility { Polarity::Flat } else { place.polarity }
+        }
+        Kind::Determiner(_) => marks.determiner[token.anchor].polarity,
+        Kind::Tense if tree[token.anchor].relation == Relation::Auxiliary => {
+            marks.phrase[token.anchor].polarity
+        }
+        _ => marks.word[token.anchor].polarity,
+    }
+}
+
+/// Whether two tokens with one key are meant alike. *Dogs bark* is about all, *dogs barked* about some.
+fn is_meant_alike(from: &Token, to: &Token) -> bool {
+    (from.kind, to.kind)
+        != (Kind::Determiner(Quantifier::Some), Kind::Determiner(Quantifier::Neither))
+}
+
+/// Whether grammar alone says that `narrow` implies `wide`.
+fn implies(form: &NormalForm, narrow: &Token, other: &NormalForm, wide: &Token) -> bool {
+    use Quantifier::{Decreasing, Every, Group, Increasing, Individual, No};
+    let is_singular = |form: &NormalForm, token: &Token| form.tree[token.anchor].tag == Tag::Noun;
+    match (narrow.kind, wide.kind) {
+        (Kind::Quantity(narrow), Kind::Quantity(wide)) => narrow.implies(wide),
+        (Kind::Quantity(quantity), Kind::Determiner(Quantifier::Some)) => {
+            quantity.is_count && quantity.is_positive() && wide.lemma() != "another"
+        }
+        (Kind::Determiner(No), Kind::Quantity(quantity)) => {
+            quantity.is_count && quantity.has_upper_bound() && !quantity.is_positive()
+        }
+        (Kind::Determiner(Quantifier::Some), Kind::Quantity(_)) => {
+            among(&wide.key.replace(' ', ""), "AtLeast1 Bare1") && is_singular(form, narrow)
+        }
+        (
+            Kind::Determiner(Quantifier::Some | Increasing | Individual | Group),
+            Kind::Determiner(Quantifier::Some),
+        ) => {
+            // Free choice "any" is wider than it looks.
+            wide.lemma() != "another"
+                && !(wide.lemma() == "any"
+                    && other.marks().phrase[wide.anchor].polarity == Polarity::Up)
+        }
+        (Kind::Determiner(Every), Kind::Determiner(Every)) => wide.lemma() != "both",
+        (Kind::Determiner(Every), Kind::Determiner(Increasing)) => wide.lemma() == "most",
+        (Kind::Determiner(Increasing), Kind::Determiner(Increasing)) => {
+            narrow.lemma() == "many" && among(wide.lemma(), "several")
+        }
+        (Kind::Determiner(No), Kind::Determiner(Decreasing)) => wide.lemma() == "few",
+        (Kind::Noun, Kind::Name) => {
+            wide.key == "someone"
+                && is_animate(&narrow.key)
+                && is_predicate(&form.tree, narrow.anchor)
+        }
+        (Kind::Noun, Kind::Noun) => wide.key == "person" && is_person(&narrow.key),
+        (Kind::Function, Kind::Function) => matches!(
+            (&*narrow.key, &*wide.key),
+            ("into" | "inside", "in") | ("onto" | "upon", "on")
+        ),
+        (Kind::Tense, Kind::Tense) => {
+            let verb = form
+                .tree
+                .ancestors(narrow.anchor)
+                .find(|&word| form.tree[word].relation != Relation::Auxiliary);
+            // A rule about whoever passes is about whoever has passed.
+            let is_telic = verb.is_some_and(|verb| {
+                TELIC.contains(&form.tree[verb].lemma)
+                    && form.tree[verb].tag.form() != Some(Form::Gerund)
+            });
+            matches!((&*narrow.key, &*wide.key), ("must", "may" | "should") | ("may", "can"))
+                || (is_telic && narrow.key == "+past" && wide.key == "+present")
+        }
+        _ => false,
+    }
+}
+
+/// Whether a noun sets the standard for its adjective: a small elephant is no small animal.
+pub(super) fn is_standard(tree: &Tree, noun: usize) -> bool {
+    let is_relative =
+        |word: usize| SIZES.contains(&tree[word].lower) || SUBSECTIVE.contains(&tree[word].lower);
+    is_predicate(tree, noun) && tree.dependents(noun, Relation::Modifier).any(is_relative)
+}
+
+fn is_substitutable(from: &Token, to: &Token) -> bool {
+    let inflection = |token: &Token| token.key[token.lemma().len()..].to_owned();
+    let is_predicate = |token: &Token| token.kind == Kind::Adjective || token.key.ends_with("+en");
+    let is_alike =
+        from.kind == to.kind && inflection(from) == inflection(to) && from.kind != Kind::Name;
+    from.is_content()
+        && from.lemma() != to.lemma()
+        && (is_alike || (is_predicate(from) && is_predicate(to)))
+}

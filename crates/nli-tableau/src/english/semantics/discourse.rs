@@ -1,0 +1,346 @@
+//! Makes each sentence of a problem able to stand alone, by settling what its pronouns and
+//! descriptions refer to.
+//!
+//! A pronoun with one possible antecedent is replaced by it. Any other gets an index, as in *it#2*,
+//! so that it is like no other *it*. A description that takes up an indefinite becomes the name of
+//! its witness: after *a dog barked*, the words *the dog* presuppose that the dog barked.
+
+use rustc_hash::FxHashMap;
+
+use super::binding::{describes, is_disjoint, local_subject};
+use super::draft::{Draft, sentence};
+use super::polarity::{Marks, Place};
+use super::quantification::{Genericity, genericity};
+use super::reference::{
+    accusative, is_predicate, is_term, noun_phrase, possessive, pronoun, term_text,
+};
+use super::restrictor::restrictor;
+use crate::english::English;
+use crate::english::anaphora::{
+    is_elliptical, is_impersonal, is_noun_phrase, may_stand_for, standalone, without_linkers,
+};
+use crate::english::quantifier::Quantifier;
+use crate::english::tree::{Relation, Tag, Tree};
+use crate::problem::Problem;
+use crate::semantics::Interpretation;
+
+/// How many sentences back an antecedent is sought.
+const WINDOW: usize = 8;
+
+pub(super) fn resolve(english: &English, problem: &Problem) -> Interpretation {
+    let mut texts: Vec<String> = Vec::new();
+    for sentence in problem.sentences() {
+        let whole = texts.last().and_then(|earlier| without_ellipsis(english, sentence, earlier));
+        texts.push(whole.unwrap_or_else(|| sentence.to_owned()));
+    }
+    let parses: Vec<_> = texts.iter().map(|sentence| english.parse(sentence)).collect();
+    let trees: Vec<&Tree> = parses.iter().map(|parse| &parse.normal_form().tree).collect();
+    let identities = (0..problem.premises.len())
+        .filter_map(|at| identity(trees[at]).map(|[description, name]| (description, (at, name))));
+    let aliases = identities.collect();
+    let mut discourse = Discourse {
+        trees,
+        aliases,
+        mentions: Vec::new(),
+        names: Vec::new(),
+        presupposed: Vec::new(),
+    };
+    let mut sentences: Vec<String> = texts
+        .into_iter()
+        .enumerate()
+        .map(|(at, text)| discourse.read(at).unwrap_or(text))
+        .collect();
+    let hypothesis = sentences.pop().unwrap_or_default();
+    Interpretation {
+        problem: Problem { premises: sentences, hypothesis },
+        presupposed: discourse.presupposed,
+    }
+}
+
+/// *Bob left*, for *Bob did too* after *Ann left*.
+fn without_ellipsis(english: &English, sentence: &str, earlier: &str) -> Option<String> {
+    let (parse, earlier) = (english.parse(sentence), english.parse(earlier));
+    let tree = parse
+        .sure_tree()
+        .filter(|tree| tree[0].is("so") || is_elliptical(&without_linkers(tree)))?;
+    let earlier =
+        earlier.sure_tree().filter(|earlier| !earlier.has(earlier.root(), Relation::Adverbial))?;
+    standalone(tree, Some(earlier)).filter(|part| !part.negated).map(|part| part.tree.sentence())
+}
+
+/// A noun phrase that a later one may take up.
+#[derive(Clone)]
+struct Mention {
+    sentence: usize,
+    noun: usize,
+    referent: Referent,
+}
+
+#[derive(Clone, PartialEq)]
+enum Referent {
+    Term(String),
+    /// An indefinite that is about one thing, which has no name yet.
+    Witness,
+    /// What is quantified over. Only the rules can bind it.
+    Variable,
+}
+
+struct Discourse<'a> {
+    /// The premises and then the hypothesis.
+    trees: Vec<&'a Tree>,
+    /// Each description that a premise gives a name, with that premise and the name.
+    aliases: FxHashMap<String, (usize, String)>,
+    mentions: Vec<Mention>,
+    /// The pronouns and descriptions that have been given a referent of their own, without index.
+    names: Vec<String>,
+    presupposed: Vec<String>,
+}
+
+impl Discourse<'_> {
+    /// The sentence with its references settled, if that changes it.
+    fn read(&mut self, at: usize) -> Option<String> {
+        let tree = self.trees[at];
+        let (mut draft, mut is_changed) = (None, false);
+        let mut marks = None;
+        for noun in 0..tree.len() {
+            let is_pronoun = tree[noun].is("he him his she her it its they them their")
+                && !is_impersonal(tree, noun);
+            if !is_pronoun
+                && (!is_noun_phrase(tree, noun)
+                    || tree[noun].tag == Tag::Number
+                    || tree[noun].is("there")
+                    || (is_predicate(tree, noun) && !tree.reads(0, "there")))
+            {
+                continue;
+            }
+            let words = if is_pronoun { noun..noun + 1 } else { noun_phrase(tree, noun) };
+            let written = term_text(tree, words.clone());
+            let referent = if is_pronoun {
+                self.of_pronoun(at, noun)
+            } else if is_term(tree, noun) {
+                Referent::Term(self.of_description(at, noun).unwrap_or_else(|| written.clone()))
+            } else if is_specific(tree, noun, marks.get_or_insert_with(|| Marks::of(tree))) {
+                Referent::Witness
+            } else {
+                Referent::Variable
+            };
+            if let Referent::Term(term) = &referent {
+                let text = match tree[noun].relation {
+                    _ if !is_pronoun => term.clone(),
+                    _ if tree[noun].is("his its their") => possessive(term),
+                    Relation::Determiner => possessive(term),
+                    Relation::Subject => term.clone(),
+                    _ => accusative(term),
+                };
+                if !text.eq_ignore_ascii_case(&tree[noun].text) && text != written {
+                    let draft = draft.get_or_insert_with(|| Draft::new(tree));
+                    draft.put(words, &text);
+                    if let (true, Relation::Subject, Some(clause)) =
+                        (is_pronoun, tree[noun].relation, tree[noun].head)
+                    {
+                        draft.agree(clause, super::reference::agreement(term));
+                    }
+                    is_changed = true;
+                }
+            }
+            self.mentions.push(Mention { sentence: at, noun, referent });
+        }
+        draft.filter(|_| is_changed).map(|draft| draft.sentence())
+    }
+
+    /// The places in `mentions` of those in the last few sentences, the latest first.
+    fn recent(&self, at: usize) -> impl Iterator<Item = usize> {
+        (0..self.mentions.len())
+            .rev()
+            .take_while(move |&mention| self.mentions[mention].sentence + WINDOW >= at)
+    }
+
+    fn of_pronoun(&mut self, at: usize, word: usize) -> Referent {
+        let tree = self.trees[at];
+        let nominative = pronoun(&tree[word].lower).map_or("it", |forms| forms[0]);
+        let is_same_pronoun = |mention: &Mention| {
+            pronoun(&self.trees[mention.sentence][mention.noun].lower)
+                .is_some_and(|forms| forms[0] == nominative)
+        };
+        let agrees = |&mention: &usize| {
+            let mention = &self.mentions[mention];
+            let is_local = mention.sentence == at;
+            (is_same_pronoun(mention)
+                || may_stand_for(tree, word, self.trees[mention.sentence], mention.noun))
+                && !(is_local && is_disjoint(tree, word, mention.noun))
+                && (is_local
+                    || mention.referent != Referent::Variable
+                    || self.trees[mention.sentence][mention.noun].tag == Tag::Plural)
+        };
+        let mut candidates: Vec<usize> = self.recent(at).filter(agrees).collect();
+        let nearest = candidates.first().map(|&mention| self.mentions[mention].sentence);
+        let is_hypothesis = at + 1 == self.trees.len();
+        let echoes: Vec<usize> = candidates
+            .iter()
+            .copied()
+            .filter(|&mention| {
+                self.mentions[mention].sentence < at && is_same_pronoun(&self.mentions[mention])
+            })
+            .collect();
+        if nearest != Some(at) {
+            // In "if they pay, members may enter", the antecedent is yet to come.
+            let later = tree
+                .dependent(tree.root(), Relation::Subject)
+                .filter(|&noun| tree.span(noun).start > word);
+            if let Some(noun) = later.filter(|&noun| may_stand_for(tree, word, tree, noun)) {
+                return if is_term(tree, noun) {
+                    Referent::Term(term_text(tree, noun_phrase(tree, noun)))
+                } else {
+                    Referent::Variable
+                };
+            }
+        }
+        if is_hypothesis && nearest != Some(at) {
+            // The hypothesis follows no premise in particular. It means what they meant by the word.
+            candidates = if echoes.is_empty() { candidates } else { echoes.clone() };
+        } else {
+            candidates.retain(|&mention| Some(self.mentions[mention].sentence) == nearest);
+        }
+        let owner = candidates.iter().copied().find(|&mention| {
+            let Mention { sentence, noun, .. } = self.mentions[mention];
+            sentence == at
+                && tree[word].relation == Relation::Determiner
+                && local_subject(tree, word) == Some(noun)
+        });
+        if let Some(owner) = owner {
+            candidates = vec![owner];
+        }
+        let referents: Vec<&Referent> =
+            candidates.iter().map(|&mention| &self.mentions[mention].referent).collect();
+        let is_local = nearest == Some(at);
+        match referents[..] {
+            _ if is_local
+                && referents.iter().any(|referent| !matches!(referent, Referent::Term(_))) =>
+            {
+                Referent::Variable
+            }
+            [Referent::Witness] => Referent::Term(self.name(candidates[0], None)),
+            [first @ Referent::Term(_), ..] if referents.iter().all(|other| *other == first) => {
+                first.clone()
+            }
+            _ => match echoes[..] {
+                [echo, ..]
+                    if is_hypothesis
+                        && echoes.iter().all(|&other| {
+                            self.mentions[other].referent == self.mentions[echo].referent
+                        }) =>
+                {
+                    self.mentions[echo].referent.clone()
+                }
+                [] if candidates.is_empty() => {
+                    self.names.push(nominative.to_owned());
+                    Referent::Term(nominative.to_owned())
+                }
+                _ => Referent::Term(self.fresh(nominative)),
+            },
+        }
+    }
+
+    /// The term for *the dog*, if an earlier *a dog* has a bearing on it.
+    fn of_description(&mut self, at: usize, noun: usize) -> Option<String> {
+        let tree = self.trees[at];
+        let written = term_text(tree, noun_phrase(tree, noun));
+        if let Some((_, name)) = self
+            .aliases
+            .get(&written)
+            .filter(|(sentence, _)| *sentence != at && identity(tree).is_none())
+        {
+            return Some(name.clone());
+        }
+        if tree[noun].tag != Tag::Noun || !written.starts_with("th") {
+            return None;
+        }
+        let fits = |&mention: &usize| {
+            let Mention { sentence, noun: antecedent, ref referent } = self.mentions[mention];
+            let earlier = self.trees[sentence];
+            describes(tree, noun, earlier, antecedent)
+                && earlier[antecedent].tag == Tag::Noun
+                && (sentence == at || *referent != Referent::Variable)
+        };
+        let candidates: Vec<usize> = self.recent(at).filter(fits).collect();
+        let is_indefinite = |&mention: &usize| {
+            !is_term(self.trees[self.mentions[mention].sentence], self.mentions[mention].noun)
+        };
+        let introductions: Vec<usize> = candidates.iter().copied().filter(is_indefinite).collect();
+        let Some(&latest) = introductions.first() else {
+            // It goes on meaning what it meant.
+            let same = candidates.iter().map(|&mention| &self.mentions[mention]).find(|mention| {
+                let earlier = self.trees[mention.sentence];
+                term_text(earlier, noun_phrase(earlier, mention.noun)) == written
+            });
+            if same.is_none() {
+                self.names.push(written);
+            }
+            return same.and_then(|mention| {
+                if let Referent::Term(term) = &mention.referent { Some(term.clone()) } else { None }
+            });
+        };
+        let Mention { sentence, ref referent, .. } = self.mentions[latest];
+        let is_hypothesis = at + 1 == self.trees.len();
+        let is_ambiguous = introductions
+            .get(1)
+            .is_some_and(|&other| is_hypothesis || self.mentions[other].sentence == sentence);
+        match referent {
+            _ if sentence == at => None,
+            _ if is_ambiguous => Some(self.fresh(&written)),
+            Referent::Term(term) => Some(term.clone()),
+            _ => Some(self.name(latest, Some(written))),
+        }
+    }
+
+    /// `text`, with an index if it already names something else.
+    fn fresh(&mut self, text: &str) -> String {
+        let earlier = self.names.iter().filter(|name| *name == text).count();
+        self.names.push(text.to_owned());
+        if earlier == 0 { text.to_owned() } else { format!("{text}#{}", earlier + 1) }
+    }
+
+    /// Names the witness of an indefinite, and says of it what the sentence said.
+    fn name(&mut self, mention: usize, description: Option<String>) -> String {
+        let Mention { sentence: at, noun, .. } = self.mentions[mention];
+        let tree = self.trees[at];
+        let kind = match &*tree[noun].lower {
+            "someone" | "somebody" => "person",
+            "something" => "thing",
+            other => other,
+        };
+        let name = self.fresh(&description.unwrap_or_else(|| format!("the {kind}")));
+        let mut draft = Draft::new(tree);
+        self.presupposed.extend(restrictor(tree, &draft, noun, &name).map(|text| sentence(&text)));
+        if !is_predicate(tree, noun) {
+            draft.put(noun_phrase(tree, noun), &name);
+            self.presupposed.push(draft.sentence());
+        }
+        self.mentions[mention].referent = Referent::Term(name.clone());
+        name
+    }
+}
+
+/// Whether an indefinite brings one thing into the story.
+fn is_specific(tree: &Tree, noun: usize, marks: &Marks) -> bool {
+    Quantifier::of(tree, noun) == Quantifier::Some
+        && tree[noun].tag != Tag::Plural
+        && marks.phrase[noun] == Place::TOP
+        && marks.word[noun] == Place::TOP
+        && genericity(tree, noun) == Genericity::Particular
+}
+
+/// The description and the name in *Tom is the manager* or *The manager is Tom*.
+fn identity(tree: &Tree) -> Option<[String; 2]> {
+    let root = tree.words.first().map(|_| tree.root())?;
+    let mut nouns = [root, tree.dependent(root, Relation::Subject)?];
+    let [after, before] = nouns.map(|noun| noun_phrase(tree, noun));
+    let is_plain =
+        before.start == 0 && after == (before.end + 1..tree.len()) && tree[before.end].is("is");
+    nouns.sort_by_key(|&noun| tree[noun].tag == Tag::Name);
+    let is_description =
+        tree[nouns[0]].tag == Tag::Noun && tree[noun_phrase(tree, nouns[0]).start].is("the");
+    let is_name = tree[nouns[1]].tag == Tag::Name && !tree.has(nouns[1], Relation::Determiner);
+    (is_plain && is_description && is_name && nouns.iter().all(|&noun| is_term(tree, noun)))
+        .then(|| nouns.map(|noun| term_text(tree, noun_phrase(tree, noun))))
+}

@@ -1,0 +1,107 @@
+//! The first-order side of English: quantifiers, predications and natural logic.
+
+mod alignment;
+mod binding;
+mod comparison;
+mod complement;
+mod discourse;
+mod draft;
+mod normal_form;
+mod omission;
+mod paraphrase;
+mod polarity;
+mod presupposition;
+mod quantification;
+mod quantity;
+mod reference;
+mod restrictor;
+
+use model_theory::sentence::{Entry, Rules};
+
+use self::draft::Draft;
+pub(super) use self::normal_form::NormalForm;
+use super::English;
+use super::clause;
+use super::lexicon::TIME_NOUNS;
+use super::tree::Relation;
+use crate::parameter::fill;
+use crate::problem::Problem;
+use crate::semantics::{Comparison, Decomposition, Interpretation, Predication, Semantics};
+
+/// Words that carry logic. One that is left in a sentence that no rule splits was not read.
+const LOGICAL_WORDS: &str = "all and any anyone anything but each either every everyone everything \
+    except few if most neither never no nobody none nor not nothing only or unless when whenever";
+
+impl Semantics for English {
+    fn interpret(&self, problem: &Problem) -> Interpretation {
+        let mut interpretation = discourse::resolve(self, problem);
+        presupposition::add(self, &mut interpretation);
+        interpretation
+    }
+
+    fn decompose(&self, entry: &Entry, variable: &str) -> Option<Decomposition> {
+        let Entry { sentence, sign } = entry;
+        let first_order = || {
+            let parse = self.parse(sentence);
+            let tree = parse.sure_tree().filter(|tree| clause::is_sentence(tree))?;
+            quantification::of_clause(tree, variable)
+                .and_then(|quantified| quantified.decomposition(*sign))
+                .or_else(|| restrictor::of_predicate(tree, *sign).map(Into::into))
+                .or_else(|| complement::expansion(tree, *sign).map(Into::into))
+                .or_else(|| quantification::of_object(tree, variable)?.decomposition(*sign))
+        };
+        quantification::of_prefix(sentence, variable)
+            .and_then(|quantified| quantified.decomposition(*sign))
+            .or_else(first_order)
+            .or_else(|| self.expand(entry).map(Into::into))
+    }
+
+    fn predication(&self, sentence: &str) -> Predication {
+        self.parse(sentence).normal_form().predication()
+    }
+
+    /// Also mends case and agreement, for terms such as *I* and *the twins*.
+    fn substitute(&self, sentence: &str, bindings: &[(&str, &str)]) -> String {
+        let is_plain = bindings.iter().all(|(_, term)| reference::is_invariant(term));
+        let parse = (!is_plain).then(|| self.parse(sentence));
+        let Some(tree) = parse.as_ref().and_then(|parse| parse.tree.as_ref()) else {
+            return draft::capitalised(&fill(sentence, bindings));
+        };
+        let mut draft = Draft::new(tree);
+        for (at, word) in tree.words.iter().enumerate() {
+            let Some(&(_, term)) = bindings.iter().find(|(name, _)| *name == word.text) else {
+                continue;
+            };
+            match word.head {
+                Some(head) if word.relation == Relation::Subject => {
+                    draft.put(at..at + 1, term);
+                    draft.agree(head, reference::agreement(term));
+                }
+                _ if tree.reads(at + 1, "'s") => {
+                    draft.put(at..at + 2, &reference::possessive(term))
+                }
+                _ => draft.put(at..at + 1, &reference::accusative(term)),
+            }
+        }
+        draft.sentence()
+    }
+
+    fn compare(&self, first: &Entry, second: &Entry) -> Comparison {
+        comparison::compare(self, first, second)
+    }
+
+    fn is_understood(&self, sentence: &str) -> bool {
+        let parse = self.parse(sentence);
+        parse.sure_tree().is_some_and(|tree| {
+            let tokens = &parse.normal_form().tokens;
+            let is_logical = |token: &normal_form::Token| {
+                token.is_plain()
+                    && tree.mentions(token.words.clone(), LOGICAL_WORDS)
+                    && !TIME_NOUNS.contains(&tree[token.anchor].lower)
+            };
+            clause::is_sentence(tree)
+                && !tokens.iter().any(is_logical)
+                && !quantification::has_general_subject(tree)
+        })
+    }
+}

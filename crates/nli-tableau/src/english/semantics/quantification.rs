@@ -1,0 +1,685 @@
+//! The quantifier rules. Each writes a sentence as a restrictor and a body about one variable.
+//!
+//! Quantifiers take scope in the order in which they are written, so the subject comes out first.
+//! A rule declines where English allows another scope, or where a plural may act as one.
+
+use model_theory::sentence::{Entry, Expansion, Sign};
+
+use super::binding::{anaphors, bind};
+use super::draft::{self, Draft};
+use super::polarity::{Marks, Place, Polarity};
+use super::quantity::Quantity;
+use super::reference::{first_conjunct, is_predicate, is_term, noun_phrase};
+use super::restrictor::{restrictor, restrictors};
+use crate::english::anaphora::is_noun_phrase;
+use crate::english::clause::{finite_verb, negator, subject, verbs};
+use crate::english::coordination::{acts_singly, is_collective_predicate};
+use crate::english::lexicon::{
+    ADVERSE, ATTITUDES, INTENSIONAL, KIND_PREDICATES, TIME_NOUNS, among, is_person,
+};
+use crate::english::morphology::{Form, singular_noun};
+use crate::english::quantifier::{Operator, Quantifier, is_ranked};
+use crate::english::tree::{Relation, Tag, Tree};
+use crate::english::{conditional, negation};
+use crate::semantics::{Decomposition, Force};
+
+/// Words that make an exception, which may be to any quantifier of the sentence.
+const EXCEPTIONS: &str = "except excluding besides apart aside respectively";
+
+/// Whether a noun phrase is set against something else, as *everyone else* and *all other dogs* are.
+fn is_relative(tree: &Tree, noun: usize) -> bool {
+    let is_own = |word: usize| word == noun || tree[word].head == Some(noun);
+    let phrase = noun_phrase(tree, noun);
+    phrase
+        .clone()
+        .any(|word| is_own(word) && tree[word].is("else other others another same different"))
+        || tree.reads(phrase.end, "but")
+        || tree.reads(noun + 1, "other than")
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Determiner {
+    Every,
+    NotEvery,
+    Some,
+    /// *Three*, *many*: it implies *some*, and *some* does not imply it.
+    Several,
+    No,
+    Only,
+}
+
+/// A sentence as *every restrictor is a body*, or the like.
+pub(super) struct Quantified {
+    rule: &'static str,
+    determiner: Determiner,
+    /// A conjunction, which is empty for *everything* and *something*.
+    restrictor: Vec<String>,
+    body: String,
+    /// Whether it tells of the past, so that whoever *was* in the restrictor counts too.
+    is_past: bool,
+}
+
+impl Quantified {
+    pub(super) fn decomposition(self, sign: Sign) -> Option<Decomposition> {
+        let Self { rule, determiner, restrictor, body, is_past } = self;
+        let member: Vec<Entry> =
+            restrictor.iter().map(|text| Entry::new(text, Sign::True)).collect();
+        // The ways to be no member. The noun must then fail in both tenses.
+        let outsider = restrictor.iter().enumerate().map(|(at, text)| {
+            let was = (is_past && at == 0)
+                .then(|| text.replacen(" is ", " was ", 1))
+                .filter(|was| was != text);
+            std::iter::once(text.clone())
+                .chain(was)
+                .map(|text| Entry::new(text, Sign::False))
+                .collect::<Vec<_>>()
+        });
+        let body = |sign| vec![Entry::new(&body, sign)];
+        let (force, branches) = match (determiner, sign) {
+            (Determiner::Several, Sign::False) => return None,
+            (Determiner::Some | Determiner::Several, Sign::True)
+            | (Determiner::No, Sign::False) => {
+                (Force::Existential, vec![[member, body(Sign::True)].concat()])
+            }
+            (Determiner::Some, Sign::False) | (Determiner::No, Sign::True) => {
+                (Force::Universal, outsider.chain([body(Sign::False)]).collect())
+            }
+            (Determiner::Every, Sign::True) | (Determiner::NotEvery, Sign::False) => {
+                (Force::Universal, outsider.chain([body(Sign::True)]).collect())
+            }
+            (Determiner::Every, Sign::False) | (Determiner::NotEvery, Sign::True) => {
+                (Force::Existential, vec![[member, body(Sign::False)].concat()])
+            }
+            (Determiner::Only, Sign::True) => (Force::Universal, vec![body(Sign::False), member]),
+            (Determiner::Only, Sign::False) => (
+                Force::Existential,
+                outsider.map(|case| [body(Sign::True), case].concat()).collect(),
+            ),
+        };
+        let expansion = Expansion { rule, branches };
+        Some(Decomposition { force: Some(force), expansion })
+    }
+}
+
+/// How an indefinite or a bare plural is meant.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Genericity {
+    /// *A dog barked*, *dogs are barking*, and whatever is no indefinite subject.
+    Particular,
+    /// *Dogs bark*, *a dog is an animal*.
+    Generic,
+    /// *Dogs are rare*, *a manager must sign*.
+    Doubtful,
+}
+
+pub(super) fn genericity(tree: &Tree, noun: usize) -> Genericity {
+    let first = first_conjunct(tree, noun);
+    let Some(head) = tree[first].head.filter(|_| tree[first].relation == Relation::Subject) else {
+        return Genericity::Particular;
+    };
+    let is_plural = tree[noun].tag == Tag::Plural
+        && !tree.has(noun, Relation::Determiner)
+        && !tree.has(first, Relation::Determiner);
+    let is_singular = tree.dependents(noun, Relation::Determiner).any(|word| tree[word].is("a an"));
+    let Some(verb) = finite_verb(tree, head).filter(|_| is_plural || is_singular) else {
+        return Genericity::Particular;
+    };
+    let is_supposed = tree[first_conjunct(tree, head)].relation == Relation::Adverbial;
+    if tree[head].tag == Tag::Verb(Form::Gerund)
+        && !(is_plural && tree.has(noun, Relation::Relative))
+        || tree.reads(verb + 1, "being")
+        || (is_singular && is_supposed)
+    {
+        return Genericity::Particular;
+    }
+    let is_defined = tree.dependents(noun, Relation::Relative).any(|clause| {
+        finite_verb(tree, clause).is_some() && !tree[tree.span(clause).start].is(",")
+    });
+    let is_restricted = tree.has(noun, Relation::Relative) || tree.has(noun, Relation::Oblique);
+    let is_classed = tree[head].tag.is_nominal() && is_predicate(tree, head);
+    let is_located =
+        !is_classed && tree[head].tag.form().is_none() && tree[head].tag != Tag::Adjective;
+    let is_hedged = tree.dependents(head, Relation::Adverb).any(|word| {
+        !tree[word].is("always only")
+            && Operator::of(tree, word).is_some_and(|operator| operator != Operator::Negation)
+    });
+    let is_of_kind = KIND_PREDICATES.contains(&tree[head].lemma)
+        || is_collective_predicate(tree, head)
+        || tree[verb].is("might could");
+    let is_past = tree[verb].tag.form() == Some(Form::Past);
+    let is_modal = tree[verb].tag.form() == Some(Form::Modal);
+    let is_perfect = tree[verb].lemma == "have" && verb != head;
+    match () {
+        () if is_singular && (is_past || is_perfect || is_located) => Genericity::Particular,
+        () if is_hedged || is_of_kind || is_supposed => Genericity::Doubtful,
+        () if is_plural && (is_defined || is_classed) => Genericity::Generic,
+        () if is_plural && (is_past || is_perfect || is_located) => {
+            let is_event = matches!(tree[head].tag, Tag::Verb(_)) && negator(tree, head).is_none();
+            match () {
+                () if is_event && !is_restricted => Genericity::Particular,
+                () if is_located && !is_past && !is_modal && is_restricted => Genericity::Generic,
+                () => Genericity::Doubtful,
+            }
+        }
+        () if is_plural => Genericity::Generic,
+        () if is_classed
+            || tree.mentions(verb.saturating_sub(1)..tree.span(head).end, "either") =>
+        {
+            Genericity::Generic
+        }
+        () if is_defined && (is_modal || !tree.mentions(noun_phrase(tree, noun), "was were")) => {
+            Genericity::Generic
+        }
+        () if is_modal
+            && (is_restricted
+                || negator(tree, head).is_some()
+                || (tree[verb].is("may") && is_person(&tree[noun].lower))) =>
+        {
+            Genericity::Generic
+        }
+        () if is_modal
+            || negator(tree, head).is_some()
+                && verbs(tree, head).len() > 1
+                && tree[verb].lemma == "do" =>
+        {
+            Genericity::Doubtful
+        }
+        () => Genericity::Particular,
+    }
+}
+
+/// Whether the subject speaks of some or all of a kind.
+pub(super) fn has_general_subject(tree: &Tree) -> bool {
+    subject(tree, tree.root()).is_some_and(|noun| genericity(tree, noun) != Genericity::Particular)
+}
+
+/// *For all x and y, …*, as rule bases and mathematics put it.
+pub(super) fn of_prefix(sentence: &str, variable: &str) -> Option<Quantified> {
+    let mut words = sentence.split(' ').peekable();
+    words.next().filter(|word| word.eq_ignore_ascii_case("for"))?;
+    words.next().filter(|word| among(word, "all every each any"))?;
+    let is_letter = |word: &str| {
+        word.len() == 1 && word.starts_with(char::is_alphabetic) && !among(word, "a I")
+    };
+    let mut letters = Vec::new();
+    while let Some(word) =
+        words.next_if(|word| *word == "and" || is_letter(word.trim_end_matches(',')))
+    {
+        letters.extend((word != "and").then(|| word.trim_end_matches(',')));
+        // The list ends at a comma, unless another member follows.
+        let mut ahead = words.clone();
+        let goes_on = ahead.next().is_some_and(|next| {
+            next.ends_with(',') || next == "and" || ahead.next() == Some("and")
+        });
+        if word.ends_with(',') && !goes_on {
+            break;
+        }
+    }
+    let (first, others) = letters.split_first()?;
+    let fill = |word: &str| match word.strip_prefix(first) {
+        Some(rest) if !rest.starts_with(|c: char| c.is_alphanumeric() || c == '-') => {
+            format!("{variable}{rest}")
+        }
+        _ => word.to_owned(),
+    };
+    let rest = words.map(fill).collect::<Vec<_>>().join(" ");
+    let body = if others.is_empty() {
+        draft::sentence(&rest)
+    } else {
+        format!("For all {}, {rest}", others.join(" and "))
+    };
+    (!rest.is_empty()).then_some(Quantified {
+        rule: "for all",
+        determiner: Determiner::Every,
+        restrictor: Vec::new(),
+        body,
+        is_past: false,
+    })
+}
+
+/// The quantifier that has the whole sentence in its scope, unless it is in the predicate.
+pub(super) fn of_clause(tree: &Tree, variable: &str) -> Option<Quantified> {
+    if negation::of_statement(tree).is_some() {
+        return None;
+    }
+    let root = tree.root();
+    let noun = subject(tree, root)?;
+    match conditional::governing(tree) {
+        Some(condition) if condition < noun => of_condition(tree, condition, variable),
+        Some(condition) => {
+            of_subject(tree, noun, variable).or_else(|| of_condition(tree, condition, variable))
+        }
+        None if tree[noun].is("there") => of_existence(tree, variable),
+        None => of_subject(tree, noun, variable),
+    }
+}
+
+/// The determiner of a noun phrase, the rule's name, and the noun that it counts.
+fn determiner(tree: &Tree, noun: usize) -> Option<(Determiner, &'static str, usize)> {
+    let phrase = noun_phrase(tree, noun);
+    let start = tree
+        .dependents(noun, Relation::Adverb)
+        .filter(|&word| word < noun && !is_predicate(tree, noun))
+        .fold(phrase.start, usize::min);
+    let start = start
+        - usize::from(
+            start == 1 && tree[0].tag == Tag::Adverb && tree[0].is("only not almost nearly"),
+        );
+    // In "each of the dogs", the dogs are counted.
+    let whole = tree.dependents(noun, Relation::Oblique).find(|&whole| {
+        tree[noun].is("all each some any none one both neither many most several")
+            && tree.reads(noun + 1, "of")
+            && tree[whole].tag == Tag::Plural
+    });
+    let counted = whole.unwrap_or(noun);
+    let opening = start
+        ..tree.dependent(noun, Relation::Modifier).map_or(
+            noun + usize::from(tree[noun].tag == Tag::Pronoun || whole.is_some()),
+            |word| tree.span(word).start,
+        );
+    let mut words: Vec<&str> = opening.clone().map(|word| &*tree[word].lower).collect();
+    if words.first() == Some(&"all")
+        && words.last().is_some_and(|last| among(last, "the my your his her its our their 's '"))
+    {
+        words.truncate(1);
+    }
+    let is_bare_plural = tree[noun].tag == Tag::Plural;
+    let (determiner, rule) = match words[..] {
+        ["every" | "everyone" | "everybody" | "everything"] | ["every", "one"] => {
+            (Determiner::Every, "every")
+        }
+        ["not", "all" | "every" | "everyone" | "everybody" | "everything"] => {
+            (Determiner::NotEvery, "not all")
+        }
+        ["both"] => (Determiner::Every, "both"),
+        ["neither"] => (Determiner::No, "neither"),
+        ["many" | "most" | "several"] | ["a", "few"] => (Determiner::Several, "some"),
+        [_, ..]
+            if Quantity::read(tree, start).is_some_and(|(count, words)| {
+                words == opening && count.is_count && count.is_positive()
+            }) && is_bare_plural =>
+        {
+            (Determiner::Several, "some")
+        }
+        ["all"] => (Determiner::Every, "all"),
+        ["each"] | ["each", "one"] => (Determiner::Every, "each"),
+        ["any" | "anyone" | "anybody" | "anything"] => (Determiner::Every, "any"),
+        ["those"] if tree[noun].is("those") && tree.has(noun, Relation::Relative) => {
+            (Determiner::Every, "all")
+        }
+        ["no" | "none" | "nobody" | "nothing"] | ["no", "one"] => (Determiner::No, "no"),
+        ["only"] if is_bare_plural => (Determiner::Only, "only"),
+        ["only", "those"] if tree[noun].is("those") => (Determiner::Only, "only"),
+        ["some" | "someone" | "somebody" | "something"] | ["at", "least", "one"] => {
+            (Determiner::Some, "some")
+        }
+        ["one"] if whole.is_some() => (Determiner::Some, "some"),
+        ["a" | "an"]
+            if !(tree[noun]
+                .is("lot few couple number majority bit little half third quarter total")
+                && tree.reads(noun + 1, "of")) =>
+        {
+            (Determiner::Some, "a")
+        }
+        [] if is_bare_plural && !tree[noun].is("lots dozens hundreds thousands millions") => {
+            (Determiner::Some, "plural")
+        }
+        _ => return None,
+    };
+    let is_simple = !tree.has(counted, Relation::Conjunct)
+        && !tree.has(noun, Relation::Conjunct)
+        && (rule == "only" || !is_ranked(tree, counted));
+    is_simple.then_some((determiner, rule, counted))
+}
+
+/// The sentence with `variable` for the noun phrase and all that it binds.
+fn abstracted(tree: &Tree, noun: usize, variable: &str) -> Option<(Draft, Draft)> {
+    let mut bound = Draft::new(tree);
+    bind(&mut bound, tree, &anaphors(tree, noun)?, variable);
+    let mut body = bound.clone();
+    let phrase = noun_phrase(tree, noun);
+    if tree
+        .span(noun)
+        .skip_while(|word| *word < phrase.end)
+        .any(|word| tree[word].tag != Tag::Punctuation)
+        && !is_predicate(tree, noun)
+    {
+        return None;
+    }
+    let start = phrase.start
+        - usize::from(
+            phrase.start > 0
+                && tree[phrase.start - 1].is("only not")
+                && tree[noun].relation == Relation::Subject,
+        );
+    let is_closed = tree.reads(phrase.end, ",") && tree.mentions(phrase.clone(), ",");
+    body.put(start..phrase.end + usize::from(is_closed), variable);
+    if let (Relation::Subject, Some(head)) = (tree[noun].relation, tree[noun].head) {
+        body.say_of_one(tree, head);
+        // "The dogs all bark" has no "all" left to say.
+        tree.dependents(head, Relation::Adverb)
+            .filter(|&word| tree[word].is("all each"))
+            .for_each(|word| body.erase(word..word + 1));
+    }
+    Some((bound, body))
+}
+
+/// The noun phrases that are neither terms nor predicates, other than within `outside`.
+fn quantified_phrases(tree: &Tree, outside: usize) -> impl Iterator<Item = usize> {
+    let span = tree.span(outside);
+    (0..tree.len()).filter(move |&word| {
+        !span.contains(&word)
+            && is_noun_phrase(tree, word)
+            && !is_predicate(tree, word)
+            && !is_term(tree, word)
+    })
+}
+
+fn of_subject(tree: &Tree, noun: usize, variable: &str) -> Option<Quantified> {
+    let root = tree.root();
+    let (mut determiner, mut rule, counted) = determiner(tree, noun)?;
+    let is_bound = !anaphors(tree, noun)?.is_empty();
+    let condition = conditional::governing(tree);
+    // Three men may carry one piano, or six boxes between them.
+    let is_shared = || {
+        quantified_phrases(tree, noun).any(|other| {
+            !matches!(
+                Quantifier::of(tree, other),
+                Quantifier::Some | Quantifier::Group | Quantifier::Individual
+            )
+        })
+    };
+    if (determiner == Determiner::Several && (is_shared() || !acts_singly(tree, root)))
+        || (rule == "plural" && condition.is_some() && !is_bound)
+    {
+        return None;
+    }
+    let has_clause = tree.children(root).any(|child| {
+        matches!(tree[child].relation, Relation::Conjunct | Relation::Other)
+            && tree.has(child, Relation::Subject)
+    });
+    if among(rule, "a plural") {
+        match genericity(tree, noun) {
+            _ if rule == "a" && is_bound && condition.is_some() => {
+                (determiner, rule) = (Determiner::Every, "generic")
+            }
+            Genericity::Generic => (determiner, rule) = (Determiner::Every, "generic"),
+            Genericity::Particular => {}
+            Genericity::Doubtful => return None,
+        }
+        // "A guard stands at every gate" is seldom about one guard.
+        if determiner == Determiner::Some
+            && quantified_phrases(tree, noun)
+                .any(|other| Quantifier::of(tree, other) == Quantifier::Every)
+        {
+            return None;
+        }
+    }
+    let is_plural = tree[counted].tag == Tag::Plural && rule != "each";
+    let is_outscoped = tree.children(root).any(|child| {
+        child < noun
+            && match tree[child].relation {
+                Relation::Adverb => {
+                    Operator::of(tree, child).is_some()
+                        && rule != "only"
+                        && determiner != Determiner::NotEvery
+                }
+                Relation::Oblique => {
+                    tree[child].tag.is_nominal() && !Quantifier::of(tree, child).is_referential()
+                }
+                _ => false,
+            }
+    });
+    let is_mixed = has_clause
+        && !(is_bound && determiner == Determiner::Some)
+        && !tree.mentions(noun..root, "either");
+    let is_conditional =
+        condition.is_some() && !matches!(determiner, Determiner::Every | Determiner::No);
+    let exception =
+        exception(tree, noun).filter(|_| matches!(determiner, Determiner::Every | Determiner::No));
+    let excepted = exception.map_or(0..0, |class| tree.span(class));
+    let has_exception = (0..tree.len())
+        .any(|word| tree[word].is(EXCEPTIONS) && !excepted.contains(&word))
+        || is_relative(tree, noun);
+    if is_outscoped
+        || is_mixed
+        || is_conditional
+        || has_exception
+        || (is_plural && is_collective_predicate(tree, root))
+    {
+        return None;
+    }
+    let (mut bound, mut body) = abstracted(tree, noun, variable)?;
+    bound.erase(excepted);
+    let mut restrictor = restrictors(tree, &bound, counted, variable);
+    if let Some(class) = exception {
+        let excepted = self::restrictor(tree, &Draft::new(tree), class, variable)?;
+        restrictor.push(format!("It is not the case that {excepted}"));
+    }
+    if determiner == Determiner::No {
+        negation::positive_spellings(tree, noun + 1)
+            .into_iter()
+            .for_each(|(word, text)| body.put(word..word + 1, &text));
+    }
+    let mut text = body.sentence();
+    if let Some(condition) = condition.filter(|_| determiner == Determiner::No) {
+        // "Nobody enters unless they pay" denies the entering alone.
+        let words = tree.span(condition);
+        text = draft::sentence(&format!(
+            "{}, it is not the case that {}",
+            body.phrase(words.clone()),
+            body.phrase(0..words.start)
+        ));
+        determiner = Determiner::Every;
+    }
+    let binds_outward = |inner: usize| {
+        inner != noun
+            && is_noun_phrase(tree, inner)
+            && !is_term(tree, inner)
+            && inner != counted
+            && anaphors(tree, inner).is_none_or(|all| {
+                all.iter().any(|anaphor| {
+                    anaphor.head >= tree.span(noun).end && !is_claimed(tree, noun, anaphor.head)
+                })
+            })
+    };
+    if tree.span(noun).any(binds_outward) {
+        // "Every farmer who owns a donkey feeds it" is a conditional about donkeys too.
+        let body = format!("If {}, then {text}", restrictor.pop()?.trim_end_matches('.'));
+        return (determiner == Determiner::Every && exception.is_none()).then_some(Quantified {
+            rule,
+            determiner,
+            restrictor,
+            body,
+            is_past: false,
+        });
+    }
+    Some(Quantified { rule, determiner, restrictor, body: text, is_past: is_past(tree) })
+}
+
+/// The class that *all employees except contractors* leaves out.
+fn exception(tree: &Tree, noun: usize) -> Option<usize> {
+    tree.dependents(noun, Relation::Oblique).find(|&class| {
+        let is_bare = tree[class].tag == Tag::Plural
+            && !tree.has(class, Relation::Determiner)
+            && !tree.has(class, Relation::Conjunct);
+        is_bare && tree[tree.span(class).start].is("except")
+    })
+}
+
+/// Whether `binder` binds the word.
+fn is_claimed(tree: &Tree, binder: usize, word: usize) -> bool {
+    anaphors(tree, binder)
+        .is_some_and(|all| all.iter().any(|anaphor| anaphor.words.contains(&word)))
+}
+
+/// An indefinite in a condition is universal over the whole conditional.
+fn of_condition(tree: &Tree, condition: usize, variable: &str) -> Option<Quantified> {
+    let marks = Marks::of(tree);
+    let words = tree.span(condition);
+    let is_plain = marks.phrase[condition].polarity == Polarity::Down;
+    let mut phrases =
+        words.clone().filter(|&noun| is_noun_phrase(tree, noun) && !is_predicate(tree, noun));
+    phrases.find_map(|noun| {
+        let (determiner, rule, counted) = determiner(tree, noun)?;
+        let is_indefinite = determiner == Determiner::Some || rule == "any";
+        let is_bound = !anaphors(tree, noun)?.is_empty();
+        // Taken out of its condition, "a student who fails pays" would sound like a rule.
+        let would_be_generic =
+            is_plain && rule != "plural" && tree[noun].relation == Relation::Subject;
+        let (place, top) = (marks.phrase[noun], marks.phrase[condition]);
+        let is_free = place.polarity == top.polarity && place.is_quantified == top.is_quantified;
+        let is_first = words.start..noun_phrase(tree, noun).start;
+        let follows_quantifier = is_first.clone().any(|other| {
+            is_noun_phrase(tree, other)
+                && !is_predicate(tree, other)
+                && !is_term(tree, other)
+                && is_bound_anywhere(tree, other)
+        });
+        if !is_indefinite
+            || !is_free
+            || follows_quantifier
+            || !(is_bound || would_be_generic)
+            || tree.mentions(words.clone(), EXCEPTIONS)
+            || is_relative(tree, noun)
+        {
+            return None;
+        }
+        let (bound, body) = abstracted(tree, noun, variable)?;
+        let restrictor = if tree[noun].is("anyone anybody") && noun_phrase(tree, noun).len() == 1 {
+            vec![format!("{variable} is someone.")]
+        } else {
+            restrictors(tree, &bound, counted, variable)
+        };
+        Some(Quantified {
+            rule: "if any",
+            determiner: Determiner::Every,
+            restrictor,
+            body: body.sentence(),
+            is_past: false,
+        })
+    })
+}
+
+/// Whether the main clause tells of what has happened.
+fn is_past(tree: &Tree) -> bool {
+    let root = tree.root();
+    finite_verb(tree, root).is_some_and(|verb| {
+        tree[verb].tag.form() == Some(Form::Past) || (tree[verb].lemma == "have" && verb != root)
+    })
+}
+
+fn is_bound_anywhere(tree: &Tree, noun: usize) -> bool {
+    anaphors(tree, noun).is_none_or(|all| !all.is_empty())
+}
+
+/// *There is a dog in the garden*, *there are no cats*.
+fn of_existence(tree: &Tree, variable: &str) -> Option<Quantified> {
+    let noun = tree.root();
+    let verb = finite_verb(tree, noun).filter(|&verb| verb == 1 && verbs(tree, noun).len() == 1)?;
+    let (determiner, _, counted) = determiner(tree, noun).filter(|&(determiner, ..)| {
+        matches!(determiner, Determiner::Some | Determiner::Several | Determiner::No)
+    })?;
+    let phrase = noun_phrase(tree, noun);
+    let is_whole = phrase == (verb + 1..tree.len())
+        && !tree.mentions(phrase, EXCEPTIONS)
+        && !is_relative(tree, noun);
+    let is_distributed =
+        quantified_phrases(tree, 0).any(|other| Quantifier::of(tree, other) == Quantifier::Every);
+    if !is_whole || is_distributed {
+        return None;
+    }
+    let mut draft = Draft::new(tree);
+    negation::positive_spellings(tree, noun + 1)
+        .into_iter()
+        .for_each(|(word, text)| draft.put(word..word + 1, &text));
+    bind(&mut draft, tree, &anaphors(tree, noun)?, variable);
+    let mut restrictor = restrictors(tree, &draft, counted, variable);
+    let body = restrictor.pop()?;
+    let body = if is_past(tree) && restrictor.is_empty() {
+        body.replacen(" is ", " was ", 1)
+    } else {
+        body
+    };
+    Some(Quantified { rule: "there is", determiner, restrictor, body, is_past: is_past(tree) })
+}
+
+/// The first quantifier in the predicate, if the subject is a term and nothing stands between.
+pub(super) fn of_object(tree: &Tree, variable: &str) -> Option<Quantified> {
+    let root = tree.root();
+    let agent = subject(tree, root)
+        .filter(|&noun| is_term(tree, noun) && !tree.has(noun, Relation::Conjunct))?;
+    let is_argument = |&noun: &usize| {
+        let governor = tree[noun]
+            .head
+            .filter(|_| matches!(tree[noun].relation, Relation::Object | Relation::Oblique));
+        let is_of_predicate = governor == Some(root)
+            && (!tree[root].tag.is_nominal() || !tree.has(root, Relation::Marker));
+        is_of_predicate || (noun == root && tree.has(root, Relation::Marker))
+    };
+    let mut phrases = quantified_phrases(tree, agent)
+        .filter(is_argument)
+        .filter(|&noun| tree[noun].tag != Tag::Noun || tree.has(noun, Relation::Determiner));
+    let noun = phrases.next()?;
+    let (determiner, rule, counted) = determiner(tree, noun)?;
+    let place = Marks::of(tree).phrase[noun];
+    let lemma = &*tree[root].lemma;
+    let has_operator =
+        tree.children(root).chain(tree.dependents(noun, Relation::Marker)).any(|word| {
+            matches!(tree[word].relation, Relation::Adverb | Relation::Marker)
+                && (Operator::of(tree, word).is_some() || tree[word].is("as like"))
+                && !(tree[word].is("than") && among(rule, "every all each some"))
+        });
+    let is_opaque = ADVERSE.contains(lemma)
+        || has_operator
+        || tree.has(root, Relation::Adverbial)
+        || TIME_NOUNS.contains(&singular_noun(&tree[counted].lower));
+    let is_sound = match determiner {
+        Determiner::Every => {
+            place.polarity == Polarity::Up
+                && !place.is_hypothetical
+                && (rule != "any" || place.is_possibility)
+        }
+        Determiner::Some | Determiner::Several => {
+            let is_sought = INTENSIONAL.contains(lemma) && !ATTITUDES.contains(lemma)
+                || (tree[noun].relation == Relation::Oblique
+                    && tree[tree.span(noun).start].is("for"));
+            let is_kind = rule == "plural"
+                && (ATTITUDES.contains(lemma) || tree[root].tag.form().is_none() && noun != root);
+            let is_outscoped = quantified_phrases(tree, agent).any(|other| {
+                !matches!(
+                    Quantifier::of(tree, other),
+                    Quantifier::Some
+                        | Quantifier::Individual
+                        | Quantifier::Group
+                        | Quantifier::Increasing
+                )
+            });
+            Place { is_quantified: false, ..place } == Place::TOP
+                && (!place.is_quantified || ATTITUDES.contains(lemma))
+                && !is_sought
+                && !is_kind
+                && !is_outscoped
+        }
+        Determiner::NotEvery | Determiner::No | Determiner::Only => false,
+    };
+    // A list of predicates splits first, unless the object binds into it.
+    let is_list = tree.has(root, Relation::Conjunct)
+        && !(determiner == Determiner::Some && is_bound_anywhere(tree, noun));
+    if !is_sound
+        || is_opaque
+        || is_list
+        || tree.mentions(noun_phrase(tree, noun).start..tree.len(), EXCEPTIONS)
+        || is_relative(tree, noun)
+    {
+        return None;
+    }
+    let (bound, body) = abstracted(tree, noun, variable)?;
+    Some(Quantified {
+        rule,
+        determiner,
+        restrictor: restrictors(tree, &bound, counted, variable),
+        body: body.sentence(),
+        is_past: is_past(tree),
+    })
+}

@@ -1,0 +1,243 @@
+//! Numbers with their bounds and units, as intervals: *at least 18*, *under $500*, *two weeks*.
+
+use std::ops::Range;
+
+use crate::english::lexicon::among;
+use crate::english::morphology::singular_noun;
+use crate::english::tree::{Relation, Tag, Tree};
+
+/// Each unit's names, its dimension, and its size in the dimension's least unit. A month is no
+/// whole number of days, so months and years are a dimension of their own.
+const UNITS: [(&str, &str, f64); 25] = [
+    ("second sec", "second", 1.0),
+    ("minute min", "second", 60.0),
+    ("hour hr", "second", 3_600.0),
+    ("day", "second", 86_400.0),
+    ("week", "second", 604_800.0),
+    ("month", "month", 1.0),
+    ("year", "month", 12.0),
+    ("millimetre millimeter mm", "millimetre", 1.0),
+    ("centimetre centimeter cm", "millimetre", 10.0),
+    ("metre meter m", "millimetre", 1e3),
+    ("kilometre kilometer km", "millimetre", 1e6),
+    ("inch", "millimetre", 25.4),
+    ("foot ft", "millimetre", 304.8),
+    ("mile", "millimetre", 1_609_344.0),
+    ("gram g", "gram", 1.0),
+    ("kilogram kilo kg", "gram", 1e3),
+    ("tonne", "gram", 1e6),
+    ("millilitre milliliter ml", "millilitre", 1.0),
+    ("litre liter", "millilitre", 1e3),
+    ("dollar $", "dollar", 1.0),
+    ("euro €", "euro", 1.0),
+    ("£", "sterling", 1.0),
+    ("pound lb", "pound", 1.0),
+    ("percent %", "percent", 1.0),
+    ("degree", "degree", 1.0),
+];
+
+const SMALL_NUMBERS: &str = "zero one two three four five six seven eight nine ten eleven twelve thirteen \
+    fourteen fifteen sixteen seventeen eighteen nineteen";
+const TENS: &str = "twenty thirty forty fifty sixty seventy eighty ninety";
+const MULTIPLIERS: [(&str, f64); 5] =
+    [("dozen", 12.0), ("hundred", 1e2), ("thousand", 1e3), ("million", 1e6), ("billion", 1e9)];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Bound {
+    /// No word says how the number is meant.
+    Bare,
+    Exactly,
+    AtLeast,
+    MoreThan,
+    AtMost,
+    LessThan,
+}
+
+/// The words before a number that bound it, longest first.
+const BOUNDS: [(Bound, &str); 5] = [
+    (Bound::AtLeast, "no less than,no fewer than,at least,a minimum of"),
+    (Bound::AtMost, "no more than,no longer than,at most,up to,a maximum of,within"),
+    (Bound::MoreThan, "more than,greater than,higher than,older than,longer than,over,above"),
+    (Bound::LessThan, "less than,fewer than,lower than,younger than,under,below"),
+    (Bound::Exactly, "exactly,precisely"),
+];
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Quantity {
+    pub(super) bound: Bound,
+    pub(super) value: f64,
+    /// A unit's dimension, `date` for a year, or else empty.
+    pub(super) dimension: &'static str,
+    /// Whether it counts a noun. *Three cats* allows a fourth, where *three metres* is exact.
+    pub(super) is_count: bool,
+}
+
+impl Quantity {
+    /// The quantity that starts at a word, and its words.
+    pub(super) fn read(tree: &Tree, start: usize) -> Option<(Self, Range<usize>)> {
+        if !(start..tree.len().min(start + 4)).any(|word| tree[word].tag == Tag::Number) {
+            return None;
+        }
+        let mut openers =
+            BOUNDS.iter().flat_map(|&(bound, all)| all.split(',').map(move |words| (bound, words)));
+        let opener = openers.find(|(_, words)| tree.reads(start, words));
+        let (mut bound, mut at) = opener.map_or((Bound::Bare, start), |(bound, words)| {
+            (bound, start + words.split(' ').count())
+        });
+        if opener.is_none() && tree[start].is("in before after") {
+            let year = tree
+                .words
+                .get(start + 1)?
+                .lower
+                .parse::<u16>()
+                .ok()
+                .filter(|year| (1000..3000).contains(year))?;
+            let bound = [("before", Bound::LessThan), ("after", Bound::MoreThan)]
+                .iter()
+                .find(|(word, _)| tree[start].is(word))
+                .map_or(Bound::Bare, |found| found.1);
+            let is_date = tree[start + 1].relation != Relation::Determiner;
+            return is_date.then_some((
+                Self { bound, value: year.into(), dimension: "date", is_count: false },
+                start..start + 2,
+            ));
+        }
+        at += usize::from(
+            tree.reads(at, "a")
+                && tree
+                    .words
+                    .get(at + 1)
+                    .is_some_and(|next| MULTIPLIERS.iter().any(|(name, _)| next.is(name))),
+        );
+        let first = tree.words.get(at).filter(|word| word.tag == Tag::Number)?;
+        let numeral = first.lower.trim_start_matches(['$', '£', '€']).trim_end_matches('%');
+        let mut unit = unit(&first.lower.replacen(numeral, "", 1));
+        let is_negative = at > 0
+            && tree[at - 1].is("- − minus")
+            && (!first.space_before || tree[at - 1].is("minus"));
+        let mut value = number(numeral).filter(|_| !is_negative)?;
+        at += 1;
+        while let Some(&(_, factor)) =
+            tree.words.get(at).and_then(|next| MULTIPLIERS.iter().find(|(name, _)| next.is(name)))
+        {
+            (value, at) = (value * factor, at + 1);
+        }
+        let is_compound =
+            |word: usize| tree.words.get(word).is_some_and(|word| word.tag == Tag::Number);
+        if is_compound(at) || (opener.is_none() && start > 0 && is_compound(start - 1)) {
+            return None;
+        }
+        let mut suffix = |at: &mut usize| {
+            for (found, words) in [
+                (Bound::AtLeast, "more older above over higher longer"),
+                (Bound::AtMost, "less fewer younger under below lower"),
+            ] {
+                if bound == Bound::Bare
+                    && tree.reads(*at, "or")
+                    && tree.words.get(*at + 1).is_some_and(|word| word.is(words))
+                {
+                    (bound, *at) = (found, *at + 2);
+                }
+            }
+        };
+        suffix(&mut at);
+        if let Some(named) = tree
+            .words
+            .get(at)
+            .and_then(|word| self::unit(&singular_noun(&word.lower)))
+            .filter(|_| unit.is_none())
+        {
+            // An age is the same with and without its "years old".
+            let age = ["years old", "years of age"].iter().find(|words| tree.reads(at, words));
+            (unit, at) =
+                age.map_or((Some(named), at + 1), |words| (None, at + words.split(' ').count()));
+        }
+        suffix(&mut at);
+        let (dimension, size) = unit.unwrap_or(("", 1.0));
+        let is_count = unit.is_none() && tree[at - 1].tag == Tag::Number
+            || tree[at - 1].is("more fewer less") && unit.is_none();
+        let counts_noun = tree.words.get(at).is_some_and(|next| {
+            matches!(next.tag, Tag::Noun | Tag::Plural | Tag::Adjective) || next.is("of")
+        });
+        Some((
+            Self { bound, value: value * size, dimension, is_count: is_count && counts_noun },
+            start..at,
+        ))
+    }
+
+    /// The least and the greatest value, each with a nudge: 1 or -1 if it is itself left out.
+    fn interval(self) -> [(f64, i8); 2] {
+        let (at, none) = ((self.value, 0), f64::INFINITY);
+        match self.bound {
+            Bound::Bare if self.is_count => [at, (none, 0)],
+            Bound::Bare | Bound::Exactly => [at, at],
+            Bound::AtLeast => [at, (none, 0)],
+            Bound::AtMost => [(-none, 0), at],
+            Bound::MoreThan if self.is_count => [(self.value.floor() + 1.0, 0), (none, 0)],
+            Bound::LessThan if self.is_count => [(-none, 0), (self.value.ceil() - 1.0, 0)],
+            Bound::MoreThan => [(self.value, 1), (none, 0)],
+            Bound::LessThan => [(-none, 0), (self.value, -1)],
+        }
+    }
+
+    pub(super) fn implies(self, other: Self) -> bool {
+        let ([low, high], [other_low, other_high]) = (self.interval(), other.interval());
+        // "Three cats" is not claimed of someone who has four.
+        let is_said = other.bound != Bound::Bare
+            || (self.value == other.value && matches!(self.bound, Bound::Bare | Bound::Exactly));
+        self.dimension == other.dimension && low >= other_low && high <= other_high && is_said
+    }
+
+    pub(super) fn excludes(self, other: Self) -> bool {
+        let ([low, high], [other_low, other_high]) = (self.interval(), other.interval());
+        self.dimension == other.dimension && (high < other_low || other_high < low)
+    }
+
+    pub(super) fn is_positive(self) -> bool {
+        self.interval()[0] > (0.0, 0)
+    }
+
+    pub(super) fn has_upper_bound(self) -> bool {
+        matches!(self.bound, Bound::Exactly | Bound::AtMost | Bound::LessThan)
+    }
+}
+
+/// The noun that a numeral counts, or else the numeral.
+pub(super) fn counted(tree: &Tree, numeral: usize) -> usize {
+    tree.ancestors(numeral)
+        .find(|&word| tree[word].relation != Relation::Determiner)
+        .unwrap_or(numeral)
+}
+
+fn unit(name: &str) -> Option<(&'static str, f64)> {
+    UNITS
+        .iter()
+        .find(|(names, ..)| !name.is_empty() && among(name, names))
+        .map(|&(_, dimension, size)| (dimension, size))
+}
+
+/// The value of a numeral, unless it may be a code, as *007* and *1.10* are, or too long to keep.
+fn number(numeral: &str) -> Option<f64> {
+    let place = |list: &str, word| {
+        list.split_whitespace().position(|listed| listed == word).map(|at| at as f64)
+    };
+    let simple =
+        |word| place(SMALL_NUMBERS, word).or_else(|| Some(20.0 + 10.0 * place(TENS, word)?));
+    if !numeral.starts_with(|c: char| c.is_ascii_digit()) {
+        let multiplier = MULTIPLIERS.iter().find(|(name, _)| *name == numeral).map(|found| found.1);
+        return multiplier.or_else(|| match numeral.split_once('-') {
+            Some((tens, ones)) => Some(
+                simple(tens).filter(|&tens| tens >= 20.0)?
+                    + simple(ones).filter(|&ones| ones < 10.0)?,
+            ),
+            None => simple(numeral),
+        });
+    }
+    let (whole, fraction) = numeral.split_once('.').unwrap_or((numeral, ""));
+    let is_grouped = whole.split(',').skip(1).all(|group| group.len() == 3);
+    let is_code = (whole.len() > 1 && whole.starts_with('0'))
+        || (fraction.ends_with('0') && fraction.len() != 2)
+        || numeral.len() > 15;
+    let is_plain = numeral.chars().all(|c| c.is_ascii_digit() || ",.".contains(c));
+    numeral.replace(',', "").parse().ok().filter(|_| is_grouped && is_plain && !is_code)
+}

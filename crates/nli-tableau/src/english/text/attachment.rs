@@ -1,0 +1,178 @@
+//! Mends what the grammar's costs get wrong and that logic cannot afford to.
+
+use crate::english::clause;
+use crate::english::lexicon::{DEMONYMS, TIME_NOUNS, among};
+use crate::english::morphology::{Agreement, Form};
+use crate::english::quantifier::{Quantifier, is_ranked};
+use crate::english::tree::{Relation, Tag, Tree};
+
+/// Verbs whose phrase after the object says where it goes.
+const PLACING: &str =
+    "add bring give hand hang lay leave move pay place pour put send set show store take throw";
+
+pub(super) fn mend(tree: &mut Tree) {
+    retag(tree);
+    determine_by_only(tree);
+    restrict_universals(tree);
+}
+
+/// Tells *a French cook* from a name, and the present of *cost* and *cut* from their past.
+fn retag(tree: &mut Tree) {
+    let is_present = tree
+        .words
+        .iter()
+        .any(|word| matches!(word.tag.form(), Some(Form::Present | Form::Third | Form::Modal)));
+    for at in 0..tree.len() {
+        let word = &tree[at];
+        let subject =
+            clause::subject(tree, at).or(word.head.filter(|_| word.relation == Relation::Relative));
+        let is_plural =
+            subject.is_some_and(|noun| clause::agreement(tree, noun) != Agreement::Singular);
+        let is_predicate =
+            |noun| tree.has(noun, Relation::Auxiliary) && clause::preposition(tree, noun).is_none();
+        let first = word.head.filter(|_| word.relation == Relation::Conjunct).unwrap_or(at);
+        tree[at].tag = match word.tag {
+            Tag::Verb(Form::Past)
+                if word.lower == word.lemma && is_plural && (is_present || word.is("cost fit")) =>
+            {
+                Tag::Verb(Form::Present)
+            }
+            Tag::Name if DEMONYMS.contains(&word.lower) && word.relation == Relation::Modifier => {
+                Tag::Adjective
+            }
+            Tag::Name if DEMONYMS.contains(&word.lower) && is_predicate(first) => Tag::Adjective,
+            Tag::Name if word.lower.strip_suffix('s').is_some_and(|one| DEMONYMS.contains(one)) => {
+                Tag::Plural
+            }
+            // "A Ferrari" and "every APP" are of a kind.
+            Tag::Name
+                if tree
+                    .dependents(at, Relation::Determiner)
+                    .any(|word| tree[word].is("a an every each no"))
+                    && !word.text.starts_with(['"', '“']) =>
+            {
+                Tag::Noun
+            }
+            tag => tag,
+        };
+        if DEMONYMS.contains(&tree[at].lower)
+            && tree.dependents(at, Relation::Determiner).any(|word| tree[word].is("a an"))
+        {
+            tree[at].tag = Tag::Noun;
+        }
+    }
+}
+
+/// Makes the *only* of *only old members vote* the determiner of the subject.
+fn determine_by_only(tree: &mut Tree) {
+    let subject = clause::subject(tree, tree.root())
+        .filter(|&noun| tree[noun].tag == Tag::Plural && !tree.has(noun, Relation::Determiner));
+    if let Some(noun) = subject
+        .filter(|&noun| tree[0].is("only") && tree.span(noun).start <= 1 && tree.span(0).len() == 1)
+    {
+        (tree[0].head, tree[0].relation, tree[0].tag) =
+            (Some(noun), Relation::Determiner, Tag::Determiner);
+    }
+}
+
+/// Whether it is like *they do not pay and leave*, where *not* may or may not reach the second verb.
+pub(super) fn has_unclear_negation(tree: &Tree) -> bool {
+    (0..tree.len()).any(|verb| {
+        let has_do_not =
+            tree.dependents(verb, Relation::Auxiliary).any(|word| tree.reads(word, "do not"));
+        let is_bare = |later: usize| {
+            tree[later].tag == Tag::Verb(Form::Base)
+                && tree.dependents(later, Relation::Conjunction).any(|word| tree[word].is("and"))
+                && !tree.has(later, Relation::Auxiliary)
+        };
+        has_do_not
+            && !tree.has(verb, Relation::Correlative)
+            && tree.dependents(verb, Relation::Conjunct).any(is_bare)
+    })
+}
+
+/// Gives the phrase after *every book* to the noun. Left on the verb, *read every book on the shelf*
+/// would be about all books. On the noun it only makes the sentence say less.
+fn restrict_universals(tree: &mut Tree) {
+    for phrase in 0..tree.len() {
+        let Some(verb) = tree[phrase].head.filter(|&verb| {
+            tree[phrase].relation == Relation::Oblique && matches!(tree[verb].tag, Tag::Verb(_))
+        }) else {
+            continue;
+        };
+        let start = tree.span(phrase).start;
+        let is_argument = |&noun: &usize| {
+            matches!(tree[noun].relation, Relation::Object | Relation::Oblique)
+                && tree.span(noun).end == start
+        };
+        let Some(noun) =
+            tree.children(verb).find(is_argument).filter(|&noun| tree[noun].tag.is_nominal())
+        else {
+            continue;
+        };
+        let is_wide = Quantifier::of(tree, noun) == Quantifier::Every
+            || tree.mentions(tree.span(noun), "most")
+            || is_ranked(tree, noun);
+        let is_goal = tree[start].is("to into onto")
+            || (among(&tree[verb].lemma, PLACING) && !tree[start].is("from with"));
+        if is_wide
+            && !is_goal
+            && tree.has(phrase, Relation::Marker)
+            && !TIME_NOUNS.contains(&tree[noun].lower)
+        {
+            tree[phrase].head = Some(noun);
+        }
+    }
+}
+
+/// Whether a second clause has lost its verb, as in *Ann went to Paris and Bob to Rome*. The
+/// grammar has no such clause, so its tree of the sentence is wrong.
+pub(in crate::english) fn is_gapped(tree: &Tree) -> bool {
+    let is_verb = |word: usize| tree[word].tag.form().is_some();
+    (2..tree.len().saturating_sub(2)).filter(|&word| tree[word].is("and but or ;")).any(
+        |conjunction| {
+            let Some(verb) = (0..conjunction).rfind(|&word| is_verb(word)) else { return false };
+            let end = (conjunction + 1..tree.len())
+                .find(|&word| tree[word].is("and but or ;"))
+                .unwrap_or(tree.len());
+            let (first, rest) = (&tree[conjunction + 1], conjunction + 2..end);
+            let has_name = (0..verb).any(|word| {
+                tree[word].relation == Relation::Subject
+                    && matches!(tree[word].tag, Tag::Name | Tag::Pronoun)
+            });
+            let is_name = has_name && (first.tag == Tag::Name || first.is("i he she we they"));
+            let is_description = !has_name
+                && first.tag == Tag::Determiner
+                && (0..verb).any(|word| tree[word].lower == first.lower);
+            // What is left of the second clause after its subject.
+            let remnant = rest
+                .clone()
+                .skip(usize::from(is_description))
+                .find(|&word| tree[word].tag != Tag::Name && !tree[word].is(","));
+            let follows_like = tree[conjunction - 1].tag == Tag::Name
+                && (conjunction - 2 == verb || tree[conjunction - 2].is(","));
+            (is_name || is_description)
+                && !rest.clone().any(is_verb)
+                && match remnant {
+                    Some(word) if tree[word].relation == Relation::Marker => {
+                        !tree[word].is("of") && tree.mentions(verb..conjunction, &tree[word].lower)
+                    }
+                    Some(word) if is_description => {
+                        let is_object =
+                            tree[word].tag == Tag::Determiner || tree[word].tag == Tag::Number;
+                        is_object
+                            || (tree[word].tag.is_nominal()
+                                && tree[word - 1].tag == Tag::Noun
+                                && tree[verb + 1].lower != first.lower)
+                    }
+                    Some(word) => {
+                        !follows_like
+                            && (tree[word].tag.is_nominal()
+                                || matches!(tree[word].tag, Tag::Determiner | Tag::Adjective))
+                    }
+                    // "Ann visited Paris and Bob Rome."
+                    None => is_name && rest.len() == 1 && conjunction == verb + 2,
+                }
+        },
+    )
+}

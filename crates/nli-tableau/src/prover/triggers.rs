@@ -1,0 +1,98 @@
+//! Finds, for each universal, the parts whose denial elsewhere calls for an instance.
+//!
+//! Give each predicate a default truth value. An open branch then describes a model: what is on
+//! the branch holds, and all else has its default. A *guard* of a universal is a set of its
+//! predications that agree with the defaults and together make one of its cases true. An instance
+//! can fail in the model only if some guard is denied, so no other instance is needed, and the
+//! calculus stays complete. This is semantic hyper-linking (Chu and Plaisted), or the hyper
+//! tableau of Baumgartner, Furbach and Niemelä with a free choice of defaults.
+//!
+//! Any defaults are right, but they differ in cost. With *false*, rules fire forward from every
+//! fact. With *true*, they fire backward from the hypothesis alone, as magic sets do. So a
+//! predicate is true by default unless some universal would then have no guard.
+
+use model_theory::sentence::Sign;
+
+use super::ids::{IdVec, PredicateId, SchemaId};
+use super::schema::Schemata;
+
+/// How deep a guard is sought. Finding none is safe: it only costs instances.
+const MAX_DEPTH: usize = 10;
+
+#[derive(Clone, Default)]
+pub(super) struct Triggers {
+    /// `None` if the universal needs an instance for every term.
+    pub(super) guard: Option<Vec<SchemaId>>,
+    /// All the parts that have the variable.
+    pub(super) parts: Vec<SchemaId>,
+}
+
+/// The triggers of each schema. Only a universal has any.
+pub(super) fn triggers(schemata: &Schemata) -> IdVec<SchemaId, Triggers> {
+    let all = &schemata.all;
+    let mut triggers = all.map(|_| Triggers::default());
+    let mut defaults: IdVec<PredicateId, Sign> =
+        (0..schemata.predicates).map(|_| Sign::True).collect();
+    let mut users: IdVec<PredicateId, Vec<(SchemaId, usize)>> = defaults.map(|_| Vec::new());
+    let mut conclusions = defaults.map(|_| 0);
+    let mut pending: Vec<_> = all.ids().filter_map(|id| Some((id, all[id].universal()?))).collect();
+    for &(universal, variable) in &pending {
+        let parts = schemata.below(universal, |part| part.has_variable[variable]).split_off(1);
+        for part in parts.iter().map(|&part| &all[part]) {
+            users[part.predicate].push((universal, variable));
+            conclusions[part.predicate] += usize::from(part.entry.sign == Sign::True);
+        }
+        triggers[universal].parts = parts;
+    }
+    // A default changes at most once, and each change revisits the universals that use it.
+    while let Some((universal, variable)) = pending.pop() {
+        triggers[universal].guard =
+            Guards { schemata, defaults: &defaults, variable }.of_cases(universal, MAX_DEPTH);
+        if triggers[universal].guard.is_none() {
+            // What no rule concludes is the cheapest to follow forward.
+            let denied = triggers[universal].parts.iter().map(|&part| &all[part]).filter(|part| {
+                part.rule.is_none()
+                    && part.entry.sign == Sign::False
+                    && defaults[part.predicate] == Sign::True
+            });
+            if let Some(predicate) =
+                denied.map(|part| part.predicate).min_by_key(|&predicate| conclusions[predicate])
+            {
+                defaults[predicate] = Sign::False;
+                pending.extend(&users[predicate]);
+            }
+        }
+    }
+    triggers
+}
+
+struct Guards<'a> {
+    schemata: &'a Schemata,
+    defaults: &'a IdVec<PredicateId, Sign>,
+    variable: usize,
+}
+
+impl Guards<'_> {
+    /// The guard of the last case that has one. Restrictors come first and are often wide, as
+    /// *person* is, so a later case tends to be denied less often.
+    fn of_cases(&self, schema: SchemaId, depth: usize) -> Option<Vec<SchemaId>> {
+        let cases = &self.schemata.all[schema].rule.as_ref()?.cases;
+        let depth = depth.checked_sub(1)?;
+        cases.iter().rev().find_map(|case| {
+            let guards = case.iter().map(|&part| self.of_part(part, depth));
+            Some(guards.collect::<Option<Vec<_>>>()?.concat())
+        })
+    }
+
+    fn of_part(&self, id: SchemaId, depth: usize) -> Option<Vec<SchemaId>> {
+        let schema = &self.schemata.all[id];
+        let mut guard = match schema.rule {
+            _ if !schema.has_variable[self.variable] => None,
+            Some(_) => self.of_cases(id, depth),
+            None => (self.defaults[schema.predicate] == schema.entry.sign).then(Vec::new),
+        }?;
+        // A whole may be denied as it stands, where a rule splits only one of its signs.
+        guard.push(id);
+        Some(guard)
+    }
+}
