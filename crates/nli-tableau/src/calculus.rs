@@ -26,7 +26,11 @@ impl<'a> Calculus<'a> {
     pub(crate) fn new(problem: &Problem, language: &'a dyn Language, closure: Closure) -> Self {
         let semantics = language.semantics().filter(|_| closure.is_first_order());
         let interpretation = semantics.map_or_else(
-            || Interpretation { problem: problem.clone(), presupposed: Vec::new() },
+            || Interpretation {
+                problem: problem.clone(),
+                presupposed: Vec::new(),
+                accommodated: Vec::new(),
+            },
             |semantics| semantics.interpret(problem),
         );
         let names = problem.sentences().flat_map(|sentence| {

@@ -3,6 +3,7 @@
 use model_theory::sentence::{Entry, Ground, Relation, Sign};
 
 use crate::language::Language;
+use crate::nli::Question;
 
 /// When a branch closes. Every policy closes on identity.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -26,24 +27,6 @@ pub enum Closure {
     PaperExact,
     /// As [`Strict`](Self::Strict), but the NLI system is never asked.
     Logic,
-}
-
-/// A pair to put to the NLI system, and the answer that closing needs.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Question {
-    /// The pair's premise.
-    pub premise: String,
-    /// The pair's hypothesis.
-    pub hypothesis: String,
-    /// The relation that must be the likeliest.
-    pub relation: Relation,
-}
-
-impl Question {
-    /// The question whether `premise` bears `relation` to `hypothesis`.
-    pub fn new(premise: &str, relation: Relation, hypothesis: &str) -> Self {
-        Self { premise: premise.to_owned(), hypothesis: hypothesis.to_owned(), relation }
-    }
 }
 
 impl Closure {

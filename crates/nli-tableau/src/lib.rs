@@ -24,10 +24,10 @@ mod prover;
 pub mod semantics;
 
 pub use answer::{Answer, Statistics, Verdict};
-pub use closure::{Closure, Question};
+pub use closure::Closure;
 pub use language::Language;
 pub use model_theory::sentence::{Entry, Expansion, Ground, Relation, Rules, Sign};
-pub use nli::{Judgement, Nli, NliError, Table};
+pub use nli::{Judgement, Nli, NliError, Question, Table};
 pub use problem::{Claim, Label, Problem};
 pub use prover::{Error, Options, prove_with};
 

@@ -37,6 +37,24 @@ pub enum NliError {
     Other(#[from] Box<dyn std::error::Error + Send + Sync>),
 }
 
+/// A pair to put to the NLI system, and the answer that closing needs.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Question {
+    /// The pair's premise.
+    pub premise: String,
+    /// The pair's hypothesis.
+    pub hypothesis: String,
+    /// The relation that must be the likeliest.
+    pub relation: Relation,
+}
+
+impl Question {
+    /// The question whether `premise` bears `relation` to `hypothesis`.
+    pub fn new(premise: &str, relation: Relation, hypothesis: &str) -> Self {
+        Self { premise: premise.to_owned(), hypothesis: hypothesis.to_owned(), relation }
+    }
+}
+
 /// The probabilities of the three relations for one pair.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Judgement {

@@ -6,7 +6,7 @@
 
 use model_theory::sentence::{Entry, Expansion};
 
-use crate::closure::Question;
+use crate::nli::Question;
 use crate::problem::Problem;
 
 /// The first-order side of a [`Language`](crate::Language). Every method is a pure function.
@@ -38,6 +38,9 @@ pub struct Interpretation {
     pub problem: Problem,
     /// What is true by the wording alone, such as *The old clerk is an old clerk*.
     pub presupposed: Vec<String>,
+    /// Those of them that only the hypothesis takes for granted. Premises that deny one are not
+    /// inconsistent: they contradict the hypothesis.
+    pub accommodated: Vec<String>,
 }
 
 /// A rule's application to an entry.

@@ -104,7 +104,11 @@ pub(super) fn is_ranked(tree: &Tree, noun: usize) -> bool {
         let is_superlative = tree[word].tag == Tag::Adjective
             && tree[word].lower.ends_with("est")
             && !tree[word].is("honest modest earnest");
-        tree[word].is("first second third last next only sole best worst")
+        // "A second chance" is just another one.
+        let is_ordinal = tree[word].is("first second third last next")
+            && !tree.mentions(tree.span(noun).start..word, "a an");
+        is_ordinal
+            || tree[word].is("only sole best worst")
             || is_superlative
             || tree.mentions(tree.span(word), "most least")
                 && tree.mentions(tree.span(noun).start..word, "the 's")

@@ -17,8 +17,8 @@ use crate::closure::Closure;
 use crate::language::Language;
 use crate::nli::{Nli, NliError, judge_all};
 use crate::parameter::{Parameter, fill};
-use crate::problem::Problem;
-use crate::semantics::Force;
+use crate::problem::{Claim, Problem};
+use crate::semantics::{Force, Interpretation};
 
 /// How far a recorded probability may be from the replayed one, as on another processor.
 const TOLERANCE: f32 = 1e-3;
@@ -83,7 +83,11 @@ impl Proof {
         let calculus = Calculus::new(problem, language, self.closure);
         let assumptions =
             FxHashSet::from_iter(calculus.interpretation.problem.assumptions(self.claim));
-        let presupposed = FxHashSet::from_iter(&calculus.interpretation.presupposed);
+        let Interpretation { presupposed, accommodated, .. } = &calculus.interpretation;
+        let mut presupposed = FxHashSet::from_iter(presupposed);
+        presupposed.retain(|sentence| {
+            self.claim != Claim::Inconsistency || !accommodated.contains(sentence)
+        });
         let is_given = |Line { entry, is_presupposed, .. }: &Line| match is_presupposed {
             true => entry.sign == Sign::True && presupposed.contains(&entry.sentence),
             false => assumptions.contains(entry),

@@ -2,7 +2,8 @@
 
 use model_theory::sentence::{Entry, Ground};
 
-use crate::closure::{Closure, Question};
+use crate::closure::Closure;
+use crate::nli::Question;
 use crate::problem::Claim;
 
 /// A closed tableau, without the assumptions and expansions that played no part.

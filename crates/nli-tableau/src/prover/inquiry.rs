@@ -7,8 +7,7 @@ use super::budget::{Budget, STEPS_PER_PAIR};
 use super::graph::Clash;
 use super::ids::EntryId;
 use crate::answer::Statistics;
-use crate::closure::Question;
-use crate::nli::{Nli, NliError, Table, judge_all};
+use crate::nli::{Nli, NliError, Question, Table, judge_all};
 use crate::proof::Evidence;
 
 /// Batches grow between these sizes, since the first few candidates usually hold the clash.

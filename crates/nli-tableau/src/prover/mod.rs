@@ -81,6 +81,20 @@ pub fn prove_with(
     validate(problem)?;
     let limits = Limits { steps: Some(Options::DEFAULT_STEPS), ..Limits::default() };
     let budget = Budget::new(options.control.start_with(limits));
+    // Interpreting parses every sentence and cannot be stopped, so they are parsed here first.
+    let semantics = language.semantics().filter(|_| options.closure.is_first_order());
+    for (sentence, semantics) in problem.sentences().zip(semantics.into_iter().cycle()) {
+        if let Err(interrupt) = budget.meter.check() {
+            let (statistics, unread) = Default::default();
+            return Ok(Answer {
+                verdict: Verdict::Undecided,
+                statistics,
+                stop: interrupt.into(),
+                unread,
+            });
+        }
+        semantics.predication(sentence);
+    }
     let calculus = Calculus::new(problem, language, options.closure);
     let mut prover = Prover {
         calculus: &calculus,
@@ -191,8 +205,16 @@ impl<N: Nli> Prover<'_, N> {
         }
         // Under the paper's policies, an open tableau is what shows the premises consistent.
         if (closure.is_first_order() || outcomes.iter().any(|outcome| matches!(outcome, Closed(_))))
-            && let Closed(proof) = attempt(Claim::Inconsistency, Means::WithNli)?
+            && let Closed(mut proof) = attempt(Claim::Inconsistency, Means::WithNli)?
         {
+            let accommodated = &graph.calculus.interpretation.accommodated;
+            if proof.nodes[0]
+                .lines
+                .iter()
+                .any(|line| line.is_presupposed && accommodated.contains(&line.entry.sentence))
+            {
+                proof.claim = Claim::Contradiction;
+            }
             return Ok(Some(Verdict::Proved(proof)));
         }
         let outcomes = match (outcomes, <[Outcome; 2]>::try_from(open)) {

@@ -16,7 +16,8 @@ use super::graph::Graph;
 use super::ids::EntryId;
 use super::inquiry::Candidate;
 use super::search::Branch;
-use crate::closure::{Closure, Question};
+use crate::closure::Closure;
+use crate::nli::Question;
 
 /// How likely a clash is before the system is asked.
 #[derive(Clone, Copy, PartialEq, Eq)]

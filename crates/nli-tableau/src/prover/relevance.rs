@@ -15,8 +15,9 @@ use smallvec::SmallVec;
 
 use super::budget::{Budget, STEPS_PER_SENTENCE};
 use super::graph::{Clash, Graph};
-use super::ids::{EntryId, IdVec};
+use super::ids::{EntryId, IdVec, PredicateId};
 use super::inquiry::Candidate;
+use super::schema::Argument;
 use super::search::Branch;
 use crate::semantics::{Comparison, Semantics};
 
@@ -31,7 +32,7 @@ const MAX_ASKED: usize = 10;
 
 /// The least probabilities, chosen for the default model: of an answer about words, of a premise
 /// entailing the hypothesis, of its contradicting it, and of a paraphrase between other entries.
-const LEXICAL: f32 = 0.9;
+const LEXICAL: f32 = 0.95;
 const ENTAILMENT: f32 = 0.9;
 const CONTRADICTION: f32 = 0.9;
 const BETWEEN_PARTS: f32 = 0.98;
@@ -185,12 +186,20 @@ pub(super) fn candidates(
 
     let (premises, of_hypothesis) =
         (graph.calculus.interpretation.problem.premises.len(), graph.given.len());
+    // A negative hypothesis is refuted through what it denies.
+    let affirmed = goal
+        .filter(|&goal| graph.schema(goal).rule.as_ref().is_some_and(|rule| rule.binder.is_none()))
+        .and_then(|goal| match graph.cases_of(goal).collect::<Vec<_>>()[..] {
+            [&[part]] if graph.sign(part) == Sign::False => Some(part),
+            _ => None,
+        });
     let mut ranked = Vec::new();
     for &(distance, wanted, wanted_origin) in &goals {
         for &(partner, origin) in &members {
             let overlap = vocabulary.overlap(wanted, partner);
-            let is_direct =
-                Some(wanted) == goal && origin < premises && graph.given[origin] == partner;
+            let is_direct = (Some(wanted) == goal || Some(wanted) == affirmed)
+                && origin < premises
+                && graph.given[origin] == partner;
             // A paraphrase of the whole hypothesis need not keep a word of it.
             let is_related = overlap > 0 || is_direct;
             let is_apart = origin != wanted_origin || origin != of_hypothesis;
@@ -206,6 +215,7 @@ pub(super) fn candidates(
 
     let (mut seen, mut asked, mut candidates) =
         (FxHashSet::default(), FxHashSet::default(), Vec::new());
+    let usage = Usage::of_premises(graph);
     let fresh = ranked
         .into_iter()
         .filter(|&(_, [first, second], _)| seen.insert([first.min(second), first.max(second)]));
@@ -215,6 +225,7 @@ pub(super) fn candidates(
             .compare(&graph.text(entries[0]), &graph.text(entries[1]))
         {
             Comparison::Incompatible => (Vec::new(), 0.0),
+            _ if usage.tells_apart(graph, entries) => continue,
             Comparison::Lexical(questions) => (questions, LEXICAL),
             Comparison::Paraphrase(questions) if is_direct => (
                 questions,
@@ -237,6 +248,50 @@ pub(super) fn candidates(
     }
     candidates.sort_by_key(|candidate| !candidate.questions.is_empty());
     Ok(candidates)
+}
+
+/// The predicates, by sign, and the terms that the premises use.
+#[derive(Default)]
+struct Usage<'a> {
+    predicates: FxHashSet<(PredicateId, Sign)>,
+    terms: FxHashSet<&'a str>,
+}
+
+impl<'a> Usage<'a> {
+    fn of_premises(graph: &Graph<'a>) -> Self {
+        let (schemata, mut usage) = (graph.schemata, Self::default());
+        let premises = &schemata.given[..graph.calculus.interpretation.problem.premises.len()];
+        for schema in premises
+            .iter()
+            .flat_map(|&premise| schemata.below(premise, |_| true))
+            .map(|id| &schemata.all[id])
+        {
+            usage.predicates.insert((schema.predicate, schema.entry.sign));
+            usage.terms.extend(schema.arguments.iter().filter_map(|argument| match argument {
+                Argument::Constant(text) => Some(text.as_str()),
+                _ => None,
+            }));
+        }
+        usage
+    }
+
+    /// Whether the premises themselves keep the words of two entries apart, whatever a dictionary
+    /// would say: they speak of both *the lion* and *the cat*, or they have rules both about who
+    /// *likes* and about who *sees*, and say who does each.
+    fn tells_apart(&self, graph: &Graph, entries: [EntryId; 2]) -> bool {
+        let [first, second] = entries.map(|entry| graph.schema(entry).predicate);
+        let is_used = |predicate, sign| self.predicates.contains(&(predicate, sign));
+        let mut terms = entries.iter().flat_map(|&entry| &graph.entries[entry].arguments);
+        match first == second {
+            true => terms.all(|&term| self.terms.contains(&*graph.terms[term].text)),
+            false => {
+                is_used(first, Sign::False)
+                    && is_used(second, Sign::True)
+                    && is_used(first, Sign::True)
+                    && graph.sign(entries[1]) == Sign::False
+            }
+        }
+    }
 }
 
 /// For each entry whose refutation would help to refute `goal`, through how many other rules.

@@ -22,7 +22,9 @@ use super::tree::{Conjunction, Relation, Tree};
 pub(super) fn analyses(tree: &Tree, negated: bool) -> impl Iterator<Item = Analysis> {
     let mut heads: Vec<usize> =
         (0..tree.len()).filter(|&word| tree.has(word, Relation::Conjunct)).collect();
-    heads.retain(|_| !is_gapped(tree));
+    if !heads.is_empty() && is_gapped(tree) {
+        heads.clear();
+    }
     heads.sort_by_cached_key(|&head| {
         // A list of subjects has the predicate in its scope, unless that is a whole clause.
         let clauses = tree

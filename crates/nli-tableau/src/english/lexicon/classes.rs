@@ -15,7 +15,18 @@ pub(in crate::english) static DOWNWARD_VERBS: WordSet =
 
 /// Verbs whose object need not exist.
 pub(in crate::english) static INTENSIONAL: WordSet = WordSet::new(
-    "accept allow demand expect like need offer owe permit prefer promise require seek want",
+    "accept allow await demand draw expect imagine invent like need offer owe permit plan prefer
+     promise request require resemble seek want",
+);
+
+/// Verbs whose passive states a rule, which a phrase after it may limit.
+pub(in crate::english) static RULINGS: WordSet =
+    WordSet::new("accept allow ban cover forbid permit prohibit recommend require tolerate");
+
+/// Modifiers after which an animal is none: a sea horse, a rubber duck.
+pub(in crate::english) static NOT_OF_ANIMALS: WordSet = WordSet::new(
+    "bronze cardboard china chocolate clay glass guinea hot paper plastic plush prairie robot rocking
+     rubber sea stone wooden",
 );
 
 /// Verbs whose bare plural object is a whole kind: whoever likes poodles need not like dogs.

@@ -5,10 +5,11 @@
 //! allows, and last come phrases without which the hypothesis would be stronger. A dynamic program
 //! over the two rows of tokens finds the edits that need the fewest questions about words.
 
-use super::normal_form::{Kind, NormalForm, Token};
+use super::normal_form::NormalForm;
 use super::polarity::Polarity;
 use super::quantity::counted;
 use super::reference::is_predicate;
+use super::tokens::{Kind, Token};
 use crate::english::lexicon::{SIZES, SUBSECTIVE, TELIC, among, is_animate, is_person};
 use crate::english::morphology::Form;
 use crate::english::quantifier::Quantifier;

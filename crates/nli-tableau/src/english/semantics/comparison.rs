@@ -3,18 +3,20 @@
 use model_theory::sentence::{Entry, Relation, Sign};
 
 use super::alignment::{Alignment, Substitution, align};
-use super::normal_form::{Kind, NormalForm, Token};
+use super::normal_form::NormalForm;
 use super::paraphrase;
 use super::polarity::{Place, Polarity};
 use super::quantity::{Quantity, counted};
 use super::reference::{is_term, noun_phrase};
-use crate::closure::Question;
+use super::tokens::{Kind, Token};
 use crate::english::English;
 use crate::english::clause::subject;
 use crate::english::lexicon::{MASS_NOUNS, MEASURE_VERBS, REVERSIBLE, are_opposites};
 use crate::english::morphology::{Form, article, inflect, is_common_word, singular_noun};
+use crate::english::quantifier::Quantifier;
 use crate::english::tree::{self, Tag, unindexed};
 use crate::language::Language;
+use crate::nli::Question;
 use crate::parameter::is_parameter;
 use crate::semantics::Comparison;
 
@@ -153,10 +155,10 @@ fn contradiction(
             && tree[one.anchor].relation != tree::Relation::Subject
             && (one.kind != Kind::Noun));
     let is_plain = first.marks().word[root] == Place::TOP
-        && first.tokens.iter().all(|token| {
-            token.kind != Kind::Determiner(crate::english::quantifier::Quantifier::Some)
-                || token.anchor == root
-        });
+        && first
+            .tokens
+            .iter()
+            .all(|token| token.kind != Kind::Determiner(Quantifier::Some) || token.anchor == root);
     if !is_of_term || !is_predicate || !is_plain || one.kind == Kind::Name {
         return Comparison::Compatible;
     }

@@ -9,10 +9,10 @@ use rustc_hash::FxHashMap;
 
 use super::binding::{describes, is_disjoint, local_subject};
 use super::draft::{Draft, sentence};
+use super::genericity::{Genericity, genericity};
 use super::polarity::{Marks, Place};
-use super::quantification::{Genericity, genericity};
 use super::reference::{
-    accusative, is_predicate, is_term, noun_phrase, possessive, pronoun, term_text,
+    accusative, agreement, is_predicate, is_term, noun_phrase, possessive, pronoun, term_text,
 };
 use super::restrictor::restrictor;
 use crate::english::English;
@@ -54,6 +54,7 @@ pub(super) fn resolve(english: &English, problem: &Problem) -> Interpretation {
     Interpretation {
         problem: Problem { premises: sentences, hypothesis },
         presupposed: discourse.presupposed,
+        accommodated: Vec::new(),
     }
 }
 
@@ -138,7 +139,7 @@ impl Discourse<'_> {
                     if let (true, Relation::Subject, Some(clause)) =
                         (is_pronoun, tree[noun].relation, tree[noun].head)
                     {
-                        draft.agree(clause, super::reference::agreement(term));
+                        draft.agree(clause, agreement(term));
                     }
                     is_changed = true;
                 }

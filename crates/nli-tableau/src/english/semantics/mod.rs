@@ -4,8 +4,10 @@ mod alignment;
 mod binding;
 mod comparison;
 mod complement;
+mod determiner;
 mod discourse;
 mod draft;
+mod genericity;
 mod normal_form;
 mod omission;
 mod paraphrase;
@@ -15,6 +17,7 @@ mod quantification;
 mod quantity;
 mod reference;
 mod restrictor;
+mod tokens;
 
 use model_theory::sentence::{Entry, Rules};
 
@@ -94,14 +97,14 @@ impl Semantics for English {
         let parse = self.parse(sentence);
         parse.sure_tree().is_some_and(|tree| {
             let tokens = &parse.normal_form().tokens;
-            let is_logical = |token: &normal_form::Token| {
+            let is_logical = |token: &tokens::Token| {
                 token.is_plain()
                     && tree.mentions(token.words.clone(), LOGICAL_WORDS)
                     && !TIME_NOUNS.contains(&tree[token.anchor].lower)
             };
             clause::is_sentence(tree)
                 && !tokens.iter().any(is_logical)
-                && !quantification::has_general_subject(tree)
+                && !genericity::has_general_subject(tree)
         })
     }
 }

@@ -1,82 +1,18 @@
-//! A sentence as a row of tokens, the same for wordings that mean the same.
-//!
-//! Words become lemmas, tense becomes a token of its own, a passive with an agent becomes active,
-//! each noun gets one determiner, and a number with its bound and unit becomes one quantity.
+//! All that is compared of a sentence: its tokens, its terms, and the polarity of each place.
 
-use std::ops::Range;
 use std::sync::OnceLock;
 
+use super::binding::local_subject;
 use super::omission::{Omission, omissions};
 use super::polarity::Marks;
-use super::quantification::{Genericity, genericity};
-use super::quantity::Quantity;
-use super::reference::{self, REFLEXIVES, Term, is_predicate, noun_phrase};
-use crate::english::clause::{subject, verbs};
-use crate::english::lexicon::{ADJECTIVES, HEDGES, NOUN_ADJECTIVES, PREPOSITIONS, TIME_NOUNS};
-use crate::english::morphology::{Form, singular_noun};
-use crate::english::quantifier::{Operator, Quantifier};
-use crate::english::tree::{Relation, Tag, Tree, Word, unindexed};
+use super::reference::{self, REFLEXIVES, Term};
+use super::tokens::{Kind, Token, tokens};
+use crate::english::tree::{Relation, Tree, Word};
 use crate::parameter::is_parameter;
 use crate::semantics::Predication;
 
 /// Marks the place of an argument in a predicate. No word is white space.
 const ARGUMENT: &str = "\n";
-
-/// Phrases that mean what a modal does, after a present *be* or as the tensed verb.
-const MODALS: [(&str, &str); 11] = [
-    ("be allowed to", "may"),
-    ("be permitted to", "may"),
-    ("be required to", "must"),
-    ("be obliged to", "must"),
-    ("be obligated to", "must"),
-    ("be able to", "can"),
-    ("be going to", "will"),
-    ("have to", "must"),
-    ("need to", "must"),
-    ("ought to", "should"),
-    ("shall", "must"),
-];
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Kind {
-    Noun,
-    Verb,
-    Adjective,
-    Adverb,
-    /// A name, a pronoun, or a numeral that is no quantity.
-    Name,
-    Determiner(Quantifier),
-    Quantity(Quantity),
-    /// A tense or a modal.
-    Tense,
-    Function,
-}
-
-#[derive(Clone, Debug)]
-pub(super) struct Token {
-    pub(super) key: String,
-    pub(super) kind: Kind,
-    /// The words that it stands for. A bare noun's determiner has none.
-    pub(super) words: Range<usize>,
-    /// The word whose place it has.
-    pub(super) anchor: usize,
-}
-
-impl Token {
-    pub(super) fn is_content(&self) -> bool {
-        matches!(self.kind, Kind::Noun | Kind::Verb | Kind::Adjective | Kind::Adverb | Kind::Name)
-    }
-
-    /// Whether it is no part of a quantity.
-    pub(super) fn is_plain(&self) -> bool {
-        !matches!(self.kind, Kind::Quantity(_))
-    }
-
-    /// The key without its inflection.
-    pub(super) fn lemma(&self) -> &str {
-        self.key.split_once('+').map_or(&self.key, |(lemma, _)| lemma)
-    }
-}
 
 pub(in crate::english) struct NormalForm {
     pub(super) tree: Tree,
@@ -100,7 +36,13 @@ impl NormalForm {
     }
 
     pub(super) fn omissions(&self) -> &[Omission] {
-        self.omissions.get_or_init(|| if self.is_sure { omissions(self) } else { Vec::new() })
+        self.omissions.get_or_init(|| {
+            if self.is_sure {
+                omissions(&self.tree, self.marks(), &self.tokens)
+            } else {
+                Vec::new()
+            }
+        })
     }
 
     pub(super) fn predication(&self) -> Predication {
@@ -124,8 +66,7 @@ impl NormalForm {
             let is_reflexive = token.kind == Kind::Name
                 && tree[token.anchor].is(REFLEXIVES)
                 && tree[token.anchor].relation != Relation::Other;
-            let referent =
-                if is_reflexive { super::binding::local_subject(tree, token.anchor) } else { None };
+            let referent = if is_reflexive { local_subject(tree, token.anchor) } else { None };
             let term = self.terms.iter().position(|term| match referent {
                 Some(noun) => term.head == noun,
                 None => term.words.contains(&token.anchor),
@@ -155,311 +96,4 @@ impl NormalForm {
         }
         found
     }
-}
-
-/// The subject, the last *be* and the agent of a passive that can be turned round.
-fn passive(tree: &Tree) -> Option<(usize, usize, usize)> {
-    let root = tree.root();
-    let patient = subject(tree, root).filter(|_| tree[root].tag == Tag::Verb(Form::Participle))?;
-    let be = tree
-        .dependents(root, Relation::Auxiliary)
-        .next_back()
-        .filter(|&be| tree[be].lemma == "be")?;
-    let agent = tree.dependents(root, Relation::Oblique).find(|&noun| {
-        let is_time = TIME_NOUNS.contains(&tree[noun].lower) || tree[noun].tag == Tag::Number;
-        noun > root
-            && tree[tree.span(noun).start].is("by")
-            && tree[noun].tag.is_nominal()
-            && !is_time
-    })?;
-    // Turning it round must change no scope.
-    let [first, second] = [patient, agent].map(|noun| Quantifier::of(tree, noun));
-    let is_generic = genericity(tree, patient) != Genericity::Particular;
-    let is_free = |quantifier: Quantifier| {
-        matches!(quantifier, Quantifier::Individual | Quantifier::Some | Quantifier::Group)
-    };
-    let has_operator = tree.children(root).any(|word| Operator::of(tree, word).is_some());
-    let is_safe = match (first, second) {
-        _ if is_generic => false,
-        (Quantifier::Individual, Quantifier::Individual) => true,
-        (Quantifier::Individual, _) | (_, Quantifier::Individual) => !has_operator,
-        _ => is_free(first) && is_free(second) && !has_operator,
-    };
-    (is_safe && !tree.has(root, Relation::Conjunct) && tree.span(patient).end <= be)
-        .then_some((patient, be, agent))
-}
-
-fn tokens(tree: &Tree, is_sure: bool) -> Vec<Token> {
-    let mut writer = Writer { tree, demoted: None, tokens: Vec::new() };
-    match passive(tree).filter(|_| is_sure) {
-        Some((patient, be, agent)) => {
-            writer.demoted = Some(be);
-            let (patient, agent, root) = (tree.span(patient), tree.span(agent), tree.root());
-            // A particle stays with its verb.
-            let verb_end = root
-                + 1
-                + usize::from(tree.words.get(root + 1).is_some_and(|word| {
-                    word.relation == Relation::Adverb && word.is("up out off down")
-                }));
-            let pieces = [
-                0..patient.start,
-                agent.start + 1..agent.end,
-                patient.end..verb_end,
-                patient,
-                verb_end..agent.start,
-                agent.end..tree.len(),
-            ];
-            pieces.into_iter().for_each(|words| writer.write(words));
-        }
-        None => writer.write(0..tree.len()),
-    }
-    writer.tokens
-}
-
-fn kind(word: &Word) -> Kind {
-    match word.tag {
-        Tag::Noun | Tag::Plural => Kind::Noun,
-        Tag::Verb(_) => Kind::Verb,
-        Tag::Adjective => Kind::Adjective,
-        Tag::Adverb
-            if word.lower.ends_with("ly") && !HEDGES.contains(&word.lower) && !word.is("only") =>
-        {
-            Kind::Adverb
-        }
-        Tag::Name | Tag::Number => Kind::Name,
-        Tag::Pronoun if word.relation != Relation::Marker && !word.is("there") => Kind::Name,
-        _ => Kind::Function,
-    }
-}
-
-struct Writer<'a> {
-    tree: &'a Tree,
-    /// The *be* of a passive that is written as an active.
-    demoted: Option<usize>,
-    tokens: Vec<Token>,
-}
-
-impl Writer<'_> {
-    fn push(&mut self, kind: Kind, key: impl Into<String>, words: Range<usize>) {
-        self.tokens.push(Token { key: key.into(), kind, anchor: words.start, words });
-    }
-
-    fn write(&mut self, words: Range<usize>) {
-        let mut at = words.start;
-        while at < words.end {
-            at = self.quantity(at).or_else(|| self.modal(at)).unwrap_or_else(|| self.word(at));
-        }
-    }
-
-    fn quantity(&mut self, at: usize) -> Option<usize> {
-        let (quantity, words) = Quantity::read(self.tree, at)?;
-        let anchor = words.clone().find(|&word| self.tree[word].tag == Tag::Number)?;
-        let key = format!("{:?} {} {}", quantity.bound, quantity.value, quantity.dimension);
-        self.tokens.push(Token {
-            key,
-            kind: Kind::Quantity(quantity),
-            words: words.clone(),
-            anchor,
-        });
-        Some(words.end)
-    }
-
-    fn modal(&mut self, at: usize) -> Option<usize> {
-        let word = &self.tree[at];
-        word.tag.form().filter(|form| matches!(form, Form::Present | Form::Third | Form::Modal))?;
-        MODALS.iter().find_map(|(phrase, modal)| {
-            let (verb, rest) = phrase.split_once(' ').unwrap_or((phrase, ""));
-            let end = at + phrase.split(' ').count();
-            let is_infinitive = self
-                .tree
-                .words
-                .get(end)
-                .is_some_and(|next| !next.tag.is_nominal() && next.tag != Tag::Determiner);
-            (word.lemma == verb
-                && is_infinitive
-                && (rest.is_empty() || self.tree.reads(at + 1, rest)))
-            .then(|| {
-                self.push(Kind::Tense, *modal, at..end);
-                end
-            })
-        })
-    }
-
-    /// Writes what starts at a word, and says where the next starts.
-    fn word(&mut self, at: usize) -> usize {
-        let (tree, word, one) = (self.tree, &self.tree[at], at..at + 1);
-        if let Some(end) = self.determiner(at).filter(|&end| end > at) {
-            return end;
-        }
-        let is_last = at + 1 == tree.len();
-        match word.tag {
-            _ if tree.reads(at, "at all") && word.tag == Tag::Adverb => return at + 2,
-            _ if tree.reads(at, "no one") => {
-                self.push(Kind::Name, "nobody", at..at + 2);
-                return at + 2;
-            }
-            Tag::Adverb
-                if word.is("also ever actually indeed please")
-                    || (is_last && word.is("too either")) => {}
-            Tag::Adverb
-                if word.is("then")
-                    && tree[0].is("if")
-                    && word.head == Some(tree.root())
-                    && at < tree.root() => {}
-            Tag::Punctuation if word.is(",") && !is_telling_comma(tree, at) => {}
-            Tag::Verb(Form::Participle)
-                if word.is("located situated")
-                    && !is_last
-                    && PREPOSITIONS.contains(&tree[at + 1].lower) => {}
-            Tag::Verb(form) | Tag::Auxiliary(form) => self.verb(at, form),
-            Tag::Noun | Tag::Plural => {
-                // The number of a predicate is its subject's, and that of an indefinite is in its determiner.
-                let index = &word.text[unindexed(&word.text).len()..];
-                self.push(Kind::Noun, noun_key(&word.lower) + index, one);
-            }
-            Tag::Pronoun if word.relation == Relation::Marker => self.push(
-                Kind::Function,
-                if word.is("who whom which") { "that" } else { &word.lower },
-                one,
-            ),
-            Tag::Pronoun => self.push(
-                kind(word),
-                reference::term_text(tree, one.clone())
-                    .to_lowercase()
-                    .replace("body", "one")
-                    .replace("noone", "nobody"),
-                one,
-            ),
-            Tag::Other if word.is("that") && word.relation == Relation::Marker => {}
-            Tag::Adjective | Tag::Adverb if Operator::of(tree, at).is_some() => {
-                self.push(Kind::Function, &*word.lower, one)
-            }
-            _ => self.push(kind(word), word.text.to_lowercase().replace('’', "'"), one),
-        }
-        at + 1
-    }
-
-    /// Writes the determiner of the noun phrase that starts at a word, and says where it ends.
-    fn determiner(&mut self, at: usize) -> Option<usize> {
-        let tree = self.tree;
-        let is_common = |&noun: &usize| {
-            matches!(tree[noun].tag, Tag::Noun | Tag::Plural)
-                && tree[noun].relation != Relation::Modifier
-        };
-        let noun = tree
-            .ancestors(at)
-            .find(is_common)
-            .filter(|&noun| noun_phrase(tree, noun).start == at)?;
-        let end = tree
-            .dependents(noun, Relation::Determiner)
-            .map(|word| tree.span(word).end)
-            .max()
-            .unwrap_or(at);
-        if (at..end).any(|word| tree[word].tag.is_nominal()) {
-            // A possessor or a number is written word by word.
-            return None;
-        }
-        let words: Vec<String> = (at..end).map(|word| tree[word].text.to_lowercase()).collect();
-        let is_plural = tree[noun].tag == Tag::Plural;
-        let key = match &*words.join(" ") {
-            // "Is fish" is "is a fish", but "is patient" is not "is a patient".
-            "a" | "an" | ""
-                if is_predicate(tree, noun)
-                    && end == noun
-                    && !has_other_sense(&singular_noun(&tree[noun].lower)) =>
-            {
-                return Some(end);
-            }
-            "" if is_predicate(tree, noun) => "a".to_owned(),
-            "a" | "an" => "a".to_owned(),
-            "every" | "each" => "every".to_owned(),
-            "no" => "no".to_owned(),
-            other => format!("{other}{}", if is_plural { "+s" } else { "+" }),
-        };
-        let is_particular = genericity(tree, noun) == Genericity::Particular;
-        let quantifier = match Quantifier::of(tree, noun) {
-            Quantifier::Some | Quantifier::Group if !is_particular => Quantifier::Neither,
-            Quantifier::Group | Quantifier::Individual
-                if words.is_empty() && (is_plural || tree[noun].relation != Relation::Subject) =>
-            {
-                Quantifier::Some
-            }
-            quantifier => quantifier,
-        };
-        self.tokens.push(Token {
-            key,
-            kind: Kind::Determiner(quantifier),
-            words: at..end,
-            anchor: noun,
-        });
-        Some(end)
-    }
-
-    fn verb(&mut self, at: usize, form: Form) {
-        let (tree, word, one) = (self.tree, &self.tree[at], at..at + 1);
-        let clause =
-            if word.relation == Relation::Auxiliary { word.head.unwrap_or(at) } else { at };
-        let chain = verbs(tree, clause);
-        let place = chain.iter().position(|&verb| verb == at).unwrap_or(0);
-        let is_auxiliary = place + 1 < chain.len();
-        // "Has signed" is "signed", but "has been working" is not "was working".
-        let is_simple_perfect = is_auxiliary
-            && word.lemma == "have"
-            && matches!(form, Form::Present | Form::Third)
-            && tree[clause].tag != Tag::Verb(Form::Gerund);
-        match form {
-            Form::Modal => return self.push(Kind::Tense, &*word.lemma, one),
-            Form::Past => self.push(Kind::Tense, "+past", one.clone()),
-            Form::Present | Form::Third => self.push(
-                Kind::Tense,
-                if is_simple_perfect { "+past" } else { "+present" },
-                one.clone(),
-            ),
-            _ => {}
-        }
-        if is_simple_perfect || (is_auxiliary && word.lemma == "do") || self.demoted == Some(at) {
-            return;
-        }
-        let follows_have = |place: usize| place > 0 && tree[chain[place - 1]].lemma == "have";
-        let (form, place) = match self.demoted {
-            Some(be) if at == tree.root() => {
-                (tree[be].tag.form().unwrap_or(form), place.saturating_sub(1))
-            }
-            _ => (form, place),
-        };
-        let inflection = match form {
-            Form::Gerund => "+ing",
-            Form::Participle if !follows_have(place) => "+en",
-            _ => "",
-        };
-        let kind = if matches!(word.tag, Tag::Verb(_)) && word.lemma != "be" {
-            Kind::Verb
-        } else {
-            Kind::Function
-        };
-        self.push(kind, format!("{}{inflection}", word.lemma), one);
-    }
-}
-
-/// Whether a noun is spelled like an adjective that means something else.
-fn has_other_sense(noun: &str) -> bool {
-    ADJECTIVES.contains(noun) && !NOUN_ADJECTIVES.contains(noun)
-}
-
-/// The singular of a noun. Of an unknown *-ses* or *-ies* it cannot be told, so both guesses meet.
-fn noun_key(noun: &str) -> String {
-    let singular = singular_noun(noun);
-    match singular.strip_suffix("ie") {
-        Some(stem) if stem.len() > 2 => format!("{stem}y"),
-        _ => singular
-            .strip_suffix('e')
-            .filter(|stem| stem.len() > 4 && stem.ends_with("us"))
-            .map_or(singular.clone(), str::to_owned),
-    }
-}
-
-/// Whether a comma bears on the meaning: it sets off a relative clause, or may group connectives.
-fn is_telling_comma(tree: &Tree, comma: usize) -> bool {
-    let connectives = tree.words.iter().filter(|word| word.is("and or but if unless not"));
-    tree.words.get(comma + 1).is_some_and(|next| next.is("who which")) || connectives.count() > 1
 }

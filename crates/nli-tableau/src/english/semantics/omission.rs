@@ -2,16 +2,17 @@
 
 use std::ops::Range;
 
-use super::normal_form::NormalForm;
-use super::polarity::Polarity;
+use super::polarity::{Marks, Place, Polarity};
 use super::reference::{is_definite, is_predicate};
 use super::restrictor::{Class, class};
-use crate::english::clause::finite_verb;
+use super::tokens::Token;
+use crate::english::clause::{finite_verb, is_passive};
 use crate::english::coordination::separable_conjuncts;
 use crate::english::lexicon::{
-    DEMONYMS, HEDGES, IMPLICIT_OBJECT, OBJECT_CONTROL, PARTICLES, PRIVATIVE, SUBSECTIVE,
+    DEMONYMS, HEDGES, IMPLICIT_OBJECT, OBJECT_CONTROL, PARTICLES, PRIVATIVE, RULINGS, SUBSECTIVE,
     UNREAL_SETTINGS,
 };
+use crate::english::morphology::Form;
 use crate::english::quantifier::{Operator, Quantifier, is_ranked};
 use crate::english::tree::{Conjunction, Relation, Tag, Tree};
 
@@ -21,23 +22,17 @@ pub(super) struct Omission {
     pub(super) polarity: Polarity,
 }
 
-pub(super) fn omissions(form: &NormalForm) -> Vec<Omission> {
-    let (tree, marks) = (&form.tree, form.marks());
+pub(super) fn omissions(tree: &Tree, marks: &Marks, tokens: &[Token]) -> Vec<Omission> {
     let mut found: Vec<(Range<usize>, Polarity)> = Vec::new();
     for word in 0..tree.len() {
         if let Some(head) = tree[word].head.filter(|&head| is_optional(tree, word, head)) {
             let place = marks.word[head];
-            // "May work from home with approval" grants nothing without the approval.
-            let is_proviso =
-                place.is_norm && place.polarity == Polarity::Up && !tree[head].tag.is_nominal();
             let is_aside = tree[word].relation != Relation::Modifier
                 && tree[head].tag.is_nominal()
                 && tree[tree.span(word).start].is(",");
-            found.extend(
-                (!is_proviso).then(|| {
-                    (tree.span(word), if is_aside { Polarity::Up } else { place.polarity })
-                }),
-            );
+            if place.polarity != Polarity::Up || !may_be_proviso(tree, word, head, place) {
+                found.push((tree.span(word), if is_aside { Polarity::Up } else { place.polarity }));
+            }
         }
         for (conjunction, words) in separable_conjuncts(tree, word) {
             let later = tree.dependents(word, Relation::Conjunct).next_back().unwrap_or(word);
@@ -46,25 +41,36 @@ pub(super) fn omissions(form: &NormalForm) -> Vec<Omission> {
             found.push((words, marks.phrase[later].polarity.times(connective)));
         }
     }
-    let tokens = |(words, polarity): (Range<usize>, Polarity)| {
-        let is_inside = |token: &super::normal_form::Token| words.contains(&token.words.start);
-        let tokens =
-            form.tokens.iter().position(is_inside)?..form.tokens.iter().rposition(is_inside)? + 1;
-        let is_whole = form.tokens[tokens.clone()]
+    let omission = |(words, polarity): (Range<usize>, Polarity)| {
+        let is_inside = |token: &Token| words.contains(&token.words.start);
+        let (first, last) =
+            (tokens.iter().position(is_inside)?, tokens.iter().rposition(is_inside)?);
+        let is_whole = tokens[first..=last]
             .iter()
             .all(|token| is_inside(token) && token.words.end <= words.end);
         // A bare noun's determiner stands before its first modifier, and stays with the noun.
-        let first = &form.tokens[tokens.start];
-        let start = tokens.start
-            + usize::from(
-                first.words.is_empty()
-                    && tree[words.start].head.is_some()
-                    && !words.contains(&first.anchor),
-            );
-        (is_whole && polarity != Polarity::Flat && start < tokens.end)
-            .then_some(Omission { tokens: start..tokens.end, polarity })
+        let start = first
+            + usize::from(tokens[first].words.is_empty() && !words.contains(&tokens[first].anchor));
+        (is_whole && polarity != Polarity::Flat && start <= last)
+            .then_some(Omission { tokens: start..last + 1, polarity })
     };
-    found.into_iter().filter_map(tokens).collect()
+    found.into_iter().filter_map(omission).collect()
+}
+
+/// Whether a phrase may say when its predicate holds, and not how: *may leave with approval*, *is
+/// safe in small doses*, *always wins at chess*. Without it the sentence would claim more.
+fn may_be_proviso(tree: &Tree, word: usize, head: usize, place: Place) -> bool {
+    let is_phrase = matches!(tree[word].relation, Relation::Oblique | Relation::Adverbial)
+        || tree[word].is("indoors outdoors inside outside here there overnight abroad");
+    let is_habit = tree.dependents(head, Relation::Adverb).any(|adverb| {
+        matches!(Operator::of(tree, adverb), Some(Operator::Universal | Operator::Increasing))
+    });
+    let is_ruling = RULINGS.contains(&tree[head].lemma)
+        && is_passive(tree, head)
+        && !tree[tree.span(word).start].is("by");
+    let is_conditioned =
+        tree[head].tag == Tag::Adjective || is_habit || is_ruling || place.is_possibility;
+    !tree[head].tag.is_nominal() && (place.is_norm || (is_phrase && is_conditioned))
 }
 
 /// Whether `word` heads a phrase that only narrows what `head` says.
@@ -127,11 +133,16 @@ fn is_optional(tree: &Tree, word: usize, head: usize) -> bool {
         }
         Relation::Object => {
             IMPLICIT_OBJECT.contains(&tree[head].lemma)
+                && tree.dependents(head, Relation::Object).count() == 1
                 && is_increasing()
                 && tree[word].tag != Tag::Pronoun
         }
         Relation::Adverbial => {
-            opener.is("because after although though while whereas since")
+            // In the present, "after" and "when" state a rule.
+            let is_past = finite_verb(tree, word)
+                .is_some_and(|verb| tree[verb].tag.form() == Some(Form::Past));
+            opener.is("because although though whereas since")
+                || (opener.is("after when while") && is_past)
                 || (finite_verb(tree, word).is_none() && words.start == word)
         }
         Relation::Complement => {

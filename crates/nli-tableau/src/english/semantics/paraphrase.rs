@@ -5,9 +5,10 @@
 //! or embeddings speak against the clash.
 
 use super::alignment::is_standard;
-use super::normal_form::{Kind, NormalForm, Token};
+use super::normal_form::NormalForm;
 use super::polarity::Polarity;
 use super::reference::{first_conjunct, is_predicate};
+use super::tokens::{Kind, Token};
 use crate::english::clause::{finite_verb, is_passive, is_sentence, subject};
 use crate::english::conditional;
 use crate::english::coordination::separable_conjuncts;
@@ -28,8 +29,9 @@ const SHORT: usize = 8;
 pub(super) fn may_entail(premise: &NormalForm, hypothesis: &NormalForm) -> bool {
     let pair = Pair::new(premise, hypothesis);
     let is_strengthened = |words| mentions(hypothesis, words) && !mentions(premise, words);
+    let is_leap = pair.is_short() && (pair.is_guess() || mentions(hypothesis, "if unless"));
     !pair.is_edit()
-        && !(pair.is_short() && pair.is_guess())
+        && !is_leap
         && pair.keeps_names_and_numbers()
         && pair.keeps_roles()
         && pair.keeps_commitment()
@@ -38,7 +40,6 @@ pub(super) fn may_entail(premise: &NormalForm, hypothesis: &NormalForm) -> bool 
         && pair.keeps_determiners()
         && pair.keeps_tense()
         && !is_strengthened(UNIVERSALS)
-        && !(pair.is_short() && mentions(hypothesis, "if unless"))
 }
 
 /// Whether the system may be asked if the two contradict. Of two short sentences, one must deny
@@ -65,7 +66,7 @@ pub(super) fn may_contradict(first: &NormalForm, second: &NormalForm) -> bool {
             && denial.keeps_tense()
     };
     (!pair.is_short() || denies(&pair) || denies(&converse))
-        && !pair.shared.is_empty()
+        && (1..content(second).count()).contains(&pair.shared.len())
         && !pair.is_edit()
         && (!is_particular(second) || is_denial(first))
         && !is_conditional(first)
@@ -137,7 +138,14 @@ impl<'a> Pair<'a> {
             && self.premise.is_sure
             && matches!((changes.next(), changes.next()), (Some((one, other)), None) if !is_free(self.premise, one) || !is_free(self.hypothesis, other));
         let is_reordered = self.is_short() && self.shared.len() == second.len();
-        is_within(&first, &second) || is_within(&second, &first) || is_in_place || is_reordered
+        // The same words may be tagged otherwise in the two, and so get other lemmas.
+        let [given, claimed] = [self.premise, self.hypothesis]
+            .map(|form| form.tree.words.iter().map(|word| word.lower.clone()).collect::<Vec<_>>());
+        is_within(&claimed, &given)
+            || is_within(&first, &second)
+            || is_within(&second, &first)
+            || is_in_place
+            || is_reordered
     }
 
     /// Whether it goes from what a thing is to what it does, as from *is a bird* to *flies*. Models
@@ -173,7 +181,9 @@ impl<'a> Pair<'a> {
             is_name(self.premise, name)
                 && self.shared.iter().all(|[source, _]| source.key != name.key)
         });
-        self.keeps_subject() && self.hypothesis.tokens.iter().all(|token| match token.kind {
+        self.keeps_subject()
+            && self.hypothesis.tokens.iter().all(|token| {
+                match token.kind {
             Kind::Quantity(claim) => self.premise.tokens.iter().any(
                 |source| matches!(source.kind, Kind::Quantity(quantity) if quantity.implies(claim)),
             ),
@@ -181,7 +191,8 @@ impl<'a> Pair<'a> {
                 self.is_given(token.anchor) || !(has_rival || self.is_short())
             }
             _ => true,
-        })
+        }
+            })
     }
 
     /// The role of each shared noun in the premise and in the hypothesis.
@@ -249,11 +260,12 @@ impl<'a> Pair<'a> {
                     && subject(claimed, claimed.root()) == Some(token.anchor)
                     && !matches!(given[source.anchor].relation, Relation::Modifier)
             });
-        !(is_displaced && self.premise.is_sure)
-            && !is_singled_out
-            && !is_bystander
-            && !self.swaps_roles()
-            && !(is_gapped(given) && content(self.premise).count() <= 2 * SHORT)
+        let is_garbled = is_gapped(given) && content(self.premise).count() <= 2 * SHORT;
+        !(is_displaced && self.premise.is_sure
+            || is_singled_out
+            || is_bystander
+            || is_garbled
+            || self.swaps_roles())
     }
 
     /// Whether the hypothesis's own predicate is more than supposed or reported in the premise.
@@ -280,6 +292,11 @@ impl<'a> Pair<'a> {
                         || (tree.has(clause, Relation::Subject)
                             && !tree.has(root, Relation::Conjunct)))
             });
+        let is_quoted = tree
+            .words
+            .iter()
+            .any(|word| word.text.starts_with(['"', '“']) && word.text.contains(' '));
+        let is_hedged = is_hedged || (is_quoted && self.is_short());
         let is_supposed = self.is_short()
             && self.shared.iter().any(|[source, _]| given.word[source.anchor].is_hypothetical);
         let hedges_too = self.hypothesis.marks().word.iter().any(|place| place.is_hypothetical);

@@ -4,13 +4,14 @@
 //! specific one. Marks are projected from the root, each operator acting on what follows it in its
 //! clause, as in van Benthem's natural logic and Hu and Moss's ccg2mono. What is in doubt is flat.
 
-use super::quantification::{Genericity, genericity};
+use super::genericity::{Genericity, genericity};
 use super::quantity::Quantity;
 use super::reference::{first_conjunct, is_predicate, noun_phrase};
 use crate::english::clause::{finite_verb, verbs};
 use crate::english::lexicon::{
     ADVERSE, DOWNWARD_VERBS, FACTIVE, HEDGES, IMPLICATIVE, INTENSIONAL, PRIVATIVE,
 };
+use crate::english::morphology::Form;
 use crate::english::quantifier::{Operator, Quantifier, is_ranked};
 use crate::english::tree::{Relation, Tag, Tree};
 
@@ -118,7 +119,12 @@ fn project(
         let above = place;
         match tree[child].relation {
             Relation::Subject => {
-                pending.push((child, above));
+                // "Smoking indoors is banned" is about all smoking indoors, or about the usual kind.
+                let is_kind = matches!(tree[child].tag, Tag::Verb(_))
+                    || (is_bare(tree, child)
+                        && tree[child].tag == Tag::Noun
+                        && is_lasting(tree, head));
+                pending.push((child, if is_kind { above.times(Polarity::Flat) } else { above }));
                 place = scope(tree, child, place);
                 after_subject = place;
             }
@@ -173,11 +179,25 @@ fn project(
     [place, own]
 }
 
+fn is_bare(tree: &Tree, noun: usize) -> bool {
+    matches!(tree[noun].tag, Tag::Noun | Tag::Plural) && !tree.has(noun, Relation::Determiner)
+}
+
+/// Whether a clause tells how things are, and not what happened or is going on.
+fn is_lasting(tree: &Tree, head: usize) -> bool {
+    // With nothing after it, "is refreshing" may be an adjective.
+    let is_event = |&verb: &usize| match tree[verb].tag.form() {
+        Some(Form::Gerund) => verb + 1 < tree.len(),
+        form => form == Some(Form::Past),
+    };
+    !verbs(tree, head).iter().any(is_event)
+}
+
 /// The polarity of an adverbial clause that is a condition.
 fn condition(tree: &Tree, clause: usize) -> Option<Polarity> {
     let start = tree.span(clause).find(|&word| !tree[word].is(","))?;
-    let is_habitual = finite_verb(tree, clause)
-        .is_some_and(|verb| tree[verb].tag.form() != Some(crate::english::morphology::Form::Past));
+    let is_habitual =
+        finite_verb(tree, clause).is_some_and(|verb| tree[verb].tag.form() != Some(Form::Past));
     match tree[start].lower.as_str() {
         "if" if tree.reads(start, "if and only if") => Some(Polarity::Flat),
         "if" | "whenever" | "provided" | "providing" | "assuming" | "should" | "had" | "were" => {
@@ -224,6 +244,13 @@ fn governed(tree: &Tree, head: usize, child: usize, place: Place) -> Place {
                 || tree[head].is("lack absence shortage ban instead")) =>
         {
             place.times(Polarity::Flat).supposed()
+        }
+        // Whoever is allergic to raw nuts need not be allergic to nuts.
+        () if tree[head].tag == Tag::Adjective
+            && is_bare(tree, child)
+            && place.polarity == Polarity::Up =>
+        {
+            place.times(Polarity::Flat)
         }
         () if is_clause && (IMPLICATIVE.contains(lemma) || is_own_view) => place,
         () if is_clause && tree[head].tag == Tag::Adjective && !tree[head].is("able") => {

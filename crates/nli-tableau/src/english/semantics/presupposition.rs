@@ -2,6 +2,7 @@
 
 use indexmap::IndexSet;
 
+use super::binding::repeats;
 use super::draft::{Draft, sentence};
 use super::normal_form::NormalForm;
 use super::reference::{self, Term, is_definite, is_predicate, noun_phrase};
@@ -11,9 +12,9 @@ use crate::english::clause::{finite_verb, subject};
 use crate::english::lexicon::{
     FEMALE, MALE, NOUNS, PLACES, TIME_NOUNS, are_opposites, is_animate, is_person,
 };
-use crate::english::morphology::{Agreement, Form, finite, positive_degree};
+use crate::english::morphology::{Agreement, Form, article, finite, positive_degree};
 use crate::english::quantifier::{Quantifier, is_ranked};
-use crate::english::tree::{Relation, Tag, Tree};
+use crate::english::tree::{Relation, Tag, Tree, unindexed};
 use crate::semantics::Interpretation;
 
 const PERSONAL_QUANTIFIERS: &str =
@@ -23,40 +24,52 @@ pub(super) fn add(english: &English, interpretation: &mut Interpretation) {
     quantify_letters(english, interpretation);
     let parses: Vec<_> =
         interpretation.problem.sentences().map(|sentence| english.parse(sentence)).collect();
-    let forms: Vec<&NormalForm> =
-        parses.iter().map(|parse| parse.normal_form()).filter(|form| form.is_sure).collect();
+    let (premises, hypothesis) = parses.split_at(parses.len() - 1);
+    let [of_premises, of_hypothesis] = [premises, hypothesis].map(|parses| {
+        parses
+            .iter()
+            .map(|parse| parse.normal_form())
+            .filter(|form| form.is_sure)
+            .collect::<Vec<_>>()
+    });
+    let forms = [&of_premises[..], &of_hypothesis].concat();
+    let things: IndexSet<&str> =
+        of_premises.iter().filter_map(|form| classed_as_thing(form)).collect();
+    let things = forms.iter().any(|form| quantifies_over_people(&form.tree)).then_some(&things);
+
     let mut found = IndexSet::<String>::from_iter(std::mem::take(&mut interpretation.presupposed));
-    let terms = || forms.iter().flat_map(|form| form.terms.iter().map(|term| (&form.tree, term)));
-    let is_free = |&(tree, term): &(&Tree, &Term)| {
-        let is_bound = |antecedent| {
-            super::binding::repeats(tree, term.head, antecedent)
-                && !reference::is_term(tree, antecedent)
-        };
-        !(0..term.words.start).any(is_bound)
-            && !tree.mentions(term.words.clone(), "his her its their")
-    };
-    found.extend(terms().filter(is_free).filter_map(|(tree, term)| description(tree, term)));
-    let speaks_of_people = |form: &&NormalForm| {
-        let tree = &form.tree;
-        (0..tree.len()).any(|word| {
-            tree[word].is(PERSONAL_QUANTIFIERS)
-                && tree[word].tag != Tag::Number
-                && (!is_predicate(tree, word) || noun_phrase(tree, word).len() > 2)
-        })
-    };
-    if forms.iter().any(speaks_of_people) {
-        let things: IndexSet<&str> =
-            forms.iter().filter_map(|form| classed_as_thing(form)).collect();
-        found.extend(
-            terms()
-                .filter(is_free)
-                .filter_map(|(tree, term)| personhood(tree, term, things.contains(&*term.text))),
-        );
-    }
-    let premises = parses[..parses.len() - 1].iter().filter_map(|parse| parse.sure_tree());
-    found.extend(premises.filter_map(existence));
+    found.extend(of_premises.iter().flat_map(|form| of_terms(form, things)));
+    found.extend(of_premises.iter().filter_map(|form| existence(&form.tree)));
     found.extend(orders(&forms));
+    let given = found.len();
+    found.extend(of_hypothesis.iter().flat_map(|form| of_terms(form, things)));
+    interpretation.accommodated = found[given..].iter().cloned().collect();
     interpretation.presupposed = found.into_iter().collect();
+}
+
+fn quantifies_over_people(tree: &Tree) -> bool {
+    (0..tree.len()).any(|word| {
+        let is_restricted = !is_predicate(tree, word) || noun_phrase(tree, word).len() > 2;
+        tree[word].is(PERSONAL_QUANTIFIERS) && tree[word].tag != Tag::Number && is_restricted
+    })
+}
+
+/// What each term is. Who is a person is said only if there is a list of the names that are `things`.
+fn of_terms(form: &NormalForm, things: Option<&IndexSet<&str>>) -> Vec<String> {
+    let tree = &form.tree;
+    let is_free = |term: &&Term| {
+        let binds = |antecedent| {
+            repeats(tree, term.head, antecedent) && !reference::is_term(tree, antecedent)
+        };
+        !(0..term.words.start).any(binds) && !tree.mentions(term.words.clone(), "his her its their")
+    };
+    let facts = |term| {
+        [
+            description(tree, term),
+            things.and_then(|things| personhood(tree, term, things.contains(&*term.text))),
+        ]
+    };
+    form.terms.iter().filter(is_free).flat_map(facts).flatten().collect()
 }
 
 /// The old clerk is an old clerk.
@@ -65,7 +78,7 @@ fn description(tree: &Tree, term: &Term) -> Option<String> {
         && is_definite(tree, term.head)
         && !is_ranked(tree, term.head);
     let mut draft = Draft::new(tree);
-    let noun = crate::english::tree::unindexed(&tree[term.head].text);
+    let noun = unindexed(&tree[term.head].text);
     draft.put(term.head..term.head + 1, noun);
     let text = restrictor(tree, &draft, term.head, &term.text).filter(|_| is_plain)?;
     let possessor = tree
@@ -74,7 +87,7 @@ fn description(tree: &Tree, term: &Term) -> Option<String> {
     Some(sentence(&match possessor {
         Some(possessor) => {
             let rest = draft.phrase(tree.span(possessor).end..term.words.end);
-            format!("{} is {} {rest}", term.text, crate::english::morphology::article(&rest))
+            format!("{} is {} {rest}", term.text, article(&rest))
         }
         None => text,
     }))

@@ -3,25 +3,21 @@
 //! Quantifiers take scope in the order in which they are written, so the subject comes out first.
 //! A rule declines where English allows another scope, or where a plural may act as one.
 
-use model_theory::sentence::{Entry, Expansion, Sign};
-
 use super::binding::{anaphors, bind};
+use super::determiner::{Determiner, Quantified, determiner};
 use super::draft::{self, Draft};
+use super::genericity::{Genericity, genericity};
 use super::polarity::{Marks, Place, Polarity};
-use super::quantity::Quantity;
-use super::reference::{first_conjunct, is_predicate, is_term, noun_phrase};
+use super::reference::{is_predicate, is_term, noun_phrase};
 use super::restrictor::{restrictor, restrictors};
 use crate::english::anaphora::is_noun_phrase;
-use crate::english::clause::{finite_verb, negator, subject, verbs};
+use crate::english::clause::{finite_verb, subject, verbs};
 use crate::english::coordination::{acts_singly, is_collective_predicate};
-use crate::english::lexicon::{
-    ADVERSE, ATTITUDES, INTENSIONAL, KIND_PREDICATES, TIME_NOUNS, among, is_person,
-};
+use crate::english::lexicon::{ADVERSE, ATTITUDES, INTENSIONAL, TIME_NOUNS, among};
 use crate::english::morphology::{Form, singular_noun};
-use crate::english::quantifier::{Operator, Quantifier, is_ranked};
+use crate::english::quantifier::{Operator, Quantifier};
 use crate::english::tree::{Relation, Tag, Tree};
 use crate::english::{conditional, negation};
-use crate::semantics::{Decomposition, Force};
 
 /// Words that make an exception, which may be to any quantifier of the sentence.
 const EXCEPTIONS: &str = "except excluding besides apart aside respectively";
@@ -35,162 +31,6 @@ fn is_relative(tree: &Tree, noun: usize) -> bool {
         .any(|word| is_own(word) && tree[word].is("else other others another same different"))
         || tree.reads(phrase.end, "but")
         || tree.reads(noun + 1, "other than")
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Determiner {
-    Every,
-    NotEvery,
-    Some,
-    /// *Three*, *many*: it implies *some*, and *some* does not imply it.
-    Several,
-    No,
-    Only,
-}
-
-/// A sentence as *every restrictor is a body*, or the like.
-pub(super) struct Quantified {
-    rule: &'static str,
-    determiner: Determiner,
-    /// A conjunction, which is empty for *everything* and *something*.
-    restrictor: Vec<String>,
-    body: String,
-    /// Whether it tells of the past, so that whoever *was* in the restrictor counts too.
-    is_past: bool,
-}
-
-impl Quantified {
-    pub(super) fn decomposition(self, sign: Sign) -> Option<Decomposition> {
-        let Self { rule, determiner, restrictor, body, is_past } = self;
-        let member: Vec<Entry> =
-            restrictor.iter().map(|text| Entry::new(text, Sign::True)).collect();
-        // The ways to be no member. The noun must then fail in both tenses.
-        let outsider = restrictor.iter().enumerate().map(|(at, text)| {
-            let was = (is_past && at == 0)
-                .then(|| text.replacen(" is ", " was ", 1))
-                .filter(|was| was != text);
-            std::iter::once(text.clone())
-                .chain(was)
-                .map(|text| Entry::new(text, Sign::False))
-                .collect::<Vec<_>>()
-        });
-        let body = |sign| vec![Entry::new(&body, sign)];
-        let (force, branches) = match (determiner, sign) {
-            (Determiner::Several, Sign::False) => return None,
-            (Determiner::Some | Determiner::Several, Sign::True)
-            | (Determiner::No, Sign::False) => {
-                (Force::Existential, vec![[member, body(Sign::True)].concat()])
-            }
-            (Determiner::Some, Sign::False) | (Determiner::No, Sign::True) => {
-                (Force::Universal, outsider.chain([body(Sign::False)]).collect())
-            }
-            (Determiner::Every, Sign::True) | (Determiner::NotEvery, Sign::False) => {
-                (Force::Universal, outsider.chain([body(Sign::True)]).collect())
-            }
-            (Determiner::Every, Sign::False) | (Determiner::NotEvery, Sign::True) => {
-                (Force::Existential, vec![[member, body(Sign::False)].concat()])
-            }
-            (Determiner::Only, Sign::True) => (Force::Universal, vec![body(Sign::False), member]),
-            (Determiner::Only, Sign::False) => (
-                Force::Existential,
-                outsider.map(|case| [body(Sign::True), case].concat()).collect(),
-            ),
-        };
-        let expansion = Expansion { rule, branches };
-        Some(Decomposition { force: Some(force), expansion })
-    }
-}
-
-/// How an indefinite or a bare plural is meant.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Genericity {
-    /// *A dog barked*, *dogs are barking*, and whatever is no indefinite subject.
-    Particular,
-    /// *Dogs bark*, *a dog is an animal*.
-    Generic,
-    /// *Dogs are rare*, *a manager must sign*.
-    Doubtful,
-}
-
-pub(super) fn genericity(tree: &Tree, noun: usize) -> Genericity {
-    let first = first_conjunct(tree, noun);
-    let Some(head) = tree[first].head.filter(|_| tree[first].relation == Relation::Subject) else {
-        return Genericity::Particular;
-    };
-    let is_plural = tree[noun].tag == Tag::Plural
-        && !tree.has(noun, Relation::Determiner)
-        && !tree.has(first, Relation::Determiner);
-    let is_singular = tree.dependents(noun, Relation::Determiner).any(|word| tree[word].is("a an"));
-    let Some(verb) = finite_verb(tree, head).filter(|_| is_plural || is_singular) else {
-        return Genericity::Particular;
-    };
-    let is_supposed = tree[first_conjunct(tree, head)].relation == Relation::Adverbial;
-    if tree[head].tag == Tag::Verb(Form::Gerund)
-        && !(is_plural && tree.has(noun, Relation::Relative))
-        || tree.reads(verb + 1, "being")
-        || (is_singular && is_supposed)
-    {
-        return Genericity::Particular;
-    }
-    let is_defined = tree.dependents(noun, Relation::Relative).any(|clause| {
-        finite_verb(tree, clause).is_some() && !tree[tree.span(clause).start].is(",")
-    });
-    let is_restricted = tree.has(noun, Relation::Relative) || tree.has(noun, Relation::Oblique);
-    let is_classed = tree[head].tag.is_nominal() && is_predicate(tree, head);
-    let is_located =
-        !is_classed && tree[head].tag.form().is_none() && tree[head].tag != Tag::Adjective;
-    let is_hedged = tree.dependents(head, Relation::Adverb).any(|word| {
-        !tree[word].is("always only")
-            && Operator::of(tree, word).is_some_and(|operator| operator != Operator::Negation)
-    });
-    let is_of_kind = KIND_PREDICATES.contains(&tree[head].lemma)
-        || is_collective_predicate(tree, head)
-        || tree[verb].is("might could");
-    let is_past = tree[verb].tag.form() == Some(Form::Past);
-    let is_modal = tree[verb].tag.form() == Some(Form::Modal);
-    let is_perfect = tree[verb].lemma == "have" && verb != head;
-    match () {
-        () if is_singular && (is_past || is_perfect || is_located) => Genericity::Particular,
-        () if is_hedged || is_of_kind || is_supposed => Genericity::Doubtful,
-        () if is_plural && (is_defined || is_classed) => Genericity::Generic,
-        () if is_plural && (is_past || is_perfect || is_located) => {
-            let is_event = matches!(tree[head].tag, Tag::Verb(_)) && negator(tree, head).is_none();
-            match () {
-                () if is_event && !is_restricted => Genericity::Particular,
-                () if is_located && !is_past && !is_modal && is_restricted => Genericity::Generic,
-                () => Genericity::Doubtful,
-            }
-        }
-        () if is_plural => Genericity::Generic,
-        () if is_classed
-            || tree.mentions(verb.saturating_sub(1)..tree.span(head).end, "either") =>
-        {
-            Genericity::Generic
-        }
-        () if is_defined && (is_modal || !tree.mentions(noun_phrase(tree, noun), "was were")) => {
-            Genericity::Generic
-        }
-        () if is_modal
-            && (is_restricted
-                || negator(tree, head).is_some()
-                || (tree[verb].is("may") && is_person(&tree[noun].lower))) =>
-        {
-            Genericity::Generic
-        }
-        () if is_modal
-            || negator(tree, head).is_some()
-                && verbs(tree, head).len() > 1
-                && tree[verb].lemma == "do" =>
-        {
-            Genericity::Doubtful
-        }
-        () => Genericity::Particular,
-    }
-}
-
-/// Whether the subject speaks of some or all of a kind.
-pub(super) fn has_general_subject(tree: &Tree) -> bool {
-    subject(tree, tree.root()).is_some_and(|noun| genericity(tree, noun) != Genericity::Particular)
 }
 
 /// *For all x and y, …*, as rule bases and mathematics put it.
@@ -252,84 +92,6 @@ pub(super) fn of_clause(tree: &Tree, variable: &str) -> Option<Quantified> {
         None if tree[noun].is("there") => of_existence(tree, variable),
         None => of_subject(tree, noun, variable),
     }
-}
-
-/// The determiner of a noun phrase, the rule's name, and the noun that it counts.
-fn determiner(tree: &Tree, noun: usize) -> Option<(Determiner, &'static str, usize)> {
-    let phrase = noun_phrase(tree, noun);
-    let start = tree
-        .dependents(noun, Relation::Adverb)
-        .filter(|&word| word < noun && !is_predicate(tree, noun))
-        .fold(phrase.start, usize::min);
-    let start = start
-        - usize::from(
-            start == 1 && tree[0].tag == Tag::Adverb && tree[0].is("only not almost nearly"),
-        );
-    // In "each of the dogs", the dogs are counted.
-    let whole = tree.dependents(noun, Relation::Oblique).find(|&whole| {
-        tree[noun].is("all each some any none one both neither many most several")
-            && tree.reads(noun + 1, "of")
-            && tree[whole].tag == Tag::Plural
-    });
-    let counted = whole.unwrap_or(noun);
-    let opening = start
-        ..tree.dependent(noun, Relation::Modifier).map_or(
-            noun + usize::from(tree[noun].tag == Tag::Pronoun || whole.is_some()),
-            |word| tree.span(word).start,
-        );
-    let mut words: Vec<&str> = opening.clone().map(|word| &*tree[word].lower).collect();
-    if words.first() == Some(&"all")
-        && words.last().is_some_and(|last| among(last, "the my your his her its our their 's '"))
-    {
-        words.truncate(1);
-    }
-    let is_bare_plural = tree[noun].tag == Tag::Plural;
-    let (determiner, rule) = match words[..] {
-        ["every" | "everyone" | "everybody" | "everything"] | ["every", "one"] => {
-            (Determiner::Every, "every")
-        }
-        ["not", "all" | "every" | "everyone" | "everybody" | "everything"] => {
-            (Determiner::NotEvery, "not all")
-        }
-        ["both"] => (Determiner::Every, "both"),
-        ["neither"] => (Determiner::No, "neither"),
-        ["many" | "most" | "several"] | ["a", "few"] => (Determiner::Several, "some"),
-        [_, ..]
-            if Quantity::read(tree, start).is_some_and(|(count, words)| {
-                words == opening && count.is_count && count.is_positive()
-            }) && is_bare_plural =>
-        {
-            (Determiner::Several, "some")
-        }
-        ["all"] => (Determiner::Every, "all"),
-        ["each"] | ["each", "one"] => (Determiner::Every, "each"),
-        ["any" | "anyone" | "anybody" | "anything"] => (Determiner::Every, "any"),
-        ["those"] if tree[noun].is("those") && tree.has(noun, Relation::Relative) => {
-            (Determiner::Every, "all")
-        }
-        ["no" | "none" | "nobody" | "nothing"] | ["no", "one"] => (Determiner::No, "no"),
-        ["only"] if is_bare_plural => (Determiner::Only, "only"),
-        ["only", "those"] if tree[noun].is("those") => (Determiner::Only, "only"),
-        ["some" | "someone" | "somebody" | "something"] | ["at", "least", "one"] => {
-            (Determiner::Some, "some")
-        }
-        ["one"] if whole.is_some() => (Determiner::Some, "some"),
-        ["a" | "an"]
-            if !(tree[noun]
-                .is("lot few couple number majority bit little half third quarter total")
-                && tree.reads(noun + 1, "of")) =>
-        {
-            (Determiner::Some, "a")
-        }
-        [] if is_bare_plural && !tree[noun].is("lots dozens hundreds thousands millions") => {
-            (Determiner::Some, "plural")
-        }
-        _ => return None,
-    };
-    let is_simple = !tree.has(counted, Relation::Conjunct)
-        && !tree.has(noun, Relation::Conjunct)
-        && (rule == "only" || !is_ranked(tree, counted));
-    is_simple.then_some((determiner, rule, counted))
 }
 
 /// The sentence with `variable` for the noun phrase and all that it binds.
@@ -638,7 +400,7 @@ pub(super) fn of_object(tree: &Tree, variable: &str) -> Option<Quantified> {
         Determiner::Every => {
             place.polarity == Polarity::Up
                 && !place.is_hypothetical
-                && (rule != "any" || place.is_possibility)
+                && (rule != "any" || place.is_possibility || tree.has(noun, Relation::Relative))
         }
         Determiner::Some | Determiner::Several => {
             let is_sought = INTENSIONAL.contains(lemma) && !ATTITUDES.contains(lemma)

@@ -12,7 +12,8 @@ use super::draft::{Draft, sentence};
 use super::reference::{accusative, is_predicate, is_term, noun_phrase, possessive, term_text};
 use crate::english::clause::{finite_verb, subject, verbs};
 use crate::english::lexicon::{
-    ADJECTIVES, MASS_NOUNS, PREPOSITIONS, PRIVATIVE, SIZES, SUBSECTIVE, among, is_person,
+    ADJECTIVES, ANIMALS, MASS_NOUNS, NOT_OF_ANIMALS, PREPOSITIONS, PRIVATIVE, SIZES, SUBSECTIVE,
+    among, is_person,
 };
 use crate::english::morphology::{Form, article, inflect, singular_noun};
 use crate::english::quantifier::{Quantifier, is_ranked};
@@ -112,11 +113,16 @@ pub(super) fn class(tree: &Tree, modifier: usize) -> Class {
     let is_relational = ["al", "ic", "ar", "ary"].iter().any(|end| word.ends_with(end)) && !ADJECTIVES.contains(word)
         // An acoustic guitar is acoustic, but a nuclear physicist is not nuclear.
         && tree[modifier].head.is_some_and(|noun| is_person(&singular_noun(&tree[noun].lower)));
+    let is_of_animal = tree[modifier].head.is_some_and(|noun| {
+        ANIMALS.contains(&singular_noun(&tree[noun].lower))
+            && !tree[noun].is("animal animals turtle turtles")
+    });
     let is_activity = word.ends_with("ing") && !ADJECTIVES.contains(word);
     match tree[modifier].tag {
         _ if tree.span(modifier).any(|part| PRIVATIVE.contains(&tree[part].lower)) => {
             Class::Privative
         }
+        _ if is_of_animal && NOT_OF_ANIMALS.contains(word) => Class::Privative,
         Tag::Adjective if SIZES.contains(word) => Class::Size,
         Tag::Adjective if !SUBSECTIVE.contains(word) && !is_relational && !is_activity => {
             Class::Intersective

@@ -372,6 +372,11 @@ impl Readings<'_> {
             () if closed && !among(word, "will may a") => return,
             () if VERBS.contains(word) => 45,
             () if closed || is_common_word(word) || is_plural(word) && !word.ends_with('s') => 20,
+            () if self.ends("ing")
+                && verb_readings(word).iter().any(|(base, _)| is_known_verb(base)) =>
+            {
+                45
+            }
             () if self.ends("ly ing ed ers ors ees ants ents ists ians ions ments ures ages")
                 && !MALE.contains(word.trim_end_matches('s')) =>
             {
