@@ -39,6 +39,13 @@ fn tokens_are_chosen_as_antlr_chooses_them() {
 }
 
 #[test]
+fn unicode_properties_name_categories_scripts_and_blocks() {
+    let grammar =
+        combined(r"s : A ; A : [\p{Lu}] [\P{Script=Latin}] [\p{InBasic_Latin}] [\p{Alnum}] ;");
+    check(&grammar, &["Éж~٣"], &["éж~1", "Éz~1", "Éжé1", "Éж~_"]);
+}
+
+#[test]
 fn letter_case_is_set_for_the_grammar_or_a_rule() {
     let rules = "options { caseInsensitive = true; } s : 'é' A B ; A : ~[a-c] [_`a-c] ;
                  B options { caseInsensitive = false; } : 'q' ;";
@@ -81,6 +88,7 @@ fn code_that_decides_the_language_is_refused_unless_ignored() {
             ("grammar G; s : t ;", "1:16: \"t\" is not defined"),
             ("grammar G; s : A ; A : [\\p{Nope}] ;", "1:25: the Unicode property"),
             ("grammar G; s : 'a' t : 'b' ;", "1:22: expected an element"),
+            ("parser grammar P; s : A ;", "1:16: a parser grammar needs a lexer"),
             ("lexer grammar L; A : 'a' ;", "1:15: a lexer grammar has no syntax"),
         ],
     );

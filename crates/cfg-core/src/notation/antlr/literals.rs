@@ -91,15 +91,44 @@ fn property(at: &mut Cursor) -> Result<RangeSet, Fault> {
     }
     let name = at.until('}')?;
     let unknown = || Fault::new(offset, format!("the Unicode property {name:?} is not known"));
-    let set = match regex_syntax::parse(&format!(r"\p{{{name}}}")).map(|hir| hir.into_kind()) {
-        Ok(HirKind::Class(Class::Unicode(class))) => RangeSet::from_ranges(
-            class.iter().map(|range| range.start().into()..=range.end().into()),
-        ),
-        Ok(HirKind::Literal(only)) => String::from_utf8_lossy(&only.0).chars().collect(),
-        // Surrogates are no characters.
-        _ if ["cs", "surrogate"].contains(&&*name.to_lowercase()) => RangeSet::new(),
-        _ => return Err(unknown()),
-    };
+    let set = named_set(name).or_else(|| block(name)).ok_or_else(unknown)?;
     let all = RangeSet::all_chars();
     Ok(if is_negated { all.difference(&set) } else { all.intersection(&set) })
+}
+
+/// A category, a script or a binary property.
+fn named_set(name: &str) -> Option<RangeSet> {
+    // The names of POSIX are as UTS #18 defines them, and surrogates are no characters.
+    let pattern = match &*loosely(name) {
+        "alnum" => r"[\p{Alphabetic}\p{Nd}]",
+        "blank" => r"[\p{Zs}\t]",
+        "graph" => r"[^\p{White_Space}\p{Cc}\p{Cn}]",
+        "print" => r"[[^\p{White_Space}\p{Cc}\p{Cn}]\p{Zs}]",
+        "xdigit" => r"[\p{Nd}\p{Hex_Digit}]",
+        "cs" | "surrogate" => return Some(RangeSet::new()),
+        _ => &format!(r"\p{{{name}}}"),
+    };
+    match regex_syntax::parse(pattern).ok()?.into_kind() {
+        HirKind::Class(Class::Unicode(class)) => Some(RangeSet::from_ranges(
+            class.iter().map(|range| range.start().into()..=range.end().into()),
+        )),
+        HirKind::Literal(only) => Some(String::from_utf8_lossy(&only.0).chars().collect()),
+        _ => None,
+    }
+}
+
+/// `InBasic_Latin` or `Block=Basic_Latin`.
+fn block(name: &str) -> Option<RangeSet> {
+    let name = loosely(name);
+    let wanted = ["in", "block=", "blk="].iter().find_map(|prefix| name.strip_prefix(prefix))?;
+    // Every block begins at a multiple of 16.
+    let mut blocks = ('\0'..=char::MAX).step_by(16).filter_map(unicode_blocks::find_unicode_block);
+    let is_wanted = |name: &str| loosely(name) == wanted;
+    blocks
+        .find(|block| is_wanted(block.name()))
+        .map(|block| RangeSet::from_ranges([block.start()..=block.end()]))
+}
+
+fn loosely(name: &str) -> String {
+    name.replace([' ', '_', '-'], "").to_lowercase()
 }

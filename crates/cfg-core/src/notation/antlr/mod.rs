@@ -63,6 +63,11 @@ pub(super) fn read(
             .rules
             .extend(lexer.rules.into_iter().filter(|rule| rule.definition.lexical.is_some()));
     }
+    if whole.kind == Kind::Parser
+        && whole.rules.iter().all(|rule| rule.definition.lexical.is_none())
+    {
+        return Err(Fault::new(offset, "a parser grammar needs a lexer; name it as `tokenVocab`"));
+    }
     assemble::document(whole, options.start, options.is_caseless)
 }
 
