@@ -2,8 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
+use crate::builder::GrammarBuilder;
+use crate::grammar::{Class, Grammar, Nonterminal, Symbol};
 use crate::run::LimitExceeded;
-use crate::{Class, Grammar, GrammarBuilder, Nonterminal, Symbol};
 
 const MAX_RULES: u64 = 3_000_000;
 

@@ -4,8 +4,9 @@ use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::assembly::{Budget, StandIns, finish, same_symbols};
+use crate::grammar::{Grammar, Rule, Symbol};
+use crate::ranges::RangeSet;
 use crate::run::LimitExceeded;
-use crate::{Grammar, RangeSet, Rule, Symbol};
 
 /// The Chomsky form of the non-empty words. A nonterminal has at most one rule with a class.
 pub(super) fn without_empty_word(grammar: &Grammar) -> Result<Grammar, LimitExceeded> {

@@ -19,8 +19,10 @@ use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::assembly::{Budget, StandIns, finish, same_symbols};
+use crate::builder::GrammarBuilder;
+use crate::grammar::{Body, Grammar, Nonterminal, Rule, Symbol};
 use crate::run::LimitExceeded;
-use crate::{Body, Grammar, GrammarBuilder, Nonterminal, Rule, Symbol, Tail};
+use crate::simple::Tail;
 
 /// The Greibach form of a grammar whose rules begin with classes already.
 pub(super) fn name_inner_classes(grammar: &Grammar) -> Grammar {

@@ -7,8 +7,10 @@ use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
 use super::assembly::{Budget, finish};
+use crate::builder::GrammarBuilder;
+use crate::grammar::{Grammar, Nonterminal, Symbol};
 use crate::run::LimitExceeded;
-use crate::{Grammar, GrammarBuilder, Nonterminal, SimpleGrammar, SimpleRule, Symbol, Tail};
+use crate::simple::{SimpleGrammar, SimpleRule, Tail};
 
 impl SimpleGrammar {
     /// The same language as a simple grammar whose tails have at most two nonterminals.

@@ -5,7 +5,8 @@
 use super::cursor::Cursor;
 use super::error::Fault;
 use super::syntax::{Alternatives, Definition, Document, Expression, nest};
-use crate::{RangeSet, TerminalKind};
+use crate::ranges::RangeSet;
+use crate::terminals::TerminalKind;
 
 /// The core rules. None names another, so a grammar can redefine one and leave the rest alone.
 pub(super) const CORE: &str = "

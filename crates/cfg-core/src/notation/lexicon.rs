@@ -1,6 +1,6 @@
 //! A lexer as a list of named rules, which is how the formats with tokens write one.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::infix::{Dialect, Written, definitions};
 use super::names::Names;
@@ -103,12 +103,12 @@ impl<'l> NamedLexer<'l> {
         spelled
     }
 
-    /// The named tokens that no rule emits and the lexer does not supply.
-    pub(super) fn without_rules(&self) -> impl Iterator<Item = &String> {
-        let emitted: FxHashSet<Terminal> =
-            self.rules.iter().filter_map(|r| r.1.terminal()).collect();
-        let lacks = move |t: &Terminal| !emitted.contains(t) && !self.lexer.kind(*t).is_supplied();
-        self.lexer.terminals().filter(lacks).filter_map(|t| self.tokens[t as usize].as_ref())
+    /// The names of those of `tokens` that no rule emits and the lexer does not supply.
+    pub(super) fn without_rules(&self, tokens: &RangeSet) -> Vec<&String> {
+        let emitted = self.rules.iter().filter_map(|(_, rule)| rule.terminal()).collect();
+        let lacking = tokens.difference(&emitted);
+        let lacking = lacking.iter().filter(|&token| !self.lexer.kind(token).is_supplied());
+        lacking.filter_map(|token| self.tokens[token as usize].as_ref()).collect()
     }
 
     fn literal(&self, text: &str, dialect: &mut impl Dialect) -> Vec<String> {

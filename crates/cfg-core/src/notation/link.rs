@@ -131,6 +131,19 @@ impl Document {
             .retain(|rule| !incomplete.contains(&rule.name) || needed.contains(&key(&rule.name)));
     }
 
+    /// If the start is a token, adds a rule of the syntax that is just that token, and starts there.
+    pub(super) fn lift_lexical_start(&mut self) {
+        let is_start = |rule: &&Definition| Some(&rule.name) == self.start.as_ref();
+        let Some(token) = self.rules.iter().find(is_start).filter(|rule| rule.lexical.is_some())
+        else {
+            return;
+        };
+        let name = FreeNames::new(self.rules.iter().map(|rule| &*rule.name)).fresh("start");
+        let body = vec![Expression::Name(token.offset, token.name.clone())];
+        self.rules.push(Definition::new(token.offset, &name, vec![body]));
+        self.start = Some(name);
+    }
+
     /// The syntax rules that no other rule names.
     pub(super) fn entries(&self) -> impl Iterator<Item = &Definition> {
         let named = self

@@ -3,8 +3,9 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::error::Fault;
+use crate::ranges::RangeSet;
 use crate::run::LimitExceeded;
-use crate::{RangeSet, Terminals};
+use crate::terminals::Terminals;
 
 /// Reading and lowering recurse, so this bounds the stack.
 const MAX_NESTING: usize = 200;

@@ -77,6 +77,8 @@ fn terminals_are_tokens_with_space_between() {
     let grammar =
         GrammarReader::new().skip("' ' | '#' [^#xA]* #xA").caseless().read(Format::Ebnf, rules);
     check(&grammar.unwrap(), &["ask?x", " Ask ?xx#c\n( ) + "], &["ASK ? x", "ASK ?X", "A SK ?x"]);
+    let token = GrammarReader::new().start("VAR").read(Format::Ebnf, rules);
+    check(&token.unwrap(), &["?xx"], &["ASK?x"]);
 }
 
 #[test]

@@ -9,6 +9,7 @@ mod end;
 mod literals;
 mod parse;
 mod precedence;
+mod words;
 
 use std::path::{Path, PathBuf};
 

@@ -1,10 +1,8 @@
 //! The native format: EBNF as the W3C writes it, which `docs/formats.md` specifies.
 
 mod dialect;
-mod literals;
 mod read;
 mod tokens;
-mod trivia;
 mod write;
 
 pub(super) use read::{read, read_skipped};

@@ -1,6 +1,6 @@
 //! What the reader and the writer must agree on.
 
-use crate::{TerminalKind, Tokenizer};
+use crate::terminals::{TerminalKind, Tokenizer};
 
 /// The newest version. A grammar with neither lexer nor conditions is written as version 1.
 pub(super) const VERSION: u32 = 2;

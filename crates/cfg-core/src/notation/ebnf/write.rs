@@ -147,7 +147,11 @@ impl<'l> Lexicon<'l> {
                 &format!("{end}{}", commands.join(", ")),
             );
         }
-        text.extend(self.named.without_rules().map(|name| format!("{name} ::= []\n")));
+        let brackets = lexer.layout().into_iter().flat_map(|(layout, _)| &layout.brackets);
+        let mentioned = used.union(&brackets.flat_map(|&(open, close)| [open, close]).collect());
+        text.extend(
+            self.named.without_rules(&mentioned).into_iter().map(|name| format!("{name} ::= []\n")),
+        );
         let is_idle =
             |mode: &Mode| !self.named.rules.iter().any(|(_, rule)| rule.modes.contains(mode));
         text.extend(lexer.modes().skip(1).filter(is_idle).map(|mode| self.mode_line(&[mode])));

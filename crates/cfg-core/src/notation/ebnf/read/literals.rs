@@ -4,11 +4,11 @@
 //! Where it is surely meant as an escape, it is refused. Version 1 wrote no backslash in a class,
 //! but did write `"\d"`, so literals are refused less than classes.
 
-use super::tokens::looks_escaped;
 use crate::notation::cursor::Cursor;
+use crate::notation::ebnf::tokens::looks_escaped;
 use crate::notation::error::Fault;
 use crate::notation::syntax::Expression;
-use crate::{RangeSet, Terminal};
+use crate::ranges::{RangeSet, Terminal};
 
 const NO_ESCAPES: &str = "ebnf has no backslash escapes: write #x0A for a line feed, #x0D for a \
                           carriage return, #x09 for a tab, or #x5C for this backslash";

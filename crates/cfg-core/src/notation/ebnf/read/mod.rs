@@ -1,18 +1,19 @@
-//! Reading EBNF: its rules, and the directives that describe a lexer and side conditions.
+//! Reading EBNF.
 
-use super::literals::{char_class, text};
-use super::tokens::{EXCEPT, KINDS, VERSION, continues_name, starts_name};
-use super::trivia::{comment, rule_number, skip};
+mod directives;
+mod literals;
+mod trivia;
+
+use self::literals::{char_class, text};
+use self::trivia::{comment, rule_number, skip};
+use super::tokens::{KINDS, VERSION, continues_name, starts_name};
 use crate::notation::cursor::Cursor;
 use crate::notation::error::Fault;
 use crate::notation::syntax::{
-    Alternatives, Command, Definition, Demand, Document, Expression, Lexical, Lexicon, Lines,
-    Placed, SKIPPED, nest,
+    Alternatives, Definition, Document, Expression, Lexical, Placed, nest,
 };
-use crate::{RangeSet, TerminalKind};
-
-/// The heading that stands for `@terminals` in the printed grammar of SPARQL.
-const HEADING: &str = "Productions for terminals:";
+use crate::ranges::RangeSet;
+use crate::terminals::TerminalKind;
 
 pub(in crate::notation) fn read(mut at: Cursor) -> Result<Document, Fault> {
     let terminals = header(&mut at)?.into();
@@ -91,118 +92,6 @@ impl<'t> Reader<'t> {
             return Err(self.at.expected("a name, a literal, a class, `(`, `|` or the next rule"));
         }
         Ok(())
-    }
-
-    fn directive(&mut self) -> Result<(), Fault> {
-        let offset = self.at.offset;
-        let word = if self.at.eat(HEADING) {
-            "@terminals"
-        } else {
-            self.at.take_while(|c| c == '@' || c.is_ascii_alphabetic())
-        };
-        skip(&mut self.at)?;
-        match word {
-            "@terminals" | "@mode" => {
-                let modes = if word == "@mode" { self.names()? } else { Vec::new() };
-                let modes = Vec::from_iter(modes.into_iter().map(|(_, name)| name));
-                self.lexicon().modes.extend(modes.clone());
-                (self.document.names_its_tokens, self.modes) = (true, Some(modes));
-            }
-            "@skip" | "@pass" => {
-                self.eat("::=")?;
-                let definition = self.skipped()?;
-                self.lexicon();
-                self.document.rules.push(definition);
-            }
-            "@caseless" => self.lexicon().is_caseless = true,
-            "@contextual" => self.lexicon().is_contextual = true,
-            "@reserved" => {
-                let literals = self.tokens()?;
-                self.lexicon().reserved.extend(literals);
-            }
-            "@soft" => {
-                for token in self.tokens()? {
-                    let Expression::Text(offset, text) = token else {
-                        return Err(Fault::new(offset, "`@soft` takes literals"));
-                    };
-                    self.lexicon().soft.push((offset, text));
-                }
-            }
-            "@newlines" | "@indentation" => {
-                let brackets = self.tokens()?;
-                if brackets.len() % 2 == 1 {
-                    return Err(Fault::new(offset, "brackets come in pairs, as in \"(\" \")\""));
-                }
-                let has_indentation = word == "@indentation";
-                self.lexicon().layout = Some(Lines { has_indentation, brackets });
-            }
-            _ => {
-                let demand = self.demand(offset, word)?;
-                self.document.conditions.push(demand);
-            }
-        }
-        Ok(())
-    }
-
-    fn demand(&mut self, offset: usize, word: &str) -> Result<Demand, Fault> {
-        let mut pair = |between: &str| -> Result<(Placed, Placed), Fault> {
-            let first = self.required_name()?;
-            self.expect(between)?;
-            Ok((first, self.required_name()?))
-        };
-        Ok(match word {
-            "@same" => pair("=").map(|(first, second)| Demand::Same(first, second))?,
-            "@distinct" => pair("in").map(|(item, scope)| Demand::Distinct(item, scope))?,
-            "@declared" => pair("by").map(|(usage, source)| Demand::Declared(usage, source))?,
-            "@within" => {
-                let subject = self.required_name()?;
-                self.expect(":")?;
-                let allowed = self.names()?;
-                let forbidden = if self.eat(EXCEPT)? { self.names()? } else { Vec::new() };
-                Demand::Within { subject, allowed, forbidden }
-            }
-            _ => return Err(Fault::new(offset, format!("there is no directive `{word}`"))),
-        })
-    }
-
-    fn skipped(&mut self) -> Result<Definition, Fault> {
-        let (offset, modes) = (self.at.offset, self.modes.clone().unwrap_or_default());
-        let lexical = Some(Lexical { modes, commands: vec![Command::Skip] });
-        Ok(Definition { lexical, ..Definition::new(offset, SKIPPED, self.alternatives(0)?.0) })
-    }
-
-    /// Reads `-> skip`, `-> type(NAME), pop` and the like.
-    fn commands(&mut self) -> Result<Vec<Command>, Fault> {
-        let mut commands = Vec::new();
-        while self.eat(if commands.is_empty() { "->" } else { "," })? {
-            let offset = self.at.offset;
-            let word = self.at.take_while(|c| c.is_ascii_alphabetic());
-            let has_argument = self.eat("(")?;
-            commands.push(match (word, has_argument) {
-                ("token", false) => Command::Token,
-                ("skip", false) => Command::Skip,
-                ("more", false) => Command::More,
-                ("pop", false) => Command::Pop,
-                ("push", true) => Command::Push(self.required_name()?),
-                ("mode", true) => Command::Mode(self.required_name()?),
-                ("type", true) => {
-                    let token = self.atom(0)?.ok_or_else(|| self.at.expected("a token"))?;
-                    Command::Type(Box::new(token.0))
-                }
-                _ => {
-                    let known = "token, skip, more, type(…), push(…), pop or mode(…)";
-                    return Err(Fault::new(offset, format!("expected {known}")));
-                }
-            });
-            if has_argument {
-                self.expect(")")?;
-            }
-        }
-        Ok(commands)
-    }
-
-    fn lexicon(&mut self) -> &mut Lexicon {
-        self.document.lexicon.get_or_insert_default()
     }
 
     /// Also returns the height of the tree, which postfix operators raise without recursion here.
@@ -318,19 +207,6 @@ impl<'t> Reader<'t> {
         Ok(Expression::Terminals(offset, vec![words.into_iter().collect()]))
     }
 
-    /// The literals and names that a directive lists.
-    fn tokens(&mut self) -> Result<Vec<Expression>, Fault> {
-        std::iter::from_fn(|| self.atom(0).transpose()).map(|atom| Ok(atom?.0)).collect()
-    }
-
-    fn names(&mut self) -> Result<Vec<Placed>, Fault> {
-        let mut names = Vec::new();
-        while !self.is_at_boundary()? && { self.at }.take_while(continues_name) != EXCEPT {
-            names.push(self.required_name()?);
-        }
-        Ok(names)
-    }
-
     fn required_name(&mut self) -> Result<Placed, Fault> {
         let offset = self.at.offset;
         let name = self.name()?.ok_or_else(|| self.at.expected("the name of a rule"))?;
@@ -345,10 +221,6 @@ impl<'t> Reader<'t> {
         };
         skip(&mut self.at)?;
         Ok(Some(name))
-    }
-
-    fn is_at_directive(&self) -> bool {
-        self.at.peek() == Some('@') || self.at.rest().starts_with(HEADING)
     }
 
     /// Whether the next rule or directive begins here, or the text ends.
