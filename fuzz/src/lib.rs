@@ -10,7 +10,6 @@ use cfg_core::{
     TerminalKind, Tokenizer,
 };
 
-use cfg_core::run::Control;
 use nli_tableau::english::{English, sentences};
 use nli_tableau::{Answer, Entry, Language, Options, Problem, Rules, Sign, Table, prove_with};
 
