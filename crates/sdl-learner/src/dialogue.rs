@@ -1,7 +1,7 @@
 //! A learner and a teacher that knows the language, step by step.
 
 use cfg_core::Grammar;
-use cfg_core::run::StopReason;
+use cfg_core::run::{Interrupt, StopReason};
 
 use crate::driver::Driver;
 use crate::{Equivalence, Error, Learner, Session, Statistics, Verdict};
@@ -102,6 +102,11 @@ impl<'a, L: Learner, T: Equivalence> Dialogue<'a, L, T> {
             match self.step() {
                 Ok(Verdict::Counterexample(_)) => {}
                 Ok(verdict) => break (Some(verdict), StopReason::Completed),
+                // A search inside the run names the time that was left for it.
+                Err(Error::Interrupted(Interrupt::Time(left))) => {
+                    let limit = self.session.meter().limits().time.unwrap_or(left);
+                    break (None, Interrupt::Time(limit).into());
+                }
                 Err(Error::Interrupted(interrupt)) => break (None, interrupt.into()),
                 Err(error) => return Err(error),
             }

@@ -45,6 +45,7 @@ impl<'r, 's, L: Learner> Driver<'r, 's, L> {
     }
 
     /// Makes rounds until `teacher` has no counterexample, and says whether it had any.
+    #[allow(dead_code)]
     pub(crate) fn exhaust(&mut self, teacher: &mut dyn Equivalence) -> Result<bool, Error> {
         let mut was_refuted = false;
         while let Verdict::Counterexample(_) = self.round(teacher)? {
@@ -131,6 +132,10 @@ impl<H: Hypothesis> Checkpoints<H> {
             self.0.pop_front();
         }
         self.0.push_back(hypothesis);
+    }
+
+    pub(crate) fn latest(&self) -> Option<&H> {
+        self.0.back()
     }
 
     /// The one that accepts the most seeds, then agrees with the most answers, then is latest.

@@ -59,12 +59,17 @@ pub(crate) fn is_alphabetic(letter: Terminal) -> bool {
     Category::of(letter).is_alphabetic()
 }
 
+/// Whether a letter is one that a keyword needs. In a name, the learner would have made it plain.
+pub(crate) fn is_spelled(letter: Terminal) -> bool {
+    is_alphabetic(letter) && plainest(letter) != letter
+}
+
 pub(crate) fn is_digit(letter: Terminal) -> bool {
     Category::of(letter) == Category::Digit
 }
 
 /// The plainest letter or digit in place of any other; anything else as it is.
-pub(crate) fn blur(letter: Terminal) -> Terminal {
+pub(crate) fn plainest(letter: Terminal) -> Terminal {
     Category::of(letter).plainest().unwrap_or(letter)
 }
 

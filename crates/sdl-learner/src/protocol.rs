@@ -1,5 +1,7 @@
 //! The two sides of learning by queries: a learner proposes, and a teacher refutes.
 
+use std::sync::Arc;
+
 use cfg_core::{Grammar, SimpleGrammar, Terminal};
 
 use crate::{Counterexample, Error, Session, Verdict};
@@ -60,6 +62,28 @@ pub trait Equivalence {
     /// What reports of progress call its work.
     fn phase(&self) -> &'static str {
         "learning"
+    }
+}
+
+impl<H: Hypothesis> Hypothesis for Arc<H> {
+    fn accepts(&self, word: &[Terminal]) -> bool {
+        (**self).accepts(word)
+    }
+
+    fn grammar(&self) -> Grammar {
+        (**self).grammar()
+    }
+
+    fn simple(&self) -> Option<SimpleGrammar> {
+        (**self).simple()
+    }
+
+    fn size(&self) -> usize {
+        (**self).size()
+    }
+
+    fn epoch(&self) -> Option<u64> {
+        (**self).epoch()
     }
 }
 

@@ -2,10 +2,10 @@
 
 use std::time::Duration;
 
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
-/// What a run has cost.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+/// What a run has cost. Two are equal if their counts are, whatever their times.
+#[derive(Clone, Copy, Debug, Default, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Statistics {
     /// Membership queries that reached the oracle, those of equivalence testing included.
@@ -22,7 +22,50 @@ pub struct Statistics {
     pub negative_counterexamples: u64,
     /// Questions about nonterminals, which only [`Angluin`](crate::Angluin) asks.
     pub nonterminal_queries: u64,
+    /// Searches for the rule that is to blame for a counterexample.
+    pub diagnoses: u64,
+    /// The queries of any kind that those searches made.
+    pub diagnosis_queries: u64,
     /// The time spent waiting for the oracle.
-    #[serde(skip)]
+    #[serde(rename = "oracle_seconds", serialize_with = "seconds")]
     pub oracle_time: Duration,
+    /// The rest of the run's time: the learner's own, with that of its teacher or testers.
+    #[serde(rename = "learner_seconds", serialize_with = "seconds")]
+    pub learner_time: Duration,
+}
+
+impl PartialEq for Statistics {
+    fn eq(&self, other: &Self) -> bool {
+        let counts = |of: &Self| {
+            let Self {
+                queries,
+                cache_hits,
+                rounds,
+                rechecks,
+                positive_counterexamples,
+                negative_counterexamples,
+                nonterminal_queries,
+                diagnoses,
+                diagnosis_queries,
+                oracle_time: _,
+                learner_time: _,
+            } = *of;
+            [
+                queries,
+                cache_hits,
+                rounds,
+                rechecks,
+                positive_counterexamples,
+                negative_counterexamples,
+                nonterminal_queries,
+                diagnoses,
+                diagnosis_queries,
+            ]
+        };
+        counts(self) == counts(other)
+    }
+}
+
+fn seconds<S: Serializer>(time: &Duration, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_f64(time.as_secs_f64())
 }

@@ -35,7 +35,7 @@ pub enum Event {
         /// The teacher's answer.
         verdict: Verdict,
     },
-    /// A positive counterexample made the hypothesis grow to this size.
+    /// A counterexample made the hypothesis grow to this size.
     Growth {
         /// How many nonterminals it has now.
         nonterminals: usize,
@@ -53,6 +53,30 @@ pub enum Event {
         /// How many times a model was tested.
         tests: usize,
     },
+    /// The simple learner traced a counterexample to a nonterminal whose rules and model disagree.
+    Repair {
+        /// What it does about that.
+        change: Change,
+        /// What stands before and after the nonterminal.
+        context: [Vec<Terminal>; 2],
+        /// The word that they disagree on.
+        word: Vec<Terminal>,
+    },
+}
+
+/// One step by which the simple learner corrects its hypothesis.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Change {
+    /// A letter gets a rule.
+    AddRule,
+    /// A letter leaves a class.
+    SplitClass,
+    /// Two neighbouring nonterminals of a rule become one.
+    DeleteCut,
+    /// A nonterminal turns out to stand for two.
+    SplitNonterminal,
 }
 
 impl Event {
@@ -78,6 +102,12 @@ impl Event {
             Self::Equivalence { round, verdict } => {
                 json!({"event": "verdict", "round": round, "verdict": verdict.to_string()})
             }
+            Self::Repair { change, context: [left, right], word } => json!({
+                "event": "repair",
+                "change": change,
+                "context": [text(left), text(right)],
+                "word": text(word),
+            }),
             Self::Growth { nonterminals, productions } => {
                 json!({"event": "growth", "nonterminals": nonterminals, "productions": productions})
             }

@@ -4,6 +4,8 @@ use std::fmt;
 
 use cfg_core::Terminal;
 
+use crate::guarantee::Guarantee;
+
 /// A word that a hypothesis gets wrong.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Counterexample {
@@ -29,6 +31,8 @@ pub enum Verdict {
         /// The chance that the bound fails.
         delta: f64,
     },
+    /// Testing found nothing wrong, which guarantees this much.
+    Conforms(Guarantee),
     /// Testing found nothing wrong, which proves nothing.
     NoCounterexampleFound,
     /// The hypothesis is wrong.
@@ -45,7 +49,9 @@ impl fmt::Display for Verdict {
             Self::ProbablyClose { epsilon, delta } => {
                 write!(f, "sampled: error at most {epsilon}, except with probability {delta}")
             }
-            Self::NoCounterexampleFound => f.write_str("no counterexample found"),
+            Self::Conforms(_) | Self::NoCounterexampleFound => {
+                f.write_str("no counterexample found")
+            }
             Self::Counterexample(_) => f.write_str("refuted"),
         }
     }

@@ -30,6 +30,9 @@ pub(crate) struct Args {
     /// Write the summary to this file, as JSON
     #[arg(long, value_name = "FILE", conflicts_with = "target")]
     pub(super) report: Option<OutputFile>,
+    /// Write every query, counterexample and diagnosis to this file, as JSON lines
+    #[arg(long, value_name = "FILE")]
+    pub(super) trace: Option<OutputFile>,
     /// Stop after this many queries, and write the best grammar so far
     #[arg(long, value_name = "N")]
     max_queries: Option<u64>,
@@ -86,9 +89,6 @@ pub(super) struct Teaching {
     /// The memory for the rules of ishizaka and angluin [default: 1024]
     #[arg(long, value_name = "MIB", conflicts_with = "program")]
     pub max_memory: Option<usize>,
-    /// Write every query, counterexample and diagnosis to this file, as JSON lines
-    #[arg(long, value_name = "FILE", conflicts_with = "program")]
-    pub trace: Option<OutputFile>,
 }
 
 #[derive(Clone, Copy, Default, clap::ValueEnum)]

@@ -7,6 +7,7 @@ use sdl_learner::oracle::Program;
 use sdl_learner::{Caveat, Error, Membership, Options};
 
 use super::args::Args;
+use super::trace::traced;
 use crate::grammar_file::Output;
 use crate::messages::note;
 use crate::program_args::{report_beyond_caveats, report_incidents};
@@ -34,7 +35,12 @@ pub(super) fn run(args: &Args, output: &Output) -> anyhow::Result<Status> {
     let options = Options { kind, alphabet, seed: args.seed, control: args.control(&spinner)? };
     let mut program =
         args.program.program(&terminals, &options.control.cancel, args.output.as_deref())?;
-    let result = sdl_learner::learn_with(&contents, program.by_ref(), &options);
+    let result = match &args.trace {
+        Some(path) => traced(path, &terminals, &options.control.cancel, |observer| {
+            sdl_learner::learn_traced(&contents, program.by_ref(), &options, observer)
+        })?,
+        None => sdl_learner::learn_with(&contents, program.by_ref(), &options),
+    };
     drop(spinner);
 
     if let Err(error @ Error::RejectedSeed { index, .. }) = &result {

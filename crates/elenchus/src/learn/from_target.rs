@@ -1,17 +1,13 @@
 //! `learn --target …`.
 
-use std::io::{BufWriter, Write};
 use std::path::Path;
 
-use anyhow::Context;
-use cfg_core::Grammar;
 use cfg_core::run::{Control, StopReason};
-use sdl_learner::Conclusion;
 use sdl_learner::target::{self, Algorithm, Options, Strategy, Teacher};
 use sdl_learner::teacher::Choice;
 
 use super::args::{self, Args};
-use crate::files::OutputFile;
+use super::trace::traced;
 use crate::grammar_file::Output;
 use crate::messages::note;
 use crate::progress::Spinner;
@@ -21,29 +17,16 @@ pub(super) fn run(target: &Path, args: &Args, output: &Output) -> anyhow::Result
     let grammar = args.reading.load(target)?;
     let spinner = Spinner::new();
     let options = options(args, args.control(&spinner)?);
-    let conclusion = match &args.teaching.trace {
-        Some(path) => traced(&grammar, &options, path)?,
+    let conclusion = match &args.trace {
+        Some(path) => traced(path, grammar.terminals(), &options.control.cancel, |observer| {
+            target::learn_traced(&grammar, &options, observer)
+        })??,
         None => target::learn_with(&grammar, &options)?,
     };
     drop(spinner);
     note!("{}", conclusion.summary());
     output.write(&conclusion.grammar)?;
     Ok(if conclusion.stop == StopReason::Completed { Status::Done } else { Status::Approximate })
-}
-
-/// The trace is written as the run goes, so that it also shows what led up to an error.
-fn traced(grammar: &Grammar, options: &Options, path: &OutputFile) -> anyhow::Result<Conclusion> {
-    let context = || format!("cannot write {}", path.display());
-    let mut file = BufWriter::new(path.open().with_context(context)?);
-    let mut written = Ok(());
-    let conclusion = target::learn_traced(grammar, options, |event| {
-        if let Err(error) = writeln!(file, "{}", event.to_json(grammar.terminals())) {
-            written = Err(error);
-            options.control.cancel.cancel();
-        }
-    });
-    written.and_then(|()| file.flush()).with_context(context)?;
-    Ok(conclusion?)
 }
 
 fn options(args: &Args, control: Control) -> Options {

@@ -3,6 +3,7 @@
 mod args;
 mod from_program;
 mod from_target;
+mod trace;
 
 pub(crate) use self::args::Args;
 use crate::grammar_file::Output;

@@ -51,6 +51,11 @@ impl Learned {
         if let Some(precision) = self.precision {
             lines[0] += &format!(", precision {precision:.3} on fresh samples");
         }
+        if let Some(Verdict::Conforms(guarantee)) =
+            self.verdict.as_ref().filter(|_| !self.is_approximate())
+        {
+            lines.push(format!("guarantee: {guarantee}"));
+        }
         lines.extend(self.caveats.iter().map(Caveat::to_string));
         lines.join("\n")
     }

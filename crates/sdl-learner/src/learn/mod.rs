@@ -5,7 +5,7 @@ mod learned;
 mod seeds;
 
 use cfg_core::run::{Control, Interrupt, Limits, StopReason};
-use cfg_core::{RangeSet, TerminalKind, Terminals};
+use cfg_core::{Parser, RangeSet, TerminalKind, Terminals};
 
 pub use learned::Learned;
 pub use seeds::BadSeed;
@@ -17,6 +17,7 @@ use crate::error::Error;
 use crate::oracle::Membership;
 use crate::session::Session;
 use crate::simple::{self, Effort, Ending, Task};
+use crate::trace::Event;
 use crate::word::Word;
 
 /// How to learn. The defaults suit a parser of text.
@@ -63,8 +64,30 @@ pub fn learn(
 /// As for [`learn`].
 pub fn learn_with(
     seeds: impl IntoIterator<Item: AsRef<[u8]>>,
+    oracle: impl Membership,
+    options: &Options,
+) -> Result<Learned, Error> {
+    run(seeds, oracle, options, None)
+}
+
+/// Like [`learn_with`], and tells `observer` of every query, counterexample and diagnosis.
+///
+/// # Errors
+/// As for [`learn`].
+pub fn learn_traced(
+    seeds: impl IntoIterator<Item: AsRef<[u8]>>,
+    oracle: impl Membership,
+    options: &Options,
+    mut observer: impl FnMut(&Event),
+) -> Result<Learned, Error> {
+    run(seeds, oracle, options, Some(&mut observer))
+}
+
+fn run(
+    seeds: impl IntoIterator<Item: AsRef<[u8]>>,
     mut oracle: impl Membership,
     options: &Options,
+    observer: Option<&mut dyn FnMut(&Event)>,
 ) -> Result<Learned, Error> {
     if matches!(options.kind, TerminalKind::Words(_)) {
         return Err(Error::WordTerminals);
@@ -74,6 +97,9 @@ pub fn learn_with(
     let meter = options.control.start_with(Limits { steps: Some(budget), ..Limits::default() });
     let terminals = Terminals::new(options.kind);
     let mut session = Session::new(&mut oracle, meter).with_terminals(terminals.clone());
+    if let Some(observer) = observer {
+        session = session.on_event(observer);
+    }
     let mut learned = session.reliably(|session| {
         let (seeds, bad) = seeds::check(&seeds, &terminals, session)?;
         let mut learned = learn_from(seeds, options, budget, session)?;
@@ -101,9 +127,23 @@ fn learn_from(
     let task = Task { seeds: &seeds, terminals, alphabet, queries, effort, random_seed };
     let outcome = simple::learn(&task, session)?;
 
+    let asked = session.answers().len();
     let grammar = outcome.grammar.readable();
     let Estimates { recall, precision, near_misses_accepted } =
         unless_interrupted(estimate(&grammar, &seeds, random_seed, session))?;
+    let mut caveats = outcome.caveats;
+    if !caveats.iter().any(Caveat::makes_grammar_wrong) {
+        let parser = Parser::from(&outcome.grammar);
+        let wrong = session
+            .answers()
+            .skip(asked)
+            .filter(|&(word, answer)| parser.accepts(word) != Ok(answer));
+        let shortest = wrong.min_by_key(|(word, _)| word.len());
+        caveats.extend(
+            shortest
+                .map(|(word, oracle)| Caveat::StillWrong { input: session.spell(word), oracle }),
+        );
+    }
     let (stop, verdict) = match outcome.ending {
         Ending::Converged(verdict) => (StopReason::Completed, Some(verdict)),
         Ending::GaveUp => (StopReason::Completed, None),
@@ -120,7 +160,7 @@ fn learn_from(
         recall,
         precision,
         near_misses_accepted,
-        caveats: outcome.caveats,
+        caveats,
         crashes: Vec::new(),
     })
 }

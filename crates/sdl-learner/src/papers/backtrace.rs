@@ -26,8 +26,11 @@ pub(crate) fn backtrace(
     strategy: Strategy,
     session: &mut Session,
 ) -> Result<Refutation, Error> {
-    let mut test = |nonterminal, word: &[Terminal]| model.contains(nonterminal, word, session);
-    let Some(diagnosis) = diagnose(tree, &mut test, strategy)? else {
+    let diagnosis = session.diagnosing(|session| {
+        let mut test = |nonterminal, word: &[Terminal]| model.contains(nonterminal, word, session);
+        diagnose(tree, &mut test, strategy)
+    });
+    let Some(diagnosis) = diagnosis? else {
         return Err(Error::Contradiction { word: session.spell(tree.sentence()), member: true });
     };
     if session.is_observed() {

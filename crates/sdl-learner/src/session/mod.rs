@@ -264,7 +264,17 @@ impl<'a> Session<'a> {
 
     /// What the run has cost so far.
     pub fn statistics(&self) -> Statistics {
-        self.statistics
+        let learner_time = self.meter.elapsed().saturating_sub(self.statistics.oracle_time);
+        Statistics { learner_time, ..self.statistics }
+    }
+
+    /// Does `search` for a faulty rule, and counts it and its queries.
+    pub(crate) fn diagnosing<T>(&mut self, search: impl FnOnce(&mut Self) -> T) -> T {
+        let before = self.meter.steps();
+        let found = search(self);
+        self.statistics.diagnoses += 1;
+        self.statistics.diagnosis_queries += self.meter.steps() - before;
+        found
     }
 
     /// The inputs on which the oracle has crashed. They count as rejected.

@@ -6,12 +6,21 @@ use std::sync::LazyLock;
 use cfg_core::{RangeSet, Terminal};
 
 use crate::Error;
-use crate::letters;
+use crate::letters::{self, Category};
+use crate::word::Word;
 
 /// Letters below this are tried one by one even in an alphabet of any size.
 const ALWAYS_LISTED: Terminal = 0x80;
 /// The largest alphabet that is tried one by one throughout.
 const MOST_LISTED: u64 = 256;
+/// Unicode gives an alphabetic script one or two pages of this many letters, and keeps them below
+/// this bound. The scripts beyond it have thousands of letters, which are sampled.
+const PAGE: Terminal = 0x80;
+const ALPHABETIC_SCRIPTS: Terminal = 0x3100;
+/// How many letters of the seeds, and of their scripts, are listed beyond ASCII.
+const MOST_FOREIGN: usize = 400;
+/// See [`Alphabet::few`].
+const FEW_LETTERS: u64 = 10;
 /// How many times a guess at a set is checked and corrected, and on how many letters.
 const SPOT_CHECKS: (usize, u64) = (4, 8);
 
@@ -36,29 +45,59 @@ static PROPERTIES: LazyLock<Vec<RangeSet>> = LazyLock::new(|| {
 
 /// An alphabet, split into the letters that are tried one by one and those that are sampled.
 #[derive(Clone, Debug)]
-pub(crate) struct Alphabet {
-    /// The plainest first.
-    pub(crate) listed: Vec<Terminal>,
-    pub(crate) sampled: RangeSet,
+pub(super) struct Alphabet {
+    /// The listed letters that formats tend to take all or none of, such as `a` to `z`, in order.
+    pub(super) series: Vec<Word>,
+    /// The other listed letters, which formats pick one by one: white space and punctuation.
+    pub(super) signs: Word,
+    pub(super) sampled: RangeSet,
+    /// The letters of the seeds, if they are so few that every rule can afford to try them.
+    pub(super) few: Word,
 }
 
 impl Alphabet {
-    /// `letters`, with those of `seen` among the listed ones as far as there is room.
-    pub(crate) fn new(letters: &RangeSet, seen: &RangeSet) -> Self {
+    /// `letters`, with those of `seen` and of their scripts listed as far as there is room.
+    pub(super) fn new(letters: &RangeSet, seen: &RangeSet) -> Self {
         let all = letters.union(seen);
-        let low = all.intersection(&RangeSet::from_ranges([0..=ALWAYS_LISTED - 1]));
-        let listed = match all.len() {
+        let pages =
+            seen.iter().filter(|&letter| letter < ALPHABETIC_SCRIPTS && case(letter).is_some());
+        let pages =
+            RangeSet::from_ranges(pages.map(|letter| letter / PAGE * PAGE..=letter | (PAGE - 1)));
+        let scripts = pages.difference(seen).intersection(&all);
+        let foreign = seen.iter().chain(scripts.iter().filter(|&letter| case(letter).is_some()));
+        let foreign = foreign.filter(|&letter| letter >= ALWAYS_LISTED).take(MOST_FOREIGN);
+        let listed: RangeSet = match all.len() {
             ..=MOST_LISTED => all.clone(),
-            _ => low.union(seen).iter().take(MOST_LISTED as usize).collect(),
+            _ => all.iter().take_while(|&letter| letter < ALWAYS_LISTED).chain(foreign).collect(),
         };
-        let sampled = all.difference(&listed);
-        let mut listed: Vec<Terminal> = listed.iter().collect();
-        listed.sort_by_key(|&letter| letters::rank(letter));
-        Self { listed, sampled }
+        let (mut series, mut signs) = (BTreeMap::<_, Word>::new(), Word::new());
+        for letter in listed.iter() {
+            let is_sign = match Category::of(letter) {
+                Category::Space | Category::Punctuation => true,
+                Category::Control => letter == 0x7F,
+                _ => case(letter).is_none() && seen.contains(letter),
+            };
+            let page = letter.min(ALPHABETIC_SCRIPTS) / PAGE;
+            if is_sign { &mut signs } else { series.entry((page, case(letter))).or_default() }
+                .push(letter);
+        }
+        let few = if seen.len() <= FEW_LETTERS { seen.iter().collect() } else { Word::new() };
+        signs.sort_by_key(|&letter| letters::rank(letter));
+        Self {
+            series: series.into_values().collect(),
+            signs,
+            sampled: all.difference(&listed),
+            few,
+        }
+    }
+
+    /// Every listed letter.
+    pub(super) fn listed(&self) -> impl Iterator<Item = Terminal> {
+        self.series.iter().flatten().chain(&self.signs).copied()
     }
 
     /// The sampled letters that pass `test`, as far as a few dozen tests can tell.
-    pub(crate) fn fit(
+    pub(super) fn fit(
         &self,
         mut test: impl FnMut(&[Terminal]) -> Result<Vec<bool>, Error>,
     ) -> Result<RangeSet, Error> {
@@ -124,4 +163,19 @@ impl Alphabet {
             answers.extend(middles.into_iter().zip(passed));
         }
     }
+}
+
+/// The letters that stand for a series: its ends, and its plainest letter.
+pub(super) fn scouts(series: &[Terminal]) -> Word {
+    let plainest = series.iter().min_by_key(|&&letter| letters::rank(letter));
+    let mut scouts: Word =
+        [series.first(), plainest, series.last()].into_iter().flatten().copied().collect();
+    scouts.dedup();
+    scouts
+}
+
+/// Whether a letter or digit of any script is in lower case, in upper case, and a digit.
+fn case(letter: Terminal) -> Option<[bool; 3]> {
+    let letter = char::from_u32(letter).filter(|letter| letter.is_alphanumeric())?;
+    Some([letter.is_lowercase(), letter.is_uppercase(), letter.is_numeric()])
 }

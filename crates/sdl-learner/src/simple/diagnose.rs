@@ -4,7 +4,9 @@ use cfg_core::{RangeSet, Terminal};
 
 use super::rules::{START, Site};
 use super::state::PracticalLearner;
+use crate::context::Context;
 use crate::letters::{self, Category};
+use crate::trace::{Change, Event};
 use crate::{Error, Session, Word};
 
 /// A nonterminal, and a word on which its rules and its model disagree.
@@ -46,6 +48,15 @@ impl PracticalLearner {
             let dispute = self.blame_factor(site, piece, session)?;
             self.diagnose(dispute, session)?;
         }
+    }
+
+    fn trace(&self, change: Change, head: usize, word: &[Terminal], session: &mut Session) {
+        let Context { left, right, .. } = &self.rules.nonterminals[head].context;
+        session.emit(|| Event::Repair {
+            change,
+            context: [left.clone(), right.clone()],
+            word: word.to_vec(),
+        });
     }
 
     fn target(&self, site: Site) -> usize {
@@ -141,6 +152,7 @@ impl PracticalLearner {
         let owner = &self.rules.nonterminals[head];
         let (letter, mut rest) = (word[0], &word[1..]);
         let Some(rule) = owner.rule_for(letter) else {
+            self.trace(Change::AddRule, head, word, session);
             self.place(head, letter, rest, session)?;
             return Ok(None);
         };
@@ -149,6 +161,7 @@ impl PracticalLearner {
         if leader != letter
             && owner.context.contains(&[&[leader], rest].concat(), session)? != is_member
         {
+            self.trace(Change::SplitClass, head, word, session);
             self.bar(head, rule, letter, rest, session)?;
             return Ok(None);
         }
@@ -160,6 +173,7 @@ impl PracticalLearner {
                 self.rules.context(site).first(&rest[..derived.unwrap_or(rest.len())], session)?;
             // Checked first: a false factor would otherwise be learned in vain.
             if self.refutes_cut(site, rest, session)? {
+                self.trace(Change::DeleteCut, head, word, session);
                 self.delete_cut(site, rest, session)?;
                 return Ok(None);
             }
@@ -192,16 +206,14 @@ impl PracticalLearner {
         if self.rules.factor(site).guessed {
             self.restart(site);
         } else {
+            self.trace(Change::SplitNonterminal, target, &word, session);
             // Only names are split by keywords.
             let is_name = nonterminal.rules.iter().any(|rule| {
-                letters::is_alphabetic(rule.letter) && letters::blur(rule.letter) == rule.letter
+                letters::is_alphabetic(rule.letter) && letters::plainest(rule.letter) == rule.letter
             });
             let before = self.rules.context(site).left.pop().filter(|_| is_name);
-            let cue = before.filter(|&l| {
-                letters::is_alphabetic(l)
-                    && l != letters::blur(l)
-                    && letters::is_alphanumeric(word[0])
-            });
+            let cue =
+                before.filter(|&l| letters::is_spelled(l) && letters::is_alphanumeric(word[0]));
             let leaf = self.tree.split(nonterminal.leaf, &word, is_member, cue);
             self.rules.nonterminals[target].leaf = leaf;
         }
@@ -221,6 +233,26 @@ impl PracticalLearner {
         let rule = &mut owner.rules[rule];
         let single = RangeSet::single(letter);
         (rule.class, rule.barred) = (rule.class.difference(&single), rule.barred.union(&single));
+        // If another of its category differs too, they most likely joined together by mistake.
+        let category = Category::of(letter);
+        let scouts = rule
+            .class
+            .iter()
+            .take_while(|&other| other < 0x80)
+            .filter(|&other| Category::of(other) == category);
+        let fellows = RangeSet::from_iter(scouts);
+        if category != Category::of(rule.letter)
+            && category.is_alphanumeric()
+            && let Some(scout) = fellows.nth(fellows.len() / 2)
+        {
+            let answers = owner.context.admits_each(
+                [scout, rule.letter].map(|first| [&[first], separator].concat()),
+                session,
+            )?;
+            if answers[0] != answers[1] {
+                rule.class = rule.class.difference(&fellows);
+            }
+        }
         let evidence = (separator.to_vec(), Category::of(letter));
         if !rule.separators.contains(&evidence) {
             rule.separators.push(evidence);

@@ -1,16 +1,18 @@
 //! Looking for rules that no seed shows, by trying the letters that have none.
 
-use cfg_core::Terminal;
+use cfg_core::{RangeSet, Terminal};
 
-use super::alphabet::Alphabet;
+use super::alphabet::{Alphabet, scouts};
 use super::state::PracticalLearner;
-use crate::letters::{self, Category, blur};
+use super::widen::FREE_TEXT;
+use crate::letters::{self, Category, plainest};
+
 use crate::word::END;
 use crate::{Error, Session, Word};
 
-/// A class of this many letters is free text, and the letters that it lacks are likely escapes.
-pub(super) const FREE_TEXT: u64 = 80;
 const BRACKETS: [&str; 6] = ["()", "[]", "{}", "<>", "\"\"", "''"];
+/// What commonly stands between the members of a list.
+const SEPARATORS: [&str; 6] = ["", ",", ", ", ";", " ", "\n"];
 
 impl PracticalLearner {
     /// Tries a few continuations after each letter that a nonterminal has no rule for.
@@ -38,7 +40,6 @@ impl PracticalLearner {
         let is_thorough = self.is_novel(head, &[]);
         for mut guesses in self.guesses(head, is_thorough, alphabet) {
             let owner = &self.rules.nonterminals[head];
-
             guesses.retain(|word| owner.rule_for(word[0]).is_none());
             let admitted = owner.context.admits_each(&guesses, session)?;
             for (word, _) in guesses.iter().zip(admitted).filter(|(_, admitted)| *admitted) {
@@ -58,10 +59,15 @@ impl PracticalLearner {
     pub(super) fn is_novel(&mut self, head: usize, task: &[Terminal]) -> bool {
         let owner = &self.rules.nonterminals[head];
 
-        let mut look: Word = owner.rules.iter().map(|rule| blur(rule.letter)).collect();
+        let previous = owner.context.left.last().copied();
+        let is_marker = owner.rules.len() == 1 && previous.is_some_and(letters::is_digit);
+        let seen_as = |letter| {
+            if is_marker && letters::is_alphabetic(letter) { letter } else { plainest(letter) }
+        };
+        let mut look: Word = owner.rules.iter().map(|rule| seen_as(rule.letter)).collect();
         look.sort_unstable();
         look.dedup();
-        look.push(owner.context.left.last().copied().map_or(0, blur));
+        look.push(previous.map_or(0, plainest));
         self.tried.insert([&[END], &look[..], &[END], task].concat())
     }
 
@@ -76,20 +82,36 @@ impl PracticalLearner {
             firsts.iter().map(|&first| [&[first], &rest.concat()[..]].concat()).collect()
         };
         let of = |wanted: fn(Category) -> bool| -> Word {
-            alphabet.listed.iter().copied().filter(|&letter| wanted(Category::of(letter))).collect()
+            alphabet.listed().filter(|&letter| wanted(Category::of(letter))).collect()
         };
         let previous = owner.context.left.last().copied();
         let follows = |category| previous.is_some_and(|letter| Category::of(letter) == category);
-        if !is_thorough {
+        let is_inside_keyword = owner.rules.len() == 1
+            && previous.is_some_and(letters::is_spelled)
+            && letters::is_spelled(shortest[0]);
+        if !is_thorough || is_inside_keyword {
             let usual = if follows(Category::Digit) { "zZ 1234567890" } else { "zZ 1" };
             return vec![before(&text(usual), &[&shortest])];
         }
 
         // Something that may be left out: white space, a sign, a suffix.
         let printable = of(|category| category != Category::Control);
+        // After a lone digit in a row of other things, a suffix or an exponent is not to be expected.
+        let is_open_number = follows(Category::Digit)
+            && (owner.rules.len() == 1 || owner.rule_for('1'.into()).is_some());
+        let is_by_number = is_open_number || (previous.is_none() && letters::is_digit(shortest[0]));
+        let optional = match is_by_number {
+            true => printable.clone(),
+            false => alphabet
+                .series
+                .iter()
+                .flat_map(|series| scouts(series))
+                .chain(alphabet.signs.iter().copied())
+                .collect(),
+        };
         let mut batches = vec![
-            before(&printable, &[&shortest]),
-            before(&text("\0\u{1}\u{C}\u{1A}\u{1B}"), &[&shortest]),
+            before(&optional, &[&shortest]),
+            before(&text("\0\u{C}\u{1A}\u{1B}"), &[&shortest]),
         ];
         if previous.is_none() {
             batches.push(before(&text("\u{FEFF}"), &[&shortest]));
@@ -98,12 +120,20 @@ impl PracticalLearner {
         if let Some(previous) = previous.filter(|&letter| letters::is_alphanumeric(letter))
             && !letters::is_alphanumeric(shortest[0])
         {
-            let joints = if follows(Category::Digit) {
-                printable.clone()
-            } else {
-                of(|c| c == Category::Punctuation)
-            };
+            let joints =
+                if is_open_number { printable.clone() } else { of(|c| c == Category::Punctuation) };
             batches.push(before(&joints, &[&[previous], &shortest]));
+        }
+        // One more member of a list, which began at the start or after a bracket.
+        let left = &owner.context.left;
+        if owner.rules.len() > 1 && shortest.len() == 1 {
+            let openings = RangeSet::from_iter(['(', '[', '{']);
+            let starts =
+                (0..left.len()).rev().filter(|&at| at == 0 || openings.contains(left[at - 1]));
+            let again = |start| {
+                SEPARATORS.map(|separator| [&text(separator), &left[start..], &shortest].concat())
+            };
+            batches.push(starts.take(2).flat_map(again).collect());
         }
         // Brackets or quotes, in place of a name or number or around one.
         if let Some(atom) = owner

@@ -22,7 +22,7 @@ pub use state::PracticalLearner;
 pub(crate) use task::{Effort, Ending, Task};
 
 use crate::word::END;
-use crate::{Counterexample, Error, Hypothesis, Learner, Session};
+use crate::{Counterexample, Error, Event, Hypothesis, Learner, Session};
 
 impl PracticalLearner {
     /// The hypothesis, as the simple grammar that it is.
@@ -74,9 +74,17 @@ impl Learner for PracticalLearner {
         let marked = [word, &[END][..]].concat();
         self.close(session)?;
         while self.rules.accepts(word) != is_member {
-            self.diagnose_word(&marked, session)?;
+            session.diagnosing(|session| self.diagnose_word(&marked, session))?;
             self.close(session)?;
         }
+        let productions = || {
+            self.rules
+                .live()
+                .iter()
+                .map(|&head| self.rules.nonterminals[head].rules.len() as u64)
+                .sum()
+        };
+        session.emit(|| Event::Growth { nonterminals: self.size, productions: productions() });
         Ok(())
     }
 }

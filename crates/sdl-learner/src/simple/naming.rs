@@ -11,13 +11,14 @@ use cfg_core::{RangeSet, Terminal};
 use rustc_hash::FxHashSet;
 
 use crate::letters::{self, Category};
-use crate::testers::reduce::HUGE;
 use crate::{Error, Session, Word};
 
 /// Letters that are rarely special. The first is the plainest of its case, which tests prefer.
 const FRESH: [&[u8]; 2] = [b"zqjkwyvmhg", b"ZQJKWYVMHG"];
 /// How many names of the seeds are examined.
 const NAMES_EXAMINED: usize = 48;
+/// In a longer seed, fewer are: each query is costly to send and to keep.
+const HUGE: usize = 4096;
 
 /// What the seeds show about names.
 #[derive(Clone, Debug, Default)]

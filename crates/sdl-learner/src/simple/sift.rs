@@ -5,7 +5,6 @@ use rustc_hash::FxHashSet;
 use super::rules::{Nonterminal, Site};
 use super::state::PracticalLearner;
 use super::tree::{Node, NodeId, Tree};
-use super::witness::shrink;
 use crate::context::Context;
 use crate::{Error, Session, Word};
 
@@ -126,7 +125,8 @@ impl PracticalLearner {
         let rules = self.rules.nonterminals[former].rules.clone();
         let fits = context.admits_each(rules.iter().map(|rule| rule.word()), session)?;
         for (rule, _) in rules.into_iter().zip(fits).filter(|&(_, fits)| fits) {
-            let witness = shrink(rule.witness, &context.narrow(&[rule.letter], &[]), session)?;
+            let witness =
+                self.shrink(rule.witness, &context.narrow(&[rule.letter], &[]), session)?;
             self.add_rule(new, rule.letter, rule.class, witness, session)?;
         }
         Ok(())

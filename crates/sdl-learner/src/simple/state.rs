@@ -1,6 +1,6 @@
 //! What the practical learner knows. The modules beside this one are its operations.
 
-use cfg_core::Terminals;
+use cfg_core::{Terminal, Terminals};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::rules::{Nonterminal, Rules, START};
@@ -24,6 +24,8 @@ pub struct PracticalLearner {
     /// The looks of the rules and nonterminals that the alphabet has been tried on. It is tried
     /// once for each look, and testing by analogy carries what that shows to the others.
     pub(super) tried: FxHashSet<Word>,
+    /// The pairs of neighbouring letters in the seeds, if there are seeds.
+    pub(super) bigrams: Option<FxHashSet<[Terminal; 2]>>,
 }
 
 impl PracticalLearner {
@@ -39,6 +41,13 @@ impl PracticalLearner {
             size: 1,
             refutations: FxHashMap::default(),
             tried: FxHashSet::default(),
+            bigrams: None,
         }
+    }
+
+    /// A learner that takes it from `seeds` which letters can meet inside a keyword.
+    pub(super) fn from_seeds(terminals: Terminals, seeds: &[Word]) -> Self {
+        let bigrams = seeds.iter().flat_map(|seed| seed.array_windows()).copied().collect();
+        Self { bigrams: Some(bigrams), ..Self::new(terminals) }
     }
 }

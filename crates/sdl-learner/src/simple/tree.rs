@@ -83,20 +83,4 @@ impl Tree {
         }
         nodes
     }
-
-    /// The tests that tell `leaf` from the others on `paths`, the nearest first.
-    pub(super) fn tests_between<'a>(
-        &'a self,
-        leaf: NodeId,
-        paths: &'a FxHashSet<NodeId>,
-    ) -> impl Iterator<Item = &'a Word> {
-        self.ancestry(leaf).filter_map(|node| match &self.nodes[node] {
-            Node::Test { word, children, cue: None }
-                if children.iter().all(|c| paths.contains(c)) =>
-            {
-                Some(word)
-            }
-            _ => None,
-        })
-    }
 }

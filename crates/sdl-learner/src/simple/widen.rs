@@ -1,18 +1,28 @@
-//! Trying the alphabet on each rule, so that a class holds every letter that behaves alike.
+//! Widening: trying the alphabet on each rule, so that a class holds every letter that behaves alike.
+//!
+//! A letter that does not fit costs a query of its own, but many that fit can share one. So a
+//! series whose scouts fit joins the class whole, and the tests of coverage check it, many letters
+//! to a word. Only a series that is divided is tried letter by letter.
 
 use cfg_core::{RangeSet, Terminal};
 
-use super::alphabet::Alphabet;
-use super::explore::FREE_TEXT;
-use super::rules::{Rule, Site};
+use super::alphabet::{Alphabet, scouts};
+use super::rules::{Factor, Rule};
 use super::state::PracticalLearner;
+use crate::error::Error;
 use crate::letters::{self, Category};
-use crate::word::END;
-use crate::{Error, Session, Word};
+use crate::session::Session;
+use crate::word::{END, Word};
 
-/// One letter of each category, to see whether the others are worth trying.
-const SCOUTS: &str = "zaZA10 \n_\u{1}";
-/// The same for the letters beyond the listed ones.
+/// A class of this many letters is free text: it is known by the letters that it lacks.
+pub(super) const FREE_TEXT: u64 = 80;
+/// How many rules of its first factor a rule tries on a series of another category.
+const SEPARATING_RULES: usize = 4;
+/// So few companions are each tried, whatever the scouts of their series do.
+const FEW_COMPANIONS: u64 = 12;
+/// Signs that hardly any class has but free text, and one that white space has.
+const SIGN_SCOUTS: [char; 3] = [' ', '!', '~'];
+/// For the letters of a category, some beyond the listed ones that may go with them.
 const FOREIGN_SCOUTS: [(Category, &str); 5] = [
     (Category::Lower, "é中"),
     (Category::Upper, "É"),
@@ -20,61 +30,20 @@ const FOREIGN_SCOUTS: [(Category, &str); 5] = [
     (Category::Space, "\u{A0}\u{2003}"),
     (Category::Punctuation, "€"),
 ];
-/// Each letter of a class this small is audited, and not one of each category.
-const FEW_LETTERS: usize = 6;
-/// How many of a factor's tests the letters of its rule's class must agree on.
-const AUDITED_TESTS: usize = 8;
 
-const PRINTABLE: [Category; 6] = [
-    Category::Lower,
-    Category::Upper,
-    Category::Digit,
-    Category::Space,
-    Category::Punctuation,
-    Category::Other,
-];
-
-/// One rule's way through the listed letters.
+/// One rule's way through the alphabet.
 struct Scan {
-    untried: Word,
-    tried: RangeSet,
-    /// The letters, and the categories, that are worth a query.
-    hinted: RangeSet,
-    wanted: Vec<Category>,
-    /// The letters that behave as the rule's own does.
-    passed: RangeSet,
-    /// Those that fit its witness, and yet do not.
+    head: usize,
+    index: usize,
+    class: RangeSet,
+    /// The letters that are not open to it: those of other rules, and those that it has lost.
+    taken: RangeSet,
+    /// Letters that fit its witness, and yet do not behave as its own.
     strays: Word,
-    is_thorough: bool,
-}
-
-impl Scan {
-    fn new(leader: Terminal, class: &RangeSet, untried: impl Iterator<Item = Terminal>) -> Self {
-        Self {
-            untried: untried.collect(),
-            tried: RangeSet::new(),
-            hinted: class.clone(),
-            wanted: Vec::new(),
-            passed: RangeSet::single(leader),
-            strays: Word::new(),
-            is_thorough: false,
-        }
-    }
-
-    fn next_batch(&mut self) -> Option<Word> {
-        let is_wanted = |letter: &mut Terminal| {
-            self.hinted.contains(*letter)
-                || self.wanted.contains(&Category::of(*letter))
-                || letters::other_case(*letter).is_some_and(|twin| self.passed.contains(twin))
-        };
-        let batch: Word = self.untried.extract_if(.., is_wanted).collect();
-        self.tried = self.tried.union(&batch.iter().copied().collect());
-        (!batch.is_empty()).then_some(batch)
-    }
 }
 
 impl PracticalLearner {
-    /// Widens every class, and checks letters that joined on little evidence.
+    /// Widens every class that is new, or has lost a letter since it was widened.
     pub(super) fn widen(
         &mut self,
         alphabet: &Alphabet,
@@ -95,7 +64,7 @@ impl PracticalLearner {
                 }
             }
             self.close(session)?;
-            if !changed && !self.audit(&live, session)? {
+            if !changed {
                 return Ok(());
             }
         }
@@ -112,32 +81,12 @@ impl PracticalLearner {
         let Rule { letter: leader, class, barred, witness, .. } = owner.rules[index].clone();
         let siblings = owner.rules.iter().filter(|rule| rule.letter != leader);
         let taken = siblings.fold(barred.clone(), |taken, rule| taken.union(&rule.class));
-        let mut scan = Scan::new(
-            leader,
-            &class,
-            alphabet.listed.iter().copied().filter(|&l| !taken.contains(l)),
-        );
+        let mut scan = Scan { head, index, class, taken, strays: Word::new() };
         if leader != END {
-            self.scan(head, index, &mut scan, session)?;
-        }
-
-        let mut class = class.difference(&scan.tried).union(&scan.passed);
-        if scan.is_thorough
-            || scan.passed.len() > FREE_TEXT
-            || !scan.hinted.is_disjoint(&alphabet.sampled)
-        {
-            let inherited = class.intersection(&alphabet.sampled);
-            let foreign = self.foreign_letters(
-                head,
-                index,
-                &scan.passed.union(&inherited),
-                alphabet,
-                session,
-            )?;
-            class = class.difference(&inherited).union(&foreign.difference(&taken));
+            self.scan(&mut scan, alphabet, session)?;
         }
         let rule = &mut self.rules.nonterminals[head].rules[index];
-        rule.class = class.union(&RangeSet::single(leader));
+        rule.class = scan.class.union(&RangeSet::single(leader));
         rule.barred = barred.union(&scan.strays.iter().copied().collect());
         rule.widened = true;
         for letter in scan.strays {
@@ -148,54 +97,197 @@ impl PracticalLearner {
         Ok(())
     }
 
-    /// Tries the likely letters, and then the whole category of each that passes.
+    /// The first rule with its letter and such neighbours meets the whole alphabet. Its copies
+    /// meet the letters that go with theirs elsewhere.
     fn scan(
         &mut self,
-        head: usize,
-        index: usize,
         scan: &mut Scan,
+        alphabet: &Alphabet,
         session: &mut Session,
     ) -> Result<(), Error> {
-        let owner = &self.rules.nonterminals[head];
-        let (leader, category) =
-            (owner.rules[index].letter, Category::of(owner.rules[index].letter));
-        let neighbours = [owner.context.left.last(), owner.rules[index].witness.first()];
-        let [before, after] = neighbours.map(|letter| letter.copied().map_or(0, letters::blur));
+        let owner = &self.rules.nonterminals[scan.head];
+        let Rule { letter: leader, witness, barred, .. } = owner.rules[scan.index].clone();
+        let neighbours = [owner.context.left.last(), witness.first()];
+        let [before, after] = neighbours.map(|letter| letter.copied().map_or(0, letters::plainest));
+        let is_spelled = |letter: &&Terminal| letters::is_spelled(**letter);
+        let spelled = owner.context.left.iter().rev().take_while(is_spelled).count()
+            + witness.iter().chain(&owner.context.right).take_while(is_spelled).count();
+        let is_inside_keyword = is_spelled(&&leader) && scan.class.len() == 1 && spelled >= 2;
         let is_first = self.tried.insert(vec![before, leader, after]);
-        scan.hinted = scan.hinted.union(&self.companions(leader));
-        if is_first {
-            scan.hinted = scan.hinted.union(&SCOUTS.chars().collect());
-        }
-        if is_first || category.plainest() == Some(leader) || category == Category::Digit {
-            scan.wanted.push(category);
-        }
-        let mut is_thorough = None;
-        while let Some(batch) = scan.next_batch() {
-            let (alike, unlike) = self.try_letters(head, index, &batch, session)?;
-            scan.wanted.extend(alike.iter().map(Category::of));
-            scan.passed = scan.passed.union(&alike);
-            scan.strays.extend(unlike);
-            // A real class may hold any odd letter; a keyword's letter or a bracket hardly does.
-            let is_novel = || is_first && self.is_novel(head, &[category as Terminal]);
-            if scan.passed.len() > 2 && *is_thorough.get_or_insert_with(is_novel) {
-                scan.is_thorough = true;
-                scan.wanted.extend(PRINTABLE);
+        let companions = self.companions(leader).union(&scan.class);
+
+        for series in &alphabet.series {
+            let is_own = series.contains(&leader);
+            let has = |set: &RangeSet| series.iter().any(|&letter| set.contains(letter));
+            if has(&barred) && has(&scan.class) {
+                self.sort_letters(scan, series.iter().copied(), session)?;
+            } else if has(&companions) || (is_first && !is_inside_keyword) {
+                let is_open =
+                    is_own && (!letters::is_alphabetic(leader) || (is_first && !is_inside_keyword));
+                self.scan_series(scan, series, is_open, session)?;
             }
-            if scan.passed.len() > FREE_TEXT || (scan.is_thorough && category == Category::Space) {
-                scan.wanted.push(Category::Control);
-            }
+        }
+        if let Some(twin) = letters::other_case(leader) {
+            self.sort_letters(scan, [twin], session)?;
+        }
+        // Where one letter fits in both cases, those of the class may.
+        let twins = Vec::from_iter(
+            scan.class.iter().take_while(|&l| l < 0x80).filter_map(letters::other_case),
+        );
+        if letters::other_case(leader).is_some_and(|twin| scan.class.contains(twin)) {
+            self.admit(scan, twins, session)?;
+        }
+        self.admit(scan, alphabet.few.iter().copied(), session)?;
+        self.admit(
+            scan,
+            companions.iter().filter(|_| companions.len() <= FEW_COMPANIONS),
+            session,
+        )?;
+
+        // A real class may hold any odd sign; a keyword's letter hardly does.
+        let is_class = scan.class.len() > 2;
+        let is_thorough =
+            is_first && is_class && self.is_novel(scan.head, &[Category::of(leader) as Terminal]);
+        let scouts = RangeSet::from_iter(SIGN_SCOUTS);
+        let is_scouted = is_class || (is_first && !is_inside_keyword);
+        let likely =
+            |&sign: &Terminal| companions.contains(sign) || (is_scouted && scouts.contains(sign));
+        self.admit(scan, alphabet.signs.iter().copied().filter(likely), session)?;
+        let is_text = scan.class.intersection(&scouts).len() > 1;
+        let is_wanted = |&sign: &Terminal| {
+            is_thorough || is_text || (is_first && Category::of(sign) == Category::of(leader))
+        };
+        self.admit(scan, alphabet.signs.iter().copied().filter(is_wanted), session)?;
+        if alphabet.signs.iter().any(|&sign| barred.contains(sign)) {
+            let members = Vec::from_iter(
+                alphabet.signs.iter().copied().filter(|&sign| scan.class.contains(sign)),
+            );
+            self.sort_letters(scan, members, session)?;
+        }
+        for series in alphabet.series.iter().filter(|_| is_thorough || is_text) {
+            let is_control = Category::of(series[0]) == Category::Control;
+            let is_open = is_control && is_first && scan.class.contains(' '.into());
+            self.scan_series(scan, series, is_open, session)?;
+        }
+
+        let is_foreign =
+            |rule: &Rule| rule.letter == leader && !rule.class.is_disjoint(&alphabet.sampled);
+        let has_precedent =
+            is_class && self.rules.nonterminals.iter().flat_map(|n| &n.rules).any(is_foreign);
+        let is_settled = scan.class.intersection(&alphabet.sampled).len() > FREE_TEXT
+            && barred.is_disjoint(&alphabet.sampled);
+        if !is_settled
+            && (is_thorough
+                || is_text
+                || has_precedent
+                || !scan.class.is_disjoint(&alphabet.sampled))
+        {
+            let foreign =
+                self.foreign_letters(scan.head, scan.index, &scan.class, alphabet, session)?;
+            scan.class =
+                scan.class.difference(&alphabet.sampled).union(&foreign.difference(&scan.taken));
         }
         Ok(())
     }
 
-    /// The letters that share a narrow class with `letter` anywhere.
+    /// Takes all of `series` if its scouts fit. It is tried letter by letter if only some do, or if
+    /// it `is_open` to the rule though none does.
+    fn scan_series(
+        &mut self,
+        scan: &mut Scan,
+        series: &[Terminal],
+        is_open: bool,
+        session: &mut Session,
+    ) -> Result<(), Error> {
+        let free: Word =
+            series.iter().copied().filter(|&letter| !scan.taken.contains(letter)).collect();
+        let scouts = scouts(&free);
+        self.admit(scan, scouts.iter().copied(), session)?;
+        if let Some(&scout) = scouts.first().filter(|&&scout| scan.class.contains(scout))
+            && self.separate(scan, scout, session)?
+        {
+            return self.sort_letters(scan, scouts, session);
+        }
+        let members = free.iter().filter(|&&letter| scan.class.contains(letter)).count();
+        let is_own = free.contains(&self.rules.nonterminals[scan.head].rules[scan.index].letter);
+        if scouts.iter().all(|&scout| scan.class.contains(scout))
+            && !scan.strays.iter().any(|stray| series.contains(stray))
+        {
+            scan.class = scan.class.union(&free.into_iter().collect());
+        } else if is_open || members > usize::from(is_own) {
+            self.admit(scan, free, session)?;
+        }
+        Ok(())
+    }
+
+    /// Whether `scout` fits the witness only by chance: some other word of the rule's first factor
+    /// tells it from the rule's own letter. That word is kept, to be tried on other letters.
+    fn separate(
+        &mut self,
+        scan: &Scan,
+        scout: Terminal,
+        session: &mut Session,
+    ) -> Result<bool, Error> {
+        let owner = &self.rules.nonterminals[scan.head];
+        let rule = &owner.rules[scan.index];
+        let Some(Factor { span, target: Some(target), .. }) = rule.factors.first() else {
+            return Ok(false);
+        };
+        let others = &self.rules.nonterminals[*target].rules;
+        if Category::of(scout) == Category::of(rule.letter) || rule.class.len() > FREE_TEXT {
+            return Ok(false);
+        }
+        for other in others.iter().rev().take(SEPARATING_RULES) {
+            let rest = letters::replace(&rule.witness, span.clone(), &other.word());
+            let answers = owner.context.admits_each(
+                [scout, rule.letter].map(|first| [&[first], &rest[..]].concat()),
+                session,
+            )?;
+            if answers[0] != answers[1] {
+                self.rules.nonterminals[scan.head].rules[scan.index]
+                    .separators
+                    .push((rest, Category::of(scout)));
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// Tries those of `letters` that the class lacks.
+    fn admit(
+        &self,
+        scan: &mut Scan,
+        letters: impl IntoIterator<Item = Terminal>,
+        session: &mut Session,
+    ) -> Result<(), Error> {
+        let lacking: Word =
+            letters.into_iter().filter(|&letter| !scan.class.contains(letter)).collect();
+        self.sort_letters(scan, lacking, session)
+    }
+
+    /// Puts each of `letters` into the class or out of it, as the oracle says.
+    fn sort_letters(
+        &self,
+        scan: &mut Scan,
+        letters: impl IntoIterator<Item = Terminal>,
+        session: &mut Session,
+    ) -> Result<(), Error> {
+        let tried: Word =
+            letters.into_iter().filter(|&letter| !scan.taken.contains(letter)).collect();
+        let (alike, unlike) = self.try_letters(scan.head, scan.index, &tried, session)?;
+        scan.class = scan.class.difference(&tried.into_iter().collect()).union(&alike);
+        scan.strays.extend(unlike);
+        Ok(())
+    }
+
+    /// The letters that share a class with `letter` anywhere, other than in free text.
     fn companions(&self, letter: Terminal) -> RangeSet {
         let classes = self.rules.nonterminals.iter().flat_map(|n| &n.rules).map(|rule| &rule.class);
-        let is_mixed =
-            |class: &&RangeSet| class.contains(letter) && (2..=70).contains(&class.len());
-        let others = classes.filter(is_mixed).flat_map(RangeSet::iter);
-        // One letter or digit is enough to bring in its whole category.
-        others.map(letters::blur).collect()
+        let ascii = RangeSet::from('\0'..='\u{7F}');
+        let is_narrow = |class: &&RangeSet| {
+            class.contains(letter) && class.intersection(&ascii).len() < FREE_TEXT
+        };
+        RangeSet::from_ranges(classes.filter(is_narrow).flat_map(RangeSet::ranges))
     }
 
     /// Those of `letters` that fit the rule's witness: first those that also agree with its own
@@ -220,6 +312,9 @@ impl PracticalLearner {
         for (separator, category) in &rule.separators {
             let mut tested: Vec<Terminal> =
                 alike.iter().copied().filter(|&l| Category::of(l) == *category).collect();
+            if tested.is_empty() {
+                continue;
+            }
             tested.push(rule.letter);
             let answers = ask(&tested, separator)?;
             unlike.extend(
@@ -260,56 +355,5 @@ impl PracticalLearner {
             return alphabet.fit(test);
         }
         Ok(RangeSet::new())
-    }
-
-    /// Asks letters of each class the tests that told its factors from lookalikes. Without
-    /// it, `0` and `1` share a rule for as long as no counterexample has two digits there.
-    fn audit(&mut self, live: &[usize], session: &mut Session) -> Result<bool, Error> {
-        let mut changed = false;
-        for &head in live {
-            for site in self.rules.sites(head).collect::<Vec<Site>>() {
-                if let Some((letter, separator)) = self.dissenter(site, live, session)? {
-                    self.bar(head, site.rule, letter, &separator, session)?;
-                    changed = true;
-                }
-            }
-        }
-        self.close(session)?;
-        Ok(changed)
-    }
-
-    fn dissenter(
-        &self,
-        site: Site,
-        live: &[usize],
-        session: &mut Session,
-    ) -> Result<Option<(Terminal, Word)>, Error> {
-        let (rule, factor) = (self.rules.rule(site), self.rules.factor(site));
-        let mut audited: Vec<Terminal> =
-            rule.class.iter().take_while(|&l| l < 0x80).filter(|&l| l != rule.letter).collect();
-        // White space and signs in one class are hardly ever told apart by what follows.
-        audited.retain(|&letter| {
-            letters::is_alphanumeric(letter) || Category::of(letter) != Category::of(rule.letter)
-        });
-        audited.sort_by_key(|&letter| letters::rank(letter));
-        // Digits have ranges with edges, and a few letters are more likely codes than names.
-        let is_listed =
-            audited.len() < FEW_LETTERS || audited.iter().all(|&letter| letters::is_digit(letter));
-        audited.dedup_by(|a, b| !is_listed && Category::of(*a) == Category::of(*b));
-        audited.retain(|&letter| is_listed || Category::of(letter) != Category::of(rule.letter));
-        if audited.is_empty() {
-            return Ok(None);
-        }
-        audited.push(rule.letter);
-        let paths = self.lookalikes(site, live);
-        for test in self.tree.tests_between(factor.node, &paths).take(AUDITED_TESTS) {
-            let rest = letters::replace(&rule.witness, factor.span.clone(), test);
-            let words = audited.iter().map(|&letter| [&[letter], &rest[..]].concat());
-            let answers = self.rules.nonterminals[site.head].context.admits_each(words, session)?;
-            if let Some(index) = answers.iter().position(|answer| Some(answer) != answers.last()) {
-                return Ok(Some((audited[index], rest)));
-            }
-        }
-        Ok(None)
     }
 }

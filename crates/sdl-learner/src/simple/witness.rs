@@ -16,6 +16,8 @@ use crate::{Error, Session, Word};
 const REFUTATIONS: usize = 3;
 /// The longest piece that they are kept for.
 const LONGEST_PIECE: usize = 16;
+/// Seeds with fewer pairs of neighbouring letters say too little about which pairs there are.
+const MANY_BIGRAMS: usize = 32;
 
 impl PracticalLearner {
     /// Gives `letter` a rule in `head`, whose context admits `letter · rest`.
@@ -40,8 +42,47 @@ impl PracticalLearner {
         };
         let after = owner.context.narrow(&[leader], &[]);
         let rest = if is_text { plainer(rest, &after, session)? } else { rest.to_vec() };
-        let witness = shrink(rest, &after, session)?;
+        let witness = self.shrink(rest, &after, session)?;
         self.add_rule(head, leader, [letter, leader].into_iter().collect(), witness, session)
+    }
+
+    /// Deletes intervals from `word`, the longest first, while the context admits the result.
+    pub(super) fn shrink(
+        &self,
+        mut word: Word,
+        context: &Context,
+        session: &mut Session,
+    ) -> Result<Word, Error> {
+        let mut kept = 0;
+        while kept < word.len() {
+            let whole = [&context.left[..], &word, &context.right].concat();
+            let (offset, deleted) = (context.left.len(), word.len() - kept);
+            let starts = (0..=kept)
+                .filter(|at| !self.mangles_keyword(&whole, offset + at..offset + at + deleted));
+            let mut candidates: Vec<Word> =
+                starts.map(|at| letters::replace(&word, at..at + deleted, &[])).collect();
+            match context.admits_each(&candidates, session)?.iter().position(|&admitted| admitted) {
+                Some(index) => (word, kept) = (candidates.swap_remove(index), 0),
+                None => kept += 1,
+            }
+        }
+        Ok(word)
+    }
+
+    /// Whether deleting `interval` would cut through a keyword, and join letters that no seed has
+    /// side by side. Most deletions from a phrase of keywords do, and none of them is worth a query.
+    fn mangles_keyword(&self, word: &[Terminal], interval: Range<usize>) -> bool {
+        let Some(bigrams) = self.bigrams.as_ref().filter(|known| known.len() >= MANY_BIGRAMS)
+        else {
+            return false;
+        };
+        let is_spelled =
+            |at: usize| word.get(at).is_some_and(|&letter| letters::is_spelled(letter));
+        let is_inside = |at: usize| is_spelled(at - 1) && is_spelled(at);
+        let seam = [word[interval.start - 1], word.get(interval.end).copied().unwrap_or(END)];
+        (is_inside(interval.start) || is_inside(interval.end))
+            && seam[1] != END
+            && !bigrams.contains(&seam)
     }
 
     /// Adds a rule for `class`, whose `witness` is already minimal.
@@ -100,9 +141,8 @@ impl PracticalLearner {
             }
             let class = rule.class.union(&RangeSet::single(letter));
             let rule = &mut self.rules.nonterminals[head].rules[index];
-            // A letter of a new category may bring others with it.
-            rule.widened &=
-                rule.class.iter().take(0x100).any(|known| Category::of(known) == category);
+            // The letter may bring others with it.
+            rule.widened = false;
             rule.class = class;
             return Ok(true);
         }
@@ -190,7 +230,7 @@ fn plainer(word: &[Terminal], context: &Context, session: &mut Session) -> Resul
     let mut runs = letters::runs(word, |a, b| Category::of(a) == Category::of(b));
     runs.retain(|run| letters::is_alphanumeric(word[run.start]));
     let replace = |word: &[Terminal], run: &Range<usize>| {
-        letters::replace(word, run.clone(), &[letters::blur(word[run.start])])
+        letters::replace(word, run.clone(), &[letters::plainest(word[run.start])])
     };
     let are_free = context.admits_each(runs.iter().map(|run| replace(word, run)), session)?;
     let mut word = word.to_vec();
@@ -198,25 +238,6 @@ fn plainer(word: &[Terminal], context: &Context, session: &mut Session) -> Resul
         let candidate = replace(&word, run);
         if context.admits(&candidate, session)? {
             word = candidate;
-        }
-    }
-    Ok(word)
-}
-
-/// Deletes intervals from `word`, the longest first, while the context admits the result.
-pub(super) fn shrink(
-    mut word: Word,
-    context: &Context,
-    session: &mut Session,
-) -> Result<Word, Error> {
-    let mut kept = 0;
-    while kept < word.len() {
-        let deleted = word.len() - kept;
-        let mut candidates: Vec<Word> =
-            (0..=kept).map(|at| letters::replace(&word, at..at + deleted, &[])).collect();
-        match context.admits_each(&candidates, session)?.iter().position(|&admitted| admitted) {
-            Some(index) => (word, kept) = (candidates.swap_remove(index), 0),
-            None => kept += 1,
         }
     }
     Ok(word)

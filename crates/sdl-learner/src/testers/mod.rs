@@ -1,15 +1,30 @@
-//! Equivalence oracles that know only the seeds, and test a hypothesis by membership queries.
+//! Equivalence oracles that know only some seeds, and test a hypothesis by membership queries.
+//!
+//! Each [`Tester`] writes a suite of words for a hypothesis, aimed at one kind of fault, and the
+//! first word on which the oracle disagrees is a counterexample. [`SeedTester`] chains them. They
+//! know no letter by name: what they try follows from the hypothesis and the seeds. Which letters
+//! make up names and numbers only decides what is tried first.
+//!
+//! A word that the hypothesis accepts tests all of its parts at once, so such tests are long and
+//! few. A word that it rejects tests one guess, so most of the cost lies in choosing those well.
 
-mod analogy;
-pub(crate) mod atlas;
-mod cover;
-mod excuses;
-mod plan;
-pub(crate) mod probe;
-mod pump;
-pub(crate) mod random;
-pub(crate) mod reduce;
-mod tester;
+mod automaton;
+mod chain;
+mod conformance;
+mod coverage;
+mod identifiers;
+mod mutation;
+mod pairwise;
+mod phrases;
+mod pumping;
+mod replay;
+mod shrink;
+mod side_conditions;
+mod substitution;
+mod suite;
+mod testing;
 
-pub use pump::FiniteLimit;
-pub use tester::SeedTester;
+pub(crate) use automaton::Automaton;
+pub use chain::{SeedTester, Tester};
+pub use pumping::FiniteLimit;
+pub(crate) use testing::{Depth, Testing};

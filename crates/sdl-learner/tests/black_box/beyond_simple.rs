@@ -117,6 +117,15 @@ fn any_budget_is_kept_and_gives_the_best_so_far() {
 }
 
 #[test]
+fn a_budget_that_suffices_is_not_said_to_run_out() {
+    let needed = learn(JSON_SEEDS, is_json).unwrap().statistics.queries;
+    let enough = learn_with(JSON_SEEDS, is_json, &within(needed + needed / 8)).unwrap();
+    assert_eq!(enough.stop, StopReason::Completed, "{}", enough.summary());
+    let short = learn_with(JSON_SEEDS, is_json, &within(needed / 2)).unwrap();
+    assert!(short.statistics.queries >= needed / 2 * 99 / 100, "{}", short.summary());
+}
+
+#[test]
 fn a_cancelled_run_returns_what_it_has() {
     let token = CancelToken::new();
     let handle = token.clone();

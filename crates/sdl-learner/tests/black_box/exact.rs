@@ -8,7 +8,7 @@ use sdl_learner::{Learned, Membership, Options, learn, learn_with};
 use crate::{JSON_SEEDS, accepts, is_json, oracle};
 
 #[track_caller]
-fn assert_exact(learned: &Learned, target: &Grammar) {
+pub(crate) fn assert_exact(learned: &Learned, target: &Grammar) {
     assert!(!learned.is_approximate(), "{}", learned.summary());
     for grammar in [&learned.raw, &learned.grammar] {
         let comparison = compare(grammar, target).unwrap();
@@ -31,8 +31,11 @@ fn json() -> Grammar {
 #[test]
 fn json_from_different_seeds() {
     let pretty = "{\n\t\"user\": {\n\t\t\"admin\": false,\n\t\t\"score\": 9.75\n\t},\n\t\"tags\": [\"x\", null, true]\n}\n";
-    let sets: [&[&str]; 4] = [
+    let sets: [&[&str]; 6] = [
         &JSON_SEEDS,
+        // One record shows neither a value as a whole input nor a record inside another.
+        &[r#"{"a": [true, false, null, 1]}"#],
+        &[r#"{"a":"54A30D97862E"}"#, "[true,false,null]"],
         // No escape, exponent, sign or white space.
         &["{\"a\":1}", "[1,2]", "true", "false", "null", "\"text\""],
         &[pretty],
@@ -136,10 +139,58 @@ fn a_fixed_set_of_tags() {
 fn letters_that_fit_alike_but_allow_different_things() {
     let roman = r#"n ::= "N" "M"? "M"? ( "CM" | "CD" | "D"? "C"? "C"? "C"? )
                          ( "XC" | "XL" | "L"? "X"? "X"? "X"? ) ( "IX" | "IV" | "V"? "I"? "I"? "I"? )"#;
-    assert_learns(roman, &["NXIV", "NMCMXC", "NIII", "NDCCL", "NCD"], 8_000);
+    let seeds = ["NXIV", "NMCMXC", "NIII", "NDCCL", "NCD"];
+    assert_learns(roman, &seeds, 8_000);
+    for letters in ["НМДСЛХВИ", "01234567", "$%&*+/=?"] {
+        assert_learns_renamed(roman, &seeds, "NMDCLXVI", letters);
+    }
     let duration = r#"p ::= "P" ( n "Y" )? ( n "M" )? ( n "D" )? ( "T" ( n "H" )? ( n "M" )? ( n "S" )? )?
                       n ::= [0-9]+"#;
-    assert_learns(duration, &["P1Y2M", "PT30M", "P3DT4H5M6S"], 8_000);
+    let seeds = ["P1Y2M", "PT30M", "P3DT4H5M6S"];
+    assert_learns(duration, &seeds, 8_000);
+    assert_learns_renamed(duration, &seeds, "YMDTHS", "年月日時分秒");
+}
+
+#[track_caller]
+fn assert_learns_renamed(target: &str, seeds: &[&str], from: &str, to: &str) {
+    let rename = |text: &str| -> String {
+        let renamed =
+            |c| from.chars().zip(to.chars()).find(|&(old, _)| old == c).map_or(c, |(_, new)| new);
+        text.chars().map(renamed).collect()
+    };
+    let seeds: Vec<String> = seeds.iter().map(|seed| rename(seed)).collect();
+    assert_learns(&rename(target), &Vec::from_iter(seeds.iter().map(String::as_str)), 12_000);
+}
+
+#[test]
+fn the_rest_of_a_script_is_tried_like_ascii() {
+    assert_learns("t ::= [А-Я] [а-яё]* ( '-' [бдю] )?", &["Иван-б", "Анна"], 3_000);
+}
+
+#[test]
+fn a_year_from_1970() {
+    assert_learns("y ::= '19' [7-9] [0-9] | [2-9] [0-9] [0-9] [0-9]", &["2018"], 4_000);
+}
+
+#[test]
+fn a_reserved_word() {
+    let target = "p ::= s ( ';' s )*   s ::= 'if ' n ' ' s | n '=' n
+                  n ::= [a-hj-z] [a-z]* | 'i' ( [a-eg-z] [a-z]* )? | 'if' [a-z]+";
+    assert_learns(target, &["if a b=c;x=y", "foo=bar"], 8_000);
+}
+
+#[test]
+fn a_token_of_a_megabyte() {
+    let digits =
+        (0..1_000_000_u64).map(|n| char::from(b"0123456789ABCDEF"[(n * n / 7 % 16) as usize]));
+    let seed = format!(r#"{{"data":"{}"}}"#, String::from_iter(digits));
+    let mut bytes = 0;
+    let oracle = |text: &str| {
+        bytes += text.len();
+        is_json(text)
+    };
+    assert_exact(&learn([&seed, "[true,false,null]"], oracle).unwrap(), &json());
+    assert!(bytes < 100 * seed.len(), "{bytes} bytes were asked");
 }
 
 #[test]

@@ -4,6 +4,8 @@ mod bad_input;
 mod beyond_simple;
 mod differences;
 mod exact;
+mod laws;
+mod real_crates;
 
 use cfg_core::{Grammar, Parser};
 use sdl_learner::Learned;

@@ -1,0 +1,326 @@
+//! k-path coverage (Havrikov and Zeller, 2019): words of the hypothesis that use its rules in
+//! every short combination.
+//!
+//! **Guarantee.** Every rule has been accepted by the oracle at every place where its head is used,
+//! and with every letter of its class.
+//!
+//! One accepted word vouches for all of its paths, so a test goes on from the path that it is for,
+//! steered towards others that no accepted word has yet. That is how many letters are tried in one
+//! query wherever a place repeats.
+
+use std::collections::VecDeque;
+use std::hash::BuildHasher;
+use std::ops::{Range, RangeInclusive};
+
+use cfg_core::Terminal;
+use indexmap::IndexSet;
+use rand::Rng;
+use rand::seq::IndexedRandom;
+use rustc_hash::{FxBuildHasher, FxHashSet};
+use smallvec::SmallVec;
+
+use super::automaton::{Automaton, Configuration, RuleId, Stack, Transition};
+use super::suite::Suite;
+use crate::letters;
+use crate::protocol::Hypothesis;
+use crate::session::Session;
+use crate::word::Word;
+
+/// How many rules a test takes after the path that it is for. Longer tests cover more, and cost
+/// more to shrink when they fail.
+pub(super) const WALK: usize = 32;
+/// How many moves are drawn at each step of a walk, to take the one that covers most.
+const DRAWS: usize = 6;
+/// Longer accepted words are not searched for paths.
+const LONGEST_WORD: usize = 256;
+/// How many starts of keywords are followed, and the most letters in a class of one.
+const MOST_SPELLINGS: usize = 2000;
+const KEYWORD_CLASS: usize = 4;
+/// A literal is tried elsewhere if its length is in this range.
+const LITERAL: RangeInclusive<usize> = 2..=16;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Path {
+    /// A rule, with one letter of its class.
+    Letter(RuleId, Terminal),
+    /// A rule, under a position of another.
+    Child(Option<(RuleId, usize)>, RuleId),
+    /// A rule that read some letter, and the rule that read the next letter.
+    Successor(Move, RuleId),
+    /// The first moves of two neighbouring nonterminals. At a false cut, one limits the other.
+    Sibling(Move, RuleId),
+    /// Three rules in a row.
+    Triple(RuleId, RuleId, RuleId),
+    /// A hash of the rules that spell a keyword so far, and the next rule. Where two keywords are
+    /// wrongly taken to end alike, the hypothesis spells mixtures of them.
+    Spelling(u64, RuleId),
+}
+
+/// A rule, and the letter that it read if that is one of its suspects.
+type Move = (RuleId, Option<Terminal>);
+
+/// How a nonterminal on the stack came to be there.
+#[derive(Clone, Copy, Default)]
+struct Origin {
+    parent: Option<(RuleId, usize)>,
+    elder_sibling: Option<Move>,
+}
+
+/// A leftmost derivation in progress.
+#[derive(Clone)]
+struct Derivation<'a> {
+    automaton: &'a Automaton,
+    word: Word,
+    stack: Stack,
+    origins: SmallVec<[Origin; 8]>,
+    latest: [Option<Move>; 2],
+    /// See [`Path::Spelling`]. It is zero before a token, and `None` inside one that is no keyword.
+    spelling: Option<u64>,
+}
+
+impl<'a> Derivation<'a> {
+    fn new(automaton: &'a Automaton) -> Self {
+        let origins = [Origin::default()].into_iter().collect();
+        Self {
+            automaton,
+            word: Word::new(),
+            stack: Automaton::start(),
+            origins,
+            latest: [None; 2],
+            spelling: Some(0),
+        }
+    }
+
+    /// The paths that `rule` would complete by reading `letter` next.
+    fn paths(&self, rule: &Transition, letter: Terminal) -> impl Iterator<Item = Path> + use<> {
+        let Origin { parent, elder_sibling } = self.origins.last().copied().unwrap_or_default();
+        let [last, before] = self.latest;
+        let paths = [
+            Some(Path::Letter(rule.id, letter)),
+            Some(Path::Child(parent, rule.id)),
+            last.map(|last| Path::Successor(last, rule.id)),
+            elder_sibling.map(|elder| Path::Sibling(elder, rule.id)),
+            before.zip(last).map(|(before, last)| Path::Triple(before.0, last.0, rule.id)),
+            self.spelling.filter(|&hash| hash != 0).map(|hash| Path::Spelling(hash, rule.id)),
+        ];
+        paths.into_iter().flatten()
+    }
+
+    /// Reads as much of `word` as the rules allow, and shows `visit` each path on the way.
+    fn read(&mut self, word: &[Terminal], mut visit: impl FnMut(Path)) {
+        for &letter in word {
+            let Some(rule) = self.automaton.step(&mut self.stack, letter) else { return };
+            self.paths(rule, letter).for_each(&mut visit);
+            let made = (rule.id, rule.suspects.contains(&letter).then_some(letter));
+            let has_sibling =
+                self.origins.pop().and_then(|origin| origin.parent).is_some_and(|(_, at)| at > 0);
+            if let Some(sibling) = self.origins.last_mut().filter(|_| has_sibling) {
+                sibling.elder_sibling = Some(made);
+            }
+            let child = |at| Origin { parent: Some((rule.id, at)), elder_sibling: None };
+            self.origins.extend((0..rule.pushes.len()).map(child));
+            self.latest = [Some(made), self.latest[0]];
+            self.spelling = match self.spelling {
+                _ if !letters::is_alphanumeric(letter) => Some(0),
+                Some(hash) if spells(self.automaton, rule) => {
+                    Some(FxBuildHasher.hash_one((hash, rule.id, letter)))
+                }
+                _ => None,
+            };
+            self.word.push(letter);
+        }
+    }
+}
+
+struct Cover<'a, R> {
+    automaton: &'a Automaton,
+    covered: FxHashSet<Path>,
+    walk: usize,
+    rng: &'a mut R,
+    suite: Suite,
+}
+
+/// The words that are known to cover something, kept from one suite to the next as a fuzzer keeps
+/// its corpus. Searching all answers each time would cost more than the rest of the learner.
+#[derive(Default)]
+pub(super) struct Corpus {
+    words: Vec<Word>,
+    /// How many of the session's answers have been looked at.
+    answers: usize,
+}
+
+impl Corpus {
+    /// The paths of the accepted words. Those words that add none are dropped.
+    fn paths(&mut self, automaton: &Automaton, session: &Session) -> FxHashSet<Path> {
+        self.words.retain(|word| session.known(word) == Some(true));
+        let new = session
+            .answers()
+            .skip(self.answers)
+            .filter(|&(word, answer)| answer && word.len() <= LONGEST_WORD);
+        self.words.extend(new.map(|(word, _)| word.to_vec()));
+        self.answers = session.answers().len();
+        let mut covered = FxHashSet::default();
+        self.words.retain(|word| {
+            let before = covered.len();
+            Derivation::new(automaton).read(word, |path| _ = covered.insert(path));
+            covered.len() > before || !automaton.accepts(word)
+        });
+        covered
+    }
+}
+
+/// Tests for the paths that no accepted word has, each of which goes on for up to `walk` rules.
+pub(super) fn suite(
+    automaton: &Automaton,
+    seeds: &[Word],
+    corpus: &mut Corpus,
+    walk: usize,
+    rng: &mut impl Rng,
+    session: &Session,
+) -> Suite {
+    let covered = corpus.paths(automaton, session);
+    let mut cover = Cover { automaton, covered, walk, rng, suite: Suite::default() };
+    let rules_at = |place: &Configuration| automaton.transitions(place.top());
+    for place in &automaton.places {
+        cover.suite.push([place.prefix.clone(), automaton.completion(&place.stack)].concat());
+        cover.each(place, rules_at(place).iter().map(|rule| vec![rule.letter()]));
+    }
+    for state in &automaton.states {
+        for rule in rules_at(state) {
+            cover.each(
+                state,
+                rule.suspects.iter().flat_map(|&letter| sequels(automaton, state, rule, letter)),
+            );
+            cover.each(state, rule.letters.iter().map(|&letter| vec![letter]));
+        }
+    }
+    for place in automaton.places.iter().filter(|place| place.stack.len() > 1) {
+        for rule in rules_at(place) {
+            cover.each(
+                place,
+                rule.representatives
+                    .iter()
+                    .flat_map(|&letter| sequels(automaton, place, rule, letter)),
+            );
+        }
+    }
+    cover.spellings();
+    let mut suite = cover.suite;
+    // The session lists a renamed query under its new spelling, which may take other rules.
+    corpus.words.extend(suite.words().filter(|_| session.rewriting.is_some()).cloned());
+    reserved_words(automaton, seeds, &mut suite);
+    suite
+}
+
+/// `letter`, then the first letter of each rule that can come next, or after its phrase.
+fn sequels(
+    automaton: &Automaton,
+    at: &Configuration,
+    rule: &Transition,
+    letter: Terminal,
+) -> Vec<Word> {
+    let phrase = [vec![letter], automaton.completion(&rule.pushes)].concat();
+    let starts = [(vec![letter], rule.pushes.last()), (phrase, at.below().last())];
+    let mut words = Vec::new();
+    for (start, next) in starts {
+        let rules = next.map_or(&[][..], |&next| automaton.transitions(next));
+        words.extend(rules.iter().map(|next| [&start[..], &[next.letter()]].concat()));
+    }
+    words
+}
+
+impl<R: Rng> Cover<'_, R> {
+    /// Adds a test for each of `paths` from `place` whose last step does something new.
+    fn each(&mut self, place: &Configuration, paths: impl Iterator<Item = Word>) {
+        let mut from = Derivation::new(self.automaton);
+        from.read(&place.prefix, |_| {});
+        for path in paths {
+            let (mut derivation, mut is_new) = (from.clone(), false);
+            derivation.read(&path, |path| is_new |= self.covered.insert(path));
+            if is_new {
+                self.finish(derivation);
+            }
+        }
+    }
+
+    /// Every way of spelling a keyword, the shortest first, with each rule that can follow it.
+    fn spellings(&mut self) {
+        let automaton = self.automaton;
+        let is_between_tokens = |state: &&Configuration| {
+            !state.prefix.last().is_some_and(|&letter| letters::is_alphanumeric(letter))
+        };
+        let mut queue: VecDeque<Configuration> =
+            automaton.states.iter().filter(is_between_tokens).cloned().collect();
+        for _ in 0..MOST_SPELLINGS {
+            let Some(place) = queue.pop_front() else { return };
+            let rules = automaton.transitions(place.top());
+            self.each(&place, rules.iter().map(|rule| vec![rule.letter()]));
+            let spelling =
+                rules.iter().filter(|rule| spells(automaton, rule) && !rule.is_loop(place.top()));
+            for &letter in spelling.flat_map(|rule| &rule.letters) {
+                let prefix = [&place.prefix[..], &[letter]].concat();
+                let stack =
+                    automaton.after(&place.stack, &[letter]).filter(|stack| !stack.is_empty());
+                queue.extend(stack.map(|stack| Configuration { prefix, stack }));
+            }
+        }
+    }
+
+    fn finish(&mut self, mut derivation: Derivation) {
+        let mut useful = (derivation.word.len(), derivation.stack.clone());
+        for _ in 0..self.walk {
+            let Some(&top) = derivation.stack.last() else { break };
+            let rules = self.automaton.transitions(top);
+            let moves = (0..DRAWS).filter_map(|_| {
+                let rule = rules.choose(self.rng)?;
+                let letter = *rule.letters.choose(self.rng)?;
+                let new =
+                    derivation.paths(rule, letter).filter(|path| !self.covered.contains(path));
+                Some((new.count(), letter))
+            });
+            let Some((new, letter)) = moves.max_by_key(|&(new, _)| new) else { break };
+            // With nothing new in sight, the way out of a phrase leads to other rules.
+            let is_leaving = new == 0 && derivation.stack.len() > 1 && self.rng.random_ratio(1, 3);
+            let step = if is_leaving { self.automaton.completion(&[top]) } else { vec![letter] };
+            derivation.read(&step, |path| _ = self.covered.insert(path));
+            if new > 0 {
+                useful = (derivation.word.len(), derivation.stack.clone());
+            }
+        }
+        let (length, stack) = useful;
+        self.suite.push([&derivation.word[..length], &self.automaton.completion(&stack)].concat());
+    }
+}
+
+/// Whether `rule` reads a letter of a keyword. On a small alphabet every rule looks so.
+fn spells(automaton: &Automaton, rule: &Transition) -> bool {
+    rule.letters.len() <= KEYWORD_CLASS
+        && letters::is_alphabetic(rule.letter())
+        && !automaton.has_small_alphabet
+}
+
+/// Each literal of the seeds wherever the hypothesis reads it by other rules, as it may be reserved.
+fn reserved_words(automaton: &Automaton, seeds: &[Word], suite: &mut Suite) {
+    let mut literals = IndexSet::new();
+    for seed in seeds.iter().filter(|seed| seed.len() <= LONGEST_WORD && automaton.accepts(seed)) {
+        let mut stack = Automaton::start();
+        let is_fixed = |&letter: &Terminal| {
+            automaton.step(&mut stack, letter).is_some_and(|rule| rule.class.len() == 1)
+        };
+        let fixed: Vec<bool> = seed.iter().map(is_fixed).collect();
+        let tokens = letters::tokens(seed).into_iter();
+        let is_literal =
+            |token: &Range<usize>| LITERAL.contains(&token.len()) && fixed[token.start];
+        literals.extend(tokens.filter(is_literal).map(|token| &seed[token]));
+    }
+    for state in &automaton.states {
+        for &literal in &literals {
+            let Some(rule) = automaton.transition(&state.stack, literal[0]) else { continue };
+            if let Some(stack) =
+                automaton.after(&state.stack, literal).filter(|_| !rule.is_loop(state.top()))
+            {
+                suite.push([&state.prefix, literal, &automaton.completion(&stack)].concat());
+            }
+        }
+    }
+}

@@ -1,0 +1,204 @@
+//! One tester as an equivalence oracle: it writes a suite, and shortens the tests that fail.
+
+use cfg_core::{Sampler, Terminal};
+use rand::Rng;
+use rand::seq::IndexedRandom;
+use rustc_hash::FxHashMap;
+
+use super::automaton::Automaton;
+use super::chain::{SeedTester, Tester};
+use super::pumping::{self, Cycle, Finding};
+use super::suite::Suite;
+use super::{conformance, coverage, mutation, pairwise, shrink, substitution};
+use crate::error::Error;
+use crate::protocol::{Equivalence, Hypothesis};
+use crate::session::Session;
+use crate::verdict::{Counterexample, Verdict};
+use crate::word::Word;
+
+/// How far a test of coverage goes on while side conditions make long words fail.
+const CAUTIOUS_WALK: usize = 4;
+
+/// Whether a tester spends its allowance on unlikely words.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Depth {
+    /// For a hypothesis that is still changing.
+    Likely,
+    Thorough,
+}
+
+/// One suite, which is written for the hypothesis of the first query. Later queries go on with it.
+pub(crate) struct Testing<'t> {
+    owner: &'t mut SeedTester,
+    tester: Tester,
+    depth: Depth,
+    suite: Option<Suite>,
+    /// The cycle behind each pumped word.
+    cycles: FxHashMap<Word, Cycle>,
+    /// A failed test that was shortened. It may hold more that the hypothesis gets wrong.
+    pending: Option<Counterexample>,
+}
+
+impl<'t> Testing<'t> {
+    pub(crate) fn new(owner: &'t mut SeedTester, tester: Tester, depth: Depth) -> Self {
+        Self { owner, tester, depth, suite: None, cycles: FxHashMap::default(), pending: None }
+    }
+
+    fn write(&mut self, hypothesis: &dyn Hypothesis, session: &Session) -> Result<Suite, Error> {
+        let automaton = self.owner.automaton(hypothesis)?;
+        let SeedTester { seeds, conditions, allowance, rng, corpus, replay, .. } = &mut *self.owner;
+        let Some(automaton) = automaton.as_deref().filter(|automaton| !automaton.states.is_empty())
+        else {
+            return Ok(self.write_for_any_grammar(hypothesis, session));
+        };
+        let allowance = allowance.on(automaton);
+        let mut suite = match self.tester {
+            Tester::Replay => replay.suite(automaton, seeds, conditions.exist(), session),
+            Tester::Pumping => {
+                conditions.limits.retain(|limit| limit.is_overflow);
+                let cycles = pumping::cycles(automaton);
+                let suite = cycles.iter().map(Cycle::pumped).collect();
+                self.cycles =
+                    cycles.into_iter().rev().map(|cycle| (cycle.pumped(), cycle)).collect();
+                suite
+            }
+            Tester::Coverage => {
+                let walk = if conditions.exist() { CAUTIOUS_WALK } else { coverage::WALK };
+                coverage::suite(automaton, seeds, corpus, walk, rng, session)
+            }
+            Tester::Substitution => {
+                let more = if self.depth == Depth::Thorough { allowance.substitution } else { 0 };
+                substitution::suite(automaton, seeds, more)
+            }
+            Tester::Pairwise => pairwise::suite(automaton),
+            Tester::Mutation => mutation::suite(seeds, allowance.mutation, rng, |steps, rng| {
+                let from = automaton.states.choose(rng).filter(|_| rng.random());
+                automaton.walk(from.unwrap_or(&automaton.states[0]), steps, rng)
+            }),
+            Tester::Conformance => conformance::suite(
+                automaton,
+                seeds,
+                [allowance.conformance, allowance.proof],
+                rng,
+                session,
+            ),
+        };
+        suite.patience = automaton.places.len();
+        Ok(suite)
+    }
+
+    fn write_for_any_grammar(&mut self, hypothesis: &dyn Hypothesis, session: &Session) -> Suite {
+        let SeedTester { seeds, conditions, allowance, rng, replay, .. } = &mut *self.owner;
+        if self.tester == Tester::Replay {
+            return replay.suite(hypothesis, seeds, conditions.exist(), session);
+        }
+        let grammar = hypothesis.grammar();
+        let Ok(mut sampler) = Sampler::new(&grammar, rng.random()) else { return Suite::default() };
+        match self.tester {
+            Tester::Coverage => {
+ let samples = sampler.cover_paths(2).into_iter().flat_map(|cover| cover.samples);
+ samples.map(|sample| sample.sentence().to_vec()).collect()
+}
+            Tester::Mutation => mutation::suite(seeds, allowance.mutation, rng, |_, _| {
+                sampler.next().unwrap_or_default()
+            }),
+            _ => Suite::default(),
+        }
+    }
+
+    /// A short counterexample in place of a failed test, unless there is none to learn from.
+    fn shorten(
+        &mut self,
+        Counterexample { word, positive }: &Counterexample,
+        hypothesis: &dyn Hypothesis,
+        session: &mut Session,
+    ) -> Result<Option<Word>, Error> {
+        if word.len() <= shrink::SHORT && (*positive || !self.owner.conditions.exist()) {
+            return Ok(Some(word.clone()));
+        }
+        let Some(automaton) = self.owner.automaton(hypothesis)? else {
+            return Ok(Some(word.clone()));
+        };
+        let short = match positive {
+            true => Some(shrink::missing_word(&automaton, word, session)?),
+            false => self.shorten_rejected(&automaton, word, session)?,
+        };
+        Ok(short.filter(|short| {
+            short.len() <= shrink::LONGEST && hypothesis.accepts(short) != *positive
+        }))
+    }
+
+    fn shorten_rejected(
+        &mut self,
+        automaton: &Automaton,
+        word: &[Terminal],
+        session: &mut Session,
+    ) -> Result<Option<Word>, Error> {
+        let conditions = &mut self.owner.conditions;
+        let mut word = word.to_vec();
+        if let Some(cycle) = self.cycles.get(&word) {
+            match cycle.bisect(session)? {
+                Finding::Counterexample(short) => word = short,
+                Finding::Limit(limit, too_long) => {
+                    let is_only_names = conditions.wildcard.is_some()
+                        && !limit.is_overflow
+                        && session.ask(&conditions.mend(automaton, &too_long))?;
+                    if !is_only_names {
+                        conditions.note(limit);
+                    }
+                    return Ok(None);
+                }
+            }
+        }
+        let mended = conditions.mend(automaton, &word);
+        if session.ask(&mended)? {
+            return Ok(None);
+        }
+        let word = if conditions.wildcard.is_some() { word } else { mended };
+        let word = shrink::delete_loops(automaton, word, false, session)?;
+        Ok((!conditions.explain(automaton, &word, session)?).then_some(word))
+    }
+}
+
+impl Equivalence for Testing<'_> {
+    fn check(
+        &mut self,
+        hypothesis: &dyn Hypothesis,
+        session: &mut Session,
+    ) -> Result<Verdict, Error> {
+        let mut suite = match self.suite.take() {
+            Some(suite) => suite,
+            None => self.write(hypothesis, session)?,
+        };
+        loop {
+            let is_unmended =
+                |failed: &Counterexample| hypothesis.accepts(&failed.word) != failed.positive;
+            let failed = match self.pending.take().filter(is_unmended) {
+                Some(failed) => failed,
+                None => match suite.check(hypothesis, session)? {
+                    Verdict::Counterexample(failed) => failed,
+                    verdict => return Ok(verdict),
+                },
+            };
+            let Some(word) = self.shorten(&failed, hypothesis, session)? else {
+                suite.overlook();
+                continue;
+            };
+            let positive = failed.positive;
+            (self.suite, self.pending) = (Some(suite), Some(failed));
+            return Ok(Verdict::Counterexample(Counterexample { word, positive }));
+        }
+    }
+
+    fn phase(&self) -> &'static str {
+        match self.tester {
+            Tester::Replay => "replaying answers",
+            Tester::Pumping => "looking for limits",
+            Tester::Coverage => "testing rules",
+            Tester::Substitution => "testing substitutions",
+            Tester::Pairwise => "testing fields",
+            Tester::Mutation => "testing mutants",
+            Tester::Conformance => "testing states",
+        }
+    }
+}
