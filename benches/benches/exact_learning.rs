@@ -1,4 +1,4 @@
-//! The two diagnoses and the three learners, side by side. Every run checks its result.
+//! The two diagnoses and the four learners, side by side. Every run checks its result.
 //!
 //! `sdl-learner`'s example `query_counts` gives the counts of queries.
 
@@ -10,7 +10,8 @@ use model_theory::grammar::{Languages, Strategy, diagnose};
 use sdl_learner::target::{Algorithm, Options, learn_with};
 use sdl_learner::teacher::RandomTarget;
 
-const ALL: &[Algorithm] = &[Algorithm::Simple, Algorithm::Ishizaka, Algorithm::Angluin];
+const ALL: &[Algorithm] =
+    &[Algorithm::Simple, Algorithm::Ishizaka, Algorithm::Angluin, Algorithm::Derivative];
 
 fn main() {
     let mut criterion = Criterion::default()

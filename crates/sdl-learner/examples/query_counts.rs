@@ -1,4 +1,4 @@
-//! Prints what the three learners and the two diagnoses cost, as Markdown tables.
+//! Prints what the four learners and the two diagnoses cost, as Markdown tables.
 //!
 //! `cargo run --release -p sdl-learner --example query_counts [diagnosis|learners|random|large]`
 
@@ -75,9 +75,9 @@ fn learners() -> Outcome {
     let mut out = io::stdout();
     writeln!(
         out,
-        "\n| Target | Learner | Membership | Nonterminal | Equivalence | Time | Verdict |"
+        "\n| Target | Learner | Membership | Nonterminal | Prefix | Derivative | Equivalence | Time | Verdict |"
     )?;
-    writeln!(out, "|---|---|---|---|---|---|---|")?;
+    writeln!(out, "|---|---|---|---|---|---|---|---|---|")?;
     let shape = RandomTarget { nonterminals: 4, terminals: 2, max_rules: 2, max_tail: 2 };
     let mut targets = Vec::new();
     for (name, text) in LANGUAGES {
@@ -88,14 +88,20 @@ fn learners() -> Outcome {
             .push((format!("random {seed}"), shape.draw(seed).ok_or("no grammar")?.to_grammar()));
     }
     for (name, grammar) in targets {
-        for algorithm in [Algorithm::Simple, Algorithm::Ishizaka, Algorithm::Angluin] {
+        for algorithm in
+            [Algorithm::Simple, Algorithm::Ishizaka, Algorithm::Angluin, Algorithm::Derivative]
+        {
             let (learned, time) = timed(&grammar, algorithm)?;
             let counts = learned.statistics;
             let ending = learned.verdict.map_or(learned.stop.to_string(), |v| v.to_string());
             writeln!(
                 out,
-                "| {name} | {algorithm:?} | {} | {} | {} | {time:.1?} | {ending} |",
-                counts.queries, counts.nonterminal_queries, counts.rounds
+                "| {name} | {algorithm:?} | {} | {} | {} | {} | {} | {time:.1?} | {ending} |",
+                counts.queries,
+                counts.nonterminal_queries,
+                counts.prefix_queries,
+                counts.derivative_queries,
+                counts.rounds
             )?;
         }
     }

@@ -2,8 +2,9 @@
 
 use cfg_core::Terminal;
 
-use crate::word::END;
-use crate::{Error, Session, Word};
+use crate::error::Error;
+use crate::session::Session;
+use crate::word::{END, Word};
 
 /// A place `left · _ · right` in the words of the language.
 ///

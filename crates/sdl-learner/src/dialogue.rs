@@ -4,7 +4,11 @@ use cfg_core::Grammar;
 use cfg_core::run::{Interrupt, StopReason};
 
 use crate::driver::Driver;
-use crate::{Equivalence, Error, Learner, Session, Statistics, Verdict};
+use crate::error::Error;
+use crate::protocol::{Equivalence, Learner};
+use crate::session::Session;
+use crate::statistics::Statistics;
+use crate::verdict::Verdict;
 
 /// Any learner and any teacher, taking turns. It checks what the teacher says before the
 /// learner hears it. An equivalence query costs one step of the session's meter.
@@ -55,10 +59,14 @@ impl Conclusion {
             Some(verdict) => verdict.to_string(),
             None => format!("stopped early: {}", self.stop),
         };
-        let others = match nonterminal_queries {
-            0 => String::new(),
-            count => format!(", {count} about nonterminals"),
-        };
+        let others = [
+            (nonterminal_queries, "nonterminals"),
+            (self.statistics.prefix_queries, "prefixes"),
+            (self.statistics.derivative_queries, "derivatives"),
+        ];
+        let asked = others.iter().filter(|(count, _)| *count > 0);
+        let others: String =
+            asked.map(|(count, topic)| format!(", {count} about {topic}")).collect();
         format!(
             "{ending}\n{queries} membership queries{others}, {rounds} equivalence queries \
              ({} positive and {} negative counterexamples)",

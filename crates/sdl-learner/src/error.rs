@@ -47,6 +47,9 @@ pub enum Error {
     /// An exact teacher was shown a hypothesis that it cannot make simple.
     #[error("an exact teacher cannot judge a hypothesis that is not simple")]
     NotSimple,
+    /// Yokomori's queries are only decided for a simple grammar.
+    #[error("the derivative learner needs a target that can be made simple")]
+    TargetNotSimple,
     /// A sampling teacher's ε or δ is out of range.
     #[error("ε and δ must be strictly between 0 and 1, and {0} is not")]
     NotAProbability(f64),

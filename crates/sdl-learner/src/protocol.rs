@@ -4,7 +4,10 @@ use std::sync::Arc;
 
 use cfg_core::{Grammar, SimpleGrammar, Terminal};
 
-use crate::{Counterexample, Error, Session, Verdict};
+use crate::error::Error;
+use crate::session::Session;
+use crate::verdict::{Counterexample, Verdict};
+use crate::word::Word;
 
 /// A learner's current guess at the language.
 pub trait Hypothesis {
@@ -63,6 +66,31 @@ pub trait Equivalence {
     fn phase(&self) -> &'static str {
         "learning"
     }
+}
+
+/// Answers Yokomori's prefix-membership queries.
+pub trait PrefixMembership {
+    /// A shortest word that follows `prefix` in the language, if any does. Prefixes with the same
+    /// completions must get the same one.
+    ///
+    /// # Errors
+    /// If there is no answer.
+    fn completion(&mut self, prefix: &[Terminal]) -> Result<Option<Word>, Error>;
+
+    /// Whether every word is followed by an end marker, the letter [`Terminal::MAX`]. A language
+    /// that is not prefix-free needs one.
+    fn has_end_marker(&self) -> bool {
+        false
+    }
+}
+
+/// Answers Yokomori's derivative-equivalence queries, for derivatives by a prefix.
+pub trait DerivativeEquivalence {
+    /// Whether the same words follow both prefixes in the language.
+    ///
+    /// # Errors
+    /// If there is no answer.
+    fn are_equivalent(&mut self, first: &[Terminal], second: &[Terminal]) -> Result<bool, Error>;
 }
 
 impl<H: Hypothesis> Hypothesis for Arc<H> {

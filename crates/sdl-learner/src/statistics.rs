@@ -22,6 +22,10 @@ pub struct Statistics {
     pub negative_counterexamples: u64,
     /// Questions about nonterminals, which only [`Angluin`](crate::Angluin) asks.
     pub nonterminal_queries: u64,
+    /// Prefix-membership queries, which only a [`DerivativeLearner`](crate::DerivativeLearner) makes.
+    pub prefix_queries: u64,
+    /// Its derivative-equivalence queries.
+    pub derivative_queries: u64,
     /// Searches for the rule that is to blame for a counterexample.
     pub diagnoses: u64,
     /// The queries of any kind that those searches made.
@@ -37,30 +41,16 @@ pub struct Statistics {
 impl PartialEq for Statistics {
     fn eq(&self, other: &Self) -> bool {
         let counts = |of: &Self| {
-            let Self {
-                queries,
-                cache_hits,
-                rounds,
-                rechecks,
-                positive_counterexamples,
-                negative_counterexamples,
-                nonterminal_queries,
-                diagnoses,
-                diagnosis_queries,
-                oracle_time: _,
-                learner_time: _,
-            } = *of;
-            [
-                queries,
-                cache_hits,
-                rounds,
-                rechecks,
-                positive_counterexamples,
-                negative_counterexamples,
-                nonterminal_queries,
-                diagnoses,
-                diagnosis_queries,
-            ]
+            let asked = [of.queries, of.cache_hits, of.rechecks, of.nonterminal_queries];
+            let told = [of.rounds, of.positive_counterexamples, of.negative_counterexamples];
+            (
+                asked,
+                told,
+                of.prefix_queries,
+                of.derivative_queries,
+                of.diagnoses,
+                of.diagnosis_queries,
+            )
         };
         counts(self) == counts(other)
     }

@@ -1,4 +1,4 @@
-//! Learning from a teacher that knows a grammar, with any of the three learners.
+//! Learning from a teacher that knows a grammar, with any of the four learners.
 //!
 //! ```
 //! use sdl_learner::{Verdict, target};
@@ -14,10 +14,14 @@ use cfg_core::run::{Control, Limits};
 use cfg_core::{Grammar, Parser, Partition, RangeSet, SimpleGrammar, Terminal};
 pub use model_theory::grammar::Strategy;
 
-use crate::teacher::{Bounded, Chain, Choice, Exact, Sampling, words_near};
-use crate::{
-    Angluin, Conclusion, Dialogue, Error, Event, Ishizaka, Learner, PracticalLearner, Session,
-};
+use crate::dialogue::{Conclusion, Dialogue};
+use crate::error::Error;
+use crate::papers::{Angluin, DerivativeLearner, Ishizaka};
+use crate::protocol::Learner;
+use crate::session::Session;
+use crate::simple::PracticalLearner;
+use crate::teacher::{Bounded, Chain, Choice, Derivatives, Exact, Sampling, words_near};
+use crate::trace::Event;
 
 const DEFAULT_LIMITS: Limits =
     Limits { steps: Some(10_000_000), time: Some(Duration::from_secs(600)), memory: None };
@@ -32,6 +36,8 @@ pub enum Algorithm {
     Ishizaka,
     /// [`Angluin`]'s, which is told the target's nonterminals.
     Angluin,
+    /// The [`DerivativeLearner`], which asks Yokomori's queries. The target must be simple.
+    Derivative,
 }
 
 /// What answers the equivalence queries.
@@ -66,7 +72,7 @@ pub struct Options {
     pub max_length: usize,
     /// The order of diagnosis in Ishizaka's and Angluin's learners.
     pub strategy: Strategy,
-    /// Whether to leave the practical learner's result as it is, not rewritten for people.
+    /// Whether to leave a simple result as it is, not rewritten for people.
     pub raw: bool,
     /// Steps are queries of every kind. By default there may be ten million, in ten minutes.
     pub control: Control,
@@ -126,7 +132,7 @@ fn run(
     if let Some(observer) = observer {
         session = session.on_event(observer);
     }
-    let learner = learner(&target, simple.as_ref(), &letters, options);
+    let learner = learner(&target, simple.as_ref(), &letters, options)?;
     let teacher = teacher(&target, simple.as_ref(), options)?;
     let mut dialogue = Dialogue::new(learner, teacher, session);
     let mut conclusion = dialogue.run()?;
@@ -154,10 +160,10 @@ fn learner(
     simple: Option<&SimpleGrammar>,
     letters: &RangeSet,
     options: &Options,
-) -> Box<dyn Learner> {
+) -> Result<Box<dyn Learner>, Error> {
     let terminals = target.terminals().clone();
     let needs_marker = || simple.is_none_or(|s| s.without_needless_end_marker().has_end_marker());
-    match options.algorithm {
+    Ok(match options.algorithm {
         Algorithm::Simple => Box::new(PracticalLearner::new(terminals)),
         Algorithm::Ishizaka if needs_marker() => Box::new(
             Ishizaka::with_end_marker(terminals, letters.iter()).strategy(options.strategy),
@@ -166,7 +172,11 @@ fn learner(
             Box::new(Ishizaka::new(terminals, letters.iter()).strategy(options.strategy))
         }
         Algorithm::Angluin => Box::new(Angluin::for_target(target).strategy(options.strategy)),
-    }
+        Algorithm::Derivative => {
+            let simple = simple.ok_or(Error::TargetNotSimple)?.without_needless_end_marker();
+            Box::new(DerivativeLearner::new(terminals, letters.iter(), Derivatives::new(&simple)?))
+        }
+    })
 }
 
 fn teacher<'g>(
@@ -181,7 +191,9 @@ fn teacher<'g>(
         (Teacher::Sampling { epsilon, delta, seed }, _) => {
             Chain::new().then(Sampling::new(epsilon, delta, words_near(target, max_length, seed)?)?)
         }
-        (Teacher::Strongest, Some(simple)) if options.algorithm == Algorithm::Simple => {
+        (Teacher::Strongest, Some(simple))
+            if matches!(options.algorithm, Algorithm::Simple | Algorithm::Derivative) =>
+        {
             Chain::new().then(exact(simple))
         }
         (Teacher::Strongest, Some(simple)) => Chain::new().then(bounded()?).then(exact(simple)),

@@ -3,7 +3,7 @@
 use cfg_core::{Terminal, Terminals};
 use serde_json::json;
 
-use crate::Verdict;
+use crate::verdict::Verdict;
 use crate::word::spell;
 
 /// One thing that happened in a run. See [`Session::on_event`](crate::Session::on_event).
@@ -26,6 +26,20 @@ pub enum Event {
         /// The word.
         word: Vec<Terminal>,
         /// Whether the nonterminal derives it.
+        answer: bool,
+    },
+    /// A prefix-membership query.
+    PrefixMembership {
+        /// The prefix.
+        prefix: Vec<Terminal>,
+        /// A shortest word that follows it, if any does.
+        completion: Option<Vec<Terminal>>,
+    },
+    /// A derivative-equivalence query.
+    DerivativeEquivalence {
+        /// The two prefixes.
+        prefixes: [Vec<Terminal>; 2],
+        /// Whether the same words follow them.
         answer: bool,
     },
     /// An equivalence query, with its counterexample if there is one.
@@ -102,6 +116,16 @@ impl Event {
             Self::Equivalence { round, verdict } => {
                 json!({"event": "verdict", "round": round, "verdict": verdict.to_string()})
             }
+            Self::PrefixMembership { prefix, completion } => json!({
+                "event": "prefix-membership",
+                "prefix": text(prefix),
+                "completion": completion.as_deref().map(text),
+            }),
+            Self::DerivativeEquivalence { prefixes: [first, second], answer } => json!({
+                "event": "derivative-equivalence",
+                "prefixes": [text(first), text(second)],
+                "answer": answer,
+            }),
             Self::Repair { change, context: [left, right], word } => json!({
                 "event": "repair",
                 "change": change,

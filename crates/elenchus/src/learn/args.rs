@@ -97,6 +97,7 @@ pub(super) enum Algorithm {
     Simple,
     Ishizaka,
     Angluin,
+    Derivative,
 }
 
 #[derive(Clone, Copy, Default, clap::ValueEnum)]

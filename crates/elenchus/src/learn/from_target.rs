@@ -36,6 +36,7 @@ fn options(args: &Args, control: Control) -> Options {
             args::Algorithm::Simple => Algorithm::Simple,
             args::Algorithm::Ishizaka => Algorithm::Ishizaka,
             args::Algorithm::Angluin => Algorithm::Angluin,
+            args::Algorithm::Derivative => Algorithm::Derivative,
         },
         teacher: match teaching.teacher {
             args::Teacher::Strongest => Teacher::Strongest,

@@ -4,7 +4,9 @@ use cfg_core::parse::{Label, Tree};
 use cfg_core::{Nonterminal, Terminal};
 use model_theory::grammar::{Diagnosis, Refutation, Strategy, diagnose};
 
-use crate::{Error, Event, Session};
+use crate::error::Error;
+use crate::session::Session;
+use crate::trace::Event;
 
 /// A learner's model of its nonterminals, which it tests by asking.
 pub(crate) trait AskedModel {

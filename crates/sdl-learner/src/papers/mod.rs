@@ -3,7 +3,9 @@
 
 mod angluin;
 mod backtrace;
+mod derivative;
 mod ishizaka;
 
 pub use angluin::Angluin;
+pub use derivative::DerivativeLearner;
 pub use ishizaka::{Ishizaka, Triple};

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use cfg_core::{RangeSet, Terminal};
 
-use crate::Error;
+use crate::error::Error;
 use crate::letters::{self, Category};
 use crate::word::Word;
 

@@ -5,9 +5,11 @@ use cfg_core::{RangeSet, Terminal};
 use super::rules::{START, Site};
 use super::state::PracticalLearner;
 use crate::context::Context;
+use crate::error::Error;
 use crate::letters::{self, Category};
+use crate::session::Session;
 use crate::trace::{Change, Event};
-use crate::{Error, Session, Word};
+use crate::word::Word;
 
 /// A nonterminal, and a word on which its rules and its model disagree.
 type Dispute = (usize, Word);

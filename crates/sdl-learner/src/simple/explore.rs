@@ -7,8 +7,9 @@ use super::state::PracticalLearner;
 use super::widen::FREE_TEXT;
 use crate::letters::{self, Category, plainest};
 
-use crate::word::END;
-use crate::{Error, Session, Word};
+use crate::error::Error;
+use crate::session::Session;
+use crate::word::{END, Word};
 
 const BRACKETS: [&str; 6] = ["()", "[]", "{}", "<>", "\"\"", "''"];
 /// What commonly stands between the members of a list.

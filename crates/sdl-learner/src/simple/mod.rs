@@ -1,4 +1,11 @@
-//! The practical learner, whose every hypothesis is a simple deterministic grammar.
+//! The learner of simple deterministic grammars, and its run from seeds.
+//!
+//! As in Ishizaka's algorithm (1989), a nonterminal stands for the model of a context, which
+//! membership queries can test. Where he adds every possible rule, this learner takes one shortest
+//! word for each nonterminal and letter, cuts it at every position, and sifts the pieces through a
+//! discrimination tree (Kearns and Vazirani, 1994). A counterexample then adds a rule, deletes a
+//! cut, splits a class or splits a nonterminal. The models of true cuts are exact (his Lemma 7), so
+//! a true cut is never deleted.
 
 mod alphabet;
 mod diagnose;
@@ -21,8 +28,12 @@ pub(crate) use run::learn;
 pub use state::PracticalLearner;
 pub(crate) use task::{Effort, Ending, Task};
 
+use crate::error::Error;
+use crate::protocol::{Hypothesis, Learner};
+use crate::session::Session;
+use crate::trace::Event;
+use crate::verdict::Counterexample;
 use crate::word::END;
-use crate::{Counterexample, Error, Event, Hypothesis, Learner, Session};
 
 impl PracticalLearner {
     /// The hypothesis, as the simple grammar that it is.

@@ -10,8 +10,10 @@ use std::ops::Range;
 use cfg_core::{RangeSet, Terminal};
 use rustc_hash::FxHashSet;
 
+use crate::error::Error;
 use crate::letters::{self, Category};
-use crate::{Error, Session, Word};
+use crate::session::Session;
+use crate::word::Word;
 
 /// Letters that are rarely special. The first is the plainest of its case, which tests prefer.
 const FRESH: [&[u8]; 2] = [b"zqjkwyvmhg", b"ZQJKWYVMHG"];

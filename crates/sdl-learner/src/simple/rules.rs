@@ -10,8 +10,8 @@ use smallvec::{SmallVec, smallvec};
 use super::tree::NodeId;
 use crate::context::Context;
 use crate::letters::Category;
-use crate::word::END;
-use crate::{Hypothesis, Word};
+use crate::protocol::Hypothesis;
+use crate::word::{END, Word};
 
 pub(super) const START: usize = 0;
 

@@ -97,6 +97,9 @@ pub(crate) fn learn(task: &Task, session: &mut Session) -> Result<Outcome, Error
         verdict: Verdict::NoCounterexampleFound,
         constrains_names: false,
         left_out: RangeSet::new(),
+        has_restarted: false,
+        is_tidying: false,
+        tidied: None,
         seeded_size: None,
     };
     let outcome = match run.within(task.queries, Run::learn) {
@@ -127,6 +130,12 @@ struct Run<'r, 's> {
     verdict: Verdict,
     constrains_names: bool,
     left_out: RangeSet,
+    /// Whether the learner has started afresh in this pass.
+    has_restarted: bool,
+    /// Whether the budget is too nearly spent for that.
+    is_tidying: bool,
+    /// The hypothesis when tidying had nothing more to change. Later ones are less well tested.
+    tidied: Option<Arc<Automaton>>,
     /// The size of the hypothesis when little but the seeds had shaped it.
     seeded_size: Option<usize>,
 }
@@ -161,7 +170,10 @@ impl Run<'_, '_> {
         if let Some(ending) = self.within(budget - share(TIDYING_SHARE), |run| run.passes(step))? {
             return Ok(ending);
         }
-        self.tidy(share(TIDYING_SHARE) / 4 + 1)?;
+        self.is_tidying = true;
+        if self.tidy(share(TIDYING_SHARE) / 4 + 1)? {
+            self.tidied = Some(self.automaton()?);
+        }
         // Tidying often leaves some of its share, and a language that is nearly learned needs it.
         self.passes(step)
     }
@@ -190,22 +202,24 @@ impl Run<'_, '_> {
         }
     }
 
-    fn tidy(&mut self, allowance: u64) -> Result<(), Error> {
-        for _ in 0..REPEATS {
+    /// Whether it got to a pass that changed nothing.
+    fn tidy(&mut self, allowance: u64) -> Result<bool, Error> {
+        for _ in 0..2 * REPEATS {
             if !self.pass(&TIDYING, allowance)? {
-                break;
+                return Ok(true);
             }
         }
-        Ok(())
+        Ok(false)
     }
 
     /// Whether any step changed the hypothesis or was cut short.
     fn pass(&mut self, steps: &[Step], allowance: u64) -> Result<bool, Error> {
         let mut is_unsettled = self.repair()?;
+        self.seeded_size.get_or_insert(self.driver.learner.size());
         for &step in steps {
             if self.within(allowance, |run| run.repeat(step))? != Some(false) {
                 is_unsettled = true;
-                if steps != TIDYING && (self.drop_wild_letter() || self.has_outgrown_its_task()) {
+                if self.has_outgrown_its_task() || std::mem::take(&mut self.has_restarted) {
                     break;
                 }
                 self.repair()?;
@@ -232,6 +246,10 @@ impl Run<'_, '_> {
         let mut changes = 0;
         while changes < REPEATS && !self.has_outgrown_its_task() && self.step(step)? {
             changes += 1;
+            if !self.is_tidying && self.drop_wild_letter() {
+                self.has_restarted = true;
+                break;
+            }
             self.step(REPLAY)?;
         }
         Ok(changes > 0)
@@ -260,7 +278,9 @@ impl Run<'_, '_> {
             Step::Explore => self.driver.learner.explore(&self.alphabet, self.driver.session)?,
             Step::Test(tester, depth) => {
                 let mut testing = Testing::new(&mut self.tester, tester, depth);
-                while self.driver.learner.size() <= self.largest {
+                // An explosion is looked into before it goes on.
+                let largest = self.largest.min(EXPLOSION.0.max(self.driver.learner.size() * 3 / 2));
+                while self.driver.learner.size() <= largest {
                     match self.driver.round(&mut testing)? {
                         Verdict::Counterexample(_) => was_refuted = true,
                         Verdict::NoCounterexampleFound => break,
@@ -302,7 +322,7 @@ impl Run<'_, '_> {
     fn drop_wild_letter(&mut self) -> bool {
         let Driver { learner, session, .. } = &mut self.driver;
         let size = learner.size();
-        let seeded_size = *self.seeded_size.get_or_insert(size);
+        let Some(seeded_size) = self.seeded_size else { return false };
         if size < EXPLOSION.0.max(EXPLOSION.1 * seeded_size) || self.left_out.len() >= MOST_LEFT_OUT
         {
             return false;
@@ -330,8 +350,9 @@ impl Run<'_, '_> {
     fn conclude(mut self, ending: Ending) -> Result<Outcome, Error> {
         let latest = self.automaton()?;
         let session = &*self.driver.session;
-        let best = match ending {
-            Ending::Converged(_) => latest,
+        let best = match (&ending, self.tidied) {
+            (Ending::Converged(_), _) => latest,
+            (_, Some(tidied)) => tidied,
             _ => self.checkpoints.best(latest, &self.tester.seeds, session),
         };
         let mut caveats: Vec<Caveat> =
@@ -344,10 +365,13 @@ impl Run<'_, '_> {
 
         // What the caveats so far explain is not said again.
         let is_converged = matches!(ending, Ending::Converged(_));
-        let is_explained = |answer: bool| is_converged && !answer && self.tester.conditions.exist();
+        let is_explained = |word: &[Terminal], answer: bool| {
+            (is_converged && !answer && self.tester.conditions.exist())
+                || word.iter().any(|&letter| self.left_out.contains(letter))
+        };
         let wrong = session
             .answers()
-            .filter(|&(word, answer)| !is_explained(answer) && best.accepts(word) != answer);
+            .filter(|&(word, answer)| best.accepts(word) != answer && !is_explained(word, answer));
         if let Some((word, oracle)) = wrong.min_by_key(|(word, _)| word.len()) {
             caveats.push(Caveat::StillWrong { input: session.spell(word), oracle });
         } else if let Some(Counterexample { word, positive }) = &self.driver.last_counterexample

@@ -6,7 +6,9 @@ use super::rules::{Nonterminal, Site};
 use super::state::PracticalLearner;
 use super::tree::{Node, NodeId, Tree};
 use crate::context::Context;
-use crate::{Error, Session, Word};
+use crate::error::Error;
+use crate::session::Session;
+use crate::word::Word;
 
 /// A factor on its way down.
 struct Descent {

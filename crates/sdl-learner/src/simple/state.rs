@@ -5,8 +5,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::rules::{Nonterminal, Rules, START};
 use super::tree::Tree;
-use crate::Word;
 use crate::context::Context;
+use crate::word::Word;
 
 /// Learns a simple deterministic grammar by optimistic cuts.
 ///

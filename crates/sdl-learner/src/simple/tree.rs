@@ -3,7 +3,7 @@
 use cfg_core::Terminal;
 use rustc_hash::FxHashSet;
 
-use crate::Word;
+use crate::word::Word;
 
 pub(super) type NodeId = usize;
 

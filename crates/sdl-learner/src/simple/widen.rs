@@ -113,6 +113,7 @@ impl PracticalLearner {
         let spelled = owner.context.left.iter().rev().take_while(is_spelled).count()
             + witness.iter().chain(&owner.context.right).take_while(is_spelled).count();
         let is_inside_keyword = is_spelled(&&leader) && scan.class.len() == 1 && spelled >= 2;
+
         let is_first = self.tried.insert(vec![before, leader, after]);
         let companions = self.companions(leader).union(&scan.class);
 

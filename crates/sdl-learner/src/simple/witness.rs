@@ -8,9 +8,10 @@ use super::rules::{Factor, Rule, Site};
 use super::state::PracticalLearner;
 use super::tree::Tree;
 use crate::context::Context;
+use crate::error::Error;
 use crate::letters::{self, Category};
-use crate::word::END;
-use crate::{Error, Session, Word};
+use crate::session::Session;
+use crate::word::{END, Word};
 
 /// How many refutations of one piece are kept to try on new rules.
 const REFUTATIONS: usize = 3;

@@ -6,7 +6,10 @@ use cfg_core::{Grammar, Parser};
 
 use super::choice::{Choice, Chooser};
 use super::table::Table;
-use crate::{Equivalence, Error, Hypothesis, Session, Verdict};
+use crate::error::Error;
+use crate::protocol::{Equivalence, Hypothesis};
+use crate::session::Session;
+use crate::verdict::Verdict;
 
 /// Knows any grammar, and compares any hypothesis with it on all words up to a length. This is
 /// the extended equivalence query, as far as it can be answered.

@@ -1,6 +1,9 @@
 //! Several teachers as one.
 
-use crate::{Equivalence, Error, Hypothesis, Session, Verdict};
+use crate::error::Error;
+use crate::protocol::{Equivalence, Hypothesis};
+use crate::session::Session;
+use crate::verdict::Verdict;
 
 /// Asks teachers in turn until one has a counterexample or a proof. Put the cheap ones first.
 ///

@@ -8,7 +8,10 @@ use rand::seq::{IndexedRandom, IteratorRandom};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use crate::{Counterexample, Error, Hypothesis, Word};
+use crate::error::Error;
+use crate::protocol::Hypothesis;
+use crate::verdict::Counterexample;
+use crate::word::Word;
 
 /// The most terminals in a counterexample. A shortest one can be exponentially long.
 const LONGEST: usize = 10_000;

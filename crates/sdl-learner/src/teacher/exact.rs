@@ -3,7 +3,10 @@
 use cfg_core::{Parser, SimpleGrammar};
 
 use super::choice::{Choice, Chooser};
-use crate::{Equivalence, Error, Hypothesis, Session, Verdict};
+use crate::error::Error;
+use crate::protocol::{Equivalence, Hypothesis};
+use crate::session::Session;
+use crate::verdict::Verdict;
 
 /// Knows a simple grammar, and decides whether a simple hypothesis is equivalent to it.
 ///

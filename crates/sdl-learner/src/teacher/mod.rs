@@ -7,11 +7,13 @@
 //! | [`Sampling`] | a source of words | any hypothesis | probably approximately correct |
 //! | [`Chain`] | other teachers | what one of them judges | the best of theirs |
 //!
-//! A [`Parser`](cfg_core::Parser) of the grammar answers the membership queries.
+//! A [`Parser`](cfg_core::Parser) of the grammar answers the membership queries, and
+//! [`Derivatives`] answers Yokomori's.
 
 mod bounded;
 mod chain;
 mod choice;
+mod derivatives;
 mod exact;
 mod random_target;
 mod sampling;
@@ -20,6 +22,7 @@ mod table;
 pub use bounded::Bounded;
 pub use chain::Chain;
 pub use choice::Choice;
+pub use derivatives::Derivatives;
 pub use exact::Exact;
 pub use random_target::RandomTarget;
 pub use sampling::{Sampling, words_near};

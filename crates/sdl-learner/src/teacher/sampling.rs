@@ -5,7 +5,11 @@ use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use crate::{Counterexample, Equivalence, Error, Hypothesis, Session, Verdict, Word};
+use crate::error::Error;
+use crate::protocol::{Equivalence, Hypothesis};
+use crate::session::Session;
+use crate::verdict::{Counterexample, Verdict};
+use crate::word::Word;
 
 /// Tests a hypothesis on words from a fixed distribution, asking the session about each.
 ///

@@ -9,7 +9,9 @@ use cfg_core::{Parser, RangeSet};
 use rand::seq::SliceRandom;
 
 use super::choice::{Choice, Chooser};
-use crate::{Counterexample, Hypothesis, Word};
+use crate::protocol::Hypothesis;
+use crate::verdict::Counterexample;
+use crate::word::Word;
 
 const MOST_WORDS: u64 = 10_000;
 

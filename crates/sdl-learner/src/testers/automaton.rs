@@ -30,7 +30,7 @@ pub(super) const SMALL_ALPHABET: usize = 8;
 pub(super) const SMALL_CLASS: u64 = 16;
 
 /// The nonterminals still to be read, the next one last.
-pub(super) type Stack = SmallVec<[Nonterminal; 8]>;
+pub(crate) type Stack = SmallVec<[Nonterminal; 8]>;
 
 /// The number of a rule among all those of the grammar.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -173,7 +173,7 @@ impl Automaton {
         builder.build(SimpleGrammar::START).expect("the symbols are the builder's")
     }
 
-    pub(super) fn start() -> Stack {
+    pub(crate) fn start() -> Stack {
         smallvec![SimpleGrammar::START]
     }
 
@@ -219,13 +219,13 @@ impl Automaton {
     }
 
     /// The stack after all of `word`, if the rules allow it.
-    pub(super) fn after(&self, stack: &[Nonterminal], word: &[Terminal]) -> Option<Stack> {
+    pub(crate) fn after(&self, stack: &[Nonterminal], word: &[Terminal]) -> Option<Stack> {
         let mut stack = Stack::from_slice(stack);
         (self.read(&mut stack, word) == word.len()).then_some(stack)
     }
 
     /// Whether the input can end with `stack` left.
-    pub(super) fn is_final(&self, stack: &[Nonterminal]) -> bool {
+    pub(crate) fn is_final(&self, stack: &[Nonterminal]) -> bool {
         match stack {
             [last] => self.rows[last.index()].can_end,
             _ => stack.is_empty(),
@@ -237,7 +237,7 @@ impl Automaton {
     }
 
     /// The shortest word that empties `stack`.
-    pub(super) fn completion(&self, stack: &[Nonterminal]) -> Word {
+    pub(crate) fn completion(&self, stack: &[Nonterminal]) -> Word {
         stack.iter().rev().flat_map(|n| &self.rows[n.index()].shortest).copied().collect()
     }
 

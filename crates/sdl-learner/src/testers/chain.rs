@@ -19,7 +19,7 @@ use crate::verdict::Verdict;
 use crate::word::Word;
 
 /// The most that an allowance grows to.
-const MOST_ALLOWANCE: usize = 12_800;
+const MOST_ALLOWANCE: usize = 6_400;
 
 /// A way to look for counterexamples. The manual's page on testers has their guarantees.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -97,10 +97,10 @@ pub(super) struct Allowance {
 
 impl Allowance {
     fn new(queries: usize) -> Self {
-        let [half, many] = [queries / 2, queries.saturating_mul(10)];
+        let [fewer, many] = [queries / 5 * 2, queries.saturating_mul(10)];
         Self {
-            substitution: half,
-            mutation: half,
+            substitution: fewer,
+            mutation: fewer,
             conformance: queries,
             proof: many,
             blind: many / 2,

@@ -28,7 +28,9 @@ use crate::word::Word;
 
 /// How many rules a test takes after the path that it is for. Longer tests cover more, and cost
 /// more to shrink when they fail.
-pub(super) const WALK: usize = 32;
+pub(super) const WALK: usize = 24;
+/// A walk ends after this many letters that cover nothing new.
+const FRUITLESS_WALK: usize = 8;
 /// How many moves are drawn at each step of a walk, to take the one that covers most.
 const DRAWS: usize = 6;
 /// Longer accepted words are not searched for paths.
@@ -182,7 +184,7 @@ pub(super) fn suite(
     let mut cover = Cover { automaton, covered, walk, rng, suite: Suite::default() };
     let rules_at = |place: &Configuration| automaton.transitions(place.top());
     for place in &automaton.places {
-        cover.suite.push([place.prefix.clone(), automaton.completion(&place.stack)].concat());
+        cover.suite.sample([place.prefix.clone(), automaton.completion(&place.stack)].concat());
         cover.each(place, rules_at(place).iter().map(|rule| vec![rule.letter()]));
     }
     for state in &automaton.states {
@@ -249,19 +251,25 @@ impl<R: Rng> Cover<'_, R> {
         let is_between_tokens = |state: &&Configuration| {
             !state.prefix.last().is_some_and(|&letter| letters::is_alphanumeric(letter))
         };
-        let mut queue: VecDeque<Configuration> =
-            automaton.states.iter().filter(is_between_tokens).cloned().collect();
+        let starts = automaton.states.iter().filter(is_between_tokens);
+        let mut queue: VecDeque<_> =
+            starts.map(|start| (start.clone(), vec![start.top()])).collect();
         for _ in 0..MOST_SPELLINGS {
-            let Some(place) = queue.pop_front() else { return };
+            let Some((place, passed)) = queue.pop_front() else { return };
             let rules = automaton.transitions(place.top());
             self.each(&place, rules.iter().map(|rule| vec![rule.letter()]));
-            let spelling =
-                rules.iter().filter(|rule| spells(automaton, rule) && !rule.is_loop(place.top()));
-            for &letter in spelling.flat_map(|rule| &rule.letters) {
-                let prefix = [&place.prefix[..], &[letter]].concat();
-                let stack =
-                    automaton.after(&place.stack, &[letter]).filter(|stack| !stack.is_empty());
-                queue.extend(stack.map(|stack| Configuration { prefix, stack }));
+            // A keyword has no cycle, though its letters may share a nonterminal that has no choice.
+            for &letter in
+                rules.iter().filter(|rule| spells(automaton, rule)).flat_map(|rule| &rule.letters)
+            {
+                let stack = automaton.after(&place.stack, &[letter]).unwrap_or_default();
+                if let Some(&top) =
+                    stack.last().filter(|&top| !passed.contains(top) || !automaton.has_choice(*top))
+                {
+                    let next =
+                        Configuration { prefix: [&place.prefix[..], &[letter]].concat(), stack };
+                    queue.push_back((next, [&passed[..], &[top]].concat()));
+                }
             }
         }
     }
@@ -269,6 +277,9 @@ impl<R: Rng> Cover<'_, R> {
     fn finish(&mut self, mut derivation: Derivation) {
         let mut useful = (derivation.word.len(), derivation.stack.clone());
         for _ in 0..self.walk {
+            if derivation.word.len() > useful.0 + FRUITLESS_WALK {
+                break;
+            }
             let Some(&top) = derivation.stack.last() else { break };
             let rules = self.automaton.transitions(top);
             let moves = (0..DRAWS).filter_map(|_| {
@@ -280,7 +291,7 @@ impl<R: Rng> Cover<'_, R> {
             });
             let Some((new, letter)) = moves.max_by_key(|&(new, _)| new) else { break };
             // With nothing new in sight, the way out of a phrase leads to other rules.
-            let is_leaving = new == 0 && derivation.stack.len() > 1 && self.rng.random_ratio(1, 3);
+            let is_leaving = new == 0 && derivation.stack.len() > 1 && self.rng.random_ratio(2, 3);
             let step = if is_leaving { self.automaton.completion(&[top]) } else { vec![letter] };
             derivation.read(&step, |path| _ = self.covered.insert(path));
             if new > 0 {
@@ -288,7 +299,8 @@ impl<R: Rng> Cover<'_, R> {
             }
         }
         let (length, stack) = useful;
-        self.suite.push([&derivation.word[..length], &self.automaton.completion(&stack)].concat());
+        self.suite
+            .sample([&derivation.word[..length], &self.automaton.completion(&stack)].concat());
     }
 }
 
@@ -319,7 +331,7 @@ fn reserved_words(automaton: &Automaton, seeds: &[Word], suite: &mut Suite) {
             if let Some(stack) =
                 automaton.after(&state.stack, literal).filter(|_| !rule.is_loop(state.top()))
             {
-                suite.push([&state.prefix, literal, &automaton.completion(&stack)].concat());
+                suite.sample([&state.prefix, literal, &automaton.completion(&stack)].concat());
             }
         }
     }

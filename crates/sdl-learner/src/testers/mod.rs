@@ -24,7 +24,7 @@ mod substitution;
 mod suite;
 mod testing;
 
-pub(crate) use automaton::Automaton;
+pub(crate) use automaton::{Automaton, Stack};
 pub use chain::{SeedTester, Tester};
 pub use pumping::FiniteLimit;
 pub(crate) use testing::{Depth, Testing};

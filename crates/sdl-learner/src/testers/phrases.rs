@@ -44,10 +44,11 @@ impl Substitutions {
             let (mut stack, rest) = (Automaton::start(), automaton.completion(place.below()));
             let first = place.prefix.len().saturating_sub(LEAD_IN);
             automaton.read(&mut stack, &place.prefix[..first]);
-            let own = &completions[place.top().index()];
+            let mut own = Vec::from_iter(&completions[place.top().index()]);
             let is_state = automaton.state_of(place.top()).prefix == place.prefix;
-            let own = &own
-                [..if is_state || automaton.places.len() <= FEW_PLACES { own.len() } else { 1 }];
+            if !is_state && automaton.places.len() > FEW_PLACES && own.len() > 2 {
+                own.drain(1..own.len() - 1);
+            }
             for at in first..place.prefix.len() {
                 let (prefix, lead_in) = place.prefix.split_at(at);
                 let (&top, below) = stack.split_last().expect("a place is not at the end");
@@ -55,7 +56,7 @@ impl Substitutions {
                     completions[top.index()].iter().find(|old| old.first() != lead_in.first())
                 {
                     let old = [&old[..], &automaton.completion(below)].concat();
-                    for new in own.iter().map(|own| [lead_in, own, &rest].concat()) {
+                    for new in own.iter().map(|own| [lead_in, &own[..], &rest].concat()) {
                         found.add(prefix, [&old, &new], &[]);
                         found.add(prefix, [&new, &old], &[]);
                     }
@@ -85,6 +86,7 @@ impl Substitutions {
 }
 
 /// With more places than this, only the nearest way to a nonterminal leads up to all of its rules.
+/// The others lead up to its shortest and its longest.
 const FEW_PLACES: usize = 200;
 
 fn entry<'p, T: Default>(phrases: &'p mut Phrases<T>, phrase: &[Terminal]) -> &'p mut T {

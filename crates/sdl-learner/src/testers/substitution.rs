@@ -112,6 +112,7 @@ pub(super) fn suite(automaton: &Automaton, seeds: &[Word], more: usize) -> Suite
         search.each(&hosts, |search, host| search.substitute(host, &substitutions, &lengths));
     }
     search.nest(&substitutions);
+    search.each(&hosts, |search, host| search.repeat_letter(host));
     if search.is_thorough {
         let own = || plainest.iter().map(|word| &word[1..word.len() - 1]);
         let sentences = seeds.iter().map(Vec::as_slice).chain(own());
@@ -230,6 +231,16 @@ impl Search<'_> {
         }
     }
 
+    /// Proposes the letter before `host` twice, if it is one of a class. Seeds may show only short names.
+    fn repeat_letter(&mut self, host: &Configuration) {
+        let automaton = self.automaton;
+        let Some((&letter, before)) = host.prefix.split_last() else { return };
+        let stack = automaton.after(&Automaton::start(), before).unwrap_or_default();
+        if automaton.transition(&stack, letter).is_some_and(|rule| rule.letters.len() > 1) {
+            self.propose(host, &[letter], &automaton.completion(&host.stack), 2 * LIKELY);
+        }
+    }
+
     /// Proposes a part as a whole input, and a whole input as a part. One seed may show neither.
     fn nest(&mut self, substitutions: &Substitutions) {
         let automaton = self.automaton;
@@ -279,7 +290,7 @@ impl Search<'_> {
         }
     }
 
-    /// Proposes the shortest word of each choice in place of each stretch of each rule of `state`.
+    /// Proposes the shortest word of each choice in place of each run of nonterminals in each rule of `state`.
     /// A long rule may have been learned from a word with a recursion that no deletion undoes.
     fn replace_stretches(&mut self, state: &Configuration) {
         let automaton = self.automaton;
@@ -287,14 +298,12 @@ impl Search<'_> {
         let phrases: IndexSet<Word, FxBuildHasher> =
             choices.map(|head| automaton.completion(&[head])).collect();
         let below = automaton.completion(state.below());
+        let points = if automaton.has_small_alphabet { 2 * LIKELY } else { 0 };
         for rule in automaton.transitions(state.top()).iter().filter(|rule| rule.pushes.len() > 1) {
-            let word = [vec![rule.letter()], automaton.completion(&rule.pushes)].concat();
-            let mut host = state.clone();
-            for start in 1..word.len() {
-                host.prefix.push(word[start - 1]);
-                automaton.step(&mut host.stack, word[start - 1]);
-                for rest in (start + 1..=word.len()).map(|end| [&word[end..], &below].concat()) {
-                    phrases.iter().for_each(|phrase| self.propose(&host, phrase, &rest, 0));
+            for (start, host) in automaton.places_in(state, rule).enumerate() {
+                for kept in 0..rule.pushes.len() - start {
+                    let rest = [&automaton.completion(&rule.pushes[..kept])[..], &below].concat();
+                    phrases.iter().for_each(|phrase| self.propose(&host, phrase, &rest, points));
                 }
             }
         }
@@ -324,7 +333,7 @@ impl Search<'_> {
         let seams = [read, read.max(phrase.len())].map(|read| 1 + host.prefix.len() + read);
         let [failed, resumed] = seams.map(|seam| self.familiarity(seam));
         // A phrase that fails part-way at a seam never seen was most likely misread from its start.
-        let is_misread = failed == 0 && read.min(phrase.len()) >= 2;
+        let is_misread = failed == 0 && (2..phrase.len()).contains(&read);
         let points =
             (points + (failed + resumed) / 2).saturating_sub(PENALTY * usize::from(is_misread));
 

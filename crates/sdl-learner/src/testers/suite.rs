@@ -21,8 +21,8 @@ const STALE_QUERIES: usize = 64;
 
 struct Test {
     word: Word,
-    /// Whether it is worth a query only for as long as the hypothesis rejects it.
-    is_guess: bool,
+    /// What the hypothesis must still say for the word to be worth a query; either, if `None`.
+    predicted: Option<bool>,
 }
 
 #[derive(Default)]
@@ -39,12 +39,17 @@ pub(super) struct Suite {
 impl Suite {
     /// Adds a word to ask about, whatever the hypothesis says.
     pub(super) fn push(&mut self, word: Word) {
-        self.tests.push_back(Test { word, is_guess: false });
+        self.tests.push_back(Test { word, predicted: None });
+    }
+
+    /// Adds a word that the hypothesis may be wrong to accept.
+    pub(super) fn sample(&mut self, word: Word) {
+        self.tests.push_back(Test { word, predicted: Some(true) });
     }
 
     /// Adds a word that the hypothesis may be wrong to reject.
     pub(super) fn guess(&mut self, word: Word) {
-        self.tests.push_back(Test { word, is_guess: true });
+        self.tests.push_back(Test { word, predicted: Some(false) });
     }
 
     /// Keeps about `most` tests. The choice depends on the word alone, so that the next suite
@@ -67,14 +72,14 @@ impl Suite {
     fn next_batch(&mut self, hypothesis: &dyn Hypothesis, session: &Session) -> Vec<(Word, bool)> {
         let mut batch = Vec::new();
         while batch.len() < BATCH
-            && let Some(Test { word, is_guess }) = self.tests.pop_front()
+            && let Some(Test { word, predicted: wanted }) = self.tests.pop_front()
         {
             let predicted = hypothesis.accepts(&word);
             match session.known(&word) {
                 Some(answer) if answer == predicted => {}
                 // What costs nothing comes first, as it may change the hypothesis.
                 Some(_) if batch.is_empty() => return vec![(word, predicted)],
-                None if is_guess && predicted => {}
+                None if wanted == Some(!predicted) => {}
                 _ => batch.push((word, predicted)),
             }
         }
@@ -84,7 +89,7 @@ impl Suite {
 
 impl FromIterator<Word> for Suite {
     fn from_iter<I: IntoIterator<Item = Word>>(words: I) -> Self {
-        let tests = words.into_iter().map(|word| Test { word, is_guess: false }).collect();
+        let tests = words.into_iter().map(|word| Test { word, predicted: None }).collect();
         Self { tests, ..Self::default() }
     }
 }
@@ -107,7 +112,7 @@ impl Equivalence for Suite {
                 .filter(|((_, predicted), answer)| predicted != answer);
             if let Some(((word, _), positive)) = failed.next() {
                 for ((word, _), _) in failed.rev() {
-                    self.tests.push_front(Test { word, is_guess: false });
+                    self.tests.push_front(Test { word, predicted: None });
                 }
                 (self.stale, self.guarantee) = (Some(0), None);
                 return Ok(Verdict::Counterexample(Counterexample { word, positive }));

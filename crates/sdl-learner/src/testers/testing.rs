@@ -96,9 +96,9 @@ impl<'t> Testing<'t> {
         let Ok(mut sampler) = Sampler::new(&grammar, rng.random()) else { return Suite::default() };
         match self.tester {
             Tester::Coverage => {
- let samples = sampler.cover_paths(2).into_iter().flat_map(|cover| cover.samples);
- samples.map(|sample| sample.sentence().to_vec()).collect()
-}
+                let samples = sampler.cover_paths(2).into_iter().flat_map(|cover| cover.samples);
+                samples.map(|sample| sample.sentence().to_vec()).collect()
+            }
             Tester::Mutation => mutation::suite(seeds, allowance.mutation, rng, |_, _| {
                 sampler.next().unwrap_or_default()
             }),

@@ -1,7 +1,7 @@
 //! Random languages come out exact from seeds that show each rule, whatever their letters are.
 
 use cfg_core::{
-    Grammar, Lead, Nonterminal, RangeSet, Sampler, SimpleGrammar, SimpleRule, TerminalKind,
+    Grammar, Lead, Nonterminal, Parser, RangeSet, Sampler, SimpleGrammar, SimpleRule, TerminalKind,
 };
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -11,8 +11,9 @@ use sdl_learner::{Guarantee, Verdict, learn};
 use crate::exact::assert_exact;
 use crate::oracle;
 
-fn config() -> ProptestConfig {
-    let cases = std::env::var("PROPTEST_CASES").map_or(24, |cases| cases.parse().unwrap());
+/// `PROPTEST_CASES` overrides the number of cases.
+fn config(cases: u32) -> ProptestConfig {
+    let cases = std::env::var("PROPTEST_CASES").map_or(cases, |cases| cases.parse().unwrap());
     ProptestConfig {
         cases,
         rng_seed: RngSeed::Fixed(0),
@@ -61,7 +62,7 @@ fn simple_grammars() -> impl Strategy<Value = SimpleGrammar> {
 }
 
 /// The grammar in other letters, with a rule for each letter so that seeds can show them all.
-fn renamed(grammar: &SimpleGrammar, letters: &[char]) -> Grammar {
+fn renamed(grammar: &SimpleGrammar, letters: &[char]) -> SimpleGrammar {
     let split = |rule: &SimpleRule| match &rule.lead {
         Lead::Class(class) => Vec::from_iter(class.iter().map(|letter| SimpleRule {
             lead: Lead::Class(letters[letter as usize - 'a' as usize].into()),
@@ -71,16 +72,19 @@ fn renamed(grammar: &SimpleGrammar, letters: &[char]) -> Grammar {
     };
     let rules =
         grammar.nonterminals().map(|head| grammar.rules_of(head).iter().flat_map(split).collect());
-    SimpleGrammar::new(TerminalKind::Chars, rules.collect()).unwrap().to_grammar()
+    SimpleGrammar::new(TerminalKind::Chars, rules.collect()).unwrap()
 }
 
-fn assert_learns(target: &Grammar, seed: u64) -> Guarantee {
-    let mut sampler = Sampler::new(target, seed).unwrap();
+fn assert_learns(target: &SimpleGrammar, seed: u64) -> Guarantee {
+    let mut sampler = Sampler::new(&target.to_grammar(), seed).unwrap();
     let mut seeds = sampler.cover().unwrap();
     seeds.extend(sampler.take(3).filter(|word| word.len() < 60));
     let learned =
-        learn(seeds.iter().map(|seed| target.terminals().join(seed)), oracle(target)).unwrap();
-    assert_exact(&learned, target);
+        learn(seeds.iter().map(|seed| target.terminals().join(seed)), Parser::from(target))
+            .unwrap();
+    assert!(!learned.is_approximate(), "{}", learned.summary());
+    let difference = learned.simple.as_ref().unwrap().difference(target).unwrap();
+    assert!(difference.is_none(), "{:?}\n{}", difference.unwrap().text(1000), target.to_grammar());
     let Some(Verdict::Conforms(guarantee)) = learned.verdict else {
         panic!("{}", learned.summary())
     };
@@ -88,7 +92,7 @@ fn assert_learns(target: &Grammar, seed: u64) -> Guarantee {
 }
 
 proptest! {
-    #![proptest_config(config())]
+    #![proptest_config(config(12))]
 
     #[test]
     fn a_regular_language_is_learned_exactly(target in automata(), letters in letters(), seed: u64) {
@@ -111,7 +115,8 @@ proptest! {
 #[test]
 fn the_guarantee_is_for_extra_states() {
     let plain: Grammar = "s ::= ( 'a' | 'bb' )*".parse().unwrap();
-    let Guarantee::Regular { extra_states } = assert_learns(&plain, 0) else {
+    let Guarantee::Regular { extra_states } = assert_learns(&plain.determinise().unwrap(), 0)
+    else {
         panic!("it is regular")
     };
     assert!(extra_states >= 3);

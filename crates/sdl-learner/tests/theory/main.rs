@@ -2,6 +2,7 @@
 
 mod angluin;
 mod bad_teachers;
+mod derivative;
 mod ishizaka;
 mod practical;
 mod targets;

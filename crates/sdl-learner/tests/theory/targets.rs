@@ -5,7 +5,8 @@ use sdl_learner::{Event, Verdict};
 
 use crate::grammar;
 
-const ALGORITHMS: [Algorithm; 3] = [Algorithm::Simple, Algorithm::Ishizaka, Algorithm::Angluin];
+const ALGORITHMS: [Algorithm; 4] =
+    [Algorithm::Simple, Algorithm::Derivative, Algorithm::Ishizaka, Algorithm::Angluin];
 const DYCK_2: &str = r#"s ::= "(" p s | "[" b s | "$"
     p ::= "(" p p | "[" b p | ")"
     b ::= "(" p b | "[" b b | "]""#;
@@ -54,7 +55,21 @@ fn the_trace_has_every_query_and_diagnosis() {
             statistics.nonterminal_queries
         );
         assert_eq!(count(|e| matches!(e, Event::Equivalence { .. })), statistics.rounds);
-        if algorithm != Algorithm::Simple {
+        assert_eq!(
+            count(|e| matches!(e, Event::PrefixMembership { .. })),
+            statistics.prefix_queries
+        );
+        assert_eq!(
+            count(|e| matches!(e, Event::DerivativeEquivalence { .. })),
+            statistics.derivative_queries
+        );
+        assert!(count(|e| matches!(e, Event::Growth { .. })) > 0);
+        assert_eq!(statistics.diagnoses > 0, algorithm != Algorithm::Derivative);
+        if algorithm == Algorithm::Simple {
+            assert!(count(|e| matches!(e, Event::Repair { .. })) > 0);
+        }
+        if matches!(algorithm, Algorithm::Ishizaka | Algorithm::Angluin) {
+            assert_eq!(statistics.diagnoses, statistics.negative_counterexamples);
             assert_eq!(
                 count(|e| matches!(e, Event::Diagnosis { .. })),
                 statistics.negative_counterexamples
@@ -81,5 +96,18 @@ fn a_spent_budget_returns_the_hypothesis_so_far() {
         let learned = target::learn_with(&grammar(DYCK_2), &options).unwrap();
         assert_eq!((learned.verdict, learned.stop), (None, Interrupt::Steps(20).into()));
         assert!(learned.statistics.queries + learned.statistics.rounds <= 20);
+    }
+}
+
+#[test]
+fn a_time_limit_is_named_as_it_was_given() {
+    let target = grammar("s ::= ( 'a' s 'b' | 'c' s 'd' | 'efg' s 'hi' )*");
+    for limit in [1, 30, 100].map(std::time::Duration::from_millis) {
+        let control = Control::new().max_time(limit);
+        let options = Options { algorithm: Algorithm::Ishizaka, control, ..Options::default() };
+        assert_eq!(
+            target::learn_with(&target, &options).unwrap().stop,
+            Interrupt::Time(limit).into()
+        );
     }
 }

@@ -5,8 +5,12 @@ use model_theory::grammar::Model;
 use rustc_hash::FxHashMap;
 
 use super::candidates::{Owners, Room};
+use crate::error::Error;
+use crate::oracle::OracleError;
 use crate::papers::backtrace::AskedModel;
-use crate::{Error, Event, OracleError, Session, Word};
+use crate::session::Session;
+use crate::trace::Event;
+use crate::word::Word;
 
 /// The teacher's model, with its answers so far.
 #[derive(Debug)]

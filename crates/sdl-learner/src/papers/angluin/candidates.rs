@@ -5,7 +5,7 @@ use cfg_core::run::Interrupt;
 use cfg_core::{Nonterminal, Terminal};
 
 use super::rules::Set;
-use crate::Session;
+use crate::session::Session;
 
 /// About what a rule takes in all its copies: this much, and this much for each symbol.
 const RULE_BYTES: usize = 400;

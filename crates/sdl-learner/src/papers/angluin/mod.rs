@@ -12,8 +12,12 @@ use rustc_hash::FxHashSet;
 use self::asked::Asked;
 use self::candidates::{Room, markings};
 use self::rules::{Rules, Set};
+use crate::error::Error;
 use crate::papers::backtrace::backtrace;
-use crate::{Counterexample, Error, Event, Hypothesis, Learner, Session};
+use crate::protocol::{Hypothesis, Learner};
+use crate::session::Session;
+use crate::trace::Event;
+use crate::verdict::Counterexample;
 
 /// A learner for any context-free grammar with at most `k` nonterminals in a rule, after Angluin,
 /// *Learning k-bounded context-free grammars* (1987).

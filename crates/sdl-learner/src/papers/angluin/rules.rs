@@ -6,7 +6,7 @@ use indexmap::IndexSet;
 use model_theory::grammar::Production;
 use rustc_hash::FxBuildHasher;
 
-use crate::Hypothesis;
+use crate::protocol::Hypothesis;
 
 pub(super) type Set<T> = IndexSet<T, FxBuildHasher>;
 

@@ -10,8 +10,12 @@ use model_theory::grammar::{Production, Refutation, Strategy};
 use self::nonterminals::Nonterminals;
 pub use self::nonterminals::Triple;
 use self::productions::Productions;
+use crate::error::Error;
 use crate::papers::backtrace::{AskedModel, backtrace};
-use crate::{Counterexample, Error, Event, Hypothesis, Learner, Session};
+use crate::protocol::{Hypothesis, Learner};
+use crate::session::Session;
+use crate::trace::Event;
+use crate::verdict::Counterexample;
 
 /// The algorithm of Ishizaka, *Polynomial Time Learning of Simple Deterministic Languages* (1989).
 ///

@@ -3,8 +3,10 @@
 use cfg_core::{Nonterminal, Terminal};
 
 use crate::context::Context;
+use crate::error::Error;
 use crate::papers::backtrace::AskedModel;
-use crate::{Error, Session, Word};
+use crate::session::Session;
+use crate::word::Word;
 
 /// A nonterminal of [`Ishizaka`](crate::Ishizaka)'s learner: a division `r · s · t` of a positive
 /// counterexample. It stands for whatever derives `s` at that place.

@@ -7,8 +7,8 @@ use cfg_core::run::LimitExceeded;
 use cfg_core::{Grammar, GrammarBuilder, Nonterminal, RangeSet, Symbol, Tail, Terminal, Terminals};
 use model_theory::grammar::Production;
 
-use crate::word::END;
-use crate::{Hypothesis, Word};
+use crate::protocol::Hypothesis;
+use crate::word::{END, Word};
 
 pub(super) const START: Nonterminal = Nonterminal::new(0);
 
