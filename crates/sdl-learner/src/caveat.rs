@@ -44,6 +44,20 @@ pub enum Caveat {
         /// Each of them.
         seeds: Vec<BadSeed>,
     },
+    /// The grammar rejects some seeds that the oracle accepts.
+    SeedsRejected {
+        /// Their places among the seeds, from zero.
+        indices: Vec<usize>,
+        /// The beginning of the first.
+        input: String,
+    },
+    /// Many seeds show something that no other does, so new inputs will too.
+    FewSeeds {
+        /// The share of such seeds.
+        novel: f64,
+    },
+    /// The budget ended the search for constructs or for faults.
+    FewQueries,
     /// The oracle crashed on some inputs. They count as rejected, though they may be valid.
     Crashes {
         /// How many.
@@ -83,7 +97,8 @@ impl Caveat {
             | Self::ConstrainedNames
             | Self::LettersLeftOut { .. } => true,
             Self::AcceptsNearlyEverything => false,
-            Self::Crashes { .. } => true,
+            Self::Crashes { .. } | Self::SeedsRejected { .. } => true,
+            Self::FewSeeds { .. } | Self::FewQueries => false,
             Self::SeedsLeftOut { .. } | Self::UnusualStatus { .. } => false,
             Self::UnreliableOracle { restarted, .. } => !restarted,
         }
@@ -106,6 +121,20 @@ impl fmt::Display for Caveat {
                     .first()
                     .map_or(Ok(()), |seed| write!(f, ", the first because {}", seed.reason))
             }
+            Self::SeedsRejected { indices, input } => {
+                write!(
+                    f,
+                    "seeds that the grammar rejects: {}, the first {}",
+                    indices.len(),
+                    Excerpt(input)
+                )
+            }
+            Self::FewSeeds { novel } => write!(
+                f,
+                "more seeds would help: {:.0}% of them show something that no other does",
+                100.0 * novel
+            ),
+            Self::FewQueries => f.write_str("more queries would help: the search was cut short"),
             Self::Crashes { count, input, cause } => write!(
                 f,
                 "inputs that crash the oracle and count as rejected: {count}; the shortest, with \

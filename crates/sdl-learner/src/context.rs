@@ -29,6 +29,11 @@ impl Context {
         }
     }
 
+    /// The word `left · word · right`.
+    pub(crate) fn around(&self, word: &[Terminal]) -> Word {
+        [&self.left, word, &self.right].concat()
+    }
+
     /// Whether the words in this place end with the marker.
     pub(crate) fn ends_input(&self) -> bool {
         self.marked && self.right.is_empty()
@@ -39,7 +44,7 @@ impl Context {
         if self.marked && (word.last() == Some(&END)) != self.ends_input() {
             return None;
         }
-        let mut whole = [&self.left, word, &self.right].concat();
+        let mut whole = self.around(word);
         whole.truncate(whole.len() - usize::from(self.marked));
         (!whole.contains(&END)).then_some(whole)
     }

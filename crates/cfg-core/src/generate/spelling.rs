@@ -32,8 +32,10 @@ struct Entry {
     width: u64,
     /// Its text, if it has only one, letter case aside.
     fixed: Option<Box<str>>,
-    /// Whether it needs no space on either side.
+    /// Whether no space is printed before it.
     is_tight: bool,
+    /// Whether none is printed after it.
+    is_opener: bool,
     spellings: OnceLock<Model>,
 }
 
@@ -50,7 +52,8 @@ impl Lexicon {
         }
         let (shortest, space) = (lexer.fragments().shortest(), u64::from(!gaps.is_empty()));
         let has_prefixes = lexer.rules().iter().any(|rule| rule.action == Action::More);
-        let entry = |(terminal, patterns): (Terminal, &Vec<&Pattern>)| {
+        let entry = |terminal: Terminal| {
+            let patterns = &patterns[lexer.base(terminal) as usize];
             let is_supplied = lexer.kind(terminal).is_supplied();
             let fixed: Option<Box<str>> = match patterns[..] {
                 _ if is_supplied => Some("".into()),
@@ -62,11 +65,14 @@ impl Lexicon {
                 Pattern::Fragment(fragment) => shortest.length(*fragment),
             });
             let length = lengths.min().or(is_supplied.then_some(0)).unwrap_or(UNSPELLABLE);
-            let is_tight = fixed.as_deref().is_some_and(|t| t.len() < 2 && "()[]{},;".contains(t));
+            let is_among =
+                |marks: &str| fixed.as_deref().is_some_and(|t| t.len() < 2 && marks.contains(t));
+            let (is_tight, is_opener) =
+                (is_among(")]},;") || lexer.base(terminal) != terminal, is_among("([{"));
             let width = length.saturating_add(space).clamp(1, UNSPELLABLE);
-            Entry { width, fixed, is_tight, spellings: OnceLock::new() }
+            Entry { width, fixed, is_tight, is_opener, spellings: OnceLock::new() }
         };
-        let entries = lexer.terminals().zip(&patterns).map(entry).collect();
+        let entries = lexer.terminals().map(entry).collect();
         Self { lexer: lexer.clone(), entries, gaps }
     }
 
@@ -228,7 +234,7 @@ impl<'m> Speller<'m> {
         self.offsets.push(self.letters.len());
 
         let is_spaced = !(entry.is_tight || self.follows_tight || self.style.is_tight);
-        self.follows_tight = entry.is_tight;
+        self.follows_tight = entry.is_opener;
         length += (self.letters.len() - before) as i64
             + i64::from(is_spaced && !lexicon.gaps.is_empty())
             + i64::from(lexicon.lexer.kind(terminal).is_supplied());

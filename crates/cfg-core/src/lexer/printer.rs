@@ -22,7 +22,7 @@ pub enum Spacing {
     /// Only where they would otherwise fuse.
     #[default]
     Tight,
-    /// Wherever a space is skipped, except next to brackets, commas and semicolons.
+    /// Wherever a space is skipped, except just inside brackets and before commas and semicolons.
     Spaced,
 }
 
@@ -81,8 +81,9 @@ struct Piece {
 }
 
 const INDENTATION: &str = "  ";
-/// No lexer fuses these with a neighbour that people would write next to them.
-const PUNCTUATION: [&str; 8] = ["(", ")", "[", "]", "{", "}", ",", ";"];
+/// No language needs a space after the first of these, or before the second.
+const OPENERS: [&str; 3] = ["(", "[", "{"];
+const CLOSERS: [&str; 5] = [")", "]", "}", ",", ";"];
 
 impl<'l> Printer<'l> {
     pub(super) fn new(lexer: &'l Lexer) -> Self {
@@ -310,7 +311,8 @@ impl<'l> Printer<'l> {
             {
                 let wish = next.wish.clone().map(|wish| &texts[wish]);
                 let is_snug = is_laid_out(next)
-                    || [text, &texts[next.text.clone()]].iter().any(|t| PUNCTUATION.contains(t));
+                    || OPENERS.contains(&text)
+                    || CLOSERS.contains(&&texts[next.text.clone()]);
                 let space = (self.spacing == Spacing::Spaced && !is_snug).then_some(" ");
                 let mode = next.modes.top;
                 let mut parts = |printer: &mut Self, separator: &str| {

@@ -24,6 +24,9 @@ pub(crate) struct Args {
     #[arg(long, value_name = "PATH", num_args = 1..)]
     #[arg(required_unless_present = "target", conflicts_with = "target")]
     pub(super) seeds: Vec<PathBuf>,
+    /// A file of words that may be keywords, separated by white space
+    #[arg(long, value_name = "FILE", conflicts_with = "target")]
+    pub(super) dictionary: Option<PathBuf>,
     /// Write to this file, in the format of its extension, instead of standard output
     #[arg(short, long, value_name = "FILE")]
     pub(super) output: Option<OutputFile>,

@@ -32,7 +32,11 @@ pub(super) fn run(args: &Args, output: &Output) -> anyhow::Result<Status> {
     );
 
     let spinner = Spinner::new();
-    let options = Options { kind, alphabet, seed: args.seed, control: args.control(&spinner)? };
+    let dictionary =
+        args.dictionary.as_deref().map(crate::files::read_text).transpose()?.unwrap_or_default();
+    let dictionary = dictionary.split_whitespace().map(str::to_owned).collect();
+    let options =
+        Options { kind, alphabet, dictionary, seed: args.seed, control: args.control(&spinner)? };
     let mut program =
         args.program.program(&terminals, &options.control.cancel, args.output.as_deref())?;
     let result = match &args.trace {

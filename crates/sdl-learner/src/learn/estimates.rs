@@ -1,62 +1,127 @@
-//! Measuring a finished grammar against the oracle, on words that it was not learned from.
+//! Measuring a finished grammar against the oracle, on texts that it was not learned from.
 
 use cfg_core::{Grammar, Parser, Sampler};
 use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
+use super::candidate::{Candidate, Job};
+use super::choice::unless_stopped;
 use crate::driver::Budgeted;
 use crate::error::Error;
-use crate::letters;
 use crate::session::Session;
-use crate::word::Word;
 
-/// The most queries for all estimates: two thirds for samples, and a third for changed seeds.
-pub(super) const QUERIES: u64 = 150;
+/// The most queries for one grammar's estimates: two thirds for samples, and a third for changed
+/// seeds. That puts a precision of .95 within .02, nineteen times in twenty.
+pub(super) const QUERIES: u64 = 750;
+/// The same for a grammar that testing could not fault, where the estimates are a last check.
+const QUERIES_IF_TESTED: u64 = 150;
 
-/// Each is `None` if no word was there to measure it on.
-#[derive(Default)]
-pub(super) struct Estimates {
+/// How many seeds are changed, at most: the shortest, since the others take long to parse.
+const MUTATED_SEEDS: usize = 100;
+
+/// A grammar with its estimates. Each is `None` if no text was there to measure it on.
+pub(super) struct Measured {
+    pub(super) candidate: Candidate,
+    /// The grammar, rewritten for people.
+    pub(super) grammar: Grammar,
     pub(super) recall: Option<f64>,
     pub(super) precision: Option<f64>,
     pub(super) near_misses_accepted: Option<f64>,
+    /// The positions of the seeds that it rejects.
+    pub(super) rejected_seeds: Vec<usize>,
+    /// The shortest text that it got wrong, with the oracle's answer.
+    pub(super) mistake: Option<(String, bool)>,
 }
 
-/// Precision is measured on the sampler's words. Of the seeds with one letter changed, the valid
-/// ones measure recall, too kindly since they show no new construct; the others are near misses.
-pub(super) fn estimate(
-    grammar: &Grammar,
-    seeds: &[Word],
-    random_seed: u64,
+impl Measured {
+    /// How good it is in all three respects. What was not measured counts as even odds.
+    pub(super) fn score(&self) -> f64 {
+        let rejected = self.near_misses_accepted.map(|accepted| 1.0 - accepted);
+        self.recall.unwrap_or(0.5) * self.precision.unwrap_or(0.5) * rejected.unwrap_or(1.0).powi(2)
+    }
+
+    pub(super) fn or_better(self, rival: Option<Self>) -> Self {
+        rival.filter(|rival| rival.score() > self.score()).unwrap_or(self)
+    }
+}
+
+/// Precision is measured on the texts that `sample` would draw. Seeds with one token or letter
+/// changed are near misses if the oracle rejects them. If it accepts them they bound the recall,
+/// though too kindly, since they show no new construct; the seeds' coverage bounds it too.
+pub(super) fn measure(
+    candidate: Candidate,
+    job: &Job,
     session: &mut Session,
-) -> Result<Estimates, Error> {
-    let third = (session.queries_left().min(QUERIES) / 3) as usize;
-    let sampler = Sampler::new(grammar, random_seed).into_iter().flatten();
-    let precision = share(session.ask_all(&Vec::from_iter(sampler.take(2 * third)))?);
-
-    let mut rng = ChaCha8Rng::seed_from_u64(random_seed);
-    let mutants: Vec<Word> = (0..third).filter_map(|_| mutant(seeds, &mut rng)).collect();
-    let answers = session.ask_all(&mutants)?;
-    let parser = Parser::new(grammar);
-    let accepted = |valid: bool| {
-        let words = mutants.iter().zip(&answers).filter(|&(_, &answer)| answer == valid);
-        share(words.map(|(word, _)| parser.accepts(word) == Ok(true)).collect())
+) -> Result<Measured, Error> {
+    let grammar = candidate
+        .simple
+        .as_ref()
+        .map_or_else(|| candidate.raw.readable(), |simple| simple.readable());
+    session.announce("measuring the grammar", grammar.nonterminals().len());
+    let most = if candidate.coverage.is_none() { QUERIES_IF_TESTED } else { QUERIES };
+    let third = (session.queries_left().min(most).min(job.reserve) / 3) as usize;
+    let mut ask = |texts: Vec<String>| {
+        let words = Vec::from_iter(texts.iter().map(|text| job.terminals.split(text)));
+        let answers = unless_stopped(session.ask_fresh(&words))?.unwrap_or_default();
+        Ok::<_, Error>(Vec::from_iter(texts.into_iter().zip(answers)))
     };
-    Ok(Estimates { recall: accepted(true), precision, near_misses_accepted: accepted(false) })
-}
+    let sampler = Sampler::new(&grammar, job.random_seed);
+    let samples = ask(sampler
+        .map(|mut sampler| sampler.texts().take(2 * third).collect())
+        .unwrap_or_default())?;
+    let mutants = ask(mutants(job, third))?;
 
-/// A seed with one letter deleted, or another of its letters put in.
-fn mutant(seeds: &[Word], rng: &mut ChaCha8Rng) -> Option<Word> {
-    let seed = seeds.choose(rng)?;
-    let letter = *seed.choose(rng)?;
-    let at = rng.random_range(0..seed.len());
-    Some(match rng.random() {
-        true => letters::replace(seed, at..at + 1, &[]),
-        false => letters::replace(seed, at..at, &[letter]),
+    let parser = Parser::new(&grammar);
+    let accepts = |text: &String| parser.accepts(text.as_str()) == Ok(true);
+    let accepted = |valid: bool| {
+        share(mutants.iter().filter(|&&(_, answer)| answer == valid).map(|(text, _)| accepts(text)))
+    };
+    let rejected_seeds =
+        Vec::from_iter((0..job.seeds.len()).filter(|&index| !accepts(&job.seeds[index])));
+    let of_seeds = 1.0 - rejected_seeds.len() as f64 / job.seeds.len() as f64;
+    let bounds =
+        [accepted(true), candidate.coverage, (!rejected_seeds.is_empty()).then_some(of_seeds)];
+    let mistakes = samples
+        .iter()
+        .filter(|(_, answer)| !answer)
+        .chain(mutants.iter().filter(|(text, answer)| accepts(text) != *answer));
+    Ok(Measured {
+        recall: bounds.into_iter().flatten().reduce(f64::min),
+        precision: share(samples.iter().map(|&(_, answer)| answer)),
+        near_misses_accepted: accepted(false),
+        mistake: mistakes.min_by_key(|(text, _)| text.len()).cloned(),
+        rejected_seeds,
+        grammar,
+        candidate,
     })
 }
 
-fn share(outcomes: Vec<bool>) -> Option<f64> {
-    let passed = outcomes.iter().filter(|&&passed| passed).count();
-    (!outcomes.is_empty()).then(|| passed as f64 / outcomes.len() as f64)
+/// Seeds with one piece deleted, inserted or replaced. A piece is a letter, or a run of letters and digits.
+fn mutants(job: &Job, count: usize) -> Vec<String> {
+    let mut seeds = Vec::from_iter(job.seeds);
+    seeds.sort_by_key(|seed| seed.len());
+    let seeds = Vec::from_iter(
+        seeds.into_iter().take(MUTATED_SEEDS).map(|seed| Vec::from_iter(seed.chars())),
+    );
+    let mut rng = ChaCha8Rng::seed_from_u64(job.random_seed);
+    let mutant = |_| {
+        let by_words: bool = rng.random();
+        let mut pieces = || {
+            let joins = |a: &char, b: &char| by_words && a.is_alphanumeric() && b.is_alphanumeric();
+            Some(Vec::from_iter(seeds.choose(&mut rng)?.chunk_by(joins)))
+        };
+        let (mut seed, donor) = (pieces()?, pieces()?);
+        let (at, new) = (rng.random_range(0..seed.len().max(1)), *donor.choose(&mut rng)?);
+        let (removed, added) = [(1, 0), (0, 1), (1, 1)][rng.random_range(0..3)];
+        seed.splice(at..seed.len().min(at + removed), std::iter::repeat_n(new, added));
+        Some(String::from_iter(seed.concat()))
+    };
+    (0..count).filter_map(mutant).collect()
+}
+
+fn share(outcomes: impl Iterator<Item = bool>) -> Option<f64> {
+    let (passed, all) =
+        outcomes.fold((0, 0), |(passed, all), passes| (passed + u32::from(passes), all + 1));
+    (all > 0).then(|| f64::from(passed) / f64::from(all))
 }

@@ -51,6 +51,12 @@ impl Learned {
         if let Some(precision) = self.precision {
             lines[0] += &format!(", precision {precision:.3} on fresh samples");
         }
+        let recall = self.recall.map(|recall| format!("estimated recall {recall:.2}"));
+        let misses = self
+            .near_misses_accepted
+            .map(|share| format!("{:.1}% of near misses accepted", 100.0 * share));
+        let estimates = Vec::from_iter(recall.into_iter().chain(misses));
+        lines.extend((!estimates.is_empty()).then(|| estimates.join(", ")));
         if let Some(Verdict::Conforms(guarantee)) =
             self.verdict.as_ref().filter(|_| !self.is_approximate())
         {

@@ -1,24 +1,35 @@
 //! Learning from seeds and a membership oracle alone.
 
+mod candidate;
+mod choice;
 mod estimates;
+mod excerpts;
+mod general;
 mod learned;
+mod letters;
 mod seeds;
+mod tokens;
 
 use cfg_core::run::{Control, Interrupt, Limits, StopReason};
-use cfg_core::{Parser, RangeSet, TerminalKind, Terminals};
+use cfg_core::{RangeSet, TerminalKind, Terminals};
 
 pub use learned::Learned;
 pub use seeds::BadSeed;
 
-use self::estimates::{Estimates, estimate};
+use self::candidate::{Candidate, Job};
+use self::estimates::Measured;
 use crate::caveat::Caveat;
-use crate::driver::Budgeted;
 use crate::error::Error;
 use crate::oracle::Membership;
 use crate::session::Session;
-use crate::simple::{self, Effort, Ending, Task};
+use crate::simple::Ending;
 use crate::trace::Event;
 use crate::word::Word;
+
+/// Below this estimated recall, the summary says that more seeds would help.
+const AMPLE_COVERAGE: f64 = 0.95;
+/// How many characters of a rejected seed a caveat holds.
+const SHOWN_SEED: usize = 200;
 
 /// How to learn. The defaults suit a parser of text.
 #[derive(Clone, Debug, Default)]
@@ -27,6 +38,8 @@ pub struct Options {
     pub kind: TerminalKind,
     /// The letters to try besides those of the seeds. By default, all characters or all bytes.
     pub alphabet: Option<RangeSet>,
+    /// Words that may be keywords, besides those of the seeds and of common languages.
+    pub dictionary: Vec<String>,
     /// The seed of the random tests.
     pub seed: u64,
     /// Limits, cancellation and progress. A step is a query.
@@ -101,8 +114,10 @@ fn run(
         session = session.on_event(observer);
     }
     let mut learned = session.reliably(|session| {
-        let (seeds, bad) = seeds::check(&seeds, &terminals, session)?;
-        let mut learned = learn_from(seeds, options, budget, session)?;
+        let (good, bad) = seeds::check(&seeds, &terminals, session)?;
+        let positions =
+            Vec::from_iter((0..seeds.len()).filter(|&at| bad.iter().all(|seed| seed.index != at)));
+        let mut learned = learn_from(good, &positions, options, budget, session)?;
         learned.caveats.extend((!bad.is_empty()).then_some(Caveat::SeedsLeftOut { seeds: bad }));
         Ok(learned)
     })?;
@@ -112,48 +127,67 @@ fn run(
     Ok(learned)
 }
 
-/// One attempt, from seeds that the oracle accepts.
+/// One attempt, from seeds that the oracle accepts. `positions` are their places among all seeds.
 fn learn_from(
     seeds: Vec<Word>,
+    positions: &[usize],
     options: &Options,
     budget: u64,
     session: &mut Session,
 ) -> Result<Learned, Error> {
     let terminals = Terminals::new(options.kind);
-    let alphabet =
-        options.alphabet.as_ref().map_or(terminals.all(), |set| set.intersection(&terminals.all()));
-    let queries = session.queries_left().saturating_sub(estimates::QUERIES.min(budget / 50));
-    let (effort, random_seed) = (Effort::Thorough, options.seed);
-    let task = Task { seeds: &seeds, terminals, alphabet, queries, effort, random_seed };
-    let outcome = simple::learn(&task, session)?;
-
-    let asked = session.answers().len();
-    let grammar = outcome.grammar.readable();
-    let Estimates { recall, precision, near_misses_accepted } =
-        unless_interrupted(estimate(&grammar, &seeds, random_seed, session))?;
-    let mut caveats = outcome.caveats;
-    if !caveats.iter().any(Caveat::makes_grammar_wrong) {
-        let parser = Parser::from(&outcome.grammar);
-        let wrong = session
-            .answers()
-            .skip(asked)
-            .filter(|&(word, answer)| parser.accepts(word) != Ok(answer));
-        let shortest = wrong.min_by_key(|(word, _)| word.len());
-        caveats.extend(
-            shortest
-                .map(|(word, oracle)| Caveat::StillWrong { input: session.spell(word), oracle }),
-        );
-    }
-    let (stop, verdict) = match outcome.ending {
+    let seeds = Vec::from_iter(seeds.into_iter().map(|seed| terminals.join(&seed)));
+    let job = Job {
+        seeds: &seeds,
+        alphabet: options
+            .alphabet
+            .as_ref()
+            .map_or(terminals.all(), |set| set.intersection(&terminals.all())),
+        terminals,
+        dictionary: &options.dictionary,
+        random_seed: options.seed,
+        reserve: estimates::QUERIES.min(budget / 50),
+    };
+    let Measured {
+        candidate,
+        grammar,
+        recall,
+        precision,
+        near_misses_accepted,
+        rejected_seeds,
+        mistake,
+    } = choice::best_grammar(&job, session)?;
+    let Candidate { raw, simple, ending, mut caveats, coverage } = candidate;
+    let (stop, verdict) = match ending {
         Ending::Converged(verdict) => (StopReason::Completed, Some(verdict)),
         Ending::GaveUp => (StopReason::Completed, None),
         Ending::Interrupted(Interrupt::Steps(_)) => (Interrupt::Steps(budget).into(), None),
         Ending::Interrupted(interrupt) => (interrupt.into(), None),
     };
+    if let Some(&first) = rejected_seeds.first() {
+        let indices = rejected_seeds.iter().map(|&index| positions[index]).collect();
+        caveats.push(Caveat::SeedsRejected {
+            indices,
+            input: seeds[first].chars().take(SHOWN_SEED).collect(),
+        });
+    }
+    if let Some((input, oracle)) =
+        mistake.filter(|_| !caveats.iter().any(Caveat::makes_grammar_wrong) || simple.is_none())
+    {
+        caveats.push(Caveat::StillWrong { input, oracle });
+    }
+    caveats.extend(
+        coverage
+            .filter(|&coverage| coverage < AMPLE_COVERAGE)
+            .map(|coverage| Caveat::FewSeeds { novel: 1.0 - coverage }),
+    );
+    caveats.extend(
+        matches!(stop, StopReason::Interrupted(Interrupt::Steps(_))).then_some(Caveat::FewQueries),
+    );
     Ok(Learned {
         grammar,
-        raw: outcome.grammar.to_grammar(),
-        simple: Some(outcome.grammar),
+        raw,
+        simple,
         statistics: session.statistics(),
         stop,
         verdict,
@@ -163,12 +197,4 @@ fn learn_from(
         caveats,
         crashes: Vec::new(),
     })
-}
-
-/// A run that must stop still returns a grammar.
-fn unless_interrupted<T: Default>(result: Result<T, Error>) -> Result<T, Error> {
-    match result {
-        Err(Error::Interrupted(_)) => Ok(T::default()),
-        result => result,
-    }
 }

@@ -20,7 +20,7 @@ use crate::error::Error;
 use crate::oracle::{Asking, Crash, Incidents, Membership, Outcome};
 use crate::statistics::Statistics;
 use crate::trace::Event;
-use crate::word::spell;
+use crate::word::{END, spell};
 
 /// The most words in one batch, so that a run notices its limits and shows its progress.
 const BATCH: usize = 256;
@@ -250,6 +250,21 @@ impl<'a> Session<'a> {
     /// Every answer so far for a word of up to 4,096 letters, oldest first.
     pub fn answers(&self) -> impl ExactSizeIterator<Item = (&[Terminal], bool)> {
         self.memory.words.iter().map(|(word, answer)| (&**word, answer.is_accepted))
+    }
+
+    /// Does `work` on words that `spell` turns into the oracle's letters. A word that it cannot
+    /// spell is rejected without a query.
+    pub(crate) fn spelt<T>(
+        &mut self,
+        spell: impl Fn(&[Terminal]) -> Option<Vec<Terminal>> + 'static,
+        work: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        let rewriting =
+            self.rewriting.replace(Box::new(move |word| spell(word).unwrap_or_else(|| vec![END])));
+        let alphabet = self.alphabet.replace(RangeSet::from_ranges([0..=END - 1]));
+        let result = work(self);
+        (self.rewriting, self.alphabet) = (rewriting, alphabet);
+        result
     }
 
     /// Sets what progress reports say: the work at hand, and the nonterminals so far.

@@ -26,7 +26,7 @@ use cfg_core::{RangeSet, SimpleGrammar, Terminal};
 
 pub(crate) use run::learn;
 pub use state::PracticalLearner;
-pub(crate) use task::{Effort, Ending, Task};
+pub(crate) use task::{Effort, Ending, Outcome, Task};
 
 use crate::error::Error;
 use crate::protocol::{Hypothesis, Learner};

@@ -23,7 +23,6 @@ pub(crate) struct Task<'a> {
 
 /// How hard to try.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[expect(dead_code, reason = "only the thorough run has a caller so far")]
 pub(crate) enum Effort {
     /// Goes on for as long as the queries last.
     Thorough,

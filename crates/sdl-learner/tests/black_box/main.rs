@@ -6,6 +6,7 @@ mod differences;
 mod exact;
 mod laws;
 mod real_crates;
+mod tokens;
 
 use cfg_core::{Grammar, Parser};
 use sdl_learner::Learned;

@@ -1,0 +1,287 @@
+//! Learning from a word that the hypothesis derives and the oracle rejects.
+//!
+//! The *model* of a rule is the set of words that pass at its home. Contradiction backtracing
+//! finds a subtree that is outside its rule's model while its children are inside theirs. Its
+//! choices are then put back to their defaults for as long as it still fails, much as Rivest and
+//! Schapire (1993) cut a counterexample down. Each choice that is left is to blame, and can be
+//! undone from either side:
+//!
+//! - its slot gains the failing *context*, and loses the members that fail there; or
+//! - its rule gains the failing *witness*, and leaves the slots in which that fails.
+//!
+//! The learner takes the side that loses the fewest sentences. A match that was an accident, such
+//! as `a + b` before `.c`, loses none, since its sentence has another derivation.
+
+use cfg_core::parse::{Tree, TreeBuilder};
+use cfg_core::{Nonterminal, Terminal};
+use model_theory::grammar::{Strategy, diagnose};
+
+use super::derivation::{Choice, Derivation};
+use super::learner::GeneralLearner;
+use super::rules::{RuleId, Rules, SlotId};
+use crate::context::Context;
+use crate::error::Error;
+use crate::session::Session;
+use crate::word::Word;
+
+/// What explains a failure.
+enum Evidence {
+    Context(SlotId, Context),
+    Witness(RuleId, Word),
+}
+
+/// A smallest tree that failed, and was retracted.
+pub(super) struct Fault {
+    pub(super) choices: Vec<Choice>,
+    pub(super) refuted: Vec<Choice>,
+    pub(super) loses_sentences: bool,
+}
+
+/// The evidence, and the choices that it refutes.
+struct Retraction {
+    evidence: Evidence,
+    refuted: Vec<Choice>,
+}
+
+impl GeneralLearner {
+    /// Retracts choices until `word` no longer parses, or no choice is to blame for it.
+    pub(super) fn refute(
+        &mut self,
+        word: &[Terminal],
+        session: &mut Session,
+    ) -> Result<Vec<Fault>, Error> {
+        let mut faults = Vec::new();
+        while let Some(derivation) = self.derivation(word) {
+            // A scoped member may stand where it must not, which is no fault of the rules around it.
+            let rules = &self.rules;
+            let scoped =
+                derivation.0.iter().rposition(|choice| rules.scoped.contains_key(&choice.member));
+            let (tree, context) =
+                match scoped.map(|node| (node, rules.as_rule(derivation.0[node].member))) {
+                    None => (derivation, Context::default()),
+                    Some((node, Some(rule))) => {
+                        (derivation.subtree(rules, node), rules[rule].context.clone())
+                    }
+                    Some((_, None)) => break,
+                };
+            let Some(fault) = self.blame(&tree, &context, session)? else { break };
+            faults.push(fault);
+        }
+        Ok(faults)
+    }
+
+    /// Retracts a choice of `derivation`. None is to blame if a keyword fails where any other name passes.
+    fn blame(
+        &mut self,
+        derivation: &Derivation,
+        outer: &Context,
+        session: &mut Session,
+    ) -> Result<Option<Fault>, Error> {
+        let Some((faulty, context)) = backtrace(&self.rules, derivation, outer, session)? else {
+            return Ok(None);
+        };
+        let faulty = minimise(&self.rules, faulty, &context, session)?;
+        session.confirm(&context.around(&faulty.word(&self.rules)))?;
+        // The root is a suspect only if it is right at its home, and wrong at the start.
+        let first = usize::from(faulty.0[0].slot != SlotId::START);
+        let mut suspects: Vec<usize> = (first..faulty.0.len())
+            .filter(|&node| self.rules[faulty.0[node].slot].takes(faulty.0[node].member))
+            .filter(|&node| {
+                !faulty.0[node].is_default(&self.rules) || !faulty.is_kernel(&self.rules, node)
+            })
+            .collect();
+        // A choice whose sentence parses without it is likely to lose nothing.
+        suspects.sort_by_cached_key(|&node| self.losses(&[faulty.0[node]]));
+
+        let mut best: Option<(usize, Retraction)> = None;
+        for node in suspects {
+            let Some(retraction) = self.retraction(&faulty, node, &context, session)? else {
+                continue;
+            };
+            // Of two that lose as much, the one that keeps a rule as wide as it is wins.
+            let is_narrowing = matches!(retraction.evidence, Evidence::Context(..));
+            let losses = match self.losses(&retraction.refuted) {
+                0 => 0,
+                losses => 2 * losses + usize::from(is_narrowing),
+            };
+            if best.as_ref().is_none_or(|(least, _)| losses < *least) {
+                best = Some((losses, retraction));
+            }
+            if losses == 0 {
+                break;
+            }
+        }
+        let Some((losses, retraction)) = best else { return Ok(None) };
+        if losses > 0 && self.look_for_barrier(&faulty, &context, session)? {
+            return Ok(None);
+        }
+        let refuted = retraction.refuted.clone();
+        self.retract(retraction);
+        Ok((!refuted.is_empty()).then_some(Fault {
+            choices: faulty.0,
+            refuted,
+            loses_sentences: losses > 0,
+        }))
+    }
+
+    /// The way to undo the choice at `node`, if the failure can be pinned on it alone.
+    fn retraction(
+        &self,
+        faulty: &Derivation,
+        node: usize,
+        outer: &Context,
+        session: &mut Session,
+    ) -> Result<Option<Retraction>, Error> {
+        let (rules, blamed) = (&self.rules, faulty.0[node]);
+        let (evidence, tests): (_, Vec<(Choice, Word)>) = match rules.as_rule(blamed.member) {
+            Some(rule) if !faulty.is_kernel(rules, node) => {
+                let witness = faulty.subtree(rules, node).word(rules);
+                let passes_in = |slot: SlotId| rules[slot].context().around(&witness);
+                let places = [passes_in(blamed.slot), rules[rule].context.around(&witness)];
+                if session.ask_all(&places)? != [false, true] {
+                    return Ok(None);
+                }
+                let test = |slot| (Choice { slot, ..blamed }, passes_in(slot));
+                let licence = rules.scoped.get(&blamed.member);
+                let hosts = rules
+                    .hosts(blamed.member)
+                    .filter(|&slot| licence.is_none() || slot == blamed.slot);
+                let tests = hosts.map(test).collect();
+                (Evidence::Witness(rule, witness), tests)
+            }
+            _ => {
+                let context = faulty.context_of(rules, node, outer);
+                let test =
+                    |member| (Choice { member, ..blamed }, context.around(rules.kernel(member)));
+                let choices = rules[blamed.slot].members().map(test);
+                let tests = choices
+                    .filter(|(c, _)| !c.is_default(rules) && !rules.scoped.contains_key(&c.member))
+                    .collect();
+                (Evidence::Context(blamed.slot, context), tests)
+            }
+        };
+        let passes = session.ask_all(&Vec::from_iter(tests.iter().map(|(_, word)| word)))?;
+        let failed = tests.iter().zip(passes).filter(|&(_, passes)| !passes);
+        Ok(Some(Retraction { evidence, refuted: failed.map(|((choice, _), _)| *choice).collect() }))
+    }
+
+    /// How many sentences need `choices`, where slots with equal members count once.
+    fn losses(&mut self, choices: &[Choice]) -> usize {
+        let mut distinct: Vec<Choice> = Vec::new();
+        for &choice in choices {
+            let members = |choice: Choice| (choice.member, &self.rules[choice.slot].members);
+            if !distinct.iter().any(|&other| members(other) == members(choice)) {
+                distinct.push(choice);
+            }
+        }
+        let changed = self.rules.changed.clone();
+        choices.iter().for_each(|c| self.rules.decide(c.slot, c.member, false));
+        let sentences = distinct.iter().map(|c| self.rules.sentence(c.slot, c.member));
+        let losses = sentences.filter(|sentence| !self.derives(sentence)).count();
+        choices.iter().for_each(|c| self.rules.decide(c.slot, c.member, true));
+        self.rules.changed = changed;
+        losses
+    }
+
+    fn retract(&mut self, Retraction { evidence, refuted }: Retraction) {
+        match evidence {
+            Evidence::Context(slot, context) => self.rules.add_context(slot, context),
+            Evidence::Witness(rule, witness) => self.rules.add_witness(rule, witness),
+        }
+        for choice in refuted {
+            if choice.slot != SlotId::START && choice.is_default(&self.rules) {
+                self.rules.detach_default(choice.slot);
+            } else {
+                self.rules.decide(choice.slot, choice.member, false);
+                self.leads.push(self.rules.sentence(choice.slot, choice.member));
+            }
+        }
+    }
+}
+
+/// A subtree that fails at its rule's home although its children pass at theirs, with that home.
+fn backtrace(
+    rules: &Rules,
+    derivation: &Derivation,
+    outer: &Context,
+    session: &mut Session,
+) -> Result<Option<(Derivation, Context)>, Error> {
+    // The start is numbered after the rules.
+    let home = |head: Nonterminal| match rules.rule_ids().nth(head.index()) {
+        Some(rule) => &rules[rule].context,
+        None => outer,
+    };
+    let mut model = |head, word: &[Terminal]| session.ask(&home(head).around(word));
+    let tree = to_tree(rules, derivation);
+    let Some(diagnosis) = diagnose(&tree, &mut model, Strategy::DivideAndQuery)? else {
+        return Ok(None);
+    };
+    let production = &diagnosis.refutation.production;
+    let word = diagnosis.refutation.replacement.instance(&production.body);
+    let Some(rule) = rules.rule_ids().nth(production.head.index()) else {
+        return Ok(Some((derivation.clone(), outer.clone())));
+    };
+    let nodes =
+        (0..derivation.0.len()).filter(|&n| derivation.0[n].member == rules.member_of(rule));
+    let mut subtrees = nodes.map(|node| derivation.subtree(rules, node));
+    let faulty = subtrees.find(|subtree| Some(subtree.word(rules)) == word);
+    Ok(faulty.map(|faulty| (faulty, home(production.head).clone())))
+}
+
+fn to_tree(rules: &Rules, derivation: &Derivation) -> Tree {
+    let mut tree = TreeBuilder::new(Nonterminal::new(rules.rule_ids().len()));
+    let mut missing = vec![1];
+    for choice in &derivation.0 {
+        *missing.last_mut().expect("a choice fills a slot") -= 1;
+        if let Some(rule) = rules.as_rule(choice.member) {
+            tree.open(Nonterminal::new(rule.index()));
+            missing.push(rules[rule].slots.len());
+        } else if let Some(terminal) = rules.as_token(choice.member) {
+            tree.leaf(terminal);
+        }
+        while missing.len() > 1 && missing.pop_if(|count| *count == 0).is_some() {
+            tree.close();
+        }
+    }
+    tree.finish()
+}
+
+/// Resets and hoists subtrees of `faulty`, for as long as it still fails in `context`.
+fn minimise(
+    rules: &Rules,
+    mut faulty: Derivation,
+    context: &Context,
+    session: &mut Session,
+) -> Result<Derivation, Error> {
+    let mut is_settled = false;
+    while !std::mem::replace(&mut is_settled, true) {
+        let mut node = 1;
+        while let Some(&choice) = faulty.0.get(node) {
+            let is_plain =
+                |at: usize| faulty.0[at].is_default(rules) && faulty.is_kernel(rules, at);
+            if is_plain(node) {
+                node = faulty.extent(rules, node).end;
+                continue;
+            }
+            let default = Derivation::of_kernel(rules, Choice::default_of(rules, choice.slot));
+            let hoisted = (faulty.extent(rules, node).skip(1))
+                .filter(|&below| {
+                    !is_plain(below) && rules[choice.slot].takes(faulty.0[below].member)
+                })
+                .map(|below| faulty.subtree(rules, below));
+            let mut smaller = None;
+            for subtree in [default].into_iter().chain(hoisted) {
+                let grafted = faulty.graft(rules, node, &subtree);
+                if !session.ask(&context.around(&grafted.word(rules)))? {
+                    smaller = Some(grafted);
+                    break;
+                }
+            }
+            match smaller {
+                Some(smaller) => (faulty, is_settled) = (smaller, false),
+                None => node += 1,
+            }
+        }
+    }
+    Ok(faulty)
+}

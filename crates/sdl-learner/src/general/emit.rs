@@ -1,0 +1,177 @@
+//! The hypothesis as a [`Grammar`]: one nonterminal for each rule, each set of members, and each
+//! role in a side condition.
+
+use std::collections::BTreeSet;
+
+use cfg_core::{
+    Body, Condition, Grammar, GrammarBuilder, Nonterminal, RangeSet, Symbol, Terminal, Terminals,
+};
+use indexmap::{IndexMap, IndexSet};
+
+use super::conditions::{Conditions, Role};
+use super::derivation::Choice;
+use super::learner::GeneralLearner;
+use super::rules::{Member, RuleId, SlotId};
+
+/// The alternatives of a nonterminal.
+type Alternatives = BTreeSet<Symbol>;
+
+impl GeneralLearner {
+    /// The terminals that the rules use. Those of a group stand in the same slots.
+    pub(crate) fn terminal_groups(&self) -> Vec<Vec<Terminal>> {
+        let slots = self.rules.live_slots();
+        let mut groups: IndexMap<Vec<SlotId>, Vec<Terminal>> = IndexMap::new();
+        for terminal in self.rules.vocabulary.terminals() {
+            let hosts = slots
+                .iter()
+                .copied()
+                .filter(|&slot| self.rules[slot].takes(Member::token(terminal)));
+            groups.entry(hosts.collect()).or_default().push(terminal);
+        }
+        groups.shift_remove(&Vec::new());
+        groups.into_values().collect()
+    }
+
+    /// The grammar over `terminals` in which each of the learner's terminals is one of `classes`.
+    pub(crate) fn to_grammar(
+        &self,
+        terminals: Terminals,
+        classes: &[RangeSet],
+        conditions: &Conditions,
+    ) -> Grammar {
+        let rules = &self.rules;
+        let mut builder = GrammarBuilder::new(terminals);
+        let start = builder.nonterminal("start");
+        let heads: IndexMap<RuleId, Nonterminal> =
+            rules.live_rules().into_iter().map(|rule| (rule, builder.fresh("rule"))).collect();
+
+        let mut roles: IndexMap<(Role, Alternatives), Nonterminal> = IndexMap::new();
+        let mut of_slot: IndexMap<SlotId, Alternatives> = IndexMap::new();
+        for slot in rules.live_slots() {
+            let mut by_role: IndexMap<Option<Role>, Alternatives> = IndexMap::new();
+            for member in rules[slot].members() {
+                let token = rules
+                    .as_token(member)
+                    .map(|terminal| builder.class(classes[terminal as usize].clone()));
+                let symbol =
+                    token.or_else(|| rules.as_rule(member).map(|rule| heads[&rule].into()));
+                by_role
+                    .entry(conditions.roles.get(&Choice { slot, member }).copied())
+                    .or_default()
+                    .extend(symbol);
+            }
+            let alternatives = of_slot.entry(slot).or_default();
+            for (role, symbols) in by_role {
+                match role {
+                    Some(role) => {
+                        alternatives.insert(
+                            (*roles
+                                .entry((role, symbols))
+                                .or_insert_with(|| builder.fresh(role.name())))
+                            .into(),
+                        );
+                    }
+                    None => alternatives.extend(symbols),
+                }
+            }
+        }
+        let sets =
+            IndexSet::<&Alternatives>::from_iter(of_slot.values().filter(|set| set.len() > 1));
+        let sets: IndexMap<_, Nonterminal> =
+            sets.into_iter().map(|set| (set, builder.fresh("choice"))).collect();
+
+        let symbol = |slot: SlotId, builder: &mut GrammarBuilder| {
+            let set = &of_slot[&slot];
+            let solid = sets.get(set).map(|&head| head.into()).or(set.first().copied())?;
+            let is_optional = rules[slot].takes(Member::EMPTY);
+            Some(if is_optional { builder.optional([Body::from_elem(solid, 1)]) } else { solid })
+        };
+        let whole = symbol(SlotId::START, &mut builder);
+        if whole.is_some() || rules[SlotId::START].takes(Member::EMPTY) {
+            builder.add(start, whole);
+        }
+        for (&rule, &head) in &heads {
+            let slots = &rules[rule].slots;
+            if slots.iter().all(|&slot| !rules[slot].members.is_clear()) {
+                let body =
+                    Vec::from_iter(slots.iter().filter_map(|&slot| symbol(slot, &mut builder)));
+                builder.add(head, body);
+            }
+        }
+        for (&set, &head) in &sets {
+            for symbol in factored(set, &sets) {
+                builder.add(head, [symbol]);
+            }
+        }
+        for ((_, symbols), &head) in &roles {
+            for &symbol in symbols {
+                builder.add(head, [symbol]);
+            }
+        }
+
+        let playing = |wanted: Role| {
+            roles.iter().filter(move |((role, _), _)| *role == wanted).map(|(_, &head)| head)
+        };
+        let head_of =
+            |rule: Option<RuleId>| rule.map_or(Some(start), |rule| heads.get(&rule).copied());
+        for (&(role, _), &subject) in &roles {
+            let new: Vec<Condition> = match role {
+                Role::Opening | Role::Declaration(_) => continue,
+                Role::Closing => playing(Role::Opening)
+                    .map(|first| Condition::Same { first, second: subject })
+                    .collect(),
+                Role::Key => {
+                    let scopes = conditions.key_scopes.iter().filter_map(|&rule| head_of(rule));
+                    scopes.map(|scope| Condition::Distinct { item: subject, scope }).collect()
+                }
+                Role::Usage(name) => playing(Role::Declaration(name))
+                    .map(|declaration| Condition::Declared { usage: subject, declaration })
+                    .collect(),
+                Role::Confined(member) => {
+                    let confinement = &conditions.confinements[&member];
+                    let allowed =
+                        confinement.allowed.iter().filter_map(|&rule| head_of(rule)).collect();
+                    let forbidden = confinement
+                        .forbidden
+                        .iter()
+                        .filter_map(|&rule| head_of(Some(rule)))
+                        .collect();
+                    vec![Condition::Within { subject, allowed, forbidden }]
+                }
+            };
+            for condition in new {
+                builder.condition(condition);
+            }
+        }
+        builder.build(start).expect("every symbol is this builder's").trim()
+    }
+}
+
+/// The alternatives of `set`, with the largest `sets` within it named and not spelt out again.
+fn factored(set: &Alternatives, sets: &IndexMap<&Alternatives, Nonterminal>) -> Vec<Symbol> {
+    let within = Vec::from_iter(
+        sets.iter().filter(|(other, _)| other.len() < set.len() && other.is_subset(set)),
+    );
+    let (mut rest, mut named) = (set.clone(), Vec::new());
+    loop {
+        let gains =
+            within.iter().map(|&(other, &head)| (other.intersection(&rest).count(), other, head));
+        let Some((2.., other, head)) = gains.max_by_key(|&(gain, ..)| gain) else { break };
+        named.push(head.into());
+        rest.retain(|symbol| !other.contains(symbol));
+    }
+    named.into_iter().chain(rest).collect()
+}
+
+impl Role {
+    fn name(self) -> &'static str {
+        match self {
+            Self::Opening => "opening_name",
+            Self::Closing => "closing_name",
+            Self::Key => "key",
+            Self::Declaration(_) => "declaration",
+            Self::Usage(_) => "usage",
+            Self::Confined(_) => "confined",
+        }
+    }
+}

@@ -1,0 +1,354 @@
+//! Filling the table of slots and members.
+//!
+//! Much passes by accident: `a + b` passes before `.c`, though `a + b.c` is not built that way.
+//! Taking all that passes would make every slot unlike every other. So a slot takes a member for
+//! one of two reasons only:
+//!
+//! - It is *needed*: the sentence that shows it there has no other derivation.
+//! - The slot *adopts* all the members of other slots, and so becomes the same nonterminal.
+//!
+//! Nor is every member tested in every slot, which would cost most of a budget. A slot tries the
+//! *mates* of what it has: the other members of a nonterminal that shares members with it.
+
+use fixedbitset::FixedBitSet;
+
+use super::derivation::Choice;
+use super::learner::GeneralLearner;
+use super::rules::{Groups, Member, Rules, SlotId};
+use crate::error::Error;
+use crate::session::Session;
+use crate::word::Word;
+
+/// In how many of its rule's hosts a slot's member must pass, where one host is not enough.
+const HOSTS: usize = 6;
+
+/// By how many contexts two breadths must differ, for that to be more than chance.
+const MARGIN: usize = 2;
+
+/// Why a member is offered to a slot.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Need {
+    /// It must pass in the slot's contexts.
+    Needed,
+    /// It must also pass wherever the slot's rule stands, since it adds no sentence.
+    Redundant,
+}
+
+impl GeneralLearner {
+    /// Fills slots until none has anything left to try. What is least likely to pass by accident
+    /// is decided first, so that the accidents then turn out not to be needed.
+    pub(super) fn fill(&mut self, session: &mut Session) -> Result<(), Error> {
+        let mut changed = FixedBitSet::new();
+        loop {
+            self.measure_rules(session)?;
+            changed.union_with(&std::mem::take(&mut self.rules.changed));
+            let groups = self.rules.groups(self.rules.live_slots());
+            let enclosed =
+                untested_mates(&self.rules, &groups, &changed, |slot| self.rules.is_enclosed(slot));
+            if !enclosed.is_empty() {
+                self.offer(enclosed, session)?;
+            } else if !self.merge_groups(&groups, &changed, session)? {
+                let others = untested_mates(&self.rules, &groups, &changed, |_| true);
+                if others.is_empty() {
+                    return Ok(());
+                }
+                self.offer(others, session)?;
+            }
+        }
+    }
+
+    pub(super) fn measure_rules(&mut self, session: &mut Session) -> Result<(), Error> {
+        for rule in self.rules.rule_ids().skip(self.breadths.len()) {
+            self.breadths.push(
+                self.seed_contexts
+                    .breadth(self.rules.kernel(self.rules.member_of(rule)), session)?,
+            );
+        }
+        Ok(())
+    }
+
+    /// Whether `choice` puts a phrase at the edge of one that binds more tightly, with nothing to
+    /// mark where it ends. Its sentence is then better read the other way round.
+    pub(super) fn is_inverted(&self, Choice { slot, member }: Choice) -> bool {
+        let rules = &self.rules;
+        let (Some(owner), Some(inner)) = (rules[slot].owner, rules.as_rule(member)) else {
+            return false;
+        };
+        let (outer_slots, inner_slots) = (&rules[owner].slots, &rules[inner].slots);
+        let is_open = |slot: Option<&SlotId>| slot.is_some_and(|&slot| rules[slot].is_open);
+        let can_rotate = (outer_slots.first() == Some(&slot) && is_open(inner_slots.last()))
+            || (outer_slots.last() == Some(&slot) && is_open(inner_slots.first()));
+        // The items of a list stand wherever the list does, however few places that is.
+        let is_separator = |slot: SlotId| {
+            rules
+                .as_token(rules[slot].default)
+                .is_some_and(|t| rules.vocabulary.entry(t).is_separator)
+        };
+        let is_list = outer_slots.iter().all(|&slot| rules[slot].is_open || is_separator(slot));
+        let is_item = is_list && rules[rules[owner].home].takes(member);
+        can_rotate
+            && !is_item
+            && self.breadths[inner.index()] + MARGIN <= self.breadths[owner.index()]
+    }
+
+    /// Takes those of `choices` that are needed and pass.
+    fn offer(&mut self, choices: Vec<Choice>, session: &mut Session) -> Result<(), Error> {
+        let (needed, redundant): (Vec<_>, Vec<_>) = choices
+            .into_iter()
+            .map(|choice| {
+                (choice, if self.is_inverted(choice) { Need::Redundant } else { self.need(choice) })
+            })
+            .partition(|&(_, need)| need == Need::Needed);
+        redundant
+            .into_iter()
+            .for_each(|(choice, _)| self.rules.dismiss(choice.slot, choice.member));
+        for (&(choice, _), passes) in needed.iter().zip(self.test(&needed, session)?) {
+            // An earlier one of this batch may have made it redundant.
+            match (passes, passes.then(|| self.need(choice))) {
+                (true, Some(Need::Redundant)) => self.rules.dismiss(choice.slot, choice.member),
+                _ => self.rules.decide(choice.slot, choice.member, passes),
+            }
+        }
+        Ok(())
+    }
+
+    /// Lets slots adopt the next larger nonterminal, unless an enclosed slot shows that their own is
+    /// one of the language's. Says whether any did.
+    fn merge_groups(
+        &mut self,
+        groups: &Groups,
+        changed: &FixedBitSet,
+        session: &mut Session,
+    ) -> Result<bool, Error> {
+        let has_news = |slots: &[SlotId]| slots.iter().any(|slot| changed.contains(slot.index()));
+        let mut has_merged = false;
+        for (own, slots) in groups {
+            if own.count_ones(..) < 2 || slots.iter().any(|&slot| self.rules.is_enclosed(slot)) {
+                continue;
+            }
+            let larger = groups.iter().filter(|(set, theirs)| {
+                (has_news(slots) || has_news(theirs)) && *set != own && own.is_subset(set)
+            });
+            let mut larger = Vec::from_iter(larger.map(|(set, _)| set));
+            larger.sort_by_key(|set| set.count_ones(..));
+            for &slot in slots {
+                for set in &larger {
+                    let place = &self.rules[slot];
+                    if place.is_open
+                        && set.is_disjoint(&place.refused)
+                        && self.adopt(slot, set, session)?
+                    {
+                        has_merged = true;
+                        break;
+                    }
+                }
+            }
+        }
+        Ok(has_merged)
+    }
+
+    /// Lets each slot adopt the largest nonterminal that has most of its members, even where that
+    /// adds nothing. Copies of a rule then come to cover one another.
+    pub(super) fn merge_similar_groups(&mut self, session: &mut Session) -> Result<(), Error> {
+        let groups = self.rules.groups(self.rules.live_slots());
+        let mut sets = Vec::from_iter(groups.keys());
+        sets.sort_by_key(|set| std::cmp::Reverse(set.count_ones(..)));
+        for (own, slots) in groups.iter().filter(|(own, _)| own.count_ones(..) > 2) {
+            let is_similar =
+                |set: &&&FixedBitSet| 3 * set.intersection_count(own) >= 2 * set.union_count(own);
+            let similar =
+                Vec::from_iter(sets.iter().take_while(|&&set| set != own).filter(is_similar));
+            for &slot in slots {
+                for set in &similar {
+                    let place = &self.rules[slot];
+                    if place.is_open
+                        && set.is_disjoint(&place.refused)
+                        && self.adopt(slot, set, session)?
+                    {
+                        break;
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Gives `slot` all of `set`, if all of it passes.
+    fn adopt(
+        &mut self,
+        slot: SlotId,
+        set: &FixedBitSet,
+        session: &mut Session,
+    ) -> Result<bool, Error> {
+        let new = set
+            .difference(&self.rules[slot].members)
+            .map(|member| Choice { slot, member: Member::new(member) });
+        let new = Vec::from_iter(new);
+        let mut rest = &new[..];
+        let mut size = 2;
+        while let (batch @ [_, ..], later) = rest.split_at(size.min(rest.len())) {
+            let batch = Vec::from_iter(batch.iter().map(|&choice| (choice, self.need(choice))));
+            if self.test(&batch, session)?.contains(&false) {
+                return Ok(false);
+            }
+            (rest, size) = (later, 2 * size);
+        }
+        new.into_iter().for_each(|choice| self.rules.decide(slot, choice.member, true));
+        Ok(true)
+    }
+
+    fn need(&self, choice: Choice) -> Need {
+        let (rules, kernel) = (&self.rules, self.rules.kernel(choice.member));
+        // Another reading of the whole sentence may hold only where the slot's rule was found.
+        let is_derived = if rules.is_enclosed(choice.slot) {
+            self.derives(kernel);
+            self.chart.borrow().fills(rules, choice.slot, 0..kernel.len())
+        } else {
+            self.derives(&rules.sentence(choice.slot, choice.member))
+        };
+        if is_derived { Need::Redundant } else { Need::Needed }
+    }
+
+    /// Whether each of `choices` passes. Those that do not are refused.
+    pub(super) fn test(
+        &mut self,
+        choices: &[(Choice, Need)],
+        session: &mut Session,
+    ) -> Result<Vec<bool>, Error> {
+        let sentences =
+            Vec::from_iter(choices.iter().map(|(c, _)| self.rules.sentence(c.slot, c.member)));
+        let mut passes = session.ask_all(&sentences)?;
+        let mut checks = vec![Vec::new(); choices.len()];
+        for (index, &(choice, need)) in choices.iter().enumerate() {
+            let place = &self.rules[choice.slot];
+            if let [Some(old), Some(new)] =
+                [place.default, choice.member].map(|m| self.rules.as_token(m))
+                && passes[index]
+                && !place.is_open
+            {
+                passes[index] = self.seed_contexts.are_congruent(old, new, session)?
+                    && take_same_values(&self.rules, choice, session)?;
+                if !passes[index] && need == Need::Needed {
+                    self.leads.push(sentences[index].clone());
+                }
+            }
+            match self.rules.scoped.get(&choice.member) {
+                Some(licence) if !passes[index] && place.is_open => {
+                    passes[index] = session.ask(&licence.around(&sentences[index]))?
+                }
+                None if passes[index] => checks[index] = further_checks(&self.rules, choice, need),
+                _ => {}
+            }
+        }
+        let mut answers = session.ask_all(&Vec::from_iter(checks.iter().flatten()))?.into_iter();
+        for (index, sentence) in sentences.into_iter().enumerate() {
+            let (choice, need) = choices[index];
+            if answers.by_ref().take(checks[index].len()).filter(|passes| !passes).count() > 0 {
+                passes[index] = false;
+                self.leads.extend((need == Need::Needed).then_some(sentence));
+            }
+            if !passes[index] {
+                self.rules.decide(choice.slot, choice.member, false);
+            }
+        }
+        Ok(passes)
+    }
+}
+
+/// Whether the literal of `choice` takes the same values beside it as its slot's default does.
+fn take_same_values(
+    rules: &Rules,
+    Choice { slot, member }: Choice,
+    session: &mut Session,
+) -> Result<bool, Error> {
+    let Some(rule) = rules[slot].owner else { return Ok(true) };
+    let slots = &rules[rule].slots;
+    let values = rules
+        .vocabulary
+        .terminals()
+        .filter(|&t| rules.vocabulary.entry(t).is_value)
+        .map(Member::token);
+    let mut sentences = Vec::new();
+    for (&other, value) in values
+        .take(HOSTS)
+        .flat_map(|value| slots.iter().filter(|&&s| rules[s].is_open).map(move |s| (s, value)))
+    {
+        for literal in [rules[slot].default, member] {
+            let part = |&at: &SlotId| {
+                if at == slot {
+                    literal
+                } else if at == other {
+                    value
+                } else {
+                    rules[at].default
+                }
+            };
+            sentences.push(rules[rule].context.around(&Word::from_iter(
+                slots.iter().map(part).flat_map(|part| rules.kernel(part)).copied(),
+            )));
+        }
+    }
+    Ok(session.ask_all(&sentences)?.chunks(2).all(|both| both[0] == both[1]))
+}
+
+/// What else must pass, once a member's kernel has passed in a slot's first context.
+fn further_checks(rules: &Rules, Choice { slot, member }: Choice, need: Need) -> Vec<Word> {
+    let (place, kernel) = (&rules[slot], rules.kernel(member));
+    let mut checks = Vec::from_iter(place.contexts[1..].iter().map(|c| c.around(kernel)));
+    if let Some(rule) = rules.as_rule(member) {
+        checks.extend(rules[rule].witnesses.iter().map(|word| place.context().around(word)));
+    }
+    // In one host alone, `x = a , b` would make the comma an arithmetic operator.
+    if let Some(owner) = place.owner.map(|rule| rules.member_of(rule))
+        && (need == Need::Redundant || !place.is_open)
+        && !rules.scoped.contains_key(&owner)
+    {
+        let variant = rules.variant(slot, member);
+        let mut hosts = Vec::from_iter(rules.hosts(owner));
+        hosts.sort_by_key(|&host| !rules.is_enclosed(host));
+        let hosts = rules.groups(hosts).into_values().take(HOSTS);
+        checks.extend(hosts.map(|slots| rules[slots[0]].context().around(&variant)));
+    }
+    checks
+}
+
+/// The next mates to try in the slots that are wanted, given that only the `changed` have news.
+fn untested_mates(
+    rules: &Rules,
+    groups: &Groups,
+    changed: &FixedBitSet,
+    is_wanted: impl Fn(SlotId) -> bool,
+) -> Vec<Choice> {
+    let is_changed = |slot: &SlotId| changed.contains(slot.index());
+    let is_open = |&slot: &SlotId| rules[slot].is_open;
+    let sets = groups
+        .iter()
+        .map(|(set, slots)| (set, slots.iter().any(is_open), slots.iter().any(is_changed)));
+    let sets = Vec::from_iter(sets);
+
+    let mut untested = Vec::new();
+    for &slot in groups.values().flatten().filter(|&&slot| is_wanted(slot)) {
+        let place = &rules[slot];
+        let mut mates = FixedBitSet::with_capacity(rules.member_count());
+        let is_untested = |&member: &usize| {
+            !place.refused.contains(member)
+                && !place.redundant.contains(member)
+                && (place.is_open || rules.as_token(Member::new(member)).is_some())
+        };
+        for &(set, has_phrases, has_news) in &sets {
+            if !(has_news || is_changed(&slot)) || (place.is_open && !has_phrases) {
+                continue;
+            }
+            let passed = set.intersection_count(&place.members);
+            if passed == 0 && place.default != Member::EMPTY {
+                continue;
+            }
+            // A set is worth trying until it has failed more often than it has passed.
+            let credit = if place.is_open && passed > 0 { 2 * passed + 2 } else { passed + 1 };
+            let credit = credit.saturating_sub(set.intersection_count(&place.refused));
+            mates.extend(set.difference(&place.members).filter(is_untested).take(credit));
+        }
+        untested.extend(mates.ones().map(|member| Choice { slot, member: Member::new(member) }));
+    }
+    untested
+}

@@ -1,0 +1,183 @@
+//! The order of work in a run of the general learner.
+
+use std::collections::VecDeque;
+
+use super::learner::GeneralLearner;
+use super::search::SEARCHES;
+use crate::driver::{Budgeted, Driver};
+use crate::error::Error;
+use crate::protocol::{Equivalence, Hypothesis};
+use crate::session::Session;
+use crate::verdict::{Counterexample, Verdict};
+use crate::word::Word;
+
+/// The most words of a suite that are asked at once. Those after a counterexample may be wasted.
+const BATCH: usize = 64;
+
+/// How many random sentences are asked at a time: after each seed, after each search, and last.
+/// Testing goes on until at most one in [`TOLERANCE`] fails, or for so many rounds.
+const SAMPLES: [usize; 3] = [40, 300, 600];
+const MOST_ROUNDS: usize = 12;
+const TOLERANCE: usize = 400;
+/// How many seeds with one change are parsed, to find near misses that the rules derive.
+const MUTANTS: usize = 3_000;
+
+/// One part in this many of the budget is kept for the last tests.
+const TESTING_SHARE: u64 = 12;
+
+/// How far to look beyond the seeds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Search {
+    SeedsOnly,
+    Thorough,
+}
+
+/// The searches go on until the run has asked this many queries, times the square root of the number
+/// of rules that the seeds gave. It was set on the languages in the manual's figures.
+const QUERIES: u64 = 14_500;
+/// One search may take one part in this many of what is left of that.
+const SEARCH_SHARE: u64 = 3;
+
+type Run<'r, 's, 'l> = Driver<'r, 's, &'l mut GeneralLearner>;
+
+impl GeneralLearner {
+    /// Learns the language of the seeds, and says whether the budget sufficed. If it is
+    /// interrupted, the rules so far stay in good order.
+    pub(crate) fn learn(&mut self, search: Search, session: &mut Session) -> Result<bool, Error> {
+        let (seeds, began) = (Vec::from_iter(self.seeds.iter().cloned()), session.meter().steps());
+        let mut run = Driver::new(self, session);
+        let share = run.queries_left() - run.queries_left() / TESTING_SHARE;
+        let is_complete = run.within(share, |run| {
+            // The seeds go first, so that what is common shapes the rules before what is odd does.
+            for seed in seeds.iter().chain(&seeds) {
+                if seek(run, "learning the seeds", vec![seed.clone()])? > 0 {
+                    test(run, SAMPLES[0], GeneralLearner::samples)?;
+                }
+            }
+            tidy(run)?;
+            Ok(search == Search::SeedsOnly || explore(run, began)?)
+        })?;
+        let mutants = run.learner.mutants(MUTANTS);
+        run.exhaust(&mut Suite::new("testing near misses", mutants, false))?;
+        for _ in 0..MOST_ROUNDS {
+            test(&mut run, SAMPLES[2], GeneralLearner::samples)?;
+            test(&mut run, SAMPLES[2], GeneralLearner::long_samples)?;
+            if seek(&mut run, "learning the seeds", seeds.clone())? == 0 {
+                break;
+            }
+        }
+        Ok(is_complete == Some(true))
+    }
+}
+
+/// Makes each search, in a run that `began` at that count of queries. Says whether the budget let
+/// all of them have their share.
+fn explore(run: &mut Run, began: u64) -> Result<bool, Error> {
+    let allowed = (QUERIES * QUERIES * run.learner.rules.live_rules().len() as u64).isqrt();
+    let mut is_complete = true;
+    // Before and after each search, the leads that have turned up are followed.
+    for search in SEARCHES.into_iter().flat_map(|search| [None, Some(search)]).chain([None]) {
+        let wanted = allowed.saturating_sub(run.session.meter().steps() - began);
+        let left = run.queries_left();
+        if wanted == 0 {
+            break;
+        }
+        let words = match search {
+            Some(search) => search(run.learner),
+            None => run.learner.take_leads(),
+        };
+        let share = wanted.min(left) / SEARCH_SHARE;
+        let found = run.within(share, |run| seek(run, "looking for unseen constructs", words))?;
+        is_complete &= found.is_some() || wanted <= left;
+        if found != Some(0) {
+            tidy(run)?;
+        }
+    }
+    Ok(is_complete)
+}
+
+fn tidy(run: &mut Run) -> Result<(), Error> {
+    test(run, SAMPLES[1], GeneralLearner::samples)?;
+    run.learner.prune(run.session)
+}
+
+/// Learns from each of `words` that the oracle accepts and the rules lack, and counts those.
+fn seek(run: &mut Run, phase: &'static str, words: Vec<Word>) -> Result<usize, Error> {
+    let mut suite = Suite::new(phase, words, true);
+    run.exhaust(&mut suite)?;
+    Ok(suite.disagreements)
+}
+
+/// Asks `count` random sentences at a time, until hardly any fails.
+fn test(
+    run: &mut Run,
+    count: usize,
+    draw: fn(&mut GeneralLearner, usize) -> Vec<Word>,
+) -> Result<(), Error> {
+    for _ in 0..MOST_ROUNDS {
+        let mut suite = Suite::new("testing samples", draw(run.learner, count), false);
+        run.exhaust(&mut suite)?;
+        if suite.disagreements <= count / TOLERANCE {
+            break;
+        }
+    }
+    Ok(())
+}
+
+/// An equivalence oracle that tries a list of words, for counterexamples of one sign.
+struct Suite {
+    phase: &'static str,
+    words: std::vec::IntoIter<Word>,
+    is_positive: bool,
+    found: VecDeque<Word>,
+    disagreements: usize,
+}
+
+impl Suite {
+    fn new(phase: &'static str, words: Vec<Word>, is_positive: bool) -> Self {
+        Self {
+            phase,
+            words: words.into_iter(),
+            is_positive,
+            found: VecDeque::new(),
+            disagreements: 0,
+        }
+    }
+}
+
+impl Equivalence for Suite {
+    fn check(
+        &mut self,
+        hypothesis: &dyn Hypothesis,
+        session: &mut Session,
+    ) -> Result<Verdict, Error> {
+        let positive = self.is_positive;
+        loop {
+            while let Some(word) = self.found.pop_front() {
+                if hypothesis.accepts(&word) != positive {
+                    self.disagreements += 1;
+                    return Ok(Verdict::Counterexample(Counterexample { word, positive }));
+                }
+            }
+            let is_worth_asking = |word: &Word| {
+                !positive || (session.known(word) != Some(false) && !hypothesis.accepts(word))
+            };
+            let batch = Vec::from_iter(self.words.by_ref().filter(is_worth_asking).take(BATCH));
+            if batch.is_empty() {
+                return Ok(Verdict::NoCounterexampleFound);
+            }
+            let answers = session.ask_all(&batch)?;
+            self.found.extend(
+                batch
+                    .into_iter()
+                    .zip(answers)
+                    .filter(|&(_, answer)| answer == positive)
+                    .map(|(word, _)| word),
+            );
+        }
+    }
+
+    fn phase(&self) -> &'static str {
+        self.phase
+    }
+}

@@ -1,0 +1,121 @@
+//! Members that a far ancestor allows or forbids, as a loop does `break`.
+//!
+//! A grammar can only say that by copying every rule between the two. Such a member is *scoped*
+//! instead: it joins the slots in which it passes under an ancestor that allows it, its *licence*,
+//! and stays out of random sentences. In the end it becomes a side condition.
+
+use cfg_core::Terminal;
+
+use super::derivation::{Choice, Derivation};
+use super::holes::{Hole, Site};
+use super::learner::GeneralLearner;
+use super::rules::{Member, Rules, SlotId};
+use crate::context::Context;
+use crate::error::Error;
+use crate::session::Session;
+
+/// The longest phrase that is tried for a licence.
+const LONGEST: usize = 6;
+
+impl GeneralLearner {
+    /// Fills one of the `holes` of `word` with a scoped member, if its span fails in its slot's own
+    /// context and yet passes in `word`, however deep in that context it is put.
+    pub(super) fn repair_with_licence(
+        &mut self,
+        word: &[Terminal],
+        holes: &[Hole],
+        session: &mut Session,
+    ) -> Result<Option<Choice>, Error> {
+        for Hole { site, span } in
+            holes.iter().rev().filter(|hole| (1..=LONGEST).contains(&hole.span.len()))
+        {
+            let Site::Slot(slot) = *site else { continue };
+            let (wrapper, phrase) = (self.rules[slot].context(), &word[span.clone()]);
+            let licence = Context::default().narrow(&word[..span.start], &word[span.end..]);
+            if !self.rules.is_enclosed(slot)
+                || !is_special(&self.rules, phrase)
+                || session.ask(&wrapper.around(phrase))?
+                || !session.ask(&licence.around(&wrapper.around(&wrapper.around(phrase))))?
+            {
+                continue;
+            }
+            let known = self.rules.live_rules().into_iter().map(|rule| self.rules.member_of(rule));
+            let member = match (
+                phrase,
+                known.into_iter().find(|&member| self.rules.kernel(member) == phrase),
+            ) {
+                (&[terminal], _) => Member::token(terminal),
+                (_, Some(member)) => member,
+                _ => {
+                    let (_, parts) =
+                        self.phrases(word, session)?.segment(&self.rules, span.clone(), Some(slot));
+                    let rule = self.rules.add_rule_in(&parts, slot, std::slice::from_ref(&licence));
+                    self.rules.member_of(rule)
+                }
+            };
+            self.rules.add_scope(member, licence);
+            self.rules.decide(slot, member, true);
+            return Ok(Some(Choice { slot, member }));
+        }
+        Ok(None)
+    }
+
+    /// Makes the last choice of `faulty` scoped, if it fails below the first whatever is between.
+    pub(super) fn look_for_barrier(
+        &mut self,
+        faulty: &Derivation,
+        outer: &Context,
+        session: &mut Session,
+    ) -> Result<bool, Error> {
+        let rules = &self.rules;
+        let mut choices = (1..faulty.0.len()).filter(|&node| !faulty.0[node].is_default(rules));
+        let (Some(top), Some(leaf)) = (choices.next(), choices.next_back()) else {
+            return Ok(false);
+        };
+        let (barrier, member) = (faulty.context_of(rules, top, outer), faulty.0[leaf].member);
+        let bare = rules.sentence(faulty.0[leaf].slot, rules[faulty.0[leaf].slot].default);
+        if !is_special(rules, rules.kernel(member))
+            || !session.ask(&barrier.around(&bare))?
+            || !rules.is_enclosed(faulty.0[top].slot)
+        {
+            return Ok(false);
+        }
+        let (slot, mut is_scoped) = (faulty.0[leaf].slot, false);
+        let enclosed = rules
+            .live_slots()
+            .into_iter()
+            .filter(|&other| other != SlotId::START && rules.is_enclosed(other));
+        let sentences = [member, rules[slot].default].map(|member| rules.sentence(slot, member));
+        for wrapper in enclosed.map(|other| rules[other].context()) {
+            let [deep, control] =
+                sentences.each_ref().map(|sentence| wrapper.around(&wrapper.around(sentence)));
+            if !is_scoped && session.ask(&barrier.around(&control))? && session.ask(&deep)? {
+                is_scoped = !session.ask(&barrier.around(&deep))?;
+            }
+        }
+        if is_scoped {
+            self.rules.add_scope(member, Context::default());
+        }
+        Ok(is_scoped)
+    }
+}
+
+/// Whether `phrase` is a lone literal, or begins with a keyword that is no part of any longer rule. Anything
+/// else that fails under one rule and passes under another is better left to the grammar.
+fn is_special(rules: &Rules, phrase: &[Terminal]) -> bool {
+    match *phrase {
+        [] => false,
+        [terminal] => !rules.vocabulary.entry(terminal).is_value,
+        [first, ..] => {
+            let begins = |&slot: &SlotId| {
+                rules[slot]
+                    .owner
+                    .is_some_and(|rule| rules.kernel(rules.member_of(rule)).len() > phrase.len())
+            };
+            rules.vocabulary.entry(first).is_keyword
+                && !rules
+                    .hosts(Member::token(first))
+                    .any(|slot| rules[slot].is_open || begins(&slot))
+        }
+    }
+}

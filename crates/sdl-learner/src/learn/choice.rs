@@ -1,0 +1,92 @@
+//! Choosing between letters and tokens, by evidence and within one budget.
+//!
+//! The simple learner is exact on small formats and explodes on large languages; the general
+//! learner scales, and promises less. Whichever suits the seeds goes first. The other gets its turn
+//! only if the first falls short, and then the two are measured on the same words.
+
+use cfg_core::run::Interrupt;
+use cfg_core::{RangeSet, TerminalKind};
+
+use super::candidate::{Candidate, Job};
+use super::estimates::{Measured, measure};
+use super::{excerpts, letters, tokens};
+use crate::driver::Budgeted;
+use crate::error::Error;
+use crate::lexer::Survey;
+use crate::session::Session;
+use crate::simple::{self, Effort, Ending, Task};
+
+/// Seeds with fewer letters in all, or fewer kinds of punctuation, show no large language. The
+/// smallest of the real languages that were tried, CSS selectors, has 1,900 and 12.
+const AMPLE_LETTERS: usize = 1_000;
+const AMPLE_MARKS: u64 = 10;
+
+/// The simple learner's first try may take one part in this many of the budget.
+const FIRST_TRY: u64 = 4;
+/// With a lower product of recall, precision and near misses rejected, another learner may do better.
+const GOOD_SCORE: f64 = 0.5;
+
+pub(super) fn best_grammar(job: &Job, session: &mut Session) -> Result<Measured, Error> {
+    let by_letters = |effort: Effort, share: u64, session: &mut Session| {
+        let queries = session.queries_left().saturating_sub(job.reserve) / share;
+        let seeds = Vec::from_iter(job.seeds.iter().map(|seed| job.terminals.split(seed)));
+        let (terminals, alphabet, random_seed) =
+            (job.terminals.clone(), job.alphabet.clone(), job.random_seed);
+        let outcome = simple::learn(
+            &Task { seeds: &seeds, terminals, alphabet, queries, effort, random_seed },
+            session,
+        )?;
+        Ok::<_, Error>(Candidate::of_simple(outcome, job))
+    };
+    // Tokens are spelt in any characters that the oracle takes.
+    if job.terminals.kind() != TerminalKind::Chars || job.alphabet != RangeSet::all_chars() {
+        return measure(by_letters(Effort::Thorough, 1, session)?, job, session);
+    }
+
+    let survey = |session: &mut Session| {
+        let excerpts = excerpts::select(job.seeds, session)?;
+        Ok::<_, Error>((Survey::of(&excerpts, session)?, excerpts))
+    };
+    let early = if is_ample(job.seeds) { unless_stopped(survey(session))? } else { None };
+    let mut best = None;
+    if !matches!(&early, Some((Some(survey), _)) if survey.is_large()) {
+        let first = by_letters(Effort::WhileSmall, FIRST_TRY, session)?;
+        if !matches!(first.ending, Ending::GaveUp | Ending::Interrupted(Interrupt::Steps(_))) {
+            return measure(first, job, session);
+        }
+        best = Some(measure(first, job, session)?);
+    }
+
+    let queries = session.queries_left().saturating_sub(job.reserve);
+    let general =
+        session.within(queries, |session| match early.map_or_else(|| survey(session), Ok)? {
+            (Some(survey), excerpts) => tokens::learn(survey, excerpts, job, session),
+            (None, excerpts) => letters::learn(&excerpts, job, session).map(Some),
+        });
+    let mut best = match (unless_stopped(general)?.flatten().flatten(), best) {
+        (Some(general), best) => Some(measure(general, job, session)?.or_better(best)),
+        (None, best) => best,
+    };
+    if let Some(good) = best.take_if(|best| best.score() >= GOOD_SCORE) {
+        return Ok(good);
+    }
+    Ok(measure(by_letters(Effort::Thorough, 1, session)?, job, session)?.or_better(best))
+}
+
+fn is_ample(seeds: &[String]) -> bool {
+    let marks: RangeSet = seeds
+        .iter()
+        .flat_map(|seed| seed.bytes().take(AMPLE_LETTERS))
+        .filter(u8::is_ascii_punctuation)
+        .map(u32::from)
+        .collect();
+    seeds.iter().map(String::len).sum::<usize>() >= AMPLE_LETTERS && marks.len() >= AMPLE_MARKS
+}
+
+/// What some work gave, unless it was interrupted. A run that must stop still returns a grammar.
+pub(super) fn unless_stopped<T>(result: Result<T, Error>) -> Result<Option<T>, Error> {
+    match result {
+        Err(Error::Interrupted(_)) => Ok(None),
+        result => result.map(Some),
+    }
+}

@@ -1,0 +1,178 @@
+//! Turning a [`Lexicon`] into the [`Lexer`] of the learned grammar.
+
+use cfg_core::lexer::{Action, Layout, Lexer, LexerBuilder, Pattern as Match, TokenRule};
+use cfg_core::{RangeSet, Terminal};
+use indexmap::IndexMap;
+
+use super::lexicon::{ClassId, Form, Lexicon, Token};
+use super::pattern::{Pattern, choice, class, literal};
+use crate::general::Bracket;
+
+/// Where two classes match the same text, the one whose stem is earlier here is meant.
+const PRECEDENCE: [&str; 7] =
+    ["INTEGER", "NUMBER", "STRING", "SECTION", "UPPER_NAME", "NAME", "TEXT"];
+
+impl Lexicon {
+    /// Whether a lexer must ask the parser which tokens can come, if those in `groups` are used.
+    pub(crate) fn needs_context(&self, groups: &[Vec<Terminal>]) -> bool {
+        self.has_text()
+            || groups.iter().flatten().any(|&terminal| self.token(terminal).is_immediate)
+    }
+
+    /// The lexer of the tokens in `groups`, with the terminal that each token became. The tokens
+    /// of a group stand in the same places, so its classes of one sort become one token.
+    pub(crate) fn to_lexer(
+        &self,
+        groups: &[Vec<Terminal>],
+        is_contextual: bool,
+    ) -> (Lexer, Vec<RangeSet>) {
+        let mut builder = Lexer::builder();
+        if self.is_caseless {
+            builder.caseless();
+        }
+        if is_contextual {
+            builder.contextual();
+        }
+        let mut sorts: IndexMap<_, Vec<ClassId>> = IndexMap::new();
+        for (index, group) in groups.iter().enumerate() {
+            for &terminal in group {
+                if let Form::Value(class) | Form::Twin(class) = self.token(terminal).form
+                    && sorts.values().all(|classes| !classes.contains(&class))
+                {
+                    let stem = self.class(class).stem;
+                    let is_shared = stem.ends_with("NAME") || self.token(terminal).is_immediate;
+                    sorts
+                        .entry((
+                            index,
+                            is_shared.then_some(class),
+                            stem.replace("INTEGER", "NUMBER"),
+                        ))
+                        .or_default()
+                        .push(class);
+                }
+            }
+        }
+        let mut sorts = Vec::from_iter(sorts.into_values());
+        // The first rule that matches a keyword is the one that it is kept from.
+        let is_free = |class: ClassId| self.tokens.contains(&Token::plain(Form::Value(class)));
+        let rank = |class: ClassId| {
+            (
+                !is_free(class),
+                PRECEDENCE.iter().position(|&stem| stem == self.class(class).stem),
+                class,
+            )
+        };
+        sorts.iter_mut().for_each(|classes| classes.sort_by_key(|&class| rank(class)));
+        sorts.sort_by_key(|classes| rank(classes[0]));
+
+        let mut names = Vec::new();
+        let mut of_class = IndexMap::new();
+        for classes in sorts {
+            let stem = self.class(classes[classes.len() - 1]).stem;
+            let name = fresh(if is_free(classes[0]) { stem } else { "SUFFIX" }, &mut names);
+            let terminal = builder.declare(&name);
+            self.add_rules(&classes, &name, Action::Emit(terminal), &mut builder, &mut names);
+            of_class.extend(classes.into_iter().map(|class| (class, terminal)));
+        }
+        let mut space = Pattern::new(class(&self.spacing.blanks) + "+");
+        if self.spacing.lines.as_ref().is_some_and(|lines| lines.has_continuation) {
+            space.or("#x5C #x0D? #x0A");
+        }
+        builder.skip("SPACE", &space.to_grammar());
+        let name = fresh("COMMENT", &mut names);
+        self.add_rules(&self.comments, &name, Action::Skip, &mut builder, &mut names);
+
+        let mut terminals = vec![None; self.tokens.len()];
+        for &terminal in groups.iter().flatten().chain(&self.reserved) {
+            let token = self.token(terminal);
+            let plain = match &token.form {
+                Form::Literal(text) if self.soft.contains_key(&terminal) => {
+                    builder.soft_keyword(text)
+                }
+                Form::Literal(text) => builder.literal(text),
+                Form::Value(class) | Form::Twin(class) => of_class[class],
+                Form::Newline | Form::Indent | Form::Dedent => continue,
+            };
+            terminals[terminal as usize] =
+                Some(if token.is_immediate { builder.immediate(plain) } else { plain });
+        }
+        if let Some(lines) = &self.spacing.lines {
+            let side = |nesting| {
+                (0..terminals.len() as Terminal).filter(move |&t| self.nesting(t) == nesting)
+            };
+            let pairs = side(1).flat_map(|open| side(-1).map(move |close| (open, close)));
+            let pairs = pairs.filter(|&(open, close)| {
+                matches!((self.bracket(open), self.bracket(close)), (Some(Bracket::Open(a)), Some(Bracket::Close(b))) if a == b)
+            });
+            let pairs = pairs.filter_map(|(open, close)| {
+                terminals[open as usize].zip(terminals[close as usize])
+            });
+            let layout = if lines.has_indentation { Layout::indented() } else { Layout::lines() };
+            let supplied = builder.layout(layout.with_brackets(Vec::from_iter(pairs)));
+            for (token, terminal) in self.tokens.iter().zip(&mut terminals) {
+                match token.form {
+                    Form::Newline => *terminal = Some(supplied.newline),
+                    Form::Indent => *terminal = supplied.indent,
+                    Form::Dedent => *terminal = supplied.dedent,
+                    _ => {}
+                }
+            }
+        }
+        let lexer = builder.build().expect("every token has a rule of this builder");
+        (lexer, terminals.into_iter().map(|terminal| terminal.into_iter().collect()).collect())
+    }
+
+    /// Adds as few rules as spell `classes`. A non-greedy one needs a rule to itself.
+    fn add_rules(
+        &self,
+        classes: &[ClassId],
+        name: &str,
+        action: Action,
+        builder: &mut LexerBuilder,
+        names: &mut Vec<String>,
+    ) {
+        let mut by_pattern: Vec<(&Pattern, Vec<&str>)> = Vec::new();
+        for class in classes.iter().map(|&class| self.class(class)) {
+            let integers = ["0", "9", "10"];
+            let is_covered = class.stem == "INTEGER"
+                && classes.iter().any(|&other| {
+                    self.class(other).stem == "NUMBER"
+                        && self.class(other).pattern.missed(integers).is_empty()
+                });
+            match by_pattern.iter_mut().find(|(pattern, _)| **pattern == class.pattern) {
+                _ if is_covered => {}
+                Some((_, prefixes)) => prefixes.push(&class.prefix),
+                None => by_pattern.push((&class.pattern, vec![&class.prefix])),
+            }
+        }
+        for (index, (pattern, prefixes)) in by_pattern.into_iter().enumerate() {
+            let written =
+                Vec::from_iter(prefixes.iter().filter(|p| !p.is_empty()).map(|p| literal(p)));
+            let mut pattern = pattern.clone();
+            if !written.is_empty() {
+                let optional = if written.len() < prefixes.len() { "?" } else { "" };
+                pattern.expression =
+                    format!("{}{optional} {}", choice(written), pattern.expression);
+            }
+            let name = if index == 0 {
+                name.to_owned()
+            } else {
+                fresh(name.trim_end_matches(|l: char| !l.is_alphabetic()), names)
+            };
+            let fragment = builder.fragment(&name, &pattern.to_grammar());
+            if pattern.is_non_greedy {
+                builder.non_greedy(fragment);
+            }
+            builder.rule(TokenRule::new(name, Match::Fragment(fragment), action));
+        }
+    }
+}
+
+/// `stem`, or `stem_2`, `stem_3` and so on if that is among `names`.
+fn fresh(stem: &str, names: &mut Vec<String>) -> String {
+    let candidates =
+        [stem.to_owned()].into_iter().chain((2..).map(|number| format!("{stem}_{number}")));
+    let name = candidates.into_iter().find(|name| !names.contains(name)).unwrap_or_default();
+    names.push(name.clone());
+    name
+}

@@ -1,0 +1,180 @@
+//! Learning which neighbours take no space between them, and making tokens of those.
+//!
+//! Glued marks are one operator, a glued run around digits is one number, and a word glued to a
+//! quote is a kind of string. Any other glued lexeme stays a token of its own, but an *immediate*
+//! one, so that the grammar can learn what `$name` or `prefix:name` is made of.
+
+use rustc_hash::FxHashSet;
+
+use super::ask::culprits;
+use super::regions::{Regions, Role};
+use super::seed::{Kind, Occurrence, Place, Seed, occurrences};
+use crate::error::Error;
+use crate::session::Session;
+
+const BRACKETS: [char; 6] = ['(', ')', '[', ']', '{', '}'];
+
+/// The longest word that can be the prefix of a string.
+const LONGEST_PREFIX: usize = 3;
+
+/// Marks each lexeme of `seeds` that no space may come before. `text` is the kind of free text.
+pub(super) fn find(
+    seeds: &mut [Seed],
+    text: Option<Kind>,
+    session: &mut Session,
+) -> Result<(), Error> {
+    let mut glued = FxHashSet::default();
+    for seed in seeds {
+        let key = |at: Occurrence| {
+            let touching = |offset: isize| {
+                let other = at.neighbour(offset)?;
+                let inner = if offset < 0 { other.neighbour(1)? } else { other };
+                (offset == 0 || inner.touches_previous())
+                    .then(|| (other.kind(), other.key().1.to_owned()))
+            };
+            [-2, -1, 0, 1].map(touching)
+        };
+        let is_code = |at: Occurrence| Some(at.kind()) != text;
+        let touching = seed.occurrences().filter(|&at| at.touches_previous() && is_code(at));
+        let touching = touching.filter(|at| at.neighbour(-1).is_some_and(is_code));
+        let (mut found, unknown): (Vec<_>, Vec<_>) =
+            touching.partition(|&at| glued.contains(&key(at)));
+        let spaced = |some: &[Occurrence]| seed.edited(some.iter().map(|at| (at.gap(), " ")));
+        found.extend(culprits(&unknown, spaced, session)?);
+        glued.extend(found.iter().map(|&at| key(at)));
+        for index in Vec::from_iter(found.iter().map(|at| at.index)) {
+            seed.lexemes[index].is_immediate = true;
+        }
+    }
+    Ok(())
+}
+
+/// Makes one lexeme of each number, each operator and each string with a prefix.
+pub(super) fn merge(seeds: &mut [Seed], regions: &mut Regions) {
+    let operators = spaced_operators(seeds);
+    // Brackets that also touch as two tokens, as `[[` can, stay two.
+    let pair = |at: Occurrence| at.neighbour(-1).map(|before| [before.text(), at.text()].concat());
+    let is_loose = |at: &Occurrence| {
+        at.touches_previous() && !at.lexeme().is_immediate && at.text().contains(BRACKETS)
+    };
+    let loose = FxHashSet::from_iter(occurrences(seeds).filter(is_loose).filter_map(pair));
+    for seed in seeds {
+        merge_each(seed, |at| Some((number_end(at)?, Kind::Number)));
+        merge_each(seed, |at| Some((at.index + 2, prefixed_string(at, regions)?)));
+        merge_each(seed, |at| {
+            let length = operators.iter().filter(|op| is_spelt_at(at, op)).map(String::len).max();
+            let end = glued_from(at)
+                .take_while(|&next| {
+                    next.kind() == Kind::Mark
+                        && (next.index == at.index
+                            || pair(next).is_none_or(|pair| !loose.contains(&pair)))
+                })
+                .last()?
+                .index
+                + 1;
+            Some((end.max(at.index + length.unwrap_or(0)), Kind::Mark))
+        });
+    }
+}
+
+/// Makes one literal of each keyword with the marks glued to it, such as `@prefix`. Brackets stay
+/// apart, so that they still pair up.
+pub(super) fn merge_keywords(seeds: &mut [Seed]) {
+    let is_literal = |at: &Occurrence| {
+        matches!(at.kind(), Kind::Mark | Kind::Keyword) && !at.text().contains(BRACKETS)
+    };
+    for seed in seeds {
+        merge_each(seed, |at| {
+            let parts = Vec::from_iter(glued_from(at).take_while(is_literal));
+            let has_keyword = parts.iter().any(|part| part.kind() == Kind::Keyword);
+            (has_keyword && parts.len() > 1).then(|| (at.index + parts.len(), Kind::Mark))
+        });
+    }
+}
+
+/// Merges from each lexeme to the end that `token` gives, if it gives one.
+fn merge_each(seed: &mut Seed, mut token: impl FnMut(Occurrence) -> Option<(usize, Kind)>) {
+    let mut index = 0;
+    while index < seed.lexemes.len() {
+        if let Some((end, kind)) = token(Occurrence { seed, index }) {
+            seed.merge(index..end, kind);
+        }
+        index += 1;
+    }
+}
+
+fn glued_from(at: Occurrence<'_>) -> impl Iterator<Item = Occurrence<'_>> {
+    std::iter::successors(Some(at), |at| at.neighbour(1).filter(|next| next.lexeme().is_immediate))
+}
+
+fn number_end(at: Occurrence) -> Option<usize> {
+    let is_sign = |at: &Occurrence| matches!(at.key(), (Kind::Mark, "+" | "-" | "."));
+    let is_part = |at: &Occurrence| {
+        !matches!(at.kind(), Kind::Region(_))
+            && !at.text().contains(BRACKETS)
+            && !at.text().contains([';', ','])
+    };
+    let digits = glued_from(at).find(|at| !is_sign(at)).filter(|at| at.kind() == Kind::Number)?;
+    Some(glued_from(digits).take_while(is_part).last()?.index + 1)
+}
+
+/// The kind of the string whose prefix is `at`. Its region is added if it is new.
+fn prefixed_string(at: Occurrence, regions: &mut Regions) -> Option<Kind> {
+    let quote = at.neighbour(1).filter(|next| next.lexeme().is_immediate)?;
+    let Kind::Region(plain) = quote.kind() else { return None };
+    let is_prefix =
+        matches!(at.kind(), Kind::Name | Kind::Mark) && at.text().len() <= LONGEST_PREFIX;
+    if !is_prefix || at.lexeme().is_immediate || regions.all[plain].role != Role::Quote {
+        return None;
+    }
+    let region = &regions.all[plain];
+    let open = [at.text(), &region.open].concat();
+    let body = &quote.text()[region.open.len()..quote.text().len() - region.close.len()];
+    let index = regions.find(&open).unwrap_or_else(|| {
+        let place = Place::new(&at.seed.text, at.span().start..quote.span().end);
+        regions.all.push(regions.all[plain].with_prefix(at.text(), &place));
+        regions.all.len() - 1
+    });
+    if let Some(known) = regions.all[plain].bodies.iter().position(|known| known == body) {
+        regions.all[plain].bodies.swap_remove(known);
+    }
+    regions.all[index].bodies.push(body.to_owned());
+    Some(Kind::Region(index))
+}
+
+/// Runs of marks that the seeds set off with spaces. Such a run is meant as one operator, even if
+/// its marks also pass apart, as those of `&&` do in C.
+fn spaced_operators(seeds: &[Seed]) -> Vec<String> {
+    let is_operator = |at: &Occurrence| {
+        at.kind() == Kind::Mark && !at.text().contains(|m| "()[]{},;".contains(m))
+    };
+    let has_space = |at: Occurrence| &at.seed.text[at.gap()] == " ";
+    let mut operators = Vec::new();
+    for at in occurrences(seeds).filter(|&at| is_operator(&at) && has_space(at)) {
+        let next = |at: &Occurrence<'_>| {
+            at.neighbour(1).filter(|n| n.touches_previous() && is_operator(n)).map(|n| n.index)
+        };
+        let mut last = at;
+        while let Some(index) = next(&last) {
+            last = Occurrence { index, ..at };
+        }
+        let operator = &at.seed.text[at.span().start..last.span().end];
+        let is_infix =
+            last.neighbour(1).is_some_and(|after| has_space(after) && after.kind() != Kind::Mark);
+        if last.index > at.index
+            && is_infix
+            && operator.is_ascii()
+            && !operators.iter().any(|op| op == operator)
+        {
+            operators.push(operator.to_owned());
+        }
+    }
+    operators
+}
+
+/// Whether `operator` begins at `at`, with a single mark for each of its letters.
+fn is_spelt_at(at: Occurrence, operator: &str) -> bool {
+    let is_mark =
+        |offset| at.neighbour(offset as isize).is_some_and(|part| part.kind() == Kind::Mark);
+    at.seed.text[at.span().start..].starts_with(operator) && (0..operator.len()).all(is_mark)
+}

@@ -1,0 +1,30 @@
+//! Learning a lexer by queries, so that the rules can be learned over tokens.
+//!
+//! Every question is about a *place*: a gap in a seed, into which other text is put.
+//!
+//! 1. [`regions`]: comments, strings and free text are where junk passes.
+//! 2. [`spacing`]: what is skipped, and whether line breaks and indentation count.
+//! 3. [`names`] and [`glue`]: neighbours that take no space between them are one token.
+//! 4. [`keywords`]: a word is a keyword if no new name replaces it. Common ones are guessed.
+//! 5. [`names`], [`numbers`] and [`bodies`] learn how each class of tokens is spelt.
+//!
+//! The result is a [`Lexicon`]. It spells the general learner's words for the oracle, and at the
+//! end becomes the grammar's lexer. Steps 1 and 2 are a cheap [`Survey`], which tells whether the
+//! language has tokens at all.
+
+mod ask;
+mod bodies;
+mod build;
+mod glue;
+mod guesses;
+mod keywords;
+mod lexicon;
+mod names;
+mod numbers;
+mod pattern;
+mod regions;
+mod seed;
+mod spacing;
+mod survey;
+
+pub(crate) use survey::Survey;

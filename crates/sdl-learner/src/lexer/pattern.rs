@@ -1,0 +1,137 @@
+//! The spellings of token classes, as expressions in `ebnf`.
+
+use std::fmt::Write;
+
+use cfg_core::{Grammar, Nonterminal, Operator, Parser, RangeSet, Symbol};
+
+/// A kind of token with many spellings.
+#[derive(Clone, Debug)]
+pub(super) struct Class {
+    /// What the grammar calls it, such as `NAME`.
+    pub(super) stem: &'static str,
+    /// What stands before the pattern, as `r` does before a raw string.
+    pub(super) prefix: String,
+    pub(super) pattern: Pattern,
+    /// Spellings that differ from one another, to use in queries.
+    pub(super) examples: Vec<String>,
+}
+
+/// An expression, and the rules that it names.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(super) struct Pattern {
+    pub(super) expression: String,
+    pub(super) rules: Vec<(String, String)>,
+    /// Whether its loops stop as soon as the rest matches.
+    pub(super) is_non_greedy: bool,
+}
+
+impl Class {
+    pub(super) fn new(stem: &'static str, pattern: Pattern, examples: Vec<String>) -> Self {
+        Self { stem, prefix: String::new(), pattern, examples }
+    }
+}
+
+impl Pattern {
+    pub(super) fn new(expression: String) -> Self {
+        Self { expression, ..Self::default() }
+    }
+
+    /// The language of `grammar`, which is over characters. Its other rules are named after `stem`.
+    pub(super) fn of_grammar(grammar: &Grammar, stem: &str) -> Self {
+        let is_named = |&head: &Nonterminal| grammar.operator(head).is_none();
+        let heads = Vec::from_iter(
+            grammar.nonterminals().filter(is_named).filter(|&head| head != grammar.start()),
+        );
+        let name = |head: Nonterminal| {
+            format!("{stem}_PART_{}", heads.iter().position(|&h| h == head).map_or(0, |at| at + 1))
+        };
+        let is_recursive =
+            grammar.rules().iter().any(|rule| rule.nonterminals().any(|n| n == grammar.start()));
+        let named = heads.iter().copied().chain(is_recursive.then_some(grammar.start()));
+        let rules = named.map(|head| (name(head), expression(grammar, head, &name))).collect();
+        Self {
+            expression: expression(grammar, grammar.start(), &name),
+            rules,
+            is_non_greedy: false,
+        }
+    }
+
+    /// Adds `alternative`.
+    pub(super) fn or(&mut self, alternative: &str) {
+        self.expression = match self.expression.as_str() {
+            "" => alternative.to_owned(),
+            expression => format!("{expression} | {alternative}"),
+        };
+    }
+
+    pub(super) fn to_grammar(&self) -> Grammar {
+        let expression = if self.expression.is_empty() { "[]" } else { &self.expression };
+        let rules = self.rules.iter().map(|(name, body)| format!("{name} ::= {body}\n"));
+        let text =
+            format!("TOKEN ::= {expression}\n{}HEX ::= [0-9A-Fa-f]", String::from_iter(rules));
+        text.parse::<Grammar>().expect("patterns are put together from well-formed parts").trim()
+    }
+
+    /// Those of `texts` that it does not match.
+    pub(super) fn missed<'t>(&self, texts: impl IntoIterator<Item = &'t str>) -> Vec<&'t str> {
+        let parser = Parser::new(&self.to_grammar());
+        texts.into_iter().filter(|&text| parser.accepts(text) != Ok(true)).collect()
+    }
+}
+
+/// The alternatives of `head`, with the operators in them written out.
+fn expression(
+    grammar: &Grammar,
+    head: Nonterminal,
+    name: &impl Fn(Nonterminal) -> String,
+) -> String {
+    let symbol = |symbol: &Symbol| match *symbol {
+        Symbol::Class(id) => class(grammar.class(id)),
+        Symbol::Nonterminal(inner) => match grammar.operator(inner) {
+            None => name(inner),
+            Some(operator) => {
+                let suffix =
+                    [(Operator::Optional, "?"), (Operator::Star, "*"), (Operator::Plus, "+")]
+                        .into_iter()
+                        .find(|&(o, _)| o == operator);
+                choice([expression(grammar, inner, name)]) + suffix.map_or("", |(_, suffix)| suffix)
+            }
+        },
+    };
+    let body = |body: &[Symbol]| {
+        if body.is_empty() {
+            literal("")
+        } else {
+            Vec::from_iter(body.iter().map(symbol)).join(" ")
+        }
+    };
+    Vec::from_iter(grammar.operand(head).map(body)).join(" | ")
+}
+
+/// The expression for one character of `set`.
+pub(super) fn class(set: &RangeSet) -> String {
+    let mut text = String::from("[");
+    for range in set.ranges() {
+        write!(text, "#x{:X}-#x{:X}", range.start(), range.end()).expect("a string takes any text");
+    }
+    text + "]"
+}
+
+/// The expression for exactly `text`.
+pub(super) fn literal(text: &str) -> String {
+    let letters = text.chars().map(|letter| format!("#x{:X} ", u32::from(letter)));
+    if text.is_empty() { "\"\"".to_owned() } else { letters.collect() }
+}
+
+/// The expression for any one of `alternatives`.
+pub(super) fn choice(alternatives: impl IntoIterator<Item = String>) -> String {
+    format!("( {} )", Vec::from_iter(alternatives).join(" | "))
+}
+
+pub(super) fn set_of(letters: impl IntoIterator<Item = char>) -> RangeSet {
+    letters.into_iter().map(u32::from).collect()
+}
+
+pub(super) fn letters_of(set: &RangeSet) -> impl Iterator<Item = char> {
+    set.iter().filter_map(char::from_u32)
+}

@@ -1,0 +1,146 @@
+//! Learning what may stand between tokens, and whether line breaks and indentation count.
+
+use cfg_core::RangeSet;
+
+use super::ask::{all_pass, answered, count_passing, passes};
+use super::seed::{Kind, Occurrence, Place, Seed, distinct_by, occurrences};
+use crate::error::Error;
+use crate::session::Session;
+
+/// Unicode's white space, the byte order mark, and the two marks that some languages ignore.
+const BLANKS: &str =
+    "\t\r\x0B\x0C\u{85}\u{A0}\u{1680}\u{2000}\u{2028}\u{2029}\u{202F}\u{205F}\u{3000}\u{FEFF},;";
+/// U+2000 stands for all the typographic spaces.
+const TYPOGRAPHIC_SPACES: std::ops::RangeInclusive<char> = '\u{2000}'..='\u{200A}';
+
+/// How many unlike places each question is asked in.
+const PLACES: usize = 12;
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Spacing {
+    /// What is skipped. It has the line break unless that counts or is not allowed.
+    pub(super) blanks: RangeSet,
+    pub(super) lines: Option<Lines>,
+}
+
+/// How line breaks count.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Lines {
+    pub(super) has_indentation: bool,
+    /// The opening brackets inside which they do not.
+    pub(super) brackets: Vec<&'static str>,
+    /// Whether a backslash before one joins the lines.
+    pub(super) has_continuation: bool,
+}
+
+impl Spacing {
+    /// It is `None` unless spaces are free between most tokens. `text` is the kind of free text.
+    pub(super) fn learn(
+        seeds: &[Seed],
+        text: Option<Kind>,
+        session: &mut Session,
+    ) -> Result<Option<Self>, Error> {
+        let is_code = |at: Occurrence| Some(at.kind()) != text;
+        let boundaries = || {
+            let all = occurrences(seeds)
+                .filter(|&at| at.neighbour(-1).is_some_and(is_code) && is_code(at));
+            distinct_by(all, |at| {
+                (
+                    at.surroundings()[0],
+                    at.key(),
+                    enclosing(*at),
+                    gap(*at).contains('\n'),
+                    gap(*at).is_empty(),
+                )
+            })
+        };
+        let within_lines = || boundaries().filter(|&at| !gap(at).contains('\n'));
+        let spaced = Vec::from_iter(within_lines().filter(|&at| !gap(at).is_empty()).take(PLACES));
+        let tried = if spaced.is_empty() { within_lines().take(PLACES).collect() } else { spaced };
+        let free = answered(true, tried.iter().copied(), |&at| with_gap(at, "  "), session)?;
+        if free.is_empty() || 2 * free.len() < tried.len() {
+            return Ok(None);
+        }
+
+        // A letter beyond ASCII may pass as a name wherever names can follow one another.
+        let tight = answered(
+            true,
+            within_lines().filter(|&at| gap(at).is_empty()).take(2 * PLACES),
+            |&at| with_gap(at, " "),
+            session,
+        )?;
+        let mut blanks = RangeSet::single(' '.into());
+        for blank in BLANKS.chars() {
+            let places = free.iter().chain(tight.iter().filter(|_| !blank.is_ascii()));
+            if all_pass(places.map(|&at| with_gap(at, &format!(" {blank}{blank} "))), session)? {
+                let is_typographic = TYPOGRAPHIC_SPACES.contains(&blank);
+                let range = if is_typographic { TYPOGRAPHIC_SPACES } else { blank..=blank };
+                blanks = blanks.union(&range.into());
+            }
+        }
+
+        // For the top level and then each bracket: in how many places a break passed, of how many.
+        let mut splits = Vec::new();
+        for bracket in [None, Some("("), Some("["), Some("{")] {
+            let places = within_lines().filter(|&at| enclosing(at) == bracket).take(2 * PLACES);
+            let places = answered(true, places, |&at| with_gap(at, " "), session)?;
+            let passed = count_passing(places.iter().map(|&at| with_gap(at, "\n")), session)?;
+            splits.push((bracket, passed, places.len()));
+        }
+        let breaks =
+            Vec::from_iter(boundaries().filter(|&at| gap(at).contains('\n')).take(2 * PLACES));
+        let needed = answered(false, breaks.iter().copied(), |&at| with_gap(at, " "), session)?;
+
+        // A few places mind a break even where breaks are free: after `return` in JavaScript.
+        let minds_breaks = splits.iter().any(|&(_, passed, asked)| 4 * passed < 3 * asked);
+        if !minds_breaks && 3 * needed.len() <= breaks.len() {
+            return Ok(Some(Self {
+                blanks: blanks.union(&RangeSet::single('\n'.into())),
+                lines: None,
+            }));
+        }
+        if breaks.is_empty() && !passes(seeds[0].text.trim_end().to_owned() + "\n", session)? {
+            return Ok(Some(Self { blanks, lines: None }));
+        }
+        let is_free = |&(bracket, passed, asked): &(Option<&'static str>, usize, usize)| {
+            bracket.filter(|_| {
+                asked > 0 && passed == asked && needed.iter().all(|&at| enclosing(at) != bracket)
+            })
+        };
+        let flush =
+            |seed: &Seed| Vec::from_iter(seed.text.split('\n').map(str::trim_start)).join("\n");
+        let indented =
+            Vec::from_iter(seeds.iter().filter(|seed| flush(seed) != seed.text).take(PLACES));
+        let flushed = count_passing(indented.iter().map(|seed| flush(seed)), session)?;
+        let lines = Lines {
+            has_indentation: 3 * flushed < 2 * indented.len(),
+            brackets: splits.iter().filter_map(is_free).collect(),
+            has_continuation: all_pass(free.iter().map(|&at| with_gap(at, " \\\n ")), session)?,
+        };
+        Ok(Some(Self { blanks, lines: Some(lines) }))
+    }
+}
+
+fn gap(at: Occurrence<'_>) -> &str {
+    &at.seed.text[at.gap()]
+}
+
+fn with_gap(at: Occurrence, new: &str) -> String {
+    Place::new(&at.seed.text, at.gap()).around(new)
+}
+
+/// The innermost bracket that is open just before `at`.
+fn enclosing(at: Occurrence) -> Option<&'static str> {
+    let mut depth = 0_usize;
+    for index in (0..at.index).rev() {
+        match (Occurrence { index, ..at }).key() {
+            (Kind::Mark, ")" | "]" | "}") => depth += 1,
+            (Kind::Mark, mark @ ("(" | "[" | "{")) => match depth.checked_sub(1) {
+                Some(less) => depth = less,
+                None => return ["(", "[", "{"].into_iter().find(|&open| open == mark),
+            },
+            _ => {}
+        }
+    }
+    None
+}
