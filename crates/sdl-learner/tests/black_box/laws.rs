@@ -98,6 +98,11 @@ proptest! {
     fn a_regular_language_is_learned_exactly(target in automata(), letters in letters(), seed: u64) {
         assert_learns(&renamed(&target, &letters), seed);
     }
+}
+
+proptest! {
+    // Blind tests on a small alphabet make each case take seconds.
+    #![proptest_config(config(2))]
 
     #[test]
     fn a_simple_language_is_learned_exactly_under_any_renaming(
