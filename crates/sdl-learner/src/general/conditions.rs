@@ -54,7 +54,6 @@ impl GeneralLearner {
             .into_iter()
             .filter(|_| declarations.iter().all(|d| !vocabulary.entry(d.terminal).is_twin))
         {
-            let slots = &rules[rule].slots;
             let readings = |slot: SlotId, twin: Terminal| {
                 let choices = vocabulary
                     .readings(twin)
@@ -63,7 +62,7 @@ impl GeneralLearner {
                 choices.filter(|choice| rules[choice.slot].takes(choice.member))
             };
             let mut opening = None;
-            for &slot in slots {
+            for slot in spread(rules, rule, |_| true) {
                 let own = Vec::from_iter(twins.iter().flat_map(|&twin| readings(slot, twin)));
                 let is_twin = |choice: &Choice| {
                     twins.iter().any(|&twin| Member::token(twin) == choice.member)
@@ -212,6 +211,21 @@ impl GeneralLearner {
         }
         Ok(())
     }
+}
+
+/// The slots of `rule`. One that takes just one rule gives way to that rule's slots, if any of
+/// those `is_wanted`: the names of two tags are often in brackets of their own.
+pub(super) fn spread(
+    rules: &Rules,
+    rule: RuleId,
+    is_wanted: impl Fn(SlotId) -> bool,
+) -> Vec<SlotId> {
+    let inner = |slot: SlotId| {
+        let only = rules[slot].members().next().filter(|_| rules[slot].members().count() == 1)?;
+        let slots = &rules[rules.as_rule(only)?].slots;
+        slots.iter().any(|&slot| is_wanted(slot)).then(|| slots.to_vec())
+    };
+    rules[rule].slots.iter().flat_map(|&slot| inner(slot).unwrap_or_else(|| vec![slot])).collect()
 }
 
 /// The innermost rule above two nodes that begins and ends with a literal.

@@ -8,7 +8,7 @@ use cfg_core::{
 };
 use indexmap::{IndexMap, IndexSet};
 
-use super::conditions::{Conditions, Role};
+use super::conditions::{Conditions, Role, spread};
 use super::derivation::Choice;
 use super::learner::GeneralLearner;
 use super::rules::{Member, RuleId, SlotId};
@@ -90,8 +90,15 @@ impl GeneralLearner {
         if whole.is_some() || rules[SlotId::START].takes(Member::EMPTY) {
             builder.add(start, whole);
         }
+        let is_tag = |slot: SlotId| {
+            let role = |member| conditions.roles.get(&Choice { slot, member });
+            rules[slot]
+                .members()
+                .filter_map(role)
+                .any(|role| matches!(role, Role::Opening | Role::Closing))
+        };
         for (&rule, &head) in &heads {
-            let slots = &rules[rule].slots;
+            let slots = spread(rules, rule, is_tag);
             if slots.iter().all(|&slot| !rules[slot].members.is_clear()) {
                 let body =
                     Vec::from_iter(slots.iter().filter_map(|&slot| symbol(slot, &mut builder)));

@@ -83,7 +83,14 @@ impl Lexicon {
         self.add_rules(&self.comments, &name, Action::Skip, &mut builder, &mut names);
 
         let mut terminals = vec![None; self.tokens.len()];
-        for &terminal in groups.iter().flatten().chain(&self.reserved) {
+        // A word that no name can be needs no reserving.
+        let reserved = self.reserved.iter().filter(|&&terminal| {
+            let Form::Literal(word) = &self.token(terminal).form else { return false };
+            self.classes.iter().any(|class| {
+                class.stem.ends_with("NAME") && class.pattern.missed([word.as_str()]).is_empty()
+            })
+        });
+        for &terminal in groups.iter().flatten().chain(reserved) {
             let token = self.token(terminal);
             let plain = match &token.form {
                 Form::Literal(text) if self.soft.contains_key(&terminal) => {

@@ -62,7 +62,7 @@ pub(crate) struct Lexicon {
     /// The class that each soft keyword can also be read in.
     pub(super) soft: FxHashMap<Terminal, ClassId>,
     pub(super) reserved: Vec<Terminal>,
-    classes: Vec<Class>,
+    pub(super) classes: Vec<Class>,
     /// The pairs of an immediate token and one that it was seen to follow.
     attachments: FxHashSet<(Terminal, Terminal)>,
     text: Option<FreeText>,
