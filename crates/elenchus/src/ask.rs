@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use cfg_core::quoting::{json_line, printable};
-use clause_infer::ask::{Answer, AskError, Reply, ask};
+use clause_infer::ask::{Answer, AskError, Question, Reply};
 use clause_infer::graph::{ConceptGraph, ConceptId, Link};
 use serde_json::json;
 
@@ -14,6 +14,7 @@ use crate::{files, graph_file};
 const EXAMPLES: &str = "\
 Examples:
   elenchus ask guidebook.json \"Which temple has a pagoda of at least 30 m?\"
+  elenchus ask guidebook.json \"Which temple has plum or iris, but no pagoda?\"
   elenchus ask guidebook.json 杉寺から1000m以内の駅 --format json
 
 The exit status is 1 if the graph has no answer, and 3 if the question mentions
@@ -45,7 +46,14 @@ enum Format {
 
 pub(crate) fn run(args: Args) -> anyhow::Result<Status> {
     let graph = graph_file::load(&args.graph)?;
-    let reply = match ask(&graph, &args.question.join(" ")) {
+    let question = Question::read(&graph, &args.question.join(" "))?;
+    if !question.mentions().is_empty() {
+        note!("read as: {}", printable(&question.to_string()));
+    }
+    if !question.skipped().is_empty() {
+        note!("skipped: {}", printable(&question.skipped().join(", ")));
+    }
+    let reply = match question.reply() {
         Ok(reply) => reply,
         Err(error @ AskError::Limit(_)) => return Err(error.into()),
         Err(reason) => {
@@ -53,15 +61,12 @@ pub(crate) fn run(args: Args) -> anyhow::Result<Status> {
             return Ok(Status::No);
         }
     };
-    let show = match args.format {
-        Format::Text => as_text,
-        Format::Json => as_json,
+    let show = |answer| match args.format {
+        Format::Text => as_text(&graph, &reply, answer),
+        Format::Json => as_json(&graph, &question, &reply, answer),
     };
     let shown = reply.answers.iter().take(args.max_answers);
-    files::write_result(
-        None,
-        shown.map(|answer| show(&graph, &reply, answer)).collect::<String>(),
-    )?;
+    files::write_result(None, shown.map(show).collect::<String>())?;
     if reply.answers.len() > args.max_answers {
         note!("{} more answers; see --max-answers", reply.answers.len() - args.max_answers);
     }
@@ -81,7 +86,8 @@ fn as_text(graph: &ConceptGraph, reply: &Reply, answer: &Answer) -> String {
         }
     }
     let mut text = chosen.join("; ") + "\n";
-    for (mention, &id) in reply.mentions.iter().zip(&answer.choices) {
+    for (&mention, &id) in answer.mentions.iter().zip(&answer.choices) {
+        let mention = &reply.mentions[mention];
         let members = graph.preview(id).map(|members| format!(" ({})", printable(&members)));
         let (said, members) = (printable(&mention.text), members.unwrap_or_default());
         text += &format!("  \"{said}\": {}{members}\n", name(id));
@@ -93,10 +99,10 @@ fn as_text(graph: &ConceptGraph, reply: &Reply, answer: &Answer) -> String {
     text
 }
 
-fn as_json(graph: &ConceptGraph, reply: &Reply, answer: &Answer) -> String {
+fn as_json(graph: &ConceptGraph, question: &Question, reply: &Reply, answer: &Answer) -> String {
     let name = |id: ConceptId| &graph.concept(id).name;
-    let mentions = (reply.mentions.iter().zip(&answer.choices))
-        .map(|(mention, &id)| json!({"text": mention.text, "concept": name(id)}));
+    let mentions = (answer.mentions.iter().zip(&answer.choices))
+        .map(|(&mention, &id)| json!({"text": reply.mentions[mention].text, "concept": name(id)}));
     let path = answer.links.iter().map(|&(one, other, link)| {
         let kind = if link == Link::IsA { "is_a" } else { "association" };
         json!([name(one), kind, name(other)])
@@ -106,6 +112,8 @@ fn as_json(graph: &ConceptGraph, reply: &Reply, answer: &Answer) -> String {
         "mentions": Vec::from_iter(mentions),
         "path": Vec::from_iter(path),
         "exact": reply.is_exact,
+        "reading": question.to_string(),
+        "skipped": question.skipped(),
     });
     json_line(&object)
 }

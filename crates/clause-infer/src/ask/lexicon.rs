@@ -1,9 +1,12 @@
-//! What the words of a graph mean: its names, members, units and comparisons.
+//! What the words of a graph mean: its names, members, units, comparisons and connectives.
 
 use std::collections::BTreeMap;
 use std::ops::Bound::{Included, Unbounded};
 
-use super::tokens::{number, tokens};
+use rustc_hash::FxHashSet;
+
+use super::english;
+use super::tokens::{is_punctuation, number, tokens};
 use crate::graph::{Comparison, ConceptGraph, ConceptId};
 
 /// Comparisons that belong to no language.
@@ -48,6 +51,25 @@ pub(super) struct Senses {
     pub(super) holders: Vec<ConceptId>,
 }
 
+/// A word that gives a question its logic.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Connective {
+    Not(Side),
+    Or,
+    And,
+    Comma,
+    /// The verb that starts a predicate.
+    Auxiliary,
+}
+
+/// Where a negation stands, seen from what it denies.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Side {
+    Before,
+    After,
+    Either,
+}
+
 /// A table whose keys are sequences of tokens.
 pub(super) struct Phrases<T>(BTreeMap<Vec<String>, T>);
 
@@ -70,6 +92,8 @@ impl<T> Phrases<T> {
 pub(super) struct Lexicon {
     pub(super) concepts: Phrases<Senses>,
     pub(super) comparisons: Phrases<Comparison>,
+    pub(super) connectives: Phrases<Connective>,
+    function_words: FxHashSet<String>,
     /// Each unit's dimension and size.
     units: Phrases<(usize, f64)>,
     decimal_comma: bool,
@@ -78,7 +102,8 @@ pub(super) struct Lexicon {
 }
 
 impl Lexicon {
-    pub(super) fn new(graph: &ConceptGraph) -> Self {
+    /// The words of `graph`, as far as they can be meant in `question`.
+    pub(super) fn new(graph: &ConceptGraph, question: &str) -> Self {
         let measures = graph.measures();
         let units = measures.units.values().enumerate().flat_map(|(dimension, units)| {
             units.iter().map(move |(unit, &size)| (tokens(unit), (dimension, size)))
@@ -86,10 +111,16 @@ impl Lexicon {
         let words = measures.comparisons.iter().flat_map(|(&comparison, words)| {
             words.iter().map(move |word| (word.as_str(), comparison))
         });
-        let comparisons = SIGNS.into_iter().chain(words).map(|(word, is)| (tokens(word), is));
+        let built_in = (english::COMPARISONS.into_iter())
+            .flat_map(|(comparison, words)| words.split(", ").map(move |word| (word, comparison)));
+        let comparisons = built_in.chain(SIGNS).chain(words).map(|(word, is)| (tokens(word), is));
+        let function_words = (english::FUNCTION_WORDS.split(' '))
+            .chain(graph.connectives().function_words.iter().map(String::as_str));
         let mut lexicon = Self {
             concepts: Phrases(BTreeMap::new()),
             comparisons: Phrases(comparisons.collect()),
+            connectives: connectives(graph),
+            function_words: function_words.flat_map(tokens).collect(),
             units: Phrases(units.collect()),
             decimal_comma: measures.decimal_comma,
             quantities: Vec::new(),
@@ -97,17 +128,37 @@ impl Lexicon {
         for id in graph.concepts() {
             let concept = graph.concept(id);
             for name in [&concept.name].into_iter().chain(&concept.aliases) {
-                lexicon.enter(name, id).named.push(id);
+                // A name is deliberate, as `who` is for a person. But line `A` is no article.
+                let key = tokens(name);
+                let is_meant = || {
+                    !name.contains(char::is_uppercase)
+                        || question.match_indices(name).any(|(at, _)| {
+                            let rest = &question[at + name.len()..];
+                            !question[..at].ends_with(char::is_alphanumeric)
+                                && !rest.starts_with(char::is_alphanumeric)
+                        })
+                };
+                if !key.iter().all(|token| is_punctuation(token))
+                    && (lexicon.has_content(&key) || is_meant())
+                {
+                    lexicon.enter(key, id).named.push(id);
+                }
             }
-            for member in graph.own_members(id) {
-                lexicon.enter(member, id).holders.push(id);
+            for key in graph.own_members(id).map(tokens) {
+                if lexicon.has_content(&key) {
+                    lexicon.enter(key, id).holders.push(id);
+                }
             }
         }
         lexicon
     }
 
-    fn enter(&mut self, phrase: &str, id: ConceptId) -> &mut Senses {
-        let key = tokens(phrase);
+    /// Whether `phrase` has anything besides punctuation and function words.
+    pub(super) fn has_content(&self, phrase: &[String]) -> bool {
+        phrase.iter().any(|token| !is_punctuation(token) && !self.function_words.contains(token))
+    }
+
+    fn enter(&mut self, key: Vec<String>, id: ConceptId) -> &mut Senses {
         if let Some((_, quantity)) = self.quantity(&key).filter(|found| found.0 == key.len()) {
             self.quantities.push((id, quantity));
         }
@@ -131,13 +182,18 @@ impl Lexicon {
     pub(super) fn stems(&self, words: &[String]) -> Vec<String> {
         const SHORTEST_STEM: usize = 4;
         const LONGEST_ENDING: usize = 2;
-        let known: rustc_hash::FxHashSet<&str> = (self.concepts.0.keys())
+        let known: FxHashSet<&str> = (self.concepts.0.keys())
             .chain(self.units.0.keys())
             .chain(self.comparisons.0.keys())
             .flatten()
             .map(String::as_str)
             .collect();
         let stem = |word: &String| {
+            if self.function_words.contains(word)
+                || self.connectives.0.contains_key(&[word.clone()][..])
+            {
+                return word.clone();
+            }
             let cuts = word.char_indices().rev().take(LONGEST_ENDING);
             let stems = cuts.take_while(|(_, c)| c.is_alphabetic()).map(|(at, _)| &word[..at]);
             let stems = stems.filter(|stem| stem.chars().count() >= SHORTEST_STEM);
@@ -146,4 +202,29 @@ impl Lexicon {
         };
         words.iter().map(stem).collect()
     }
+}
+
+/// The connectives of English, and then those of `graph`.
+fn connectives(graph: &ConceptGraph) -> Phrases<Connective> {
+    let mut table = BTreeMap::from([",", "、"].map(|comma| (tokens(comma), Connective::Comma)));
+    for (words, connective) in [
+        (english::NEGATIONS, Connective::Not(Side::Before)),
+        (english::ALTERNATIVES, Connective::Or),
+        (english::CONJUNCTIONS, Connective::And),
+        (english::AUXILIARIES, Connective::Auxiliary),
+    ] {
+        table.extend(words.split(", ").map(|word| (tokens(word), connective)));
+    }
+    let own = graph.connectives();
+    for (words, connective) in [
+        (&own.negations.before, Connective::Not(Side::Before)),
+        (&own.negations.after, Connective::Not(Side::After)),
+        (&own.alternatives, Connective::Or),
+        (&own.conjunctions, Connective::And),
+    ] {
+        table.extend(words.iter().map(|word| (tokens(word), connective)));
+    }
+    let two_sided = own.negations.before.iter().filter(|word| own.negations.after.contains(word));
+    table.extend(two_sided.map(|word| (tokens(word), Connective::Not(Side::Either))));
+    Phrases(table)
 }

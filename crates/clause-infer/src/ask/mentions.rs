@@ -1,9 +1,10 @@
-//! Finding the concepts and numeric conditions in a question.
+//! Finding the concepts, numeric conditions and connectives in a question.
 
 use std::ops::Range;
 
-use super::lexicon::{Lexicon, Quantity, Senses};
-use super::tokens::{is_numeral, tokens};
+use super::english::{INTERROGATIVES, RELATIVES};
+use super::lexicon::{Connective, Lexicon, Quantity, Senses, Side};
+use super::tokens::{is_numeral, is_punctuation, spell, tokens};
 use crate::graph::{Comparison, ConceptGraph, ConceptId};
 
 /// A part of a question that an answer must satisfy.
@@ -18,7 +19,25 @@ pub struct Mention {
     pub(super) measurable: Option<Vec<ConceptId>>,
 }
 
+/// A question as a sequence of the things that the graph knows.
+pub(super) struct Scan {
+    pub(super) mentions: Vec<Mention>,
+    pub(super) items: Vec<Item>,
+    /// The runs of words that play no part.
+    pub(super) skipped: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Item {
+    /// An index into [`Scan::mentions`].
+    Mention(usize),
+    Connective(Connective),
+    /// A word that has content, and that the graph lacks.
+    Unknown,
+}
+
 enum Meaning<'a> {
+    Connective(Connective),
     Concepts(&'a Senses),
     Comparison(Comparison),
     Quantity(Quantity, Option<Comparison>),
@@ -26,10 +45,11 @@ enum Meaning<'a> {
     Malformed,
 }
 
-/// The mentions of `question`, from left to right.
-pub(super) fn mentions(graph: &ConceptGraph, question: &str) -> Vec<Mention> {
-    let (lexicon, words) = (Lexicon::new(graph), tokens(question));
+/// Reads `question` from left to right.
+pub(super) fn scan(graph: &ConceptGraph, question: &str) -> Scan {
+    let (lexicon, words) = (Lexicon::new(graph, question), tokens(question));
     let mut parts = longest_matches(&lexicon, &lexicon.stems(&words));
+    negate_comparisons(&mut parts);
     attach_comparisons(&mut parts);
 
     let quantities = |test: &dyn Fn(Quantity) -> bool| {
@@ -39,13 +59,16 @@ pub(super) fn mentions(graph: &ConceptGraph, question: &str) -> Vec<Mention> {
         ids
     };
     let starts: Vec<usize> = parts.iter().map(|(span, _)| span.start).collect();
-    let (mut mentions, mut doubtful) = (Vec::new(), Vec::new());
+    let (mut mentions, mut before_unknown_unit) = (Vec::new(), Vec::new());
+    let unknown = |word| lexicon.has_content(std::slice::from_ref(word)).then_some(Item::Unknown);
+    let mut item_at: Vec<Option<Item>> = words.iter().map(unknown).collect();
+    let mut is_skipped: Vec<bool> = words.iter().map(|word| !is_punctuation(word)).collect();
     for (span, meaning) in parts {
         if let Meaning::Quantity(Quantity { dimension: None, .. }, Some(_)) = meaning
             && words.get(span.end).is_some_and(|next| next.starts_with(char::is_alphabetic))
             && !starts.contains(&span.end)
         {
-            doubtful.push(mentions.len());
+            before_unknown_unit.push(mentions.len());
         }
         let (candidates, measurable) = match meaning {
             Meaning::Concepts(Senses { named, holders }) if named.is_empty() => {
@@ -65,12 +88,33 @@ pub(super) fn mentions(graph: &ConceptGraph, question: &str) -> Vec<Mention> {
             }
             Meaning::Malformed => (Vec::new(), None),
             Meaning::Comparison(_) => continue,
+            Meaning::Connective(connective) => {
+                item_at[span.clone()].fill(None);
+                item_at[span.start] = Some(Item::Connective(connective));
+                is_skipped[span].fill(connective == Connective::Auxiliary);
+                continue;
+            }
         };
+        item_at[span.clone()].fill(None);
+        item_at[span.start] = Some(Item::Mention(mentions.len()));
+        is_skipped[span.clone()].fill(false);
         mentions.push(Mention { text: spell(&words[span]), candidates, measurable });
     }
-    doubtful.into_iter().for_each(|index| keep_nearby(graph, &mut mentions, index));
+    before_unknown_unit.into_iter().for_each(|index| keep_nearby(graph, &mut mentions, index));
     narrow_conditions(&mut mentions);
-    mentions
+    let first = item_at.iter().position(|&item| item == Some(Item::Mention(0)));
+    if first.is_some_and(|at| at > 0 && INTERROGATIVES.contains(&words[at - 1].as_str())) {
+        ask_for_others(&mut mentions, &item_at);
+    }
+
+    let positions = Vec::from_iter(0..words.len());
+    let runs = positions.chunk_by(|&a, &b| is_skipped[a] == is_skipped[b]);
+    let skipped = runs.filter(|run| is_skipped[run[0]]).map(|run| &words[run[0]..][..run.len()]);
+    Scan {
+        mentions,
+        items: item_at.into_iter().flatten().collect(),
+        skipped: skipped.map(spell).collect(),
+    }
 }
 
 /// The known phrases of a question, each with its tokens' positions. Other words are skipped.
@@ -79,10 +123,24 @@ fn longest_matches<'a>(lexicon: &'a Lexicon, words: &[String]) -> Vec<(Range<usi
     while at < words.len() {
         let rest = &words[at..];
         // Among readings of equal length, the later one wins.
+        let concepts = lexicon.concepts.longest(rest);
+        let is_relative = at > 0 && RELATIVES.contains(&words[at - 1].as_str());
+        let connective = (lexicon.connectives.longest(rest))
+            .filter(|&(_, &connective)| !is_relative || connective != Connective::Auxiliary);
+        // In `1 m or over 2 m`, `or over` does not close the first quantity.
+        let comparison = lexicon.comparisons.longest(rest).filter(|&(length, _)| {
+            !matches!(connective, Some((_, Connective::Or)))
+                || (lexicon.quantity(&rest[length..]).is_none()
+                    && lexicon.comparisons.longest(&rest[1..]).is_none_or(|(n, _)| n < length))
+        });
+        let has_number = || words.iter().any(|word| is_numeral(word));
         let readings = [
             is_numeral(&rest[0]).then_some((1, Meaning::Malformed)),
-            lexicon.concepts.longest(rest).map(|(n, senses)| (n, Meaning::Concepts(senses))),
-            lexicon.comparisons.longest(rest).map(|(n, &is)| (n, Meaning::Comparison(is))),
+            concepts.map(|(n, senses)| (n, Meaning::Concepts(senses))),
+            connective.map(|(n, &connective)| (n, Meaning::Connective(connective))),
+            (concepts.filter(|(_, senses)| !senses.named.is_empty()))
+                .map(|(n, senses)| (n, Meaning::Concepts(senses))),
+            comparison.filter(|_| has_number()).map(|(n, &is)| (n, Meaning::Comparison(is))),
             lexicon.quantity(rest).map(|(n, quantity)| (n, Meaning::Quantity(quantity, None))),
         ];
         let best = readings.into_iter().flatten().max_by_key(|&(length, _)| length);
@@ -91,6 +149,20 @@ fn longest_matches<'a>(lexicon: &'a Lexicon, words: &[String]) -> Vec<(Range<usi
         at = end;
     }
     parts
+}
+
+/// Makes `not more than` the one comparison `at most`.
+fn negate_comparisons(parts: &mut Vec<(Range<usize>, Meaning)>) {
+    for index in (1..parts.len()).rev() {
+        if let [(not, Meaning::Connective(Connective::Not(side))), (own, Meaning::Comparison(is))] =
+            &parts[index - 1..=index]
+            && (*side != Side::After && not.end == own.start)
+            && let Some(negated) = is.negated()
+        {
+            parts[index - 1] = (not.start..own.end, Meaning::Comparison(negated));
+            parts.remove(index);
+        }
+    }
 }
 
 /// Gives each comparison to the quantity beside it. One that stands between two waits until the
@@ -153,8 +225,14 @@ fn narrow_conditions(mentions: &mut [Mention]) {
     }
 }
 
-/// Tokens as text. Scripts that Unicode splits at every character get no spaces.
-fn spell(tokens: &[String]) -> String {
-    let is_spaced = |token: &String| tokens.len() == 1 || token.chars().all(|c| c < '\u{2E80}');
-    tokens.join(if tokens.iter().all(is_spaced) { " " } else { "" })
+/// `Which temple is near Heron Temple` asks for another one.
+fn ask_for_others(mentions: &mut [Mention], items: &[Option<Item>]) {
+    let [subject, rest @ ..] = mentions else { return };
+    let is_not = |item: &Option<Item>| matches!(item, Some(Item::Connective(Connective::Not(_))));
+    if subject.candidates.len() > 1 && !items.iter().any(is_not) {
+        let is_named = |id: &ConceptId| {
+            rest.iter().any(|other| other.candidates == [*id] && other.measurable.is_none())
+        };
+        subject.candidates.retain(|id| !is_named(id));
+    }
 }

@@ -63,6 +63,12 @@ pub(super) struct Search<'a> {
     graph: &'a ConceptGraph,
     node_costs: Vec<Cost>,
     heaviest: f64,
+    /// Whether a concept may be in a tree.
+    pub(super) is_allowed: Vec<bool>,
+    /// Whether the IS-A links from a concept's children may be in a tree.
+    pub(super) is_inherited: Vec<bool>,
+    /// Whether only the least vague of the smallest trees count.
+    pub(super) prefers_specific: bool,
 }
 
 impl<'a> Search<'a> {
@@ -72,7 +78,15 @@ impl<'a> Search<'a> {
             Cost { nodes: 1, vagueness, weakness: 0 }
         };
         let heaviest = graph.associations().map(|(_, _, weight)| weight).fold(0.0, f64::max);
-        Self { graph, node_costs: graph.concepts().map(cost).collect(), heaviest }
+        let all = vec![true; graph.concepts().len()];
+        Self {
+            graph,
+            node_costs: graph.concepts().map(cost).collect(),
+            heaviest,
+            is_allowed: all.clone(),
+            is_inherited: all,
+            prefers_specific: true,
+        }
     }
 
     /// Up to `most` trees that tie for the fewest nodes and the least vagueness, strongest first.
@@ -88,7 +102,7 @@ impl<'a> Search<'a> {
             .filter_map(|id| Some((table[all][id.index()]?.0 + self.node_costs[id.index()], id)))
             .collect();
         roots.sort_unstable();
-        let rank = |cost: Cost| (cost.nodes, cost.vagueness);
+        let rank = |cost: Cost| (cost.nodes, self.prefers_specific.then_some(cost.vagueness));
         let most = if others.is_empty() { most } else { 1 };
 
         let (mut trees, mut covered) = (Vec::new(), BTreeSet::new());
@@ -148,6 +162,11 @@ impl<'a> Search<'a> {
             let up = graph.edges_directed(id, Outgoing).map(|edge| (edge.target(), edge));
             let down = graph.edges_directed(id, Incoming).map(|edge| (edge.source(), edge));
             for (next, edge) in up.chain(down) {
+                let is_barren =
+                    *edge.weight() == Link::IsA && !self.is_inherited[edge.target().index()];
+                if is_barren || !self.is_allowed[next.index()] {
+                    continue;
+                }
                 let cost = cost + self.node_costs[id.index()] + self.link_cost(*edge.weight());
                 if improve(&mut row[next.index()], cost, Origin::Step(id, edge.id())) {
                     queue.push(Reverse((cost, next)));

@@ -60,3 +60,17 @@ pub(super) fn number(token: &str, decimal_comma: bool) -> Option<f64> {
 pub(super) fn is_numeral(token: &str) -> bool {
     token.trim_start_matches('-').starts_with(is_digit)
 }
+
+/// Whether a token has no letter or digit, and is no symbol such as an emoji either.
+pub(super) fn is_punctuation(token: &str) -> bool {
+    // General Punctuation and CJK Symbols and Punctuation are blocks of Unicode.
+    let is_mark =
+        |c| matches!(c, '\0'..='\u{BF}' | '\u{2000}'..='\u{206F}' | '\u{3000}'..='\u{303F}');
+    token.chars().all(|c| is_mark(c) && !c.is_alphanumeric())
+}
+
+/// Tokens as text. Scripts that Unicode splits at every character get no spaces.
+pub(super) fn spell(tokens: &[String]) -> String {
+    let is_spaced = |token: &String| token.chars().all(|c| c < '\u{2E80}');
+    tokens.join(if tokens.iter().all(is_spaced) { " " } else { "" }).replace(" ' ", "'")
+}

@@ -5,7 +5,7 @@ use indexmap::{IndexMap, IndexSet};
 use petgraph::algo::{astar, kosaraju_scc};
 use petgraph::graph::DiGraph;
 
-use super::model::{Concept, ConceptGraph, ConceptId, Link, Measures};
+use super::model::{Concept, ConceptGraph, ConceptId, Connectives, Link, Measures};
 
 /// Collects concepts and links. See [the module](super) for an example.
 #[derive(Clone, Debug, Default)]
@@ -14,6 +14,7 @@ pub struct GraphBuilder {
     is_a: Vec<(ConceptId, ConceptId)>,
     associations: Vec<(ConceptId, ConceptId, f64)>,
     measures: Measures,
+    connectives: Connectives,
 }
 
 /// Why a builder's content is not a concept graph.
@@ -86,6 +87,11 @@ impl GraphBuilder {
         &mut self.measures
     }
 
+    /// The words for negation and alternatives, to fill in.
+    pub fn connectives(&mut self) -> &mut Connectives {
+        &mut self.connectives
+    }
+
     /// The graph, in which each concept also has the members of those below it.
     ///
     /// # Errors
@@ -111,7 +117,7 @@ impl GraphBuilder {
         for (one, other, weight) in strongest.into_values() {
             graph.add_edge(one, other, Link::Association(weight));
         }
-        Ok(ConceptGraph { graph, measures: self.measures })
+        Ok(ConceptGraph { graph, measures: self.measures, connectives: self.connectives })
     }
 
     fn check(&self) -> Result<(), GraphError> {

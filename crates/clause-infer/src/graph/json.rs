@@ -7,7 +7,9 @@ use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
 use super::builder::GraphError;
-use super::model::{Comparison, Concept, ConceptGraph, ConceptId, Measures};
+use super::model::{
+    Comparison, Concept, ConceptGraph, ConceptId, Connectives, Measures, Negations,
+};
 
 const VERSION: u64 = 1;
 
@@ -54,6 +56,14 @@ struct File<'a> {
     comparisons: IndexMap<Comparison, Vec<String>>,
     #[serde(default)]
     decimal_comma: bool,
+    #[serde(default)]
+    negations: Negations,
+    #[serde(default)]
+    alternatives: Vec<String>,
+    #[serde(default)]
+    conjunctions: Vec<String>,
+    #[serde(default)]
+    function_words: Vec<String>,
 }
 
 #[derive(Deserialize)]
@@ -151,6 +161,9 @@ impl ConceptGraph {
         let units = file.units.map(|raw| source.parse(raw.get())).transpose()?.unwrap_or_default();
         let (comparisons, decimal_comma) = (file.comparisons, file.decimal_comma);
         *builder.measures() = Measures { units, comparisons, decimal_comma };
+        let File { negations, alternatives, conjunctions, function_words, .. } = file;
+        *builder.connectives() =
+            Connectives { negations, alternatives, conjunctions, function_words };
 
         builder.build().map_err(|error| {
             let culprit = match error {
@@ -172,6 +185,18 @@ impl ConceptGraph {
             (!comparisons.is_empty()).then(|| ("comparisons", json!(comparisons).to_string())),
         );
         fields.extend(decimal_comma.then(|| ("decimal_comma", true.to_string())));
+        let Connectives { negations, alternatives, conjunctions, function_words } =
+            self.connectives();
+        if *negations != Negations::default() {
+            fields.push(("negations", json!(negations).to_string()));
+        }
+        let lists = [
+            ("alternatives", alternatives),
+            ("conjunctions", conjunctions),
+            ("function_words", function_words),
+        ];
+        let given = lists.into_iter().filter(|(_, words)| !words.is_empty());
+        fields.extend(given.map(|(name, words)| (name, json!(words).to_string())));
 
         let concepts = self.concepts().map(|id| {
             let Concept { name, aliases, members } = self.concept(id);

@@ -23,4 +23,6 @@ mod picture;
 
 pub use builder::{GraphBuilder, GraphError};
 pub use json::ReadError;
-pub use model::{Comparison, Concept, ConceptGraph, ConceptId, Link, Measures};
+pub use model::{
+    Comparison, Concept, ConceptGraph, ConceptId, Connectives, Link, Measures, Negations,
+};

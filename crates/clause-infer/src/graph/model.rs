@@ -72,6 +72,44 @@ pub enum Comparison {
     Above,
 }
 
+impl Comparison {
+    /// The comparison that holds just when this one fails. Equality has none.
+    pub fn negated(self) -> Option<Self> {
+        match self {
+            Self::Below => Some(Self::AtLeast),
+            Self::AtMost => Some(Self::Above),
+            Self::Exactly => None,
+            Self::AtLeast => Some(Self::Below),
+            Self::Above => Some(Self::AtMost),
+        }
+    }
+}
+
+/// The words that give a question its logic, in the graph's language. English needs none.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Connectives {
+    /// The words for *not*.
+    pub negations: Negations,
+    /// The words for *or*.
+    pub alternatives: Vec<String>,
+    /// The words for *and* and *but*, at which the scope of a negation ends.
+    pub conjunctions: Vec<String>,
+    /// Words that mention nothing, even if a concept has them as members.
+    pub function_words: Vec<String>,
+}
+
+/// The words for *not*, by the side on which they stand. A word may be in both lists.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields, expecting = "lists of words under \"before\" or \"after\"")]
+#[non_exhaustive]
+pub struct Negations {
+    /// Those that stand before what they deny, as `keine` does.
+    pub before: Vec<String>,
+    /// Those that stand after it, as `ない` does.
+    pub after: Vec<String>,
+}
+
 /// The words in which a graph and its questions speak of quantities.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
@@ -89,6 +127,7 @@ pub struct Measures {
 pub struct ConceptGraph {
     pub(super) graph: DiGraph<Concept, Link>,
     pub(super) measures: Measures,
+    pub(super) connectives: Connectives,
 }
 
 impl ConceptGraph {
@@ -142,16 +181,12 @@ impl ConceptGraph {
 
     /// The concepts that are, or lie below, any of `tops`, in order.
     pub fn below(&self, tops: impl IntoIterator<Item = ConceptId>) -> Vec<ConceptId> {
-        let mut pending = Vec::from_iter(tops);
-        let mut seen = FxHashSet::default();
-        while let Some(id) = pending.pop() {
-            if seen.insert(id) {
-                pending.extend(self.children(id));
-            }
-        }
-        let mut found = Vec::from_iter(seen);
-        found.sort_unstable();
-        found
+        closure(tops, |id| self.children(id))
+    }
+
+    /// The concepts that are, or lie above, any of `bottoms`, in order.
+    pub fn above(&self, bottoms: impl IntoIterator<Item = ConceptId>) -> Vec<ConceptId> {
+        closure(bottoms, |id| self.parents(id))
     }
 
     /// The members of `id` that none of its children has.
@@ -167,8 +202,29 @@ impl ConceptGraph {
         &self.measures
     }
 
+    /// The words for negation and alternatives.
+    pub fn connectives(&self) -> &Connectives {
+        &self.connectives
+    }
+
     /// The graph itself, for `petgraph`'s algorithms.
     pub fn as_petgraph(&self) -> &DiGraph<Concept, Link> {
         &self.graph
     }
+}
+
+fn closure<I: Iterator<Item = ConceptId>>(
+    seeds: impl IntoIterator<Item = ConceptId>,
+    next: impl Fn(ConceptId) -> I,
+) -> Vec<ConceptId> {
+    let mut pending = Vec::from_iter(seeds);
+    let mut seen = FxHashSet::default();
+    while let Some(id) = pending.pop() {
+        if seen.insert(id) {
+            pending.extend(next(id));
+        }
+    }
+    let mut found = Vec::from_iter(seen);
+    found.sort_unstable();
+    found
 }

@@ -32,7 +32,18 @@ fn an_answer_comes_with_its_path() {
 fn a_question_that_mentions_no_known_concept_says_so() {
     let outcome = ask(&["Is it raining?"]);
     assert_eq!((outcome.status, outcome.stdout.as_str()), (1, ""));
-    assert_eq!(outcome.stderr, "no answer: the question mentions no known concept\n");
+    assert_eq!(
+        outcome.stderr,
+        "skipped: is it raining\nno answer: the question mentions no known concept\n"
+    );
+}
+
+#[test]
+fn the_reading_is_shown_with_the_skipped_words() {
+    let outcome = ask(&["Which lovely tower is not red or old?"]);
+    assert_eq!((outcome.status, outcome.stdout.as_str()), (1, ""));
+    let reading = "read as: \"tower\" and not \"red\" and not \"old\"\nskipped: which lovely, is\n";
+    assert!(outcome.stderr.starts_with(reading), "{}", outcome.stderr);
 }
 
 #[test]
