@@ -6,6 +6,13 @@ use cfg_core::Parser;
 use clause_infer::{Corpus, Options, infer_with};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
+    let examples = Vec::from_iter(text.split('\0').filter(|example| !example.trim().is_empty()));
+    if let Ok(found) = clause_infer::syntax::infer(&examples) {
+        let parser = Parser::new(&found.grammar);
+        for &example in &examples {
+            assert_ne!(parser.accepts(example), Ok(false), "{example:?}");
+        }
+    }
     for kind in elenchus_fuzz::KINDS {
         let Ok(corpus) = Corpus::from_text(text, kind) else { continue };
         if corpus.tokens().len() > 24 {

@@ -1,17 +1,21 @@
 //! Infers grammars and concept hierarchies from examples alone.
 //!
-//! [`infer`] searches for the grammar that describes a [`Corpus`] most briefly. [`paper`] is the
+//! [`syntax::infer`] finds the tokens and the syntax of real code, data and logs. For a language
+//! with a fixed vocabulary, [`infer`] searches for the grammar that describes a [`Corpus`] most briefly. [`paper`] is the
 //! method of Hanakawa, Takeda and Nishida, step by step. [`evaluate`] compares a result with a
-//! target, by length. [`concepts()`] builds a [`graph`] of concepts from real text, and [`ask()`]
+//! target, by length. [`concepts()`] builds a [`graph`] of concepts from [`documents`], and [`ask()`]
 //! answers questions from one.
 
 pub mod ask;
 pub mod concepts;
 mod corpus;
+pub mod documents;
 mod evaluation;
+mod exchange;
 pub mod graph;
 pub mod paper;
 mod search;
+pub mod syntax;
 
 pub use ask::ask;
 pub use concepts::concepts;

@@ -15,7 +15,7 @@ use crate::{files, grammar_file, graph_file};
 
 const EXAMPLES: &str = "\
 Examples:
-  elenchus concepts dialogues.txt -o graph.json
+  elenchus concepts book/ -o graph.json
   elenchus concepts japanese.txt --tokens chars --to tree
   elenchus concepts dialogues.txt -o graph.json --grammar dialogues.ebnf
 
@@ -23,7 +23,7 @@ A CORPUS that ends in .json is a saved graph, which is checked and shown:
   elenchus concepts graph.json
   elenchus concepts graph.json --to dot | dot -Tsvg > graph.svg";
 
-/// Finds the concepts of a corpus, with their IS-A links and associations
+/// Finds the concepts of documents, with their IS-A links and associations
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Args {
@@ -72,14 +72,12 @@ pub(crate) fn run(args: Args) -> anyhow::Result<Status> {
 
     let grammar_output = args.grammar.as_ref().map(|path| grammar_file::Output::new(Some(path)));
     let grammar_output = grammar_output.transpose()?;
-    let corpus = args.corpus.read()?;
+    let corpus = args.corpus.documents()?;
     let spinner = Spinner::new();
-    let options = Options {
-        max_concepts: args.max_concepts as usize,
-        min_count: args.min_count,
-        seed: args.seed,
-        control: spinner.control("rounds", "clusters")?,
-    };
+    let mut options = Options::default();
+    options.max_concepts = args.max_concepts as usize;
+    (options.min_count, options.seed) = (args.min_count, args.seed);
+    options.control = spinner.control("rounds", "clusters")?;
     let found = concepts_with(&corpus, &options);
     drop(spinner);
 

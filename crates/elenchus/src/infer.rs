@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, bail, ensure};
-use cfg_core::Grammar;
 use cfg_core::run::{Control, StopReason};
+use cfg_core::{Grammar, TerminalKind};
 use clause_infer::paper::{self, Bracketed, Clauses};
-use clause_infer::{Options, evaluate, infer_with};
+use clause_infer::{Options, evaluate, infer_with, syntax};
 
 use crate::corpus_file::CorpusArgs;
 use crate::files::{self, OutputFile};
@@ -18,6 +18,8 @@ use crate::status::Status;
 
 const EXAMPLES: &str = "\
 Examples:
+  elenchus infer functions/ -o c.ebnf
+  elenchus infer server.log
   elenchus infer sums.txt --tokens chars -o sums.ebnf
   elenchus infer sentences.txt --generality 0.8
   elenchus infer sums.txt --tokens chars --compare target.ebnf --up-to 11
@@ -25,7 +27,7 @@ Examples:
 
 const PAPER: &str = "The paper's method (any of these selects it)";
 
-/// Infers a grammar from example sentences.
+/// Infers a grammar from examples alone: code, data, logs or sentences
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Args {
@@ -125,10 +127,27 @@ impl Args {
 fn search(args: &Args, spinner: &Spinner) -> anyhow::Result<(Grammar, String, StopReason)> {
     let generality = args.generality.unwrap_or(Options::default().generality);
     ensure!(Options::GENERALITY.contains(&generality), "--generality must be from 0.01 to 100");
-    let corpus = args.corpus.read()?;
-    let options =
-        Options { generality, seed: args.seed, control: args.control(spinner, "candidates")? };
-    let found = infer_with(&corpus, &options);
+    let examples = args.corpus.examples()?;
+    let mut options = Options::default();
+    (options.generality, options.seed) = (generality, args.seed);
+    options.control = args.control(spinner, "candidates")?;
+    let is_raw = args.corpus.has_whole_examples()
+        || syntax::has_open_classes(examples.iter().map(String::as_str));
+    if args.corpus.has_tokens() || !is_raw {
+        let found = infer_with(&args.corpus.corpus(&examples)?, &options);
+        // An automaton cannot keep brackets balanced, as in code that was already cut into words.
+        let lacks_nesting = found.statistics.is_automaton
+            && args.corpus.kind() != TerminalKind::Chars
+            && syntax::has_nesting(&examples);
+        if !lacks_nesting || found.stop != StopReason::Completed {
+            let summary = found.summary();
+            return Ok((found.grammar, summary, found.stop));
+        }
+        options.control.limits.time =
+            args.max_time.map(|time| time.saturating_sub(found.statistics.elapsed));
+    }
+    let found = syntax::infer_with(&examples, &options)
+        .with_context(|| args.corpus.path.display().to_string())?;
     let summary = found.summary();
     Ok((found.grammar, summary, found.stop))
 }
@@ -144,7 +163,7 @@ fn rewrite(args: &Args, spinner: &Spinner) -> anyhow::Result<(Grammar, String, S
         let marked = Bracketed::from_text(&files::read_text(path)?, args.corpus.kind());
         Clauses::bracketed(&marked.with_context(|| name(path))?)
     } else {
-        Clauses::initial(&args.corpus.read()?)
+        Clauses::initial(&args.corpus.corpus(args.corpus.examples()?)?)
     };
     let mut initial = initial.with_context(|| name(path))?;
     if let Some(known) = &args.known {

@@ -6,12 +6,17 @@ use indexmap::IndexSet;
 use rayon::prelude::*;
 
 use super::segment::Segmentation;
-use super::text::{BOUNDARY, Text, Unit};
+use super::text::{Text, Unit};
+use crate::exchange::BOUNDARY;
 
 /// The most occurrences that describe one unit.
 const SAMPLE: usize = 600;
+/// How many units are described at a time.
+const BATCH: usize = 1_000;
 /// How many words on each side give an occurrence its topic.
 const REACH: usize = 6;
+/// The same for their classes, which are few enough to tell of a rare word from further off.
+const FAR_REACH: usize = 30;
 /// The weight of an occurrence inside a phrase, such as that of `york` in `new york`.
 const BOUND_WEIGHT: f32 = 0.05;
 
@@ -30,6 +35,46 @@ pub(super) struct View {
     pub(super) rows: Vec<Counts>,
 }
 
+/// Everything that is known of `units`: first their contexts, then their forms.
+pub(super) fn views(text: &Text, cut: &Segmentation, units: &[Unit]) -> Vec<View> {
+    let (words, classes) = (text.words().len(), cut.model.classes());
+    let word = |place: &Place, at: usize| {
+        [if place.sentence.contains(&at) { text.word_at(at) } else { BOUNDARY }]
+    };
+    let class = |at: usize| cut.model.class(cut.unit_over(at));
+    let around = |Place { span, sentence, .. }: &Place, reach: usize| {
+        let before = span.start.saturating_sub(reach).max(sentence.start)..span.start;
+        before.chain(span.end..sentence.end.min(span.end + reach))
+    };
+    let mut views: Vec<View> = Vec::new();
+    // The places of all units at once would take more memory than anything else does.
+    let starts = text.occurrences(units, SAMPLE);
+    for (units, starts) in units.chunks(BATCH).zip(starts.chunks(BATCH)) {
+        let places = places(text, cut, units, starts);
+        let batch = [
+            context(&places, 1.0, words, |p| word(p, p.span.start - 1)),
+            context(&places, 1.0, words, |p| word(p, p.span.end)),
+            context(&places, 1.1, words, |p| word(p, p.span.start.wrapping_sub(2))),
+            context(&places, 1.1, words, |p| word(p, p.span.end + 1)),
+            context(&places, 0.6, classes, |p| [class(p.span.start - 1)]),
+            context(&places, 0.6, classes, |p| [class(p.span.end)]),
+            context(&places, 0.6, words, |p| around(p, REACH).map(|at| text.word_at(at))),
+            context(&places, 0.9, classes, |p| around(p, FAR_REACH).map(class)),
+            context(&places, 0.7, classes * classes, |p| {
+                [class(p.span.start - 1) * classes + class(p.span.end)]
+            }),
+        ];
+        for (index, view) in batch.into_iter().enumerate() {
+            match views.get_mut(index) {
+                Some(whole) => whole.rows.extend(view.rows),
+                None => views.push(view),
+            }
+        }
+    }
+    views.extend([shapes(text, units), parts(text, units)]);
+    views
+}
+
 /// One occurrence of a unit.
 struct Place {
     span: Range<usize>,
@@ -37,36 +82,8 @@ struct Place {
     weight: f32,
 }
 
-/// Everything that is known of `units`: first their contexts, then their forms.
-pub(super) fn views(text: &Text, cut: &Segmentation, units: &[Unit]) -> Vec<View> {
-    let places = places(text, cut, units);
-    let (words, classes) = (text.words().len(), cut.model.classes());
-    let word = |place: &Place, at: usize| {
-        [if place.sentence.contains(&at) { text.word_at(at) } else { BOUNDARY }]
-    };
-    let class = |at: usize| cut.model.class(cut.unit_over(at));
-    let topic = |Place { span, sentence, .. }: &Place| {
-        let before = span.start.saturating_sub(REACH).max(sentence.start)..span.start;
-        before.chain(span.end..sentence.end.min(span.end + REACH)).map(|at| text.word_at(at))
-    };
-    vec![
-        context(&places, 1.0, words, |p| word(p, p.span.start - 1)),
-        context(&places, 1.0, words, |p| word(p, p.span.end)),
-        context(&places, 1.1, words, |p| word(p, p.span.start.wrapping_sub(2))),
-        context(&places, 1.1, words, |p| word(p, p.span.end + 1)),
-        context(&places, 0.6, classes, |p| [class(p.span.start - 1)]),
-        context(&places, 0.6, classes, |p| [class(p.span.end)]),
-        context(&places, 0.6, words, topic),
-        context(&places, 0.3, classes * classes, |p| {
-            [class(p.span.start - 1) * classes + class(p.span.end)]
-        }),
-        shapes(text, units),
-        parts(text, units),
-    ]
-}
-
-fn places(text: &Text, cut: &Segmentation, units: &[Unit]) -> Vec<Vec<Place>> {
-    let places = |(starts, &unit): (Vec<u32>, &Unit)| {
+fn places(text: &Text, cut: &Segmentation, units: &[Unit], starts: &[Vec<u32>]) -> Vec<Vec<Place>> {
+    let places = |(starts, &unit): (&Vec<u32>, &Unit)| {
         let (length, is_word) = (text.length(unit), text.spells_word(unit));
         let place = |start: usize| {
             let sentence = text.sentence_at(start);
@@ -75,9 +92,9 @@ fn places(text: &Text, cut: &Segmentation, units: &[Unit]) -> Vec<Vec<Place>> {
                 (text.copies(sentence) as f32).sqrt() * if is_free { 1.0 } else { BOUND_WEIGHT };
             Place { span: start..start + length, sentence: text.sentence(sentence), weight }
         };
-        starts.into_iter().map(|start| place(start as usize)).collect()
+        starts.iter().map(|&start| place(start as usize)).collect()
     };
-    text.occurrences(units, SAMPLE).into_par_iter().zip(units).map(places).collect()
+    starts.par_iter().zip(units).map(places).collect()
 }
 
 fn context<I: IntoIterator<Item = usize>>(

@@ -7,12 +7,13 @@ use cfg_core::Grammar;
 use cfg_core::run::{Control, Interrupt, Meter, StopReason};
 
 use super::hierarchy::Hierarchy;
-use super::links::Meetings;
-use super::rules::{Rules, Thesaurus};
+use super::links::Cooccurrences;
+use super::ranking::Salience;
+use super::rules::{Productions, Thesaurus};
 use super::segment::Segmentation;
 use super::text::{Text, Unit};
 use super::{contexts, names, patterns, vectors, ward};
-use crate::Corpus;
+use crate::corpus::Corpus;
 use crate::graph::{Concept, ConceptGraph};
 
 /// The most words and phrases that are clustered: the commonest.
@@ -24,6 +25,7 @@ const BYTES_PER_TOKEN: usize = 100;
 
 /// The settings of [`concepts_with`].
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Options {
     /// The most concepts to keep. No more than [`Options::MAX_CONCEPTS`] ever are.
     pub max_concepts: usize,
@@ -57,7 +59,7 @@ pub struct Concepts {
     pub statistics: Statistics,
     /// Why it ended. An interrupted run has fewer phrases, or a hierarchy that lacks its top.
     pub stop: StopReason,
-    rules: Rules,
+    rules: Productions,
 }
 
 /// The sizes met in a run.
@@ -135,25 +137,32 @@ pub fn concepts_with(corpus: &Corpus, options: &Options) -> Concepts {
         let points: Vec<usize> = pattern.iter().flat_map(place).collect();
         vectors::pool(&mut vectors, &points);
         // The phrases of one pattern are less evidence than as many unrelated phrases.
-        let mass = (points.len() as f32).powf(-0.8);
+        let mass = (points.len() as f32).powf(-0.4);
         let unproven = points.iter().filter(|&&point| !cut.is_in_use(&text, units[point]));
         unproven.for_each(|&point| masses[point] = mass);
     }
-    let (clusters, merged) = ward::dendrogram(vectors, &masses, &clustering_meter);
+    let (clusters, merged) = ward::dendrogram(vectors.clone(), &masses, &clustering_meter);
     let most_concepts = options.max_concepts.min(Options::MAX_CONCEPTS);
-    let hierarchy = Hierarchy::new(&clusters, &views, most_concepts);
+    let salience = Salience::new(&text, &units);
+    let hierarchy = Hierarchy::new(&clusters, &views, most_concepts, |members| {
+        salience.merit(members, &vectors)
+    });
+    drop((views, vectors));
 
     meter.report("linking concepts", hierarchy.len());
     let thesaurus = Thesaurus::new(&text, &hierarchy, &units);
-    let (mut rules, mut meetings) = (Rules::new(&thesaurus), Meetings::new(&hierarchy));
+    let (mut rules, mut cooccurrences) =
+        (Productions::new(&thesaurus), Cooccurrences::new(&hierarchy));
     for sentence in 0..text.sentence_count() {
         rules.add_sentence(&thesaurus, &thesaurus.parse(&cut, sentence));
-        let homes: Vec<_> =
-            cut.units_in(text.sentence(sentence)).map(|unit| thesaurus.home(unit)).collect();
-        meetings.add(&homes, text.copies(sentence));
+        let lowest: Vec<_> = cut
+            .units_in(text.sentence(sentence))
+            .map(|unit| thesaurus.lowest_concept(unit))
+            .collect();
+        cooccurrences.add(&lowest, text.copies(sentence));
     }
     let spellings: Vec<String> = units.iter().map(|&unit| text.spelling(unit)).collect();
-    let graph = graph(&hierarchy, &spellings, &meetings.associations());
+    let graph = graph(&hierarchy, &spellings, &cooccurrences.associations());
 
     let words = units.iter().filter(|&&unit| text.length(unit) == 1).count();
     let (sentences, phrases) = (text.sentence_count(), units.len() - words);

@@ -14,25 +14,31 @@ const UNLIKE: f32 = 0.25;
 /// How much more alike a concept's halves must be than it is like the cluster beside it.
 const LEAST_GAP: f32 = 0.02;
 /// The same, as a share of the gaps below it. Being twice as alike is enough in any case.
-const GAP_SHARE: f32 = 0.4;
+const GAP_SHARE: f32 = 0.25;
 
 /// The concepts, best first, as a forest over the points of the dendrogram.
 pub(super) struct Hierarchy {
     /// The parent of each concept.
     pub(super) parents: Vec<Option<usize>>,
     /// The lowest concept of each point.
-    pub(super) homes: Vec<Option<usize>>,
+    pub(super) lowest: Vec<Option<usize>>,
     /// The points at or below each concept, in order.
     pub(super) members: Vec<Vec<usize>>,
 }
 
 impl Hierarchy {
-    pub(super) fn new(clusters: &[Cluster], views: &[View], most: usize) -> Self {
+    pub(super) fn new(
+        clusters: &[Cluster],
+        views: &[View],
+        most: usize,
+        merit: impl Fn(&[usize]) -> f32,
+    ) -> Self {
         let mut above = vec![None; clusters.len()];
         for (parent, cluster) in clusters.iter().enumerate() {
             cluster.children.iter().flatten().for_each(|&child| above[child] = Some(parent));
         }
-        let chosen = choose(clusters, &above, &real_splits(clusters, views), most);
+        let candidates = candidates(clusters, &above, &real_splits(clusters, views), most);
+        let chosen = rank(clusters, &above, candidates, merit);
 
         let mut lowest = vec![None; clusters.len()];
         (0..).zip(&chosen).for_each(|(concept, &cluster)| lowest[cluster] = Some(concept));
@@ -46,10 +52,10 @@ impl Hierarchy {
         }
         lowest.truncate(clusters.partition_point(|cluster| cluster.children.is_none()));
 
-        let mut hierarchy = Self { parents, homes: lowest, members: Vec::new() };
+        let mut hierarchy = Self { parents, lowest, members: Vec::new() };
         let mut members = vec![Vec::new(); chosen.len()];
-        for (point, &home) in hierarchy.homes.iter().enumerate() {
-            hierarchy.lineage(home).for_each(|concept| members[concept].push(point));
+        for (point, &leaf) in hierarchy.lowest.iter().enumerate() {
+            hierarchy.lineage(leaf).for_each(|concept| members[concept].push(point));
         }
         hierarchy.members = members;
         hierarchy
@@ -71,7 +77,7 @@ impl Hierarchy {
 }
 
 /// The best `most` clusters that qualify as concepts.
-fn choose(
+fn candidates(
     clusters: &[Cluster],
     above: &[Option<usize>],
     is_real: &[bool],
@@ -114,6 +120,41 @@ fn choose(
     chosen
 }
 
+/// `chosen` in order of merit. A concept that mostly repeats an earlier one has to wait.
+fn rank(
+    clusters: &[Cluster],
+    above: &[Option<usize>],
+    chosen: Vec<usize>,
+    merit: impl Fn(&[usize]) -> f32,
+) -> Vec<usize> {
+    let points = |top: usize| {
+        let (mut pending, mut points) = (vec![top], Vec::new());
+        while let Some(cluster) = pending.pop() {
+            match clusters[cluster].children {
+                Some(children) => pending.extend(children),
+                None => points.push(cluster),
+            }
+        }
+        points
+    };
+    let mut scored: Vec<(usize, f32)> =
+        chosen.into_iter().map(|cluster| (cluster, merit(&points(cluster)))).collect();
+    scored.sort_by(|a, b| b.1.total_cmp(&a.1));
+    // The share of each cluster that better ones cover, and the better ones themselves.
+    let (mut covered, mut is_earlier) = (vec![0.0f32; clusters.len()], vec![false; clusters.len()]);
+    for (cluster, merit) in &mut scored {
+        let ancestors = std::iter::successors(above[*cluster], |&parent| above[parent]);
+        let is_inside = ancestors.clone().any(|parent| is_earlier[parent]);
+        let repeated = if is_inside { 1.0 } else { covered[*cluster] / clusters[*cluster].mass };
+        *merit *= 1.0 - 0.6 * repeated;
+        let fresh = (1.0 - repeated) * clusters[*cluster].mass;
+        ancestors.for_each(|parent| covered[parent] += fresh);
+        is_earlier[*cluster] = true;
+    }
+    scored.sort_by(|a, b| b.1.total_cmp(&a.1));
+    scored.into_iter().map(|(cluster, _)| cluster).collect()
+}
+
 /// For each cluster, whether its two children differ in some kind of context beyond chance.
 fn real_splits(clusters: &[Cluster], views: &[View]) -> Vec<bool> {
     let mut is_real = vec![false; clusters.len()];
@@ -130,12 +171,12 @@ fn real_splits(clusters: &[Cluster], views: &[View]) -> Vec<bool> {
     is_real
 }
 
-/// A G-test. Its bar is high, since the clustering picked the two sides for their difference.
+/// A G-test, whose statistic by chance is about its degrees of freedom.
 fn differ(one: &Counts, other: &Counts, both: &Counts) -> bool {
     let surprise = |counts: &Counts| -> f64 {
         let total: f64 = counts.iter().map(|&(_, count)| f64::from(count)).sum();
         counts.iter().map(|&(_, count)| f64::from(count) * (total / f64::from(count)).ln()).sum()
     };
     let g = 2.0 * (surprise(both) - surprise(one) - surprise(other));
-    g > 2.0 * both.len() as f64 + 20.0
+    g > both.len() as f64 + 10.0
 }

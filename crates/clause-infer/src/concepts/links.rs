@@ -18,14 +18,14 @@ const LIFT_OVER_PARENT: f64 = 1.15;
 const LINKS_PER_CONCEPT: usize = 6;
 
 /// In how many sentences each pair of concepts meets.
-pub(super) struct Meetings<'a> {
+pub(super) struct Cooccurrences<'a> {
     hierarchy: &'a Hierarchy,
     /// The upper triangle. The diagonal counts the sentences that have each concept.
     counts: Array2<u32>,
     sentences: f64,
 }
 
-impl<'a> Meetings<'a> {
+impl<'a> Cooccurrences<'a> {
     pub(super) fn new(hierarchy: &'a Hierarchy) -> Self {
         Self { hierarchy, counts: Array2::zeros([hierarchy.len(); 2]), sentences: 0.0 }
     }
@@ -34,7 +34,7 @@ impl<'a> Meetings<'a> {
     pub(super) fn add(&mut self, sentence: &[Option<usize>], copies: u32) {
         for window in sentence.chunks(WINDOW) {
             let mut present: Vec<usize> =
-                window.iter().flat_map(|&home| self.hierarchy.lineage(home)).collect();
+                window.iter().flat_map(|&leaf| self.hierarchy.lineage(leaf)).collect();
             present.sort_unstable();
             present.dedup();
             for (index, &one) in present.iter().enumerate() {
@@ -94,7 +94,8 @@ impl<'a> Meetings<'a> {
         let mut explained = Array2::<f32>::zeros(self.counts.dim());
         links.retain(|&(one, other)| {
             let table = self.table(one, other, None);
-            let rest = Table { both: table.both - f64::from(explained[[one, other]]), ..table };
+            let rest =
+                Contingency { both: table.both - f64::from(explained[[one, other]]), ..table };
             if !rest.attracts(LIFT_OVER_PARENT, bar) {
                 return false;
             }
@@ -110,9 +111,9 @@ impl<'a> Meetings<'a> {
     }
 
     /// The table of two concepts over all sentences, or over those with an ancestor of `one`.
-    fn table(&self, one: usize, other: usize, ancestor: Option<usize>) -> Table {
+    fn table(&self, one: usize, other: usize, ancestor: Option<usize>) -> Contingency {
         let count = |a: usize, b: usize| f64::from(self.counts[[a.min(b), a.max(b)]]);
-        Table {
+        Contingency {
             both: count(one, other),
             one: count(one, one),
             other: count(ancestor.unwrap_or(other), other),
@@ -123,14 +124,14 @@ impl<'a> Meetings<'a> {
 
 /// A contingency table of two events, by its margins.
 #[derive(Clone, Copy)]
-struct Table {
+struct Contingency {
     both: f64,
     one: f64,
     other: f64,
     all: f64,
 }
 
-impl Table {
+impl Contingency {
     fn expected(self) -> f64 {
         self.one * self.other / self.all
     }

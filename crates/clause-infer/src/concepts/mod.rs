@@ -13,6 +13,7 @@ mod hierarchy;
 mod links;
 mod names;
 mod patterns;
+mod ranking;
 mod rules;
 mod segment;
 mod text;

@@ -38,7 +38,7 @@ fn examples(hierarchy: &Hierarchy, concept: usize) -> impl Iterator<Item = usize
     let mut branches = FxHashSet::default();
     let (leaders, rest): (Vec<usize>, Vec<usize>) =
         hierarchy.members[concept].iter().partition(|&&point| {
-            let below = hierarchy.lineage(hierarchy.homes[point]).take_while(|&c| c != concept);
+            let below = hierarchy.lineage(hierarchy.lowest[point]).take_while(|&c| c != concept);
             branches.insert(below.last())
         });
     leaders.into_iter().chain(rest)

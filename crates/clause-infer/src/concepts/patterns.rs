@@ -13,9 +13,10 @@ use rayon::prelude::*;
 use rustc_hash::FxBuildHasher;
 use smallvec::{SmallVec, smallvec};
 
-use super::classes::{Class, Model};
-use super::segment::Segmentation;
-use super::text::{BOUNDARY, Text, Unit};
+use super::classes::Model;
+use super::segment::{MOST_CANDIDATES, Segmentation};
+use super::text::{Text, Unit};
+use crate::exchange::{BOUNDARY, Class};
 
 /// The most occurrences of one phrase that count towards its pattern.
 const SAMPLE: usize = 100;
@@ -29,6 +30,8 @@ const FEWEST_CONTEXTS: usize = 30;
 const MOST_PATTERNS: usize = 4_000;
 /// The Bhattacharyya coefficient from which two forms count as having the same contexts.
 const ALIKE: f32 = 0.8;
+/// The same for a pattern and its substitute, whose contexts are known less well.
+const SUBSTITUTABLE: f32 = 0.7;
 /// The bits of mutual information that must tie the first and last class to the rest, or else they
 /// merely happen to be there, as a full stop does.
 const BOND: f32 = 2.0;
@@ -45,7 +48,7 @@ struct Pattern {
 /// The phrases of every pattern that can replace a class or another pattern, grouped by pattern.
 pub(super) fn productive_phrases(text: &Text, cut: &Segmentation) -> Vec<Vec<Unit>> {
     let patterns = common_patterns(text, cut);
-    let table = Table::new(&cut.model, &patterns);
+    let table = Contexts::new(&cut.model, &patterns);
     let rows: Vec<usize> = (table.classes..table.forms.len()).collect();
     let substitutes: Vec<Vec<usize>> =
         rows.par_chunks(512).flat_map_iter(|b| table.substitutes(b)).collect();
@@ -67,7 +70,7 @@ pub(super) fn productive_phrases(text: &Text, cut: &Segmentation) -> Vec<Vec<Uni
 }
 
 /// The contexts of the single classes, and then of the patterns.
-struct Table {
+struct Contexts {
     classes: usize,
     forms: Vec<Classes>,
     /// The roots of the distributions of the classes before and after each form, so that a dot
@@ -77,7 +80,7 @@ struct Table {
     are_akin: Array2<bool>,
 }
 
-impl Table {
+impl Contexts {
     fn new(model: &Model, patterns: &[Pattern]) -> Self {
         let classes = model.classes();
         let singles = (0..classes).map(|class| -> Classes { smallvec![class as Class] });
@@ -119,7 +122,7 @@ impl Table {
                     && !self.is_akin(form[form.len() - 1], other[other.len() - 1])
             };
             (1..self.forms.len())
-                .filter(|&o| fits[o] >= ALIKE && contrasts(&self.forms[o]))
+                .filter(|&o| fits[o] >= SUBSTITUTABLE && contrasts(&self.forms[o]))
                 .collect()
         };
         rows.iter().zip(self.fits(rows).rows()).map(search).collect()
@@ -141,7 +144,11 @@ impl Table {
 
 /// Every repeated run that mostly consists of whole units, grouped by the classes of those.
 fn all_patterns(text: &Text, cut: &Segmentation) -> Vec<Pattern> {
-    let phrases: Vec<Unit> = text.phrases().collect();
+    let mut phrases: Vec<Unit> = text.phrases().collect();
+    if phrases.len() > MOST_CANDIDATES {
+        phrases.sort_by_key(|&phrase| Reverse(text.count(phrase)));
+        phrases.truncate(MOST_CANDIDATES);
+    }
     let class = |&unit: &u32| cut.model.class_of[unit as usize];
     let readings =
         phrases.par_iter().zip(text.occurrences(&phrases, SAMPLE)).map(|(&phrase, places)| {

@@ -24,7 +24,7 @@ enum Item {
 
 /// Rule bodies, kept compactly until someone asks for the grammar.
 #[derive(Clone, Debug)]
-pub(super) struct Rules {
+pub(super) struct Productions {
     terminals: Terminals,
     sentences: IndexSet<Box<[Item]>, FxBuildHasher>,
     concepts: Vec<Vec<Vec<Item>>>,
@@ -37,18 +37,18 @@ pub(super) struct Thesaurus<'a> {
     /// The unit of each point.
     units: &'a [Unit],
     /// The lowest concept of each unit.
-    homes: Vec<Option<usize>>,
+    lowest: Vec<Option<usize>>,
 }
 
 impl<'a> Thesaurus<'a> {
     pub(super) fn new(text: &'a Text, hierarchy: &'a Hierarchy, units: &'a [Unit]) -> Self {
-        let mut homes = vec![None; text.unit_count()];
-        units.iter().zip(&hierarchy.homes).for_each(|(&unit, &home)| homes[unit] = home);
-        Self { text, hierarchy, units, homes }
+        let mut lowest = vec![None; text.unit_count()];
+        units.iter().zip(&hierarchy.lowest).for_each(|(&unit, &leaf)| lowest[unit] = leaf);
+        Self { text, hierarchy, units, lowest }
     }
 
-    pub(super) fn home(&self, unit: Unit) -> Option<usize> {
-        self.homes[unit]
+    pub(super) fn lowest_concept(&self, unit: Unit) -> Option<usize> {
+        self.lowest[unit]
     }
 
     /// The units of a sentence: those of `cut`, joined where several make a member of a concept.
@@ -56,7 +56,7 @@ impl<'a> Thesaurus<'a> {
         let (mut units, mut rest) = (Vec::new(), self.text.sentence(sentence));
         while !rest.is_empty() {
             let fits = |&unit: &Unit| {
-                self.homes[unit].is_some()
+                self.lowest[unit].is_some()
                     && cut.window(rest.start, self.text.length(unit)).is_some()
             };
             let unit =
@@ -77,13 +77,13 @@ impl<'a> Thesaurus<'a> {
         let mut frames = IndexMap::<_, Vec<_>, _>::default();
         for (point, &unit) in self.units.iter().enumerate() {
             let span = self.text.span(unit);
-            for at in span.clone().filter(|_| self.homes[unit].is_some()) {
+            for at in span.clone().filter(|_| self.lowest[unit].is_some()) {
                 for part in self.text.units_at(at).filter(|&part| part != unit) {
                     let end = at + self.text.length(part);
-                    if let Some(home) = self.homes[part].filter(|_| end <= span.end) {
+                    if let Some(leaf) = self.lowest[part].filter(|_| end <= span.end) {
                         let frame =
                             [span.start..at, end..span.end].map(|s| self.tokens(s).collect());
-                        frames.entry(frame).or_default().push((point, home));
+                        frames.entry(frame).or_default().push((point, leaf));
                     }
                 }
             }
@@ -96,10 +96,10 @@ impl<'a> Thesaurus<'a> {
     /// The concept that best matches a set of units, given their lowest concepts, with its F1.
     fn best_match(
         &self,
-        homes: impl ExactSizeIterator<Item = Option<usize>>,
+        lowest: impl ExactSizeIterator<Item = Option<usize>>,
     ) -> Option<(usize, f32)> {
-        let (size, mut shared) = (homes.len(), BTreeMap::<usize, usize>::new());
-        for concept in homes.flat_map(|home| self.hierarchy.lineage(home)) {
+        let (size, mut shared) = (lowest.len(), BTreeMap::<usize, usize>::new());
+        for concept in lowest.flat_map(|leaf| self.hierarchy.lineage(leaf)) {
             *shared.entry(concept).or_default() += 1;
         }
         let f1 = |(concept, count): (usize, usize)| {
@@ -109,7 +109,7 @@ impl<'a> Thesaurus<'a> {
     }
 }
 
-impl Rules {
+impl Productions {
     /// Each concept's rules: its children, its rules over other concepts, and its other members.
     pub(super) fn new(thesaurus: &Thesaurus) -> Self {
         let Thesaurus { text, hierarchy, units, .. } = thesaurus;
@@ -119,19 +119,19 @@ impl Rules {
         }
         let mut is_derived = vec![false; units.len()];
         for ([before, after], instances) in thesaurus.frames() {
-            let filler = thesaurus.best_match(instances.iter().map(|&(_, home)| Some(home)));
+            let filler = thesaurus.best_match(instances.iter().map(|&(_, leaf)| Some(leaf)));
             let Some((slot, SLOT_FIT..)) = filler else { continue };
             // Only its lowest concept may derive a phrase in place of listing it.
-            let mut by_home = BTreeMap::<usize, Vec<usize>>::new();
-            for (point, home) in instances {
-                if let Some(head) = hierarchy.homes[point]
+            let mut by_concept = BTreeMap::<usize, Vec<usize>>::new();
+            for (point, leaf) in instances {
+                if let Some(head) = hierarchy.lowest[point]
                     && !is_derived[point]
-                    && hierarchy.is_within(home, slot)
+                    && hierarchy.is_within(leaf, slot)
                 {
-                    by_home.entry(head).or_default().push(point);
+                    by_concept.entry(head).or_default().push(point);
                 }
             }
-            for (head, points) in by_home {
+            for (head, points) in by_concept {
                 if points.len() >= FEWEST_INSTANCES && !hierarchy.is_within(head, slot) {
                     concepts[head]
                         .push([&before[..], &[Item::Concept(slot as u32)], &after].concat());
@@ -140,8 +140,8 @@ impl Rules {
             }
         }
         for (point, &unit) in units.iter().enumerate().filter(|&(point, _)| !is_derived[point]) {
-            if let Some(home) = hierarchy.homes[point] {
-                concepts[home].push(thesaurus.tokens(text.span(unit)).collect());
+            if let Some(leaf) = hierarchy.lowest[point] {
+                concepts[leaf].push(thesaurus.tokens(text.span(unit)).collect());
             }
         }
         Self { terminals: text.terminals.clone(), sentences: IndexSet::default(), concepts }
@@ -151,7 +151,7 @@ impl Rules {
     pub(super) fn add_sentence(&mut self, thesaurus: &Thesaurus, units: &[Unit]) {
         let mut body = Vec::with_capacity(units.len());
         for &unit in units {
-            match thesaurus.home(unit) {
+            match thesaurus.lowest_concept(unit) {
                 Some(concept) => body.push(Item::Concept(concept as u32)),
                 None => body.extend(thesaurus.tokens(thesaurus.text.span(unit))),
             }

@@ -11,8 +11,9 @@ use cfg_core::run::{Interrupt, Meter};
 use ndarray::Array1;
 use rayon::prelude::*;
 
-use super::classes::{Class, Model};
-use super::text::{BOUNDARY, Text, Unit};
+use super::classes::Model;
+use super::text::{Text, Unit};
+use crate::exchange::{BOUNDARY, Class, by_frequency};
 
 /// The most occurrences from which a phrase's worth is estimated.
 const SAMPLE: usize = 200;
@@ -20,7 +21,7 @@ const SAMPLE: usize = 200;
 const FEWEST_USES: usize = 3;
 
 /// The most runs that are tried as phrases: the commonest.
-const MOST_CANDIDATES: usize = 300_000;
+pub(super) const MOST_CANDIDATES: usize = 300_000;
 /// How many times phrases are admitted and the text is cut anew.
 const ROUNDS: usize = 4;
 
@@ -43,10 +44,11 @@ struct Entry {
 impl Segmentation {
     /// The cut that joins only inseparable words.
     pub(super) fn first(text: &Text) -> Self {
-        let classes = (text.size().isqrt() / 5).min(text.words().len());
-        let classes = classes.clamp(8, Habits::of(text).most_classes);
+        // Few words need few classes, however long the text: spare ones would split true classes.
+        let classes = (text.size().isqrt() / 3).min(text.words().len() / 2);
+        let classes = classes.clamp(8, PhrasePrior::of(text).most_classes);
         let counts: Vec<usize> = text.words().map(|word| text.count(word)).collect();
-        let mut class_of = Model::first_guess(&counts, classes);
+        let mut class_of = by_frequency(&counts, classes);
         class_of.resize(text.unit_count(), 0);
         let (mut sequence, mut at) = (Vec::with_capacity(text.size()), 0);
         while at < text.size() {
@@ -76,9 +78,9 @@ impl Segmentation {
 
     /// Runs the rounds, one step each. An interrupted run keeps the rounds that it finished.
     pub(super) fn find_phrases(&mut self, text: &Text, meter: &mut Meter) -> Result<(), Interrupt> {
-        let habits = Habits::of(text);
+        let prior = PhrasePrior::of(text);
         let mut candidates: Vec<Unit> =
-            text.phrases().filter(|&run| habits.admits(text, run)).collect();
+            text.phrases().filter(|&run| prior.admits(text, run)).collect();
         candidates.sort_by_key(|&run| Reverse(text.count(run)));
         candidates.truncate(MOST_CANDIDATES);
         let places = text.occurrences(&candidates, SAMPLE);
@@ -125,14 +127,14 @@ impl Segmentation {
         let entry = |unit| Entry { class: model.class_of[unit], cost: model.emission(unit) };
         let mut lexicon: Vec<_> = text.words().map(|word| Some(entry(word))).collect();
         lexicon.resize(text.unit_count(), None);
-        let habits = Habits::of(text);
+        let prior = PhrasePrior::of(text);
         let phrases = candidates.par_iter().zip(places).map(|(&phrase, places)| {
             if !self.is_in_use(text, phrase) {
-                return self.audition(text, phrase, places, &habits);
+                return self.best_entry(text, phrase, places, &prior);
             }
             let Entry { class, mut cost } = entry(phrase);
             if !text.is_inseparable(phrase) {
-                cost += habits.toll(text.length(phrase), model.uses[phrase] as f32);
+                cost += prior.penalty(text.length(phrase), model.uses[phrase] as f32);
             }
             Some(Entry { class, cost })
         });
@@ -143,12 +145,12 @@ impl Segmentation {
     }
 
     /// The entry for `phrase` in the class that suits it best, if that saves bits.
-    fn audition(
+    fn best_entry(
         &self,
         text: &Text,
         phrase: Unit,
         places: &[u32],
-        habits: &Habits,
+        prior: &PhrasePrior,
     ) -> Option<Entry> {
         let (model, length) = (&self.model, text.length(phrase));
         let windows: Vec<&[u32]> =
@@ -173,9 +175,9 @@ impl Segmentation {
         let emissions = model.sizes.mapv(|size| (size / uses + 1.0).log2());
         let costs = together / sample + &emissions;
         let class = (1..costs.len()).min_by(|&a, &b| costs[a].total_cmp(&costs[b]))?;
-        let toll = habits.toll(length, uses);
-        (costs[class] + toll < apart / sample)
-            .then(|| Entry { class: class as Class, cost: emissions[class] + toll })
+        let penalty = prior.penalty(length, uses);
+        (costs[class] + penalty < apart / sample)
+            .then(|| Entry { class: class as Class, cost: emissions[class] + penalty })
     }
 
     /// The cheapest cut of one sentence and the boundary after it, by Viterbi's algorithm.
@@ -218,7 +220,7 @@ impl Segmentation {
 
 /// The settings that depend on the kind of token. A word means something on its own, so joining
 /// words needs good reason. A character does not, and takes part in many words.
-struct Habits {
+struct PhrasePrior {
     /// With too many classes the model memorises phrases, and sees no gain in joining them.
     most_classes: usize,
     /// A phrase must account for this share of its rarest token's occurrences.
@@ -231,7 +233,7 @@ struct Habits {
     per_token: f32,
 }
 
-impl Habits {
+impl PhrasePrior {
     fn of(text: &Text) -> Self {
         let (most_classes, least_share, most_bound, per_join) = match text.terminals.kind() {
             TerminalKind::Words(_) | TerminalKind::Tokens => (200, 0.15, 1.0, 1.6),
@@ -247,7 +249,7 @@ impl Habits {
     }
 
     /// What each use of a phrase pays, in bits, beyond its code.
-    fn toll(&self, length: usize, uses: f32) -> f32 {
+    fn penalty(&self, length: usize, uses: f32) -> f32 {
         self.per_join * (length - 1) as f32 + self.per_token * length as f32 / uses
     }
 }

@@ -7,13 +7,11 @@ use cfg_core::{Terminal, TerminalKind, Terminals};
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use crate::Corpus;
+use crate::corpus::Corpus;
+use crate::exchange::BOUNDARY;
 
 /// The number of a word, or of a repeated run of words. Words come first.
 pub(super) type Unit = usize;
-
-/// The word that stands before and after each sentence.
-pub(super) const BOUNDARY: Unit = 0;
 
 /// The most tokens in a phrase.
 const LONGEST_PHRASE: usize = 16;
@@ -255,7 +253,7 @@ fn default_min_count(tokens: usize) -> usize {
     match tokens {
         0..1_000 => 1,
         1_000..10_000 => 2,
-        10_000..100_000 => 3,
+        10_000..50_000 => 3,
         _ => 5,
     }
 }

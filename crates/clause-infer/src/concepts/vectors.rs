@@ -9,6 +9,10 @@ use super::contexts::{Counts, View};
 
 /// The most dimensions. Few units get fewer, so that their noise too is smoothed away.
 const DIMENSIONS: usize = 128;
+/// What is taken off each mutual information, as by Levy and Goldberg (2014). Weak ones are noise.
+const SHIFT: f32 = 0.3;
+/// For each this many units, a feature must describe one more of them, which bounds memory.
+const UNITS_PER_HOLDER: usize = 15_000;
 /// The rounds of subspace iteration.
 const ITERATIONS: usize = 3;
 
@@ -56,11 +60,17 @@ fn weigh(views: &[View]) -> (Vec<Counts>, usize) {
             let size: f32 = counts.iter().map(|&(_, count)| count).sum();
             let information = |&(feature, count): &(u32, f32)| {
                 let (column, chance) = background[feature as usize]?;
-                (count / size > chance).then(|| (column, (count / size / chance).ln()))
+                let value = (count / size / chance).ln() - SHIFT;
+                (value > 0.0).then_some((column, value))
             };
             let part: Counts = counts.iter().filter_map(information).collect();
-            // A form has few features, so its weight is a share of all the rest.
-            let scale = if view.is_context { 1.0 } else { length(row) / length(&part) };
+            // A view of many features must not drown the others. A form has few, so its weight is a
+            // share of all the rest.
+            let scale = if view.is_context {
+                length(&part).powf(-0.25)
+            } else {
+                length(row) / length(&part)
+            };
             row.extend(part.iter().map(|&(column, value)| (column, value * scale * view.weight)));
         });
     }
@@ -82,9 +92,10 @@ fn background(view: &View, columns: &mut u32) -> Vec<Option<(u32, f32)>> {
     // Flattening the distribution keeps rare features from looking informative.
     totals.iter_mut().for_each(|total| *total = total.powf(0.75));
     let all: f32 = totals.iter().sum();
-    let entry = |(total, holders): (f32, u32)| {
-        *columns += u32::from(holders > 1);
-        (holders > 1).then(|| (*columns - 1, total / all))
+    let fewest = 2 + view.rows.len() / UNITS_PER_HOLDER;
+    let entry = |(total, holders): (f32, usize)| {
+        *columns += u32::from(holders >= fewest);
+        (holders >= fewest).then(|| (*columns - 1, total / all))
     };
     totals.into_iter().zip(holders).map(entry).collect()
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use cfg_core::{TerminalKind, Terminals};
 
 use crate::corpus::lines;
-use crate::{Corpus, CorpusError};
+use crate::corpus::{Corpus, CorpusError};
 
 /// A corpus with spans that are known to be constituents.
 ///

@@ -15,6 +15,7 @@ const DEFAULT_STEPS: u64 = 50_000_000;
 
 /// Settings for [`generalise_with`].
 #[derive(Debug)]
+#[non_exhaustive]
 pub struct Options {
     /// What one cycle applies, in order.
     pub operators: Vec<Box<dyn Operator>>,

@@ -9,7 +9,7 @@ use super::brackets::Bracketed;
 use super::clauses::{Clauses, Example, Meaning, Predicate};
 use super::pairs::Pairs;
 use super::proofs::Prover;
-use crate::{Corpus, CorpusError};
+use crate::corpus::{Corpus, CorpusError};
 
 /// Why there is no initial grammar.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

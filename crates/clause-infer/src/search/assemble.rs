@@ -1,21 +1,21 @@
-//! Writing a theory out as a [`Grammar`] that people can read.
+//! Writing a description out as a [`Grammar`] that people can read.
 
 use std::cmp::Reverse;
 
 use cfg_core::{Grammar, GrammarBuilder, Nonterminal, RangeSet, Symbol, Terminals};
 
 use super::automaton::Automaton;
+use super::description::{Description, Model};
 use super::draft::{Draft, Production, Sym};
 use super::text::{Text, Unit};
-use super::theory::{Model, Theory};
 
-pub(super) fn assemble(theory: &Theory, text: &Text, terminals: &Terminals) -> Grammar {
+pub(super) fn assemble(description: &Description, text: &Text, terminals: &Terminals) -> Grammar {
     let mut builder = GrammarBuilder::new(terminals.clone());
     let start = builder.nonterminal("start");
-    let members = theory.lexicon.members();
+    let members = description.lexicon.members();
     let mut writer =
         Writer { builder, text, terminals, bodies: vec![None; members.len()], members };
-    match &theory.model {
+    match &description.model {
         Model::Phrases { draft, exceptions } if exceptions.is_empty() => {
             writer.phrases(draft, start)
         }

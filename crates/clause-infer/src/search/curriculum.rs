@@ -21,7 +21,7 @@ const SAMPLES: [usize; 2] = [250, 2000];
 /// The size at which a draft has plainly found no structure.
 const MAX_SIZE: usize = 700;
 /// The most symbols in rules of the start that only one example uses.
-const MAX_LONERS: usize = 150;
+const MAX_SINGLETONS: usize = 150;
 /// The most stages that are spent on the examples outside the sample.
 const MAX_REPAIRS: usize = 6;
 /// How many of the least used rules are taken out and learnt again.
@@ -32,13 +32,13 @@ const RELEARNT: usize = 4;
 pub(super) struct Plan {
     /// The most symbols that enter at one stage.
     pub(super) batch: usize,
-    /// What generality is multiplied by until the sample is in. A bold draft stays small, and
+    /// What generality is multiplied by until the sample is in. A more general draft stays small, and
     /// can be narrowed afterwards.
-    pub(super) boldness: f64,
+    pub(super) generality_factor: f64,
 }
 
 /// A draft with the examples that it is priced against.
-pub(super) struct Course<'a> {
+pub(super) struct Curriculum<'a> {
     searcher: &'a mut Searcher,
     /// The sentences to learn from, in random order.
     sentences: Vec<&'a Vec<Unit>>,
@@ -50,7 +50,7 @@ pub(super) struct Course<'a> {
     studied: Vec<Example>,
 }
 
-impl<'a> Course<'a> {
+impl<'a> Curriculum<'a> {
     pub(super) fn new(
         searcher: &'a mut Searcher,
         text: &'a Text,
@@ -82,7 +82,7 @@ impl<'a> Course<'a> {
         let eligible = || sentences.iter().copied();
         let mut sample = lexicon.examples(eligible().take(SAMPLES[0]));
         sample.sort_by_key(|example| example.symbols.len());
-        self.generality = generality * self.plan.boldness;
+        self.generality = generality * self.plan.generality_factor;
         self.studied = self.split_off_derived(&mut sample);
         self.study(sample, usize::MAX);
         self.draft.rules.first()?;
@@ -226,27 +226,27 @@ impl<'a> Course<'a> {
         {
             self.draft = best.draft;
         }
-        self.set_aside_loners();
+        self.set_aside_singletons();
     }
 
     /// Forgets the examples that have long rules to themselves, once they crowd the draft.
-    fn set_aside_loners(&mut self) {
+    fn set_aside_singletons(&mut self) {
         let start = self.draft.start;
-        let mut loners: Vec<usize> = (0..self.draft.rules.len())
+        let mut singletons: Vec<usize> = (0..self.draft.rules.len())
             .filter(|&index| {
                 self.draft.rules[index].head == start && self.draft.rules[index].uses <= 1.0
             })
             .collect();
-        loners.sort_by_key(|&index| self.draft.rules[index].body.len());
+        singletons.sort_by_key(|&index| self.draft.rules[index].body.len());
         let mut size = 0;
-        loners.retain(|&index| {
+        singletons.retain(|&index| {
             size += self.draft.rules[index].body.len();
-            size > MAX_LONERS
+            size > MAX_SINGLETONS
         });
         let mut draft = self.draft.clone();
-        loners.iter().for_each(|&index| draft.rules[index].uses = 0.0);
+        singletons.iter().for_each(|&index| draft.rules[index].uses = 0.0);
         draft.rules.retain(|rule| rule.uses > 0.0);
-        if let Some(draft) = draft.tidy().filter(|_| !loners.is_empty()) {
+        if let Some(draft) = draft.tidy().filter(|_| !singletons.is_empty()) {
             self.draft = draft;
             let mut studied = std::mem::take(&mut self.studied);
             self.studied = self.split_off_derived(&mut studied);

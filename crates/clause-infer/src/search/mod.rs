@@ -8,6 +8,7 @@ mod cluster;
 mod code;
 mod contexts;
 mod curriculum;
+mod description;
 mod draft;
 mod lexicon;
 mod moves;
@@ -19,7 +20,6 @@ mod reduce;
 mod refine;
 mod score;
 mod text;
-mod theory;
 
 use std::time::Duration;
 
@@ -27,12 +27,13 @@ use cfg_core::Grammar;
 use cfg_core::run::{Control, StopReason};
 
 use self::beam::Searcher;
+use self::description::{Attempts, Description, Model};
 use self::text::Text;
-use self::theory::{Model, Theorist, Theory};
-use crate::Corpus;
+use crate::corpus::Corpus;
 
 /// Settings for [`infer_with`].
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Options {
     /// What a bit of grammar costs, against a bit of the examples. More gives smaller grammars
     /// of larger languages. It is kept within [`GENERALITY`](Self::GENERALITY).
@@ -46,11 +47,21 @@ pub struct Options {
 impl Options {
     /// The values that [`generality`](Self::generality) can take.
     pub const GENERALITY: std::ops::RangeInclusive<f64> = 0.01..=100.0;
+    const DEFAULT_GENERALITY: f64 = 1.25;
+
+    fn bounded_generality(&self) -> f64 {
+        self.generality.max(*Self::GENERALITY.start()).min(*Self::GENERALITY.end())
+    }
+
+    /// The generality as a multiple of the default.
+    pub(crate) fn relative_generality(&self) -> f64 {
+        self.bounded_generality() / Self::DEFAULT_GENERALITY
+    }
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { generality: 1.25, seed: 0, control: Control::new() }
+        Self { generality: Self::DEFAULT_GENERALITY, seed: 0, control: Control::new() }
     }
 }
 
@@ -118,41 +129,45 @@ pub fn infer(corpus: &Corpus) -> Inference {
 
 /// [`infer`] with settings.
 pub fn infer_with(corpus: &Corpus, options: &Options) -> Inference {
-    let generality =
-        options.generality.max(*Options::GENERALITY.start()).min(*Options::GENERALITY.end());
+    let generality = options.bounded_generality();
     let meter = options.control.start();
     let mut searcher =
         Searcher { meter, chart: Default::default(), interrupt: None, work_limit: 0 };
     let texts = Text::readings(corpus, options.seed);
-    let mut theories: Vec<(&Text, Theory)> = Vec::new();
+    let mut descriptions: Vec<(&Text, Description)> = Vec::new();
     for text in &texts {
-        let rival = theories.first().map_or(f64::INFINITY, |(_, theory)| theory.bits);
+        let rival = descriptions.first().map_or(f64::INFINITY, |(_, description)| description.bits);
         let (phrases, automaton) =
-            Theorist { text, searcher: &mut searcher, generality }.theories(rival);
-        theories.extend(phrases.into_iter().chain([automaton]).map(|theory| (text, theory)));
-        theories.sort_by(|a, b| rank(&a.1).total_cmp(&rank(&b.1)));
+            Attempts { text, searcher: &mut searcher, generality }.descriptions(rival);
+        descriptions
+            .extend(phrases.into_iter().chain([automaton]).map(|description| (text, description)));
+        descriptions.sort_by(|a, b| rank(&a.1).total_cmp(&rank(&b.1)));
     }
-    let (text, theory) = &theories[0];
+    let (text, description) = &descriptions[0];
     let statistics = Statistics {
         examples: text.sentences.len(),
-        exceptions: match &theory.model {
+        exceptions: match &description.model {
             Model::Phrases { exceptions, .. } => exceptions.len(),
             Model::Automaton(_) => 0,
         },
-        is_automaton: matches!(theory.model, Model::Automaton(_)),
-        bits: theory.bits,
+        is_automaton: matches!(description.model, Model::Automaton(_)),
+        bits: description.bits,
         candidates: searcher.meter.steps(),
         elapsed: searcher.meter.elapsed(),
     };
     let stop = searcher.interrupt.map_or(StopReason::Completed, StopReason::from);
-    Inference { grammar: assemble::assemble(theory, text, corpus.terminals()), statistics, stop }
+    Inference {
+        grammar: assemble::assemble(description, text, corpus.terminals()),
+        statistics,
+        stop,
+    }
 }
 
 /// An automaton's code is the more frugal for the same language, and it explains less. So it
 /// must win by a clear margin.
-fn rank(theory: &Theory) -> f64 {
-    match theory.model {
-        Model::Phrases { .. } => theory.bits,
-        Model::Automaton(_) => 1.1 * theory.bits + 1000.0,
+fn rank(description: &Description) -> f64 {
+    match description.model {
+        Model::Phrases { .. } => description.bits,
+        Model::Automaton(_) => 1.1 * description.bits + 1000.0,
     }
 }

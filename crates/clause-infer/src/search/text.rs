@@ -8,7 +8,7 @@ use rand_chacha::ChaCha8Rng;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 use unicode_segmentation::UnicodeSegmentation;
 
-use crate::Corpus;
+use crate::corpus::Corpus;
 
 /// The number of a unit: one terminal, or a word spelt in characters.
 pub(super) type Unit = u32;

@@ -9,7 +9,7 @@ use rand::SeedableRng;
 use rand::seq::IndexedRandom;
 use rand_chacha::ChaCha8Rng;
 
-use crate::seeded;
+use crate::{changed, seeded};
 
 const SPACES: TerminalKind = TerminalKind::Words(Tokenizer::Spaces);
 
@@ -154,7 +154,7 @@ fn the_number_of_threads_changes_nothing() {
 fn a_cancelled_run_still_gives_concepts_of_words() {
     let token = CancelToken::new();
     token.cancel();
-    let options = Options { control: Control::new().cancel_with(token), ..Options::default() };
+    let options = changed::<Options>(|options| options.control = Control::new().cancel_with(token));
     let found = concepts_with(&travel(), &options);
     assert_eq!(found.stop, StopReason::Interrupted(Interrupt::Cancelled));
     assert!(best_f1(&found, &language(TRAVEL, 'N')) >= 0.9);
@@ -169,7 +169,7 @@ proptest! {
         max_concepts in 0..12usize,
     ) {
         let corpus = Corpus::new(&lines, TerminalKind::Chars).unwrap();
-        let found = concepts_with(&corpus, &Options { max_concepts, ..Options::default() });
+        let found = concepts_with(&corpus, &changed::<Options>(|options| options.max_concepts = max_concepts));
         let parser = Parser::new(&found.grammar());
         prop_assert!(lines.iter().all(|line| parser.accepts(line.as_str()).unwrap()));
         prop_assert!(found.graph.concepts().len() <= max_concepts);

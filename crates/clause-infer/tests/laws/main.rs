@@ -5,6 +5,7 @@ mod paper;
 #[path = "../../examples/recover/planted.rs"]
 mod planted;
 mod search;
+mod syntax;
 
 use std::collections::BTreeSet;
 
@@ -27,4 +28,10 @@ fn sentences(grammar: &Grammar, longest: usize) -> BTreeSet<String> {
 fn accepts_all(grammar: &Grammar, corpus: &Corpus) -> bool {
     let parser = Parser::new(grammar);
     corpus.sentences().all(|tokens| parser.accepts(&corpus.terminals().join(tokens)).unwrap())
+}
+
+fn changed<T: Default>(change: impl FnOnce(&mut T)) -> T {
+    let mut options = T::default();
+    change(&mut options);
+    options
 }

@@ -9,7 +9,7 @@ use rand::SeedableRng;
 use rand::seq::IteratorRandom;
 
 use crate::planted::WORDS;
-use crate::{accepts_all, by_char, cases, sentences};
+use crate::{accepts_all, by_char, cases, changed, sentences};
 
 const SEVEN: [&str; 7] = ["a", "a+a", "a+a+a", "(a+a+a)", "a+(a+a)", "a+a+a+a", "(a+a)+(a+a)"];
 const KEEPERS: [&str; 4] =
@@ -55,7 +55,7 @@ fn without_alignment(members: usize) -> Options {
     );
     operators.push(Box::new(Merging { threshold: 0.4 }));
     operators.push(Box::new(Inclusion { threshold: 0.6 }));
-    Options { operators, ..Options::default() }
+    changed::<Options>(|options| options.operators = operators)
 }
 
 #[test]
@@ -249,8 +249,10 @@ fn an_operator_of_ones_own_joins_the_cycle_and_clauses_rank_by_use() {
             Ok(clauses.add(Predicate::START, &[Predicate::START; 2]).into())
         }
     }
-    let options =
-        Options { operators: vec![Box::new(Concatenation)], cycles: 9, ..Options::default() };
+    let options = changed::<Options>(|options| {
+        options.operators = vec![Box::new(Concatenation)];
+        options.cycles = 9;
+    });
     let found = generalise_with(initial(&["a", "b", "aa", "ab", "aab"]), &options);
     assert_eq!(found.levels.len(), 2);
     let clauses = found.last();
@@ -263,7 +265,7 @@ fn limits_name_the_line_or_keep_the_examples() {
     let error = Clauses::initial(&by_char(["a".to_owned(), "b".repeat(65)])).unwrap_err();
     assert_eq!(error, CorpusError::LongSentence { line: 2, length: 65, limit: 64 }.into());
 
-    let options = Options { control: Control::new().max_steps(60), ..Options::default() };
+    let options = changed::<Options>(|options| options.control = Control::new().max_steps(60));
     let found = generalise_with(initial(&SEVEN), &options);
     assert_eq!(found.stop, StopReason::Interrupted(Interrupt::Steps(60)));
     assert!(accepts_all(&found.last().rank_with(&options.control).grammar, &by_char(SEVEN)));

@@ -5,7 +5,7 @@ use proptest::prelude::*;
 use rand::{Rng, SeedableRng};
 
 use crate::planted::{Planted, WORDS};
-use crate::{accepts_all, by_char, cases, sentences};
+use crate::{accepts_all, by_char, cases, changed, sentences};
 
 fn is_exact(inferred: &Grammar, target: &Grammar, longest: usize) -> bool {
     evaluate(inferred, target, longest).unwrap().scores.iter().all(|score| score.is_exact())
@@ -126,8 +126,12 @@ fn text_without_a_small_grammar_gets_an_automaton() {
 fn generality_trades_the_grammars_size_against_the_languages() {
     let corpus = by_char(["ab", "aab", "aaab", "abb", "aabb", "b"]);
     let size = |generality| {
-        sentences(&infer_with(&corpus, &Options { generality, ..Options::default() }).grammar, 7)
-            .len()
+        sentences(
+            &infer_with(&corpus, &changed::<Options>(|options| options.generality = generality))
+                .grammar,
+            7,
+        )
+        .len()
     };
     assert!(size(0.01) < size(100.0));
 }
@@ -141,7 +145,7 @@ fn a_run_that_is_cut_short_still_accepts_its_examples() {
         (Control::new().max_steps(3000), Interrupt::Steps(3000)),
         (Control::new().cancel_with(token), Interrupt::Cancelled),
     ] {
-        let found = infer_with(&corpus, &Options { control, ..Options::default() });
+        let found = infer_with(&corpus, &changed::<Options>(|options| options.control = control));
         assert_eq!(found.stop, StopReason::Interrupted(reason));
         assert!(accepts_all(&found.grammar, &corpus));
     }

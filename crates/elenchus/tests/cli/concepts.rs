@@ -44,3 +44,14 @@ fn bad_input_is_named_with_its_line() {
         assert!(!folder.path("out.json").exists());
     }
 }
+
+#[test]
+fn a_folder_of_documents_is_read_without_its_code_and_pictures() {
+    let folder = Folder::new();
+    std::fs::create_dir(folder.path("book")).unwrap();
+    folder.write("book/1.MD", "花子が\nネコを飼う。\n\n```\n次郎がウマを飼う。\n```\n");
+    folder.write("book/2.txt", "太郎がイヌを飼う。").write("book/cover.png", [0x89, 0xFF]);
+    let outcome = folder.run(&["concepts", "book", "--tokens", "chars", "--to", "tree"]);
+    assert!(outcome.stdout.contains("花子/太郎: 花子, 太郎\n"), "{outcome:?}");
+    assert!(outcome.stderr.contains("cover.png"), "{outcome:?}");
+}

@@ -100,3 +100,27 @@ fn prolog_runs_the_clauses() {
     assert!(proves("((a))+(a)"));
     assert!(!proves("a)+(a"));
 }
+
+#[test]
+fn whole_examples_come_from_a_folder_or_json_lines() {
+    let folder = Folder::new();
+    let example = |n: usize| format!("{{\n  key{n}: [{n}, \"x\"],\n  other{n}: {{a{n}: 1}}\n}}\n");
+    std::fs::create_dir(folder.path("examples")).unwrap();
+    (0..12).for_each(|n| _ = folder.write(&format!("examples/{n}.conf"), example(n)));
+    let lines: String = (0..12).map(|n| format!("{:?}\n", example(n))).collect();
+    folder.write("examples.jsonl", lines).write("input", example(907));
+    let outcome = folder.run(&["infer", "examples", "-o", "g.ebnf"]);
+    assert!(outcome.status == 0 && outcome.stderr.contains("estimated recall"), "{outcome:?}");
+    assert_eq!(folder.run(&["infer", "examples.jsonl"]).stdout, folder.read("g.ebnf"));
+    assert_eq!(folder.run(&["parse", "g.ebnf", "input"]).status, 0);
+}
+
+#[test]
+fn lines_with_numbers_get_a_class_for_them() {
+    let folder = Folder::new();
+    let times: String = (10..50).map(|n| format!("{}:{n}:{}\n", 10 + n % 14, 69 - n)).collect();
+    assert_eq!(infer(folder.write("corpus.txt", times), "-o g.ebnf").status, 0);
+    for (input, status) in [("07:05:03", 0), ("11 : 40 : 42", 1)] {
+        assert_eq!(folder.write("input", input).run(&["parse", "g.ebnf", "input"]).status, status);
+    }
+}

@@ -3,7 +3,7 @@
 use super::automaton::Automaton;
 use super::beam::Searcher;
 use super::cluster::cluster;
-use super::curriculum::{Course, Plan};
+use super::curriculum::{Curriculum, Plan};
 use super::draft::{Draft, Example};
 use super::lexicon::Lexicon;
 use super::noise::NOISY_SIZE;
@@ -16,10 +16,10 @@ use super::text::Text;
 const SMALL_ALPHABET: usize = 48;
 /// The attempts. The search is local, and how the evidence comes in decides where it ends.
 const PLANS: [Plan; 4] = [
-    Plan { batch: 150, boldness: 1.2 },
-    Plan { batch: 300, boldness: 0.8 },
-    Plan { batch: 60, boldness: 1.2 },
-    Plan { batch: 100, boldness: 0.6 },
+    Plan { batch: 150, generality_factor: 1.2 },
+    Plan { batch: 300, generality_factor: 0.8 },
+    Plan { batch: 60, generality_factor: 1.2 },
+    Plan { batch: 100, generality_factor: 0.6 },
 ];
 /// The work after which an attempt is given up. A second of it is about 100 million.
 const MAX_WORK: u64 = 800_000_000;
@@ -39,37 +39,37 @@ pub(super) enum Model {
 }
 
 /// A description of every sentence of a text.
-pub(super) struct Theory {
+pub(super) struct Description {
     pub(super) lexicon: Lexicon,
     pub(super) model: Model,
     pub(super) bits: f64,
 }
 
-pub(super) struct Theorist<'a> {
+pub(super) struct Attempts<'a> {
     pub(super) text: &'a Text,
     pub(super) searcher: &'a mut Searcher,
     pub(super) generality: f64,
 }
 
-impl Theorist<'_> {
+impl Attempts<'_> {
     /// The best grammar that the attempts find, if any, and an automaton.
     ///
     /// `rival` is the length of the best description of the same corpus in other units.
-    pub(super) fn theories(&mut self, rival: f64) -> (Option<Theory>, Theory) {
+    pub(super) fn descriptions(&mut self, rival: f64) -> (Option<Description>, Description) {
         let classes = cluster(self.text, &self.searcher.meter);
         let units = self.text.counts.len();
         let plain = (units <= SMALL_ALPHABET).then(|| Lexicon::new(0..units));
         let automaton = Automaton::new(&classes.examples(&self.text.sentences), classes.classes);
         let bits = automaton.bits + classes.bits(self.text, self.generality);
         let fallback =
-            Theory { lexicon: classes.clone(), model: Model::Automaton(automaton), bits };
+            Description { lexicon: classes.clone(), model: Model::Automaton(automaton), bits };
         if self.searcher.chart.work > ENOUGH_WORK / 3 && rival < 0.85 * fallback.bits {
             return (None, fallback);
         }
-        let mut best: Option<Theory> = None;
+        let mut best: Option<Description> = None;
         let enough = self.searcher.chart.work + ENOUGH_WORK;
         for plan in PLANS {
-            let known = best.as_ref().map_or(f64::INFINITY, |theory| theory.bits);
+            let known = best.as_ref().map_or(f64::INFINITY, |description| description.bits);
             let mut found = Vec::new();
             if plain.is_none() || classes.classes < units {
                 found.extend(self.attempt(&classes, plain.as_ref(), plan));
@@ -77,7 +77,8 @@ impl Theorist<'_> {
             if let Some(plain) = &plain {
                 found.extend(self.attempt(plain, None, plan));
             }
-            let is_confirmed = found.iter().any(|theory| (theory.bits - known).abs() < 1.0);
+            let is_confirmed =
+                found.iter().any(|description| (description.bits - known).abs() < 1.0);
             best = best.into_iter().chain(found).min_by(|a, b| a.bits.total_cmp(&b.bits));
             let is_settled =
                 is_confirmed && best.as_ref().is_some_and(|best| best.bits > known - 1.0);
@@ -100,11 +101,11 @@ impl Theorist<'_> {
         lexicon: &Lexicon,
         finest: Option<&Lexicon>,
         plan: Plan,
-    ) -> Option<Theory> {
+    ) -> Option<Description> {
         self.searcher.work_limit = self.searcher.chart.work + MAX_WORK;
         let mut lexicon = lexicon.clone();
         let mut draft = self.grow(&lexicon, Draft::new(lexicon.classes), plan)?;
-        let sober = Plan { boldness: 1.0, ..plan };
+        let sober = Plan { generality_factor: 1.0, ..plan };
         if let Some(finest) = finest {
             let draft = self.grow(finest, translate(&draft, &lexicon, finest)?, sober)?;
             return self.conclude(finest.clone(), draft);
@@ -130,11 +131,11 @@ impl Theorist<'_> {
     }
 
     fn grow(&mut self, lexicon: &Lexicon, draft: Draft, plan: Plan) -> Option<Draft> {
-        Course::new(self.searcher, self.text, lexicon, draft, plan).run(self.generality)
+        Curriculum::new(self.searcher, self.text, lexicon, draft, plan).run(self.generality)
     }
 
     /// Prices a draft against the whole text, and finds what it leaves out.
-    fn conclude(&mut self, lexicon: Lexicon, mut draft: Draft) -> Option<Theory> {
+    fn conclude(&mut self, lexicon: Lexicon, mut draft: Draft) -> Option<Description> {
         let all = lexicon.examples(&self.text.sentences);
         let prior = Prior::new(&all, lexicon.classes);
         self.searcher.work_limit = self.searcher.chart.work
@@ -167,7 +168,7 @@ impl Theorist<'_> {
             exceptions.iter().map(|&index| self.text.sentences[index].len() + 1).sum();
         bits += self.generality * listed as f64 * (draft.symbols as f64 + 1.0).log2()
             + lexicon.bits(self.text, self.generality);
-        Some(Theory { lexicon, model: Model::Phrases { draft, exceptions }, bits })
+        Some(Description { lexicon, model: Model::Phrases { draft, exceptions }, bits })
     }
 
     fn derived(&mut self, draft: &Draft, mut examples: Vec<Example>) -> Vec<Example> {

@@ -1,0 +1,198 @@
+//! Which quotes and comment marks a language uses, and whether its names have hyphens.
+
+use std::cmp::Reverse;
+
+use super::scan::{Conventions, Delimiter, Kind, Piece, is_letter};
+
+/// The customary delimiters, the least ambiguous first.
+const CANDIDATES: [Delimiter; 18] = [
+    quote("\"\"\"", "\"\"\"", true),
+    quote("'''", "'''", true),
+    comment("<!--", "-->"),
+    comment("/*", "*/"),
+    comment("--[[", "]]"),
+    quote("\"", "\"", false),
+    Delimiter { has_escapes: false, ..quote("<", ">", false) },
+    comment("//", ""),
+    comment("--", ""),
+    comment("#", ""),
+    quote("'", "'", false),
+    quote("`", "`", true),
+    Delimiter { has_escapes: false, ..quote("[[", "]]", true) },
+    comment("(*", "*)"),
+    comment("{-", "-}"),
+    comment(";", ""),
+    comment("%", ""),
+    comment("!", ""),
+];
+
+/// The conventions are read off this much text.
+const SAMPLE_BYTES: usize = 400_000;
+
+const fn quote(open: &'static str, close: &'static str, spans_lines: bool) -> Delimiter {
+    Delimiter { open, close, is_comment: false, spans_lines, has_escapes: true }
+}
+
+const fn comment(open: &'static str, close: &'static str) -> Delimiter {
+    Delimiter { open, close, is_comment: true, spans_lines: !close.is_empty(), has_escapes: false }
+}
+
+/// The conventions that `examples` bear out, among the delimiters that `is_wanted` admits.
+pub(super) fn conventions(
+    examples: &[&str],
+    is_wanted: impl Fn(&Delimiter) -> bool,
+) -> Conventions {
+    let mut bytes = 0;
+    let fits = |example: &&&str| {
+        bytes += example.len();
+        bytes - example.len() < SAMPLE_BYTES
+    };
+    let sample = &examples[..examples.iter().take_while(fits).count()];
+    let occurs = |delimiter: &Delimiter| examples.iter().any(|text| text.contains(delimiter.open));
+    let candidates: Vec<Delimiter> =
+        CANDIDATES.into_iter().filter(is_wanted).filter(occurs).collect();
+
+    // Comments hide apostrophes and strings hide comment marks, so each is judged again among the rest.
+    let mut conventions = Conventions::default();
+    for &candidate in candidates.iter().chain(&candidates) {
+        conventions.delimiters.retain(|known| known.open != candidate.open);
+        let without = Trial::new(&conventions, None, sample);
+        let mut variants = vec![candidate];
+        if !candidate.is_comment && candidate.open == candidate.close {
+            variants.push(Delimiter { has_escapes: false, ..candidate });
+            variants.push(Delimiter { spans_lines: true, ..candidate });
+        }
+        let trials = variants
+            .into_iter()
+            .map(|variant| (variant, Trial::new(&conventions, Some(variant), sample)));
+        if let Some((variant, trial)) = trials.min_by_key(|(variant, trial)| {
+            trial.strays(variant.open) + 2 * usize::from(*variant != candidate)
+        }) && trial.unbalanced() <= without.unbalanced() + trial.uses(variant).count() / 50
+            && trial.bears_out(variant)
+        {
+            conventions = trial.conventions;
+        }
+    }
+    conventions.hyphenates = Trial::new(&conventions, None, sample).hyphenates();
+    conventions
+}
+
+/// Some examples, scanned by some conventions.
+struct Trial<'t> {
+    conventions: Conventions,
+    examples: Vec<Vec<Piece<'t>>>,
+}
+
+/// A string or comment, with the piece before it.
+struct Use<'t> {
+    before: Option<Piece<'t>>,
+    piece: Piece<'t>,
+}
+
+impl<'t> Trial<'t> {
+    fn new(known: &Conventions, added: Option<Delimiter>, examples: &[&'t str]) -> Self {
+        let mut conventions = known.clone();
+        conventions.delimiters.extend(added);
+        conventions.delimiters.sort_by_key(|delimiter| Reverse(delimiter.open.len()));
+        Self { examples: examples.iter().map(|text| conventions.scan(text)).collect(), conventions }
+    }
+
+    fn uses(&self, delimiter: Delimiter) -> impl Iterator<Item = Use<'t>> {
+        self.examples.iter().flat_map(move |pieces| {
+            let all = pieces.iter().enumerate();
+            all.filter(
+                move |(_, piece)| matches!(piece.kind, Kind::Delimited(own, _) if own == delimiter),
+            )
+            .map(|(at, &piece)| Use { before: at.checked_sub(1).map(|at| pieces[at]), piece })
+        })
+    }
+
+    /// How often `mark` stands on its own.
+    fn strays(&self, mark: &str) -> usize {
+        let pieces = self.examples.iter().flatten();
+        pieces.filter(|piece| piece.kind == Kind::Mark && piece.text == mark).count()
+    }
+
+    /// The examples in which some bracket lacks its partner.
+    fn unbalanced(&self) -> usize {
+        let is_unbalanced = |pieces: &&Vec<Piece>| {
+            let count = |mark| pieces.iter().filter(|piece| piece.text == mark).count();
+            [("(", ")"), ("[", "]"), ("{", "}")]
+                .iter()
+                .any(|&(open, close)| count(open) != count(close))
+        };
+        self.examples.iter().filter(is_unbalanced).count()
+    }
+
+    fn bears_out(&self, delimiter: Delimiter) -> bool {
+        let uses: Vec<Use> = self.uses(delimiter).collect();
+        let share = |test: &dyn Fn(&Use) -> bool| {
+            uses.iter().filter(|&one| test(one)).count() as f64 / uses.len().max(1) as f64
+        };
+        let is_spaced = |one: &Use| one.before.is_none_or(|before| before.kind == Kind::Space);
+        let starts_line = |one: &Use| one.before.is_none_or(|before| before.text.contains('\n'));
+        let is_prose = |one: &Use| is_prose(one.piece.content());
+        let is_closed = uses.len() >= 5 * self.strays(delimiter.open);
+        match delimiter {
+            _ if uses.is_empty() => false,
+            // An operator, such as `--` or `#`, clings to its operand; a remark stands apart.
+            Delimiter { close: "", .. } => {
+                let stands_apart = |one: &Use| {
+                    let content = one.piece.content();
+                    !content.starts_with(|c: char| c.is_alphanumeric() || "_([{=.".contains(c))
+                        || is_prose(one)
+                };
+                share(&is_spaced) >= 0.8
+                    && share(&stands_apart) >= 0.6
+                    && (share(&starts_line) >= 0.3 || share(&is_prose) >= 0.7)
+            }
+            Delimiter { is_comment: true, open, .. } => {
+                open.len() > 2
+                    || share(&|one| one.piece.content().starts_with([' ', '*', '\n', '\r'])) >= 0.5
+            }
+            Delimiter { open: "<", .. } => {
+                is_closed
+                    && share(&|one| one.piece.content().contains(' ')) <= 0.02
+                    && share(&|one| one.piece.content().contains("://")) >= 0.3
+            }
+            // Nested lists open with the same two brackets.
+            Delimiter { open: "[[", .. } => {
+                let is_text = |one: &Use| is_prose(one) || one.piece.content().contains('\\');
+                share(&|one| is_text(one) && !one.piece.content().contains("],")) >= 0.3
+            }
+            // An apostrophe follows a word.
+            _ => {
+                let follows_word =
+                    |one: &Use| one.before.is_some_and(|before| before.kind == Kind::Word);
+                is_closed && share(&follows_word) <= 0.3
+            }
+        }
+    }
+
+    /// A minus sign also stands between spaces, brackets and numbers; a hyphen only inside names.
+    fn hyphenates(&self) -> bool {
+        let (mut inside, mut others) = (0, 0);
+        for pieces in &self.examples {
+            for at in (1..pieces.len().saturating_sub(1)).filter(|&at| pieces[at].text == "-") {
+                match (pieces[at - 1].kind, pieces[at + 1].kind) {
+                    (Kind::Word, Kind::Word) => inside += 1,
+                    (Kind::Space, Kind::Space) => {
+                        others += usize::from(!pieces[at - 1].text.contains('\n'))
+                    }
+                    (Kind::Mark, _) => others += usize::from(pieces[at - 1].ends_operand()),
+                    (Kind::Number, Kind::Word) | (_, Kind::Mark) => others += 1,
+                    _ => {}
+                }
+            }
+        }
+        inside >= 2 && inside >= 4 * others
+    }
+}
+
+/// Whether `text` has three words in a row, which code seldom has.
+fn is_prose(text: &str) -> bool {
+    let is_word =
+        |word: &str| word.trim_end_matches(['.', ',']).chars().all(|c| is_letter(c) && c != '_');
+    let words: Vec<bool> = text.split_whitespace().map(is_word).collect();
+    words.windows(3).any(|three| three == [true; 3])
+}

@@ -1,0 +1,183 @@
+//! A rough scanner, which follows whatever conventions are being tried.
+
+/// What a stretch of text is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Kind {
+    Word,
+    Number,
+    Space,
+    /// One character that is nothing else.
+    Mark,
+    /// A string or a comment, with the length of the letters before its opening delimiter.
+    Delimited(Delimiter, usize),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Piece<'t> {
+    pub(super) kind: Kind,
+    pub(super) text: &'t str,
+}
+
+/// A way to mark a string or a comment.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Delimiter {
+    pub(super) open: &'static str,
+    /// Empty for a comment that ends with its line.
+    pub(super) close: &'static str,
+    pub(super) is_comment: bool,
+    pub(super) spans_lines: bool,
+    /// Whether a backslash protects the next character.
+    pub(super) has_escapes: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Conventions {
+    /// Those with the longest openers first.
+    pub(super) delimiters: Vec<Delimiter>,
+    /// Whether `a-b` is one name.
+    pub(super) hyphenates: bool,
+    /// Whether letters and digits are always separate tokens, as in `2024-01-02T11:40`.
+    pub(super) splits_digits: bool,
+}
+
+/// The most letters that can qualify a string, as in `rb"…"`.
+const LONGEST_PREFIX: usize = 2;
+
+impl Delimiter {
+    /// The length of the string or comment that starts `text`, if it is closed.
+    fn length(self, text: &str) -> Option<usize> {
+        let body = text.strip_prefix(self.open)?;
+        if self.close.is_empty() {
+            return Some(self.open.len() + body.find(['\r', '\n']).unwrap_or(body.len()));
+        }
+        let mut characters = body.char_indices().peekable();
+        while let Some((at, character)) = characters.next() {
+            if body[at..].starts_with(self.close) {
+                return Some(self.open.len() + at + self.close.len());
+            } else if character == '\\' && self.has_escapes {
+                if let Some((_, '\r')) = characters.next() {
+                    characters.next_if(|&(_, next)| next == '\n');
+                }
+            } else if character == '\n' && !self.spans_lines {
+                break;
+            }
+        }
+        None
+    }
+}
+
+impl<'t> Piece<'t> {
+    /// What stands between the delimiters of a string or a comment.
+    pub(super) fn content(self) -> &'t str {
+        match self.kind {
+            Kind::Delimited(Delimiter { open, close, .. }, prefix) => {
+                &self.text[prefix + open.len()..self.text.len() - close.len()]
+            }
+            _ => self.text,
+        }
+    }
+
+    /// Whether an operand can end with it.
+    pub(super) fn ends_operand(self) -> bool {
+        match self.kind {
+            Kind::Word | Kind::Number => true,
+            Kind::Delimited(delimiter, _) => !delimiter.is_comment,
+            Kind::Mark => matches!(self.text, ")" | "]" | "}"),
+            Kind::Space => false,
+        }
+    }
+}
+
+impl Conventions {
+    pub(super) fn scan<'t>(&self, mut text: &'t str) -> Vec<Piece<'t>> {
+        let mut pieces: Vec<Piece> = Vec::new();
+        // An opener that is not closed once is not closed later either, and looking again would
+        // take quadratic time.
+        let mut open = self.delimiters.clone();
+        while let Some(first) = text.chars().next() {
+            let mut delimited = |prefix: usize| {
+                let mut found = None;
+                open.retain(|&delimiter| {
+                    if found.is_some() || !text[prefix..].starts_with(delimiter.open) {
+                        return true;
+                    }
+                    let length = delimiter.length(&text[prefix..]);
+                    found = length.map(|n| (Kind::Delimited(delimiter, prefix), prefix + n));
+                    found.is_some() || !delimiter.spans_lines
+                });
+                found
+            };
+            let follows_operand =
+                pieces.last().is_some_and(|last| last.ends_operand() || last.text == ".");
+            let (kind, length) = if is_letter(first) {
+                let length = self.word_length(text);
+                let is_prefix = length <= LONGEST_PREFIX && text[length..].starts_with(['"', '\'']);
+                is_prefix.then(|| delimited(length)).flatten().unwrap_or((Kind::Word, length))
+            } else if first.is_ascii_digit() && self.splits_digits {
+                (Kind::Number, run(text, |c| c.is_ascii_digit()))
+            } else if first.is_ascii_digit()
+                || (first == '.'
+                    && !follows_operand
+                    && !self.splits_digits
+                    && starts_with_digit(&text[1..]))
+            {
+                (Kind::Number, number_length(text))
+            } else if is_space(first) {
+                (Kind::Space, run(text, is_space))
+            } else {
+                delimited(0).unwrap_or((Kind::Mark, first.len_utf8()))
+            };
+            pieces.push(Piece { kind, text: &text[..length] });
+            text = &text[length..];
+        }
+        pieces
+    }
+
+    fn word_length(&self, text: &str) -> usize {
+        let continues = |c: char| is_letter(c) || (c.is_ascii_digit() && !self.splits_digits);
+        let mut length = run(text, continues);
+        while self.hyphenates
+            && text[length..].strip_prefix('-').is_some_and(|rest| rest.starts_with(continues))
+        {
+            length += 1 + run(&text[length + 1..], continues);
+        }
+        length
+    }
+}
+
+pub(super) fn is_letter(character: char) -> bool {
+    character.is_alphabetic() || character == '_'
+}
+
+pub(super) fn is_space(character: char) -> bool {
+    matches!(character, ' ' | '\t' | '\n' | '\r')
+}
+
+/// The length of the characters at the start of `text` that pass `test`.
+pub(super) fn run(text: &str, test: impl Fn(char) -> bool) -> usize {
+    text.find(|c| !test(c)).unwrap_or(text.len())
+}
+
+fn starts_with_digit(text: &str) -> bool {
+    text.starts_with(|c: char| c.is_ascii_digit())
+}
+
+/// Like C's preprocessing numbers: digits, letters, points, and the sign of an exponent.
+fn number_length(text: &str) -> usize {
+    let is_hex = text.starts_with("0x") || text.starts_with("0X");
+    let exponent = if is_hex { ['p', 'P'] } else { ['e', 'E'] };
+    let continues = |(at, character): (usize, char)| {
+        let (before, after) = (&text[..at], &text[at + character.len_utf8()..]);
+        match character {
+            '.' if starts_with_digit(after) || (is_hex && !after.starts_with('.')) => true,
+            '.' if before.contains('.') => false,
+            '.' => match after.strip_prefix(exponent) {
+                Some(power) => starts_with_digit(power.trim_start_matches(['+', '-'])),
+                None => !after.starts_with(|c| is_letter(c) || c == '.' || c == '*'),
+            },
+            '+' | '-' => before.ends_with(exponent) && starts_with_digit(after),
+            _ => character.is_ascii_alphanumeric() || character == '_',
+        }
+    };
+    text.char_indices().find(|&place| !continues(place)).map_or(text.len(), |(at, _)| at)
+}

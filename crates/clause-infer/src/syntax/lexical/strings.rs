@@ -1,0 +1,162 @@
+//! The spelling of strings and comments.
+//!
+//! Any printable character may stand in a string, as few languages forbid one. What follows a
+//! backslash, and what stands in the braces of a template, is kept to the shapes that were seen.
+
+use std::collections::BTreeSet;
+
+use cfg_core::RangeSet;
+
+use super::scan::{Delimiter, is_letter, run};
+
+/// From this many strings, it is no chance that all have one character.
+const ENOUGH: usize = 5;
+/// How a field of a template starts.
+const PATH: &str = "'{' word ( '.' word )*";
+
+/// `text` as a sequence in `ebnf`.
+pub(super) fn literally(text: &str) -> String {
+    text.chars().map(|character| format!("#x{:X} ", u32::from(character))).collect()
+}
+
+/// `set` as a class in `ebnf`.
+pub(super) fn class(set: &RangeSet) -> String {
+    let ranges = set.ranges().map(|range| format!("#x{:X}-#x{:X}", range.start(), range.end()));
+    format!("[{}]", String::from_iter(ranges))
+}
+
+pub(super) fn set_of(characters: impl IntoIterator<Item = char>) -> RangeSet {
+    characters.into_iter().map(u32::from).collect()
+}
+
+/// A grammar, in `ebnf`, for the comments that `delimiter` marks.
+pub(super) fn comment(Delimiter { open, close, .. }: Delimiter) -> String {
+    let all_but = |text: &str| class(&RangeSet::all_chars().difference(&set_of(text.chars())));
+    let body = match (close.get(..1), close.get(close.len().max(1) - 1..)) {
+        (Some(first), Some(last)) => {
+            let (other, mark) = (all_but(first), literally(first));
+            format!("( {other} | {mark}+ {} )* {mark}*", all_but(&format!("{first}{last}")))
+        }
+        _ => all_but("\r\n") + "*",
+    };
+    format!("comment ::= {} {body} {}", literally(open), literally(close))
+}
+
+/// A grammar, in `ebnf`, for strings like those with these `contents`. Those of the `kin` lend
+/// their escapes.
+pub(super) fn string(
+    prefix: &str,
+    delimiter: Delimiter,
+    contents: &[&str],
+    kin: &[&str],
+) -> String {
+    let Delimiter { open, close, has_escapes, .. } = delimiter;
+    let quote = &close[..1];
+    let mut plain = set_of(contents.iter().flat_map(|content| content.chars()));
+    if open == "<" {
+        plain = plain.union(&set_of(('a'..='z').chain('A'..='Z').chain('0'..='9')));
+    } else if prefix.is_empty() || !contents.iter().all(|content| content.is_ascii()) {
+        plain = plain
+            .union(&RangeSet::all_chars().difference(&set_of(('\0'..' ').chain('\x7F'..'\u{A0}'))));
+    } else {
+        plain = plain.union(&RangeSet::from(' '..='~'));
+    }
+    let mut excluded = String::from(quote);
+    excluded += if delimiter.spans_lines { "" } else { "\r\n" };
+    let mut items = BTreeSet::new();
+    if has_escapes {
+        excluded.push('\\');
+        let escapes = escapes(contents.iter().chain(kin).copied(), quote);
+        items.extend(escapes.map(|escapes| format!("#x5C ( {escapes} )")));
+    }
+    if let Some(fields) = fields(contents).filter(|_| !prefix.is_empty()) {
+        excluded += "{}";
+        items.extend(fields);
+    }
+    items.insert(class(&plain.difference(&set_of(excluded.chars()))));
+    let mut item = format!("( {} )", Vec::from_iter(items).join(" | "));
+    if close.len() > 1 {
+        item = format!("( {} {item} )", format!("{}? ", literally(quote)).repeat(close.len() - 1));
+    }
+    let is_single = |content: &&str| {
+        content.chars().count() == 1 || (content.starts_with('\\') && content.len() <= 4)
+    };
+    let body = if contents.len() >= ENOUGH && contents.iter().all(is_single) {
+        let is_octal = |content: &&str| content.len() > 2 && content.as_bytes()[1].is_ascii_digit();
+        let octal = if contents.iter().any(is_octal) { "| #x5C [0-7] [0-7] [0-7]?" } else { "" };
+        format!("( {item} {octal} )")
+    } else {
+        item + "*"
+    };
+    format!(
+        "string ::= {} {} {body} {}\nhex ::= [0-9a-fA-F]\nword ::= [A-Za-z_] [A-Za-z0-9_]*",
+        literally(prefix),
+        literally(open),
+        literally(close)
+    )
+}
+
+/// What may follow a backslash, if anything is seen to.
+fn escapes<'t>(contents: impl Iterator<Item = &'t str>, quote: &str) -> Option<String> {
+    let (mut singles, mut longer) = (String::new(), BTreeSet::new());
+    for mut rest in contents {
+        while let Some((_, escape)) = rest.split_once('\\')
+            && let Some(letter) = escape.chars().next()
+        {
+            rest = &escape[letter.len_utf8()..];
+            let hex = run(rest, |c| c.is_ascii_hexdigit());
+            match letter {
+                'x' if hex >= 2 => longer.insert("'x' hex hex".to_owned()),
+                'u' if hex >= 4 => longer.insert(format!("'u'{}", " hex".repeat(4))),
+                'U' if hex >= 8 => longer.insert(format!("'U000'{}", " hex".repeat(5))),
+                'u' if rest.starts_with('{') => longer.insert("'u{' hex+ '}'".to_owned()),
+                '\r' if rest.starts_with('\n') => longer.insert("#xD #xA".to_owned()),
+                _ => {
+                    singles.push(letter);
+                    true
+                }
+            };
+            if letter == 'U' && !rest.starts_with("000") && hex >= 8 {
+                longer.insert(format!("'U'{}", " hex".repeat(8)));
+            }
+        }
+    }
+    if singles.is_empty() && longer.is_empty() {
+        return None;
+    }
+    longer.insert(class(&set_of(singles.chars().chain(quote.chars()).chain(['\\', 'n', 't']))));
+    Some(Vec::from_iter(longer).join(" | "))
+}
+
+/// The shapes of what stands in braces, if most of `contents` are templates and all are balanced.
+fn fields(contents: &[&str]) -> Option<BTreeSet<String>> {
+    let mut fields = BTreeSet::from([format!("{PATH} {}", literally("}"))]);
+    for mut rest in contents.iter().copied() {
+        while let Some(at) = rest.find(['{', '}']) {
+            rest = &rest[at..];
+            let length = if rest.starts_with("{{") || rest.starts_with("}}") {
+                2
+            } else {
+                let mut depth = 0;
+                1 + rest.find(|c| {
+                    depth += i32::from(c == '{') - i32::from(c == '}');
+                    depth == 0
+                })?
+            };
+            // The path at the start stands for any other, and the rest is kept as it is.
+            let path = run(&rest[1..], |c| {
+                c.is_ascii() && (is_letter(c) || c == '.' || c.is_ascii_digit())
+            });
+            let is_path = rest[1..=path].split('.').all(|word| word.starts_with(is_letter));
+            fields.insert(match &rest[1 + path.min(length - 1)..length] {
+                tail if is_path && length > 2 && !tail.starts_with(' ') => {
+                    format!("{PATH} {}", literally(tail))
+                }
+                _ => literally(&rest[..length]),
+            });
+            rest = &rest[length..];
+        }
+    }
+    (2 * contents.iter().filter(|content| content.contains('{')).count() > contents.len())
+        .then_some(fields)
+}
