@@ -164,6 +164,7 @@ pub(super) fn is_noun_phrase(tree: &Tree, word: usize) -> bool {
 
 fn sex(tree: &Tree, noun: usize) -> Option<&'static str> {
     let names = tree.dependents(noun, Relation::Modifier).chain([noun]);
+    let names = names.filter(|&word| tree[word].is_capitalised() || is_person(&tree[word].lower));
     names.map(|word| &tree[word].lower).find_map(|name| match () {
         () if MALE.contains(name) => Some("he him his"),
         () if FEMALE.contains(name) => Some("she her"),

@@ -1,6 +1,6 @@
 //! Classes of words that logic turns on. Verbs are listed by their base form.
 
-use super::{FEMALE, MALE, NOUNS, PEOPLE, WordSet, among};
+use super::{FEMALE, MALE, NOUNS, PEOPLE, VERB_NOUNS, WordSet, among};
 
 /// Verbs and adjectives that reverse or block inference in what they govern.
 pub(in crate::english) static ADVERSE: WordSet = WordSet::new(
@@ -91,6 +91,12 @@ pub(in crate::english) static UNREAL_SETTINGS: WordSet = WordSet::new(
      principle story theory view",
 );
 
+/// Nouns whose phrase sets a condition, as *on request* does.
+pub(in crate::english) static PROVISOS: WordSet = WordSet::new(
+    "accident agreement appointment approval arrival authorization completion consent crisis demand
+     emergency failure fire notice payment permission receipt request",
+);
+
 /// Modifiers after which the noun need not hold.
 pub(in crate::english) static PRIVATIVE: WordSet = WordSet::new(
     "alleged apparent artificial aspiring bogus counterfeit deputy ex expected fake false fictional
@@ -152,7 +158,9 @@ pub(in crate::english) fn is_person(noun: &str) -> bool {
             .iter()
             .any(|end| noun.len() > end.len() + 2 && noun.ends_with(end))
     };
-    [&PEOPLE, &MALE, &FEMALE].iter().any(|set| set.contains(noun))
+    // A bill and a mark are not Bill and Mark.
+    PEOPLE.contains(noun)
+        || ((MALE.contains(noun) || FEMALE.contains(noun)) && !VERB_NOUNS.contains(noun))
         || among(noun, "someone somebody anyone anybody everyone everybody nobody")
         || (has_ending() && !NOUNS.contains(noun))
 }

@@ -10,10 +10,11 @@ use super::polarity::Polarity;
 use super::quantity::counted;
 use super::reference::is_predicate;
 use super::tokens::{Kind, Token};
-use crate::english::lexicon::{SIZES, SUBSECTIVE, TELIC, among, is_animate, is_person};
+use crate::english::lexicon::{SIZES, SUBSECTIVE, TELIC, among, is_person};
 use crate::english::morphology::Form;
 use crate::english::quantifier::Quantifier;
 use crate::english::tree::{Relation, Tag, Tree};
+use crate::parameter::is_parameter;
 
 /// More changed words than this make a paraphrase, and each answer is a chance to be wrong.
 const MAX_SUBSTITUTIONS: usize = 2;
@@ -120,7 +121,7 @@ pub(super) fn align(premise: &NormalForm, hypothesis: &NormalForm) -> Option<Ali
         if let [determiner, noun, ..] = &narrow.tokens[at..]
             && polarity_of_noun(premise, i, hypothesis, j) != Polarity::Flat
             && (determiner.kind, noun.kind) == (Kind::Determiner(Quantifier::Some), Kind::Noun)
-            && (wide.key == "something" || (wide.key == "someone" && is_animate(&noun.key)))
+            && (wide.key == "something" || (wide.key == "someone" && is_person(&noun.key)))
         {
             reach(ends.0, ends.1, here);
         }
@@ -188,8 +189,14 @@ fn implies(form: &NormalForm, narrow: &Token, other: &NormalForm, wide: &Token) 
         (Kind::Determiner(No), Kind::Determiner(Decreasing)) => wide.lemma() == "few",
         (Kind::Noun, Kind::Name) => {
             wide.key == "someone"
-                && is_animate(&narrow.key)
+                && is_person(&narrow.key)
                 && is_predicate(&form.tree, narrow.anchor)
+        }
+        (Kind::Name, Kind::Noun) => {
+            narrow.key == "someone"
+                && wide.key == "person"
+                && is_predicate(&form.tree, narrow.anchor)
+                && is_parameter(&form.tree[0].text)
         }
         (Kind::Noun, Kind::Noun) => wide.key == "person" && is_person(&narrow.key),
         (Kind::Function, Kind::Function) => matches!(

@@ -8,6 +8,7 @@ mod determiner;
 mod discourse;
 mod draft;
 mod genericity;
+mod lemma;
 mod normal_form;
 mod omission;
 mod paraphrase;
@@ -55,6 +56,7 @@ impl Semantics for English {
         };
         quantification::of_prefix(sentence, variable)
             .and_then(|quantified| quantified.decomposition(*sign))
+            .or_else(|| lemma::expansion(entry).map(Into::into))
             .or_else(first_order)
             .or_else(|| self.expand(entry).map(Into::into))
     }

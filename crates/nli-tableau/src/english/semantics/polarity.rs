@@ -9,9 +9,9 @@ use super::quantity::Quantity;
 use super::reference::{first_conjunct, is_predicate, noun_phrase};
 use crate::english::clause::{finite_verb, verbs};
 use crate::english::lexicon::{
-    ADVERSE, DOWNWARD_VERBS, FACTIVE, HEDGES, IMPLICATIVE, INTENSIONAL, PRIVATIVE,
+    ADVERSE, DOWNWARD_VERBS, FACTIVE, HEDGES, IMPLICATIVE, INTENSIONAL, PRIVATIVE, PROVISOS,
 };
-use crate::english::morphology::Form;
+use crate::english::morphology::{Form, is_known_noun};
 use crate::english::quantifier::{Operator, Quantifier, is_ranked};
 use crate::english::tree::{Relation, Tag, Tree};
 
@@ -78,7 +78,8 @@ impl Marks {
         let top = vec![Place::TOP; tree.len()];
         let mut marks = Self { phrase: top.clone(), word: top.clone(), determiner: top };
         let is_doubtful = tree.mentions(0..tree.len(), "? neither nor")
-            || (0..tree.len()).any(|word| is_stray_negation(tree, word));
+            || (0..tree.len())
+                .any(|word| is_stray_negation(tree, word) || opens_proviso(tree, word));
         let top = Place::TOP.times(if is_doubtful { Polarity::Flat } else { Polarity::Up });
         let mut pending = Vec::from_iter((tree.len() > 0).then_some((tree.root(), top)));
         while let Some((head, place)) = pending.pop() {
@@ -87,6 +88,24 @@ impl Marks {
         }
         marks
     }
+}
+
+/// Whether a word opens a phrase that is a condition in all but form, wherever the parser hangs it:
+/// *subject to approval*, *in an emergency*, *for speeding*. In the past it tells what happened.
+fn opens_proviso(tree: &Tree, word: usize) -> bool {
+    let noun = word + 1 + usize::from(tree.mentions(word + 1..tree.len().min(word + 2), "a an"));
+    let is_proviso = tree.words.get(noun).is_some_and(|noun| match &*tree[word].lower {
+        "upon" => true,
+        "subject" => noun.is("to"),
+        "depending" | "conditional" | "contingent" => noun.is("on upon"),
+        "for" => noun.lower.ends_with("ing") && !is_known_noun(&noun.lower),
+        "after" | "at" | "by" | "during" | "in" | "on" | "with" => PROVISOS.contains(&noun.lower),
+        _ => false,
+    });
+    is_proviso
+        && finite_verb(tree, tree.root())
+            .is_some_and(|verb| !matches!(tree[verb].tag.form(), Some(Form::Past)))
+        && tree[tree.root()].tag != Tag::Verb(Form::Gerund)
 }
 
 /// Whether a negation hangs where [`project`] would not carry it to all that it negates.

@@ -4,6 +4,7 @@ use indexmap::IndexSet;
 
 use super::binding::repeats;
 use super::draft::{Draft, sentence};
+use super::lemma;
 use super::normal_form::NormalForm;
 use super::reference::{self, Term, is_definite, is_predicate, noun_phrase};
 use super::restrictor::restrictor;
@@ -41,6 +42,11 @@ pub(super) fn add(english: &English, interpretation: &mut Interpretation) {
     found.extend(of_premises.iter().flat_map(|form| of_terms(form, things)));
     found.extend(of_premises.iter().filter_map(|form| existence(&form.tree)));
     found.extend(orders(&forms));
+    let pairs = of_hypothesis
+        .iter()
+        .flat_map(|hypothesis| of_premises.iter().map(|premise| (&premise.tree, &hypothesis.tree)));
+    found
+        .extend(pairs.filter_map(|(premise, hypothesis)| lemma::monotonicity(premise, hypothesis)));
     let given = found.len();
     found.extend(of_hypothesis.iter().flat_map(|form| of_terms(form, things)));
     interpretation.accommodated = found[given..].iter().cloned().collect();

@@ -56,11 +56,14 @@ pub(super) fn of_prefix(sentence: &str, variable: &str) -> Option<Quantified> {
         }
     }
     let (first, others) = letters.split_first()?;
-    let fill = |word: &str| match word.strip_prefix(first) {
-        Some(rest) if !rest.starts_with(|c: char| c.is_alphanumeric() || c == '-') => {
-            format!("{variable}{rest}")
+    let fill = |word: &str| {
+        let bare = word.trim_start_matches('“');
+        match bare.strip_prefix(first) {
+            Some(rest) if !rest.starts_with(|c: char| c.is_alphanumeric() || c == '-') => {
+                format!("{}{variable}{rest}", &word[..word.len() - bare.len()])
+            }
+            _ => word.to_owned(),
         }
-        _ => word.to_owned(),
     };
     let rest = words.map(fill).collect::<Vec<_>>().join(" ");
     let body = if others.is_empty() {
@@ -308,7 +311,10 @@ fn of_condition(tree: &Tree, condition: usize, variable: &str) -> Option<Quantif
             return None;
         }
         let (bound, body) = abstracted(tree, noun, variable)?;
-        let restrictor = if tree[noun].is("anyone anybody") && noun_phrase(tree, noun).len() == 1 {
+        // In the rules of a story, "someone" may be an animal.
+        let restrictor = if tree[noun].is("someone somebody anyone anybody")
+            && noun_phrase(tree, noun).len() == 1
+        {
             vec![format!("{variable} is someone.")]
         } else {
             restrictors(tree, &bound, counted, variable)

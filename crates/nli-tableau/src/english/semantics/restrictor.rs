@@ -79,17 +79,7 @@ fn membership(
         && (MASS_NOUNS.contains(&tree[noun].lower) || tree[phrase.start].is("all"));
     draft.one_of(tree, noun, possessor.is_none() && !is_mass && tree[noun].tag != Tag::Pronoun);
     if tree[noun].is(ANYONE) || is_no_one {
-        draft.put(
-            noun..noun + 1 + usize::from(is_no_one),
-            if phrase == noun_phrase(tree, noun)
-                && is_bare
-                && tree[noun].is("everyone everybody anyone anybody")
-            {
-                "a person"
-            } else {
-                "someone"
-            },
-        );
+        draft.put(noun..noun + 1 + usize::from(is_no_one), "a person");
     } else if tree[noun].is(ANYTHING) && is_bare {
         return None;
     } else if tree[noun].tag == Tag::Pronoun {
