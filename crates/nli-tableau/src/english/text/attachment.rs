@@ -1,7 +1,7 @@
 //! Mends what the grammar's costs get wrong and that logic cannot afford to.
 
 use crate::english::clause;
-use crate::english::lexicon::{DEMONYMS, TIME_NOUNS, among};
+use crate::english::lexicon::{DEMONYMS, MALE, TIME_NOUNS, VERB_NOUNS, among};
 use crate::english::morphology::{Agreement, Form};
 use crate::english::quantifier::{Quantifier, is_ranked};
 use crate::english::tree::{Relation, Tag, Tree};
@@ -16,7 +16,7 @@ pub(super) fn mend(tree: &mut Tree) {
     restrict_universals(tree);
 }
 
-/// Tells *a French cook* from a name, and the present of *cost* and *cut* from their past.
+/// Tells *a French cook* from a name, *Bill* from a bill, and the present of *cost* and *cut* from their past.
 fn retag(tree: &mut Tree) {
     let is_present = tree
         .words
@@ -43,6 +43,14 @@ fn retag(tree: &mut Tree) {
             Tag::Name if DEMONYMS.contains(&word.lower) && is_predicate(first) => Tag::Adjective,
             Tag::Name if word.lower.strip_suffix('s').is_some_and(|one| DEMONYMS.contains(one)) => {
                 Tag::Plural
+            }
+            Tag::Noun
+                if word.is_capitalised()
+                    && MALE.contains(&word.lower)
+                    && VERB_NOUNS.contains(&word.lower)
+                    && !tree.has(at, Relation::Determiner) =>
+            {
+                Tag::Name
             }
             // "A Ferrari" and "every APP" are of a kind.
             Tag::Name
