@@ -54,8 +54,7 @@ impl GeneralLearner {
         while let Some(derivation) = self.derivation(word) {
             // A scoped member may stand where it must not, which is no fault of the rules around it.
             let rules = &self.rules;
-            let scoped =
-                derivation.0.iter().rposition(|choice| rules.scoped.contains_key(&choice.member));
+            let scoped = derivation.0.iter().rposition(|choice| choice.is_scoped(rules));
             let (tree, context) =
                 match scoped.map(|node| (node, rules.as_rule(derivation.0[node].member))) {
                     None => (derivation, Context::default()),
@@ -154,9 +153,8 @@ impl GeneralLearner {
                 let test =
                     |member| (Choice { member, ..blamed }, context.around(rules.kernel(member)));
                 let choices = rules[blamed.slot].members().map(test);
-                let tests = choices
-                    .filter(|(c, _)| !c.is_default(rules) && !rules.scoped.contains_key(&c.member))
-                    .collect();
+                let tests =
+                    choices.filter(|(c, _)| !c.is_default(rules) && !c.is_scoped(rules)).collect();
                 (Evidence::Context(blamed.slot, context), tests)
             }
         };

@@ -36,7 +36,8 @@ impl Derivation {
     pub(super) fn random(rules: &Rules, root: Choice, rng: &mut impl Rng) -> Self {
         Self::expand(rules, root, |slot, depth| {
             let varies = VARIETY.get(depth).is_some_and(|&chance| rng.random_bool(chance));
-            let members = rules[slot].members().filter(|member| !rules.scoped.contains_key(member));
+            let members =
+                rules[slot].members().filter(|&member| !Choice { slot, member }.is_scoped(rules));
             varies.then(|| members.choose(rng)).flatten().unwrap_or(rules[slot].default)
         })
     }
@@ -148,6 +149,13 @@ impl Derivation {
 }
 
 impl Choice {
+    /// Whether far ancestors decide if it passes. Where no phrase can stand, a scoped member means
+    /// something else, as `...` does among parameters.
+    pub(super) fn is_scoped(self, rules: &Rules) -> bool {
+        rules.scoped.contains_key(&self.member)
+            && rules[self.slot].members().any(|member| rules.as_rule(member).is_some())
+    }
+
     pub(super) fn default_of(rules: &Rules, slot: SlotId) -> Self {
         Self { slot, member: rules[slot].default }
     }

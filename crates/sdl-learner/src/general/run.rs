@@ -34,7 +34,7 @@ pub(crate) enum Search {
 
 /// The searches go on until the run has asked this many queries, times the square root of the number
 /// of rules that the seeds gave. It was set on the languages in the manual's figures.
-const QUERIES: u64 = 14_500;
+const QUERIES: u64 = 17_000;
 /// One search may take one part in this many of what is left of that.
 const SEARCH_SHARE: u64 = 3;
 

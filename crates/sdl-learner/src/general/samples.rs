@@ -37,8 +37,7 @@ impl GeneralLearner {
             let Some(owner) = rules[root.slot].owner.map(|rule| rules.member_of(rule)) else {
                 break;
             };
-            let host =
-                rules.hosts(owner).choose(rng).filter(|_| !rules.scoped.contains_key(&root.member));
+            let host = rules.hosts(owner).choose(rng).filter(|_| !root.is_scoped(rules));
             let Some(slot) = host else { break };
             let parent = match rng.random() {
                 true => Derivation::random(rules, Choice { slot, member: owner }, rng),
@@ -48,10 +47,10 @@ impl GeneralLearner {
             tree = parent.graft(rules, node.expect("a rule has each of its slots"), &tree);
         }
         let Choice { slot, member } = tree.0[0];
-        let context = match (rules.scoped.get(&member), rules.as_rule(member)) {
-            (Some(_), Some(rule)) => &rules[rule].context,
-            (Some(_), None) => return Word::new(),
-            (None, _) => rules[slot].context(),
+        let context = match (tree.0[0].is_scoped(rules), rules.as_rule(member)) {
+            (true, Some(rule)) => &rules[rule].context,
+            (true, None) => return Word::new(),
+            (false, _) => rules[slot].context(),
         };
         context.around(&tree.word(rules))
     }
@@ -60,7 +59,7 @@ impl GeneralLearner {
     pub(super) fn long_samples(&mut self, count: usize) -> Vec<Word> {
         let before = self.snapshot();
         for Choice { slot, member } in
-            Vec::from_iter(self.choices().filter(|c| self.rules.scoped.contains_key(&c.member)))
+            Vec::from_iter(self.choices().filter(|c| c.is_scoped(&self.rules)))
         {
             self.rules.dismiss(slot, member);
         }

@@ -138,14 +138,18 @@ impl Keywords {
         let mut unknown =
             Vec::from_iter(guesses.into_iter().filter(|word| !self.words.contains_key(word)));
         let mut found = Vec::new();
-        for place in Vec::from_iter(soft.take(GUESSING_PLACES).map(Occurrence::place)) {
+        let soft = soft.take(GUESSING_PLACES).map(|at| (at.place(), at.text().to_owned()));
+        for (place, shown) in Vec::from_iter(soft) {
             let passing =
                 answered(true, unknown.iter().cloned(), |word| place.around(word), session)?;
             // If most words pass, the place takes names of some shape.
             if 2 * passing.len() < unknown.len() {
                 unknown.retain(|word| !passing.contains(word));
                 // A word such as `Infinity` may take a sign, as one token.
-                let signed = passing.iter().flat_map(|word| ["-", "+"].map(|sign| (sign, word)));
+                let signed = passing
+                    .iter()
+                    .chain([&shown])
+                    .flat_map(|word| ["-", "+"].map(|sign| (sign, word)));
                 let signed = answered(
                     true,
                     signed,

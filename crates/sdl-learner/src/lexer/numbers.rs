@@ -29,6 +29,8 @@ const LONGEST_GRAMMAR: usize = 700;
 const DOTTED: &str = r#"[0-9]+ ( "." [0-9]+ )+"#;
 /// How many samples of a learned class must all pass.
 const CHECKS: usize = 60;
+/// Of the usual notation, one sample in this many may fail.
+const QUIRKS: usize = 10;
 const LONGEST_SAMPLE: u64 = 12;
 
 /// The classes of the numbers of `seeds`. The earlier one is meant where several match.
@@ -101,7 +103,10 @@ pub(super) fn classes(
         let mut pattern = Pattern::default();
         if let Some(probe) = best.map(|at| &probes[at]) {
             let queries = QUERIES[index.min(1)].min(session.queries_left() / 8);
-            pattern = probe.learn(texts, queries, random_seed, session)?.unwrap_or_default();
+            pattern = match probe.learn(texts, queries, random_seed, session)? {
+                Some(learned) => learned,
+                None => probe.conventional(random_seed, session)?.unwrap_or_default(),
+            };
         }
         for text in pattern.missed(texts.iter().copied()) {
             pattern.or(&generalised(text, best.map(|at| &probes[at].place), session)?);
@@ -169,8 +174,10 @@ fn generalised(text: &str, place: Option<&Place>, session: &mut Session) -> Resu
         };
         expression += &if takes(["0987".into(), "9".into()])? {
             "[0-9]+ ".to_owned()
-        } else if takes(["9870".into(), "9".into()])? {
+        } else if takes(["9870".into(), "0".into()])? {
             "( \"0\" | [1-9] [0-9]* ) ".to_owned()
+        } else if takes(["9870".into(), "9".into()])? {
+            "[1-9] [0-9]* ".to_owned()
         } else if run.len() <= 2 && takes(["98".into(), "0".into()])? {
             "[0-9] [0-9]? ".to_owned()
         } else if takes(["9".repeat(run.len()), "1".repeat(run.len())])? {
@@ -217,6 +224,46 @@ impl Probe {
             .iter()
             .map(|text| passing.contains(&text) && several.iter().all(|&(t, _)| t != text))
             .collect())
+    }
+
+    /// The parts of the usual notation that pass here, if nearly all samples of them together do.
+    /// It serves where a parser's quirks are too many to learn.
+    fn conventional(
+        &self,
+        random_seed: u64,
+        session: &mut Session,
+    ) -> Result<Option<Pattern>, Error> {
+        // For the examples that pass, any one of their expressions.
+        let mut any_of = |parts: &[(&str, &str)]| {
+            let examples = Vec::from_iter(parts.iter().map(|&(example, _)| example.to_owned()));
+            let taken =
+                parts.iter().zip(self.takes(&examples, session)?).filter(|&(_, taken)| taken);
+            let taken = Vec::from_iter(taken.map(|(&(_, expression), _)| expression));
+            Ok::<_, Error>((!taken.is_empty()).then(|| format!("( {} )", taken.join(" | "))))
+        };
+        let optional = |part: Option<String>| part.map_or_else(String::new, |part| part + "?");
+        let Some(fraction) = any_of(&[("1.5", "'.' [0-9]+"), ("1.", "'.'")])? else {
+            return Ok(None);
+        };
+        let whole = any_of(&[("09", "[0-9]+")])?.unwrap_or_else(|| "( '0' | [1-9] [0-9]* )".into());
+        let sign = optional(any_of(&[("+1", "'+'"), ("-1", "'-'")])?);
+        let power_sign = optional(any_of(&[("1e+5", "'+'"), ("1e-5", "'-'")])?);
+        let digits =
+            any_of(&[("1e9999", "[0-9]+")])?.unwrap_or_else(|| "[0-2]? [0-9] [0-9]?".into());
+        let power = any_of(&[("1e5", "'e'"), ("1E5", "'E'")])?;
+        let power = optional(power.map(|letter| format!("( {letter} {power_sign} {digits} )")));
+        let others = any_of(&[
+            (".5", &format!("'.' [0-9]+ {power}")),
+            ("0x1F", "'0x' [0-9A-Fa-f]+"),
+            ("0XaB", "'0X' [0-9A-Fa-f]+"),
+            ("0o17", "'0o' [0-7]+"),
+            ("0b10", "'0b' [01]+"),
+        ])?;
+        let others = others.map_or_else(String::new, |others| format!("| {others}"));
+        let pattern = Pattern::new(format!("{sign} ( {whole} {fraction}? {power} {others} )"));
+        let taken = self.takes(&samples(&pattern.to_grammar(), random_seed), session)?;
+        let refused = taken.iter().filter(|&&taken| !taken).count();
+        Ok((refused <= CHECKS / QUIRKS).then_some(pattern))
     }
 
     /// The numbers that pass here, if their grammar is found in `queries` and its samples pass.
