@@ -129,7 +129,10 @@ impl English {
             let given =
                 (!self.trees.is_empty()).then(|| self.trees.get(&spelling(sentence))).flatten();
             let found = || self.several(sentence).is_none().then(|| text::parse(sentence))?;
-            Parse::new(sentence, given.map(|tree| (tree.clone(), false)).or_else(found))
+            Parse::new(
+                sentence,
+                given.map(|tree| (tree.clone(), !tree.is_projective())).or_else(found),
+            )
         })
     }
 }

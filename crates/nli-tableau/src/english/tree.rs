@@ -193,6 +193,12 @@ impl Tree {
         first..last + 1
     }
 
+    /// Whether every phrase is an unbroken run of words, as the built-in parser's are.
+    pub(super) fn is_projective(&self) -> bool {
+        (0..self.len())
+            .all(|head| self.span(head).all(|word| self.ancestors(word).any(|above| above == head)))
+    }
+
     /// Whether the words from `start` on are those of `phrase`.
     pub(super) fn reads(&self, start: usize, phrase: &str) -> bool {
         reads(&self.words, start, phrase)

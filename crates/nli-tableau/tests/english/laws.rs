@@ -159,7 +159,7 @@ proptest! {
         words in prop::collection::vec((
             word(),
             select(&["NOUN\tNNS", "PROPN\tNNP", "VERB\tVBZ", "VERB\tVB", "AUX\tVBD", "ADV\tRB", "DET\tDT"][..]),
-            select(&["nsubj", "obj", "conj", "conj", "cc", "cc", "aux", "advcl", "mark", "advmod", "det", "pobj", "cc:preconj"][..]),
+            select(&["nsubj", "obj", "conj", "conj", "cc", "cc", "aux", "advcl", "mark", "advmod", "det", "pobj", "cc:preconj", "acl", "obl", "amod"][..]),
             any::<prop::sample::Index>(),
         ), 8),
         order in (1..9usize).prop_flat_map(|length| Just((0..length).collect::<Vec<_>>()).prop_shuffle()),
@@ -174,6 +174,8 @@ proptest! {
         };
         let text: String = (0..order.len()).map(row).collect();
         let sentence = English::conllu_sentences(&text).unwrap().remove(0);
-        exhaust(&English::default().with_conllu(&text).unwrap(), &Entry::new(sentence, sign.into()), 20);
+        let english = English::default().with_conllu(&text).unwrap();
+        exhaust(&english, &Entry::new(&sentence, sign.into()), 20);
+        prove_with(&Problem::new([&sentence, "Every dog sang."], &sentence), &english, &Table::new(), &Options::default()).unwrap();
     }
 }
