@@ -352,8 +352,11 @@ impl Automaton {
         for (ours, theirs) in shared(small, large) {
             (arcs, in_small, in_large) = (arcs + 1, in_small + ours.count, in_large + theirs.count);
             inside += ours.profile.waste(&theirs.profile);
-            // The fields of a record differ in ways that labels do not show.
-            if !prices.are_kin && matches!(ours.label, Label::Any(_)) {
+            // The fields of records, and the brackets of definitions, differ in ways that labels hide.
+            let is_special = |arc: &Arc| arc.profile.has_access() && !arc.profile.is_general();
+            if !prices.are_kin
+                && (matches!(ours.label, Label::Any(_)) || is_special(ours) || is_special(theirs))
+            {
                 return f64::NEG_INFINITY;
             }
         }

@@ -10,7 +10,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::automaton::{Automaton, StateId};
 use super::expressions::{Expression, Piece};
-use super::fillers::WIDEST_CLOSED;
+use super::fillers::{TRUTHS, WIDEST_CLOSED};
 use super::lexical::{Family, Token};
 use super::profile::{Profile, waste};
 use super::treebank::{Content, Item, Label, Pool, PoolId, Treebank};
@@ -179,7 +179,15 @@ impl<'t> Classes<'t> {
             // The last item of a list is like the others.
             let is_last =
                 matches!(slot.1, Label::Expression { next: None, .. }) && rich.contains(&slot.0);
+            // Strings among truth values or `null` are values, though they look like the keys beside them.
+            let is_value = !is_bare
+                && own.bigrams.keys().all(|piece| matches!(piece, Piece::Edge | Piece::Any(_)))
+                && words
+                    .iter()
+                    .any(|word| word.text == "null" || TRUTHS.as_flattened().contains(&word.text))
+                && words.iter().all(|word| !names.contains(word.text));
             let index = if is_rich(&own)
+                || is_value
                 || is_last
                 || (own.profile.seems_general()
                     && !is_assigned

@@ -19,7 +19,7 @@ const WIDEST_SATURATED: usize = 32;
 const ENOUGH: usize = 8;
 
 /// Where one of such a pair may stand, so may the other.
-const TRUTHS: [[&str; 2]; 3] = [["true", "false"], ["True", "False"], ["TRUE", "FALSE"]];
+pub(super) const TRUTHS: [[&str; 2]; 3] = [["true", "false"], ["True", "False"], ["TRUE", "FALSE"]];
 
 pub(super) struct Fillers<'t> {
     lexer: Lexer,
@@ -36,7 +36,8 @@ impl<'t> Fillers<'t> {
         't: 'a,
     {
         let is_open = |words: &BTreeMap<&str, usize>| {
-            is_wide(words) || words.iter().any(|(word, &count)| count == 1 && !is_plain(word))
+            is_wide(words)
+                || words.iter().filter(|&(word, &count)| count == 1 && !is_plain(word)).count() > 1
         };
         let names = places
             .map(|tokens| words(tokens))
@@ -71,7 +72,14 @@ impl<'t> Fillers<'t> {
                 let keyword = |word: &&str| {
                     self.lexer.literal(word).unwrap_or_else(|| self.builder.soft_keyword(word))
                 };
-                if is_closed { words.keys().chain(truths).map(keyword).collect() } else { seen }
+                // Where truth values are the commonest words, the others are constants too.
+                let is_value = 2 * truths.clone().filter_map(|word| words.get(word)).sum::<usize>()
+                    >= tokens.len();
+                if is_closed || is_value {
+                    words.keys().chain(truths).map(keyword).collect()
+                } else {
+                    seen
+                }
             }
             // A run of any length is sometimes of a length that has a token of its own.
             Some(Family::Number)

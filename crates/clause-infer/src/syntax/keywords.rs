@@ -295,14 +295,17 @@ impl Words {
                 && 2 * odd < words.len()
         });
         let mut closed = vec![0; self.spellings.len()];
+        // One use is enough for a word that has a line to itself, as `repeat` has.
+        let mut is_alone = vec![false; self.spellings.len()];
         for (_, word, contexts) in places() {
+            is_alone[word] |= contexts[0] == (Symbol::LineBreak, Symbol::LineBreak, None);
             closed[word] +=
                 usize::from(contexts.iter().any(|context| fillers.contains_key(context)));
         }
         let is_keyword = |&word: &usize| {
             !keywords.contains(&word)
                 && self.is_plain(word)
-                && self.counts[word].0 > 1
+                && (self.counts[word].0 > 1 || is_alone[word])
                 && 10 * closed[word] >= 7 * self.counts[word].1
         };
         (0..closed.len()).filter(is_keyword).collect()

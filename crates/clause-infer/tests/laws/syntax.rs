@@ -96,7 +96,7 @@ fn accepted(found: &Inference, texts: &[impl AsRef<str>]) -> usize {
 }
 
 fn samples(found: &Inference) -> Vec<String> {
-    Sampler::new(&found.grammar, 1).unwrap().texts().take(100).collect()
+    Sampler::new(&found.grammar, 1).unwrap().texts().take(1_000).collect()
 }
 
 /// Infers from 150 programs, and checks recall and its estimate on 50 others.

@@ -150,7 +150,7 @@ pub(super) fn is_letter(character: char) -> bool {
 }
 
 pub(super) fn is_space(character: char) -> bool {
-    matches!(character, ' ' | '\t' | '\n' | '\r')
+    matches!(character, ' ' | '\t'..='\r')
 }
 
 /// The length of the characters at the start of `text` that pass `test`.

@@ -296,7 +296,10 @@ fn add_free_tokens(builder: &mut LexerBuilder, scanned: &[Vec<Piece>]) {
         [true, _] => "| #xA",
         _ => "",
     };
-    builder.skip("SPACE", &grammar(&format!("space ::= ( [#x20#x9] {line_break} )+")));
+    let unusual =
+        texts(scanned, Kind::Space).flat_map(|space| space.split("\r\n")).flat_map(str::chars);
+    let blank = class(&set_of(unusual.filter(|&c| c != '\n').chain([' ', '\t'])));
+    builder.skip("SPACE", &grammar(&format!("space ::= ( {blank} {line_break} )+")));
     let continues = |two: &[Piece]| two[0].text == "\\" && two[1].text.starts_with(['\r', '\n']);
     if scanned.iter().any(|pieces| pieces.windows(2).any(continues)) {
         builder.skip(

@@ -41,7 +41,7 @@ impl Statements {
         }
         self.lists = lists
             .into_iter()
-            .filter(|(_, tally)| tally.hits == 0)
+            .filter(|&((_, before), tally)| tally.hits == 0 || Some(before) == self.colon)
             .map(|(place, _)| place)
             .collect();
         let is_common = |tally: Tally| tally.hits >= ENOUGH && tally.share() >= 0.1;

@@ -50,6 +50,7 @@ pub(super) struct Statements {
     /// `NEWLINE` and `INDENT`, if the lexer has them. They then say where statements end.
     layout: Option<(Terminal, Option<Terminal>)>,
     comma: Option<Terminal>,
+    colon: Option<Terminal>,
     /// The openers of the regions that hold statements. `None` is a whole example.
     blocks: FxHashSet<Option<Terminal>>,
     /// The openers and the marks before them after which they hold no statements after all.
@@ -77,7 +78,12 @@ pub(super) struct Statements {
 impl Statements {
     pub(super) fn new(lexer: &Lexer, regions: &[Region]) -> Self {
         let layout = lexer.layout().map(|(_, tokens)| (tokens.newline, tokens.indent));
-        let mut statements = Self { layout, comma: lexer.literal(","), ..Self::default() };
+        let mut statements = Self {
+            layout,
+            comma: lexer.literal(","),
+            colon: lexer.literal(":"),
+            ..Self::default()
+        };
         statements.find_blocks(regions);
         let blocks: Vec<Region> =
             regions.iter().copied().filter(|region| statements.is_block(region)).collect();
@@ -141,6 +147,7 @@ impl Statements {
         let (mut parts, mut start, nodes) = (Vec::new(), 0, region.nodes);
         // The first token of the line or statement that the last boundary started.
         let mut lead = None;
+        let mut in_heading = false;
         let part = |start: usize, end: usize| {
             let ends_heading =
                 nodes.get(end).is_some_and(|next| self.heading_ends.contains(&next.token.terminal));
@@ -151,7 +158,14 @@ impl Statements {
         };
         for (at, node) in nodes.iter().enumerate() {
             let terminal = node.token.terminal;
-            let is_wrapped = at > 1 && self.wraps(&nodes[at - 2], &nodes[at - 1]);
+            if at == 0 || self.inner_dividers.contains(&nodes[at - 1].token.terminal) {
+                let mut rest = nodes[at..].iter().map(|node| node.token.terminal);
+                let divider = rest.find(|terminal| self.inner_dividers.contains(terminal));
+                in_heading = is_keyword_pair(region)
+                    && divider.is_some_and(|divider| self.heading_ends.contains(&divider));
+            }
+            // A heading may run over several lines.
+            let is_wrapped = in_heading || (at > 1 && self.wraps(&nodes[at - 2], &nodes[at - 1]));
             let is_boundary =
                 at == start || (!is_wrapped && self.is_boundary(region, &nodes[at - 1], node));
             let is_divider = self.inner_dividers.contains(&terminal) && is_keyword_pair(region)
