@@ -284,6 +284,11 @@ impl Automaton {
         }
     }
 
+    /// The symbol that leads to `id`, unless it is a start.
+    pub(super) fn entry(&self, id: StateId) -> Option<Label> {
+        self.state(id).origins[0].entry
+    }
+
     /// Whether `id` lies within brackets.
     pub(super) fn is_bracketed(&self, id: StateId) -> bool {
         self.state(id).origins.iter().all(|origin| matches!(origin.pool, Pool::Inside { .. }))

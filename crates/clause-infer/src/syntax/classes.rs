@@ -110,7 +110,8 @@ impl<'t> Classes<'t> {
             singles: BTreeSet::new(),
             finals: BTreeSet::new(),
         };
-        classes.class_expressions(expressions, &canonical, lexer);
+        let declares = |state| matches!(automaton.entry(state), Some(Label::Group(pool)) if matches!(treebank.pool(pool), Pool::Specifiers(..)));
+        classes.class_expressions(expressions, &canonical, lexer, declares);
         for (last, others) in lasts {
             classes.of_slot.insert(last, classes.of_slot[&others]);
         }
@@ -123,6 +124,7 @@ impl<'t> Classes<'t> {
         slots: BTreeMap<Slot, Vec<&Expression<'t, PoolId>>>,
         canonical: &[PoolId],
         lexer: &Lexer,
+        declares: impl Fn(StateId) -> bool,
     ) {
         let describe = |expressions: &[&Expression<'t, PoolId>], is_general: bool| {
             let mut class = ExpressionClass::default();
@@ -206,6 +208,12 @@ impl<'t> Classes<'t> {
             {
                 rich.insert(slot.0);
             }
+            // What follows specifiers is declared, however much it looks like a product or a call.
+            let index = if index == 0 && declares(slot.0) && !own.has_conditional {
+                self.expressions.len()
+            } else {
+                index
+            };
             self.expressions
                 .resize_with(self.expressions.len().max(index + 1), ExpressionClass::default);
             all.iter().for_each(|expression| {

@@ -34,9 +34,12 @@ impl Roles {
             .map(|(_, _, context)| context)
             .collect();
         let pairs = clauses.iter().flat_map(|clause| clause.nodes.windows(2));
-        let postfixes: FxHashSet<Terminal> = pairs
-            .filter(|two| self.is_operand(&two[0]) && two[1].token.gap == Gap::Nothing)
-            .map(|two| two[1].token.terminal)
+        // A mark that clings to an operand, on either side, is an operator.
+        let clinging = pairs.filter(|two| two[1].token.gap == Gap::Nothing);
+        let sides = clinging.flat_map(|two| [(&two[0], &two[1]), (&two[1], &two[0])]);
+        let affixes: FxHashSet<Terminal> = sides
+            .filter(|(beside, _)| self.is_operand(beside))
+            .map(|(_, mark)| mark.token.terminal)
             .collect();
         let mut fits = FxHashMap::<Terminal, Tally>::default();
         for (clause, node, context) in
@@ -44,7 +47,7 @@ impl Roles {
         {
             let is_candidate = node.token.family == Family::Keyword
                 || !(SEPARATORS.contains(&node.token.text)
-                    || postfixes.contains(&node.token.terminal));
+                    || affixes.contains(&node.token.terminal));
             // `break;` and `while (…)` look like expressions, but are never part of one.
             let goes_on = |next: &Node| {
                 next.token.family == Family::Mark && next.token.gap == Gap::Nothing
