@@ -81,8 +81,15 @@ pub(crate) fn run(args: Args) -> anyhow::Result<Status> {
     let parser = Parser::new(&grammar).with_limits(limits);
     let lines = args.lines.as_deref().map(files::read_json_lines).transpose()?;
 
-    let (rejected, failed) = files::write_stream(args.output.as_ref(), |out| {
-        let mut batch = Batch { args: &args, parser: &parser, out, rejected: 0, failed: 0 };
+    let (mut rejected, mut failed) = (0, 0);
+    let written = files::write_stream(args.output.as_ref(), |out| {
+        let mut batch = Batch {
+            args: &args,
+            parser: &parser,
+            out,
+            rejected: &mut rejected,
+            failed: &mut failed,
+        };
         for (path, lines) in args.lines.iter().zip(&lines) {
             lines
                 .iter()
@@ -97,8 +104,10 @@ pub(crate) fn run(args: Args) -> anyhow::Result<Status> {
                 Err(error) => batch.fail(&error)?,
             }
         }
-        Ok((batch.rejected, batch.failed))
-    })?;
+        Ok(())
+    });
+    // A closed pipe ends the work, and leaves the status of the inputs so far.
+    written.or_else(|error| if crate::is_closed_pipe(&error) { Ok(()) } else { Err(error) })?;
     Ok(match (rejected, failed) {
         (_, 1..) => Status::Error,
         (1.., _) => Status::No,
@@ -117,8 +126,8 @@ struct Batch<'a> {
     args: &'a Args,
     parser: &'a Parser,
     out: &'a mut dyn Write,
-    rejected: usize,
-    failed: usize,
+    rejected: &'a mut usize,
+    failed: &'a mut usize,
 }
 
 impl Batch<'_> {
@@ -140,13 +149,13 @@ impl Batch<'_> {
     }
 
     fn reject(&mut self) -> io::Result<()> {
-        self.rejected += 1;
+        *self.rejected += 1;
         self.keep_row("0")
     }
 
     fn fail(&mut self, error: &anyhow::Error) -> io::Result<()> {
         note!("error: {error:#}");
-        self.failed += 1;
+        *self.failed += 1;
         self.keep_row("?")
     }
 

@@ -22,6 +22,9 @@ const TOLERANCE: usize = 400;
 /// How many seeds with one change are parsed, to find near misses that the rules derive.
 const MUTANTS: usize = 3_000;
 
+/// The queries for following leads after each seed. Of 0, 150, 400 and 1,000, it gave the best Lua.
+const LEADS_FOR_SEED: u64 = 150;
+
 /// One part in this many of the budget is kept for the last tests.
 const TESTING_SHARE: u64 = 12;
 
@@ -52,6 +55,7 @@ impl GeneralLearner {
             for seed in seeds.iter().chain(&seeds) {
                 if seek(run, "learning the seeds", vec![seed.clone()])? > 0 {
                     test(run, SAMPLES[0], GeneralLearner::samples)?;
+                    run.within(LEADS_FOR_SEED, follow_leads)?;
                 }
             }
             tidy(run)?;
@@ -94,6 +98,17 @@ fn explore(run: &mut Run, began: u64) -> Result<bool, Error> {
         }
     }
     Ok(is_complete)
+}
+
+/// Learns from the leads, and from those that turn up on the way.
+fn follow_leads(run: &mut Run) -> Result<(), Error> {
+    while !run.learner.leads.is_empty() && run.queries_left() > 0 {
+        let leads = run.learner.take_leads();
+        if seek(run, "learning the seeds", leads)? > 0 {
+            test(run, SAMPLES[0], GeneralLearner::samples)?;
+        }
+    }
+    Ok(())
 }
 
 fn tidy(run: &mut Run) -> Result<(), Error> {

@@ -12,7 +12,7 @@ use super::estimates::{Measured, measure};
 use super::{excerpts, letters, tokens};
 use crate::driver::Budgeted;
 use crate::error::Error;
-use crate::lexer::Survey;
+use crate::lexer::{Survey, may_have_comment};
 use crate::session::Session;
 use crate::simple::{self, Effort, Ending, Task};
 
@@ -21,14 +21,18 @@ use crate::simple::{self, Effort, Ending, Task};
 const AMPLE_LETTERS: usize = 1_000;
 const AMPLE_MARKS: u64 = 10;
 
-/// The simple learner's first try may take one part in this many of the budget.
-const FIRST_TRY: u64 = 4;
+/// Seeds with fewer letters say nothing about recall. The simple learner's first try may then take
+/// the whole budget, and it gets no second.
+const SCANT_LETTERS: usize = 300;
+/// The most queries for the simple learner's first try. The costliest small format that was tried
+/// needs 72,000, and the last 15% are kept for tidying.
+const FIRST_TRY: u64 = 100_000;
 /// With a lower product of recall, precision and near misses rejected, another learner may do better.
 const GOOD_SCORE: f64 = 0.5;
 
 pub(super) fn best_grammar(job: &Job, session: &mut Session) -> Result<Measured, Error> {
-    let by_letters = |effort: Effort, share: u64, session: &mut Session| {
-        let queries = session.queries_left().saturating_sub(job.reserve) / share;
+    let by_letters = |effort: Effort, most: u64, session: &mut Session| {
+        let queries = session.queries_left().saturating_sub(job.reserve).min(most);
         let seeds = Vec::from_iter(job.seeds.iter().map(|seed| job.terminals.split(seed)));
         let (terminals, alphabet, random_seed) =
             (job.terminals.clone(), job.alphabet.clone(), job.random_seed);
@@ -40,21 +44,27 @@ pub(super) fn best_grammar(job: &Job, session: &mut Session) -> Result<Measured,
     };
     // Tokens are spelt in any characters that the oracle takes.
     if job.terminals.kind() != TerminalKind::Chars || job.alphabet != RangeSet::all_chars() {
-        return measure(by_letters(Effort::Thorough, 1, session)?, job, session);
+        return measure(by_letters(Effort::Thorough, u64::MAX, session)?, job, session);
     }
 
     let survey = |session: &mut Session| {
         let excerpts = excerpts::select(job.seeds, session)?;
         Ok::<_, Error>((Survey::of(&excerpts, session)?, excerpts))
     };
-    let early = if is_ample(job.seeds) { unless_stopped(survey(session))? } else { None };
+    // The simple learner must learn a comment again between each two tokens.
+    let may_be_large = is_ample(job.seeds) || job.seeds.iter().any(|seed| may_have_comment(seed));
+    let early = if may_be_large { unless_stopped(survey(session))? } else { None };
+    let is_scant = job.seeds.iter().map(String::len).sum::<usize>() < SCANT_LETTERS;
     let mut best = None;
     if !matches!(&early, Some((Some(survey), _)) if survey.is_large()) {
-        let first = by_letters(Effort::WhileSmall, FIRST_TRY, session)?;
-        if !matches!(first.ending, Ending::GaveUp | Ending::Interrupted(Interrupt::Steps(_))) {
-            return measure(first, job, session);
+        let most = if is_scant { u64::MAX } else { FIRST_TRY };
+        let is_last = session.queries_left().saturating_sub(job.reserve) <= most;
+        let first = measure(by_letters(Effort::WhileSmall, most, session)?, job, session)?;
+        match first.candidate.ending {
+            Ending::GaveUp => best = Some(first),
+            Ending::Interrupted(Interrupt::Steps(_)) if !is_last => best = Some(first),
+            _ => return Ok(first),
         }
-        best = Some(measure(first, job, session)?);
     }
 
     let queries = session.queries_left().saturating_sub(job.reserve);
@@ -67,10 +77,10 @@ pub(super) fn best_grammar(job: &Job, session: &mut Session) -> Result<Measured,
         (Some(general), best) => Some(measure(general, job, session)?.or_better(best)),
         (None, best) => best,
     };
-    if let Some(good) = best.take_if(|best| best.score() >= GOOD_SCORE) {
+    if let Some(good) = best.take_if(|best| is_scant || best.score() >= GOOD_SCORE) {
         return Ok(good);
     }
-    Ok(measure(by_letters(Effort::Thorough, 1, session)?, job, session)?.or_better(best))
+    Ok(measure(by_letters(Effort::Thorough, u64::MAX, session)?, job, session)?.or_better(best))
 }
 
 fn is_ample(seeds: &[String]) -> bool {

@@ -38,7 +38,10 @@ impl Measured {
     /// How good it is in all three respects. What was not measured counts as even odds.
     pub(super) fn score(&self) -> f64 {
         let rejected = self.near_misses_accepted.map(|accepted| 1.0 - accepted);
-        self.recall.unwrap_or(0.5) * self.precision.unwrap_or(0.5) * rejected.unwrap_or(1.0).powi(2)
+        // From a few seeds every estimate of recall is 0, and precision must decide.
+        self.recall.unwrap_or(0.5).max(0.01)
+            * self.precision.unwrap_or(0.5)
+            * rejected.unwrap_or(1.0).powi(2)
     }
 
     pub(super) fn or_better(self, rival: Option<Self>) -> Self {

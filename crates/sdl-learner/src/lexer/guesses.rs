@@ -72,3 +72,10 @@ pub(super) const CASELESS_KEYWORDS: &str = "\
     rollback row rows rule savepoint schema select sequence session set show smallint some start \
     table temp temporary time timestamp to transaction trigger truncate unique update user vacuum \
     values varchar varying view window without zone";
+
+/// Whether `text` has the two ends of a usual block comment.
+pub(crate) fn may_have_comment(text: &str) -> bool {
+    BLOCK_COMMENTS
+        .iter()
+        .any(|(open, close)| text.split_once(open).is_some_and(|(_, rest)| rest.contains(close)))
+}

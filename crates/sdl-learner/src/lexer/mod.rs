@@ -27,4 +27,5 @@ mod seed;
 mod spacing;
 mod survey;
 
+pub(crate) use guesses::may_have_comment;
 pub(crate) use survey::Survey;

@@ -56,14 +56,17 @@ fn an_oracle_that_answers_at_random_is_an_error() {
 fn a_contradiction_late_in_the_budget_keeps_the_grammar_with_a_caveat() {
     let (source, seeds) = LANGUAGES[0];
     let queries = learn(seeds, noisy(source, false, 0.0, 0)).unwrap().statistics.queries;
+    let control = Control::new().max_steps(queries * 9 / 4);
+    let options = Options { control, ..Options::default() };
+    // How much is spent on measuring the grammar depends on the budget.
+    let queries =
+        learn_with(seeds, noisy(source, false, 0.0, 0), &options).unwrap().statistics.queries;
     let (mut sound, mut asked) = (noisy(source, false, 0.0, 0), 0);
     // The last query of a run repeats an earlier one.
     let oracle = |text: &str| {
         asked += 1;
         sound(text) ^ (asked == queries)
     };
-    let control = Control::new().max_steps(queries * 9 / 4);
-    let options = Options { control, ..Options::default() };
     let learned = learn_with(seeds, oracle, &options).unwrap();
     assert!(
         matches!(learned.caveats[..], [Caveat::UnreliableOracle { restarted: false, .. }]),
