@@ -2,7 +2,7 @@
 //!
 //! An argument's type says what happens to its path. A `PathBuf` is read. An [`OutputFile`],
 //! [`OutputFolder`] or [`OutputFileOrFolder`] is written, and only these can be. Before any
-//! subcommand runs, [`guard`] finds all of them by their types, so none can forget the check.
+//! subcommand runs, [`guard()`] finds all of them by their types, so none can forget the check.
 
 mod guard;
 mod output;

@@ -22,8 +22,9 @@ const AMPLE_LETTERS: usize = 1_000;
 const AMPLE_MARKS: u64 = 10;
 
 /// Seeds with fewer letters say nothing about recall. The simple learner's first try may then take
-/// the whole budget, and it gets no second.
+/// the whole budget, and stands if it is this precise.
 const SCANT_LETTERS: usize = 300;
+const GOOD_PRECISION: f64 = 0.9;
 /// The most queries for the simple learner's first try. The costliest small format that was tried
 /// needs 72,000, and the last 15% are kept for tidying.
 const FIRST_TRY: u64 = 100_000;
@@ -57,11 +58,13 @@ pub(super) fn best_grammar(job: &Job, session: &mut Session) -> Result<Measured,
     let is_scant = job.seeds.iter().map(String::len).sum::<usize>() < SCANT_LETTERS;
     let mut best = None;
     if !matches!(&early, Some((Some(survey), _)) if survey.is_large()) {
-        let most = if is_scant { u64::MAX } else { FIRST_TRY };
+        let (effort, most) =
+            if is_scant { (Effort::Thorough, u64::MAX) } else { (Effort::WhileSmall, FIRST_TRY) };
         let is_last = session.queries_left().saturating_sub(job.reserve) <= most;
-        let first = measure(by_letters(Effort::WhileSmall, most, session)?, job, session)?;
+        let first = measure(by_letters(effort, most, session)?, job, session)?;
+        let is_sound = first.rejected_seeds.is_empty() && first.precision >= Some(GOOD_PRECISION);
         match first.candidate.ending {
-            Ending::GaveUp => best = Some(first),
+            Ending::GaveUp if !(is_scant && is_sound) => best = Some(first),
             Ending::Interrupted(Interrupt::Steps(_)) if !is_last => best = Some(first),
             _ => return Ok(first),
         }
