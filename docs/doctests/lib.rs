@@ -4,3 +4,7 @@
 
 #[cfg(doctest)]
 include!(concat!(env!("OUT_DIR"), "/pages.rs"));
+
+#[cfg(doctest)]
+#[doc = include_str!("release-0.1.0.md")]
+mod release {}
