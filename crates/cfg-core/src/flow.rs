@@ -1,8 +1,13 @@
 //! The least sets that satisfy some inclusions, as FIRST and FOLLOW sets are.
+//!
+//! A set that has grown is passed on to those that include it, until none grows. Sets only gain
+//! members that they must have, so that is the least solution (Kildall's worklist, 1973).
+
+use std::collections::VecDeque;
 
 use fixedbitset::FixedBitSet;
 
-pub(super) trait Set: Clone {
+pub(crate) trait Set: Clone {
     /// Adds the members of `other`, and says whether one was new.
     fn absorb(&mut self, other: &Self) -> bool;
 }
@@ -22,32 +27,42 @@ impl Set for FixedBitSet {
 }
 
 /// Sets, some of which must include others.
-pub(super) struct Flow<S> {
-    pub(super) sets: Vec<S>,
+pub(crate) struct Flow<S> {
+    pub(crate) sets: Vec<S>,
+    empty: S,
     links: Vec<(usize, usize)>,
 }
 
 impl<S: Set> Flow<S> {
-    pub(super) fn new(empty: S, count: usize) -> Self {
-        Self { sets: vec![empty; count], links: Vec::new() }
+    pub(crate) fn new(empty: S, count: usize) -> Self {
+        Self { sets: vec![empty.clone(); count], empty, links: Vec::new() }
     }
 
-    /// Makes the set `to` include the set `from`.
-    pub(super) fn link(&mut self, from: u32, to: usize) {
-        self.links.push((from as usize, to));
+    /// Adds an empty set, and returns its index.
+    pub(crate) fn add(&mut self) -> usize {
+        self.sets.push(self.empty.clone());
+        self.sets.len() - 1
+    }
+
+    /// Makes the set `whole` include the set `part`.
+    pub(crate) fn include(&mut self, whole: usize, part: usize) {
+        self.links.push((part, whole));
     }
 
     /// The least sets that respect every link.
-    pub(super) fn settle(mut self) -> Vec<S> {
+    pub(crate) fn settle(mut self) -> Vec<S> {
         self.links.sort_unstable();
-        let mut agenda: Vec<usize> = (0..self.sets.len()).collect();
-        while let Some(from) = agenda.pop() {
+        let mut agenda = VecDeque::from_iter((0..self.sets.len()).rev());
+        let mut is_waiting = vec![true; self.sets.len()];
+        while let Some(from) = agenda.pop_front() {
+            is_waiting[from] = false;
             let links = &self.links[self.links.partition_point(|link| link.0 < from)..];
             for &(_, to) in links.iter().take_while(|link| link.0 == from) {
                 if let Ok([source, target]) = self.sets.get_disjoint_mut([from, to])
                     && target.absorb(source)
+                    && !std::mem::replace(&mut is_waiting[to], true)
                 {
-                    agenda.push(to);
+                    agenda.push_back(to);
                 }
             }
         }

@@ -90,6 +90,11 @@ impl Rule {
     pub fn nonterminals(&self) -> impl DoubleEndedIterator<Item = Nonterminal> + Clone {
         self.body.iter().filter_map(|symbol| symbol.as_nonterminal())
     }
+
+    /// Whether it is directly left-recursive.
+    pub(crate) fn begins_with_head(&self) -> bool {
+        self.body.first() == Some(&self.head.into())
+    }
 }
 
 /// What an auxiliary nonterminal stands for. Its operand is a list of alternatives `x | y`.

@@ -7,6 +7,9 @@ use smallvec::SmallVec;
 /// A code point, a byte, or the number of a grammar's word or token.
 pub type Terminal = u32;
 
+/// Stands for the end of the input among terminals. No class contains it.
+pub(crate) const END_MARKER: Terminal = Terminal::MAX;
+
 /// Up to this many ranges, a scan is quicker than a binary search.
 const MAX_SCANNED: usize = 4;
 
@@ -157,6 +160,37 @@ impl RangeSet {
     /// Whether every member is in `other`.
     pub fn is_subset(&self, other: &Self) -> bool {
         self.intersection(other) == *self
+    }
+
+    /// The set with the other case of each range whose ends have one, as ANTLR and ABNF fold case.
+    /// Unicode's own folding would add the Kelvin sign to `[a-z]`.
+    pub(crate) fn in_either_case(&self) -> Self {
+        fn only(mut chars: impl ExactSizeIterator<Item = char>) -> Option<u32> {
+            chars.next().filter(|_| chars.len() == 0).map(u32::from)
+        }
+        let cases: [fn(char) -> Option<u32>; 2] =
+            [|c| only(c.to_lowercase()), |c| only(c.to_uppercase())];
+        let mut ranges = Vec::from_iter(self.ranges());
+        for (range, case) in self.ranges().flat_map(|range| cases.map(|case| (range.clone(), case)))
+        {
+            // Neighbours such as `[_`a-z]` are one range by now, so ASCII letters are cut out of it.
+            let letters =
+                ['a'..='z', 'A'..='Z'].map(|all| (u32::from(*all.start()), u32::from(*all.end())));
+            let (low, high) = range.into_inner();
+            let parts = letters
+                .into_iter()
+                .chain([(0x80, u32::MAX)])
+                .map(|(a, z)| (low.max(a), high.min(z)));
+            for (low, high) in parts.filter(|(low, high)| low <= high) {
+                if let [Some(from), Some(to)] =
+                    [low, high].map(|end| char::from_u32(end).and_then(case))
+                    && to.checked_sub(from) == Some(high - low)
+                {
+                    ranges.push(from..=to);
+                }
+            }
+        }
+        Self::from_ranges(ranges)
     }
 }
 

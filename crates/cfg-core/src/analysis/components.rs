@@ -1,9 +1,7 @@
 //! FIRST sets, left recursion and finiteness: questions about the components of a graph.
 
-use petgraph::algo::kosaraju_scc;
-use petgraph::graph::{DiGraph, NodeIndex};
-
 use crate::grammar::{Grammar, Nonterminal, Rule, Symbol};
+use crate::graph;
 use crate::ranges::RangeSet;
 
 impl Grammar {
@@ -104,15 +102,9 @@ impl Grammar {
         &self,
         successors: impl Fn(Nonterminal) -> I,
     ) -> Vec<Vec<Nonterminal>> {
-        let mut graph = DiGraph::<Nonterminal, ()>::new();
-        self.nonterminals().for_each(|n| _ = graph.add_node(n));
-        for from in self.nonterminals() {
-            for to in successors(from) {
-                graph.add_edge(NodeIndex::new(from.index()), NodeIndex::new(to.index()), ());
-            }
-        }
-        // Unlike petgraph's Tarjan, its Kosaraju does not recurse.
-        let components = kosaraju_scc(&graph).into_iter();
-        components.map(|nodes| nodes.into_iter().map(|node| graph[node]).collect()).collect()
+        let edges = |from: Nonterminal| successors(from).map(move |to| (from.index(), to.index()));
+        let components =
+            graph::components(self.nonterminals().len(), self.nonterminals().flat_map(edges));
+        components.into_iter().map(|all| all.into_iter().map(Nonterminal::new).collect()).collect()
     }
 }

@@ -6,7 +6,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use crate::grammar::{Grammar, Nonterminal, Rule, Symbol};
+use crate::grammar::{Class, Grammar, Nonterminal, Rule, Symbol};
 use crate::ranges::Terminal;
 use crate::run::LimitExceeded;
 
@@ -18,8 +18,8 @@ use crate::run::LimitExceeded;
 pub struct Shortest<'g> {
     grammar: &'g Grammar,
     best: Vec<Option<(u64, &'g Rule)>>,
-    /// The length of each class. Empty if all count as one.
-    widths: Vec<u64>,
+    /// The length of each class, unless it cannot be used. Empty if all count as one.
+    widths: Vec<Option<u64>>,
 }
 
 /// For each of `count` nonterminals that derives a word, the index of a rule that begins a shortest
@@ -60,25 +60,24 @@ impl Grammar {
         self.shortest_by(Vec::new())
     }
 
-    /// The shortest words if each class is as long as its positive entry in `widths`.
-    pub(crate) fn shortest_by(&self, widths: Vec<u64>) -> Shortest<'_> {
-        debug_assert!(!widths.contains(&0), "only the empty word has length zero");
-        let width = |symbol: &Symbol| match symbol {
-            Symbol::Class(class) => widths.get(class.index()).copied().unwrap_or(1),
-            Symbol::Nonterminal(_) => 0,
+    /// The shortest words if each class is as long as its positive entry in `widths`. A class
+    /// without one derives nothing.
+    pub(crate) fn shortest_by(&self, widths: Vec<Option<u64>>) -> Shortest<'_> {
+        debug_assert!(!widths.contains(&Some(0)), "only the empty word has length zero");
+        let add = |sum: u64, symbol: &Symbol| match *symbol {
+            Symbol::Class(class) => Some(sum.saturating_add(width(&widths, class)?)),
+            Symbol::Nonterminal(_) => Some(sum),
         };
-        let rules = self.rules().iter().map(|rule| {
-            (
-                rule.head,
-                rule.body.iter().map(width).fold(0, u64::saturating_add),
-                rule.nonterminals(),
-            )
-        });
+        let usable: Vec<(&Rule, u64)> = (self.rules().iter())
+            .filter_map(|rule| Some((rule, rule.body.iter().try_fold(0, add)?)))
+            .collect();
+        let rules = usable.iter().map(|&(rule, length)| (rule.head, length, rule.nonterminals()));
         let mut best = vec![None; self.nonterminals().len()];
         for (index, length) in
             least_lengths(best.len(), rules, |sum, &part| sum.saturating_add(part))
         {
-            best[self.rules()[index].head.index()] = Some((length, &self.rules()[index]));
+            let (rule, _) = usable[index];
+            best[rule.head.index()] = Some((length, rule));
         }
         Shortest { grammar: self, best, widths }
     }
@@ -109,7 +108,7 @@ impl<'g> Shortest<'g> {
     pub fn length_of(&self, symbols: &[Symbol]) -> Option<u64> {
         symbols.iter().try_fold(0_u64, |total, symbol| {
             let length = match *symbol {
-                Symbol::Class(class) => self.widths.get(class.index()).copied().unwrap_or(1),
+                Symbol::Class(class) => width(&self.widths, class)?,
                 Symbol::Nonterminal(nonterminal) => self.length(nonterminal)?,
             };
             Some(total.saturating_add(length))
@@ -168,4 +167,8 @@ impl<'g> Shortest<'g> {
         }
         Ok(Some(word))
     }
+}
+
+fn width(widths: &[Option<u64>], class: Class) -> Option<u64> {
+    widths.get(class.index()).copied().unwrap_or(Some(1))
 }

@@ -1,54 +1,88 @@
 //! FOLLOW sets, and whether one terminal of lookahead decides every choice.
+//!
+//! A nonterminal is followed by its neighbours, and by what follows the heads that it ends. Those
+//! that end each other have one set, so each component is settled once (DeRemer and Pennello, 1982).
 
-use crate::grammar::{Grammar, Symbol};
-use crate::ranges::{RangeSet, Terminal};
+use crate::grammar::{Grammar, Rule, Symbol};
+use crate::ranges::{END_MARKER, RangeSet};
 
-/// Stands for the end of the input in a FOLLOW set. No class contains it.
-const END: Terminal = Terminal::MAX;
+/// FIRST and FOLLOW sets, by nonterminal.
+struct FirstAndFollow<'g> {
+    grammar: &'g Grammar,
+    nullable: Vec<bool>,
+    first: Vec<RangeSet>,
+    follow: Vec<RangeSet>,
+}
 
 impl Grammar {
     /// Whether the next terminal always determines the rule in a leftmost derivation of a word.
     pub fn is_ll1(&self) -> bool {
         let grammar = self.trim();
-        let (first, nullable) = (grammar.first(), grammar.nullable());
-        // What can begin `symbol` and what follows it, and whether both can vanish.
-        let prepend = |symbol: Symbol, (rest, vanishes): (RangeSet, bool)| match symbol {
-            Symbol::Class(class) => (grammar.class(class).clone(), false),
-            Symbol::Nonterminal(n) if nullable[n.index()] => {
-                (rest.union(&first[n.index()]), vanishes)
-            }
-            Symbol::Nonterminal(n) => (first[n.index()].clone(), false),
-        };
-
-        // A nonterminal is followed by its neighbours, and by what follows the heads that it ends.
-        let (mut neighbours, mut ends) =
-            (vec![Vec::new(); first.len()], vec![Vec::new(); first.len()]);
-        neighbours[grammar.start().index()].push(END..=END);
-        for rule in grammar.rules() {
-            rule.body.iter().rfold((RangeSet::new(), true), |after, &symbol| {
-                if let Symbol::Nonterminal(n) = symbol {
-                    neighbours[n.index()].extend(after.0.ranges());
-                    ends[n.index()].extend(after.1.then_some(rule.head));
-                }
-                prepend(symbol, after)
-            });
-        }
-        let mut follow = vec![RangeSet::new(); first.len()];
-        for component in grammar.components(|n| ends[n.index()].iter().copied()) {
-            let inherited = component.iter().flat_map(|n| &ends[n.index()]);
-            let inherited = inherited.flat_map(|head| follow[head.index()].ranges());
-            let own = component.iter().flat_map(|n| neighbours[n.index()].iter().cloned());
-            let union = RangeSet::from_ranges(own.chain(inherited));
-            component.iter().for_each(|n| follow[n.index()] = union.clone());
-        }
-
+        let sets = FirstAndFollow::new(&grammar);
         grammar.nonterminals().all(|head| {
-            let after = (follow[head.index()].clone(), true);
-            let lookaheads: Vec<RangeSet> = (grammar.rules_of(head).iter())
-                .map(|rule| rule.body.iter().rfold(after.clone(), |rest, &s| prepend(s, rest)).0)
-                .collect();
+            let rules = grammar.rules_of(head).iter();
+            let lookaheads = Vec::from_iter(rules.map(|rule| sets.lookahead(rule, |_, _| ())));
             let union = RangeSet::from_ranges(lookaheads.iter().flat_map(RangeSet::ranges));
             union.len() == lookaheads.iter().map(RangeSet::len).sum::<u64>()
+        })
+    }
+
+    /// The terminals that can stand right before one of `terminals`.
+    pub(crate) fn terminals_before(&self, terminals: &RangeSet) -> RangeSet {
+        let (sets, mut before) = (FirstAndFollow::new(self), Vec::new());
+        for rule in self.rules() {
+            sets.lookahead(rule, |symbol, after| match symbol {
+                Symbol::Class(class) if !after.is_disjoint(terminals) => {
+                    before.extend(self.class(class).ranges());
+                }
+                _ => {}
+            });
+        }
+        RangeSet::from_ranges(before)
+    }
+}
+
+impl<'g> FirstAndFollow<'g> {
+    fn new(grammar: &'g Grammar) -> Self {
+        let count = grammar.nonterminals().len();
+        let follow = vec![RangeSet::new(); count];
+        let mut sets =
+            Self { grammar, nullable: grammar.nullable(), first: grammar.first(), follow };
+
+        let (mut neighbours, mut ends) = (vec![Vec::new(); count], vec![Vec::new(); count]);
+        neighbours[grammar.start().index()].push(END_MARKER..=END_MARKER);
+        for rule in grammar.rules() {
+            let mut is_last = true;
+            sets.lookahead(rule, |symbol, after| {
+                if let Symbol::Nonterminal(n) = symbol {
+                    neighbours[n.index()].extend(after.ranges());
+                    ends[n.index()].extend(is_last.then_some(rule.head));
+                }
+                is_last &= symbol.as_nonterminal().is_some_and(|n| sets.nullable[n.index()]);
+            });
+        }
+        for component in grammar.components(|n| ends[n.index()].iter().copied()) {
+            let inherited = component.iter().flat_map(|n| &ends[n.index()]);
+            let inherited = inherited.flat_map(|head| sets.follow[head.index()].ranges());
+            let own = component.iter().flat_map(|n| neighbours[n.index()].iter().cloned());
+            let union = RangeSet::from_ranges(own.chain(inherited));
+            component.iter().for_each(|n| sets.follow[n.index()] = union.clone());
+        }
+        sets
+    }
+
+    /// What can come first once `rule` is chosen. From the right, `visit` is shown each symbol
+    /// with what can come after it.
+    fn lookahead(&self, rule: &Rule, mut visit: impl FnMut(Symbol, &RangeSet)) -> RangeSet {
+        rule.body.iter().rfold(self.follow[rule.head.index()].clone(), |after, &symbol| {
+            visit(symbol, &after);
+            match symbol {
+                Symbol::Class(class) => self.grammar.class(class).clone(),
+                Symbol::Nonterminal(n) if self.nullable[n.index()] => {
+                    after.union(&self.first[n.index()])
+                }
+                Symbol::Nonterminal(n) => self.first[n.index()].clone(),
+            }
         })
     }
 }

@@ -17,10 +17,10 @@ use std::collections::VecDeque;
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
-use self::prepare::{END, Prepared};
+use self::prepare::Prepared;
 use self::stacks::{Algebra, Stacks};
 use crate::grammar::{Grammar, Nonterminal};
-use crate::ranges::RangeSet;
+use crate::ranges::{END_MARKER, RangeSet};
 use crate::run::{Control, Interrupt, Limits};
 use crate::simple::{Lead, SimpleGrammar, SimpleRule, Tail};
 
@@ -112,7 +112,7 @@ impl Construction {
         let mut rules = vec![Vec::new(); self.states.len()];
         for Draft { head, lead, tail, .. } in self.drafts {
             if !matches!(self.states[head].exit, Exit::Several) {
-                let lead = if lead.contains(END) { Lead::End } else { Lead::Class(lead) };
+                let lead = if lead.contains(END_MARKER) { Lead::End } else { Lead::Class(lead) };
                 rules[head].push(SimpleRule { lead, tail });
             }
         }

@@ -4,11 +4,8 @@ use rustc_hash::FxHashSet;
 
 use crate::builder::GrammarBuilder;
 use crate::grammar::{Grammar, Nonterminal, Rule, Symbol};
-use crate::ranges::{RangeSet, Terminal};
+use crate::ranges::{END_MARKER, RangeSet};
 use crate::run::{Interrupt, Meter};
-
-/// The end marker, as one more terminal.
-pub(super) const END: Terminal = Terminal::MAX;
 
 /// A longer body is split, since stacks are copied whole.
 const MAX_BODY: usize = 32;
@@ -53,7 +50,7 @@ impl Prepared {
             let is_star = loops.contains(&head) || (is_nullable && bodies.iter().all(repeats));
             symbols.push(Definition { class: None, bodies, is_nullable, is_star });
         }
-        let classes = grammar.classes().cloned().chain([RangeSet::single(END)]);
+        let classes = grammar.classes().cloned().chain([RangeSet::single(END_MARKER)]);
         symbols
             .extend(classes.map(|class| Definition { class: Some(class), ..Default::default() }));
         let start = [id(&grammar.start().into()), symbols.len() as Id - 1];

@@ -97,6 +97,19 @@ impl<'j, E> Bench<'j, E> {
         [Side::First, Side::Second].into_iter().try_for_each(|side| self.ask(side, &texts))
     }
 
+    pub(super) fn is_program(&self, side: Side) -> bool {
+        self.judges[side as usize].program.is_some()
+    }
+
+    /// Whether `side` accepts `text`, if it has an opinion.
+    pub(super) fn accepts(&mut self, side: Side, text: &str) -> Result<Option<bool>, Halt<E>> {
+        self.ask(side, &[text])?;
+        Ok(match &self.judges[side as usize] {
+            Judge { program: None, guide: Some(grammar) } => grammar.verdict(text),
+            _ => self.answers[side as usize].get(text).copied(),
+        })
+    }
+
     /// Whether `side` accepts `text` and the other rejects it.
     pub(super) fn only(&mut self, side: Side, text: &str) -> Result<bool, Halt<E>> {
         self.all([(side, true), (side.other(), false)], text)
@@ -108,14 +121,9 @@ impl<'j, E> Bench<'j, E> {
     }
 
     fn all(&mut self, mut claims: [(Side, bool); 2], text: &str) -> Result<bool, Halt<E>> {
-        claims.sort_by_key(|&(side, _)| self.judges[side as usize].program.is_some());
+        claims.sort_by_key(|&(side, _)| self.is_program(side));
         for (side, claim) in claims {
-            self.ask(side, &[text])?;
-            let answer = match &self.judges[side as usize] {
-                Judge { program: None, guide: Some(grammar) } => grammar.verdict(text),
-                _ => self.answers[side as usize].get(text).copied(),
-            };
-            if answer != Some(claim) {
+            if self.accepts(side, text)? != Some(claim) {
                 return Ok(false);
             }
         }

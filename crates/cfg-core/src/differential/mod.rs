@@ -20,14 +20,17 @@
 
 mod cause;
 mod judge;
+mod nesting;
 mod probes;
 
 use std::ops::Range;
 
 pub use self::judge::{Judge, Side};
+pub use self::nesting::NestingLimit;
 
 use self::cause::{Cause, Causes, may_share_cause};
 use self::judge::{Bench, Halt};
+use self::nesting::Pump;
 use crate::generate::Shrinker;
 use crate::run::{Control, Limits, StopReason};
 
@@ -75,6 +78,8 @@ pub struct Disagreement {
 pub struct Report {
     /// One of each kind: the first judge's inputs and then the second's, shorter ones first.
     pub disagreements: Vec<Disagreement>,
+    /// The programs' limits on nesting, up to 300 levels, each once.
+    pub nesting_limits: Vec<NestingLimit>,
     /// How many inputs were tried, without those of shrinking.
     pub tests: usize,
     /// How many queries the programs answered in all.
@@ -89,18 +94,25 @@ pub struct Report {
 /// If a program fails. Running out of budget is no error: see [`Report::stop`].
 pub fn search<E>(judges: [Judge<E>; 2], seeds: &[String], options: &Options) -> Result<Report, E> {
     let meter = options.control.start_with(Limits { steps: Some(200_000), ..Limits::default() });
-    let guides = Vec::from_iter(judges.iter().filter_map(Judge::guide).cloned());
-    let probes = probes::all(guides, seeds, options.tests, options.seed);
+    let mut guides = Vec::from_iter(judges.iter().filter_map(Judge::guide).cloned());
+    let (mut examples, mut pumps) = (Vec::new(), Vec::new());
+    for guide in &mut guides {
+        // A grammar too large for examples is still tested at random.
+        let own = guide.reseed(options.seed).examples().unwrap_or_default();
+        pumps.extend(Pump::all(guide.parser(), &own));
+        examples.extend(own);
+    }
+    let probes = probes::all(guides, examples, seeds, options.tests, options.seed);
     let (bench, causes, found) = (Bench::new(judges, meter), Default::default(), Vec::new());
-    let mut search = Search { bench, causes, found, tests: 0, options };
-    let stop = match search.run(probes) {
+    let mut search = Search { bench, causes, found, nesting_limits: Vec::new(), tests: 0, options };
+    let stop = match search.run(probes).and_then(|()| search.nest(&pumps)) {
         Ok(()) => StopReason::Completed,
         Err(Halt::Interrupted(interrupt)) => interrupt.into(),
         Err(Halt::Failed(error)) => return Err(error),
     };
-    let mut disagreements = search.found;
+    let Search { found: mut disagreements, nesting_limits, tests, bench, .. } = search;
     disagreements.sort_by_key(|d| (d.accepted_by, d.input.chars().count()));
-    Ok(Report { disagreements, tests: search.tests, queries: search.bench.meter.steps(), stop })
+    Ok(Report { disagreements, nesting_limits, tests, queries: bench.meter.steps(), stop })
 }
 
 struct Search<'a, 'j, E> {
@@ -108,6 +120,7 @@ struct Search<'a, 'j, E> {
     /// For each side, the causes of its accepting what the other rejects.
     causes: [Causes; 2],
     found: Vec<Disagreement>,
+    nesting_limits: Vec<NestingLimit>,
     tests: usize,
     options: &'a Options,
 }
@@ -135,6 +148,26 @@ impl<E> Search<'_, '_, E> {
             }
             self.bench.meter.report("comparing", self.found.len());
         }
+    }
+
+    fn nest(&mut self, pumps: &[Pump]) -> Result<(), Halt<E>> {
+        for side in [Side::First, Side::Second] {
+            if !self.bench.is_program(side) || self.options.only == Some(side) {
+                continue;
+            }
+            for pump in pumps {
+                let Some(limit) = pump.limit(&mut self.bench, side)? else { continue };
+                let has_failed = limit.refused > limit.accepted + 1;
+                let is_alike = |l: &NestingLimit| (l.side, l.accepted) == (side, limit.accepted);
+                if !self.nesting_limits.iter().any(is_alike) {
+                    self.nesting_limits.push(limit);
+                }
+                if has_failed {
+                    break;
+                }
+            }
+        }
+        Ok(())
     }
 
     /// Reports `text`, shrunk, unless it has a known cause. If time runs out, it is reported as it is.

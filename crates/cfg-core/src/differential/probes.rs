@@ -42,16 +42,13 @@ const PATIENCE: usize = 1_000;
 /// The seeds, and up to `count` other texts. Two fifths may be examples, two fifths edits of them,
 /// and the rest are random.
 pub(super) fn all(
-    mut guides: Vec<Sampler>,
+    guides: Vec<Sampler>,
+    mut examples: Vec<String>,
     seeds: &[String],
     count: usize,
     seed: u64,
 ) -> impl Iterator<Item = String> {
     let mut rng = fastrand::Rng::with_seed(seed);
-    // A grammar too large for examples is still tested at random.
-    let examples =
-        guides.iter_mut().flat_map(|guide| guide.reseed(seed).examples().unwrap_or_default());
-    let mut examples = Vec::from_iter(examples);
     examples.sort_by_key(|text| text.chars().count());
     let mut outlines = FxHashSet::default();
     let (mut examples, alike): (Vec<_>, Vec<_>) =

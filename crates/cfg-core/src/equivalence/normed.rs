@@ -9,11 +9,8 @@ use smallvec::SmallVec;
 use super::alphabet::{least, rank};
 use super::witness::{Piece, Program};
 use crate::analysis::least_lengths;
-use crate::ranges::{RangeSet, Terminal};
+use crate::ranges::{END_MARKER, RangeSet, Terminal};
 use crate::simple::{Lead, SimpleGrammar};
-
-/// The end marker, as one more letter.
-pub(super) const END: Terminal = Terminal::MAX;
 
 /// A rule whose tail derives something.
 pub(super) struct Move {
@@ -72,7 +69,7 @@ impl Normed {
                     excess: tail.sum::<BigUint>() + 1u8 - &node.norm,
                 });
                 match &rule.lead {
-                    Lead::End => node.edges.push(Edge { low: END, high: END, by }),
+                    Lead::End => node.edges.push(Edge { low: END_MARKER, high: END_MARKER, by }),
                     Lead::Class(class) => {
                         node.edges.extend((renumber(class).ranges()).map(|range| Edge {
                             low: *range.start(),
@@ -97,8 +94,8 @@ impl Normed {
     pub(super) fn add_end(&mut self) -> usize {
         let (node, by) = (self.nodes.len(), self.moves.len());
         self.moves.push(Move { tail: SmallVec::new(), excess: BigUint::ZERO });
-        let edges = vec![Edge { low: END, high: END, by }];
-        self.nodes.push(Node { norm: 1u8.into(), edges, least: (END, by) });
+        let edges = vec![Edge { low: END_MARKER, high: END_MARKER, by }];
+        self.nodes.push(Node { norm: 1u8.into(), edges, least: (END_MARKER, by) });
         self.order.push(node);
         node
     }

@@ -15,10 +15,10 @@ use num_bigint::BigUint;
 use petgraph::unionfind::UnionFind;
 
 use super::alphabet::{least, rank};
-use super::normed::{END, Edge, Normed};
+use super::normed::{Edge, Normed};
 use super::recompress::first_mismatch;
 use super::witness::{Piece, Program, Side};
-use crate::ranges::Terminal;
+use crate::ranges::{END_MARKER, Terminal};
 
 /// After this many steps without a union, a walk compares the rest in compressed form.
 const PATIENCE: usize = 1 << 15;
@@ -83,8 +83,9 @@ impl<'a> Unifier<'a> {
     /// A shortest word that only one stack derives. The unifier is of no use once it finds one.
     pub(super) fn difference(&mut self, stacks: [&[usize]; 2]) -> Option<(Side, Program)> {
         let (side, mut word) = self.unify(stacks).err()?;
-        word.retain(|&piece| piece != Piece::Letter(END));
-        let letter = |node: usize| Some(self.normed.nodes[node].least.0).filter(|&t| t != END);
+        word.retain(|&piece| piece != Piece::Letter(END_MARKER));
+        let letter =
+            |node: usize| Some(self.normed.nodes[node].least.0).filter(|&t| t != END_MARKER);
         Some((side, self.normed.spell(&[&word], letter)))
     }
 
@@ -269,7 +270,7 @@ fn overlay(mut edges: [&[Edge]; 2]) -> Vec<([Option<usize>; 2], Terminal)> {
     while let Some(low) = edges.iter().filter_map(|e| e.first()).map(|e| e.low.max(from)).min() {
         let heads = edges.map(<[Edge]>::first);
         let end = |edge: &Edge| if edge.low <= low { edge.high } else { edge.low - 1 };
-        let high = heads.into_iter().flatten().map(end).fold(END, Terminal::min);
+        let high = heads.into_iter().flatten().map(end).fold(END_MARKER, Terminal::min);
         let moves = heads.map(|head| head.filter(|edge| edge.low <= low).map(|edge| edge.by));
         pairs.push((moves, least(low, high)));
         edges = edges.map(|e| &e[usize::from(e.first().is_some_and(|edge| edge.high == high))..]);

@@ -154,9 +154,7 @@ impl Sampler {
         let tries = anchored.map(|steps| (steps, false)).chain(floating);
         for (attempt, (steps, floats)) in tries.enumerate() {
             let excess = model.tables.excess_of(steps);
-            if excess >= u32::MAX.into() && model.lexicon.is_some() {
-                continue;
-            } else if excess > MAX_LENGTH - self.least_length() {
+            if excess > MAX_LENGTH - self.least_length() {
                 return Err(TOO_LONG.into());
             }
             let (is_plain, slack) = (slack.is_none() && attempt == 0, slack.unwrap_or(0));

@@ -25,7 +25,7 @@ use crate::ranges::Terminal;
 const NODES_PER_TERMINAL: u64 = 32;
 /// After that they take their shortest rules, and after this many more, empty ones vanish.
 const OVERDRAFT: i64 = 1 << 16;
-/// A derivation gives up when it has gone back this often, and once more for each terminal.
+/// A derivation gives up when it has gone back this often, and four times more for each terminal.
 const RETRIES: usize = 256;
 
 /// What to derive.
@@ -143,8 +143,26 @@ enum Cue {
     Spelling(usize, usize),
 }
 
-/// A failure, with how many of the open nodes can do nothing about it.
-struct Stuck(usize);
+/// Why a derivation must go back.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Conflict {
+    /// A condition forbids the innermost node, whatever it derives.
+    Node,
+    /// A condition forbids what the innermost node has derived.
+    Text,
+    /// The next token cannot be spelt here.
+    Token,
+}
+
+/// A run of conflicts. It ends when the outermost node that was retried closes.
+#[derive(Clone, Copy)]
+struct Retrying {
+    depth: usize,
+    failures: u32,
+    /// If all were of tokens, it also ends once this position has one. Otherwise the rest of a
+    /// long list, which closes last, would go back farther with each item.
+    token: Option<usize>,
+}
 
 pub(super) struct Derivation<'m, 'a, C> {
     model: &'m Model,
@@ -165,8 +183,7 @@ pub(super) struct Derivation<'m, 'a, C> {
     marks: Vec<Mark>,
     /// In reverse order.
     cues: Vec<Cue>,
-    /// The depth of the outermost node that is being retried, and the failures since it first was.
-    retried: Option<(usize, u32)>,
+    retrying: Option<Retrying>,
 }
 
 impl<'m, 'a, C: Choices> Derivation<'m, 'a, C> {
@@ -200,7 +217,7 @@ impl<'m, 'a, C: Choices> Derivation<'m, 'a, C> {
             speller: model.lexicon.as_ref().map(|lexicon| Speller::new(lexicon, plan.style)),
             marks: Vec::new(),
             cues: Vec::new(),
-            retried: None,
+            retrying: None,
         }
     }
 
@@ -219,16 +236,18 @@ impl<'m, 'a, C: Choices> Derivation<'m, 'a, C> {
             self.plan.ancestors.iter().for_each(|&above| _ = ledger.open(above, 0));
         }
         let (mut outcome, mut retries) = (self.enter(self.plan.root, &Share::All), 0);
+        let mut longest = 0;
         loop {
+            longest = self.scratch.sentence.len().max(longest);
             outcome = match outcome {
                 Ok(()) if self.scratch.frames.is_empty() => break,
                 // Copies of copies can double the length at each level.
                 Ok(()) if self.slack < -(self.plan.slack as i64 + RETRIES as i64) => return None,
                 Ok(()) => self.advance(),
-                Err(_) if retries > RETRIES + self.scratch.sentence.len() => return None,
-                Err(stuck) => {
+                Err(_) if retries > RETRIES + 4 * longest => return None,
+                Err(conflict) => {
                     retries += 1;
-                    self.go_back(stuck)
+                    self.go_back(conflict)
                 }
             };
         }
@@ -263,7 +282,7 @@ impl<'m, 'a, C: Choices> Derivation<'m, 'a, C> {
         }
     }
 
-    fn advance(&mut self) -> Result<(), Stuck> {
+    fn advance(&mut self) -> Result<(), Conflict> {
         let frame = self.scratch.frames.last_mut().expect("a node is open");
         let item = &self.model.tables.items[frame.item as usize];
         frame.item += 1;
@@ -275,7 +294,7 @@ impl<'m, 'a, C: Choices> Derivation<'m, 'a, C> {
         }
     }
 
-    fn enter(&mut self, nonterminal: Nonterminal, share: &Share) -> Result<(), Stuck> {
+    fn enter(&mut self, nonterminal: Nonterminal, share: &Share) -> Result<(), Conflict> {
         let outer = self.choices.enter(share);
         self.scratch.frames.push(Frame { nonterminal, item: 0, outer });
         if self.ledger.is_some() || self.speller.is_some() {
@@ -292,10 +311,10 @@ impl<'m, 'a, C: Choices> Derivation<'m, 'a, C> {
     }
 
     /// Gives the innermost node its rule.
-    fn expand(&mut self, nonterminal: Nonterminal) -> Result<(), Stuck> {
+    fn expand(&mut self, nonterminal: Nonterminal) -> Result<(), Conflict> {
         let (tables, depth) = (&self.model.tables, self.scratch.frames.len());
         if let Some(ledger) = &mut self.ledger {
-            ledger.open(nonterminal, self.scratch.sentence.len()).map_err(|_| Stuck(1))?;
+            ledger.open(nonterminal, self.scratch.sentence.len()).map_err(|_| Conflict::Node)?;
             if self.cues.is_empty() {
                 self.meet_demand(nonterminal)?;
             }
@@ -308,7 +327,7 @@ impl<'m, 'a, C: Choices> Derivation<'m, 'a, C> {
                 let rule = tables.alternative(rule);
                 step.is_none_or(|step| step.rule == rule.rule as usize)
                     .then_some(())
-                    .ok_or(Stuck(1))?;
+                    .ok_or(Conflict::Node)?;
                 Some(if step.is_some() { rule } else { self.charge(rule) })
             }
             (_, Some(step)) => Some(tables.alternative(step.rule)),
@@ -402,10 +421,10 @@ impl<'m, 'a, C: Choices> Derivation<'m, 'a, C> {
     }
 
     /// If the innermost node must repeat an earlier one, sets the cues that make it do so.
-    fn meet_demand(&mut self, nonterminal: Nonterminal) -> Result<(), Stuck> {
+    fn meet_demand(&mut self, nonterminal: Nonterminal) -> Result<(), Conflict> {
         let source = match self.ledger.as_ref().map(Ledger::demand) {
             None | Some(Demand::Free) => return Ok(()),
-            Some(Demand::OneOf([])) => return Err(Stuck(1)),
+            Some(Demand::OneOf([])) => return Err(Conflict::Node),
             Some(Demand::OneOf(sources)) => sources[self.choices.below(sources.len())].clone(),
         };
         match self.model.parse_as(nonterminal, &self.scratch.sentence[source.clone()]) {
@@ -418,12 +437,12 @@ impl<'m, 'a, C: Choices> Derivation<'m, 'a, C> {
             None if self.speller.is_some() => {
                 self.cues.push(Cue::Spelling(source.start, source.end))
             }
-            None => return Err(Stuck(1)),
+            None => return Err(Conflict::Node),
         }
         Ok(())
     }
 
-    fn leaf(&mut self, class: Class, only: Option<Terminal>) -> Result<(), Stuck> {
+    fn leaf(&mut self, class: Class, only: Option<Terminal>) -> Result<(), Conflict> {
         let route = &self.plan.route;
         let is_routed =
             self.progress.steps == route.steps.len() && self.is_on_route(self.scratch.frames.len());
@@ -440,12 +459,13 @@ impl<'m, 'a, C: Choices> Derivation<'m, 'a, C> {
         if let Some(speller) = &mut self.speller {
             let source = source.map(|tokens| speller.text_of(tokens));
             let given = source.as_deref().or(routed.and_then(|leaf| leaf.1));
-            let excess = (speller.width(terminal) - self.model.tables.widths[class.index()]) as i64;
+            let excess = (speller.width(terminal) - self.model.tables.width(class)) as i64;
             let slack = (self.slack - excess).max(0) as u64;
-            let extra = speller
-                .push((self.scratch.sentence.last().copied(), terminal), given, slack, self.choices)
-                .ok_or(Stuck(0))?;
+            let extra =
+                speller.push(terminal, given, slack, self.choices).ok_or(Conflict::Token)?;
             self.spend(excess + extra);
+            let position = Some(self.scratch.sentence.len());
+            self.settle_if(|retrying| retrying.token == position);
         }
         self.scratch.sentence.push(terminal);
         self.record(Event::Leaf(terminal));
@@ -456,35 +476,47 @@ impl<'m, 'a, C: Choices> Derivation<'m, 'a, C> {
         let members = &self.model.tables.members[class.index()];
         let member = members.draw(self.choices, self.plan.is_plain);
         let Some(speller) = &self.speller else { return member };
-        let room = self.model.tables.widths[class.index()] + self.slack.max(0) as u64;
+        let room = self.model.tables.width(class) + self.slack.max(0) as u64;
         let mut fitting = std::iter::once(&member).chain(members.common());
         fitting.find(|&&token| speller.width(token) <= room).copied().unwrap_or(member)
     }
 
-    fn close(&mut self) -> Result<(), Stuck> {
+    fn close(&mut self) -> Result<(), Conflict> {
         if let Some(ledger) = &mut self.ledger {
             let sentence = &self.scratch.sentence;
             let text = |span: Range<usize>| match &self.speller {
                 Some(speller) => speller.letters(span).to_vec(),
                 None => sentence[span].to_vec(),
             };
-            ledger.close(sentence.len(), text).map_err(|_| Stuck(0))?;
+            ledger.close(sentence.len(), text).map_err(|_| Conflict::Text)?;
             ledger.pop();
         }
-        if self.retried.take_if(|(depth, _)| *depth == self.scratch.frames.len()).is_some() {
-            self.choices.settle();
-        }
+        let depth = self.scratch.frames.len();
+        self.settle_if(|retrying| retrying.depth == depth);
         self.marks.pop();
         self.choices.leave(self.scratch.frames.pop().expect("a node is open").outer);
         self.record(Event::Close);
         Ok(())
     }
 
-    fn go_back(&mut self, Stuck(helpless): Stuck) -> Result<(), Stuck> {
-        let (outermost, failures) = self.retried.unwrap_or((usize::MAX, 0));
-        let levels = helpless + self.choices.below(failures as usize / 2 + 1);
+    fn settle_if(&mut self, is_over: impl Fn(&Retrying) -> bool) {
+        if self.retrying.take_if(|retrying| is_over(retrying)).is_some() {
+            self.choices.settle();
+        }
+    }
+
+    fn go_back(&mut self, conflict: Conflict) -> Result<(), Conflict> {
+        let Retrying { depth: outermost, failures, token } =
+            self.retrying.unwrap_or(Retrying { depth: usize::MAX, failures: 0, token: Some(0) });
+        let levels =
+            usize::from(conflict == Conflict::Node) + self.choices.below(failures as usize / 2 + 1);
         let depth = self.scratch.frames.len().saturating_sub(levels).max(1);
-        self.retried = Some((outermost.min(depth), failures + 1));
+        let token = token.filter(|_| conflict == Conflict::Token);
+        self.retrying = Some(Retrying {
+            depth: outermost.min(depth),
+            failures: failures + 1,
+            token: token.map(|position| position.max(self.scratch.sentence.len())),
+        });
         if let Some(ledger) = &mut self.ledger {
             (depth..=self.scratch.frames.len()).for_each(|_| ledger.abandon());
         }

@@ -22,7 +22,7 @@ pub(super) struct Model {
 
 impl Model {
     pub(super) fn new(grammar: Grammar, weights: Option<&Weights>) -> Self {
-        let lexicon = grammar.terminals().lexer().map(Lexicon::new);
+        let lexicon = grammar.terminals().lexer().map(|lexer| Lexicon::new(&grammar, lexer));
         let widths = lexicon.iter().flat_map(|l| grammar.classes().map(|set| l.least_width(set)));
         let usable = lexicon.as_ref().map(Lexicon::usable);
         let tables = Tables::new(&grammar, widths.collect(), usable.as_ref(), weights);

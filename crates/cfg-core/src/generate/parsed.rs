@@ -10,7 +10,7 @@ use super::derivation::{Derivation, Plan, Scratch};
 use super::model::Model;
 use super::sampler::Sampler;
 use crate::conditions::{Condition, Ledger};
-use crate::parse::{Node, ParseError, Tree};
+use crate::parse::{Node, ParseError, Parser, Tree};
 use crate::ranges::Terminal;
 use crate::terminals::TerminalKind;
 
@@ -49,6 +49,10 @@ impl Parsed {
 }
 
 impl Sampler {
+    pub(crate) fn parser(&self) -> &Parser {
+        self.model.parser()
+    }
+
     /// Whether `text` is a sentence, unless it is past the parser's limits or is a sentence that
     /// a condition for sampling forbids.
     pub(crate) fn verdict(&self, text: &str) -> Option<bool> {

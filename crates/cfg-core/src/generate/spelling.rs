@@ -6,7 +6,10 @@ use std::sync::OnceLock;
 use super::choices::{Choices, Share};
 use super::derivation::{Derivation, Plan, Scratch};
 use super::model::Model;
-use crate::lexer::{Action, Lexer, Pattern, Printer, PrinterMark, Spacing, TokenKind};
+use crate::grammar::Grammar;
+use crate::lexer::{
+    Action, Lexer, Mode, Pattern, Printer, PrinterMark, Spacing, TokenKind, TokenRule,
+};
 use crate::ranges::{RangeSet, Terminal};
 
 /// The width of a token that no text spells. No bound on length lets it be chosen.
@@ -24,6 +27,8 @@ pub(super) struct Lexicon {
     entries: Vec<Entry>,
     /// What the lexer skips without a change of mode.
     gaps: Vec<(Pattern, OnceLock<Model>)>,
+    /// The modes in which a space is skipped.
+    spaced_modes: Vec<Mode>,
 }
 
 #[derive(Debug)]
@@ -40,7 +45,7 @@ struct Entry {
 }
 
 impl Lexicon {
-    pub(super) fn new(lexer: &Lexer) -> Self {
+    pub(super) fn new(grammar: &Grammar, lexer: &Lexer) -> Self {
         let skips = lexer.rules().iter().filter(|rule| rule.action == Action::Skip);
         let gaps = Vec::from_iter(
             (skips.filter(|rule| rule.mode_changes.is_empty()))
@@ -52,6 +57,19 @@ impl Lexicon {
         }
         let (shortest, space) = (lexer.fragments().shortest(), u64::from(!gaps.is_empty()));
         let has_prefixes = lexer.rules().iter().any(|rule| rule.action == Action::More);
+        let first = lexer.fragments().first();
+        let begins_with_space = |rule: &&TokenRule| match &rule.pattern {
+            Pattern::Literal(text) => text.starts_with(' '),
+            Pattern::Fragment(fragment) => first[fragment.index()].contains(' '.into()),
+        };
+        let spaced = || lexer.rules().iter().filter(begins_with_space);
+        let spaced_modes = spaced().filter(|rule| rule.action == Action::Skip);
+        let spaced_modes = spaced_modes.flat_map(|rule| rule.modes.iter().copied()).collect();
+        // Where free text can come, a contextual lexer takes a space for the beginning of that.
+        let before_text = match lexer.is_contextual() {
+            true => grammar.terminals_before(&spaced().filter_map(TokenRule::terminal).collect()),
+            false => RangeSet::new(),
+        };
         let entry = |terminal: Terminal| {
             let patterns = &patterns[lexer.base(terminal) as usize];
             let is_supplied = lexer.kind(terminal).is_supplied();
@@ -67,21 +85,21 @@ impl Lexicon {
             let length = lengths.min().or(is_supplied.then_some(0)).unwrap_or(UNSPELLABLE);
             let is_among =
                 |marks: &str| fixed.as_deref().is_some_and(|t| t.len() < 2 && marks.contains(t));
-            let (is_tight, is_opener) =
-                (is_among(")]},;") || lexer.base(terminal) != terminal, is_among("([{"));
+            let is_tight = is_among(")]},;") || lexer.base(terminal) != terminal;
+            let is_opener = is_among("([{") || before_text.contains(terminal);
             let width = length.saturating_add(space).clamp(1, UNSPELLABLE);
             Entry { width, fixed, is_tight, is_opener, spellings: OnceLock::new() }
         };
         let entries = lexer.terminals().map(entry).collect();
-        Self { lexer: lexer.clone(), entries, gaps }
+        Self { lexer: lexer.clone(), entries, gaps, spaced_modes }
     }
 
     pub(super) fn width(&self, terminal: Terminal) -> u64 {
         self.entries[terminal as usize].width
     }
 
-    pub(super) fn least_width(&self, class: &RangeSet) -> u64 {
-        class.iter().map(|terminal| self.width(terminal)).min().unwrap_or(UNSPELLABLE)
+    pub(super) fn least_width(&self, class: &RangeSet) -> Option<u64> {
+        class.iter().map(|terminal| self.width(terminal)).min().filter(|&least| least < UNSPELLABLE)
     }
 
     /// The tokens that some text spells.
@@ -188,11 +206,11 @@ impl<'m> Speller<'m> {
         self.letters(tokens).iter().copied().filter_map(char::from_u32).collect()
     }
 
-    /// Adds a token after another, spelt as `given` or else at random with at most `slack` extra characters.
+    /// Adds a token, spelt as `given` or else at random with at most `slack` extra characters.
     /// Returns how far it exceeds its width, or `None` if it cannot stand here.
     pub(super) fn push(
         &mut self,
-        (previous, terminal): (Option<Terminal>, Terminal),
+        terminal: Terminal,
         given: Option<&str>,
         slack: u64,
         choices: &mut impl Choices,
@@ -227,16 +245,18 @@ impl<'m> Speller<'m> {
                 }
             }
         }
-        previous.is_none_or(|previous| !self.would_swallow(previous)).then_some(())?;
+        let is_spaced = !(entry.is_tight || self.follows_tight || self.style.is_tight)
+            && lexicon.spaced_modes.contains(&self.printer.mode());
         self.printer.push(terminal, &self.text);
+        // The whole text is checked in the end, but a long one would nearly always fail then.
+        self.printer.can_part_last().then_some(())?;
         let before = self.letters.len();
         self.letters.extend(self.text.chars().map(u32::from));
         self.offsets.push(self.letters.len());
 
-        let is_spaced = !(entry.is_tight || self.follows_tight || self.style.is_tight);
         self.follows_tight = entry.is_opener;
         length += (self.letters.len() - before) as i64
-            + i64::from(is_spaced && !lexicon.gaps.is_empty())
+            + i64::from(is_spaced)
             + i64::from(lexicon.lexer.kind(terminal).is_supplied());
         Some(length - entry.width as i64)
     }
@@ -267,19 +287,6 @@ impl<'m> Speller<'m> {
         self.offsets.truncate(mark.tokens + 1);
         self.letters.truncate(self.offsets[mark.tokens]);
         self.follows_tight = mark.follows_tight;
-    }
-
-    /// Whether the last token would go on into `text` with or without a space, as free text does.
-    /// The whole text is checked in the end, but a long one would nearly always fail then.
-    fn would_swallow(&mut self, last: Terminal) -> bool {
-        let Some(next) = self.text.chars().next() else { return false };
-        if self.lexicon.entries[last as usize].fixed.is_some() {
-            return false;
-        }
-        let own = self.text_of(self.len() - 1..self.len());
-        let mut followers =
-            [' ', '\n'].into_iter().filter(|_| self.lexicon.has_gaps()).chain([next]);
-        followers.all(|c| self.printer.fits(last, &format!("{own}{c}")))
     }
 
     /// A soft keyword would pass as a name, but the real parser may not be so sure.

@@ -33,8 +33,8 @@ pub(super) struct Tables {
     /// For each head and [`Aim`], the running sums of its alternatives' weights.
     sums: Vec<f32>,
     pub(super) members: Vec<Members>,
-    /// The length of each class. Empty if all count as one.
-    pub(super) widths: Vec<u64>,
+    /// For a grammar over tokens, the length of each class that some text spells.
+    pub(super) widths: Vec<Option<u64>>,
     /// One for each `Declared` condition.
     pub(super) names: Vec<NameWays>,
     /// Whether the weights are probabilities that decide the length by themselves.
@@ -86,7 +86,7 @@ impl Tables {
     /// `usable` is the terminals that may be drawn, if not all may.
     pub(super) fn new(
         grammar: &Grammar,
-        widths: Vec<u64>,
+        widths: Vec<Option<u64>>,
         usable: Option<&RangeSet>,
         weights: Option<&Weights>,
     ) -> Self {
@@ -121,6 +121,11 @@ impl Tables {
             }
         }
         tables
+    }
+
+    /// The length of a class of tokens in a usable rule.
+    pub(super) fn width(&self, class: Class) -> u64 {
+        self.widths[class.index()].expect("some text spells it")
     }
 
     /// A body without symbols.
@@ -261,8 +266,7 @@ impl Tables {
     ) -> NameWays {
         let [to_declare, to_use] = [declaration, usage].map(|target| self.ways_to(grammar, target));
         let longer = |head: Nonterminal| {
-            let is_left_recursive =
-                |&rule: &usize| grammar.rules()[rule].body.first() == Some(&head.into());
+            let is_left_recursive = |&rule: &usize| grammar.rules()[rule].begins_with_head();
             to_declare[head.index()]
                 .and(self.alternative_of[grammar.rule_numbers(head).find(is_left_recursive)?])
         };

@@ -2,6 +2,8 @@
 //!
 //! Each mode and context has a start state of its own, so rules that cannot come cost nothing.
 
+use std::sync::Arc;
+
 use fixedbitset::FixedBitSet;
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap};
@@ -67,6 +69,8 @@ pub(super) struct MatcherCache {
     generation: u32,
     /// The plainest text of each token that a printer has asked for.
     pub(super) plain: IndexMap<(Mode, Action), Option<String>, FxBuildHasher>,
+    /// The texts that may be skipped in each mode, where a printer has asked for them.
+    pub(super) separators: FxHashMap<Mode, Arc<[String]>>,
 }
 
 /// A cache with more contexts or mode stacks than this is replaced.
@@ -86,6 +90,7 @@ impl MatcherCache {
             last_start: None,
             generation: 0,
             plain: IndexMap::default(),
+            separators: FxHashMap::default(),
         }
     }
 }
@@ -232,7 +237,7 @@ impl<'l> Matcher<'l> {
     }
 
     #[inline]
-    fn longest(
+    pub(super) fn longest(
         &mut self,
         rivals: Rivals,
         text: &[u8],

@@ -61,7 +61,6 @@ pub use self::rules::{Action, Mode, ModeChange, Pattern, TokenKind, TokenRule};
 pub use self::scanner::{Checkpoint, LexError, LexErrorKind, Scanner, Token};
 
 pub(crate) use self::dfa::MAX_THREADS;
-pub(crate) use self::nfa::either_case;
 pub(crate) use self::table::Table;
 
 use self::matcher::MatcherCache;

@@ -8,7 +8,7 @@ use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::builder::{LexerBuilder, LexerError};
-use super::rules::Pattern;
+use super::rules::{Pattern, literal_class};
 use crate::grammar::{Grammar, Nonterminal, Operator, Rule, Symbol};
 use crate::partition::Partition;
 use crate::ranges::RangeSet;
@@ -108,8 +108,7 @@ impl Compiler<'_> {
         match *pattern {
             Pattern::Fragment(nonterminal) => self.entry(Use { nonterminal, is_non_greedy: false }),
             Pattern::Literal(ref text) => text.chars().rfold(NodeId::RETURN, |next, c| {
-                let set = if self.lexer.is_caseless { either_case(c) } else { c.into() };
-                let class = self.classes.insert_full(set).0;
+                let class = self.classes.insert_full(literal_class(c, self.lexer.is_caseless)).0;
                 self.add(Node::Read { class, next })
             }),
         }
@@ -131,7 +130,7 @@ impl Compiler<'_> {
             return Node::End { next: NodeId::RETURN };
         }
         let (loops, mut bases): (Vec<&Rule>, Vec<&Rule>) =
-            self.fragments.rules_of(nonterminal).iter().partition(|rule| is_loop(rule));
+            self.fragments.rules_of(nonterminal).iter().partition(|rule| rule.begins_with_head());
         let mut next = NodeId::RETURN;
         if !loops.is_empty() {
             next = self.add(Node::Return);
@@ -143,7 +142,9 @@ impl Compiler<'_> {
             bases.sort_by_key(|rule| !rule.body.is_empty());
         }
         let branches = bases.iter().map(|rule| self.body(fragment, &rule.body, next)).collect();
-        Node::Fork { branches, is_non_greedy }
+        // The first turn of `x+?` is no choice. Only the rest of it is non-greedy.
+        let is_plus = self.fragments.operator(nonterminal) == Some(Operator::Plus);
+        Node::Fork { branches, is_non_greedy: is_non_greedy && !is_plus }
     }
 
     fn body(&mut self, owner: Use, body: &[Symbol], next: NodeId) -> NodeId {
@@ -164,17 +165,6 @@ impl Compiler<'_> {
     }
 }
 
-fn is_loop(rule: &Rule) -> bool {
-    rule.body.first() == Some(&rule.head.into())
-}
-
-/// `c` in upper and lower case, where those are single characters.
-pub(crate) fn either_case(c: char) -> RangeSet {
-    let upper = Some(c.to_uppercase()).filter(|chars| chars.len() == 1).into_iter().flatten();
-    let lower = Some(c.to_lowercase()).filter(|chars| chars.len() == 1).into_iter().flatten();
-    upper.chain(lower).chain([c]).collect()
-}
-
 /// Refuses a cycle of calls that reads nothing and yet grows the stack.
 fn check_left_recursion(fragments: &Grammar) -> Result<(), LexerError> {
     let nullable = fragments.nullable();
@@ -182,9 +172,10 @@ fn check_left_recursion(fragments: &Grammar) -> Result<(), LexerError> {
     let mut corners: Vec<Vec<(Nonterminal, bool)>> = vec![Vec::new(); nullable.len()];
     for head in fragments.nonterminals() {
         let rules = fragments.rules_of(head);
-        let loops = rules.iter().any(is_loop);
-        for rule in rules.iter().filter(|rule| !is_loop(rule) || nullable[head.index()]) {
-            for (index, symbol) in rule.body.iter().enumerate().skip(is_loop(rule).into()) {
+        let loops = rules.iter().any(Rule::begins_with_head);
+        for rule in rules.iter().filter(|rule| !rule.begins_with_head() || nullable[head.index()]) {
+            for (index, symbol) in rule.body.iter().enumerate().skip(rule.begins_with_head().into())
+            {
                 let Some(corner) = symbol.as_nonterminal() else { break };
                 corners[head.index()].push((corner, loops || index + 1 < rule.body.len()));
                 if !nullable[corner.index()] {

@@ -5,9 +5,9 @@
 //! what really follows it.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use fixedbitset::FixedBitSet;
-use rustc_hash::FxHashMap;
 
 use super::Lexer;
 use super::matcher::{Context, Lexeme, Matcher, ModeStack};
@@ -152,6 +152,20 @@ impl<'l> Printer<'l> {
         self.wish = Some(self.store(text));
     }
 
+    /// Whether some text has the last two tokens, whatever may come after them.
+    pub(crate) fn can_part_last(&mut self) -> bool {
+        let [.., piece, next] = &self.pieces[..] else { return true };
+        if piece.text.is_empty() || next.text.is_empty() {
+            return true;
+        }
+        let (piece, next, texts) = (piece.clone(), next.clone(), std::mem::take(&mut self.texts));
+        let mut tail = Tail::default();
+        tail.prepend(&texts[next.text.clone()]);
+        let parts = self.separate_pieces([&piece, &next], &texts, &mut tail);
+        self.texts = texts;
+        parts
+    }
+
     pub(crate) fn mark(&self) -> PrinterMark {
         let &Self { modes, open_blocks, is_at_line_start, .. } = self;
         PrinterMark { pieces: self.pieces.len(), modes, open_blocks, is_at_line_start }
@@ -285,7 +299,10 @@ impl<'l> Printer<'l> {
     }
 
     /// The texts that may be skipped in `mode`, the plainest first.
-    fn separators(&mut self, mode: Mode) -> Vec<String> {
+    fn separators(&mut self, mode: Mode) -> Arc<[String]> {
+        if let Some(known) = self.matcher.cache.separators.get(&mode) {
+            return known.clone();
+        }
         let mut separators = vec![" ".to_owned(), "\n".to_owned()];
         for (index, rule) in self.matcher.lexer.rules().iter().enumerate() {
             if rule.action == Action::Skip && rule.modes.contains(&mode) {
@@ -293,48 +310,53 @@ impl<'l> Printer<'l> {
                 separators.extend(text.into_iter().flat_map(|text| [text.clone(), text + "\n"]));
             }
         }
-        separators
+        self.matcher.cache.separators.entry(mode).or_insert(separators.into()).clone()
     }
 
     fn assemble(&mut self) -> String {
         let (pieces, texts) = (std::mem::take(&mut self.pieces), std::mem::take(&mut self.texts));
-        let (mut tail, mut separators) = (Tail::default(), FxHashMap::default());
+        let mut tail = Tail::default();
         // The nearest piece after the one in hand that has text.
         let mut following: Option<&Piece> = None;
         for piece in pieces.iter().rev().filter(|piece| !piece.text.is_empty()) {
-            let text = &texts[piece.text.clone()];
-            let is_laid_out = |piece: &Piece| piece.terminal.is_some_and(|t| self.is_supplied(t));
-            let is_immediate =
-                |piece: &Piece| piece.terminal.is_some_and(|t| self.matcher.lexer.base(t) != t);
-            let mut separator = "";
-            if let Some(next) = following.filter(|next| !is_laid_out(piece) && !is_immediate(next))
-            {
-                let wish = next.wish.clone().map(|wish| &texts[wish]);
-                let is_snug = is_laid_out(next)
-                    || OPENERS.contains(&text)
-                    || CLOSERS.contains(&&texts[next.text.clone()]);
-                let space = (self.spacing == Spacing::Spaced && !is_snug).then_some(" ");
-                let mode = next.modes.top;
-                let mut parts = |printer: &mut Self, separator: &str| {
-                    printer.parts(piece, text, separator, next, &mut tail)
-                };
-                let mut usual = wish.into_iter().chain(space).chain(["", " "]);
-                separator = match usual.find(|separator| parts(self, separator)) {
-                    Some(separator) => separator,
-                    None => {
-                        (separators.entry(mode).or_insert_with(|| self.separators(mode)).iter())
-                            .find(|separator| parts(self, separator))
-                            .map_or("", String::as_str)
-                    }
-                };
+            if let Some(next) = following {
+                self.separate_pieces([piece, next], &texts, &mut tail);
             }
-            tail.prepend(separator);
-            tail.prepend(text);
+            tail.prepend(&texts[piece.text.clone()]);
             (0..piece.depth.unwrap_or(0)).for_each(|_| tail.prepend(INDENTATION));
             following = Some(piece);
         }
         (self.pieces, self.texts) = (pieces, texts);
         String::from_utf8(tail.bytes().to_vec()).expect("it is made of whole strings")
+    }
+
+    /// Puts before `tail`, which begins with `next`, the best separator that parts it from `piece`.
+    /// Returns whether there is one.
+    fn separate_pieces(
+        &mut self,
+        [piece, next]: [&Piece; 2],
+        texts: &str,
+        tail: &mut Tail,
+    ) -> bool {
+        let (lexer, text) = (self.matcher.lexer, &texts[piece.text.clone()]);
+        let is_laid_out = |piece: &Piece| piece.terminal.is_some_and(|t| self.is_supplied(t));
+        if is_laid_out(piece) {
+            return true;
+        } else if next.terminal.is_some_and(|terminal| lexer.base(terminal) != terminal) {
+            return self.parts(piece, text, "", next, tail);
+        }
+        let is_snug = is_laid_out(next)
+            || OPENERS.contains(&text)
+            || CLOSERS.contains(&&texts[next.text.clone()]);
+        let wish = next.wish.clone().map(|wish| &texts[wish]);
+        let space = (self.spacing == Spacing::Spaced && !is_snug).then_some(" ");
+        let mut takes = |printer: &mut Self, separator: &str| {
+            let parts = printer.parts(piece, text, separator, next, tail);
+            tail.prepend(if parts { separator } else { "" });
+            parts
+        };
+        wish.into_iter().chain(space).chain(["", " "]).any(|separator| takes(self, separator))
+            || self.separators(next.modes.top).iter().any(|separator| takes(self, separator))
     }
 
     /// Whether `text`, `separator` and `tail` are read as `piece`, skipped text and `next`.

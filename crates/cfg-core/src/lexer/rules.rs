@@ -1,7 +1,7 @@
 //! What a lexer is made of: tokens, rules and modes.
 
 use crate::grammar::Nonterminal;
-use crate::ranges::Terminal;
+use crate::ranges::{RangeSet, Terminal};
 
 /// What sort of token a terminal is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -129,4 +129,9 @@ impl TokenRule {
             Action::Skip | Action::More => None,
         }
     }
+}
+
+/// What `c` matches in a literal.
+pub(super) fn literal_class(c: char, is_caseless: bool) -> RangeSet {
+    if is_caseless { RangeSet::from(c).in_either_case() } else { c.into() }
 }

@@ -8,8 +8,7 @@ use rustc_hash::FxHashSet;
 use super::Lexer;
 use super::dfa::RuleIndex;
 use super::matcher::{Context, Matcher, Rivals};
-use super::nfa::either_case;
-use super::rules::{Action, Mode, ModeChange, Pattern, TokenRule};
+use super::rules::{Action, Mode, ModeChange, Pattern, TokenRule, literal_class};
 use crate::builder::GrammarBuilder;
 use crate::grammar::{Body, Grammar, Nonterminal, Symbol};
 use crate::ranges::{RangeSet, Terminal};
@@ -79,10 +78,7 @@ impl Lexer {
     pub(crate) fn narrow(&self, chars: &RangeSet) -> (Self, RangeSet) {
         let fragments = self.fragments().with_classes(|class| class.intersection(chars));
         let (mut builder, shortest) = (self.to_builder(), fragments.shortest());
-        let has = |c| {
-            chars.contains(Terminal::from(c))
-                || self.is_caseless() && !either_case(c).is_disjoint(chars)
-        };
+        let has = |c| !literal_class(c, self.is_caseless()).is_disjoint(chars);
         builder.rules.retain(|rule| match &rule.pattern {
             Pattern::Literal(text) => text.chars().all(has),
             Pattern::Fragment(fragment) => shortest.length(*fragment).is_some(),
@@ -93,8 +89,23 @@ impl Lexer {
         (lexer, self.terminals().filter(is_given).collect())
     }
 
+    /// Whether the plainest text of some token could also be skipped.
+    pub(crate) fn can_skip_a_token(&self) -> bool {
+        let mut matcher = Matcher::new(self);
+        let texts = self.terminals().filter_map(|token| matcher.plain_token(token, Mode::DEFAULT));
+        let texts = Vec::from_iter(texts);
+        let mut skips = (0..self.rules().len()).filter(|&r| self.rules()[r].action == Action::Skip);
+        skips.any(|rule| {
+            texts.iter().any(|text| {
+                matcher.cache.dfa.forget_text();
+                let found = matcher.longest(Rivals::Only(rule), text.as_bytes(), 0);
+                matches!(found, Ok(Some(found)) if found.end == text.len())
+            })
+        })
+    }
+
     fn body(&self, pattern: &Pattern, builder: &mut GrammarBuilder) -> Body {
-        let class = |c| if self.is_caseless() { either_case(c) } else { RangeSet::from(c) };
+        let class = |c| literal_class(c, self.is_caseless());
         match pattern {
             Pattern::Literal(text) => text.chars().map(|c| builder.class(class(c))).collect(),
             Pattern::Fragment(fragment) => Body::from_iter([Symbol::from(*fragment)]),

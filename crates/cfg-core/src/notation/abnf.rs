@@ -118,6 +118,9 @@ impl Reader<'_> {
             [('b', 2), ('d', 10), ('x', 16)].into_iter().find(|&(mark, _)| self.eat_mark(mark))
         {
             self.values(radix)
+        } else if self.at.eat("<\">") {
+            // RFC 2616 and its kin write the quotation mark so.
+            Ok(Expression::Text(offset, "\"".to_owned()))
         } else if self.at.eat("<") {
             // RFCs break long prose over lines.
             let prose = self.at.take_while(|c| c != '>');

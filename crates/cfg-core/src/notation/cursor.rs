@@ -17,6 +17,11 @@ impl<'t> Cursor<'t> {
         &self.text[self.offset..]
     }
 
+    /// What has been passed since `earlier`.
+    pub(super) fn since(&self, earlier: Self) -> &'t str {
+        &self.text[earlier.offset..self.offset]
+    }
+
     pub(super) fn peek(&self) -> Option<char> {
         self.rest().chars().next()
     }

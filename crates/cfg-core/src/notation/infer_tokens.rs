@@ -1,12 +1,13 @@
 //! Deciding which rules spell tokens, in a document that has space to skip and does not say.
 //!
 //! A rule does if its name is in capitals, or it has a class, or it is made only of rules that
-//! match one character; but not if it leads to the start rule or to any nesting. So do all the
-//! rules that such a rule uses.
+//! match one character, or it is marked `ws: explicit`; but not if it leads to the start rule or to
+//! any nesting. So do all the rules that such a rule uses.
 
 use rustc_hash::FxHashMap;
 
 use super::syntax::{Definition, Document, Expression};
+use crate::graph;
 
 pub(super) fn infer_tokens(document: &mut Document) {
     let rules = &document.rules;
@@ -18,15 +19,10 @@ pub(super) fn infer_tokens(document: &mut Document) {
         .collect();
     let edges =
         uses.iter().enumerate().flat_map(|(from, all)| all.iter().map(move |&to| (from, to)));
-    let mut graph = petgraph::graph::DiGraph::<(), (), usize>::default();
-    rules.iter().for_each(|_| _ = graph.add_node(()));
-    graph.extend_with_edges(edges);
 
     let mut facts = vec![Facts::default(); rules.len()];
-    let components = petgraph::algo::kosaraju_scc(&graph);
-    for index in
-        components.iter().filter(|members| members.len() == 1).map(|members| members[0].index())
-    {
+    let components = graph::components(rules.len(), edges);
+    for index in components.iter().filter(|members| members.len() == 1).map(|members| members[0]) {
         let rule = &rules[index];
         let others =
             || uses[index].iter().filter(|&&other| other != index).map(|&other| facts[other]);
@@ -57,7 +53,7 @@ pub(super) fn infer_tokens(document: &mut Document) {
                 .alternatives
                 .iter()
                 .all(|all| matches!(&all[..], [only] if is_character(only))),
-            is_token: is_regular && (is_capital || has_class || is_spelled_out),
+            is_token: is_regular && (rule.is_explicit || is_capital || has_class || is_spelled_out),
         };
     }
 
@@ -71,6 +67,22 @@ pub(super) fn infer_tokens(document: &mut Document) {
     // Rules that were written for characters overlap, as `integer` and `version` do.
     document.lexicon.get_or_insert_default().is_contextual = true;
     make_empty_tokens_optional(document);
+    // That mark comes from XPath and XQuery, in which no keyword is reserved.
+    if document.rules.iter().any(|rule| rule.is_explicit) {
+        soften_keywords(document);
+    }
+}
+
+fn soften_keywords(document: &mut Document) {
+    let soft = &mut document.lexicon.get_or_insert_default().soft;
+    for rule in document.rules.iter().filter(|rule| rule.lexical.is_none()) {
+        rule.visit(&mut |leaf| match leaf {
+            Expression::Text(offset, text) if text.contains(char::is_alphabetic) => {
+                soft.push((*offset, text.clone()));
+            }
+            _ => {}
+        });
+    }
 }
 
 #[derive(Clone, Copy, Default)]

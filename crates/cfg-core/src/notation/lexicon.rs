@@ -113,7 +113,7 @@ impl<'l> NamedLexer<'l> {
 
     fn literal(&self, text: &str, dialect: &mut impl Dialect) -> Vec<String> {
         let sets = text.chars().map(|c| match self.lexer.is_caseless() {
-            true => crate::lexer::either_case(c),
+            true => RangeSet::from(c).in_either_case(),
             false => RangeSet::from(c),
         });
         let sets = Vec::from_iter(sets);

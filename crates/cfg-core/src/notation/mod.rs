@@ -11,6 +11,7 @@ mod classes;
 mod cursor;
 mod ebnf;
 mod error;
+mod escapes;
 mod format;
 mod infer_tokens;
 mod infix;

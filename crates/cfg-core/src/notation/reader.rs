@@ -176,6 +176,9 @@ impl<'a> GrammarReader<'a> {
         if document.rules.iter().any(|rule| rule.lexical.is_some()) && !document.names_its_tokens {
             infer_tokens(&mut document);
         }
+        if let Some(lexicon) = &mut document.lexicon {
+            lexicon.has_added_skips = !self.skipped.is_empty();
+        }
         document.lift_lexical_start();
         if self.is_caseless {
             fold_case(&mut document)?;

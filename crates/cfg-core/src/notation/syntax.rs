@@ -45,6 +45,8 @@ pub(super) struct Document {
 pub(super) struct Lexicon {
     pub(super) is_caseless: bool,
     pub(super) is_contextual: bool,
+    /// Whether the user said what is skipped, and not the grammar's author.
+    pub(super) has_added_skips: bool,
     /// Literals that the lexer must know, whether or not a rule uses them.
     pub(super) reserved: Vec<Expression>,
     /// The modes beside the default one.
@@ -75,6 +77,8 @@ pub(super) struct Definition {
     pub(super) alternatives: Alternatives,
     /// Whether it adds alternatives to another definition of the name.
     pub(super) extends: bool,
+    /// Whether it is marked `ws: explicit`, so that nothing is skipped inside it.
+    pub(super) is_explicit: bool,
     /// Present if the rule spells a token, or part of one, in characters.
     pub(super) lexical: Option<Lexical>,
 }
@@ -128,7 +132,8 @@ pub(super) enum Expression {
 
 impl Definition {
     pub(super) fn new(offset: usize, name: &str, alternatives: Alternatives) -> Self {
-        Self { offset, name: name.to_owned(), alternatives, extends: false, lexical: None }
+        let name = name.to_owned();
+        Self { offset, name, alternatives, extends: false, is_explicit: false, lexical: None }
     }
 
     /// The whole right-hand side, if it is one expression.
@@ -196,7 +201,7 @@ impl Expression {
         if !text.contains(char::is_alphabetic) {
             return Self::Text(offset, text.to_owned());
         }
-        Self::Terminals(offset, text.chars().map(|c| in_either_case(&c.into())).collect())
+        Self::Terminals(offset, text.chars().map(|c| RangeSet::from(c).in_either_case()).collect())
     }
 
     pub(super) fn repeated(self, offset: usize, min: u64, max: Option<u64>) -> Self {
@@ -283,34 +288,6 @@ impl Expression {
         }
         change(self);
     }
-}
-
-/// `set` with the other case of each range whose ends have one, as ANTLR and ABNF fold case.
-/// Unicode's own folding would add the Kelvin sign to `[a-z]`.
-pub(super) fn in_either_case(set: &RangeSet) -> RangeSet {
-    fn only(mut chars: impl ExactSizeIterator<Item = char>) -> Option<u32> {
-        chars.next().filter(|_| chars.len() == 0).map(u32::from)
-    }
-    let cases: [fn(char) -> Option<u32>; 2] =
-        [|c| only(c.to_lowercase()), |c| only(c.to_uppercase())];
-    let mut ranges = Vec::from_iter(set.ranges());
-    for (range, case) in set.ranges().flat_map(|range| cases.map(|case| (range.clone(), case))) {
-        // Neighbours such as `[_`a-z]` are one range by now, so ASCII letters are cut out of it.
-        let letters =
-            ['a'..='z', 'A'..='Z'].map(|all| (u32::from(*all.start()), u32::from(*all.end())));
-        let (low, high) = range.into_inner();
-        let parts =
-            letters.into_iter().chain([(0x80, u32::MAX)]).map(|(a, z)| (low.max(a), high.min(z)));
-        for (low, high) in parts.filter(|(low, high)| low <= high) {
-            if let [Some(from), Some(to)] =
-                [low, high].map(|end| char::from_u32(end).and_then(case))
-                && to.checked_sub(from) == Some(high - low)
-            {
-                ranges.push(from..=to);
-            }
-        }
-    }
-    RangeSet::from_ranges(ranges)
 }
 
 /// The depth inside one more bracket or operator.

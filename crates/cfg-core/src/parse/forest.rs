@@ -90,6 +90,10 @@ impl Packed for Ordered<'_> {
         Ok(())
     }
 
+    fn first_rule(&self, node: u32) -> Option<u32> {
+        self.forest.families_of(node).first().map(|family| family.rule)
+    }
+
     fn chosen(&mut self, family: Family) {
         let families = self.forest.families_of(family.node);
         self.firsts[family.node as usize] = families.partition_point(|f| *f < family) as u32;

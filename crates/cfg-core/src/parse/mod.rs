@@ -23,7 +23,6 @@ mod builder;
 mod cyk;
 mod descent;
 mod earley;
-mod flow;
 mod forest;
 mod input;
 mod leaves;

@@ -17,7 +17,6 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use super::builder::Postorder;
 use super::forest::{Family, ForestNode, NO_NODE};
 use super::limits::ParseLimits;
-use super::recursion::is_loop;
 use crate::grammar::Symbol;
 use crate::ranges::Terminal;
 use crate::run::LimitExceeded;
@@ -28,6 +27,9 @@ pub(super) trait Packed {
 
     /// Appends the families of `node` to `families`.
     fn families(&mut self, node: u32, families: &mut Vec<Family>) -> Result<(), LimitExceeded>;
+
+    /// The earliest rule among the families of `node`, if that is known without building them.
+    fn first_rule(&self, node: u32) -> Option<u32>;
 
     /// Is told each family of the first tree.
     fn chosen(&mut self, _: Family) {}
@@ -150,12 +152,14 @@ impl Disambiguator {
             start,
             first_entry: tree.len(),
         });
-        let ForestNode { nonterminal, is_list, .. } = forest.node(self.agenda[0]);
-        if let (Some(head), false, [_, _, ..]) = (nonterminal, is_list, &self.agenda[..])
-            && is_loop(&tree.grammar.rules_of(head)[0])
-        {
-            let first_rule = tree.grammar.rules().partition_point(|rule| rule.head < head);
-            self.drop_dominated(forest, first_rule as u32)?;
+        let ForestNode { nonterminal, is_list, cycle, .. } = forest.node(self.agenda[0]);
+        if let (Some(head), false, [_, _, ..]) = (nonterminal, is_list, &self.agenda[..]) {
+            if tree.grammar.rules_of(head)[0].begins_with_head() {
+                self.drop_dominated(forest, tree.grammar.rule_numbers(head).start as u32)?;
+            }
+            if cycle.is_none() {
+                self.drop_later_rules(forest);
+            }
         }
         self.round += 1;
         self.families.clear();
@@ -207,6 +211,15 @@ impl Disambiguator {
         candidates.retain(|node| !dominated.contains(node));
         self.agenda = candidates;
         Ok(())
+    }
+
+    /// Drops the nodes on the agenda that lack the earliest rule of any, before their families are
+    /// built. That makes a chain take quadratic time where an operand's rule comes first.
+    fn drop_later_rules(&mut self, forest: &impl Packed) {
+        let rules = Vec::from_iter(self.agenda.iter().map(|&node| forest.first_rule(node)));
+        let (best, mut rules) = (rules.iter().flatten().min(), rules.iter());
+        self.agenda
+            .retain(|_| rules.next().and_then(Option::as_ref).is_none_or(|r| Some(r) == best));
     }
 
     /// Moves the nodes on the agenda that are new in this round into their families.

@@ -12,11 +12,6 @@ pub(super) enum LeftRecursion {
     General,
 }
 
-/// Whether `rule` begins with its own head.
-pub(super) fn is_loop(rule: &Rule) -> bool {
-    rule.body.first() == Some(&rule.head.into())
-}
-
 /// By nonterminal.
 pub(super) fn left_recursion(grammar: &Grammar) -> Vec<LeftRecursion> {
     let nullable = grammar.nullable();
@@ -26,18 +21,20 @@ pub(super) fn left_recursion(grammar: &Grammar) -> Vec<LeftRecursion> {
     for rule in grammar.rules() {
         let body = rule.body.iter().map(|symbol| symbol.as_nonterminal());
         let reach = body.clone().take_while(|&n| is_nullable(n)).count() + 1;
-        corners[rule.head.index()].extend(body.take(reach).skip(is_loop(rule).into()).flatten());
+        corners[rule.head.index()]
+            .extend(body.take(reach).skip(rule.begins_with_head().into()).flatten());
     }
     let component = grammar.component_numbers(|n| corners[n.index()].iter().copied());
     let classify = |head: Nonterminal| {
         let rules = grammar.rules_of(head);
         let adds_nothing = |rule: &Rule| {
-            is_loop(rule) && rule.body[1..].iter().all(|s| is_nullable(s.as_nonterminal()))
+            rule.begins_with_head()
+                && rule.body[1..].iter().all(|s| is_nullable(s.as_nonterminal()))
         };
         let ends_in_head = |rule: &Rule| rule.body.last() == Some(&head.into());
         if corners[head.index()].iter().any(|n| component[n.index()] == component[head.index()]) {
             LeftRecursion::General
-        } else if !rules.iter().any(is_loop) {
+        } else if !rules.iter().any(Rule::begins_with_head) {
             LeftRecursion::None
         } else if rules.iter().any(|rule| adds_nothing(rule) || ends_in_head(rule)) {
             LeftRecursion::General

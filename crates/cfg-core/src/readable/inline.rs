@@ -1,13 +1,12 @@
 //! Steps that make rules fewer or more self-contained.
 
-use petgraph::algo::kosaraju_scc;
-use petgraph::graph::{DiGraph, NodeIndex};
 use rustc_hash::FxHashMap;
 
 use super::cues::{is_balanced, is_enclosed};
 use super::rules::{Choose, MAX_DEPTH, MAX_ITEMS, Rules};
 use super::terms::{EMPTY, NAME_WIDTH, Node, Term, Terms};
 use crate::grammar::Operator;
+use crate::graph;
 
 impl Rules {
     /// Writes out every rule that is not recursive. Where the learner cut a token is an accident,
@@ -109,16 +108,14 @@ impl Rules {
 
     /// The sets of `rules` that name each other, each after those that it names.
     fn components(&self, rules: &[usize]) -> Vec<Vec<usize>> {
-        let mut graph = DiGraph::<usize, ()>::new();
-        let nodes: FxHashMap<usize, NodeIndex> =
-            rules.iter().map(|&r| (r, graph.add_node(r))).collect();
-        for rule in rules {
-            for used in self.mentioned(self.bodies[*rule]).iter().filter_map(|r| nodes.get(r)) {
-                graph.add_edge(nodes[rule], *used, ());
-            }
+        let places: FxHashMap<usize, usize> = rules.iter().copied().zip(0..).collect();
+        let mut edges = Vec::new();
+        for (from, &rule) in rules.iter().enumerate() {
+            let used = self.mentioned(self.bodies[rule]);
+            edges.extend(used.iter().filter_map(|used| Some((from, *places.get(used)?))));
         }
-        let components = kosaraju_scc(&graph).into_iter();
-        components.map(|nodes| nodes.into_iter().map(|node| graph[node]).collect()).collect()
+        let components = graph::components(rules.len(), edges).into_iter();
+        components.map(|all| all.into_iter().map(|place| rules[place]).collect()).collect()
     }
 
     /// Arden's rule: `A ::= x A | y` becomes `A ::= x* y`.

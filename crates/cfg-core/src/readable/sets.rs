@@ -8,13 +8,12 @@ use std::cell::Cell;
 use std::cmp::Reverse;
 
 use indexmap::{IndexMap, IndexSet};
-use petgraph::algo::kosaraju_scc;
-use petgraph::graph::{DiGraph, NodeIndex};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::inclusion::Inclusion;
 use super::rules::Rules;
 use super::terms::{EMPTY, NAME_WIDTH, Node, Term, Terms};
+use crate::graph;
 
 /// Flat sets can be quadratic in the grammar. Past this many members in all, they are not made.
 const MAX_MEMBERS: usize = 300_000;
@@ -94,17 +93,11 @@ impl Rules {
 
     /// The places in `sets` of rules with one language, each class before those that include it.
     fn classes(&self, sets: &Sets, inclusion: &Inclusion) -> Vec<Vec<usize>> {
-        let mut graph = DiGraph::<(), ()>::new();
-        sets.iter().for_each(|_| _ = graph.add_node(()));
-        for (small, (rule, _)) in sets.iter().enumerate().filter(|(_, set)| !self.is_opaque(set.0))
-        {
-            let larger = (0..sets.len()).filter(|&large| inclusion.is_within(*rule, sets[large].0));
-            larger.for_each(|large| {
-                _ = graph.add_edge(NodeIndex::new(large), NodeIndex::new(small), ())
-            });
-        }
-        let classes = kosaraju_scc(&graph).into_iter();
-        classes.map(|class| class.into_iter().map(NodeIndex::index).collect()).collect()
+        let smaller = (0..sets.len()).filter(|&small| !self.is_opaque(sets[small].0));
+        let pairs = smaller.flat_map(|small| (0..sets.len()).map(move |large| (large, small)));
+        let edges =
+            pairs.filter(|&(large, small)| inclusion.is_within(sets[small].0, sets[large].0));
+        graph::components(sets.len(), edges)
     }
 
     /// Gives one rule of each class the alternatives of all, since its own may rest on the others.

@@ -152,3 +152,15 @@ fn a_long_sum_groups_to_the_left_within_modest_limits() {
     let tree = parser.tree(&("x+".repeat(300) + "x")).unwrap();
     assert!(tree.to_string().starts_with(&"(s ".repeat(301)));
 }
+
+#[test]
+fn very_ambiguous_chains_keep_their_first_trees_in_quadratic_space() {
+    let (length, limits) = (700, ParseLimits { memory: 48 << 20, ..Default::default() });
+    let (leaf, text) = (r#"(s "a")"#, "a".repeat(length));
+    let to_the_left = "(s ".repeat(length - 1) + leaf + &format!(" {leaf})").repeat(length - 1);
+    let to_the_right = format!("(s {leaf} ").repeat(length - 1) + leaf + &")".repeat(length - 1);
+    for (rules, tree) in [("s ::= s s | 'a'", to_the_left), ("s ::= 'a' | s s", to_the_right)] {
+        let found = Parser::new(&ebnf(rules)).with_limits(limits).tree(&text).unwrap();
+        assert!(found.to_string() == tree, "{rules}");
+    }
+}

@@ -51,6 +51,16 @@ fn counts_are_exact_beyond_machine_integers() {
     assert_eq!(forest.count(), Ok(TreeCount::Finite(catalan)));
 }
 
+/// Here the trace holds its links in bundles, and some of those are returned to by shortcuts.
+#[test]
+fn crowded_charts_lose_no_trees() {
+    let catalan = (0..199_u32).fold(BigUint::from(1_u32), |c, n| c * (4 * n + 2) / (n + 2));
+    for rules in ["s ::= s t | 'a'  t ::= u  u ::= s", "s ::= s s e | 'a'  e ::= ''"] {
+        let forest = Parser::new(&grammar(rules)).forest(&"a".repeat(200)).unwrap();
+        assert_eq!(forest.count(), Ok(TreeCount::Finite(catalan.clone())), "{rules}");
+    }
+}
+
 #[test]
 fn input_nested_a_million_deep_needs_no_stack() {
     let parser = Parser::new(&grammar("s ::= '(' s ')' | ''"));

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use cfg_core::generate::{WeightError, Weights};
 use cfg_core::lexer::{Layout, Lexer};
 use cfg_core::parse::{Label, Tree};
-use cfg_core::{Grammar, GrammarBuilder, RangeSet, SampleError, Sampler, Symbol};
+use cfg_core::{Format, Grammar, GrammarBuilder, RangeSet, SampleError, Sampler, Symbol};
 use proptest::prelude::*;
 
 use crate::lexers::ebnf;
@@ -142,7 +142,7 @@ fn lengths_are_even_and_go_to_structure() {
 
 #[test]
 fn both_ends_of_repetitions_and_classes_come_up() {
-    let grammar = cfg_core::Format::Abnf.read("s = 1*63ALPHA *(\".\" %x100-FFF)").unwrap();
+    let grammar = Format::Abnf.read("s = 1*63ALPHA *(\".\" %x100-FFF)").unwrap();
     let texts = Vec::from_iter(Sampler::new(&grammar, 0).unwrap().texts().take(2000));
     let counts = BTreeSet::from_iter(texts.iter().map(|t| t.find('.').unwrap_or(t.len())));
     assert_eq!((counts.first(), counts.last()), (Some(&1), Some(&63)));
@@ -195,7 +195,28 @@ fn free_text_does_not_keep_samples_short() {
     );
     let mut sampler = Sampler::new(&grammar, 0).unwrap().max_length(400).unwrap();
     let long = sampler.texts().take(60).filter(|text| text.len() > 200).count();
-    assert!(long > 10, "{long}");
+    assert!(long > 20, "{long}");
+}
+
+#[test]
+fn tokens_that_cannot_be_neighbours_do_not_keep_samples_short() {
+    // Nothing but a line break can follow a comment.
+    let grammar = ebnf(
+        "lines ::= ( WORD | COMMENT | BREAK )*  @terminals
+         WORD ::= [a-z]+  COMMENT ::= '#' [^#xA]*  BREAK ::= #xA  SPACE ::= ' ' -> skip",
+    );
+    let mut sampler = Sampler::new(&grammar, 0).unwrap().max_length(400).unwrap();
+    let long = sampler.texts().take(60).filter(|text| text.len() > 200).count();
+    assert!(long > 20, "{long}");
+}
+
+#[test]
+fn a_token_that_no_text_spells_is_never_needed() {
+    let read = |rules| Format::Antlr.read(&format!("grammar G; {rules}")).unwrap();
+    let mut sampler = Sampler::new(&read("s : 'a' | t 'b' ;  t : NEVER | NEVER t ;"), 0).unwrap();
+    assert_eq!(sampler.examples().unwrap(), ["a"]);
+    assert_eq!(sampler.cover_paths(2).map(|cover| (cover.paths, cover.missed)), Ok((1, 0)));
+    assert_eq!(Sampler::new(&read("s : 'a' NEVER ;"), 0).unwrap_err(), SampleError::EmptyLanguage);
 }
 
 #[test]

@@ -38,6 +38,12 @@ fn tokens_are_chosen_as_antlr_chooses_them() {
     check(&grammar, &valid, &["late", "if if", r#""a"b""#, "0!", "😀!", "?"]);
 }
 
+/// So the shorter match does not end the longer. The answers are those of ANTLR 4.13.2.
+#[test]
+fn a_non_greedy_plus_is_greedy_until_its_first_turn() {
+    check(&combined("s : A EOF ;  A : 'a' ( 'b' | 'b' 'c'+? 'd' ) ;"), &["ab", "abcd"], &["abc"]);
+}
+
 #[test]
 fn unicode_properties_name_categories_scripts_and_blocks() {
     let grammar =

@@ -108,3 +108,36 @@ fn a_link_is_followed_into_an_imported_file() {
     let error = read_files(GrammarReader::new(), &files).unwrap_err().to_string();
     assert!(error.starts_with("names.ebnf:1:35: prose"), "{error}");
 }
+
+#[test]
+fn yacker_s_grammars_have_escapes() {
+    let text = r##"[1] s ::= STRING+  @terminals
+        [2] STRING ::= '"' ( [^\"\\] | '\\' [n\\\"\]] )* '"'
+        @pass ::= [ \t\r\n]+ | "#" [^\r\n]*"##;
+    check(&read(Format::Ebnf, text), &["\"a\\n\\]\"\t# t\n\"\""], &[r#""\t""#, r#""" t"#]);
+}
+
+#[test]
+fn xpath_marks_its_tokens_and_reserves_no_keyword() {
+    let files = [
+        (
+            "path.ebnf",
+            r#"[1] Path ::= Step ( "div" Step )*   [2] Step ::= Name | Wildcard
+            <?TOKENS?>
+            [3] Wildcard ::= Name ":" "*"  /* ws: explicit */
+            [4] Name ::= [http://www.w3.org/TR/REC-xml-names/#NT-NCName]Names /* xgc: version */"#,
+        ),
+        ("names.ebnf", "NCName ::= [a-z]+"),
+    ];
+    let grammar =
+        read_files(GrammarReader::new().skip("' '").import("names.ebnf"), &files).unwrap();
+    check(&grammar, &["a div b:*", "div div div"], &["a : *", "a divb", "div div"]);
+}
+
+#[test]
+fn what_is_both_a_token_and_skipped_is_skipped_where_the_token_cannot_come() {
+    let text = "lines ::= WORD? ( EOL WORD )* EOL?  @terminals  WORD ::= [a-z]+  EOL ::= #xA+";
+    let reader = GrammarReader::new().skip("[ #xA] | '#' [^#xA]*");
+    let grammar = reader.read(Format::Ebnf, text).unwrap();
+    check(&grammar, &["a\nb", "# one\n# two\n \na # three\n"], &["a b"]);
+}

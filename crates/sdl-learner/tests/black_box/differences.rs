@@ -21,6 +21,7 @@ fn json() -> Grammar {
 fn a_grammar_agrees_with_its_own_parser() {
     let report = check(&json(), cfg_core::Parser::new(&json())).unwrap();
     assert_eq!((report.disagreements, report.tests), (vec![], 10_000));
+    assert_eq!(report.nesting_limits, []);
 }
 
 #[test]
@@ -29,6 +30,8 @@ fn serde_json_rejects_huge_numbers_and_lone_surrogates() {
     let rejected = only(&report, Side::First);
     assert!(rejected.contains(&"1e400") && rejected.contains(&r#""\ud800""#), "{rejected:?}");
     assert!(rejected.len() <= 4 && only(&report, Side::Second).is_empty(), "{report:?}");
+    let limits = report.nesting_limits.iter().map(|l| (l.side, &*l.open, l.accepted, l.refused));
+    assert_eq!(Vec::from_iter(limits), [(Side::Second, "[", 127, 128)]);
 }
 
 #[test]

@@ -58,7 +58,7 @@ pub struct Shrinker {
     /// The rest of the edits at the place before the cursor, the last first.
     edits: Vec<Edit>,
     place: usize,
-    offered: Option<(String, Option<Parsed>)>,
+    offered: Option<String>,
     tried: FxHashSet<(usize, u64)>,
     has_improved: bool,
 }
@@ -148,13 +148,15 @@ impl Shrinker {
             let edit = self.next_edit()?;
             self.offered = self.apply(&edit);
         }
-        self.offered.as_ref().map(|(text, _)| text.as_str())
+        self.offered.as_deref()
     }
 
     /// Makes the last candidate the best.
     pub fn accept(&mut self) {
-        let Some((text, parsed)) = self.offered.take() else { return };
-        if let Some((syntax, parsed)) = self.syntax.as_mut().zip(parsed) {
+        let Some(text) = self.offered.take() else { return };
+        if let Some(syntax) = &mut self.syntax {
+            // A tree costs far more than recognising, so only a text that is kept gets one.
+            let Ok(parsed) = syntax.model.parse(text.clone()) else { return };
             syntax.parsed = parsed;
         }
         // What has come to stand at this place may shrink again.
@@ -259,7 +261,7 @@ impl Shrinker {
     }
 
     /// The text after `edit`, if it is new, smaller and a sentence.
-    fn apply(&mut self, edit: &Edit) -> Option<(String, Option<Parsed>)> {
+    fn apply(&mut self, edit: &Edit) -> Option<String> {
         let Self { best, syntax, tried, .. } = self;
         let mut is_worth_trying = |text: &String| {
             text::is_smaller(text, best) && tried.insert((text.len(), FxBuildHasher.hash_one(text)))
@@ -271,23 +273,25 @@ impl Shrinker {
             (Edit::Replace(leaves, new), Some(syntax)) => (syntax, leaves, new.whole()),
             (Edit::Rewrite(changes), syntax) => {
                 let text = Some(text::rewrite(best, changes)).filter(is_worth_trying)?;
-                return syntax
-                    .as_ref()
-                    .map_or(Some((text.clone(), None)), |syntax| syntax.admit(text));
+                return syntax.as_ref().is_none_or(|syntax| syntax.admits(&text)).then_some(text);
             }
             (_, None) => return None,
         };
         let (model, cut, phrases) = (&syntax.model, (&syntax.parsed, leaves.clone()), [phrase]);
         let spliced = Some(model.splice(&cut, &phrases)).filter(&mut is_worth_trying)?;
-        let reprinted = || syntax.admit(model.reprint(&cut, &phrases).filter(is_worth_trying)?);
-        syntax.admit(spliced).or_else(reprinted)
+        if syntax.admits(&spliced) {
+            return Some(spliced);
+        }
+        model.reprint(&cut, &phrases).filter(|text| is_worth_trying(text) && syntax.admits(text))
     }
 }
 
 impl Syntax {
-    fn admit(&self, text: String) -> Option<(String, Option<Parsed>)> {
-        let parsed =
-            self.model.parse(text).ok().filter(|new| new.obeys(&self.model, &self.obeyed))?;
-        Some((parsed.text.clone(), Some(parsed)))
+    fn admits(&self, text: &str) -> bool {
+        let obeys = |parsed: Parsed| parsed.obeys(&self.model, &self.obeyed);
+        match self.obeyed.is_empty() {
+            true => self.model.parser().accepts(text) == Ok(true),
+            false => self.model.parse(text.to_owned()).is_ok_and(obeys),
+        }
     }
 }

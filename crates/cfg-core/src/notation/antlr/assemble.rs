@@ -7,9 +7,7 @@ use super::parse::{File, Rule};
 use super::{end, precedence};
 use crate::notation::error::Fault;
 use crate::notation::names::FreeNames;
-use crate::notation::syntax::{
-    Command, Definition, Document, END, Expression, Lexical, Lexicon, in_either_case,
-};
+use crate::notation::syntax::{Command, Definition, Document, END, Expression, Lexical, Lexicon};
 
 pub(super) fn document(
     file: File,
@@ -95,7 +93,7 @@ fn fold_case(rule: &mut Definition) {
     rule.rewrite(&mut |leaf| match leaf {
         Expression::Text(offset, text) => *leaf = Expression::caseless(*offset, text),
         Expression::Terminals(_, sets) => {
-            sets.iter_mut().for_each(|set| *set = in_either_case(set))
+            sets.iter_mut().for_each(|set| *set = set.in_either_case())
         }
         _ => {}
     });

@@ -2,8 +2,9 @@
 
 use regex_syntax::hir::{Class, HirKind};
 
-use crate::notation::cursor::{Cursor, is_line_break};
+use crate::notation::cursor::Cursor;
 use crate::notation::error::Fault;
+use crate::notation::escapes::escaped;
 use crate::ranges::RangeSet;
 
 /// The code points of `'…'`.
@@ -13,7 +14,7 @@ pub(super) fn string(at: &mut Cursor) -> Result<Vec<u32>, Fault> {
     let mut codes: Vec<u32> = Vec::new();
     while !at.eat("'") {
         // Grammars from the days of UTF-16 write a pair of surrogates.
-        match (codes.last_mut(), code(at, offset, '\'')?) {
+        match (codes.last_mut(), escaped(at, offset, '\'')?) {
             (Some(high @ 0xD800..0xDC00), low @ 0xDC00..0xE000) => {
                 *high = 0x1_0000 + ((*high - 0xD800) << 10) + (low - 0xDC00);
             }
@@ -34,52 +35,15 @@ pub(super) fn set(at: &mut Cursor) -> Result<RangeSet, Fault> {
             ranges.extend(property(at)?.ranges());
             continue;
         }
-        let low = code(at, open, ']')?;
+        let low = escaped(at, open, ']')?;
         let is_range = !at.rest().starts_with("-]") && at.eat("-");
-        let high = if is_range { code(at, open, ']')? } else { low };
+        let high = if is_range { escaped(at, open, ']')? } else { low };
         if high < low {
             return Err(Fault::new(offset, "this range runs backwards"));
         }
         ranges.push(low..=high);
     }
     Ok(RangeSet::from_ranges(ranges).intersection(&RangeSet::all_chars()))
-}
-
-/// One character or escape of what began at `open`, and ends in `close`.
-fn code(at: &mut Cursor, open: usize, close: char) -> Result<u32, Fault> {
-    let offset = at.offset;
-    let next = |at: &mut Cursor| {
-        let unclosed = || Fault::new(open, format!("no closing `{close}` on this line"));
-        at.bump().filter(|&c| !is_line_break(c)).ok_or_else(unclosed)
-    };
-    let c = match next(at)? {
-        '\\' => match next(at)? {
-            'n' => '\n',
-            'r' => '\r',
-            't' => '\t',
-            'b' => '\x08',
-            'f' => '\x0C',
-            'u' => {
-                return hexadecimal(at)
-                    .ok_or_else(|| Fault::new(offset, "expected \\uXXXX or \\u{X…}"));
-            }
-            c if c.is_alphanumeric() => {
-                return Err(Fault::new(offset, format!("ANTLR has no escape \\{c}")));
-            }
-            c => c,
-        },
-        c => c,
-    };
-    Ok(c.into())
-}
-
-fn hexadecimal(at: &mut Cursor) -> Option<u32> {
-    let digits = if at.eat("{") {
-        at.until('}').ok()?
-    } else {
-        at.rest().get(..4).inspect(|_| at.offset += 4)?
-    };
-    u32::from_str_radix(digits, 16).ok().filter(|&code| code <= char::MAX.into())
 }
 
 /// `\p{Name}`, or its complement `\P{Name}`.

@@ -307,8 +307,8 @@ impl Reader<'_> {
     fn element_options(&mut self) -> Result<(), Fault> {
         let from = self.at;
         if self.code('<', '>')? {
-            let options = &from.rest()[..self.at.offset - from.offset];
-            self.is_right |= options.replace(char::is_whitespace, "").contains("assoc=right");
+            let options = self.at.since(from).replace(char::is_whitespace, "");
+            self.is_right |= options.contains("assoc=right");
         }
         Ok(())
     }

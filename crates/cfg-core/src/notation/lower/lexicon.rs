@@ -58,7 +58,16 @@ pub(super) fn lower(
     for (rule, fragment) in lexical.iter().zip(fragments) {
         tokens.add_rule(rule, fragment)?;
     }
-    tokens.lexer.build().map_err(|error| {
+    let lexer = tokens.lexer.build().and_then(|lexer| {
+        // A line break may be both a token and white space. It is a token where one can come.
+        if !lexicon.has_added_skips || !lexer.can_skip_a_token() {
+            return Ok(lexer);
+        }
+        let mut builder = lexer.to_builder();
+        builder.contextual();
+        builder.build()
+    });
+    lexer.map_err(|error| {
         let name = match &error {
             LexerError::Supplied(name) | LexerError::LeftRecursion(name) => Some(name),
             _ => None,

@@ -3,6 +3,7 @@
 use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
 
+use crate::flow::Flow;
 use crate::grammar::{Grammar, Symbol};
 
 /// A rule by its number, and how many symbols of its body have been passed.
@@ -23,12 +24,12 @@ pub(super) struct Expected {
 
 impl Expected {
     pub(super) fn new(grammar: &Grammar) -> Self {
-        let mut system =
-            System { width: grammar.terminals().all().len() as usize, ..System::default() };
+        let mut flow =
+            Flow::new(FixedBitSet::with_capacity(grammar.terminals().all().len() as usize), 0);
         let count = grammar.nonterminals().len();
         // What begins a nonterminal, follows it, is expected with it, and could make it longer.
         let [first, follow, entry, longer] =
-            [(); 4].map(|()| Vec::from_iter((0..count).map(|_| system.add())));
+            [(); 4].map(|()| Vec::from_iter((0..count).map(|_| flow.add())));
         let nullable = grammar.nullable();
         let vanishes =
             |symbol: &Symbol| symbol.as_nonterminal().is_some_and(|n| nullable[n.index()]);
@@ -38,50 +39,50 @@ impl Expected {
         for rule in grammar.rules() {
             let (head, length) = (rule.head.index(), rule.body.len());
             let [firsts, aheads, others] =
-                [(); 3].map(|()| Vec::from_iter((0..=length).map(|_| system.add())));
+                [(); 3].map(|()| Vec::from_iter((0..=length).map(|_| flow.add())));
             let solid = rule.body.iter().position(|symbol| !vanishes(symbol)).unwrap_or(length);
             let last_solid = rule.body.iter().rposition(|symbol| !vanishes(symbol));
-            system.include(first[head], firsts[0]);
+            flow.include(first[head], firsts[0]);
             let mut beginning = first[head];
             for dot in 0..=length {
-                system.include(aheads[dot], firsts[dot]);
-                system.include(beginning, firsts[dot]);
-                system.include(others[dot], beginning);
-                system.include(others[dot], aheads[dot]);
+                flow.include(aheads[dot], firsts[dot]);
+                flow.include(beginning, firsts[dot]);
+                flow.include(others[dot], beginning);
+                flow.include(others[dot], aheads[dot]);
                 if last_solid.is_none_or(|at| at < dot) {
-                    system.include(aheads[dot], follow[head]);
+                    flow.include(aheads[dot], follow[head]);
                 }
                 if dot <= solid {
-                    system.include(others[dot], entry[head]);
+                    flow.include(others[dot], entry[head]);
                 }
                 let Some(&symbol) = rule.body.get(dot) else { break };
-                let next = *beginnings.entry((beginning, symbol)).or_insert_with(|| system.add());
+                let next = *beginnings.entry((beginning, symbol)).or_insert_with(|| flow.add());
                 match symbol {
                     Symbol::Class(class) => {
-                        system.sets[firsts[dot]]
+                        flow.sets[firsts[dot]]
                             .extend(grammar.class(class).iter().map(|t| t as usize));
                     }
                     Symbol::Nonterminal(inner) => {
-                        system.include(firsts[dot], first[inner.index()]);
-                        system.include(follow[inner.index()], aheads[dot + 1]);
-                        system.include(entry[inner.index()], others[dot]);
-                        system.include(next, longer[inner.index()]);
+                        flow.include(firsts[dot], first[inner.index()]);
+                        flow.include(follow[inner.index()], aheads[dot + 1]);
+                        flow.include(entry[inner.index()], others[dot]);
+                        flow.include(next, longer[inner.index()]);
                     }
                 }
                 if vanishes(&symbol) {
-                    system.include(firsts[dot], firsts[dot + 1]);
-                    system.include(next, beginning);
+                    flow.include(firsts[dot], firsts[dot + 1]);
+                    flow.include(next, beginning);
                 }
                 beginning = next;
             }
-            system.include(longer[head], beginning);
-            if rule.body.first() == Some(&rule.head.into()) {
-                system.include(longer[head], firsts[1]);
+            flow.include(longer[head], beginning);
+            if rule.begins_with_head() {
+                flow.include(longer[head], firsts[1]);
             }
             ahead.push(aheads);
             rivals.push(others);
         }
-        Self { ahead, rivals, sets: system.solve() }
+        Self { ahead, rivals, sets: flow.settle() }
     }
 
     pub(super) fn ahead(&self, item: Item) -> &FixedBitSet {
@@ -94,42 +95,5 @@ impl Expected {
     }
 }
 
+/// An index into [`Expected::sets`].
 type SetId = usize;
-
-/// Sets that must include each other.
-#[derive(Default)]
-struct System {
-    width: usize,
-    sets: Vec<FixedBitSet>,
-    supersets: Vec<Vec<SetId>>,
-}
-
-impl System {
-    fn add(&mut self) -> SetId {
-        self.sets.push(FixedBitSet::with_capacity(self.width));
-        self.supersets.push(Vec::new());
-        self.sets.len() - 1
-    }
-
-    fn include(&mut self, whole: SetId, part: SetId) {
-        self.supersets[part].push(whole);
-    }
-
-    fn solve(mut self) -> Vec<FixedBitSet> {
-        let mut agenda = std::collections::VecDeque::from_iter(0..self.sets.len());
-        let mut is_waiting = vec![true; self.sets.len()];
-        while let Some(part) = agenda.pop_front() {
-            is_waiting[part] = false;
-            let members = self.sets[part].clone();
-            for &whole in &self.supersets[part] {
-                if !members.is_subset(&self.sets[whole]) {
-                    self.sets[whole].union_with(&members);
-                    agenda.extend(
-                        (!std::mem::replace(&mut is_waiting[whole], true)).then_some(whole),
-                    );
-                }
-            }
-        }
-        self.sets
-    }
-}

@@ -4,13 +4,12 @@
 //! that stand for an operator, or for part of a rule, are then written in place.
 
 use indexmap::IndexSet;
-use petgraph::algo::kosaraju_scc;
-use petgraph::graph::DiGraph;
 use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 
 use crate::builder::GrammarBuilder;
 use crate::grammar::{Body, Nonterminal, Symbol};
+use crate::graph;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) enum Part {
@@ -31,20 +30,18 @@ pub(super) struct Variant<'g> {
 pub(super) fn emit(variants: Vec<Variant>, builder: &mut GrammarBuilder) -> Nonterminal {
     let variants = merged(variants);
     let mut heads = Vec::from_iter(variants.iter().map(|v| v.name.map(|name| builder.fresh(name))));
-    let mut graph = DiGraph::<(), (), usize>::default();
-    variants.iter().for_each(|_| _ = graph.add_node(()));
+    let mut edges = Vec::new();
     for (from, variant) in variants.iter().enumerate() {
         let unnamed = variant.bodies.iter().flatten().filter_map(|part| match *part {
             Part::Variant(to) if heads[to].is_none() => Some((from, to)),
             _ => None,
         });
-        graph.extend_with_edges(unnamed);
+        edges.extend(unnamed);
     }
 
     let value = |head: &Option<Nonterminal>| Body::from_iter(head.map(Symbol::from));
     let mut values: Vec<Body> = heads.iter().map(value).collect();
-    for component in kosaraju_scc(&graph) {
-        let members = Vec::from_iter(component.iter().map(|node| node.index()));
+    for members in graph::components(variants.len(), edges) {
         let is_loop = |own: usize, body: &Parts| body.last() == Some(&Part::Variant(own));
         for &member in &members {
             let nests =

@@ -6,7 +6,7 @@ use super::brackets::Brackets;
 use crate::grammar::{Class, Grammar, Nonterminal, Rule, Symbol};
 use crate::parse::builder::Nodes;
 use crate::parse::earley::EarleyTables;
-use crate::parse::recursion::{LeftRecursion, is_loop};
+use crate::parse::recursion::LeftRecursion;
 
 /// An index into [`Network::states`].
 pub(super) type StateId = u32;
@@ -156,9 +156,9 @@ impl<'g> Compiler<'g> {
         skip: impl Fn(bool) -> Option<usize>,
     ) -> Vec<StateId> {
         let grammar = self.grammar;
-        let first = grammar.rules().partition_point(|rule| rule.head < head) as u32;
+        let first = grammar.rule_numbers(head).start as u32;
         let compile = |(index, rule): (u32, &'g Rule)| {
-            let body = &rule.body[skip(is_loop(rule))?..];
+            let body = &rule.body[skip(rule.begins_with_head())?..];
             let is_node = self.nodes.include(grammar, head);
             let end = if is_node { self.add(State::Reduce { rule: index, next }) } else { next };
             Some(self.body(body, end))

@@ -3,11 +3,11 @@
 use fixedbitset::FixedBitSet;
 
 use super::compile::{Network, State};
+use crate::flow::Flow;
 use crate::grammar::{Nonterminal, Symbol};
 use crate::parse::alphabet::Alphabet;
 use crate::parse::builder::Nodes;
 use crate::parse::earley::EarleyTables;
-use crate::parse::flow::Flow;
 use crate::parse::recursion::LeftRecursion;
 
 /// What is known of a network before any input.
@@ -47,18 +47,20 @@ impl Lookaheads {
         for (index, state) in network.states.iter().enumerate() {
             match *state {
                 State::Read { class, .. } => flow.sets[index].clone_from(&classes[class.index()]),
-                State::Fork(ref branches) => branches.iter().for_each(|&b| flow.link(b, index)),
+                State::Fork(ref branches) => {
+                    branches.iter().for_each(|&b| flow.include(index, b as usize))
+                }
                 State::Call { callee, next, .. } => {
                     flow.sets[index].clone_from(&first[callee.index()]);
-                    flow.link(next, follow(callee));
+                    flow.include(follow(callee), next as usize);
                     if tables.is_nullable(callee) {
-                        flow.link(next, index);
+                        flow.include(index, next as usize);
                     }
                 }
                 State::Enclose { entry: next, .. } | State::Reduce { next, .. } => {
-                    flow.link(next, index)
+                    flow.include(index, next as usize)
                 }
-                State::Return(head) => flow.link(follow(head) as u32, index),
+                State::Return(head) => flow.include(index, follow(head)),
                 State::Close => flow.sets[index].insert_range(..),
                 State::Accept => flow.sets[index].insert(Alphabet::END),
             }
@@ -87,7 +89,7 @@ fn first_and_delegated(
         for head in grammar.nonterminals() {
             seed(head.index(), &mut flow.sets[head.index()]);
             for corner in tables.corner_symbols(head).filter_map(Symbol::as_nonterminal) {
-                flow.link(corner.index() as u32, head.index());
+                flow.include(head.index(), corner.index());
             }
         }
         flow.settle()

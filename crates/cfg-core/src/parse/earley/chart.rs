@@ -168,25 +168,30 @@ impl EarleyChart {
         let mut adder = Adder { tables, lookahead, current, agenda, trace };
         for &item in &*read {
             let slot = tables.slots[item.slot as usize].target;
-            adder.add(Item { slot, ..item }, Cause::Read(item.slot));
+            adder.add(Item { slot, ..item }, Some(Cause::Read(item.slot)));
         }
         while let Some(item) = adder.agenda.pop() {
             if !tables.is_finished(item.slot) {
                 let slot = tables.slots[item.slot as usize].target;
-                adder.add(Item { slot, ..item }, Cause::Skip(item.slot));
+                adder.add(Item { slot, ..item }, Some(Cause::Skip(item.slot)));
                 continue;
             }
             *has_goal |= item.slot == tables.goal;
             for origin in item.origins() {
                 let candidates = waiters.candidates(origin, item.slot);
                 *steps += 1 + candidates.len() as u64;
-                for waiter in candidates.iter().filter(|waiter| waiter.nonterminal == item.slot) {
-                    adder.add(waiter.then, Cause::Return(waiter.call));
+                let callers = candidates.iter().filter(|waiter| waiter.nonterminal == item.slot);
+                if adder.trace.is_crowded() {
+                    adder.add_bundle((origin, item.slot), callers);
+                    continue;
+                }
+                for waiter in callers {
+                    adder.add(waiter.then, Some(Cause::Return(waiter.call)));
                 }
             }
         }
         if trace.is_on() {
-            trace.end_position();
+            trace.end_position(tables);
         }
     }
 
@@ -283,14 +288,29 @@ struct Adder<'a> {
 }
 
 impl Adder<'_> {
+    /// A waiter with one origin keeps a link of its own. There are only quadratically many, and
+    /// each would take a search of every bundle to find.
+    #[inline(never)]
+    fn add_bundle<'w>(
+        &mut self,
+        completed: (usize, u32),
+        callers: impl Iterator<Item = &'w Waiter> + Clone,
+    ) {
+        let is_bundled = |waiter: &Waiter| !waiter.then.mask.is_power_of_two();
+        self.trace.link_bundle(completed, callers.clone().filter(|waiter| is_bundled(waiter)));
+        for waiter in callers {
+            self.add(waiter.then, (!is_bundled(waiter)).then_some(Cause::Return(waiter.call)));
+        }
+    }
+
     #[inline(always)]
-    fn add(&mut self, item: Item, cause: Cause) {
+    fn add(&mut self, item: Item, cause: Option<Cause>) {
         let slot = &self.tables.slots[item.slot as usize];
         if slot.viable & self.lookahead == 0 {
             return;
         }
         let new = self.current.insert(item);
-        if self.trace.is_on() {
+        if let Some(cause) = cause.filter(|_| self.trace.is_on()) {
             self.trace.link(item, new, cause);
         }
         if new != 0 && matches!(slot.next, Next::End | Next::Nullable(_)) {

@@ -84,6 +84,12 @@ impl PartialForest {
         self.families.push((family, std::mem::replace(last, self.families.len() as u32)));
     }
 
+    fn families_of(&self, node: u32) -> impl Iterator<Item = Family> {
+        let last = self.families.get(self.nodes[node as usize].last_family as usize);
+        std::iter::successors(last, |&&(_, previous)| self.families.get(previous as usize))
+            .map(|&(family, _)| family)
+    }
+
     fn bytes(&self) -> usize {
         let hashed = self.unchained.len() * size_of::<(Key, u32)>();
         size_of_val(&self.nodes[..]) + hashed + size_of_val(&self.families[..])
@@ -114,12 +120,16 @@ impl Packed for Deriver<'_> {
     #[inline]
     fn families(&mut self, node: u32, families: &mut Vec<Family>) -> Result<(), LimitExceeded> {
         self.expand(node)?;
-        let mut next = self.partial.nodes[node as usize].last_family;
-        while let Some(&(family, previous)) = self.partial.families.get(next as usize) {
-            families.push(family);
-            next = previous;
-        }
+        families.extend(self.partial.families_of(node));
         Ok(())
+    }
+
+    fn first_rule(&self, node: u32) -> Option<u32> {
+        let Key { slot, start, end } = self.partial.key(node);
+        let traced = (start < end).then(|| self.trace.causes(slot, start, end))?;
+        let traced = traced.map(|cause| self.tables.places[self.trace.source(cause) as usize].rule);
+        // What a shortcut passed over is not in the trace, but has its families by now.
+        traced.chain(self.partial.families_of(node).map(|family| family.rule)).min()
     }
 }
 
@@ -180,15 +190,13 @@ impl<'a> Deriver<'a> {
             return Ok(());
         }
         for cause in self.trace.causes(slot, start, end) {
-            let (from, split) = match cause {
-                Cause::Read(from) => (from, end - 1),
-                Cause::Skip(from) => (from, end),
-                Cause::Return(call) => {
-                    let top = self.trace.calls[self.undo_shortcuts(call, end) as usize];
-                    (top.slot, top.position)
-                }
-            };
-            self.advance(node, from, split);
+            match cause {
+                Cause::Read(from) => self.advance(node, from, end - 1),
+                Cause::Skip(from) => self.advance(node, from, end),
+                Cause::Return(call) => self.advance_by_return(node, call, end),
+                Cause::Returns(from) => (self.trace.bundled_calls(from, start, end))
+                    .for_each(|call| self.advance_by_return(node, call, end)),
+            }
         }
         self.limits.check_memory(self.partial.bytes(), "bytes in a forest")
     }
@@ -209,6 +217,11 @@ impl<'a> Deriver<'a> {
                 }),
             }
         }
+    }
+
+    fn advance_by_return(&mut self, node: u32, call: u32, end: u32) {
+        let top = self.trace.calls[self.undo_shortcuts(call, end) as usize];
+        self.advance(node, top.slot, top.position);
     }
 
     /// Adds the completions that the shortcut of `call` passed over, and returns the top call.

@@ -15,6 +15,12 @@ impl Item {
         Self { slot, block: (origin / 64) as u32, mask: 1 << (origin % 64) }
     }
 
+    /// Items with the same key differ only in their origins within the block.
+    #[inline]
+    pub(super) fn key(self) -> (u32, u32) {
+        (self.slot, self.block)
+    }
+
     pub(super) fn origins(self) -> impl Iterator<Item = usize> {
         bits::ones(self.mask).map(move |bit| self.block as usize * 64 + bit)
     }
@@ -60,7 +66,7 @@ impl ItemSet {
             cell &= self.cells.len() - 1;
             let index = self.cells[cell].wrapping_sub(self.base);
             match self.items.get_mut(index as usize) {
-                Some(old) if (old.slot, old.block) == (item.slot, item.block) => {
+                Some(old) if old.key() == item.key() => {
                     let new = item.mask & !old.mask;
                     old.mask |= new;
                     return new;

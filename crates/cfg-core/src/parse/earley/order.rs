@@ -2,10 +2,11 @@
 
 use std::num::NonZeroU32;
 
-use petgraph::algo::kosaraju_scc;
-use petgraph::graph::{DiGraph, NodeIndex};
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
 
 use super::tables::{EarleyTables, Next};
+use crate::graph;
 use crate::parse::recursion::{LeftRecursion, left_recursion};
 
 #[derive(Clone, Debug)]
@@ -19,11 +20,10 @@ pub(in crate::parse) struct Order {
 impl Order {
     pub(super) fn new(tables: &EarleyTables) -> Self {
         // An edge leads to a child that can have the whole span of its parent.
-        let mut graph = DiGraph::<(), ()>::new();
-        tables.slots.iter().for_each(|_| _ = graph.add_node(()));
+        let mut edges = IndexSet::<_, FxBuildHasher>::default();
         let mut link = |from: u32, child: u32| {
             let parent = tables.places[from as usize].successor;
-            graph.add_edge(NodeIndex::new(parent as usize), NodeIndex::new(child as usize), ());
+            edges.insert((parent as usize, child as usize));
         };
         for (from, slot) in (0..).zip(&tables.slots) {
             if matches!(slot.next, Next::Nullable(_)) && tables.places[from as usize].dot > 0 {
@@ -36,9 +36,9 @@ impl Order {
             }
         }
         let mut cycles = vec![None; tables.slots.len()];
-        for (number, members) in (1..).zip(kosaraju_scc(&graph)) {
-            if members.len() > 1 || graph.contains_edge(members[0], members[0]) {
-                members.iter().for_each(|slot| cycles[slot.index()] = NonZeroU32::new(number));
+        for (number, members) in (1..).zip(graph::components(cycles.len(), edges.iter().copied())) {
+            if members.len() > 1 || edges.contains(&(members[0], members[0])) {
+                members.iter().for_each(|&slot| cycles[slot] = NonZeroU32::new(number));
             }
         }
         Self { recursion: left_recursion(&tables.grammar), cycles }

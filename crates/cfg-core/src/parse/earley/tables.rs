@@ -5,10 +5,10 @@ use std::sync::{Arc, OnceLock};
 use fixedbitset::FixedBitSet;
 
 use super::order::Order;
+use crate::flow::Flow;
 use crate::grammar::{Class, Grammar, Nonterminal, Symbol};
 use crate::parse::alphabet::{Alphabet, accepted_classes};
 use crate::parse::bits;
-use crate::parse::flow::Flow;
 use crate::ranges::{RangeSet, Terminal};
 
 /// A set of lookaheads. Columns past its width share bits, which only weakens a filter.
@@ -200,9 +200,11 @@ impl EarleyTables {
         let mut flow = Flow::new(0, self.slots.len());
         for (index, slot) in self.slots.iter().enumerate() {
             match slot.next {
-                Next::End => corners[index].iter().for_each(|&corner| flow.link(corner, index)),
+                Next::End => {
+                    corners[index].iter().for_each(|&corner| flow.include(index, corner as usize))
+                }
                 Next::Class(class) => flow.sets[index] = classes[class as usize],
-                Next::Nonterminal(n) | Next::Nullable(n) => flow.link(n, index),
+                Next::Nonterminal(n) | Next::Nullable(n) => flow.include(index, n as usize),
             }
         }
         let unfinished = self.slots.iter_mut().zip(flow.settle()).skip(corners.len());
@@ -216,10 +218,10 @@ impl EarleyTables {
         for (index, slot) in self.slots.iter().enumerate().skip(self.goal as usize + 1) {
             flow.sets[index] = slot.first;
             if let Next::Nonterminal(n) | Next::Nullable(n) = slot.next {
-                flow.link(slot.target, n as usize);
+                flow.include(n as usize, slot.target as usize);
             }
             if let Next::Nullable(_) = slot.next {
-                flow.link(slot.target, index);
+                flow.include(index, slot.target as usize);
             }
         }
         self.slots.iter_mut().zip(flow.settle()).for_each(|(slot, viable)| slot.viable = viable);

@@ -1,6 +1,20 @@
 //! What the recogniser notes of how items arose, so that a forest can be built afterwards.
+//!
+//! A link for each reason is quick to look up, but a very ambiguous input has cubically many. So
+//! where a position is crowded, a completion notes only which [bundle](Bundles) of waiters it
+//! returned to. That takes quadratic space, and is unpacked only for the nodes that are asked for.
 
-use super::items::Item;
+use std::ops::Range;
+
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
+
+use super::items::{Item, ItemSet};
+use super::tables::EarleyTables;
+use super::waiters::Waiter;
+
+/// A position with more links than this is crowded. Grammars of real languages have under 100.
+const CROWDED: usize = 256;
 
 /// Which reasons for an item are noted.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -21,6 +35,8 @@ pub(super) enum Cause {
     Skip(u32),
     /// This [`Call`] returned.
     Return(u32),
+    /// [Bundled](Trace::bundled_calls) calls returned to this slot.
+    Returns(u32),
 }
 
 /// A slot that waits for a nonterminal, as it was before any shortcut was taken.
@@ -47,6 +63,20 @@ pub(super) struct Trace {
     /// Those of each position are sorted by slot and block.
     links: Vec<(Item, Cause)>,
     offsets: Vec<u32>,
+    bundles: Bundles,
+}
+
+/// A bundle is the waiters for one nonterminal at one position that have several origins.
+#[derive(Clone, Debug, Default)]
+struct Bundles {
+    /// The `members` of each, by position and nonterminal.
+    all: IndexMap<(usize, u32), Range<usize>, FxBuildHasher>,
+    /// The slot that each waiter returns to, with its origins, and its call. Sorted in each bundle.
+    members: Vec<(Item, u32)>,
+    /// Each position, in order, with a bundle that was returned to there.
+    returns: Vec<(u32, u32)>,
+    /// The union of the members that were returned to at the position in hand.
+    union: ItemSet,
 }
 
 impl Trace {
@@ -56,6 +86,9 @@ impl Trace {
         self.links.clear();
         self.offsets.clear();
         self.offsets.push(0);
+        if !self.bundles.all.is_empty() {
+            self.bundles = Bundles::default();
+        }
     }
 
     #[inline]
@@ -64,7 +97,10 @@ impl Trace {
     }
 
     pub(super) fn bytes(&self) -> usize {
-        size_of_val(&self.calls[..]) + size_of_val(&self.links[..]) + size_of_val(&self.offsets[..])
+        let Bundles { members, returns, .. } = &self.bundles;
+        let bundles = size_of_val(&members[..]) + size_of_val(&returns[..]);
+        let links = size_of_val(&self.links[..]) + size_of_val(&self.offsets[..]);
+        size_of_val(&self.calls[..]) + links + bundles
     }
 
     /// Notes a reason for `item`, of whose origins those in `new` had none before.
@@ -73,6 +109,31 @@ impl Trace {
         if mask != 0 {
             self.links.push((Item { mask, ..item }, cause));
         }
+    }
+
+    #[inline]
+    pub(super) fn is_crowded(&self) -> bool {
+        self.keep == Keep::All && self.links.len() - self.open_links() > CROWDED
+    }
+
+    /// Notes a return to the bundle of `waiters`, which wait at `origin` for `nonterminal`.
+    pub(super) fn link_bundle<'w>(
+        &mut self,
+        (origin, nonterminal): (usize, u32),
+        waiters: impl Iterator<Item = &'w Waiter>,
+    ) {
+        let Bundles { all, members, returns, union } = &mut self.bundles;
+        let entry = all.entry((origin, nonterminal));
+        returns.push((self.offsets.len() as u32 - 1, entry.index() as u32));
+        let bundle = entry.or_insert_with(|| {
+            let from = members.len();
+            members.extend(waiters.map(|&Waiter { then, call, .. }| {
+                (Item { slot: top(&self.calls, call).slot, ..then }, call)
+            }));
+            members[from..].sort_unstable_by_key(|(item, _)| item.key());
+            from..members.len()
+        });
+        members[bundle.clone()].iter().for_each(|&(item, _)| _ = union.insert(item));
     }
 
     pub(super) fn call(&mut self, slot: u32, position: usize) -> u32 {
@@ -85,22 +146,63 @@ impl Trace {
         self.calls[call as usize].shortcut = Some(Shortcut { caller, top });
     }
 
-    pub(super) fn end_position(&mut self) {
-        let from = self.offsets[self.offsets.len() - 1] as usize;
-        self.links[from..].sort_unstable_by_key(|(item, _)| (item.slot, item.block));
+    pub(super) fn end_position(&mut self, tables: &EarleyTables) {
+        let from = self.open_links();
+        self.links.extend(self.bundles.union.items().iter().map(|&item| {
+            let slot = tables.slots[item.slot as usize].target;
+            (Item { slot, ..item }, Cause::Returns(item.slot))
+        }));
+        self.bundles.union.clear();
+        self.links[from..].sort_unstable_by_key(|(item, _)| item.key());
         self.offsets.push(self.links.len() as u32);
     }
 
     /// The reasons for which `slot` spans from `start` to `end`.
     pub(super) fn causes(&self, slot: u32, start: u32, end: u32) -> impl Iterator<Item = Cause> {
-        let wanted = Item::new(slot, start as usize);
-        let key = |item: &Item| (item.slot, item.block);
         let (from, to) = (self.offsets[end as usize], self.offsets[end as usize + 1]);
-        let links = &self.links[from as usize..to as usize];
-        links[links.partition_point(|(item, _)| key(item) < key(&wanted))..]
-            .iter()
-            .take_while(move |(item, _)| key(item) == key(&wanted))
-            .filter(move |(item, _)| item.mask & wanted.mask != 0)
-            .map(|&(_, cause)| cause)
+        matching(&self.links[from as usize..to as usize], Item::new(slot, start as usize))
     }
+
+    /// The calls that a [`Cause::Returns`] to `slot` stands for.
+    pub(super) fn bundled_calls(
+        &self,
+        slot: u32,
+        start: u32,
+        end: u32,
+    ) -> impl Iterator<Item = u32> {
+        let Bundles { all, members, returns, .. } = &self.bundles;
+        let returns = &returns[returns.partition_point(|&(position, _)| position < end)..];
+        returns.iter().take_while(move |&&(position, _)| position == end).flat_map(
+            move |&(_, bundle)| {
+                matching(&members[all[bundle as usize].clone()], Item::new(slot, start as usize))
+            },
+        )
+    }
+
+    /// The slot whose dot `cause` moves.
+    pub(super) fn source(&self, cause: Cause) -> u32 {
+        match cause {
+            Cause::Read(slot) | Cause::Skip(slot) | Cause::Returns(slot) => slot,
+            Cause::Return(call) => top(&self.calls, call).slot,
+        }
+    }
+
+    /// Where the links of the position in hand begin.
+    fn open_links(&self) -> usize {
+        self.offsets[self.offsets.len() - 1] as usize
+    }
+}
+
+/// The call that `call` returns to in the end.
+fn top(calls: &[Call], call: u32) -> Call {
+    calls[calls[call as usize].shortcut.map_or(call, |shortcut| shortcut.top) as usize]
+}
+
+/// What `sorted` has for the slot and the one origin of `wanted`.
+fn matching<T: Copy>(sorted: &[(Item, T)], wanted: Item) -> impl Iterator<Item = T> {
+    sorted[sorted.partition_point(|(item, _)| item.key() < wanted.key())..]
+        .iter()
+        .take_while(move |(item, _)| item.key() == wanted.key())
+        .filter(move |(item, _)| item.mask & wanted.mask != 0)
+        .map(|&(_, value)| value)
 }

@@ -4,7 +4,7 @@ mod directives;
 mod literals;
 mod trivia;
 
-use self::literals::{char_class, text};
+use self::literals::{Backslash, char_class, text};
 use self::trivia::{comment, rule_number, skip};
 use super::tokens::{KINDS, VERSION, continues_name, starts_name};
 use crate::notation::cursor::Cursor;
@@ -15,9 +15,18 @@ use crate::notation::syntax::{
 use crate::ranges::RangeSet;
 use crate::terminals::TerminalKind;
 
-pub(in crate::notation) fn read(mut at: Cursor) -> Result<Document, Fault> {
+pub(in crate::notation) fn read(at: Cursor) -> Result<Document, Fault> {
+    // `@pass` comes from Yacker, but some grammars have that and not its escapes.
+    document(at, Backslash::Plain).or_else(|fault| match at.rest().contains("@pass") {
+        true => document(at, Backslash::Escape).or(Err(fault)),
+        false => Err(fault),
+    })
+}
+
+fn document(mut at: Cursor, backslash: Backslash) -> Result<Document, Fault> {
     let terminals = header(&mut at)?.into();
     let mut reader = Reader::new(at, Document { terminals, ..Document::default() })?;
+    reader.backslash = backslash;
     reader.is_numbered = rule_number(&mut { reader.at });
     while reader.at.peek().is_some() {
         if reader.is_at_directive() {
@@ -65,6 +74,7 @@ fn header(at: &mut Cursor) -> Result<TerminalKind, Fault> {
 struct Reader<'t> {
     at: Cursor<'t>,
     document: Document,
+    backslash: Backslash,
     /// Whether the first rule has a number, as in `[1] document ::=`.
     is_numbered: bool,
     /// After `@terminals`, the modes of the rules that follow.
@@ -74,7 +84,7 @@ struct Reader<'t> {
 impl<'t> Reader<'t> {
     fn new(mut at: Cursor<'t>, document: Document) -> Result<Self, Fault> {
         skip(&mut at)?;
-        Ok(Self { at, document, is_numbered: false, modes: None })
+        Ok(Self { at, document, backslash: Backslash::Plain, is_numbered: false, modes: None })
     }
 
     fn definition(&mut self) -> Result<(), Fault> {
@@ -83,7 +93,9 @@ impl<'t> Reader<'t> {
         }
         let (offset, name) = self.required_name()?;
         self.expect("::=")?;
+        let body = self.at;
         let mut definition = Definition::new(offset, &name, self.alternatives(0)?.0);
+        definition.is_explicit = self.at.since(body).contains("/* ws: explicit");
         if let Some(modes) = self.modes.clone() {
             definition.lexical = Some(Lexical { modes, commands: self.commands()? });
         }
@@ -175,12 +187,17 @@ impl<'t> Reader<'t> {
         let atom = match (self.at.peek(), self.document.terminals.kind()) {
             (Some('['), TerminalKind::Words(_)) => self.word_class()?,
             (Some('"' | '\'' | '#'), TerminalKind::Words(tokenizer)) => {
-                let (text, terminals) = (text(&mut self.at)?, &mut self.document.terminals);
+                let (text, terminals) =
+                    (text(&mut self.at, self.backslash)?, &mut self.document.terminals);
                 let words = tokenizer.split(&text).into_iter().map(|word| terminals.intern(word));
                 Expression::Terminals(offset, words.map(RangeSet::single).collect())
             }
-            (Some('['), _) => char_class(&mut self.at, &self.document.terminals.all())?,
-            (Some('"' | '\'' | '#'), _) => Expression::Text(offset, text(&mut self.at)?),
+            (Some('['), _) => {
+                char_class(&mut self.at, &self.document.terminals.all(), self.backslash)?
+            }
+            (Some('"' | '\'' | '#'), _) => {
+                Expression::Text(offset, text(&mut self.at, self.backslash)?)
+            }
             _ if self.at.eat("~") => {
                 let token = self.atom(nest(depth, offset)?)?.filter(|(_, height)| *height == 0);
                 let (token, _) =
@@ -201,7 +218,7 @@ impl<'t> Reader<'t> {
             if !matches!(self.at.peek(), Some('"' | '\'' | '#')) {
                 return Err(self.at.expected("a quoted word or `]`"));
             }
-            words.push(self.document.terminals.intern(&text(&mut self.at)?));
+            words.push(self.document.terminals.intern(&text(&mut self.at, self.backslash)?));
             skip(&mut self.at)?;
         }
         Ok(Expression::Terminals(offset, vec![words.into_iter().collect()]))

@@ -5,6 +5,9 @@ use crate::notation::error::Fault;
 
 /// The notes of XML and its namespaces: well-formedness, validity and namespace constraints.
 const CONSTRAINTS: [&str; 3] = ["wfc", "vc", "nsc"];
+/// Where grammars that were extracted for the REx parser generator turn to their terminal symbols.
+/// Those overlap, and so are left to a contextual lexer.
+const TOKENS_HEADING: &str = "<?TOKENS?>";
 
 /// Moves past white space, comments and notes.
 pub(super) fn skip(at: &mut Cursor) -> Result<(), Fault> {
@@ -19,7 +22,7 @@ pub(super) fn comment<'t>(at: &mut Cursor<'t>) -> Result<Option<(usize, &'t str)
     // A `#` before anything else is a code, or a slip in one.
     if [";", "//", "# ", "##", "#\n", "#\r"].iter().any(|mark| at.rest().starts_with(mark)) {
         at.skip_line();
-    } else if !constraint(at) {
+    } else if !constraint(at) && !at.eat(TOKENS_HEADING) {
         return Ok(at.block_comment()?.map(|content| (offset, content)));
     }
     Ok(Some((offset, "")))
