@@ -13,7 +13,7 @@ use crate::status::Status;
 use crate::{grammar_file, seeds};
 
 const EXAMPLES: &str = r#"Each kind of disagreement is one line: {"input": "+0", "grammar": false, "oracle": true}. The exit
-status is 1 if there is any, and otherwise 0, or 3 if the run stopped early.
+status is 1 if there is any, and otherwise 0, or 3 if the run stopped early or the program crashed.
 
 Examples:
   elenchus check rfc8259.abnf --oracle 'json_verify -q'
@@ -43,8 +43,7 @@ pub(crate) fn run(args: Args) -> anyhow::Result<Status> {
     let grammar = args.reading.load(&args.grammar)?;
     let terminals = program_terminals(&grammar);
     let seeds = if args.seeds.is_empty() { Vec::new() } else { seeds::read(&args.seeds)? };
-    let seeds = seeds.iter().map(|seed| seed.text(terminals.kind()));
-    let seeds = seeds.collect::<anyhow::Result<Vec<String>>>()?;
+    let seeds = seeds::usable(&seeds, |seed| seed.text(terminals.kind()))?;
 
     let spinner = Spinner::new();
     let mut options = args.tests.options(spinner.control("queries", "kinds")?);
@@ -57,5 +56,5 @@ pub(crate) fn run(args: Args) -> anyhow::Result<Status> {
         Error::Oracle(error) => args.program.advise(error),
         error => anyhow!("{}: {error}", args.grammar.display()),
     })?;
-    disagreements::print(&report, ["grammar", "oracle"], report.queries, report.stop)
+    disagreements::print(&report, ["grammar", "oracle"], report.queries, report.stop, &[&program])
 }

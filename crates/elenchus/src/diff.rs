@@ -1,24 +1,22 @@
 //! `elenchus diff`: tests two programs against each other.
 
 use std::path::PathBuf;
-use std::time::Duration;
 
 use anyhow::anyhow;
-use cfg_core::{TerminalKind, Terminals};
-use sdl_learner::oracle::{OnTimeout, Program};
+use cfg_core::TerminalKind;
 use sdl_learner::{Error, Membership, Options, OracleError};
 
 use crate::disagreements::{self, TestArgs};
-use crate::files::OutputFolder;
 use crate::messages::note;
-use crate::program_args::report_incidents;
+use crate::program_args::{RunArgs, report_incidents};
 use crate::progress::Spinner;
+use crate::seeds;
 use crate::status::Status;
-use crate::{seconds, seeds};
 
 const EXAMPLES: &str = r#"A grammar is learned from each program, and suggests tests for both. Each kind of disagreement is
 one line: {"input": "[0,]", "left": false, "right": true}. The exit status is 1 if there is any, and
-otherwise 0, or 3 if the run stopped early. The programs must only parse their input, never execute it.
+otherwise 0, or 3 if the run stopped early or a program crashed. The programs must only parse their
+input, never execute it.
 
 Examples:
   elenchus diff --seeds samples/ --left 'json_verify -q' --right 'jq empty'
@@ -27,8 +25,9 @@ Examples:
 /// Finds inputs that only one of two programs accepts, from a few seeds alone, and shrinks them.
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-#[command(group = clap::ArgGroup::new("first").args(["left", "left_lines"]).required(true))]
+#[command(group = clap::ArgGroup::new("program").args(["left", "left_lines"]).required(true))]
 #[command(group = clap::ArgGroup::new("second").args(["right", "right_lines"]).required(true))]
+#[command(group = clap::ArgGroup::new("one_shot").args(["left", "right"]).multiple(true))]
 pub(crate) struct Args {
     /// Inputs that one or both accept: a folder, a .jsonl file or one input. Repeat it for more
     #[arg(long, value_name = "PATH", required = true)]
@@ -53,22 +52,8 @@ pub(crate) struct Args {
     max_queries: Option<u64>,
     #[command(flatten)]
     tests: TestArgs,
-    /// Run this many copies of each command side by side
-    #[arg(short, long, value_name = "N", default_value_t = 1)]
-    #[arg(value_parser = clap::value_parser!(u16).range(1..=256))]
-    jobs: u16,
-    /// The time for one query; it is tried twice [default: 10]
-    #[arg(long, value_name = "SECONDS", value_parser = seconds::parse)]
-    timeout: Option<Duration>,
-    /// Count an input that times out as rejected, instead of stopping
-    #[arg(long)]
-    reject_on_timeout: bool,
-    /// Save inputs that crash a program under left/ and right/ here [default: elenchus.crashes]
-    #[arg(long, value_name = "FOLDER")]
-    crashes: Option<OutputFolder>,
-    /// End the name of the file for {} with this, such as .xml
-    #[arg(long, value_name = "TEXT", default_value = "", hide_default_value = true)]
-    suffix: String,
+    #[command(flatten)]
+    running: RunArgs,
 }
 
 const SIDES: [&str; 2] = ["left", "right"];
@@ -77,24 +62,15 @@ pub(crate) fn run(args: Args) -> anyhow::Result<Status> {
     let seeds = seeds::read(&args.seeds)?;
     let is_binary = args.bytes || seeds.iter().any(|seed| !seed.is_text());
     let kind = if is_binary { TerminalKind::Bytes } else { TerminalKind::Chars };
-    let seeds = seeds.iter().map(|seed| seed.text(kind).map(|text| kind.encode(&text)));
-    let seeds = seeds.collect::<anyhow::Result<Vec<_>>>()?;
+    let seeds = seeds::usable(&seeds, |seed| Ok(kind.encode(&seed.text(kind)?)))?;
 
     let spinner = Spinner::new();
     let mut control = spinner.control("queries", "so far")?;
     control.limits.steps = args.max_queries;
     let program = |side: &str, command: &Option<String>, servers: &[String]| {
         let program =
-            command.as_deref().map_or_else(|| Program::servers(servers), Program::command)?;
-        let then = if args.reject_on_timeout { OnTimeout::Reject } else { OnTimeout::Stop };
-        let crashes = args.crashes.as_deref().unwrap_or("elenchus.crashes".as_ref()).join(side);
-        anyhow::Ok(
-            (program.terminals(Terminals::new(kind)).cancel_with(control.cancel.clone()))
-                .jobs(args.jobs.into())
-                .timeout(args.timeout.unwrap_or(Program::DEFAULT_TIMEOUT), then)
-                .suffix(&args.suffix)
-                .save_crashes(crashes),
-        )
+            args.running.program(command.as_deref(), servers, &kind.into(), &control.cancel)?;
+        anyhow::Ok(program.save_crashes(args.running.crash_folder(None).join(side)))
     };
     let mut left = program(SIDES[0], &args.left, &args.left_lines)?;
     let mut right = program(SIDES[1], &args.right, &args.right_lines)?;
@@ -115,5 +91,5 @@ pub(crate) fn run(args: Args) -> anyhow::Result<Status> {
     for (side, _) in SIDES.iter().zip(&diff.learned).filter(|(_, learned)| learned.is_none()) {
         note!("the {side} program accepts no seed, so little is known of what it accepts");
     }
-    disagreements::print(&diff.report, SIDES, diff.queries(), diff.stop())
+    disagreements::print(&diff.report, SIDES, diff.queries(), diff.stop(), &[&left, &right])
 }

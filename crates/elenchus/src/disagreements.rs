@@ -1,8 +1,9 @@
 //! What `check` and `diff` share: their options for testing, and their output.
 
-use cfg_core::differential::{Options, Report, Side};
-use cfg_core::quoting::json_string;
+use cfg_core::differential::{NestingLimit, Options, Report, Side};
+use cfg_core::quoting::{Quoted, json_string};
 use cfg_core::run::{Control, StopReason};
+use sdl_learner::oracle::Program;
 
 use crate::files;
 use crate::messages::note;
@@ -37,6 +38,7 @@ pub(crate) fn print(
     [first, second]: [&str; 2],
     queries: u64,
     stop: StopReason,
+    programs: &[&Program],
 ) -> anyhow::Result<Status> {
     let lines = report.disagreements.iter().map(|found| {
         let (input, is_first) = (json_string(&found.input), found.accepted_by == Side::First);
@@ -45,6 +47,15 @@ pub(crate) fn print(
     files::write_result(None, String::from_iter(lines))?;
     let (kinds, tests) = (report.disagreements.len(), report.tests);
     note!("kinds of disagreement: {kinds}, in {tests} tests and {queries} queries");
-    let status = Status::report(stop);
-    Ok(if kinds > 0 { Status::No } else { status })
+    for NestingLimit { side, open, close, accepted, refused, .. } in &report.nesting_limits {
+        let (name, open, close) =
+            (if *side == Side::First { first } else { second }, Quoted(open), Quoted(close));
+        note!("limit: {name} takes {accepted} levels of {open} and {close}, but not {refused}");
+    }
+    let has_crashed = programs.iter().any(|program| program.crashes().len() > 0);
+    Ok(match Status::report(stop) {
+        _ if kinds > 0 => Status::No,
+        _ if has_crashed => Status::Approximate,
+        status => status,
+    })
 }

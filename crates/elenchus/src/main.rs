@@ -28,8 +28,8 @@ mod shrink;
 mod signals;
 mod status;
 
-use std::io;
 use std::process::ExitCode;
+use std::{env, io};
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
@@ -73,7 +73,7 @@ enum Command {
 }
 
 fn run() -> anyhow::Result<Status> {
-    let matches = Cli::command().get_matches();
+    let matches = Cli::command().get_matches_from(sample::attach_cover(env::args_os()));
     files::guard(&Cli::command(), &matches)?;
     match Cli::from_arg_matches(&matches)?.command {
         Command::Learn(args) => learn::run(*args),

@@ -1,6 +1,6 @@
 //! The options that make a program an oracle, and the report of what it did.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, anyhow};
@@ -17,6 +17,7 @@ use crate::seconds;
 #[derive(clap::Args)]
 #[command(next_help_heading = "Asking a program (it must only parse its input, never execute it)")]
 #[command(group = clap::ArgGroup::new("program").args(["oracle", "oracle_lines"]))]
+#[command(group = clap::ArgGroup::new("one_shot").arg("oracle"))]
 pub(crate) struct ProgramArgs {
     /// Run once per query; exit status 0 accepts. The input is on standard input, or in a file
     /// whose path replaces {}
@@ -25,6 +26,20 @@ pub(crate) struct ProgramArgs {
     /// A server: one JSON string per line in, 1 or 0 per line out. Repeat it for more workers
     #[arg(long, value_name = "CMD")]
     oracle_lines: Vec<String>,
+    /// Keep every answer in this file, and reuse those that the same program gave
+    #[arg(long, value_name = "FILE", requires = "program")]
+    cache: Option<OutputFile>,
+    /// Reuse the cache's answers even though the command or its files have changed
+    #[arg(long, requires = "cache")]
+    trust_cache: bool,
+    #[command(flatten)]
+    running: RunArgs,
+}
+
+/// How a program is run. The subcommand has a group `program` of the arguments that name one, and
+/// a group `one_shot` of those that name one to be run once for each query.
+#[derive(clap::Args)]
+pub(crate) struct RunArgs {
     /// Run this many copies of each command side by side
     #[arg(short, long, value_name = "N", default_value_t = 1, requires = "program")]
     #[arg(value_parser = clap::value_parser!(u16).range(1..=256))]
@@ -36,20 +51,41 @@ pub(crate) struct ProgramArgs {
     #[arg(long, requires = "program")]
     reject_on_timeout: bool,
     /// Count an input as rejected if the program writes to standard error
-    #[arg(long, requires = "oracle")]
+    #[arg(long, requires = "one_shot")]
     reject_on_stderr: bool,
-    /// Keep every answer in this file, and reuse those that the same program gave
-    #[arg(long, value_name = "FILE", requires = "program")]
-    cache: Option<OutputFile>,
-    /// Reuse the cache's answers even though the command or its files have changed
-    #[arg(long, requires = "cache")]
-    trust_cache: bool,
     /// Save inputs that crash the program here [default: OUTPUT.crashes, or elenchus.crashes]
     #[arg(long, value_name = "FOLDER", requires = "program")]
     crashes: Option<OutputFolder>,
     /// End the name of the file for {} with this, such as .xml
-    #[arg(long, value_name = "TEXT", requires = "oracle")]
+    #[arg(long, value_name = "TEXT", requires = "one_shot")]
     suffix: Option<String>,
+}
+
+impl RunArgs {
+    /// The program that is `command`, or else `servers`.
+    pub(crate) fn program(
+        &self,
+        command: Option<&str>,
+        servers: &[String],
+        terminals: &Terminals,
+        cancel: &CancelToken,
+    ) -> Result<Program, OracleError> {
+        let program = command.map_or_else(|| Program::servers(servers), Program::command)?;
+        let then = if self.reject_on_timeout { OnTimeout::Reject } else { OnTimeout::Stop };
+        Ok((program.terminals(terminals.clone()).cancel_with(cancel.clone()))
+            .reject_on_stderr(self.reject_on_stderr)
+            .jobs(self.jobs.into())
+            .timeout(self.timeout.unwrap_or(Program::DEFAULT_TIMEOUT), then)
+            .suffix(self.suffix.as_deref().unwrap_or("")))
+    }
+
+    /// Where crashing inputs go, if the run's result goes to `output`.
+    pub(crate) fn crash_folder(&self, output: Option<&Path>) -> PathBuf {
+        // Nothing can be put beside a device such as /dev/stdout.
+        let output = output.filter(|path| !path.starts_with("/dev") && *path != Path::new("-"));
+        let beside = || output.unwrap_or(Path::new("elenchus")).with_added_extension("crashes");
+        self.crashes.as_deref().map_or_else(beside, Path::to_owned)
+    }
 }
 
 impl ProgramArgs {
@@ -68,20 +104,9 @@ impl ProgramArgs {
         cancel: &CancelToken,
         output: Option<&Path>,
     ) -> anyhow::Result<Program> {
-        let program = match &self.oracle {
-            Some(command) => Program::command(command)?,
-            None => Program::servers(&self.oracle_lines)?,
-        };
-        // Nothing can be put beside a device such as /dev/stdout.
-        let output = output.filter(|path| !path.starts_with("/dev") && *path != Path::new("-"));
-        let beside = || output.unwrap_or(Path::new("elenchus")).with_added_extension("crashes");
-        let then = if self.reject_on_timeout { OnTimeout::Reject } else { OnTimeout::Stop };
-        let program = (program.terminals(terminals.clone()).cancel_with(cancel.clone()))
-            .reject_on_stderr(self.reject_on_stderr)
-            .jobs(self.jobs.into())
-            .timeout(self.timeout.unwrap_or(Program::DEFAULT_TIMEOUT), then)
-            .suffix(self.suffix.as_deref().unwrap_or(""))
-            .save_crashes(self.crashes.as_deref().map_or_else(beside, Path::to_owned));
+        let Self { oracle, oracle_lines, running, .. } = self;
+        let program = running.program(oracle.as_deref(), oracle_lines, terminals, cancel)?;
+        let program = program.save_crashes(running.crash_folder(output));
         let Some(path) = self.cache() else { return Ok(program) };
         let cache = QueryCache::open(path, terminals.kind())
             .with_context(|| format!("cannot use {} as the cache", path.display()))?;

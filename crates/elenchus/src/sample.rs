@@ -2,6 +2,7 @@
 
 use std::cell::Cell;
 use std::collections::BTreeMap;
+use std::ffi::OsString;
 use std::path::PathBuf;
 
 use anyhow::{Context, ensure};
@@ -65,6 +66,19 @@ pub(crate) struct Args {
     sink: Sink,
     #[command(flatten)]
     reading: grammar_file::Options,
+}
+
+/// `words` with `--cover 2` as `--cover=2`. To clap, a value that is both optional and apart would
+/// be the grammar in `--cover g.ebnf`.
+pub(crate) fn attach_cover(words: impl Iterator<Item = OsString>) -> Vec<OsString> {
+    let mut attached: Vec<OsString> = Vec::new();
+    for word in words {
+        match (attached.last_mut(), word.to_str().and_then(|text| text.parse::<u64>().ok())) {
+            (Some(last), Some(length)) if last == "--cover" => last.push(format!("={length}")),
+            _ => attached.push(word),
+        }
+    }
+    attached
 }
 
 pub(crate) fn run(args: Args) -> anyhow::Result<Status> {

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, ensure};
+use anyhow::{Context, anyhow, ensure};
 use cfg_core::parse::ParseError;
 use cfg_core::{Grammar, Parser, TerminalKind};
 
@@ -95,19 +95,28 @@ fn whole_file(path: &Path) -> anyhow::Result<Seed> {
 
 /// The seeds that are sentences of `grammar`. The others are reported.
 pub(crate) fn sentences(paths: &[PathBuf], grammar: &Grammar) -> anyhow::Result<Vec<String>> {
-    let (parser, mut parsed, mut faults) = (Parser::new(grammar), Vec::new(), Vec::new());
-    for seed in read(paths)? {
+    let parser = Parser::new(grammar);
+    usable(&read(paths)?, |seed| {
         let text = seed.text(grammar.terminals().kind())?;
-        match parser.check(&text) {
-            Ok(()) => parsed.push(text),
-            Err(error) => faults.push(format!("{}{}", seed.place, fault(&error, &text))),
-        }
+        parser.check(&text).map_err(|error| anyhow!("{}{}", seed.place, fault(&error, &text)))?;
+        Ok(text)
+    })
+}
+
+/// What `take` makes of each seed. Those that it refuses are reported and left out, unless all are.
+pub(crate) fn usable<T>(
+    seeds: &[Seed],
+    take: impl Fn(&Seed) -> anyhow::Result<T>,
+) -> anyhow::Result<Vec<T>> {
+    let (mut taken, mut faults) = (Vec::new(), Vec::new());
+    for seed in seeds {
+        take(seed).map_or_else(|fault| faults.push(fault), |value| taken.push(value));
     }
     if let Some(first) = faults.first() {
-        ensure!(!parsed.is_empty(), "no input is a sentence of the grammar\n  {first}");
-        note!("inputs that are left out, as they are not sentences: {}\n  {first}", faults.len());
+        ensure!(!taken.is_empty(), "no input can be used\n  {first}");
+        note!("inputs that are left out: {}, the first for this reason\n  {first}", faults.len());
     }
-    Ok(parsed)
+    Ok(taken)
 }
 
 /// Where and why `text` has no parse, to follow the name of its file.

@@ -39,7 +39,7 @@ pub(crate) fn read_json_lines(path: &Path) -> anyhow::Result<Vec<(usize, String)
             Err(error) => bail!(
                 "{}:{number}:{}: expected one JSON string on each line",
                 path.display(),
-                error.column()
+                error.column().max(1)
             ),
         })
         .collect()

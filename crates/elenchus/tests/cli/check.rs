@@ -39,3 +39,27 @@ fn diff_names_the_side_that_accepts() {
     assert!(outcome.stdout.lines().all(|line| line.ends_with(r#""left": false, "right": true}"#)));
     assert!(diff("false", "false").stderr.contains("neither program accepts any seed"));
 }
+
+#[test]
+fn a_crash_fails_a_check_that_finds_nothing_else() {
+    let folder = Folder::new();
+    folder.write("g.ebnf", "s ::= 'a'").write(
+        "program",
+        "x=$(od -An -tx1)
+        case $x in ' 61') exit 0;; '') kill -SEGV $$;; *) exit 1;; esac",
+    );
+    let outcome = folder.run(&["check", "g.ebnf", "--oracle", "sh program", "-n", "30"]);
+    assert_eq!((outcome.status, outcome.stdout.as_str()), (3, ""), "{outcome:?}");
+}
+
+#[test]
+fn diff_can_go_by_standard_error() {
+    let folder = Folder::new();
+    folder.write("seed", "a").write("warn", "grep -q b && echo warning >&2; true");
+    let programs = ["--left", "sh warn", "--right", "true", "--reject-on-stderr"];
+    let limits = ["-n", "50", "--max-queries", "200"];
+    folder.write("other", "b");
+    let seeds = ["diff", "--seeds", "seed", "--seeds", "other"];
+    let outcome = folder.run(&[&seeds[..], &programs, &limits].concat());
+    assert!(outcome.stdout.contains(r#"{"input": "b", "left": false"#), "{outcome:?}");
+}

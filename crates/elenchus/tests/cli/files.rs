@@ -117,7 +117,7 @@ fn start_learning(folder: &Folder, setup: &str, output: &str) -> Child {
     child
 }
 
-fn send(signal: &str, child: &Child) {
+pub(crate) fn send(signal: &str, child: &Child) {
     let kill = format!("kill -{signal} {}", child.id());
     assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
 }

@@ -150,23 +150,29 @@ fn ctrl_c_writes_the_best_grammar_and_ends_the_oracle() {
 #[cfg(target_os = "linux")]
 #[test]
 fn no_descendant_outlives_a_killed_learner() {
-    let folder = prepared();
-    folder.write("hang", "timeout 60 sh -c 'echo $$ > pid; exec sleep 60'; :");
-    let mut child = folder
-        .command(&["learn", "--seeds", "seeds.jsonl", "--oracle", "sh hang"])
-        .spawn()
-        .unwrap();
     let holds_soon = |condition: &dyn Fn() -> bool| {
         (0..2000).any(|_| {
             std::thread::sleep(Duration::from_millis(10));
             condition()
         })
     };
-    assert!(holds_soon(&|| fs::read(folder.path("pid")).is_ok_and(|pid| pid.ends_with(b"\n"))));
-    child.kill().unwrap();
-    child.wait().unwrap();
-    let stat = format!("/proc/{}/stat", folder.read("pid").trim());
-    assert!(holds_soon(&|| fs::read_to_string(&stat).map_or(true, |stat| stat.contains(") Z "))));
+    for signal in ["KILL", "QUIT"] {
+        let folder = prepared();
+        folder.write("hang", "timeout 60 sh -c 'echo $$ > pid; exec sleep 60'; :");
+        // A shell starts a job in the background with SIGQUIT ignored, and the tests may be one.
+        let mut child = Command::new("env")
+            .args(["--default-signal=QUIT", env!("CARGO_BIN_EXE_elenchus")])
+            .args(["learn", "--seeds", "seeds.jsonl", "--oracle", "sh hang"])
+            .current_dir(folder.path(""))
+            .spawn()
+            .unwrap();
+        assert!(holds_soon(&|| fs::read(folder.path("pid")).is_ok_and(|pid| pid.ends_with(b"\n"))));
+        crate::files::send(signal, &child);
+        assert_eq!(child.wait().unwrap().code(), None, "{signal}");
+        let stat = format!("/proc/{}/stat", folder.read("pid").trim());
+        let has_ended = || fs::read_to_string(&stat).map_or(true, |stat| stat.contains(") Z "));
+        assert!(holds_soon(&has_ended), "{signal}");
+    }
 }
 
 #[test]

@@ -27,6 +27,7 @@ fn too_few_sentences_are_reported() {
     folder.write("g.ebnf", "s ::= 'a' | 'b' | 'c'").write("empty.ebnf", "s ::= 'a' s");
     for (flags, status, lines) in [
         (&["--cover"][..], 0, 3),
+        (&["--cover", "2"], 0, 3),
         (&["--cover", "-n", "2"], 3, 2),
         (&["--unique", "-n", "5"], 3, 3),
     ] {
@@ -65,6 +66,9 @@ fn variations_are_sentences_other_than_the_seed() {
     assert!(!outcome.stdout.contains("\"(a(bc))\""));
     folder.write("out.jsonl", outcome.stdout);
     assert_eq!(folder.run(&["parse", "g.ebnf", "--lines", "out.jsonl"]).stdout, "1\n".repeat(30));
+    folder.write("binary", [0xFF]);
+    let outcome = folder.run(&["mutate", "g.ebnf", "--seeds", "binary", "--seeds", "seed"]);
+    assert!(outcome.status == 0 && outcome.stderr.contains("binary is not UTF-8"), "{outcome:?}");
     let outcome = folder.run(&["mutate", "g.ebnf", "--seeds", "bad"]);
     assert!(outcome.status == 2 && outcome.stderr.contains("bad: line 1, column 3"), "{outcome:?}");
 }
