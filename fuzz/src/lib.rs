@@ -4,9 +4,10 @@ use std::collections::BTreeSet;
 
 use arbitrary::{Result, Unstructured};
 use cfg_core::equivalence::{Comparison, compare_bounded};
+use cfg_core::generate::shrink;
 use cfg_core::run::Control;
 use cfg_core::{
-    Body, Format, Grammar, GrammarReader, Operator, Parser, RangeSet, Symbol, Terminal,
+    Body, Format, Grammar, GrammarReader, Operator, Parser, RangeSet, Sampler, Symbol, Terminal,
     TerminalKind, Tokenizer,
 };
 
@@ -77,12 +78,26 @@ pub fn read_grammar(format: Format, text: &str) {
                 None => assert_alike(&grammar, &again),
                 Some(_) => assert_same_answers(&grammar, &again, text),
             }
+            assert_samples_parse(&grammar);
             // Some formats list every member of a class, which is slow and finds nothing new.
             if grammar.classes().all(|class| class.len() < 300) {
                 let narrow = grammar.terminals().lexer().map(|_| grammar.narrow(text));
                 let grammar = narrow.unwrap_or(grammar);
                 Format::ALL.iter().for_each(|format| _ = format.write(&grammar));
             }
+        }
+    }
+}
+
+/// Panics if a sample, or what it shrinks to, is no sentence.
+fn assert_samples_parse(grammar: &Grammar) {
+    let Ok(mut sampler) = Sampler::new(grammar, 0) else { return };
+    let parser = Parser::new(grammar);
+    for text in sampler.texts().take(2).filter(|text| text.len() < 200) {
+        let mut steps = 0..20;
+        let small = shrink(grammar, &text, |_| steps.next().is_some());
+        for text in [text].iter().chain(&small) {
+            assert_ne!(parser.accepts(text), Ok(false), "{text:?} of\n{grammar}");
         }
     }
 }
