@@ -1,4 +1,7 @@
 //! The coarsest disjoint blocks from which some range sets can be put together.
+//!
+//! The ends of all ranges cut the terminals into stretches, in each of which the same sets hold.
+//! Stretches with the same sets make one block: a minterm, in the terms of symbolic automata.
 
 use indexmap::IndexSet;
 

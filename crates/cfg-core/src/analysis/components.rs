@@ -1,4 +1,7 @@
 //! FIRST sets, left recursion and finiteness: questions about the components of a graph.
+//!
+//! Nonterminals that reach each other share their answer. So each strongly connected component is
+//! settled once, after those that it reaches, with no iteration (DeRemer and Pennello, 1982).
 
 use crate::grammar::{Grammar, Nonterminal, Rule, Symbol};
 use crate::graph;

@@ -1,6 +1,6 @@
 //! Checking conditions in one pass over a tree, from left to right.
 //!
-//! Each condition looks only at a node's ancestors and at what ends before it. So the same ledger
+//! Each condition looks only at a node's ancestors and at what ends before it. So the same checker
 //! can judge a finished tree, and tell a sampler what the next node must be.
 
 use std::ops::Range;
@@ -29,10 +29,10 @@ pub(crate) enum Demand<'l> {
 
 /// What the conditions need to know of the nodes so far.
 #[derive(Debug)]
-pub(crate) struct Ledger<'g> {
+pub(crate) struct ConditionChecker<'g> {
     grammar: &'g Grammar,
     conditions: &'g [Condition],
-    open: Vec<Open>,
+    open: Vec<CheckedNode>,
     /// The number of nodes opened so far, which tells scopes apart.
     opened: usize,
     /// For `Distinct`, the numbers of the open scopes. For `Within`, 1 for each open allowed
@@ -45,7 +45,7 @@ pub(crate) struct Ledger<'g> {
 }
 
 #[derive(Debug)]
-struct Open {
+struct CheckedNode {
     nonterminal: Nonterminal,
     start: usize,
     texts: usize,
@@ -53,7 +53,7 @@ struct Open {
     sources: smallvec::SmallVec<[(usize, usize); 4]>,
 }
 
-impl<'g> Ledger<'g> {
+impl<'g> ConditionChecker<'g> {
     pub(crate) fn new(grammar: &'g Grammar, conditions: &'g [Condition]) -> Self {
         Self {
             grammar,
@@ -88,7 +88,7 @@ impl<'g> Ledger<'g> {
         let sources = (self.sources.iter().map(Vec::len).enumerate())
             .map(|(index, own)| (own, rule.map_or(own, |rule| rule.sources[index].1)))
             .collect();
-        self.open.push(Open { nonterminal, start, texts: self.texts.len(), sources });
+        self.open.push(CheckedNode { nonterminal, start, texts: self.texts.len(), sources });
         self.opened += 1;
 
         let mut result = Ok(());

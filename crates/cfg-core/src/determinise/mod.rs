@@ -18,7 +18,7 @@ use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
 use self::prepare::Prepared;
-use self::stacks::{Algebra, Stacks};
+use self::stacks::{Algebra, StackSet};
 use crate::grammar::{Grammar, Nonterminal};
 use crate::ranges::{END_MARKER, RangeSet};
 use crate::run::{Control, Interrupt, Limits};
@@ -62,11 +62,11 @@ impl Grammar {
 
 enum Exit {
     Unknown,
-    One(Stacks),
+    One(StackSet),
     Several,
 }
 
-struct State {
+struct SubsetState {
     exit: Exit,
     /// The drafts that have had this state in their tails, or are waiting for its exit.
     users: Vec<usize>,
@@ -77,23 +77,23 @@ struct Draft {
     head: usize,
     lead: RangeSet,
     /// What is expected after the lead.
-    after: Stacks,
+    after: StackSet,
     tail: Tail,
     /// What is expected after the tail so far.
-    rest: Stacks,
+    rest: StackSet,
 }
 
-enum Task {
+enum SubsetTask {
     Expand(usize),
     Extend(usize),
 }
 
 struct Construction {
     algebra: Algebra,
-    states: IndexMap<Stacks, State, FxBuildHasher>,
+    states: IndexMap<StackSet, SubsetState, FxBuildHasher>,
     drafts: Vec<Draft>,
     /// First in, first out, so that a second exit is found even among endless states.
-    tasks: VecDeque<Task>,
+    tasks: VecDeque<SubsetTask>,
 }
 
 impl Construction {
@@ -105,8 +105,8 @@ impl Construction {
         self.state(self.algebra.start());
         while let Some(task) = self.tasks.pop_front() {
             match task {
-                Task::Expand(state) => self.expand(state)?,
-                Task::Extend(draft) => self.extend(draft)?,
+                SubsetTask::Expand(state) => self.expand(state)?,
+                SubsetTask::Extend(draft) => self.extend(draft)?,
             }
         }
         let mut rules = vec![Vec::new(); self.states.len()];
@@ -119,12 +119,12 @@ impl Construction {
         Ok(rules)
     }
 
-    fn state(&mut self, set: Stacks) -> usize {
+    fn state(&mut self, set: StackSet) -> usize {
         let entry = self.states.entry(set);
         let index = entry.index();
         entry.or_insert_with(|| {
-            self.tasks.push_back(Task::Expand(index));
-            State { exit: Exit::Unknown, users: Vec::new() }
+            self.tasks.push_back(SubsetTask::Expand(index));
+            SubsetState { exit: Exit::Unknown, users: Vec::new() }
         });
         index
     }
@@ -132,7 +132,7 @@ impl Construction {
     fn expand(&mut self, head: usize) -> Result<(), Interrupt> {
         self.algebra.meter.report("determinising", self.states.len());
         for (lead, after) in self.algebra.derivatives(&self.states.keys()[head])? {
-            self.tasks.push_back(Task::Extend(self.drafts.len()));
+            self.tasks.push_back(SubsetTask::Extend(self.drafts.len()));
             self.drafts.push(Draft { head, lead, rest: after.clone(), after, tail: Tail::new() });
         }
         Ok(())
@@ -151,8 +151,8 @@ impl Construction {
                 }
                 break;
             }
-            let is_sound = |set: &Stacks| {
-                !matches!(self.states.get(set), Some(State { exit: Exit::Several, .. }))
+            let is_sound = |set: &StackSet| {
+                !matches!(self.states.get(set), Some(SubsetState { exit: Exit::Several, .. }))
             };
             let Some((first, then)) = self.algebra.cut(rest, is_sound)? else {
                 self.set_exit(head, Exit::Several);
@@ -178,7 +178,7 @@ impl Construction {
                 draft.tail.clear();
                 draft.rest.clone_from(&draft.after);
             }
-            self.tasks.push_back(Task::Extend(user));
+            self.tasks.push_back(SubsetTask::Extend(user));
         }
         state.exit = exit;
     }

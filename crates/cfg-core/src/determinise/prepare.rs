@@ -11,22 +11,33 @@ use crate::run::{Interrupt, Meter};
 const MAX_BODY: usize = 32;
 
 /// A nonterminal, a class or the end marker, as an index into [`Prepared::symbols`].
-pub(super) type Id = u32;
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) struct SymbolId(u32);
+
+impl SymbolId {
+    fn new(index: usize) -> Self {
+        Self(index as u32)
+    }
+
+    pub(super) fn index(self) -> usize {
+        self.0 as usize
+    }
+}
 
 #[derive(Default)]
-pub(super) struct Definition {
+pub(super) struct SymbolRules {
     /// The terminals that it reads, if it is not a nonterminal.
     pub(super) class: Option<RangeSet>,
-    pub(super) bodies: Vec<Vec<Id>>,
+    pub(super) bodies: Vec<Vec<SymbolId>>,
     pub(super) is_nullable: bool,
     /// Whether two of it in a row derive the same as one.
     pub(super) is_star: bool,
 }
 
 pub(super) struct Prepared {
-    pub(super) symbols: Vec<Definition>,
+    pub(super) symbols: Vec<SymbolRules>,
     /// The start symbol and the end marker.
-    pub(super) start: [Id; 2],
+    pub(super) start: [SymbolId; 2],
 }
 
 impl Prepared {
@@ -38,31 +49,32 @@ impl Prepared {
             .as_nonterminal()
             .map_or(*symbol, |n| meanings[n.index()])
         {
-            Symbol::Nonterminal(nonterminal) => nonterminal.index() as Id,
-            Symbol::Class(class) => (count + class.index()) as Id,
+            Symbol::Nonterminal(nonterminal) => SymbolId::new(nonterminal.index()),
+            Symbol::Class(class) => SymbolId::new(count + class.index()),
         };
 
         let mut symbols = Vec::new();
         for (head, is_nullable) in grammar.nonterminals().zip(grammar.nullable()) {
-            let bodies: Vec<Vec<Id>> =
+            let bodies: Vec<Vec<SymbolId>> =
                 grammar.rules_of(head).iter().map(|r| r.body.iter().map(id).collect()).collect();
-            let repeats = |body: &Vec<Id>| body.last().is_none_or(|&s| s as usize == head.index());
+            let repeats =
+                |body: &Vec<SymbolId>| body.last().is_none_or(|&s| s.index() == head.index());
             let is_star = loops.contains(&head) || (is_nullable && bodies.iter().all(repeats));
-            symbols.push(Definition { class: None, bodies, is_nullable, is_star });
+            symbols.push(SymbolRules { class: None, bodies, is_nullable, is_star });
         }
         let classes = grammar.classes().cloned().chain([RangeSet::single(END_MARKER)]);
         symbols
-            .extend(classes.map(|class| Definition { class: Some(class), ..Default::default() }));
-        let start = [id(&grammar.start().into()), symbols.len() as Id - 1];
+            .extend(classes.map(|class| SymbolRules { class: Some(class), ..Default::default() }));
+        let start = [id(&grammar.start().into()), SymbolId::new(symbols.len() - 1)];
 
         for head in 0..count {
             let mut bodies = std::mem::take(&mut symbols[head].bodies);
             for body in &mut bodies {
                 while body.len() > MAX_BODY {
                     let rest = body.split_off(body.len() - MAX_BODY);
-                    let is_nullable = rest.iter().all(|&s| symbols[s as usize].is_nullable);
-                    body.push(symbols.len() as Id);
-                    symbols.push(Definition {
+                    let is_nullable = rest.iter().all(|&s| symbols[s.index()].is_nullable);
+                    body.push(SymbolId::new(symbols.len()));
+                    symbols.push(SymbolRules {
                         bodies: vec![rest],
                         is_nullable,
                         ..Default::default()

@@ -4,16 +4,16 @@ use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 use smallvec::SmallVec;
 
-use super::prepare::{Definition, Id, Prepared};
+use super::prepare::{Prepared, SymbolId, SymbolRules};
 use crate::partition::Partition;
 use crate::ranges::RangeSet;
 use crate::run::{Interrupt, Meter};
 
 /// Symbols, with the next one last.
-type Stack = SmallVec<[Id; 4]>;
+type Stack = SmallVec<[SymbolId; 4]>;
 
 /// The union of some stacks' languages. They are sorted and distinct.
-pub(super) type Stacks = Vec<Stack>;
+pub(super) type StackSet = Vec<Stack>;
 
 /// Operations on sets of stacks, each paid for by the symbols that it handles.
 pub(super) struct Algebra {
@@ -27,22 +27,22 @@ impl Algebra {
         Self { grammar, meter, unpaid: 0 }
     }
 
-    pub(super) fn start(&self) -> Stacks {
+    pub(super) fn start(&self) -> StackSet {
         vec![self.grammar.start.into_iter().rev().collect()]
     }
 
-    pub(super) fn is_nullable(&self, set: &Stacks) -> bool {
+    pub(super) fn is_nullable(&self, set: &StackSet) -> bool {
         set.iter().any(|stack| stack.iter().all(|&symbol| self.definition(symbol).is_nullable))
     }
 
     /// Disjoint classes that can come next, each with what is expected after it.
     pub(super) fn derivatives(
         &mut self,
-        set: &Stacks,
-    ) -> Result<Vec<(RangeSet, Stacks)>, Interrupt> {
+        set: &StackSet,
+    ) -> Result<Vec<(RangeSet, StackSet)>, Interrupt> {
         let mut seen: FxHashSet<Stack> = set.iter().cloned().collect();
         let mut agenda = set.clone();
-        let mut after: IndexMap<Id, Vec<Stack>, FxBuildHasher> = IndexMap::default();
+        let mut after: IndexMap<SymbolId, Vec<Stack>, FxBuildHasher> = IndexMap::default();
         while let Some(mut stack) = agenda.pop() {
             let Some(top) = stack.pop() else { continue };
             self.charge((stack.len() + 8) * (self.definition(top).bodies.len() + 1))?;
@@ -70,7 +70,11 @@ impl Algebra {
     }
 
     /// Each stack of `first` on top of each stack of `then`.
-    pub(super) fn product(&mut self, first: &Stacks, then: &Stacks) -> Result<Stacks, Interrupt> {
+    pub(super) fn product(
+        &mut self,
+        first: &StackSet,
+        then: &StackSet,
+    ) -> Result<StackSet, Interrupt> {
         self.charge(first.len() * then.len())?;
         let pairs = then.iter().flat_map(|below| first.iter().map(move |top| (below, top)));
         self.normalised(pairs.map(|(below, top)| self.pushed(below, top)).collect())
@@ -79,17 +83,17 @@ impl Algebra {
     /// Writes `set` as a product whose first factor is small, not nullable, and `wanted`.
     pub(super) fn cut(
         &mut self,
-        set: &Stacks,
-        wanted: impl Fn(&Stacks) -> bool,
-    ) -> Result<Option<(Stacks, Stacks)>, Interrupt> {
+        set: &StackSet,
+        wanted: impl Fn(&StackSet) -> bool,
+    ) -> Result<Option<(StackSet, StackSet)>, Interrupt> {
         let Some(shortest) = set.iter().min_by_key(|stack| stack.len()) else { return Ok(None) };
         for height in (0..shortest.len()).rev() {
             self.charge(size(set))?;
             let (bottom, top) = shortest.split_at(height);
             let tops = set.iter().filter_map(|stack| stack.strip_prefix(bottom));
-            let tops: Stacks = tops.map(Stack::from_slice).collect();
+            let tops: StackSet = tops.map(Stack::from_slice).collect();
             let bottoms = set.iter().filter_map(|stack| stack.strip_suffix(top));
-            let mut bottoms: Stacks = bottoms.map(Stack::from_slice).collect();
+            let mut bottoms: StackSet = bottoms.map(Stack::from_slice).collect();
             bottoms.sort_unstable();
 
             if bottoms.len() > 1 {
@@ -98,7 +102,7 @@ impl Algebra {
                     set.binary_search(&below.iter().chain(top).copied().collect()).is_ok()
                 };
                 let is_common = |top: &&Stack| bottoms.iter().all(|below| is_listed(below, top));
-                let common: Stacks = tops.iter().filter(is_common).cloned().collect();
+                let common: StackSet = tops.iter().filter(is_common).cloned().collect();
                 if common.len() * bottoms.len() == set.len()
                     && !self.is_nullable(&common)
                     && wanted(&common)
@@ -115,7 +119,7 @@ impl Algebra {
     }
 
     /// Sorts the stacks, and drops each one that another repeats under a nullable symbol.
-    fn normalised(&mut self, mut set: Vec<Stack>) -> Result<Stacks, Interrupt> {
+    fn normalised(&mut self, mut set: Vec<Stack>) -> Result<StackSet, Interrupt> {
         self.charge(size(&set))?;
         if set.len() > 1 {
             set.sort_unstable();
@@ -131,7 +135,7 @@ impl Algebra {
         Ok(set)
     }
 
-    fn pushed<'a>(&self, below: &Stack, symbols: impl IntoIterator<Item = &'a Id>) -> Stack {
+    fn pushed<'a>(&self, below: &Stack, symbols: impl IntoIterator<Item = &'a SymbolId>) -> Stack {
         let mut stack = Stack::from_slice(below);
         for &symbol in symbols {
             if stack.last() != Some(&symbol) || !self.definition(symbol).is_star {
@@ -141,8 +145,8 @@ impl Algebra {
         stack
     }
 
-    fn definition(&self, symbol: Id) -> &Definition {
-        &self.grammar.symbols[symbol as usize]
+    fn definition(&self, symbol: SymbolId) -> &SymbolRules {
+        &self.grammar.symbols[symbol.index()]
     }
 
     /// Steps are paid in batches, as the meter reads the clock.
@@ -155,6 +159,6 @@ impl Algebra {
     }
 }
 
-fn size(set: &Stacks) -> usize {
+fn size(set: &StackSet) -> usize {
     set.iter().map(|stack| stack.len() + 8).sum()
 }

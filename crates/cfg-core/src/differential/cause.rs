@@ -14,11 +14,11 @@ pub(super) enum Cause {
     /// The [outline] of some whole words and marks.
     Run(String),
     /// A character of some [sort], or any at all, in some place.
-    Character(Option<char>, Place),
+    Character(Option<char>, Surroundings),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Place {
+pub(super) enum Surroundings {
     /// Between neighbours of these [kinds](neighbour).
     Between(char, char),
     /// Inside quotes, or outside. Little else matters to a space or an unusual character.
@@ -52,7 +52,7 @@ impl Cause {
 
     pub(super) fn of_any_character(self) -> Self {
         match self {
-            Self::Character(_, place @ Place::Between(..)) => Self::Character(None, place),
+            Self::Character(_, place @ Surroundings::Between(..)) => Self::Character(None, place),
             other => other,
         }
     }
@@ -114,12 +114,12 @@ pub(super) fn may_share_cause(smaller: &str, text: &str, marks: &str) -> bool {
 
 /// `text` with each character replaced by its sort, but for the letters of longer words.
 pub(super) fn outline(text: &str) -> String {
-    let blur = |(at, c): (usize, char)| {
+    let abstracted = |(at, c): (usize, char)| {
         let is_in_word =
             text[..at].ends_with(is_wordy) || text[at + c.len_utf8()..].starts_with(is_wordy);
         if c.is_ascii_alphabetic() && is_in_word { c.to_ascii_lowercase() } else { sort(c) }
     };
-    text.char_indices().map(blur).collect()
+    text.char_indices().map(abstracted).collect()
 }
 
 /// A character that stands for all that parsers usually treat alike.
@@ -146,16 +146,16 @@ pub(super) fn neighbour(c: Option<char>) -> char {
     }
 }
 
-fn place(text: &str, at: usize, c: char) -> Place {
+fn place(text: &str, at: usize, c: char) -> Surroundings {
     let (before, after) = (&text[..at], &text[at + c.len_utf8()..]);
     if !c.is_ascii_punctuation() {
-        return Place::Quoted(
+        return Surroundings::Quoted(
             ['"', '\''].iter().any(|&quote| before.matches(quote).count() % 2 == 1),
         );
     }
     let sides = [before.chars().next_back(), after.chars().next()].map(neighbour);
     // Before a closing bracket, what came earlier is just the end of some item.
-    Place::Between(if sides == [')'; 2] { 'a' } else { sides[0] }, sides[1])
+    Surroundings::Between(if sides == [')'; 2] { 'a' } else { sides[0] }, sides[1])
 }
 
 pub(super) fn is_wordy(c: char) -> bool {

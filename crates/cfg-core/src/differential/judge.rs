@@ -28,12 +28,12 @@ impl Side {
     }
 }
 
-type Program<'j, E> = Box<dyn FnMut(&[&str]) -> Result<Vec<bool>, E> + 'j>;
+type AskBatch<'j, E> = Box<dyn FnMut(&[&str]) -> Result<Vec<bool>, E> + 'j>;
 
 /// What accepts or rejects texts: a grammar, or a program that may fail with an `E`.
 pub struct Judge<'j, E> {
     /// Absent if the guide itself is the judge.
-    program: Option<Program<'j, E>>,
+    program: Option<AskBatch<'j, E>>,
     guide: Option<Sampler>,
 }
 
@@ -76,19 +76,19 @@ pub(super) enum Halt<E> {
 }
 
 /// Both judges. A program is asked nothing twice, and nothing that the other side has settled.
-pub(super) struct Bench<'j, E> {
-    judges: [Judge<'j, E>; 2],
+pub(super) struct Judges<'j, E> {
+    sides: [Judge<'j, E>; 2],
     answers: [FxHashMap<String, bool>; 2],
     pub(super) meter: Meter,
 }
 
-impl<'j, E> Bench<'j, E> {
-    pub(super) fn new(judges: [Judge<'j, E>; 2], meter: Meter) -> Self {
-        Self { judges, answers: Default::default(), meter }
+impl<'j, E> Judges<'j, E> {
+    pub(super) fn new(sides: [Judge<'j, E>; 2], meter: Meter) -> Self {
+        Self { sides, answers: Default::default(), meter }
     }
 
     pub(super) fn guide(&self, side: Side) -> Option<&Sampler> {
-        self.judges[side as usize].guide()
+        self.sides[side as usize].guide()
     }
 
     /// Asks the programs about a batch, ahead of the questions on each text.
@@ -98,13 +98,13 @@ impl<'j, E> Bench<'j, E> {
     }
 
     pub(super) fn is_program(&self, side: Side) -> bool {
-        self.judges[side as usize].program.is_some()
+        self.sides[side as usize].program.is_some()
     }
 
     /// Whether `side` accepts `text`, if it has an opinion.
     pub(super) fn accepts(&mut self, side: Side, text: &str) -> Result<Option<bool>, Halt<E>> {
         self.ask(side, &[text])?;
-        Ok(match &self.judges[side as usize] {
+        Ok(match &self.sides[side as usize] {
             Judge { program: None, guide: Some(grammar) } => grammar.verdict(text),
             _ => self.answers[side as usize].get(text).copied(),
         })
@@ -132,7 +132,7 @@ impl<'j, E> Bench<'j, E> {
 
     fn ask(&mut self, side: Side, texts: &[&str]) -> Result<(), Halt<E>> {
         self.meter.check().map_err(Halt::Interrupted)?;
-        let Some(program) = &mut self.judges[side as usize].program else { return Ok(()) };
+        let Some(program) = &mut self.sides[side as usize].program else { return Ok(()) };
         let answers = &mut self.answers[side as usize];
         let new = Vec::from_iter(texts.iter().copied().filter(|&text| !answers.contains_key(text)));
         if !new.is_empty() {

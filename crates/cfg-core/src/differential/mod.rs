@@ -29,7 +29,7 @@ pub use self::judge::{Judge, Side};
 pub use self::nesting::NestingLimit;
 
 use self::cause::{Cause, Causes, may_share_cause};
-use self::judge::{Bench, Halt};
+use self::judge::{Halt, Judges};
 use self::nesting::Pump;
 use crate::generate::Shrinker;
 use crate::run::{Control, Limits, StopReason};
@@ -103,20 +103,21 @@ pub fn search<E>(judges: [Judge<E>; 2], seeds: &[String], options: &Options) -> 
         examples.extend(own);
     }
     let probes = probes::all(guides, examples, seeds, options.tests, options.seed);
-    let (bench, causes, found) = (Bench::new(judges, meter), Default::default(), Vec::new());
-    let mut search = Search { bench, causes, found, nesting_limits: Vec::new(), tests: 0, options };
+    let (judges, causes, found) = (Judges::new(judges, meter), Default::default(), Vec::new());
+    let mut search =
+        Search { judges, causes, found, nesting_limits: Vec::new(), tests: 0, options };
     let stop = match search.run(probes).and_then(|()| search.nest(&pumps)) {
         Ok(()) => StopReason::Completed,
         Err(Halt::Interrupted(interrupt)) => interrupt.into(),
         Err(Halt::Failed(error)) => return Err(error),
     };
-    let Search { found: mut disagreements, nesting_limits, tests, bench, .. } = search;
+    let Search { found: mut disagreements, nesting_limits, tests, judges, .. } = search;
     disagreements.sort_by_key(|d| (d.accepted_by, d.input.chars().count()));
-    Ok(Report { disagreements, nesting_limits, tests, queries: bench.meter.steps(), stop })
+    Ok(Report { disagreements, nesting_limits, tests, queries: judges.meter.steps(), stop })
 }
 
 struct Search<'a, 'j, E> {
-    bench: Bench<'j, E>,
+    judges: Judges<'j, E>,
     /// For each side, the causes of its accepting what the other rejects.
     causes: [Causes; 2],
     found: Vec<Disagreement>,
@@ -132,7 +133,7 @@ impl<E> Search<'_, '_, E> {
             if batch.is_empty() {
                 return Ok(());
             }
-            self.bench.prepare(&batch)?;
+            self.judges.prepare(&batch)?;
             for text in batch {
                 if self.found.len() >= self.options.most {
                     return Ok(());
@@ -140,23 +141,23 @@ impl<E> Search<'_, '_, E> {
                 self.tests += 1;
                 for side in [Side::First, Side::Second] {
                     if self.options.only.is_none_or(|only| only == side)
-                        && self.bench.only(side, &text)?
+                        && self.judges.only(side, &text)?
                     {
                         self.examine(&text, side)?;
                     }
                 }
             }
-            self.bench.meter.report("comparing", self.found.len());
+            self.judges.meter.report("comparing", self.found.len());
         }
     }
 
     fn nest(&mut self, pumps: &[Pump]) -> Result<(), Halt<E>> {
         for side in [Side::First, Side::Second] {
-            if !self.bench.is_program(side) || self.options.only == Some(side) {
+            if !self.judges.is_program(side) || self.options.only == Some(side) {
                 continue;
             }
             for pump in pumps {
-                let Some(limit) = pump.limit(&mut self.bench, side)? else { continue };
+                let Some(limit) = pump.limit(&mut self.judges, side)? else { continue };
                 let has_failed = limit.refused > limit.accepted + 1;
                 let is_alike = |l: &NestingLimit| (l.side, l.accepted) == (side, limit.accepted);
                 if !self.nesting_limits.iter().any(is_alike) {
@@ -193,7 +194,7 @@ impl<E> Search<'_, '_, E> {
             let bytes = self.culprit(text, side)?.unwrap_or(0..text.len());
             let mut cause = Cause::new(text, bytes.clone());
             let mut holds =
-                |c| self.bench.only(side, &[&text[..bytes.start], c, &text[bytes.end..]].concat());
+                |c| self.judges.only(side, &[&text[..bytes.start], c, &text[bytes.end..]].concat());
             if cause.is_one_character() && holds("a")? && holds("~")? {
                 cause = cause.of_any_character();
             }
@@ -205,12 +206,12 @@ impl<E> Search<'_, '_, E> {
 
     /// Shrinks `text` while it has `marks`. Stops and says so if a known cause comes to explain it.
     fn shrink(&mut self, text: &mut String, side: Side, marks: &str) -> Result<bool, Halt<E>> {
-        let guide = self.bench.guide(side).and_then(|guide| guide.shrinker(text).ok());
+        let guide = self.judges.guide(side).and_then(|guide| guide.shrinker(text).ok());
         // A learned grammar may lack the shortest input, so text has the last word.
         for shrinker in guide.map(Some).into_iter().chain([None]) {
             let mut shrinker = shrinker.unwrap_or_else(|| Shrinker::without_grammar(text));
             while let Some(candidate) = shrinker.candidate() {
-                if may_share_cause(candidate, text, marks) && self.bench.only(side, candidate)? {
+                if may_share_cause(candidate, text, marks) && self.judges.only(side, candidate)? {
                     candidate.clone_into(text);
                     shrinker.accept();
                     if self.causes[side as usize].explain(text) {
@@ -228,7 +229,7 @@ impl<E> Search<'_, '_, E> {
         for length in (1..bounds.len() - 1).filter(|_| bounds.len() <= SHORT + 1) {
             for run in bounds.windows(length + 1).rev() {
                 let (start, end) = (run[0], run[length]);
-                if self.bench.both(side, &[&text[..start], &text[end..]].concat())? {
+                if self.judges.both(side, &[&text[..start], &text[end..]].concat())? {
                     return Ok(Some(start..end));
                 }
             }

@@ -6,7 +6,7 @@
 
 use indexmap::IndexMap;
 
-use super::judge::{Bench, Halt, Side};
+use super::judge::{Halt, Judges, Side};
 use crate::parse::{Node, Parser};
 
 /// Most limits are below this: 128 in `serde_json`, 200 in Lua and Python, 256 in `jq`. Much more
@@ -60,11 +60,11 @@ impl Pump {
     /// The limit of the program on `side`, if it has one that the other judge lacks.
     pub(super) fn limit<E>(
         &self,
-        bench: &mut Bench<E>,
+        judges: &mut Judges<E>,
         side: Side,
     ) -> Result<Option<NestingLimit>, Halt<E>> {
         // A program that hangs or dies has found its limit too, and is not made to again.
-        let mut answer = |side, depth| match bench.accepts(side, &self.text(depth)) {
+        let mut answer = |side, depth| match judges.accepts(side, &self.text(depth)) {
             Err(Halt::Failed(_)) => Ok(None),
             answer => answer,
         };

@@ -25,13 +25,13 @@ fn plural(kind: TerminalKind) -> &'static str {
 }
 
 /// The first grammar's terminals, followed by the words that only the second has.
-pub(super) struct Alphabet {
+pub(super) struct JointAlphabet {
     pub(super) terminals: Terminals,
     /// The joint number of each word of the second grammar. Empty unless terminals are words.
     words: Vec<Terminal>,
 }
 
-impl Alphabet {
+impl JointAlphabet {
     pub(super) fn join(first: &Terminals, second: &Terminals) -> Result<Self, KindMismatch> {
         if discriminant(&first.kind()) != discriminant(&second.kind())
             || first.lexer() != second.lexer()

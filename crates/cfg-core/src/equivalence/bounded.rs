@@ -8,7 +8,7 @@ use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
-use super::alphabet::{Alphabet, least, rank};
+use super::alphabet::{JointAlphabet, least, rank};
 use super::witness::{Piece, Side, Witness};
 use crate::grammar::{Grammar, Symbol};
 use crate::partition::Partition;
@@ -19,16 +19,18 @@ use crate::run::{Interrupt, Meter};
 pub const MAX_LENGTH: usize = 256;
 
 /// A set of words of one length.
-type WordSet = u32;
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+struct WordSet(u32);
+
 /// The words after each first block, sorted by block.
 type Branches = SmallVec<[(u32, WordSet); 2]>;
 
-const NOTHING: WordSet = 0;
-const EMPTY_WORD: WordSet = 1;
+const NOTHING: WordSet = WordSet(0);
+const EMPTY_WORD: WordSet = WordSet(1);
 
 /// Compares two grammars, one length after another.
 pub(super) struct Bounded {
-    alphabet: Alphabet,
+    alphabet: JointAlphabet,
     partition: Partition,
     automata: Automata,
     languages: [Language; 2],
@@ -37,7 +39,12 @@ pub(super) struct Bounded {
 }
 
 impl Bounded {
-    pub(super) fn new(first: &Grammar, second: &Grammar, alphabet: Alphabet, meter: Meter) -> Self {
+    pub(super) fn new(
+        first: &Grammar,
+        second: &Grammar,
+        alphabet: JointAlphabet,
+        meter: Meter,
+    ) -> Self {
         let classes: [Vec<RangeSet>; 2] = [
             first.classes().cloned().collect(),
             second.classes().map(|class| alphabet.of_second(class)).collect(),
@@ -90,14 +97,14 @@ impl Bounded {
 /// A grammar as unions and binary products, with each one's words so far.
 struct Language {
     /// Nonterminals, then classes, then the empty word, then the ends of rules.
-    terms: Vec<Term>,
+    terms: Vec<Operation>,
     users: Vec<Vec<usize>>,
     start: usize,
     /// The words of each term, by length and then by term.
     words: Vec<Vec<WordSet>>,
 }
 
-enum Term {
+enum Operation {
     /// Of the terms that list it among their users.
     Union,
     Product(usize, usize),
@@ -108,10 +115,10 @@ enum Term {
 impl Language {
     fn new(grammar: &Grammar, letters: Vec<WordSet>) -> Self {
         let count = grammar.nonterminals().len();
-        let mut terms: Vec<Term> = (0..count).map(|_| Term::Union).collect();
-        terms.extend(letters.into_iter().map(|words| Term::Fixed(words, 1)));
+        let mut terms: Vec<Operation> = (0..count).map(|_| Operation::Union).collect();
+        terms.extend(letters.into_iter().map(|words| Operation::Fixed(words, 1)));
         let empty = terms.len();
-        terms.push(Term::Fixed(EMPTY_WORD, 0));
+        terms.push(Operation::Fixed(EMPTY_WORD, 0));
         let mut users = vec![Vec::new(); terms.len()];
         let mut products = FxHashMap::default();
         for rule in grammar.rules() {
@@ -124,7 +131,7 @@ impl Language {
                     users[first].push(terms.len());
                     users[rest].push(terms.len());
                     users.push(Vec::new());
-                    terms.push(Term::Product(first, rest));
+                    terms.push(Operation::Product(first, rest));
                     terms.len() - 1
                 })
             });
@@ -139,8 +146,8 @@ impl Language {
         let mut row = Vec::with_capacity(self.terms.len());
         for term in &self.terms {
             row.push(match *term {
-                Term::Fixed(words, own) if own == length => words,
-                Term::Product(a, b) => (1..length).try_fold(NOTHING, |all, cut| {
+                Operation::Fixed(words, own) if own == length => words,
+                Operation::Product(a, b) => (1..length).try_fold(NOTHING, |all, cut| {
                     let product =
                         automata.product(self.words[cut][a], self.words[length - cut][b])?;
                     automata.union(all, product)
@@ -156,7 +163,7 @@ impl Language {
         while let Some(term) = agenda.pop() {
             for &user in &self.users[term] {
                 let passes = match self.terms[user] {
-                    Term::Product(a, b) => {
+                    Operation::Product(a, b) => {
                         let other = if a == term { b } else { a };
                         self.words.first().unwrap_or(&row)[other] == EMPTY_WORD
                     }
@@ -191,7 +198,7 @@ impl Automata {
     }
 
     fn state(&mut self, branches: Branches) -> WordSet {
-        self.states.insert_full(branches).0 as WordSet
+        WordSet(self.states.insert_full(branches).0 as u32)
     }
 
     fn union(&mut self, a: WordSet, b: WordSet) -> Result<WordSet, Interrupt> {
@@ -221,7 +228,7 @@ impl Automata {
         if let Some(&known) = self.products.get(&(a, b)) {
             return Ok(known);
         }
-        let mut branches = self.states[a as usize].clone();
+        let mut branches = self.states[a.0 as usize].clone();
         for (_, rest) in &mut branches {
             *rest = self.product(*rest, b)?;
         }
@@ -233,7 +240,7 @@ impl Automata {
     /// Each block that starts a word of either set, with what follows it in both.
     fn align(&self, a: WordSet, b: WordSet) -> Vec<(u32, WordSet, WordSet)> {
         let branches =
-            |words: WordSet| self.states[words as usize].iter().filter(|b| b.1 != NOTHING);
+            |words: WordSet| self.states[words.0 as usize].iter().filter(|b| b.1 != NOTHING);
         let mut aligned: Vec<_> = branches(a).map(|&(at, rest)| (at, rest, NOTHING)).collect();
         aligned.extend(branches(b).map(|&(at, rest)| (at, NOTHING, rest)));
         aligned.sort_by_key(|&(block, ..)| block);

@@ -1,6 +1,6 @@
 //! What exact equivalence offers on a [`SimpleGrammar`].
 
-use super::alphabet::{Alphabet, KindMismatch};
+use super::alphabet::{JointAlphabet, KindMismatch};
 use super::merge::representatives;
 use super::normed::Normed;
 use super::unify::Unifier;
@@ -31,7 +31,7 @@ impl SimpleGrammar {
     /// # Errors
     /// If the grammars have different kinds of terminal.
     pub fn difference(&self, other: &Self) -> Result<Option<Witness>, KindMismatch> {
-        let alphabet = Alphabet::join(self.terminals(), other.terminals())?;
+        let alphabet = JointAlphabet::join(self.terminals(), other.terminals())?;
         let mut normed = Normed::default();
         let first = normed.add(self, RangeSet::clone);
         let second = normed.add(other, |class| alphabet.of_second(class));

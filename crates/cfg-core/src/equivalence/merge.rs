@@ -1,4 +1,7 @@
 //! Finding the nonterminals of a simple grammar that derive the same words.
+//!
+//! Nonterminals with one language have one fingerprint, so only those in a bucket are compared. The
+//! [decision procedure](super::unify) has the last word, and a collision costs only time.
 
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::num::Wrapping;
@@ -11,17 +14,17 @@ use crate::grammar::Nonterminal;
 use crate::ranges::RangeSet;
 use crate::simple::SimpleGrammar;
 
-type Print = Wrapping<u64>;
+type Fingerprint = Wrapping<u64>;
 
 /// The base of the polynomial hash. It is odd, so its powers never vanish.
-const BASE: Print = Wrapping(0x9E37_79B9_7F4A_7C15);
+const BASE: Fingerprint = Wrapping(0x9E37_79B9_7F4A_7C15);
 
 /// For each nonterminal, the first one with the same language.
 pub(super) fn representatives(grammar: &SimpleGrammar) -> Vec<Nonterminal> {
     let mut normed = Normed::default();
     normed.add(grammar, RangeSet::clone);
     let mut unifier = Unifier::new(&normed);
-    let mut buckets: FxHashMap<Print, Vec<usize>> = FxHashMap::default();
+    let mut buckets: FxHashMap<Fingerprint, Vec<usize>> = FxHashMap::default();
     let mut representatives = Vec::new();
     for (node, print) in fingerprints(&normed).into_iter().enumerate() {
         let bucket = buckets.entry(print).or_default();
@@ -45,20 +48,20 @@ pub(super) fn representatives(grammar: &SimpleGrammar) -> Vec<Nonterminal> {
 /// A stack's print is the polynomial hash of the labels on top while it reads its least shortest
 /// word. A node's label says how each letter changes the print of a stack under it, in a way that
 /// cancels the rest of that stack. Labels are refined until they tell no more nodes apart.
-fn fingerprints(normed: &Normed) -> Vec<Print> {
+fn fingerprints(normed: &Normed) -> Vec<Fingerprint> {
     let count = normed.nodes.len();
     let mut shifts = vec![Wrapping(0); count];
     for &node in &normed.order {
         shifts[node] = normed.least_tail(node).iter().fold(BASE, |all, &next| all * shifts[next]);
     }
-    let excess_shifts: Vec<Print> = (normed.moves.iter())
+    let excess_shifts: Vec<Fingerprint> = (normed.moves.iter())
         .map(|by| power(by.excess.iter_u64_digits().next().unwrap_or(0)))
         .collect();
     // Differences of these add up to one weight for a range, however it is split into edges.
-    let weights: Vec<Vec<Print>> = (normed.nodes.iter().map(|node| node.edges.iter()))
+    let weights: Vec<Vec<Fingerprint>> = (normed.nodes.iter().map(|node| node.edges.iter()))
         .map(|edges| edges.map(|e| mix(u64::from(e.high) + 1) - mix(u64::from(e.low))).collect())
         .collect();
-    let of_tail = |prints: &[Print], tail: &[usize]| {
+    let of_tail = |prints: &[Fingerprint], tail: &[usize]| {
         BASE * tail.iter().rev().fold(Wrapping(0), |rest, &n| prints[n] + shifts[n] * rest)
     };
 
@@ -72,7 +75,7 @@ fn fingerprints(normed: &Normed) -> Vec<Print> {
                 let change = of_tail(&prints, &normed.moves[e.by].tail) - shift * prints[node];
                 weight * mix((shift, change))
             });
-            labels[node] = mix((labels[node], changes.sum::<Print>()));
+            labels[node] = mix((labels[node], changes.sum::<Fingerprint>()));
         }
         for &node in &normed.order {
             prints[node] = labels[node] + of_tail(&prints, normed.least_tail(node));
@@ -84,11 +87,11 @@ fn fingerprints(normed: &Normed) -> Vec<Print> {
     }
 }
 
-fn power(exponent: u64) -> Print {
+fn power(exponent: u64) -> Fingerprint {
     let bits = (0..u64::BITS - exponent.leading_zeros()).rev();
     bits.fold(Wrapping(1), |p, bit| if exponent >> bit & 1 == 1 { p * p * BASE } else { p * p })
 }
 
-fn mix(value: impl Hash) -> Print {
+fn mix(value: impl Hash) -> Fingerprint {
     Wrapping(BuildHasherDefault::<DefaultHasher>::new().hash_one(value))
 }

@@ -37,7 +37,7 @@ pub use bounded::MAX_LENGTH;
 pub use texts::{Differences, differences};
 pub use witness::{Side, Witness};
 
-use self::alphabet::Alphabet;
+use self::alphabet::JointAlphabet;
 use self::bounded::Bounded;
 use crate::grammar::Grammar;
 use crate::run::{Control, Limits, StopReason};
@@ -102,7 +102,7 @@ fn compare_terminals(
     second: &Grammar,
     options: &Options,
 ) -> Result<Comparison, KindMismatch> {
-    Alphabet::join(first.terminals(), second.terminals())?;
+    JointAlphabet::join(first.terminals(), second.terminals())?;
     if let Ok(first) = first.determinise_with(&options.control)
         && let Ok(second) = second.determinise_with(&options.control)
     {
@@ -137,7 +137,7 @@ fn by_length(
     max_length: usize,
     control: &Control,
 ) -> Result<Comparison, KindMismatch> {
-    let alphabet = Alphabet::join(first.terminals(), second.terminals())?;
+    let alphabet = JointAlphabet::join(first.terminals(), second.terminals())?;
     let defaults = Limits { steps: Some(50_000_000), time: None, memory: Some(256 << 20) };
     let mut search = Bounded::new(first, second, alphabet, control.start_with(defaults));
     let stop = loop {

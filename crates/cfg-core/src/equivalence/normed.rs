@@ -7,7 +7,7 @@ use num_bigint::BigUint;
 use smallvec::SmallVec;
 
 use super::alphabet::{least, rank};
-use super::witness::{Piece, Program};
+use super::witness::{Piece, StraightLineProgram};
 use crate::analysis::least_lengths;
 use crate::ranges::{END_MARKER, RangeSet, Terminal};
 use crate::simple::{Lead, SimpleGrammar};
@@ -28,7 +28,7 @@ pub(super) struct Edge {
 }
 
 #[derive(Default)]
-pub(super) struct Node {
+pub(super) struct NormedNode {
     /// The length of a shortest word, or zero if there is no word.
     pub(super) norm: BigUint,
     /// Sorted and disjoint.
@@ -40,7 +40,7 @@ pub(super) struct Node {
 /// Nonterminals of one or more grammars, under one numbering.
 #[derive(Default)]
 pub(super) struct Normed {
-    pub(super) nodes: Vec<Node>,
+    pub(super) nodes: Vec<NormedNode>,
     pub(super) moves: Vec<Move>,
     /// The nodes that derive something. Each comes after those in its least move.
     pub(super) order: Vec<usize>,
@@ -57,7 +57,8 @@ impl Normed {
         let (norms, order) = norms(grammar);
         self.order.extend(order.into_iter().map(|index| base + index));
         for head in grammar.nonterminals() {
-            let mut node = Node { norm: norms[head.index()].clone(), ..Node::default() };
+            let mut node =
+                NormedNode { norm: norms[head.index()].clone(), ..NormedNode::default() };
             for rule in grammar.rules_of(head) {
                 let tail = rule.tail.iter().map(|n| &norms[n.index()]);
                 if tail.clone().any(|norm| *norm == BigUint::ZERO) {
@@ -95,7 +96,7 @@ impl Normed {
         let (node, by) = (self.nodes.len(), self.moves.len());
         self.moves.push(Move { tail: SmallVec::new(), excess: BigUint::ZERO });
         let edges = vec![Edge { low: END_MARKER, high: END_MARKER, by }];
-        self.nodes.push(Node { norm: 1u8.into(), edges, least: (END_MARKER, by) });
+        self.nodes.push(NormedNode { norm: 1u8.into(), edges, least: (END_MARKER, by) });
         self.order.push(node);
         node
     }
@@ -117,7 +118,7 @@ impl Normed {
         &self,
         words: &[&[Piece]],
         mut letter: impl FnMut(usize) -> Option<Terminal>,
-    ) -> Program {
+    ) -> StraightLineProgram {
         let mut is_needed = vec![false; self.nodes.len()];
         for piece in words.iter().copied().flatten() {
             if let Piece::Line(node) = *piece {
@@ -130,7 +131,7 @@ impl Normed {
             }
         }
         let mut lines = vec![0; self.nodes.len()];
-        let mut program = Program::new();
+        let mut program = StraightLineProgram::new();
         for &node in self.order.iter().filter(|&&node| is_needed[node]) {
             lines[node] = program.len();
             let tail = self.least_tail(node).iter().map(|&next| Piece::Line(lines[next]));

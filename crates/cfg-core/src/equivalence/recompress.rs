@@ -8,25 +8,25 @@ use num_bigint::BigUint;
 use rustc_hash::FxBuildHasher;
 use smallvec::{SmallVec, smallvec};
 
-use super::witness::{Piece, Program};
+use super::witness::{Piece, StraightLineProgram};
 
 /// Letters, each with the number of further copies, since zero needs no allocation.
 type Group = SmallVec<[(usize, BigUint); 2]>;
 
 #[derive(Clone)]
-enum Item {
+enum Factor {
     Group(Group),
     Line(usize),
 }
 
 /// Where the words of the last two lines first differ. They must be of one length.
-pub(super) fn first_mismatch(program: &Program) -> Option<BigUint> {
-    let mut names = Names::default();
-    let mut lines: Vec<Vec<Item>> = Vec::new();
+pub(super) fn first_mismatch(program: &StraightLineProgram) -> Option<BigUint> {
+    let mut names = Letters::default();
+    let mut lines: Vec<Vec<Factor>> = Vec::new();
     for line in program {
         let item = |piece: &Piece| match *piece {
             Piece::Letter(t) => single(names.intern(smallvec![(t as usize, BigUint::ZERO)])),
-            Piece::Line(line) => Item::Line(line),
+            Piece::Line(line) => Factor::Line(line),
         };
         lines.push(line.iter().map(item).collect());
     }
@@ -34,7 +34,7 @@ pub(super) fn first_mismatch(program: &Program) -> Option<BigUint> {
     let mut rng = fastrand::Rng::with_seed(0);
     loop {
         if let [.., first, second] = &lines[..]
-            && let ([Item::Group(first)], [Item::Group(second)]) = (&first[..], &second[..])
+            && let ([Factor::Group(first)], [Factor::Group(second)]) = (&first[..], &second[..])
         {
             return names.first_mismatch(first.clone(), second.clone());
         }
@@ -47,25 +47,25 @@ pub(super) fn first_mismatch(program: &Program) -> Option<BigUint> {
 /// Names each group of neighbours that `joins`. A group may cross the end of a line, so each line
 /// but the last two hands its first and last group to its users.
 fn compress(
-    lines: Vec<Vec<Item>>,
-    names: &mut Names,
+    lines: Vec<Vec<Factor>>,
+    names: &mut Letters,
     joins: impl Fn(usize, usize) -> bool,
-) -> Vec<Vec<Item>> {
+) -> Vec<Vec<Factor>> {
     let inner = lines.len() - 2;
-    let mut stand_ins: Vec<Vec<Item>> = Vec::with_capacity(inner);
+    let mut stand_ins: Vec<Vec<Factor>> = Vec::with_capacity(inner);
     let mut shorter = Vec::new();
     for (index, line) in lines.into_iter().enumerate() {
         let mut items = Vec::new();
         for item in line {
             match item {
-                Item::Line(line) => {
+                Factor::Line(line) => {
                     stand_ins[line].iter().for_each(|item| push(&mut items, item.clone(), &joins));
                 }
                 group => push(&mut items, group, &joins),
             }
         }
         let mut name = |item| match item {
-            Item::Group(group) => single(names.name(group)),
+            Factor::Group(group) => single(names.name(group)),
             line => line,
         };
         if index >= inner {
@@ -74,7 +74,7 @@ fn compress(
         }
         if items.len() > 2 {
             let ends = 1..items.len() - 1;
-            let middle = items.splice(ends, [Item::Line(shorter.len())]).map(&mut name).collect();
+            let middle = items.splice(ends, [Factor::Line(shorter.len())]).map(&mut name).collect();
             shorter.push(middle);
         }
         stand_ins.push(items);
@@ -82,8 +82,8 @@ fn compress(
     shorter
 }
 
-fn push(items: &mut Vec<Item>, item: Item, joins: impl Fn(usize, usize) -> bool) {
-    if let (Some(Item::Group(before)), Item::Group(after)) = (items.last_mut(), &item)
+fn push(items: &mut Vec<Factor>, item: Factor, joins: impl Fn(usize, usize) -> bool) {
+    if let (Some(Factor::Group(before)), Factor::Group(after)) = (items.last_mut(), &item)
         && let (Some(last), Some(next)) = (before.last_mut(), after.first())
         && joins(last.0, next.0)
     {
@@ -97,18 +97,18 @@ fn push(items: &mut Vec<Item>, item: Item, joins: impl Fn(usize, usize) -> bool)
     }
 }
 
-fn single(letter: usize) -> Item {
-    Item::Group(smallvec![(letter, BigUint::ZERO)])
+fn single(letter: usize) -> Factor {
+    Factor::Group(smallvec![(letter, BigUint::ZERO)])
 }
 
 /// The letters so far. Each stands for a group of earlier ones, or for a letter of the input.
 #[derive(Default)]
-struct Names {
+struct Letters {
     groups: IndexSet<Group, FxBuildHasher>,
     lengths: Vec<BigUint>,
 }
 
-impl Names {
+impl Letters {
     fn name(&mut self, group: Group) -> usize {
         match &group[..] {
             [(letter, more)] if *more == BigUint::ZERO => *letter,

@@ -17,34 +17,34 @@ use petgraph::unionfind::UnionFind;
 use super::alphabet::{least, rank};
 use super::normed::{Edge, Normed};
 use super::recompress::first_mismatch;
-use super::witness::{Piece, Program, Side};
+use super::witness::{Piece, Side, StraightLineProgram};
 use crate::ranges::{END_MARKER, Terminal};
 
 /// After this many steps without a union, a walk compares the rest in compressed form.
 const PATIENCE: usize = 1 << 15;
 
 /// A stack of nodes or a path of pieces, as the number of its top link. Zero is the empty one.
-type List = usize;
+type ListId = usize;
 
 /// Lists that share their ends. A [`Piece::Line`] stands for a node or its least shortest word.
 #[derive(Clone, Copy)]
 struct Link {
     piece: Piece,
-    below: List,
+    below: ListId,
     depth: usize,
 }
 
 /// Two stacks, and the word that leads to them.
 #[derive(Clone, Copy)]
-struct Place {
-    stacks: [List; 2],
-    path: List,
+struct StackPair {
+    stacks: [ListId; 2],
+    path: ListId,
 }
 
 /// The stacks that arise at `place` when a move replaces each top.
 #[derive(Clone, Copy)]
 struct Goal {
-    place: Place,
+    place: StackPair,
     letter: Terminal,
     moves: [Option<usize>; 2],
 }
@@ -81,7 +81,10 @@ impl<'a> Unifier<'a> {
     }
 
     /// A shortest word that only one stack derives. The unifier is of no use once it finds one.
-    pub(super) fn difference(&mut self, stacks: [&[usize]; 2]) -> Option<(Side, Program)> {
+    pub(super) fn difference(
+        &mut self,
+        stacks: [&[usize]; 2],
+    ) -> Option<(Side, StraightLineProgram)> {
         let (side, mut word) = self.unify(stacks).err()?;
         word.retain(|&piece| piece != Piece::Letter(END_MARKER));
         let letter =
@@ -91,7 +94,7 @@ impl<'a> Unifier<'a> {
 
     fn unify(&mut self, stacks: [&[usize]; 2]) -> Result<(), Failure> {
         let norms = stacks.map(|stack| self.normed.norm(stack));
-        let place = Place { stacks: stacks.map(|stack| self.push_all(stack, 0)), path: 0 };
+        let place = StackPair { stacks: stacks.map(|stack| self.push_all(stack, 0)), path: 0 };
         match shorter(norms[0].as_ref(), norms[1].as_ref()) {
             Some(side) => return Err(self.failure(side, place)),
             None if norms[0].is_none() => return Ok(()),
@@ -108,14 +111,15 @@ impl<'a> Unifier<'a> {
     }
 
     /// Makes the moves of `goal`, which fails if they lead to different norms.
-    fn enter(&mut self, goal: Goal) -> Result<Place, Failure> {
+    fn enter(&mut self, goal: Goal) -> Result<StackPair, Failure> {
         let normed = self.normed;
         let moves = goal.moves.map(|by| by.map(|by| &normed.moves[by]));
         let stacks = [0, 1].map(|i| {
             let below = self.links[goal.place.stacks[i]].below;
             self.push_all(moves[i].map_or(&[], |by| &by.tail), below)
         });
-        let place = Place { stacks, path: self.push(Piece::Letter(goal.letter), goal.place.path) };
+        let place =
+            StackPair { stacks, path: self.push(Piece::Letter(goal.letter), goal.place.path) };
         match shorter(moves[0].map(|by| &by.excess), moves[1].map(|by| &by.excess)) {
             Some(side) => Err(self.failure(side, place)),
             None => Ok(place),
@@ -124,7 +128,12 @@ impl<'a> Unifier<'a> {
 
     /// Reads the least shortest word on both stacks, and unites the tops that meet. Once each
     /// stack has been down to its floor, the rest is what an earlier walk has read.
-    fn walk(&mut self, mut at: Place, floors: [usize; 2], excess: &BigUint) -> Result<(), Failure> {
+    fn walk(
+        &mut self,
+        mut at: StackPair,
+        floors: [usize; 2],
+        excess: &BigUint,
+    ) -> Result<(), Failure> {
         let mut is_done = [false; 2];
         let mut steps = 0;
         loop {
@@ -143,21 +152,21 @@ impl<'a> Unifier<'a> {
             let [a, b] = at.stacks.map(|stack| self.top(stack));
             if self.normed.nodes[a].norm == self.normed.nodes[b].norm && !self.twins.union(a, b) {
                 let stacks = at.stacks.map(|stack| self.links[stack].below);
-                at = Place { stacks, path: self.push(Piece::Line(a), at.path) };
+                at = StackPair { stacks, path: self.push(Piece::Line(a), at.path) };
             } else {
                 if self.tops.union(a, b) {
                     self.branch(at, excess)?;
                     steps = 0;
                 }
                 let path = self.push(Piece::Letter(self.normed.nodes[a].least.0), at.path);
-                at = Place { stacks: at.stacks.map(|stack| self.step(stack)), path };
+                at = StackPair { stacks: at.stacks.map(|stack| self.step(stack)), path };
             }
             steps += 1;
         }
     }
 
     /// Queues a goal for each pair of moves that one letter chooses at `place`.
-    fn branch(&mut self, place: Place, excess: &BigUint) -> Result<(), Failure> {
+    fn branch(&mut self, place: StackPair, excess: &BigUint) -> Result<(), Failure> {
         let normed = self.normed;
         let nodes = place.stacks.map(|stack| &normed.nodes[self.top(stack)]);
         let mut pairs = overlay(nodes.map(|node| &node.edges[..]));
@@ -181,7 +190,7 @@ impl<'a> Unifier<'a> {
     }
 
     /// How far it is from `place` to the next tops that are not united.
-    fn next_mismatch(&mut self, place: Place) -> Option<BigUint> {
+    fn next_mismatch(&mut self, place: StackPair) -> Option<BigUint> {
         let [first, second] = place.stacks.map(|stack| self.pieces(stack));
         let label = |node| Some(self.tops.find_mut(node) as Terminal);
         first_mismatch(&self.normed.spell(&[&first, &second], label))
@@ -190,11 +199,11 @@ impl<'a> Unifier<'a> {
     /// Reads `distance` letters of the least shortest word, whole nodes at a time.
     fn leap(
         &mut self,
-        mut at: Place,
+        mut at: StackPair,
         distance: BigUint,
         floors: [usize; 2],
         is_done: &mut [bool; 2],
-    ) -> Place {
+    ) -> StackPair {
         for i in 0..2 {
             let mut left = distance.clone();
             while left != BigUint::ZERO {
@@ -219,7 +228,7 @@ impl<'a> Unifier<'a> {
     }
 
     /// The path to `place`, and then the least shortest word of one stack.
-    fn failure(&self, side: Side, place: Place) -> Failure {
+    fn failure(&self, side: Side, place: StackPair) -> Failure {
         let mut word = self.pieces(place.path);
         word.reverse();
         word.extend(self.pieces(place.stacks[side as usize]));
@@ -227,28 +236,28 @@ impl<'a> Unifier<'a> {
     }
 
     /// The stack after the first letter of its least shortest word.
-    fn step(&mut self, stack: List) -> List {
+    fn step(&mut self, stack: ListId) -> ListId {
         self.push_all(self.normed.least_tail(self.top(stack)), self.links[stack].below)
     }
 
-    fn top(&self, stack: List) -> usize {
+    fn top(&self, stack: ListId) -> usize {
         match self.links[stack].piece {
             Piece::Line(node) => node,
             Piece::Letter(_) => unreachable!("only paths hold letters"),
         }
     }
 
-    fn push(&mut self, piece: Piece, below: List) -> List {
+    fn push(&mut self, piece: Piece, below: ListId) -> ListId {
         self.links.push(Link { piece, below, depth: self.links[below].depth + 1 });
         self.links.len() - 1
     }
 
-    fn push_all(&mut self, nodes: &[usize], below: List) -> List {
+    fn push_all(&mut self, nodes: &[usize], below: ListId) -> ListId {
         nodes.iter().rev().fold(below, |below, &node| self.push(Piece::Line(node), below))
     }
 
     /// From the top down.
-    fn pieces(&self, list: List) -> Vec<Piece> {
+    fn pieces(&self, list: ListId) -> Vec<Piece> {
         let lists = std::iter::successors(Some(list), |&list| Some(self.links[list].below));
         lists.take_while(|&list| list != 0).map(|list| self.links[list].piece).collect()
     }

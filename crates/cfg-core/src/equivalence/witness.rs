@@ -16,7 +16,7 @@ pub(super) enum Piece {
 }
 
 /// A straight-line program: it spells one word for each line, in up to exponentially less space.
-pub(super) type Program = Vec<Vec<Piece>>;
+pub(super) type StraightLineProgram = Vec<Vec<Piece>>;
 
 /// A word that one grammar derives and the other does not.
 ///
@@ -26,12 +26,12 @@ pub struct Witness {
     side: Side,
     terminals: Terminals,
     /// The last line spells the word.
-    program: Program,
+    program: StraightLineProgram,
     length: BigUint,
 }
 
 impl Witness {
-    pub(super) fn new(side: Side, terminals: Terminals, program: Program) -> Self {
+    pub(super) fn new(side: Side, terminals: Terminals, program: StraightLineProgram) -> Self {
         let mut lengths: Vec<BigUint> = Vec::with_capacity(program.len());
         for line in &program {
             lengths.push(line.iter().fold(BigUint::ZERO, |sum, piece| match *piece {

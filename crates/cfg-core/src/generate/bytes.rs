@@ -6,7 +6,7 @@
 //! used up takes its shortest derivation.
 
 use super::choices::{Aim, Choices, Portion, Share, index_at};
-use super::derivation::{Plan, Scratch};
+use super::derivation::{DerivationScratch, Plan};
 use super::sample::Sample;
 use super::sampler::{SampleError, Sampler};
 
@@ -112,7 +112,7 @@ impl Sampler {
     /// # Errors
     /// As for [`sample`](Self::sample).
     pub fn decode(&self, bytes: &[u8]) -> Result<Sample, SampleError> {
-        let (mut choices, mut scratch) = (Bytes::new(bytes), Scratch::default());
+        let (mut choices, mut scratch) = (Bytes::new(bytes), DerivationScratch::default());
         let plan = Plan { wants_tree: true, ..Plan::new(self.grammar().start(), self.slack()) };
         let plan = self.model.styled(plan, &mut choices);
         match self.model.sentence(&plan, self.bound, &mut scratch, &mut choices) {

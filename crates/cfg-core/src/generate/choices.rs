@@ -1,6 +1,6 @@
 //! Where a derivation's choices come from, and how its budget of length is handed down.
 
-use super::appetite::Appetite;
+use super::size_hint::SizeHint;
 
 /// How a node's budget is cut from what is left of its parent's.
 #[derive(Clone, Copy, Debug)]
@@ -14,13 +14,13 @@ pub(super) enum Share {
     /// Nothing after it has use for a budget.
     All,
     /// It divides the budget with what comes after it.
-    Part(Part),
+    Part(Division),
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Part {
-    pub(super) own: Appetite,
-    pub(super) rest: Appetite,
+pub(super) struct Division {
+    pub(super) own: SizeHint,
+    pub(super) rest: SizeHint,
     /// The odds that it vanishes, so that the rest has everything.
     pub(super) none: f32,
     /// The odds that the rest vanishes.
@@ -143,7 +143,7 @@ impl Random {
         (scale * fraction / (1.0 - fraction)) as i64
     }
 
-    fn part(&mut self, part: &Part, left: f32) -> f32 {
+    fn part(&mut self, part: &Division, left: f32) -> f32 {
         let (none, all) = (evened(part.none, left), evened(part.all, left));
         match self.fraction() * (none + all + 1.0) {
             point if point < none => 0.0,

@@ -71,7 +71,7 @@ impl Sampler {
     pub fn cover_paths(&mut self, k: usize) -> Result<Cover, SampleError> {
         let model = self.model.clone();
         let shortest = model.grammar.shortest_by(model.tables.widths.clone());
-        let ways = Ways::new(&model.grammar, &shortest);
+        let ways = Routes::new(&model.grammar, &shortest);
         let paths = self.paths(&ways.from_start, k)?;
         let (mut samples, mut covered, mut nodes) = (Vec::new(), FxHashSet::default(), 0);
         for path in &paths {
@@ -139,7 +139,7 @@ impl Sampler {
     /// most `slack` longer than the shortest sentence. Without any, it is as plain as can be.
     pub(super) fn through(
         &mut self,
-        ways: &Ways,
+        ways: &Routes,
         path: &Path,
         spelling: Option<&str>,
         slack: Option<u64>,
@@ -183,13 +183,13 @@ impl Sampler {
 }
 
 /// The short ways to each nonterminal.
-pub(super) struct Ways<'s> {
+pub(super) struct Routes<'s> {
     pub(super) from_start: Contexts<'s>,
     /// From each nonterminal that a `Within` condition allows.
     from_allowed: Vec<(Nonterminal, Contexts<'s>)>,
 }
 
-impl<'s> Ways<'s> {
+impl<'s> Routes<'s> {
     pub(super) fn new(grammar: &Grammar, shortest: &'s Shortest) -> Self {
         let allowed = grammar.conditions().iter().flat_map(|condition| match condition {
             Condition::Within { allowed, .. } => &allowed[..],

@@ -14,9 +14,9 @@ use std::ops::Range;
 use super::choices::{Choices, Portion, Share};
 use super::model::Model;
 use super::spelling::{Speller, SpellerMark, Style};
-use super::tables::{Alternative, Head, Item};
+use super::tables::{Alternative, BodyItem, Head};
 use crate::analysis::Step;
-use crate::conditions::{Demand, Ledger};
+use crate::conditions::{ConditionChecker, Demand};
 use crate::grammar::{Class, Nonterminal};
 use crate::parse::{Label, Tree, TreeBuilder};
 use crate::ranges::Terminal;
@@ -73,10 +73,10 @@ impl Plan<'_> {
 
 /// The space that derivations reuse, and what the last one left there.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Scratch {
+pub(super) struct DerivationScratch {
     pub(super) sentence: Vec<Terminal>,
     events: Vec<Event>,
-    frames: Vec<Frame>,
+    frames: Vec<OpenNode>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -86,7 +86,7 @@ enum Event {
     Close,
 }
 
-impl Scratch {
+impl DerivationScratch {
     /// The tree of the last derivation, which must have wanted one.
     pub(super) fn tree(&self, model: &Model, root: Nonterminal) -> Tree {
         let mut builder = TreeBuilder::new(root);
@@ -108,7 +108,7 @@ impl Scratch {
 
 /// A node whose children are being derived.
 #[derive(Clone, Copy, Debug)]
-struct Frame {
+struct OpenNode {
     nonterminal: Nonterminal,
     /// The next of its items.
     item: u32,
@@ -117,25 +117,25 @@ struct Frame {
 
 /// All that is needed to derive a node again.
 #[derive(Clone, Copy, Debug)]
-struct Mark {
+struct Snapshot {
     terminals: usize,
     events: usize,
     slack: i64,
     portion: Portion,
-    progress: Progress,
+    progress: RouteProgress,
     speller: Option<SpellerMark>,
 }
 
 /// How much of the route is behind, and the depth and item at which it goes on.
 #[derive(Clone, Copy, Debug, Default)]
-struct Progress {
+struct RouteProgress {
     steps: usize,
     onward: (usize, u32),
 }
 
 /// One thing that a copied node must do.
 #[derive(Clone, Copy, Debug)]
-enum Cue {
+enum Replay {
     Rule(usize),
     /// Repeat the leaf at this position.
     Leaf(usize),
@@ -167,7 +167,7 @@ struct Retrying {
 pub(super) struct Derivation<'m, 'a, C> {
     model: &'m Model,
     plan: &'a Plan<'a>,
-    scratch: &'a mut Scratch,
+    scratch: &'a mut DerivationScratch,
     choices: &'a mut C,
     /// Only a copy or a spelling can make it negative.
     slack: i64,
@@ -176,13 +176,13 @@ pub(super) struct Derivation<'m, 'a, C> {
     overdraft: i64,
     /// Where the root's portion ends.
     end: i64,
-    progress: Progress,
-    ledger: Option<Ledger<'m>>,
+    progress: RouteProgress,
+    checker: Option<ConditionChecker<'m>>,
     speller: Option<Speller<'m>>,
     /// One for each frame, if anything can fail.
-    marks: Vec<Mark>,
+    marks: Vec<Snapshot>,
     /// In reverse order.
-    cues: Vec<Cue>,
+    replays: Vec<Replay>,
     retrying: Option<Retrying>,
 }
 
@@ -190,7 +190,7 @@ impl<'m, 'a, C: Choices> Derivation<'m, 'a, C> {
     pub(super) fn new(
         model: &'m Model,
         plan: &'a Plan<'a>,
-        scratch: &'a mut Scratch,
+        scratch: &'a mut DerivationScratch,
         choices: &'a mut C,
     ) -> Self {
         scratch.sentence.clear();
@@ -212,11 +212,12 @@ impl<'m, 'a, C: Choices> Derivation<'m, 'a, C> {
             slack: plan.slack as i64,
             freedom,
             overdraft: -freedom - OVERDRAFT,
-            progress: Progress::default(),
-            ledger: (!conditions.is_empty()).then(|| Ledger::new(&model.grammar, conditions)),
+            progress: RouteProgress::default(),
+            checker: (!conditions.is_empty())
+                .then(|| ConditionChecker::new(&model.grammar, conditions)),
             speller: model.lexicon.as_ref().map(|lexicon| Speller::new(lexicon, plan.style)),
             marks: Vec::new(),
-            cues: Vec::new(),
+            replays: Vec::new(),
             retrying: None,
         }
     }
@@ -224,7 +225,7 @@ impl<'m, 'a, C: Choices> Derivation<'m, 'a, C> {
     /// Derives a word into the scratch space, and returns the speller of its tokens, if it has any.
     pub(super) fn run(mut self) -> Option<Option<Speller<'m>>> {
         (self.model.tables.heads[self.plan.root.index()].length <= u32::MAX.into()).then_some(())?;
-        let is_bare = self.ledger.is_none()
+        let is_bare = self.checker.is_none()
             && self.speller.is_none()
             && self.plan.route.steps.is_empty()
             && !self.plan.wants_tree;
@@ -232,8 +233,8 @@ impl<'m, 'a, C: Choices> Derivation<'m, 'a, C> {
             self.run_bare();
             return Some(None);
         }
-        if let Some(ledger) = &mut self.ledger {
-            self.plan.ancestors.iter().for_each(|&above| _ = ledger.open(above, 0));
+        if let Some(checker) = &mut self.checker {
+            self.plan.ancestors.iter().for_each(|&above| _ = checker.open(above, 0));
         }
         let (mut outcome, mut retries) = (self.enter(self.plan.root, &Share::All), 0);
         let mut longest = 0;
@@ -262,19 +263,19 @@ impl<'m, 'a, C: Choices> Derivation<'m, 'a, C> {
         while let Some(at) = item {
             item = Some(at + 1);
             match &tables.items[at as usize] {
-                &Item::Terminal(terminal, _) => self.scratch.sentence.push(terminal),
-                Item::Class(class) => {
+                &BodyItem::Terminal(terminal, _) => self.scratch.sentence.push(terminal),
+                BodyItem::Class(class) => {
                     let member =
                         tables.members[class.index()].draw(self.choices, self.plan.is_plain);
                     self.scratch.sentence.push(member);
                 }
-                &Item::Nonterminal(nonterminal, ref share) => {
+                &BodyItem::Nonterminal(nonterminal, ref share) => {
                     let outer = self.choices.enter(share);
-                    self.scratch.frames.push(Frame { nonterminal, item: at + 1, outer });
+                    self.scratch.frames.push(OpenNode { nonterminal, item: at + 1, outer });
                     let rule = self.choose(&tables.heads[nonterminal.index()]);
                     item = Some(rule.map_or(tables.empty_body(), |rule| rule.body));
                 }
-                Item::End => {
+                BodyItem::End => {
                     let frame = self.scratch.frames.pop();
                     item = frame.inspect(|frame| self.choices.leave(frame.outer)).map(|f| f.item);
                 }
@@ -287,18 +288,18 @@ impl<'m, 'a, C: Choices> Derivation<'m, 'a, C> {
         let item = &self.model.tables.items[frame.item as usize];
         frame.item += 1;
         match *item {
-            Item::Terminal(terminal, class) => self.leaf(class, Some(terminal)),
-            Item::Class(class) => self.leaf(class, None),
-            Item::Nonterminal(nonterminal, ref share) => self.enter(nonterminal, share),
-            Item::End => self.close(),
+            BodyItem::Terminal(terminal, class) => self.leaf(class, Some(terminal)),
+            BodyItem::Class(class) => self.leaf(class, None),
+            BodyItem::Nonterminal(nonterminal, ref share) => self.enter(nonterminal, share),
+            BodyItem::End => self.close(),
         }
     }
 
     fn enter(&mut self, nonterminal: Nonterminal, share: &Share) -> Result<(), Conflict> {
         let outer = self.choices.enter(share);
-        self.scratch.frames.push(Frame { nonterminal, item: 0, outer });
-        if self.ledger.is_some() || self.speller.is_some() {
-            self.marks.push(Mark {
+        self.scratch.frames.push(OpenNode { nonterminal, item: 0, outer });
+        if self.checker.is_some() || self.speller.is_some() {
+            self.marks.push(Snapshot {
                 terminals: self.scratch.sentence.len(),
                 events: self.scratch.events.len(),
                 slack: self.slack,
@@ -313,16 +314,16 @@ impl<'m, 'a, C: Choices> Derivation<'m, 'a, C> {
     /// Gives the innermost node its rule.
     fn expand(&mut self, nonterminal: Nonterminal) -> Result<(), Conflict> {
         let (tables, depth) = (&self.model.tables, self.scratch.frames.len());
-        if let Some(ledger) = &mut self.ledger {
-            ledger.open(nonterminal, self.scratch.sentence.len()).map_err(|_| Conflict::Node)?;
-            if self.cues.is_empty() {
+        if let Some(checker) = &mut self.checker {
+            checker.open(nonterminal, self.scratch.sentence.len()).map_err(|_| Conflict::Node)?;
+            if self.replays.is_empty() {
                 self.meet_demand(nonterminal)?;
             }
         }
         let head = &tables.heads[nonterminal.index()];
         let step = self.next_step(nonterminal);
-        let rule = match (self.cues.pop_if(|cue| matches!(cue, Cue::Rule(_))), step) {
-            (Some(Cue::Rule(rule)), step) => {
+        let rule = match (self.replays.pop_if(|replay| matches!(replay, Replay::Rule(_))), step) {
+            (Some(Replay::Rule(rule)), step) => {
                 // A copy stays on the route only if it happens to take the same rule.
                 let rule = tables.alternative(rule);
                 step.is_none_or(|step| step.rule == rule.rule as usize)
@@ -336,7 +337,7 @@ impl<'m, 'a, C: Choices> Derivation<'m, 'a, C> {
         let body = rule.map_or(tables.empty_body(), |rule| rule.body);
         if let Some(step) = step {
             let onward = (depth, body + step.position as u32 + 1);
-            self.progress = Progress { steps: self.progress.steps + 1, onward };
+            self.progress = RouteProgress { steps: self.progress.steps + 1, onward };
         }
         self.scratch.frames[depth - 1].item = body;
         self.record(Event::Open(nonterminal, rule.map(|rule| rule.rule)));
@@ -401,14 +402,14 @@ impl<'m, 'a, C: Choices> Derivation<'m, 'a, C> {
 
     /// Mostly the way to a declaration while there is none, and then at times the way to a usage.
     fn way_to_name(&mut self, nonterminal: Nonterminal) -> Option<Alternative> {
-        let (tables, ledger) = (&self.model.tables, self.ledger.as_ref()?);
+        let (tables, checker) = (&self.model.tables, self.checker.as_ref()?);
         (self.plan.uses_names && self.freedom > 0).then_some(())?;
         // If nothing after this node could spend its budget, a short way would end the sentence.
         let portion = self.choices.portion();
         let is_last = portion.left() >= 8 && portion.end >= self.end;
         let way = tables.names.iter().find_map(|ways| {
             let head = nonterminal.index();
-            match (ledger.has_declaration(ways.condition), is_last) {
+            match (checker.has_declaration(ways.condition), is_last) {
                 (false, true) => ways.to_make_room[head],
                 (false, false) => ways.to_declare[head].filter(|_| !self.choices.one_in(8)),
                 (true, true) => None,
@@ -420,22 +421,22 @@ impl<'m, 'a, C: Choices> Derivation<'m, 'a, C> {
         (i64::from(rule.excess) <= self.slack).then(|| self.charge(rule))
     }
 
-    /// If the innermost node must repeat an earlier one, sets the cues that make it do so.
+    /// If the innermost node must repeat an earlier one, sets the replays that make it do so.
     fn meet_demand(&mut self, nonterminal: Nonterminal) -> Result<(), Conflict> {
-        let source = match self.ledger.as_ref().map(Ledger::demand) {
+        let source = match self.checker.as_ref().map(ConditionChecker::demand) {
             None | Some(Demand::Free) => return Ok(()),
             Some(Demand::OneOf([])) => return Err(Conflict::Node),
             Some(Demand::OneOf(sources)) => sources[self.choices.below(sources.len())].clone(),
         };
         match self.model.parse_as(nonterminal, &self.scratch.sentence[source.clone()]) {
             Some(tree) => {
-                self.cues.extend(tree.nodes().rev().filter_map(|node| match node.label() {
-                    Label::Nonterminal(_) => node.rule().map(Cue::Rule),
-                    Label::Terminal(_) => Some(Cue::Leaf(source.start + node.positions().start)),
+                self.replays.extend(tree.nodes().rev().filter_map(|node| match node.label() {
+                    Label::Nonterminal(_) => node.rule().map(Replay::Rule),
+                    Label::Terminal(_) => Some(Replay::Leaf(source.start + node.positions().start)),
                 }))
             }
             None if self.speller.is_some() => {
-                self.cues.push(Cue::Spelling(source.start, source.end))
+                self.replays.push(Replay::Spelling(source.start, source.end))
             }
             None => return Err(Conflict::Node),
         }
@@ -447,12 +448,12 @@ impl<'m, 'a, C: Choices> Derivation<'m, 'a, C> {
         let is_routed =
             self.progress.steps == route.steps.len() && self.is_on_route(self.scratch.frames.len());
         let routed = route.leaf.filter(|_| is_routed);
-        let (copied, source) = match self.cues.pop() {
-            Some(Cue::Leaf(position)) => {
+        let (copied, source) = match self.replays.pop() {
+            Some(Replay::Leaf(position)) => {
                 (Some(self.scratch.sentence[position]), Some(position..position + 1))
             }
-            Some(Cue::Spelling(start, end)) => (None, Some(start..end)),
-            Some(Cue::Rule(_)) | None => (None, None),
+            Some(Replay::Spelling(start, end)) => (None, Some(start..end)),
+            Some(Replay::Rule(_)) | None => (None, None),
         };
         let terminal = copied.or(routed.map(|leaf| leaf.0)).or(only);
         let terminal = terminal.unwrap_or_else(|| self.draw(class));
@@ -482,14 +483,14 @@ impl<'m, 'a, C: Choices> Derivation<'m, 'a, C> {
     }
 
     fn close(&mut self) -> Result<(), Conflict> {
-        if let Some(ledger) = &mut self.ledger {
+        if let Some(checker) = &mut self.checker {
             let sentence = &self.scratch.sentence;
             let text = |span: Range<usize>| match &self.speller {
                 Some(speller) => speller.letters(span).to_vec(),
                 None => sentence[span].to_vec(),
             };
-            ledger.close(sentence.len(), text).map_err(|_| Conflict::Text)?;
-            ledger.pop();
+            checker.close(sentence.len(), text).map_err(|_| Conflict::Text)?;
+            checker.pop();
         }
         let depth = self.scratch.frames.len();
         self.settle_if(|retrying| retrying.depth == depth);
@@ -517,12 +518,12 @@ impl<'m, 'a, C: Choices> Derivation<'m, 'a, C> {
             failures: failures + 1,
             token: token.map(|position| position.max(self.scratch.sentence.len())),
         });
-        if let Some(ledger) = &mut self.ledger {
-            (depth..=self.scratch.frames.len()).for_each(|_| ledger.abandon());
+        if let Some(checker) = &mut self.checker {
+            (depth..=self.scratch.frames.len()).for_each(|_| checker.abandon());
         }
         self.scratch.frames.truncate(depth);
         self.marks.truncate(depth);
-        self.cues.clear();
+        self.replays.clear();
 
         let mark = self.marks[depth - 1];
         self.scratch.sentence.truncate(mark.terminals);

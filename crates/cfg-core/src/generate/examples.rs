@@ -5,7 +5,7 @@
 
 use indexmap::IndexSet;
 
-use super::cover::{Path, Ways};
+use super::cover::{Path, Routes};
 use super::model::Model;
 use super::sampler::{SampleError, Sampler};
 use crate::analysis::Step;
@@ -42,7 +42,7 @@ impl Sampler {
     pub fn examples(&mut self) -> Result<Vec<String>, SampleError> {
         let model = self.model.clone();
         let shortest = model.grammar.shortest_by(model.tables.widths.clone());
-        let ways = Ways::new(&model.grammar, &shortest);
+        let ways = Routes::new(&model.grammar, &shortest);
         let mut cases: Vec<(Path, Option<String>)> = Vec::new();
         cases.extend(self.paths(&ways.from_start, 2)?.into_iter().map(|path| (path, None)));
         let (mut classes, mut tokens) = (IndexSet::new(), IndexSet::new());

@@ -1,7 +1,7 @@
 //! Drawing one member of a class.
 
-use super::appetite::is_alphanumeric;
 use super::choices::Choices;
+use super::size_hint::is_alphanumeric;
 use crate::ranges::{RangeSet, Terminal};
 use crate::terminals::TerminalKind;
 

@@ -10,7 +10,6 @@
 //! | Write a property test | `sentences`, with the feature `proptest` |
 //! | List every word | [`Grammar::words`](crate::Grammar::words) |
 
-mod appetite;
 mod bytes;
 mod choices;
 mod cover;
@@ -24,6 +23,7 @@ mod parsed;
 mod sample;
 mod sampler;
 mod shrink;
+mod size_hint;
 mod spelling;
 #[cfg(feature = "proptest")]
 mod strategy;

@@ -2,8 +2,8 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::spelling::Lexicon;
-use super::tables::Tables;
+use super::spelling::Spellings;
+use super::tables::SamplerTables;
 use super::weights::Weights;
 use crate::grammar::{Grammar, Nonterminal};
 use crate::parse::{Earley, EarleyChart, Parser, Tree};
@@ -12,9 +12,9 @@ use crate::ranges::Terminal;
 #[derive(Debug)]
 pub(super) struct Model {
     pub(super) grammar: Arc<Grammar>,
-    pub(super) tables: Tables,
+    pub(super) tables: SamplerTables,
     /// How to spell tokens, if the grammar has a lexer.
-    pub(super) lexicon: Option<Lexicon>,
+    pub(super) lexicon: Option<Spellings>,
     parser: OnceLock<Parser>,
     /// For the subject of each condition, a parser that starts there.
     subject_parsers: Vec<OnceLock<Earley>>,
@@ -22,10 +22,10 @@ pub(super) struct Model {
 
 impl Model {
     pub(super) fn new(grammar: Grammar, weights: Option<&Weights>) -> Self {
-        let lexicon = grammar.terminals().lexer().map(|lexer| Lexicon::new(&grammar, lexer));
+        let lexicon = grammar.terminals().lexer().map(|lexer| Spellings::new(&grammar, lexer));
         let widths = lexicon.iter().flat_map(|l| grammar.classes().map(|set| l.least_width(set)));
-        let usable = lexicon.as_ref().map(Lexicon::usable);
-        let tables = Tables::new(&grammar, widths.collect(), usable.as_ref(), weights);
+        let usable = lexicon.as_ref().map(Spellings::usable);
+        let tables = SamplerTables::new(&grammar, widths.collect(), usable.as_ref(), weights);
         let subject_parsers = grammar.conditions().iter().map(|_| OnceLock::new()).collect();
         Self { grammar: grammar.into(), tables, lexicon, parser: OnceLock::new(), subject_parsers }
     }

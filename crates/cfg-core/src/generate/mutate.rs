@@ -53,7 +53,7 @@ pub struct SeedError {
 }
 
 /// A sentence that is ready to be changed many times.
-struct Host {
+struct Parent {
     parsed: Parsed,
     obeyed: Vec<Condition>,
     /// The running sums of its nodes' weights.
@@ -88,7 +88,7 @@ impl Mutator {
     /// # Errors
     /// If `text` is not a sentence.
     pub fn mutate(&self, text: &str, seed: u64) -> Result<Option<String>, ParseError> {
-        Ok(self.vary(&self.host(text)?, None, self.most_bytes, &mut Random::new(seed)))
+        Ok(self.vary(&self.parent(text)?, None, self.most_bytes, &mut Random::new(seed)))
     }
 
     /// `text` with a subtree of `donor` in the place of one of its own, or `None` if none fits.
@@ -101,8 +101,8 @@ impl Mutator {
         donor: &str,
         seed: u64,
     ) -> Result<Option<String>, ParseError> {
-        let (host, donor) = (self.host(text)?, self.sampler.model.parse(donor.to_owned())?);
-        Ok(self.vary(&host, Some(&donor), self.most_bytes, &mut Random::new(seed)))
+        let (parent, donor) = (self.parent(text)?, self.sampler.model.parse(donor.to_owned())?);
+        Ok(self.vary(&parent, Some(&donor), self.most_bytes, &mut Random::new(seed)))
     }
 
     /// Mutations and crossovers of `seeds`, which end only if there seem to be none.
@@ -114,16 +114,18 @@ impl Mutator {
         seeds: impl IntoIterator<Item: AsRef<str>>,
         seed: u64,
     ) -> Result<impl Iterator<Item = String>, SeedError> {
-        let host = |(index, text): (usize, &str)| {
-            self.host(text).map_err(|source| SeedError { index, source })
+        let parent = |(index, text): (usize, &str)| {
+            self.parent(text).map_err(|source| SeedError { index, source })
         };
-        let hosts = seeds.into_iter().enumerate().map(|(index, text)| host((index, text.as_ref())));
-        let (hosts, mut random) = (hosts.collect::<Result<Vec<Host>, _>>()?, Random::new(seed));
+        let parents =
+            seeds.into_iter().enumerate().map(|(index, text)| parent((index, text.as_ref())));
+        let (parents, mut random) =
+            (parents.collect::<Result<Vec<Parent>, _>>()?, Random::new(seed));
         Ok(std::iter::from_fn(move || {
-            (0..ATTEMPTS * hosts.len().min(16)).find_map(|_| {
-                let [host, donor] = [(); 2].map(|()| &hosts[random.below(hosts.len())]);
+            (0..ATTEMPTS * parents.len().min(16)).find_map(|_| {
+                let [parent, donor] = [(); 2].map(|()| &parents[random.below(parents.len())]);
                 let donor = random.one_in(3).then_some(&donor.parsed);
-                self.vary(host, donor, self.most_bytes, &mut random)
+                self.vary(parent, donor, self.most_bytes, &mut random)
             })
         }))
     }
@@ -138,8 +140,8 @@ impl Mutator {
         seed: u32,
     ) -> usize {
         let (most, mut random) = (max_size.min(data.len()), Random::new(seed.into()));
-        let host = data.get(..size).and_then(|bytes| self.host_of_bytes(bytes));
-        let text = host.and_then(|host| self.vary(&host, None, most, &mut random));
+        let parent = data.get(..size).and_then(|bytes| self.parent_of_bytes(bytes));
+        let text = parent.and_then(|parent| self.vary(&parent, None, most, &mut random));
         let text = text.or_else(|| self.sampler.clone().reseed(seed.into()).text().ok());
         self.write(text, &mut data[..most]).unwrap_or(size.min(most))
     }
@@ -147,9 +149,9 @@ impl Mutator {
     /// Writes a crossover of two inputs to `out` and returns its size, as libFuzzer's
     /// `fuzz_crossover!` asks. That is 0 if there is none.
     pub fn crossover_into(&self, first: &[u8], second: &[u8], out: &mut [u8], seed: u32) -> usize {
-        let text = self.host_of_bytes(first).and_then(|host| {
-            let donor = self.host_of_bytes(second)?.parsed;
-            self.vary(&host, Some(&donor), out.len(), &mut Random::new(seed.into()))
+        let text = self.parent_of_bytes(first).and_then(|parent| {
+            let donor = self.parent_of_bytes(second)?.parsed;
+            self.vary(&parent, Some(&donor), out.len(), &mut Random::new(seed.into()))
         });
         self.write(text, out).unwrap_or(0)
     }
@@ -160,13 +162,13 @@ impl Mutator {
         Some(bytes.len())
     }
 
-    fn host_of_bytes(&self, bytes: &[u8]) -> Option<Host> {
-        self.host(&self.sampler.grammar().terminals().kind().decode(bytes).ok()?).ok()
+    fn parent_of_bytes(&self, bytes: &[u8]) -> Option<Parent> {
+        self.parent(&self.sampler.grammar().terminals().kind().decode(bytes).ok()?).ok()
     }
 
     /// Most nodes of a tree over characters are letters and spaces, so the more often a
     /// nonterminal occurs, the less each of its nodes weighs.
-    fn host(&self, text: &str) -> Result<Host, ParseError> {
+    fn parent(&self, text: &str) -> Result<Parent, ParseError> {
         let model = &self.sampler.model;
         let parsed = model.parse(text.to_owned())?;
         let mut counts = vec![0.0_f32; model.tables.heads.len()];
@@ -178,20 +180,20 @@ impl Mutator {
             })
         };
         let sums = running_sums(parsed.tree.nodes().map(weight)).collect();
-        Ok(Host { obeyed: parsed.obeyed(model), parsed, sums })
+        Ok(Parent { obeyed: parsed.obeyed(model), parsed, sums })
     }
 
     fn vary(
         &self,
-        host: &Host,
+        parent: &Parent,
         donor: Option<&Parsed>,
         most: usize,
         random: &mut Random,
     ) -> Option<String> {
         let most = most.min(self.most_bytes);
         (0..ATTEMPTS).find_map(|_| {
-            let parsed = &host.parsed;
-            let node = parsed.tree.node(random.weighted(&host.sums));
+            let parsed = &parent.parsed;
+            let node = parsed.tree.node(random.weighted(&parent.sums));
             let (span, fresh);
             let phrases: Vec<Phrase> = match (donor, random.below(8)) {
                 (None, 0..=2) => {
@@ -222,34 +224,43 @@ impl Mutator {
                     vec![(donor, namesake(donor.tree.root(), node, random)?)]
                 }
             };
-            self.accept(host, &(parsed, node.positions()), &phrases, most)
+            self.accept(parent, &(parsed, node.positions()), &phrases, most)
         })
     }
 
     /// A new word for `node`, mostly about as long as its own.
-    fn fresh(&self, host: &Parsed, node: Node, random: &mut Random) -> Option<Parsed> {
+    fn fresh(&self, parent: &Parsed, node: Node, random: &mut Random) -> Option<Parsed> {
         let model = &self.sampler.model;
         let is_above = |other: &Node| other.after() > node.index();
         let needs_ancestors = !model.grammar.conditions().is_empty();
-        let before = host.tree.nodes().take(if needs_ancestors { node.index() } else { 0 });
+        let before = parent.tree.nodes().take(if needs_ancestors { node.index() } else { 0 });
         let ancestors = Vec::from_iter(before.filter(is_above).filter_map(Node::nonterminal));
-        let usual = (host.bytes_of(&node.positions()).len() as u64 + 8).min(MOST_GROWTH);
+        let usual = (parent.bytes_of(&node.positions()).len() as u64 + 8).min(MOST_GROWTH);
         let budget = random.rng.u64(0..=usual);
         random.aim_at(budget);
         let plan = Plan { ancestors: &ancestors, ..Plan::new(node.nonterminal()?, MOST_GROWTH) };
         model.phrase(model.styled(plan, random), random)
     }
 
-    fn accept(&self, host: &Host, cut: &Phrase, phrases: &[Phrase], most: usize) -> Option<String> {
+    fn accept(
+        &self,
+        parent: &Parent,
+        cut: &Phrase,
+        phrases: &[Phrase],
+        most: usize,
+    ) -> Option<String> {
         let model = &self.sampler.model;
         let is_good = |text: &String| {
-            let is_sentence = || match host.obeyed.is_empty() {
+            let is_sentence = || match parent.obeyed.is_empty() {
                 true => model.is_context_free() || model.parser().accepts(text) == Ok(true),
-                false => model.parse(text.clone()).is_ok_and(|new| new.obeys(model, &host.obeyed)),
+                false => {
+                    model.parse(text.clone()).is_ok_and(|new| new.obeys(model, &parent.obeyed))
+                }
             };
             model.grammar.terminals().kind().encode(text).len() <= most && is_sentence()
         };
-        let spliced = Some(model.splice(cut, phrases)).filter(|text| *text != host.parsed.text)?;
+        let spliced =
+            Some(model.splice(cut, phrases)).filter(|text| *text != parent.parsed.text)?;
         Some(spliced).filter(is_good).or_else(|| model.reprint(cut, phrases).filter(is_good))
     }
 }

@@ -1,4 +1,7 @@
 //! Sentences that are broken in one place, for testing how a parser fails.
+//!
+//! This is the word mutation of Raselimo, Taljaard and Fischer, "Breaking parsers" (2019). The parser
+//! confirms that each result is outside the language.
 
 use std::ops::Range;
 

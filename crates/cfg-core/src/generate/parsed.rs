@@ -6,10 +6,10 @@
 use std::ops::Range;
 
 use super::choices::Choices;
-use super::derivation::{Derivation, Plan, Scratch};
+use super::derivation::{Derivation, DerivationScratch, Plan};
 use super::model::Model;
 use super::sampler::Sampler;
-use crate::conditions::{Condition, Ledger};
+use crate::conditions::{Condition, ConditionChecker};
 use crate::parse::{Node, ParseError, Parser, Tree};
 use crate::ranges::Terminal;
 use crate::terminals::TerminalKind;
@@ -38,7 +38,8 @@ impl Parsed {
 
     /// Whether its tree obeys `conditions`.
     pub(super) fn obeys(&self, model: &Model, conditions: &[Condition]) -> bool {
-        conditions.is_empty() || Ledger::new(&model.grammar, conditions).check(&self.tree).is_ok()
+        conditions.is_empty()
+            || ConditionChecker::new(&model.grammar, conditions).check(&self.tree).is_ok()
     }
 
     /// The conditions that its tree obeys. A real input need not obey those that were learned.
@@ -84,7 +85,7 @@ impl Model {
 
     /// A new word of `plan.root`, to be put into some sentence.
     pub(super) fn phrase(&self, plan: Plan, choices: &mut impl Choices) -> Option<Parsed> {
-        let (plan, mut scratch) = (Plan { wants_tree: true, ..plan }, Scratch::default());
+        let (plan, mut scratch) = (Plan { wants_tree: true, ..plan }, DerivationScratch::default());
         let speller = Derivation::new(self, &plan, &mut scratch, choices).run()?;
         let spellings =
             Vec::from_iter(speller.iter().flat_map(|speller| {

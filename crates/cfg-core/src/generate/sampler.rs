@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::choices::{Choices, Random};
-use super::derivation::{Derivation, Plan, Scratch};
+use super::derivation::{Derivation, DerivationScratch, Plan};
 use super::model::Model;
 use super::sample::Sample;
 use super::spelling::Style;
@@ -45,7 +45,7 @@ pub struct Sampler {
     /// The greatest length.
     pub(super) bound: u64,
     pub(super) random: Random,
-    pub(super) scratch: Scratch,
+    pub(super) scratch: DerivationScratch,
 }
 
 /// Why there is nothing to sample.
@@ -88,7 +88,12 @@ impl Sampler {
             length if length > MAX_LENGTH => Err(TOO_LONG.into()),
             length => {
                 let bound = MAX_LENGTH.min(length + DEFAULT_SLACK);
-                Ok(Self { model, bound, random: Random::new(seed), scratch: Scratch::default() })
+                Ok(Self {
+                    model,
+                    bound,
+                    random: Random::new(seed),
+                    scratch: DerivationScratch::default(),
+                })
             }
         }
     }
@@ -184,11 +189,11 @@ impl Sampler {
 
 impl Model {
     /// The text of the sentence in `scratch`, which was `printed` already if it is of tokens.
-    fn text(&self, scratch: &Scratch, printed: Option<String>) -> String {
+    fn text(&self, scratch: &DerivationScratch, printed: Option<String>) -> String {
         printed.unwrap_or_else(|| self.grammar.terminals().join(&scratch.sentence))
     }
 
-    pub(super) fn sample(&self, scratch: &Scratch, printed: Option<String>) -> Sample {
+    pub(super) fn sample(&self, scratch: &DerivationScratch, printed: Option<String>) -> Sample {
         let (tree, kind) =
             (scratch.tree(self, self.grammar.start()), self.grammar.terminals().kind());
         Sample { text: self.text(scratch, printed), tree, kind }
@@ -209,7 +214,7 @@ impl Model {
         &self,
         plan: &Plan,
         bound: u64,
-        scratch: &mut Scratch,
+        scratch: &mut DerivationScratch,
         choices: &mut impl Choices,
     ) -> Option<Option<String>> {
         let Some(speller) = Derivation::new(self, plan, scratch, choices).run()? else {

@@ -23,14 +23,14 @@ const WIDEST: u64 = 64;
 
 /// How much length beyond its shortest word a part asks for.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) struct Appetite {
+pub(super) struct SizeHint {
     /// What its plain loops and finite parts usually take.
     pub(super) fixed: f32,
     /// How many pieces of structure it has.
     pub(super) elastic: f32,
 }
 
-impl Appetite {
+impl SizeHint {
     pub(super) const STRUCTURE: Self = Self { fixed: 0.0, elastic: 1.0 };
 
     pub(super) fn is_zero(self) -> bool {
@@ -47,7 +47,7 @@ impl Appetite {
     }
 }
 
-impl Sum for Appetite {
+impl Sum for SizeHint {
     fn sum<I: Iterator<Item = Self>>(parts: I) -> Self {
         parts.fold(Self::default(), |sum, part| Self {
             fixed: sum.fixed + part.fixed,
@@ -62,7 +62,7 @@ pub(super) struct Shapes<'a> {
     shortest: &'a Shortest<'a>,
     component: Vec<usize>,
     pub(super) is_spacing: Vec<bool>,
-    pub(super) appetite: Vec<Appetite>,
+    pub(super) hint: Vec<SizeHint>,
     /// How much longer than the shortest its words can be, without spacing. It saturates.
     pub(super) room: Vec<u64>,
     /// How many alternatives it has once those that are one other symbol are written out.
@@ -77,7 +77,7 @@ impl<'a> Shapes<'a> {
             shortest,
             component: grammar.component_numbers(|n| grammar.successors(n)),
             is_spacing: spacing(grammar),
-            appetite: vec![Appetite::default(); count],
+            hint: vec![SizeHint::default(); count],
             room: vec![0; count],
             variety: vec![1.0; count],
         };
@@ -116,26 +116,25 @@ impl<'a> Shapes<'a> {
         self.is_spacing[child.index()] && !self.is_spacing[rule.head.index()]
     }
 
-    /// The appetite of a symbol as part of `rule`.
-    pub(super) fn appetite_in(&self, rule: &Rule, symbol: Symbol) -> Appetite {
+    /// The hint of a symbol as part of `rule`.
+    pub(super) fn hint_in(&self, rule: &Rule, symbol: Symbol) -> SizeHint {
         match symbol.as_nonterminal() {
-            Some(child) if self.is_gap(rule, child) => Appetite::default(),
+            Some(child) if self.is_gap(rule, child) => SizeHint::default(),
             // The rest of a list is longer than one item of it.
             Some(child)
                 if self.is_tail(rule, symbol)
-                    && (self.leads_back(rule, child)
-                        || self.appetite[child.index()].is_elastic()) =>
+                    && (self.leads_back(rule, child) || self.hint[child.index()].is_elastic()) =>
             {
-                Appetite { fixed: 0.0, elastic: 2.0 }
+                SizeHint { fixed: 0.0, elastic: 2.0 }
             }
-            Some(child) if self.leads_back(rule, child) => Appetite::STRUCTURE,
-            Some(child) => self.appetite[child.index()],
-            None => Appetite::default(),
+            Some(child) if self.leads_back(rule, child) => SizeHint::STRUCTURE,
+            Some(child) => self.hint[child.index()],
+            None => SizeHint::default(),
         }
     }
 
-    pub(super) fn appetite_of(&self, rule: &Rule) -> Appetite {
-        rule.body.iter().map(|&symbol| self.appetite_in(rule, symbol)).sum()
+    pub(super) fn hint_of(&self, rule: &Rule) -> SizeHint {
+        rule.body.iter().map(|&symbol| self.hint_in(rule, symbol)).sum()
     }
 
     /// How much longer than its shortest a word of `rule` can be.
@@ -194,22 +193,22 @@ impl<'a> Shapes<'a> {
     fn rank(&mut self) {
         for component in self.grammar.components(|n| self.grammar.successors(n)) {
             let rules = Vec::from_iter(component.iter().flat_map(|&head| self.rules_of(head)));
-            let (room, appetite) = match rules.iter().any(|(rule, _)| self.is_recursive(rule)) {
-                true => (u64::MAX, self.appetite_of_loop(&rules)),
+            let (room, hint) = match rules.iter().any(|(rule, _)| self.is_recursive(rule)) {
+                true => (u64::MAX, self.hint_of_loop(&rules)),
                 false => {
                     let reach =
                         |&(rule, excess): &(_, u64)| excess.saturating_add(self.room_of(rule));
                     let room = rules.iter().map(reach).max().unwrap_or(0);
-                    (room, self.appetite_of_choice(&rules, room))
+                    (room, self.hint_of_choice(&rules, room))
                 }
             };
             for head in component {
-                (self.room[head.index()], self.appetite[head.index()]) = (room, appetite);
+                (self.room[head.index()], self.hint[head.index()]) = (room, hint);
             }
         }
     }
 
-    fn appetite_of_loop(&self, rules: &[(&Rule, u64)]) -> Appetite {
+    fn hint_of_loop(&self, rules: &[(&Rule, u64)]) -> SizeHint {
         let (mut item, mut steps) = (0.0, 0.0);
         for &(rule, excess) in rules {
             let inner = |s: &Symbol| s.as_nonterminal().is_some_and(|n| self.leads_back(rule, n));
@@ -225,24 +224,23 @@ impl<'a> Shapes<'a> {
                     && self.room[n.index()] == u64::MAX
             };
             if !is_linear || rule.nonterminals().any(is_endless) {
-                return Appetite::STRUCTURE;
+                return SizeHint::STRUCTURE;
             } else if self.is_recursive(rule) {
                 (item, steps) = (item + excess.max(1) as f32, steps + 1.0);
             }
         }
-        Appetite { fixed: LOOP_ITEMS * item / steps, elastic: 0.0 }
+        SizeHint { fixed: LOOP_ITEMS * item / steps, elastic: 0.0 }
     }
 
-    fn appetite_of_choice(&self, rules: &[(&Rule, u64)], room: u64) -> Appetite {
+    fn hint_of_choice(&self, rules: &[(&Rule, u64)], room: u64) -> SizeHint {
         if room <= SMALL_ROOM {
-            return Appetite::default();
-        } else if rules.iter().any(|(rule, _)| self.appetite_of(rule).is_elastic()) {
-            return Appetite::STRUCTURE;
+            return SizeHint::default();
+        } else if rules.iter().any(|(rule, _)| self.hint_of(rule).is_elastic()) {
+            return SizeHint::STRUCTURE;
         }
-        let usual =
-            rules.iter().map(|&(rule, excess)| excess as f32 + self.appetite_of(rule).fixed);
+        let usual = rules.iter().map(|&(rule, excess)| excess as f32 + self.hint_of(rule).fixed);
         let most = if room == u64::MAX { f32::from(u16::MAX) } else { SMALL_ROOM as f32 };
-        Appetite { fixed: usual.fold(1.0, f32::max).min(most), elastic: 0.0 }
+        SizeHint { fixed: usual.fold(1.0, f32::max).min(most), elastic: 0.0 }
     }
 
     fn count_variety(&mut self) {

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::OnceLock;
 
 use super::choices::{Choices, Share};
-use super::derivation::{Derivation, Plan, Scratch};
+use super::derivation::{Derivation, DerivationScratch, Plan};
 use super::model::Model;
 use crate::grammar::Grammar;
 use crate::lexer::{
@@ -22,9 +22,9 @@ const WILD_EXTRA: u64 = 64;
 
 /// What is known of each token of a lexer.
 #[derive(Debug)]
-pub(super) struct Lexicon {
+pub(super) struct Spellings {
     lexer: Lexer,
-    entries: Vec<Entry>,
+    entries: Vec<TokenSpelling>,
     /// What the lexer skips without a change of mode.
     gaps: Vec<(Pattern, OnceLock<Model>)>,
     /// The modes in which a space is skipped.
@@ -32,7 +32,7 @@ pub(super) struct Lexicon {
 }
 
 #[derive(Debug)]
-struct Entry {
+struct TokenSpelling {
     /// The length of its shortest spelling and of a space, if the lexer skips any.
     width: u64,
     /// Its text, if it has only one, letter case aside.
@@ -44,7 +44,7 @@ struct Entry {
     spellings: OnceLock<Model>,
 }
 
-impl Lexicon {
+impl Spellings {
     pub(super) fn new(grammar: &Grammar, lexer: &Lexer) -> Self {
         let skips = lexer.rules().iter().filter(|rule| rule.action == Action::Skip);
         let gaps = Vec::from_iter(
@@ -88,7 +88,7 @@ impl Lexicon {
             let is_tight = is_among(")]},;") || lexer.base(terminal) != terminal;
             let is_opener = is_among("([{") || before_text.contains(terminal);
             let width = length.saturating_add(space).clamp(1, UNSPELLABLE);
-            Entry { width, fixed, is_tight, is_opener, spellings: OnceLock::new() }
+            TokenSpelling { width, fixed, is_tight, is_opener, spellings: OnceLock::new() }
         };
         let entries = lexer.terminals().map(entry).collect();
         Self { lexer: lexer.clone(), entries, gaps, spaced_modes }
@@ -156,7 +156,7 @@ impl Style {
 /// The tokens of one sample so far.
 #[derive(Debug)]
 pub(super) struct Speller<'m> {
-    lexicon: &'m Lexicon,
+    lexicon: &'m Spellings,
     style: Style,
     printer: Printer<'m>,
     /// The characters of every token, end to end, and where each token begins and the last ends.
@@ -164,7 +164,7 @@ pub(super) struct Speller<'m> {
     offsets: Vec<usize>,
     follows_tight: bool,
     text: String,
-    scratch: Scratch,
+    scratch: DerivationScratch,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -175,7 +175,7 @@ pub(super) struct SpellerMark {
 }
 
 impl<'m> Speller<'m> {
-    pub(super) fn new(lexicon: &'m Lexicon, style: Style) -> Self {
+    pub(super) fn new(lexicon: &'m Spellings, style: Style) -> Self {
         Self {
             lexicon,
             style,
@@ -184,7 +184,7 @@ impl<'m> Speller<'m> {
             offsets: vec![0],
             follows_tight: true,
             text: String::new(),
-            scratch: Scratch::default(),
+            scratch: DerivationScratch::default(),
         }
     }
 

@@ -2,9 +2,9 @@
 
 use std::collections::VecDeque;
 
-use super::appetite::{Appetite, Shapes};
-use super::choices::{Aim, Part, Share, evened};
+use super::choices::{Aim, Division, Share, evened};
 use super::members::{Members, running_sums};
+use super::size_hint::{Shapes, SizeHint};
 use super::weights::Weights;
 use crate::analysis::{Shortest, Step};
 use crate::conditions::Condition;
@@ -23,13 +23,13 @@ const VANISHING: f32 = 0.4;
 const LAST_ITEM: f32 = 0.1;
 
 #[derive(Debug)]
-pub(super) struct Tables {
+pub(super) struct SamplerTables {
     pub(super) heads: Vec<Head>,
     /// Grouped by head and sorted by excess. Each head's first begins a shortest derivation.
     pub(super) alternatives: Vec<Alternative>,
     /// For each rule of the grammar that derives a word, its index in `alternatives`.
     alternative_of: Vec<Option<u32>>,
-    pub(super) items: Vec<Item>,
+    pub(super) items: Vec<BodyItem>,
     /// For each head and [`Aim`], the running sums of its alternatives' weights.
     sums: Vec<f32>,
     pub(super) members: Vec<Members>,
@@ -74,7 +74,7 @@ pub(super) struct Alternative {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Item {
+pub(super) enum BodyItem {
     /// The only member of a class.
     Terminal(Terminal, Class),
     Class(Class),
@@ -82,7 +82,7 @@ pub(super) enum Item {
     End,
 }
 
-impl Tables {
+impl SamplerTables {
     /// `usable` is the terminals that may be drawn, if not all may.
     pub(super) fn new(
         grammar: &Grammar,
@@ -105,7 +105,7 @@ impl Tables {
             heads: Vec::new(),
             alternatives: Vec::new(),
             alternative_of: vec![None; grammar.rules().len()],
-            items: vec![Item::End],
+            items: vec![BodyItem::End],
             sums: Vec::new(),
             members: members.collect(),
             widths,
@@ -170,7 +170,7 @@ impl Tables {
 
         let is_steered = !self.is_fitted
             && rules.len() > 1
-            && (shapes.is_spacing[head.index()] || !shapes.appetite[head.index()].is_zero());
+            && (shapes.is_spacing[head.index()] || !shapes.hint[head.index()].is_zero());
         self.heads.push(Head {
             first: self.alternatives.len() as u32,
             count: rules.len() as u32,
@@ -191,7 +191,7 @@ impl Tables {
             excess: if excess == 0 && shapes.branches(rule) { 2 * least_step } else { excess }
                 as f32,
             room: shapes.room_of(rule) as f32,
-            appetite: shapes.appetite_of(rule),
+            hint: shapes.hint_of(rule),
             may_overspend: !shapes.is_recursive(rule) && !shapes.is_spacing[head.index()],
             natural: match weights.is_some_and(|weights| weights.speaks_of(head)) {
                 true => 1.0,
@@ -201,11 +201,11 @@ impl Tables {
             given: weights.map_or(1.0, |weights| weights.relative(head, number)).max(NEVER),
         }));
         let most_room = candidates.iter().map(|candidate| candidate.room).fold(0.0, f32::max);
-        let has_structure = candidates.iter().any(|candidate| candidate.appetite.is_elastic());
-        let most_comfort = if has_structure { BESIDE_STRUCTURE } else { f32::MAX };
+        let has_structure = candidates.iter().any(|candidate| candidate.hint.is_elastic());
+        let most_plain = if has_structure { BESIDE_STRUCTURE } else { f32::MAX };
         for aim in Aim::all().take(if is_steered { usize::MAX } else { 1 }) {
             self.sums.extend(running_sums(
-                candidates.iter().map(|c| c.weight(aim, most_room, most_comfort)),
+                candidates.iter().map(|c| c.weight(aim, most_room, most_plain)),
             ));
         }
 
@@ -226,27 +226,27 @@ impl Tables {
             Some(Symbol::Nonterminal(_)) => shapes.weight_of(rule),
             _ => VANISHING,
         };
-        let (mut rest, mut can_rest_vanish) = (Appetite::default(), true);
+        let (mut rest, mut can_rest_vanish) = (SizeHint::default(), true);
         for &symbol in rule.body.iter().rev() {
-            let own = shapes.appetite_in(rule, symbol);
+            let own = shapes.hint_in(rule, symbol);
             let item = match symbol {
                 Symbol::Class(class) => match grammar.class(class).as_single() {
-                    Some(terminal) => Item::Terminal(terminal, class),
-                    None => Item::Class(class),
+                    Some(terminal) => BodyItem::Terminal(terminal, class),
+                    None => BodyItem::Class(class),
                 },
                 Symbol::Nonterminal(n) if shapes.is_gap(rule, n) => {
-                    Item::Nonterminal(n, Share::Gap)
+                    BodyItem::Nonterminal(n, Share::Gap)
                 }
-                Symbol::Nonterminal(n) if own.is_zero() => Item::Nonterminal(n, Share::Nothing),
-                Symbol::Nonterminal(n) if rest.is_zero() => Item::Nonterminal(n, Share::All),
+                Symbol::Nonterminal(n) if own.is_zero() => BodyItem::Nonterminal(n, Share::Nothing),
+                Symbol::Nonterminal(n) if rest.is_zero() => BodyItem::Nonterminal(n, Share::All),
                 Symbol::Nonterminal(n) => {
                     // Structure never leaves its share to a plain loop.
                     let yields =
-                        |from: Appetite, to: Appetite| to.is_elastic() || !from.is_elastic();
+                        |from: SizeHint, to: SizeHint| to.is_elastic() || !from.is_elastic();
                     let odds_if = |holds| if holds { odds } else { 0.0 };
                     let none = odds_if(shapes.is_nullable(symbol) && yields(own, rest));
                     let all = odds_if(can_rest_vanish && yields(rest, own));
-                    Item::Nonterminal(n, Share::Part(Part { own, rest, none, all }))
+                    BodyItem::Nonterminal(n, Share::Part(Division { own, rest, none, all }))
                 }
             };
             self.items.push(item);
@@ -254,7 +254,7 @@ impl Tables {
             rest = [rest, own].into_iter().sum();
         }
         self.items[begin..].reverse();
-        self.items.push(Item::End);
+        self.items.push(BodyItem::End);
     }
 
     fn name_ways(
@@ -314,16 +314,16 @@ impl Tables {
 struct Candidate {
     excess: f32,
     room: f32,
-    appetite: Appetite,
+    hint: SizeHint,
     may_overspend: bool,
     natural: f32,
     given: f32,
 }
 
 impl Candidate {
-    /// `most_room` is the greatest room among the head's alternatives, and `most_comfort` bounds
+    /// `most_room` is the greatest room among the head's alternatives, and `most_plain` bounds
     /// the budget that suits a plain loop.
-    fn weight(&self, aim: Aim, most_room: f32, most_comfort: f32) -> f32 {
+    fn weight(&self, aim: Aim, most_room: f32, most_plain: f32) -> f32 {
         let bits = match aim {
             Aim::Growth if self.room == 0.0 && most_room > 0.0 => return self.given / 16.0,
             Aim::Any | Aim::Growth => return self.given * self.natural,
@@ -332,15 +332,14 @@ impl Candidate {
         let (least, most) = (((1 << bits) / 2) as f32, ((1 << bits) - 1) as f32);
         let fit = if self.excess > most && bits < Aim::MOST_BITS {
             if self.may_overspend { (most + 2.0) / (self.excess + 2.0) } else { OVERSPENDING }
-        } else if self.appetite.is_elastic() {
+        } else if self.hint.is_elastic() {
             1.0
         } else {
             // What it must leave unspent counts more than what it can spend only by stretching.
             let surplus = (least - self.excess).clamp(0.0, most_room) + 1.0;
             let reach = ((self.room + 1.0) / surplus).min(1.0);
-            let comfort =
-                ((2.0 * (self.appetite.fixed + 1.0)).min(most_comfort) / surplus).min(1.0);
-            reach * comfort * comfort
+            let likeness = ((2.0 * (self.hint.fixed + 1.0)).min(most_plain) / surplus).min(1.0);
+            reach * likeness * likeness
         };
         self.given * evened(self.natural, least) * fit
     }

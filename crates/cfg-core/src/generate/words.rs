@@ -27,7 +27,7 @@ pub struct Words {
 }
 
 /// A nonterminal, and the position at which its word must end.
-type Goal = (Nonterminal, usize);
+type Subgoal = (Nonterminal, usize);
 
 /// What follows a goal: a sibling to derive, or else the end of the parent.
 #[derive(Clone, Copy, Debug)]
@@ -37,12 +37,12 @@ struct Sequel {
     parent: (usize, usize),
 }
 
-type Goals = IndexMap<Goal, Vec<Sequel>, FxBuildHasher>;
+type Subgoals = IndexMap<Subgoal, Vec<Sequel>, FxBuildHasher>;
 
 #[derive(Clone, Debug)]
 struct Column {
     /// The goals that begin here.
-    goals: Goals,
+    goals: Subgoals,
     /// The terminals that can stand here.
     choices: RangeSet,
     tried: u64,
@@ -88,7 +88,7 @@ impl Iterator for Words {
                 self.lengths.push(self.having_length(length));
                 match (self.lengths[length].contains(start.index()), length) {
                     (true, 0) => return Some(Vec::new()),
-                    (true, _) => self.predict(Goals::from_iter([((start, length), Vec::new())])),
+                    (true, _) => self.predict(Subgoals::from_iter([((start, length), Vec::new())])),
                     (false, _) => {}
                 }
                 continue;
@@ -131,7 +131,7 @@ impl Words {
     }
 
     /// Opens the next column, with `goals` and all that they begin with.
-    fn predict(&mut self, mut goals: Goals) {
+    fn predict(&mut self, mut goals: Subgoals) {
         let (position, mut ranges, mut index) = (self.columns.len(), Vec::new(), 0);
         while let Some((&(head, end), _)) = goals.get_index(index) {
             if end == position + 1 {
@@ -156,15 +156,15 @@ impl Words {
     }
 
     /// The goals that follow once the last column reads `terminal`.
-    fn advance(&self, terminal: Terminal) -> Goals {
+    fn advance(&self, terminal: Terminal) -> Subgoals {
         let position = self.columns.len() - 1;
-        let reads = |&(head, end): &Goal| {
+        let reads = |&(head, end): &Subgoal| {
             end == position + 1 && self.classes_of(head).any(|set| set.contains(terminal))
         };
         let mut reached: Vec<(usize, usize)> = (self.columns[position].goals.keys().enumerate())
             .filter_map(|(index, goal)| reads(goal).then_some((position, index)))
             .collect();
-        let (mut goals, mut seen) = (Goals::default(), FxHashSet::default());
+        let (mut goals, mut seen) = (Subgoals::default(), FxHashSet::default());
         while let Some((column, index)) = reached.pop() {
             for &Sequel { sibling, parent } in &self.columns[column].goals[index] {
                 let Some(sibling) = sibling else {

@@ -8,7 +8,7 @@
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
-use super::nfa::{Nfa, Node, NodeId};
+use super::nfa::{Nfa, NfaNode, NodeId};
 use super::scanner::LexErrorKind;
 
 /// A rule's place in [`Lexer::rules`](super::Lexer::rules).
@@ -16,9 +16,9 @@ pub(super) type RuleIndex = usize;
 
 /// The offset of a state's row in the table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) struct State(u32);
+pub(super) struct DfaState(u32);
 
-impl State {
+impl DfaState {
     /// The state without threads.
     pub(super) const DEAD: Self = Self(0);
 }
@@ -50,7 +50,7 @@ pub(super) struct Dfa {
     frames: IndexSet<(NodeId, Option<u32>), FxBuildHasher>,
     thread_count: usize,
     /// Pairs of a state and a position in the current text from which nothing more matches.
-    failures: FxHashSet<(State, usize)>,
+    failures: FxHashSet<(DfaState, usize)>,
     /// The last position among `failures`.
     failures_end: usize,
     /// How often the states have been forgotten.
@@ -93,7 +93,7 @@ impl Dfa {
         dfa
     }
 
-    /// A [`State`] is valid as long as this stays the same.
+    /// A [`DfaState`] is valid as long as this stays the same.
     pub(super) fn generation(&self) -> u32 {
         self.generation
     }
@@ -114,7 +114,7 @@ impl Dfa {
         &mut self,
         nfa: &Nfa,
         rules: impl Iterator<Item = RuleIndex>,
-    ) -> Result<State, LexErrorKind> {
+    ) -> Result<DfaState, LexErrorKind> {
         let thread = |rule: RuleIndex| Thread {
             rule: rule as u32,
             node: nfa.entries[rule],
@@ -126,23 +126,28 @@ impl Dfa {
     }
 
     /// The state after `c`.
-    pub(super) fn step(&mut self, nfa: &Nfa, state: State, c: char) -> Result<State, LexErrorKind> {
+    pub(super) fn step(
+        &mut self,
+        nfa: &Nfa,
+        state: DfaState,
+        c: char,
+    ) -> Result<DfaState, LexErrorKind> {
         self.follow(nfa, state, column_of(nfa, c))
     }
 
     /// The rules that have matched in `state`, in order.
-    pub(super) fn matched(&self, state: State) -> impl Iterator<Item = RuleIndex> {
+    pub(super) fn matched(&self, state: DfaState) -> impl Iterator<Item = RuleIndex> {
         let finished = self.threads(state).iter().filter(|thread| thread.node == NodeId::RETURN);
         finished.map(|thread| thread.rule as RuleIndex)
     }
 
     /// Whether `rule` has matched in `state`, or still can.
-    pub(super) fn is_alive(&self, state: State, rule: RuleIndex) -> bool {
+    pub(super) fn is_alive(&self, state: DfaState, rule: RuleIndex) -> bool {
         self.threads(state).iter().any(|thread| thread.rule as RuleIndex == rule)
     }
 
     /// The most times that any thread of `state` has one call on its stack.
-    pub(super) fn recursion(&self, state: State) -> usize {
+    pub(super) fn recursion(&self, state: DfaState) -> usize {
         let repeats = |thread: &Thread| {
             let frames = std::iter::successors(thread.stack, |&at| self.frames[at as usize].1);
             let mut calls = Vec::from_iter(frames.map(|at| self.frames[at as usize].0));
@@ -157,7 +162,7 @@ impl Dfa {
     pub(super) fn longest(
         &mut self,
         nfa: &Nfa,
-        start: State,
+        start: DfaState,
         text: &[u8],
         from: usize,
     ) -> Result<Option<Match>, LexErrorKind> {
@@ -169,8 +174,13 @@ impl Dfa {
 
     /// Nearly every token runs over known transitions, and ends where the automaton dies.
     #[inline(always)]
-    pub(super) fn longest_if_known(&self, start: State, text: &[u8], from: usize) -> Option<Match> {
-        if from < self.failures_end || start == State::DEAD {
+    pub(super) fn longest_if_known(
+        &self,
+        start: DfaState,
+        text: &[u8],
+        from: usize,
+    ) -> Option<Match> {
+        if from < self.failures_end || start == DfaState::DEAD {
             return None;
         }
         let (mut state, mut at) = (start.0, from);
@@ -183,8 +193,8 @@ impl Dfa {
                 at += 1;
                 next = after(*text.get(at)?);
             }
-            if next == State::DEAD.0 || next == UNKNOWN {
-                let is_match = next == State::DEAD.0 && row[WINNER] != UNKNOWN && at > from;
+            if next == DfaState::DEAD.0 || next == UNKNOWN {
+                let is_match = next == DfaState::DEAD.0 && row[WINNER] != UNKNOWN && at > from;
                 return is_match.then_some(Match { rule: row[WINNER] as RuleIndex, end: at });
             }
             (state, at) = (next, at + 1);
@@ -197,7 +207,7 @@ impl Dfa {
     fn longest_with_backup(
         &mut self,
         nfa: &Nfa,
-        mut state: State,
+        mut state: DfaState,
         text: &[u8],
         from: usize,
     ) -> Result<Option<Match>, LexErrorKind> {
@@ -216,13 +226,13 @@ impl Dfa {
             if winner != UNKNOWN && at > from {
                 best = Some(Match { rule: winner as RuleIndex, end: at });
                 in_vain.clear();
-            } else if at % FAILURE_STRIDE < length && state != State::DEAD {
+            } else if at % FAILURE_STRIDE < length && state != DfaState::DEAD {
                 if at <= self.failures_end && self.failures.contains(&(state, at)) {
                     break;
                 }
                 in_vain.push((state, at));
             }
-            if state == State::DEAD || column == END {
+            if state == DfaState::DEAD || column == END {
                 break;
             }
         }
@@ -235,15 +245,20 @@ impl Dfa {
         Ok(best)
     }
 
-    fn threads(&self, state: State) -> &[Thread] {
+    fn threads(&self, state: DfaState) -> &[Thread] {
         &self.states[state.0 as usize / self.width]
     }
 
     #[inline]
-    fn follow(&mut self, nfa: &Nfa, state: State, column: usize) -> Result<State, LexErrorKind> {
+    fn follow(
+        &mut self,
+        nfa: &Nfa,
+        state: DfaState,
+        column: usize,
+    ) -> Result<DfaState, LexErrorKind> {
         match self.table[state.0 as usize + column] {
             UNKNOWN => self.add_transition(nfa, state, column),
-            next => Ok(State(next)),
+            next => Ok(DfaState(next)),
         }
     }
 
@@ -251,16 +266,16 @@ impl Dfa {
     fn add_transition(
         &mut self,
         nfa: &Nfa,
-        state: State,
+        state: DfaState,
         column: usize,
-    ) -> Result<State, LexErrorKind> {
+    ) -> Result<DfaState, LexErrorKind> {
         let block = column.checked_sub(FIRST_BLOCK).map(|block| &nfa.partition.blocks()[block]);
         let sample = block.and_then(|block| block.first());
         let advance = |thread: &Thread| match nfa[thread.node] {
-            Node::Read { class, next } if nfa.classes[class].contains(sample?) => {
+            NfaNode::Read { class, next } if nfa.classes[class].contains(sample?) => {
                 Some(Thread { node: next, ..*thread })
             }
-            Node::End { next } if column == END => Some(Thread { node: next, ..*thread }),
+            NfaNode::End { next } if column == END => Some(Thread { node: next, ..*thread }),
             _ => None,
         };
         let threads = self.close(nfa, self.threads(state).iter().filter_map(advance).collect())?;
@@ -285,21 +300,21 @@ impl Dfa {
                 return Err(LexErrorKind::TooAmbiguous);
             }
             match (&nfa[thread.node], thread.stack) {
-                (Node::Read { .. } | Node::End { .. }, _) => closed.push(thread),
-                (Node::Fork { branches, is_non_greedy }, _) => {
+                (NfaNode::Read { .. } | NfaNode::End { .. }, _) => closed.push(thread),
+                (NfaNode::Fork { branches, is_non_greedy }, _) => {
                     let is_non_greedy = thread.is_non_greedy || *is_non_greedy;
                     let branch = |&node: &NodeId| Thread { node, is_non_greedy, ..thread };
                     agenda.extend(branches.iter().rev().map(branch));
                 }
-                (&Node::Call { entry, next }, below) => {
+                (&NfaNode::Call { entry, next }, below) => {
                     let stack = Some(self.frames.insert_full((next, below)).0 as u32);
                     agenda.push(Thread { node: entry, stack, ..thread });
                 }
-                (Node::Return, Some(top)) => {
+                (NfaNode::Return, Some(top)) => {
                     let (node, stack) = self.frames[top as usize];
                     agenda.push(Thread { node, stack, ..thread });
                 }
-                (Node::Return, None) => {
+                (NfaNode::Return, None) => {
                     if last_matched.replace(thread.rule) != Some(thread.rule) {
                         closed.push(thread);
                     }
@@ -309,10 +324,10 @@ impl Dfa {
         Ok(closed)
     }
 
-    fn intern(&mut self, threads: Vec<Thread>) -> State {
+    fn intern(&mut self, threads: Vec<Thread>) -> DfaState {
         debug_assert!(threads.is_sorted_by_key(|thread| thread.rule));
         let (index, is_new) = self.states.insert_full(threads.into());
-        let state = State((index * self.width) as u32);
+        let state = DfaState((index * self.width) as u32);
         if is_new {
             self.thread_count += self.threads(state).len();
             let winner = self.matched(state).next().map_or(UNKNOWN, |rule| rule as u32);

@@ -9,7 +9,7 @@ use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::Lexer;
-use super::dfa::{Dfa, Match, RuleIndex, State};
+use super::dfa::{Dfa, DfaState, Match, RuleIndex};
 use super::layout::line_break;
 use super::rules::{Action, Mode, ModeChange, TokenKind};
 use super::scanner::LexErrorKind;
@@ -48,7 +48,7 @@ pub(super) struct Lexeme {
 
 /// The rules that compete from some start state.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Rivals {
+pub(super) enum StartCondition {
     All(Mode, Context),
     WithoutSkips(Mode, Context),
     /// The rules of the immediate tokens that can come.
@@ -64,8 +64,8 @@ pub(super) struct MatcherCache {
     contexts: IndexMap<FixedBitSet, Option<Context>, FxBuildHasher>,
     mode_stacks: IndexSet<ModeStack, FxBuildHasher>,
     /// Valid in `generation` of the automaton, as is `last_start`.
-    starts: FxHashMap<Rivals, State>,
-    last_start: Option<(Rivals, State)>,
+    starts: FxHashMap<StartCondition, DfaState>,
+    last_start: Option<(StartCondition, DfaState)>,
     generation: u32,
     /// The plainest text of each token that a printer has asked for.
     pub(super) plain: IndexMap<(Mode, Action), Option<String>, FxBuildHasher>,
@@ -173,44 +173,46 @@ impl<'l> Matcher<'l> {
     }
 
     #[inline]
-    pub(super) fn start(&mut self, rivals: Rivals) -> Result<State, LexErrorKind> {
+    pub(super) fn start(&mut self, condition: StartCondition) -> Result<DfaState, LexErrorKind> {
         let cache = &*self.cache;
         match cache.last_start {
-            Some((last, state)) if last == rivals && cache.generation == cache.dfa.generation() => {
+            Some((last, state))
+                if last == condition && cache.generation == cache.dfa.generation() =>
+            {
                 Ok(state)
             }
-            _ => self.look_up_start(rivals),
+            _ => self.look_up_start(condition),
         }
     }
 
-    fn look_up_start(&mut self, rivals: Rivals) -> Result<State, LexErrorKind> {
+    fn look_up_start(&mut self, condition: StartCondition) -> Result<DfaState, LexErrorKind> {
         if self.cache.generation != self.cache.dfa.generation() {
             self.cache.generation = self.cache.dfa.generation();
             self.cache.starts.clear();
             self.cache.last_start = None;
         }
-        let state = match self.cache.starts.get(&rivals) {
+        let state = match self.cache.starts.get(&condition) {
             Some(&state) => state,
             None => {
                 let all = 0..self.lexer.rules().len();
-                let rules: Vec<_> = all.filter(|&rule| self.competes(rule, rivals)).collect();
+                let rules: Vec<_> = all.filter(|&rule| self.competes(rule, condition)).collect();
                 let state = self.cache.dfa.start(&self.lexer.0.nfa, rules.into_iter())?;
-                self.cache.starts.insert(rivals, state);
+                self.cache.starts.insert(condition, state);
                 state
             }
         };
-        self.cache.last_start = Some((rivals, state));
+        self.cache.last_start = Some((condition, state));
         Ok(state)
     }
 
-    fn competes(&self, index: RuleIndex, rivals: Rivals) -> bool {
+    fn competes(&self, index: RuleIndex, condition: StartCondition) -> bool {
         let rule = &self.lexer.rules()[index];
-        let (mode, context) = match rivals {
-            Rivals::Only(only) => return index == only,
-            Rivals::WithoutSkips(..) if rule.action == Action::Skip => return false,
-            Rivals::All(mode, context)
-            | Rivals::WithoutSkips(mode, context)
-            | Rivals::Immediate(mode, context) => (mode, context),
+        let (mode, context) = match condition {
+            StartCondition::Only(only) => return index == only,
+            StartCondition::WithoutSkips(..) if rule.action == Action::Skip => return false,
+            StartCondition::All(mode, context)
+            | StartCondition::WithoutSkips(mode, context)
+            | StartCondition::Immediate(mode, context) => (mode, context),
         };
         let overlaps = &self.lexer.0.readings.0;
         let has_twin = |terminal: Terminal| {
@@ -222,8 +224,8 @@ impl<'l> Matcher<'l> {
             self.allows(context, terminal) || name.is_some_and(|n| self.allows(context, n.1))
         };
         rule.modes.contains(&mode)
-            && match rivals {
-                Rivals::Immediate(..) => rule.terminal().is_some_and(has_twin),
+            && match condition {
+                StartCondition::Immediate(..) => rule.terminal().is_some_and(has_twin),
                 _ => rule.terminal().is_none_or(|t| can_come(t) || has_twin(t)),
             }
     }
@@ -239,11 +241,11 @@ impl<'l> Matcher<'l> {
     #[inline]
     pub(super) fn longest(
         &mut self,
-        rivals: Rivals,
+        condition: StartCondition,
         text: &[u8],
         from: usize,
     ) -> Result<Option<Match>, LexErrorKind> {
-        let start = self.start(rivals)?;
+        let start = self.start(condition)?;
         self.cache.dfa.longest(&self.lexer.0.nfa, start, text, from)
     }
 
@@ -256,8 +258,8 @@ impl<'l> Matcher<'l> {
         context: Context,
     ) -> Result<Match, LexErrorKind> {
         let lexer = self.lexer;
-        let Some(found) = self.longest(Rivals::All(mode, context), text, from)? else {
-            let start = self.start(Rivals::All(mode, context))?;
+        let Some(found) = self.longest(StartCondition::All(mode, context), text, from)? else {
+            let start = self.start(StartCondition::All(mode, context))?;
             let changes_mode = |&rule: &RuleIndex| !lexer.rules()[rule].mode_changes.is_empty();
             let rule = self.cache.dfa.matched(start).find(changes_mode);
             return rule.map(|rule| Match { rule, end: from }).ok_or(LexErrorKind::NoToken);
@@ -269,7 +271,8 @@ impl<'l> Matcher<'l> {
         }
         if context != Context::ANY
             && self.after_skip(context) != context
-            && let Some(immediate) = self.longest(Rivals::Immediate(mode, context), text, from)?
+            && let Some(immediate) =
+                self.longest(StartCondition::Immediate(mode, context), text, from)?
             && immediate.end == found.end
         {
             return Ok(immediate);
@@ -295,7 +298,8 @@ impl<'l> Matcher<'l> {
             }
             let context = if at == from { context } else { self.after_skip(context) };
             if self.lexer.is_contextual()
-                && let Some(token) = self.longest(Rivals::WithoutSkips(mode, context), text, at)?
+                && let Some(token) =
+                    self.longest(StartCondition::WithoutSkips(mode, context), text, at)?
             {
                 return Ok(if at == from { token } else { Match { end: at, ..skipped } });
             }
@@ -326,7 +330,7 @@ impl<'l> Matcher<'l> {
             return Ok(overlap.matched_by.iter().copied().find(fits).unwrap_or(terminal));
         }
         if !self.allows(context, name)
-            && let Some(word) = self.longest(Rivals::Only(name_rule), text, span.start)?
+            && let Some(word) = self.longest(StartCondition::Only(name_rule), text, span.start)?
             && word.end > span.end
         {
             return Err(LexErrorKind::NoToken);

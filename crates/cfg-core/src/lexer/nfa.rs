@@ -17,12 +17,12 @@ use crate::ranges::RangeSet;
 pub(super) struct NodeId(u32);
 
 impl NodeId {
-    /// The one [`Node::Return`].
+    /// The one [`NfaNode::Return`].
     pub(super) const RETURN: Self = Self(0);
 }
 
 #[derive(Clone, Debug)]
-pub(super) enum Node {
+pub(super) enum NfaNode {
     /// Reads a character of [`Nfa::classes`]`[class]`.
     Read {
         class: usize,
@@ -46,7 +46,7 @@ pub(super) enum Node {
 
 #[derive(Debug)]
 pub(super) struct Nfa {
-    nodes: Vec<Node>,
+    nodes: Vec<NfaNode>,
     pub(super) classes: IndexSet<RangeSet, FxBuildHasher>,
     pub(super) partition: Partition,
     /// By rule.
@@ -54,9 +54,9 @@ pub(super) struct Nfa {
 }
 
 impl std::ops::Index<NodeId> for Nfa {
-    type Output = Node;
+    type Output = NfaNode;
 
-    fn index(&self, node: NodeId) -> &Node {
+    fn index(&self, node: NodeId) -> &NfaNode {
         &self.nodes[node.0 as usize]
     }
 }
@@ -64,10 +64,10 @@ impl std::ops::Index<NodeId> for Nfa {
 impl Nfa {
     pub(super) fn new(lexer: &LexerBuilder, fragments: &Grammar) -> Result<Self, LexerError> {
         check_left_recursion(fragments)?;
-        let mut compiler = Compiler {
+        let mut compiler = NfaCompiler {
             lexer,
             fragments,
-            nodes: vec![Node::Return],
+            nodes: vec![NfaNode::Return],
             classes: fragments.classes().cloned().collect(),
             entries: FxHashMap::default(),
             agenda: Vec::new(),
@@ -76,67 +76,69 @@ impl Nfa {
         while let Some((fragment, entry)) = compiler.agenda.pop() {
             compiler.nodes[entry.0 as usize] = compiler.fragment(fragment);
         }
-        let Compiler { nodes, classes, .. } = compiler;
+        let NfaCompiler { nodes, classes, .. } = compiler;
         Ok(Self { nodes, partition: Partition::new(&classes), classes, entries })
     }
 }
 
 /// A nonterminal as it is used. An operator that is used both ways is compiled twice.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Use {
+struct FragmentUse {
     nonterminal: Nonterminal,
     is_non_greedy: bool,
 }
 
-struct Compiler<'a> {
+struct NfaCompiler<'a> {
     lexer: &'a LexerBuilder,
     fragments: &'a Grammar,
-    nodes: Vec<Node>,
+    nodes: Vec<NfaNode>,
     /// Those of `fragments` come first, under their own numbers.
     classes: IndexSet<RangeSet, FxBuildHasher>,
-    entries: FxHashMap<Use, NodeId>,
-    agenda: Vec<(Use, NodeId)>,
+    entries: FxHashMap<FragmentUse, NodeId>,
+    agenda: Vec<(FragmentUse, NodeId)>,
 }
 
-impl Compiler<'_> {
-    fn add(&mut self, node: Node) -> NodeId {
+impl NfaCompiler<'_> {
+    fn add(&mut self, node: NfaNode) -> NodeId {
         self.nodes.push(node);
         NodeId(self.nodes.len() as u32 - 1)
     }
 
     fn pattern(&mut self, pattern: &Pattern) -> NodeId {
         match *pattern {
-            Pattern::Fragment(nonterminal) => self.entry(Use { nonterminal, is_non_greedy: false }),
+            Pattern::Fragment(nonterminal) => {
+                self.entry(FragmentUse { nonterminal, is_non_greedy: false })
+            }
             Pattern::Literal(ref text) => text.chars().rfold(NodeId::RETURN, |next, c| {
                 let class = self.classes.insert_full(literal_class(c, self.lexer.is_caseless)).0;
-                self.add(Node::Read { class, next })
+                self.add(NfaNode::Read { class, next })
             }),
         }
     }
 
     /// The node at which `fragment` will begin, once the agenda has come to it.
-    fn entry(&mut self, fragment: Use) -> NodeId {
+    fn entry(&mut self, fragment: FragmentUse) -> NodeId {
         self.entries.get(&fragment).copied().unwrap_or_else(|| {
-            let entry = self.add(Node::Return);
+            let entry = self.add(NfaNode::Return);
             self.entries.insert(fragment, entry);
             self.agenda.push((fragment, entry));
             entry
         })
     }
 
-    fn fragment(&mut self, fragment: Use) -> Node {
-        let Use { nonterminal, is_non_greedy } = fragment;
+    fn fragment(&mut self, fragment: FragmentUse) -> NfaNode {
+        let FragmentUse { nonterminal, is_non_greedy } = fragment;
         if self.lexer.only_at_end.contains(&nonterminal) {
-            return Node::End { next: NodeId::RETURN };
+            return NfaNode::End { next: NodeId::RETURN };
         }
         let (loops, mut bases): (Vec<&Rule>, Vec<&Rule>) =
             self.fragments.rules_of(nonterminal).iter().partition(|rule| rule.begins_with_head());
         let mut next = NodeId::RETURN;
         if !loops.is_empty() {
-            next = self.add(Node::Return);
+            next = self.add(NfaNode::Return);
             let branches = loops.iter().map(|rule| self.body(fragment, &rule.body[1..], next));
             let branches = branches.chain([NodeId::RETURN]).collect();
-            self.nodes[next.0 as usize] = Node::Fork { branches, is_non_greedy: false };
+            self.nodes[next.0 as usize] = NfaNode::Fork { branches, is_non_greedy: false };
         }
         if is_non_greedy {
             bases.sort_by_key(|rule| !rule.body.is_empty());
@@ -144,22 +146,22 @@ impl Compiler<'_> {
         let branches = bases.iter().map(|rule| self.body(fragment, &rule.body, next)).collect();
         // The first turn of `x+?` is no choice. Only the rest of it is non-greedy.
         let is_plus = self.fragments.operator(nonterminal) == Some(Operator::Plus);
-        Node::Fork { branches, is_non_greedy: is_non_greedy && !is_plus }
+        NfaNode::Fork { branches, is_non_greedy: is_non_greedy && !is_plus }
     }
 
-    fn body(&mut self, owner: Use, body: &[Symbol], next: NodeId) -> NodeId {
+    fn body(&mut self, owner: FragmentUse, body: &[Symbol], next: NodeId) -> NodeId {
         let operator = |nonterminal| self.fragments.operator(nonterminal);
         let is_marked = self.lexer.non_greedy.contains(&owner.nonterminal);
         // A repetition's rules end in the rest of that same repetition.
         let repeats = owner.is_non_greedy
             && matches!(operator(owner.nonterminal), Some(Operator::Star | Operator::Plus));
         body.iter().enumerate().rfold(next, |next, (index, &symbol)| match symbol {
-            Symbol::Class(class) => self.add(Node::Read { class: class.index(), next }),
+            Symbol::Class(class) => self.add(NfaNode::Read { class: class.index(), next }),
             Symbol::Nonterminal(nonterminal) => {
                 let is_non_greedy = (is_marked || (repeats && index + 1 == body.len()))
                     && self.fragments.operator(nonterminal).is_some_and(|o| o != Operator::Group);
-                let entry = self.entry(Use { nonterminal, is_non_greedy });
-                if next == NodeId::RETURN { entry } else { self.add(Node::Call { entry, next }) }
+                let entry = self.entry(FragmentUse { nonterminal, is_non_greedy });
+                if next == NodeId::RETURN { entry } else { self.add(NfaNode::Call { entry, next }) }
             }
         })
     }

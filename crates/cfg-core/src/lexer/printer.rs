@@ -50,7 +50,7 @@ pub struct Printer<'l> {
     spacing: Spacing,
     /// Every spelling and wished-for separator, end to end.
     texts: String,
-    pieces: Vec<Piece>,
+    pieces: Vec<PrintedToken>,
     modes: ModeStack,
     /// The separator wished for before the next piece.
     wish: Option<Range<usize>>,
@@ -69,7 +69,7 @@ pub(crate) struct PrinterMark {
 
 /// A token, or skipped text that must be there because it changes the mode.
 #[derive(Clone, Debug)]
-struct Piece {
+struct PrintedToken {
     terminal: Option<Terminal>,
     text: Range<usize>,
     /// The modes and the context in which it, and any separator before it, is read.
@@ -159,7 +159,7 @@ impl<'l> Printer<'l> {
             return true;
         }
         let (piece, next, texts) = (piece.clone(), next.clone(), std::mem::take(&mut self.texts));
-        let mut tail = Tail::default();
+        let mut tail = FrontBuffer::default();
         tail.prepend(&texts[next.text.clone()]);
         let parts = self.separate_pieces([&piece, &next], &texts, &mut tail);
         self.texts = texts;
@@ -239,7 +239,7 @@ impl<'l> Printer<'l> {
         depth: Option<usize>,
     ) {
         let (text, wish) = (self.store(text), self.wish.take());
-        self.pieces.push(Piece { terminal, text, modes: self.modes, context, wish, depth });
+        self.pieces.push(PrintedToken { terminal, text, modes: self.modes, context, wish, depth });
     }
 
     fn store(&mut self, text: &str) -> Range<usize> {
@@ -315,9 +315,9 @@ impl<'l> Printer<'l> {
 
     fn assemble(&mut self) -> String {
         let (pieces, texts) = (std::mem::take(&mut self.pieces), std::mem::take(&mut self.texts));
-        let mut tail = Tail::default();
+        let mut tail = FrontBuffer::default();
         // The nearest piece after the one in hand that has text.
-        let mut following: Option<&Piece> = None;
+        let mut following: Option<&PrintedToken> = None;
         for piece in pieces.iter().rev().filter(|piece| !piece.text.is_empty()) {
             if let Some(next) = following {
                 self.separate_pieces([piece, next], &texts, &mut tail);
@@ -334,12 +334,13 @@ impl<'l> Printer<'l> {
     /// Returns whether there is one.
     fn separate_pieces(
         &mut self,
-        [piece, next]: [&Piece; 2],
+        [piece, next]: [&PrintedToken; 2],
         texts: &str,
-        tail: &mut Tail,
+        tail: &mut FrontBuffer,
     ) -> bool {
         let (lexer, text) = (self.matcher.lexer, &texts[piece.text.clone()]);
-        let is_laid_out = |piece: &Piece| piece.terminal.is_some_and(|t| self.is_supplied(t));
+        let is_laid_out =
+            |piece: &PrintedToken| piece.terminal.is_some_and(|t| self.is_supplied(t));
         if is_laid_out(piece) {
             return true;
         } else if next.terminal.is_some_and(|terminal| lexer.base(terminal) != terminal) {
@@ -362,11 +363,11 @@ impl<'l> Printer<'l> {
     /// Whether `text`, `separator` and `tail` are read as `piece`, skipped text and `next`.
     fn parts(
         &mut self,
-        piece: &Piece,
+        piece: &PrintedToken,
         text: &str,
         separator: &str,
-        next: &Piece,
-        tail: &mut Tail,
+        next: &PrintedToken,
+        tail: &mut FrontBuffer,
     ) -> bool {
         let (lexer, length) = (self.matcher.lexer, tail.bytes().len());
         tail.prepend(separator);
@@ -405,12 +406,12 @@ fn is_read_as(lexer: &Lexer, found: Option<Terminal>, wanted: Option<Terminal>) 
 
 /// A text that grows at its front.
 #[derive(Default)]
-struct Tail {
+struct FrontBuffer {
     buffer: Vec<u8>,
     start: usize,
 }
 
-impl Tail {
+impl FrontBuffer {
     fn bytes(&self) -> &[u8] {
         &self.buffer[self.start..]
     }

@@ -1,7 +1,7 @@
 //! How tokens overlap: which can be read as which, and which keywords block which names.
 
 use super::builder::LexerBuilder;
-use super::dfa::{Dfa, RuleIndex, State};
+use super::dfa::{Dfa, DfaState, RuleIndex};
 use super::nfa::Nfa;
 use super::rules::{Action, Pattern, TokenKind};
 use crate::ranges::Terminal;
@@ -40,7 +40,7 @@ impl Readings {
             // A spelling that is too ambiguous is reported by the input that meets it.
             let after = (dfa.start(nfa, rivals.map(|(index, _)| index)))
                 .and_then(|start| text.chars().try_fold(start, |at, c| dfa.step(nfa, at, c)))
-                .unwrap_or(State::DEAD);
+                .unwrap_or(DfaState::DEAD);
             let with_token = |index: RuleIndex| Some((index, lexer.rules[index].terminal()?));
             let matched: Vec<_> = dfa.matched(after).filter_map(with_token).collect();
 
@@ -51,7 +51,7 @@ impl Readings {
                 overlap.other_readings = overlap.matched_by.clone();
             }
             if lexer.is_contextual && text.contains(char::is_alphanumeric) {
-                let spaced = dfa.step(nfa, after, ' ').unwrap_or(State::DEAD);
+                let spaced = dfa.step(nfa, after, ' ').unwrap_or(DfaState::DEAD);
                 overlap.name = matched.into_iter().find(|&(index, _)| !dfa.is_alive(spaced, index));
             }
         }

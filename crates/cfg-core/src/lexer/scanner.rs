@@ -7,7 +7,7 @@ use fixedbitset::FixedBitSet;
 use super::Lexer;
 use super::dfa::Match;
 use super::layout::{Lines, line_break};
-use super::matcher::{Context, MAX_EMPTY_MATCHES, Matcher, ModeStack, Rivals};
+use super::matcher::{Context, MAX_EMPTY_MATCHES, Matcher, ModeStack, StartCondition};
 use super::rules::Action;
 use crate::ranges::{RangeSet, Terminal};
 
@@ -125,7 +125,7 @@ impl<'a> Scanner<'a> {
         while count > 0 {
             if lexer.0.is_plain
                 && let Ok(start) =
-                    self.matcher.start(Rivals::All(self.place.modes.top, Context::ANY))
+                    self.matcher.start(StartCondition::All(self.place.modes.top, Context::ANY))
             {
                 // The short way, for as long as a match is all that there is to a token.
                 let (dfa, rules, mut at) = (&self.matcher.cache.dfa, lexer.rules(), self.place.at);

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::Lexer;
 use super::dfa::RuleIndex;
-use super::matcher::{Context, Matcher, Rivals};
+use super::matcher::{Context, Matcher, StartCondition};
 use super::rules::{Action, Mode, ModeChange, Pattern, TokenRule, literal_class};
 use crate::builder::GrammarBuilder;
 use crate::grammar::{Body, Grammar, Nonterminal, Symbol};
@@ -98,7 +98,7 @@ impl Lexer {
         skips.any(|rule| {
             texts.iter().any(|text| {
                 matcher.cache.dfa.forget_text();
-                let found = matcher.longest(Rivals::Only(rule), text.as_bytes(), 0);
+                let found = matcher.longest(StartCondition::Only(rule), text.as_bytes(), 0);
                 matches!(found, Ok(Some(found)) if found.end == text.len())
             })
         })
@@ -185,7 +185,7 @@ impl Matcher<'_> {
         let mut letters: Vec<_> = nfa.partition.blocks().iter().filter_map(plainest).collect();
         letters.sort_unstable();
 
-        let start = self.start(Rivals::All(mode, context)).ok()?;
+        let start = self.start(StartCondition::All(mode, context)).ok()?;
         let (dfa, mut seen) = (&mut self.cache.dfa, FxHashSet::default());
         let (generation, mut agenda) = (dfa.generation(), VecDeque::from([(start, String::new())]));
         while let Some((state, text)) = agenda.pop_front().filter(|_| seen.len() < MAX_SEARCHED) {

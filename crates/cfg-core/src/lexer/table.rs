@@ -5,7 +5,7 @@ use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
 use super::Lexer;
-use super::dfa::{Dfa, RuleIndex, State};
+use super::dfa::{Dfa, DfaState, RuleIndex};
 use crate::partition::Partition;
 use crate::ranges::{RangeSet, Terminal};
 use crate::run::LimitExceeded;
@@ -15,24 +15,24 @@ const MAX_RECURSION: usize = 3;
 /// The lexers of SQL's dialects have about 5,000 states.
 const TOO_LARGE: LimitExceeded = LimitExceeded { what: "states of an automaton", limit: 50_000 };
 
-pub(crate) struct Table {
+pub(crate) struct FullDfa {
     /// The characters of each column.
     pub(crate) blocks: Vec<RangeSet>,
-    pub(crate) rows: Vec<Row>,
+    pub(crate) rows: Vec<FullDfaRow>,
     /// The row from which each set of rules competes.
     pub(crate) starts: Vec<usize>,
     /// Whether no state had to be left out for nesting too deeply.
     pub(crate) is_whole: bool,
 }
 
-pub(crate) struct Row {
+pub(crate) struct FullDfaRow {
     /// The rules that have matched, in order.
     pub(crate) matched: Vec<RuleIndex>,
     /// Pairs of a column and the next row, by column.
     pub(crate) edges: Vec<(usize, usize)>,
 }
 
-impl Table {
+impl FullDfa {
     /// The states that are reached when the rules of one of `rivals` compete. No block has
     /// characters both inside and outside a set of `apart`.
     pub(crate) fn new(
@@ -41,7 +41,7 @@ impl Table {
         apart: &[RangeSet],
     ) -> Result<Self, LimitExceeded> {
         let nfa = &lexer.0.nfa;
-        let (mut dfa, mut states) = (Dfa::new(nfa), IndexSet::<State, FxBuildHasher>::default());
+        let (mut dfa, mut states) = (Dfa::new(nfa), IndexSet::<DfaState, FxBuildHasher>::default());
         let blocks = Partition::new(nfa.partition.blocks().iter().chain(apart)).blocks().to_vec();
         let mut table = Self { blocks, rows: Vec::new(), starts: Vec::new(), is_whole: true };
         for rules in rivals {
@@ -49,7 +49,7 @@ impl Table {
             table.starts.push(states.insert_full(start).0);
         }
         while let Some(&state) = states.get_index(table.rows.len()) {
-            let mut row = Row { matched: dfa.matched(state).collect(), edges: Vec::new() };
+            let mut row = FullDfaRow { matched: dfa.matched(state).collect(), edges: Vec::new() };
             for (column, block) in table.blocks.iter().enumerate() {
                 let Some(c) = block.first().and_then(char::from_u32) else { continue };
                 let next = dfa.step(nfa, state, c).map_err(|_| TOO_LARGE)?;
@@ -57,7 +57,7 @@ impl Table {
                     return Err(TOO_LARGE);
                 } else if !states.contains(&next) && dfa.recursion(next) > MAX_RECURSION {
                     table.is_whole = false;
-                } else if next != State::DEAD {
+                } else if next != DfaState::DEAD {
                     row.edges.push((column, states.insert_full(next).0));
                 }
             }

@@ -1,4 +1,7 @@
 //! Chomsky form. Bodies are cut to pairs first: removing empty rules first is exponential.
+//!
+//! Empty rules go next and unit rules last, which keeps the size quadratic (Lange and Leiß, "To CNF
+//! or not to CNF?", 2009).
 
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};

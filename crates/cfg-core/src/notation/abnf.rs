@@ -17,7 +17,7 @@ pub(super) const CORE: &str = "
 
 /// A rule ends where `name =` begins the next, so indentation as in an RFC's text does no harm.
 pub(super) fn read(at: Cursor) -> Result<Document, Fault> {
-    let mut reader = Reader { at };
+    let mut reader = AbnfReader { at };
     let mut document = Document { has_caseless_names: true, ..Document::default() };
     skip(&mut reader.at);
     while reader.at.peek().is_some() {
@@ -45,11 +45,11 @@ pub(super) fn kind_of_values(document: &Document) -> TerminalKind {
     if are_octets { TerminalKind::Bytes } else { TerminalKind::Chars }
 }
 
-struct Reader<'t> {
+struct AbnfReader<'t> {
     at: Cursor<'t>,
 }
 
-impl Reader<'_> {
+impl AbnfReader<'_> {
     fn definition(&mut self, previous: Option<&Definition>) -> Result<Definition, Fault> {
         let offset = self.at.offset;
         let name = match previous {

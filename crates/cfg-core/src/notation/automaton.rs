@@ -24,17 +24,17 @@ pub(super) const START: usize = 0;
 /// An automaton whose columns are blocks of characters.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub(super) struct Automaton {
-    pub(super) states: Vec<State>,
+    pub(super) states: Vec<AutomatonState>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub(super) struct State {
+pub(super) struct AutomatonState {
     pub(super) accepts: bool,
     /// Pairs of a block and a successor, by block.
     pub(super) edges: Vec<(usize, usize)>,
 }
 
-impl State {
+impl AutomatonState {
     pub(super) fn after(&self, block: usize) -> Option<usize> {
         self.edges.binary_search_by_key(&block, |edge| edge.0).ok().map(|index| self.edges[index].1)
     }
@@ -51,7 +51,7 @@ impl Automaton {
         while let Some(key) = keys.get_index(states.len()) {
             let edges =
                 successors(key).into_iter().map(|(block, key)| (block, keys.insert_full(key).0));
-            states.push(State { accepts: false, edges: edges.collect() });
+            states.push(AutomatonState { accepts: false, edges: edges.collect() });
         }
         (Self { states }, keys.into_iter().collect())
     }
@@ -80,7 +80,7 @@ impl Automaton {
         let mut count = 0;
         loop {
             let mut signatures = IndexSet::<_, FxBuildHasher>::default();
-            let refine = |(state, class): (&State, &Option<usize>)| {
+            let refine = |(state, class): (&AutomatonState, &Option<usize>)| {
                 let class = (*class)?;
                 let edges =
                     state.edges.iter().filter_map(|&(block, to)| Some((block, classes[to]?)));
@@ -98,7 +98,9 @@ impl Automaton {
         let classes = self.classes();
         let mut members = vec![START; self.states.len()];
         (0..classes.len()).for_each(|state| _ = classes[state].map(|class| members[class] = state));
-        let Some(start) = classes[START] else { return Self { states: vec![State::default()] } };
+        let Some(start) = classes[START] else {
+            return Self { states: vec![AutomatonState::default()] };
+        };
         let (mut minimal, kept) = Self::explore(start, |&class| {
             let edges = self.states[members[class]].edges.iter();
             edges.filter_map(|&(block, to)| Some((block, classes[to]?))).collect()
@@ -116,7 +118,7 @@ impl Automaton {
         builder: &mut GrammarBuilder,
     ) -> Result<Vec<Body>, LimitExceeded> {
         let (entry, exit) = (self.states.len(), self.states.len() + 1);
-        let mut graph = Graph {
+        let mut graph = Gnfa {
             labels: vec![BTreeMap::new(); exit + 1],
             sources: vec![BTreeSet::new(); exit + 1],
             builder,
@@ -158,7 +160,7 @@ impl Automaton {
     }
 }
 
-struct Graph<'b> {
+struct Gnfa<'b> {
     /// For each state, the alternatives on the way to each successor.
     labels: Vec<BTreeMap<usize, Vec<Body>>>,
     /// For each state, the others that lead to it.
@@ -166,7 +168,7 @@ struct Graph<'b> {
     builder: &'b mut GrammarBuilder,
 }
 
-impl Graph<'_> {
+impl Gnfa<'_> {
     fn connect(&mut self, from: usize, label: Body, to: usize) {
         self.labels[from].entry(to).or_default().push(label);
         if from != to {

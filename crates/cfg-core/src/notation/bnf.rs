@@ -10,35 +10,35 @@ use super::syntax::{Alternatives, Definition, Document, Expression, nest};
 
 /// Whether the first rule is named in angle brackets. The W3C's files are called `.bnf` too.
 pub(super) fn is_plain(mut at: Cursor) -> bool {
-    let mut reader = Reader::new(at, Style::Quoted);
+    let mut reader = BnfReader::new(at, Quoting::Quoted);
     at = if reader.skip().is_ok() { reader.at } else { at };
     at.peek() == Some('<')
 }
 
 pub(super) fn read(at: Cursor) -> Result<Document, Fault> {
-    let mut quoted = Reader::new(at, Style::Quoted);
+    let mut quoted = BnfReader::new(at, Quoting::Quoted);
     match quoted.document() {
         result if quoted.has_literal && !quoted.has_bare_word => result,
-        _ => Reader::new(at, Style::Bare).document(),
+        _ => BnfReader::new(at, Quoting::Bare).document(),
     }
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Style {
+enum Quoting {
     Quoted,
     Bare,
 }
 
 /// Each method leaves the cursor past any white space and comments.
-struct Reader<'t> {
+struct BnfReader<'t> {
     at: Cursor<'t>,
-    style: Style,
+    style: Quoting,
     has_literal: bool,
     has_bare_word: bool,
 }
 
-impl<'t> Reader<'t> {
-    fn new(at: Cursor<'t>, style: Style) -> Self {
+impl<'t> BnfReader<'t> {
+    fn new(at: Cursor<'t>, style: Quoting) -> Self {
         Self { at, style, has_literal: false, has_bare_word: false }
     }
 
@@ -76,15 +76,15 @@ impl<'t> Reader<'t> {
         }
         let item = match (name(&mut self.at), self.at.peek(), self.style) {
             (Some(name), ..) => Expression::Name(offset, name.to_owned()),
-            (_, None | Some('|'), _) | (_, Some(')' | ']' | '}'), Style::Quoted) => {
+            (_, None | Some('|'), _) | (_, Some(')' | ']' | '}'), Quoting::Quoted) => {
                 return Ok(None);
             }
             _ if self.at.eat("ε") || self.at.eat("λ") => Expression::empty(offset),
             (_, Some(quote @ ('"' | '\'')), _) => Expression::Text(offset, self.literal(quote)?),
-            (_, Some(open @ ('(' | '[' | '{')), Style::Quoted) => {
+            (_, Some(open @ ('(' | '[' | '{')), Quoting::Quoted) => {
                 self.bracketed(open, nest(depth, offset)?)?
             }
-            (_, Some(mark @ ('[' | '{' | ';')), Style::Bare) => {
+            (_, Some(mark @ ('[' | '{' | ';')), Quoting::Bare) => {
                 let message = format!("this `{mark}` may be notation or text; quote all terminals");
                 return Err(Fault::new(offset, message));
             }
@@ -96,7 +96,7 @@ impl<'t> Reader<'t> {
             }
         };
         let bounds = self.at.peek().and_then(Expression::bounds);
-        Ok(Some(match bounds.filter(|_| self.style == Style::Quoted) {
+        Ok(Some(match bounds.filter(|_| self.style == Quoting::Quoted) {
             Some((min, max)) => {
                 self.at.bump();
                 item.repeated(offset, min, max)
@@ -170,7 +170,7 @@ impl<'t> Reader<'t> {
             |line: &str| line.contains(char::is_alphabetic) && !line.contains(['<', '|']);
         match self.at.peek() {
             Some(';') => {
-                self.style == Style::Quoted || self.at.begins_line() || is_prose(self.at.line())
+                self.style == Quoting::Quoted || self.at.begins_line() || is_prose(self.at.line())
             }
             Some('#' | '/') => {
                 self.at.begins_line() && ["#", "//"].iter().any(|c| self.at.rest().starts_with(c))

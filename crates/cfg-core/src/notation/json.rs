@@ -13,7 +13,7 @@ use super::syntax::{Definition, Document, Expression};
 
 pub(super) fn read(at: Cursor) -> Result<Document, Fault> {
     let text = at.rest();
-    let Table(table) =
+    let UniqueKeys(table) =
         serde_json::from_str(text).map_err(|error| fault(at.offset, text, &error))?;
     // `<a>` is called `a`, unless that would be another key's name.
     let name = |key: &str| {
@@ -29,11 +29,11 @@ pub(super) fn read(at: Cursor) -> Result<Document, Fault> {
                 true => Expression::Name(offset, name(string)),
                 false => Expression::Text(offset, string.to_owned()),
             };
-            rule.alternatives.push(match Alternative::read(offset, raw.get())? {
-                Alternative::Strings(all) => {
+            rule.alternatives.push(match JsonAlternative::read(offset, raw.get())? {
+                JsonAlternative::Strings(all) => {
                     all.iter().map(|s| item(s, table.contains_key(s))).collect()
                 }
-                Alternative::Expansion(text) => {
+                JsonAlternative::Expansion(text) => {
                     pieces(&text).map(|(s, is_name)| item(s, is_name)).collect()
                 }
             });
@@ -46,14 +46,14 @@ pub(super) fn read(at: Cursor) -> Result<Document, Fault> {
     Ok(document)
 }
 
-enum Alternative {
+enum JsonAlternative {
     /// The canonical form, `["(", "<start>", ")"]`.
     Strings(Vec<String>),
     /// The Fuzzing Book's own, `"(<start>)"`.
     Expansion(String),
 }
 
-impl Alternative {
+impl JsonAlternative {
     fn read(offset: usize, json: &str) -> Result<Self, Fault> {
         // The book pairs an expansion with options, such as its probability.
         let annotated = serde_json::from_str::<(String, Map<String, Value>)>(json);
@@ -88,15 +88,15 @@ fn fault(start: usize, text: &str, error: &serde_json::Error) -> Fault {
 }
 
 /// A map that refuses a repeated key, which would silently lose rules.
-struct Table<'de>(IndexMap<String, Vec<&'de RawValue>>);
+struct UniqueKeys<'de>(IndexMap<String, Vec<&'de RawValue>>);
 
-impl<'de> Deserialize<'de> for Table<'de> {
+impl<'de> Deserialize<'de> for UniqueKeys<'de> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         deserializer.deserialize_map(Self(IndexMap::new()))
     }
 }
 
-impl<'de> Visitor<'de> for Table<'de> {
+impl<'de> Visitor<'de> for UniqueKeys<'de> {
     type Value = Self;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

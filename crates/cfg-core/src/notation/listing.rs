@@ -14,13 +14,13 @@ const MAX_MEMBERS: u64 = 10_000;
 const MAX_ADDED: u64 = 5_000_000;
 
 #[derive(Clone)]
-pub(super) enum Item {
+pub(super) enum ListedItem {
     Text(String),
     Name(Rc<str>),
 }
 
 /// The name and alternatives of each nonterminal, the start symbol first.
-pub(super) type Listing = Vec<(String, Vec<Vec<Item>>)>;
+pub(super) type Listing = Vec<(String, Vec<Vec<ListedItem>>)>;
 
 /// The rules of a grammar over characters or bytes.
 ///
@@ -61,17 +61,17 @@ pub(super) fn list(grammar: &Grammar, mut names: Names) -> Result<Listing, Write
                 body => (vec![None], body),
             };
             for lead in leads {
-                let mut items = Vec::from_iter(lead.map(|c| Item::Text(c.into())));
+                let mut items = Vec::from_iter(lead.map(|c| ListedItem::Text(c.into())));
                 for &symbol in rest {
                     match (symbol, items.last_mut()) {
                         (Symbol::Nonterminal(n), _) => {
-                            items.push(Item::Name(Rc::clone(&shared[n.index()])))
+                            items.push(ListedItem::Name(Rc::clone(&shared[n.index()])))
                         }
                         (Symbol::Class(c), _) if named.contains_key(&c) => {
-                            items.push(Item::Name(Rc::clone(&named[&c])));
+                            items.push(ListedItem::Name(Rc::clone(&named[&c])));
                         }
-                        (Symbol::Class(c), Some(Item::Text(text))) => text.extend(members(c)),
-                        (Symbol::Class(c), _) => items.push(Item::Text(members(c).collect())),
+                        (Symbol::Class(c), Some(ListedItem::Text(text))) => text.extend(members(c)),
+                        (Symbol::Class(c), _) => items.push(ListedItem::Text(members(c).collect())),
                     }
                 }
                 alternatives.push(items);
@@ -80,8 +80,10 @@ pub(super) fn list(grammar: &Grammar, mut names: Names) -> Result<Listing, Write
         listing.push((names[head].clone(), alternatives));
     }
     for (&class, name) in &named {
-        listing
-            .push((name.to_string(), members(class).map(|c| vec![Item::Text(c.into())]).collect()));
+        listing.push((
+            name.to_string(),
+            members(class).map(|c| vec![ListedItem::Text(c.into())]).collect(),
+        ));
     }
     Ok(listing)
 }

@@ -32,11 +32,11 @@ pub struct GrammarReader<'a> {
     ignores_code: bool,
     values: Option<TerminalKind>,
     imports: Vec<PathBuf>,
-    open: Open<'a>,
+    open: OpenFile<'a>,
 }
 
 /// Gives the text of a file, or a message that names the file and says why not.
-type Open<'a> = &'a dyn Fn(&Path) -> Result<String, String>;
+type OpenFile<'a> = &'a dyn Fn(&Path) -> Result<String, String>;
 
 impl Default for GrammarReader<'_> {
     fn default() -> Self {
@@ -201,8 +201,12 @@ impl<'a> GrammarReader<'a> {
             Ok((self.load(&file).map_err(|fault| fault.message)?.1, file))
         };
         let Self { is_caseless, ignores_code, .. } = *self;
-        let options =
-            antlr::Options { start: self.start.as_deref(), is_caseless, ignores_code, find: &find };
+        let options = antlr::AntlrOptions {
+            start: self.start.as_deref(),
+            is_caseless,
+            ignores_code,
+            find: &find,
+        };
         antlr::read(path, text, &options, sources)
     }
 

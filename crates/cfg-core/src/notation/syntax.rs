@@ -33,16 +33,16 @@ pub(super) struct Document {
     /// The first rule, unless it is named here.
     pub(super) start: Option<String>,
     /// Present if the rules are over tokens.
-    pub(super) lexicon: Option<Lexicon>,
+    pub(super) lexicon: Option<LexerSettings>,
     /// Whether the rules that spell tokens are marked as such.
     pub(super) names_its_tokens: bool,
-    pub(super) conditions: Vec<Demand>,
+    pub(super) conditions: Vec<NamedCondition>,
     pub(super) has_caseless_names: bool,
 }
 
 /// What a document says of its lexer, beyond the lexical rules.
 #[derive(Default)]
-pub(super) struct Lexicon {
+pub(super) struct LexerSettings {
     pub(super) is_caseless: bool,
     pub(super) is_contextual: bool,
     /// Whether the user said what is skipped, and not the grammar's author.
@@ -52,18 +52,18 @@ pub(super) struct Lexicon {
     /// The modes beside the default one.
     pub(super) modes: Vec<String>,
     pub(super) soft: Vec<Placed>,
-    pub(super) layout: Option<Lines>,
+    pub(super) layout: Option<LineSettings>,
 }
 
 /// Significant line breaks.
-pub(super) struct Lines {
+pub(super) struct LineSettings {
     pub(super) has_indentation: bool,
     /// Each opening token, then its closing one.
     pub(super) brackets: Vec<Expression>,
 }
 
 /// A [`crate::Condition`] whose nonterminals are still names.
-pub(super) enum Demand {
+pub(super) enum NamedCondition {
     Same(Placed, Placed),
     Distinct(Placed, Placed),
     Declared(Placed, Placed),
@@ -88,11 +88,11 @@ pub(super) struct Definition {
 pub(super) struct Lexical {
     /// The modes in which it is tried. None means the default mode.
     pub(super) modes: Vec<String>,
-    pub(super) commands: Vec<Command>,
+    pub(super) commands: Vec<LexerCommand>,
 }
 
 #[derive(Clone)]
-pub(super) enum Command {
+pub(super) enum LexerCommand {
     /// Compete for the longest match, even if no syntax rule takes the token.
     Token,
     Skip,

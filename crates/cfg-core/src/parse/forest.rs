@@ -1,4 +1,8 @@
 //! The shared packed parse forest.
+//!
+//! It is binarised, as in Scott's "SPPF-style parsing from Earley recognisers" (2008): a node is a
+//! nonterminal or the beginning of a rule over a span, and each of its families is one way to split
+//! off the last symbol. Trees are counted by sums of products from the leaves up.
 
 use std::fmt;
 use std::num::NonZeroU32;
@@ -67,7 +71,7 @@ impl Family {
 }
 
 /// A step in unfolding a tree.
-enum Task {
+enum UnfoldTask {
     Visit(u32),
     Leaf(Family),
     Close { rule: u32, start: u32, first_entry: u32 },
@@ -274,14 +278,14 @@ impl Forest {
     ) -> Result<Tree, LimitExceeded> {
         let mut tree = Postorder::new(&self.grammar, nodes);
         let (mut position, mut chosen, mut visited) = (0, 0, 0);
-        let mut agenda = vec![Task::Visit(self.root)];
+        let mut agenda = vec![UnfoldTask::Visit(self.root)];
         while let Some(task) = agenda.pop() {
             let node = match task {
-                Task::Close { rule, start, first_entry } => {
+                UnfoldTask::Close { rule, start, first_entry } => {
                     tree.node(rule, start, position, first_entry);
                     continue;
                 }
-                Task::Leaf(Family { rule, dot, .. }) => {
+                UnfoldTask::Leaf(Family { rule, dot, .. }) => {
                     if let Symbol::Class(class) =
                         self.grammar.rules()[rule as usize].body[dot as usize]
                     {
@@ -290,7 +294,7 @@ impl Forest {
                     position += 1;
                     continue;
                 }
-                Task::Visit(node) => node,
+                UnfoldTask::Visit(node) => node,
             };
             let (families, mut index) = (self.families_of(node), firsts[node as usize] as usize);
             if families.len() > 1 {
@@ -300,20 +304,23 @@ impl Forest {
             }
             let family = families[index];
             if let Some(nonterminal) = self.nodes[node as usize].nonterminal {
-                let close =
-                    Task::Close { rule: family.rule, start: position, first_entry: tree.len() };
+                let close = UnfoldTask::Close {
+                    rule: family.rule,
+                    start: position,
+                    first_entry: tree.len(),
+                };
                 agenda.extend(nodes.include(&self.grammar, nonterminal).then_some(close));
                 // Hidden nodes count too, as there can be exponentially many.
                 visited += size_of::<Entry>();
                 self.limits.check_memory(visited + size_of_val(&choices[..]), "bytes in a tree")?;
             }
             if family.last != NO_NODE {
-                agenda.push(Task::Visit(family.last));
+                agenda.push(UnfoldTask::Visit(family.last));
             } else if self.ends_in_leaf(&family) {
-                agenda.push(Task::Leaf(family));
+                agenda.push(UnfoldTask::Leaf(family));
             }
             if family.prefix != NO_NODE {
-                agenda.push(Task::Visit(family.prefix));
+                agenda.push(UnfoldTask::Visit(family.prefix));
             }
         }
         Ok(tree.finish(self.leaves.clone()))

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::reader::{Reader, Span};
+use super::reader::{InputReader, Span};
 use crate::ranges::Terminal;
 use crate::terminals::TerminalKind;
 
@@ -14,12 +14,12 @@ const STRIDE: usize = 16;
 pub(super) struct Leaves {
     pub(super) sentence: Vec<Terminal>,
     /// The trees of one forest share it.
-    source: Option<Arc<Source>>,
+    source: Option<Arc<SourceText>>,
     are_tokens: bool,
 }
 
 #[derive(Debug)]
-struct Source {
+struct SourceText {
     text: Box<str>,
     offsets: Offsets,
 }
@@ -32,11 +32,11 @@ enum Offsets {
     Spans(Vec<Span>),
 }
 
-impl From<Reader<'_>> for Leaves {
+impl From<InputReader<'_>> for Leaves {
     /// The reader must have kept everything, and have come to the end.
-    fn from(reader: Reader<'_>) -> Self {
+    fn from(reader: InputReader<'_>) -> Self {
         let kind = reader.terminals().kind();
-        let Reader { sentence, spans, text, .. } = reader;
+        let InputReader { sentence, spans, text, .. } = reader;
         let source = text.map(|text| {
             let offsets = match kind {
                 TerminalKind::Words(_) | TerminalKind::Tokens => Offsets::Spans(spans),
@@ -50,7 +50,7 @@ impl From<Reader<'_>> for Leaves {
                     Offsets::Chars([0].into_iter().chain(ends).collect())
                 }
             };
-            Arc::new(Source { text: text.into(), offsets })
+            Arc::new(SourceText { text: text.into(), offsets })
         });
         Self { sentence, source, are_tokens: kind == TerminalKind::Tokens }
     }
@@ -64,7 +64,7 @@ impl Leaves {
     /// What side conditions compare: the characters of tokens, or else the terminals themselves.
     pub(super) fn letters(&self, positions: Range<usize>) -> Vec<u32> {
         match self.source.as_deref() {
-            Some(Source { text, offsets: Offsets::Spans(spans) }) if self.are_tokens => spans
+            Some(SourceText { text, offsets: Offsets::Spans(spans) }) if self.are_tokens => spans
                 [positions]
                 .iter()
                 .flat_map(|span| text[span.range()].chars())

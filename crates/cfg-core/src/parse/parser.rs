@@ -14,7 +14,7 @@ use super::reader::Recall;
 use super::rejection::{ParseError, Rejection};
 use super::simple::{SimpleRecognizer, SimpleStack};
 use super::tree::Tree;
-use crate::conditions::{Condition, Ledger};
+use crate::conditions::{Condition, ConditionChecker};
 use crate::grammar::Grammar;
 use crate::lexer::{Spacing, Token};
 use crate::pool::{Loan, Pool};
@@ -52,11 +52,11 @@ pub struct Parser {
     simple: OnceLock<Option<SimpleRecognizer>>,
     /// How much input has been checked while `simple` was unset.
     seen: AtomicUsize,
-    scratch: Pool<Scratch>,
+    scratch: Pool<ParserScratch>,
 }
 
 #[derive(Debug, Default)]
-struct Scratch {
+struct ParserScratch {
     earley: EarleyChart,
     descent: DescentCache,
     simple: SimpleStack,
@@ -235,7 +235,7 @@ impl Parser {
     }
 
     fn mismatch(&self, tree: &Tree) -> Option<Rejection> {
-        let violation = Ledger::new(self.grammar(), &self.matches).check(tree).err()?;
+        let violation = ConditionChecker::new(self.grammar(), &self.matches).check(tree).err()?;
         let kind = self.grammar().terminals().kind();
         Some(Rejection::mismatch(
             tree,
@@ -257,7 +257,7 @@ impl Parser {
     }
 
     fn first_tree(&self, input: Input<'_>, nodes: Nodes) -> Result<Tree, ParseError> {
-        let (earley, Scratch { earley: chart, descent: cache, .. }) =
+        let (earley, ParserScratch { earley: chart, descent: cache, .. }) =
             (&self.earley, &mut *self.scratch());
         let mut reader = earley.reader(input, Recall::Everything)?;
         if self.descent.suits(earley, nodes) {
@@ -275,8 +275,8 @@ impl Parser {
     }
 
     /// Whether the top-down parser, if it is worth trying, accepts `input`.
-    fn descends(&self, input: Input<'_>, scratch: &mut Scratch) -> bool {
-        let Scratch { earley: chart, descent: cache, .. } = scratch;
+    fn descends(&self, input: Input<'_>, scratch: &mut ParserScratch) -> bool {
+        let ParserScratch { earley: chart, descent: cache, .. } = scratch;
         let earley = &self.earley;
         if input.size() < LONG || !self.descent.suits(earley, Nodes::None) {
             return false;
@@ -294,7 +294,7 @@ impl Parser {
         &self,
         simple: &SimpleRecognizer,
         input: Input<'_>,
-        scratch: &mut Scratch,
+        scratch: &mut ParserScratch,
     ) -> Result<bool, LimitExceeded> {
         scratch.simple.limits = Some(*self.earley.limits());
         let is_accepted = simple.accepts(input, &mut scratch.simple);
@@ -340,7 +340,7 @@ impl Parser {
     /// CYK's cost is known beforehand and Earley's is not: it may be far less or far more.
     /// So Earley goes first, for about as long as CYK would take, unless that is less than it
     /// takes to read the grammar at each terminal.
-    fn race(&self, input: Input<'_>, scratch: &mut Scratch) -> Result<bool, LimitExceeded> {
+    fn race(&self, input: Input<'_>, scratch: &mut ParserScratch) -> Result<bool, LimitExceeded> {
         let Some(cyk) = self.cyk.as_ref().filter(|_| input.size() < BUSY) else {
             return self.earley.accepts(input, &mut scratch.earley);
         };
@@ -360,8 +360,8 @@ impl Parser {
         cyk.derives(self.grammar().start(), sentence, &mut scratch.cyk)
     }
 
-    fn scratch(&self) -> Loan<'_, Scratch> {
-        self.scratch.lend(Scratch::default)
+    fn scratch(&self) -> Loan<'_, ParserScratch> {
+        self.scratch.lend(ParserScratch::default)
     }
 }
 

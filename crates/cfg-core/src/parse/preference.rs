@@ -39,8 +39,8 @@ pub(super) trait Packed {
 #[derive(Clone, Debug, Default)]
 pub(super) struct Disambiguator {
     /// For each open nonterminal, the families on the way to its possible ends, sorted.
-    steps: Vec<Step>,
-    open: Vec<Open>,
+    steps: Vec<FamilyMove>,
+    open: Vec<OpenCall>,
     agenda: Vec<u32>,
     families: Vec<Family>,
     /// By node, the last `round` in which it was put on the agenda.
@@ -54,14 +54,14 @@ pub(super) struct Disambiguator {
 
 /// A family, seen as a move from the node for all that comes before its last symbol.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-struct Step {
+struct FamilyMove {
     from: u32,
     rule: u32,
     family: Family,
 }
 
 #[derive(Clone, Copy, Debug)]
-struct Open {
+struct OpenCall {
     first_step: u32,
     /// The node for what has been chosen of it.
     at: u32,
@@ -109,7 +109,7 @@ impl Disambiguator {
                 finished_child = Some(open.at);
                 continue;
             };
-            let is_as_good = |step: &&Step| (step.from, step.rule) == (best.from, best.rule);
+            let is_as_good = |step: &&FamilyMove| (step.from, step.rule) == (best.from, best.rule);
             let mut options = steps.iter().take_while(is_as_good).map(|step| step.family);
             let family = match finished_child.take() {
                 Some(child) => options.find(|f| f.last == child).expect("it was a candidate"),
@@ -146,7 +146,7 @@ impl Disambiguator {
         tree: &Postorder<'_>,
     ) -> Result<(), LimitExceeded> {
         let first_step = self.steps.len();
-        self.open.push(Open {
+        self.open.push(OpenCall {
             first_step: first_step as u32,
             at: NO_NODE,
             start,
@@ -175,7 +175,7 @@ impl Disambiguator {
                 && family.last != NO_NODE
                 && forest.node(family.last).nonterminal == nonterminal;
             let from = if goes_on { family.last } else { family.prefix };
-            self.steps.push(Step { from, rule: family.rule, family });
+            self.steps.push(FamilyMove { from, rule: family.rule, family });
             if from != NO_NODE {
                 self.agenda.push(from);
                 self.gather(forest)?;

@@ -13,7 +13,7 @@ use crate::terminals::{TerminalKind, Terminals};
 /// Terminals are read this many at a time, which suits the first-level cache.
 const CHUNK: usize = 1024;
 
-/// What a [`Reader`] remembers.
+/// What a [`InputReader`] remembers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Recall {
     /// Only the chunk in hand, so positions must be asked for in order.
@@ -38,7 +38,7 @@ impl Span {
     }
 }
 
-pub(super) struct Reader<'a> {
+pub(super) struct InputReader<'a> {
     terminals: &'a Terminals,
     /// `None` if the input was a sentence.
     pub(super) text: Option<&'a str>,
@@ -64,7 +64,7 @@ enum Rest<'a> {
     Tokens(Box<Scanner<'a>>),
 }
 
-impl<'a> Reader<'a> {
+impl<'a> InputReader<'a> {
     pub(super) fn new(input: Input<'a>, terminals: &'a Terminals, recall: Recall) -> Self {
         let (text, rest) = match (input, terminals.kind(), terminals.lexer()) {
             (Input::Sentence(sentence), ..) => (None, Rest::Sentence(sentence)),

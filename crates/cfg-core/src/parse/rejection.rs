@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::Range;
 
-use super::reader::Reader;
+use super::reader::InputReader;
 use super::tree::Tree;
 use crate::lexer::{LexError, LexErrorKind};
 use crate::quoting::{Quoted, is_visible};
@@ -66,7 +66,7 @@ const THE_END: &str = "the end of the input";
 
 impl Rejection {
     /// A fault at the position that `reader` was last asked for.
-    pub(super) fn new(reader: &mut Reader<'_>, position: usize, expected: Expected) -> Self {
+    pub(super) fn new(reader: &mut InputReader<'_>, position: usize, expected: Expected) -> Self {
         let Expected { terminals, names, could_end } = expected;
         let (found, listed) =
             (found(reader, position), describe_class(reader.terminals(), &terminals));
@@ -187,7 +187,7 @@ pub(super) fn line_and_column(text: &str, offset: usize) -> (usize, usize) {
 }
 
 /// What stands at `position`, or else a fault of the lexer that says all there is to say.
-fn found(reader: &mut Reader<'_>, position: usize) -> Result<String, LexErrorKind> {
+fn found(reader: &mut InputReader<'_>, position: usize) -> Result<String, LexErrorKind> {
     let Some(terminal) = reader.get(position) else { return Ok(THE_END.to_owned()) };
     let (Some(text), Some(span), TerminalKind::Tokens) =
         (reader.text, reader.span(position), reader.terminals().kind())

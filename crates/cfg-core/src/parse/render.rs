@@ -46,14 +46,17 @@ impl Tree {
         _ = outline(self.root(), Some(grammar), |mark| {
             let parent = ancestors.last().copied();
             match mark {
-                Mark::Open(name) => {
+                Markup::Open(name) => {
                     dot.node(id, "ellipse", name);
                     ancestors.push(id);
                 }
-                Mark::Text(text) => dot.node(id, "box", &quoted(text)),
-                Mark::Close => _ = ancestors.pop(),
+                Markup::Text(text) => dot.node(id, "box", &quoted(text)),
+                Markup::Close => _ = ancestors.pop(),
             }
-            parent.filter(|_| mark != Mark::Close).into_iter().for_each(|from| dot.edge(from, id));
+            parent
+                .filter(|_| mark != Markup::Close)
+                .into_iter()
+                .for_each(|from| dot.edge(from, id));
             id += 1;
             Ok(())
         });
@@ -62,7 +65,7 @@ impl Tree {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Mark<'a> {
+enum Markup<'a> {
     Open(&'a str),
     Text(&'a str),
     Close,
@@ -71,13 +74,13 @@ enum Mark<'a> {
 fn write_text(top: Node<'_>, grammar: Option<&Grammar>, out: &mut impl Write) -> fmt::Result {
     let (mut buffer, mut is_first) = (String::new(), true);
     outline(top, grammar, |mark| {
-        if !std::mem::take(&mut is_first) && !matches!(mark, Mark::Close) {
+        if !std::mem::take(&mut is_first) && !matches!(mark, Markup::Close) {
             buffer.push(' ');
         }
         match mark {
-            Mark::Open(name) => buffer.extend(["(", name]),
-            Mark::Text(text) => push_quoted(&mut buffer, text),
-            Mark::Close => buffer.push(')'),
+            Markup::Open(name) => buffer.extend(["(", name]),
+            Markup::Text(text) => push_quoted(&mut buffer, text),
+            Markup::Close => buffer.push(')'),
         }
         if buffer.len() >= BUFFER {
             out.write_str(&buffer)?;
@@ -92,7 +95,7 @@ fn write_text(top: Node<'_>, grammar: Option<&Grammar>, out: &mut impl Write) ->
 fn outline(
     top: Node<'_>,
     grammar: Option<&Grammar>,
-    mut visit: impl FnMut(Mark<'_>) -> fmt::Result,
+    mut visit: impl FnMut(Markup<'_>) -> fmt::Result,
 ) -> fmt::Result {
     let kind = grammar.map(|grammar| grammar.terminals().kind());
     let joins_leaves = matches!(kind, Some(TerminalKind::Chars | TerminalKind::Bytes));
@@ -106,12 +109,12 @@ fn outline(
     };
     // The index after each open node, and the characters that have not been visited yet.
     let (mut open, mut run) = (Vec::new(), top.positions().start..top.positions().start);
-    let flush = |run: &mut Range<usize>, visit: &mut dyn FnMut(Mark<'_>) -> fmt::Result| {
+    let flush = |run: &mut Range<usize>, visit: &mut dyn FnMut(Markup<'_>) -> fmt::Result| {
         let positions = std::mem::replace(run, run.end..run.end);
         if positions.is_empty() {
             Ok(())
         } else {
-            visit(Mark::Text(&text(leaves, grammar, positions)))
+            visit(Markup::Text(&text(leaves, grammar, positions)))
         }
     };
     for node in top.descendants() {
@@ -120,25 +123,25 @@ fn outline(
             Label::Terminal(token) => {
                 let text = text(leaves, grammar, node.positions());
                 let named = lexer.filter(|lexer| !lexer.kind(lexer.base(token)).is_literal());
-                named.map_or(Ok(()), |lexer| visit(Mark::Open(&shown(lexer.name(token)))))?;
+                named.map_or(Ok(()), |lexer| visit(Markup::Open(&shown(lexer.name(token)))))?;
                 if !text.is_empty() {
-                    visit(Mark::Text(&text))?;
+                    visit(Markup::Text(&text))?;
                 }
-                named.map_or(Ok(()), |_| visit(Mark::Close))?;
+                named.map_or(Ok(()), |_| visit(Markup::Close))?;
             }
             Label::Nonterminal(n) => {
                 names.resize(names.len().max(n.index() + 1), None);
                 let (name, is_helper) = names[n.index()].get_or_insert_with(|| name_of(n));
                 if !*is_helper || open.is_empty() {
                     flush(&mut run, &mut visit)?;
-                    visit(Mark::Open(name))?;
+                    visit(Markup::Open(name))?;
                     open.push(node.after());
                 }
             }
         }
         while open.pop_if(|&mut after| after == node.index() + 1).is_some() {
             flush(&mut run, &mut visit)?;
-            visit(Mark::Close)?;
+            visit(Markup::Close)?;
         }
     }
     flush(&mut run, &mut visit)

@@ -18,15 +18,15 @@ use crate::run::LimitExceeded;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 struct Summary {
     /// The text of the `second`s that no `first` here comes before.
-    needs: Option<Text>,
+    needs: Option<TextId>,
     /// The text of the last `first`.
-    sets: Option<Text>,
+    sets: Option<TextId>,
 }
 
 /// A text by its number.
-type Text = usize;
+type TextId = usize;
 /// Stands for two texts at once, which no `first` has.
-const SEVERAL: Text = Text::MAX;
+const SEVERAL: TextId = TextId::MAX;
 
 type Summaries = SmallVec<[Summary; 1]>;
 
@@ -48,7 +48,7 @@ impl Summary {
 impl Forest {
     /// The forest of the trees that obey `conditions`, unless none does.
     pub(super) fn obeying(self, conditions: &[Condition]) -> Result<Option<Self>, LimitExceeded> {
-        let mut splitter = Splitter {
+        let mut splitter = NodeSplitter {
             forest: &self,
             conditions,
             nodes: self.nodes.clone(),
@@ -71,7 +71,7 @@ impl Forest {
                 break;
             }
         }
-        let Splitter { nodes, families, variants, .. } = splitter;
+        let NodeSplitter { nodes, families, variants, .. } = splitter;
         let Self { root, leaves, grammar, limits, .. } = self;
         let families = families.into_iter().collect();
         let is_left = !variants[root as usize].is_empty();
@@ -79,7 +79,7 @@ impl Forest {
     }
 }
 
-struct Splitter<'f> {
+struct NodeSplitter<'f> {
     forest: &'f Forest,
     conditions: &'f [Condition],
     /// The old nodes, which stand for their first variants, and then the other variants.
@@ -90,7 +90,7 @@ struct Splitter<'f> {
     steps: u64,
 }
 
-impl Splitter<'_> {
+impl NodeSplitter<'_> {
     fn split(&mut self, node: u32) -> Result<(), LimitExceeded> {
         let own = self.own_summaries(node);
         for family in self.forest.families_of(node) {

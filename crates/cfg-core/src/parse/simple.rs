@@ -8,7 +8,7 @@ use std::hint::select_unpredictable;
 use super::alphabet::Alphabet;
 use super::input::Input;
 use super::limits::ParseLimits;
-use super::reader::{Reader, Recall};
+use super::reader::{InputReader, Recall};
 use super::rejection::{Expected, Rejection};
 use crate::grammar::Nonterminal;
 use crate::ranges::Terminal;
@@ -22,7 +22,7 @@ pub struct SimpleRecognizer {
     terminals: Terminals,
     alphabet: Alphabet,
     /// A row for each nonterminal, and one for the empty stack. A state is where its row begins.
-    table: Vec<Action>,
+    table: Vec<Transition>,
     /// The states that each rule with a tail of three or more pushes.
     long_tails: Vec<Vec<u32>>,
     has_end_marker: bool,
@@ -39,7 +39,7 @@ pub struct SimpleStack {
 
 /// What to do on a terminal. The top of the stack is kept apart from the rest, as the state.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-struct Action {
+struct Transition {
     state: u32,
     /// One of the effects below, in two bits, under its operand.
     effect: u32,
@@ -52,7 +52,7 @@ const KEEP: u32 = 1;
 const PUSH: u32 = 2;
 /// Its operand is an index into `long_tails`. One past them all rejects the input.
 const RARE: u32 = 3;
-const FAIL: Action = Action { state: 0, effect: u32::MAX };
+const FAIL: Transition = Transition { state: 0, effect: u32::MAX };
 
 impl SimpleRecognizer {
     /// The most cells in a table, which has one for each nonterminal and block of terminals.
@@ -83,13 +83,15 @@ impl SimpleRecognizer {
         let state = |nonterminal: &Nonterminal| (nonterminal.index() * columns) as u32;
         for (head, rule) in rules() {
             let action = match &rule.tail[..] {
-                [] => Action { state: 0, effect: POP },
-                [only] => Action { state: state(only), effect: KEEP },
-                [first, last] => Action { state: state(first), effect: state(last) << 2 | PUSH },
+                [] => Transition { state: 0, effect: POP },
+                [only] => Transition { state: state(only), effect: KEEP },
+                [first, last] => {
+                    Transition { state: state(first), effect: state(last) << 2 | PUSH }
+                }
                 [first, rest @ ..] => {
                     let effect = (long_tails.len() as u32) << 2 | RARE;
                     long_tails.push(rest.iter().rev().map(state).collect());
-                    Action { state: state(first), effect }
+                    Transition { state: state(first), effect }
                 }
             };
             let row = &mut table[state(&head) as usize..];
@@ -112,7 +114,7 @@ impl SimpleRecognizer {
                 self.recognize(sentence.iter().copied(), stack).is_ok()
             }
             (input, _) => {
-                let mut reader = Reader::new(input, &self.terminals, Recall::Latest);
+                let mut reader = InputReader::new(input, &self.terminals, Recall::Latest);
                 self.recognize((0..).map_while(|position| reader.get(position)), stack).is_ok()
             }
         }
@@ -137,7 +139,7 @@ impl SimpleRecognizer {
         input: Input<'_>,
         stack: &mut SimpleStack,
     ) -> Result<(), Rejection> {
-        let mut reader = Reader::new(input, &self.terminals, Recall::Latest);
+        let mut reader = InputReader::new(input, &self.terminals, Recall::Latest);
         let mut position = 0;
         let terminals = (0..).map_while(|next| {
             position = next;
@@ -202,7 +204,7 @@ impl SimpleRecognizer {
     #[cold]
     fn step_slowly(
         &self,
-        action: Action,
+        action: Transition,
         depth: usize,
         stack: &mut SimpleStack,
     ) -> Option<(u32, usize)> {

@@ -67,7 +67,7 @@ pub enum Label {
 impl Tree {
     /// The root, which is a nonterminal.
     pub fn root(&self) -> Node<'_> {
-        Node { tree: self, place: Place::default(), is_leaf: false }
+        Node { tree: self, place: PreorderPoint::default(), is_leaf: false }
     }
 
     /// Every node, parents before children and left to right. Reversed, children come first.
@@ -87,7 +87,10 @@ impl Tree {
                 middle => high = middle,
             }
         }
-        self.node_at(Place { entry: entry as u32, leaf: (index - entry) as u32 }, self.root().end())
+        self.node_at(
+            PreorderPoint { entry: entry as u32, leaf: (index - entry) as u32 },
+            self.root().end(),
+        )
     }
 
     /// What side conditions compare of a run of leaves.
@@ -135,12 +138,12 @@ impl fmt::Debug for Tree {
 
 /// A point in a tree's preorder: how many inner nodes and how many leaves come before it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-struct Place {
+struct PreorderPoint {
     entry: u32,
     leaf: u32,
 }
 
-impl Place {
+impl PreorderPoint {
     fn index(self) -> usize {
         self.entry as usize + self.leaf as usize
     }
@@ -150,7 +153,7 @@ impl Place {
 #[derive(Clone, Copy)]
 pub struct Node<'a> {
     pub(super) tree: &'a Tree,
-    place: Place,
+    place: PreorderPoint,
     is_leaf: bool,
 }
 
@@ -185,7 +188,8 @@ impl<'a> Node<'a> {
     /// Its children, from left to right.
     pub fn children(self) -> impl Iterator<Item = Node<'a>> + Clone {
         let end = self.end();
-        let child = move |place: Place| (place != end).then(|| self.tree.node_at(place, end));
+        let child =
+            move |place: PreorderPoint| (place != end).then(|| self.tree.node_at(place, end));
         std::iter::successors(child(self.inside()), move |node| child(node.end()))
     }
 
@@ -267,14 +271,18 @@ impl<'a> Node<'a> {
     }
 
     /// The place of the next node in preorder.
-    fn inside(self) -> Place {
-        let Place { entry, leaf } = self.place;
-        Place { entry: entry + u32::from(!self.is_leaf), leaf: leaf + u32::from(self.is_leaf) }
+    fn inside(self) -> PreorderPoint {
+        let PreorderPoint { entry, leaf } = self.place;
+        PreorderPoint {
+            entry: entry + u32::from(!self.is_leaf),
+            leaf: leaf + u32::from(self.is_leaf),
+        }
     }
 
-    fn end(self) -> Place {
+    fn end(self) -> PreorderPoint {
         let inside = self.inside();
-        self.entry().map_or(inside, |e| Place { entry: inside.entry + e.descendants, leaf: e.end })
+        self.entry()
+            .map_or(inside, |e| PreorderPoint { entry: inside.entry + e.descendants, leaf: e.end })
     }
 }
 
@@ -286,7 +294,7 @@ impl fmt::Debug for Node<'_> {
 
 impl Tree {
     /// The node at `place`, which is before `end`.
-    fn node_at(&self, place: Place, end: Place) -> Node<'_> {
+    fn node_at(&self, place: PreorderPoint, end: PreorderPoint) -> Node<'_> {
         let is_inner =
             place.entry < end.entry && self.entries[place.entry as usize].start == place.leaf;
         Node { tree: self, place, is_leaf: !is_inner }
@@ -296,8 +304,8 @@ impl Tree {
 #[derive(Clone)]
 struct Preorder<'a> {
     tree: &'a Tree,
-    front: Place,
-    back: Place,
+    front: PreorderPoint,
+    back: PreorderPoint,
 }
 
 impl<'a> Iterator for Preorder<'a> {

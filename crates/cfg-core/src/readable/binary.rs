@@ -3,15 +3,15 @@
 use fixedbitset::FixedBitSet;
 
 /// A term, a rule's body, or the beginning of a sequence.
-pub(super) type Symbol = usize;
+pub(super) type BinarySymbol = usize;
 
 /// The grammar with at most two symbols in a body.
 #[derive(Default)]
 pub(super) struct Binary {
     /// For each `left`, the `(right, head)` of each rule `head → left right`.
-    pub(super) pairs: Vec<Vec<(Symbol, Symbol)>>,
+    pub(super) pairs: Vec<Vec<(BinarySymbol, BinarySymbol)>>,
     /// The symbols that each derives in one step, alone or beside one that vanishes.
-    pub(super) units: Vec<Vec<Symbol>>,
+    pub(super) units: Vec<Vec<BinarySymbol>>,
     /// For each symbol, those that derive it by any number of such steps.
     pub(super) ancestors: Vec<FixedBitSet>,
     pub(super) nullable: FixedBitSet,
@@ -20,9 +20,9 @@ pub(super) struct Binary {
 impl Binary {
     pub(super) fn new(
         count: usize,
-        empties: &[Symbol],
-        units: &[(Symbol, Symbol)],
-        pairs: &[(Symbol, Symbol, Symbol)],
+        empties: &[BinarySymbol],
+        units: &[(BinarySymbol, BinarySymbol)],
+        pairs: &[(BinarySymbol, BinarySymbol, BinarySymbol)],
     ) -> Self {
         let mut grammar = Self {
             pairs: vec![Vec::new(); count],
@@ -59,7 +59,7 @@ impl Binary {
     }
 
     /// `symbol`, and what it derives alone.
-    pub(super) fn descendants(&self, symbol: Symbol) -> FixedBitSet {
+    pub(super) fn descendants(&self, symbol: BinarySymbol) -> FixedBitSet {
         let (mut reached, mut agenda) =
             (FixedBitSet::with_capacity(self.units.len()), vec![symbol]);
         while let Some(next) = agenda.pop() {

@@ -6,8 +6,8 @@
 use rustc_hash::FxHashMap;
 
 use super::emit::{Name, names};
-use super::rules::{MAX_DEPTH, Rules};
-use super::terms::{Node, Term, Terms};
+use super::rules::{MAX_DEPTH, RegularRules};
+use super::terms::{Term, TermNode, Terms};
 
 /// The width at which `ebnf` is filled.
 const LINE_WIDTH: usize = 100;
@@ -18,7 +18,7 @@ const MANY_RULES: usize = 100;
 /// A rule that more rules use is not tried, which keeps the step linear.
 const MAX_USERS: usize = 12;
 
-impl Rules {
+impl RegularRules {
     pub(super) fn compact(&mut self) {
         for _ in 0..ROUNDS {
             let live = self.live().0;
@@ -78,7 +78,9 @@ impl Rules {
     fn lines(&self, head: &str, body: Term, names: &FxHashMap<usize, Name>) -> usize {
         let indent = head.len() + " ::= ".len();
         let widths = match &self.terms[body] {
-            Node::Choice(parts) => parts.iter().map(|&part| self.printed(part, names)).collect(),
+            TermNode::Choice(parts) => {
+                parts.iter().map(|&part| self.printed(part, names)).collect()
+            }
             _ => vec![self.printed(body, names)],
         };
         let (mut lines, mut column) = (0, LINE_WIDTH);
@@ -95,26 +97,26 @@ impl Rules {
     /// The characters of `term` as an alternative.
     fn printed(&self, term: Term, names: &FxHashMap<usize, Name>) -> usize {
         let is_choice = |term: Term| match &self.terms[term] {
-            Node::Class(class) => class.len() > 1 && self.terms.has_vocabulary(),
-            node => matches!(node, Node::Choice(_)),
+            TermNode::Class(class) => class.len() > 1 && self.terms.has_vocabulary(),
+            node => matches!(node, TermNode::Choice(_)),
         };
         let inside = |term: Term, is_grouped: bool| {
             self.printed(term, names) + if is_grouped { "(  )".len() } else { 0 }
         };
         match self.terms[term] {
-            Node::Rule(rule) => names[&rule].text.len(),
-            Node::Class(_) => {
+            TermNode::Rule(rule) => names[&rule].text.len(),
+            TermNode::Class(_) => {
                 self.terms.width(term).saturating_sub(if is_choice(term) { 3 } else { 1 })
             }
-            Node::Choice(ref parts) => {
+            TermNode::Choice(ref parts) => {
                 parts.iter().map(|&part| inside(part, false) + 3).sum::<usize>() - 3
             }
-            Node::Sequence(ref items) => items
+            TermNode::Sequence(ref items) => items
                 .iter()
                 .map(|&item| inside(item, is_choice(item)) + 1)
                 .sum::<usize>()
                 .saturating_sub(1),
-            Node::Repeat(_, part) => {
+            TermNode::Repeat(_, part) => {
                 inside(part, is_choice(part) || self.terms.depth(part) > 0) + 1
             }
         }

@@ -1,6 +1,6 @@
 //! What an expression looks like, judged by conventions that most notations share.
 
-use super::terms::{Node, Term, Terms};
+use super::terms::{Term, TermNode, Terms};
 
 /// Pairs of delimiters, and what to call the text that they enclose.
 pub(super) const DELIMITERS: [(char, char, &str); 6] = [
@@ -40,9 +40,9 @@ pub(super) fn is_balanced(terms: &Terms, items: &[Term]) -> bool {
 
 /// Whether `term` is white space, or a name for some.
 pub(super) fn is_blank(terms: &Terms, bodies: &[Term], term: Term) -> bool {
-    let term = if let Node::Rule(rule) = terms[term] { bodies[rule] } else { term };
-    let term = if let Node::Repeat(_, part) = terms[term] { part } else { term };
-    let term = if let Node::Rule(rule) = terms[term] { bodies[rule] } else { term };
+    let term = if let TermNode::Rule(rule) = terms[term] { bodies[rule] } else { term };
+    let term = if let TermNode::Repeat(_, part) = terms[term] { part } else { term };
+    let term = if let TermNode::Rule(rule) = terms[term] { bodies[rule] } else { term };
     is_space(terms, term)
 }
 
@@ -51,5 +51,5 @@ pub(super) fn is_space(terms: &Terms, term: Term) -> bool {
     let is_white = |terminal| {
         !terms.has_vocabulary() && char::from_u32(terminal).is_some_and(char::is_whitespace)
     };
-    matches!(&terms[term], Node::Class(class) if class.iter().all(is_white))
+    matches!(&terms[term], TermNode::Class(class) if class.iter().all(is_white))
 }

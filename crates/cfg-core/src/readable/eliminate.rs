@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::fold::Bodies;
 use super::rules::{MAX_DEPTH, MAX_ITEMS};
-use super::terms::{EMPTY, Node, Term, Terms};
+use super::terms::{EMPTY, Term, TermNode, Terms};
 use crate::grammar::Operator;
 
 /// The target of an edge that ends its rule.
@@ -18,7 +18,7 @@ const MAX_COPIED: usize = 120;
 
 /// The expression of each nonterminal that is still used. After `budget` work, states stay.
 pub(super) fn eliminate(rules: &[Bodies], terms: &mut Terms, budget: usize) -> Vec<Term> {
-    let mut graph = Graph::new(rules, terms);
+    let mut graph = RuleGraph::new(rules, terms);
     let mut agenda: BTreeSet<(Cost, usize)> = BTreeSet::new();
     let mut costs: Vec<Option<Cost>> = vec![None; rules.len()];
     for state in (0..rules.len()).filter(|&state| !graph.sources[state].is_empty()) {
@@ -53,17 +53,17 @@ struct Cost {
     copied: usize,
 }
 
-struct Graph<'t> {
+struct RuleGraph<'t> {
     terms: &'t mut Terms,
     /// For each state, the label on the way to each successor.
     edges: Vec<BTreeMap<usize, Term>>,
     sources: Vec<BTreeSet<usize>>,
 }
 
-impl<'t> Graph<'t> {
+impl<'t> RuleGraph<'t> {
     fn new(rules: &[Bodies], terms: &'t mut Terms) -> Self {
         let rule =
-            |terms: &Terms, term| if let Node::Rule(n) = terms[term] { Some(n) } else { None };
+            |terms: &Terms, term| if let TermNode::Rule(n) = terms[term] { Some(n) } else { None };
         let (mut is_used, mut is_called) = (vec![false; rules.len()], vec![false; rules.len()]);
         (is_used[0], is_called[0]) = (true, true);
         let mut agenda = vec![0];

@@ -4,12 +4,12 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::names::Namer;
 use super::phrases;
-use super::rules::Rules;
-use super::terms::{Node, Term};
+use super::rules::RegularRules;
+use super::terms::{Term, TermNode};
 use crate::builder::GrammarBuilder;
 use crate::grammar::{Body, Grammar, Nonterminal, Symbol};
 
-pub(super) fn emit(rules: &Rules) -> Grammar {
+pub(super) fn emit(rules: &RegularRules) -> Grammar {
     let mut builder = GrammarBuilder::new(rules.terms.terminals.clone());
     let live =
         if rules.terms.terminals.lexer().is_some() { outline(rules) } else { rules.live().0 };
@@ -31,7 +31,7 @@ pub(super) fn emit(rules: &Rules) -> Grammar {
 }
 
 /// The rules in the order of a manual: each is followed by those that only it uses.
-fn outline(rules: &Rules) -> Vec<usize> {
+fn outline(rules: &RegularRules) -> Vec<usize> {
     let live = rules.live().0;
     let mut users = rules.users(&live);
     users.iter_mut().for_each(|(rule, others)| others.retain(|other| other != rule));
@@ -55,7 +55,7 @@ pub(super) struct Name {
 }
 
 /// Distinct names. Kept ones come first, and a name that is taken gets a number.
-pub(super) fn names(rules: &Rules, live: &[usize]) -> FxHashMap<usize, Name> {
+pub(super) fn names(rules: &RegularRules, live: &[usize]) -> FxHashMap<usize, Name> {
     let has_lexer = rules.terms.terminals.lexer().is_some();
     let mut wishes = if has_lexer {
         phrases::names(rules, live)
@@ -100,7 +100,7 @@ fn abbreviated(name: &str) -> String {
 }
 
 struct Emitter<'r> {
-    rules: &'r Rules,
+    rules: &'r RegularRules,
     builder: GrammarBuilder,
     heads: FxHashMap<usize, Nonterminal>,
     symbols: FxHashMap<Term, Symbol>,
@@ -110,15 +110,15 @@ impl Emitter<'_> {
     /// Alternatives that start with a name come first, and the others by their first terminals.
     fn bodies(&mut self, term: Term) -> Vec<Body> {
         let terms = &self.rules.terms;
-        let parts = if let Node::Choice(parts) = &terms[term] { &parts[..] } else { &[term] };
+        let parts = if let TermNode::Choice(parts) = &terms[term] { &parts[..] } else { &[term] };
         let mut sequences: Vec<Vec<Term>> = parts.iter().map(|&part| terms.items(part)).collect();
         let key = |item: &Term| match &terms[*item] {
-            Node::Rule(rule) => (0, self.heads[rule].index(), ""),
-            Node::Class(class) if terms.terminals.lexer().is_some() => {
+            TermNode::Rule(rule) => (0, self.heads[rule].index(), ""),
+            TermNode::Class(class) if terms.terminals.lexer().is_some() => {
                 let (text, is_literal) = terms.spelling(class.first().unwrap_or(0));
                 (1, usize::from(is_literal), text)
             }
-            Node::Class(class) => (1, class.first().unwrap_or(0) as usize, ""),
+            TermNode::Class(class) => (1, class.first().unwrap_or(0) as usize, ""),
             _ => (2, 0, ""),
         };
         sequences.sort_by_cached_key(|items| items.iter().map(key).collect::<Vec<_>>());
@@ -133,13 +133,13 @@ impl Emitter<'_> {
             return known;
         }
         let symbol = match &self.rules.terms[term] {
-            Node::Class(class) => self.builder.class(class.clone()),
-            Node::Rule(rule) => self.heads[rule].into(),
-            &Node::Repeat(operator, part) => {
+            TermNode::Class(class) => self.builder.class(class.clone()),
+            TermNode::Rule(rule) => self.heads[rule].into(),
+            &TermNode::Repeat(operator, part) => {
                 let operand = self.bodies(part);
                 self.builder.apply(operator, operand)
             }
-            Node::Choice(_) | Node::Sequence(_) => {
+            TermNode::Choice(_) | TermNode::Sequence(_) => {
                 let operand = self.bodies(term);
                 self.builder.group(operand)
             }

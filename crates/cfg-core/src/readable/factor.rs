@@ -7,9 +7,9 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::cues::is_balanced;
+use super::delimiters::is_balanced;
 use super::rules::MAX_DEPTH;
-use super::terms::{EMPTY, End, Node, Term, Terms};
+use super::terms::{EMPTY, End, Term, TermNode, Terms};
 use crate::grammar::Operator;
 
 /// The sequences of a larger choice are not compared, which is quadratic.
@@ -19,7 +19,7 @@ const MAX_BACKOFF: usize = 8;
 
 /// How many items two sequences share at the front and at the back, and how wide those are.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Overlap {
+struct CommonAffixes {
     width: usize,
     front: usize,
     back: usize,
@@ -47,7 +47,8 @@ impl Terms {
                 }
                 rows.push(Some(items));
             }
-            let Some((Overlap { front, back, .. }, Reverse((one, other)))) = pairs.pop() else {
+            let Some((CommonAffixes { front, back, .. }, Reverse((one, other)))) = pairs.pop()
+            else {
                 break;
             };
             let (Some(first), Some(second)) = (rows[one].clone(), rows[other].clone()) else {
@@ -77,7 +78,7 @@ impl Terms {
         Some(self.sequence(&[rest, end]))
     }
 
-    fn overlap(&self, one: &[Term], other: &[Term]) -> Option<Overlap> {
+    fn overlap(&self, one: &[Term], other: &[Term]) -> Option<CommonAffixes> {
         let shortest = one.len().min(other.len());
         let shared = |end: End| {
             (0..shortest).take_while(|&at| end.item(one, at) == end.item(other, at)).count()
@@ -91,7 +92,7 @@ impl Terms {
             .filter(|&(front, back)| front + back > 0 && self.can_cut([one, other], front, back));
         let width = |items: &[Term]| items.iter().map(|&item| self.width(item)).sum::<usize>();
         overlaps
-            .map(|(front, back)| Overlap {
+            .map(|(front, back)| CommonAffixes {
                 width: width(&one[..front]) + width(&one[one.len() - back..]),
                 front,
                 back,
@@ -111,7 +112,7 @@ impl Terms {
         }
         if front > 0 {
             // A name and then long and different ends are two things, as a call and an assignment are.
-            let is_bare_name = front + back == 1 && matches!(self[rows[0][0]], Node::Rule(_));
+            let is_bare_name = front + back == 1 && matches!(self[rows[0][0]], TermNode::Rule(_));
             let is_long = |middle: &&[Term]| middle.len() > 1 && !self.is_single(middle[0]);
             return !(is_bare_name && middles.iter().any(is_long) && !middles.contains(&&[][..]));
         }
@@ -128,7 +129,7 @@ impl Terms {
                 is_modifier && !is_operand && (prefix.len() <= 3 || back > 1)
             }
             [[one], [other]] => {
-                let is_class = |term: Term| matches!(self[term], Node::Class(_));
+                let is_class = |term: Term| matches!(self[term], TermNode::Class(_));
                 is_class(*one) == is_class(*other) || back > 1
             }
             [one, other] => back > 2 && !is_clause(one) && !is_clause(other),
@@ -140,11 +141,11 @@ impl Terms {
     pub(super) fn absorbed(&mut self, items: &[Term]) -> Term {
         let mut items = items.to_vec();
         for (star, other) in (1..items.len()).flat_map(|at| [(at - 1, at), (at, at - 1)]) {
-            let Node::Repeat(Operator::Star | Operator::Plus, part) = self[items[star]] else {
+            let TermNode::Repeat(Operator::Star | Operator::Plus, part) = self[items[star]] else {
                 continue;
             };
             let is_run = |terms: &Self, term: Term| {
-                term == part || matches!(terms[term], Node::Repeat(_, core) if core == part)
+                term == part || matches!(terms[term], TermNode::Repeat(_, core) if core == part)
             };
             if items[other] == items[star] && self.starred(items[star]).is_none() {
                 items[star] = part;

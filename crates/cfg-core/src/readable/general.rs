@@ -4,9 +4,9 @@ use std::cell::Cell;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::cues::is_enclosed;
-use super::rules::{Choose, Rules};
-use super::terms::{EMPTY, NAME_WIDTH, Node, Term, Terms};
+use super::delimiters::is_enclosed;
+use super::rules::{Choose, RegularRules};
+use super::terms::{EMPTY, NAME_WIDTH, Term, TermNode, Terms};
 use crate::conditions::Condition;
 use crate::grammar::{Grammar, Nonterminal, Operator, Symbol};
 
@@ -18,7 +18,7 @@ const PROOF_STEPS: usize = 400_000_000;
 const MAX_LISTED: u64 = 3;
 
 /// `grammar` is trimmed and not empty.
-pub(super) fn rewrite(grammar: &Grammar, is_kept: &dyn Fn(&str) -> bool) -> Rules {
+pub(super) fn rewrite(grammar: &Grammar, is_kept: &dyn Fn(&str) -> bool) -> RegularRules {
     let mut rules = load(grammar, is_kept);
     let budget = Cell::new(PROOF_STEPS);
     for pass in 0..=PASSES {
@@ -52,7 +52,7 @@ pub(super) fn rewrite(grammar: &Grammar, is_kept: &dyn Fn(&str) -> bool) -> Rule
 
 /// Rule 0 is the start, and any other nonterminal `n` is rule `n + 1`. An operator's rule is its
 /// operand.
-fn load(grammar: &Grammar, is_kept: &dyn Fn(&str) -> bool) -> Rules {
+fn load(grammar: &Grammar, is_kept: &dyn Fn(&str) -> bool) -> RegularRules {
     let is_named = |n: Nonterminal| grammar.operator(n).is_none();
     let number =
         |n: Nonterminal| if n == grammar.start() && is_named(n) { 0 } else { n.index() + 1 };
@@ -62,7 +62,7 @@ fn load(grammar: &Grammar, is_kept: &dyn Fn(&str) -> bool) -> Rules {
             terms.tied.extend([number(first), number(second)]);
         }
     }
-    let mut rules = Rules::new(terms, vec![EMPTY; grammar.nonterminals().len() + 1]);
+    let mut rules = RegularRules::new(terms, vec![EMPTY; grammar.nonterminals().len() + 1]);
     let apply = |terms: &mut Terms, n: Nonterminal, operand: Term| match grammar.operator(n) {
         None | Some(Operator::Group) => operand,
         Some(operator) => terms.repeat(operator, operand),
@@ -113,7 +113,7 @@ fn load(grammar: &Grammar, is_kept: &dyn Fn(&str) -> bool) -> Rules {
     rules
 }
 
-impl Rules {
+impl RegularRules {
     /// Writes out the rules that have no choice to make, if that copies nothing.
     fn inline_plain(&mut self) {
         let uses = self.uses(|_| true);
@@ -121,11 +121,11 @@ impl Rules {
             .map(|rule| {
                 let (name, body) = (self.terms.rule(rule), self.bodies[rule]);
                 let is_item = match self.terms[body] {
-                    Node::Repeat(_, part) => self.terms.depth(part) == 0,
+                    TermNode::Repeat(_, part) => self.terms.depth(part) == 0,
                     _ => self.terms.depth(body) == 0,
                 };
-                let is_sequence = matches!(self.terms[body], Node::Sequence(_));
-                (is_item && !matches!(self.terms[body], Node::Class(_)))
+                let is_sequence = matches!(self.terms[body], TermNode::Sequence(_));
+                (is_item && !matches!(self.terms[body], TermNode::Class(_)))
                     || self.terms.is_single(body)
                     || (is_sequence && uses.get(&name) == Some(&1))
             })
@@ -149,15 +149,15 @@ impl Rules {
                     .is_some_and(|&first| self.terms.keyword(first).is_some());
                 let widest = match self.terms[body] {
                     // The name belongs on what is repeated.
-                    Node::Repeat(_, part) if self.terms.depth(part) > 0 => 10 * NAME_WIDTH,
-                    Node::Sequence(_) if is_clause => 5 * NAME_WIDTH,
-                    Node::Sequence(ref items)
+                    TermNode::Repeat(_, part) if self.terms.depth(part) > 0 => 10 * NAME_WIDTH,
+                    TermNode::Sequence(_) if is_clause => 5 * NAME_WIDTH,
+                    TermNode::Sequence(ref items)
                         if !is_bracketed
                             && items.iter().any(|&item| self.terms.is_single(item)) =>
                     {
                         3 * NAME_WIDTH
                     }
-                    Node::Class(_) | Node::Choice(_) if uses == 2 => 4 * NAME_WIDTH,
+                    TermNode::Class(_) | TermNode::Choice(_) if uses == 2 => 4 * NAME_WIDTH,
                     _ => 2 * NAME_WIDTH,
                 };
                 uses == 1 || width <= widest
@@ -170,9 +170,9 @@ impl Rules {
     fn name_vocabularies(&mut self) {
         let mut names: FxHashMap<Term, Term> = FxHashMap::default();
         self.rewrite_parts(|rules, old, parts| {
-            let is_choice = matches!(rules.terms[old], Node::Choice(_));
+            let is_choice = matches!(rules.terms[old], TermNode::Choice(_));
             for part in parts.iter_mut().filter(|_| !is_choice) {
-                if matches!(&rules.terms[*part], Node::Class(class) if class.len() > MAX_LISTED)
+                if matches!(&rules.terms[*part], TermNode::Class(class) if class.len() > MAX_LISTED)
                     && rules.terms.terminals.lexer().is_some()
                 {
                     *part = *names.entry(*part).or_insert_with(|| rules.define(*part));
@@ -183,8 +183,8 @@ impl Rules {
 
     fn join_alternatives(&mut self) {
         self.rewrite(Terms::choice, |Self { terms, .. }, _, term| match terms[term].clone() {
-            Node::Choice(parts) => terms.joined(&parts),
-            Node::Sequence(items) => terms.absorbed(&items),
+            TermNode::Choice(parts) => terms.joined(&parts),
+            TermNode::Sequence(items) => terms.absorbed(&items),
             _ => term,
         });
     }

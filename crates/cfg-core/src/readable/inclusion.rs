@@ -18,9 +18,9 @@ use fixedbitset::FixedBitSet;
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::binary::{Binary, Symbol};
-use super::rules::Rules;
-use super::terms::{EMPTY, Node, Term};
+use super::binary::{Binary, BinarySymbol};
+use super::rules::RegularRules;
+use super::terms::{EMPTY, Term, TermNode};
 use crate::grammar::Operator;
 
 /// The tables are quadratic in the symbols: at this many, they take 36 MB.
@@ -36,30 +36,30 @@ const SPLITS: usize = 1;
 pub(super) struct Inclusion<'b> {
     /// The first symbols. The bodies of rules come next, and then beginnings.
     terms: IndexSet<Term, FxBuildHasher>,
-    bodies: FxHashMap<usize, Symbol>,
+    bodies: FxHashMap<usize, BinarySymbol>,
     grammar: Binary,
     /// Each symbol's alternatives. One with none is a terminal.
-    alternatives: Vec<Vec<Vec<Symbol>>>,
+    alternatives: Vec<Vec<Vec<BinarySymbol>>>,
     /// What stands for a symbol that may vanish, where it does not.
-    present: Vec<Vec<Symbol>>,
+    present: Vec<Vec<BinarySymbol>>,
     /// The rows that an item is split into.
-    cases: Vec<Vec<Vec<Symbol>>>,
+    cases: Vec<Vec<Vec<BinarySymbol>>>,
     /// For each symbol, those that derive all its words. `None` is everything.
     above: Vec<Option<FixedBitSet>>,
     /// The symbols, each after the items of one of its alternatives.
-    order: Vec<Symbol>,
+    order: Vec<BinarySymbol>,
     /// The steps of parsing that are left.
     budget: &'b Cell<usize>,
 }
 
 /// Says which symbols are proved to derive all the words of a row, if that can be told yet.
-type Judge<'a> = &'a dyn Fn(&[Symbol]) -> Option<FixedBitSet>;
+type RowProver<'a> = &'a dyn Fn(&[BinarySymbol]) -> Option<FixedBitSet>;
 
 impl<'b> Inclusion<'b> {
     /// Compares all that occurs in `sets`, which are rules with their alternatives. It is `None`
     /// if `budget` runs out.
     pub(super) fn new(
-        rules: &Rules,
+        rules: &RegularRules,
         sets: &[(usize, Vec<Term>)],
         budget: &'b Cell<usize>,
     ) -> Option<Self> {
@@ -111,11 +111,11 @@ impl<'b> Inclusion<'b> {
         if self.grammar.nullable[symbol] {
             return Vec::new();
         }
-        let bodies: Vec<Symbol> = hosts.iter().map(|host| self.bodies[host]).collect();
+        let bodies: Vec<BinarySymbol> = hosts.iter().map(|host| self.bodies[host]).collect();
         bodies.iter().for_each(|&body| self.grammar.units[body].retain(|&unit| unit != symbol));
         let reached: Vec<FixedBitSet> =
             bodies.iter().map(|&body| self.grammar.descendants(body)).collect();
-        let judge = |row: &[Symbol]| {
+        let judge = |row: &[BinarySymbol]| {
             let heads = match *row {
                 [] => FixedBitSet::new(),
                 [only] => [only].into_iter().collect(),
@@ -132,18 +132,18 @@ impl<'b> Inclusion<'b> {
     }
 
     /// The items of a sequence, or any other symbol alone.
-    fn spliced(&self, symbol: Symbol) -> Vec<Symbol> {
+    fn spliced(&self, symbol: BinarySymbol) -> Vec<BinarySymbol> {
         match &self.alternatives[symbol][..] {
             [items] if items.len() != 1 => items.clone(),
             _ => vec![symbol],
         }
     }
 
-    fn symbol(&self, term: Term) -> Symbol {
+    fn symbol(&self, term: Term) -> BinarySymbol {
         self.terms.get_index_of(&term).expect("the term occurs in the sets")
     }
 
-    fn read(&mut self, rules: &Rules, sets: &[(usize, Vec<Term>)]) -> Option<()> {
+    fn read(&mut self, rules: &RegularRules, sets: &[(usize, Vec<Term>)]) -> Option<()> {
         let named = self.terms.len() + sets.len();
         let mut count = named;
         let (mut units, mut pairs) = (Vec::new(), Vec::new());
@@ -151,17 +151,17 @@ impl<'b> Inclusion<'b> {
         let mut classes = Vec::new();
         self.present = (0..named).map(|symbol| vec![symbol]).collect();
         for (head, &term) in self.terms.iter().enumerate() {
-            let parts: Vec<Symbol> =
+            let parts: Vec<BinarySymbol> =
                 rules.terms[term].parts().iter().map(|&part| self.symbol(part)).collect();
             let alternatives = match rules.terms[term] {
-                Node::Class(ref class) => {
+                TermNode::Class(ref class) => {
                     classes.push((head, class));
                     Vec::new()
                 }
-                Node::Rule(rule) if rules.is_opaque(rule) => Vec::new(),
-                Node::Rule(rule) => vec![vec![self.bodies[&rule]]],
-                Node::Choice(_) => parts.iter().map(|&part| vec![part]).collect(),
-                Node::Sequence(_) => {
+                TermNode::Rule(rule) if rules.is_opaque(rule) => Vec::new(),
+                TermNode::Rule(rule) => vec![vec![self.bodies[&rule]]],
+                TermNode::Choice(_) => parts.iter().map(|&part| vec![part]).collect(),
+                TermNode::Sequence(_) => {
                     let beginnings = (count..count + parts.len().saturating_sub(2)).chain([head]);
                     let lefts = parts.first().copied().into_iter().chain(beginnings.clone());
                     pairs.extend(
@@ -173,7 +173,7 @@ impl<'b> Inclusion<'b> {
                     count += parts.len().saturating_sub(2);
                     vec![parts]
                 }
-                Node::Repeat(operator, _) => {
+                TermNode::Repeat(operator, _) => {
                     let mut alternatives = vec![vec![parts[0]]];
                     if operator == Operator::Optional {
                         let items = rules.terms.items(rules.terms[term].parts()[0]);
@@ -210,7 +210,7 @@ impl<'b> Inclusion<'b> {
         }
         self.spend(count * (count / 64) + units.len() * sets.len());
         self.grammar = Binary::new(count, &empties, &units, &pairs);
-        let cases = |symbol: Symbol| {
+        let cases = |symbol: BinarySymbol| {
             let symbol = if let [row] = &self.alternatives[symbol][..]
                 && let [body] = row[..]
             {
@@ -219,7 +219,7 @@ impl<'b> Inclusion<'b> {
                 symbol
             };
             let splice =
-                |row: &Vec<Symbol>| row.iter().flat_map(|&item| self.spliced(item)).collect();
+                |row: &Vec<BinarySymbol>| row.iter().flat_map(|&item| self.spliced(item)).collect();
             self.alternatives[symbol].iter().map(splice).collect()
         };
         self.cases = (0..named).map(cases).collect();
@@ -257,7 +257,7 @@ impl<'b> Inclusion<'b> {
 
     fn evaluate(
         &self,
-        symbol: Symbol,
+        symbol: BinarySymbol,
         splits: usize,
         floor: Option<&FixedBitSet>,
     ) -> Option<FixedBitSet> {
@@ -266,9 +266,10 @@ impl<'b> Inclusion<'b> {
         if alternatives.is_empty() || alternatives.iter().any(|row| row.len() > MAX_PARSED) {
             return Some(own.clone());
         }
-        let is_ready = |row: &&Vec<Symbol>| row.iter().all(|&item| self.above[item].is_some());
+        let is_ready =
+            |row: &&Vec<BinarySymbol>| row.iter().all(|&item| self.above[item].is_some());
         alternatives.iter().find(is_ready)?;
-        let judge = |row: &[Symbol]| match *row {
+        let judge = |row: &[BinarySymbol]| match *row {
             [] => Some(self.grammar.nullable.clone()),
             [only] => self.above[only].clone(),
             _ => Some(self.grammar.closure(&self.parse(row, splits > 0)?)),
@@ -290,10 +291,10 @@ impl<'b> Inclusion<'b> {
     /// taken case by case.
     fn prove(
         &self,
-        items: &[Symbol],
+        items: &[BinarySymbol],
         mut open: FixedBitSet,
         splits: usize,
-        judge: Judge,
+        judge: RowProver,
     ) -> FixedBitSet {
         let Some(rows) = self.variants(items) else {
             open.clear();
@@ -331,7 +332,7 @@ impl<'b> Inclusion<'b> {
 
     /// Rows that together have the words of `items`. In each, an item that may vanish is left out
     /// or is taken to be there.
-    fn variants(&self, items: &[Symbol]) -> Option<Vec<Vec<Symbol>>> {
+    fn variants(&self, items: &[BinarySymbol]) -> Option<Vec<Vec<BinarySymbol>>> {
         let (mut open, mut rows) =
             (vec![(Vec::new(), Vec::from_iter(items.iter().rev().copied()))], Vec::new());
         while let Some((mut row, mut rest)) = open.pop() {
@@ -355,7 +356,7 @@ impl<'b> Inclusion<'b> {
     /// The symbols that derive, in a step that splits it in two, a row that is `≥ items`. No item
     /// vanishes, so each part is shorter than the whole, and `≤` holds there by induction; that is
     /// used if `is_inductive`. It is `None` if a set that is needed has not been made yet.
-    fn parse(&self, items: &[Symbol], is_inductive: bool) -> Option<FixedBitSet> {
+    fn parse(&self, items: &[BinarySymbol], is_inductive: bool) -> Option<FixedBitSet> {
         // `spans[length - 1][start]` is what derives those items, if anything does.
         let leaves =
             items.iter().map(|&item| Some(Some(Cow::Borrowed(self.above[item].as_ref()?))));
@@ -394,7 +395,7 @@ impl<'b> Inclusion<'b> {
 }
 
 /// The symbols that derive a word, in the order in which that becomes known.
-fn bottom_up(alternatives: &[Vec<Vec<Symbol>>]) -> Vec<Symbol> {
+fn bottom_up(alternatives: &[Vec<Vec<BinarySymbol>>]) -> Vec<BinarySymbol> {
     let rows = Vec::from_iter(
         (0..).zip(alternatives).flat_map(|(head, all)| all.iter().map(move |row| (head, row))),
     );
@@ -403,10 +404,10 @@ fn bottom_up(alternatives: &[Vec<Vec<Symbol>>]) -> Vec<Symbol> {
     for (place, (_, row)) in rows.iter().enumerate() {
         row.iter().for_each(|&item| users[item].push(place));
     }
-    let is_leaf = |&symbol: &Symbol| {
+    let is_leaf = |&symbol: &BinarySymbol| {
         alternatives[symbol].is_empty() || alternatives[symbol].iter().any(Vec::is_empty)
     };
-    let mut order: IndexSet<Symbol, FxBuildHasher> =
+    let mut order: IndexSet<BinarySymbol, FxBuildHasher> =
         (0..alternatives.len()).filter(is_leaf).collect();
     let mut next = 0;
     while let Some(&symbol) = order.get_index(next) {

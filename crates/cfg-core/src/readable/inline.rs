@@ -2,13 +2,13 @@
 
 use rustc_hash::FxHashMap;
 
-use super::cues::{is_balanced, is_enclosed};
-use super::rules::{Choose, MAX_DEPTH, MAX_ITEMS, Rules};
-use super::terms::{EMPTY, NAME_WIDTH, Node, Term, Terms};
+use super::delimiters::{is_balanced, is_enclosed};
+use super::rules::{Choose, MAX_DEPTH, MAX_ITEMS, RegularRules};
+use super::terms::{EMPTY, NAME_WIDTH, Term, TermNode, Terms};
 use crate::grammar::Operator;
 use crate::graph;
 
-impl Rules {
+impl RegularRules {
     /// Writes out every rule that is not recursive. Where the learner cut a token is an accident,
     /// so its parts are put together before anything is named.
     pub(super) fn inline_tokens(&mut self) {
@@ -22,7 +22,7 @@ impl Rules {
     /// Writes out the rules that are open-ended sequences, as a cut made them rather than a reader.
     pub(super) fn inline_fragments(&mut self) {
         let is_fragment = |&body: &Term| match &self.terms[body] {
-            Node::Sequence(items) => {
+            TermNode::Sequence(items) => {
                 !is_enclosed(&self.terms, items)
                     && items.last().is_some_and(|&i| self.terms.is_text(i))
             }
@@ -46,7 +46,7 @@ impl Rules {
 
     /// If the start merely renames a rule, takes that rule's place.
     pub(super) fn promote_start(&mut self) {
-        if let Node::Rule(rule) = self.terms[self.bodies[0]]
+        if let TermNode::Rule(rule) = self.terms[self.bodies[0]]
             && !self.is_kept(rule)
             && !self.is_opaque(0)
         {
@@ -63,7 +63,7 @@ impl Rules {
         let widest = match others[..] {
             [] => 6 * NAME_WIDTH,
             _ if is_enclosed(&self.terms, &self.terms.items(term)) => 0,
-            [only] if matches!(self.terms[only], Node::Rule(_)) => 4 * NAME_WIDTH,
+            [only] if matches!(self.terms[only], TermNode::Rule(_)) => 4 * NAME_WIDTH,
             _ => 2 * NAME_WIDTH,
         };
         self.terms.width(term) <= widest
@@ -140,7 +140,7 @@ impl Rules {
         }
         let split = match self.terms[term].clone() {
             _ if term == name => (Some(EMPTY), None),
-            Node::Sequence(mut items) if term != EMPTY => {
+            TermNode::Sequence(mut items) if term != EMPTY => {
                 let last = items.len() - 1;
                 let (again, done) = self.split_loop(items[last], name, known);
                 let mut ending = |end| {
@@ -149,7 +149,7 @@ impl Rules {
                 };
                 (again.map(&mut ending), done.map(&mut ending))
             }
-            Node::Choice(_) | Node::Repeat(Operator::Optional, _) => {
+            TermNode::Choice(_) | TermNode::Repeat(Operator::Optional, _) => {
                 let alternatives = self.terms.alternatives(term).into_iter();
                 let (again, done): (Vec<_>, Vec<_>) =
                     alternatives.map(|part| self.split_loop(part, name, known)).unzip();
@@ -169,20 +169,20 @@ impl Rules {
     pub(super) fn absorb_openers(&mut self) {
         let mut counts: FxHashMap<(Term, Term), usize> = FxHashMap::default();
         for term in self.live().1 {
-            if let Node::Sequence(items) = &self.terms[term] {
+            if let TermNode::Sequence(items) = &self.terms[term] {
                 items.windows(2).for_each(|w| *counts.entry((w[0], w[1])).or_default() += 1);
             }
         }
         let uses = self.uses(|_| true);
         counts.retain(|&(opener, name), count| {
-            let Node::Rule(rule @ 1..) = self.terms[name] else { return false };
+            let TermNode::Rule(rule @ 1..) = self.terms[name] else { return false };
             let items = [vec![opener], self.terms.items(self.bodies[rule])].concat();
             uses[&name] == *count
                 && is_enclosed(&self.terms, &items)
                 && is_balanced(&self.terms, &items)
         });
         self.rewrite_parts(|rules, old, parts| {
-            if let Node::Sequence(items) = &rules.terms[old] {
+            if let TermNode::Sequence(items) = &rules.terms[old] {
                 let mut is_opener = items.windows(2).map(|w| counts.contains_key(&(w[0], w[1])));
                 parts.retain(|_| is_opener.next() != Some(true));
             }
@@ -190,7 +190,7 @@ impl Rules {
         let mut absorbed: Vec<(Term, Term)> = counts.into_keys().collect();
         absorbed.sort_unstable();
         for (opener, name) in absorbed {
-            if let Node::Rule(rule) = self.terms[name] {
+            if let TermNode::Rule(rule) = self.terms[name] {
                 self.bodies[rule] = self.terms.sequence(&[opener, self.bodies[rule]]);
             }
         }

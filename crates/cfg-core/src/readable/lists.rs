@@ -8,8 +8,8 @@ use std::cmp::Reverse;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::rules::{MAX_DEPTH, Rules};
-use super::terms::{EMPTY, End, Node, Term, Terms};
+use super::rules::{MAX_DEPTH, RegularRules};
+use super::terms::{EMPTY, End, Term, TermNode, Terms};
 use crate::grammar::Operator;
 
 /// Marks that stand between the elements of a list, and not between operands.
@@ -28,7 +28,7 @@ struct Recursion {
     bases: Vec<Term>,
 }
 
-impl Rules {
+impl RegularRules {
     /// Of rules that begin with each other, the one that is used most becomes the list.
     pub(super) fn write_lists(&mut self) {
         let (mut live, uses) = (self.live().0, self.uses(|_| true));
@@ -105,7 +105,7 @@ impl Rules {
             }
             let mut items = self.terms.items(alternative);
             if let Some(at) = self.hidden_recursion(&items, name, reach) {
-                let reach = reach - usize::from(matches!(self.terms[items[at]], Node::Rule(_)));
+                let reach = reach - usize::from(matches!(self.terms[items[at]], TermNode::Rule(_)));
                 for part in self.unfolded(items[at]) {
                     items[at] = part;
                     agenda.push((self.terms.sequence(&items), reach));
@@ -144,25 +144,25 @@ impl Rules {
     fn has_at_end(&self, term: Term, name: Term, end: End, reach: usize) -> bool {
         match self.terms[term] {
             _ if term == name => true,
-            Node::Rule(rule) => {
+            TermNode::Rule(rule) => {
                 reach > 0
                     && !self.is_kept(rule)
                     && self.has_at_end(self.bodies[rule], name, end, reach - 1)
             }
-            Node::Sequence(ref items) => {
+            TermNode::Sequence(ref items) => {
                 let reach = if end == End::Back { 0 } else { reach };
                 end.item(items, 0).is_some_and(|item| self.has_at_end(item, name, end, reach))
             }
-            Node::Choice(ref parts) => {
+            TermNode::Choice(ref parts) => {
                 parts.iter().any(|&part| self.has_at_end(part, name, end, reach))
             }
-            Node::Repeat(Operator::Optional, part) => self.has_at_end(part, name, end, reach),
-            Node::Repeat(..) | Node::Class(_) => false,
+            TermNode::Repeat(Operator::Optional, part) => self.has_at_end(part, name, end, reach),
+            TermNode::Repeat(..) | TermNode::Class(_) => false,
         }
     }
 
     fn unfolded(&self, term: Term) -> Vec<Term> {
-        self.terms.alternatives(if let Node::Rule(rule) = self.terms[term] {
+        self.terms.alternatives(if let TermNode::Rule(rule) = self.terms[term] {
             self.bodies[rule]
         } else {
             term
@@ -172,10 +172,10 @@ impl Rules {
     fn is_list(&self, Recursion { infixes, prefixes, suffixes, bases }: &Recursion) -> bool {
         let terms = &self.terms;
         let is_separator = |&item: &Term| {
-            let item = if let Node::Repeat(_, part) = terms[item] { part } else { item };
+            let item = if let TermNode::Repeat(_, part) = terms[item] { part } else { item };
             let is_mark =
                 |terminal| terms.mark_of(terminal).is_some_and(|mark| SEPARATORS.contains(mark));
-            let are_marks = |form: Term| matches!(&terms[form], Node::Class(class) if class.iter().all(is_mark));
+            let are_marks = |form: Term| matches!(&terms[form], TermNode::Class(class) if class.iter().all(is_mark));
             self.forms(item).into_iter().all(|form| are_marks(form) || terms.is_newline(form))
         };
         let separates = |&infix: &Term| terms.items(infix).iter().all(is_separator);
@@ -226,7 +226,7 @@ impl Rules {
 
     fn optional_list(&mut self, term: Term) -> Option<Term> {
         let body = match self.terms[term] {
-            Node::Rule(rule) if !self.is_kept(rule) => self.bodies[rule],
+            TermNode::Rule(rule) if !self.is_kept(rule) => self.bodies[rule],
             _ => term,
         };
         let &[run, last] = &self.terms.items(body)[..] else { return None };
@@ -250,7 +250,7 @@ impl Rules {
         let mut parts = self.terms[term].parts().to_vec();
         match self.terms[term] {
             _ if term == name => return base,
-            Node::Rule(rule) if !self.is_kept(rule) => {
+            TermNode::Rule(rule) if !self.is_kept(rule) => {
                 let mut alternatives = self.terms.alternatives(self.bodies[rule]);
                 let Some(own) = alternatives.iter_mut().find(|own| **own == name) else {
                     return term;
@@ -258,13 +258,13 @@ impl Rules {
                 *own = base;
                 return self.terms.choice(&alternatives);
             }
-            Node::Sequence(_) => {
+            TermNode::Sequence(_) => {
                 parts
                     .last_mut()
                     .into_iter()
                     .for_each(|last| *last = self.replace_last(*last, name, base));
             }
-            Node::Choice(_) | Node::Repeat(Operator::Optional, _) => {
+            TermNode::Choice(_) | TermNode::Repeat(Operator::Optional, _) => {
                 parts.iter_mut().for_each(|part| *part = self.replace_last(*part, name, base));
             }
             _ => {}

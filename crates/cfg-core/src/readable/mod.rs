@@ -1,13 +1,13 @@
 //! Rewriting a grammar for people to read. Every step keeps the language.
 //!
-//! A grammar is held as [`Rules`](rules::Rules) whose bodies are shared regular expressions.
+//! A grammar is held as [`RegularRules`](rules::RegularRules) whose bodies are shared regular expressions.
 //! [`simple`] and [`general`] each give an order of steps: the first undoes the Greibach form of a
 //! simple grammar, and the second takes any grammar. Both then share what is repeated, split what
 //! is long, and name what is left.
 
 mod binary;
 mod compact;
-mod cues;
+mod delimiters;
 mod eliminate;
 mod emit;
 mod factor;

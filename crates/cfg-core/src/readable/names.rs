@@ -2,9 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
-use super::cues::{DELIMITERS, is_blank, is_enclosed};
-use super::rules::Rules;
-use super::terms::{Node, Term};
+use super::delimiters::{DELIMITERS, is_blank, is_enclosed};
+use super::rules::RegularRules;
+use super::terms::{Term, TermNode};
 use crate::grammar::Operator;
 
 /// How many names are followed to learn what a rule is made of.
@@ -30,20 +30,20 @@ const MARKS: [(char, &str); 10] = [
 ];
 
 /// Whether `term` is of a kind that a reader would look for under its own name.
-pub(super) fn is_recognisable(rules: &Rules, term: Term) -> bool {
+pub(super) fn is_recognisable(rules: &RegularRules, term: Term) -> bool {
     is_enclosed(&rules.terms, &rules.terms.items(term))
         || Namer::new(rules).by_characters(term) == Some("number")
 }
 
 /// Suggests names. They are not yet distinct.
 pub(super) struct Namer<'r> {
-    rules: &'r Rules,
+    rules: &'r RegularRules,
     names: FxHashMap<(Term, usize), String>,
     alphabets: FxHashMap<(Term, usize), Ascii>,
 }
 
 impl<'r> Namer<'r> {
-    pub(super) fn new(rules: &'r Rules) -> Self {
+    pub(super) fn new(rules: &'r RegularRules) -> Self {
         Self { rules, names: FxHashMap::default(), alphabets: FxHashMap::default() }
     }
 
@@ -55,16 +55,16 @@ impl<'r> Namer<'r> {
         if let Some(known) = self.names.get(&(term, reach)) {
             return known.clone();
         }
-        let Rules { terms, bodies, .. } = self.rules;
+        let RegularRules { terms, bodies, .. } = self.rules;
         let name = match (self.by_characters(term), &terms[term]) {
             (Some(name), _) => name.to_owned(),
-            (_, Node::Rule(rule)) if reach > 0 => self.describe(bodies[*rule], reach - 1),
-            (_, Node::Rule(_)) => "item".to_owned(),
-            (_, Node::Class(_)) => "word".to_owned(),
-            (_, Node::Repeat(Operator::Optional, part)) => self.describe(*part, reach),
-            (_, Node::Repeat(_, part)) => self.list_of(*part, reach),
-            (_, Node::Choice(parts)) => self.describe_choice(parts, reach),
-            (_, Node::Sequence(items)) => self.describe_sequence(items, reach),
+            (_, TermNode::Rule(rule)) if reach > 0 => self.describe(bodies[*rule], reach - 1),
+            (_, TermNode::Rule(_)) => "item".to_owned(),
+            (_, TermNode::Class(_)) => "word".to_owned(),
+            (_, TermNode::Repeat(Operator::Optional, part)) => self.describe(*part, reach),
+            (_, TermNode::Repeat(_, part)) => self.list_of(*part, reach),
+            (_, TermNode::Choice(parts)) => self.describe_choice(parts, reach),
+            (_, TermNode::Sequence(items)) => self.describe_sequence(items, reach),
         };
         self.names.insert((term, reach), name.clone());
         name
@@ -72,7 +72,7 @@ impl<'r> Namer<'r> {
 
     fn describe_choice(&mut self, parts: &[Term], reach: usize) -> String {
         let terms = &self.rules.terms;
-        let is_wide = |&part: &Term| matches!(&terms[part], Node::Class(c) if c.len() > 60);
+        let is_wide = |&part: &Term| matches!(&terms[part], TermNode::Class(c) if c.len() > 60);
         if parts.iter().all(|&part| terms.is_text(part)) {
             let has_word = parts.iter().any(|&part| !self.keyword(&terms.items(part)).is_empty());
             return if has_word { "keyword" } else { "symbol" }.to_owned();
@@ -92,7 +92,7 @@ impl<'r> Namer<'r> {
     }
 
     fn describe_sequence(&mut self, items: &[Term], reach: usize) -> String {
-        let Rules { terms, bodies, .. } = self.rules;
+        let RegularRules { terms, bodies, .. } = self.rules;
         if items.last().is_some_and(|&last| terms.char(last) == Some('\n')) {
             return "line".to_owned();
         }
@@ -150,14 +150,14 @@ impl<'r> Namer<'r> {
 
     /// Whether `term` is one of `marks`, or has one within `depth` levels.
     fn shows(&self, term: Term, marks: &str, depth: usize) -> bool {
-        let Rules { terms, bodies, .. } = self.rules;
+        let RegularRules { terms, bodies, .. } = self.rules;
         match &terms[term] {
-            Node::Class(class) => {
+            TermNode::Class(class) => {
                 !terms.has_vocabulary()
                     && class.len() <= 8
                     && marks.chars().any(|c| class.contains(c.into()))
             }
-            Node::Rule(rule) => depth > 0 && self.shows(bodies[*rule], marks, depth / 2),
+            TermNode::Rule(rule) => depth > 0 && self.shows(bodies[*rule], marks, depth / 2),
             node => {
                 depth > 0 && node.parts().iter().any(|&part| self.shows(part, marks, depth - 1))
             }
@@ -168,7 +168,7 @@ impl<'r> Namer<'r> {
     fn keyword(&self, items: &[Term]) -> String {
         let terms = &self.rules.terms;
         let single =
-            |item: &Term| if let Node::Class(c) = &terms[*item] { c.as_single() } else { None };
+            |item: &Term| if let TermNode::Class(c) = &terms[*item] { c.as_single() } else { None };
         let word = items.first().and_then(single).and_then(|t| terms.terminals.word(t));
         let text: String = word
             .map_or_else(|| items.iter().map_while(|&i| terms.char(i)).collect(), str::to_owned);
@@ -185,7 +185,7 @@ impl<'r> Namer<'r> {
         let alphabet = self.alphabet(term, REACH);
         let only = |set: Ascii| alphabet & !set == 0;
         let has = |set: Ascii| alphabet & set != 0;
-        let is_class = matches!(terms[term], Node::Class(_));
+        let is_class = matches!(terms[term], TermNode::Class(_));
         let is_text = terms.alternatives(term).iter().all(|&part| terms.is_text(part));
         let is_hex = only(DIGITS | ascii("abcdefABCDEF")) && has(DIGITS) && has(ascii("fF"));
         let is_name = only(LETTERS | DIGITS | ascii("_-.:$")) && has(LETTERS);
@@ -209,12 +209,12 @@ impl<'r> Namer<'r> {
         if let Some(&known) = self.alphabets.get(&(term, reach)) {
             return known;
         }
-        let Rules { terms, bodies, .. } = self.rules;
+        let RegularRules { terms, bodies, .. } = self.rules;
         let alphabet = match &terms[term] {
-            Node::Class(class) => {
+            TermNode::Class(class) => {
                 class.iter().try_fold(0, |all, c| Some(all | Ascii::checked_shl(1, c)?))
             }
-            Node::Rule(rule) => (reach > 0).then(|| self.alphabet(bodies[*rule], reach - 1)),
+            TermNode::Rule(rule) => (reach > 0).then(|| self.alphabet(bodies[*rule], reach - 1)),
             node => node.parts().iter().try_fold(0, |all, &part| {
                 Some(all | self.alphabet(part, reach)).filter(|&all| all != Ascii::MAX)
             }),

@@ -7,10 +7,10 @@ use std::cmp::Reverse;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::cues::is_enclosed;
+use super::delimiters::is_enclosed;
 use super::roles::{Role, Roles, operation};
-use super::rules::Rules;
-use super::terms::{Node, Term};
+use super::rules::RegularRules;
+use super::terms::{Term, TermNode};
 use crate::conditions::Condition;
 use crate::grammar::Operator;
 
@@ -60,8 +60,8 @@ const VOCABULARIES: [(&str, &[&str]); 6] = [
 ];
 
 /// A name for each of the `live` rules. Where several have one name, the first should keep it.
-pub(super) fn names(rules: &Rules, live: &[usize]) -> Vec<(usize, String)> {
-    let mut namer = Namer::new(rules);
+pub(super) fn names(rules: &RegularRules, live: &[usize]) -> Vec<(usize, String)> {
+    let mut namer = PhraseNamer::new(rules);
     let weight = |rule: usize| {
         let uses = namer.uses(rule);
         (1 + uses).pow(2) * (2 + namer.roles.forms(rules.bodies[rule]).len()).ilog2() as usize
@@ -81,8 +81,8 @@ pub(super) fn names(rules: &Rules, live: &[usize]) -> Vec<(usize, String)> {
     firsts.into_iter().chain(live.iter().filter_map(|rule| others.remove_entry(rule))).collect()
 }
 
-struct Namer<'r> {
-    rules: &'r Rules,
+struct PhraseNamer<'r> {
+    rules: &'r RegularRules,
     roles: Roles<'r>,
     /// What stands before each rule where it is used, if anything.
     before: FxHashMap<usize, Vec<Term>>,
@@ -90,15 +90,16 @@ struct Namer<'r> {
     known: FxHashMap<(Term, usize), String>,
 }
 
-impl<'r> Namer<'r> {
-    fn new(rules: &'r Rules) -> Self {
+impl<'r> PhraseNamer<'r> {
+    fn new(rules: &'r RegularRules) -> Self {
         let terms = &rules.terms;
         let mut before: FxHashMap<usize, Vec<Term>> = FxHashMap::default();
         for items in rules.live().1.into_iter().map(|term| terms.items(term)) {
             for pair in items.windows(2) {
-                let core = if let Node::Repeat(_, core) = terms[pair[1]] { core } else { pair[1] };
+                let core =
+                    if let TermNode::Repeat(_, core) = terms[pair[1]] { core } else { pair[1] };
                 for alternative in terms.alternatives(core) {
-                    if let Node::Rule(rule) = terms[alternative] {
+                    if let TermNode::Rule(rule) = terms[alternative] {
                         before.entry(rule).or_default().push(pair[0]);
                     }
                 }
@@ -171,7 +172,7 @@ impl<'r> Namer<'r> {
             "expression" if own.iter().all(|&form| self.roles.has_operation(form)) => {
                 Some(operation(&operators.concat()).unwrap_or("binary_expression").into())
             }
-            "statement" if matches!(terms[body], Node::Choice(_)) => {
+            "statement" if matches!(terms[body], TermNode::Choice(_)) => {
                 let forms = self.roles.forms(body);
                 match forms.iter().filter(|&&form| self.holds_block(form, 1)).count() {
                     0 => Some("simple_statement".into()),
@@ -185,7 +186,7 @@ impl<'r> Namer<'r> {
     /// Whether statements stand inside `term`, within `reach` names.
     fn holds_block(&self, term: Term, reach: usize) -> bool {
         match self.rules.terms[term] {
-            Node::Rule(rule) => {
+            TermNode::Rule(rule) => {
                 self.roles.of(term) == Some(Role::Statement)
                     || (reach > 0 && self.holds_block(self.rules.bodies[rule], reach - 1))
             }
@@ -199,7 +200,7 @@ impl<'r> Namer<'r> {
         let follows = |items: &Vec<Term>| items.iter().any(|&item| terms.literal(item).is_none());
         match self.describe(body, reach) {
             name if name != "arguments" || self.before.get(&rule).is_some_and(follows) => name,
-            _ if matches!(terms[body], Node::Choice(_)) => ITEM.to_owned(),
+            _ if matches!(terms[body], TermNode::Choice(_)) => ITEM.to_owned(),
             _ => "tuple".to_owned(),
         }
     }
@@ -208,16 +209,16 @@ impl<'r> Namer<'r> {
         if let Some(known) = self.known.get(&(term, reach)) {
             return known.clone();
         }
-        let Rules { terms, names, .. } = self.rules;
+        let RegularRules { terms, names, .. } = self.rules;
         let name = match terms[term] {
-            Node::Rule(rule) if let Some(name) = names.get(&rule) => name.clone(),
+            TermNode::Rule(rule) if let Some(name) = names.get(&rule) => name.clone(),
             _ if let Some(name) = self.describe_tokens(term) => name,
-            Node::Rule(rule) if reach > 0 => self.describe_rule(rule, reach - 1),
-            Node::Rule(_) | Node::Class(_) => ITEM.to_owned(),
-            Node::Repeat(Operator::Optional, part) => self.describe(part, reach),
-            Node::Repeat(_, part) => plural(&self.describe(part, reach)),
-            Node::Choice(ref parts) => self.describe_choice(term, parts, reach),
-            Node::Sequence(ref items) => self.describe_sequence(term, items, reach),
+            TermNode::Rule(rule) if reach > 0 => self.describe_rule(rule, reach - 1),
+            TermNode::Rule(_) | TermNode::Class(_) => ITEM.to_owned(),
+            TermNode::Repeat(Operator::Optional, part) => self.describe(part, reach),
+            TermNode::Repeat(_, part) => plural(&self.describe(part, reach)),
+            TermNode::Choice(ref parts) => self.describe_choice(term, parts, reach),
+            TermNode::Sequence(ref items) => self.describe_sequence(term, items, reach),
         };
         self.known.insert((term, reach), name.clone());
         name
@@ -408,7 +409,7 @@ impl<'r> Namer<'r> {
                 .is_some_and(|all| all.iter().all(|mark| [",", ";"].contains(mark)))
         };
         let is_loop = |item: &Term| match terms[*item] {
-            Node::Repeat(Operator::Star | Operator::Plus, again) => {
+            TermNode::Repeat(Operator::Star | Operator::Plus, again) => {
                 self.roles.forms(again).iter().all(|&form| is_separator(terms.items(form)[0]))
             }
             _ => false,
@@ -429,7 +430,9 @@ impl<'r> Namer<'r> {
     ) -> &'static str {
         let terms = &self.rules.terms;
         let core = match *inside {
-            [only] if let Node::Repeat(Operator::Optional, core) = terms[only] => terms.items(core),
+            [only] if let TermNode::Repeat(Operator::Optional, core) = terms[only] => {
+                terms.items(core)
+            }
             _ => inside.to_vec(),
         };
         let content = match (self.element(&core), core.first()) {

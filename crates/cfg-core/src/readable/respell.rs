@@ -1,8 +1,8 @@
 //! Steps that change only how an expression looks.
 
-use super::cues::is_space;
-use super::rules::{Choose, MAX_ITEMS, Rules};
-use super::terms::{EMPTY, End, Node, Term, Terms};
+use super::delimiters::is_space;
+use super::rules::{Choose, MAX_ITEMS, RegularRules};
+use super::terms::{EMPTY, End, Term, TermNode, Terms};
 use crate::grammar::Operator;
 
 /// Longer text stays outside a choice, unless it is part of a word there.
@@ -10,7 +10,7 @@ const MAX_JOINED: usize = 2;
 /// A leading repetition wider than this reads better as recursion.
 const MAX_PREFIX_WIDTH: usize = 48;
 
-impl Rules {
+impl RegularRules {
     /// Writes lists as they are usually written, with the separator first in the repetition.
     pub(super) fn rotate_loops(&mut self) {
         self.rewrite(Terms::factored, |Self { terms, .. }, _, term| {
@@ -84,7 +84,7 @@ fn lead_with_element(terms: &mut Terms, items: &[Term], at: usize) -> Option<Vec
     let shared = body.iter().zip(after).take_while(|(a, b)| a == b).count();
     let length = body[..shared].iter().rposition(|&item| terms.mark(item).is_none())? + 1;
     let (element, separator) = body.split_at(length);
-    if !prefixes.is_empty() && matches!(terms[element[0]], Node::Class(_)) {
+    if !prefixes.is_empty() && matches!(terms[element[0]], TermNode::Class(_)) {
         return None;
     }
     let prefix = terms.choice(&prefixes);
@@ -97,7 +97,7 @@ fn lead_with_element(terms: &mut Terms, items: &[Term], at: usize) -> Option<Vec
 
 /// For text `s`, `s ( x s )*` is `( s x )* s`, and likewise with `?`.
 fn lead_with_separator(terms: &mut Terms, items: &[Term], at: usize) -> Option<Vec<Term>> {
-    let Node::Repeat(operator @ (Operator::Star | Operator::Optional), body) = terms[items[at]]
+    let TermNode::Repeat(operator @ (Operator::Star | Operator::Optional), body) = terms[items[at]]
     else {
         return None;
     };
@@ -141,7 +141,7 @@ fn pad(terms: &mut Terms, items: &[Term], at: usize) -> Option<Vec<Term>> {
 /// `x ( s? x )*` is `x+ ( s x+ )*`.
 fn split_runs(terms: &mut Terms, items: &[Term], at: usize) -> Option<Vec<Term>> {
     let &[gap, element] = &terms.items(terms.starred(items[at])?)[..] else { return None };
-    let Node::Repeat(Operator::Optional, separator) = terms[gap] else { return None };
+    let TermNode::Repeat(Operator::Optional, separator) = terms[gap] else { return None };
     let before = items[..at].strip_suffix(&[element])?;
     let run = terms.repeat(Operator::Plus, element);
     let again = terms.sequence(&[separator, run]);
@@ -167,7 +167,7 @@ pub(super) fn marks(terms: &Terms, text: &[char], edges: &[Term]) -> usize {
     let is_apart = |&edge: &Term| {
         edge == EMPTY
             || terms.char(edge).is_some_and(|c| c.is_ascii_digit())
-            || matches!(&terms[edge], Node::Class(class) if class.len() > 1)
+            || matches!(&terms[edge], TermNode::Class(class) if class.len() > 1)
     };
     let joins = text.len() <= MAX_JOINED && 2 * texts >= edges.len() && !edges.iter().any(is_apart);
     if joins { text.len() } else { words(terms, text, edges) }

@@ -8,8 +8,8 @@ use std::cmp::Reverse;
 
 use rustc_hash::FxHashMap;
 
-use super::rules::Rules;
-use super::terms::{EMPTY, Node, Term};
+use super::rules::RegularRules;
+use super::terms::{EMPTY, Term, TermNode};
 
 /// What an expression is called if these are its only operators.
 const OPERATIONS: [(&str, &[&str]); 7] = [
@@ -33,7 +33,7 @@ pub(super) enum Role {
 }
 
 pub(super) struct Roles<'r> {
-    rules: &'r Rules,
+    rules: &'r RegularRules,
     of_form: FxHashMap<Term, Role>,
     /// Whether statements end in `;` or a newline. Keywords alone then make no statement.
     has_terminators: bool,
@@ -41,13 +41,13 @@ pub(super) struct Roles<'r> {
 
 /// A token as a grammar shows it.
 #[derive(Clone, Copy)]
-pub(super) struct Token<'r> {
+pub(super) struct ShownToken<'r> {
     /// The text of a literal, or the name of any other.
     pub(super) text: &'r str,
     pub(super) is_literal: bool,
 }
 
-impl Token<'_> {
+impl ShownToken<'_> {
     /// Whether its name suggests a number or a string.
     pub(super) fn is_constant(&self) -> bool {
         let name = self.text.to_uppercase();
@@ -64,10 +64,10 @@ pub(super) fn operation(operators: &[&str]) -> Option<&'static str> {
 }
 
 impl<'r> Roles<'r> {
-    pub(super) fn new(rules: &'r Rules) -> Self {
+    pub(super) fn new(rules: &'r RegularRules) -> Self {
         let mut roles = Self { rules, of_form: FxHashMap::default(), has_terminators: false };
         let (live, terms) = (rules.live().1, &rules.terms);
-        let choices = live.iter().filter(|&&term| matches!(terms[term], Node::Choice(_)));
+        let choices = live.iter().filter(|&&term| matches!(terms[term], TermNode::Choice(_)));
         let mut sets: Vec<Vec<Term>> = choices.map(|&choice| roles.forms(choice)).collect();
         sets.sort_by_key(|forms| Reverse(forms.len()));
         roles.has_terminators = sets.iter().any(|forms| roles.is_terminated(forms));
@@ -118,12 +118,14 @@ impl<'r> Roles<'r> {
     fn is_complete(&self, term: Term, reach: usize) -> bool {
         let terms = &self.rules.terms;
         match terms[term] {
-            Node::Class(ref class) => {
+            TermNode::Class(ref class) => {
                 let closes = |terminal| ["}", "DEDENT"].contains(&terms.spelling(terminal).0);
                 self.is_terminator(term) || class.as_single().is_some_and(closes)
             }
-            Node::Rule(rule) => reach > 0 && self.is_complete(self.rules.bodies[rule], reach - 1),
-            Node::Sequence(ref items) => {
+            TermNode::Rule(rule) => {
+                reach > 0 && self.is_complete(self.rules.bodies[rule], reach - 1)
+            }
+            TermNode::Sequence(ref items) => {
                 items.last().is_some_and(|&last| self.is_complete(last, reach))
             }
             ref node => node.parts().iter().any(|&part| self.is_complete(part, reach)),
@@ -141,7 +143,7 @@ impl<'r> Roles<'r> {
         let (items, mut operands) = (terms.items(term), Vec::new());
         for at in (1..items.len()).filter(|&at| self.literals(items[at - 1]).is_none()) {
             let tails = match terms[items[at]] {
-                Node::Repeat(_, again) => {
+                TermNode::Repeat(_, again) => {
                     self.forms(again).into_iter().map(|tail| terms.items(tail)).collect()
                 }
                 _ => vec![items[at..].to_vec()],
@@ -219,13 +221,13 @@ impl<'r> Roles<'r> {
     }
 
     /// The tokens that `term` can be, if it is nothing but a choice of some.
-    pub(super) fn tokens(&self, term: Term) -> Option<Vec<Token<'r>>> {
+    pub(super) fn tokens(&self, term: Term) -> Option<Vec<ShownToken<'r>>> {
         let terms = &self.rules.terms;
         let mut tokens = Vec::new();
         for form in self.forms(term) {
-            let Node::Class(class) = &terms[form] else { return None };
+            let TermNode::Class(class) = &terms[form] else { return None };
             let spellings = class.iter().map(|terminal| terms.spelling(terminal));
-            tokens.extend(spellings.map(|(text, is_literal)| Token { text, is_literal }));
+            tokens.extend(spellings.map(|(text, is_literal)| ShownToken { text, is_literal }));
         }
         Some(tokens).filter(|tokens| !tokens.is_empty())
     }
@@ -242,7 +244,7 @@ impl<'r> Roles<'r> {
         let [first, second, ref rest @ ..] = items[..] else { return Vec::new() };
         let tails = match terms[second] {
             _ if self.literals(first).is_some() => Vec::new(),
-            Node::Repeat(_, again) if rest.is_empty() => {
+            TermNode::Repeat(_, again) if rest.is_empty() => {
                 self.forms(again).into_iter().map(|tail| terms.items(tail)).collect()
             }
             _ => vec![items[1..].to_vec()],

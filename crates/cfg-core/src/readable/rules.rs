@@ -3,7 +3,7 @@
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
-use super::terms::{EMPTY, NAME_WIDTH, Node, Term, Terms};
+use super::terms::{EMPTY, NAME_WIDTH, Term, TermNode, Terms};
 use crate::conditions::Condition;
 use crate::grammar::Operator;
 
@@ -14,7 +14,7 @@ pub(super) const MAX_ITEMS: usize = 128;
 /// No more alternatives than this are gathered from other rules.
 const MAX_FORMS: usize = 400;
 
-pub(super) struct Rules {
+pub(super) struct RegularRules {
     pub(super) terms: Terms,
     /// Rule 0 is the start. A rule that is no longer used keeps its place.
     pub(super) bodies: Vec<Term>,
@@ -26,7 +26,7 @@ pub(super) struct Rules {
     pub(super) conditions: Vec<Condition>,
 }
 
-impl Rules {
+impl RegularRules {
     pub(super) fn new(terms: Terms, bodies: Vec<Term>) -> Self {
         let (names, opaque, conditions) = Default::default();
         Self { terms, bodies, names, opaque, conditions }
@@ -52,7 +52,7 @@ impl Rules {
             while let Some(term) = agenda.pop() {
                 if terms.insert(term) {
                     agenda.extend(self.terms[term].parts().iter().rev());
-                    if let Node::Rule(used) = self.terms[term] {
+                    if let TermNode::Rule(used) = self.terms[term] {
                         rules.insert(used);
                     }
                 }
@@ -62,7 +62,7 @@ impl Rules {
     }
 
     /// How often each term is printed, if those that are `named` are printed once.
-    pub(super) fn uses(&self, named: impl Fn(&Node) -> bool) -> FxHashMap<Term, usize> {
+    pub(super) fn uses(&self, named: impl Fn(&TermNode) -> bool) -> FxHashMap<Term, usize> {
         let (rules, mut terms) = self.live();
         let mut uses: FxHashMap<Term, usize> = FxHashMap::default();
         rules.iter().for_each(|&rule| *uses.entry(self.bodies[rule]).or_default() += 1);
@@ -87,7 +87,7 @@ impl Rules {
         while let Some(&term) = seen.get_index(next) {
             next += 1;
             match &self.terms[term] {
-                Node::Rule(rule) => rules.push(*rule),
+                TermNode::Rule(rule) => rules.push(*rule),
                 node => seen.extend(node.parts()),
             }
         }
@@ -119,7 +119,7 @@ impl Rules {
         while let Some(&form) = seen.get_index(next) {
             next += 1;
             match self.terms[form] {
-                Node::Rule(rule) if is_open(rule) && seen.len() < MAX_FORMS => {
+                TermNode::Rule(rule) if is_open(rule) && seen.len() < MAX_FORMS => {
                     seen.extend(self.terms.alternatives(self.bodies[rule]));
                 }
                 _ => forms.push(form),
@@ -177,9 +177,9 @@ impl Rules {
     pub(super) fn rebuilt(&mut self, term: Term, parts: &[Term], choose: Choose) -> Term {
         match self.terms[term] {
             ref node if node.parts() == parts => term,
-            Node::Choice(_) => choose(&mut self.terms, parts),
-            Node::Repeat(Operator::Optional, _) => choose(&mut self.terms, &[EMPTY, parts[0]]),
-            Node::Repeat(operator, _) => self.terms.repeat(operator, parts[0]),
+            TermNode::Choice(_) => choose(&mut self.terms, parts),
+            TermNode::Repeat(Operator::Optional, _) => choose(&mut self.terms, &[EMPTY, parts[0]]),
+            TermNode::Repeat(operator, _) => self.terms.repeat(operator, parts[0]),
             _ => self.terms.sequence(parts),
         }
     }

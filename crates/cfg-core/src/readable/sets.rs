@@ -11,8 +11,8 @@ use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::inclusion::Inclusion;
-use super::rules::Rules;
-use super::terms::{EMPTY, NAME_WIDTH, Node, Term, Terms};
+use super::rules::RegularRules;
+use super::terms::{EMPTY, NAME_WIDTH, Term, TermNode, Terms};
 use crate::graph;
 
 /// Flat sets can be quadratic in the grammar. Past this many members in all, they are not made.
@@ -26,7 +26,7 @@ const MAX_EXTRACTIONS: usize = 12;
 /// Rules, each with its alternatives in order.
 type Sets = Vec<(usize, Vec<Term>)>;
 
-impl Rules {
+impl RegularRules {
     /// Merges equivalent rules, drops covered alternatives, and names each set in its supersets.
     pub(super) fn simplify_sets(&mut self, budget: &Cell<usize>) {
         self.name_groups();
@@ -46,7 +46,7 @@ impl Rules {
     fn name_groups(&mut self) {
         let mut names: FxHashMap<Term, Term> = FxHashMap::default();
         self.rewrite_parts(|rules, old, parts| {
-            if matches!(rules.terms[old], Node::Choice(_)) {
+            if matches!(rules.terms[old], TermNode::Choice(_)) {
                 return;
             }
             for part in parts {
@@ -71,8 +71,8 @@ impl Rules {
                 for &member in &*members.entry(body).or_insert_with(|| self.terms.members(body)) {
                     size += 1;
                     match self.terms[member] {
-                        Node::Rule(named) if !self.is_kept(named) => _ = inner.insert(named),
-                        Node::Rule(named) if named == rule && !self.is_opaque(rule) => {}
+                        TermNode::Rule(named) if !self.is_kept(named) => _ = inner.insert(named),
+                        TermNode::Rule(named) if named == rule && !self.is_opaque(rule) => {}
                         _ => set.push(member),
                     }
                 }
@@ -128,7 +128,7 @@ impl Rules {
         for (rule, set) in &*sets {
             set.iter().for_each(|&member| hosts.entry(member).or_default().push(*rule));
         }
-        hosts.retain(|&member, _| !matches!(self.terms[member], Node::Rule(_)));
+        hosts.retain(|&member, _| !matches!(self.terms[member], TermNode::Rule(_)));
         hosts.sort_by_cached_key(|&member, hosts| {
             (Reverse(self.terms.items(member).len()), hosts.len(), member)
         });

@@ -3,21 +3,21 @@
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::rules::Rules;
-use super::terms::{NAME_WIDTH, Node, Term, Terms};
+use super::rules::RegularRules;
+use super::terms::{NAME_WIDTH, Term, TermNode, Terms};
 
 /// The characters saved by naming something of `width` that is printed `uses` times.
 pub(super) fn saving(width: usize, uses: usize) -> usize {
     (width * uses.saturating_sub(1)).saturating_sub(NAME_WIDTH * (uses + 2))
 }
 
-impl Rules {
+impl RegularRules {
     /// Names each expression that is repeated often enough for its width.
     pub(super) fn share_terms(&mut self) {
         // `x?` and `x*` read best with the name on `x`, unless that is a mere class.
-        let is_nameable = |terms: &Terms, node: &Node| match node {
-            Node::Repeat(_, part) => matches!(terms[*part], Node::Class(_)),
-            node => !matches!(node, Node::Rule(_)),
+        let is_nameable = |terms: &Terms, node: &TermNode| match node {
+            TermNode::Repeat(_, part) => matches!(terms[*part], TermNode::Class(_)),
+            node => !matches!(node, TermNode::Rule(_)),
         };
         let uses = self.uses(|node| is_nameable(&self.terms, node));
         let live = self.live().0;
@@ -50,7 +50,7 @@ impl Rules {
     pub(super) fn share_alternatives(&mut self) {
         let mut choices: IndexMap<Term, Vec<Term>, FxBuildHasher> = IndexMap::default();
         for term in self.live().1 {
-            if let Node::Choice(alternatives) = &self.terms[term] {
+            if let TermNode::Choice(alternatives) = &self.terms[term] {
                 alternatives.iter().for_each(|&part| choices.entry(part).or_default().push(term));
             }
         }
@@ -66,7 +66,7 @@ impl Rules {
 
         let mut names = vec![None; groups.len()];
         self.rewrite_parts(|rules, old, parts| {
-            let Node::Choice(before) = rules.terms[old].clone() else { return };
+            let TermNode::Choice(before) = rules.terms[old].clone() else { return };
             let after = parts.clone();
             for (part, group) in parts.iter_mut().zip(before.iter().map(|old| group_of.get(old))) {
                 let Some(&group) = group else { continue };

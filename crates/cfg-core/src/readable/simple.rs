@@ -1,6 +1,6 @@
 //! The order of the steps that rewrite a simple grammar.
 
-use super::rules::Rules;
+use super::rules::RegularRules;
 use super::terms::Terms;
 use super::{eliminate, emit, fold, respell};
 use crate::grammar::Grammar;
@@ -56,11 +56,11 @@ impl SimpleGrammar {
     }
 }
 
-fn thorough(grammar: &SimpleGrammar, size: usize) -> Rules {
+fn thorough(grammar: &SimpleGrammar, size: usize) -> RegularRules {
     let mut terms = Terms::new(grammar.terminals().clone());
     let folded = fold::fold(fold::bodies(grammar, &mut terms), &mut terms);
     let bodies = eliminate::eliminate(&folded, &mut terms, WORK_PER_SYMBOL * size);
-    let mut rules = Rules::new(terms, bodies);
+    let mut rules = RegularRules::new(terms, bodies);
     for _ in 0..3 {
         rules.unloop();
         rules.inline_tokens();
@@ -87,7 +87,7 @@ fn thorough(grammar: &SimpleGrammar, size: usize) -> Rules {
 }
 
 /// Only inlines, so the grammar stays LL(1).
-fn light(grammar: &SimpleGrammar) -> Rules {
+fn light(grammar: &SimpleGrammar) -> RegularRules {
     let mut terms = Terms::new(grammar.terminals().clone());
     let raw = fold::bodies(grammar, &mut terms);
     let choice = |bodies: fold::Bodies| {
@@ -95,7 +95,7 @@ fn light(grammar: &SimpleGrammar) -> Rules {
         terms.choice(&alternatives)
     };
     let bodies = raw.into_iter().map(choice).collect();
-    let mut rules = Rules::new(terms, bodies);
+    let mut rules = RegularRules::new(terms, bodies);
     rules.unloop();
     rules.inline_minor(Terms::choice);
     rules.split_long();

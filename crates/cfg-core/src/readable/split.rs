@@ -5,8 +5,8 @@ use std::cmp::Reverse;
 use rustc_hash::FxHashMap;
 
 use super::names::is_recognisable;
-use super::rules::Rules;
-use super::terms::{NAME_WIDTH, Node, Term};
+use super::rules::RegularRules;
+use super::terms::{NAME_WIDTH, Term, TermNode};
 
 /// A choice wider than this takes several lines, and a sequence is split.
 const LINE_WIDTH: usize = 84;
@@ -16,7 +16,7 @@ const PART_WIDTH: usize = 24;
 /// The name given to each part so far.
 type Named = FxHashMap<Term, Term>;
 
-impl Rules {
+impl RegularRules {
     /// Names the recognisable alternatives of a long choice, and the widest groups of a sequence.
     pub(super) fn split_long(&mut self) {
         let mut agenda = self.live().0;
@@ -24,7 +24,7 @@ impl Rules {
         while let Some(rule) = agenda.pop() {
             let (body, before) = (self.bodies[rule], self.bodies.len());
             self.bodies[rule] = match self.terms[body].clone() {
-                Node::Choice(mut parts) if self.terms.width(body) > LINE_WIDTH => {
+                TermNode::Choice(mut parts) if self.terms.width(body) > LINE_WIDTH => {
                     for part in &mut parts {
                         *part = match self.is_bulky(*part) && self.deserves_name(*part) {
                             true => self.name(*part, &mut named),
@@ -45,7 +45,7 @@ impl Rules {
         let mut widest_first: Vec<&mut Term> = items.iter_mut().collect();
         widest_first.sort_by_key(|item| Reverse(self.terms.width(**item)));
         for item in widest_first {
-            let core = if let Node::Repeat(_, core) = self.terms[*item] { core } else { *item };
+            let core = if let TermNode::Repeat(_, core) = self.terms[*item] { core } else { *item };
             if excess > 0 && self.is_bulky(core) {
                 excess = excess.saturating_sub(self.terms.width(core) - NAME_WIDTH);
                 let name = self.name(core, named);

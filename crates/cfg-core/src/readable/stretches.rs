@@ -6,38 +6,38 @@ use std::ops::Range;
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
-use super::cues::{is_balanced, is_blank, is_delimiter, is_enclosed};
-use super::rules::{MAX_ITEMS, Rules};
+use super::delimiters::{is_balanced, is_blank, is_delimiter, is_enclosed};
+use super::rules::{MAX_ITEMS, RegularRules};
 use super::share::saving;
-use super::terms::{NAME_WIDTH, Node, Term};
+use super::terms::{NAME_WIDTH, Term, TermNode};
 
 /// How many starts, and how many ends, are tried for a stretch.
 const TRIES: usize = 4;
 
 /// A sequence, and a position in it.
-type Place = (Term, usize);
+type Occurrence = (Term, usize);
 
 struct Stretch {
     /// The width in print, and more if a reader would want it named anyway.
     width: usize,
     length: usize,
-    places: Vec<Place>,
+    places: Vec<Occurrence>,
 }
 
-impl Rules {
+impl RegularRules {
     /// Names stretches that several sequences have in common.
     pub(super) fn share_stretches(&mut self) {
-        let mut pairs: IndexMap<&[Term], Vec<Place>, FxBuildHasher> = IndexMap::default();
+        let mut pairs: IndexMap<&[Term], Vec<Occurrence>, FxBuildHasher> = IndexMap::default();
         for term in self.live().1 {
-            if let Node::Sequence(items) = &self.terms[term] {
+            if let TermNode::Sequence(items) = &self.terms[term] {
                 (items.windows(2).enumerate())
                     .for_each(|(at, pair)| pairs.entry(pair).or_default().push((term, at)));
             }
         }
         // A pair that always follows another belongs to that one's stretch.
-        let is_first = |places: &&Vec<Place>| {
+        let is_first = |places: &&Vec<Occurrence>| {
             let before =
-                |&(term, at): &Place| self.terms[term].parts().get(at.checked_sub(1)?..=at);
+                |&(term, at): &Occurrence| self.terms[term].parts().get(at.checked_sub(1)?..=at);
             let pair = before(&places[0]).filter(|&pair| pairs[pair].len() == places.len());
             pair.is_none_or(|pair| places.iter().any(|place| before(place) != Some(pair)))
         };
@@ -46,11 +46,11 @@ impl Rules {
         let mut repeats: Vec<_> = firsts.filter_map(|p| self.stretch(p.clone(), &bodies)).collect();
         repeats.sort_by_key(|repeat| Reverse(saving(repeat.width, repeat.places.len())));
 
-        let mut taken: FxHashSet<Place> = FxHashSet::default();
+        let mut taken: FxHashSet<Occurrence> = FxHashSet::default();
         let mut replacements: FxHashMap<Term, Vec<(usize, usize, usize)>> = FxHashMap::default();
         let mut chosen = 0;
         for Stretch { width, length, mut places } in repeats {
-            let cells = |(term, at): Place| (at..at + length).map(move |at| (term, at));
+            let cells = |(term, at): Occurrence| (at..at + length).map(move |at| (term, at));
             places.dedup_by(|next, kept| next.0 == kept.0 && next.1 < kept.1 + length);
             let is_free = !places.iter().flat_map(|&p| cells(p)).any(|cell| taken.contains(&cell));
             if is_free && saving(width, places.len()) > 0 {
@@ -75,7 +75,7 @@ impl Rules {
     }
 
     /// The longest stretch that goes through all of `places` and looks like a unit.
-    fn stretch(&self, mut places: Vec<Place>, bodies: &FxHashSet<Term>) -> Option<Stretch> {
+    fn stretch(&self, mut places: Vec<Occurrence>, bodies: &FxHashSet<Term>) -> Option<Stretch> {
         let agreed = |offset: isize| {
             let first = self.item(places[0], offset)?;
             places.iter().all(|&place| self.item(place, offset) == Some(first)).then_some(first)
@@ -88,7 +88,7 @@ impl Rules {
         places.iter_mut().for_each(|place| place.1 -= before);
 
         let is_rule =
-            |&(term, _): &Place| self.terms[term].parts() == items && bodies.contains(&term);
+            |&(term, _): &Occurrence| self.terms[term].parts() == items && bodies.contains(&term);
         let solid = items.iter().filter(|&&item| !is_blank(&self.terms, &self.bodies, item));
         let is_rule = solid.count() > 1 && places.iter().any(is_rule);
         let span = if is_rule { 0..items.len() } else { self.unit(&items, &places)? };
@@ -104,10 +104,10 @@ impl Rules {
     }
 
     /// The longest span of `items` with whole literals, closed brackets, and no padding.
-    fn unit(&self, items: &[Term], places: &[Place]) -> Option<Range<usize>> {
+    fn unit(&self, items: &[Term], places: &[Occurrence]) -> Option<Range<usize>> {
         let can_cut = |at: usize, inner: Term| {
             let goes_on = |c: char| c.is_alphanumeric() || !self.terms.is_letter(inner);
-            let splits_text = |&place: &Place| {
+            let splits_text = |&place: &Occurrence| {
                 let char_at = |offset| self.terms.char(self.item(place, offset)?);
                 [at as isize - 1, at as isize]
                     .into_iter()
@@ -124,7 +124,7 @@ impl Rules {
             .max_by_key(|span| (span.len(), Reverse(span.start)))
     }
 
-    fn item(&self, (term, at): Place, offset: isize) -> Option<Term> {
+    fn item(&self, (term, at): Occurrence, offset: isize) -> Option<Term> {
         self.terms[term].parts().get(at.checked_add_signed(offset)?).copied()
     }
 }

@@ -9,16 +9,17 @@ use crate::ranges::{RangeSet, Terminal};
 use crate::terminals::{TerminalKind, Terminals};
 
 /// An expression. Equal expressions are equal terms, and a term is greater than its parts.
-pub(super) type Term = usize;
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) struct Term(usize);
 
 /// The empty word.
-pub(super) const EMPTY: Term = 0;
+pub(super) const EMPTY: Term = Term(0);
 
 /// The width that a rule's name is taken to have.
 pub(super) const NAME_WIDTH: usize = 5;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub(super) enum Node {
+pub(super) enum TermNode {
     Class(RangeSet),
     Rule(usize),
     Sequence(Vec<Term>),
@@ -28,7 +29,7 @@ pub(super) enum Node {
     Repeat(Operator, Term),
 }
 
-impl Node {
+impl TermNode {
     pub(super) fn parts(&self) -> &[Term] {
         match self {
             Self::Class(_) | Self::Rule(_) => &[],
@@ -76,7 +77,7 @@ impl End {
 
 pub(super) struct Terms {
     pub(super) terminals: Terminals,
-    nodes: IndexMap<Node, Size, FxBuildHasher>,
+    nodes: IndexMap<TermNode, Size, FxBuildHasher>,
     /// The rules that a condition pairs within one rule's body, as it does tags.
     pub(super) tied: Vec<usize>,
     /// The text of each token that has one, although it goes by a name as in ANTLR's grammars.
@@ -86,10 +87,10 @@ pub(super) struct Terms {
 }
 
 impl std::ops::Index<Term> for Terms {
-    type Output = Node;
+    type Output = TermNode;
 
-    fn index(&self, term: Term) -> &Node {
-        self.nodes.get_index(term).expect("terms are only made here").0
+    fn index(&self, term: Term) -> &TermNode {
+        self.nodes.get_index(term.0).expect("terms are only made here").0
     }
 }
 
@@ -103,22 +104,22 @@ impl Terms {
             terminals.lexer().iter().flat_map(|lexer| lexer.rules()).filter_map(text).collect();
         let mut terms =
             Self { terminals, texts, nodes: IndexMap::default(), tied: Vec::new(), work: 0 };
-        terms.intern(Node::Sequence(Vec::new()));
+        terms.intern(TermNode::Sequence(Vec::new()));
         terms
     }
 
     pub(super) fn width(&self, term: Term) -> usize {
-        self.nodes[term].width
+        self.nodes[term.0].width
     }
 
     pub(super) fn depth(&self, term: Term) -> usize {
-        self.nodes[term].depth
+        self.nodes[term.0].depth
     }
 
     /// The character, if `term` is a single one.
     pub(super) fn char(&self, term: Term) -> Option<char> {
         match (&self[term], self.terminals.kind()) {
-            (Node::Class(class), TerminalKind::Chars | TerminalKind::Bytes) => {
+            (TermNode::Class(class), TerminalKind::Chars | TerminalKind::Bytes) => {
                 char::from_u32(class.as_single()?)
             }
             _ => None,
@@ -127,17 +128,17 @@ impl Terms {
 
     /// Whether `term` is `x?` or `x*`.
     pub(super) fn may_vanish(&self, term: Term) -> bool {
-        matches!(self[term], Node::Repeat(Operator::Optional | Operator::Star, _))
+        matches!(self[term], TermNode::Repeat(Operator::Optional | Operator::Star, _))
     }
 
     /// Whether `term` names one of the [`tied`](Self::tied) rules.
     pub(super) fn is_tied(&self, term: Term) -> bool {
-        self.nodes[term].is_tied
+        self.nodes[term.0].is_tied
     }
 
     /// The term that names `rule`, if it has been made.
     pub(super) fn name(&self, rule: usize) -> Option<Term> {
-        self.nodes.get_index_of(&Node::Rule(rule))
+        self.nodes.get_index_of(&TermNode::Rule(rule)).map(Term)
     }
 
     /// `term` as a choice, in order, with each word or token of a class as an alternative.
@@ -145,7 +146,7 @@ impl Terms {
         let mut members = Vec::new();
         for alternative in self.alternatives(term) {
             match self[alternative].clone() {
-                Node::Class(class) if self.has_vocabulary() => {
+                TermNode::Class(class) if self.has_vocabulary() => {
                     members.extend(
                         class.iter().map(|terminal| self.class(RangeSet::single(terminal))),
                     );
@@ -173,14 +174,14 @@ impl Terms {
 
     /// `term` as a sequence.
     pub(super) fn items(&self, term: Term) -> Vec<Term> {
-        if let Node::Sequence(items) = &self[term] { items.clone() } else { vec![term] }
+        if let TermNode::Sequence(items) = &self[term] { items.clone() } else { vec![term] }
     }
 
     /// `term` as a choice.
     pub(super) fn alternatives(&self, term: Term) -> Vec<Term> {
         match &self[term] {
-            Node::Choice(alternatives) => alternatives.clone(),
-            &Node::Repeat(Operator::Optional, part) => {
+            TermNode::Choice(alternatives) => alternatives.clone(),
+            &TermNode::Repeat(Operator::Optional, part) => {
                 [vec![EMPTY], self.alternatives(part)].concat()
             }
             _ => vec![term],
@@ -188,19 +189,19 @@ impl Terms {
     }
 
     pub(super) fn class(&mut self, class: RangeSet) -> Term {
-        self.intern(Node::Class(class))
+        self.intern(TermNode::Class(class))
     }
 
     pub(super) fn rule(&mut self, rule: usize) -> Term {
-        self.intern(Node::Rule(rule))
+        self.intern(TermNode::Rule(rule))
     }
 
     pub(super) fn repeat(&mut self, operator: Operator, part: Term) -> Term {
         match self[part] {
             _ if part == EMPTY => EMPTY,
-            Node::Repeat(inner, _) if inner == operator => part,
-            Node::Repeat(_, core) => self.repeat(Operator::Star, core),
-            _ => self.intern(Node::Repeat(operator, part)),
+            TermNode::Repeat(inner, _) if inner == operator => part,
+            TermNode::Repeat(_, core) => self.repeat(Operator::Star, core),
+            _ => self.intern(TermNode::Repeat(operator, part)),
         }
     }
 
@@ -221,12 +222,12 @@ impl Terms {
                 items.push(self.repeat(Operator::Plus, part));
             }
         }
-        if let [only] = items[..] { only } else { self.intern(Node::Sequence(items)) }
+        if let [only] = items[..] { only } else { self.intern(TermNode::Sequence(items)) }
     }
 
     /// The `x` of `x*`.
     pub(super) fn starred(&self, term: Term) -> Option<Term> {
-        if let Node::Repeat(Operator::Star, part) = self[term] { Some(part) } else { None }
+        if let TermNode::Repeat(Operator::Star, part) = self[term] { Some(part) } else { None }
     }
 
     /// Any of the parts, with common ends taken out.
@@ -247,7 +248,7 @@ impl Terms {
         let is_optional = alternatives.first() == Some(&EMPTY);
         let mut ranges = Vec::new();
         alternatives.retain(|&term| match &self[term] {
-            Node::Class(class) => {
+            TermNode::Class(class) => {
                 ranges.extend(class.ranges());
                 false
             }
@@ -259,7 +260,7 @@ impl Terms {
         }
         // `( x+ | y )?` is `x* | y`.
         for term in &mut alternatives {
-            if let (true, &Node::Repeat(Operator::Plus, part)) = (is_optional, &self[*term]) {
+            if let (true, &TermNode::Repeat(Operator::Plus, part)) = (is_optional, &self[*term]) {
                 *term = self.repeat(Operator::Star, part);
                 return self.choice(&alternatives);
             }
@@ -267,7 +268,7 @@ impl Terms {
         let term = match alternatives[..] {
             [] => EMPTY,
             [only] => only,
-            _ => self.intern(Node::Choice(alternatives)),
+            _ => self.intern(TermNode::Choice(alternatives)),
         };
         if is_optional { self.repeat(Operator::Optional, term) } else { term }
     }
@@ -326,31 +327,31 @@ impl Terms {
         (1..=most).rfind(|&count| !group.iter().any(|items| splits(items, count))).unwrap_or(0)
     }
 
-    fn intern(&mut self, node: Node) -> Term {
+    fn intern(&mut self, node: TermNode) -> Term {
         self.work += node.parts().len() + 1;
         if let Some(known) = self.nodes.get_index_of(&node) {
-            return known;
+            return Term(known);
         }
         let parts = node.parts().iter();
         let inside = parts.clone().map(|&part| self.width(part)).sum::<usize>();
         let width = match &node {
-            Node::Class(class) => self.class_width(class),
-            Node::Rule(_) => NAME_WIDTH + 1,
-            Node::Sequence(items) => {
+            TermNode::Class(class) => self.class_width(class),
+            TermNode::Rule(_) => NAME_WIDTH + 1,
+            TermNode::Sequence(items) => {
                 // A run of characters shares one pair of quotes.
                 let is_run = |pair: &&[Term]| pair.iter().all(|&item| self.char(item).is_some());
                 inside - 3 * items.windows(2).filter(is_run).count()
             }
-            Node::Choice(alternatives) => inside + 2 * alternatives.len() + 2,
-            &Node::Repeat(_, part) if matches!(self[part], Node::Sequence(_)) => inside + 5,
-            Node::Repeat(..) => inside + 1,
+            TermNode::Choice(alternatives) => inside + 2 * alternatives.len() + 2,
+            &TermNode::Repeat(_, part) if matches!(self[part], TermNode::Sequence(_)) => inside + 5,
+            TermNode::Repeat(..) => inside + 1,
         };
         let depth = parts.map(|&part| self.depth(part) + 1).max().unwrap_or(0);
         let is_tied = match node {
-            Node::Rule(rule) => self.tied.contains(&rule),
+            TermNode::Rule(rule) => self.tied.contains(&rule),
             _ => node.parts().iter().any(|&part| self.is_tied(part)),
         };
-        self.nodes.insert_full(node, Size { width: width.min(1 << 20), depth, is_tied }).0
+        Term(self.nodes.insert_full(node, Size { width: width.min(1 << 20), depth, is_tied }).0)
     }
 
     fn class_width(&self, class: &RangeSet) -> usize {

@@ -1,6 +1,6 @@
 //! What a single terminal looks like, whether it is a character, a word or a token.
 
-use super::terms::{Node, Term, Terms};
+use super::terms::{Term, TermNode, Terms};
 use crate::lexer::TokenKind;
 use crate::ranges::Terminal;
 use crate::terminals::TerminalKind;
@@ -24,7 +24,7 @@ impl Terms {
     }
 
     fn terminal(&self, term: Term) -> Option<Terminal> {
-        if let Node::Class(class) = &self[term] { class.as_single() } else { None }
+        if let TermNode::Class(class) = &self[term] { class.as_single() } else { None }
     }
 
     /// Whether `term` is one terminal.

@@ -1,9 +1,9 @@
 //! One run's dealings with its oracle: the cache, the budget and the counts.
 
 mod memory;
-mod poll;
+mod outliers;
 mod reliability;
-mod surprise;
+mod sequential_test;
 
 use std::borrow::Cow;
 use std::time::Instant;

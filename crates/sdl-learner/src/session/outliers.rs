@@ -17,14 +17,14 @@ const WINDOW: usize = 4;
 const THRESHOLD: f64 = 0.5;
 
 #[derive(Debug, Default)]
-pub(super) struct Surprises {
+pub(super) struct Outliers {
     /// That of each remembered word that has been looked at, in order.
     shapes: Vec<u64>,
     /// How many words of each shape were rejected, and accepted.
     counts: FxHashMap<u64, [u32; 2]>,
 }
 
-impl Surprises {
+impl Outliers {
     /// The places in `memory` of up to `most` unconfirmed answers, the most surprising first.
     pub(super) fn find(&mut self, memory: &Memory, most: usize) -> Vec<usize> {
         for (word, answer) in &memory.words[self.shapes.len()..] {

@@ -1,14 +1,15 @@
 //! Noticing that an oracle contradicts itself, and going on in spite of it.
 //!
 //! A learner cannot take back what it has built on a wrong answer. So after the first
-//! contradiction the work starts afresh, and every answer is then the verdict of a [`Poll`].
+//! contradiction the work starts afresh, and every answer is then the verdict of a
+//! [`SequentialTest`].
 
 use cfg_core::Terminal;
 
 use super::Session;
 use super::memory::Digest;
-use super::poll::Poll;
-use super::surprise::Surprises;
+use super::outliers::Outliers;
+use super::sequential_test::SequentialTest;
 use crate::caveat::Caveat;
 use crate::error::Error;
 use crate::oracle::{Asking, OracleError};
@@ -28,24 +29,24 @@ pub(super) struct Reliability {
     audits: u64,
     /// How many surprising answers have been sought again.
     audited: u64,
-    surprises: Surprises,
+    outliers: Outliers,
     /// Whether a contradiction leads to voting, and not to an error.
     is_tolerant: bool,
-    pub(super) poll: Option<Poll>,
+    pub(super) voting: Option<SequentialTest>,
     /// The input of the first contradiction, and whether the work then started afresh.
     contradiction: Option<(String, bool)>,
 }
 
 impl Default for Reliability {
     fn default() -> Self {
-        let surprises = Surprises::default();
+        let outliers = Outliers::default();
         Self {
             next_audit: Some(8),
             audits: 0,
             audited: 0,
-            surprises,
+            outliers,
             is_tolerant: false,
-            poll: None,
+            voting: None,
             contradiction: None,
         }
     }
@@ -64,7 +65,8 @@ impl Session<'_> {
         });
         match result {
             Err(Error::Oracle(OracleError::Inconsistent { input, first })) if !self.is_voting() => {
-                self.reliability.poll = Some(Poll::after(std::mem::take(&mut self.memory)));
+                self.reliability.voting =
+                    Some(SequentialTest::after(std::mem::take(&mut self.memory)));
                 self.reliability.contradiction = Some((input.clone(), true));
                 (self.ceiling, self.rewriting, self.alphabet) = (u64::MAX, None, None);
                 work(self).map_err(|error| match error {
@@ -79,12 +81,12 @@ impl Session<'_> {
 
     pub(super) fn unreliability(&self) -> Option<Caveat> {
         let (input, restarted) = self.reliability.contradiction.clone()?;
-        let errors = self.reliability.poll.as_ref().map_or(0, Poll::errors).max(1);
+        let errors = self.reliability.voting.as_ref().map_or(0, SequentialTest::errors).max(1);
         Some(Caveat::UnreliableOracle { input, errors, restarted })
     }
 
     pub(super) fn is_voting(&self) -> bool {
-        self.reliability.poll.is_some()
+        self.reliability.voting.is_some()
     }
 
     /// The oracle gave the answer `first` for `word`, and has now given the other.
@@ -101,7 +103,7 @@ impl Session<'_> {
             return Err(OracleError::Inconsistent { input, first }.into());
         }
         // A grammar that may have a flaw is worth more than the stub that the rest would buy.
-        self.reliability.poll = Some(Poll::default());
+        self.reliability.voting = Some(SequentialTest::default());
         self.reliability.contradiction = Some((input, false));
         Ok(())
     }
@@ -118,14 +120,14 @@ impl Session<'_> {
             let ballot: Vec<&[Terminal]> = open.iter().map(|&index| words[index]).collect();
             let votes = self.query(&ballot, Asking::Fresh)?;
             self.statistics.rechecks += if round > 0 { votes.len() as u64 } else { 0 };
-            let poll = self.reliability.poll.get_or_insert_default();
+            let voting = self.reliability.voting.get_or_insert_default();
             let mut hopeless = None;
             let mut votes = votes.into_iter();
             open.retain(|&index| {
                 let vote = votes.next() == Some(true);
-                poll.vote(digests[index], vote);
-                hopeless = hopeless.or(poll.is_hopeless(digests[index]).then_some((index, vote)));
-                poll.close(digests[index]).inspect(|&verdict| verdicts[index] = verdict).is_none()
+                voting.vote(digests[index], vote);
+                hopeless = hopeless.or(voting.is_hopeless(digests[index]).then_some((index, vote)));
+                voting.close(digests[index]).inspect(|&verdict| verdicts[index] = verdict).is_none()
             });
             if let Some((index, last)) = hopeless {
                 return Err(OracleError::Inconsistent {
@@ -154,9 +156,9 @@ impl Session<'_> {
         if self.is_voting() || self.reliability.next_audit.is_none() || affordable == 0 {
             return Ok(());
         }
-        let Reliability { audits, audited, surprises, .. } = &mut self.reliability;
+        let Reliability { audits, audited, outliers, .. } = &mut self.reliability;
         let most = (self.statistics.queries / AUDIT_SHARE + extra).saturating_sub(*audited);
-        let mut places = surprises.find(&self.memory, most.min(affordable - 1) as usize);
+        let mut places = outliers.find(&self.memory, most.min(affordable - 1) as usize);
         *audited += places.len() as u64;
 
         // Accepted and rejected words take turns, though most answers are rejections.

@@ -18,19 +18,19 @@ const WORST_RATE: f64 = 0.2;
 const MOST_VOTES: u64 = 30;
 
 #[derive(Debug, Default)]
-pub(super) struct Poll {
+pub(super) struct SequentialTest {
     /// The votes against and for each word that has no verdict yet.
     open: FxHashMap<Digest, [u64; 2]>,
     /// The votes against and for, summed over the words that were rejected, and accepted.
     closed: [[u64; 2]; 2],
 }
 
-impl Poll {
-    /// A poll in which each of the `earlier` answers is a first vote.
+impl SequentialTest {
+    /// A test in which each of the `earlier` answers is a first vote.
     pub(super) fn after(earlier: Memory) -> Self {
-        let mut poll = Self::default();
-        earlier.into_digests().for_each(|(word, answer)| poll.vote(word, answer.is_accepted));
-        poll
+        let mut test = Self::default();
+        earlier.into_digests().for_each(|(word, answer)| test.vote(word, answer.is_accepted));
+        test
     }
 
     pub(super) fn vote(&mut self, word: Digest, answer: bool) {

@@ -3,11 +3,13 @@
 use indexmap::IndexSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::parse::{File, Rule};
+use super::parse::{AntlrRule, File};
 use super::{end, precedence};
 use crate::notation::error::Fault;
 use crate::notation::names::FreeNames;
-use crate::notation::syntax::{Command, Definition, Document, END, Expression, Lexical, Lexicon};
+use crate::notation::syntax::{
+    Definition, Document, END, Expression, LexerCommand, LexerSettings, Lexical,
+};
 
 pub(super) fn document(
     file: File,
@@ -16,7 +18,7 @@ pub(super) fn document(
 ) -> Result<Document, Fault> {
     let is_caseless = is_caseless || file.is_caseless;
     let mut names = FreeNames::new(file.rules.iter().map(|rule| &*rule.definition.name));
-    let (mut lexical, mut syntax): (Vec<Rule>, Vec<Rule>) =
+    let (mut lexical, mut syntax): (Vec<AntlrRule>, Vec<AntlrRule>) =
         file.rules.into_iter().partition(|rule| rule.definition.lexical.is_some());
     if syntax.is_empty() {
         return Err(Fault::new(file.name.0, "the grammar has no parser rules"));
@@ -41,7 +43,7 @@ pub(super) fn document(
 
     let mut document = Document { names_its_tokens: true, ..Document::default() };
     let mut has_wildcard = false;
-    for Rule { mut definition, associates_right, .. } in syntax {
+    for AntlrRule { mut definition, associates_right, .. } in syntax {
         definition.rewrite(&mut |leaf| match leaf {
             Expression::Terminals(offset, sets) if sets.iter().any(|set| !set.is_empty()) => {
                 *leaf = Expression::Name(*offset, wildcard.name.clone());
@@ -54,7 +56,7 @@ pub(super) fn document(
     let start = start.unwrap_or_else(|| &likely_start(&document).name).to_owned();
     document.start = Some(end::eliminate(&mut document.rules, start, &mut names));
     document.rules.extend(has_wildcard.then_some(wildcard).into_iter().chain(lexical));
-    document.lexicon = Some(Lexicon { is_caseless, ..Lexicon::default() });
+    document.lexicon = Some(LexerSettings { is_caseless, ..LexerSettings::default() });
     Ok(document)
 }
 
@@ -64,7 +66,7 @@ fn likely_start(document: &Document) -> &Definition {
 }
 
 /// For each literal that is the whole of a token's rule, the token. The first such rule wins.
-fn aliases(lexical: &[Rule]) -> FxHashMap<String, String> {
+fn aliases(lexical: &[AntlrRule]) -> FxHashMap<String, String> {
     let tokens =
         lexical.iter().map(|rule| &rule.definition).filter(|rule| !commands(rule).is_empty());
     let aliases = tokens.rev().filter_map(|rule| match rule.sole()? {
@@ -74,16 +76,16 @@ fn aliases(lexical: &[Rule]) -> FxHashMap<String, String> {
     aliases.collect()
 }
 
-fn commands(rule: &Definition) -> &[Command] {
+fn commands(rule: &Definition) -> &[LexerCommand] {
     rule.lexical.as_ref().map_or(&[], |lexical| &lexical.commands)
 }
 
 /// The token that the parser gets from `rule`, if any.
 fn emitted(rule: &Definition) -> Option<&str> {
     commands(rule).iter().fold(None, |token, command| match command {
-        Command::Token => Some(&*rule.name),
-        Command::Type(other) => other.as_name(),
-        Command::Skip | Command::More => None,
+        LexerCommand::Token => Some(&*rule.name),
+        LexerCommand::Type(other) => other.as_name(),
+        LexerCommand::Skip | LexerCommand::More => None,
         _ => token,
     })
 }
@@ -101,10 +103,10 @@ fn fold_case(rule: &mut Definition) {
 
 /// A token that is named and has no rule exists, and is never read. So does one that only has a
 /// fragment's rule, which must not become a token's by being named.
-fn declare_tokens(syntax: &[Rule], lexical: &mut Vec<Definition>) {
+fn declare_tokens(syntax: &[AntlrRule], lexical: &mut Vec<Definition>) {
     let used = syntax.iter().flat_map(|rule| rule.definition.names());
     let retyped = lexical.iter().flat_map(commands).filter_map(|command| match command {
-        Command::Type(token) => token.as_name(),
+        LexerCommand::Type(token) => token.as_name(),
         _ => None,
     });
     let tokens = lexical.iter().filter(|rule| !commands(rule).is_empty());

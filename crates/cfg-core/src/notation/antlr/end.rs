@@ -32,7 +32,7 @@ pub(super) fn eliminate(
         false => (rule.name.clone(), names.fresh(&format!("{}_at_end", rule.name))),
     };
     let last = rules.iter().filter(|rule| reaching.contains(&rule.name)).map(last).collect();
-    let splitter = Splitter { last, vanishing, always };
+    let splitter = EndSplitter { last, vanishing, always };
 
     let mut whole = None;
     for rule in std::mem::take(rules) {
@@ -59,7 +59,7 @@ pub(super) fn eliminate(
     start
 }
 
-struct Splitter {
+struct EndSplitter {
     /// For each rule that reaches `EOF`, the name of its words that end in it.
     last: FxHashMap<String, String>,
     /// The rules that can match nothing, or nothing but `EOF`.
@@ -68,7 +68,7 @@ struct Splitter {
     always: FxHashSet<String>,
 }
 
-impl Splitter {
+impl EndSplitter {
     /// The words without `EOF`.
     fn inner(&self, alternatives: &Alternatives) -> Alternatives {
         alternatives.iter().filter_map(|sequence| self.inner_sequence(sequence)).collect()

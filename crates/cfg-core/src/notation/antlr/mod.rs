@@ -23,7 +23,7 @@ use super::syntax::{Document, Placed};
 /// Gives the text and the path of the grammar with some name, or says why it cannot.
 type Find<'a> = &'a dyn Fn(&str) -> Result<(String, PathBuf), String>;
 
-pub(super) struct Options<'a> {
+pub(super) struct AntlrOptions<'a> {
     pub(super) start: Option<&'a str>,
     pub(super) is_caseless: bool,
     pub(super) ignores_code: bool,
@@ -33,7 +33,7 @@ pub(super) struct Options<'a> {
 pub(super) fn read(
     path: Option<&Path>,
     text: &str,
-    options: &Options,
+    options: &AntlrOptions,
     sources: &mut Sources,
 ) -> Result<Document, Fault> {
     let given = parse::file(sources.add(path.map(Path::to_owned), text), options.ignores_code)?;
@@ -73,7 +73,7 @@ pub(super) fn read(
 }
 
 struct Loader<'a> {
-    options: &'a Options<'a>,
+    options: &'a AntlrOptions<'a>,
     sources: &'a mut Sources,
 }
 

@@ -1,11 +1,11 @@
 //! The syntax of one `.g4` file. Labels, arguments and a parser's actions are read and dropped.
 
 use super::literals::{set, string};
-use super::words::Reader;
+use super::words::AntlrReader;
 use crate::notation::cursor::Cursor;
 use crate::notation::error::Fault;
 use crate::notation::syntax::{
-    Alternatives, Command, Definition, Expression, Lexical, Placed, nest,
+    Alternatives, Definition, Expression, LexerCommand, Lexical, Placed, nest,
 };
 use crate::ranges::RangeSet;
 
@@ -23,10 +23,10 @@ pub(super) struct File {
     /// The lexer grammar of a parser grammar.
     pub(super) vocabulary: Option<Placed>,
     pub(super) is_caseless: bool,
-    pub(super) rules: Vec<Rule>,
+    pub(super) rules: Vec<AntlrRule>,
 }
 
-pub(super) struct Rule {
+pub(super) struct AntlrRule {
     pub(super) definition: Definition,
     /// The rule's own `caseInsensitive`, which overrides the grammar's.
     pub(super) is_caseless: Option<bool>,
@@ -35,12 +35,12 @@ pub(super) struct Rule {
 }
 
 pub(super) fn file(at: Cursor, ignores_code: bool) -> Result<File, Fault> {
-    let mut reader = Reader { at, ignores_code, is_lexical: false, is_right: false };
+    let mut reader = AntlrReader { at, ignores_code, is_lexical: false, is_right: false };
     reader.skip()?;
     reader.file()
 }
 
-impl Reader<'_> {
+impl AntlrReader<'_> {
     fn file(&mut self) -> Result<File, Fault> {
         let kind = if self.keyword("lexer")? {
             Kind::Lexer
@@ -105,7 +105,7 @@ impl Reader<'_> {
         Ok(options)
     }
 
-    fn rule(&mut self, modes: &[String]) -> Result<Rule, Fault> {
+    fn rule(&mut self, modes: &[String]) -> Result<AntlrRule, Fault> {
         while self.keyword("public")? || self.keyword("private")? || self.keyword("protected")? {}
         let is_fragment = self.keyword("fragment")?;
         let (offset, name) = self.name()?;
@@ -132,7 +132,7 @@ impl Reader<'_> {
         while self.keyword("catch")? && self.code('[', ']')? || self.keyword("finally")? {
             self.code('{', '}')?;
         }
-        Ok(Rule { definition, is_caseless, associates_right })
+        Ok(AntlrRule { definition, is_caseless, associates_right })
     }
 
     /// Reads from a rule's name to its colon, and returns its `caseInsensitive`.
@@ -156,8 +156,8 @@ impl Reader<'_> {
     }
 
     /// Reads `-> skip`, `-> type(NAME), popMode` and the like.
-    fn commands(&mut self) -> Result<Vec<Command>, Fault> {
-        let (mut commands, mut is_hidden) = (vec![Command::Token], false);
+    fn commands(&mut self) -> Result<Vec<LexerCommand>, Fault> {
+        let (mut commands, mut is_hidden) = (vec![LexerCommand::Token], false);
         let mode = |(offset, name): Placed| {
             (offset, if name == "0" { "DEFAULT_MODE".into() } else { name })
         };
@@ -169,13 +169,13 @@ impl Reader<'_> {
                 self.expect(")")?;
             }
             match (&*word, argument) {
-                ("skip", None) => commands.push(Command::Skip),
-                ("more", None) => commands.push(Command::More),
-                ("popMode", None) => commands.push(Command::Pop),
-                ("pushMode", Some(name)) => commands.push(Command::Push(mode(name))),
-                ("mode", Some(name)) => commands.push(Command::Mode(mode(name))),
+                ("skip", None) => commands.push(LexerCommand::Skip),
+                ("more", None) => commands.push(LexerCommand::More),
+                ("popMode", None) => commands.push(LexerCommand::Pop),
+                ("pushMode", Some(name)) => commands.push(LexerCommand::Push(mode(name))),
+                ("mode", Some(name)) => commands.push(LexerCommand::Mode(mode(name))),
                 ("type", Some((offset, name))) => {
-                    commands.push(Command::Type(Box::new(Expression::Name(offset, name))));
+                    commands.push(LexerCommand::Type(Box::new(Expression::Name(offset, name))));
                 }
                 ("channel", Some((_, name))) => {
                     is_hidden = !["0", "DEFAULT_TOKEN_CHANNEL"].contains(&&*name)
@@ -189,8 +189,8 @@ impl Reader<'_> {
             }
         }
         // A parser sees no other channel than its own.
-        if is_hidden && !commands.iter().any(|command| matches!(command, Command::More)) {
-            commands.push(Command::Skip);
+        if is_hidden && !commands.iter().any(|command| matches!(command, LexerCommand::More)) {
+            commands.push(LexerCommand::Skip);
         }
         Ok(commands)
     }

@@ -5,7 +5,7 @@ use crate::notation::error::Fault;
 use crate::notation::syntax::Placed;
 
 /// Each method leaves the cursor past any white space and comments.
-pub(super) struct Reader<'t> {
+pub(super) struct AntlrReader<'t> {
     pub(super) at: Cursor<'t>,
     pub(super) ignores_code: bool,
     /// Whether the rule in hand is the lexer's.
@@ -14,7 +14,7 @@ pub(super) struct Reader<'t> {
     pub(super) is_right: bool,
 }
 
-impl Reader<'_> {
+impl AntlrReader<'_> {
     /// Moves past `@header { … }` or `@lexer::members { … }`, if that is next.
     pub(super) fn named_action(&mut self) -> Result<bool, Fault> {
         if !self.eat("@")? {

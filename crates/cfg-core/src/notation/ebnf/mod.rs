@@ -6,4 +6,4 @@ mod tokens;
 mod write;
 
 pub(super) use read::{read, read_skipped};
-pub(super) use write::{Text, write};
+pub(super) use write::{EbnfText, write};

@@ -13,12 +13,12 @@ use crate::ranges::{RangeSet, Terminal};
 use crate::terminals::Terminals;
 
 pub(in crate::notation) fn write(grammar: &Grammar) -> String {
-    let Text { header, rules, rest } = Text::new(grammar);
+    let EbnfText { header, rules, rest } = EbnfText::new(grammar);
     [header].into_iter().chain(rules.into_iter().map(|(_, lines)| lines)).chain([rest]).collect()
 }
 
 /// The text of a grammar, in its parts.
-pub(in crate::notation) struct Text {
+pub(in crate::notation) struct EbnfText {
     /// The lines that name the version and the kind of terminal, where those need naming.
     pub(in crate::notation) header: String,
     /// Each rule of the syntax, with its lines.
@@ -27,7 +27,7 @@ pub(in crate::notation) struct Text {
     pub(in crate::notation) rest: String,
 }
 
-impl Text {
+impl EbnfText {
     pub(in crate::notation) fn new(grammar: &Grammar) -> Self {
         let (terminals, lexer) = (grammar.terminals(), grammar.terminals().lexer());
         let version = if lexer.is_some() || !grammar.conditions().is_empty() { VERSION } else { 1 };
@@ -40,7 +40,7 @@ impl Text {
         }
 
         let mut names = Names::new(grammar, &lexer.map_or(Vec::new(), supplied_names), legal);
-        let lexicon = lexer.map(|lexer| Lexicon::new(lexer, &mut names));
+        let lexicon = lexer.map(|lexer| TerminalSection::new(lexer, &mut names));
         let tokens = lexicon.as_ref().map_or(&[][..], |lexicon| &lexicon.tokens);
         let names = names.map(bracketed);
         let rules =
@@ -106,13 +106,13 @@ fn supplied_names(lexer: &Lexer) -> Vec<&str> {
 }
 
 /// What follows `@terminals`.
-struct Lexicon<'l> {
+struct TerminalSection<'l> {
     named: NamedLexer<'l>,
     /// How the syntax writes each token.
     tokens: Vec<String>,
 }
 
-impl<'l> Lexicon<'l> {
+impl<'l> TerminalSection<'l> {
     fn new(lexer: &'l Lexer, names: &mut Names) -> Self {
         let is_inline = |t| lexer.kind(t).is_literal() && lexer.rules_of(t).next().is_some();
         let mut named = NamedLexer::new(lexer, names, legal, is_inline);

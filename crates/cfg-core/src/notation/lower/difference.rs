@@ -7,8 +7,8 @@ use indexmap::IndexMap;
 
 use super::rules::Lowering;
 use crate::grammar::{Body, Nonterminal};
-use crate::lexer::{Action, Lexer, Pattern, Table, TokenRule};
-use crate::notation::automaton::{Automaton, State};
+use crate::lexer::{Action, FullDfa, Lexer, Pattern, TokenRule};
+use crate::notation::automaton::{Automaton, AutomatonState};
 use crate::notation::error::Fault;
 use crate::notation::syntax::{Definition, Expression};
 use crate::ranges::RangeSet;
@@ -70,12 +70,15 @@ fn subtract(
         lexer.rule(TokenRule::new(&side.name, Pattern::Fragment(copy), Action::Skip));
     }
     let lexer = lexer.build().map_err(|_| irregular(offset))?;
-    let table = Table::new(&lexer, [vec![0, 1]], &[]).map_err(|limit| Fault::new(offset, limit))?;
+    let table =
+        FullDfa::new(&lexer, [vec![0, 1]], &[]).map_err(|limit| Fault::new(offset, limit))?;
     if !table.is_whole {
         return Err(irregular(offset));
     }
-    let states =
-        table.rows.into_iter().map(|row| State { accepts: row.matched == [0], edges: row.edges });
+    let states = table
+        .rows
+        .into_iter()
+        .map(|row| AutomatonState { accepts: row.matched == [0], edges: row.edges });
     Ok(Difference {
         automaton: Automaton { states: states.collect() }.minimal(),
         blocks: table.blocks,

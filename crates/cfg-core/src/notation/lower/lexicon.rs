@@ -11,7 +11,7 @@ use crate::lexer::{
 use crate::notation::error::Fault;
 use crate::notation::names::FreeNames;
 use crate::notation::syntax::{
-    Command, Definition, Document, END, Expression, Lexical, Lexicon, Placed,
+    Definition, Document, END, Expression, LexerCommand, LexerSettings, Lexical, Placed,
 };
 use crate::ranges::{RangeSet, Terminal};
 use crate::terminals::{TerminalKind, Terminals};
@@ -22,7 +22,7 @@ const MAX_LITERALS: u64 = 32;
 /// The lexer of `document`. Its syntax rules are left with no terminals but tokens.
 pub(super) fn lower(
     document: &mut Document,
-    lexicon: Lexicon,
+    lexicon: LexerSettings,
     shared: &mut Shared,
 ) -> Result<Lexer, Fault> {
     if document.terminals.kind() != TerminalKind::Chars {
@@ -31,7 +31,7 @@ pub(super) fn lower(
     name_classes(document);
     let (lexical, syntax): (Vec<_>, Vec<_>) =
         document.rules.iter().partition(|rule| rule.lexical.is_some());
-    let mut tokens = Tokens::new(&lexical, &lexicon);
+    let mut tokens = TokenLowering::new(&lexical, &lexicon);
     let fragments = spell(&lexical, &mut tokens.lexer, shared)?;
 
     if let Some(lines) = &lexicon.layout {
@@ -96,7 +96,7 @@ fn spell(
     Ok(copies)
 }
 
-struct Tokens<'d> {
+struct TokenLowering<'d> {
     lexer: LexerBuilder,
     /// The names of the lexical rules, and those of them that are used as tokens.
     defined: FxHashSet<&'d str>,
@@ -106,8 +106,8 @@ struct Tokens<'d> {
     modes: FxHashMap<&'d str, Mode>,
 }
 
-impl<'d> Tokens<'d> {
-    fn new(rules: &[&'d Definition], lexicon: &'d Lexicon) -> Self {
+impl<'d> TokenLowering<'d> {
+    fn new(rules: &[&'d Definition], lexicon: &'d LexerSettings) -> Self {
         let mut lexer = Lexer::builder();
         if lexicon.is_caseless {
             lexer.caseless();
@@ -160,13 +160,13 @@ impl<'d> Tokens<'d> {
         let (mut action, mut changes) = (None, Vec::new());
         for command in commands {
             match command {
-                Command::Token => {}
-                Command::Skip => action = Some(Action::Skip),
-                Command::More => action = Some(Action::More),
-                Command::Type(token) => action = Some(Action::Emit(self.required(token)?)),
-                Command::Push(mode) => changes.push(ModeChange::Push(self.mode(mode)?)),
-                Command::Mode(mode) => changes.push(ModeChange::Set(self.mode(mode)?)),
-                Command::Pop => changes.push(ModeChange::Pop),
+                LexerCommand::Token => {}
+                LexerCommand::Skip => action = Some(Action::Skip),
+                LexerCommand::More => action = Some(Action::More),
+                LexerCommand::Type(token) => action = Some(Action::Emit(self.required(token)?)),
+                LexerCommand::Push(mode) => changes.push(ModeChange::Push(self.mode(mode)?)),
+                LexerCommand::Mode(mode) => changes.push(ModeChange::Set(self.mode(mode)?)),
+                LexerCommand::Pop => changes.push(ModeChange::Pop),
             }
         }
         let action = action.unwrap_or_else(|| Action::Emit(self.lexer.declare(&definition.name)));
@@ -196,7 +196,7 @@ impl<'d> Tokens<'d> {
 /// The token that `rule` gives in place of its own.
 fn new_type(rule: &Definition) -> Option<&Expression> {
     rule.lexical.as_ref()?.commands.iter().rev().find_map(|command| match command {
-        Command::Type(token) => Some(&**token),
+        LexerCommand::Type(token) => Some(&**token),
         _ => None,
     })
 }

@@ -6,7 +6,7 @@ mod rules;
 
 use self::rules::{Lowering, Shared};
 use super::error::Fault;
-use super::syntax::{Demand, Document, Placed};
+use super::syntax::{Document, NamedCondition, Placed};
 use crate::builder::GrammarBuilder;
 use crate::conditions::Condition;
 use crate::grammar::{Grammar, Nonterminal};
@@ -32,21 +32,23 @@ pub(super) fn lower(mut document: Document) -> Result<Grammar, Fault> {
     builder.build(start).map_err(Fault::unplaced)
 }
 
-fn condition(demand: &Demand, lowering: &Lowering) -> Result<Condition, Fault> {
+fn condition(demand: &NamedCondition, lowering: &Lowering) -> Result<Condition, Fault> {
     let one = |(offset, name): &Placed| -> Result<Nonterminal, Fault> {
         let unknown = || Fault::new(*offset, format!("no rule of the syntax is called {name:?}"));
         lowering.nonterminal(name).ok_or_else(unknown)
     };
     let all = |names: &[Placed]| names.iter().map(one).collect::<Result<Vec<_>, _>>();
     Ok(match demand {
-        Demand::Same(first, second) => Condition::Same { first: one(first)?, second: one(second)? },
-        Demand::Distinct(item, scope) => {
+        NamedCondition::Same(first, second) => {
+            Condition::Same { first: one(first)?, second: one(second)? }
+        }
+        NamedCondition::Distinct(item, scope) => {
             Condition::Distinct { item: one(item)?, scope: one(scope)? }
         }
-        Demand::Declared(usage, declaration) => {
+        NamedCondition::Declared(usage, declaration) => {
             Condition::Declared { usage: one(usage)?, declaration: one(declaration)? }
         }
-        Demand::Within { subject, allowed, forbidden } => Condition::Within {
+        NamedCondition::Within { subject, allowed, forbidden } => Condition::Within {
             subject: one(subject)?,
             allowed: all(allowed)?,
             forbidden: all(forbidden)?,

@@ -1,4 +1,7 @@
 //! Which tokens can come at each position of each rule, judged from the grammar alone.
+//!
+//! These are FIRST and FOLLOW sets, as in an SLR parser, and so hold more than can come in any one
+//! input. A contextual lexer is taken to let all of them compete.
 
 use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
@@ -8,13 +11,13 @@ use crate::grammar::{Grammar, Symbol};
 
 /// A rule by its number, and how many symbols of its body have been passed.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct Item {
+pub(super) struct RulePosition {
     pub(super) rule: usize,
     pub(super) dot: usize,
 }
 
-/// Sets of tokens for each [`Item`].
-pub(super) struct Expected {
+/// Sets of tokens for each [`RulePosition`].
+pub(super) struct ExpectedTokens {
     /// By rule and dot, what can come next in a tree that has the item: FIRST, and perhaps FOLLOW.
     ahead: Vec<Vec<SetId>>,
     /// By rule and dot, what a parser may also be ready for there, on behalf of other items.
@@ -22,7 +25,7 @@ pub(super) struct Expected {
     sets: Vec<FixedBitSet>,
 }
 
-impl Expected {
+impl ExpectedTokens {
     pub(super) fn new(grammar: &Grammar) -> Self {
         let mut flow =
             Flow::new(FixedBitSet::with_capacity(grammar.terminals().all().len() as usize), 0);
@@ -85,15 +88,15 @@ impl Expected {
         Self { ahead, rivals, sets: flow.settle() }
     }
 
-    pub(super) fn ahead(&self, item: Item) -> &FixedBitSet {
+    pub(super) fn ahead(&self, item: RulePosition) -> &FixedBitSet {
         &self.sets[self.ahead[item.rule][item.dot]]
     }
 
     /// It includes what is [`ahead`](Self::ahead).
-    pub(super) fn rivals(&self, item: Item) -> &FixedBitSet {
+    pub(super) fn rivals(&self, item: RulePosition) -> &FixedBitSet {
         &self.sets[self.rivals[item.rule][item.dot]]
     }
 }
 
-/// An index into [`Expected::sets`].
+/// An index into [`ExpectedTokens::sets`].
 type SetId = usize;

@@ -6,7 +6,7 @@ use fixedbitset::FixedBitSet;
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use crate::notation::automaton::{Automaton, START, State};
+use crate::notation::automaton::{Automaton, AutomatonState, START};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct Guard(usize);
@@ -36,7 +36,7 @@ impl std::ops::Index<Guard> for Guards {
 impl Guards {
     pub(super) fn new() -> Self {
         Self {
-            automata: IndexSet::from_iter([Automaton { states: vec![State::default()] }]),
+            automata: IndexSet::from_iter([Automaton { states: vec![AutomatonState::default()] }]),
             remainders: FxHashMap::default(),
             unions: FxHashMap::default(),
             restrictions: FxHashMap::default(),

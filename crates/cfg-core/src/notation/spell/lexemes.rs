@@ -11,7 +11,7 @@ use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::guards::{Guard, Guards};
-use crate::lexer::{Action, Lexer, Mode, ModeChange, Table};
+use crate::lexer::{Action, FullDfa, Lexer, Mode, ModeChange};
 use crate::notation::automaton::{Automaton, START};
 use crate::notation::loss::{Loss, Losses};
 use crate::ranges::{RangeSet, Terminal};
@@ -30,7 +30,7 @@ pub(super) struct Modes(usize);
 
 /// A set of the lexer's rules that compete, as a [`Lexemes`] numbers it.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct Rivals(usize);
+pub(super) struct RuleSetId(usize);
 
 /// The state of a lexer between lexemes.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -40,7 +40,7 @@ pub(super) struct Boundary {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum Goal {
+pub(super) enum ScanGoal {
     Token(Terminal),
     /// The line break of a `NEWLINE`.
     LineBreak,
@@ -77,7 +77,7 @@ impl Scan {
 
 /// One way to have read a text, part of the way through a lexeme.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-struct Thread {
+struct ScanThread {
     boundary: Boundary,
     row: usize,
     phase: Phase,
@@ -93,11 +93,11 @@ enum Phase {
     Return,
 }
 
-type Subset = (BTreeSet<Thread>, BTreeSet<Ending>);
+type Subset = (BTreeSet<ScanThread>, BTreeSet<Ending>);
 
 pub(super) struct Lexemes<'l> {
     lexer: &'l Lexer,
-    pub(super) table: Table,
+    pub(super) table: FullDfa,
     pub(super) guards: Guards,
     pub(super) losses: Losses,
     /// The block of each of [`BLANKS`].
@@ -108,8 +108,8 @@ pub(super) struct Lexemes<'l> {
     /// By row, those with an edge to it.
     sources: Vec<Vec<usize>>,
     /// The rows from which a goal can still be reached.
-    useful: FxHashMap<Goal, Rc<FixedBitSet>>,
-    longer: FxHashMap<(usize, Rivals), Guard>,
+    useful: FxHashMap<ScanGoal, Rc<FixedBitSet>>,
+    longer: FxHashMap<(usize, RuleSetId), Guard>,
     visited: u64,
 }
 
@@ -119,7 +119,8 @@ impl<'l> Lexemes<'l> {
             (0..lexer.rules().len()).filter(move |&r| lexer.rules()[r].modes.contains(&mode))
         };
         let blanks = BLANKS.map(RangeSet::from);
-        let table = Table::new(lexer, lexer.modes().map(|mode| in_mode(mode).collect()), &blanks)?;
+        let table =
+            FullDfa::new(lexer, lexer.modes().map(|mode| in_mode(mode).collect()), &blanks)?;
         let mut sources = vec![Vec::new(); table.rows.len()];
         for (from, row) in table.rows.iter().enumerate() {
             row.edges.iter().for_each(|&(_, to)| sources[to].push(from));
@@ -143,9 +144,9 @@ impl<'l> Lexemes<'l> {
     }
 
     /// The rules that compete for `goal` where the tokens `expected` can come.
-    pub(super) fn rivals(&mut self, goal: Goal, expected: &FixedBitSet) -> Rivals {
-        let token = if let Goal::Token(token) = goal { Some(token) } else { None };
-        Rivals(self.rivals.insert_full(self.lexer.rivals(token, expected)).0)
+    pub(super) fn rivals(&mut self, goal: ScanGoal, expected: &FixedBitSet) -> RuleSetId {
+        let token = if let ScanGoal::Token(token) = goal { Some(token) } else { None };
+        RuleSetId(self.rivals.insert_full(self.lexer.rivals(token, expected)).0)
     }
 
     /// The guard under which to file `guard` when guards are merged. Those that white space gets
@@ -160,19 +161,21 @@ impl<'l> Lexemes<'l> {
     }
 
     /// The blocks that can begin a text of `goal`, in any mode.
-    pub(super) fn first_blocks(&mut self, goal: Goal) -> FixedBitSet {
+    pub(super) fn first_blocks(&mut self, goal: ScanGoal) -> FixedBitSet {
         let useful = self.useful(goal);
         let edges = self.table.starts.iter().flat_map(|&start| &self.table.rows[start].edges);
         let mut blocks = FixedBitSet::with_capacity(self.table.blocks.len());
         blocks.extend(edges.filter(|edge| useful.contains(edge.1)).map(|edge| edge.0));
-        blocks.extend(matches!(goal, Goal::LineBreak | Goal::Lines).then(|| self.block('\n')));
+        blocks.extend(
+            matches!(goal, ScanGoal::LineBreak | ScanGoal::Lines).then(|| self.block('\n')),
+        );
         blocks
     }
 
     pub(super) fn scan(
         &mut self,
-        goal: Goal,
-        rivals: Rivals,
+        goal: ScanGoal,
+        rivals: RuleSetId,
         from: Boundary,
     ) -> Result<Scan, LimitExceeded> {
         let useful = self.useful(goal);
@@ -199,13 +202,13 @@ impl<'l> Lexemes<'l> {
 
     fn advance(
         &mut self,
-        goal: Goal,
-        rivals: Rivals,
+        goal: ScanGoal,
+        rivals: RuleSetId,
         useful: &FixedBitSet,
-        thread: Thread,
+        thread: ScanThread,
         next: &mut BTreeMap<usize, Subset>,
     ) {
-        let is_gap = matches!(goal, Goal::Gap | Goal::Lines);
+        let is_gap = matches!(goal, ScanGoal::Gap | ScanGoal::Lines);
         let may_be_blank = thread.phase == Phase::Fresh || thread.phase == Phase::Blank && is_gap;
         for index in 0..self.table.rows[thread.row].edges.len() {
             let (block, row) = self.table.rows[thread.row].edges[index];
@@ -217,7 +220,7 @@ impl<'l> Lexemes<'l> {
             }
             let Some(guard) = self.guards.after(thread.boundary.guard, block) else { continue };
             let phase = if blank.is_some() { Phase::Blank } else { Phase::Solid };
-            let moved = Thread { boundary: Boundary { guard, ..thread.boundary }, row, phase };
+            let moved = ScanThread { boundary: Boundary { guard, ..thread.boundary }, row, phase };
             let (threads, endings) = next.entry(block).or_default();
             threads.insert(moved);
             let Some((action, boundary)) = self.finish(goal, rivals, moved) else { continue };
@@ -230,9 +233,14 @@ impl<'l> Lexemes<'l> {
         }
     }
 
-    fn pass_line_break(&mut self, goal: Goal, thread: Thread, next: &mut BTreeMap<usize, Subset>) {
+    fn pass_line_break(
+        &mut self,
+        goal: ScanGoal,
+        thread: ScanThread,
+        next: &mut BTreeMap<usize, Subset>,
+    ) {
         let characters = match (goal, thread.phase) {
-            (Goal::LineBreak | Goal::Lines, Phase::Fresh) => "\r\n",
+            (ScanGoal::LineBreak | ScanGoal::Lines, Phase::Fresh) => "\r\n",
             (_, Phase::Return) => "\n",
             _ => "",
         };
@@ -242,16 +250,21 @@ impl<'l> Lexemes<'l> {
             let boundary = Boundary { guard, ..thread.boundary };
             let (threads, endings) = next.entry(block).or_default();
             if c == '\r' {
-                threads.insert(Thread { boundary, phase: Phase::Return, ..thread });
+                threads.insert(ScanThread { boundary, phase: Phase::Return, ..thread });
             } else {
-                threads.extend((goal == Goal::Lines).then(|| self.thread(boundary)));
+                threads.extend((goal == ScanGoal::Lines).then(|| self.thread(boundary)));
                 endings.insert(Ending { boundary, is_line_break: true });
             }
         }
     }
 
     /// The action of the rule that wins where `thread` is, and the state after it, if that serves.
-    fn finish(&mut self, goal: Goal, rivals: Rivals, thread: Thread) -> Option<(Action, Boundary)> {
+    fn finish(
+        &mut self,
+        goal: ScanGoal,
+        rivals: RuleSetId,
+        thread: ScanThread,
+    ) -> Option<(Action, Boundary)> {
         let lexer = self.lexer;
         let mut matched = self.matched(thread.row, rivals).map(|rule| &lexer.rules()[rule]);
         let rule = matched.next().filter(|rule| self.serves(goal, rule.action))?;
@@ -279,13 +292,13 @@ impl<'l> Lexemes<'l> {
     }
 
     /// Those of `rivals` that have matched in `row`, the winner first.
-    pub(super) fn matched(&self, row: usize, rivals: Rivals) -> impl Iterator<Item = usize> {
+    pub(super) fn matched(&self, row: usize, rivals: RuleSetId) -> impl Iterator<Item = usize> {
         let rivals = &self.rivals[rivals.0];
         self.table.rows[row].matched.iter().copied().filter(|&rule| rivals.contains(rule))
     }
 
     /// The guard against what takes one of `rivals` from `row` to a longer match.
-    pub(super) fn against_longer(&mut self, row: usize, rivals: Rivals) -> Guard {
+    pub(super) fn against_longer(&mut self, row: usize, rivals: RuleSetId) -> Guard {
         let (rows, rules) = (&self.table.rows, &self.rivals[rivals.0]);
         *self.longer.entry((row, rivals)).or_insert_with(|| {
             self.guards.against(
@@ -296,16 +309,18 @@ impl<'l> Lexemes<'l> {
         })
     }
 
-    pub(super) fn serves(&self, goal: Goal, action: Action) -> bool {
+    pub(super) fn serves(&self, goal: ScanGoal, action: Action) -> bool {
         match (goal, action) {
-            (Goal::LineBreak, _) => false,
-            (Goal::Token(wanted), Action::Emit(read)) => self.lexer.can_read_as(read, wanted),
-            (Goal::Token(_), action) => action == Action::More,
-            (Goal::Gap | Goal::Lines, action) => matches!(action, Action::Skip | Action::More),
+            (ScanGoal::LineBreak, _) => false,
+            (ScanGoal::Token(wanted), Action::Emit(read)) => self.lexer.can_read_as(read, wanted),
+            (ScanGoal::Token(_), action) => action == Action::More,
+            (ScanGoal::Gap | ScanGoal::Lines, action) => {
+                matches!(action, Action::Skip | Action::More)
+            }
         }
     }
 
-    pub(super) fn useful(&mut self, goal: Goal) -> Rc<FixedBitSet> {
+    pub(super) fn useful(&mut self, goal: ScanGoal) -> Rc<FixedBitSet> {
         if let Some(known) = self.useful.get(&goal) {
             return Rc::clone(known);
         }
@@ -338,9 +353,9 @@ impl<'l> Lexemes<'l> {
         Some(Modes(self.stacks.insert_full(stack).0))
     }
 
-    fn thread(&self, boundary: Boundary) -> Thread {
+    fn thread(&self, boundary: Boundary) -> ScanThread {
         let mode = self.stacks[boundary.modes.0].last().expect("the last mode is never popped");
-        Thread { boundary, row: self.table.starts[mode.index()], phase: Phase::Fresh }
+        ScanThread { boundary, row: self.table.starts[mode.index()], phase: Phase::Fresh }
     }
 
     fn block(&self, blank: char) -> usize {

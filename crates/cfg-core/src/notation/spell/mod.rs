@@ -20,7 +20,7 @@ mod words;
 
 pub(super) use self::patterns::{Branch, Patterns};
 use self::product::Product;
-use self::tokens::{Merging, Tokens};
+use self::tokens::{Merging, TokenScans};
 use super::loss::{Loss, Losses};
 use crate::grammar::Grammar;
 use crate::run::LimitExceeded;
@@ -28,7 +28,7 @@ use crate::terminals::TerminalKind;
 
 /// How the tool that gets the grammar works.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Use {
+pub(super) enum ToolKind {
     /// It generates, or it parses with a chart.
     General,
     /// It keeps a stack for each choice that the text has not yet decided. Copies of a rule that
@@ -48,7 +48,7 @@ const MAX_WORK: u64 = 3_000_000;
 /// The trimmed grammar of the texts of the sentences of `grammar`.
 pub(super) fn spelled(
     grammar: &Grammar,
-    how: Use,
+    how: ToolKind,
     losses: &mut Losses,
 ) -> Result<Grammar, LimitExceeded> {
     let grammar = grammar.trim();
@@ -61,12 +61,12 @@ pub(super) fn spelled(
         || lexer.rules().iter().any(|rule| !rule.mode_changes.is_empty())
         || lexer.layout().is_some_and(|(layout, _)| layout.indentation);
     let depths = if nests { &DEPTHS[..] } else { &DEPTHS[..1] };
-    let fine = FINE.iter().filter(|_| how == Use::General);
+    let fine = FINE.iter().filter(|_| how == ToolKind::General);
     let fine = fine.map(|&(merging, rules)| (merging, depths[0], rules, rules * WORK_PER_RULE));
     let coarse = depths.iter().map(|&depth| (Merging::Exits, depth, u64::MAX, MAX_WORK));
     let mut failure = None;
     for (merging, depth, max_rules, max_work) in fine.chain(coarse) {
-        match Product::new(&grammar, Tokens::new(lexer, merging, depth)?).spell(max_work) {
+        match Product::new(&grammar, TokenScans::new(lexer, merging, depth)?).spell(max_work) {
             Ok((spelled, _)) if spelled.rules().len() as u64 > max_rules => {}
             Ok((spelled, lost)) => {
                 losses.extend(lost);

@@ -6,9 +6,9 @@
 use fixedbitset::FixedBitSet;
 use indexmap::IndexMap;
 
-use super::expected::{Expected, Item};
+use super::expected::{ExpectedTokens, RulePosition};
 use super::guards::Guard;
-use super::lexemes::{Goal, Lexemes};
+use super::lexemes::{Lexemes, ScanGoal};
 use crate::grammar::{Grammar, Symbol};
 use crate::lexer::Lexer;
 use crate::notation::automaton::Automaton;
@@ -37,11 +37,12 @@ impl<'l> Patterns<'l> {
         grammar: &Grammar,
         lexer: &'l Lexer,
     ) -> Result<Self, LimitExceeded> {
-        let (expected, mut company) = (Expected::new(grammar), vec![None; lexer.token_count()]);
+        let (expected, mut company) =
+            (ExpectedTokens::new(grammar), vec![None; lexer.token_count()]);
         for (index, rule) in grammar.rules().iter().enumerate() {
             for (dot, symbol) in rule.body.iter().enumerate() {
                 let Symbol::Class(class) = *symbol else { continue };
-                let rivals = expected.rivals(Item { rule: index, dot });
+                let rivals = expected.rivals(RulePosition { rule: index, dot });
                 for token in grammar.class(class).iter() {
                     let known: &mut Option<FixedBitSet> = &mut company[token as usize];
                     known.get_or_insert_with(|| rivals.clone()).intersect_with(rivals);
@@ -76,7 +77,7 @@ impl<'l> Patterns<'l> {
 
     /// The branches of `token`, or of what is skipped.
     pub(in crate::notation) fn of(&mut self, token: Option<Terminal>) -> Vec<Branch> {
-        let goal = token.map_or(Goal::Gap, Goal::Token);
+        let goal = token.map_or(ScanGoal::Gap, ScanGoal::Token);
         let company =
             token.and_then(|token| self.company[token as usize].clone()).unwrap_or_default();
         let rivals = self.lexemes.rivals(goal, &company);

@@ -11,65 +11,65 @@ use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::{SmallVec, smallvec};
 
-use super::expected::{Expected, Item};
+use super::expected::{ExpectedTokens, RulePosition};
 use super::guards::Guard;
 use super::lexemes::{Boundary, Modes};
-use super::tokens::{Merging, Place, Progress, Tokens};
-use super::variants::{Part, Variant, emit};
+use super::tokens::{LexerState, Merging, TokenProgress, TokenScans};
+use super::variants::{Variant, VariantPart, emit};
 use crate::grammar::{Grammar, Nonterminal, Operator, Symbol};
 use crate::notation::loss::{Loss, Losses};
 use crate::run::LimitExceeded;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Node {
+enum ProductNode {
     Nonterminal(Nonterminal),
     /// The class after the dot.
-    Class(Item),
+    Class(RulePosition),
     /// All that is after the dot, less the repetition with which the rule of a star ends.
-    Rest(Item),
+    Rest(RulePosition),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Entry {
-    node: Node,
-    place: Place,
+struct ProductEntry {
+    node: ProductNode,
+    place: LexerState,
     /// Whether the layout's brackets are open around the node or, for a rest, around its rule.
     is_in_brackets: bool,
 }
 
 #[derive(Clone, Copy)]
-enum Step {
+enum ProductStep {
     Symbol(Symbol),
     /// An instance, and the place at which it is left.
-    Through(usize, Place),
+    Through(usize, LexerState),
 }
 
 /// The steps through an instance, and where they end.
-type Path = (SmallVec<[Step; 2]>, Place);
+type Traversal = (SmallVec<[ProductStep; 2]>, LexerState);
 
 #[derive(Default)]
 struct Instance {
-    paths: Vec<Path>,
-    exits: Vec<Place>,
+    paths: Vec<Traversal>,
+    exits: Vec<LexerState>,
     callers: IndexSet<usize, FxBuildHasher>,
     is_waiting: bool,
 }
 
 pub(super) struct Product<'g> {
     grammar: &'g Grammar,
-    expected: Expected,
-    tokens: Tokens<'g>,
+    expected: ExpectedTokens,
+    tokens: TokenScans<'g>,
     /// The blocks of characters that can come at an item.
-    blocks_ahead: FxHashMap<Item, FixedBitSet>,
-    instances: IndexMap<Entry, Instance, FxBuildHasher>,
+    blocks_ahead: FxHashMap<RulePosition, FixedBitSet>,
+    instances: IndexMap<ProductEntry, Instance, FxBuildHasher>,
     agenda: VecDeque<usize>,
 }
 
 impl<'g> Product<'g> {
-    pub(super) fn new(grammar: &'g Grammar, tokens: Tokens<'g>) -> Self {
+    pub(super) fn new(grammar: &'g Grammar, tokens: TokenScans<'g>) -> Self {
         Self {
             grammar,
-            expected: Expected::new(grammar),
+            expected: ExpectedTokens::new(grammar),
             tokens,
             blocks_ahead: FxHashMap::default(),
             instances: IndexMap::default(),
@@ -80,9 +80,9 @@ impl<'g> Product<'g> {
     /// Gives up after `max_work` rules, counting each again when it is worked out again.
     pub(super) fn spell(mut self, max_work: u64) -> Result<(Grammar, Losses), LimitExceeded> {
         let boundary = Boundary { modes: Modes::default(), guard: Guard::NONE };
-        let place = Place { boundary, level: 0, progress: Progress::LineStart };
-        let root = self.instance(Entry {
-            node: Node::Nonterminal(self.grammar.start()),
+        let place = LexerState { boundary, level: 0, progress: TokenProgress::LineStart };
+        let root = self.instance(ProductEntry {
+            node: ProductNode::Nonterminal(self.grammar.start()),
             place,
             is_in_brackets: false,
         });
@@ -104,9 +104,9 @@ impl<'g> Product<'g> {
         for exit in self.instances[root].exits.clone() {
             if let Some(rest) = self.tokens.close(exit)? {
                 whole.push(
-                    [Step::Through(root, exit)]
+                    [ProductStep::Through(root, exit)]
                         .into_iter()
-                        .chain(rest.into_iter().map(Step::Symbol))
+                        .chain(rest.into_iter().map(ProductStep::Symbol))
                         .collect(),
                 );
             }
@@ -118,39 +118,48 @@ impl<'g> Product<'g> {
     }
 
     /// The ways through an instance, as far as the exits of others are known.
-    fn paths(&mut self, caller: usize) -> Result<Vec<Path>, LimitExceeded> {
+    fn paths(&mut self, caller: usize) -> Result<Vec<Traversal>, LimitExceeded> {
         let (grammar, entry) =
             (self.grammar, *self.instances.get_index(caller).expect("it exists").0);
         let mut paths = Vec::new();
         match entry.node {
-            Node::Nonterminal(head) => {
+            ProductNode::Nonterminal(head) => {
                 let first = grammar.rules().partition_point(|rule| rule.head < head);
                 for (rule, original) in (first..).zip(grammar.rules_of(head)) {
-                    let rest = Entry { node: Node::Rest(Item { rule, dot: 0 }), ..entry };
+                    let rest = ProductEntry {
+                        node: ProductNode::Rest(RulePosition { rule, dot: 0 }),
+                        ..entry
+                    };
                     let again = (self.length(rule) < original.body.len()).then_some(entry);
                     paths.extend(self.chain(caller, rest, again));
                 }
             }
-            Node::Rest(item) if item.dot == self.length(item.rule) => {
+            ProductNode::Rest(item) if item.dot == self.length(item.rule) => {
                 paths.push((SmallVec::new(), entry.place))
             }
-            Node::Rest(item) => {
+            ProductNode::Rest(item) => {
                 let symbol = grammar.rules()[item.rule].body[item.dot];
-                let node = symbol.as_nonterminal().map_or(Node::Class(item), Node::Nonterminal);
+                let node = symbol
+                    .as_nonterminal()
+                    .map_or(ProductNode::Class(item), ProductNode::Nonterminal);
                 let is_in_brackets = entry.is_in_brackets || self.is_bracketed(item);
-                let rest = Entry { node: Node::Rest(Item { dot: item.dot + 1, ..item }), ..entry };
-                paths = self.chain(caller, Entry { node, is_in_brackets, ..entry }, Some(rest));
+                let rest = ProductEntry {
+                    node: ProductNode::Rest(RulePosition { dot: item.dot + 1, ..item }),
+                    ..entry
+                };
+                paths =
+                    self.chain(caller, ProductEntry { node, is_in_brackets, ..entry }, Some(rest));
             }
-            Node::Class(item) => {
+            ProductNode::Class(item) => {
                 let Symbol::Class(class) = grammar.rules()[item.rule].body[item.dot] else {
                     unreachable!("a class stands after the dot")
                 };
-                let ahead = self.blocks_ahead(Item { dot: item.dot + 1, ..item }).clone();
+                let ahead = self.blocks_ahead(RulePosition { dot: item.dot + 1, ..item }).clone();
                 let (class, rivals) = (grammar.class(class), self.expected.rivals(item));
                 for (body, exit) in
                     self.tokens.read(class, entry.place, entry.is_in_brackets, rivals, &ahead)?
                 {
-                    paths.push((body.into_iter().map(Step::Symbol).collect(), exit));
+                    paths.push((body.into_iter().map(ProductStep::Symbol).collect(), exit));
                 }
             }
         }
@@ -158,13 +167,18 @@ impl<'g> Product<'g> {
     }
 
     /// The paths through `first` and then, from each of its exits, through `second`.
-    fn chain(&mut self, caller: usize, first: Entry, second: Option<Entry>) -> Vec<Path> {
+    fn chain(
+        &mut self,
+        caller: usize,
+        first: ProductEntry,
+        second: Option<ProductEntry>,
+    ) -> Vec<Traversal> {
         let mut paths = Vec::new();
         for (step, place) in self.call(caller, first) {
             match second {
                 None => paths.push((smallvec![step], place)),
                 Some(second) => {
-                    let onward = self.call(caller, Entry { place, ..second }).into_iter();
+                    let onward = self.call(caller, ProductEntry { place, ..second }).into_iter();
                     paths.extend(onward.map(|(next, exit)| (smallvec![step, next], exit)));
                 }
             }
@@ -172,8 +186,8 @@ impl<'g> Product<'g> {
         paths
     }
 
-    fn call(&mut self, caller: usize, mut entry: Entry) -> Vec<(Step, Place)> {
-        if let Node::Rest(item) = entry.node {
+    fn call(&mut self, caller: usize, mut entry: ProductEntry) -> Vec<(ProductStep, LexerState)> {
+        if let ProductNode::Rest(item) = entry.node {
             self.blocks_ahead(item);
             let guard = &mut entry.place.boundary.guard;
             *guard = self.tokens.guards().restricted(*guard, &self.blocks_ahead[&item]);
@@ -181,10 +195,10 @@ impl<'g> Product<'g> {
         let callee = self.instance(entry);
         let Instance { exits, callers, .. } = &mut self.instances[callee];
         callers.insert(caller);
-        exits.iter().map(|&exit| (Step::Through(callee, exit), exit)).collect()
+        exits.iter().map(|&exit| (ProductStep::Through(callee, exit), exit)).collect()
     }
 
-    fn instance(&mut self, entry: Entry) -> usize {
+    fn instance(&mut self, entry: ProductEntry) -> usize {
         self.instances.get_index_of(&entry).unwrap_or_else(|| {
             let (new, _) = self.instances.insert_full(entry, Instance::default());
             self.wake(new);
@@ -198,11 +212,11 @@ impl<'g> Product<'g> {
         }
     }
 
-    fn update(&mut self, index: usize, paths: Vec<Path>) {
+    fn update(&mut self, index: usize, paths: Vec<Traversal>) {
         let mut exits = self.instances[index].exits.clone();
         for &(_, exit) in &paths {
             match exits.iter_mut().find(|known| self.is_merged(exit, **known)) {
-                Some(Place { boundary: Boundary { guard, .. }, .. }) => {
+                Some(LexerState { boundary: Boundary { guard, .. }, .. }) => {
                     *guard = self.tokens.guards().union(*guard, exit.boundary.guard);
                 }
                 None => exits.push(exit),
@@ -216,19 +230,22 @@ impl<'g> Product<'g> {
         }
     }
 
-    fn is_merged(&self, one: Place, other: Place) -> bool {
-        let family = |place: Place| Place { boundary: self.tokens.family(place.boundary), ..place };
+    fn is_merged(&self, one: LexerState, other: LexerState) -> bool {
+        let family = |place: LexerState| LexerState {
+            boundary: self.tokens.family(place.boundary),
+            ..place
+        };
         one == other || self.tokens.merging == Merging::Exits && family(one) == family(other)
     }
 
     /// The variants that the alternatives for the `whole` input need, after one for those.
-    fn variants(&mut self, whole: Vec<SmallVec<[Step; 2]>>) -> Vec<Variant<'g>> {
-        let mut keys = IndexSet::<(usize, Place), FxBuildHasher>::default();
-        let parts = |steps: &[Step], keys: &mut IndexSet<_, _>| {
-            let part = |step: &Step| match *step {
-                Step::Symbol(symbol) => Part::Symbol(symbol),
-                Step::Through(instance, exit) => {
-                    Part::Variant(1 + keys.insert_full((instance, exit)).0)
+    fn variants(&mut self, whole: Vec<SmallVec<[ProductStep; 2]>>) -> Vec<Variant<'g>> {
+        let mut keys = IndexSet::<(usize, LexerState), FxBuildHasher>::default();
+        let parts = |steps: &[ProductStep], keys: &mut IndexSet<_, _>| {
+            let part = |step: &ProductStep| match *step {
+                ProductStep::Symbol(symbol) => VariantPart::Symbol(symbol),
+                ProductStep::Through(instance, exit) => {
+                    VariantPart::Variant(1 + keys.insert_full((instance, exit)).0)
                 }
             };
             steps.iter().map(part).collect()
@@ -243,7 +260,7 @@ impl<'g> Product<'g> {
                 self.tokens.lose(Loss::Spacing);
             }
             let name = match entry.node {
-                Node::Nonterminal(n) if self.grammar.operator(n).is_none() => {
+                ProductNode::Nonterminal(n) if self.grammar.operator(n).is_none() => {
                     Some(self.grammar.name(n))
                 }
                 _ => None,
@@ -256,7 +273,7 @@ impl<'g> Product<'g> {
         variants
     }
 
-    fn blocks_ahead(&mut self, item: Item) -> &FixedBitSet {
+    fn blocks_ahead(&mut self, item: RulePosition) -> &FixedBitSet {
         self.blocks_ahead
             .entry(item)
             .or_insert_with(|| self.tokens.first_blocks(self.expected.ahead(item)))
@@ -270,7 +287,7 @@ impl<'g> Product<'g> {
     }
 
     /// Whether the rule itself has opened one of the layout's brackets before the dot.
-    fn is_bracketed(&self, Item { rule, dot }: Item) -> bool {
+    fn is_bracketed(&self, RulePosition { rule, dot }: RulePosition) -> bool {
         let Some((layout, _)) = self.tokens.lexer.layout() else { return false };
         let token = |symbol: &Symbol| match *symbol {
             Symbol::Class(class) => {

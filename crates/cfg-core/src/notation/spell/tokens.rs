@@ -8,7 +8,7 @@ use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::guards::{Guard, Guards};
-use super::lexemes::{Boundary, Ending, Goal, Lexemes, Modes, Rivals, Scan};
+use super::lexemes::{Boundary, Ending, Lexemes, Modes, RuleSetId, Scan, ScanGoal};
 use crate::builder::GrammarBuilder;
 use crate::grammar::{Body, Grammar};
 use crate::lexer::{Lexer, TokenKind};
@@ -22,15 +22,15 @@ const INDENT: &str = "  ";
 
 /// All that a lexer remembers between tokens.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct Place {
+pub(super) struct LexerState {
     pub(super) boundary: Boundary,
     /// How many indented blocks are open.
     pub(super) level: usize,
-    pub(super) progress: Progress,
+    pub(super) progress: TokenProgress,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum Progress {
+pub(super) enum TokenProgress {
     /// The line has no token yet. Without a layout, this is so everywhere.
     LineStart,
     InLine,
@@ -50,22 +50,22 @@ pub(super) enum Merging {
     Exits,
 }
 
-type Query = (Goal, Rivals, Boundary);
+type Query = (ScanGoal, RuleSetId, Boundary);
 
-pub(super) struct Tokens<'l> {
+pub(super) struct TokenScans<'l> {
     pub(super) lexer: &'l Lexer,
     pub(super) merging: Merging,
     max_level: usize,
     lexemes: Lexemes<'l>,
     builder: GrammarBuilder,
-    first: FxHashMap<Goal, Rc<FixedBitSet>>,
+    first: FxHashMap<ScanGoal, Rc<FixedBitSet>>,
     scans: FxHashMap<Query, Rc<Scan>>,
     selections: FxHashMap<(Query, Vec<Ending>), Body>,
     /// Equal languages share their symbols.
     symbols: FxHashMap<(Option<&'l str>, Automaton), Body>,
 }
 
-impl<'l> Tokens<'l> {
+impl<'l> TokenScans<'l> {
     pub(super) fn new(
         lexer: &'l Lexer,
         merging: Merging,
@@ -107,11 +107,11 @@ impl<'l> Tokens<'l> {
 
     /// The blocks of characters that can come where `tokens` can.
     pub(super) fn first_blocks(&mut self, tokens: &FixedBitSet) -> FixedBitSet {
-        let gap = if self.lexer.layout().is_some() { Goal::Lines } else { Goal::Gap };
+        let gap = if self.lexer.layout().is_some() { ScanGoal::Lines } else { ScanGoal::Gap };
         let mut blocks = (*self.first(gap)).clone();
         tokens
             .ones()
-            .for_each(|token| blocks.union_with(&self.first(Goal::Token(token as Terminal))));
+            .for_each(|token| blocks.union_with(&self.first(ScanGoal::Token(token as Terminal))));
         blocks
     }
 
@@ -119,13 +119,13 @@ impl<'l> Tokens<'l> {
     pub(super) fn read(
         &mut self,
         class: &RangeSet,
-        place: Place,
+        place: LexerState,
         is_in_brackets: bool,
         expected: &FixedBitSet,
         ahead: &FixedBitSet,
-    ) -> Result<Vec<(Body, Place)>, LimitExceeded> {
+    ) -> Result<Vec<(Body, LexerState)>, LimitExceeded> {
         // Tokens with the same gap and the same place after them make one choice.
-        let mut choices = IndexMap::<(Body, Place), Vec<Body>, FxBuildHasher>::default();
+        let mut choices = IndexMap::<(Body, LexerState), Vec<Body>, FxBuildHasher>::default();
         let has_layout = self.lexer.layout().is_some();
         for token in class.iter() {
             let kind = self.lexer.kind(token);
@@ -133,20 +133,21 @@ impl<'l> Tokens<'l> {
                 choices.entry((Body::new(), after)).or_default().push(Body::new());
             }
             let (goal, progress) = match (kind, place.progress) {
-                (_, Progress::LastLine | Progress::Ended) => continue,
-                (TokenKind::Newline, Progress::InLine) if !is_in_brackets => {
-                    (Goal::LineBreak, Progress::LineStart)
+                (_, TokenProgress::LastLine | TokenProgress::Ended) => continue,
+                (TokenKind::Newline, TokenProgress::InLine) if !is_in_brackets => {
+                    (ScanGoal::LineBreak, TokenProgress::LineStart)
                 }
                 (kind, _) if kind.is_supplied() => continue,
-                _ => {
-                    (Goal::Token(token), if has_layout { Progress::InLine } else { place.progress })
-                }
+                _ => (
+                    ScanGoal::Token(token),
+                    if has_layout { TokenProgress::InLine } else { place.progress },
+                ),
             };
-            let is_line_start = has_layout && place.progress == Progress::LineStart;
+            let is_line_start = has_layout && place.progress == TokenProgress::LineStart;
             let gap = match kind {
                 TokenKind::Immediate(_) if !is_line_start => None,
-                _ if is_line_start || is_in_brackets => Some(Goal::Lines),
-                _ => Some(Goal::Gap),
+                _ if is_line_start || is_in_brackets => Some(ScanGoal::Lines),
+                _ => Some(ScanGoal::Gap),
             };
             let is_indented =
                 is_line_start && self.lexer.layout().is_some_and(|(own, _)| own.indentation);
@@ -156,12 +157,12 @@ impl<'l> Tokens<'l> {
             {
                 before.extend(margin.iter().flatten().copied());
                 choices
-                    .entry((before, Place { boundary, progress, ..place }))
+                    .entry((before, LexerState { boundary, progress, ..place }))
                     .or_default()
                     .push(text);
             }
         }
-        let join = |((mut before, place), texts): ((Body, Place), _)| {
+        let join = |((mut before, place), texts): ((Body, LexerState), _)| {
             before.extend(self.builder.any_of(texts));
             (before, place)
         };
@@ -169,13 +170,13 @@ impl<'l> Tokens<'l> {
     }
 
     /// What may follow the last token, if the input can end at `place`.
-    pub(super) fn close(&mut self, place: Place) -> Result<Option<Body>, LimitExceeded> {
-        let has_ended = self.lexer.end().is_none() || place.progress == Progress::Ended;
-        if !has_ended || place.level > 0 || place.progress == Progress::InLine {
+    pub(super) fn close(&mut self, place: LexerState) -> Result<Option<Body>, LimitExceeded> {
+        let has_ended = self.lexer.end().is_none() || place.progress == TokenProgress::Ended;
+        if !has_ended || place.level > 0 || place.progress == TokenProgress::InLine {
             return Ok(None);
         }
-        let has_lines = self.lexer.layout().is_some() && place.progress != Progress::LastLine;
-        let goal = if has_lines { Goal::Lines } else { Goal::Gap };
+        let has_lines = self.lexer.layout().is_some() && place.progress != TokenProgress::LastLine;
+        let goal = if has_lines { ScanGoal::Lines } else { ScanGoal::Gap };
         let query = (goal, self.lexemes.rivals(goal, &FixedBitSet::new()), place.boundary);
         let endings = Vec::from_iter(self.scan(query)?.endings.iter().copied());
         let gap = (!endings.is_empty()).then(|| self.select(query, endings)).transpose()?;
@@ -183,22 +184,22 @@ impl<'l> Tokens<'l> {
     }
 
     /// The place after a token without text, if the lexer can supply one of `kind` at `place`.
-    fn supply(&mut self, kind: TokenKind, place: Place) -> Option<Place> {
+    fn supply(&mut self, kind: TokenKind, place: LexerState) -> Option<LexerState> {
         match (kind, place.progress) {
-            (TokenKind::Newline, Progress::InLine) if self.merging != Merging::Exits => {
-                return Some(Place { progress: Progress::LastLine, ..place });
+            (TokenKind::Newline, TokenProgress::InLine) if self.merging != Merging::Exits => {
+                return Some(LexerState { progress: TokenProgress::LastLine, ..place });
             }
-            (TokenKind::Newline, Progress::InLine) => self.lose(Loss::LastLine),
-            (TokenKind::Indent, Progress::LineStart) if place.level < self.max_level => {
+            (TokenKind::Newline, TokenProgress::InLine) => self.lose(Loss::LastLine),
+            (TokenKind::Indent, TokenProgress::LineStart) if place.level < self.max_level => {
                 self.lose(Loss::Indentation);
-                return Some(Place { level: place.level + 1, ..place });
+                return Some(LexerState { level: place.level + 1, ..place });
             }
-            (TokenKind::Indent, Progress::LineStart) => self.lose(Loss::Depth(self.max_level)),
-            (TokenKind::Dedent, Progress::LineStart | Progress::LastLine) => {
-                return Some(Place { level: place.level.checked_sub(1)?, ..place });
+            (TokenKind::Indent, TokenProgress::LineStart) => self.lose(Loss::Depth(self.max_level)),
+            (TokenKind::Dedent, TokenProgress::LineStart | TokenProgress::LastLine) => {
+                return Some(LexerState { level: place.level.checked_sub(1)?, ..place });
             }
-            (TokenKind::End, Progress::LineStart | Progress::LastLine) => {
-                return Some(Place { progress: Progress::Ended, ..place });
+            (TokenKind::End, TokenProgress::LineStart | TokenProgress::LastLine) => {
+                return Some(LexerState { progress: TokenProgress::Ended, ..place });
             }
             _ => {}
         }
@@ -208,8 +209,8 @@ impl<'l> Tokens<'l> {
     /// Triples of a gap, the text of `goal`, and the boundary after it.
     fn ways(
         &mut self,
-        goal: Goal,
-        gap: Option<Goal>,
+        goal: ScanGoal,
+        gap: Option<ScanGoal>,
         is_indented: bool,
         from: Boundary,
         expected: &FixedBitSet,
@@ -264,7 +265,7 @@ impl<'l> Tokens<'l> {
         Ok(gaps.into_iter().map(way).collect())
     }
 
-    fn first(&mut self, goal: Goal) -> Rc<FixedBitSet> {
+    fn first(&mut self, goal: ScanGoal) -> Rc<FixedBitSet> {
         Rc::clone(
             self.first.entry(goal).or_insert_with(|| Rc::new(self.lexemes.first_blocks(goal))),
         )
@@ -284,10 +285,10 @@ impl<'l> Tokens<'l> {
             return Ok(known.clone());
         }
         let name = match query.0 {
-            Goal::Token(token) if self.lexer.kind(self.lexer.base(token)).is_literal() => None,
-            Goal::Token(token) => Some(self.lexer.name(token)),
-            Goal::LineBreak => Some("NEWLINE"),
-            Goal::Gap | Goal::Lines => Some("space"),
+            ScanGoal::Token(token) if self.lexer.kind(self.lexer.base(token)).is_literal() => None,
+            ScanGoal::Token(token) => Some(self.lexer.name(token)),
+            ScanGoal::LineBreak => Some("NEWLINE"),
+            ScanGoal::Gap | ScanGoal::Lines => Some("space"),
         };
         let key = (name, self.scan(query)?.texts(&selection.1));
         let symbols = match self.symbols.get(&key) {

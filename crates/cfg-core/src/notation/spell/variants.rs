@@ -12,13 +12,13 @@ use crate::grammar::{Body, Nonterminal, Symbol};
 use crate::graph;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) enum Part {
+pub(super) enum VariantPart {
     /// A symbol that the builder has already.
     Symbol(Symbol),
     Variant(usize),
 }
 
-pub(super) type Parts = SmallVec<[Part; 2]>;
+pub(super) type Parts = SmallVec<[VariantPart; 2]>;
 
 pub(super) struct Variant<'g> {
     /// The name of the original, unless it should be written in place.
@@ -33,7 +33,7 @@ pub(super) fn emit(variants: Vec<Variant>, builder: &mut GrammarBuilder) -> Nont
     let mut edges = Vec::new();
     for (from, variant) in variants.iter().enumerate() {
         let unnamed = variant.bodies.iter().flatten().filter_map(|part| match *part {
-            Part::Variant(to) if heads[to].is_none() => Some((from, to)),
+            VariantPart::Variant(to) if heads[to].is_none() => Some((from, to)),
             _ => None,
         });
         edges.extend(unnamed);
@@ -42,10 +42,11 @@ pub(super) fn emit(variants: Vec<Variant>, builder: &mut GrammarBuilder) -> Nont
     let value = |head: &Option<Nonterminal>| Body::from_iter(head.map(Symbol::from));
     let mut values: Vec<Body> = heads.iter().map(value).collect();
     for members in graph::components(variants.len(), edges) {
-        let is_loop = |own: usize, body: &Parts| body.last() == Some(&Part::Variant(own));
+        let is_loop = |own: usize, body: &Parts| body.last() == Some(&VariantPart::Variant(own));
         for &member in &members {
-            let nests =
-                |body: &Parts| body.iter().rev().skip(1).any(|&part| part == Part::Variant(member));
+            let nests = |body: &Parts| {
+                body.iter().rev().skip(1).any(|&part| part == VariantPart::Variant(member))
+            };
             if heads[member].is_none()
                 && (members.len() > 1 || variants[member].bodies.iter().any(nests))
             {
@@ -56,8 +57,8 @@ pub(super) fn emit(variants: Vec<Variant>, builder: &mut GrammarBuilder) -> Nont
         for &member in &members {
             let symbols = |body: &Parts| -> Body {
                 let each = body.iter().flat_map(|part| match part {
-                    Part::Symbol(symbol) => std::slice::from_ref(symbol),
-                    Part::Variant(other) => &values[*other],
+                    VariantPart::Symbol(symbol) => std::slice::from_ref(symbol),
+                    VariantPart::Variant(other) => &values[*other],
                 });
                 each.copied().collect()
             };
@@ -86,8 +87,12 @@ fn merged(variants: Vec<Variant>) -> Vec<Variant> {
     let mut count = 0;
     loop {
         let mut signatures = IndexSet::<_, FxBuildHasher>::default();
-        let rename = |part: &Part| {
-            if let Part::Variant(n) = *part { Part::Variant(classes[n]) } else { *part }
+        let rename = |part: &VariantPart| {
+            if let VariantPart::Variant(n) = *part {
+                VariantPart::Variant(classes[n])
+            } else {
+                *part
+            }
         };
         let refined = variants.iter().zip(&classes).map(|(variant, &class)| {
             let bodies =

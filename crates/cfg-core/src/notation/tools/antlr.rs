@@ -98,9 +98,10 @@ fn with_tokens(
         name.clone().unwrap_or_else(|| quoted(lexer.name(token).chars()))
     };
     let tokens = Vec::from_iter((0..).zip(&named.tokens).map(token));
-    let mut text = parser_rules(&grammar, names, &mut Tokens { tokens: &tokens, spells: None });
+    let mut text =
+        parser_rules(&grammar, names, &mut TokenDialect { tokens: &tokens, spells: None });
     for Spelled { name, mut alternatives, rule } in
-        named.spell(&mut Tokens { tokens: &[], spells: Some(lexer) })
+        named.spell(&mut TokenDialect { tokens: &[], spells: Some(lexer) })
     {
         let command = match rule.map(|rule| rule.action) {
             Some(Action::Emit(token)) if tokens[token as usize] != name => {
@@ -164,12 +165,12 @@ impl Dialect for Characters {
 }
 
 /// Parser rules over `tokens`, or the rules of the lexer that it `spells`.
-struct Tokens<'a> {
+struct TokenDialect<'a> {
     tokens: &'a [String],
     spells: Option<&'a Lexer>,
 }
 
-impl Dialect for Tokens<'_> {
+impl Dialect for TokenDialect<'_> {
     const EMPTY: &'static str = "()";
     const MAX_DEPTH: usize = MAX_DEPTH;
 

@@ -6,7 +6,7 @@ use crate::quoting::dot_string;
 
 pub(in crate::notation) fn write(grammar: &Grammar) -> String {
     let mut text = "digraph grammar {\n  node [shape=box, fontname=monospace];\n".to_owned();
-    let ebnf::Text { header, rules, rest } = ebnf::Text::new(grammar);
+    let ebnf::EbnfText { header, rules, rest } = ebnf::EbnfText::new(grammar);
     if !header.is_empty() {
         text += &format!("  label={};\n", dot_string(&header));
     }

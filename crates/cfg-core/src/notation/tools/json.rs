@@ -10,10 +10,10 @@ use serde_json::Value;
 use super::prepare::exceeds_ascii;
 use crate::grammar::{Grammar, Symbol};
 use crate::notation::error::WriteError;
-use crate::notation::listing::{Item, Listing, list};
+use crate::notation::listing::{ListedItem, Listing, list};
 use crate::notation::loss::{Loss, Losses};
 use crate::notation::names::Names;
-use crate::notation::spell::{Use, spelled};
+use crate::notation::spell::{ToolKind, spelled};
 
 pub(in crate::notation) fn write(
     grammar: &Grammar,
@@ -22,7 +22,7 @@ pub(in crate::notation) fn write(
     // Whoever asks for Chomsky form wants that more than they want a fuzzer to take it.
     let grammar =
         if is_chomsky(grammar) { grammar.clone() } else { grammar.without_left_recursion()? };
-    let grammar = spelled(&grammar, Use::General, losses)?;
+    let grammar = spelled(&grammar, ToolKind::General, losses)?;
     losses.extend(grammar.is_left_recursive().then_some(Loss::LeftRecursion));
     losses.extend(exceeds_ascii(&grammar).then_some(Loss::NotAscii));
 
@@ -30,22 +30,24 @@ pub(in crate::notation) fn write(
     let names = Names::caseless(&grammar, if is_entry { &[] } else { &["start"] }, legal);
     let mut listing = list(&grammar, names)?;
     if !is_entry {
-        listing
-            .insert(0, ("start".to_owned(), vec![vec![Item::Name(listing[0].0.as_str().into())]]));
+        listing.insert(
+            0,
+            ("start".to_owned(), vec![vec![ListedItem::Name(listing[0].0.as_str().into())]]),
+        );
     }
     let wholes = whole_texts(&listing);
     let key = |name: &str| Value::from(format!("<{name}>")).to_string();
-    let strings = |item: &Item| match item {
-        Item::Name(name) => vec![key(name)],
-        Item::Text(text) => pieces(text)
+    let strings = |item: &ListedItem| match item {
+        ListedItem::Name(name) => vec![key(name)],
+        ListedItem::Text(text) => pieces(text)
             .flat_map(|piece| {
                 if wholes.contains(piece) { vec![piece] } else { characters(piece).collect() }
             })
             .map(|piece| Value::from(piece).to_string())
             .collect(),
     };
-    let entry = |(name, alternatives): &(String, Vec<Vec<Item>>)| {
-        let alternative = |items: &Vec<Item>| {
+    let entry = |(name, alternatives): &(String, Vec<Vec<ListedItem>>)| {
+        let alternative = |items: &Vec<ListedItem>| {
             format!("[{}]", Vec::from_iter(items.iter().flat_map(strings)).join(", "))
         };
         format!(
@@ -84,8 +86,8 @@ fn characters(text: &str) -> impl Iterator<Item = &str> {
 /// beginning of another, so that the longest match is always the right one.
 fn whole_texts(listing: &Listing) -> BTreeSet<&str> {
     let items = listing.iter().flat_map(|(_, alternatives)| alternatives).flatten();
-    let texts =
-        items.filter_map(|item| if let Item::Text(text) = item { Some(&**text) } else { None });
+    let texts = items
+        .filter_map(|item| if let ListedItem::Text(text) = item { Some(&**text) } else { None });
     let mut wholes: BTreeSet<&str> = texts.flat_map(pieces).collect();
     loop {
         // In order, all that begin with some string come right after it.

@@ -13,7 +13,7 @@ use crate::notation::infix::{Dialect, definitions, lay_out};
 use crate::notation::lexicon::used_tokens;
 use crate::notation::loss::{Loss, Losses};
 use crate::notation::names::Names;
-use crate::notation::spell::{Branch, Patterns, Use, spelled};
+use crate::notation::spell::{Branch, Patterns, ToolKind, spelled};
 use crate::ranges::{RangeSet, Terminal};
 use crate::run::LimitExceeded;
 
@@ -29,7 +29,7 @@ pub(in crate::notation) fn write(
         Some(lexer) if is_stateless(lexer) => return with_tokens(grammar, lexer, losses),
         lexer => losses.extend(lexer.map(|_| Loss::Tokens)),
     }
-    let grammar = inhabited(spelled(grammar, Use::General, losses)?)?;
+    let grammar = inhabited(spelled(grammar, ToolKind::General, losses)?)?;
     Ok(rules(&grammar, &names(&grammar), &[]))
 }
 

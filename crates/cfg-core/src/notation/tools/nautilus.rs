@@ -6,17 +6,17 @@ use serde_json::json;
 use super::prepare::{identifier, inhabited, textual};
 use crate::grammar::Grammar;
 use crate::notation::error::WriteError;
-use crate::notation::listing::{Item, list};
+use crate::notation::listing::{ListedItem, list};
 use crate::notation::loss::Losses;
 use crate::notation::names::Names;
-use crate::notation::spell::{Use, spelled};
+use crate::notation::spell::{ToolKind, spelled};
 use crate::terminals::TerminalKind;
 
 pub(in crate::notation) fn write(
     grammar: &Grammar,
     losses: &mut Losses,
 ) -> Result<String, WriteError> {
-    let rules = rules(&textual(spelled(grammar, Use::General, losses)?)?)?;
+    let rules = rules(&textual(spelled(grammar, ToolKind::General, losses)?)?)?;
     let rules = Vec::from_iter(rules.iter().map(|(name, body)| json!([name, body]).to_string()));
     Ok(format!("[\n  {}\n]\n", rules.join(",\n  ")))
 }
@@ -25,7 +25,7 @@ pub(in crate::notation) fn write_script(
     grammar: &Grammar,
     losses: &mut Losses,
 ) -> Result<String, WriteError> {
-    let grammar = inhabited(spelled(grammar, Use::General, losses)?)?;
+    let grammar = inhabited(spelled(grammar, ToolKind::General, losses)?)?;
     let bytes = |body: &str| match grammar.terminals().kind() {
         TerminalKind::Bytes => body.chars().map(|c| c as u8).collect(),
         _ => body.as_bytes().to_vec(),
@@ -49,8 +49,8 @@ fn rules(grammar: &Grammar) -> Result<Vec<(String, String)>, WriteError> {
             let mut body = String::new();
             for item in items {
                 match item {
-                    Item::Text(text) => body += &text.replace('{', "\\{").replace('}', "\\}"),
-                    Item::Name(name) => {
+                    ListedItem::Text(text) => body += &text.replace('{', "\\{").replace('}', "\\}"),
+                    ListedItem::Name(name) => {
                         // A backslash would escape the brace, and has no escape of its own.
                         if body.ends_with('\\') {
                             body.replace_range(body.len() - 1.., "{BACKSLASH}");

@@ -4,7 +4,7 @@ use crate::grammar::Grammar;
 use crate::lexer::{Action, Lexer, Mode, TokenKind};
 use crate::notation::error::WriteError;
 use crate::notation::loss::{Loss, Losses};
-use crate::notation::spell::{Use, spelled};
+use crate::notation::spell::{ToolKind, spelled};
 use crate::ranges::RangeSet;
 use crate::terminals::TerminalKind;
 
@@ -16,7 +16,7 @@ pub(super) fn inhabited(trimmed: Grammar) -> Result<Grammar, WriteError> {
 /// The grammar over characters, in a form on which a top-down parser does not loop.
 pub(super) fn top_down(grammar: &Grammar, losses: &mut Losses) -> Result<Grammar, WriteError> {
     // Rewriting first keeps the copies that spelling makes out of each other's recursion.
-    let spelled = spelled(&grammar.without_left_recursion()?, Use::TopDown, losses)?;
+    let spelled = spelled(&grammar.without_left_recursion()?, ToolKind::TopDown, losses)?;
     inhabited(spelled.without_left_recursion()?)
 }
 

@@ -9,10 +9,20 @@ use crate::parse::earley::EarleyTables;
 use crate::parse::recursion::LeftRecursion;
 
 /// An index into [`Network::states`].
-pub(super) type StateId = u32;
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) struct StateId(u32);
+
+impl StateId {
+    /// The one [`NetworkState::Accept`].
+    const ACCEPT: Self = Self(0);
+
+    pub(super) fn index(self) -> usize {
+        self.0 as usize
+    }
+}
 
 #[derive(Clone, Debug)]
-pub(super) enum State {
+pub(super) enum NetworkState {
     Read {
         class: Class,
         next: StateId,
@@ -43,7 +53,7 @@ pub(super) enum State {
 
 #[derive(Debug)]
 pub(super) struct Network {
-    pub(super) states: Vec<State>,
+    pub(super) states: Vec<NetworkState>,
     pub(super) start: StateId,
 }
 
@@ -54,19 +64,19 @@ const STATES_PER_SLOT: usize = 8;
 impl Network {
     pub(super) fn new(tables: &EarleyTables, nodes: Nodes) -> Self {
         let grammar = &*tables.grammar;
-        let mut compiler = Compiler {
+        let mut compiler = NetworkCompiler {
             grammar,
             nodes,
             recursion: &tables.order().recursion,
             brackets: Brackets::new(grammar, &tables.classes, &tables.alphabet),
             most_states: STATES_PER_SLOT * tables.slots.len(),
-            states: vec![State::Accept],
+            states: vec![NetworkState::Accept],
             entries: FxHashMap::default(),
             agenda: Vec::new(),
         };
-        let start = compiler.call(grammar.start(), 0);
+        let start = compiler.call(grammar.start(), StateId::ACCEPT);
         while let Some((part, entry)) = compiler.agenda.pop() {
-            compiler.states[entry as usize] = State::Fork(compiler.branches(part));
+            compiler.states[entry.index()] = NetworkState::Fork(compiler.branches(part));
         }
         Self { states: compiler.states, start }
     }
@@ -74,34 +84,34 @@ impl Network {
 
 /// Something that is compiled once, however often it is used.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Part<'g> {
+enum Unit<'g> {
     Callee(Nonterminal),
     /// An operator, with the state after it.
     Inline(Nonterminal, StateId),
     Bracketed(&'g [Symbol]),
 }
 
-struct Compiler<'g> {
+struct NetworkCompiler<'g> {
     grammar: &'g Grammar,
     nodes: Nodes,
     recursion: &'g [LeftRecursion],
     brackets: Brackets,
     most_states: usize,
-    states: Vec<State>,
-    entries: FxHashMap<Part<'g>, StateId>,
-    agenda: Vec<(Part<'g>, StateId)>,
+    states: Vec<NetworkState>,
+    entries: FxHashMap<Unit<'g>, StateId>,
+    agenda: Vec<(Unit<'g>, StateId)>,
 }
 
-impl<'g> Compiler<'g> {
-    fn add(&mut self, state: State) -> StateId {
+impl<'g> NetworkCompiler<'g> {
+    fn add(&mut self, state: NetworkState) -> StateId {
         self.states.push(state);
-        self.states.len() as StateId - 1
+        StateId(self.states.len() as u32 - 1)
     }
 
     /// The state at which `part` will begin, once the agenda has come to it.
-    fn entry(&mut self, part: Part<'g>) -> StateId {
+    fn entry(&mut self, part: Unit<'g>) -> StateId {
         self.entries.get(&part).copied().unwrap_or_else(|| {
-            let entry = self.add(State::Fork(Vec::new()));
+            let entry = self.add(NetworkState::Fork(Vec::new()));
             self.entries.insert(part, entry);
             self.agenda.push((part, entry));
             entry
@@ -109,7 +119,7 @@ impl<'g> Compiler<'g> {
     }
 
     fn call(&mut self, callee: Nonterminal, next: StateId) -> StateId {
-        let inline = Part::Inline(callee, next);
+        let inline = Unit::Inline(callee, next);
         let is_inlined = self.grammar.operator(callee).is_some()
             && !self.nodes.include(self.grammar, callee)
             && self.recursion[callee.index()] == LeftRecursion::None
@@ -117,30 +127,30 @@ impl<'g> Compiler<'g> {
         if is_inlined {
             return self.entry(inline);
         }
-        let entry = self.entry(Part::Callee(callee));
-        self.add(State::Call { callee, entry, next })
+        let entry = self.entry(Unit::Callee(callee));
+        self.add(NetworkState::Call { callee, entry, next })
     }
 
-    fn branches(&mut self, part: Part<'g>) -> Vec<StateId> {
+    fn branches(&mut self, part: Unit<'g>) -> Vec<StateId> {
         match part {
-            Part::Inline(head, next) => {
+            Unit::Inline(head, next) => {
                 self.grammar.rules_of(head).iter().map(|rule| self.body(&rule.body, next)).collect()
             }
-            Part::Bracketed(stretch) => {
-                let close = self.add(State::Close);
+            Unit::Bracketed(stretch) => {
+                let close = self.add(NetworkState::Close);
                 let inside = self.body(&stretch[1..], close);
                 vec![self.symbol(stretch[0], inside)]
             }
             // Even one that Earley's parser is left to read needs its states, since the
             // terminals that can follow each nonterminal are found from them.
-            Part::Callee(head) => {
-                let mut next = self.add(State::Return(head));
+            Unit::Callee(head) => {
+                let mut next = self.add(NetworkState::Return(head));
                 let is_list = self.recursion[head.index()] == LeftRecursion::List;
                 if is_list {
-                    let (done, again) = (next, self.add(State::Fork(Vec::new())));
+                    let (done, again) = (next, self.add(NetworkState::Fork(Vec::new())));
                     let mut loops = self.rules(head, again, |is_loop| is_loop.then_some(1));
                     loops.push(done);
-                    self.states[again as usize] = State::Fork(loops);
+                    self.states[again.index()] = NetworkState::Fork(loops);
                     next = again;
                 }
                 self.rules(head, next, |is_loop| (!(is_list && is_loop)).then_some(0))
@@ -160,7 +170,8 @@ impl<'g> Compiler<'g> {
         let compile = |(index, rule): (u32, &'g Rule)| {
             let body = &rule.body[skip(rule.begins_with_head())?..];
             let is_node = self.nodes.include(grammar, head);
-            let end = if is_node { self.add(State::Reduce { rule: index, next }) } else { next };
+            let end =
+                if is_node { self.add(NetworkState::Reduce { rule: index, next }) } else { next };
             Some(self.body(body, end))
         };
         (first..).zip(grammar.rules_of(head)).filter_map(compile).collect()
@@ -173,15 +184,15 @@ impl<'g> Compiler<'g> {
         pieces.into_iter().rfold(next, |next, piece| match *piece {
             [symbol] => self.symbol(symbol, next),
             _ => {
-                let entry = self.entry(Part::Bracketed(piece));
-                self.add(State::Enclose { entry, next })
+                let entry = self.entry(Unit::Bracketed(piece));
+                self.add(NetworkState::Enclose { entry, next })
             }
         })
     }
 
     fn symbol(&mut self, symbol: Symbol, next: StateId) -> StateId {
         match symbol {
-            Symbol::Class(class) => self.add(State::Read { class, next }),
+            Symbol::Class(class) => self.add(NetworkState::Read { class, next }),
             Symbol::Nonterminal(callee) => self.call(callee, next),
         }
     }

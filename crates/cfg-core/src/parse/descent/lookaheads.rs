@@ -2,7 +2,7 @@
 
 use fixedbitset::FixedBitSet;
 
-use super::compile::{Network, State};
+use super::compile::{Network, NetworkState};
 use crate::flow::Flow;
 use crate::grammar::{Nonterminal, Symbol};
 use crate::parse::alphabet::Alphabet;
@@ -46,23 +46,25 @@ impl Lookaheads {
         let mut flow = Flow::new(none, network.states.len() + first.len());
         for (index, state) in network.states.iter().enumerate() {
             match *state {
-                State::Read { class, .. } => flow.sets[index].clone_from(&classes[class.index()]),
-                State::Fork(ref branches) => {
-                    branches.iter().for_each(|&b| flow.include(index, b as usize))
+                NetworkState::Read { class, .. } => {
+                    flow.sets[index].clone_from(&classes[class.index()])
                 }
-                State::Call { callee, next, .. } => {
+                NetworkState::Fork(ref branches) => {
+                    branches.iter().for_each(|&b| flow.include(index, b.index()))
+                }
+                NetworkState::Call { callee, next, .. } => {
                     flow.sets[index].clone_from(&first[callee.index()]);
-                    flow.include(follow(callee), next as usize);
+                    flow.include(follow(callee), next.index());
                     if tables.is_nullable(callee) {
-                        flow.include(index, next as usize);
+                        flow.include(index, next.index());
                     }
                 }
-                State::Enclose { entry: next, .. } | State::Reduce { next, .. } => {
-                    flow.include(index, next as usize)
+                NetworkState::Enclose { entry: next, .. } | NetworkState::Reduce { next, .. } => {
+                    flow.include(index, next.index())
                 }
-                State::Return(head) => flow.include(index, follow(head)),
-                State::Close => flow.sets[index].insert_range(..),
-                State::Accept => flow.sets[index].insert(Alphabet::END),
+                NetworkState::Return(head) => flow.include(index, follow(head)),
+                NetworkState::Close => flow.sets[index].insert_range(..),
+                NetworkState::Accept => flow.sets[index].insert(Alphabet::END),
             }
         }
         Some(Self { network, viable: flow.settle(), delegated })

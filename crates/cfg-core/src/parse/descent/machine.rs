@@ -1,14 +1,14 @@
 //! One run of the top-down parser.
 
 use super::lookaheads::Lookaheads;
-use super::memo::{Memo, Parsed};
-use super::stacks::{Choice, Frame, Stacks};
-use super::table::{Action, ActionTable, Row};
+use super::memo::{Memo, MemoEntry};
+use super::stacks::{ChoicePoint, Frame, Stacks};
+use super::table::{ActionTable, ParseAction, Row};
 use crate::grammar::Nonterminal;
 use crate::parse::alphabet::Alphabet;
 use crate::parse::builder::Postorder;
 use crate::parse::earley::{Earley, EarleyChart};
-use crate::parse::reader::Reader;
+use crate::parse::reader::InputReader;
 
 /// Progress and memory are checked after this many steps.
 const CHECK_INTERVAL: u64 = 1024;
@@ -29,15 +29,15 @@ pub(super) struct Machine<'a, 'g, 'r> {
     pub(super) table: &'a mut ActionTable,
     pub(super) stacks: &'a mut Stacks,
     pub(super) chart: &'a mut EarleyChart,
-    pub(super) reader: &'a mut Reader<'r>,
+    pub(super) reader: &'a mut InputReader<'r>,
     pub(super) tree: Postorder<'g>,
     pub(super) memo: Memo,
-    pub(super) progress: Progress,
+    pub(super) progress: Effort,
 }
 
 /// Steps are calls, choices, backtracks and their equivalents in copying and in Earley's parser.
 #[derive(Debug, Default)]
-pub(super) struct Progress {
+pub(super) struct Effort {
     steps: u64,
     /// The furthest position seen, and the steps that had been taken on seeing it.
     furthest: u32,
@@ -54,7 +54,7 @@ impl Machine<'_, '_, '_> {
         let (mut tried, mut next_check) = (0, CHECK_INTERVAL);
         loop {
             let has_failed = match self.table.action(row, column) {
-                Action::Shift(next) => {
+                ParseAction::Shift(next) => {
                     position += 1;
                     if next == row {
                         position += self.run_length(row, position);
@@ -62,44 +62,44 @@ impl Machine<'_, '_, '_> {
                     (row, column) = (next, self.column(position));
                     continue;
                 }
-                Action::ShiftAs { class, next } => {
+                ParseAction::ShiftAs { class, next } => {
                     self.tree.leaf(position, self.reader.sentence[position as usize], class);
                     position += 1;
                     (row, column) = (next, self.column(position));
                     continue;
                 }
-                Action::Reduce { rule, next } => {
+                ParseAction::Reduce { rule, next } => {
                     let Frame { start, first_entry, .. } = self.stacks.open();
                     self.tree.node(rule, start, position, first_entry);
                     row = next;
                     false
                 }
-                Action::ReduceAndReturn { rule } => {
+                ParseAction::ReduceAndReturn { rule } => {
                     let Frame { next, start, first_entry, .. } = self.stacks.leave();
                     self.tree.node(rule, start, position, first_entry);
                     row = next;
                     continue;
                 }
-                Action::Return => {
+                ParseAction::Return => {
                     row = self.stacks.leave().next;
                     continue;
                 }
-                Action::Call { entry, next } => {
+                ParseAction::Call { entry, next } => {
                     self.stacks.call(entry, next, position, self.tree.len());
                     row = entry;
                     false
                 }
-                Action::Try { .. }
+                ParseAction::Try { .. }
                     if self.is_stalled(position) && !self.stacks.visit(row, position) =>
                 {
                     true
                 }
-                Action::Try { first, rest } => {
+                ParseAction::Try { first, rest } => {
                     self.stacks.add_choice(rest, position, self.tree.len(), 0);
                     row = first;
                     false
                 }
-                Action::Enclose { entry, next } => {
+                ParseAction::Enclose { entry, next } => {
                     if let Some((end, entries)) = self.memo.recall(entry, position) {
                         self.progress.steps += (entries.len() / ENTRIES_PER_STEP) as u64;
                         self.tree.extend(entries);
@@ -110,20 +110,20 @@ impl Machine<'_, '_, '_> {
                     }
                     false
                 }
-                Action::Close => {
+                ParseAction::Close => {
                     row = self.close(position);
                     continue;
                 }
-                Action::Delegate { callee, next } => {
+                ParseAction::Delegate { callee, next } => {
                     let end = self.delegate(callee, row, position, std::mem::take(&mut tried))?;
                     if let Some(end) = end {
                         (row, position, column) = (next, end, self.column(end));
                     }
                     end.is_none()
                 }
-                Action::Accept => return Some(()),
-                Action::Fail => true,
-                Action::Unknown => {
+                ParseAction::Accept => return Some(()),
+                ParseAction::Fail => true,
+                ParseAction::Unknown => {
                     self.table.fill(self.lookaheads, tables, row, column);
                     false
                 }
@@ -134,7 +134,7 @@ impl Machine<'_, '_, '_> {
                 self.check(position)?;
             }
             if has_failed {
-                Choice { row, position, tried, .. } = self.backtrack(position)?;
+                ChoicePoint { row, position, tried, .. } = self.backtrack(position)?;
                 column = self.column(position);
             }
         }
@@ -150,8 +150,7 @@ impl Machine<'_, '_, '_> {
     #[inline]
     fn run_length(&self, row: Row, position: u32) -> u32 {
         let (alphabet, actions) = (&self.earley.tables().alphabet, self.table.actions(row));
-        let stays =
-            |&&t: &&u32| matches!(actions[alphabet.column(t)], Action::Shift(next) if next == row);
+        let stays = |&&t: &&u32| matches!(actions[alphabet.column(t)], ParseAction::Shift(next) if next == row);
         self.reader.sentence[position as usize..].iter().take_while(stays).count() as u32
     }
 
@@ -162,13 +161,13 @@ impl Machine<'_, '_, '_> {
         let Frame { entry, next, start, first_entry, .. } = self.stacks.leave();
         if self.stacks.has_choice() {
             let (positions, entries) = (start..position, first_entry..self.tree.len());
-            self.memo.note(Parsed { row: entry, positions, entries });
+            self.memo.note(MemoEntry { row: entry, positions, entries });
         }
         next
     }
 
     #[inline]
-    fn backtrack(&mut self, position: u32) -> Option<Choice> {
+    fn backtrack(&mut self, position: u32) -> Option<ChoicePoint> {
         self.reach(position);
         let choice = self.stacks.backtrack()?;
         let copied = self.memo.save(choice.position, &self.tree.entries);
@@ -215,7 +214,7 @@ impl Machine<'_, '_, '_> {
 
     #[inline]
     fn is_stalled(&self, position: u32) -> bool {
-        let Progress { steps, furthest, steps_to_furthest } = self.progress;
+        let Effort { steps, furthest, steps_to_furthest } = self.progress;
         position <= furthest && steps - steps_to_furthest > UNNOTED_STEPS
     }
 
@@ -226,7 +225,7 @@ impl Machine<'_, '_, '_> {
         if let Some(oldest) = self.stacks.forget_old_choices() {
             self.memo.forget_before(oldest);
         }
-        let (Progress { steps, furthest, steps_to_furthest }, limits) =
+        let (Effort { steps, furthest, steps_to_furthest }, limits) =
             (&self.progress, self.earley.limits());
         let patience = (STALLED_STEPS_PER_BYTE * self.reader.size as u64)
             .clamp(STALLED_STEPS.0, STALLED_STEPS.1);

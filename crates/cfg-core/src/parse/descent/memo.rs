@@ -11,7 +11,7 @@ use super::table::Row;
 use crate::parse::tree::Entry;
 
 #[derive(Clone, Debug)]
-pub(super) struct Parsed {
+pub(super) struct MemoEntry {
     /// Where the stretch's rule begins.
     pub(super) row: Row,
     pub(super) positions: Range<u32>,
@@ -21,9 +21,9 @@ pub(super) struct Parsed {
 #[derive(Debug, Default)]
 pub(super) struct Memo {
     /// The stretches in the tree so far, in the order of their ends.
-    in_tree: Vec<Parsed>,
+    in_tree: Vec<MemoEntry>,
     /// Those taken out of it, with their ranges in `entries`.
-    saved: FxHashMap<(Row, u32), Parsed>,
+    saved: FxHashMap<(Row, u32), MemoEntry>,
     entries: Vec<Entry>,
     /// No saved stretch begins at or after this position.
     horizon: u32,
@@ -31,12 +31,12 @@ pub(super) struct Memo {
 
 impl Memo {
     pub(super) fn bytes(&self) -> usize {
-        (self.in_tree.len() + 2 * self.saved.len()) * size_of::<Parsed>()
+        (self.in_tree.len() + 2 * self.saved.len()) * size_of::<MemoEntry>()
             + size_of_val(&self.entries[..])
     }
 
     #[inline]
-    pub(super) fn note(&mut self, parsed: Parsed) {
+    pub(super) fn note(&mut self, parsed: MemoEntry) {
         self.in_tree.push(parsed);
     }
 
@@ -76,7 +76,8 @@ impl Memo {
         for parsed in self.in_tree.drain(kept..) {
             let entries = parsed.entries.start - from + to..parsed.entries.end - from + to;
             self.horizon = self.horizon.max(parsed.positions.start + 1);
-            self.saved.insert((parsed.row, parsed.positions.start), Parsed { entries, ..parsed });
+            self.saved
+                .insert((parsed.row, parsed.positions.start), MemoEntry { entries, ..parsed });
         }
         tree.len() - from as usize
     }

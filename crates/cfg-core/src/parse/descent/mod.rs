@@ -21,13 +21,13 @@ mod table;
 use std::sync::OnceLock;
 
 use self::lookaheads::Lookaheads;
-use self::machine::{Machine, Progress};
+use self::machine::{Effort, Machine};
 use self::memo::Memo;
 use self::stacks::Stacks;
 use self::table::ActionTable;
 use super::builder::{Nodes, Postorder};
 use super::earley::{Earley, EarleyChart};
-use super::reader::Reader;
+use super::reader::InputReader;
 use crate::run::LimitExceeded;
 
 /// A grammar's networks, one for each kind of [`Nodes`], compiled when first used.
@@ -53,7 +53,7 @@ impl Descent {
         &self,
         earley: &'g Earley,
         nodes: Nodes,
-        reader: &mut Reader<'_>,
+        reader: &mut InputReader<'_>,
         (cache, chart): (&mut DescentCache, &mut EarleyChart),
     ) -> Result<Option<Postorder<'g>>, LimitExceeded> {
         let Some(lookaheads) = self.lookaheads(earley, nodes) else { return Ok(None) };
@@ -66,7 +66,7 @@ impl Descent {
             reader,
             tree: Postorder::new(&earley.tables().grammar, nodes),
             memo: Memo::default(),
-            progress: Progress::default(),
+            progress: Effort::default(),
         };
         let is_parsed = machine.run().is_some();
         // Earley's parser would need far more memory for the same tree.

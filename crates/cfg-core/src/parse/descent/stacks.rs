@@ -24,7 +24,7 @@ pub(super) struct Frame {
 
 /// Where to go on if all that comes after it fails.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Choice {
+pub(super) struct ChoicePoint {
     pub(super) row: Row,
     pub(super) position: u32,
     /// How many entries the tree had.
@@ -45,7 +45,7 @@ pub(super) struct Stacks {
     /// The first stands above the start symbol.
     frames: Vec<Frame>,
     open: u32,
-    choices: Vec<Choice>,
+    choices: Vec<ChoicePoint>,
     /// Numbers each distinct list of rows to return to, given as its first and the rest.
     continuations: IndexSet<(Row, u32), FxBuildHasher>,
     /// Rows, positions and continuations at which the parser has been.
@@ -102,11 +102,11 @@ impl Stacks {
     #[inline]
     pub(super) fn add_choice(&mut self, row: Row, position: u32, entries: u32, tried: u32) {
         let (frame, frames) = (self.open, self.frames.len() as u32);
-        self.choices.push(Choice { row, position, entries, tried, frame, frames });
+        self.choices.push(ChoicePoint { row, position, entries, tried, frame, frames });
     }
 
     #[inline]
-    pub(super) fn backtrack(&mut self) -> Option<Choice> {
+    pub(super) fn backtrack(&mut self) -> Option<ChoicePoint> {
         let choice = self.choices.pop()?;
         self.frames.truncate(choice.frames as usize);
         self.open = choice.frame;

@@ -5,7 +5,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::compile::{State, StateId};
+use super::compile::{NetworkState, StateId};
 use super::lookaheads::Lookaheads;
 use crate::grammar::{Class, Nonterminal};
 use crate::parse::alphabet::Alphabet;
@@ -17,7 +17,7 @@ use crate::parse::earley::EarleyTables;
 pub(super) struct Row(u32);
 
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Action {
+pub(super) enum ParseAction {
     Unknown,
     Fail,
     Shift(Row),
@@ -59,7 +59,7 @@ pub(super) enum Action {
 /// The cells that inputs have needed so far.
 #[derive(Debug, Default)]
 pub(super) struct ActionTable {
-    cells: Vec<Action>,
+    cells: Vec<ParseAction>,
     width: usize,
     /// The row of each state that has one.
     rows: Vec<Option<Row>>,
@@ -75,13 +75,13 @@ impl ActionTable {
     }
 
     #[inline]
-    pub(super) fn action(&self, row: Row, column: usize) -> Action {
+    pub(super) fn action(&self, row: Row, column: usize) -> ParseAction {
         self.cells[row.0 as usize + column]
     }
 
     /// By column.
     #[inline]
-    pub(super) fn actions(&self, row: Row) -> &[Action] {
+    pub(super) fn actions(&self, row: Row) -> &[ParseAction] {
         &self.cells[row.0 as usize..]
     }
 
@@ -89,7 +89,7 @@ impl ActionTable {
         size_of_val(&self.cells[..])
     }
 
-    /// Works out an [`Action::Unknown`] cell.
+    /// Works out an [`ParseAction::Unknown`] cell.
     #[cold]
     pub(super) fn fill(
         &mut self,
@@ -102,9 +102,9 @@ impl ActionTable {
         let (mut agenda, mut seen) = (vec![self.states[&row]], FxHashSet::default());
         let mut moves = Vec::new();
         while let Some(state) = agenda.pop() {
-            if lookaheads.viable[state as usize].contains(column) && seen.insert(state) {
-                match &states[state as usize] {
-                    State::Fork(branches) => agenda.extend(branches.iter().rev()),
+            if lookaheads.viable[state.index()].contains(column) && seen.insert(state) {
+                match &states[state.index()] {
+                    NetworkState::Fork(branches) => agenda.extend(branches.iter().rev()),
                     _ => moves.push(state),
                 }
             }
@@ -112,12 +112,12 @@ impl ActionTable {
         let mut action = None;
         for state in moves.into_iter().rev() {
             let own = self.only_move(lookaheads, tables, state, column);
-            action = Some(action.map_or(own, |rest| Action::Try {
+            action = Some(action.map_or(own, |rest| ParseAction::Try {
                 first: self.lone_cell(own, column),
                 rest: self.lone_cell(rest, column),
             }));
         }
-        self.cells[row.0 as usize + column] = action.unwrap_or(Action::Fail);
+        self.cells[row.0 as usize + column] = action.unwrap_or(ParseAction::Fail);
     }
 
     fn only_move(
@@ -126,50 +126,52 @@ impl ActionTable {
         tables: &EarleyTables,
         state: StateId,
         column: usize,
-    ) -> Action {
+    ) -> ParseAction {
         let states = &lookaheads.network.states;
-        match states[state as usize] {
-            State::Read { class, next } => {
+        match states[state.index()] {
+            NetworkState::Read { class, next } => {
                 let (written, next) = (tables.grammar.class(class), self.row(next));
                 let is_widened = *written != tables.classes[class.index()];
                 if is_widened
                     && !tables.alphabet.terminals_where(|c| c == column).is_subset(written)
                 {
-                    Action::ShiftAs { class, next }
+                    ParseAction::ShiftAs { class, next }
                 } else {
-                    Action::Shift(next)
+                    ParseAction::Shift(next)
                 }
             }
-            State::Call { callee, next, .. } if lookaheads.delegated[callee.index()][column] => {
-                Action::Delegate { callee, next: self.row(next) }
+            NetworkState::Call { callee, next, .. }
+                if lookaheads.delegated[callee.index()][column] =>
+            {
+                ParseAction::Delegate { callee, next: self.row(next) }
             }
-            State::Call { entry, next, .. } => {
-                Action::Call { entry: self.row(entry), next: self.row(next) }
+            NetworkState::Call { entry, next, .. } => {
+                ParseAction::Call { entry: self.row(entry), next: self.row(next) }
             }
-            State::Enclose { entry, next } => {
-                Action::Enclose { entry: self.row(entry), next: self.row(next) }
+            NetworkState::Enclose { entry, next } => {
+                ParseAction::Enclose { entry: self.row(entry), next: self.row(next) }
             }
-            State::Reduce { rule, next } => match states[next as usize] {
-                State::Return(_) => Action::ReduceAndReturn { rule },
-                _ => Action::Reduce { rule, next: self.row(next) },
+            NetworkState::Reduce { rule, next } => match states[next.index()] {
+                NetworkState::Return(_) => ParseAction::ReduceAndReturn { rule },
+                _ => ParseAction::Reduce { rule, next: self.row(next) },
             },
-            State::Return(_) => Action::Return,
-            State::Close => Action::Close,
-            State::Accept => Action::Accept,
-            State::Fork(_) => unreachable!("forks are looked through"),
+            NetworkState::Return(_) => ParseAction::Return,
+            NetworkState::Close => ParseAction::Close,
+            NetworkState::Accept => ParseAction::Accept,
+            NetworkState::Fork(_) => unreachable!("forks are looked through"),
         }
     }
 
     fn row(&mut self, state: StateId) -> Row {
-        *self.rows[state as usize].get_or_insert_with(|| {
+        *self.rows[state.index()].get_or_insert_with(|| {
             let row = Row(self.cells.len() as u32);
-            self.cells.resize(self.cells.len() + self.width, Action::Unknown);
+            self.cells.resize(self.cells.len() + self.width, ParseAction::Unknown);
             self.states.insert(row, state);
             row
         })
     }
 
-    fn lone_cell(&mut self, action: Action, column: usize) -> Row {
+    fn lone_cell(&mut self, action: ParseAction, column: usize) -> Row {
         self.cells.push(action);
         Row((self.cells.len() - 1 - column) as u32)
     }

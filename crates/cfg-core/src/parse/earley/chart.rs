@@ -8,13 +8,13 @@ use fixedbitset::FixedBitSet;
 use super::derive::PartialForest;
 use super::items::{Item, ItemSet};
 use super::tables::{EarleyTables, Lookahead, Next};
-use super::trace::{Cause, Keep, Trace};
+use super::trace::{Keep, Reason, Trace};
 use super::waiters::{Waiter, Waiters};
 use crate::grammar::Nonterminal;
 use crate::parse::alphabet::Alphabet;
 use crate::parse::limits::ParseLimits;
 use crate::parse::preference::Disambiguator;
-use crate::parse::reader::Reader;
+use crate::parse::reader::InputReader;
 use crate::parse::rejection::Expected;
 use crate::ranges::Terminal;
 use crate::run::LimitExceeded;
@@ -68,7 +68,7 @@ impl EarleyChart {
         &mut self,
         tables: &EarleyTables,
         (start, from): (Nonterminal, usize),
-        reader: &mut Reader<'_>,
+        reader: &mut InputReader<'_>,
         keep: Keep,
         limits: &ParseLimits,
     ) -> Result<Stop, LimitExceeded> {
@@ -168,12 +168,12 @@ impl EarleyChart {
         let mut adder = Adder { tables, lookahead, current, agenda, trace };
         for &item in &*read {
             let slot = tables.slots[item.slot as usize].target;
-            adder.add(Item { slot, ..item }, Some(Cause::Read(item.slot)));
+            adder.add(Item { slot, ..item }, Some(Reason::Read(item.slot)));
         }
         while let Some(item) = adder.agenda.pop() {
             if !tables.is_finished(item.slot) {
                 let slot = tables.slots[item.slot as usize].target;
-                adder.add(Item { slot, ..item }, Some(Cause::Skip(item.slot)));
+                adder.add(Item { slot, ..item }, Some(Reason::Skip(item.slot)));
                 continue;
             }
             *has_goal |= item.slot == tables.goal;
@@ -186,7 +186,7 @@ impl EarleyChart {
                     continue;
                 }
                 for waiter in callers {
-                    adder.add(waiter.then, Some(Cause::Return(waiter.call)));
+                    adder.add(waiter.then, Some(Reason::Return(waiter.call)));
                 }
             }
         }
@@ -299,12 +299,12 @@ impl Adder<'_> {
         let is_bundled = |waiter: &Waiter| !waiter.then.mask.is_power_of_two();
         self.trace.link_bundle(completed, callers.clone().filter(|waiter| is_bundled(waiter)));
         for waiter in callers {
-            self.add(waiter.then, (!is_bundled(waiter)).then_some(Cause::Return(waiter.call)));
+            self.add(waiter.then, (!is_bundled(waiter)).then_some(Reason::Return(waiter.call)));
         }
     }
 
     #[inline(always)]
-    fn add(&mut self, item: Item, cause: Option<Cause>) {
+    fn add(&mut self, item: Item, cause: Option<Reason>) {
         let slot = &self.tables.slots[item.slot as usize];
         if slot.viable & self.lookahead == 0 {
             return;

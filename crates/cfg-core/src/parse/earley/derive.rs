@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::order::Order;
 use super::tables::{EarleyTables, Next};
-use super::trace::{Cause, Trace};
+use super::trace::{Reason, Trace};
 use crate::grammar::Nonterminal;
 use crate::parse::forest::{Family, ForestNode, NO_NODE};
 use crate::parse::limits::ParseLimits;
@@ -191,10 +191,10 @@ impl<'a> Deriver<'a> {
         }
         for cause in self.trace.causes(slot, start, end) {
             match cause {
-                Cause::Read(from) => self.advance(node, from, end - 1),
-                Cause::Skip(from) => self.advance(node, from, end),
-                Cause::Return(call) => self.advance_by_return(node, call, end),
-                Cause::Returns(from) => (self.trace.bundled_calls(from, start, end))
+                Reason::Read(from) => self.advance(node, from, end - 1),
+                Reason::Skip(from) => self.advance(node, from, end),
+                Reason::Return(call) => self.advance_by_return(node, call, end),
+                Reason::Returns(from) => (self.trace.bundled_calls(from, start, end))
                     .for_each(|call| self.advance_by_return(node, call, end)),
             }
         }

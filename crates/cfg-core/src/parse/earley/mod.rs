@@ -25,7 +25,7 @@ use super::forest::Forest;
 use super::input::Input;
 use super::limits::ParseLimits;
 use super::preference::Packed;
-use super::reader::{Reader, Recall};
+use super::reader::{InputReader, Recall};
 use super::rejection::{ParseError, Rejection};
 use super::tree::Tree;
 use crate::grammar::{Grammar, Nonterminal};
@@ -143,12 +143,12 @@ impl Earley {
         &'a self,
         input: Input<'a>,
         recall: Recall,
-    ) -> Result<Reader<'a>, LimitExceeded> {
+    ) -> Result<InputReader<'a>, LimitExceeded> {
         // Spans and trees count bytes in 32 bits.
         if input.size() >= u32::MAX as usize {
             return Err(LimitExceeded { what: "bytes in an input", limit: u32::MAX.into() });
         }
-        Ok(Reader::new(input, self.grammar().terminals(), recall))
+        Ok(InputReader::new(input, self.grammar().terminals(), recall))
     }
 
     pub(super) fn accepts_within(
@@ -164,7 +164,7 @@ impl Earley {
 
     pub(super) fn check_within(
         &self,
-        reader: &mut Reader<'_>,
+        reader: &mut InputReader<'_>,
         limits: &ParseLimits,
         chart: &mut EarleyChart,
     ) -> Result<(), ParseError> {
@@ -174,7 +174,7 @@ impl Earley {
     /// The first tree or, if the input is too ambiguous to find that within the limits, any.
     pub(super) fn first_tree(
         &self,
-        mut reader: Reader<'_>,
+        mut reader: InputReader<'_>,
         nodes: Nodes,
         chart: &mut EarleyChart,
     ) -> Result<Tree, ParseError> {
@@ -198,7 +198,7 @@ impl Earley {
         &self,
         call: (Nonterminal, usize),
         rank: usize,
-        reader: &mut Reader<'_>,
+        reader: &mut InputReader<'_>,
         chart: &mut EarleyChart,
         tree: &mut Postorder<'_>,
     ) -> Result<Subtree, LimitExceeded> {
@@ -217,7 +217,7 @@ impl Earley {
         &self,
         (start, from): (Nonterminal, usize),
         rank: usize,
-        reader: &Reader<'_>,
+        reader: &InputReader<'_>,
         chart: &mut EarleyChart,
         tree: &mut Postorder<'_>,
     ) -> Result<usize, LimitExceeded> {
@@ -239,7 +239,7 @@ impl Earley {
 
     fn run(
         &self,
-        reader: &mut Reader<'_>,
+        reader: &mut InputReader<'_>,
         keep: Keep,
         limits: &ParseLimits,
         chart: &mut EarleyChart,

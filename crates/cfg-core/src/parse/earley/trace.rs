@@ -28,7 +28,7 @@ pub(super) enum Keep {
 
 /// How the dot of an item came to move.
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Cause {
+pub(super) enum Reason {
     /// This slot read the last terminal.
     Read(u32),
     /// This slot passed over a nullable symbol.
@@ -61,7 +61,7 @@ pub(super) struct Trace {
     pub(super) keep: Keep,
     pub(super) calls: Vec<Call>,
     /// Those of each position are sorted by slot and block.
-    links: Vec<(Item, Cause)>,
+    links: Vec<(Item, Reason)>,
     offsets: Vec<u32>,
     bundles: Bundles,
 }
@@ -104,7 +104,7 @@ impl Trace {
     }
 
     /// Notes a reason for `item`, of whose origins those in `new` had none before.
-    pub(super) fn link(&mut self, item: Item, new: u64, cause: Cause) {
+    pub(super) fn link(&mut self, item: Item, new: u64, cause: Reason) {
         let mask = if self.keep == Keep::All { item.mask } else { new };
         if mask != 0 {
             self.links.push((Item { mask, ..item }, cause));
@@ -150,7 +150,7 @@ impl Trace {
         let from = self.open_links();
         self.links.extend(self.bundles.union.items().iter().map(|&item| {
             let slot = tables.slots[item.slot as usize].target;
-            (Item { slot, ..item }, Cause::Returns(item.slot))
+            (Item { slot, ..item }, Reason::Returns(item.slot))
         }));
         self.bundles.union.clear();
         self.links[from..].sort_unstable_by_key(|(item, _)| item.key());
@@ -158,12 +158,12 @@ impl Trace {
     }
 
     /// The reasons for which `slot` spans from `start` to `end`.
-    pub(super) fn causes(&self, slot: u32, start: u32, end: u32) -> impl Iterator<Item = Cause> {
+    pub(super) fn causes(&self, slot: u32, start: u32, end: u32) -> impl Iterator<Item = Reason> {
         let (from, to) = (self.offsets[end as usize], self.offsets[end as usize + 1]);
         matching(&self.links[from as usize..to as usize], Item::new(slot, start as usize))
     }
 
-    /// The calls that a [`Cause::Returns`] to `slot` stands for.
+    /// The calls that a [`Reason::Returns`] to `slot` stands for.
     pub(super) fn bundled_calls(
         &self,
         slot: u32,
@@ -180,10 +180,10 @@ impl Trace {
     }
 
     /// The slot whose dot `cause` moves.
-    pub(super) fn source(&self, cause: Cause) -> u32 {
+    pub(super) fn source(&self, cause: Reason) -> u32 {
         match cause {
-            Cause::Read(slot) | Cause::Skip(slot) | Cause::Returns(slot) => slot,
-            Cause::Return(call) => top(&self.calls, call).slot,
+            Reason::Read(slot) | Reason::Skip(slot) | Reason::Returns(slot) => slot,
+            Reason::Return(call) => top(&self.calls, call).slot,
         }
     }
 

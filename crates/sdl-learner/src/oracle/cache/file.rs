@@ -24,12 +24,12 @@ const VERSION: u64 = 2;
 const LINE_LENGTH: u64 = 1 << 28;
 
 #[derive(Clone, Debug)]
-pub(super) struct Entry {
+pub(super) struct CacheEntry {
     pub(super) outcome: Outcome,
     pub(super) is_confirmed: bool,
 }
 
-pub(super) type Entries = IndexMap<Box<str>, Entry, FxBuildHasher>;
+pub(super) type Entries = IndexMap<Box<str>, CacheEntry, FxBuildHasher>;
 
 /// The entries of each program. The last is the program that was asked last.
 #[derive(Debug)]
@@ -91,7 +91,7 @@ struct Header {
 /// The second half of a row.
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-enum Reply {
+enum StoredOutcome {
     Timeout,
     Signal(i32),
     Status(i32),
@@ -157,20 +157,25 @@ impl Sections {
         Ok(())
     }
 
-    fn read_row(&mut self, input: Box<str>, reply: Reply, line: usize) -> Result<(), CacheError> {
+    fn read_row(
+        &mut self,
+        input: Box<str>,
+        reply: StoredOutcome,
+        line: usize,
+    ) -> Result<(), CacheError> {
         let outcome = match reply {
-            Reply::Answer(answer) => answer.into(),
-            Reply::Signal(signal) => Outcome::Signal(signal),
-            Reply::Status(status) => Outcome::Status(status),
-            Reply::Panic(message) => Outcome::Panic(message),
-            Reply::Timeout => Outcome::TimedOut,
+            StoredOutcome::Answer(answer) => answer.into(),
+            StoredOutcome::Signal(signal) => Outcome::Signal(signal),
+            StoredOutcome::Status(status) => Outcome::Status(status),
+            StoredOutcome::Panic(message) => Outcome::Panic(message),
+            StoredOutcome::Timeout => Outcome::TimedOut,
         };
         let old = self.current().get(&input).map(|entry| &entry.outcome);
         if old.is_some_and(|old| *old != outcome && old.answer().is_some()) {
             return Err(CacheError::Contradiction { line, input: input.into() });
         }
         let is_confirmed = old == Some(&outcome);
-        self.current().insert(input, Entry { outcome, is_confirmed });
+        self.current().insert(input, CacheEntry { outcome, is_confirmed });
         Ok(())
     }
 }
@@ -196,11 +201,11 @@ impl CacheFile {
 
     pub(super) fn append(&mut self, input: &str, outcome: &Outcome) -> Result<(), OracleError> {
         let reply = match outcome {
-            Outcome::Accepted | Outcome::Rejected => Reply::Answer(outcome.is_accepted()),
-            Outcome::Signal(signal) => Reply::Signal(*signal),
-            Outcome::Status(status) => Reply::Status(*status),
-            Outcome::Panic(message) => Reply::Panic(message.clone()),
-            Outcome::TimedOut => Reply::Timeout,
+            Outcome::Accepted | Outcome::Rejected => StoredOutcome::Answer(outcome.is_accepted()),
+            Outcome::Signal(signal) => StoredOutcome::Signal(*signal),
+            Outcome::Status(status) => StoredOutcome::Status(*status),
+            Outcome::Panic(message) => StoredOutcome::Panic(message.clone()),
+            Outcome::TimedOut => StoredOutcome::Timeout,
         };
         self.write(&(input, reply))
     }

@@ -12,7 +12,7 @@ use std::path::Path;
 use cfg_core::TerminalKind;
 
 pub use self::file::CacheError;
-use self::file::{CacheFile, Entries, Entry, Mark, Sections};
+use self::file::{CacheEntry, CacheFile, Entries, Mark, Sections};
 pub(super) use self::fingerprint::Fingerprint;
 pub use self::fingerprint::files_named;
 pub use self::stored::Stored;
@@ -43,7 +43,7 @@ pub struct QueryCache {
 }
 
 /// What a cache stands in front of. Inputs are text, in which byte `b` is the character U+00`bb`.
-pub(super) trait Source {
+pub(super) trait AnswerSource {
     fn fingerprint(&self) -> Fingerprint;
 
     /// Whether running out of time is an answer, which need not be sought again.
@@ -97,7 +97,7 @@ impl QueryCache {
     /// Gives `sink` the outcome for each of `inputs`, from the file or else from `source`.
     pub(super) fn consult(
         &mut self,
-        source: &mut dyn Source,
+        source: &mut dyn AnswerSource,
         inputs: &[&str],
         asking: Asking,
         sink: Sink,
@@ -132,7 +132,7 @@ impl QueryCache {
     }
 
     /// A crash settles nothing: it may have been fixed since, in a file that nobody named.
-    fn settles(&self, entry: &Entry, asking: Asking, source: &dyn Source) -> bool {
+    fn settles(&self, entry: &CacheEntry, asking: Asking, source: &dyn AnswerSource) -> bool {
         match (asking, &entry.outcome) {
             (Asking::Fresh, _) => false,
             (_, Outcome::TimedOut) => source.rejects_on_timeout(),
@@ -172,12 +172,12 @@ impl QueryCache {
             None => false,
         };
         self.file.append(input, &outcome)?;
-        self.entries.insert(input.into(), Entry { outcome, is_confirmed });
+        self.entries.insert(input.into(), CacheEntry { outcome, is_confirmed });
         Ok(())
     }
 
     /// Before the first query, decides which of the stored answers are those of `source`.
-    fn attach(&mut self, source: &mut dyn Source) -> Result<(), OracleError> {
+    fn attach(&mut self, source: &mut dyn AnswerSource) -> Result<(), OracleError> {
         let Some(sections) = &self.sections else { return Ok(()) };
         let before = source.fingerprint();
         let (author, entries) = match self.is_trusted {
@@ -225,7 +225,7 @@ impl QueryCache {
 /// longest of its stretch, which exercises the most of the program.
 fn spot_check(
     entries: &Entries,
-    source: &mut dyn Source,
+    source: &mut dyn AnswerSource,
 ) -> Result<Option<(String, bool)>, OracleError> {
     let (mut inputs, mut stored) = (Vec::new(), Vec::new());
     for answer in [true, false] {

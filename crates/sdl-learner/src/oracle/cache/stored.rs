@@ -5,7 +5,7 @@ use std::env;
 
 use cfg_core::{Terminal, Terminals};
 
-use super::{Fingerprint, QueryCache, Source};
+use super::{AnswerSource, Fingerprint, QueryCache};
 use crate::oracle::error::OracleError;
 use crate::oracle::membership::{Asking, Membership, Sink, answers};
 
@@ -78,7 +78,7 @@ impl<M: Membership> Membership for Stored<M> {
     }
 }
 
-impl<M: Membership> Source for InProcess<M> {
+impl<M: Membership> AnswerSource for InProcess<M> {
     fn fingerprint(&self) -> Fingerprint {
         match &self.version {
             Some(name) => Fingerprint::new(vec![name.clone()], []),

@@ -17,10 +17,10 @@ use cfg_core::run::CancelToken;
 use cfg_core::{Terminal, TerminalKind, Terminals};
 use indexmap::IndexSet;
 
-use self::child::Nursery;
-use self::pool::{Pool, Protocol, Reply};
+use self::child::Spawner;
+use self::pool::{Protocol, Reply, WorkerPool};
 use self::query::{CommandLine, Settings};
-use super::cache::{Fingerprint, QueryCache, Source, files_named};
+use super::cache::{AnswerSource, Fingerprint, QueryCache, files_named};
 use super::error::OracleError;
 use super::incidents::{Crash, Incidents, UnusualStatus};
 use super::membership::{Asking, Membership, Sink, answers, bytes_of};
@@ -92,9 +92,9 @@ impl Program {
             suffix: String::new(),
             rejects_on_stderr: false,
             cancel: CancelToken::new(),
-            nursery: Nursery::default(),
+            spawner: Spawner::default(),
         };
-        let (pool, on_timeout) = (Pool::new(protocol, commands), OnTimeout::default());
+        let (pool, on_timeout) = (WorkerPool::new(protocol, commands), OnTimeout::default());
         Self {
             runner: Runner { pool, settings, on_timeout, recovered: HashMap::new(), queries: 0 },
             cache: None,
@@ -261,7 +261,7 @@ impl fmt::Debug for Program {
 
 /// The program itself, behind its cache.
 struct Runner {
-    pool: Pool,
+    pool: WorkerPool,
     settings: Settings,
     on_timeout: OnTimeout,
     /// Inputs that crashed it at the first try and not at the second.
@@ -269,7 +269,7 @@ struct Runner {
     queries: u64,
 }
 
-impl Source for Runner {
+impl AnswerSource for Runner {
     fn fingerprint(&self) -> Fingerprint {
         let commands: BTreeSet<&str> =
             self.pool.commands.iter().map(|command| &*command.text).collect();

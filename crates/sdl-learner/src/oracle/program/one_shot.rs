@@ -22,7 +22,7 @@ pub(super) fn run(
     let mut words = command.words.clone();
     let (stdin, _file) = attach_input(&mut words[1..], input, settings)
         .map_err(|source| OracleError::Write { path: tempfile::env::temp_dir(), source })?;
-    let process = Process::spawn(&settings.nursery, &words, stdin, None);
+    let process = Process::spawn(&settings.spawner, &words, stdin, None);
     let process = process.map_err(|error| command.cannot_run(error))?;
     let Some(status) = command.wait(&process, settings)? else {
         return Ok((Outcome::TimedOut, String::new()));

@@ -28,9 +28,9 @@ pub(super) struct Reply<'a> {
 }
 
 /// Takes each reply as it arrives, on any thread. An error ends the batch.
-pub(super) type Sink<'a> = &'a (dyn Fn(Reply) -> Result<(), OracleError> + Sync);
+pub(super) type ReplySink<'a> = &'a (dyn Fn(Reply) -> Result<(), OracleError> + Sync);
 
-pub(super) struct Pool {
+pub(super) struct WorkerPool {
     pub protocol: Protocol,
     pub commands: Vec<CommandLine>,
     /// Workers per command.
@@ -39,7 +39,7 @@ pub(super) struct Pool {
     workers: Vec<Worker>,
 }
 
-impl Pool {
+impl WorkerPool {
     pub(super) fn new(protocol: Protocol, commands: Vec<CommandLine>) -> Self {
         Self { protocol, commands, jobs: 1, workers: Vec::new() }
     }
@@ -48,7 +48,7 @@ impl Pool {
         &mut self,
         inputs: &[&str],
         settings: &Settings,
-        sink: Sink,
+        sink: ReplySink,
     ) -> Result<(), OracleError> {
         let count = self.commands.len().saturating_mul(self.jobs).min(inputs.len());
         for index in self.workers.len()..count {
@@ -85,7 +85,7 @@ impl Pool {
     }
 }
 
-impl Drop for Pool {
+impl Drop for WorkerPool {
     fn drop(&mut self) {
         let servers = self.workers.drain(..).filter_map(|worker| worker.server);
         Closing::finish(servers.map(Server::close).collect());
@@ -95,7 +95,7 @@ impl Drop for Pool {
 struct Batch<'a> {
     inputs: &'a [&'a str],
     settings: &'a Settings,
-    sink: Sink<'a>,
+    sink: ReplySink<'a>,
     /// How many inputs a worker takes at a time.
     share: usize,
     next: AtomicUsize,

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 
 use cfg_core::run::CancelToken;
 
-use super::child::{Child, Descriptor, Nursery};
+use super::child::{Child, Descriptor, Spawner};
 use crate::oracle::outcome::Outcome;
 
 /// How often a wait looks at the cancel token.
@@ -30,13 +30,13 @@ pub(super) struct Process {
 
 impl Process {
     pub(super) fn spawn(
-        nursery: &Nursery,
+        spawner: &Spawner,
         words: &[String],
         stdin: Option<Descriptor>,
         stdout: Option<Descriptor>,
     ) -> io::Result<Self> {
         let (pipe, end) = io::pipe()?;
-        let child = Arc::new(nursery.spawn(words, [stdin, stdout, Some(end.into())])?);
+        let child = Arc::new(spawner.spawn(words, [stdin, stdout, Some(end.into())])?);
         let ((report_exit, exit), (report_stderr, stderr)) = (mpsc::channel(), mpsc::channel());
         let process = Self { child: Arc::clone(&child), exit, stderr, is_finished: false };
         thread::Builder::new().spawn(move || report_stderr.send(tail(pipe)))?;
@@ -100,7 +100,7 @@ fn tail(mut pipe: impl Read) -> String {
 
 /// Why a wait brought nothing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Silence {
+pub(super) enum WaitError {
     TimedOut,
     Cancelled,
     Closed,
@@ -111,14 +111,14 @@ pub(super) fn receive<T>(
     receiver: &Receiver<T>,
     timeout: Duration,
     cancel: &CancelToken,
-) -> Result<T, Silence> {
+) -> Result<T, WaitError> {
     let began = Instant::now();
     loop {
         match receiver.recv_timeout(timeout.saturating_sub(began.elapsed()).min(TICK)) {
             Ok(message) => return Ok(message),
-            Err(RecvTimeoutError::Disconnected) => return Err(Silence::Closed),
-            Err(_) if cancel.is_cancelled() => return Err(Silence::Cancelled),
-            Err(_) if began.elapsed() >= timeout => return Err(Silence::TimedOut),
+            Err(RecvTimeoutError::Disconnected) => return Err(WaitError::Closed),
+            Err(_) if cancel.is_cancelled() => return Err(WaitError::Cancelled),
+            Err(_) if began.elapsed() >= timeout => return Err(WaitError::TimedOut),
             Err(_) => {}
         }
     }

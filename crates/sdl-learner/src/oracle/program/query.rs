@@ -7,8 +7,8 @@ use std::time::Duration;
 use cfg_core::run::CancelToken;
 use cfg_core::{TerminalKind, Terminals};
 
-use super::child::Nursery;
-use super::process::{Process, Silence, receive};
+use super::child::Spawner;
+use super::process::{Process, WaitError, receive};
 use crate::oracle::error::OracleError;
 
 #[derive(Debug)]
@@ -18,7 +18,7 @@ pub(super) struct Settings {
     pub suffix: String,
     pub rejects_on_stderr: bool,
     pub cancel: CancelToken,
-    pub nursery: Nursery,
+    pub spawner: Spawner,
 }
 
 impl Settings {
@@ -59,8 +59,8 @@ impl CommandLine {
     ) -> Result<Option<ExitStatus>, OracleError> {
         match receive(&process.exit, settings.timeout, &settings.cancel) {
             Ok(status) => status.map(Some).map_err(|error| self.cannot_run(error)),
-            Err(Silence::Cancelled) => Err(OracleError::Cancelled),
-            Err(Silence::TimedOut | Silence::Closed) => Ok(None),
+            Err(WaitError::Cancelled) => Err(OracleError::Cancelled),
+            Err(WaitError::TimedOut | WaitError::Closed) => Ok(None),
         }
     }
 }

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use cfg_core::quoting::ascii_json_string;
 
-use super::process::{GRACE, Process, Silence, outcome, receive};
+use super::process::{GRACE, Process, WaitError, outcome, receive};
 use super::query::{CommandLine, Settings};
 use crate::oracle::error::OracleError;
 use crate::oracle::outcome::Outcome;
@@ -29,7 +29,7 @@ impl Server {
     pub(super) fn start(command: &CommandLine, settings: &Settings) -> io::Result<Self> {
         let ((its_stdin, mut stdin), (stdout, its_stdout)) = (io::pipe()?, io::pipe()?);
         let (its_stdin, its_stdout) = (Some(its_stdin.into()), Some(its_stdout.into()));
-        let process = Process::spawn(&settings.nursery, &command.words, its_stdin, its_stdout)?;
+        let process = Process::spawn(&settings.spawner, &command.words, its_stdin, its_stdout)?;
 
         let (requests, unsent) = mpsc::channel::<String>();
         // A failed write means that the server has ended, which its reader will notice.
@@ -64,9 +64,9 @@ impl Server {
     ) -> Result<Outcome, OracleError> {
         match receive(&self.lines, settings.timeout.saturating_add(extra), &settings.cancel) {
             Ok(line) => answer(&line).ok_or_else(|| self.nonsense(input, line)),
-            Err(Silence::TimedOut) => Ok(Outcome::TimedOut),
-            Err(Silence::Cancelled) => Err(OracleError::Cancelled),
-            Err(Silence::Closed) => match self.command.wait(&self.process, settings)? {
+            Err(WaitError::TimedOut) => Ok(Outcome::TimedOut),
+            Err(WaitError::Cancelled) => Err(OracleError::Cancelled),
+            Err(WaitError::Closed) => match self.command.wait(&self.process, settings)? {
                 None => Ok(Outcome::TimedOut),
                 Some(status) => match outcome(status) {
                     // A panic, or a shell's word for a signal. Other statuses, such as ssh's 255

@@ -1,17 +1,18 @@
 //! Reading what describes a lexer and side conditions: the directives, and commands such as `skip`.
 
-use super::Reader;
+use super::EbnfReader;
 use super::trivia::skip;
 use crate::notation::ebnf::tokens::{EXCEPT, continues_name};
 use crate::notation::error::Fault;
 use crate::notation::syntax::{
-    Command, Definition, Demand, Expression, Lexical, Lexicon, Lines, Placed, SKIPPED,
+    Definition, Expression, LexerCommand, LexerSettings, Lexical, LineSettings, NamedCondition,
+    Placed, SKIPPED,
 };
 
 /// The heading that stands for `@terminals` in the printed grammar of SPARQL.
 const HEADING: &str = "Productions for terminals:";
 
-impl Reader<'_> {
+impl EbnfReader<'_> {
     pub(super) fn is_at_directive(&self) -> bool {
         self.at.peek() == Some('@') || self.at.rest().starts_with(HEADING)
     }
@@ -57,7 +58,7 @@ impl Reader<'_> {
                     return Err(Fault::new(offset, "brackets come in pairs, as in \"(\" \")\""));
                 }
                 let has_indentation = word == "@indentation";
-                self.lexicon().layout = Some(Lines { has_indentation, brackets });
+                self.lexicon().layout = Some(LineSettings { has_indentation, brackets });
             }
             _ => {
                 let demand = self.demand(offset, word)?;
@@ -67,22 +68,24 @@ impl Reader<'_> {
         Ok(())
     }
 
-    fn demand(&mut self, offset: usize, word: &str) -> Result<Demand, Fault> {
+    fn demand(&mut self, offset: usize, word: &str) -> Result<NamedCondition, Fault> {
         let mut pair = |between: &str| -> Result<(Placed, Placed), Fault> {
             let first = self.required_name()?;
             self.expect(between)?;
             Ok((first, self.required_name()?))
         };
         Ok(match word {
-            "@same" => pair("=").map(|(first, second)| Demand::Same(first, second))?,
-            "@distinct" => pair("in").map(|(item, scope)| Demand::Distinct(item, scope))?,
-            "@declared" => pair("by").map(|(usage, source)| Demand::Declared(usage, source))?,
+            "@same" => pair("=").map(|(first, second)| NamedCondition::Same(first, second))?,
+            "@distinct" => pair("in").map(|(item, scope)| NamedCondition::Distinct(item, scope))?,
+            "@declared" => {
+                pair("by").map(|(usage, source)| NamedCondition::Declared(usage, source))?
+            }
             "@within" => {
                 let subject = self.required_name()?;
                 self.expect(":")?;
                 let allowed = self.names()?;
                 let forbidden = if self.eat(EXCEPT)? { self.names()? } else { Vec::new() };
-                Demand::Within { subject, allowed, forbidden }
+                NamedCondition::Within { subject, allowed, forbidden }
             }
             _ => return Err(Fault::new(offset, format!("there is no directive `{word}`"))),
         })
@@ -90,27 +93,27 @@ impl Reader<'_> {
 
     pub(super) fn skipped(&mut self) -> Result<Definition, Fault> {
         let (offset, modes) = (self.at.offset, self.modes.clone().unwrap_or_default());
-        let lexical = Some(Lexical { modes, commands: vec![Command::Skip] });
+        let lexical = Some(Lexical { modes, commands: vec![LexerCommand::Skip] });
         Ok(Definition { lexical, ..Definition::new(offset, SKIPPED, self.alternatives(0)?.0) })
     }
 
     /// Reads `-> skip`, `-> type(NAME), pop` and the like.
-    pub(super) fn commands(&mut self) -> Result<Vec<Command>, Fault> {
+    pub(super) fn commands(&mut self) -> Result<Vec<LexerCommand>, Fault> {
         let mut commands = Vec::new();
         while self.eat(if commands.is_empty() { "->" } else { "," })? {
             let offset = self.at.offset;
             let word = self.at.take_while(|c| c.is_ascii_alphabetic());
             let has_argument = self.eat("(")?;
             commands.push(match (word, has_argument) {
-                ("token", false) => Command::Token,
-                ("skip", false) => Command::Skip,
-                ("more", false) => Command::More,
-                ("pop", false) => Command::Pop,
-                ("push", true) => Command::Push(self.required_name()?),
-                ("mode", true) => Command::Mode(self.required_name()?),
+                ("token", false) => LexerCommand::Token,
+                ("skip", false) => LexerCommand::Skip,
+                ("more", false) => LexerCommand::More,
+                ("pop", false) => LexerCommand::Pop,
+                ("push", true) => LexerCommand::Push(self.required_name()?),
+                ("mode", true) => LexerCommand::Mode(self.required_name()?),
                 ("type", true) => {
                     let token = self.atom(0)?.ok_or_else(|| self.at.expected("a token"))?;
-                    Command::Type(Box::new(token.0))
+                    LexerCommand::Type(Box::new(token.0))
                 }
                 _ => {
                     let known = "token, skip, more, type(…), push(…), pop or mode(…)";
@@ -124,7 +127,7 @@ impl Reader<'_> {
         Ok(commands)
     }
 
-    fn lexicon(&mut self) -> &mut Lexicon {
+    fn lexicon(&mut self) -> &mut LexerSettings {
         self.document.lexicon.get_or_insert_default()
     }
 

@@ -25,7 +25,7 @@ pub(in crate::notation) fn read(at: Cursor) -> Result<Document, Fault> {
 
 fn document(mut at: Cursor, backslash: Backslash) -> Result<Document, Fault> {
     let terminals = header(&mut at)?.into();
-    let mut reader = Reader::new(at, Document { terminals, ..Document::default() })?;
+    let mut reader = EbnfReader::new(at, Document { terminals, ..Document::default() })?;
     reader.backslash = backslash;
     reader.is_numbered = rule_number(&mut { reader.at });
     while reader.at.peek().is_some() {
@@ -40,7 +40,7 @@ fn document(mut at: Cursor, backslash: Backslash) -> Result<Document, Fault> {
 
 /// The rule for what `--skip` gives: a right-hand side that stands alone.
 pub(in crate::notation) fn read_skipped(at: Cursor) -> Result<Definition, Fault> {
-    let mut reader = Reader::new(at, Document::default())?;
+    let mut reader = EbnfReader::new(at, Document::default())?;
     let definition = reader.skipped()?;
     if reader.at.peek().is_some() {
         return Err(reader.at.expected("the end of the expression"));
@@ -71,7 +71,7 @@ fn header(at: &mut Cursor) -> Result<TerminalKind, Fault> {
 }
 
 /// Each method leaves the cursor past any white space and comments.
-struct Reader<'t> {
+struct EbnfReader<'t> {
     at: Cursor<'t>,
     document: Document,
     backslash: Backslash,
@@ -81,7 +81,7 @@ struct Reader<'t> {
     modes: Option<Vec<String>>,
 }
 
-impl<'t> Reader<'t> {
+impl<'t> EbnfReader<'t> {
     fn new(mut at: Cursor<'t>, document: Document) -> Result<Self, Fault> {
         skip(&mut at)?;
         Ok(Self { at, document, backslash: Backslash::Plain, is_numbered: false, modes: None })

@@ -40,7 +40,7 @@ done; done"#;
 
 /// Starts children, and sees to it that none outlives this process, even after `SIGKILL`.
 #[derive(Default)]
-pub(crate) struct Nursery {
+pub(crate) struct Spawner {
     /// `None` on a system with no shell.
     watchdog: OnceLock<Option<Arc<Watchdog>>>,
 }
@@ -51,7 +51,7 @@ pub(crate) struct Child {
     watchdog: Option<Arc<Watchdog>>,
 }
 
-impl Nursery {
+impl Spawner {
     pub(crate) fn spawn(&self, words: &[String], streams: Streams) -> io::Result<Child> {
         let watchdog = self.watchdog.get_or_init(|| Watchdog::start().ok().map(Arc::new)).clone();
         let pid = spawn(words, streams)?;
@@ -62,9 +62,9 @@ impl Nursery {
     }
 }
 
-impl fmt::Debug for Nursery {
+impl fmt::Debug for Spawner {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Nursery").finish_non_exhaustive()
+        f.debug_struct("Spawner").finish_non_exhaustive()
     }
 }
 

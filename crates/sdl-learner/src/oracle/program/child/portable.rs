@@ -8,11 +8,11 @@ use shared_child::SharedChild;
 use super::Streams;
 
 #[derive(Debug, Default)]
-pub(crate) struct Nursery {}
+pub(crate) struct Spawner {}
 
 pub(crate) struct Child(SharedChild);
 
-impl Nursery {
+impl Spawner {
     pub(crate) fn spawn(&self, words: &[String], streams: Streams) -> io::Result<Child> {
         let [stdin, stdout, stderr] = streams.map(|stream| stream.map_or(Stdio::null(), Stdio::from));
         let mut command = Command::new(&words[0]);
