@@ -27,18 +27,18 @@ impl Grammar {
         })
     }
 
-    /// The terminals that can stand right before one of `terminals`.
-    pub(crate) fn terminals_before(&self, terminals: &RangeSet) -> RangeSet {
-        let (sets, mut before) = (FirstAndFollow::new(self), Vec::new());
+    /// For each class, by number, what can come right after it. That may be the end marker.
+    pub(crate) fn class_follow(&self) -> Vec<RangeSet> {
+        let (sets, mut follow) =
+            (FirstAndFollow::new(self), vec![RangeSet::new(); self.classes().len()]);
         for rule in self.rules() {
-            sets.lookahead(rule, |symbol, after| match symbol {
-                Symbol::Class(class) if !after.is_disjoint(terminals) => {
-                    before.extend(self.class(class).ranges());
+            sets.lookahead(rule, |symbol, after| {
+                if let Symbol::Class(class) = symbol {
+                    follow[class.index()] = follow[class.index()].union(after);
                 }
-                _ => {}
             });
         }
-        RangeSet::from_ranges(before)
+        follow
     }
 }
 

@@ -3,6 +3,8 @@
 use std::ops::Range;
 use std::sync::OnceLock;
 
+use fixedbitset::FixedBitSet;
+
 use super::choices::{Choices, Share};
 use super::derivation::{Derivation, DerivationScratch, Plan};
 use super::model::Model;
@@ -10,7 +12,7 @@ use crate::grammar::Grammar;
 use crate::lexer::{
     Action, Lexer, Mode, Pattern, Printer, PrinterMark, Spacing, TokenKind, TokenRule,
 };
-use crate::ranges::{RangeSet, Terminal};
+use crate::ranges::{END_MARKER, RangeSet, Terminal};
 
 /// The width of a token that no text spells. No bound on length lets it be chosen.
 const UNSPELLABLE: u64 = 1 << 32;
@@ -41,6 +43,8 @@ struct TokenSpelling {
     is_tight: bool,
     /// Whether none is printed after it.
     is_opener: bool,
+    /// If the lexer is contextual, the tokens that may compete after it.
+    followers: Option<FixedBitSet>,
     spellings: OnceLock<Model>,
 }
 
@@ -65,11 +69,8 @@ impl Spellings {
         let spaced = || lexer.rules().iter().filter(begins_with_space);
         let spaced_modes = spaced().filter(|rule| rule.action == Action::Skip);
         let spaced_modes = spaced_modes.flat_map(|rule| rule.modes.iter().copied()).collect();
-        // Where free text can come, a contextual lexer takes a space for the beginning of that.
-        let before_text = match lexer.is_contextual() {
-            true => grammar.terminals_before(&spaced().filter_map(TokenRule::terminal).collect()),
-            false => RangeSet::new(),
-        };
+        let (free_text, followers): (RangeSet, _) =
+            (spaced().filter_map(TokenRule::terminal).collect(), followers(grammar, lexer));
         let entry = |terminal: Terminal| {
             let patterns = &patterns[lexer.base(terminal) as usize];
             let is_supplied = lexer.kind(terminal).is_supplied();
@@ -86,9 +87,19 @@ impl Spellings {
             let is_among =
                 |marks: &str| fixed.as_deref().is_some_and(|t| t.len() < 2 && marks.contains(t));
             let is_tight = is_among(")]},;") || lexer.base(terminal) != terminal;
-            let is_opener = is_among("([{") || before_text.contains(terminal);
+            let followers = followers.get(terminal as usize).cloned();
+            // Where free text can come, a contextual lexer takes a space for the beginning of that.
+            let is_opener = is_among("([{")
+                || followers.as_ref().is_some_and(|all| free_text.iter().any(|t| all[t as usize]));
             let width = length.saturating_add(space).clamp(1, UNSPELLABLE);
-            TokenSpelling { width, fixed, is_tight, is_opener, spellings: OnceLock::new() }
+            TokenSpelling {
+                width,
+                fixed,
+                is_tight,
+                is_opener,
+                followers,
+                spellings: OnceLock::new(),
+            }
         };
         let entries = lexer.terminals().map(entry).collect();
         Self { lexer: lexer.clone(), entries, gaps, spaced_modes }
@@ -132,6 +143,19 @@ impl Spellings {
     }
 }
 
+/// For each token of a contextual lexer, those that can follow it somewhere.
+fn followers(grammar: &Grammar, lexer: &Lexer) -> Vec<FixedBitSet> {
+    if !lexer.is_contextual() {
+        return Vec::new();
+    }
+    let mut followers = vec![FixedBitSet::with_capacity(lexer.token_count()); lexer.token_count()];
+    for (class, after) in grammar.classes().zip(grammar.class_follow()) {
+        let after = after.iter().filter(|&token| token != END_MARKER).map(|token| token as usize);
+        class.iter().for_each(|token| followers[token as usize].extend(after.clone()));
+    }
+    followers
+}
+
 /// How one sample's tokens look.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Style {
@@ -162,7 +186,7 @@ pub(super) struct Speller<'m> {
     /// The characters of every token, end to end, and where each token begins and the last ends.
     letters: Vec<u32>,
     offsets: Vec<usize>,
-    follows_tight: bool,
+    last: Option<Terminal>,
     text: String,
     scratch: DerivationScratch,
 }
@@ -171,7 +195,7 @@ pub(super) struct Speller<'m> {
 pub(super) struct SpellerMark {
     printer: PrinterMark,
     tokens: usize,
-    follows_tight: bool,
+    last: Option<Terminal>,
 }
 
 impl<'m> Speller<'m> {
@@ -182,7 +206,7 @@ impl<'m> Speller<'m> {
             printer: lexicon.lexer.printer().spacing(style.spacing()),
             letters: Vec::new(),
             offsets: vec![0],
-            follows_tight: true,
+            last: None,
             text: String::new(),
             scratch: DerivationScratch::default(),
         }
@@ -236,16 +260,23 @@ impl<'m> Speller<'m> {
                 (!needs_check || self.printer.fits(terminal, text)).then_some(())?;
             }
             None => {
-                let is_spelt = (0..TRIES).any(|_| {
+                // The best spelling wins against all that may compete, as `1.5` does against an
+                // integer. Fewer may really compete, so one that wins alone has a chance too.
+                let followers =
+                    self.last.and_then(|t| lexicon.entries[t as usize].followers.as_ref());
+                let wary = followers.into_iter().flat_map(|all| [Some(all); 2 * TRIES]);
+                let is_spelt = wary.chain([None; TRIES]).any(|rivals| {
                     self.draw(lexicon.model(terminal), slack, !is_wild, choices);
-                    self.fits(terminal)
+                    rivals.is_none_or(|all| self.printer.fits_among(all, terminal, &self.text))
+                        && self.fits(terminal)
                 });
                 if !is_spelt {
                     self.text = self.printer.plain(terminal)?;
                 }
             }
         }
-        let is_spaced = !(entry.is_tight || self.follows_tight || self.style.is_tight)
+        let follows_opener = self.last.is_none_or(|last| lexicon.entries[last as usize].is_opener);
+        let is_spaced = !(entry.is_tight || follows_opener || self.style.is_tight)
             && lexicon.spaced_modes.contains(&self.printer.mode());
         self.printer.push(terminal, &self.text);
         // The whole text is checked in the end, but a long one would nearly always fail then.
@@ -254,7 +285,7 @@ impl<'m> Speller<'m> {
         self.letters.extend(self.text.chars().map(u32::from));
         self.offsets.push(self.letters.len());
 
-        self.follows_tight = entry.is_opener;
+        self.last = Some(terminal);
         length += (self.letters.len() - before) as i64
             + i64::from(is_spaced)
             + i64::from(lexicon.lexer.kind(terminal).is_supplied());
@@ -278,15 +309,14 @@ impl<'m> Speller<'m> {
     }
 
     pub(super) fn mark(&self) -> SpellerMark {
-        let (tokens, follows_tight) = (self.len(), self.follows_tight);
-        SpellerMark { printer: self.printer.mark(), tokens, follows_tight }
+        SpellerMark { printer: self.printer.mark(), tokens: self.len(), last: self.last }
     }
 
     pub(super) fn rewind(&mut self, mark: SpellerMark) {
         self.printer.rewind(mark.printer);
         self.offsets.truncate(mark.tokens + 1);
         self.letters.truncate(self.offsets[mark.tokens]);
-        self.follows_tight = mark.follows_tight;
+        self.last = mark.last;
     }
 
     /// A soft keyword would pass as a name, but the real parser may not be so sure.

@@ -117,6 +117,17 @@ impl<'l> Printer<'l> {
         self.is_supplied(terminal) || self.way_to(terminal, text, context).is_some()
     }
 
+    /// Like [`fits`](Self::fits), where a parser can take the tokens `allowed`.
+    pub(crate) fn fits_among(
+        &mut self,
+        allowed: &FixedBitSet,
+        terminal: Terminal,
+        text: &str,
+    ) -> bool {
+        let context = self.matcher.context(allowed);
+        self.way_to(terminal, text, context).is_some()
+    }
+
     /// Adds a token, whether or not it [fits](Self::fits). Layout tokens need no text.
     pub fn push(&mut self, terminal: Terminal, text: &str) {
         let context = self.matcher.likely_context(terminal);
@@ -155,7 +166,11 @@ impl<'l> Printer<'l> {
     /// Whether some text has the last two tokens, whatever may come after them.
     pub(crate) fn can_part_last(&mut self) -> bool {
         let [.., piece, next] = &self.pieces[..] else { return true };
-        if piece.text.is_empty() || next.text.is_empty() {
+        let newline = self.matcher.lexer.layout().map(|(_, tokens)| tokens.newline);
+        if newline.is_some() && [piece.terminal, next.terminal] == [newline; 2] {
+            // An empty line is no token.
+            return false;
+        } else if piece.text.is_empty() || next.text.is_empty() {
             return true;
         }
         let (piece, next, texts) = (piece.clone(), next.clone(), std::mem::take(&mut self.texts));

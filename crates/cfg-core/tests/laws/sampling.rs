@@ -199,15 +199,21 @@ fn free_text_does_not_keep_samples_short() {
 }
 
 #[test]
-fn tokens_that_cannot_be_neighbours_do_not_keep_samples_short() {
-    // Nothing but a line break can follow a comment.
-    let grammar = ebnf(
-        "lines ::= ( WORD | COMMENT | BREAK )*  @terminals
-         WORD ::= [a-z]+  COMMENT ::= '#' [^#xA]*  BREAK ::= #xA  SPACE ::= ' ' -> skip",
-    );
-    let mut sampler = Sampler::new(&grammar, 0).unwrap().max_length(400).unwrap();
-    let long = sampler.texts().take(60).filter(|text| text.len() > 200).count();
-    assert!(long > 20, "{long}");
+fn tokens_that_get_in_each_other_s_way_do_not_keep_samples_short() {
+    for rules in [
+        // Nothing but a line break can follow a comment.
+        "s ::= ( WORD | COMMENT | BREAK )*  @terminals  COMMENT ::= '#' [^#xA]*  BREAK ::= #xA",
+        // An empty line has no `NEWLINE`.
+        "s ::= WORD ( WORD | NEWLINE )*  @terminals @newlines",
+        // Most short spellings of a key are numbers.
+        "s ::= ( '=' ( NUMBER | KEY ) )*  @terminals @contextual
+         NUMBER ::= [0-9]+  KEY ::= [0-9a-j]+",
+    ] {
+        let grammar = ebnf(&format!("{rules}  WORD ::= [a-z]+  SPACE ::= ' ' -> skip"));
+        let mut sampler = Sampler::new(&grammar, 0).unwrap().max_length(400).unwrap();
+        let long = sampler.texts().take(60).filter(|text| text.len() > 200).count();
+        assert!(long > 20, "{long} of {rules}");
+    }
 }
 
 #[test]
