@@ -12,6 +12,7 @@ mod infer;
 mod learn;
 mod parse;
 mod prove;
+mod release;
 mod sample;
 
 use std::path::PathBuf;
