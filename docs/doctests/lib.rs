@@ -5,6 +5,6 @@
 #[cfg(doctest)]
 include!(concat!(env!("OUT_DIR"), "/pages.rs"));
 
-#[cfg(doctest)]
+#[cfg(all(doctest, feature = "neural"))]
 #[doc = include_str!("release-0.1.0.md")]
 mod release {}
