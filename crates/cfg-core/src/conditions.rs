@@ -1,8 +1,5 @@
 //! Side conditions: what a language demands and no context-free rule can say.
 
-mod checker;
-
-pub(crate) use self::checker::{ConditionChecker, Demand};
 use crate::grammar::Nonterminal;
 
 /// A demand on derivation trees, in terms of a grammar's named nonterminals.

@@ -16,9 +16,8 @@ use super::model::Model;
 use super::spelling::{Speller, SpellerMark, Style};
 use super::tables::{Alternative, BodyItem, Head};
 use crate::analysis::Step;
-use crate::conditions::{ConditionChecker, Demand};
 use crate::grammar::{Class, Nonterminal};
-use crate::parse::{Label, Tree, TreeBuilder};
+use crate::parse::{ConditionChecker, Demand, Label, Tree, TreeBuilder};
 use crate::ranges::Terminal;
 
 /// Empty and unit rules cost no length, so the nodes are bounded too: this many for each terminal.

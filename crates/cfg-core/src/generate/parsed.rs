@@ -9,8 +9,8 @@ use super::choices::Choices;
 use super::derivation::{Derivation, DerivationScratch, Plan};
 use super::model::Model;
 use super::sampler::Sampler;
-use crate::conditions::{Condition, ConditionChecker};
-use crate::parse::{Node, ParseError, Parser, Tree};
+use crate::conditions::Condition;
+use crate::parse::{ConditionChecker, Node, ParseError, Parser, Tree};
 use crate::ranges::Terminal;
 use crate::terminals::TerminalKind;
 

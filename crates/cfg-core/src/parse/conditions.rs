@@ -8,9 +8,9 @@ use std::ops::Range;
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
-use super::Condition;
+use super::tree::Tree;
+use crate::conditions::Condition;
 use crate::grammar::{Grammar, Nonterminal};
-use crate::parse::Tree;
 
 /// A node that breaks a condition, by the positions of its leaves.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -20,6 +20,7 @@
 mod alphabet;
 mod bits;
 mod builder;
+mod conditions;
 mod cyk;
 mod descent;
 mod earley;
@@ -38,6 +39,7 @@ mod simple;
 mod tree;
 
 pub use builder::TreeBuilder;
+pub(crate) use conditions::{ConditionChecker, Demand};
 pub use cyk::{Cyk, CykChart, CykError};
 pub use earley::{Earley, EarleyChart};
 pub use forest::{Forest, TreeCount};

@@ -4,6 +4,7 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::builder::Nodes;
+use super::conditions::ConditionChecker;
 use super::cyk::{Cyk, CykChart};
 use super::descent::{Descent, DescentCache};
 use super::earley::{Earley, EarleyChart};
@@ -14,7 +15,7 @@ use super::reader::Recall;
 use super::rejection::{ParseError, Rejection};
 use super::simple::{SimpleRecognizer, SimpleStack};
 use super::tree::Tree;
-use crate::conditions::{Condition, ConditionChecker};
+use crate::conditions::Condition;
 use crate::grammar::Grammar;
 use crate::lexer::{Spacing, Token};
 use crate::pool::{Loan, Pool};
