@@ -15,7 +15,7 @@ use rand_chacha::ChaCha8Rng;
 const POLICY: &str = include_str!("../../crates/nli-tableau/examples/policy.txt");
 
 fn label(problem: &Problem) -> Label {
-    let options = Options { closure: Closure::Logic, ..Options::default() };
+    let options = Options::default().with_closure(Closure::Logic);
     prove_with(problem, &English::default(), &Table::new(), &options).unwrap().label()
 }
 

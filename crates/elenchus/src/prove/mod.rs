@@ -93,7 +93,7 @@ pub(crate) fn run(args: Args) -> anyhow::Result<Status> {
         Policy::PaperExact => Closure::PaperExact,
         Policy::Logic => Closure::Logic,
     };
-    let mut options = Options { closure, ..Options::default() };
+    let mut options = Options::default().with_closure(closure);
     options.control.limits.steps = Some(args.max_steps);
 
     if let Some(path) = &args.batch {

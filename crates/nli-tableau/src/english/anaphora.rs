@@ -7,7 +7,7 @@ use super::morphology::{Form, inflect};
 use super::negation::{in_positive_context, without_not};
 use super::quantifier::Quantifier;
 use super::text;
-use super::tree::{Relation, Tag, Tree};
+use super::tree::{Relation, Tag, Tree, Word};
 use crate::parameter::is_parameter;
 
 /// What an *it* that stands for nothing is said to do or be.
@@ -78,9 +78,9 @@ fn uninverted(tree: &Tree) -> Option<Tree> {
 /// Whether the clause stops at its auxiliary, as *Ann did not* does.
 pub(super) fn is_elliptical(tree: &Tree) -> bool {
     let root = tree.root();
-    let auxiliary =
-        matches!(tree[root].tag, Tag::Auxiliary(_)) || among(&tree[root].lemma, "do have");
-    auxiliary && tree.words[root + 1..].iter().all(|word| word.is("not so"))
+    let is_auxiliary =
+        |word: &Word| matches!(word.tag, Tag::Auxiliary(_)) || among(&word.lemma, "do have");
+    matches!(&tree.words[root..], [verb, rest @ ..] if is_auxiliary(verb) && rest.iter().all(|word| word.is("not so")))
 }
 
 /// Turns *Ann did not*, after *Bob left*, into *Ann did not leave*.

@@ -9,13 +9,14 @@ use super::negation::in_positive_context;
 use super::tree::{Relation, Tag, Tree};
 
 /// The words that open a condition, longest first, and the rule for each.
-const OPENERS: [(&str, &str); 19] = [
+const OPENERS: [(&str, &str); 20] = [
     ("if and only if", "if and only if"),
     ("only if", "only if"),
     ("only when", "only if"),
     ("if", "if"),
     ("when", "if"),
     ("whenever", "if"),
+    ("once", "if"),
     ("unless", "unless"),
     ("provided that", "if"),
     ("providing that", "if"),
@@ -62,7 +63,7 @@ fn conditions(tree: &Tree, head: usize) -> impl Iterator<Item = Condition> {
             && (tree[last].is("can could")
                 || ["like", "want", "wish", "need", "take", "last"].contains(&&*tree[last].lemma));
         // "When" states a rule in the present, and tells of one time in the past.
-        let is_time = words.contains("when")
+        let is_time = (words.contains("when") || *words == "once")
             && [head, tree.root()].iter().any(|&clause| {
                 finite_verb(tree, clause)
                     .is_none_or(|verb| tree[verb].tag.form() == Some(Form::Past))
@@ -133,7 +134,7 @@ pub(super) fn analyse(tree: &Tree) -> Option<Analysis> {
         _ => (Connective::Equivalent, [main, condition]),
     };
     // That "if it had rained, we would have stayed" is false does not mean that it rained.
-    let is_habit = tree.mentions(condition_opener, "when whenever");
+    let is_habit = tree.mentions(condition_opener, "when whenever once");
     let fit = if remote || is_habit { Fit::Stronger } else { Fit::Exact };
     Some(Analysis { rule, connective, parts: parts.into(), fit })
 }

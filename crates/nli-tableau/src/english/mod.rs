@@ -16,6 +16,7 @@
 
 mod analysis;
 mod anaphora;
+mod calendar;
 mod clause;
 mod conditional;
 mod conllu;

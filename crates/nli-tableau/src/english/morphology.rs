@@ -54,13 +54,15 @@ static IRREGULAR: LazyLock<Vec<Irregular>> = LazyLock::new(|| {
 });
 
 /// Pasts that stand beside the one that [`inflect`] writes.
-const VARIANT_PASTS: [(&str, &str); 10] = [
+const VARIANT_PASTS: [(&str, &str); 12] = [
+    ("born", "bear"),
     ("burnt", "burn"),
     ("dreamt", "dream"),
     ("got", "get"),
     ("lain", "lie"),
     ("leapt", "leap"),
     ("learnt", "learn"),
+    ("proven", "prove"),
     ("smelt", "smell"),
     ("spelt", "spell"),
     ("spilt", "spill"),

@@ -94,7 +94,8 @@ fn negative_predicate(tree: &Tree) -> Option<Affirmation> {
             || (negation..tree.len()).any(|word| {
                 tree[word].is("but nor until till some someone somebody something") && word != root
             })
-            || (negation + 1..tree.len()).any(|word| tree.reads(word, "and not"))
+            || (negation + 1..tree.len())
+                .any(|word| tree.reads(word, "and not") || tree.reads(word, "and also not"))
     };
     if let Some(negation) = negator(tree, root) {
         let rule = if tree[negation].is("never") { "never" } else { "not" };

@@ -1,5 +1,6 @@
 //! What a noun phrase or a function word does to the logic of its clause.
 
+use super::lexicon::MONTHS;
 use super::tree::{Relation, Tag, Tree};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,6 +46,7 @@ impl Quantifier {
         let word = &tree[noun];
         let counted = word.tag == Tag::Number
             && !word.lower.starts_with(char::is_numeric)
+            && !word.is(MONTHS)
             && !tree.reads(noun.saturating_sub(1), "no one")
             || tree
                 .dependents(noun, Relation::Determiner)
@@ -78,7 +80,9 @@ impl Quantifier {
             && !tree[start].is("a an")
         {
             if word.tag == Tag::Plural { Self::Group } else { Self::Individual }
-        } else if (counted && !any("one")) || any("many most several much more lot lots majority") {
+        } else if (counted && !any("one"))
+            || any("many most several much more lot lots plenty majority")
+        {
             Self::Increasing
         } else if any(
             "a an some any another one someone somebody something anyone anybody anything",
@@ -134,6 +138,7 @@ impl Operator {
     pub(super) fn of(tree: &Tree, word: usize) -> Option<Self> {
         Some(match tree[word].lower.as_str() {
             "not" | "never" => Self::Negation,
+            "once" if tree[word].relation == Relation::Marker => return None,
             // "Cannot" is "not can", but "may not" is not "not may".
             "can" | "could" if tree.reads(word + 1, "not") => return None,
             "can" | "could" | "may" | "might" => Self::Possibility,

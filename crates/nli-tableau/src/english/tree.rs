@@ -206,7 +206,7 @@ impl Tree {
 
     /// Whether any word in `span` is in a list.
     pub(super) fn mentions(&self, span: Range<usize>, list: &str) -> bool {
-        span.into_iter().any(|word| self[word].is(list))
+        self.words.iter().take(span.end).skip(span.start).any(|word| word.is(list))
     }
 
     /// The tree of the words that `wanted` accepts. A word that goes leaves its place to a
@@ -307,15 +307,19 @@ impl Tree {
         text
     }
 
-    /// The words, with a capital and a full stop. A name such as *iPhone* keeps its spelling.
+    /// The words, with a capital and a full stop.
     pub(super) fn sentence(&self) -> String {
-        let text = self.text();
-        if self.words.first().is_some_and(|first| first.text.contains(char::is_uppercase)) {
-            return text;
-        }
-        let mut letters = text.chars();
-        letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+        capitalised(&self.text())
     }
+}
+
+/// `text` with a capital, unless it starts with a name such as *iPhone*.
+pub(super) fn capitalised(text: &str) -> String {
+    if text.split(' ').next().is_some_and(|first| first.contains(char::is_uppercase)) {
+        return text.to_owned();
+    }
+    let mut letters = text.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
 /// Whether `words`, from `start` on, are those of `phrase`.

@@ -49,7 +49,7 @@ pub(super) struct GroundEntry {
     /// The cases that it is in.
     pub(super) cases: SmallVec<[CaseId; 4]>,
     /// The entries that clash with it other than by identity.
-    pub(super) rivals: Vec<(EntryId, ClashId)>,
+    pub(super) conflicts: Vec<(EntryId, ClashId)>,
 }
 
 pub(super) struct Application {
@@ -135,15 +135,15 @@ impl<'a> Graph<'a> {
     pub(super) fn learn(&mut self, clash: Clash) {
         let [first, second] = clash.entries;
         let id = self.clashes.push(clash);
-        self.entries[first].rivals.push((second, id));
-        self.entries[second].rivals.push((first, id));
+        self.entries[first].conflicts.push((second, id));
+        self.entries[second].conflicts.push((first, id));
     }
 
     /// Forgets the clashes that rest on the NLI system.
     pub(super) fn forget_judgements(&mut self) {
         for entry in self.entries.ids() {
             self.entries[entry]
-                .rivals
+                .conflicts
                 .retain(|&(_, clash)| self.clashes[clash].evidence.is_empty());
         }
     }

@@ -289,7 +289,7 @@ impl Grounder<'_> {
             };
         let literal =
             if schema.entry.sign == Sign::True { affirmed } else { affirmed.complement() };
-        let (applications, cases, rivals) = Default::default();
+        let (applications, cases, conflicts) = Default::default();
         let entry = self.graph.entries.push(GroundEntry {
             schema: id,
             bindings,
@@ -297,7 +297,7 @@ impl Grounder<'_> {
             literal,
             applications,
             cases,
-            rivals,
+            conflicts,
         });
         self.graph.literals[literal].push(entry);
         self.index.entries.insert((id, bindings), entry);

@@ -6,7 +6,7 @@ mod extract;
 mod graph;
 mod grounding;
 mod ids;
-mod inquiry;
+mod oracle;
 mod propositional;
 mod relevance;
 mod schema;
@@ -20,7 +20,7 @@ use model_theory::sentence::{Entry, Sign};
 use self::budget::Budget;
 use self::graph::{Clash, Graph};
 use self::ids::SchemaId;
-use self::inquiry::{Halt, Inquiry};
+use self::oracle::{Halt, Oracle};
 use self::relevance::Vocabulary;
 use self::schema::Schemata;
 use self::search::{Branch, Tableau, search};
@@ -50,6 +50,18 @@ pub struct Options {
 impl Options {
     /// The steps that one problem may take unless [`control`](Self::control) sets another limit.
     pub const DEFAULT_STEPS: u64 = 200_000;
+
+    /// The same options under another closure policy.
+    #[must_use]
+    pub fn with_closure(self, closure: Closure) -> Self {
+        Self { closure, ..self }
+    }
+
+    /// The same options under other limits.
+    #[must_use]
+    pub fn with_control(self, control: Control) -> Self {
+        Self { control, ..self }
+    }
 }
 
 /// Why a problem has no answer.
@@ -98,7 +110,7 @@ pub fn prove_with(
     let calculus = Calculus::new(problem, language, options.closure);
     let mut prover = Prover {
         calculus: &calculus,
-        inquiry: Inquiry::new(nli),
+        oracle: Oracle::new(nli),
         budget,
         best: None,
         unread: Vec::new(),
@@ -110,7 +122,7 @@ pub fn prove_with(
         }
         Err(Halt::Failed(error)) => return Err(error.into()),
     };
-    let statistics = Statistics { steps: prover.budget.meter.steps(), ..prover.inquiry.statistics };
+    let statistics = Statistics { steps: prover.budget.meter.steps(), ..prover.oracle.statistics };
     let sentences: Vec<&str> = problem.sentences().collect();
     let unread = IndexSet::<&str>::from_iter(prover.unread.iter().map(|&at| sentences[at]));
     Ok(Answer {
@@ -139,7 +151,7 @@ fn validate(problem: &Problem) -> Result<(), Error> {
 
 struct Prover<'a, N> {
     calculus: &'a Calculus<'a>,
-    inquiry: Inquiry<'a, N>,
+    oracle: Oracle<'a, N>,
     budget: Budget,
     /// The surest proof so far, which is the answer if the search is cut short.
     best: Option<Proof>,
@@ -278,7 +290,7 @@ impl<N: Nli> Prover<'_, N> {
         branch: &Branch,
         claim: Claim,
     ) -> Result<Vec<Clash>, Halt> {
-        let Self { inquiry, budget, calculus, .. } = self;
+        let Self { oracle, budget, calculus, .. } = self;
         let may_ask = calculus.closure != Closure::Logic;
         match calculus.semantics {
             Some(semantics) if may_ask || claim != Claim::Inconsistency => {
@@ -291,10 +303,10 @@ impl<N: Nli> Prover<'_, N> {
                     budget,
                 )?;
                 candidates.retain(|candidate| may_ask || candidate.questions.is_empty());
-                inquiry.clashes(candidates.into_iter(), budget)
+                oracle.clashes(candidates.into_iter(), budget)
             }
             None if may_ask => {
-                inquiry.clashes(propositional::candidates(graph, branch, budget)?, budget)
+                oracle.clashes(propositional::candidates(graph, branch, budget)?, budget)
             }
             _ => Ok(Vec::new()),
         }

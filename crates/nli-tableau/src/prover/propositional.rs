@@ -14,7 +14,7 @@ use rustc_hash::FxHashSet;
 use super::budget::Budget;
 use super::graph::Graph;
 use super::ids::EntryId;
-use super::inquiry::Candidate;
+use super::oracle::Candidate;
 use super::search::Branch;
 use crate::closure::Closure;
 use crate::nli::Question;

@@ -16,7 +16,7 @@ use smallvec::SmallVec;
 use super::budget::{Budget, STEPS_PER_SENTENCE};
 use super::graph::{Clash, Graph};
 use super::ids::{EntryId, IdVec, PredicateId};
-use super::inquiry::Candidate;
+use super::oracle::Candidate;
 use super::schema::Argument;
 use super::search::Branch;
 use crate::semantics::{Comparison, Semantics};
@@ -32,9 +32,10 @@ const MAX_ASKED: usize = 10;
 
 /// The least probabilities, chosen for the default model: of an answer about words, of a premise
 /// entailing the hypothesis, of its contradicting it, and of a paraphrase between other entries.
+/// A contradiction is asked in two wordings, and seldom passes both by chance.
 const LEXICAL: f32 = 0.95;
 const ENTAILMENT: f32 = 0.9;
-const CONTRADICTION: f32 = 0.9;
+const CONTRADICTION: f32 = 0.7;
 const BETWEEN_PARTS: f32 = 0.98;
 
 /// The words of each entry's predicate and terms.
@@ -213,8 +214,7 @@ pub(super) fn candidates(
     }
     ranked.sort_by_key(|&(rank, ..)| rank);
 
-    let (mut seen, mut asked, mut candidates) =
-        (FxHashSet::default(), FxHashSet::default(), Vec::new());
+    let (mut seen, mut candidates) = (FxHashSet::default(), Vec::new());
     let usage = Usage::of_premises(graph);
     let fresh = ranked
         .into_iter()
@@ -238,15 +238,20 @@ pub(super) fn candidates(
             }
             Comparison::Paraphrase(_) | Comparison::Compatible => continue,
         };
+        candidates.push(Candidate { entries, questions, checks: Vec::new(), threshold });
+    }
+    // A paraphrase between parts is the least likely to hold, so it gets what room is left.
+    candidates.sort_by_key(|candidate| {
+        (!candidate.questions.is_empty(), candidate.threshold == BETWEEN_PARTS)
+    });
+    let mut asked = FxHashSet::default();
+    candidates.retain(|Candidate { questions, .. }| {
         let first =
             questions.first().map(|first| (first.premise.clone(), first.hypothesis.clone()));
-        if first.is_none_or(|pair| {
+        first.is_none_or(|pair| {
             asked.contains(&pair) || (asked.len() < MAX_ASKED && asked.insert(pair))
-        }) {
-            candidates.push(Candidate { entries, questions, checks: Vec::new(), threshold });
-        }
-    }
-    candidates.sort_by_key(|candidate| !candidate.questions.is_empty());
+        })
+    });
     Ok(candidates)
 }
 
@@ -308,7 +313,7 @@ fn distances(graph: &Graph, goal: EntryId) -> IdVec<EntryId, Option<usize>> {
         // A denial of the entry is forced once the other cases of the rules above it are refuted.
         let ground = &graph.entries[entry];
         let mut denials = graph.literals[ground.literal.complement()].to_vec();
-        denials.extend(ground.rivals.iter().map(|&(rival, _)| rival));
+        denials.extend(ground.conflicts.iter().map(|&(other, _)| other));
         while let Some(denial) = denials.pop() {
             for &case in &graph.entries[denial].cases {
                 if !std::mem::replace(&mut is_climbed[case], true) {

@@ -217,9 +217,9 @@ impl<'a> Search<'a> {
         let (inference, used) = identity.or_else(|| {
             let &(_, clash) = added.find_map(|entry| {
                 graph.entries[entry]
-                    .rivals
+                    .conflicts
                     .iter()
-                    .find(|&&(rival, _)| self.origins[rival].is_some())
+                    .find(|&&(other, _)| self.origins[other].is_some())
             })?;
             Some((Inference::Clash(clash), graph.clashes[clash].entries))
         })?;
@@ -235,7 +235,7 @@ impl<'a> Search<'a> {
         self.branch.push((entry, origin));
         self.work += 1 + ground.applications.len();
         ground.applications.iter().for_each(|&application| self.schedule(application));
-        ground.rivals.iter().for_each(|&(rival, _)| self.refute(rival));
+        ground.conflicts.iter().for_each(|&(other, _)| self.refute(other));
         if self.holders[ground.literal].is_none() {
             self.holders[ground.literal] = Some(entry);
             self.graph.literals[ground.literal.complement()]

@@ -50,7 +50,9 @@ fn predicate(
 
 /// Frames over three clauses `{a}`, `{b}` and `{c}`, with their truth functions.
 type Frame = (&'static str, fn(bool, bool, bool) -> bool);
-const FRAMES: [Frame; 14] = [
+const FRAMES: [Frame; 16] = [
+    ("{a} and {b} if {c}", |a, b, c| !c || (a && b)),
+    ("unless {a}, {b} and {c}", |a, b, c| a || (b && c)),
     ("either {a} or {b}, but not both", |a, b, _| a != b),
     ("although {a}, {b} or {c}", |a, b, c| a && (b || c)),
     ("{a}, {b} and {c}", |a, b, c| a && b && c),
@@ -66,6 +68,28 @@ const FRAMES: [Frame; 14] = [
     ("it is not true that if {a}, then {b}", |a, b, _| a && !b),
     ("if it is false that {a}, then {b}", |a, b, _| a || b),
 ];
+
+/// Frames over the predicates `{a}`, `{b}` and `{c}` of one subject `{s}`.
+const SHARED_FRAMES: [Frame; 6] = [
+    ("{s} {a} if {s} {b} and {c}", |a, b, c| a || !(b && c)),
+    ("{s} {a} only if {s} {b} but {c}", |a, b, c| !a || (b && c)),
+    ("{s} {a} unless {s} {b} or {c}", |a, b, c| a || b || c),
+    ("{s} {a} and {b} if {s} {c}", |a, b, c| (a && b) || !c),
+    ("{s} {a} and {b} unless {s} {c}", |a, b, c| (a && b) || c),
+    ("if {s} {a}, {s} {b} and {c}", |a, b, c| !a || (b && c)),
+];
+
+/// The label that a truth table gives to the atom at `place`, under `function` as the premise.
+fn label_by_table(function: fn(bool, bool, bool) -> bool, place: usize) -> Label {
+    let rows = (0..8).map(|row| [0, 1, 2].map(|bit| row >> bit & 1 == 1));
+    let values: Vec<bool> =
+        rows.filter(|&[a, b, c]| function(a, b, c)).map(|row| row[place]).collect();
+    match (values.contains(&true), values.contains(&false)) {
+        (true, false) => Label::Entailment,
+        (false, true) => Label::Contradiction,
+        _ => Label::Neutral,
+    }
+}
 
 /// Whether an entry holds, by expanding it down to sentences whose values are given.
 fn holds(english: &English, entry: &Entry, facts: &[(String, bool)]) -> bool {
@@ -96,7 +120,8 @@ fn word() -> impl Strategy<Value = &'static str> {
     const WORDS: &str = "Ann Bob she it there dogs cat a the no any every both either neither not n't never \
         only and and or or nor but if unless then so that is are did does has will should sings sang sing \
         singing left tall in of to , , ; : \" ( ) 's ' two É İ . ? one nobody too otherwise who some all than \
-        taller someone his by for x 18 over years";
+        taller someone his by for x 18 over years after before as except but including respectively must \
+        you your more most March 1994 between saw made was exists neither such tallest former own its";
     select(WORDS.split_whitespace().collect::<Vec<_>>())
 }
 
@@ -120,6 +145,24 @@ proptest! {
             let entry = Entry::new(&sentence, sign);
             prop_assert_eq!(holds(&English::default(), &entry, &facts), Sign::from(function(a, b, c)) == sign, "{}", entry);
         }
+    }
+
+    /// The whole prover also compares the unsplit sentence by form, which must add nothing false.
+    #[test]
+    fn a_sentence_gives_just_the_clauses_that_its_truth_table_does(
+        (frame, function) in prop_oneof![select(&FRAMES[..]), select(&SHARED_FRAMES[..])],
+        subjects in subsequence(&SUBJECTS[..], 3).prop_shuffle(),
+        verbs in subsequence(&VERBS[..], 3).prop_shuffle(),
+        tense in 0..2usize,
+        place in 0..3usize,
+    ) {
+        let is_shared = frame.contains("{s}");
+        let said = |i: usize| predicate(verbs[i], tense, false);
+        let clause = |i: usize| format!("{} {}", subjects[if is_shared { 0 } else { i }], said(i));
+        let fill = |text: String, i: usize| text.replace(["{a}", "{b}", "{c}"][i], &if is_shared { said(i) } else { clause(i) });
+        let problem = Problem::new([(0..3).fold(frame.replace("{s}", subjects[0]), fill)], clause(place));
+        let answer = prove_with(&problem, &English::default(), &Table::new(), &Options::default()).unwrap();
+        prop_assert_eq!(answer.label(), label_by_table(function, place), "{:?}", problem);
     }
 
     #[test]

@@ -1,11 +1,17 @@
-//! Runs `problems.txt`, whose head explains its notation.
+//! Runs the files of problems. The head of `problems.txt` explains their notation.
 
 use nli_tableau::english::{English, sentences};
 use nli_tableau::{Label, Nli, Problem, prove};
 
 /// Checks every label, and replays every proof.
 pub(crate) fn assert_labels(nli: &impl Nli, knows_words: bool) {
-    let lines = include_str!("problems.txt").lines();
+    let files = [
+        include_str!("problems.txt"),
+        include_str!("constructions.txt"),
+        include_str!("policies.txt"),
+        include_str!("traps.txt"),
+    ];
+    let lines = files.into_iter().flat_map(str::lines);
     let mut faults = Vec::new();
     for line in lines.filter(|line| !line.is_empty() && !line.starts_with('#')) {
         let (letter, rest) = line.split_once(' ').unwrap();

@@ -268,8 +268,7 @@ fn labels(
         (false, false) => Label::Inconsistent,
     };
     let problem = Problem::new(premises.iter().map(Sentence::english), hypothesis.english());
-    let (english, options) =
-        (English::default(), Options { closure: Closure::Logic, ..Options::default() });
+    let (english, options) = (English::default(), Options::default().with_closure(Closure::Logic));
     let answer = prove_with(&problem, &english, &Table::new(), &options).unwrap();
     if let Some(proof) = answer.proof() {
         proof.check(&problem, &english, &Table::new()).unwrap();

@@ -82,7 +82,7 @@ pub(crate) fn models<'a>(
 /// The answer, after its proof has passed the checker.
 pub(crate) fn checked(problem: &Problem, nli: &impl Nli, closure: Closure) -> Answer {
     let answer =
-        prove_with(problem, &Formulas, nli, &Options { closure, ..Options::default() }).unwrap();
+        prove_with(problem, &Formulas, nli, &Options::default().with_closure(closure)).unwrap();
     if let Some(proof) = answer.proof() {
         proof.check(problem, &Formulas, nli).unwrap();
     }

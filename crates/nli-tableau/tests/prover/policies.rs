@@ -8,7 +8,7 @@ use nli_tableau::{Closure, Judgement, Label, Options, Problem, Table, prove_with
 fn labels(premises: &str, hypothesis: &str, nli: &Table) -> [Label; 2] {
     let problem = Problem::new(english::sentences(premises), hypothesis);
     [Closure::Strict, Closure::Paper].map(|closure| {
-        let options = Options { closure, ..Options::default() };
+        let options = Options::default().with_closure(closure);
         prove_with(&problem, &English::default(), nli, &options).unwrap().label()
     })
 }
@@ -73,7 +73,7 @@ fn a_conjunction_may_entail_what_no_conjunct_does() {
 fn exact_label(premises: &str, hypothesis: &str, nli: &Table) -> Label {
     let (problem, english) =
         (Problem::new(english::sentences(premises), hypothesis), English::default());
-    let options = Options { closure: Closure::PaperExact, ..Options::default() };
+    let options = Options::default().with_closure(Closure::PaperExact);
     let answer = prove_with(&problem, &english, nli, &options).unwrap();
     answer.proof().into_iter().for_each(|proof| proof.check(&problem, &english, nli).unwrap());
     answer.label()

@@ -90,7 +90,7 @@ fn a_deep_proof_is_found_checked_and_printed_on_a_small_stack() {
 
 fn bounded(problem: &Problem, control: Control) -> (Label, StopReason) {
     let answer =
-        prove_with(problem, &Formulas, &Table::new(), &Options { control, ..Options::default() });
+        prove_with(problem, &Formulas, &Table::new(), &Options::default().with_control(control));
     answer.map(|answer| (answer.label(), answer.stop)).unwrap()
 }
 

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use crate::english::clause::{finite_verb, verbs};
-use crate::english::lexicon::MASS_NOUNS;
+use crate::english::clause::{finite_verb, subject, verbs};
+use crate::english::lexicon::{HEDGES, MASS_NOUNS, UNREAL_SETTINGS};
 use crate::english::morphology::Form;
 use crate::english::tree::{Conjunction, Relation, Tag, Tree};
 
@@ -89,7 +89,9 @@ impl List {
         let joiners =
             tree.dependents(conjunct, Relation::Conjunction).map(|word| tree.span(word).end);
         let start = joiners.filter(|&end| end <= conjunct).fold(span.start, usize::max);
-        (start..conjunct).find(|&word| !tree[word].is(", ;")).unwrap_or(conjunct)..span.end
+        (start..conjunct)
+            .find(|&word| !tree[word].is(", ;") && !tree.reads(word, "also not"))
+            .unwrap_or(conjunct)..span.end
     }
 
     /// Where the first conjunct starts, as `conjunct` sees it. It shares the words before that.
@@ -99,7 +101,13 @@ impl List {
         let end =
             shared.map(|child| tree.span(child).end).fold(tree.span(self.head).start, usize::max);
         // In "is either old or has a car", the "is" before "either" is the first conjunct's alone.
-        let is_tensed = level_of(tree, conjunct) == Level::Predicate;
+        // So is the subject in "Ann either sings or she dances".
+        let is_tensed = match level_of(tree, conjunct) {
+            Level::Clause => {
+                subject(tree, self.head).is_some_and(|noun| noun < self.correlative.start)
+            }
+            level => level == Level::Predicate,
+        };
         let end = if is_tensed { end } else { end.max(self.correlative.end) }.min(self.head);
         // An adverb such as "not" or "always" covers the list, unless the conjunct has its own.
         let own = tree[Self::words_of(tree, conjunct).start].is(SCOPE_ADVERBS);
@@ -119,6 +127,19 @@ impl List {
         let phrase = level_of(tree, conjunct) == Level::Phrase;
         match relation {
             Relation::Conjunction => tree[self.head].head.is_some(),
+            // In "perhaps Ann sang and Bob danced", the dancing is no surer than the singing.
+            Relation::Adverb | Relation::Oblique
+                if subject(tree, self.head).is_some_and(|noun| dependent < noun) =>
+            {
+                let is_hedge = |word: usize| {
+                    let lower = &tree[word].lower;
+                    HEDGES.contains(lower)
+                        || UNREAL_SETTINGS.contains(lower)
+                        || tree[word].is("according sometimes often usually")
+                };
+                tree.span(dependent).any(is_hedge)
+                    && !is_hedge(Self::words_of(tree, conjunct).start)
+            }
             Relation::Subject => lacks && !is_command(tree, self.head, conjunct),
             Relation::Auxiliary if phrase && !is_command(tree, self.head, conjunct) => {
                 let form = verbs(tree, conjunct).first().and_then(|&verb| tree[verb].tag.form());

@@ -11,7 +11,7 @@ use self::list::{Level, List};
 pub(super) use self::unity::{acts_singly, is_collective_predicate};
 use super::analysis::{Analysis, Connective, Fit, Part};
 use super::anaphora::{is_bound, standalone};
-use super::clause::negator;
+use super::clause::{negator, subject};
 use super::negation::{in_positive_context, without_not};
 use super::quantifier::Operator;
 use super::text::is_gapped;
@@ -46,9 +46,18 @@ pub(super) fn separable_conjuncts(tree: &Tree, head: usize) -> Vec<(Conjunction,
     };
     let Some(list) = List::at(tree, head).filter(is_separable) else { return Vec::new() };
     let second = list.later[0];
-    let first = list.shared_until(tree, second)..List::words_of(tree, second).start;
+    // What stands before the first clause, as a condition does, may bear on them all.
+    let clause = subject(tree, head)
+        .filter(|_| list.level == Level::Clause)
+        .map_or(0, |noun| tree.span(noun).start);
+    let first = list.shared_until(tree, second).max(clause)..List::words_of(tree, second).start;
     let later = list.later.iter().map(|&later| tree.span(later));
     later.chain([first]).map(|words| (list.conjunction, words)).collect()
+}
+
+/// Whether `head` starts a list that names one thing, or acts as one.
+pub(super) fn is_unit(tree: &Tree, head: usize) -> bool {
+    List::at(tree, head).is_some_and(|list| unity::is_one(tree, &list))
 }
 
 fn analyse(tree: &Tree, list: List, negated: bool) -> Option<Analysis> {

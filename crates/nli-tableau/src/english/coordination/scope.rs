@@ -224,6 +224,11 @@ impl Scope<'_> {
     }
 
     fn function_word(&mut self, word: usize) -> Option<()> {
+        // To be taller than Ann and Bob is to be taller than each.
+        if self.tree[word].is("than") && self.list.conjunction == Conjunction::And {
+            let compared = self.tree[self.list.head].head;
+            return compared.filter(|&word| self.tree[word].tag == Tag::Adjective).map(drop);
+        }
         let operator = Operator::of(self.tree, word);
         let is_unclear = self.tree[word].is("may might") && self.tree.reads(word + 1, "not");
         self.operators.extend(operator);

@@ -2,7 +2,9 @@
 
 use super::list::{Level, List};
 use crate::english::clause::{agreement, finite_verb, is_passive, negator, subject};
-use crate::english::lexicon::{ADJECTIVES, INTRANSITIVE, NOUNS, WordSet, among, is_animate};
+use crate::english::lexicon::{
+    ADJECTIVES, CONSEQUENCES, INTRANSITIVE, NOUNS, WordSet, among, is_animate,
+};
 use crate::english::morphology::{Agreement, Form, is_common_word, singular_noun};
 use crate::english::tree::{Conjunction, Relation, Tag, Tree};
 
@@ -225,7 +227,7 @@ fn says_together(tree: &Tree) -> bool {
     (0..tree.len()).any(|word| {
         ["each other", "one another", "in total", "in all", "the same", "get along"]
             .iter()
-            .any(|words| tree.reads(word, words))
+            .any(|words| tree.reads(word, words) && !tree.reads(word, "the same day"))
             || tree[word].is("together jointly combined altogether apart collectively mutually")
     })
 }
@@ -260,9 +262,22 @@ fn distributes(tree: &Tree, list: &List, predicate: usize) -> bool {
     let is_of_things = !is_active
         || (!tree.has(predicate, Relation::Object)
             && (INTRANSITIVE.contains(&word.lemma) || among(&word.lemma, "fail work")));
+    // What cats and dogs have, get or may do as kinds, each kind does.
+    let are_kinds = list
+        .later
+        .iter()
+        .chain([&list.head])
+        .all(|&noun| tree[noun].tag == Tag::Plural && !tree.has(noun, Relation::Determiner));
+    let is_norm = are_agents
+        && finite_verb(tree, predicate).is_some_and(|verb| tree[verb].is("can may must should"));
+    let is_endowment = are_kinds
+        && (is_norm
+            || (word.tag == Tag::Verb(Form::Present)
+                && CONSEQUENCES.contains(&word.lemma)
+                && word.lemma != "cost"));
     // What the two do not do, neither does.
     (are_agents || is_of_things)
-        && (acts_singly(tree, predicate) || negator(tree, predicate).is_some())
+        && (acts_singly(tree, predicate) || is_endowment || negator(tree, predicate).is_some())
 }
 
 /// Whether each of some people does or is what `predicate` says that they do or are.
@@ -276,7 +291,9 @@ pub(in crate::english) fn acts_singly(tree: &Tree, predicate: usize) -> bool {
         Tag::Verb(Form::Gerund) => true,
         Tag::Verb(_) if is_passive(tree, predicate) => !COMBINING.contains(&word.lemma),
         Tag::Verb(_) => {
-            !tree.has(predicate, Relation::Object) || DISTRIBUTIVE.contains(&word.lemma)
+            !tree.has(predicate, Relation::Object)
+                || DISTRIBUTIVE.contains(&word.lemma)
+                || tree.reads(predicate + 1, "the right to")
         }
         _ => true,
     }

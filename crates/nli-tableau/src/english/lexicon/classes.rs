@@ -1,6 +1,6 @@
 //! Classes of words that logic turns on. Verbs are listed by their base form.
 
-use super::{FEMALE, MALE, NOUNS, PEOPLE, VERB_NOUNS, WordSet, among};
+use super::{FEMALE, MALE, NAMES, NOUNS, PEOPLE, VERB_NOUNS, WordSet, among};
 
 /// Verbs and adjectives that reverse or block inference in what they govern.
 pub(in crate::english) static ADVERSE: WordSet = WordSet::new(
@@ -52,9 +52,120 @@ pub(in crate::english) static OBJECT_CONTROL: WordSet = WordSet::new(
 
 /// Verbs of acts that are over once they are done, so that their past meets a rule in the present.
 pub(in crate::english) static TELIC: WordSet = WordSet::new(
-    "accept apply approve arrive attend book break buy cancel commit complete damage die enrol
-     enroll exceed expire fail file finish join lose miss order pass pay place purchase reach receive
-     register reject renew request resign return score sign submit violate win",
+    "accept apply approve arrive attend book break buy cancel commit complete damage depart die
+     enrol enroll exceed expire fail file finish graduate join leave lose miss order pass pay place
+     purchase reach receive register reject renew request resign retire return score sign submit
+     violate win",
+);
+
+/// Verbs whose first object may also come second, after *to*.
+pub(in crate::english) static TRANSFERS: WordSet =
+    WordSet::new("award give grant hand lend offer owe pass pay sell send show teach tell");
+
+/// Verbs of making, whose passive says the same in the present and in the past.
+pub(in crate::english) static RESULTATIVE: WordSet =
+    WordSet::new("author build compose design direct found influence inspire invent paint write");
+
+/// Verbs that tell what a rule brings about or demands.
+pub(in crate::english) static CONSEQUENCES: WordSet = WordSet::new(
+    "accrue become belong cost count deserve earn expire fail forfeit gain get have incur lose need
+     obtain owe pass pay qualify receive remain require risk succeed win",
+);
+
+/// Nouns for the figures of a story, of whom *a* seldom states a rule.
+pub(in crate::english) static FIGURES: WordSet =
+    WordSet::new("baby boy child fellow gentleman girl guy kid lady man stranger toddler woman");
+
+/// Nouns for what someone is on one occasion, or to one person.
+pub(in crate::english) static PASSING_ROLES: WordSet = WordSet::new(
+    "acquaintance applicant attendee bystander caller candidate classmate client colleague
+     contestant customer friend guest neighbor neighbour participant passenger patient relative
+     resident spectator student suspect tenant tourist victim visitor witness",
+);
+
+/// Nouns for the classes of a taxonomy, which a definition ends in.
+pub(in crate::english) static CATEGORIES: WordSet = WordSet::new(
+    "activity agreement amphibian animal appliance arachnid asset being beverage bird building
+     canine carnivore cat category color colour compound computer container contract creature crime
+     device disease document dog drink drug element employee entity event expense feline file fish
+     flower food form fruit function furniture game gas herbivore human individual insect
+     institution instrument integer invertebrate item kind language liquid machine mammal material
+     metal mineral number object offence offense omnivore organisation organism organization
+     parallelogram person place planet plant polygon predator primate process product professional
+     program quadrilateral rectangle reptile rhombus rodent shape someone something sort species
+     sport structure substance system thing tool tree type vegetable vehicle vertebrate vessel
+     weapon worker",
+);
+
+/// Adjectives and participles for how something is at the moment.
+pub(in crate::english) static PASSING_STATES: WordSet = WordSet::new(
+    "absent angry asleep attached awake busy chained covered displayed dressed drunk filled happy
+     hungry hurt ill injured late located lost missing parked placed present ready sad seated shown
+     sick surrounded thirsty tied tired",
+);
+
+/// Verbs and adjectives that are said of people, and not of firms or machines.
+pub(in crate::english) static PERSONAL: WordSet = WordSet::new(
+    "admire afraid angry apologise apologize ashamed awake brave cheat cook cry dance drink drive
+     eat enjoy exercise forget friendly generous graduate happy hate honest hope hungry jealous
+     joke kind laugh lazy lie listen live love married marry meditate polite pray proud read regret
+     remember resign retire rude sad shy sing sleep smile smoke sneeze speak study swim talk teach
+     tired travel volunteer vote walk wear wish worry write",
+);
+
+/// Verbs that, without an object, tell what a thing is disposed to do.
+pub(in crate::english) static CHANGES_OF_STATE: WordSet = WordSet::new(
+    "bend boil break burn close collapse crack crash dissolve evaporate expand explode fade freeze
+     glow ignite lock melt open overheat rust shatter shrink start stop unlock",
+);
+
+/// Verbs of acts that take a moment, so that they fall in one order.
+pub(in crate::english) static PUNCTUAL: WordSet = WordSet::new(
+    "arrive begin buy call close depart die end enter finish hire land leave open pay quit resign
+     retire return sell sign start stop win",
+);
+
+/// Verbs that hold in a region if they hold in a part of it.
+pub(in crate::english) static LOCATIVES: WordSet = WordSet::new(
+    "base be bear born build die happen hold lie live locate make occur reside situate stand stay
+     study work",
+);
+
+/// Adjectives of which each thing that they fit has either the word or its negation.
+pub(in crate::english) static COMPLEMENTARIES: WordSet = WordSet::new(
+    "able acceptable active available aware compatible complete compliant correct dependent
+     eligible employed legal possible valid visible",
+);
+
+/// Relations that hold both ways, with a comma after each.
+pub(in crate::english) const SYMMETRIC: &str = "is married to,was married to,is engaged to,is related to,\
+    is next to,is near,is adjacent to,is equal to,is identical to,is similar to,is different from,\
+    is parallel to,is a sibling of,is a cousin of,is a colleague of,is a classmate of,\
+    is a neighbour of,is a neighbor of,is the spouse of,borders";
+
+/// Verbs whose subject is someone: a person, or a body that acts as one.
+pub(in crate::english) static AGENTIVE: WordSet = WordSet::new(
+    "agree apply argue attend believe buy complain decide earn know learn like own pay prefer sign
+     think understand want",
+);
+
+/// Nouns for those whom rules are written about.
+pub(in crate::english) static RULE_SUBJECTS: WordSet = WordSet::new(
+    "applicant borrower buyer candidate citizen client contractor customer driver employee guest
+     individual manager member participant passenger patient person resident seller student
+     subscriber taxpayer tenant user visitor voter worker",
+);
+
+/// Verbs of activities, of which any part is a whole: whoever was running ran.
+pub(in crate::english) static ACTIVITIES: WordSet = WordSet::new(
+    "bark cry dance drive jog laugh play rain run shout sing sleep smile snore snow speak swim talk
+     travel wait walk work",
+);
+
+/// Verbs for how a system or an office treats each case that comes before it.
+pub(in crate::english) static TREATMENTS: WordSet = WordSet::new(
+    "ban block charge delete exclude expel fine flag ignore penalise penalize punish refuse reject
+     suspend",
 );
 
 /// Verbs that nobody can be told to do, so that their *may not* is a guess and no ban.
@@ -81,8 +192,9 @@ pub(in crate::english) static KIND_PREDICATES: WordSet = WordSet::new(
 /// Adverbs and modals by which a speaker holds back.
 pub(in crate::english) static HEDGES: WordSet = WordSet::new(
     "allegedly almost apparently arguably conceivably falsely hopefully ideally likely maybe might
-     mistakenly nearly nominally ostensibly partially partly perhaps possibly potentially practically
-     presumably probably purportedly reportedly seemingly supposedly theoretically virtually wrongly",
+     mistakenly nearly nominally ostensibly otherwise partially partly perhaps possibly potentially
+     practically presumably probably purportedly reportedly seemingly supposedly theoretically
+     virtually wrongly",
 );
 
 /// Nouns whose phrase moves what is said out of the real world, as *in a dream* does.
@@ -143,9 +255,12 @@ pub(in crate::english) static REVERSIBLE: WordSet = WordSet::new(
 
 /// Names that are seldom a person's.
 pub(in crate::english) static PLACES: WordSet = WordSet::new(
-    "africa america asia australia berlin brazil britain california canada chicago china earth egypt
-     england europe france germany india italy japan london madrid mars mexico moscow oslo paris rome
-     russia spain sweden texas tokyo york",
+    "africa alaska america amsterdam argentina asia athens australia austria beijing belgium berlin
+     boston brazil britain cairo california canada chicago chile china delhi denmark dublin earth
+     egypt england europe finland florida france germany greece india ireland israel italy japan
+     kenya korea lisbon london madrid manhattan mars mexico moscow nigeria norway oslo paris peru
+     poland portugal rome russia scotland seattle spain sweden switzerland sydney texas tokyo
+     toronto turkey vienna vietnam wales york",
 );
 
 /// Pairs of words that never hold together, with a comma after each pair.
@@ -165,6 +280,11 @@ pub(in crate::english) fn is_person(noun: &str) -> bool {
         || (has_ending() && !NOUNS.contains(noun))
 }
 
+/// Whether a word is listed as someone's name, or as a noun for someone of one sex.
+pub(in crate::english) fn is_personal_name(word: &str) -> bool {
+    [&MALE, &FEMALE, &NAMES].iter().any(|names| names.contains(word))
+}
+
 pub(in crate::english) fn is_animate(noun: &str) -> bool {
     is_person(noun) || ANIMALS.contains(noun)
 }
@@ -176,6 +296,10 @@ pub(in crate::english) fn are_opposites(first: &str, second: &str) -> bool {
         });
     let is_negation = |negative: &str, word: &str| {
         word.len() > 3
+            && !among(
+                word,
+                "cense close different famous flammable form formed habitable part port press prove valuable",
+            )
             && negative
                 .strip_suffix(word)
                 .is_some_and(|prefix| among(prefix, "un in im il ir dis non non-"))

@@ -106,11 +106,26 @@ pub(super) static INTRANSITIVE: WordSet = WordSet::new(
 
 /// Verbs that are as much at home without an object as with one.
 pub(super) static OBJECT_OPTIONAL: WordSet = WordSet::new(
-    "act answer begin break burn call change cheer clap climb close continue cook crash dance
-     decline draw drink drive eat end enter escape fail fight finish fly freeze graduate grow help
-     hide hunt improve increase jump land leave lose meet melt move object open paint pass pay play
-     pray quit read rest return ride ring run sail shout sing sink smoke speak start stop study
-     survive swim teach turn vote wake walk wave win work write",
+    "act answer begin bite board boil break burn call change cheat cheer clap climb close continue
+     cook crash dance decline draw drink drive eat end enter escape exercise fail fight finish fly
+     freeze graduate grow help hide hunt improve increase jump land last leave limp lose meet melt
+     move object open paint pass pay plan play pray quit read register rest return ride ring run
+     sail ship shout sing sink skate ski smoke speak start stop study surf survive swim teach train
+     turn vote wake walk wave win work write",
+);
+
+/// Verbs that hardly ever go without their object, so that a bare past is likelier a participle.
+pub(super) static TRANSITIVE: WordSet = WordSet::new(
+    "acquire age approve assign award base bear bring build buy catch create design employ equip
+     fund give grant hire hold install intend issue keep list locate make manufacture mark name own
+     place produce publish purchase put receive release require sell send ship store submit take
+     use",
+);
+
+/// Plurals that stand before another noun, as in *a sports car*.
+pub(super) static PLURAL_MODIFIERS: WordSet = WordSet::new(
+    "accounts arts awards benefits communications complaints customs earnings electronics goods
+     operations records resources rights sales savings services sports standards systems weapons",
 );
 
 /// Verbs that take two objects, or an object and a name for it.
@@ -128,8 +143,9 @@ pub(super) static LINKING_VERBS: WordSet = WordSet::new(
 
 /// Verbs that take an *-ing* form, or an object and a bare infinitive.
 pub(super) static CATENATIVE_VERBS: WordSet = WordSet::new(
-    "avoid begin consider continue deny enjoy feel finish get go hate hear help keep let like love
-     make mind prefer quit remember see sit stand start stop try watch",
+    "admit avoid begin consider continue deny enjoy feel finish get go hate hear help involve keep
+     let like love make mean mind prefer quit recall regret remember require risk see sit stand
+     start stop suggest try watch",
 );
 
 /// Nouns that make an adverb of time, as in *every day* and *last week*.
@@ -139,11 +155,15 @@ pub(super) static TIME_NOUNS: WordSet = WordSet::new(
 );
 
 pub(super) static MASS_NOUNS: WordSet = WordSet::new(
-    "advice air alcohol beer blood bread butter cash cheese coffee damage data electricity energy
-     equipment evidence experience food fruit fuel fun furniture gas gold hair harm help homework
-     hope ice information interest juice knowledge luck luggage meat milk money music news noise
-     oil oxygen pain patience power progress rain research respect rice salt sand sense sleep snow
-     soap soup sugar access approval bleach clothing consent grass insurance leave pasta permission pork beef software support tea time traffic trouble use water wine wood work",
+    "access admission advice air alcohol approval assistance attention beef beer bleach blood bread
+     butter care cash cheese clearance clothing coffee compensation consent content credit damage
+     data electricity employment energy entry equipment evidence experience feedback food fruit
+     fuel fun furniture garbage gas gold grass hair hardware harm help homework hope ice income
+     information insurance interest jewelry juice knowledge leave luck luggage mail makeup material
+     meat medication milk money music news noise oil overtime oxygen pain pasta patience pay
+     permission pork power progress property rain rent research respect rice salt sand sense sleep
+     snow soap software soup storage sugar supervision support tax tea time traffic training
+     treatment trouble use waste water wine wood work",
 );
 
 /// Plurals and their singulars, besides those in *-men*.
@@ -176,45 +196,14 @@ pub(super) static NUMBERS: WordSet = WordSet::new(
 );
 
 /// Names and nouns that *he* may stand for and *she* may not.
-pub(super) static MALE: WordSet = WordSet::new(
-    "adam ahmed alan albert ali andrew anthony arthur ben bill bob brian bruce carl carlos charles
-     dan daniel dave david dennis donald ed edward eric frank fred gary george greg hans harry
-     henry ian ivan jack jacob jake james jason jeff jim joe john jose joseph juan ken kevin larry
-     leo liam luis luke mark martin matt matthew michael mike nick noah oliver omar oscar patrick
-     paul pedro peter philip richard robert roger ryan scott simon stephen steve steven ted thomas
-     tim tom tony victor walter william
-     boy boyfriend brother dad father gentleman grandfather guy husband king man mr mr. nephew
-     prince sir son uncle",
-);
-
+pub(super) static MALE: WordSet = WordSet::new(include_str!("male.txt"));
 /// Names and nouns that *she* may stand for and *he* may not.
-pub(super) static FEMALE: WordSet = WordSet::new(
-    "alice amanda amy ana angela ann anna anne barbara beth betty carol catherine chloe claire
-     clara diana elena elizabeth ella ellen emily emma eva eve fatima fiona grace hannah helen
-     irene isabel jane janet jennifer jenny jessica jill joan julia julie karen kate laura lily
-     linda lisa lucy margaret maria marie martha mary mia nancy nina nora olivia paula priya rachel
-     rebecca rita rosa ruth sally sandra sara sarah sofia sophia sophie sue susan tina zoe
-     actress aunt daughter girl girlfriend grandmother lady mom mother mrs mrs. ms ms. niece
-     princess queen sister waitress wife woman",
-);
-
+pub(super) static FEMALE: WordSet = WordSet::new(include_str!("female.txt"));
+/// Surnames, and given names of either sex.
+pub(super) static NAMES: WordSet = WordSet::new(include_str!("names.txt"));
 /// Nouns for people, besides those in [`MALE`] and [`FEMALE`].
-pub(super) static PEOPLE: WordSet = WordSet::new(
-    "actor agent artist assistant author baker boss butler candidate captain chef child clerk client
-     coach colleague cook customer dentist detective director doctor driver editor employee
-     engineer farmer friend gardener guard guest inspector judge lawyer manager mayor minister
-     neighbor neighbour nurse officer owner painter patient person pilot player poet president
-     professor scientist secretary senator singer soldier student surgeon suspect teacher visitor
-     waiter witness worker writer accountant applicant architect cashier chemist defendant
-     journalist landlord librarian maid mechanic passenger pianist plumber priest reporter resident
-     sailor servant tailor tenant thief tourist administrator admin adult adviser advisor analyst
-     apprentice athlete attendee attorney auditor baby beginner biker borrower builder buyer
-     camper champion citizen climber commissioner consultant consumer contractor cousin cyclist dancer
-     delegate designer developer employer entrepreneur executive expert fan female foreigner freelancer
-     graduate hiker human individual infant instructor intern investor kid leader learner lecturer
-     lender male member minor novice operator parent participant partner pedestrian pensioner
-     performer pirate principal professional programmer pupil reader recipient representative
-     researcher retiree reviewer rider runner seller shopper skier smoker speaker spectator sponsor
-     spouse staff personnel subscriber supervisor supplier swimmer taxpayer teenager toddler trainee traveler
-     traveller tutor undergraduate user vendor veteran viewer volunteer voter winner",
-);
+pub(super) static PEOPLE: WordSet = WordSet::new(include_str!("people.txt"));
+
+/// The months, in order.
+pub(super) const MONTHS: &str =
+    "january february march april may june july august september october november december";

@@ -5,13 +5,16 @@
 //! allows, and last come phrases without which the hypothesis would be stronger. A dynamic program
 //! over the two rows of tokens finds the edits that need the fewest questions about words.
 
+use super::genericity::{Genericity, genericity};
 use super::normal_form::NormalForm;
-use super::polarity::Polarity;
-use super::quantity::counted;
-use super::reference::is_predicate;
+use super::polarity::{Place, Polarity};
+use super::quantity::{Bound, counted};
+use super::reference::{is_predicate, is_term, noun_phrase};
 use super::tokens::{Kind, Token};
+use crate::english::anaphora::is_noun_phrase;
+use crate::english::coordination::{acts_singly, is_collective_predicate};
 use crate::english::lexicon::{SIZES, SUBSECTIVE, TELIC, among, is_person};
-use crate::english::morphology::Form;
+use crate::english::morphology::{Form, singular_noun};
 use crate::english::quantifier::Quantifier;
 use crate::english::tree::{Relation, Tag, Tree};
 use crate::parameter::is_parameter;
@@ -67,7 +70,7 @@ pub(super) fn align(premise: &NormalForm, hypothesis: &NormalForm) -> Option<Ali
                     && form.tree.has(token.anchor, Relation::Modifier)
             })
         };
-        if is_article(premise, i) {
+        if is_article(premise, i) || is_pluperfect(premise, i) {
             reach(i + 1, j, here.clone());
         }
         if is_article(hypothesis, j) {
@@ -90,6 +93,12 @@ pub(super) fn align(premise: &NormalForm, hypothesis: &NormalForm) -> Option<Ali
         let (Some(from), Some(to)) = (premise.tokens.get(i), hypothesis.tokens.get(j)) else {
             continue;
         };
+        if let Some(end) = covered(premise, i, (hypothesis, to), Polarity::Up) {
+            reach(end, j + 1, longer.clone());
+        }
+        if let Some(end) = covered(hypothesis, j, (premise, from), Polarity::Down) {
+            reach(i + 1, end, longer);
+        }
         let polarity =
             [(premise, from), (hypothesis, to)].map(|(form, token)| polarity(form, token));
         let polarity = if polarity[0] == polarity[1] { polarity[0] } else { Polarity::Flat };
@@ -111,37 +120,68 @@ pub(super) fn align(premise: &NormalForm, hypothesis: &NormalForm) -> Option<Ali
             next.substitutions.push(Substitution { tokens: [i, j], polarity });
             reach(i + 1, j + 1, next);
         }
-        // "A clerk" and "someone" differ by a determiner too.
-        let (narrow, at, wide, ends) =
-            if polarity_of_noun(premise, i, hypothesis, j) == Polarity::Down {
-                (hypothesis, j, from, (i + 1, j + 2))
-            } else {
-                (premise, i, to, (i + 2, j + 1))
-            };
-        if let [determiner, noun, ..] = &narrow.tokens[at..]
-            && polarity_of_noun(premise, i, hypothesis, j) != Polarity::Flat
-            && (determiner.kind, noun.kind) == (Kind::Determiner(Quantifier::Some), Kind::Noun)
-            && (wide.key == "something" || (wide.key == "someone" && is_person(&noun.key)))
-        {
-            reach(ends.0, ends.1, here);
-        }
     }
     best.pop()?
 }
 
-fn polarity_of_noun(premise: &NormalForm, i: usize, hypothesis: &NormalForm, j: usize) -> Polarity {
-    let [first, second] = [(premise, i), (hypothesis, j)]
-        .map(|(form, at)| form.marks().word[form.tokens[at].anchor].polarity);
-    if first == second { first } else { Polarity::Flat }
+/// Where the noun phrase that starts at a token of `form` ends, if `pronoun` is a *something* or a
+/// *someone* that covers it, and the place of both has this polarity.
+fn covered(
+    form: &NormalForm,
+    at: usize,
+    (other, pronoun): (&NormalForm, &Token),
+    polarity: Polarity,
+) -> Option<usize> {
+    let (tree, start) = (&form.tree, form.tokens.get(at)?.words.start);
+    among(&pronoun.key, "something someone").then_some(())?;
+    let noun = tree
+        .ancestors(start)
+        .filter(|&noun| is_noun_phrase(tree, noun) && noun_phrase(tree, noun).start == start)
+        .last()?;
+    let words = noun_phrase(tree, noun);
+    let is_covered = match Quantifier::of(tree, noun) {
+        Quantifier::Some | Quantifier::Increasing => {
+            genericity(tree, noun) == Genericity::Particular
+        }
+        Quantifier::Individual | Quantifier::Group => is_term(tree, noun),
+        _ => false,
+    };
+    let fits = pronoun.key == "something" || is_person(&singular_noun(&tree[noun].lower));
+    let places = [form.marks().phrase[noun], other.marks().phrase[pronoun.anchor]];
+    (is_covered
+        && fits
+        && !tree.has(noun, Relation::Conjunct)
+        && places.iter().all(|place| place.polarity == polarity))
+    .then(|| {
+        at + form.tokens[at..].iter().take_while(|token| words.contains(&token.words.start)).count()
+    })
+}
+
+/// Whether a token is the *had* of a past perfect, which says all that the past does.
+fn is_pluperfect(form: &NormalForm, at: usize) -> bool {
+    form.tokens.get(at).is_some_and(|token| {
+        let word = &form.tree[token.anchor];
+        token.key == "have"
+            && word.is("had")
+            && word.head == Some(form.tree.root())
+            && word.relation == Relation::Auxiliary
+            && form.marks().word[form.tree.root()] == Place::TOP
+            && !form.tree.has(form.tree.root(), Relation::Adverbial)
+            && !form.tree.mentions(0..form.tree.len(), "by")
+    })
 }
 
 fn polarity(form: &NormalForm, token: &Token) -> Polarity {
     let (tree, marks) = (&form.tree, form.marks());
     match token.kind {
-        Kind::Quantity(_) => {
+        Kind::Quantity(quantity) => {
+            // To be open before five is to be open until then.
+            let is_throughout = quantity.is_moment()
+                && quantity.bound != Bound::Bare
+                && tree[token.anchor].head.is_some_and(|head| tree[head].tag == Tag::Adjective);
             let place = marks.determiner[counted(tree, token.anchor)];
             // Leave to borrow up to five is no leave to borrow up to ten.
-            if place.is_possibility { Polarity::Flat } else { place.polarity }
+            if place.is_possibility || is_throughout { Polarity::Flat } else { place.polarity }
         }
         Kind::Determiner(_) => marks.determiner[token.anchor].polarity,
         Kind::Tense if tree[token.anchor].relation == Relation::Auxiliary => {
@@ -161,7 +201,23 @@ fn is_meant_alike(from: &Token, to: &Token) -> bool {
 fn implies(form: &NormalForm, narrow: &Token, other: &NormalForm, wide: &Token) -> bool {
     use Quantifier::{Decreasing, Every, Group, Increasing, Individual, No};
     let is_singular = |form: &NormalForm, token: &Token| form.tree[token.anchor].tag == Tag::Noun;
+    // What the soldiers did together, no one soldier did.
+    let is_joint = || {
+        let noun =
+            if narrow.is_plain() { narrow.anchor } else { counted(&form.tree, narrow.anchor) };
+        let (tree, word) = (&form.tree, &form.tree[noun]);
+        word.tag == Tag::Plural
+            && word.relation == Relation::Subject
+            && word.head.is_some_and(|verb| {
+                is_collective_predicate(tree, verb)
+                    || (tree[verb].tag == Tag::Adjective && !acts_singly(tree, verb))
+            })
+    };
     match (narrow.kind, wide.kind) {
+        (
+            Kind::Determiner(Quantifier::Some | Increasing | Group) | Kind::Quantity(_),
+            Kind::Determiner(Quantifier::Some),
+        ) if is_singular(other, wide) && is_joint() => false,
         (Kind::Quantity(narrow), Kind::Quantity(wide)) => narrow.implies(wide),
         (Kind::Quantity(quantity), Kind::Determiner(Quantifier::Some)) => {
             quantity.is_count && quantity.is_positive() && wide.lemma() != "another"
@@ -169,8 +225,11 @@ fn implies(form: &NormalForm, narrow: &Token, other: &NormalForm, wide: &Token) 
         (Kind::Determiner(No), Kind::Quantity(quantity)) => {
             quantity.is_count && quantity.has_upper_bound() && !quantity.is_positive()
         }
-        (Kind::Determiner(Quantifier::Some), Kind::Quantity(_)) => {
-            among(&wide.key.replace(' ', ""), "AtLeast1 Bare1") && is_singular(form, narrow)
+        (Kind::Determiner(Quantifier::Some), Kind::Quantity(quantity)) => {
+            quantity.is_count
+                && quantity.value == 1.0
+                && matches!(quantity.bound, Bound::Bare | Bound::AtLeast)
+                && is_singular(form, narrow)
         }
         (
             Kind::Determiner(Quantifier::Some | Increasing | Individual | Group),

@@ -7,10 +7,10 @@
 use std::ops::Range;
 
 use super::draft::Draft;
-use super::reference::{REFLEXIVES, is_predicate, is_term, noun_phrase};
+use super::reference::{REFLEXIVES, first_conjunct, is_predicate, is_term, noun_phrase};
 use crate::english::anaphora::{is_noun_phrase, may_stand_for};
 use crate::english::clause::subject;
-use crate::english::lexicon::is_person;
+use crate::english::lexicon::{among, is_person};
 use crate::english::morphology::singular_noun;
 use crate::english::tree::{Relation, Tag, Tree};
 use crate::parameter::is_parameter;
@@ -85,13 +85,36 @@ fn has_rival(tree: &Tree, pronoun: usize, binder: usize, is_bound: impl Fn(usize
             && if is_term(tree, noun) {
                 !is_reported
             } else {
-                tree[noun].relation == Relation::Oblique || (is_person(binder) && !is_person(noun))
+                let first = first_conjunct(tree, noun);
+                // It is deep in the clause, or "they" fits the binder better.
+                let is_remote = tree[first].relation == Relation::Oblique
+                    || tree[first]
+                        .head
+                        .is_some_and(|verb| tree[verb].relation == Relation::Complement);
+                let is_outnumbered = tree[binder].tag == Tag::Plural && tree[noun].tag == Tag::Noun;
+                // In "if a file contains a virus, it is deleted", the virus only describes the file.
+                let is_attribute = tree[first].head.is_some_and(|verb| {
+                    among(&tree[verb].lemma, "contain have include lack")
+                        && tree[binder].head == Some(verb)
+                });
+                is_remote
+                    || is_outnumbered
+                    || is_attribute
+                    || (is_person(binder) && !is_person(noun))
             };
         may_stand_for(tree, pronoun, tree, noun)
             && !is_predicate(tree, noun)
             && !is_disjoint(tree, pronoun, noun)
+            && !is_its_phrase(tree, pronoun, noun)
             && !yields
     })
+}
+
+/// Whether a pronoun ends the phrase right after `noun`, as in *a licence for it*, and so is another thing.
+fn is_its_phrase(tree: &Tree, pronoun: usize, noun: usize) -> bool {
+    tree[pronoun].relation == Relation::Oblique
+        && pronoun == noun + 2
+        && tree[noun].relation == Relation::Object
 }
 
 /// Whether `noun` is *the* or *that* with the antecedent's own noun, and no new modifier.

@@ -2,7 +2,8 @@
 
 use model_theory::sentence::{Entry, Relation, Sign};
 
-use super::alignment::{Alignment, Substitution, align};
+use super::alignment::{Alignment, Substitution, align, is_standard};
+use super::draft::Draft;
 use super::normal_form::NormalForm;
 use super::paraphrase;
 use super::polarity::{Place, Polarity};
@@ -10,7 +11,7 @@ use super::quantity::{Quantity, counted};
 use super::reference::{is_term, noun_phrase};
 use super::tokens::{Kind, Token};
 use crate::english::English;
-use crate::english::clause::subject;
+use crate::english::clause::{is_passive, subject};
 use crate::english::lexicon::{MASS_NOUNS, MEASURE_VERBS, REVERSIBLE, are_opposites};
 use crate::english::morphology::{Form, article, inflect, is_common_word, singular_noun};
 use crate::english::quantifier::Quantifier;
@@ -29,6 +30,7 @@ pub(super) fn compare(english: &English, first: &Entry, second: &Entry) -> Compa
     let texts = [first, second].map(|entry| without_indices(&entry.sentence));
     let texts = [&*texts[0], &*texts[1]];
     match (first.sign, second.sign) {
+        (Sign::True, Sign::False) if has_agent(english, forms) => Comparison::Incompatible,
         (Sign::True, Sign::False) => entailment(forms, texts),
         (Sign::True, Sign::True) => contradiction(english, forms, texts),
         (Sign::False, _) => Comparison::Compatible,
@@ -47,13 +49,31 @@ fn has_parameter(form: &NormalForm) -> bool {
     form.tree.words.iter().any(|word| is_parameter(&word.text))
 }
 
+/// Whether `hypothesis` is a passive that only leaves out who, in `premise`, did it.
+fn has_agent(english: &English, [premise, hypothesis]: [&NormalForm; 2]) -> bool {
+    let (tree, verb) = (&hypothesis.tree, hypothesis.tree.root());
+    let is_candidate = hypothesis.is_sure
+        && is_passive(tree, verb)
+        && premise.tree[premise.tree.root()].lemma == tree[verb].lemma
+        && !tree.mentions(verb..tree.len(), "by")
+        && hypothesis.marks().word[verb].polarity == Polarity::Up;
+    is_candidate && {
+        let mut draft = Draft::new(tree);
+        draft.append(verb, "by something");
+        align(premise, english.parse(&draft.sentence()).normal_form())
+            .is_some_and(|found| found.substitutions.is_empty())
+    }
+}
+
 fn entailment([premise, hypothesis]: [&NormalForm; 2], texts: [&str; 2]) -> Comparison {
     let whole = || vec![Question::new(texts[0], Relation::Entailment, texts[1])];
-    let Some(Alignment { substitutions, omissions }) = align(premise, hypothesis) else {
-        let may_ask = !has_parameter(premise)
+    let may_ask = || {
+        !has_parameter(premise)
             && !has_parameter(hypothesis)
-            && paraphrase::may_entail(premise, hypothesis);
-        return if may_ask { Comparison::Paraphrase(whole()) } else { Comparison::Compatible };
+            && paraphrase::may_entail(premise, hypothesis)
+    };
+    let Some(Alignment { substitutions, omissions }) = align(premise, hypothesis) else {
+        return if may_ask() { Comparison::Paraphrase(whole()) } else { Comparison::Compatible };
     };
     let words = |&Substitution { tokens: [from, to], polarity }: &Substitution| {
         let words = [(premise, &premise.tokens[from]), (hypothesis, &hypothesis.tokens[to])];
@@ -72,6 +92,14 @@ fn entailment([premise, hypothesis]: [&NormalForm; 2], texts: [&str; 2]) -> Comp
         {
             Comparison::Lexical(whole())
         }
+        // Out of context, "a girl in a uniform with a band" would be asked if a uniform is a band.
+        _ if omissions > 0
+            && is_affirmative(premise)
+            && is_affirmative(hypothesis)
+            && may_ask() =>
+        {
+            Comparison::Paraphrase(whole())
+        }
         _ => {
             let question = |[narrow, wide]: [_; 2]| {
                 Question::new(&frame(narrow), Relation::Entailment, &frame(wide))
@@ -79,6 +107,10 @@ fn entailment([premise, hypothesis]: [&NormalForm; 2], texts: [&str; 2]) -> Comp
             Comparison::Lexical(substitutions.iter().map(words).map(question).collect())
         }
     }
+}
+
+fn is_affirmative(form: &NormalForm) -> bool {
+    form.marks().word.iter().all(|&place| place == Place::TOP)
 }
 
 /// Whether two words are unknown and spelled much alike, as codes and coined words are. A model
@@ -154,7 +186,9 @@ fn contradiction(
         || (tree[one.anchor].head == Some(root)
             && tree[one.anchor].relation != tree::Relation::Subject
             && (one.kind != Kind::Noun));
-    let is_plain = first.marks().word[root] == Place::TOP
+    // "Often" is itself what quantifies its verb.
+    let place = if tree[one.anchor].relation == tree::Relation::Adverb { one.anchor } else { root };
+    let is_plain = first.marks().word[place] == Place::TOP
         && first
             .tokens
             .iter()
@@ -179,7 +213,13 @@ fn contradiction(
     if are_opposites(&words[0].lower, &words[1].lower)
         || are_opposites(&words[0].lemma, &words[1].lemma)
     {
-        return Comparison::Lexical(questions);
+        // With one noun to set the standard, there is no other sense for the system to find.
+        let has_standard = words[0].relation == tree::Relation::Modifier && is_standard(tree, root);
+        return if has_standard {
+            Comparison::Incompatible
+        } else {
+            Comparison::Lexical(questions)
+        };
     }
     // Models call any two colours or trades a contradiction. Of true opposites they also say that
     // to deny one is to affirm the other.
@@ -199,7 +239,9 @@ fn contradiction(
 /// Whether a sentence can be true of one quantity only. Ann has one age, but may pay twice.
 fn has_one_value(form: &NormalForm, token: &Token, quantities: [Quantity; 2]) -> bool {
     let (tree, root) = (&form.tree, form.tree.root());
-    let is_state = tree[root].tag.form().is_none() || MEASURE_VERBS.contains(&tree[root].lemma);
+    // Ann was born once, but may be ill twice.
+    let is_state = (tree[root].tag.form().is_none() && !quantities[0].is_moment())
+        || MEASURE_VERBS.contains(&tree[root].lemma);
     let noun = counted(tree, token.anchor);
     let is_fixed = |other: &Token| {
         other.anchor == noun

@@ -1,17 +1,19 @@
-//! Clauses inside clauses that the speaker stands by, and what a prohibition denies.
+//! Clauses inside clauses that the speaker stands by.
 //!
 //! The classes of verbs are Karttunen's: a factive presupposes its complement, and an implicative
 //! asserts or denies it. Any other verb, such as *claim* or *dream*, gives nothing.
 
 use model_theory::sentence::{Entry, Expansion, Sign};
 
+use super::constructions::conjunction;
+use super::deontic::{ban, norm, prohibition, requirement};
 use super::draft::{Draft, sentence};
 use super::reference::{is_term, noun_phrase, term_text};
 use crate::english::clause::{self, finite_verb, negator, subject, verbs};
 use crate::english::conditional;
-use crate::english::lexicon::{FACTIVE, HEDGES, INVOLUNTARY, among};
-use crate::english::morphology::{Form, finite};
-use crate::english::negation::positive_spellings;
+use crate::english::lexicon::{FACTIVE, HEDGES, among};
+use crate::english::morphology::{Form, finite, inflect};
+use crate::english::negation::without_not;
 use crate::english::quantifier::Operator;
 use crate::english::tree::{Relation, Tag, Tree};
 
@@ -31,17 +33,35 @@ pub(super) fn expansion(tree: &Tree, sign: Sign) -> Option<Expansion> {
         let rest = sentence(&Draft::new(tree).phrase(1..tree.len()));
         return (sign == Sign::True).then(|| Expansion::all("only", [Entry::new(rest, sign)]));
     }
+    if let Some(expansion) =
+        norm(tree).or_else(|| implication(tree, noun)).filter(|_| sign == Sign::True)
+    {
+        return Some(expansion);
+    }
     let has_term = Operator::of(tree, 0).is_none()
         && is_term(tree, noun)
         && !tree.has(noun, Relation::Conjunct);
-    let own = has_term.then(|| {
-        aside(tree, noun, sign)
-            .or_else(|| prohibition(tree, sign))
-            .or_else(|| implicative(tree, noun, sign))
-    });
-    own.flatten().or_else(|| {
-        (sign == Sign::True && has_term).then(|| factive(tree).or_else(|| reason(tree)))?
-    })
+    let when_true = || {
+        (sign == Sign::True).then_some(())?;
+        factive(tree, noun)
+            .or_else(|| causative(tree))
+            .or_else(|| requirement(tree, noun))
+            .or_else(|| reason(tree))
+    };
+    has_term.then_some(())?;
+    aside(tree, noun, sign)
+        .or_else(|| prohibition(tree, sign))
+        .or_else(|| ban(tree, sign))
+        .or_else(|| implicative(tree, noun, sign))
+        .or_else(when_true)
+        .or_else(|| {
+            let mut others = tree.children(root).filter(|&other| {
+                other > root && tree[other].tag.is_nominal() && is_term(tree, other)
+            });
+            others
+                .find_map(|other| aside(tree, other, sign))
+                .filter(|_| is_operator_free(tree, root))
+        })
 }
 
 fn is_operator_free(tree: &Tree, head: usize) -> bool {
@@ -56,7 +76,7 @@ fn is_operator_free(tree: &Tree, head: usize) -> bool {
 }
 
 /// *Ann, who is a doctor, left* and *Ann, a doctor, left* say two things.
-fn aside(tree: &Tree, noun: usize, sign: Sign) -> Option<Expansion> {
+pub(super) fn aside(tree: &Tree, noun: usize, sign: Sign) -> Option<Expansion> {
     let phrase = noun_phrase(tree, noun);
     let aside = tree
         .children(noun)
@@ -78,32 +98,69 @@ fn aside(tree: &Tree, noun: usize, sign: Sign) -> Option<Expansion> {
     draft.erase(words.start..words.end + usize::from(tree.reads(words.end, ",")));
     let parts =
         [draft.sentence(), sentence(&format!("{name} {said}"))].map(|text| Entry::new(text, sign));
-    Some(if sign == Sign::True {
-        Expansion::all("aside", parts)
-    } else {
-        Expansion::any("aside", parts)
-    })
+    Some(conjunction("aside", sign, parts))
 }
 
-/// *Must not* and *may not* deny *may*, where the verb is something that one can be told not to do.
-fn prohibition(tree: &Tree, sign: Sign) -> Option<Expansion> {
+/// *That it rains implies that it is wet* is a conditional.
+fn implication(tree: &Tree, cause: usize) -> Option<Expansion> {
     let root = tree.root();
-    let (modal, negation) = (finite_verb(tree, root)?, negator(tree, root)?);
-    let is_voluntary = matches!(tree[root].tag, Tag::Verb(form) if form != Form::Gerund)
-        && !INVOLUNTARY.contains(&tree[root].lemma)
-        && !tree.reads(negation + 1, "have");
-    let is_prohibition = tree[modal].is("must shall") || (tree[modal].is("may") && is_voluntary);
-    let is_blocked = tree.mentions(negation..tree.len(), "until till but nor some")
-        || tree.has(root, Relation::Adverbial);
-    if !is_prohibition || negation != modal + 1 || !tree[negation].is("not never") || is_blocked {
-        return None;
+    let is_plain =
+        tree[0].is("that") && tree.has(cause, Relation::Subject) && tree.span(cause).end == root;
+    (is_plain && tree[root].is("entails implies means") && tree.reads(root + 1, "that")).then(
+        || {
+            let part = |words, sign| Entry::new(sentence(&Draft::new(tree).phrase(words)), sign);
+            Expansion::any(
+                "if",
+                [part(1..root, Sign::False), part(root + 2..tree.len(), Sign::True)],
+            )
+        },
+    )
+}
+
+/// *Ann saw Bob leave* and *made Bob leave* give *Bob left*, and *kept Bob from leaving* denies it.
+fn causative(tree: &Tree) -> Option<Expansion> {
+    let root = tree.root();
+    let object = tree
+        .dependent(root, Relation::Object)
+        .filter(|&noun| tree[root].tag == Tag::Verb(Form::Past) && is_term(tree, noun))?;
+    let verb = tree.children(root).find(|&verb| {
+        tree.span(verb).start == tree.span(object).end && tree[verb].tag.form().is_some()
+    })?;
+    let (lemma, words) = (&*tree[root].lemma, tree.span(verb));
+    let sign = match (&*tree[words.start].lower, tree[verb].tag.form()?) {
+        ("from", Form::Gerund) if among(lemma, "keep prevent stop") => Sign::False,
+        // Whoever saw Bob to say goodbye said it themselves.
+        ("to", Form::Base) if among(lemma, "cause compel convince force persuade") => Sign::True,
+        // "Heard Bob quit" may be "heard that Bob quit".
+        (_, Form::Base)
+            if lemma != "make" && inflect(&tree[verb].lemma, Form::Past) == tree[verb].lower =>
+        {
+            return None;
+        }
+        (_, Form::Base) if words.start == verb && among(lemma, "hear make notice see watch") => {
+            Sign::True
+        }
+        _ => return None,
+    };
+    let (mut draft, name) = (Draft::new(tree), term_text(tree, noun_phrase(tree, object)));
+    for verb in tree.dependents(verb, Relation::Conjunct).chain([verb]) {
+        draft.put(
+            verb..verb + 1,
+            &finite(&tree[verb].lemma, Form::Past, clause::agreement(tree, object)).0,
+        );
     }
-    let mut draft = Draft::new(tree);
-    positive_spellings(tree, negation + 1)
-        .into_iter()
-        .for_each(|(word, text)| draft.put(word..word + 1, &text));
-    draft.put(modal..negation + 1, "may");
-    Some(Expansion::all("must not", [Entry::new(draft.sentence(), !sign)]))
+    let is_plain = is_operator_free(tree, root)
+        && !tree.has(root, Relation::Conjunct)
+        && !tree.has(object, Relation::Conjunct)
+        && verb <= words.start + 1
+        && !tree.mentions(0..tree.len(), "dream dreams film movie vision");
+    // With the rest left off, a denial would say more.
+    (is_plain && (sign == Sign::True || words.end == tree.len())).then(|| {
+        Expansion::all(
+            "implicative",
+            [Entry::new(sentence(&format!("{name} {}", draft.phrase(verb..words.end))), sign)],
+        )
+    })
 }
 
 /// *Ann managed to leave* is *Ann left*, and *Ann failed to leave* denies it.
@@ -121,7 +178,12 @@ fn implicative(tree: &Tree, noun: usize, sign: Sign) -> Option<Expansion> {
         // Whoever does not pay fails to pay, as rules use the words.
         _ if lemma == "fail" => !sign,
         Sign::True if lemma == "remember" => Sign::True,
-        Sign::True if among(lemma, "forget neglect") => Sign::False,
+        Sign::True
+            if among(lemma, "forget neglect")
+                || (among(lemma, "decline refuse") && form == Form::Past) =>
+        {
+            Sign::False
+        }
         _ => return None,
     };
     let mut draft = Draft::new(tree);
@@ -129,21 +191,41 @@ fn implicative(tree: &Tree, noun: usize, sign: Sign) -> Option<Expansion> {
     Some(Expansion::all("implicative", [Entry::new(draft.sentence(), implied)]))
 }
 
-/// *Ann knows that Bob left* gives *Bob left*.
-fn factive(tree: &Tree) -> Option<Expansion> {
-    let root = tree.root();
+/// *Ann knows that Bob left* gives *Bob left*, and so does *Ann does not know it*.
+fn factive(tree: &Tree, noun: usize) -> Option<Expansion> {
+    let (root, mut draft) = (tree.root(), Draft::new(tree));
     let clause = tree
-        .dependents(root, Relation::Complement)
-        .find(|&clause| tree.has(clause, Relation::Subject))?;
+        .dependent(root, Relation::Complement)
+        .filter(|_| FACTIVE.contains(&tree[root].lemma))?;
     let words = tree.span(clause);
-    let is_statement = !tree[words.start].is("whether if what how why who which where when");
-    (FACTIVE.contains(&tree[root].lemma) && is_statement && is_operator_free(tree, root)).then(
-        || {
-            let text = Draft::new(tree)
-                .phrase(words.start + usize::from(tree[words.start].is("that"))..words.end);
-            Expansion::all("factive", [Entry::new(sentence(&text), Sign::True)])
-        },
-    )
+    let mut parts = Vec::new();
+    match negator(tree, root) {
+        None if is_operator_free(tree, root) => {}
+        // "I do not know that he left" doubts it.
+        Some(negation)
+            if tree[words.start].is("that")
+                && !tree[noun].is("i we")
+                && tree[negation - 1].is("did do does is was") =>
+        {
+            parts.push(Entry::new(without_not(tree, negation).sentence(), Sign::False));
+        }
+        _ => return None,
+    }
+    let text = if tree.has(clause, Relation::Subject) {
+        (!tree[words.start].is("whether if what how why who which where when")).then_some(())?;
+        draft.phrase(words.start + usize::from(tree[words.start].is("that"))..words.end)
+    } else {
+        // "Regrets selling the house".
+        let is_deed = tree[clause].tag == Tag::Verb(Form::Gerund)
+            && words.start == clause
+            && clause == root + 1;
+        (is_deed && tree[root].lemma == "regret" && !tree.has(clause, Relation::Conjunct))
+            .then_some(())?;
+        draft.put(root..clause + 1, &inflect(&tree[clause].lemma, Form::Past));
+        draft.phrase(noun_phrase(tree, noun)) + " " + &draft.phrase(root..words.end)
+    };
+    parts.push(Entry::new(sentence(&text), Sign::True));
+    Some(Expansion::all("factive", parts))
 }
 
 /// *Ann left because it rained* gives both its clauses.
@@ -156,17 +238,25 @@ fn reason(tree: &Tree) -> Option<Expansion> {
     let opener = words.clone().find(|&word| !tree[word].is(","))?;
     let is_past =
         finite_verb(tree, clause).is_some_and(|verb| tree[verb].tag.form() == Some(Form::Past));
-    let is_given = tree[opener].is("because") || (tree[opener].is("after when while") && is_past);
-    (is_given
-        && is_operator_free(tree, root)
-        && !tree.mentions(0..tree.len(), "no nobody nothing only"))
-    .then(|| {
+    // "So" without a comma gives a purpose, and "since" after the clause a time.
+    let is_inference =
+        (tree[opener].is("so") && opener > words.start && !tree.reads(opener + 1, "that"))
+            || (tree[opener].is("since") && opener == 0);
+    let is_given = tree[opener].is("because")
+        || is_inference
+        || (tree[opener].is("after when while") && is_past);
+    // What Ann left before need never have happened.
+    let is_later = tree[opener].is("before") && is_past;
+    let is_plain =
+        is_operator_free(tree, root) && !tree.mentions(0..tree.len(), "no nobody nothing only");
+    ((is_given || is_later) && is_plain).then(|| {
         let mut draft = Draft::new(tree);
-        let given = sentence(&draft.phrase(opener + 1..words.end));
+        let given = is_given.then(|| sentence(&draft.phrase(opener + 1..words.end)));
         draft.erase(words);
+        let parts = std::iter::once(draft.sentence()).chain(given);
         Expansion::all(
-            "because",
-            [draft.sentence(), given].map(|text| Entry::new(text, Sign::True)),
+            if is_later { "before" } else { "because" },
+            parts.map(|text| Entry::new(text, Sign::True)),
         )
     })
 }

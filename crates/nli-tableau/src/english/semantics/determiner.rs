@@ -2,6 +2,7 @@
 
 use model_theory::sentence::{Entry, Expansion, Sign};
 
+use super::genericity::is_sorted_stuff;
 use super::quantity::Quantity;
 use super::reference::{is_predicate, noun_phrase};
 use crate::english::lexicon::among;
@@ -112,18 +113,27 @@ pub(super) fn determiner(tree: &Tree, noun: usize) -> Option<(Determiner, &'stat
         }
         ["both"] => (Determiner::Every, "both"),
         ["neither"] => (Determiner::No, "neither"),
-        ["many" | "most" | "several"] | ["a", "few"] => (Determiner::Several, "some"),
+        ["many" | "most" | "several"]
+        | ["a", "few"]
+        | ["at", "least", "a", "few"]
+        | ["a", "lot", "of"]
+        | ["lots" | "plenty", "of"] => (Determiner::Several, "some"),
         [_, ..]
             if Quantity::read(tree, start).is_some_and(|(count, words)| {
                 words == opening && count.is_count && count.is_positive()
-            }) && is_bare_plural =>
+            }) && words != ["at", "least", "one"]
+                && whole.is_none() =>
         {
             (Determiner::Several, "some")
         }
         ["all"] => (Determiner::Every, "all"),
         ["each"] | ["each", "one"] => (Determiner::Every, "each"),
         ["any" | "anyone" | "anybody" | "anything"] => (Determiner::Every, "any"),
-        ["those"] if tree[noun].is("those") && tree.has(noun, Relation::Relative) => {
+        ["those"]
+            if tree[noun].is("those")
+                && (tree.has(noun, Relation::Relative)
+                    || tree.mentions(noun + 1..noun + 2, "over under with without")) =>
+        {
             (Determiner::Every, "all")
         }
         ["no" | "none" | "nobody" | "nothing"] | ["no", "one"] => (Determiner::No, "no"),
@@ -140,6 +150,10 @@ pub(super) fn determiner(tree: &Tree, noun: usize) -> Option<(Determiner, &'stat
         {
             (Determiner::Some, "a")
         }
+        ["the"] if is_bare_plural && tree[noun].relation == Relation::Subject => {
+            (Determiner::Several, "the")
+        }
+        [] if is_sorted_stuff(tree, noun) => (Determiner::Some, "plural"),
         [] if is_bare_plural && !tree[noun].is("lots dozens hundreds thousands millions") => {
             (Determiner::Some, "plural")
         }

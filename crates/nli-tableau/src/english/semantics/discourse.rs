@@ -5,6 +5,7 @@
 //! so that it is like no other *it*. A description that takes up an indefinite becomes the name of
 //! its witness: after *a dog barked*, the words *the dog* presuppose that the dog barked.
 
+use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 
 use super::binding::{describes, is_disjoint, local_subject};
@@ -16,9 +17,8 @@ use super::reference::{
 };
 use super::restrictor::restrictor;
 use crate::english::English;
-use crate::english::anaphora::{
-    is_elliptical, is_impersonal, is_noun_phrase, may_stand_for, standalone, without_linkers,
-};
+use crate::english::anaphora::{is_impersonal, is_noun_phrase, may_stand_for};
+use crate::english::lexicon::{FEMALE, MALE, is_person};
 use crate::english::quantifier::Quantifier;
 use crate::english::tree::{Relation, Tag, Tree};
 use crate::problem::Problem;
@@ -27,46 +27,33 @@ use crate::semantics::Interpretation;
 /// How many sentences back an antecedent is sought.
 const WINDOW: usize = 8;
 
-pub(super) fn resolve(english: &English, problem: &Problem) -> Interpretation {
-    let mut texts: Vec<String> = Vec::new();
-    for sentence in problem.sentences() {
-        let whole = texts.last().and_then(|earlier| without_ellipsis(english, sentence, earlier));
-        texts.push(whole.unwrap_or_else(|| sentence.to_owned()));
-    }
-    let parses: Vec<_> = texts.iter().map(|sentence| english.parse(sentence)).collect();
+/// The problem with its references settled, and the terms that *he* or *she* stood for.
+pub(super) fn resolve(english: &English, problem: &Problem) -> (Interpretation, Vec<String>) {
+    let parses: Vec<_> = problem.sentences().map(|sentence| english.parse(sentence)).collect();
     let trees: Vec<&Tree> = parses.iter().map(|parse| &parse.normal_form().tree).collect();
-    let identities = (0..problem.premises.len())
-        .filter_map(|at| identity(trees[at]).map(|[description, name]| (description, (at, name))));
-    let aliases = identities.collect();
+    let identities = (0..problem.premises.len()).filter_map(|at| {
+        identity(trees[at]).map(|[description, name]| (description, (Some(at), name)))
+    });
+    let aliases = short_names(&trees).into_iter().chain(identities).collect();
     let mut discourse = Discourse {
         trees,
         aliases,
         mentions: Vec::new(),
         names: Vec::new(),
         presupposed: Vec::new(),
+        people: Vec::new(),
     };
-    let mut sentences: Vec<String> = texts
-        .into_iter()
-        .enumerate()
-        .map(|(at, text)| discourse.read(at).unwrap_or(text))
-        .collect();
+    let sentences = problem.sentences().enumerate();
+    let mut sentences = Vec::from_iter(
+        sentences.map(|(at, text)| discourse.read(at).unwrap_or_else(|| text.to_owned())),
+    );
     let hypothesis = sentences.pop().unwrap_or_default();
-    Interpretation {
+    let interpretation = Interpretation {
         problem: Problem { premises: sentences, hypothesis },
         presupposed: discourse.presupposed,
         accommodated: Vec::new(),
-    }
-}
-
-/// *Bob left*, for *Bob did too* after *Ann left*.
-fn without_ellipsis(english: &English, sentence: &str, earlier: &str) -> Option<String> {
-    let (parse, earlier) = (english.parse(sentence), english.parse(earlier));
-    let tree = parse
-        .sure_tree()
-        .filter(|tree| tree[0].is("so") || is_elliptical(&without_linkers(tree)))?;
-    let earlier =
-        earlier.sure_tree().filter(|earlier| !earlier.has(earlier.root(), Relation::Adverbial))?;
-    standalone(tree, Some(earlier)).filter(|part| !part.negated).map(|part| part.tree.sentence())
+    };
+    (interpretation, discourse.people)
 }
 
 /// A noun phrase that a later one may take up.
@@ -89,12 +76,13 @@ enum Referent {
 struct Discourse<'a> {
     /// The premises and then the hypothesis.
     trees: Vec<&'a Tree>,
-    /// Each description that a premise gives a name, with that premise and the name.
-    aliases: FxHashMap<String, (usize, String)>,
+    /// Each term that has another name, with the sentence that says so, if one does, and that name.
+    aliases: FxHashMap<String, (Option<usize>, String)>,
     mentions: Vec<Mention>,
     /// The pronouns and descriptions that have been given a referent of their own, without index.
     names: Vec<String>,
     presupposed: Vec<String>,
+    people: Vec<String>,
 }
 
 impl Discourse<'_> {
@@ -126,6 +114,9 @@ impl Discourse<'_> {
                 Referent::Variable
             };
             if let Referent::Term(term) = &referent {
+                if tree[noun].is("he him his she her") && at + 1 < self.trees.len() {
+                    self.people.push(term.clone());
+                }
                 let text = match tree[noun].relation {
                     _ if !is_pronoun => term.clone(),
                     _ if tree[noun].is("his its their") => possessive(term),
@@ -135,7 +126,8 @@ impl Discourse<'_> {
                 };
                 if !text.eq_ignore_ascii_case(&tree[noun].text) && text != written {
                     let draft = draft.get_or_insert_with(|| Draft::new(tree));
-                    draft.put(words, &text);
+                    let is_own = is_pronoun && tree.reads(words.end, "own");
+                    draft.put(words.start..words.end + usize::from(is_own), &text);
                     if let (true, Relation::Subject, Some(clause)) =
                         (is_pronoun, tree[noun].relation, tree[noun].head)
                     {
@@ -174,6 +166,16 @@ impl Discourse<'_> {
                     || self.trees[mention.sentence][mention.noun].tag == Tag::Plural)
         };
         let mut candidates: Vec<usize> = self.recent(at).filter(agrees).collect();
+        if let Some(name) = named_owner(tree, word).filter(|_| {
+            // "Their" is one person's only if the sentence has no plural for it.
+            tree[word].is("its")
+                || candidates.iter().all(|&mention| {
+                    self.mentions[mention].sentence < at
+                        && self.mentions[mention].referent == Referent::Variable
+                })
+        }) {
+            return Referent::Term(term_text(tree, noun_phrase(tree, name)));
+        }
         let nearest = candidates.first().map(|&mention| self.mentions[mention].sentence);
         let is_hypothesis = at + 1 == self.trees.len();
         let echoes: Vec<usize> = candidates
@@ -249,7 +251,7 @@ impl Discourse<'_> {
         if let Some((_, name)) = self
             .aliases
             .get(&written)
-            .filter(|(sentence, _)| *sentence != at && identity(tree).is_none())
+            .filter(|(sentence, _)| sentence.is_none() || identity(tree).is_none())
         {
             return Some(name.clone());
         }
@@ -322,6 +324,22 @@ impl Discourse<'_> {
     }
 }
 
+/// The name of unknown sex that an *its* is about, or the name that a *their* may be about, as the
+/// subject of its clause.
+fn named_owner(tree: &Tree, pronoun: usize) -> Option<usize> {
+    // In "Ann is someone who likes their job", the clause is about Ann.
+    let owner = local_subject(tree, pronoun).map(|noun| {
+        if is_predicate(tree, noun) { local_subject(tree, noun).unwrap_or(noun) } else { noun }
+    });
+    let name = owner.filter(|&noun| tree[noun].tag == Tag::Name && noun < pronoun)?;
+    let has_rival =
+        (0..pronoun).any(|noun| tree[noun].tag == Tag::Noun && is_noun_phrase(tree, noun));
+    let is_thing = !is_person(&tree[name].lower) && !has_rival;
+    (!tree.has(name, Relation::Conjunct)
+        && (tree[pronoun].is("their") || (tree[pronoun].is("its") && is_thing)))
+        .then_some(name)
+}
+
 /// Whether an indefinite brings one thing into the story.
 fn is_specific(tree: &Tree, noun: usize, marks: &Marks) -> bool {
     Quantifier::of(tree, noun) == Quantifier::Some
@@ -344,4 +362,39 @@ fn identity(tree: &Tree) -> Option<[String; 2]> {
     let is_name = tree[nouns[1]].tag == Tag::Name && !tree.has(nouns[1], Relation::Determiner);
     (is_plain && is_description && is_name && nouns.iter().all(|&noun| is_term(tree, noun)))
         .then(|| nouns.map(|noun| term_text(tree, noun_phrase(tree, noun))))
+}
+
+/// The names that the problem also writes more fully or more briefly: *Smith* for its one *Ann
+/// Smith*, and *the Titanic* for *Titanic*.
+fn short_names(trees: &[&Tree]) -> Vec<(String, (Option<usize>, String))> {
+    let names = trees.iter().flat_map(|&tree| {
+        let nouns =
+            (0..tree.len()).filter(move |&noun| tree[noun].tag == Tag::Name && is_term(tree, noun));
+        nouns.map(move |noun| (term_text(tree, noun_phrase(tree, noun)), tree[noun].relation))
+    });
+    // A surname that never acts may be a place's.
+    let subjects = IndexSet::<String>::from_iter(
+        names.clone().filter(|(_, relation)| *relation == Relation::Subject).map(|(name, _)| name),
+    );
+    let names = IndexSet::<String>::from_iter(names.map(|(name, _)| name));
+    let mut bearers = FxHashMap::<&str, Vec<&String>>::default();
+    for name in &names {
+        bearers.entry(name.rsplit(' ').next().unwrap_or(name)).or_default().push(name);
+    }
+    let alias = |name: &String| {
+        let other = match (name.strip_prefix("the "), bearers.get(&**name).map(Vec::as_slice)) {
+            (Some(bare), _) => names.get(bare)?,
+            (None, Some(&[one, other])) => {
+                let full = if one == name { other } else { one };
+                let first = full.split(' ').next()?.to_lowercase();
+                // Beside "Ann James", "James" is someone else.
+                let is_given = |word: &str| MALE.contains(word) || FEMALE.contains(word);
+                (is_given(&first) && !is_given(&name.to_lowercase()) && subjects.contains(name))
+                    .then_some(full)?
+            }
+            _ => return None,
+        };
+        Some((name.clone(), (None, other.clone())))
+    };
+    names.iter().filter_map(alias).collect()
 }

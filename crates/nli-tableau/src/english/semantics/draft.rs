@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::english::clause;
 use crate::english::morphology::{Agreement, article, singular_noun};
-use crate::english::tree::{Relation, Tag, Tree};
+use crate::english::tree::{Relation, Tag, Tree, capitalised};
 
 #[derive(Clone)]
 pub(super) struct Draft(Tree);
@@ -77,7 +77,9 @@ impl Draft {
     /// Some of the words, without loose commas at their ends.
     pub(super) fn phrase(&self, words: Range<usize>) -> String {
         let mut text = String::new();
-        for word in self.0.words[words].iter().filter(|word| !word.text.is_empty()) {
+        for word in
+            self.0.words.get(words).into_iter().flatten().filter(|word| !word.text.is_empty())
+        {
             let is_joined = !word.space_before || (word.lower == "not" && text.ends_with(" can"));
             text.extend([if is_joined { "" } else { " " }, &word.text]);
         }
@@ -92,13 +94,4 @@ impl Draft {
 /// `text` with a capital and a full stop.
 pub(super) fn sentence(text: &str) -> String {
     capitalised(text) + if text.ends_with(['.', '?', '!']) { "" } else { "." }
-}
-
-/// `text` with a capital, unless it starts with a name such as *iPhone*.
-pub(super) fn capitalised(text: &str) -> String {
-    if text.split(' ').next().is_some_and(|first| first.contains(char::is_uppercase)) {
-        return text.to_owned();
-    }
-    let mut letters = text.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }

@@ -3,11 +3,14 @@
 //! Carlson's observation decides most cases: an event, or a state at a place, is of some, and a
 //! lasting property is of the kind. What could be either is doubtful, and gets no rule.
 
-use super::reference::{first_conjunct, is_predicate, noun_phrase};
-use crate::english::clause::{finite_verb, negator, subject, verbs};
+use super::reference::{first_conjunct, is_definite, is_predicate, noun_phrase};
+use crate::english::clause::{finite_verb, is_passive, negator, subject};
 use crate::english::coordination::is_collective_predicate;
-use crate::english::lexicon::{KIND_PREDICATES, is_person};
-use crate::english::morphology::Form;
+use crate::english::lexicon::{
+    ANIMALS, CATEGORIES, CONSEQUENCES, FIGURES, KIND_PREDICATES, MASS_NOUNS, PASSING_ROLES,
+    PASSING_STATES, RULE_SUBJECTS, among, is_person,
+};
+use crate::english::morphology::{Form, is_known_noun};
 use crate::english::quantifier::Operator;
 use crate::english::tree::{Relation, Tag, Tree};
 
@@ -27,7 +30,7 @@ pub(super) fn genericity(tree: &Tree, noun: usize) -> Genericity {
     let Some(head) = tree[first].head.filter(|_| tree[first].relation == Relation::Subject) else {
         return Genericity::Particular;
     };
-    let is_plural = tree[noun].tag == Tag::Plural
+    let is_plural = (tree[noun].tag == Tag::Plural || is_sorted_stuff(tree, noun))
         && !tree.has(noun, Relation::Determiner)
         && !tree.has(first, Relation::Determiner);
     let is_singular = tree.dependents(noun, Relation::Determiner).any(|word| tree[word].is("a an"));
@@ -50,7 +53,9 @@ pub(super) fn genericity(tree: &Tree, noun: usize) -> Genericity {
     let is_located =
         !is_classed && tree[head].tag.form().is_none() && tree[head].tag != Tag::Adjective;
     let is_hedged = tree.dependents(head, Relation::Adverb).any(|word| {
-        !tree[word].is("always only")
+        // After "either", it belongs to the first case alone.
+        tree.dependent(head, Relation::Correlative).is_none_or(|either| word < either)
+            && !tree[word].is("always only")
             && Operator::of(tree, word).is_some_and(|operator| operator != Operator::Negation)
     });
     let is_of_kind = KIND_PREDICATES.contains(&tree[head].lemma)
@@ -59,9 +64,14 @@ pub(super) fn genericity(tree: &Tree, noun: usize) -> Genericity {
     let is_past = tree[verb].tag.form() == Some(Form::Past);
     let is_modal = tree[verb].tag.form() == Some(Form::Modal);
     let is_perfect = tree[verb].lemma == "have" && verb != head;
+    let is_deed = matches!(tree[head].tag, Tag::Verb(Form::Past | Form::Gerund));
     match () {
         () if is_singular && (is_past || is_perfect || is_located) => Genericity::Particular,
         () if is_hedged || is_of_kind || is_supposed => Genericity::Doubtful,
+        // "Men who wore hats walked in" tells of some, and "men who cheated were fined" of all.
+        () if is_plural && is_defined && is_deed && !CONSEQUENCES.contains(&tree[head].lemma) => {
+            Genericity::Doubtful
+        }
         () if is_plural && (is_defined || is_classed) => Genericity::Generic,
         () if is_plural && (is_past || is_perfect || is_located) => {
             let is_event = matches!(tree[head].tag, Tag::Verb(_)) && negator(tree, head).is_none();
@@ -72,30 +82,102 @@ pub(super) fn genericity(tree: &Tree, noun: usize) -> Genericity {
             }
         }
         () if is_plural => Genericity::Generic,
-        () if is_classed
-            || tree.mentions(verb.saturating_sub(1)..tree.span(head).end, "either") =>
-        {
-            Genericity::Generic
+        () => of_singular(tree, noun, verb, is_defined),
+    }
+}
+
+/// How *a dog* is meant, as the subject of a present or a modal `verb`.
+///
+/// It states a rule in a definition, a division into cases, or a law. Since the same frames tell of
+/// one thing in *a passenger is a spy* and *a man who wears a hat walks in*, the words must agree.
+fn of_singular(tree: &Tree, noun: usize, verb: usize, is_defined: bool) -> Genericity {
+    let head = if tree[verb].relation == Relation::Auxiliary {
+        tree[verb].head.unwrap_or(verb)
+    } else {
+        verb
+    };
+    let (kind, predicate) = (&*tree[noun].lower, &*tree[head].lemma);
+    let is_modal = tree[verb].tag.form() == Some(Form::Modal);
+    let is_negated = negator(tree, head).is_some();
+    let is_restricted = tree.has(noun, Relation::Relative) || tree.has(noun, Relation::Oblique);
+    let is_norm = tree[verb].is("may must shall should");
+    let is_figure = FIGURES.contains(kind) || (ANIMALS.contains(kind) && !is_predicate(tree, head));
+    // Deixis ties a sentence to one occasion.
+    let is_dated =
+        tree.mentions(noun..tree.span(head).end, "here now today tomorrow tonight i me my mine");
+    let is_story =
+        is_dated || (is_figure && !is_norm) || PASSING_STATES.contains(&tree[head].lower);
+    let is_verbal = matches!(tree[head].tag, Tag::Verb(_));
+    let is_consequence = is_negated
+        || is_passive(tree, head)
+        || (CONSEQUENCES.contains(predicate) && predicate != "have")
+        || (is_modal && !tree[verb].is("will would"));
+    // "A lawyer who lives in Rome is rich" is gossip, and "a member who has paid is eligible" a rule.
+    let is_of_class = !is_person(kind) || RULE_SUBJECTS.contains(kind);
+    let is_lawlike = is_consequence
+        || (is_of_class && (!is_verbal || predicate == "have") && !is_definite(tree, head));
+    let generic_if = |is_sure| if is_sure { Genericity::Generic } else { Genericity::Doubtful };
+    let is_division = tree.mentions(verb.saturating_sub(1)..tree.span(head).end, "either");
+    match () {
+        () if is_division || (among(kind, "person thing") && is_choice(tree, head)) => {
+            generic_if(!is_dated)
         }
         () if is_defined && (is_modal || !tree.mentions(noun_phrase(tree, noun), "was were")) => {
-            Genericity::Generic
+            if is_story && !is_lawlike && !is_modal {
+                Genericity::Particular
+            } else {
+                generic_if(is_lawlike && !is_story)
+            }
         }
-        () if is_modal
-            && (is_restricted
-                || negator(tree, head).is_some()
-                || (tree[verb].is("may") && is_person(&tree[noun].lower))) =>
+        () if tree[head].tag.is_nominal() && is_predicate(tree, head) => {
+            generic_if(is_definition(tree, noun, head))
+        }
+        () if is_modal && (is_restricted || is_negated) => generic_if(is_lawlike && !is_story),
+        // "A user with an expired token is logged out."
+        () if RULE_SUBJECTS.contains(kind)
+            && !is_story
+            && is_consequence
+            && tree.mentions(noun..verb, "with without") =>
         {
             Genericity::Generic
         }
-        () if is_modal
-            || negator(tree, head).is_some()
-                && verbs(tree, head).len() > 1
-                && tree[verb].lemma == "do" =>
-        {
-            Genericity::Doubtful
-        }
+        () if is_modal => generic_if(tree[verb].is("may") && is_person(kind)),
+        () if is_negated && verb != head && tree[verb].lemma == "do" => Genericity::Doubtful,
         () => Genericity::Particular,
     }
+}
+
+/// Whether a noun is like *data that is personal*, which is counted in portions as a plural is.
+pub(super) fn is_sorted_stuff(tree: &Tree, noun: usize) -> bool {
+    tree[noun].tag == Tag::Noun
+        && MASS_NOUNS.contains(&tree[noun].lower)
+        && tree[noun].relation == Relation::Subject
+        && tree
+            .dependents(noun, Relation::Relative)
+            .any(|clause| tree[tree.span(clause).start].is("that which"))
+}
+
+/// Whether a predicate is a list with *or*.
+fn is_choice(tree: &Tree, head: usize) -> bool {
+    let mut conjunctions = tree
+        .dependents(head, Relation::Conjunct)
+        .flat_map(|later| tree.dependents(later, Relation::Conjunction));
+    tree[head].tag != Tag::Verb(Form::Gerund) && conjunctions.any(|word| tree[word].is("or"))
+}
+
+/// Whether *a `noun` is a `class`* says what the noun means, or where it belongs in a taxonomy.
+fn is_definition(tree: &Tree, noun: usize, class: usize) -> bool {
+    let (kind, genus) = (&*tree[noun].lower, &*tree[class].lower);
+    let is_indefinite = !is_definite(tree, class) && tree[class].tag != Tag::Name;
+    let is_spelled_out =
+        tree.has(class, Relation::Relative) && (kind == genus || CATEGORIES.contains(genus));
+    let is_of_occasion = PASSING_ROLES.contains(kind) || FIGURES.contains(kind);
+    let is_term_of_art = !is_known_noun(kind) && !is_person(kind);
+    is_indefinite
+        && (is_spelled_out
+            || kind == genus
+            || among(genus, "person human")
+            || (!is_of_occasion && (CATEGORIES.contains(genus) || is_term_of_art)))
 }
 
 /// Whether the subject speaks of some or all of a kind.

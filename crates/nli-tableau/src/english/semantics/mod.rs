@@ -4,21 +4,28 @@ mod alignment;
 mod binding;
 mod comparison;
 mod complement;
+mod constructions;
+mod deontic;
 mod determiner;
 mod discourse;
 mod draft;
+mod ellipsis;
 mod genericity;
-mod lemma;
+mod monotonicity;
 mod normal_form;
 mod omission;
+mod open_rules;
 mod paraphrase;
+mod personhood;
 mod polarity;
+mod postulates;
 mod presupposition;
 mod quantification;
 mod quantity;
 mod reference;
 mod restrictor;
 mod tokens;
+mod word_order;
 
 use model_theory::sentence::{Entry, Rules};
 
@@ -27,7 +34,7 @@ pub(super) use self::normal_form::NormalForm;
 use super::English;
 use super::clause;
 use super::lexicon::TIME_NOUNS;
-use super::tree::Relation;
+use super::tree::{Relation, capitalised};
 use crate::parameter::fill;
 use crate::problem::Problem;
 use crate::semantics::{Comparison, Decomposition, Interpretation, Predication, Semantics};
@@ -38,8 +45,9 @@ const LOGICAL_WORDS: &str = "all and any anyone anything but each either every e
 
 impl Semantics for English {
     fn interpret(&self, problem: &Problem) -> Interpretation {
-        let mut interpretation = discourse::resolve(self, problem);
-        presupposition::add(self, &mut interpretation);
+        let problem = open_rules::close(self, ellipsis::complete(self, problem));
+        let (mut interpretation, people) = discourse::resolve(self, &problem);
+        presupposition::add(self, &mut interpretation, people);
         interpretation
     }
 
@@ -48,15 +56,19 @@ impl Semantics for English {
         let first_order = || {
             let parse = self.parse(sentence);
             let tree = parse.sure_tree().filter(|tree| clause::is_sentence(tree))?;
-            quantification::of_clause(tree, variable)
-                .and_then(|quantified| quantified.decomposition(*sign))
+            let quantified = || quantification::of_clause(tree, variable)?.decomposition(*sign);
+            constructions::of_subject(tree, *sign)
+                .map(Into::into)
+                .or_else(quantified)
+                .or_else(|| constructions::of_predicate(tree, *sign).map(Into::into))
                 .or_else(|| restrictor::of_predicate(tree, *sign).map(Into::into))
                 .or_else(|| complement::expansion(tree, *sign).map(Into::into))
+                .or_else(|| quantification::of_focus(tree, variable)?.decomposition(*sign))
                 .or_else(|| quantification::of_object(tree, variable)?.decomposition(*sign))
         };
         quantification::of_prefix(sentence, variable)
             .and_then(|quantified| quantified.decomposition(*sign))
-            .or_else(|| lemma::expansion(entry).map(Into::into))
+            .or_else(|| monotonicity::expansion(entry).map(Into::into))
             .or_else(first_order)
             .or_else(|| self.expand(entry).map(Into::into))
     }
@@ -70,7 +82,7 @@ impl Semantics for English {
         let is_plain = bindings.iter().all(|(_, term)| reference::is_invariant(term));
         let parse = (!is_plain).then(|| self.parse(sentence));
         let Some(tree) = parse.as_ref().and_then(|parse| parse.tree.as_ref()) else {
-            return draft::capitalised(&fill(sentence, bindings));
+            return capitalised(&fill(sentence, bindings));
         };
         let mut draft = Draft::new(tree);
         for (at, word) in tree.words.iter().enumerate() {

@@ -3,18 +3,21 @@
 use std::ops::Range;
 
 use super::polarity::{Marks, Place, Polarity};
-use super::reference::{is_definite, is_predicate};
+use super::quantity::Quantity;
+use super::reference::{first_conjunct, is_definite, is_predicate};
 use super::restrictor::{Class, class};
 use super::tokens::Token;
-use crate::english::clause::{finite_verb, is_passive};
+use crate::english::calendar::Moment;
+use crate::english::clause::{finite_verb, is_passive, subject, verbs};
 use crate::english::coordination::separable_conjuncts;
 use crate::english::lexicon::{
-    DEMONYMS, HEDGES, IMPLICIT_OBJECT, OBJECT_CONTROL, PARTICLES, PRIVATIVE, RULINGS, SUBSECTIVE,
-    UNREAL_SETTINGS,
+    CHANGES_OF_STATE, CONSEQUENCES, DEMONYMS, HEDGES, IMPLICIT_OBJECT, OBJECT_CONTROL, PARTICLES,
+    PRIVATIVE, RULINGS, SUBSECTIVE, UNREAL_SETTINGS, is_animate,
 };
-use crate::english::morphology::Form;
+use crate::english::morphology::{Form, singular_noun};
 use crate::english::quantifier::{Operator, Quantifier, is_ranked};
 use crate::english::tree::{Conjunction, Relation, Tag, Tree};
+use crate::parameter::is_parameter;
 
 pub(super) struct Omission {
     pub(super) tokens: Range<usize>,
@@ -59,7 +62,7 @@ pub(super) fn omissions(tree: &Tree, marks: &Marks, tokens: &[Token]) -> Vec<Omi
 
 /// Whether a phrase may say when its predicate holds, and not how: *may leave with approval*, *is
 /// safe in small doses*, *always wins at chess*. Without it the sentence would claim more.
-fn may_be_proviso(tree: &Tree, word: usize, head: usize, place: Place) -> bool {
+pub(super) fn may_be_proviso(tree: &Tree, word: usize, head: usize, place: Place) -> bool {
     let is_phrase = matches!(tree[word].relation, Relation::Oblique | Relation::Adverbial)
         || tree[word].is("indoors outdoors inside outside here there overnight abroad");
     let is_habit = tree.dependents(head, Relation::Adverb).any(|adverb| {
@@ -68,9 +71,58 @@ fn may_be_proviso(tree: &Tree, word: usize, head: usize, place: Place) -> bool {
     let is_ruling = RULINGS.contains(&tree[head].lemma)
         && is_passive(tree, head)
         && !tree[tree.span(word).start].is("by");
-    let is_conditioned =
-        tree[head].tag == Tag::Adjective || is_habit || is_ruling || place.is_possibility;
+    let is_conditioned = tree[head].tag == Tag::Adjective
+        || is_habit
+        || is_ruling
+        || place.is_possibility
+        || is_circumstance(tree, word, head);
     !tree[head].tag.is_nominal() && (place.is_norm || (is_phrase && is_conditioned))
+}
+
+/// Whether a phrase may name the circumstances in which something is disposed to happen: *the door
+/// will open with a key*, *the glass breaks under pressure*, *members get a discount with a coupon*.
+fn is_circumstance(tree: &Tree, word: usize, head: usize) -> bool {
+    let clause = first_conjunct(tree, head);
+    let Some(verb) = finite_verb(tree, head).or_else(|| finite_verb(tree, clause)) else {
+        return false;
+    };
+    let is_prediction = tree[verb].is("will would") || tree.reads(verb + 1, "going to");
+    let is_general = matches!(tree[verb].tag.form(), Some(Form::Present | Form::Third))
+        && (verb == head || tree[verb].lemma != "have")
+        && verbs(tree, head).iter().all(|&verb| tree[verb].tag.form() != Some(Form::Gerund));
+    let is_agent = |noun: usize| {
+        let is_name =
+            matches!(tree[noun].tag, Tag::Name | Tag::Pronoun) && !tree[noun].is("it this that");
+        is_name || is_animate(&singular_noun(&tree[noun].lower))
+    };
+    let is_disposition = is_general
+        && (CHANGES_OF_STATE.contains(&tree[head].lemma) && !tree.has(head, Relation::Object)
+            || (CONSEQUENCES.contains(&tree[head].lemma) && tree[head].lemma != "have"));
+    let is_named = tree[word].tag == Tag::Name && !is_parameter(&tree[word].text);
+    match &*tree[tree.span(word).start].lower {
+        "against" => is_prediction,
+        _ if is_named || tree[word].tag == Tag::Pronoun => false,
+        "for" | "after" | "during"
+            if !is_definite(tree, word)
+                && Quantity::read(tree, tree.span(word).start + 1)
+                    .is_none_or(|(amount, _)| amount.is_count) =>
+        {
+            is_prediction || is_disposition || (is_general && is_passive(tree, head))
+        }
+        "with" | "under" | "given" | "using" => {
+            is_prediction
+                || is_disposition
+                || (is_general
+                    && (is_passive(tree, head) || !subject(tree, clause).is_some_and(is_agent)))
+        }
+        "after" | "at" | "during" | "in" | "on" | "above" | "below" => {
+            let is_date = Moment::read(&tree.words, word).is_some();
+            (is_prediction || is_disposition)
+                && !is_date
+                && (!is_definite(tree, word) || tree[word].is("rain dark cold heat sun wet"))
+        }
+        _ => false,
+    }
 }
 
 /// Whether `word` heads a phrase that only narrows what `head` says.
@@ -79,6 +131,10 @@ fn is_optional(tree: &Tree, word: usize, head: usize) -> bool {
     let opener =
         words.clone().find(|&word| !tree[word].is(",")).map_or(&tree[word], |first| &tree[first]);
     let is_noun = tree[head].tag.is_nominal();
+    let is_unreal = || {
+        opener.is("according")
+            || words.clone().any(|word| UNREAL_SETTINGS.contains(&tree[word].lower))
+    };
     let is_increasing = || {
         !tree[word].tag.is_nominal()
             || !matches!(
@@ -109,11 +165,13 @@ fn is_optional(tree: &Tree, word: usize, head: usize) -> bool {
             let is_partitive =
                 matches!(tree[head].tag, Tag::Pronoun | Tag::Number) && opener.is("of");
             let is_identity = is_predicate(tree, head) && is_definite(tree, head);
-            !is_partitive && !is_identity && !opener.is("except than but") && is_increasing()
+            let is_distributed = opener.is("of") && Quantifier::of(tree, word) == Quantifier::Every;
+            let is_essential =
+                is_partitive || is_identity || is_distributed || (word < head && is_unreal());
+            !is_essential && !opener.is("except than but") && is_increasing()
         }
         Relation::Oblique => {
-            let is_hedge = opener.is("according except than unlike instead")
-                || words.clone().any(|word| UNREAL_SETTINGS.contains(&tree[word].lower));
+            let is_hedge = opener.is("except than unlike instead") || is_unreal();
             // Whoever is good at chess need not be good.
             (tree[head].tag != Tag::Adjective
                 || opener.is("at in on") && !is_relative_adjective(tree, head))

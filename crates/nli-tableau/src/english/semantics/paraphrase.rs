@@ -5,21 +5,27 @@
 //! or embeddings speak against the clash.
 
 use super::alignment::is_standard;
+use super::binding::local_subject;
 use super::normal_form::NormalForm;
-use super::polarity::Polarity;
-use super::reference::{first_conjunct, is_predicate};
+use super::omission::may_be_proviso;
+use super::polarity::{Place, Polarity};
+use super::reference::{REFLEXIVES, first_conjunct, is_predicate};
 use super::tokens::{Kind, Token};
 use crate::english::clause::{finite_verb, is_passive, is_sentence, subject};
 use crate::english::conditional;
-use crate::english::coordination::separable_conjuncts;
-use crate::english::lexicon::among;
+use crate::english::coordination::{is_unit, separable_conjuncts};
+use crate::english::lexicon::{HEDGES, among};
 use crate::english::morphology::positive_degree;
-use crate::english::quantifier::Quantifier;
+use crate::english::quantifier::{Operator, Quantifier};
 use crate::english::text::is_gapped;
 use crate::english::tree::{Relation, Tag, Tree, unindexed};
 
 const UNIVERSALS: &str =
     "all every each everyone everybody everything always any anyone anything whole entire only";
+
+/// Words that take the members of a list together.
+const POOLING: &str = "altogether average between combination combined comprise comprises consist consists \
+    difference mixed mixture respectively sum together total";
 
 /// A sentence of up to this many content words is short: its tree is right as a rule, and it is
 /// like the captions from which models learned that any two things contradict.
@@ -30,13 +36,14 @@ pub(super) fn may_entail(premise: &NormalForm, hypothesis: &NormalForm) -> bool 
     let pair = Pair::new(premise, hypothesis);
     let is_strengthened = |words| mentions(hypothesis, words) && !mentions(premise, words);
     let is_leap = pair.is_short() && (pair.is_guess() || mentions(hypothesis, "if unless"));
-    !pair.is_edit()
+    (!pair.is_edit() || pair.drops_conjunct() || pair.is_beyond_alignment())
         && !is_leap
         && pair.keeps_names_and_numbers()
         && pair.keeps_roles()
         && pair.keeps_commitment()
         && pair.keeps_negation()
         && pair.keeps_restrictions()
+        && pair.keeps_provisos()
         && pair.keeps_determiners()
         && pair.keeps_tense()
         && !is_strengthened(UNIVERSALS)
@@ -58,6 +65,7 @@ pub(super) fn may_contradict(first: &NormalForm, second: &NormalForm) -> bool {
         |form: &NormalForm| form.is_sure && conditional::governing(&form.tree).is_some();
     let is_denial =
         |form: &NormalForm| form.marks().word[form.tree.root()].polarity == Polarity::Down;
+    let is_negated = |form| mentions(form, "never no not");
     let denies = |denial: &Pair| {
         is_denial(denial.premise)
             && !is_denial(denial.hypothesis)
@@ -66,7 +74,9 @@ pub(super) fn may_contradict(first: &NormalForm, second: &NormalForm) -> bool {
             && denial.keeps_tense()
     };
     (!pair.is_short() || denies(&pair) || denies(&converse))
-        && (1..content(second).count()).contains(&pair.shared.len())
+        && !pair.shared.is_empty()
+        && (pair.shared.len() < content(second).count()
+            || (!pair.is_short() && is_negated(first) != is_negated(second)))
         && !pair.is_edit()
         && (!is_particular(second) || is_denial(first))
         && !is_conditional(first)
@@ -148,14 +158,71 @@ impl<'a> Pair<'a> {
             || is_reordered
     }
 
-    /// Whether it goes from what a thing is to what it does, as from *is a bird* to *flies*. Models
-    /// take what is usual for what must be.
+    /// Whether the premise is too long and loose for a tree, so that alignment has judged nothing,
+    /// and has no word that could turn an omission into a stronger claim.
+    fn is_beyond_alignment(&self) -> bool {
+        let tree = &self.premise.tree;
+        let is_telling = |word: usize| {
+            Operator::of(tree, word).is_some()
+                || HEDGES.contains(&tree[word].lower)
+                || tree[word].is(UNIVERSALS)
+                || tree[word].is("few nobody none nothing or unless")
+        };
+        !self.premise.is_sure
+            && !is_gapped(tree)
+            && content(self.premise).count() > SHORT.max(content(self.hypothesis).count())
+            && !(0..tree.len()).any(is_telling)
+    }
+
+    /// Whether the hypothesis is the premise less one member of a list outside its subject. The parser
+    /// often cannot group such a list, but whatever the grouping, nothing here reverses or pools it.
+    fn drops_conjunct(&self) -> bool {
+        let words = |form: &'a NormalForm| {
+            Vec::from_iter(
+                form.tree.words.iter().filter(|word| !word.is(", and")).map(|word| &word.lower),
+            )
+        };
+        let (tree, given, claimed) =
+            (&self.premise.tree, words(self.premise), words(self.hypothesis));
+        let before = given.iter().zip(&claimed).take_while(|(one, other)| one == other).count();
+        let length = given.len().saturating_sub(claimed.len());
+        let is_cut = length > 0 && given[before + length..] == claimed[before..];
+        let mut places = (0..tree.len()).filter(|&word| !tree[word].is(", and")).skip(before);
+        let Some((start, end)) = places.clone().next().zip(places.nth(length.saturating_sub(1)))
+        else {
+            return false;
+        };
+        let is_in_subject = (0..tree.len()).any(|noun| {
+            tree[noun].relation == Relation::Subject && tree.span(noun).contains(&start)
+        });
+        let is_member = start > 0
+            && (tree[start - 1].is("and")
+                || tree.reads(end + 1, "and")
+                || tree.reads(end + 1, ", and"));
+        let is_upward = self.premise.marks().word[..=end]
+            .iter()
+            .all(|&place| Place { is_quantified: false, ..place } == Place::TOP);
+        let is_pooled =
+            mentions(self.premise, POOLING) || (0..tree.len()).any(|head| is_unit(tree, head));
+        is_cut && is_member && is_upward && !is_in_subject && !is_pooled && !is_gapped(tree)
+    }
+
+    /// Whether it goes from what a thing is to what it does, as from *is a bird* to *flies*, or back.
+    /// Models take what is usual for what must be.
     fn is_guess(&self) -> bool {
-        let [from, to] = [self.premise, self.hypothesis].map(|form| (&form.tree, form.tree.root()));
-        is_predicate(from.0, from.1)
-            && from.0[from.1].tag.is_nominal()
-            && !to.0[to.1].tag.is_nominal()
-            && from.0[from.1].lemma.get(..4) != to.0[to.1].lemma.get(..4)
+        let class = |form: &'a NormalForm| {
+            let (tree, root) = (&form.tree, form.tree.root());
+            (is_predicate(tree, root) && tree[root].tag.is_nominal() && !tree[0].is("there"))
+                .then_some(&tree[root].lemma)
+        };
+        let has_stem = |form: &NormalForm, word: &str| {
+            content(form).any(|token| token.lemma().get(..4) == word.get(..4))
+        };
+        match (class(self.premise), class(self.hypothesis)) {
+            (Some(noun), None) => !has_stem(self.hypothesis, noun),
+            (None, Some(noun)) => !has_stem(self.premise, noun),
+            _ => false,
+        }
     }
 
     fn is_given(&self, word: usize) -> bool {
@@ -230,6 +297,11 @@ impl<'a> Pair<'a> {
                     .filter(move |&word| role(given, word) == Some((verb, claimed_role)))
             };
             let is_same = |word: usize| {
+                let word = if given[word].is(REFLEXIVES) {
+                    local_subject(given, word).unwrap_or(word)
+                } else {
+                    word
+                };
                 given[word].lower == given[source.anchor].lower || given[word].tag == Tag::Pronoun
             };
             // The premise has that role filled, and by others.
@@ -330,6 +402,18 @@ impl<'a> Pair<'a> {
         tree.children(head).filter(is_narrowing).all(|word| {
             self.shared.iter().any(|[source, _]| tree.span(word).contains(&source.anchor))
         })
+    }
+
+    /// Whether a short hypothesis has some word of each phrase that may be a condition.
+    fn keeps_provisos(&self) -> bool {
+        let (tree, root) = (&self.premise.tree, self.premise.tree.root());
+        let mut provisos = tree
+            .dependents(root, Relation::Oblique)
+            .filter(|&word| may_be_proviso(tree, word, root, self.premise.marks().word[root]));
+        !self.is_short()
+            || provisos.all(|word| {
+                self.shared.iter().any(|[source, _]| tree.span(word).contains(&source.anchor))
+            })
     }
 
     /// Whether no shared word loses a modifier.

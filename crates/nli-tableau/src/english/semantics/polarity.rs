@@ -93,7 +93,7 @@ impl Marks {
 /// Whether a word opens a phrase that is a condition in all but form, wherever the parser hangs it:
 /// *subject to approval*, *in an emergency*, *for speeding*. In the past it tells what happened.
 fn opens_proviso(tree: &Tree, word: usize) -> bool {
-    let noun = word + 1 + usize::from(tree.mentions(word + 1..tree.len().min(word + 2), "a an"));
+    let noun = word + 1 + usize::from(tree.mentions(word + 1..word + 2, "a an"));
     let is_proviso = tree.words.get(noun).is_some_and(|noun| match &*tree[word].lower {
         "upon" => true,
         "subject" => noun.is("to"),
@@ -295,7 +295,7 @@ fn governed(tree: &Tree, head: usize, child: usize, place: Place) -> Place {
 
 fn after_function_word(tree: &Tree, word: usize, place: Place) -> Place {
     // The "than" of "more than five" is part of the number.
-    if (word.saturating_sub(2)..=word)
+    if (word.saturating_sub(3)..=word)
         .any(|start| Quantity::read(tree, start).is_some_and(|(_, words)| words.contains(&word)))
     {
         return place;

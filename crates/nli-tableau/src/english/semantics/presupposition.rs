@@ -4,64 +4,60 @@ use indexmap::IndexSet;
 
 use super::binding::repeats;
 use super::draft::{Draft, sentence};
-use super::lemma;
 use super::normal_form::NormalForm;
-use super::reference::{self, Term, is_definite, is_predicate, noun_phrase};
+use super::personhood::People;
+use super::polarity::Place;
+use super::quantification::is_exhaustive;
+use super::reference::{self, Term, is_definite};
 use super::restrictor::restrictor;
+use super::{monotonicity, postulates};
 use crate::english::English;
 use crate::english::clause::{finite_verb, subject};
-use crate::english::lexicon::{
-    FEMALE, MALE, NOUNS, PLACES, TIME_NOUNS, are_opposites, is_animate, is_person,
-};
-use crate::english::morphology::{Agreement, Form, article, finite, positive_degree};
+use crate::english::morphology::{Form, article, finite, is_known_noun};
 use crate::english::quantifier::{Quantifier, is_ranked};
 use crate::english::tree::{Relation, Tag, Tree, unindexed};
 use crate::semantics::Interpretation;
 
-const PERSONAL_QUANTIFIERS: &str =
-    "someone somebody anyone anybody everyone everybody nobody one those people person persons";
-
-pub(super) fn add(english: &English, interpretation: &mut Interpretation) {
-    quantify_letters(english, interpretation);
+/// Adds what the sentences presuppose. `people` are the terms that *he* or *she* stood for.
+pub(super) fn add(english: &English, interpretation: &mut Interpretation, people: Vec<String>) {
     let parses: Vec<_> =
         interpretation.problem.sentences().map(|sentence| english.parse(sentence)).collect();
     let (premises, hypothesis) = parses.split_at(parses.len() - 1);
     let [of_premises, of_hypothesis] = [premises, hypothesis].map(|parses| {
-        parses
-            .iter()
-            .map(|parse| parse.normal_form())
-            .filter(|form| form.is_sure)
-            .collect::<Vec<_>>()
+        Vec::from_iter(parses.iter().map(|parse| parse.normal_form()).filter(|form| form.is_sure))
     });
     let forms = [&of_premises[..], &of_hypothesis].concat();
-    let things: IndexSet<&str> =
-        of_premises.iter().filter_map(|form| classed_as_thing(form)).collect();
-    let things = forms.iter().any(|form| quantifies_over_people(&form.tree)).then_some(&things);
+    let people = People::of(&of_premises, &forms, people);
+    let speaks_of_having =
+        forms.iter().any(|form| form.tree.mentions(0..form.tree.len(), "has have with"));
 
     let mut found = IndexSet::<String>::from_iter(std::mem::take(&mut interpretation.presupposed));
-    found.extend(of_premises.iter().flat_map(|form| of_terms(form, things)));
-    found.extend(of_premises.iter().filter_map(|form| existence(&form.tree)));
-    found.extend(orders(&forms));
-    let pairs = of_hypothesis
-        .iter()
-        .flat_map(|hypothesis| of_premises.iter().map(|premise| (&premise.tree, &hypothesis.tree)));
-    found
-        .extend(pairs.filter_map(|(premise, hypothesis)| lemma::monotonicity(premise, hypothesis)));
+    for form in &of_premises {
+        found.extend(of_terms(form, people.as_ref()));
+        found.extend(existence(&form.tree));
+        found.extend(
+            form.terms
+                .iter()
+                .filter(|_| speaks_of_having)
+                .filter_map(|term| possession(form, term)),
+        );
+    }
+    found.extend(postulates::of(&forms));
+    for hypothesis in &of_hypothesis {
+        found.extend(
+            of_premises
+                .iter()
+                .filter_map(|premise| monotonicity::law(&premise.tree, &hypothesis.tree)),
+        );
+    }
     let given = found.len();
-    found.extend(of_hypothesis.iter().flat_map(|form| of_terms(form, things)));
+    found.extend(of_hypothesis.iter().flat_map(|form| of_terms(form, people.as_ref())));
     interpretation.accommodated = found[given..].iter().cloned().collect();
     interpretation.presupposed = found.into_iter().collect();
 }
 
-fn quantifies_over_people(tree: &Tree) -> bool {
-    (0..tree.len()).any(|word| {
-        let is_restricted = !is_predicate(tree, word) || noun_phrase(tree, word).len() > 2;
-        tree[word].is(PERSONAL_QUANTIFIERS) && tree[word].tag != Tag::Number && is_restricted
-    })
-}
-
-/// What each term is. Who is a person is said only if there is a list of the names that are `things`.
-fn of_terms(form: &NormalForm, things: Option<&IndexSet<&str>>) -> Vec<String> {
+/// What each term is.
+fn of_terms(form: &NormalForm, people: Option<&People>) -> Vec<String> {
     let tree = &form.tree;
     let is_free = |term: &&Term| {
         let binds = |antecedent| {
@@ -71,11 +67,35 @@ fn of_terms(form: &NormalForm, things: Option<&IndexSet<&str>>) -> Vec<String> {
     };
     let facts = |term| {
         [
-            description(tree, term),
-            things.and_then(|things| personhood(tree, term, things.contains(&*term.text))),
+            description(tree, term).or_else(|| label(tree, term)),
+            people.and_then(|people| people.fact(tree, term)),
         ]
     };
     form.terms.iter().filter(is_free).flat_map(facts).flatten().collect()
+}
+
+/// Flight 12 is a flight, and Gate B a gate.
+fn label(tree: &Tree, term: &Term) -> Option<String> {
+    let [noun, mark] = &tree.words[term.words.clone()] else { return None };
+    let is_mark = mark.tag == Tag::Number || (mark.tag == Tag::Name && mark.text.len() == 1);
+    (is_mark && is_known_noun(&noun.lower))
+        .then(|| sentence(&format!("{} is {} {}", term.text, article(&noun.lower), noun.lower)))
+}
+
+/// Ann has Ann's car, unless the sentence only supposes that there is one.
+fn possession(form: &NormalForm, term: &Term) -> Option<String> {
+    let tree = &form.tree;
+    let owner = tree.dependent(term.head, Relation::Determiner).filter(|&owner| {
+        tree[term.head].tag == Tag::Noun
+            && tree.reads(owner + 1, "'s")
+            && reference::is_term(tree, owner)
+    })?;
+    let owner = reference::term_text(tree, term.words.start..owner + 1);
+    let has = finite("have", Form::Present, reference::agreement(&owner)).0;
+    let is_present = finite_verb(tree, tree.root())
+        .is_some_and(|verb| matches!(tree[verb].tag.form(), Some(Form::Present | Form::Third)));
+    (is_present && form.marks().phrase[term.head] == Place::TOP)
+        .then(|| sentence(&format!("{owner} {has} {}", term.text)))
 }
 
 /// The old clerk is an old clerk.
@@ -99,50 +119,14 @@ fn description(tree: &Tree, term: &Term) -> Option<String> {
     }))
 }
 
-/// The name that a sentence such as *Rex is a dog* shows to be no person's.
-fn classed_as_thing(form: &NormalForm) -> Option<&str> {
-    let (tree, root) = (&form.tree, form.tree.root());
-    let term = form.terms.first().filter(|term| subject(tree, root) == Some(term.head))?;
-    let noun = &*tree[root].lower;
-    let is_thing = tree[root].tag == Tag::Noun
-        && is_predicate(tree, root)
-        && !is_person(noun)
-        && (NOUNS.contains(noun) || is_animate(noun));
-    (is_thing && !tree.mentions(0..root, "not no neither either")).then_some(&term.text)
-}
-
-/// Who counts for *everyone* and *someone*: people, and the animals that a story is about.
-fn personhood(tree: &Tree, term: &Term, is_thing: bool) -> Option<String> {
-    let word = &tree[term.head];
-    let is_given_name = term
-        .words
-        .clone()
-        .any(|part| MALE.contains(&tree[part].lower) || FEMALE.contains(&tree[part].lower));
-    let is_name = word.tag == Tag::Name
-        && !tree.has(term.head, Relation::Determiner)
-        && !PLACES.contains(&word.lower)
-        && !TIME_NOUNS.contains(&word.lower);
-    let be = finite("be", Form::Present, reference::agreement(&term.text)).0;
-    let kind = match word.tag {
-        Tag::Pronoun if word.is("i me you he him she her") => "a person",
-        Tag::Name
-            if is_name && !is_thing && (is_given_name || word.relation == Relation::Subject) =>
-        {
-            "a person"
-        }
-        Tag::Noun if is_person(&word.lower) => "a person",
-        Tag::Noun if is_animate(&word.lower) => "someone",
-        _ => return None,
-    };
-    Some(sentence(&format!("{} {be} {kind}", term.text)))
-}
-
 /// *All the guests left* and *every guest left* tell of some guests. A rule, such as *all
 /// trespassers are fined*, may have no instance.
 fn existence(tree: &Tree) -> Option<String> {
     let root = tree.root();
     let noun = subject(tree, root).filter(|&noun| {
-        (Quantifier::of(tree, noun) == Quantifier::Every || tree[0].is("neither"))
+        (Quantifier::of(tree, noun) == Quantifier::Every
+            || tree[0].is("neither")
+            || is_exhaustive(tree, noun))
             && !tree.has(noun, Relation::Conjunct)
     })?;
     let is_past =
@@ -157,89 +141,4 @@ fn existence(tree: &Tree) -> Option<String> {
         && !tree.has(root, Relation::Adverbial);
     restrictor(tree, &Draft::new(tree), counted, "There")
         .filter(|_| is_plain && (is_past || is_definite))
-}
-
-/// A comparative is a strict order, and the converse of its opposite.
-fn orders(forms: &[&NormalForm]) -> Vec<String> {
-    let mut relations = IndexSet::<(String, String, bool)>::new();
-    for tree in forms.iter().map(|form| &form.tree) {
-        for than in (2..tree.len().saturating_sub(1))
-            .filter(|&word| tree[word].is("than") && tree[word + 1].tag != Tag::Number)
-        {
-            let is_periphrastic = tree[than - 2].is("more less");
-            let start = than - 1 - usize::from(is_periphrastic);
-            let quality = if is_periphrastic {
-                Some(tree[than - 1].lower.clone())
-            } else {
-                positive_degree(&tree[than - 1].lower)
-            };
-            let verb = (0..start)
-                .rfind(|&word| !tree[word].is("not much far even"))
-                .map(|verb| &tree[verb]);
-            if let (Some(quality), Some(verb), Some(form)) = (
-                quality,
-                verb,
-                verb.and_then(|verb| verb.tag.form()).filter(|form| form.is_finite()),
-            ) {
-                let verb = finite(&verb.lemma, form, Agreement::Singular).0;
-                relations.insert((
-                    format!("{verb} {}", Draft::new(tree).phrase(start..than + 1)),
-                    quality,
-                    tree[start].is("less"),
-                ));
-            }
-        }
-    }
-    let mut axioms = Vec::new();
-    for (at, (exceeds, quality, is_less)) in relations.iter().enumerate() {
-        axioms.push(format!(
-            "For all x, y and z, if x {exceeds} y and y {exceeds} z, then x {exceeds} z."
-        ));
-        axioms.push(format!(
-            "For all x and y, if x {exceeds} y, then it is not the case that y {exceeds} x."
-        ));
-        for (other, other_quality, other_is_less) in relations.iter().skip(at + 1) {
-            let is_converse = if is_less == other_is_less {
-                are_opposites(quality, other_quality)
-            } else {
-                quality == other_quality
-            };
-            if is_converse && exceeds.split(' ').next() == other.split(' ').next() {
-                axioms.push(format!("For all x and y, x {exceeds} y if and only if y {other} x."));
-            }
-        }
-    }
-    axioms
-}
-
-/// In *if X is a parent of Y, Y is a child of X* the letters are variables, unless a fact names them.
-fn quantify_letters(english: &English, interpretation: &mut Interpretation) {
-    let letters = |sentence: &str| -> Vec<String> {
-        let parse = english.parse(sentence);
-        let tree = &parse.normal_form().tree;
-        let is_free = |&word: &usize| {
-            tree[word].is("x y z")
-                && (word == 0 || !matches!(tree[word - 1].tag, Tag::Noun | Tag::Name))
-        };
-        Vec::from_iter(
-            (0..tree.len())
-                .filter(is_free)
-                .map(|word| tree[word].text.clone())
-                .collect::<IndexSet<_>>(),
-        )
-    };
-    let is_rule =
-        |sentence: &str| sentence.split([' ', ',']).any(|word| word.eq_ignore_ascii_case("if"));
-    let problem = &mut interpretation.problem;
-    if problem.sentences().all(|sentence| is_rule(sentence) || letters(sentence).is_empty()) {
-        for premise in problem.premises.iter_mut().chain([&mut problem.hypothesis]) {
-            let letters = letters(premise);
-            if !letters.is_empty() && !premise.to_lowercase().starts_with("for ") {
-                let rest = premise
-                    .strip_prefix("If ")
-                    .map_or(premise.clone(), |rest| format!("if {rest}"));
-                *premise = format!("For all {}, {rest}", letters.join(" and "));
-            }
-        }
-    }
 }

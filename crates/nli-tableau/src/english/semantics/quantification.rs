@@ -11,11 +11,13 @@ use super::polarity::{Marks, Place, Polarity};
 use super::reference::{is_predicate, is_term, noun_phrase};
 use super::restrictor::{restrictor, restrictors};
 use crate::english::anaphora::is_noun_phrase;
-use crate::english::clause::{finite_verb, subject, verbs};
+use crate::english::clause::{finite_verb, is_passive, negator, subject, verbs};
 use crate::english::coordination::{acts_singly, is_collective_predicate};
-use crate::english::lexicon::{ADVERSE, ATTITUDES, INTENSIONAL, TIME_NOUNS, among};
+use crate::english::lexicon::{
+    ADVERSE, ATTITUDES, INTENSIONAL, KIND_PREDICATES, TIME_NOUNS, TREATMENTS, among,
+};
 use crate::english::morphology::{Form, singular_noun};
-use crate::english::quantifier::{Operator, Quantifier};
+use crate::english::quantifier::{Operator, Quantifier, is_ranked};
 use crate::english::tree::{Relation, Tag, Tree};
 use crate::english::{conditional, negation};
 
@@ -33,11 +35,13 @@ fn is_relative(tree: &Tree, noun: usize) -> bool {
         || tree.reads(noun + 1, "other than")
 }
 
-/// *For all x and y, …*, as rule bases and mathematics put it.
+/// *For all x and y, …* and *for every person x, …*, as rule bases and mathematics put it.
 pub(super) fn of_prefix(sentence: &str, variable: &str) -> Option<Quantified> {
     let mut words = sentence.split(' ').peekable();
     words.next().filter(|word| word.eq_ignore_ascii_case("for"))?;
     words.next().filter(|word| among(word, "all every each any"))?;
+    let restrictor =
+        Vec::from_iter(words.next_if_eq(&"person").map(|_| format!("{variable} is someone.")));
     let is_letter = |word: &str| {
         word.len() == 1 && word.starts_with(char::is_alphabetic) && !among(word, "a I")
     };
@@ -74,7 +78,7 @@ pub(super) fn of_prefix(sentence: &str, variable: &str) -> Option<Quantified> {
     (!rest.is_empty()).then_some(Quantified {
         rule: "for all",
         determiner: Determiner::Every,
-        restrictor: Vec::new(),
+        restrictor,
         body,
         is_past: false,
     })
@@ -93,7 +97,7 @@ pub(super) fn of_clause(tree: &Tree, variable: &str) -> Option<Quantified> {
             of_subject(tree, noun, variable).or_else(|| of_condition(tree, condition, variable))
         }
         None if tree[noun].is("there") => of_existence(tree, variable),
-        None => of_subject(tree, noun, variable),
+        None => of_possessor(tree, noun, variable).or_else(|| of_subject(tree, noun, variable)),
     }
 }
 
@@ -154,7 +158,15 @@ fn of_subject(tree: &Tree, noun: usize, variable: &str) -> Option<Quantified> {
             )
         })
     };
-    if (determiner == Determiner::Several && (is_shared() || !acts_singly(tree, root)))
+    if rule == "the" && is_exhaustive(tree, noun) {
+        determiner = Determiner::Every;
+    }
+    let is_group =
+        (determiner == Determiner::Several || rule == "the") && tree[counted].tag == Tag::Plural;
+    // That the guests did not sing is no fact about some of them, but the denial of one about all.
+    let is_denial =
+        rule == "the" && determiner == Determiner::Several && negator(tree, root).is_some();
+    if (is_group && (is_shared() || !acts_singly(tree, root) || is_denial))
         || (rule == "plural" && condition.is_some() && !is_bound)
     {
         return None;
@@ -260,6 +272,85 @@ fn of_subject(tree: &Tree, noun: usize, variable: &str) -> Option<Quantified> {
         });
     }
     Some(Quantified { rule, determiner, restrictor, body: text, is_past: is_past(tree) })
+}
+
+/// Whether *the* with a plural speaks of every one: a clause or a phrase says which they are, and the
+/// sentence tells how they stand. Of what a crowd did, *the* allows exceptions.
+pub(super) fn is_exhaustive(tree: &Tree, noun: usize) -> bool {
+    let is_delimited = noun_phrase(tree, noun).end > noun + 1;
+    let is_defined = tree
+        .dependents(noun, Relation::Relative)
+        .any(|clause| tree[tree.span(clause).start].is("who that which whose"));
+    let root = tree.root();
+    let is_event = is_past(tree) || tree[root].tag == Tag::Verb(Form::Gerund);
+    tree[noun].tag == Tag::Plural
+        && tree[0].is("the")
+        && is_delimited
+        && (is_defined || !is_event)
+        && !KIND_PREDICATES.contains(&tree[root].lemma)
+        // "The judges are Ann and Bob", "are twelve" and "are a team" tell of them as one.
+        && !(is_predicate(tree, root) && matches!(tree[root].tag, Tag::Name | Tag::Number | Tag::Noun))
+        && !tree.mentions(noun..tree.len(), "different generally largely mainly mostly usually various")
+}
+
+/// *Each member's card* and *the head of every team*, which speak of one thing for each.
+fn of_possessor(tree: &Tree, subject: usize, variable: &str) -> Option<Quantified> {
+    let is_owner = |&word: &usize| match tree[word].relation {
+        Relation::Determiner => tree[word].tag == Tag::Noun,
+        Relation::Oblique => {
+            tree[0].is("the") && tree.reads(subject + 1, "of") && tree[word].tag == Tag::Noun
+        }
+        _ => false,
+    };
+    let owner = tree.children(subject).find(is_owner).filter(|_| tree[subject].tag.is_nominal())?;
+    let (determiner, rule, _) =
+        determiner(tree, owner).filter(|(_, rule, _)| among(rule, "every each"))?;
+    let has_pronoun = tree.mentions(0..tree.len(), "he him his she her it its they them their");
+    let is_plain = !has_pronoun
+        && !is_relative(tree, owner)
+        && !is_ranked(tree, subject)
+        && !tree.has(subject, Relation::Conjunct);
+    let mut body = Draft::new(tree);
+    let restrictor = restrictors(tree, &body, owner, variable);
+    body.put(noun_phrase(tree, owner), variable);
+    is_plain.then(|| Quantified {
+        rule,
+        determiner,
+        restrictor,
+        body: body.sentence(),
+        is_past: is_past(tree),
+    })
+}
+
+/// *The library lends only to members*.
+pub(super) fn of_focus(tree: &Tree, variable: &str) -> Option<Quantified> {
+    let root = tree.root();
+    let only = (root + 1..tree.len()).find(|&word| tree[word].is("only"))?;
+    let noun = tree.children(root).find(|&noun| {
+        matches!(tree[noun].relation, Relation::Object | Relation::Oblique)
+            && (only..=only + 1).contains(&tree.span(noun).start)
+            && tree.span(noun).end == tree.len()
+    })?;
+    let is_class = tree[noun].tag == Tag::Plural
+        && tree.dependents(noun, Relation::Determiner).all(|word| word == only)
+        && !tree.has(noun, Relation::Conjunct)
+        && !TIME_NOUNS.contains(&singular_noun(&tree[noun].lower));
+    let is_plain = subject(tree, root).is_some_and(|noun| is_term(tree, noun))
+        && negator(tree, root).is_none()
+        && tree
+            .children(root)
+            .all(|word| !matches!(tree[word].relation, Relation::Adverbial | Relation::Conjunct));
+    let mut body = Draft::new(tree);
+    body.erase(only..only + 1);
+    let restrictor = restrictors(tree, &body, noun, variable);
+    body.put(noun_phrase(tree, noun), variable);
+    (is_class && is_plain).then(|| Quantified {
+        rule: "only",
+        determiner: Determiner::Only,
+        restrictor,
+        body: body.sentence(),
+        is_past: false,
+    })
 }
 
 /// The class that *all employees except contractors* leaves out.
@@ -389,24 +480,41 @@ pub(super) fn of_object(tree: &Tree, variable: &str) -> Option<Quantified> {
         .filter(is_argument)
         .filter(|&noun| tree[noun].tag != Tag::Noun || tree.has(noun, Relation::Determiner));
     let noun = phrases.next()?;
-    let (determiner, rule, counted) = determiner(tree, noun)?;
+    let (mut determiner, mut rule, counted) = determiner(tree, noun)?;
+    // "The bank charges customers who overdraw" states its practice with each of them.
+    let is_practice = rule == "plural"
+        && tree[root].tag.form().is_some_and(|form| matches!(form, Form::Present | Form::Third))
+        && TREATMENTS.contains(&tree[root].lemma)
+        && tree[noun].relation == Relation::Object
+        && tree
+            .dependents(noun, Relation::Relative)
+            .any(|clause| finite_verb(tree, clause).is_some());
+    if is_practice {
+        (determiner, rule) = (Determiner::Every, "generic");
+    }
     let place = Marks::of(tree).phrase[noun];
     let lemma = &*tree[root].lemma;
     let has_operator =
         tree.children(root).chain(tree.dependents(noun, Relation::Marker)).any(|word| {
             matches!(tree[word].relation, Relation::Adverb | Relation::Marker)
                 && (Operator::of(tree, word).is_some() || tree[word].is("as like"))
-                && !(tree[word].is("than") && among(rule, "every all each some"))
+                && !(tree[word].is("than") && among(rule, "every all each some any"))
         });
-    let is_opaque = ADVERSE.contains(lemma)
+    let is_opaque = (ADVERSE.contains(lemma)
+        && !is_practice
+        && !(is_passive(tree, root) && determiner == Determiner::Every))
         || has_operator
         || tree.has(root, Relation::Adverbial)
         || TIME_NOUNS.contains(&singular_noun(&tree[counted].lower));
+    // What is taller than any is taller than each.
+    let is_standard = tree[root].tag == Tag::Adjective && tree[tree.span(noun).start].is("than");
     let is_sound = match determiner {
         Determiner::Every => {
-            place.polarity == Polarity::Up
-                && !place.is_hypothetical
-                && (rule != "any" || place.is_possibility || tree.has(noun, Relation::Relative))
+            (is_practice || (place.polarity == Polarity::Up && !place.is_hypothetical))
+                && (rule != "any"
+                    || place.is_possibility
+                    || is_standard
+                    || tree.has(noun, Relation::Relative))
         }
         Determiner::Some | Determiner::Several => {
             let is_sought = INTENSIONAL.contains(lemma) && !ATTITUDES.contains(lemma)

@@ -2,13 +2,14 @@
 
 use std::ops::Range;
 
+use crate::english::calendar::Moment;
 use crate::english::lexicon::among;
 use crate::english::morphology::singular_noun;
 use crate::english::tree::{Relation, Tag, Tree};
 
 /// Each unit's names, its dimension, and its size in the dimension's least unit. A month is no
 /// whole number of days, so months and years are a dimension of their own.
-const UNITS: [(&str, &str, f64); 25] = [
+const UNITS: [(&str, &str, f64); 28] = [
     ("second sec", "second", 1.0),
     ("minute min", "second", 60.0),
     ("hour hr", "second", 3_600.0),
@@ -28,6 +29,9 @@ const UNITS: [(&str, &str, f64); 25] = [
     ("tonne", "gram", 1e6),
     ("millilitre milliliter ml", "millilitre", 1.0),
     ("litre liter", "millilitre", 1e3),
+    ("kilobyte kb", "kilobyte", 1.0),
+    ("megabyte mb", "kilobyte", 1e3),
+    ("gigabyte gb", "kilobyte", 1e6),
     ("dollar $", "dollar", 1.0),
     ("euro €", "euro", 1.0),
     ("£", "sterling", 1.0),
@@ -36,6 +40,7 @@ const UNITS: [(&str, &str, f64); 25] = [
     ("degree", "degree", 1.0),
 ];
 
+const CURRENCIES: [char; 3] = ['$', '£', '€'];
 const SMALL_NUMBERS: &str = "zero one two three four five six seven eight nine ten eleven twelve thirteen \
     fourteen fifteen sixteen seventeen eighteen nineteen";
 const TENS: &str = "twenty thirty forty fifty sixty seventy eighty ninety";
@@ -57,16 +62,24 @@ pub(super) enum Bound {
 const BOUNDS: [(Bound, &str); 5] = [
     (Bound::AtLeast, "no less than,no fewer than,at least,a minimum of"),
     (Bound::AtMost, "no more than,no longer than,at most,up to,a maximum of,within"),
-    (Bound::MoreThan, "more than,greater than,higher than,older than,longer than,over,above"),
-    (Bound::LessThan, "less than,fewer than,lower than,younger than,under,below"),
-    (Bound::Exactly, "exactly,precisely"),
+    (
+        Bound::MoreThan,
+        "more than,greater than,higher than,older than,longer than,heavier than,larger than,bigger than,in excess of,over the age of,above the age of,over,above",
+    ),
+    (
+        Bound::LessThan,
+        "less than,fewer than,lower than,younger than,lighter than,smaller than,shorter than,under the age of,below the age of,under,below",
+    ),
+    (Bound::Exactly, "exactly,precisely,just"),
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Quantity {
     pub(super) bound: Bound,
     pub(super) value: f64,
-    /// A unit's dimension, `date` for a year, or else empty.
+    /// The end of a range, as in *between 5 and 9* or *in 1994*, and otherwise the value.
+    pub(super) last: f64,
+    /// A unit's dimension, a kind of moment, or else empty.
     pub(super) dimension: &'static str,
     /// Whether it counts a noun. *Three cats* allows a fourth, where *three metres* is exact.
     pub(super) is_count: bool,
@@ -75,7 +88,54 @@ pub(super) struct Quantity {
 impl Quantity {
     /// The quantity that starts at a word, and its words.
     pub(super) fn read(tree: &Tree, start: usize) -> Option<(Self, Range<usize>)> {
-        if !(start..tree.len().min(start + 4)).any(|word| tree[word].tag == Tag::Number) {
+        Self::moment(tree, start)
+            .or_else(|| Self::range(tree, start))
+            .or_else(|| Self::amount(tree, start))
+    }
+
+    /// *In 1994*, *before 4 July 1994*, *at 9 am*.
+    fn moment(tree: &Tree, start: usize) -> Option<(Self, Range<usize>)> {
+        let bound = match &*tree.words.get(start)?.lower {
+            "in" | "on" | "at" => Bound::Bare,
+            "before" => Bound::LessThan,
+            "after" => Bound::MoreThan,
+            _ => return None,
+        };
+        let (moment, length) = Moment::read(&tree.words, start + 1)?;
+        let (value, last, dimension) = match moment {
+            Moment::Days(first, last) => (first.into(), last.into(), "date"),
+            Moment::DayOfYear(day) => (day.into(), day.into(), "day of year"),
+            Moment::Minute(minute) => (minute.into(), minute.into(), "clock"),
+        };
+        // "In 1994 cases" counts, and one may look "at 2000".
+        let is_time =
+            !matches!(tree[start + 1].relation, Relation::Determiner | Relation::Modifier)
+                && (dimension == "clock" || length > 1 || !tree[start].is("on at"));
+        is_time.then_some((
+            Self { bound, value, last, dimension, is_count: false },
+            start..start + 1 + length,
+        ))
+    }
+
+    /// *Between 5 and 9 metres*.
+    fn range(tree: &Tree, start: usize) -> Option<(Self, Range<usize>)> {
+        (tree.reads(start, "between") && tree.reads(start + 2, "and")).then_some(())?;
+        let (low, _) = Self::amount(tree, start + 1)?;
+        let (high, words) = Self::amount(tree, start + 3)
+            .filter(|(high, _)| high.bound == Bound::Bare && !high.is_count)?;
+        // The unit may be written once, after the second number.
+        let size = high.value
+            / number(tree[start + 3].lower.trim_start_matches(CURRENCIES).trim_end_matches('%'))?;
+        let value = if low.dimension.is_empty() { low.value * size } else { low.value };
+        (value < high.value).then_some((Self { value, ..high }, start..words.end))
+    }
+
+    /// A number, perhaps with a bound and a unit.
+    fn amount(tree: &Tree, start: usize) -> Option<(Self, Range<usize>)> {
+        let is_numeral = |word: usize| {
+            tree[word].tag == Tag::Number || (word > start + 1 && tree[word].is("a an"))
+        };
+        if !(start..tree.len().min(start + 5)).any(is_numeral) {
             return None;
         }
         let mut openers =
@@ -84,22 +144,15 @@ impl Quantity {
         let (mut bound, mut at) = opener.map_or((Bound::Bare, start), |(bound, words)| {
             (bound, start + words.split(' ').count())
         });
-        if opener.is_none() && tree[start].is("in before after") {
-            let year = tree
-                .words
-                .get(start + 1)?
-                .lower
-                .parse::<u16>()
-                .ok()
-                .filter(|year| (1000..3000).contains(year))?;
-            let bound = [("before", Bound::LessThan), ("after", Bound::MoreThan)]
-                .iter()
-                .find(|(word, _)| tree[start].is(word))
-                .map_or(Bound::Bare, |found| found.1);
-            let is_date = tree[start + 1].relation != Relation::Determiner;
-            return is_date.then_some((
-                Self { bound, value: year.into(), dimension: "date", is_count: false },
-                start..start + 2,
+        // "More than an hour" is more than one.
+        if let [article, noun, ..] = &tree.words[at..]
+            && opener.is_some()
+            && article.is("a an")
+            && let Some((dimension, value)) = unit(&noun.lower)
+        {
+            return Some((
+                Self { bound, value, last: value, dimension, is_count: false },
+                start..at + 2,
             ));
         }
         at += usize::from(
@@ -110,7 +163,7 @@ impl Quantity {
                     .is_some_and(|next| MULTIPLIERS.iter().any(|(name, _)| next.is(name))),
         );
         let first = tree.words.get(at).filter(|word| word.tag == Tag::Number)?;
-        let numeral = first.lower.trim_start_matches(['$', '£', '€']).trim_end_matches('%');
+        let numeral = first.lower.trim_start_matches(CURRENCIES).trim_end_matches('%');
         let mut unit = unit(&first.lower.replacen(numeral, "", 1));
         let is_negative = at > 0
             && tree[at - 1].is("- − minus")
@@ -159,10 +212,8 @@ impl Quantity {
         let counts_noun = tree.words.get(at).is_some_and(|next| {
             matches!(next.tag, Tag::Noun | Tag::Plural | Tag::Adjective) || next.is("of")
         });
-        Some((
-            Self { bound, value: value * size, dimension, is_count: is_count && counts_noun },
-            start..at,
-        ))
+        let (value, is_count) = (value * size, is_count && counts_noun);
+        Some((Self { bound, value, last: value, dimension, is_count }, start..at))
     }
 
     /// The least and the greatest value, each with a nudge: 1 or -1 if it is itself left out.
@@ -170,12 +221,12 @@ impl Quantity {
         let (at, none) = ((self.value, 0), f64::INFINITY);
         match self.bound {
             Bound::Bare if self.is_count => [at, (none, 0)],
-            Bound::Bare | Bound::Exactly => [at, at],
+            Bound::Bare | Bound::Exactly => [at, (self.last, 0)],
             Bound::AtLeast => [at, (none, 0)],
             Bound::AtMost => [(-none, 0), at],
             Bound::MoreThan if self.is_count => [(self.value.floor() + 1.0, 0), (none, 0)],
             Bound::LessThan if self.is_count => [(-none, 0), (self.value.ceil() - 1.0, 0)],
-            Bound::MoreThan => [(self.value, 1), (none, 0)],
+            Bound::MoreThan => [(self.last, 1), (none, 0)],
             Bound::LessThan => [(-none, 0), (self.value, -1)],
         }
     }
@@ -184,6 +235,7 @@ impl Quantity {
         let ([low, high], [other_low, other_high]) = (self.interval(), other.interval());
         // "Three cats" is not claimed of someone who has four.
         let is_said = other.bound != Bound::Bare
+            || other.value < other.last
             || (self.value == other.value && matches!(self.bound, Bound::Bare | Bound::Exactly));
         self.dimension == other.dimension && low >= other_low && high <= other_high && is_said
     }
@@ -191,6 +243,10 @@ impl Quantity {
     pub(super) fn excludes(self, other: Self) -> bool {
         let ([low, high], [other_low, other_high]) = (self.interval(), other.interval());
         self.dimension == other.dimension && (high < other_low || other_high < low)
+    }
+
+    pub(super) fn is_moment(self) -> bool {
+        matches!(self.dimension, "date" | "day of year" | "clock")
     }
 
     pub(super) fn is_positive(self) -> bool {

@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use crate::english::anaphora::is_impersonal;
-use crate::english::clause::preposition;
+use crate::english::clause::{finite_verb, preposition};
 use crate::english::lexicon::among;
-use crate::english::morphology::{Agreement, is_plural};
+use crate::english::morphology::{Agreement, Form, is_plural};
 use crate::english::quantifier::Quantifier;
 use crate::english::tree::{Relation, Tag, Tree, unindexed};
 use crate::parameter::is_parameter;
@@ -99,6 +99,17 @@ pub(super) fn is_term(tree: &Tree, noun: usize) -> bool {
         Tag::Noun if is_bare => {
             word.relation == Relation::Subject
                 || (word.relation != Relation::Conjunct && noun_phrase(tree, noun).len() == 1)
+        }
+        // "Twelve is even" is about the number, and "twelve are here" about some things.
+        Tag::Number => {
+            let is_singular = |head| {
+                finite_verb(tree, head)
+                    .is_some_and(|verb| tree[verb].tag.form() == Some(Form::Third))
+            };
+            word.relation == Relation::Subject
+                && tree.span(noun).len() == 1
+                && !word.is("one half")
+                && word.head.is_some_and(is_singular)
         }
         Tag::Noun | Tag::Plural => is_definite(tree, noun),
         _ => false,

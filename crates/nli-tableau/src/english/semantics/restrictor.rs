@@ -9,6 +9,7 @@ use std::ops::Range;
 use model_theory::sentence::{Entry, Expansion, Sign};
 
 use super::draft::{Draft, sentence};
+use super::quantity::Quantity;
 use super::reference::{accusative, is_predicate, is_term, noun_phrase, possessive, term_text};
 use crate::english::clause::{finite_verb, subject, verbs};
 use crate::english::lexicon::{
@@ -141,14 +142,14 @@ pub(super) fn of_predicate(tree: &Tree, sign: Sign) -> Option<Expansion> {
         return None;
     }
     let draft = Draft::new(tree);
-    let predication =
-        Predication { tree, draft: &draft, subject: term_text(tree, 0..copula), copula };
+    let clause = CopularClause { tree, draft: &draft, subject: term_text(tree, 0..copula), copula };
     if let Some(whole) = tree
         .dependent(noun, Relation::Oblique)
         .filter(|&whole| tree.reads(copula + 1, "one of the") && tree[whole].tag == Tag::Plural)
     {
-        let text = restrictor(tree, &draft, whole, &predication.subject)
-            .filter(|_| !is_ranked(tree, whole) && tree[copula].is("is"))?;
+        let text = restrictor(tree, &draft, whole, &clause.subject)
+            .filter(|_| !is_ranked(tree, whole) && tree[copula].is("is was"))?
+            .replacen(" is ", &format!(" {} ", tree[copula].lower), 1);
         return Some(Expansion::all("one of", [Entry::new(sentence(&text), sign)]));
     }
     if let Some(the) = tree
@@ -201,9 +202,9 @@ pub(super) fn of_predicate(tree: &Tree, sign: Sign) -> Option<Expansion> {
         } else {
             class(tree, modifier)
         };
-        (class, vec![predication.being(&draft.phrase(tree.span(modifier)))])
+        (class, vec![clause.being(&draft.phrase(tree.span(modifier)))])
     } else {
-        predication
+        clause
             .trailing(modifier)
             .map_or((Class::Subsective, Vec::new()), |readings| (Class::Intersective, readings))
     };
@@ -223,14 +224,14 @@ pub(super) fn of_predicate(tree: &Tree, sign: Sign) -> Option<Expansion> {
 }
 
 /// A copular sentence, whose subject is to be given other predicates.
-struct Predication<'a> {
+struct CopularClause<'a> {
     tree: &'a Tree,
     draft: &'a Draft,
     subject: String,
     copula: usize,
 }
 
-impl Predication<'_> {
+impl CopularClause<'_> {
     fn saying(&self, predicate: &str) -> String {
         sentence(&format!("{} {predicate}", self.subject))
     }
@@ -258,7 +259,14 @@ impl Predication<'_> {
             ) || !tree.has(modifier, Relation::Determiner)
                 && tree[modifier].tag != Tag::Name
                 && tree[modifier].tag != Tag::Pronoun;
+            let amount = Quantity::read(tree, words.start + 1).filter(|(amount, span)| {
+                span.end == words.end && among(amount.dimension, "dollar euro sterling")
+            });
             return match &*first.lower {
+                "of" | "for" | "worth" if amount.is_some() => Some(vec![self.being(&after_first)]),
+                "not" if tree[words.start + 1].is("in at on from") => {
+                    Some(vec![self.being(&whole)])
+                }
                 "with" if is_owned => {
                     Some(vec![self.saying(&format!("{} {after_first}", self.tensed("have")))])
                 }
@@ -268,7 +276,7 @@ impl Predication<'_> {
                 place
                     if among(
                         place,
-                        "about in at on from near under over above below inside outside behind within",
+                        "about aged between in at on from near under over above below inside outside behind within",
                     ) =>
                 {
                     Some(vec![self.being(&whole)])

@@ -1,21 +1,26 @@
 //! A sentence as a row of tokens, the same for wordings that mean the same.
 //!
-//! Words become lemmas, tense becomes a token of its own, a passive with an agent becomes active,
+//! Words become lemmas and take their [canonical order](WordOrder), tense becomes a token of its own,
 //! each noun gets one determiner, and a number with its bound and unit becomes one quantity.
 
 use std::ops::Range;
 
 use super::genericity::{Genericity, genericity};
-use super::quantity::Quantity;
+use super::quantity::{Bound, Quantity};
 use super::reference::{self, is_predicate, noun_phrase};
-use crate::english::clause::{subject, verbs};
-use crate::english::lexicon::{ADJECTIVES, HEDGES, NOUN_ADJECTIVES, PREPOSITIONS, TIME_NOUNS};
+use super::word_order::WordOrder;
+use crate::english::clause::{is_passive, verbs};
+use crate::english::lexicon::{
+    ADJECTIVES, HEDGES, NOUN_ADJECTIVES, PREPOSITIONS, RESULTATIVE, among,
+};
 use crate::english::morphology::{Form, singular_noun};
 use crate::english::quantifier::{Operator, Quantifier};
 use crate::english::tree::{Relation, Tag, Tree, Word, unindexed};
 
 /// Phrases that mean what a modal does, after a present *be* or as the tensed verb.
-const MODALS: [(&str, &str); 11] = [
+const MODALS: [(&str, &str); 13] = [
+    ("have the right to", "may"),
+    ("be entitled to", "may"),
     ("be allowed to", "may"),
     ("be permitted to", "may"),
     ("be required to", "must"),
@@ -70,61 +75,16 @@ impl Token {
     }
 }
 
-/// The subject, the last *be* and the agent of a passive that can be turned round.
-fn passive(tree: &Tree) -> Option<(usize, usize, usize)> {
-    let root = tree.root();
-    let patient = subject(tree, root).filter(|_| tree[root].tag == Tag::Verb(Form::Participle))?;
-    let be = tree
-        .dependents(root, Relation::Auxiliary)
-        .next_back()
-        .filter(|&be| tree[be].lemma == "be")?;
-    let agent = tree.dependents(root, Relation::Oblique).find(|&noun| {
-        let is_time = TIME_NOUNS.contains(&tree[noun].lower) || tree[noun].tag == Tag::Number;
-        noun > root
-            && tree[tree.span(noun).start].is("by")
-            && tree[noun].tag.is_nominal()
-            && !is_time
-    })?;
-    // Turning it round must change no scope.
-    let [first, second] = [patient, agent].map(|noun| Quantifier::of(tree, noun));
-    let is_generic = genericity(tree, patient) != Genericity::Particular;
-    let is_free = |quantifier: Quantifier| {
-        matches!(quantifier, Quantifier::Individual | Quantifier::Some | Quantifier::Group)
-    };
-    let has_operator = tree.children(root).any(|word| Operator::of(tree, word).is_some());
-    let is_safe = match (first, second) {
-        _ if is_generic => false,
-        (Quantifier::Individual, Quantifier::Individual) => true,
-        (Quantifier::Individual, _) | (_, Quantifier::Individual) => !has_operator,
-        _ => is_free(first) && is_free(second) && !has_operator,
-    };
-    (is_safe && !tree.has(root, Relation::Conjunct) && tree.span(patient).end <= be)
-        .then_some((patient, be, agent))
-}
-
 pub(super) fn tokens(tree: &Tree, is_sure: bool) -> Vec<Token> {
-    let mut writer = Writer { tree, demoted: None, tokens: Vec::new() };
-    match passive(tree).filter(|_| is_sure) {
-        Some((patient, be, agent)) => {
-            writer.demoted = Some(be);
-            let (patient, agent, root) = (tree.span(patient), tree.span(agent), tree.root());
-            // A particle stays with its verb.
-            let verb_end = root
-                + 1
-                + usize::from(tree.words.get(root + 1).is_some_and(|word| {
-                    word.relation == Relation::Adverb && word.is("up out off down")
-                }));
-            let pieces = [
-                0..patient.start,
-                agent.start + 1..agent.end,
-                patient.end..verb_end,
-                patient,
-                verb_end..agent.start,
-                agent.end..tree.len(),
-            ];
-            pieces.into_iter().for_each(|words| writer.write(words));
+    let order = if is_sure { WordOrder::canonical(tree) } else { WordOrder::written(tree) };
+    let mut writer = Writer { tree, demoted: order.demoted, tokens: Vec::new() };
+    for run in
+        order.words.chunk_by(|&word, &next| next == word + 1 && Some(next) != order.recipient)
+    {
+        if Some(run[0]) == order.recipient {
+            writer.push(Kind::Function, "to", run[0]..run[0]);
         }
-        None => writer.write(0..tree.len()),
+        writer.write(run[0]..run[0] + run.len());
     }
     writer.tokens
 }
@@ -165,9 +125,35 @@ impl Writer<'_> {
     }
 
     fn quantity(&mut self, at: usize) -> Option<usize> {
-        let (quantity, words) = Quantity::read(self.tree, at)?;
-        let anchor = words.clone().find(|&word| self.tree[word].tag == Tag::Number)?;
-        let key = format!("{:?} {} {}", quantity.bound, quantity.value, quantity.dimension);
+        let tree = self.tree;
+        // "Exceeds 30" is "is more than 30", "weighs 30 kg" is "is 30 kg", and "aged 30" is "30".
+        let is_measure =
+            among(&tree[at].lemma, "cost exceed weigh") && !tree.has(at, Relation::Auxiliary);
+        let tense = tree[at].tag.form().filter(|form| is_measure && form.is_finite());
+        let (mut quantity, mut words) =
+            Quantity::read(tree, at + usize::from(tense.is_some() || tree[at].is("aged")))?;
+        if let Some(tense) = tense {
+            let is_excess = tree[at].lemma == "exceed";
+            (if is_excess {
+                quantity.bound == Bound::Bare
+            } else {
+                !quantity.dimension.is_empty()
+            })
+            .then_some(())?;
+            quantity.bound = if is_excess { Bound::MoreThan } else { quantity.bound };
+            self.push(
+                Kind::Tense,
+                if tense == Form::Past { "+past" } else { "+present" },
+                at..at + 1,
+            );
+            self.push(Kind::Function, "be", at..at + 1);
+        } else {
+            words.start = at;
+        }
+        let anchor =
+            words.clone().find(|&word| tree[word].tag == Tag::Number).unwrap_or(words.end - 1);
+        let Quantity { bound, value, last, dimension, .. } = quantity;
+        let key = format!("{bound:?} {value} {last} {dimension}");
         self.tokens.push(Token {
             key,
             kind: Kind::Quantity(quantity),
@@ -212,13 +198,17 @@ impl Writer<'_> {
                 return at + 2;
             }
             Tag::Adverb
-                if word.is("also ever actually indeed please")
+                if word.is("also ever actually indeed please currently presently")
                     || (is_last && word.is("too either")) => {}
             Tag::Adverb
                 if word.is("then")
                     && tree[0].is("if")
                     && word.head == Some(tree.root())
                     && at < tree.root() => {}
+            // With one connective, "either" and "both" have nothing to group.
+            _ if word.relation == Relation::Correlative
+                && word.is("either both")
+                && connectives(tree) == 1 => {}
             Tag::Punctuation if word.is(",") && !is_telling_comma(tree, at) => {}
             Tag::Verb(Form::Participle)
                 if word.is("located situated")
@@ -324,12 +314,18 @@ impl Writer<'_> {
             && word.lemma == "have"
             && matches!(form, Form::Present | Form::Third)
             && tree[clause].tag != Tag::Verb(Form::Gerund);
+        // What is written by Ann was written by Ann.
+        let is_result = word.lemma == "be"
+            && form == Form::Third
+            && chain.len() == 2
+            && is_passive(tree, clause)
+            && RESULTATIVE.contains(&tree[clause].lemma);
         match form {
             Form::Modal => return self.push(Kind::Tense, &*word.lemma, one),
             Form::Past => self.push(Kind::Tense, "+past", one.clone()),
             Form::Present | Form::Third => self.push(
                 Kind::Tense,
-                if is_simple_perfect { "+past" } else { "+present" },
+                if is_simple_perfect || is_result { "+past" } else { "+present" },
                 one.clone(),
             ),
             _ => {}
@@ -354,7 +350,8 @@ impl Writer<'_> {
         } else {
             Kind::Function
         };
-        self.push(kind, format!("{}{inflection}", word.lemma), one);
+        let lemma = if word.lemma == "permit" { "allow" } else { &word.lemma };
+        self.push(kind, format!("{lemma}{inflection}"), one);
     }
 }
 
@@ -377,6 +374,9 @@ fn noun_key(noun: &str) -> String {
 
 /// Whether a comma bears on the meaning: it sets off a relative clause, or may group connectives.
 fn is_telling_comma(tree: &Tree, comma: usize) -> bool {
-    let connectives = tree.words.iter().filter(|word| word.is("and or but if unless not"));
-    tree.words.get(comma + 1).is_some_and(|next| next.is("who which")) || connectives.count() > 1
+    tree.words.get(comma + 1).is_some_and(|next| next.is("who which")) || connectives(tree) > 1
+}
+
+fn connectives(tree: &Tree) -> usize {
+    tree.words.iter().filter(|word| word.is("and or but if unless not")).count()
 }

@@ -13,7 +13,10 @@ const PLACING: &str =
 pub(super) fn mend(tree: &mut Tree) {
     retag(tree);
     determine_by_only(tree);
+    determine_by_most(tree);
+    modify_quantifier(tree);
     restrict_universals(tree);
+    widen_condition(tree);
 }
 
 /// Tells *a French cook* from a name, *Bill* from a bill, and the present of *cost* and *cut* from their past.
@@ -36,6 +39,18 @@ fn retag(tree: &mut Tree) {
                 if word.lower == word.lemma && is_plural && (is_present || word.is("cost fit")) =>
             {
                 Tag::Verb(Form::Present)
+            }
+            Tag::Noun
+                if word.is("aircraft deer fish personnel sheep staff")
+                    && is_plural_subject(tree, at) =>
+            {
+                Tag::Plural
+            }
+            // "Smoking" names an activity.
+            Tag::Verb(Form::Gerund)
+                if word.relation == Relation::Subject && tree.span(at).len() == 1 =>
+            {
+                Tag::Noun
             }
             Tag::Name if DEMONYMS.contains(&word.lower) && word.relation == Relation::Modifier => {
                 Tag::Adjective
@@ -71,6 +86,15 @@ fn retag(tree: &mut Tree) {
     }
 }
 
+fn is_plural_subject(tree: &Tree, noun: usize) -> bool {
+    let verb = tree[noun]
+        .head
+        .filter(|_| tree[noun].relation == Relation::Subject)
+        .and_then(|head| clause::finite_verb(tree, head));
+    verb.is_some_and(|verb| tree[verb].tag.form() == Some(Form::Present) || tree[verb].is("were"))
+        && !tree.has(noun, Relation::Conjunct)
+}
+
 /// Makes the *only* of *only old members vote* the determiner of the subject.
 fn determine_by_only(tree: &mut Tree) {
     let subject = clause::subject(tree, tree.root())
@@ -80,6 +104,30 @@ fn determine_by_only(tree: &mut Tree) {
     {
         (tree[0].head, tree[0].relation, tree[0].tag) =
             (Some(noun), Relation::Determiner, Tag::Determiner);
+    }
+}
+
+/// Makes the *most* of *most good cooks* a determiner. A superlative would have *the*.
+fn determine_by_most(tree: &mut Tree) {
+    for most in 0..tree.len() {
+        let adjective = tree[most]
+            .head
+            .filter(|&word| tree[most].is("most") && tree[word].relation == Relation::Modifier);
+        let noun = adjective
+            .and_then(|word| tree[word].head)
+            .filter(|&noun| tree[noun].tag == Tag::Plural && !tree.has(noun, Relation::Determiner));
+        if noun.is_some() {
+            (tree[most].head, tree[most].relation, tree[most].tag) =
+                (noun, Relation::Determiner, Tag::Determiner);
+        }
+    }
+}
+
+/// Gives the *almost* of *almost nobody left* to the subject.
+fn modify_quantifier(tree: &mut Tree) {
+    let subject = clause::subject(tree, tree.root()).filter(|&noun| tree.span(noun).start == 1);
+    if subject.is_some() && tree[0].is("almost nearly") && tree[0].head == Some(tree.root()) {
+        tree[0].head = subject;
     }
 }
 
@@ -97,6 +145,28 @@ pub(super) fn has_unclear_negation(tree: &Tree) -> bool {
             && !tree.has(verb, Relation::Correlative)
             && tree.dependents(verb, Relation::Conjunct).any(is_bare)
     })
+}
+
+/// Gives the condition of *A and B if C* to the whole list, unless a comma sets *B* apart. Left on
+/// *B*, it would have the sentence assert *A*.
+fn widen_condition(tree: &mut Tree) {
+    let root = tree.root();
+    let is_condition = |tree: &Tree, clause: usize| {
+        let opener = tree.span(clause).find(|&word| !tree[word].is(","));
+        tree[clause].relation == Relation::Adverbial
+            && opener.is_some_and(|word| tree[word].is("if unless only provided whenever"))
+    };
+    let Some(last) = tree.dependents(root, Relation::Conjunct).next_back() else { return };
+    let is_apart = tree[tree.span(last).start].is(", ;")
+        && tree.dependents(root, Relation::Conjunct).count() == 1;
+    let mut conditions = (0..tree.len()).filter(|&clause| is_condition(tree, clause));
+    if let (Some(clause), None) = (conditions.next(), conditions.next())
+        && tree[clause].head == Some(last)
+        && clause > last
+        && !is_apart
+    {
+        tree[clause].head = Some(root);
+    }
 }
 
 /// Gives the phrase after *every book* to the noun. Left on the verb, *read every book on the shelf*

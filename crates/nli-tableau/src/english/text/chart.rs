@@ -1,4 +1,7 @@
 //! The cheapest parse of a sentence, by the algorithm of Cocke, Younger and Kasami.
+//!
+//! The parsers of `cfg_core` take fixed rules. Here a rule's cost depends on the words of its
+//! phrases, and each cell keeps only a beam of the cheapest, so the chart is its own.
 
 use std::ops::Range;
 

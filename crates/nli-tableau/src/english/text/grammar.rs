@@ -6,9 +6,10 @@ use super::category::{self, Cost, Number, Phrase, Production, Stage, when};
 use super::lists;
 use crate::english::lexicon::{
     CATENATIVE_VERBS, CLAUSE_VERBS, DITRANSITIVE, FEMALE, FLAT_ADVERBS, INTRANSITIVE,
-    LINKING_VERBS, MALE, MASS_NOUNS, OBJECT_OPTIONAL, PEOPLE, TIME_NOUNS, VERBS,
+    LINKING_VERBS, MALE, MASS_NOUNS, NOUNS, NUMBERS, OBJECT_CONTROL, OBJECT_OPTIONAL, PEOPLE,
+    PLURAL_MODIFIERS, PREPOSITIONS, TIME_NOUNS, TRANSITIVE, VERBS, is_animate,
 };
-use crate::english::morphology::{Form, is_known_noun, is_plural};
+use crate::english::morphology::{Form, is_known_noun, is_known_verb, is_plural};
 use crate::english::tree::{Conjunction, Relation, Tag, reads};
 
 type Rule = Option<(Category, Link, Cost)>;
@@ -29,7 +30,11 @@ pub(super) fn combine(left: &Phrase, right: &Phrase) -> impl Iterator<Item = Pro
 pub(super) fn promote(phrase: &Phrase) -> [Option<(Category, Cost)>; 2] {
     let first = match phrase.category {
         Noun(number) => {
-            let needs_article = phrase.tag == Tag::Noun && !MASS_NOUNS.contains(phrase.lemma);
+            // "Gate 9" is a name.
+            let is_label =
+                matches!(phrase.words, [_, mark] if mark.text.starts_with(char::is_numeric));
+            let needs_article =
+                phrase.tag == Tag::Noun && !MASS_NOUNS.contains(phrase.lemma) && !is_label;
             Some((NounPhrase(number), when(phrase.tag != Tag::Name, 4) + when(needs_article, 20)))
         }
         Numeral => Some((NounPhrase(Number::Either), 15)),
@@ -37,10 +42,9 @@ pub(super) fn promote(phrase: &Phrase) -> [Option<(Category, Cost)>; 2] {
         Verb(form) => {
             let alone =
                 INTRANSITIVE.contains(phrase.lemma) || OBJECT_OPTIONAL.contains(phrase.lemma);
-            Some((
-                VerbPhrase(form),
-                when(!alone, 10) + when(!alone && VERBS.contains(phrase.lemma), 8),
-            ))
+            let is_participle = form == Form::Past && TRANSITIVE.contains(phrase.lemma);
+            let cost = when(!alone, 10) + when(!alone && VERBS.contains(phrase.lemma), 8);
+            Some((VerbPhrase(form), cost + when(is_participle, 25)))
         }
         Transitive(form) => Some((VerbPhrase(form), 0)),
         Auxiliary(_, form) if form.is_finite() => Some((VerbPhrase(form), 40)),
@@ -113,6 +117,9 @@ fn head_first(left: &Phrase, right: &Phrase) -> Rule {
         }
         (Adjective | AdjectivePhrase, PrepositionPhrase) => (Relation::Oblique, AdjectivePhrase, 7),
         (Adjective, Infinitive | Complement) => (Relation::Complement, AdjectivePhrase, 5),
+        (AdjectivePhrase, Infinitive) if left.mentions("for") => {
+            (Relation::Complement, AdjectivePhrase, 5)
+        }
         (Auxiliary(kind, form), NounPhrase(_)) if form.is_finite() => {
             (Relation::Subject, Inversion(kind), 0)
         }
@@ -160,7 +167,7 @@ fn complement(verb: &Phrase, next: &Phrase) -> Option<(Relation, Category, Cost)
         Adjective | AdjectivePhrase => 45,
         Complement => when(!CLAUSE_VERBS.contains(lemma), 20),
         Clause if CLAUSE_VERBS.contains(lemma) && (bare || verb.is("tell warn promise")) => 25,
-        Infinitive if bare => 0,
+        Infinitive if bare || OBJECT_CONTROL.contains(lemma) && !verb.is("find get like need") => 0,
         VerbPhrase(Form::Gerund) if CATENATIVE_VERBS.contains(lemma) => when(!bare, 15),
         VerbPhrase(Form::Base) if verb.is("feel have hear help let make see watch") => {
             if bare && !verb.is("help") { 70 } else { 20 + when(verb.is("have"), 30) }
@@ -187,7 +194,9 @@ fn adjunct(verb: &Phrase, next: &Phrase) -> Option<(Relation, Category, Cost)> {
             let finite = matches!(verb.category, VerbPhrase(form) if form.is_finite());
             (Relation::Adverbial, 10 + when(!finite, 3))
         }
-        Infinitive => (Relation::Complement, 12),
+        Infinitive => {
+            (Relation::Complement, when(!passive || !OBJECT_CONTROL.contains(verb.lemma), 12))
+        }
         Complement => (Relation::Complement, 30),
         VerbPhrase(Form::Gerund) => (Relation::Adverbial, 35),
         NounPhrase(_) if passive => {
@@ -204,14 +213,21 @@ fn after_noun(noun: &Phrase, next: &Phrase) -> Option<(Relation, Category, Cost)
     let personal = noun.is("i you he she it we they me him her us them there");
     let specific = when(noun.tag == Tag::Name, 20) + when(personal, 50);
     let (relation, cost) = match next.category {
-        PrepositionPhrase if next.words[0].is("of") => (Relation::Oblique, -specific / 2),
+        PrepositionPhrase if next.words[0].is("of") => {
+            (Relation::Oblique, when(noun.ends_in_clause, 40) - specific / 2)
+        }
         PrepositionPhrase => (Relation::Oblique, 13),
-        Relative => (Relation::Relative, 10),
+        Relative => {
+            let is_thing =
+                noun.tag == Tag::Noun && NOUNS.contains(noun.lemma) && !is_animate(noun.lemma);
+            (Relation::Relative, 10 + when(is_thing && next.words[0].is("who whom"), 25))
+        }
         Complement if noun.is("case fact idea claim news evidence belief hope chance sign") => {
             (Relation::Complement, 0)
         }
         Clause if next.words[0].is("i you he she we they") => (Relation::Relative, 35),
-        Clause => (Relation::Relative, 70),
+        // A clause whose predicate is a noun has no gap for the relative to fill.
+        Clause => (Relation::Relative, 70 + when(next.tag.is_nominal(), 40)),
         Passive => (Relation::Relative, 30 + when(next.words.len() == 1, 20)),
         VerbPhrase(Form::Gerund) | Infinitive => (Relation::Relative, 22),
         AdjectivePhrase => (Relation::Relative, 30),
@@ -246,10 +262,17 @@ fn head_last(left: &Phrase, right: &Phrase) -> Rule {
         }
         (Adverb, VerbPhrase(_) | Passive | Predicate | Infinitive) => {
             // In "those who arrive late wait", "late" is not said of the waiting.
+            let is_trailing = (FLAT_ADVERBS.contains(left.lemma) && !left.is("first last"))
+                || left.is("abroad away back here home indoors outdoors overseas there together")
+                || left.is_joined();
+            // "Either" belongs to the whole of a list, and seldom to one deep inside its phrase.
+            let is_astray = left.is("either") && right.mentions("or") && right.ends_in_clause;
             (
                 Relation::Adverb,
                 right.category,
-                4 + when(FLAT_ADVERBS.contains(left.lemma) && !left.is("first last"), 15),
+                4 + when(is_trailing, 15)
+                    + when(PREPOSITIONS.contains(left.lemma), 40)
+                    + when(is_astray, 25),
             )
         }
         (NounPhrase(_), Adjective)
@@ -282,7 +305,10 @@ fn follows(auxiliary: category::Auxiliary, next: Category) -> bool {
 
 fn before_noun(left: &Phrase, noun: &Phrase) -> Option<(Relation, Category, Cost)> {
     let Noun(number) = noun.category else { return None };
-    let counted = noun.words[0].text.starts_with(char::is_numeric);
+    let first = &noun.words[0];
+    let counted = first.text.starts_with(char::is_numeric)
+        || NUMBERS.contains(&first.lower)
+        || first.is("at");
     Some(match left.category {
         Determiner(wanted) => {
             let ends_plural =
@@ -297,12 +323,19 @@ fn before_noun(left: &Phrase, noun: &Phrase) -> Option<(Relation, Category, Cost
                 when(clash, 45) + when(noun.tag == Tag::Name, 8),
             )
         }
-        Numeral => (Relation::Determiner, noun.category, 0),
+        // In "in 2013 Ann left", the year counts nothing.
+        Numeral => (Relation::Determiner, noun.category, when(noun.tag == Tag::Name, 30)),
         Adjective => (Relation::Modifier, noun.category, when(noun.tag == Tag::Name, 10)),
         Noun(_) => {
             let cost = match (left.tag, noun.tag) {
                 (Tag::Name, Tag::Name) => when(left.list.is_some(), 15),
-                (Tag::Plural, _) => 35,
+                (Tag::Noun, _)
+                    if left.is_joined()
+                        && left.words.last().is_some_and(|last| is_plural(&last.lower)) =>
+                {
+                    45
+                }
+                (Tag::Plural, _) if !PLURAL_MODIFIERS.contains(left.lemma) => 35,
                 (_, Tag::Name) => 22,
                 (Tag::Name, _) => 16,
                 _ => 14 + when(left.list.is_some(), 3),
@@ -335,7 +368,11 @@ fn subject(subject: &Phrase, verb: Form) -> Option<(Relation, Category, Cost)> {
         _ => Number::Either,
     };
     let (number, cost) = match subject.category {
-        NounPhrase(number) => (number, when(subject.is("me him her us them"), 50)),
+        NounPhrase(number) => (
+            number,
+            when(subject.is("me him her us them"), 50)
+                + when(subject.tag == Tag::Number && verb == Form::Past, 25),
+        ),
         VerbPhrase(Form::Gerund) => (Number::Singular, 30),
         Infinitive | Complement => (Number::Singular, 45),
         Complementizer if subject.is("what whatever") => {
@@ -380,7 +417,13 @@ fn fronted(left: &Phrase, clause: &Phrase) -> Rule {
         (Adverb, Clause) => {
             (Relation::Adverb, 5 + when(!comma && !left.is("then"), 6) + when(left.is("not"), 30))
         }
-        (PrepositionPhrase, Clause) => (Relation::Oblique, 5 + when(!comma, 15)),
+        (PrepositionPhrase, Clause) => {
+            // "To vote, you must register" opens with a purpose.
+            let is_purpose = left.words[0].is("to")
+                && left.tag == Tag::Noun
+                && left.words.get(1).is_some_and(|word| is_known_verb(&word.lower));
+            (Relation::Oblique, 5 + when(!comma, 15) + when(is_purpose, 30))
+        }
         (Subordinate, Clause) => (Relation::Adverbial, when(!comma, 10)),
         (Infinitive | Passive | VerbPhrase(Form::Gerund) | AdjectivePhrase, Clause) if comma => {
             (Relation::Adverbial, 20)

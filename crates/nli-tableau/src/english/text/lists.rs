@@ -1,7 +1,7 @@
 //! The grammar of commas and coordination. Conjuncts that look alike cost least.
 
 use super::category::{Category, Cost, Link, Number, Phrase, Production, Stage, when};
-use crate::english::lexicon::{PREPOSITIONS, TIME_NOUNS};
+use crate::english::lexicon::{INTRANSITIVE, OBJECT_OPTIONAL, PREPOSITIONS, TIME_NOUNS};
 use crate::english::morphology::Form;
 use crate::english::tree::{Conjunction, Relation, Tag, Word};
 
@@ -103,7 +103,13 @@ fn conjoin(left: &Phrase, right: &Phrase, conjunction: Conjunction) -> Option<(C
             let mixed = (left.tag == Tag::Plural) != (right.tag == Tag::Plural);
             (NounPhrase(number), nouns(left, right) + when(mixed, 5))
         }
-        (Verb(a), Verb(b)) if a == b => (left.category, 8),
+        (Verb(a), Verb(b)) if a == b => {
+            // In "sings but needs help", the help is not sung.
+            let stands_alone = |verb: &Phrase| {
+                INTRANSITIVE.contains(verb.lemma) || OBJECT_OPTIONAL.contains(verb.lemma)
+            };
+            (left.category, 8 + when(stands_alone(left) && !stands_alone(right), 12))
+        }
         (VerbPhrase(a), VerbPhrase(b)) => {
             let perfect_and_past =
                 (left.tag, right.tag) == (Tag::Verb(Form::Participle), Tag::Verb(Form::Past));
@@ -121,7 +127,14 @@ fn conjoin(left: &Phrase, right: &Phrase, conjunction: Conjunction) -> Option<(C
                     - when(opens_clearly(right), 10),
             )
         }
-        (Predicate, Predicate) => (Predicate, 15),
+        (Predicate, Predicate) => {
+            // In "is sent to Ann or Bob" and "is run by Ann or by Bob", the verb is shared.
+            let opener = &right.words[0].lower;
+            let is_echo = PREPOSITIONS.contains(opener)
+                && left.words[1..].iter().any(|word| word.lower == *opener);
+            let is_name = right.tag == Tag::Name && !left.tag.is_nominal();
+            (Predicate, 15 + when(is_echo || is_name, 30))
+        }
         (a, b) if a != b => return None,
         (Numeral, _) if right.tag == Tag::Adjective => (Numeral, -20),
         (Numeral | Adjective | AdjectivePhrase | PrepositionPhrase | Passive, _) => {
@@ -132,9 +145,16 @@ fn conjoin(left: &Phrase, right: &Phrase, conjunction: Conjunction) -> Option<(C
         (Preposition | Determiner(_), _) => (left.category, 15),
         _ => return None,
     };
+    // In "passes if she studies and is lucky", both are the condition, unless a comma closes it.
+    let is_conditioned = |phrase: &Phrase| phrase.mentions("if unless when whenever provided");
+    let leaves_condition = matches!(category, VerbPhrase(_) | Predicate | Passive)
+        && left.ends_in_clause
+        && is_conditioned(left)
+        && !is_conditioned(right)
+        && !right.after_comma;
     Some((
         category,
-        cost + unlikeness(left.words, right.words)
+        cost + when(leaves_condition, 50) + unlikeness(left.words, right.words)
             - when(right.lemma.rsplit('-').next() == Some(left.lemma), 15),
     ))
 }

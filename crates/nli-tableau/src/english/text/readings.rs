@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use rustc_hash::FxHashMap;
 
 use super::category::{Auxiliary, Category, Cost, Number, when};
+use crate::english::calendar::Moment;
 use crate::english::lexicon::{
     ADJECTIVES, ADVERBS, DEGREE_ADVERBS, FEMALE, FLAT_ADVERBS, INTRANSITIVE, MALE, NOUNS, NUMBERS,
     OBJECT_OPTIONAL, PARTICLES, PREPOSITIONS, SUBORDINATORS, VERBS, among,
@@ -45,7 +46,7 @@ const PHRASES: [(Category, &str); 11] = [
         Category::Adverb,
         "at least,at all,no longer,as well,of course,in fact,at first,a lot,any more",
     ),
-    (Category::Determiner(Number::Either), "a few,a little,such a"),
+    (Category::Determiner(Number::Either), "a few,a little,such a,a lot of,lots of,plenty of"),
     (Category::NounPhrase(Number::Singular), "no one,each other,one another"),
     (Category::To, "in order to"),
     (Category::Conjunction(Conjunction::And), "as well as"),
@@ -54,7 +55,7 @@ const PHRASES: [(Category, &str); 11] = [
     (Category::Correlative(Conjunction::But), "not only,not just"),
 ];
 
-/// The fixed phrases that start at a word: the length and the reading of each.
+/// The fixed phrases and the dates that start at a word: the length and the reading of each.
 pub(super) fn phrases(words: &[Word], start: usize) -> Vec<(usize, Reading)> {
     static BY_FIRST_WORD: LazyLock<FxHashMap<&str, Vec<(Category, &str)>>> = LazyLock::new(|| {
         let mut index = FxHashMap::<_, Vec<_>>::default();
@@ -77,6 +78,11 @@ pub(super) fn phrases(words: &[Word], start: usize) -> Vec<(usize, Reading)> {
             let cost = if length == 1 { 20 } else { when(is_cut, 100) - 10 };
             (length, Reading { category, tag: tag_of(category), lemma: phrase.to_owned(), cost })
         })
+        .chain(Moment::read(words, start).filter(|(_, length)| *length > 1).map(|(_, length)| {
+            let (category, lemma) =
+                (Category::NounPhrase(Number::Singular), words[start].lower.clone());
+            (length, Reading { category, tag: Tag::Number, lemma, cost: -10 })
+        }))
         .collect()
 }
 
@@ -108,10 +114,18 @@ pub(super) fn readings(words: &[Word], index: usize) -> Vec<Reading> {
         {
             readings.content_word(if closed { 10 } else { 0 });
         }
+        if reads(words, index, "need not") {
+            readings.add(Category::Auxiliary(Auxiliary::Modal, Form::Modal), 0);
+        }
         if closed && (ADVERBS.contains(&word.lower) || PARTICLES.contains(&word.lower)) {
             readings.add(Category::Noun(Number::Singular), 70);
         }
-        if index > 1 && word.is("more fewer less") && words[index - 1].is("or") {
+        let is_bound = |number: &Word| {
+            word.is("more fewer less")
+                || (word.is("older younger higher lower over under above below")
+                    && number.text.ends_with(char::is_numeric))
+        };
+        if index > 1 && words[index - 1].is("or") && is_bound(&words[index - 2]) {
             readings.tagged(Category::Numeral, Tag::Adjective, 0);
         }
         let shouted = || words.iter().all(|word| !word.text.starts_with(char::is_lowercase));
@@ -270,7 +284,9 @@ impl Readings<'_> {
             (DEGREE_ADVERBS.contains(word) || word == "not", Category::Degree, 5),
             (word.split('-').all(|part| NUMBERS.contains(part)), Category::Numeral, 0),
             (word == "yet", Category::Conjunction(Conjunction::But), 20),
-            (word == "so", Category::Subordinator, 20),
+            (among(word, "so than"), Category::Subordinator, 20),
+            (word == "aged", Category::Preposition, 0),
+            (word == "why", Category::Adverb, 40),
             (word == "being", Category::Noun(Number::Singular), 15),
             (among(word, "no yes oh okay yeah"), Category::Adverb, 35),
             (among(word, "only alone well away here earlier later still"), Category::Adjective, 15),
@@ -285,7 +301,7 @@ impl Readings<'_> {
                 self.add(category, cost);
             }
         }
-        !self.list.is_empty() && !among(word, "far pretty")
+        !self.list.is_empty() && !among(word, "aged far pretty")
     }
 
     fn content_word(&mut self, extra: Cost) {
@@ -338,7 +354,9 @@ impl Readings<'_> {
         }
         if adverb || FLAT_ADVERBS.contains(word) {
             self.add(Category::Adverb, if adverb { 0 } else { 10 });
-            self.add(Category::Degree, 10);
+            if !among(word, "first last next") {
+                self.add(Category::Degree, when(!among(word, "extremely highly really truly"), 10));
+            }
         }
         let cost = match () {
             // "The cook sleeps" is far more often a clause than a compound.
@@ -397,8 +415,11 @@ impl Readings<'_> {
     }
 }
 
-/// Whether the word is a known adjective, or its comparative or superlative.
+/// Whether the word is a known adjective, or its negation, comparative or superlative.
 fn is_adjective(word: &str) -> bool {
+    let is_negation =
+        |prefix| word.strip_prefix(prefix).is_some_and(|rest| ADJECTIVES.contains(rest));
     ADJECTIVES.contains(word)
+        || (["un", "non"].into_iter().any(is_negation) && !is_known_verb(word))
         || (positive_degree(word).is_some() && !is_known_noun(word) && !is_known_verb(word))
 }

@@ -50,7 +50,7 @@ pub fn sentences(text: &str) -> Vec<&str> {
             let next = text[end..].split_whitespace().next().unwrap_or("");
             end >= enclosed_until
                 && next.contains(char::is_alphanumeric)
-                && ends_sentence(previous, word, next)
+                && (ends_sentence(previous, word, next) || is_variable(&text[start..end]))
         };
         if ends {
             sentences.push(text[start..end].trim());
@@ -60,6 +60,16 @@ pub fn sentences(text: &str) -> Vec<&str> {
     sentences.push(text[start..].trim());
     sentences.retain(|sentence| !sentence.is_empty());
     sentences
+}
+
+/// Whether `text` ends in a letter and a stop, and has the letter bare before: it is then no initial.
+fn is_variable(text: &str) -> bool {
+    let mut words = text.split_whitespace().rev();
+    let letter =
+        words.next().and_then(|word| word.strip_suffix('.')).filter(|letter| letter.len() == 1);
+    letter.is_some_and(|letter| {
+        letter != "A" && words.any(|word| word.trim_end_matches(',') == letter)
+    })
 }
 
 fn ends_sentence(previous: &str, word: &str, next: &str) -> bool {
@@ -116,8 +126,17 @@ pub(in crate::english) fn words(sentence: &str) -> Vec<Word> {
         let Some(first) = trimmed.chars().next() else { break };
         let length = enclosure(trimmed).unwrap_or_else(|| word_length(trimmed, first));
         let (token, after) = trimmed.split_at(length);
-        if token.eq_ignore_ascii_case("whoever") {
-            words.extend([Word::new("anyone", space_before), Word::new("who", true)]);
+        // With a comma after it, "whatever happens" is a concession.
+        let is_subject = words.is_empty() && !after.contains(',');
+        let free_relative = match () {
+            () if token.eq_ignore_ascii_case("whoever") => Some(["anyone", "who"]),
+            () if token.eq_ignore_ascii_case("whatever") && is_subject => {
+                Some(["anything", "that"])
+            }
+            () => None,
+        };
+        if let Some([head, relative]) = free_relative {
+            words.extend([Word::new(head, space_before), Word::new(relative, true)]);
             (rest, space_before) = (after, false);
             continue;
         }

@@ -42,13 +42,13 @@ impl Candidate {
     }
 }
 
-pub(super) struct Inquiry<'a, N> {
+pub(super) struct Oracle<'a, N> {
     nli: &'a N,
     cache: Table,
     pub(super) statistics: Statistics,
 }
 
-impl<'a, N: Nli> Inquiry<'a, N> {
+impl<'a, N: Nli> Oracle<'a, N> {
     pub(super) fn new(nli: &'a N) -> Self {
         Self { nli, cache: Table::new(), statistics: Statistics::default() }
     }

@@ -15,7 +15,7 @@ use crate::english::quantifier::Quantifier;
 use crate::english::tree::{Relation, Tag, Tree};
 
 /// The law that would take `premise` to `hypothesis`, if they have the same monotone subject.
-pub(super) fn monotonicity(premise: &Tree, hypothesis: &Tree) -> Option<String> {
+pub(super) fn law(premise: &Tree, hypothesis: &Tree) -> Option<String> {
     let ([given, claimed], trees) =
         ([counted(premise)?, counted(hypothesis)?], [premise, hypothesis]);
     let [from, to] = [(premise, given), (hypothesis, claimed)].map(|(tree, noun)| {

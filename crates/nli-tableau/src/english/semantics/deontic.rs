@@ -1,0 +1,138 @@
+//! Rights, duties and bans, each reworded with *may* or *must* so that their wordings meet.
+
+use model_theory::sentence::{Entry, Expansion, Sign};
+
+use super::draft::{Draft, sentence};
+use super::reference::{is_term, noun_phrase};
+use crate::english::anaphora::is_noun_phrase;
+use crate::english::clause::{self, finite_verb, negator, subject};
+use crate::english::lexicon::{INVOLUNTARY, among, is_person};
+use crate::english::morphology::{Form, finite, singular_noun};
+use crate::english::negation::positive_spellings;
+use crate::english::tree::{Relation, Tag, Tree, Word};
+
+/// The adjectives and the verbs that lay down each modal.
+const NORMS: [(&str, &str); 3] = [
+    ("must", "compulsory mandatory obligatory oblige require required"),
+    ("may", "allow allowed entitle permissible permit permitted"),
+    ("must not", "forbid forbidden illegal prohibited"),
+];
+
+/// *The rules require drivers to stop* and *it is mandatory for drivers to stop*: drivers must stop.
+pub(super) fn norm(tree: &Tree) -> Option<Expansion> {
+    let root = tree.root();
+    let (modal, _) = NORMS.iter().find(|(_, words)| among(&tree[root].lemma, words))?;
+    let source = subject(tree, root).filter(|&noun| tree.span(noun).start == 0)?;
+    let start = match tree[root].tag {
+        _ if tree.reads(0, "it is") && root == 2 && tree.reads(3, "for") => 4,
+        Tag::Verb(Form::Present | Form::Third)
+            if is_term(tree, source) && tree.span(source).end == root =>
+        {
+            root + 1
+        }
+        _ => return None,
+    };
+    let verb = tree
+        .dependent(root, Relation::Complement)
+        .filter(|&verb| tree.span(verb).end == tree.len())?;
+    let to = Some(tree.span(verb).start).filter(|&to| tree[to].is("to") && to > start)?;
+    // "The job requires skill to do" asks nothing of the skill.
+    let is_addressee = |noun: usize| {
+        tree[noun].tag == Tag::Name
+            || is_person(&singular_noun(&tree[noun].lower))
+            || tree[noun].is("you")
+    };
+    let addressee = tree
+        .children(root)
+        .find(|&noun| (start..to).contains(&noun))
+        .filter(|&noun| is_addressee(noun))?;
+    let draft = Draft::new(tree);
+    let text = format!("{} {modal} {}", draft.phrase(start..to), draft.phrase(to + 1..tree.len()));
+    (!tree.mentions(tree.span(addressee), "no nobody only a an"))
+        .then(|| Expansion::all("norm", [Entry::new(sentence(&text), Sign::True)]))
+}
+
+/// *Must not* and *may not* deny *may*, where the verb is something that one can be told not to do.
+pub(super) fn prohibition(tree: &Tree, sign: Sign) -> Option<Expansion> {
+    let root = tree.root();
+    let (modal, negation) = (finite_verb(tree, root)?, negator(tree, root)?);
+    let is_voluntary = matches!(tree[root].tag, Tag::Verb(form) if form != Form::Gerund)
+        && !INVOLUNTARY.contains(&tree[root].lemma)
+        && !tree.reads(negation + 1, "have");
+    let is_prohibition = tree[modal].is("must shall") || (tree[modal].is("may") && is_voluntary);
+    let is_blocked = tree.mentions(negation..tree.len(), "until till but nor some")
+        || tree.has(root, Relation::Adverbial);
+    if !is_prohibition || negation != modal + 1 || !tree[negation].is("not never") || is_blocked {
+        return None;
+    }
+    let mut draft = Draft::new(tree);
+    positive_spellings(tree, negation + 1)
+        .into_iter()
+        .for_each(|(word, text)| draft.put(word..word + 1, &text));
+    draft.put(modal..negation + 1, "may");
+    Some(Expansion::all("must not", [Entry::new(draft.sentence(), !sign)]))
+}
+
+/// *Ann is forbidden to enter* and *is banned from entering* deny *may*, and *smoking is banned* denies
+/// *allowed*.
+pub(super) fn ban(tree: &Tree, sign: Sign) -> Option<Expansion> {
+    let root = tree.root();
+    let be = finite_verb(tree, root).filter(|&be| {
+        tree[be].is("am is are")
+            && be + 1 == root
+            && tree[root].is("banned barred forbidden prohibited")
+    })?;
+    let mut draft = Draft::new(tree);
+    match tree
+        .words
+        .get(root + 2)
+        .filter(|verb| tree[root + 1].is("to from") && verb.tag.form().is_some())
+    {
+        _ if tree.has(root, Relation::Conjunct) || tree.has(root, Relation::Adverbial) => {
+            return None;
+        }
+        Some(verb) if !tree.has(root + 2, Relation::Conjunct) => {
+            draft.put(be..root + 3, &format!("may {}", verb.lemma))
+        }
+        // Banned in every room, it is allowed in none.
+        None if (root + 1..tree.len())
+            .all(|word| !is_noun_phrase(tree, word) || is_term(tree, word))
+            && !tree.mentions(root..tree.len(), "from by and or") =>
+        {
+            draft.put(root..root + 1, "allowed")
+        }
+        _ => return None,
+    }
+    // What is not banned need not be allowed by anyone.
+    (sign == Sign::True)
+        .then(|| Expansion::all("must not", [Entry::new(draft.sentence(), Sign::False)]))
+}
+
+/// *To vote, Ann must be a member*: she is one, or else she neither votes nor may.
+pub(super) fn requirement(tree: &Tree, noun: usize) -> Option<Expansion> {
+    let root = tree.root();
+    let must = finite_verb(tree, root)
+        .filter(|&verb| tree[verb].is("must") && verb == noun_phrase(tree, noun).end)?;
+    let state = tree.words.get(must + 1).filter(|verb| among(&verb.lemma, "be have hold own"))?;
+    let purpose = tree.children(root).find(|&verb| {
+        let opener = &tree[tree.span(verb).start];
+        // In "must be able to swim", the infinitive is part of what is required.
+        let is_apart = verb < noun || (tree[root].tag.is_nominal() || opener.is("in"));
+        tree[verb].tag == Tag::Verb(Form::Base)
+            && opener.is("to in")
+            && opener.relation == Relation::Marker
+            && is_apart
+    })?;
+    let (draft, words) = (Draft::new(tree), tree.span(purpose));
+    let end = if purpose < noun { tree.len() } else { words.start };
+    let (name, agreement) = (draft.phrase(noun_phrase(tree, noun)), clause::agreement(tree, noun));
+    let said =
+        |verb: &str, rest| sentence(format!("{name} {verb} {}", draft.phrase(rest)).trim_end());
+    let present = |verb: &Word| finite(&verb.lemma, Form::Present, agreement).0;
+    let lemma = &tree[purpose].lemma;
+    let deeds = [present(&tree[purpose]), format!("may {lemma}"), format!("can {lemma}")];
+    let denied = deeds.map(|verb| Entry::new(said(&verb, purpose + 1..words.end), Sign::False));
+    let met = Entry::new(said(&present(state), must + 2..end), Sign::True);
+    (!tree.has(purpose, Relation::Conjunct) && (purpose < noun || words.end == tree.len()))
+        .then(|| Expansion { rule: "requirement", branches: vec![denied.into(), vec![met]] })
+}
