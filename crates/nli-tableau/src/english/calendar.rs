@@ -22,6 +22,8 @@ impl Moment {
     /// *4 July 1994*, *July 4, 1994*, *July 4*, *9 am*, *9:30 pm* or *noon*.
     pub(super) fn read(words: &[Word], start: usize) -> Option<(Self, usize)> {
         let word = |offset: usize| words.get(start + offset).map_or("", |word| &word.lower);
+        (word(0) == "noon" || (0..2).any(|at| word(at).starts_with(|c: char| c.is_ascii_digit())))
+            .then_some(())?;
         let year = |at| {
             Some(word(at).parse::<u32>().ok().filter(|year| (1000..3000).contains(year))? * YEAR)
         };

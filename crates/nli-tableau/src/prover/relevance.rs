@@ -201,8 +201,8 @@ pub(super) fn candidates(
             let is_direct = (Some(wanted) == goal || Some(wanted) == affirmed)
                 && origin < premises
                 && graph.given[origin] == partner;
-            // A paraphrase of the whole hypothesis need not keep a word of it.
-            let is_related = overlap > 0 || is_direct;
+            // A paraphrase need not keep a word, but among many premises one would pass by chance.
+            let is_related = overlap > 0 || (is_direct && premises == 1);
             let is_apart = origin != wanted_origin || origin != of_hypothesis;
             if let Some(pair) = ordered(graph, partner, wanted).filter(|_| is_related && is_apart) {
                 let is_presupposed = [origin, wanted_origin]
@@ -260,17 +260,21 @@ pub(super) fn candidates(
 struct Usage<'a> {
     predicates: FxHashSet<(PredicateId, Sign)>,
     terms: FxHashSet<&'a str>,
+    /// The universal premises that each predicate is in, in order.
+    rules: FxHashMap<PredicateId, Vec<usize>>,
 }
 
 impl<'a> Usage<'a> {
     fn of_premises(graph: &Graph<'a>) -> Self {
         let (schemata, mut usage) = (graph.schemata, Self::default());
         let premises = &schemata.given[..graph.calculus.interpretation.problem.premises.len()];
-        for schema in premises
-            .iter()
-            .flat_map(|&premise| schemata.below(premise, |_| true))
-            .map(|id| &schemata.all[id])
-        {
+        let parts = premises.iter().enumerate().flat_map(|(at, &premise)| {
+            schemata.below(premise, |_| true).into_iter().map(move |id| (at, &schemata.all[id]))
+        });
+        for (at, schema) in parts {
+            if schemata.all[premises[at]].universal().is_some() && schema.rule.is_none() {
+                usage.rules.entry(schema.predicate).or_default().push(at);
+            }
             usage.predicates.insert((schema.predicate, schema.entry.sign));
             usage.terms.extend(schema.arguments.iter().filter_map(|argument| match argument {
                 Argument::Constant(text) => Some(text.as_str()),
@@ -282,12 +286,16 @@ impl<'a> Usage<'a> {
 
     /// Whether the premises themselves keep the words of two entries apart, whatever a dictionary
     /// would say: they speak of both *the lion* and *the cat*, or they have rules both about who
-    /// *likes* and about who *sees*, and say who does each.
+    /// *likes* and about who *sees*, and say who does each, or one rule says how the two relate.
     fn tells_apart(&self, graph: &Graph, entries: [EntryId; 2]) -> bool {
         let [first, second] = entries.map(|entry| graph.schema(entry).predicate);
         let is_used = |predicate, sign| self.predicates.contains(&(predicate, sign));
         let mut terms = entries.iter().flat_map(|&entry| &graph.entries[entry].arguments);
+        let rules = |predicate| self.rules.get(&predicate).map_or(&[][..], Vec::as_slice);
         match first == second {
+            false if rules(first).iter().any(|rule| rules(second).binary_search(rule).is_ok()) => {
+                true
+            }
             true => terms.all(|&term| self.terms.contains(&*graph.terms[term].text)),
             false => {
                 is_used(first, Sign::False)

@@ -260,7 +260,10 @@ fn implies(form: &NormalForm, narrow: &Token, other: &NormalForm, wide: &Token) 
         (Kind::Noun, Kind::Noun) => wide.key == "person" && is_person(&narrow.key),
         (Kind::Function, Kind::Function) => matches!(
             (&*narrow.key, &*wide.key),
-            ("into" | "inside", "in") | ("onto" | "upon", "on")
+            ("into" | "inside" | "within", "in")
+                | ("onto" | "upon", "on")
+                | ("always", "usually" | "often" | "sometimes")
+                | ("usually" | "often", "sometimes")
         ),
         (Kind::Tense, Kind::Tense) => {
             let verb = form

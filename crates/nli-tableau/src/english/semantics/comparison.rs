@@ -227,6 +227,7 @@ fn contradiction(
         || !is_state
         || !one.is_content()
         || !other.is_content()
+        || (one.kind == Kind::Noun) != (other.kind == Kind::Noun)
         || look_alike(one, other)
         || has_parameter(first)
     {

@@ -5,9 +5,8 @@
 
 use model_theory::sentence::{Entry, Expansion, Sign};
 
-use super::constructions::conjunction;
 use super::deontic::{ban, norm, prohibition, requirement};
-use super::draft::{Draft, sentence};
+use super::draft::{Draft, conjunction, sentence};
 use super::reference::{is_term, noun_phrase, term_text};
 use crate::english::clause::{self, finite_verb, negator, subject, verbs};
 use crate::english::conditional;
@@ -33,8 +32,10 @@ pub(super) fn expansion(tree: &Tree, sign: Sign) -> Option<Expansion> {
         let rest = sentence(&Draft::new(tree).phrase(1..tree.len()));
         return (sign == Sign::True).then(|| Expansion::all("only", [Entry::new(rest, sign)]));
     }
-    if let Some(expansion) =
-        norm(tree).or_else(|| implication(tree, noun)).filter(|_| sign == Sign::True)
+    if let Some(expansion) = norm(tree)
+        .or_else(|| implication(tree, noun))
+        .or_else(|| verdict(tree))
+        .filter(|_| sign == Sign::True)
     {
         return Some(expansion);
     }
@@ -44,6 +45,7 @@ pub(super) fn expansion(tree: &Tree, sign: Sign) -> Option<Expansion> {
     let when_true = || {
         (sign == Sign::True).then_some(())?;
         factive(tree, noun)
+            .or_else(|| outcome(tree, noun))
             .or_else(|| causative(tree))
             .or_else(|| requirement(tree, noun))
             .or_else(|| reason(tree))
@@ -115,6 +117,60 @@ fn implication(tree: &Tree, cause: usize) -> Option<Expansion> {
             )
         },
     )
+}
+
+/// The openings that settle the clause after them, and whether they affirm it.
+const VERDICTS: [(&str, Sign); 9] = [
+    ("it is a fact that", Sign::True),
+    ("it is certain that", Sign::True),
+    ("it is clear that", Sign::True),
+    ("it is known that", Sign::True),
+    ("it is obvious that", Sign::True),
+    ("it is surprising that", Sign::True),
+    ("it turned out that", Sign::True),
+    ("it is impossible that", Sign::False),
+    ("it is not possible that", Sign::False),
+];
+
+fn verdict(tree: &Tree) -> Option<Expansion> {
+    let (opening, sign) = VERDICTS.iter().find(|(opening, _)| tree.reads(0, opening))?;
+    let start = opening.split(' ').count();
+    (start < tree.len() && !tree.has(tree.root(), Relation::Conjunct)).then(|| {
+        Expansion::all(
+            "factive",
+            [Entry::new(sentence(&Draft::new(tree).phrase(start..tree.len())), *sign)],
+        )
+    })
+}
+
+/// The phrases in the past that tell whether the verb after them was done.
+const OUTCOMES: [(&str, Form, Sign); 8] = [
+    ("did not forget to", Form::Base, Sign::True),
+    ("finished", Form::Gerund, Sign::True),
+    ("succeeded in", Form::Gerund, Sign::True),
+    ("used to", Form::Base, Sign::True),
+    ("avoided", Form::Gerund, Sign::False),
+    ("refrained from", Form::Gerund, Sign::False),
+    ("was unable to", Form::Base, Sign::False),
+    ("were unable to", Form::Base, Sign::False),
+];
+
+fn outcome(tree: &Tree, noun: usize) -> Option<Expansion> {
+    let start = tree.span(noun).end;
+    OUTCOMES.iter().find_map(|&(phrase, form, sign)| {
+        let verb = start + phrase.split(' ').count();
+        let word = tree
+            .words
+            .get(verb)
+            .filter(|word| tree.reads(start, phrase) && word.tag.form() == Some(form))?;
+        let mut draft = Draft::new(tree);
+        draft.put(
+            start..verb + 1,
+            &finite(&word.lemma, Form::Past, clause::agreement(tree, noun)).0,
+        );
+        (!tree.mentions(verb..tree.len(), "and or but because"))
+            .then(|| Expansion::all("implicative", [Entry::new(draft.sentence(), sign)]))
+    })
 }
 
 /// *Ann saw Bob leave* and *made Bob leave* give *Bob left*, and *kept Bob from leaving* denies it.

@@ -5,20 +5,21 @@
 //! so that it is like no other *it*. A description that takes up an indefinite becomes the name of
 //! its witness: after *a dog barked*, the words *the dog* presuppose that the dog barked.
 
-use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 
 use super::binding::{describes, is_disjoint, local_subject};
 use super::draft::{Draft, sentence};
 use super::genericity::{Genericity, genericity};
+use super::naming::{classified_name, identity, named_owner, reflexive_name, short_names};
 use super::polarity::{Marks, Place};
+use super::quantification::is_past;
 use super::reference::{
     accusative, agreement, is_predicate, is_term, noun_phrase, possessive, pronoun, term_text,
 };
 use super::restrictor::restrictor;
 use crate::english::English;
 use crate::english::anaphora::{is_impersonal, is_noun_phrase, may_stand_for};
-use crate::english::lexicon::{FEMALE, MALE, is_person};
+use crate::english::morphology::article;
 use crate::english::quantifier::Quantifier;
 use crate::english::tree::{Relation, Tag, Tree};
 use crate::problem::Problem;
@@ -92,6 +93,10 @@ impl Discourse<'_> {
         let (mut draft, mut is_changed) = (None, false);
         let mut marks = None;
         for noun in 0..tree.len() {
+            if let Some(name) = reflexive_name(tree, noun) {
+                draft.get_or_insert_with(|| Draft::new(tree)).put(noun..noun + 1, &name);
+                is_changed = true;
+            }
             let is_pronoun = tree[noun].is("he him his she her it its they them their")
                 && !is_impersonal(tree, noun);
             if !is_pronoun
@@ -255,6 +260,13 @@ impl Discourse<'_> {
         {
             return Some(name.clone());
         }
+        if let Some((kind, name)) =
+            classified_name(tree, noun).filter(|_| at + 1 < self.trees.len())
+        {
+            self.presupposed.push(sentence(&format!("{name} is {} {kind}", article(kind))));
+            self.aliases.insert(written, (None, name.clone()));
+            return Some(name);
+        }
         if tree[noun].tag != Tag::Noun || !written.starts_with("th") {
             return None;
         }
@@ -314,7 +326,11 @@ impl Discourse<'_> {
         };
         let name = self.fresh(&description.unwrap_or_else(|| format!("the {kind}")));
         let mut draft = Draft::new(tree);
-        self.presupposed.extend(restrictor(tree, &draft, noun, &name).map(|text| sentence(&text)));
+        if let Some(class) = restrictor(tree, &draft, noun, &name) {
+            self.presupposed.push(sentence(&class));
+            self.presupposed
+                .extend(is_past(tree).then(|| sentence(&class.replacen(" is ", " was ", 1))));
+        }
         if !is_predicate(tree, noun) {
             draft.put(noun_phrase(tree, noun), &name);
             self.presupposed.push(draft.sentence());
@@ -324,22 +340,6 @@ impl Discourse<'_> {
     }
 }
 
-/// The name of unknown sex that an *its* is about, or the name that a *their* may be about, as the
-/// subject of its clause.
-fn named_owner(tree: &Tree, pronoun: usize) -> Option<usize> {
-    // In "Ann is someone who likes their job", the clause is about Ann.
-    let owner = local_subject(tree, pronoun).map(|noun| {
-        if is_predicate(tree, noun) { local_subject(tree, noun).unwrap_or(noun) } else { noun }
-    });
-    let name = owner.filter(|&noun| tree[noun].tag == Tag::Name && noun < pronoun)?;
-    let has_rival =
-        (0..pronoun).any(|noun| tree[noun].tag == Tag::Noun && is_noun_phrase(tree, noun));
-    let is_thing = !is_person(&tree[name].lower) && !has_rival;
-    (!tree.has(name, Relation::Conjunct)
-        && (tree[pronoun].is("their") || (tree[pronoun].is("its") && is_thing)))
-        .then_some(name)
-}
-
 /// Whether an indefinite brings one thing into the story.
 fn is_specific(tree: &Tree, noun: usize, marks: &Marks) -> bool {
     Quantifier::of(tree, noun) == Quantifier::Some
@@ -347,54 +347,4 @@ fn is_specific(tree: &Tree, noun: usize, marks: &Marks) -> bool {
         && marks.phrase[noun] == Place::TOP
         && marks.word[noun] == Place::TOP
         && genericity(tree, noun) == Genericity::Particular
-}
-
-/// The description and the name in *Tom is the manager* or *The manager is Tom*.
-fn identity(tree: &Tree) -> Option<[String; 2]> {
-    let root = tree.words.first().map(|_| tree.root())?;
-    let mut nouns = [root, tree.dependent(root, Relation::Subject)?];
-    let [after, before] = nouns.map(|noun| noun_phrase(tree, noun));
-    let is_plain =
-        before.start == 0 && after == (before.end + 1..tree.len()) && tree[before.end].is("is");
-    nouns.sort_by_key(|&noun| tree[noun].tag == Tag::Name);
-    let is_description =
-        tree[nouns[0]].tag == Tag::Noun && tree[noun_phrase(tree, nouns[0]).start].is("the");
-    let is_name = tree[nouns[1]].tag == Tag::Name && !tree.has(nouns[1], Relation::Determiner);
-    (is_plain && is_description && is_name && nouns.iter().all(|&noun| is_term(tree, noun)))
-        .then(|| nouns.map(|noun| term_text(tree, noun_phrase(tree, noun))))
-}
-
-/// The names that the problem also writes more fully or more briefly: *Smith* for its one *Ann
-/// Smith*, and *the Titanic* for *Titanic*.
-fn short_names(trees: &[&Tree]) -> Vec<(String, (Option<usize>, String))> {
-    let names = trees.iter().flat_map(|&tree| {
-        let nouns =
-            (0..tree.len()).filter(move |&noun| tree[noun].tag == Tag::Name && is_term(tree, noun));
-        nouns.map(move |noun| (term_text(tree, noun_phrase(tree, noun)), tree[noun].relation))
-    });
-    // A surname that never acts may be a place's.
-    let subjects = IndexSet::<String>::from_iter(
-        names.clone().filter(|(_, relation)| *relation == Relation::Subject).map(|(name, _)| name),
-    );
-    let names = IndexSet::<String>::from_iter(names.map(|(name, _)| name));
-    let mut bearers = FxHashMap::<&str, Vec<&String>>::default();
-    for name in &names {
-        bearers.entry(name.rsplit(' ').next().unwrap_or(name)).or_default().push(name);
-    }
-    let alias = |name: &String| {
-        let other = match (name.strip_prefix("the "), bearers.get(&**name).map(Vec::as_slice)) {
-            (Some(bare), _) => names.get(bare)?,
-            (None, Some(&[one, other])) => {
-                let full = if one == name { other } else { one };
-                let first = full.split(' ').next()?.to_lowercase();
-                // Beside "Ann James", "James" is someone else.
-                let is_given = |word: &str| MALE.contains(word) || FEMALE.contains(word);
-                (is_given(&first) && !is_given(&name.to_lowercase()) && subjects.contains(name))
-                    .then_some(full)?
-            }
-            _ => return None,
-        };
-        Some((name.clone(), (None, other.clone())))
-    };
-    names.iter().filter_map(alias).collect()
 }

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use model_theory::sentence::{Entry, Expansion, Sign};
+
 use crate::english::clause;
 use crate::english::morphology::{Agreement, article, singular_noun};
 use crate::english::tree::{Relation, Tag, Tree, capitalised};
@@ -94,4 +96,13 @@ impl Draft {
 /// `text` with a capital and a full stop.
 pub(super) fn sentence(text: &str) -> String {
     capitalised(text) + if text.ends_with(['.', '?', '!']) { "" } else { "." }
+}
+
+/// The rule for a sentence of this sign that is the conjunction of `parts`.
+pub(super) fn conjunction(
+    rule: &'static str,
+    sign: Sign,
+    parts: impl IntoIterator<Item = Entry>,
+) -> Expansion {
+    if sign == Sign::True { Expansion::all(rule, parts) } else { Expansion::any(rule, parts) }
 }

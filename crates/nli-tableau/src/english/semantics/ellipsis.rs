@@ -5,11 +5,12 @@
 use std::ops::Range;
 
 use super::draft::{Draft, sentence};
-use super::reference::{self, is_term, noun_phrase, term_text};
-use crate::english::anaphora::{is_elliptical, standalone, without_linkers};
+use super::polarity::{Marks, Place};
+use super::reference::{self, is_predicate, is_term, noun_phrase, term_text};
+use crate::english::anaphora::{is_elliptical, is_noun_phrase, standalone, without_linkers};
 use crate::english::clause::{self, finite_verb, negator, subject};
 use crate::english::lexicon::{PREPOSITIONS, TIME_NOUNS, is_personal_name};
-use crate::english::morphology::{Form, is_known_verb, singular_noun, verb_readings};
+use crate::english::morphology::{Agreement, Form, is_known_verb, singular_noun, verb_readings};
 use crate::english::quantifier::Quantifier;
 use crate::english::text::{self, is_gapped};
 use crate::english::tree::{Relation, Tag, Tree, Word};
@@ -20,7 +21,7 @@ use crate::problem::Problem;
 /// The problem with each sentence whole.
 pub(super) fn complete(english: &English, problem: &Problem) -> Problem {
     let mut texts: Vec<String> = Vec::new();
-    for text in problem.sentences() {
+    for (at, text) in problem.sentences().enumerate() {
         let earlier = texts.last().map(|earlier| english.parse(earlier));
         let earlier = earlier.as_ref().and_then(|parse| parse.sure_tree());
         let parse = english.parse(text);
@@ -34,6 +35,10 @@ pub(super) fn complete(english: &English, problem: &Problem) -> Problem {
                         verb_phrase(english, tree, earlier)
                             .or_else(|| noun(tree, earlier))
                             .or_else(|| sluice(tree, earlier))
+                            .or_else(|| {
+                                plural_pronoun(tree, earlier)
+                                    .filter(|_| at < problem.premises.len())
+                            })
                     })
                 })
             };
@@ -145,15 +150,24 @@ fn verb_phrase(english: &English, tree: &Tree, earlier: &Tree) -> Option<String>
 /// *Bob owns a blue van*, for *Bob owns a blue one* after *Ann owns a red van*.
 fn noun(tree: &Tree, earlier: &Tree) -> Option<String> {
     let (verb, earlier_verb) = (tree.root(), earlier.root());
-    let one = tree
-        .dependent(verb, Relation::Object)
-        .filter(|&word| tree[word].is("one ones") && !tree.reads(word + 1, "of"))?;
+    let one = tree.dependent(verb, Relation::Object).filter(|&word| {
+        (tree[word].is("one ones") || tree[word].tag == Tag::Number) && !tree.reads(word + 1, "of")
+    })?;
     let antecedent = earlier.dependent(earlier_verb, Relation::Object).filter(|&noun| {
         tree[verb].lemma == earlier[earlier_verb].lemma
             && matches!(earlier[noun].tag, Tag::Noun | Tag::Plural)
             && !earlier.has(noun, Relation::Conjunct)
     })?;
-    let text = if noun_phrase(tree, one).start < one {
+    let text = if !tree[one].is("one ones") {
+        let is_counted = earlier
+            .dependents(antecedent, Relation::Determiner)
+            .any(|word| earlier[word].tag == Tag::Number);
+        let is_bare = earlier[antecedent].tag == Tag::Plural
+            && !earlier.has(antecedent, Relation::Modifier)
+            && tree[one].text.starts_with(char::is_alphanumeric);
+        (is_counted && is_bare)
+            .then(|| format!("{} {}", tree[one].text, earlier[antecedent].text))?
+    } else if noun_phrase(tree, one).start < one {
         let is_same_number = tree[one].is("ones") == (earlier[antecedent].tag == Tag::Plural);
         // A racing car is a kind of car, where a red car is not.
         let is_compound = |&word: &usize| earlier[word].tag != Tag::Adjective;
@@ -170,6 +184,67 @@ fn noun(tree: &Tree, earlier: &Tree) -> Option<String> {
     let mut draft = Draft::new(tree);
     draft.put(one..one + 1, &text);
     Some(draft.sentence())
+}
+
+/// *Three men came and were tired*, for *they were tired* after *three men came*. Such a pronoun
+/// stands for just those of whom the earlier sentence held, as Evans observed.
+fn plural_pronoun(tree: &Tree, earlier: &Tree) -> Option<String> {
+    let only = |mut words: Vec<usize>| words.pop().filter(|_| words.is_empty());
+    let is_group = |tree: &Tree, word: usize| {
+        is_noun_phrase(tree, word)
+            && clause::agreement(tree, word) == Agreement::Plural
+            && !is_predicate(tree, word)
+    };
+    let pronoun = only(Vec::from_iter(
+        (0..tree.len()).filter(|&word| is_group(tree, word) || tree[word].is("their")),
+    ))?;
+    let noun = only(Vec::from_iter((0..earlier.len()).filter(|&word| is_group(earlier, word))))?;
+    let is_simple = |tree: &Tree| {
+        tree.children(tree.root()).all(|word| {
+            !matches!(
+                tree[word].relation,
+                Relation::Conjunct | Relation::Adverbial | Relation::Complement
+            )
+        })
+    };
+    (tree[pronoun].is("they them")
+        && tree[pronoun].head == Some(tree.root())
+        && is_simple(tree)
+        && is_simple(earlier))
+    .then_some(())?;
+    let (mut draft, before) = (Draft::new(tree), Draft::new(earlier));
+    if earlier.has(noun, Relation::Conjunct) {
+        let is_list = earlier
+            .dependents(noun, Relation::Conjunct)
+            .chain([noun])
+            .all(|name| is_term(earlier, name));
+        let first = noun_phrase(earlier, noun).start;
+        draft.put(pronoun..pronoun + 1, &before.phrase(first..earlier.span(noun).end));
+        return (is_list && !earlier.mentions(0..earlier.len(), "his her its neither not"))
+            .then(|| draft.sentence());
+    }
+    let is_witnessed =
+        matches!(Quantifier::of(earlier, noun), Quantifier::Some | Quantifier::Increasing)
+            && earlier[noun].tag == Tag::Plural
+            && Marks::of(earlier).phrase[noun] == Place::TOP
+            && earlier[noun].head == Some(earlier.root());
+    draft.erase(pronoun..pronoun + 1);
+    let link = match (earlier[noun].relation, tree[pronoun].relation) {
+        (Relation::Subject, Relation::Subject) if pronoun == 0 => "and",
+        (Relation::Object, Relation::Subject | Relation::Object)
+            if earlier.span(noun).end == earlier.len() && noun + 1 == earlier.len() =>
+        {
+            "that"
+        }
+        _ => return None,
+    };
+    is_witnessed.then(|| {
+        sentence(&format!(
+            "{} {link} {}",
+            before.phrase(0..earlier.len()),
+            draft.phrase(0..tree.len())
+        ))
+    })
 }
 
 /// *Bob knows why Ann left*, for *Bob knows why* after *Ann left*.
@@ -205,6 +280,7 @@ fn remnants(tree: &Tree, start: usize, earlier: &Tree) -> Option<String> {
     let is_gap = start > 0;
     let start = start + usize::from(tree[start].is("and but"));
     let end = tree.len() - usize::from(tree[tree.len() - 1].is("too"));
+    let end = end - usize::from(end > 0 && tree[end - 1].is(","));
     let openers = Vec::from_iter(
         (start..end)
             .filter(|&word| PREPOSITIONS.contains(&tree[word].lower) && !tree[word].is("of")),
@@ -245,11 +321,8 @@ fn remnants(tree: &Tree, start: usize, earlier: &Tree) -> Option<String> {
             && !is_personal_name(&tree[start].lower)
             && !tree[start - 2].is(",");
         match objects[..] {
-            _ if name.is_empty()
-                || has_rival
-                || is_place
-                || (rest.is_empty() && openers.is_empty()) =>
-            {
+            _ if name.is_empty() || has_rival || is_place => return None,
+            _ if rest.is_empty() && openers.is_empty() && end == tree.len() => {
                 return None;
             }
             // On its own, "Bob needs help" is no "Bob [verb] needs help".
@@ -257,7 +330,7 @@ fn remnants(tree: &Tree, start: usize, earlier: &Tree) -> Option<String> {
                 whole.put(earlier.span(object), &draft.phrase(rest))
             }
             [] if rest.is_empty() => {}
-            [_] if has_do && rest.is_empty() => {}
+            [_] if (has_do || openers.is_empty()) && rest.is_empty() => {}
             _ => return None,
         }
         let name = term_text(tree, name);

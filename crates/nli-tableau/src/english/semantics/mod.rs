@@ -4,7 +4,7 @@ mod alignment;
 mod binding;
 mod comparison;
 mod complement;
-mod constructions;
+mod degrees;
 mod deontic;
 mod determiner;
 mod discourse;
@@ -12,18 +12,22 @@ mod draft;
 mod ellipsis;
 mod genericity;
 mod monotonicity;
+mod naming;
 mod normal_form;
+mod objects;
 mod omission;
 mod open_rules;
 mod paraphrase;
 mod personhood;
 mod polarity;
 mod postulates;
+mod predicates;
 mod presupposition;
 mod quantification;
 mod quantity;
 mod reference;
 mod restrictor;
+mod subjects;
 mod tokens;
 mod word_order;
 
@@ -57,14 +61,14 @@ impl Semantics for English {
             let parse = self.parse(sentence);
             let tree = parse.sure_tree().filter(|tree| clause::is_sentence(tree))?;
             let quantified = || quantification::of_clause(tree, variable)?.decomposition(*sign);
-            constructions::of_subject(tree, *sign)
+            subjects::expansion(tree, *sign)
                 .map(Into::into)
                 .or_else(quantified)
-                .or_else(|| constructions::of_predicate(tree, *sign).map(Into::into))
+                .or_else(|| predicates::expansion(tree, *sign).map(Into::into))
                 .or_else(|| restrictor::of_predicate(tree, *sign).map(Into::into))
                 .or_else(|| complement::expansion(tree, *sign).map(Into::into))
-                .or_else(|| quantification::of_focus(tree, variable)?.decomposition(*sign))
-                .or_else(|| quantification::of_object(tree, variable)?.decomposition(*sign))
+                .or_else(|| objects::of_focus(tree, variable)?.decomposition(*sign))
+                .or_else(|| objects::of_object(tree, variable)?.decomposition(*sign))
         };
         quantification::of_prefix(sentence, variable)
             .and_then(|quantified| quantified.decomposition(*sign))

@@ -7,6 +7,7 @@ use super::quantity::Quantity;
 use super::reference::{first_conjunct, is_definite, is_predicate};
 use super::restrictor::{Class, class};
 use super::tokens::Token;
+use super::word_order::double_object;
 use crate::english::calendar::Moment;
 use crate::english::clause::{finite_verb, is_passive, subject, verbs};
 use crate::english::coordination::separable_conjuncts;
@@ -187,7 +188,16 @@ fn is_optional(tree: &Tree, word: usize, head: usize) -> bool {
             let is_hedge = HEDGES.contains(&tree[word].lower)
                 || PRIVATIVE.contains(&tree[word].lower)
                 || tree[word].is("too more less most least as so enough how");
-            !is_particle && !is_operator && !is_hedge && !tree.mentions(words, "not never no")
+            // Whoever sometimes drinks drinks, but who is sometimes late need not be late.
+            let is_habit = tree[word].is("occasionally sometimes")
+                && matches!(tree[head].tag, Tag::Verb(Form::Present | Form::Third));
+            !is_particle
+                && (!is_operator || is_habit)
+                && !is_hedge
+                && !tree.mentions(words, "not never no")
+        }
+        Relation::Object if tree.dependents(head, Relation::Object).any(|gift| gift > word) => {
+            head == tree.root() && double_object(tree).is_some() && is_increasing()
         }
         Relation::Object => {
             IMPLICIT_OBJECT.contains(&tree[head].lemma)

@@ -35,9 +35,12 @@ const SHORT: usize = 8;
 pub(super) fn may_entail(premise: &NormalForm, hypothesis: &NormalForm) -> bool {
     let pair = Pair::new(premise, hypothesis);
     let is_strengthened = |words| mentions(hypothesis, words) && !mentions(premise, words);
-    let is_leap = pair.is_short() && (pair.is_guess() || mentions(hypothesis, "if unless"));
+    // Conditionals are for the rules: the system takes any two on one topic for the same.
+    let is_leap = (pair.is_short() && (pair.is_guess() || mentions(hypothesis, "if unless")))
+        || (is_conditional(premise) && is_conditional(hypothesis));
     (!pair.is_edit() || pair.drops_conjunct() || pair.is_beyond_alignment())
         && !is_leap
+        && !pair.denies_at_random()
         && pair.keeps_names_and_numbers()
         && pair.keeps_roles()
         && pair.keeps_commitment()
@@ -61,10 +64,6 @@ pub(super) fn may_contradict(first: &NormalForm, second: &NormalForm) -> bool {
             matches!(Quantifier::of(&form.tree, noun), Quantifier::Some | Quantifier::Increasing)
         })
     };
-    let is_conditional =
-        |form: &NormalForm| form.is_sure && conditional::governing(&form.tree).is_some();
-    let is_denial =
-        |form: &NormalForm| form.marks().word[form.tree.root()].polarity == Polarity::Down;
     let is_negated = |form| mentions(form, "never no not");
     let denies = |denial: &Pair| {
         is_denial(denial.premise)
@@ -75,6 +74,7 @@ pub(super) fn may_contradict(first: &NormalForm, second: &NormalForm) -> bool {
     };
     (!pair.is_short() || denies(&pair) || denies(&converse))
         && !pair.shared.is_empty()
+        && !pair.denies_at_random()
         && (pair.shared.len() < content(second).count()
             || (!pair.is_short() && is_negated(first) != is_negated(second)))
         && !pair.is_edit()
@@ -87,6 +87,14 @@ pub(super) fn may_contradict(first: &NormalForm, second: &NormalForm) -> bool {
         && (pair.is_short() || pair.keeps_restrictions())
         && (!pair.is_short()
             || (!is_particular(first) || is_denial(second)) && pair.keeps_commitment())
+}
+
+fn is_denial(form: &NormalForm) -> bool {
+    form.marks().word[form.tree.root()].polarity == Polarity::Down
+}
+
+fn is_conditional(form: &NormalForm) -> bool {
+    form.is_sure && conditional::governing(&form.tree).is_some()
 }
 
 fn mentions(form: &NormalForm, words: &str) -> bool {
@@ -228,6 +236,17 @@ impl<'a> Pair<'a> {
     fn is_given(&self, word: usize) -> bool {
         let spelling = self.hypothesis.tree[word].text.to_lowercase();
         self.premise.tree.words.iter().any(|known| known.text.to_lowercase() == spelling)
+    }
+
+    /// Whether just one of the two is a denial, and they share no more than a subject. From captions,
+    /// models have learned that what is not mentioned is not so.
+    fn denies_at_random(&self) -> bool {
+        let tree = &self.hypothesis.tree;
+        let topic = subject(tree, tree.root())
+            .filter(|&noun| !tree[noun].is("there"))
+            .map_or(0..0, |noun| tree.span(noun));
+        is_denial(self.premise) != is_denial(self.hypothesis)
+            && self.shared.iter().all(|[_, token]| topic.contains(&token.anchor))
     }
 
     /// Whether the hypothesis is not about someone whom the premise does not name.

@@ -7,25 +7,23 @@ use super::binding::{anaphors, bind};
 use super::determiner::{Determiner, Quantified, determiner};
 use super::draft::{self, Draft};
 use super::genericity::{Genericity, genericity};
-use super::polarity::{Marks, Place, Polarity};
+use super::polarity::{Marks, Polarity};
 use super::reference::{is_predicate, is_term, noun_phrase};
 use super::restrictor::{restrictor, restrictors};
 use crate::english::anaphora::is_noun_phrase;
-use crate::english::clause::{finite_verb, is_passive, negator, subject, verbs};
+use crate::english::clause::{finite_verb, negator, subject, verbs};
 use crate::english::coordination::{acts_singly, is_collective_predicate};
-use crate::english::lexicon::{
-    ADVERSE, ATTITUDES, INTENSIONAL, KIND_PREDICATES, TIME_NOUNS, TREATMENTS, among,
-};
-use crate::english::morphology::{Form, singular_noun};
+use crate::english::lexicon::{KIND_PREDICATES, among};
+use crate::english::morphology::Form;
 use crate::english::quantifier::{Operator, Quantifier, is_ranked};
 use crate::english::tree::{Relation, Tag, Tree};
 use crate::english::{conditional, negation};
 
 /// Words that make an exception, which may be to any quantifier of the sentence.
-const EXCEPTIONS: &str = "except excluding besides apart aside respectively";
+pub(super) const EXCEPTIONS: &str = "except excluding besides apart aside respectively";
 
 /// Whether a noun phrase is set against something else, as *everyone else* and *all other dogs* are.
-fn is_relative(tree: &Tree, noun: usize) -> bool {
+pub(super) fn is_relative(tree: &Tree, noun: usize) -> bool {
     let is_own = |word: usize| word == noun || tree[word].head == Some(noun);
     let phrase = noun_phrase(tree, noun);
     phrase
@@ -102,7 +100,7 @@ pub(super) fn of_clause(tree: &Tree, variable: &str) -> Option<Quantified> {
 }
 
 /// The sentence with `variable` for the noun phrase and all that it binds.
-fn abstracted(tree: &Tree, noun: usize, variable: &str) -> Option<(Draft, Draft)> {
+pub(super) fn abstracted(tree: &Tree, noun: usize, variable: &str) -> Option<(Draft, Draft)> {
     let mut bound = Draft::new(tree);
     bind(&mut bound, tree, &anaphors(tree, noun)?, variable);
     let mut body = bound.clone();
@@ -134,7 +132,7 @@ fn abstracted(tree: &Tree, noun: usize, variable: &str) -> Option<(Draft, Draft)
 }
 
 /// The noun phrases that are neither terms nor predicates, other than within `outside`.
-fn quantified_phrases(tree: &Tree, outside: usize) -> impl Iterator<Item = usize> {
+pub(super) fn quantified_phrases(tree: &Tree, outside: usize) -> impl Iterator<Item = usize> {
     let span = tree.span(outside);
     (0..tree.len()).filter(move |&word| {
         !span.contains(&word)
@@ -322,37 +320,6 @@ fn of_possessor(tree: &Tree, subject: usize, variable: &str) -> Option<Quantifie
     })
 }
 
-/// *The library lends only to members*.
-pub(super) fn of_focus(tree: &Tree, variable: &str) -> Option<Quantified> {
-    let root = tree.root();
-    let only = (root + 1..tree.len()).find(|&word| tree[word].is("only"))?;
-    let noun = tree.children(root).find(|&noun| {
-        matches!(tree[noun].relation, Relation::Object | Relation::Oblique)
-            && (only..=only + 1).contains(&tree.span(noun).start)
-            && tree.span(noun).end == tree.len()
-    })?;
-    let is_class = tree[noun].tag == Tag::Plural
-        && tree.dependents(noun, Relation::Determiner).all(|word| word == only)
-        && !tree.has(noun, Relation::Conjunct)
-        && !TIME_NOUNS.contains(&singular_noun(&tree[noun].lower));
-    let is_plain = subject(tree, root).is_some_and(|noun| is_term(tree, noun))
-        && negator(tree, root).is_none()
-        && tree
-            .children(root)
-            .all(|word| !matches!(tree[word].relation, Relation::Adverbial | Relation::Conjunct));
-    let mut body = Draft::new(tree);
-    body.erase(only..only + 1);
-    let restrictor = restrictors(tree, &body, noun, variable);
-    body.put(noun_phrase(tree, noun), variable);
-    (is_class && is_plain).then(|| Quantified {
-        rule: "only",
-        determiner: Determiner::Only,
-        restrictor,
-        body: body.sentence(),
-        is_past: false,
-    })
-}
-
 /// The class that *all employees except contractors* leaves out.
 fn exception(tree: &Tree, noun: usize) -> Option<usize> {
     tree.dependents(noun, Relation::Oblique).find(|&class| {
@@ -421,14 +388,14 @@ fn of_condition(tree: &Tree, condition: usize, variable: &str) -> Option<Quantif
 }
 
 /// Whether the main clause tells of what has happened.
-fn is_past(tree: &Tree) -> bool {
+pub(super) fn is_past(tree: &Tree) -> bool {
     let root = tree.root();
     finite_verb(tree, root).is_some_and(|verb| {
         tree[verb].tag.form() == Some(Form::Past) || (tree[verb].lemma == "have" && verb != root)
     })
 }
 
-fn is_bound_anywhere(tree: &Tree, noun: usize) -> bool {
+pub(super) fn is_bound_anywhere(tree: &Tree, noun: usize) -> bool {
     anaphors(tree, noun).is_none_or(|all| !all.is_empty())
 }
 
@@ -461,101 +428,4 @@ fn of_existence(tree: &Tree, variable: &str) -> Option<Quantified> {
         body
     };
     Some(Quantified { rule: "there is", determiner, restrictor, body, is_past: is_past(tree) })
-}
-
-/// The first quantifier in the predicate, if the subject is a term and nothing stands between.
-pub(super) fn of_object(tree: &Tree, variable: &str) -> Option<Quantified> {
-    let root = tree.root();
-    let agent = subject(tree, root)
-        .filter(|&noun| is_term(tree, noun) && !tree.has(noun, Relation::Conjunct))?;
-    let is_argument = |&noun: &usize| {
-        let governor = tree[noun]
-            .head
-            .filter(|_| matches!(tree[noun].relation, Relation::Object | Relation::Oblique));
-        let is_of_predicate = governor == Some(root)
-            && (!tree[root].tag.is_nominal() || !tree.has(root, Relation::Marker));
-        is_of_predicate || (noun == root && tree.has(root, Relation::Marker))
-    };
-    let mut phrases = quantified_phrases(tree, agent)
-        .filter(is_argument)
-        .filter(|&noun| tree[noun].tag != Tag::Noun || tree.has(noun, Relation::Determiner));
-    let noun = phrases.next()?;
-    let (mut determiner, mut rule, counted) = determiner(tree, noun)?;
-    // "The bank charges customers who overdraw" states its practice with each of them.
-    let is_practice = rule == "plural"
-        && tree[root].tag.form().is_some_and(|form| matches!(form, Form::Present | Form::Third))
-        && TREATMENTS.contains(&tree[root].lemma)
-        && tree[noun].relation == Relation::Object
-        && tree
-            .dependents(noun, Relation::Relative)
-            .any(|clause| finite_verb(tree, clause).is_some());
-    if is_practice {
-        (determiner, rule) = (Determiner::Every, "generic");
-    }
-    let place = Marks::of(tree).phrase[noun];
-    let lemma = &*tree[root].lemma;
-    let has_operator =
-        tree.children(root).chain(tree.dependents(noun, Relation::Marker)).any(|word| {
-            matches!(tree[word].relation, Relation::Adverb | Relation::Marker)
-                && (Operator::of(tree, word).is_some() || tree[word].is("as like"))
-                && !(tree[word].is("than") && among(rule, "every all each some any"))
-        });
-    let is_opaque = (ADVERSE.contains(lemma)
-        && !is_practice
-        && !(is_passive(tree, root) && determiner == Determiner::Every))
-        || has_operator
-        || tree.has(root, Relation::Adverbial)
-        || TIME_NOUNS.contains(&singular_noun(&tree[counted].lower));
-    // What is taller than any is taller than each.
-    let is_standard = tree[root].tag == Tag::Adjective && tree[tree.span(noun).start].is("than");
-    let is_sound = match determiner {
-        Determiner::Every => {
-            (is_practice || (place.polarity == Polarity::Up && !place.is_hypothetical))
-                && (rule != "any"
-                    || place.is_possibility
-                    || is_standard
-                    || tree.has(noun, Relation::Relative))
-        }
-        Determiner::Some | Determiner::Several => {
-            let is_sought = INTENSIONAL.contains(lemma) && !ATTITUDES.contains(lemma)
-                || (tree[noun].relation == Relation::Oblique
-                    && tree[tree.span(noun).start].is("for"));
-            let is_kind = rule == "plural"
-                && (ATTITUDES.contains(lemma) || tree[root].tag.form().is_none() && noun != root);
-            let is_outscoped = quantified_phrases(tree, agent).any(|other| {
-                !matches!(
-                    Quantifier::of(tree, other),
-                    Quantifier::Some
-                        | Quantifier::Individual
-                        | Quantifier::Group
-                        | Quantifier::Increasing
-                )
-            });
-            Place { is_quantified: false, ..place } == Place::TOP
-                && (!place.is_quantified || ATTITUDES.contains(lemma))
-                && !is_sought
-                && !is_kind
-                && !is_outscoped
-        }
-        Determiner::NotEvery | Determiner::No | Determiner::Only => false,
-    };
-    // A list of predicates splits first, unless the object binds into it.
-    let is_list = tree.has(root, Relation::Conjunct)
-        && !(determiner == Determiner::Some && is_bound_anywhere(tree, noun));
-    if !is_sound
-        || is_opaque
-        || is_list
-        || tree.mentions(noun_phrase(tree, noun).start..tree.len(), EXCEPTIONS)
-        || is_relative(tree, noun)
-    {
-        return None;
-    }
-    let (bound, body) = abstracted(tree, noun, variable)?;
-    Some(Quantified {
-        rule,
-        determiner,
-        restrictor: restrictors(tree, &bound, counted, variable),
-        body: body.sentence(),
-        is_past: is_past(tree),
-    })
 }

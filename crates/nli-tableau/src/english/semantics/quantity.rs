@@ -70,7 +70,7 @@ const BOUNDS: [(Bound, &str); 5] = [
         Bound::LessThan,
         "less than,fewer than,lower than,younger than,lighter than,smaller than,shorter than,under the age of,below the age of,under,below",
     ),
-    (Bound::Exactly, "exactly,precisely,just"),
+    (Bound::Exactly, "exactly,precisely,just,only"),
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -198,7 +198,7 @@ impl Writer<'_> {
                 return at + 2;
             }
             Tag::Adverb
-                if word.is("also ever actually indeed please currently presently")
+                if word.is("already also ever actually indeed please currently presently")
                     || (is_last && word.is("too either")) => {}
             Tag::Adverb
                 if word.is("then")

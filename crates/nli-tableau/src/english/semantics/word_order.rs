@@ -105,6 +105,13 @@ fn adjunct(tree: &Tree, word: usize, subject: usize) -> Option<Adjunct> {
         Relation::Adverb if tree[word].is("yesterday today tomorrow tonight") => {
             Some(Adjunct::Time)
         }
+        Relation::Adverbial
+            if word < subject
+                && tree[words.start].is("after before")
+                && !has_operator(0..tree.len()) =>
+        {
+            Some(Adjunct::Time)
+        }
         Relation::Adverb => {
             let lower = &tree[word].lower;
             let is_manner = lower.ends_with("ly")
@@ -165,7 +172,7 @@ fn passive(tree: &Tree, patient: usize) -> Option<(usize, usize)> {
 }
 
 /// The recipient and the gift in *gave Bob a book*.
-fn double_object(tree: &Tree) -> Option<[Range<usize>; 2]> {
+pub(super) fn double_object(tree: &Tree) -> Option<[Range<usize>; 2]> {
     let root = tree.root();
     let objects =
         <[usize; 2]>::try_from(Vec::from_iter(tree.dependents(root, Relation::Object))).ok()?;

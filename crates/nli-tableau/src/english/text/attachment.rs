@@ -2,7 +2,7 @@
 
 use crate::english::clause;
 use crate::english::lexicon::{DEMONYMS, MALE, TIME_NOUNS, VERB_NOUNS, among};
-use crate::english::morphology::{Agreement, Form};
+use crate::english::morphology::{Agreement, Form, is_known_verb, verb_readings};
 use crate::english::quantifier::{Quantifier, is_ranked};
 use crate::english::tree::{Relation, Tag, Tree};
 
@@ -12,6 +12,7 @@ const PLACING: &str =
 
 pub(super) fn mend(tree: &mut Tree) {
     retag(tree);
+    restore_passive(tree);
     determine_by_only(tree);
     determine_by_most(tree);
     modify_quantifier(tree);
@@ -86,6 +87,22 @@ fn retag(tree: &mut Tree) {
     }
 }
 
+/// Makes a verb of the *broken* in *was broken by a ball*, which is listed as an adjective.
+fn restore_passive(tree: &mut Tree) {
+    let root = tree.root();
+    let has_agent =
+        tree.dependents(root, Relation::Oblique).any(|agent| tree[tree.span(agent).start].is("by"));
+    if tree[root].tag == Tag::Adjective
+        && has_agent
+        && let Some((base, form)) =
+            verb_readings(&tree[root].lower).into_iter().find(|(base, form)| {
+                *form == Form::Participle && is_known_verb(base) && *base != tree[root].lower
+            })
+    {
+        (tree[root].tag, tree[root].lemma) = (Tag::Verb(form), base);
+    }
+}
+
 fn is_plural_subject(tree: &Tree, noun: usize) -> bool {
     let verb = tree[noun]
         .head
@@ -126,7 +143,10 @@ fn determine_by_most(tree: &mut Tree) {
 /// Gives the *almost* of *almost nobody left* to the subject.
 fn modify_quantifier(tree: &mut Tree) {
     let subject = clause::subject(tree, tree.root()).filter(|&noun| tree.span(noun).start == 1);
-    if subject.is_some() && tree[0].is("almost nearly") && tree[0].head == Some(tree.root()) {
+    if subject.is_some()
+        && tree[0].is("almost hardly nearly scarcely")
+        && tree[0].head == Some(tree.root())
+    {
         tree[0].head = subject;
     }
 }

@@ -183,7 +183,7 @@ fn adjunct(verb: &Phrase, next: &Phrase) -> Option<(Relation, Category, Cost)> {
         PrepositionPhrase => {
             let one_agent =
                 passive && verb.is_joined() && verb.words.len() == 3 && next.words[0].is("by");
-            (Relation::Oblique, 8 + when(next.words[0].is("of"), 25) - when(one_agent, 24))
+            (Relation::Oblique, 8 + when(next.words[0].is("of") && !verb.is("accuse approve compose consist convict deprive die dispose inform make notify think"), 25) - when(one_agent, 24))
         }
         Adverb => {
             let misplaced = next.is("not never") && !matches!(verb.tag, Tag::Auxiliary(_));

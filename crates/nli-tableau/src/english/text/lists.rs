@@ -146,7 +146,11 @@ fn conjoin(left: &Phrase, right: &Phrase, conjunction: Conjunction) -> Option<(C
         _ => return None,
     };
     // In "passes if she studies and is lucky", both are the condition, unless a comma closes it.
-    let is_conditioned = |phrase: &Phrase| phrase.mentions("if unless when whenever provided");
+    // So too after "it is false that".
+    let is_conditioned = |phrase: &Phrase| {
+        phrase.mentions("if unless when whenever provided")
+            || (phrase.is("case false true untrue") && phrase.mentions("that"))
+    };
     let leaves_condition = matches!(category, VerbPhrase(_) | Predicate | Passive)
         && left.ends_in_clause
         && is_conditioned(left)

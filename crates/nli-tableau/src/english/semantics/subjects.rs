@@ -1,22 +1,20 @@
-//! Rules that reword a construction as plainer sentences, which the other rules can read.
+//! Rules that reword a subject, and so come before its quantifier: exceptions, examples, lists of
+//! names and inversions.
 
 use model_theory::sentence::{Entry, Expansion, Sign};
 
 use super::complement::aside;
-use super::draft::{Draft, sentence};
+use super::draft::{Draft, conjunction, sentence};
 use super::genericity::{Genericity, genericity};
-use super::reference::{is_predicate, is_term, noun_phrase};
-use crate::english::clause::{finite_verb, negator, subject, verbs};
+use super::reference::{is_predicate, noun_phrase};
+use crate::english::clause::{finite_verb, negator, subject};
 use crate::english::conditional;
-use crate::english::lexicon::{ACTIVITIES, COMPLEMENTARIES, INTENSIONAL, is_person};
-use crate::english::morphology::{
-    Agreement, Form, article, inflect, is_known_verb, positive_degree, singular_noun, verb_readings,
-};
+use crate::english::lexicon::is_person;
+use crate::english::morphology::{Agreement, Form, singular_noun};
 use crate::english::quantifier::Quantifier;
 use crate::english::tree::{Relation, Tag, Tree};
 
-/// The rules that reword the subject, and so come before its quantifier.
-pub(super) fn of_subject(tree: &Tree, sign: Sign) -> Option<Expansion> {
+pub(super) fn expansion(tree: &Tree, sign: Sign) -> Option<Expansion> {
     let noun = subject(tree, tree.root())?;
     if let Some(expansion) = fronted_participle(tree, noun, sign) {
         return Some(expansion);
@@ -29,86 +27,10 @@ pub(super) fn of_subject(tree: &Tree, sign: Sign) -> Option<Expansion> {
         .or_else(|| exception(tree, noun, sign))
         .or_else(|| neither_kind(tree, noun, sign))
         .or_else(|| one_of(tree, noun, sign))
+        .or_else(|| reciprocal(tree, noun).filter(|_| sign == Sign::True))
         .or_else(|| respectively(tree, noun, sign))
         .or_else(|| examples(tree, noun, is_kind).filter(|_| sign == Sign::True))
         .or_else(|| aside(tree, noun, sign).filter(|_| is_kind))
-}
-
-/// The rules for what is said of a term.
-pub(super) fn of_predicate(tree: &Tree, sign: Sign) -> Option<Expansion> {
-    let root = tree.root();
-    let noun = subject(tree, root)
-        .filter(|&noun| is_term(tree, noun) && !tree.has(noun, Relation::Conjunct))?;
-    let verb = finite_verb(tree, root).filter(|&verb| tree.span(noun) == (0..verb))?;
-    let is_plain = |word| {
-        !matches!(tree[word].relation, Relation::Conjunct | Relation::Adverbial | Relation::Adverb)
-    };
-    tree.children(root).all(is_plain).then_some(())?;
-    let weaker = |text: String| Expansion::all("weakening", [Entry::new(text, Sign::True)]);
-    if tree[verb].lemma != "be" {
-        return compared_object(tree).filter(|_| sign == Sign::True).map(weaker);
-    }
-    negative_prefix(tree, verb, sign).or_else(|| genitive(tree, verb, sign)).or_else(|| {
-        (sign == Sign::True).then_some(())?;
-        superlative(tree, verb)
-            .or_else(|| former(tree, verb))
-            .or_else(|| activity(tree, verb).map(weaker))
-    })
-}
-
-/// Whoever sold more cars than Bob, or a faster car, sold some.
-fn compared_object(tree: &Tree) -> Option<String> {
-    let root = tree.root();
-    let object = tree
-        .dependent(root, Relation::Object)
-        .filter(|&noun| noun > root + 1 && tree.reads(noun + 1, "than"))?;
-    let mut draft = Draft::new(tree);
-    match &tree.words[root + 1..object] {
-        [more] if more.is("more") => draft.put(root + 1..object, "some"),
-        [a, degree] if a.is("a an") && positive_degree(&degree.lower).is_some() => {
-            draft.put(root + 1..object, article(&tree[object].lower))
-        }
-        _ => return None,
-    }
-    let is_real = verbs(tree, root).iter().all(|&verb| tree[verb].tag.form() != Some(Form::Modal))
-        && !INTENSIONAL.contains(&tree[root].lemma);
-    is_real.then(|| sentence(&draft.phrase(0..object + 1)))
-}
-
-/// A former senator was a senator, and is none now.
-fn former(tree: &Tree, be: usize) -> Option<Expansion> {
-    let draft = Draft::new(tree);
-    (tree.reads(be, "is a former")
-        && tree[tree.root()].tag == Tag::Noun
-        && tree.root() + 1 == tree.len())
-    .then_some(())?;
-    let class = draft.phrase(be + 3..tree.len());
-    let said = |verb, sign| {
-        Entry::new(
-            sentence(&format!("{} {verb} {} {class}", draft.phrase(0..be), article(&class))),
-            sign,
-        )
-    };
-    Some(Expansion::all("former", [said("was", Sign::True), said("is", Sign::False)]))
-}
-
-/// Whoever was running ran, though whoever was running to Rome need not have got there.
-fn activity(tree: &Tree, be: usize) -> Option<String> {
-    let root = tree.root();
-    let is_unbounded = tree
-        .children(root)
-        .filter(|&word| word > root)
-        .all(|word| tree[tree.span(word).start].is("at in on with"));
-    (tree[be].is("was were")
-        && be + 1 == root
-        && tree[root].tag == Tag::Verb(Form::Gerund)
-        && ACTIVITIES.contains(&tree[root].lemma)
-        && is_unbounded)
-        .then(|| {
-            let mut draft = Draft::new(tree);
-            draft.put(be..root + 1, &inflect(&tree[root].lemma, Form::Past));
-            draft.sentence()
-        })
 }
 
 /// *It was Ann who left*, *one of the guests is Ann* and *primes exist*, the plain way round.
@@ -146,10 +68,14 @@ fn inversion(tree: &Tree, noun: usize, sign: Sign) -> Option<Expansion> {
         tree[root].tag == Tag::Name && is_predicate(tree, root) && be == tree.span(noun).end
     })?;
     (negator(tree, root).is_none() && !tree.has(root, Relation::Conjunct)).then_some(())?;
-    if tree.reads(0, "one of") {
+    if tree.reads(0, "one of")
+        || (tree[0].is("the")
+            && tree[noun].tag == Tag::Noun
+            && noun_phrase(tree, root).end == tree.len())
+    {
         let text =
             [be + 1..tree.len(), be..be + 1, 0..be].map(|words| draft.phrase(words)).join(" ");
-        return Some(Expansion::all("one of", [Entry::new(sentence(&text), sign)]));
+        return Some(Expansion::all("inversion", [Entry::new(sentence(&text), sign)]));
     }
     let clause = tree
         .dependent(root, Relation::Relative)
@@ -196,15 +122,6 @@ fn exception(tree: &Tree, noun: usize, sign: Sign) -> Option<Expansion> {
         Entry::new(named.sentence(), if is_listed { sign } else { !sign }),
     ];
     Some(conjunction("except", sign, parts))
-}
-
-/// The rule for a sentence of this sign that is the conjunction of `parts`.
-pub(super) fn conjunction(
-    rule: &'static str,
-    sign: Sign,
-    parts: impl IntoIterator<Item = Entry>,
-) -> Expansion {
-    if sign == Sign::True { Expansion::all(rule, parts) } else { Expansion::any(rule, parts) }
 }
 
 /// *Neither cats nor dogs fly* says that none of them does, and not just that some do not.
@@ -265,6 +182,40 @@ fn one_of(tree: &Tree, noun: usize, sign: Sign) -> Option<Expansion> {
         },
         _ => return None,
     })
+}
+
+/// *Ann and Bob like each other*, *met* or *are cousins*: each stands so to the other.
+fn reciprocal(tree: &Tree, first: usize) -> Option<Expansion> {
+    let (root, end) = (tree.root(), tree.span(first).end);
+    let second = tree.dependent(first, Relation::Conjunct).filter(|&second| {
+        tree.span(second).end == end && tree[tree.span(second).start].is("and")
+    })?;
+    let is_plain = [first, second].iter().all(|&name| tree[name].tag == Tag::Name)
+        && negator(tree, root).is_none()
+        && !tree.has(root, Relation::Conjunct);
+    let mut draft = Draft::new(tree);
+    draft.say_of_one(tree, root);
+    let relation = match () {
+        () if tree.len() > end + 2
+            && tree.reads(tree.len() - 2, "each other")
+            && tree.span(root).end == tree.len() =>
+        {
+            draft.phrase(end..tree.len() - 2)
+        }
+        () if root + 1 < tree.len() => return None,
+        () if tree[root].is("met") => draft.phrase(end..tree.len()),
+        () if tree[root]
+            .is("classmates colleagues cousins friends neighbors neighbours siblings") =>
+        {
+            draft.phrase(end..tree.len()) + " of"
+        }
+        () => return None,
+    };
+    let [one, other] = [first, second].map(|name| draft.phrase(noun_phrase(tree, name)));
+    let parts = [[&one, &other], [&other, &one]]
+        .map(|[from, to]| Entry::new(sentence(&format!("{from} {relation} {to}")), Sign::True));
+    (is_plain && !tree.mentions(end..tree.len(), "than their"))
+        .then(|| Expansion::all("each other", parts))
 }
 
 /// *Ann and Bob left in May and June, respectively* pairs the members of its two lists.
@@ -350,86 +301,4 @@ fn examples(tree: &Tree, noun: usize, is_kind: bool) -> Option<Expansion> {
         )));
     }
     Some(Expansion::all("including", parts.into_iter().map(|text| Entry::new(text, Sign::True))))
-}
-
-/// What is unpaid, ineligible or a non-member is not paid, not eligible or not a member.
-fn negative_prefix(tree: &Tree, be: usize, sign: Sign) -> Option<Expansion> {
-    let root = tree.root();
-    let lower = &tree[root].lower;
-    let is_participle = |word: &str| {
-        verb_readings(word)
-            .iter()
-            .any(|(base, form)| *form == Form::Participle && is_known_verb(base))
-    };
-    // "Unlocked" may tell of an unlocking.
-    let is_state =
-        tree[be].is("am is are") && root + 1 == tree.len() && verbs(tree, root).len() <= 2;
-    let positive = ["non-", "un", "in", "im", "il"].into_iter().find_map(|prefix| {
-        lower.strip_prefix(prefix).filter(|rest| {
-            prefix == "non-"
-                || COMPLEMENTARIES.contains(rest)
-                || (prefix == "un" && is_state && is_participle(rest))
-        })
-    })?;
-    let mut draft = Draft::new(tree);
-    draft.put(root..root + 1, positive);
-    match &tree.words[be + 1..root] {
-        [] => {}
-        [determiner] if determiner.is("a an") => draft.put(be + 1..root, article(positive)),
-        _ => return None,
-    }
-    let has_quantifier =
-        (root + 1..tree.len()).any(|word| tree[word].is("all every each some and or"));
-    (!has_quantifier && !tree.has(root, Relation::Relative))
-        .then(|| Expansion::all("not", [Entry::new(draft.sentence(), !sign)]))
-}
-
-/// *Bob is Ann's friend* is *Bob is a friend of Ann*.
-fn genitive(tree: &Tree, be: usize, sign: Sign) -> Option<Expansion> {
-    let root = tree.root();
-    let owner = tree.dependent(root, Relation::Determiner).filter(|&owner| {
-        tree[owner].tag == Tag::Name
-            && tree.span(owner) == (be + 1..root)
-            && tree.reads(owner + 1, "'s")
-    })?;
-    let (draft, noun) = (Draft::new(tree), &tree[root].lower);
-    let text = format!(
-        "{} {} {noun} of {}",
-        draft.phrase(0..be + 1),
-        article(noun),
-        draft.phrase(be + 1..owner + 1)
-    );
-    (tree[root].tag == Tag::Noun && root + 1 == tree.len())
-        .then(|| Expansion::all("of", [Entry::new(sentence(&text), sign)]))
-}
-
-/// The tallest girl in the class is a girl in the class, and none of them is taller.
-fn superlative(tree: &Tree, be: usize) -> Option<Expansion> {
-    let (root, draft) = (tree.root(), Draft::new(tree));
-    let adjective = tree
-        .dependent(root, Relation::Modifier)
-        .filter(|_| tree[root].tag == Tag::Noun && tree.reads(be + 1, "the"))?;
-    let comparative = match &*draft.phrase(be + 2..adjective + 1) {
-        "best" => "better".to_owned(),
-        words => match words.strip_prefix("most ") {
-            Some(positive) => format!("more {positive}"),
-            None => format!(
-                "{}er",
-                words.strip_suffix("est").filter(|_| positive_degree(words).is_some())?
-            ),
-        },
-    };
-    let is_placed = tree
-        .children(root)
-        .filter(|&word| word > root)
-        .all(|word| tree[word].relation == Relation::Oblique);
-    let (name, verb, class) =
-        (draft.phrase(0..be), &tree[be].lower, draft.phrase(adjective + 1..tree.len()));
-    let parts = [
-        format!("{name} {verb} {} {class}", article(&class)),
-        format!("no {class} {verb} {comparative} than {name}"),
-    ];
-    (is_placed && tree[be].is("is was")).then(|| {
-        Expansion::all("superlative", parts.map(|text| Entry::new(sentence(&text), Sign::True)))
-    })
 }

@@ -1,0 +1,181 @@
+//! Rules that reword what is said of a term: negative prefixes, genitives, degrees and aspect.
+
+use model_theory::sentence::{Entry, Expansion, Sign};
+
+use super::draft::{Draft, sentence};
+use super::quantity::Quantity;
+use super::reference::is_term;
+use crate::english::clause::{finite_verb, subject, verbs};
+use crate::english::lexicon::{ACTIVITIES, COMPLEMENTARIES, INTENSIONAL};
+use crate::english::morphology::{
+    Form, article, inflect, is_known_verb, positive_degree, verb_readings,
+};
+use crate::english::tree::{Relation, Tag, Tree};
+
+pub(super) fn expansion(tree: &Tree, sign: Sign) -> Option<Expansion> {
+    let root = tree.root();
+    let noun = subject(tree, root)
+        .filter(|&noun| is_term(tree, noun) && !tree.has(noun, Relation::Conjunct))?;
+    let verb = finite_verb(tree, root).filter(|&verb| tree.span(noun) == (0..verb))?;
+    let is_plain = |word| {
+        !matches!(tree[word].relation, Relation::Conjunct | Relation::Adverbial | Relation::Adverb)
+    };
+    tree.children(root).all(is_plain).then_some(())?;
+    let weaker = |text: String| Expansion::all("weakening", [Entry::new(text, Sign::True)]);
+    if tree[verb].lemma != "be" {
+        return compared_object(tree).filter(|_| sign == Sign::True).map(weaker);
+    }
+    negative_prefix(tree, verb, sign).or_else(|| genitive(tree, verb, sign)).or_else(|| {
+        (sign == Sign::True).then_some(())?;
+        superlative(tree, verb)
+            .or_else(|| former(tree, verb))
+            .or_else(|| activity(tree, verb).or_else(|| differential(tree, verb)).map(weaker))
+    })
+}
+
+/// Whoever sold more cars than Bob, or a faster car, sold some.
+fn compared_object(tree: &Tree) -> Option<String> {
+    let root = tree.root();
+    let object = tree
+        .dependent(root, Relation::Object)
+        .filter(|&noun| noun > root + 1 && tree.reads(noun + 1, "than"))?;
+    let mut draft = Draft::new(tree);
+    match &tree.words[root + 1..object] {
+        [more] if more.is("more") => draft.put(root + 1..object, "some"),
+        [a, degree] if a.is("a an") && positive_degree(&degree.lower).is_some() => {
+            draft.put(root + 1..object, article(&tree[object].lower))
+        }
+        _ => return None,
+    }
+    let is_real = verbs(tree, root).iter().all(|&verb| tree[verb].tag.form() != Some(Form::Modal))
+        && !INTENSIONAL.contains(&tree[root].lemma);
+    is_real.then(|| sentence(&draft.phrase(0..object + 1)))
+}
+
+/// Whoever is two years older than Bob is older than Bob.
+fn differential(tree: &Tree, be: usize) -> Option<String> {
+    let (amount, words) = Quantity::read(tree, be + 1)?;
+    let is_comparative =
+        tree.reads(words.end + 1, "than") && positive_degree(&tree[words.end].lower).is_some();
+    let mut draft = Draft::new(tree);
+    draft.erase(words);
+    (is_comparative && amount.is_positive()).then(|| draft.sentence())
+}
+
+/// A former senator was a senator, and is none now.
+fn former(tree: &Tree, be: usize) -> Option<Expansion> {
+    let draft = Draft::new(tree);
+    (tree.reads(be, "is a former")
+        && tree[tree.root()].tag == Tag::Noun
+        && tree.root() + 1 == tree.len())
+    .then_some(())?;
+    let class = draft.phrase(be + 3..tree.len());
+    let said = |verb, sign| {
+        Entry::new(
+            sentence(&format!("{} {verb} {} {class}", draft.phrase(0..be), article(&class))),
+            sign,
+        )
+    };
+    Some(Expansion::all("former", [said("was", Sign::True), said("is", Sign::False)]))
+}
+
+/// Whoever was running ran, though whoever was running to Rome need not have got there.
+fn activity(tree: &Tree, be: usize) -> Option<String> {
+    let root = tree.root();
+    let is_unbounded = tree
+        .children(root)
+        .filter(|&word| word > root)
+        .all(|word| tree[tree.span(word).start].is("at in on with"));
+    (tree[be].is("was were")
+        && be + 1 == root
+        && tree[root].tag == Tag::Verb(Form::Gerund)
+        && ACTIVITIES.contains(&tree[root].lemma)
+        && is_unbounded)
+        .then(|| {
+            let mut draft = Draft::new(tree);
+            draft.put(be..root + 1, &inflect(&tree[root].lemma, Form::Past));
+            draft.sentence()
+        })
+}
+
+/// What is unpaid, ineligible or a non-member is not paid, not eligible or not a member.
+fn negative_prefix(tree: &Tree, be: usize, sign: Sign) -> Option<Expansion> {
+    let root = tree.root();
+    let lower = &tree[root].lower;
+    let is_participle = |word: &str| {
+        verb_readings(word)
+            .iter()
+            .any(|(base, form)| *form == Form::Participle && is_known_verb(base))
+    };
+    // "Unlocked" may tell of an unlocking.
+    let is_state =
+        tree[be].is("am is are") && root + 1 == tree.len() && verbs(tree, root).len() <= 2;
+    let positive = ["non-", "un", "in", "im", "il"].into_iter().find_map(|prefix| {
+        lower.strip_prefix(prefix).filter(|rest| {
+            prefix == "non-"
+                || COMPLEMENTARIES.contains(rest)
+                || (prefix == "un" && is_state && is_participle(rest))
+        })
+    })?;
+    let mut draft = Draft::new(tree);
+    draft.put(root..root + 1, positive);
+    match &tree.words[be + 1..root] {
+        [] => {}
+        [determiner] if determiner.is("a an") => draft.put(be + 1..root, article(positive)),
+        _ => return None,
+    }
+    let has_quantifier =
+        (root + 1..tree.len()).any(|word| tree[word].is("all every each some and or"));
+    (!has_quantifier && !tree.has(root, Relation::Relative))
+        .then(|| Expansion::all("not", [Entry::new(draft.sentence(), !sign)]))
+}
+
+/// *Bob is Ann's friend* is *Bob is a friend of Ann*.
+fn genitive(tree: &Tree, be: usize, sign: Sign) -> Option<Expansion> {
+    let root = tree.root();
+    let owner = tree.dependent(root, Relation::Determiner).filter(|&owner| {
+        tree[owner].tag == Tag::Name
+            && tree.span(owner) == (be + 1..root)
+            && tree.reads(owner + 1, "'s")
+    })?;
+    let (draft, noun) = (Draft::new(tree), &tree[root].lower);
+    let text = format!(
+        "{} {} {noun} of {}",
+        draft.phrase(0..be + 1),
+        article(noun),
+        draft.phrase(be + 1..owner + 1)
+    );
+    (tree[root].tag == Tag::Noun && root + 1 == tree.len())
+        .then(|| Expansion::all("of", [Entry::new(sentence(&text), sign)]))
+}
+
+/// The tallest girl in the class is a girl in the class, and none of them is taller.
+fn superlative(tree: &Tree, be: usize) -> Option<Expansion> {
+    let (root, draft) = (tree.root(), Draft::new(tree));
+    let adjective = tree
+        .dependent(root, Relation::Modifier)
+        .filter(|_| tree[root].tag == Tag::Noun && tree.reads(be + 1, "the"))?;
+    let comparative = match &*draft.phrase(be + 2..adjective + 1) {
+        "best" => "better".to_owned(),
+        words => match words.strip_prefix("most ") {
+            Some(positive) => format!("more {positive}"),
+            None => format!(
+                "{}er",
+                words.strip_suffix("est").filter(|_| positive_degree(words).is_some())?
+            ),
+        },
+    };
+    let is_placed = tree
+        .children(root)
+        .filter(|&word| word > root)
+        .all(|word| tree[word].relation == Relation::Oblique);
+    let (name, verb, class) =
+        (draft.phrase(0..be), &tree[be].lower, draft.phrase(adjective + 1..tree.len()));
+    let parts = [
+        format!("{name} {verb} {} {class}", article(&class)),
+        format!("no {class} {verb} {comparative} than {name}"),
+    ];
+    (is_placed && tree[be].is("is was")).then(|| {
+        Expansion::all("superlative", parts.map(|text| Entry::new(sentence(&text), Sign::True)))
+    })
+}
