@@ -1,19 +1,21 @@
 //! Prints what the four learners and the two diagnoses cost, as Markdown tables.
 //!
-//! `cargo run --release -p sdl-learner --example query_counts [diagnosis|learners|random|large]`
+//! `cargo run --release -p sdl-learner --example query_counts [diagnosis|learners|reading|random|large]`
 
 use std::convert::Infallible;
 use std::error::Error;
+use std::hint::black_box;
 use std::io::{self, Write};
 use std::time::Duration;
 
-use cfg_core::parse::TreeBuilder;
-use cfg_core::{Grammar, Nonterminal, Terminal};
+use cfg_core::parse::{SimpleRecognizer, TreeBuilder};
+use cfg_core::run::Control;
+use cfg_core::{Grammar, Nonterminal, Parser, Sampler, Terminal};
 use cpu_time::ProcessTime;
 use model_theory::grammar::{Strategy, diagnose};
 use sdl_learner::target::{self, Algorithm, Options};
-use sdl_learner::teacher::RandomTarget;
-use sdl_learner::{Conclusion, Verdict};
+use sdl_learner::teacher::{Exact, RandomTarget};
+use sdl_learner::{Conclusion, Dialogue, Learner, PracticalLearner, Session, Verdict};
 
 type Outcome<T = ()> = Result<T, Box<dyn Error>>;
 type Table = fn() -> Outcome;
@@ -32,9 +34,10 @@ const LANGUAGES: [(&str, &str); 3] = [
 
 fn main() -> Outcome {
     let wanted: Vec<String> = std::env::args().skip(1).collect();
-    let tables: [(&str, Table); 4] = [
+    let tables: [(&str, Table); 5] = [
         ("diagnosis", diagnosis),
         ("learners", learners),
+        ("reading", reading),
         ("random", || random(50, 100)),
         ("large", || random(500, 1)),
     ];
@@ -106,6 +109,32 @@ fn learners() -> Outcome {
         }
     }
     Ok(())
+}
+
+/// Why the practical learner reads words with its own rules: they change between most reads.
+fn reading() -> Outcome {
+    const RUNS: u32 = 1000;
+    let shape = RandomTarget { nonterminals: 50, terminals: 4, max_rules: 4, max_tail: 3 };
+    let target = shape.draw(0).ok_or("no grammar")?;
+    let (grammar, mut oracle) = (target.to_grammar(), Parser::from(&target));
+    let mut dialogue = Dialogue::new(
+        PracticalLearner::new(target.terminals().clone()),
+        Exact::new(&target),
+        Session::new(&mut oracle, Control::new().start()).trusting(),
+    );
+    while let Verdict::Counterexample(_) = dialogue.step()? {}
+    let learner = &dialogue.learner;
+    let words = Vec::from_iter(Sampler::new(&grammar, 0)?.take(RUNS as usize));
+    let time = |work: &dyn Fn(&[Terminal]) -> bool| {
+        let began = ProcessTime::now();
+        words.iter().for_each(|word| _ = black_box(work(word)));
+        began.elapsed() / RUNS
+    };
+    let read = time(&|word| learner.hypothesis().accepts(word));
+    let compile = time(&|_| SimpleRecognizer::new(&learner.simple_grammar()).is_ok());
+    let mut out = io::stdout();
+    writeln!(out, "\n| Reading a word with the rules | Compiling a recogniser |\n|---|---|")?;
+    Ok(writeln!(out, "| {read:.1?} | {compile:.1?} |")?)
 }
 
 /// The practical learner on `count` random grammars for each size of alphabet.

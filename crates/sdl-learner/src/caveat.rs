@@ -37,6 +37,13 @@ pub enum Caveat {
         /// The letters.
         letters: String,
     },
+    /// The oracle wants the two numbers of a range in order, and the grammar allows any.
+    OrderedRanges {
+        /// What stands between the numbers.
+        joint: String,
+    },
+    /// The grammar has one space between fields and none elsewhere, though the oracle may allow more.
+    FixedSpacing,
     /// Nearly all random text is accepted, which suggests that the oracle checks nothing.
     AcceptsNearlyEverything,
     /// Some seeds were of no use, and the grammar was learned from the others.
@@ -95,6 +102,8 @@ impl Caveat {
             | Self::Unsettled { .. }
             | Self::Limit(_)
             | Self::ConstrainedNames
+            | Self::OrderedRanges { .. }
+            | Self::FixedSpacing
             | Self::LettersLeftOut { .. } => true,
             Self::AcceptsNearlyEverything => false,
             Self::Crashes { .. } | Self::SeedsRejected { .. } => true,
@@ -164,6 +173,14 @@ impl fmt::Display for Caveat {
                 f,
                 "the grammar leaves out {}, whose use is too irregular to learn",
                 Excerpt(letters)
+            ),
+            Self::OrderedRanges { joint } => write!(
+                f,
+                "the oracle wants the numbers around {} in order; the grammar allows any",
+                Excerpt(joint)
+            ),
+            Self::FixedSpacing => f.write_str(
+                "the grammar has one space between fields; other spacing is too irregular to learn",
             ),
             Self::AcceptsNearlyEverything => f.write_str(
                 "warning: the oracle accepts nearly everything; does it report bad input?",

@@ -6,6 +6,14 @@ use std::ops::Range;
 
 use cfg_core::Terminal;
 
+/// The usual brackets and quotes.
+pub(crate) const BRACKETS: [[char; 2]; 6] =
+    [['(', ')'], ['[', ']'], ['{', '}'], ['<', '>'], ['"', '"'], ['\'', '\'']];
+/// The signs that commonly divide the fields of a date, an address or a list.
+pub(crate) const DIVIDERS: &str = "-:./_, ";
+/// What commonly stands between the members of a list.
+pub(crate) const SEPARATORS: [&str; 6] = ["", ",", ", ", ";", " ", "\n"];
+
 /// A group of letters that formats often treat alike, the plainest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Category {
@@ -49,6 +57,11 @@ impl Category {
             _ => None,
         }
     }
+}
+
+/// The letters of `text`.
+pub(crate) fn word(text: &str) -> Vec<Terminal> {
+    text.chars().map(Terminal::from).collect()
 }
 
 pub(crate) fn is_alphanumeric(letter: Terminal) -> bool {

@@ -49,6 +49,11 @@ pub enum Event {
         /// The teacher's answer.
         verdict: Verdict,
     },
+    /// Learning from seeds turns to other work, which the queries that follow are for.
+    Phase {
+        /// The work, as progress reports name it.
+        name: &'static str,
+    },
     /// A counterexample made the hypothesis grow to this size.
     Growth {
         /// How many nonterminals it has now.
@@ -132,6 +137,7 @@ impl Event {
                 "context": [text(left), text(right)],
                 "word": text(word),
             }),
+            Self::Phase { name } => json!({"event": "phase", "name": name}),
             Self::Growth { nonterminals, productions } => {
                 json!({"event": "growth", "nonterminals": nonterminals, "productions": productions})
             }

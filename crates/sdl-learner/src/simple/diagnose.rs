@@ -1,6 +1,8 @@
 //! From a word that the hypothesis gets wrong to the one change that it calls for.
 
-use cfg_core::{RangeSet, Terminal};
+use cfg_core::parse::TreeBuilder;
+use cfg_core::{Nonterminal, RangeSet, Terminal};
+use model_theory::grammar::{Refutation, Strategy, diagnose};
 
 use super::rules::{START, Site};
 use super::state::PracticalLearner;
@@ -12,11 +14,11 @@ use crate::trace::{Change, Event};
 use crate::word::Word;
 
 /// A nonterminal, and a word on which its rules and its model disagree.
-type Dispute = (usize, Word);
+type Dispute = (Nonterminal, Word);
 
-/// A node of a parse that may have failed further on.
-struct ParseNode {
-    nonterminal: usize,
+/// A node of a parse that is still open.
+struct OpenNode {
+    nonterminal: Nonterminal,
     start: usize,
     /// The stack's height under it.
     base: usize,
@@ -31,7 +33,7 @@ impl PracticalLearner {
     ) -> Result<(), Error> {
         let dispute =
             self.smallest_dispute(word, session)?.unwrap_or_else(|| (START, word.to_vec()));
-        self.diagnose(Some(dispute), session)
+        self.settle(Some(dispute), session)
     }
 
     /// Sifts and repairs until every factor's nonterminal derives its piece, and so some word.
@@ -48,12 +50,12 @@ impl PracticalLearner {
             };
             let piece = self.rules.piece(site).to_vec();
             let dispute = self.blame_factor(site, piece, session)?;
-            self.diagnose(dispute, session)?;
+            self.settle(dispute, session)?;
         }
     }
 
-    fn trace(&self, change: Change, head: usize, word: &[Terminal], session: &mut Session) {
-        let Context { left, right, .. } = &self.rules.nonterminals[head].context;
+    fn trace(&self, change: Change, head: Nonterminal, word: &[Terminal], session: &mut Session) {
+        let Context { left, right, .. } = &self.rules[head].context;
         session.emit(|| Event::Repair {
             change,
             context: [left.clone(), right.clone()],
@@ -61,57 +63,57 @@ impl PracticalLearner {
         });
     }
 
-    fn target(&self, site: Site) -> usize {
+    fn target(&self, site: Site) -> Nonterminal {
         self.rules.factor(site).target.expect("diagnosis follows sifting")
     }
 
-    /// Searches the parse from the inside out, where words are short and queries few.
+    /// Parses `word`, and finds a small part of it on which rules and model disagree. If the
+    /// hypothesis accepts it, that is Shapiro's contradiction backtracing.
     fn smallest_dispute(
         &self,
         word: &[Terminal],
         session: &mut Session,
     ) -> Result<Option<Dispute>, Error> {
-        let (mut stack, mut open, mut finished) =
-            (vec![START], Vec::<ParseNode>::new(), Vec::new());
+        let (mut stack, mut open) = (vec![START], Vec::<OpenNode>::new());
+        let mut tree = TreeBuilder::new(START);
         for (at, &letter) in word.iter().enumerate() {
             let Some(nonterminal) = stack.pop() else { break };
-            open.push(ParseNode { nonterminal, start: at, base: stack.len() });
-            let head = &self.rules.nonterminals[nonterminal];
+            open.push(OpenNode { nonterminal, start: at, base: stack.len() });
+            let head = &self.rules[nonterminal];
             let Some(rule) = head.rule_for(letter) else {
                 return self.missing_word(word, &stack, &open, session);
             };
+            if at > 0 {
+                tree.open(nonterminal);
+            }
+            tree.leaf(letter);
             stack.extend(head.rules[rule].tail().rev());
-            while let Some(node) = open.pop_if(|node| node.base == stack.len()) {
-                finished.push((node.nonterminal, &word[node.start..=at]));
+            while open.pop_if(|node| node.base == stack.len()).is_some() {
+                tree.close();
             }
         }
-        finished.sort_by_key(|(_, part)| part.len());
-        // Two at a time, which keeps a second worker busy and rarely asks one too many.
-        for pair in finished.chunks(2) {
-            let context = |nonterminal: usize| &self.rules.nonterminals[nonterminal].context;
-            session.ask_all(
-                &pair.iter().filter_map(|&(n, part)| context(n).query(part)).collect::<Vec<_>>(),
-            )?;
-            for &(nonterminal, part) in pair {
-                if !context(nonterminal).admits(part, session)? {
-                    return Ok(Some((nonterminal, part.to_vec())));
-                }
-            }
-        }
-        Ok(None)
+        // A part that does not fit its context is outside the model, at the cost of one query.
+        let mut model = |nonterminal: Nonterminal, part: &[Terminal]| {
+            self.rules[nonterminal].context.admits(part, session)
+        };
+        let found = diagnose(&tree.finish(), &mut model, Strategy::DivideAndQuery)?;
+        Ok(found.and_then(|found| {
+            let Refutation { production, replacement } = found.refutation;
+            Some((production.head, replacement.instance(&production.body)?))
+        }))
     }
 
     /// The innermost of the `open` nodes of a failed parse whose model has a word at its place.
     fn missing_word(
         &self,
         word: &[Terminal],
-        stack: &[usize],
-        open: &[ParseNode],
+        stack: &[Nonterminal],
+        open: &[OpenNode],
         session: &mut Session,
     ) -> Result<Option<Dispute>, Error> {
         let failure = open.last().map_or(0, |node| node.start);
         for node in open.iter().rev() {
-            let context = &self.rules.nonterminals[node.nonterminal].context;
+            let context = &self.rules[node.nonterminal].context;
             let rest_parses = |&end: &usize| {
                 let below = stack[..node.base].iter().copied().collect();
                 self.rules.read(below, word[end..].iter().copied()) == Some(word.len() - end)
@@ -133,11 +135,7 @@ impl PracticalLearner {
     }
 
     /// Follows a dispute down the rules until something can be changed.
-    fn diagnose(
-        &mut self,
-        mut dispute: Option<Dispute>,
-        session: &mut Session,
-    ) -> Result<(), Error> {
+    fn settle(&mut self, mut dispute: Option<Dispute>, session: &mut Session) -> Result<(), Error> {
         while let Some((head, word)) = dispute {
             dispute = self.blame_rule(head, &word, session)?;
         }
@@ -147,11 +145,11 @@ impl PracticalLearner {
     /// Changes the rule that `head` has for `word`, or passes the dispute on to a factor.
     fn blame_rule(
         &mut self,
-        head: usize,
+        head: Nonterminal,
         word: &[Terminal],
         session: &mut Session,
     ) -> Result<Option<Dispute>, Error> {
-        let owner = &self.rules.nonterminals[head];
+        let owner = &self.rules[head];
         let (letter, mut rest) = (word[0], &word[1..]);
         let Some(rule) = owner.rule_for(letter) else {
             self.trace(Change::AddRule, head, word, session);
@@ -200,13 +198,16 @@ impl PracticalLearner {
         session: &mut Session,
     ) -> Result<Option<Dispute>, Error> {
         let target = self.target(site);
-        let nonterminal = &self.rules.nonterminals[target];
+        let nonterminal = &self.rules[target];
         let is_member = nonterminal.context.contains(&word, session)?;
         if is_member != self.rules.derives(target, &word) {
             return Ok(Some((target, word)));
         }
         if self.rules.factor(site).guessed {
             self.restart(site);
+        } else if self.rules.context(site).contains(&word, session)? == is_member {
+            // No test would split two models that agree. The factor's lacks its own piece, then.
+            self.shorten_witness(site, session)?;
         } else {
             self.trace(Change::SplitNonterminal, target, &word, session);
             // Only names are split by keywords.
@@ -217,7 +218,7 @@ impl PracticalLearner {
             let cue =
                 before.filter(|&l| letters::is_spelled(l) && letters::is_alphanumeric(word[0]));
             let leaf = self.tree.split(nonterminal.leaf, &word, is_member, cue);
-            self.rules.nonterminals[target].leaf = leaf;
+            self.rules[target].leaf = leaf;
         }
         Ok(None)
     }
@@ -225,13 +226,13 @@ impl PracticalLearner {
     /// Takes `letter` out of a class, since `separator` tells it from the class's own letter.
     pub(super) fn bar(
         &mut self,
-        head: usize,
+        head: Nonterminal,
         rule: usize,
         letter: Terminal,
         separator: &[Terminal],
         session: &mut Session,
     ) -> Result<(), Error> {
-        let owner = &mut self.rules.nonterminals[head];
+        let owner = &mut self.rules[head];
         let rule = &mut owner.rules[rule];
         let single = RangeSet::single(letter);
         (rule.class, rule.barred) = (rule.class.difference(&single), rule.barred.union(&single));

@@ -7,9 +7,8 @@
 //! cut, splits a class or splits a nonterminal. The models of true cuts are exact (his Lemma 7), so
 //! a true cut is never deleted.
 
-mod alphabet;
+mod concessions;
 mod diagnose;
-mod explore;
 mod naming;
 mod rules;
 mod run;
@@ -17,6 +16,7 @@ mod sift;
 mod state;
 mod task;
 mod tree;
+mod unicode;
 mod widen;
 mod witness;
 
@@ -44,7 +44,7 @@ impl PracticalLearner {
     /// For each letter, how many nonterminals of the hypothesis have it in a context or witness.
     pub(crate) fn reliance(&self) -> BTreeMap<Terminal, usize> {
         let mut counts = BTreeMap::new();
-        for owner in self.rules.live().into_iter().map(|head| &self.rules.nonterminals[head]) {
+        for owner in self.rules.live().into_iter().map(|head| &self.rules[head]) {
             let words = owner
                 .rules
                 .iter()
@@ -88,13 +88,8 @@ impl Learner for PracticalLearner {
             session.diagnosing(|session| self.diagnose_word(&marked, session))?;
             self.close(session)?;
         }
-        let productions = || {
-            self.rules
-                .live()
-                .iter()
-                .map(|&head| self.rules.nonterminals[head].rules.len() as u64)
-                .sum()
-        };
+        let productions =
+            || self.rules.live().iter().map(|&head| self.rules[head].rules.len() as u64).sum();
         session.emit(|| Event::Growth { nonterminals: self.size, productions: productions() });
         Ok(())
     }

@@ -1,8 +1,10 @@
 //! The hypothesis, with the evidence for each of its parts.
 
-use std::ops::Range;
+use std::ops::{Index, IndexMut, Range};
 
-use cfg_core::{Grammar, Lead, RangeSet, SimpleGrammar, SimpleRule, Terminal, Terminals};
+use cfg_core::{
+    Grammar, Lead, Nonterminal, RangeSet, SimpleGrammar, SimpleRule, Terminal, Terminals,
+};
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxBuildHasher;
 use smallvec::{SmallVec, smallvec};
@@ -13,24 +15,22 @@ use crate::letters::Category;
 use crate::protocol::Hypothesis;
 use crate::word::{END, Word};
 
-pub(super) const START: usize = 0;
+pub(super) const START: Nonterminal = SimpleGrammar::START;
 
 /// Every nonterminal made so far. Those that the start reaches are the hypothesis.
 #[derive(Clone, Debug)]
 pub(super) struct Rules {
     pub(super) terminals: Terminals,
-    pub(super) nonterminals: Vec<Nonterminal>,
+    pub(super) nonterminals: Vec<Entry>,
 }
 
-/// A nonterminal stands for the model of its context.
+/// What is known of a nonterminal, which stands for the model of its context.
 #[derive(Clone, Debug)]
-pub(super) struct Nonterminal {
+pub(super) struct Entry {
     pub(super) context: Context,
     pub(super) leaf: NodeId,
     /// Their classes are disjoint, which keeps every hypothesis simple.
     pub(super) rules: Vec<Rule>,
-    /// Whether the letters without a rule have been tried.
-    pub(super) explored: bool,
 }
 
 /// `class · factors`, learned from the one word `letter · witness` of the head's model.
@@ -60,20 +60,20 @@ pub(super) struct Factor {
     pub(super) guessed: bool,
     /// Whether a guess has failed it, so that it skips no test again.
     pub(super) is_wary: bool,
-    pub(super) target: Option<usize>,
+    pub(super) target: Option<Nonterminal>,
 }
 
 /// The address of a factor.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Site {
-    pub(super) head: usize,
+    pub(super) head: Nonterminal,
     pub(super) rule: usize,
     pub(super) factor: usize,
 }
 
-impl Nonterminal {
+impl Entry {
     pub(super) fn new(context: Context, leaf: NodeId) -> Self {
-        Self { context, leaf, rules: Vec::new(), explored: false }
+        Self { context, leaf, rules: Vec::new() }
     }
 
     pub(super) fn rule_for(&self, letter: Terminal) -> Option<usize> {
@@ -93,18 +93,32 @@ impl Rule {
         head.narrow(&before, &self.witness[span.end..])
     }
 
-    pub(super) fn tail(&self) -> impl DoubleEndedIterator<Item = usize> {
+    pub(super) fn tail(&self) -> impl DoubleEndedIterator<Item = Nonterminal> {
         self.factors.iter().filter_map(|factor| factor.target)
+    }
+}
+
+impl Index<Nonterminal> for Rules {
+    type Output = Entry;
+
+    fn index(&self, nonterminal: Nonterminal) -> &Entry {
+        &self.nonterminals[nonterminal.index()]
+    }
+}
+
+impl IndexMut<Nonterminal> for Rules {
+    fn index_mut(&mut self, nonterminal: Nonterminal) -> &mut Entry {
+        &mut self.nonterminals[nonterminal.index()]
     }
 }
 
 impl Rules {
     pub(super) fn rule(&self, site: Site) -> &Rule {
-        &self.nonterminals[site.head].rules[site.rule]
+        &self[site.head].rules[site.rule]
     }
 
     pub(super) fn rule_mut(&mut self, site: Site) -> &mut Rule {
-        &mut self.nonterminals[site.head].rules[site.rule]
+        &mut self[site.head].rules[site.rule]
     }
 
     pub(super) fn factor(&self, site: Site) -> &Factor {
@@ -121,47 +135,52 @@ impl Rules {
     }
 
     pub(super) fn context(&self, site: Site) -> Context {
-        let head = &self.nonterminals[site.head].context;
+        let head = &self[site.head].context;
         self.rule(site).context_of(head, self.factor(site).span.clone())
     }
 
-    pub(super) fn sites(&self, head: usize) -> impl Iterator<Item = Site> {
-        (self.nonterminals[head].rules.iter().enumerate()).flat_map(move |(rule, r)| {
+    pub(super) fn sites(&self, head: Nonterminal) -> impl Iterator<Item = Site> {
+        (self[head].rules.iter().enumerate()).flat_map(move |(rule, r)| {
             (0..r.factors.len()).map(move |factor| Site { head, rule, factor })
         })
     }
 
     /// The nonterminals that the start reaches, breadth first.
-    pub(super) fn live(&self) -> Vec<usize> {
+    pub(super) fn live(&self) -> Vec<Nonterminal> {
         let mut seen = vec![false; self.nonterminals.len()];
-        seen[START] = true;
+        seen[START.index()] = true;
         let (mut live, mut next) = (vec![START], 0);
         while let Some(&head) = live.get(next) {
-            let targets = self.nonterminals[head].rules.iter().flat_map(Rule::tail);
-            live.extend(targets.filter(|&target| !std::mem::replace(&mut seen[target], true)));
+            let targets = self[head].rules.iter().flat_map(Rule::tail);
+            live.extend(
+                targets.filter(|&target| !std::mem::replace(&mut seen[target.index()], true)),
+            );
             next += 1;
         }
         live
     }
 
     /// The length of the prefix of `word` that `nonterminal` derives, if it derives one.
-    pub(super) fn prefix(&self, nonterminal: usize, word: &[Terminal]) -> Option<usize> {
+    pub(super) fn prefix(&self, nonterminal: Nonterminal, word: &[Terminal]) -> Option<usize> {
         self.read(smallvec![nonterminal], word.iter().copied())
     }
 
-    pub(super) fn derives(&self, nonterminal: usize, word: &[Terminal]) -> bool {
+    pub(super) fn derives(&self, nonterminal: Nonterminal, word: &[Terminal]) -> bool {
         self.prefix(nonterminal, word) == Some(word.len())
     }
 
     /// How many of `letters` it takes to empty `stack`, whose top is last.
+    ///
+    /// The rules change between most reads, and compiling a [`cfg_core::SimpleRecognizer`] takes as
+    /// long as hundreds of them: the example `query_counts` measures that.
     pub(super) fn read(
         &self,
-        mut stack: SmallVec<[usize; 16]>,
+        mut stack: SmallVec<[Nonterminal; 16]>,
         mut letters: impl Iterator<Item = Terminal>,
     ) -> Option<usize> {
         let mut length = 0;
         while let Some(top) = stack.pop() {
-            let head = &self.nonterminals[top];
+            let head = &self[top];
             for factor in head.rules[head.rule_for(letters.next()?)?].factors.iter().rev() {
                 stack.push(factor.target?);
             }
@@ -172,13 +191,13 @@ impl Rules {
 
     /// The hypothesis, with one rule for all the letters that have the same tail.
     pub(super) fn to_simple(&self) -> SimpleGrammar {
-        let live: IndexSet<usize, FxBuildHasher> = self.live().into_iter().collect();
-        let number = |target| live.get_index_of(&target).map(cfg_core::Nonterminal::new);
-        let rules_of = |&head: &usize| {
+        let live: IndexSet<Nonterminal, FxBuildHasher> = self.live().into_iter().collect();
+        let number = |target| live.get_index_of(&target).map(Nonterminal::new);
+        let rules_of = |&head: &Nonterminal| {
             let mut classes: IndexMap<_, RangeSet, FxBuildHasher> = IndexMap::default();
             // An interrupted refinement can leave a factor unsifted; such a rule derives nothing.
             let whole = |rule: &&Rule| rule.factors.iter().all(|factor| factor.target.is_some());
-            for rule in self.nonterminals[head].rules.iter().filter(whole) {
+            for rule in self[head].rules.iter().filter(whole) {
                 let tail: cfg_core::Tail = rule.tail().filter_map(number).collect();
                 let class = classes.entry((rule.letter == END, tail)).or_default();
                 *class = class.union(&rule.class);

@@ -13,17 +13,17 @@ use rand::SeedableRng;
 use rand::seq::IndexedRandom;
 use rand_chacha::ChaCha8Rng;
 
-use super::alphabet::Alphabet;
+use super::concessions::Concessions;
 use super::naming::Naming;
 use super::state::PracticalLearner;
 use super::task::{Effort, Ending, Outcome, Task};
 use crate::caveat::Caveat;
 use crate::driver::{Budgeted, Checkpoints, Driver};
 use crate::error::Error;
-use crate::letters::{self, Category};
 use crate::protocol::{Hypothesis, Learner};
 use crate::session::Session;
-use crate::testers::{Automaton, Depth, SeedTester, Tester, Testing};
+use crate::testers::{Alphabet, Automaton, Depth, SeedTester, Tester, Testing};
+use crate::trace::Event;
 use crate::verdict::{Counterexample, Verdict};
 use crate::word::Word;
 
@@ -31,17 +31,31 @@ use crate::word::Word;
 enum Step {
     Test(Tester, Depth),
     Widen,
-    Explore,
+}
+
+impl Step {
+    fn name(self) -> &'static str {
+        match self {
+            Self::Test(tester, _) => tester.phase(),
+            Self::Widen => "widening classes",
+        }
+    }
 }
 
 const REPLAY: Step = Step::Test(Tester::Replay, Depth::Likely);
 const PUMP: Step = Step::Test(Tester::Pumping, Depth::Likely);
 const COVER: Step = Step::Test(Tester::Coverage, Depth::Likely);
 const SUBSTITUTE: Step = Step::Test(Tester::Substitution, Depth::Likely);
+const EXPLORE: Step = Step::Test(Tester::Exploration, Depth::Likely);
 
-const CHEAP: [Step; 7] = [PUMP, COVER, SUBSTITUTE, Step::Widen, COVER, Step::Explore, Step::Widen];
-const COSTLY: [Tester; 4] =
-    [Tester::Pairwise, Tester::Substitution, Tester::Mutation, Tester::Conformance];
+const CHEAP: [Step; 7] = [PUMP, COVER, SUBSTITUTE, Step::Widen, COVER, EXPLORE, Step::Widen];
+const COSTLY: [Tester; 5] = [
+    Tester::Pairwise,
+    Tester::Exploration,
+    Tester::Substitution,
+    Tester::Mutation,
+    Tester::Conformance,
+];
 /// Steps that look for no new constructs, for when the run may end unfinished.
 const TIDYING: [Step; 4] = [COVER, Step::Widen, PUMP, COVER];
 
@@ -64,11 +78,6 @@ const PATIENCE: u64 = 50_000;
 const SMALL: usize = 250;
 /// A hypothesis explodes at this many nonterminals, and this many times its first size.
 const EXPLOSION: (usize, usize) = (100, 3);
-/// A letter is to blame if this percentage of the nonterminals rely on it. It takes more for a
-/// printable sign, which is likelier to be a feature than a quirk.
-const BLAME: usize = 12;
-const BLAME_FOR_SIGNS: usize = 40;
-const MOST_LEFT_OUT: u64 = 6;
 
 /// Learns a simple grammar from seeds. The session's alphabet and ceiling are left as they were.
 ///
@@ -77,7 +86,8 @@ const MOST_LEFT_OUT: u64 = 6;
 pub(crate) fn learn(task: &Task, session: &mut Session) -> Result<Outcome, Error> {
     let seen: RangeSet = task.seeds.iter().flatten().copied().collect();
     let outer = session.alphabet.replace(task.alphabet.union(&seen));
-    let mut tester = SeedTester::new(task.seeds.to_vec(), task.random_seed);
+    let mut tester =
+        SeedTester::new(task.seeds.to_vec(), task.random_seed).alphabet(&task.alphabet);
     if task.effort == Effort::Token {
         tester = tester.frugal();
     }
@@ -88,15 +98,14 @@ pub(crate) fn learn(task: &Task, session: &mut Session) -> Result<Outcome, Error
             session,
         ),
         tester,
-        alphabet: Alphabet::new(&task.alphabet, &seen),
-        seen,
         effort: task.effort,
         largest: if task.effort == Effort::Thorough { usize::MAX } else { SMALL },
         checkpoints: Checkpoints::new(),
         passed: Vec::new(),
         verdict: Verdict::NoCounterexampleFound,
-        constrains_names: false,
-        left_out: RangeSet::new(),
+        naming: Naming::default(),
+        concessions: Concessions::default(),
+        examined_size: 0,
         has_restarted: false,
         is_tidying: false,
         tidied: None,
@@ -115,9 +124,6 @@ pub(crate) fn learn(task: &Task, session: &mut Session) -> Result<Outcome, Error
 struct Run<'r, 's> {
     driver: Driver<'r, 's, PracticalLearner>,
     tester: SeedTester,
-    alphabet: Alphabet,
-    /// The letters of the seeds.
-    seen: RangeSet,
     effort: Effort,
     /// The most nonterminals that the task is worth.
     largest: usize,
@@ -128,8 +134,10 @@ struct Run<'r, 's> {
     passed: Vec<(Step, Arc<Automaton>)>,
     /// What the last conformance suite guarantees.
     verdict: Verdict,
-    constrains_names: bool,
-    left_out: RangeSet,
+    naming: Naming,
+    concessions: Concessions,
+    /// The size at which an explosion last showed nothing to simplify.
+    examined_size: usize,
     /// Whether the learner has started afresh in this pass.
     has_restarted: bool,
     /// Whether the budget is too nearly spent for that.
@@ -149,18 +157,22 @@ impl<'s> Budgeted<'s> for Run<'_, 's> {
 impl Run<'_, '_> {
     /// Learns until no tester finds anything, with queries renamed if the oracle needs that.
     fn learn(&mut self) -> Result<Ending, Error> {
-        let naming = match self.effort {
-            Effort::Token => Naming::default(),
-            _ => Naming::detect(&self.tester.seeds, self.driver.session)?,
-        };
-        self.tester.conditions.wildcard = naming.wildcard();
-        self.constrains_names = naming.is_needed();
-        if self.constrains_names {
-            self.driver.session.rewriting = Some(Box::new(move |word| naming.rename(word)));
+        if self.effort != Effort::Token {
+            self.naming = Naming::detect(&self.tester.seeds, self.driver.session)?;
+        }
+        self.tester.conditions.wildcard = self.naming.wildcard();
+        if self.naming.is_needed() {
+            self.rewrite_queries();
         }
         let ending = self.converge();
         self.driver.session.rewriting = None;
         ending
+    }
+
+    fn rewrite_queries(&mut self) {
+        let (naming, concessions) = (self.naming.clone(), self.concessions.clone());
+        self.driver.session.rewriting =
+            Some(Box::new(move |word| concessions.rewrite(naming.rename(word))));
     }
 
     fn converge(&mut self) -> Result<Ending, Error> {
@@ -232,13 +244,11 @@ impl Run<'_, '_> {
     fn test_thoroughly(&mut self) -> Result<bool, Error> {
         for tester in COSTLY {
             if self.step(Step::Test(tester, Depth::Thorough))? {
-                if tester != Tester::Pairwise {
-                    self.tester.escalate(tester);
-                }
+                self.tester.allowance.escalate(tester);
                 return Ok(true);
             }
         }
-        self.step(REPLAY)
+        self.step(Step::Test(Tester::Replay, Depth::Thorough))
     }
 
     /// Takes `step` until it changes nothing, and says whether it changed anything.
@@ -246,7 +256,7 @@ impl Run<'_, '_> {
         let mut changes = 0;
         while changes < REPEATS && !self.has_outgrown_its_task() && self.step(step)? {
             changes += 1;
-            if !self.is_tidying && self.drop_wild_letter() {
+            if !self.is_tidying && self.concede()? {
                 self.has_restarted = true;
                 break;
             }
@@ -272,10 +282,11 @@ impl Run<'_, '_> {
         if self.passed.iter().any(|(passed, by)| *passed == step && Arc::ptr_eq(by, &before)) {
             return Ok(false);
         }
+        self.driver.session.emit(|| Event::Phase { name: step.name() });
+        self.driver.session.announce(step.name(), self.driver.learner.size());
         let mut was_refuted = false;
         match step {
-            Step::Widen => self.driver.learner.widen(&self.alphabet, self.driver.session)?,
-            Step::Explore => self.driver.learner.explore(&self.alphabet, self.driver.session)?,
+            Step::Widen => self.driver.learner.widen(&self.tester.alphabet, self.driver.session)?,
             Step::Test(tester, depth) => {
                 let mut testing = Testing::new(&mut self.tester, tester, depth);
                 // An explosion is looked into before it goes on.
@@ -295,7 +306,7 @@ impl Run<'_, '_> {
         let changed = was_refuted || !Arc::ptr_eq(&before, &self.automaton()?);
         if changed {
             self.passed.clear();
-        } else if [PUMP, COVER, SUBSTITUTE].contains(&step) {
+        } else if [PUMP, COVER, SUBSTITUTE, EXPLORE].contains(&step) {
             self.passed.push((step, before));
         }
         Ok(changed)
@@ -315,35 +326,27 @@ impl Run<'_, '_> {
         self.driver.learner.size() > self.largest
     }
 
-    /// Starts afresh without a letter that no seed has, if the hypothesis is exploding around it.
-    ///
-    /// One such letter can make a simple language far from simple: a parser that takes a record
-    /// separator at any depth has to be learned at every depth.
-    fn drop_wild_letter(&mut self) -> bool {
-        let Driver { learner, session, .. } = &mut self.driver;
+    /// Starts afresh on a simpler language if the hypothesis is exploding, and says whether it did.
+    fn concede(&mut self) -> Result<bool, Error> {
+        let (Driver { learner, session, .. }, tester) = (&mut self.driver, &self.tester);
         let size = learner.size();
-        let Some(seeded_size) = self.seeded_size else { return false };
-        if size < EXPLOSION.0.max(EXPLOSION.1 * seeded_size) || self.left_out.len() >= MOST_LEFT_OUT
-        {
-            return false;
+        if self.seeded_size.is_none_or(|seeded| size < EXPLOSION.0.max(EXPLOSION.1 * seeded)) {
+            return Ok(false);
         }
-        let is_to_blame = |&(letter, count): &(Terminal, usize)| {
-            let blame =
-                if Category::of(letter) == Category::Punctuation { BLAME_FOR_SIGNS } else { BLAME };
-            !self.seen.contains(letter)
-                && !letters::is_alphanumeric(letter)
-                && 100 * count >= blame * size
-        };
-        let suspects = learner.reliance().into_iter().filter(is_to_blame);
-        let Some((letter, _)) = suspects.max_by_key(|&(_, count)| count) else { return false };
-
-        let dropped = RangeSet::single(letter);
-        self.left_out = self.left_out.union(&dropped);
-        session.alphabet = session.alphabet.as_ref().map(|all| all.difference(&dropped));
-        *learner =
-            PracticalLearner::from_seeds(learner.rules.terminals.clone(), &self.tester.seeds);
-        self.checkpoints = Checkpoints::new();
-        true
+        // The search reads every answer, so it waits until the hypothesis has grown by half.
+        let wild_letter = self.concessions.wild_letter(learner, &tester.alphabet);
+        if wild_letter.is_none() && 2 * size < 3 * self.examined_size {
+            return Ok(false);
+        }
+        self.examined_size = size;
+        if !self.concessions.simplify(&tester.seeds, &tester.alphabet, session)? {
+            let Some(letter) = wild_letter else { return Ok(false) };
+            self.concessions.leave_out(letter);
+        }
+        *learner = PracticalLearner::from_seeds(learner.rules.terminals.clone(), &tester.seeds);
+        (self.checkpoints, self.examined_size) = (Checkpoints::new(), 0);
+        self.rewrite_queries();
+        Ok(true)
     }
 
     /// Picks the result, and holds it against every answer.
@@ -357,17 +360,14 @@ impl Run<'_, '_> {
         };
         let mut caveats: Vec<Caveat> =
             self.tester.limits().iter().cloned().map(Caveat::Limit).collect();
-        if !self.left_out.is_empty() {
-            let letters = session.spell(&Vec::from_iter(self.left_out.iter()));
-            caveats.push(Caveat::LettersLeftOut { letters });
-        }
-        caveats.extend(self.constrains_names.then_some(Caveat::ConstrainedNames));
+        caveats.extend(self.concessions.caveats(session));
+        caveats.extend(self.naming.is_needed().then_some(Caveat::ConstrainedNames));
 
         // What the caveats so far explain is not said again.
         let is_converged = matches!(ending, Ending::Converged(_));
         let is_explained = |word: &[Terminal], answer: bool| {
             (is_converged && !answer && self.tester.conditions.exist())
-                || word.iter().any(|&letter| self.left_out.contains(letter))
+                || self.concessions.hide(word)
         };
         let wrong = session
             .answers()
@@ -380,7 +380,7 @@ impl Run<'_, '_> {
             caveats.push(Caveat::Unsettled { input: session.spell(word), oracle: *positive });
         }
         caveats.extend(
-            accepts_noise(&best, &self.alphabet).then_some(Caveat::AcceptsNearlyEverything),
+            accepts_noise(&best, &self.tester.alphabet).then_some(Caveat::AcceptsNearlyEverything),
         );
         Ok(Outcome { grammar: best.grammar.without_needless_end_marker(), ending, caveats })
     }

@@ -1,8 +1,9 @@
 //! Finding each factor's nonterminal in the discrimination tree.
 
+use cfg_core::Nonterminal;
 use rustc_hash::FxHashSet;
 
-use super::rules::{Nonterminal, Site};
+use super::rules::{Entry, Site};
 use super::state::PracticalLearner;
 use super::tree::{Node, NodeId, Tree};
 use crate::context::Context;
@@ -21,7 +22,7 @@ struct Descent {
 
 impl PracticalLearner {
     /// Sifts the factors that the start reaches until each rests at a nonterminal.
-    pub(super) fn sift_all(&mut self, session: &mut Session) -> Result<Vec<usize>, Error> {
+    pub(super) fn sift_all(&mut self, session: &mut Session) -> Result<Vec<Nonterminal>, Error> {
         loop {
             let live = self.rules.live();
             let sites = live.iter().flat_map(|&head| self.rules.sites(head));
@@ -46,10 +47,10 @@ impl PracticalLearner {
     }
 
     /// The paths to those of `live` that derive the factor's piece.
-    pub(super) fn lookalikes(&self, site: Site, live: &[usize]) -> FxHashSet<NodeId> {
+    pub(super) fn lookalikes(&self, site: Site, live: &[Nonterminal]) -> FxHashSet<NodeId> {
         let piece = self.rules.piece(site);
         let deriving = live.iter().filter(|&&nonterminal| self.rules.derives(nonterminal, piece));
-        self.tree.paths_to(deriving.map(|&nonterminal| self.rules.nonterminals[nonterminal].leaf))
+        self.tree.paths_to(deriving.map(|&nonterminal| self.rules[nonterminal].leaf))
     }
 
     /// Sends a factor that skipped tests back to the root, to take them all.
@@ -61,10 +62,10 @@ impl PracticalLearner {
 
     fn is_settled(&self, site: Site) -> bool {
         let factor = self.rules.factor(site);
-        factor.target.is_some_and(|target| self.rules.nonterminals[target].leaf == factor.node)
+        factor.target.is_some_and(|target| self.rules[target].leaf == factor.node)
     }
 
-    fn descent(&self, site: Site, live: &[usize]) -> Descent {
+    fn descent(&self, site: Site, live: &[Nonterminal]) -> Descent {
         let is_new = self.rules.factor(site).target.is_none();
         let likely = if is_new { self.lookalikes(site, live) } else { FxHashSet::default() };
         Descent { site, context: self.rules.context(site), likely }
@@ -106,29 +107,34 @@ impl PracticalLearner {
     }
 
     fn create(&mut self, descent: &Descent, session: &mut Session) -> Result<(), Error> {
-        let new = self.rules.nonterminals.len();
+        let new = Nonterminal::new(self.rules.nonterminals.len());
         let factor = self.rules.factor_mut(descent.site);
         let (leaf, former) = (factor.node, factor.target.replace(new));
         self.tree.occupy(leaf, new);
-        self.rules.nonterminals.push(Nonterminal::new(descent.context.clone(), leaf));
+        self.rules.nonterminals.push(Entry::new(descent.context.clone(), leaf));
         if let Some(former) = former {
             self.inherit(new, former, session)?;
         }
         let piece = self.rules.piece(descent.site).to_vec();
-        if self.rules.nonterminals[new].rule_for(piece[0]).is_none() {
+        if self.rules[new].rule_for(piece[0]).is_none() {
             self.place(new, piece[0], &piece[1..], session)?;
         }
         Ok(())
     }
 
     /// Gives `new` each rule of `former` that fits it, so that a split loses little.
-    fn inherit(&mut self, new: usize, former: usize, session: &mut Session) -> Result<(), Error> {
-        let context = self.rules.nonterminals[new].context.clone();
-        let rules = self.rules.nonterminals[former].rules.clone();
+    fn inherit(
+        &mut self,
+        new: Nonterminal,
+        former: Nonterminal,
+        session: &mut Session,
+    ) -> Result<(), Error> {
+        let context = self.rules[new].context.clone();
+        let rules = self.rules[former].rules.clone();
         let fits = context.admits_each(rules.iter().map(|rule| rule.word()), session)?;
         for (rule, _) in rules.into_iter().zip(fits).filter(|&(_, fits)| fits) {
             let witness =
-                self.shrink(rule.witness, &context.narrow(&[rule.letter], &[]), session)?;
+                self.minimise(rule.witness, &context.narrow(&[rule.letter], &[]), session)?;
             self.add_rule(new, rule.letter, rule.class, witness, session)?;
         }
         Ok(())

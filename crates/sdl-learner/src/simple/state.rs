@@ -3,7 +3,7 @@
 use cfg_core::{Terminal, Terminals};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::rules::{Nonterminal, Rules, START};
+use super::rules::{Entry, Rules, START};
 use super::tree::Tree;
 use crate::context::Context;
 use crate::word::Word;
@@ -21,7 +21,7 @@ pub struct PracticalLearner {
     pub(super) size: usize,
     /// For the start of a witness's remainder, the replacements that refuted a cut in it.
     pub(super) refutations: FxHashMap<Word, Vec<Word>>,
-    /// The looks of the rules and nonterminals that the alphabet has been tried on. It is tried
+    /// The looks of the rules that the alphabet has been tried on. It is tried
     /// once for each look, and testing by analogy carries what that shows to the others.
     pub(super) tried: FxHashSet<Word>,
     /// The pairs of neighbouring letters in the seeds, if there are seeds.
@@ -33,8 +33,7 @@ impl PracticalLearner {
     pub fn new(terminals: impl Into<Terminals>) -> Self {
         let mut tree = Tree::new();
         tree.occupy(Tree::root(true), START);
-        let start =
-            Nonterminal::new(Context { marked: true, ..Context::default() }, Tree::root(true));
+        let start = Entry::new(Context { marked: true, ..Context::default() }, Tree::root(true));
         Self {
             rules: Rules { terminals: terminals.into(), nonterminals: vec![start] },
             tree,

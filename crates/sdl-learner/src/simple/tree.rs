@@ -1,16 +1,17 @@
 //! The discrimination tree, which tells nonterminals apart by the words in their models.
 
-use cfg_core::Terminal;
+use cfg_core::{Nonterminal, Terminal};
 use rustc_hash::FxHashSet;
 
 use crate::word::Word;
 
-pub(super) type NodeId = usize;
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct NodeId(usize);
 
 #[derive(Clone, Debug)]
 pub(super) enum Node {
     /// Holds the nonterminal that answers the tests above as this leaf does, once there is one.
-    Leaf(Option<usize>),
+    Leaf(Option<Nonterminal>),
     /// Leads to `children[1]` if the word is in the model, and else to `children[0]`.
     Test { word: Word, children: [NodeId; 2], cue: Option<Cue> },
 }
@@ -37,15 +38,15 @@ impl Tree {
     }
 
     pub(super) fn root(ends_input: bool) -> NodeId {
-        usize::from(ends_input)
+        NodeId(usize::from(ends_input))
     }
 
     pub(super) fn node(&self, id: NodeId) -> &Node {
-        &self.nodes[id]
+        &self.nodes[id.0]
     }
 
-    pub(super) fn occupy(&mut self, leaf: NodeId, nonterminal: usize) {
-        self.nodes[leaf] = Node::Leaf(Some(nonterminal));
+    pub(super) fn occupy(&mut self, leaf: NodeId, nonterminal: Nonterminal) {
+        self.nodes[leaf.0] = Node::Leaf(Some(nonterminal));
     }
 
     /// Makes `leaf` a test, and returns the new leaf of its occupant, which gives `answer`.
@@ -57,18 +58,18 @@ impl Tree {
         cue: Option<Terminal>,
     ) -> NodeId {
         let cue = cue.map(|letter| Cue { letter, otherwise: answer });
-        let children = [self.nodes.len(), self.nodes.len() + 1];
+        let children = [self.nodes.len(), self.nodes.len() + 1].map(NodeId);
         self.nodes.extend([Node::Leaf(None), Node::Leaf(None)]);
         self.parents.extend([Some(leaf); 2]);
         let moved = children[usize::from(answer)];
-        self.nodes[moved] = Node::Test { word: word.to_vec(), children, cue };
-        self.nodes.swap(leaf, moved);
+        self.nodes[moved.0] = Node::Test { word: word.to_vec(), children, cue };
+        self.nodes.swap(leaf.0, moved.0);
         moved
     }
 
     /// `node` and the nodes above it.
     fn ancestry(&self, node: NodeId) -> impl Iterator<Item = NodeId> {
-        std::iter::successors(Some(node), |&node| self.parents[node])
+        std::iter::successors(Some(node), |&node| self.parents[node.0])
     }
 
     /// Every node that has one of `leaves` at or below it.

@@ -4,22 +4,23 @@
 //! series whose scouts fit joins the class whole, and the tests of coverage check it, many letters
 //! to a word. Only a series that is divided is tried letter by letter.
 
-use cfg_core::{RangeSet, Terminal};
+use cfg_core::{Nonterminal, RangeSet, Terminal};
 
-use super::alphabet::{Alphabet, scouts};
 use super::rules::{Factor, Rule};
 use super::state::PracticalLearner;
+use super::unicode::{Survey, spread};
 use crate::error::Error;
 use crate::letters::{self, Category};
 use crate::session::Session;
+use crate::testers::{Alphabet, FREE_TEXT, scouts};
 use crate::word::{END, Word};
 
-/// A class of this many letters is free text: it is known by the letters that it lacks.
-pub(super) const FREE_TEXT: u64 = 80;
 /// How many rules of its first factor a rule tries on a series of another category.
 const SEPARATING_RULES: usize = 4;
 /// So few companions are each tried, whatever the scouts of their series do.
 const FEW_COMPANIONS: u64 = 12;
+/// A range of at most this many sampled letters may have joined its class one letter at a time.
+const LONGEST_STRAY: Terminal = 3;
 /// Signs that hardly any class has but free text, and one that white space has.
 const SIGN_SCOUTS: [char; 3] = [' ', '!', '~'];
 /// For the letters of a category, some beyond the listed ones that may go with them.
@@ -28,12 +29,12 @@ const FOREIGN_SCOUTS: [(Category, &str); 5] = [
     (Category::Upper, "É"),
     (Category::Digit, "٣"),
     (Category::Space, "\u{A0}\u{2003}"),
-    (Category::Punctuation, "€"),
+    (Category::Punctuation, "€£"),
 ];
 
 /// One rule's way through the alphabet.
 struct Scan {
-    head: usize,
+    head: Nonterminal,
     index: usize,
     class: RangeSet,
     /// The letters that are not open to it: those of other rules, and those that it has lost.
@@ -51,12 +52,9 @@ impl PracticalLearner {
     ) -> Result<(), Error> {
         loop {
             let live = self.rules.live();
-            session.announce("widening classes", live.len());
             let mut changed = false;
             for &head in &live {
-                while let Some(rule) =
-                    self.rules.nonterminals[head].rules.iter().position(|r| !r.widened)
-                {
+                while let Some(rule) = self.rules[head].rules.iter().position(|r| !r.widened) {
                     // If this is cut short, the looks that it claimed must be free to be tried again.
                     self.widen_rule(head, rule, alphabet, session)
                         .inspect_err(|_| self.tried.clear())?;
@@ -72,12 +70,12 @@ impl PracticalLearner {
 
     fn widen_rule(
         &mut self,
-        head: usize,
+        head: Nonterminal,
         index: usize,
         alphabet: &Alphabet,
         session: &mut Session,
     ) -> Result<(), Error> {
-        let owner = &self.rules.nonterminals[head];
+        let owner = &self.rules[head];
         let Rule { letter: leader, class, barred, witness, .. } = owner.rules[index].clone();
         let siblings = owner.rules.iter().filter(|rule| rule.letter != leader);
         let taken = siblings.fold(barred.clone(), |taken, rule| taken.union(&rule.class));
@@ -85,12 +83,12 @@ impl PracticalLearner {
         if leader != END {
             self.scan(&mut scan, alphabet, session)?;
         }
-        let rule = &mut self.rules.nonterminals[head].rules[index];
+        let rule = &mut self.rules[head].rules[index];
         rule.class = scan.class.union(&RangeSet::single(leader));
         rule.barred = barred.union(&scan.strays.iter().copied().collect());
         rule.widened = true;
         for letter in scan.strays {
-            if self.rules.nonterminals[head].rule_for(letter).is_none() {
+            if self.rules[head].rule_for(letter).is_none() {
                 self.place(head, letter, &witness, session)?;
             }
         }
@@ -105,7 +103,7 @@ impl PracticalLearner {
         alphabet: &Alphabet,
         session: &mut Session,
     ) -> Result<(), Error> {
-        let owner = &self.rules.nonterminals[scan.head];
+        let owner = &self.rules[scan.head];
         let Rule { letter: leader, witness, barred, .. } = owner.rules[scan.index].clone();
         let neighbours = [owner.context.left.last(), witness.first()];
         let [before, after] = neighbours.map(|letter| letter.copied().map_or(0, letters::plainest));
@@ -139,16 +137,15 @@ impl PracticalLearner {
             self.admit(scan, twins, session)?;
         }
         self.admit(scan, alphabet.few.iter().copied(), session)?;
-        self.admit(
-            scan,
-            companions.iter().filter(|_| companions.len() <= FEW_COMPANIONS),
-            session,
-        )?;
+        if companions.len() <= FEW_COMPANIONS {
+            self.admit(scan, companions.iter(), session)?;
+        }
 
         // A real class may hold any odd sign; a keyword's letter hardly does.
         let is_class = scan.class.len() > 2;
-        let is_thorough =
-            is_first && is_class && self.is_novel(scan.head, &[Category::of(leader) as Terminal]);
+        let is_inside = Terminal::from(letters::is_alphanumeric(before));
+        let is_thorough = is_class && self.tried.insert(vec![letters::plainest(leader), is_inside]);
+        let is_new_sign = is_first && self.tried.insert(vec![leader]);
         let scouts = RangeSet::from_iter(SIGN_SCOUTS);
         let is_scouted = is_class || (is_first && !is_inside_keyword);
         let likely =
@@ -156,7 +153,7 @@ impl PracticalLearner {
         self.admit(scan, alphabet.signs.iter().copied().filter(likely), session)?;
         let is_text = scan.class.intersection(&scouts).len() > 1;
         let is_wanted = |&sign: &Terminal| {
-            is_thorough || is_text || (is_first && Category::of(sign) == Category::of(leader))
+            is_thorough || is_text || (is_new_sign && Category::of(sign) == Category::of(leader))
         };
         self.admit(scan, alphabet.signs.iter().copied().filter(is_wanted), session)?;
         if alphabet.signs.iter().any(|&sign| barred.contains(sign)) {
@@ -171,20 +168,13 @@ impl PracticalLearner {
             self.scan_series(scan, series, is_open, session)?;
         }
 
-        let is_foreign =
-            |rule: &Rule| rule.letter == leader && !rule.class.is_disjoint(&alphabet.sampled);
-        let has_precedent =
-            is_class && self.rules.nonterminals.iter().flat_map(|n| &n.rules).any(is_foreign);
-        let is_settled = scan.class.intersection(&alphabet.sampled).len() > FREE_TEXT
-            && barred.is_disjoint(&alphabet.sampled);
-        if !is_settled
-            && (is_thorough
-                || is_text
-                || has_precedent
-                || !scan.class.is_disjoint(&alphabet.sampled))
-        {
-            let foreign =
-                self.foreign_letters(scan.head, scan.index, &scan.class, alphabet, session)?;
+        let foreign = scan.class.intersection(&alphabet.sampled);
+        let is_settled = foreign.len() > FREE_TEXT && barred.is_disjoint(&alphabet.sampled);
+        if !is_settled && (is_class || is_new_sign || !foreign.is_empty()) {
+            let is_novel = is_thorough
+                || (is_text && is_first)
+                || (is_new_sign && !letters::is_alphanumeric(leader));
+            let foreign = self.foreign_letters(scan, is_novel, alphabet, session)?;
             scan.class =
                 scan.class.difference(&alphabet.sampled).union(&foreign.difference(&scan.taken));
         }
@@ -210,7 +200,7 @@ impl PracticalLearner {
             return self.sort_letters(scan, scouts, session);
         }
         let members = free.iter().filter(|&&letter| scan.class.contains(letter)).count();
-        let is_own = free.contains(&self.rules.nonterminals[scan.head].rules[scan.index].letter);
+        let is_own = free.contains(&self.rules[scan.head].rules[scan.index].letter);
         if scouts.iter().all(|&scout| scan.class.contains(scout))
             && !scan.strays.iter().any(|stray| series.contains(stray))
         {
@@ -229,12 +219,12 @@ impl PracticalLearner {
         scout: Terminal,
         session: &mut Session,
     ) -> Result<bool, Error> {
-        let owner = &self.rules.nonterminals[scan.head];
+        let owner = &self.rules[scan.head];
         let rule = &owner.rules[scan.index];
         let Some(Factor { span, target: Some(target), .. }) = rule.factors.first() else {
             return Ok(false);
         };
-        let others = &self.rules.nonterminals[*target].rules;
+        let others = &self.rules[*target].rules;
         if Category::of(scout) == Category::of(rule.letter) || rule.class.len() > FREE_TEXT {
             return Ok(false);
         }
@@ -245,7 +235,7 @@ impl PracticalLearner {
                 session,
             )?;
             if answers[0] != answers[1] {
-                self.rules.nonterminals[scan.head].rules[scan.index]
+                self.rules[scan.head].rules[scan.index]
                     .separators
                     .push((rest, Category::of(scout)));
                 return Ok(true);
@@ -295,12 +285,12 @@ impl PracticalLearner {
     /// letter on the separators, then those that do not.
     fn try_letters(
         &self,
-        head: usize,
+        head: Nonterminal,
         index: usize,
         letters: &[Terminal],
         session: &mut Session,
     ) -> Result<(RangeSet, Vec<Terminal>), Error> {
-        let owner = &self.rules.nonterminals[head];
+        let owner = &self.rules[head];
         let rule = &owner.rules[index];
         let mut ask = |letters: &[Terminal], rest: &[Terminal]| {
             let words = letters.iter().map(|&letter| [&[letter], rest].concat());
@@ -330,31 +320,46 @@ impl PracticalLearner {
         Ok((alike.into_iter().collect(), unlike))
     }
 
-    /// The sampled letters that fit the rule, if a scout for one of its `known` letters does.
+    /// The sampled letters that fit the rule. Unless it `is_novel`, it most likely has those of
+    /// another rule with its letter, or none.
     fn foreign_letters(
         &self,
-        head: usize,
-        index: usize,
-        known: &RangeSet,
+        Scan { head, index, class, .. }: &Scan,
+        is_novel: bool,
         alphabet: &Alphabet,
         session: &mut Session,
     ) -> Result<RangeSet, Error> {
-        let mut test = |letters: &[Terminal]| {
-            let (alike, _) = self.try_letters(head, index, letters, session)?;
-            Ok(letters.iter().map(|&letter| alike.contains(letter)).collect::<Vec<bool>>())
-        };
-        let has = |category| known.iter().take(0x80).any(|letter| Category::of(letter) == category);
-        let scouts = FOREIGN_SCOUTS
-            .iter()
-            .filter(|(category, _)| has(*category))
-            .flat_map(|(_, s)| s.chars());
-        let scouts: Vec<Terminal> =
-            (scouts.map(Terminal::from).filter(|&scout| alphabet.sampled.contains(scout)))
-                .chain(known.intersection(&alphabet.sampled).first())
-                .collect();
-        if has(Category::Other) || has(Category::Control) || test(&scouts)?.contains(&true) {
-            return alphabet.fit(test);
+        let leader = self.rules[*head].rules[*index].letter;
+        let rules = self.rules.nonterminals.iter().flat_map(|n| &n.rules);
+        let alike = rules.filter(|rule| rule.widened && rule.class.contains(leader));
+        let mut precedents =
+            Vec::from_iter(alike.map(|rule| rule.class.intersection(&alphabet.sampled)));
+        precedents.retain(|set| !set.is_empty());
+        precedents.sort_unstable();
+        precedents.dedup();
+        let members = class.intersection(&alphabet.sampled);
+        if !is_novel && precedents.is_empty() && members.is_empty() {
+            return Ok(members);
         }
-        Ok(RangeSet::new())
+
+        let mut survey = Survey::new(&alphabet.sampled, |letters: &[Terminal]| {
+            let (alike, _) = self.try_letters(*head, *index, letters, session)?;
+            Ok(letters.iter().map(|&letter| alike.contains(letter)).collect())
+        });
+        let has = |category| class.iter().take(0x80).any(|letter| Category::of(letter) == category);
+        let scouts = FOREIGN_SCOUTS.iter().filter(|(category, _)| has(*category));
+        let scouts = scouts.flat_map(|(_, scouts)| letters::word(scouts));
+        // A guess that left out a letter which a counterexample put in would be refuted for ever.
+        let strays =
+            members.ranges().filter(|range| range.end() - range.start() < LONGEST_STRAY).flatten();
+        let mut is_promising = survey.ask(scouts.chain(strays).chain(spread(&members, 2)))?;
+        if !is_novel
+            && is_promising
+            && let Some(set) = survey.recognise(&precedents)?
+        {
+            return Ok(set);
+        }
+        is_promising |= has(Category::Control);
+        if is_promising { survey.fit(&precedents) } else { Ok(RangeSet::new()) }
     }
 }

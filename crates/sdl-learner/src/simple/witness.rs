@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use cfg_core::{RangeSet, Terminal, TerminalKind};
+use cfg_core::{Nonterminal, RangeSet, Terminal, TerminalKind};
 
 use super::rules::{Factor, Rule, Site};
 use super::state::PracticalLearner;
@@ -24,7 +24,7 @@ impl PracticalLearner {
     /// Gives `letter` a rule in `head`, whose context admits `letter · rest`.
     pub(super) fn place(
         &mut self,
-        head: usize,
+        head: Nonterminal,
         letter: Terminal,
         rest: &[Terminal],
         session: &mut Session,
@@ -32,7 +32,7 @@ impl PracticalLearner {
         if self.join_sibling(head, letter, rest, session)? {
             return Ok(());
         }
-        let owner = &self.rules.nonterminals[head];
+        let owner = &self.rules[head];
         let is_text = !matches!(self.rules.terminals.kind(), TerminalKind::Words(_));
         let plain = Category::of(letter)
             .plainest()
@@ -43,12 +43,13 @@ impl PracticalLearner {
         };
         let after = owner.context.narrow(&[leader], &[]);
         let rest = if is_text { plainer(rest, &after, session)? } else { rest.to_vec() };
-        let witness = self.shrink(rest, &after, session)?;
+        let witness = self.minimise(rest, &after, session)?;
         self.add_rule(head, leader, [letter, leader].into_iter().collect(), witness, session)
     }
 
     /// Deletes intervals from `word`, the longest first, while the context admits the result.
-    pub(super) fn shrink(
+    /// Unlike a shrinker it tries them all, since Lemma 7 needs a word from which none can go.
+    pub(super) fn minimise(
         &self,
         mut word: Word,
         context: &Context,
@@ -58,8 +59,10 @@ impl PracticalLearner {
         while kept < word.len() {
             let whole = [&context.left[..], &word, &context.right].concat();
             let (offset, deleted) = (context.left.len(), word.len() - kept);
-            let starts = (0..=kept)
-                .filter(|at| !self.mangles_keyword(&whole, offset + at..offset + at + deleted));
+            // Diagnosis needs to know whether the rule's letter is a word by itself.
+            let starts = (0..=kept).filter(|at| {
+                kept == 0 || !self.mangles_keyword(&whole, offset + at..offset + at + deleted)
+            });
             let mut candidates: Vec<Word> =
                 starts.map(|at| letters::replace(&word, at..at + deleted, &[])).collect();
             match context.admits_each(&candidates, session)?.iter().position(|&admitted| admitted) {
@@ -89,14 +92,14 @@ impl PracticalLearner {
     /// Adds a rule for `class`, whose `witness` is already minimal.
     pub(super) fn add_rule(
         &mut self,
-        head: usize,
+        head: Nonterminal,
         letter: Terminal,
         class: RangeSet,
         witness: Word,
         session: &mut Session,
     ) -> Result<(), Error> {
-        let owner = &mut self.rules.nonterminals[head];
-        let factors = (0..witness.len()).map(|at| new_factor(&witness, at..at + 1)).collect();
+        let owner = &mut self.rules[head];
+        let factors = all_cuts(&witness);
         // A letter that left a class may still differ from others that left it.
         let former = owner.rules.iter().filter(|rule| rule.barred.contains(letter));
         let separators = former.flat_map(|rule| rule.separators.clone()).collect();
@@ -114,15 +117,33 @@ impl PracticalLearner {
         self.replay_refutations(Site { head, rule, factor: 0 }, session)
     }
 
+    /// Deletes the end of a piece that has a proper prefix in its model, and cuts the witness anew.
+    /// The deletion was left untried because it seemed to mangle a keyword.
+    pub(super) fn shorten_witness(
+        &mut self,
+        site: Site,
+        session: &mut Session,
+    ) -> Result<(), Error> {
+        let (rule, span) = (self.rules.rule(site), self.rules.factor(site).span.clone());
+        let kept = self.rules.context(site).first(self.rules.piece(site), session)?;
+        let kept = kept.filter(|&kept| kept < span.len()).expect("a piece fits its own context");
+        let context = rule.context_of(&self.rules[site.head].context, 0..rule.witness.len());
+        let shorter = letters::replace(&rule.witness, span.start + kept..span.end, &[]);
+        let witness = self.minimise(shorter, &context, session)?;
+        let rule = self.rules.rule_mut(site);
+        (rule.factors, rule.witness, rule.widened) = (all_cuts(&witness), witness, false);
+        self.replay_refutations(Site { factor: 0, ..site }, session)
+    }
+
     /// Puts `letter` into the class of a rule that it cannot be told from.
     fn join_sibling(
         &mut self,
-        head: usize,
+        head: Nonterminal,
         letter: Terminal,
         rest: &[Terminal],
         session: &mut Session,
     ) -> Result<bool, Error> {
-        let owner = &self.rules.nonterminals[head];
+        let owner = &self.rules[head];
         'siblings: for (index, rule) in owner.rules.iter().enumerate() {
             let category = Category::of(letter);
             let is_likely = (category.is_alphanumeric() && category == Category::of(rule.letter))
@@ -141,7 +162,7 @@ impl PracticalLearner {
                 }
             }
             let class = rule.class.union(&RangeSet::single(letter));
-            let rule = &mut self.rules.nonterminals[head].rules[index];
+            let rule = &mut self.rules[head].rules[index];
             // The letter may bring others with it.
             rule.widened = false;
             rule.class = class;
@@ -160,9 +181,8 @@ impl PracticalLearner {
         session: &mut Session,
     ) -> Result<bool, Error> {
         let (rule, span) = (self.rules.rule(site), &self.rules.factor(site).span);
-        let remainder = |from| {
-            rule.context_of(&self.rules.nonterminals[site.head].context, from..rule.witness.len())
-        };
+        let remainder =
+            |from| rule.context_of(&self.rules[site.head].context, from..rule.witness.len());
         let splits = match self.rules.context(site).first(rest, session)? {
             Some(length) => remainder(span.end).contains(&rest[length..], session)?,
             None => false,
@@ -217,6 +237,10 @@ impl PracticalLearner {
         }
         Ok(())
     }
+}
+
+fn all_cuts(witness: &[Terminal]) -> Vec<Factor> {
+    (0..witness.len()).map(|at| new_factor(witness, at..at + 1)).collect()
 }
 
 fn new_factor(witness: &[Terminal], span: Range<usize>) -> Factor {

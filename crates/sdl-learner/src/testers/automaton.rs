@@ -28,6 +28,8 @@ const MOST_LETTERS: usize = 160;
 pub(super) const SMALL_ALPHABET: usize = 8;
 /// The most letters in a small class: the hexadecimal digits of one case.
 pub(super) const SMALL_CLASS: u64 = 16;
+/// A class of this many letters, more than the hexadecimal digits, belongs to a name or to text.
+pub(super) const NAME_CLASS: u64 = 24;
 
 /// The nonterminals still to be read, the next one last.
 pub(crate) type Stack = SmallVec<[Nonterminal; 8]>;
@@ -40,6 +42,8 @@ pub(super) struct RuleId(u32);
 pub(super) struct Transition {
     pub(super) id: RuleId,
     pub(super) class: RangeSet,
+    /// How many letters the class has. A class of Unicode's is slow to count.
+    pub(super) size: u64,
     /// The class, plainest first; of a huge one, the least letters and the ends of some ranges.
     pub(super) letters: Word,
     /// One letter for each block of the class: letters of one block share every rule.
@@ -55,6 +59,11 @@ impl Transition {
     /// The plainest letter of the class.
     pub(super) fn letter(&self) -> Terminal {
         self.letters[0]
+    }
+
+    /// How many letters of ASCII the class has.
+    pub(super) fn ascii_letters(&self) -> u64 {
+        self.letters.iter().filter(|&&letter| (letter as usize) < TABULATED).count() as u64
     }
 
     /// Whether it leaves the stack as it was, with `head` on top.
@@ -179,6 +188,11 @@ impl Automaton {
 
     pub(super) fn transitions(&self, head: Nonterminal) -> &[Transition] {
         &self.rows[head.index()].transitions
+    }
+
+    /// The rules of all states.
+    pub(super) fn rules(&self) -> impl Iterator<Item = &Transition> + Clone {
+        self.states.iter().flat_map(|state| self.transitions(state.top()))
     }
 
     pub(super) fn state_of(&self, head: Nonterminal) -> &Configuration {
@@ -339,6 +353,7 @@ fn row(
         transitions.push(Transition {
             id,
             class: class.clone(),
+            size: class.len(),
             letters,
             representatives,
             suspects,

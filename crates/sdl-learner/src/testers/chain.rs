@@ -2,12 +2,15 @@
 
 use std::sync::Arc;
 
-use cfg_core::SimpleGrammar;
+use cfg_core::{RangeSet, SimpleGrammar};
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
+use super::allowance::Allowance;
+use super::alphabet::Alphabet;
 use super::automaton::Automaton;
 use super::coverage::Corpus;
+use super::exploration::History;
 use super::pumping::FiniteLimit;
 use super::replay::Replay;
 use super::side_conditions::SideConditions;
@@ -17,9 +20,6 @@ use crate::protocol::{Equivalence, Hypothesis};
 use crate::session::Session;
 use crate::verdict::Verdict;
 use crate::word::Word;
-
-/// The most that an allowance grows to.
-const MOST_ALLOWANCE: usize = 6_400;
 
 /// A way to look for counterexamples. The manual's page on testers has their guarantees.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,6 +33,8 @@ pub enum Tester {
     Coverage,
     /// What replaces a phrase in one place, in every other. For simple hypotheses.
     Substitution,
+    /// The letters that a state has no rule for. For simple hypotheses.
+    Exploration,
     /// Every pair of letters in fields of a fixed width. For simple hypotheses.
     Pairwise,
     /// Random samples, and random changes to samples and seeds.
@@ -43,15 +45,30 @@ pub enum Tester {
 
 impl Tester {
     /// The cheap and likely ones first.
-    pub const ALL: [Self; 7] = [
+    pub const ALL: [Self; 8] = [
         Self::Replay,
         Self::Pumping,
         Self::Coverage,
         Self::Substitution,
         Self::Pairwise,
+        Self::Exploration,
         Self::Mutation,
         Self::Conformance,
     ];
+
+    /// What progress reports and traces call its work.
+    pub(crate) fn phase(self) -> &'static str {
+        match self {
+            Self::Replay => "replaying answers",
+            Self::Pumping => "looking for limits",
+            Self::Coverage => "testing rules",
+            Self::Substitution => "testing substitutions",
+            Self::Exploration => "trying new letters",
+            Self::Pairwise => "testing fields",
+            Self::Mutation => "testing mutants",
+            Self::Conformance => "testing states",
+        }
+    }
 }
 
 /// A teacher that knows only some words of the language, and tests the rest with the oracle.
@@ -73,48 +90,16 @@ impl Tester {
 pub struct SeedTester {
     /// The shortest first.
     pub(crate) seeds: Vec<Word>,
+    pub(crate) alphabet: Alphabet,
     pub(crate) conditions: SideConditions,
-    pub(super) allowance: Allowance,
+    pub(crate) allowance: Allowance,
     pub(super) rng: ChaCha8Rng,
     pub(super) corpus: Corpus,
+    pub(super) sweeps: History,
     pub(super) replay: Replay,
     testers: Vec<Tester>,
     /// The last simple hypothesis.
     latest: Option<(SimpleGrammar, Arc<Automaton>)>,
-}
-
-/// How many queries one suite may spend on tests that are each unlikely to fail.
-#[derive(Clone, Copy)]
-pub(super) struct Allowance {
-    pub(super) substitution: usize,
-    pub(super) mutation: usize,
-    pub(super) conformance: usize,
-    /// For a conformance suite that proves a regular hypothesis right.
-    pub(super) proof: usize,
-    /// The least for each tester on a small alphabet, where blind tests are likely to hit.
-    pub(super) blind: usize,
-}
-
-impl Allowance {
-    fn new(queries: usize) -> Self {
-        let [fewer, many] = [queries / 5 * 2, queries.saturating_mul(10)];
-        Self {
-            substitution: fewer,
-            mutation: fewer,
-            conformance: queries,
-            proof: many,
-            blind: many / 2,
-        }
-    }
-
-    pub(super) fn on(mut self, automaton: &Automaton) -> Self {
-        if automaton.has_small_alphabet {
-            for allowance in [&mut self.substitution, &mut self.mutation, &mut self.conformance] {
-                *allowance = self.blind.max(*allowance);
-            }
-        }
-        self
-    }
 }
 
 impl SeedTester {
@@ -125,12 +110,15 @@ impl SeedTester {
     pub fn new(mut seeds: Vec<Word>, random_seed: u64) -> Self {
         seeds.sort_by(|a, b| (a.len(), a).cmp(&(b.len(), b)));
         seeds.dedup();
+        let seen = seeds.iter().flatten().copied().collect();
         Self {
             seeds,
+            alphabet: Alphabet::new(&seen, &seen),
             conditions: SideConditions::default(),
             allowance: Allowance::new(Self::DEFAULT_ALLOWANCE),
             rng: ChaCha8Rng::seed_from_u64(random_seed),
             corpus: Corpus::default(),
+            sweeps: History::default(),
             replay: Replay::default(),
             testers: Tester::ALL.to_vec(),
             latest: None,
@@ -144,6 +132,13 @@ impl SeedTester {
         self
     }
 
+    /// Tries `letters` besides those of the seeds.
+    #[must_use]
+    pub fn alphabet(mut self, letters: &RangeSet) -> Self {
+        self.alphabet = Alphabet::new(letters, &self.alphabet.seen);
+        self
+    }
+
     /// Sets how many queries a conformance suite may make beyond its transitions. The other testers'
     /// allowances are in proportion. More buy a stronger [`Guarantee`](crate::Guarantee).
     #[must_use]
@@ -154,25 +149,13 @@ impl SeedTester {
 
     /// Spends nothing on stronger guarantees.
     pub(crate) fn frugal(mut self) -> Self {
-        self.allowance =
-            Allowance { proof: 0, blind: 0, ..Allowance::new(Self::DEFAULT_ALLOWANCE / 2) };
+        self.allowance = Allowance::frugal(Self::DEFAULT_ALLOWANCE / 2);
         self
     }
 
     /// The bounds on repetition and nesting that the last hypothesis was seen to lack.
     pub fn limits(&self) -> &[FiniteLimit] {
         &self.conditions.limits
-    }
-
-    /// Doubles allowances, since an unlikely test of `tester` has failed. A blind one shows that
-    /// the language is irregular, which concerns them all.
-    pub(crate) fn escalate(&mut self, tester: Tester) {
-        let Allowance { substitution, mutation, conformance, blind, .. } = &mut self.allowance;
-        let raised = [substitution, blind, mutation, conformance];
-        for allowance in raised.into_iter().take(if tester == Tester::Substitution { 2 } else { 4 })
-        {
-            *allowance = MOST_ALLOWANCE.min(allowance.saturating_mul(2)).max(*allowance);
-        }
     }
 
     /// The hypothesis as an automaton, if it is simple.

@@ -90,8 +90,8 @@ pub(super) fn suite(
 
 impl<'a> Wp<'a> {
     fn new(automaton: &'a Automaton) -> Self {
-        let rules = || automaton.states.iter().flat_map(|state| automaton.transitions(state.top()));
-        let mut alphabet: Word = rules().flat_map(|rule| &rule.representatives).copied().collect();
+        let mut alphabet: Word =
+            automaton.rules().flat_map(|rule| &rule.representatives).copied().collect();
         if automaton.has_small_alphabet {
             alphabet = automaton.blocks.blocks().iter().flat_map(|block| block.iter()).collect();
         }
@@ -103,8 +103,9 @@ impl<'a> Wp<'a> {
         let completions = stacks.iter().map(|stack| automaton.completion(stack)).collect();
         let characterising =
             stacks.iter().flat_map(|stack| identifiers.of(stack).to_vec()).collect();
-        let tails =
-            rules().flat_map(|rule| (0..=rule.pushes.len()).map(|kept| &rule.pushes[..kept]));
+        let tails = automaton
+            .rules()
+            .flat_map(|rule| (0..=rule.pushes.len()).map(|kept| &rule.pushes[..kept]));
         let phrases = tails
             .filter(|_| !identifiers.is_finite)
             .map(|tail| automaton.completion(tail))

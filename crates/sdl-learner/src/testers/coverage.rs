@@ -2,7 +2,7 @@
 //! every short combination.
 //!
 //! **Guarantee.** Every rule has been accepted by the oracle at every place where its head is used,
-//! and with every letter of its class.
+//! and with every letter of its class. A loop has been accepted with every two of its signs in a row.
 //!
 //! One accepted word vouches for all of its paths, so a test goes on from the path that it is for,
 //! steered towards others that no accepted word has yet. That is how many letters are tried in one
@@ -21,7 +21,7 @@ use smallvec::SmallVec;
 
 use super::automaton::{Automaton, Configuration, RuleId, Stack, Transition};
 use super::suite::Suite;
-use crate::letters;
+use crate::letters::{self, Category};
 use crate::protocol::Hypothesis;
 use crate::session::Session;
 use crate::word::Word;
@@ -211,6 +211,8 @@ pub(super) fn suite(
     // The session lists a renamed query under its new spelling, which may take other rules.
     corpus.words.extend(suite.words().filter(|_| session.rewriting.is_some()).cloned());
     reserved_words(automaton, seeds, &mut suite);
+    loops_from_each_place(automaton, &mut suite);
+    pairs_in_loops(automaton, &mut suite);
     suite
 }
 
@@ -311,13 +313,48 @@ fn spells(automaton: &Automaton, rule: &Transition) -> bool {
         && !automaton.has_small_alphabet
 }
 
+/// Each loop with all of its suspects, after each rule that leads to it. The digits of a binary
+/// number and of a decimal one look alike for as long as they are `1`.
+fn loops_from_each_place(automaton: &Automaton, suite: &mut Suite) {
+    for place in &automaton.places {
+        let loops =
+            automaton.transitions(place.top()).iter().filter(|rule| rule.is_loop(place.top()));
+        for rule in loops.filter(|rule| rule.size > 1) {
+            suite.sample(
+                [&place.prefix[..], &rule.suspects, &automaton.completion(&place.stack)].concat(),
+            );
+        }
+    }
+}
+
+/// For each loop, one word with every two of its signs side by side, as in a de Bruijn sequence.
+/// A sign that may stand anywhere in a text can still be special twice, or before another: `--`, `*/`.
+fn pairs_in_loops(automaton: &Automaton, suite: &mut Suite) {
+    for state in &automaton.states {
+        let loops =
+            automaton.transitions(state.top()).iter().filter(|rule| rule.is_loop(state.top()));
+        for rule in loops.filter(|rule| rule.letters.len() > 1) {
+            let is_sign = |&letter: &Terminal| {
+                letter == rule.letter()
+                    || matches!(Category::of(letter), Category::Punctuation | Category::Space)
+            };
+            let signs = Word::from_iter(rule.letters.iter().copied().filter(is_sign));
+            let pairs = (0..signs.len())
+                .flat_map(|first| (first..signs.len()).map(move |second| [first, second]));
+            let mut word = state.prefix.clone();
+            word.extend(pairs.flatten().chain([0]).map(|at| signs[at]));
+            suite.sample([word, automaton.completion(&state.stack)].concat());
+        }
+    }
+}
+
 /// Each literal of the seeds wherever the hypothesis reads it by other rules, as it may be reserved.
 fn reserved_words(automaton: &Automaton, seeds: &[Word], suite: &mut Suite) {
     let mut literals = IndexSet::new();
     for seed in seeds.iter().filter(|seed| seed.len() <= LONGEST_WORD && automaton.accepts(seed)) {
         let mut stack = Automaton::start();
         let is_fixed = |&letter: &Terminal| {
-            automaton.step(&mut stack, letter).is_some_and(|rule| rule.class.len() == 1)
+            automaton.step(&mut stack, letter).is_some_and(|rule| rule.size == 1)
         };
         let fixed: Vec<bool> = seed.iter().map(is_fixed).collect();
         let tokens = letters::tokens(seed).into_iter();

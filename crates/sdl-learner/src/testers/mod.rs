@@ -1,17 +1,21 @@
 //! Equivalence oracles that know only some seeds, and test a hypothesis by membership queries.
 //!
 //! Each [`Tester`] writes a suite of words for a hypothesis, aimed at one kind of fault, and the
-//! first word on which the oracle disagrees is a counterexample. [`SeedTester`] chains them. They
-//! know no letter by name: what they try follows from the hypothesis and the seeds. Which letters
-//! make up names and numbers only decides what is tried first.
+//! first word on which the oracle disagrees is a counterexample. [`SeedTester`] chains them. What
+//! they try follows from the hypothesis and the seeds. Which letters make up names, numbers and
+//! brackets only decides what is tried first.
 //!
 //! A word that the hypothesis accepts tests all of its parts at once, so such tests are long and
 //! few. A word that it rejects tests one guess, so most of the cost lies in choosing those well.
 
+mod allowance;
+mod alphabet;
 mod automaton;
 mod chain;
 mod conformance;
 mod coverage;
+mod edits;
+mod exploration;
 mod identifiers;
 mod mutation;
 mod pairwise;
@@ -24,6 +28,7 @@ mod substitution;
 mod suite;
 mod testing;
 
+pub(crate) use alphabet::{Alphabet, FREE_TEXT, scouts};
 pub(crate) use automaton::{Automaton, Stack};
 pub use chain::{SeedTester, Tester};
 pub use pumping::FiniteLimit;

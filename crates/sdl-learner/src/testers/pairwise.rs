@@ -11,15 +11,13 @@
 use cfg_core::{RangeSet, Terminal};
 use rustc_hash::FxHashMap;
 
-use super::automaton::{Automaton, SMALL_CLASS, Stack, Transition};
+use super::automaton::{Automaton, NAME_CLASS, SMALL_CLASS, Stack, Transition};
 use super::identifiers::Identifiers;
 use super::suite::Suite;
 use crate::word::Word;
 
 /// A date with its time takes about half as many tests. A larger suite is thinned to this.
 const MOST_TESTS: usize = 12_000;
-/// A class of this many letters, more than the hexadecimal digits, belongs to a name or to text.
-const NAME_CLASS: u64 = 24;
 /// How many positions after the one under test get the other letter by any rule.
 const LONGEST_RUN: usize = 4;
 
@@ -30,11 +28,12 @@ pub(super) fn suite(automaton: &Automaton) -> Suite {
     let entrances = entrances(automaton, &identifiers, &ranges);
     for (stack, prefix) in identifiers.states.clone() {
         let Some(&top) = stack.last() else { continue };
-        let is_name = |rule: &Transition| rule.class.len() >= NAME_CLASS;
+        let is_name = |rule: &Transition| rule.size >= NAME_CLASS;
         for range in ranges.iter().filter(|_| !automaton.transitions(top).iter().any(is_name)) {
             let rules =
                 automaton.transitions(top).iter().filter(|rule| !rule.class.is_disjoint(range));
-            let rules: Vec<&Transition> = rules.collect();
+            // Leading zeros may pad a bounded number.
+            let rules = Vec::from_iter(rules.filter(|rule| rule.size > 1 || !rule.is_loop(top)));
             if rules.is_empty() || rules.iter().any(|rule| is_unbounded(automaton, &stack, rule)) {
                 continue;
             }
@@ -85,7 +84,7 @@ fn entrances(
         let letters = rules.iter().flat_map(|rule| {
             let choices = rule.letters[1..]
                 .iter()
-                .filter(|_| rule.class.len() <= SMALL_CLASS)
+                .filter(|_| rule.size <= SMALL_CLASS)
                 .filter(|&&letter| widest.is_some_and(|range| !range.contains(letter)));
             choices.copied().chain([rule.letter()])
         });
@@ -117,11 +116,8 @@ fn detours<'a>(
 
 /// The small classes that no other small class contains.
 fn ranges(automaton: &Automaton) -> Vec<RangeSet> {
-    let rules = automaton.states.iter().flat_map(|state| automaton.transitions(state.top()));
-    let mut classes: Vec<&RangeSet> = rules
-        .map(|rule| &rule.class)
-        .filter(|class| (2..=SMALL_CLASS).contains(&class.len()))
-        .collect();
+    let small = automaton.rules().filter(|rule| (2..=SMALL_CLASS).contains(&rule.size));
+    let mut classes = Vec::from_iter(small.map(|rule| &rule.class));
     classes.sort_by_key(|&class| (std::cmp::Reverse(class.len()), class));
     let mut ranges: Vec<RangeSet> = Vec::new();
     for class in classes {
@@ -136,7 +132,7 @@ fn ranges(automaton: &Automaton) -> Vec<RangeSet> {
 fn is_unbounded(automaton: &Automaton, stack: &Stack, rule: &Transition) -> bool {
     let once = automaton.after(stack, &[rule.letter()]);
     let twice = automaton.after(stack, &[rule.letter(); 2]);
-    once == twice || rule.class.len() > SMALL_CLASS
+    once == twice || rule.size > SMALL_CLASS
 }
 
 /// `word`, read on `stack`, with `letter` wherever the same rule takes it.
@@ -144,7 +140,7 @@ fn respell(automaton: &Automaton, mut stack: Stack, word: &[Terminal], letter: T
     let mut respelled = word.to_vec();
     for own in &mut respelled {
         let Some(rule) = automaton.step(&mut stack, *own) else { break };
-        if rule.class.len() <= SMALL_CLASS && rule.class.contains(letter) {
+        if rule.size <= SMALL_CLASS && rule.class.contains(letter) {
             *own = letter;
         }
     }

@@ -131,7 +131,8 @@ impl Cycle {
         let with = |digit: char, count| {
             letters::replace(&word, start..start + width, &vec![digit.into(); count])
         };
-        let answers = session.ask_all(&[with('9', 2), with('9', width), with('0', width + 1)])?;
+        let answers =
+            session.ask_all(&[with('7', width / 2), with('9', width), with('0', width + 1)])?;
         Ok(answers[0] && answers[1..] != [true, false])
     }
 }

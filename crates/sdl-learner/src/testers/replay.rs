@@ -5,7 +5,9 @@
 
 use cfg_core::Terminal;
 
+use super::shrink::LONGEST;
 use super::suite::Suite;
+use super::testing::Depth;
 use crate::protocol::Hypothesis;
 use crate::session::Session;
 use crate::word::Word;
@@ -30,6 +32,7 @@ impl Replay {
         hypothesis: &dyn Hypothesis,
         seeds: &[Word],
         has_conditions: bool,
+        depth: Depth,
         session: &Session,
     ) -> Suite {
         let missed = || seeds.iter().filter(|seed| !hypothesis.accepts(seed)).cloned().collect();
@@ -45,6 +48,8 @@ impl Replay {
 
         let mut rejections = 0..if has_conditions { EXPLICABLE_REJECTIONS } else { usize::MAX };
         let wrong = self.wrong.iter().filter(|(_, answer)| *answer || rejections.next().is_some());
+        // A pumped word is costly to shrink, and other testers are likely to find the same fault.
+        let wrong = wrong.filter(|(word, _)| depth == Depth::Thorough || word.len() <= LONGEST / 2);
         seeds.iter().chain(wrong.map(|(word, _)| word)).cloned().collect()
     }
 }

@@ -1,16 +1,17 @@
 //! Making a long counterexample short, knowing nothing of its format.
 //!
-//! Where the hypothesis can read the word, its loops say what can go. The rest is cut by deleting
-//! runs of tokens, as in delta debugging (Zeller and Hildebrandt, 2002).
-
-use std::ops::Range;
+//! Where the hypothesis can read the word, its loops say what can go. The rest is left to the
+//! [`Shrinker`] that knows no grammar.
 
 use cfg_core::Terminal;
+use cfg_core::generate::Shrinker;
 use rustc_hash::FxHashMap;
 
+use super::alphabet::Alphabet;
 use super::automaton::Automaton;
 use crate::error::Error;
 use crate::letters;
+use crate::protocol::Hypothesis;
 use crate::session::Session;
 use crate::word::Word;
 
@@ -18,35 +19,45 @@ use crate::word::Word;
 pub(super) const SHORT: usize = 24;
 /// A word that stays longer is not learned from: a witness costs the square of its length.
 pub(super) const LONGEST: usize = 512;
-/// Past this length each query is costly to send and to keep, so small deletions wait.
-const HUGE: usize = 4096;
-/// A long token is cut into pieces of this length, counted from its end. Deleting some keeps its
-/// length a multiple of 2, 3 or 4, as hexadecimal and Base64 need.
-const PIECE: usize = 12;
+/// After this many rejections in a row, the learner does better with the word as it is.
+const PATIENCE: usize = 128;
 /// How many tokens past the failure are kept while looking for an early way out.
 const LOOKAHEAD: usize = 12;
 
-/// A short word of the language that the hypothesis rejects for the same reason as `word`.
+/// A short word of the language that the hypothesis rejects, as it does `word`.
 pub(super) fn missing_word(
     automaton: &Automaton,
     word: &[Terminal],
+    alphabet: &Alphabet,
     session: &mut Session,
 ) -> Result<Word, Error> {
     let known = automaton.read(&mut Automaton::start(), word);
     let (prefix, rest) = word.split_at((known + 1).min(word.len()));
-    let rest = match early_exit(automaton, prefix, rest, session)? {
-        Some(rest) => rest,
-        None => delete_tokens(prefix, rest.to_vec(), session)?,
+    let exit = early_exit(automaton, prefix, rest, session)?;
+    let mut word =
+        delete_loops(automaton, [prefix, exit.as_deref().unwrap_or(rest)].concat(), true, session)?;
+    let Some(text) = word.iter().map(|&letter| char::from_u32(letter)).collect::<Option<String>>()
+    else {
+        return Ok(word);
     };
-    delete_loops(automaton, [prefix, &rest].concat(), true, session)
-}
-
-fn pieces(word: &[Terminal]) -> Vec<Range<usize>> {
-    let cut = |token: Range<usize>| {
-        let ends = (token.start + 1..token.end + 1).rev().step_by(PIECE).rev();
-        ends.map(move |end| end.saturating_sub(PIECE).max(token.start)..end)
-    };
-    letters::tokens(word).into_iter().flat_map(cut).collect()
+    let (mut shrinker, mut failures) = (Shrinker::without_grammar(&text), 0);
+    while word.len() > 2 * SHORT
+        && (failures < PATIENCE || word.len() > LONGEST)
+        && let Some(candidate) = shrinker.candidate().map(letters::word)
+    {
+        // The learner has its own idea of a plain letter, so only shorter words are of use.
+        if candidate.len() < word.len()
+            && alphabet.spells(&candidate)
+            && !automaton.accepts(&candidate)
+        {
+            failures += 1;
+            if session.ask(&candidate)? {
+                shrinker.accept();
+                (word, failures) = (candidate, 0);
+            }
+        }
+    }
+    Ok(word)
 }
 
 /// Ends the word as the hypothesis would, as soon as the unknown construct is over.
@@ -62,7 +73,7 @@ fn early_exit(
     let mut stack = Automaton::start();
     automaton.read(&mut stack, prefix);
     let ending = automaton.completion(&stack);
-    let ends = [0].into_iter().chain(pieces(rest).into_iter().map(|token| token.end));
+    let ends = [0].into_iter().chain(letters::tokens(rest).into_iter().map(|token| token.end));
     for end in ends.take(LOOKAHEAD) {
         // The construct may stand in place of the first letters of the ending.
         let exits: Vec<Word> = (0..=ending.len().min(3))
@@ -75,52 +86,6 @@ fn early_exit(
         }
     }
     Ok(None)
-}
-
-/// Deletes runs of tokens from `rest`: those that leave little, then those that take little,
-/// looking further each time until what is left is short.
-fn delete_tokens(
-    prefix: &[Terminal],
-    mut rest: Word,
-    session: &mut Session,
-) -> Result<Word, Error> {
-    for reach in [8, 32, 128, 512, 2048] {
-        let mut first = 0;
-        loop {
-            let tokens = pieces(&rest);
-            if rest.len() <= SHORT || (first == 0 && reach > 8 && reach / 4 >= tokens.len()) {
-                return Ok(rest);
-            }
-            if first >= tokens.len().min(reach).min(4 * LOOKAHEAD) {
-                break;
-            }
-            let takes_little =
-                |last: usize| last - first < if rest.len() > HUGE { reach / 256 } else { reach };
-            let is_near = |&last: &usize| takes_little(last) || tokens.len() - last <= reach;
-            let lasts: Vec<usize> = (first..tokens.len()).rev().filter(is_near).collect();
-            let mut shorter = None;
-            for batch in lasts.chunks(8) {
-                let delete = |&last: &usize| {
-                    letters::replace(&rest, tokens[first].start..tokens[last].end, &[])
-                };
-                let words: Vec<Word> =
-                    batch.iter().map(|last| [prefix, &delete(last)].concat()).collect();
-                shorter = session
-                    .ask_all(&words)?
-                    .iter()
-                    .position(|&accepted| accepted)
-                    .map(|i| delete(&batch[i]));
-                if shorter.is_some() {
-                    break;
-                }
-            }
-            match shorter {
-                Some(word) => rest = word,
-                None => first += 1,
-            }
-        }
-    }
-    Ok(rest)
 }
 
 /// Deletes stretches that leave the hypothesis's stack as it was, while the oracle's `answer` stays.

@@ -22,9 +22,11 @@ use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::automaton::{Automaton, Configuration, Stack};
+use super::edits;
 use super::phrases::{Neighbours, Substitutions};
 use super::suite::Suite;
 use crate::letters::is_alphanumeric;
+use crate::protocol::Hypothesis;
 use crate::word::{END, Word};
 
 // Likelihoods are in points. On formats such as JSON, one word in 14 that replaces a phrase is
@@ -36,6 +38,8 @@ const PENALTY: usize = 3;
 /// A word with these points is asked in any case.
 const LIKELY: usize = 6;
 
+/// How many swaps of keywords are asked in any case: all those of eight.
+const LIKELY_SWAPS: usize = 56;
 /// How many words are kept for each gap, and how many more tests buy one more.
 const TRIES: usize = 3;
 const TESTS_PER_TRY: usize = 32;
@@ -43,6 +47,8 @@ const TESTS_PER_TRY: usize = 32;
 const LONGEST_GRAM: usize = 5;
 /// How far two stacks are followed side by side.
 const LOCKSTEP: usize = 8;
+/// How many pairs of stacks that may meet. With recursion they grow exponentially in number.
+const MOST_FOLLOWED: usize = 64;
 /// Longer sentences are not searched for phrases.
 const LONGEST_SENTENCE: usize = 200;
 /// The most words that one way of substituting looks at, which bounds the tester's own time: in a
@@ -113,8 +119,8 @@ pub(super) fn suite(automaton: &Automaton, seeds: &[Word], more: usize) -> Suite
     }
     search.nest(&substitutions);
     search.each(&hosts, |search, host| search.repeat_letter(host));
+    let own = || plainest.iter().map(|word| &word[1..word.len() - 1]);
     if search.is_thorough {
-        let own = || plainest.iter().map(|word| &word[1..word.len() - 1]);
         let sentences = seeds.iter().map(Vec::as_slice).chain(own());
         search
             .each(sentences.filter(|word| word.len() <= LONGEST_SENTENCE), Search::replace_phrases);
@@ -129,6 +135,8 @@ pub(super) fn suite(automaton: &Automaton, seeds: &[Word], more: usize) -> Suite
     let likely = ranked.partition_point(|&(points, _)| points >= LIKELY as isize);
     let mut suite = Suite::default();
     ranked.into_iter().take(likely + more).for_each(|(_, word)| suite.guess(word));
+    let swaps = edits::swapped(own()).into_iter().filter(|word| !automaton.accepts(word));
+    swaps.take(LIKELY_SWAPS + more).for_each(|word| suite.guess(word));
     suite
 }
 
@@ -202,7 +210,8 @@ impl Search<'_> {
         }
         let automaton = self.automaton;
         let mut queue = VecDeque::from([(Word::new(), stacks)]);
-        while let Some((path, stacks)) = queue.pop_front() {
+        let most = self.followed.len() + MOST_FOLLOWED;
+        while let Some((path, stacks)) = queue.pop_front().filter(|_| self.followed.len() < most) {
             if stacks[0] == stacks[1]
                 || path.len() > LOCKSTEP
                 || !self.followed.insert(stacks.clone())

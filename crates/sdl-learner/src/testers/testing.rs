@@ -9,7 +9,7 @@ use super::automaton::Automaton;
 use super::chain::{SeedTester, Tester};
 use super::pumping::{self, Cycle, Finding};
 use super::suite::Suite;
-use super::{conformance, coverage, mutation, pairwise, shrink, substitution};
+use super::{conformance, coverage, edits, exploration, mutation, pairwise, shrink, substitution};
 use crate::error::Error;
 use crate::protocol::{Equivalence, Hypothesis};
 use crate::session::Session;
@@ -18,6 +18,8 @@ use crate::word::Word;
 
 /// How far a test of coverage goes on while side conditions make long words fail.
 const CAUTIOUS_WALK: usize = 4;
+/// Edits look for what no seed shows, as exploration does, with one query for this many of its.
+const EDIT_SHARE: usize = 4;
 
 /// Whether a tester spends its allowance on unlikely words.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,14 +48,19 @@ impl<'t> Testing<'t> {
 
     fn write(&mut self, hypothesis: &dyn Hypothesis, session: &Session) -> Result<Suite, Error> {
         let automaton = self.owner.automaton(hypothesis)?;
-        let SeedTester { seeds, conditions, allowance, rng, corpus, replay, .. } = &mut *self.owner;
+        let SeedTester {
+            seeds, alphabet, conditions, allowance, rng, corpus, sweeps, replay, ..
+        } = &mut *self.owner;
         let Some(automaton) = automaton.as_deref().filter(|automaton| !automaton.states.is_empty())
         else {
             return Ok(self.write_for_any_grammar(hypothesis, session));
         };
-        let allowance = allowance.on(automaton);
+        let allowance = allowance.on(automaton, alphabet, seeds.len());
+        let beyond_likely = |more| if self.depth == Depth::Thorough { more } else { 0 };
         let mut suite = match self.tester {
-            Tester::Replay => replay.suite(automaton, seeds, conditions.exist(), session),
+            Tester::Replay => {
+                replay.suite(automaton, seeds, conditions.exist(), self.depth, session)
+            }
             Tester::Pumping => {
                 conditions.limits.retain(|limit| limit.is_overflow);
                 let cycles = pumping::cycles(automaton);
@@ -67,14 +74,27 @@ impl<'t> Testing<'t> {
                 coverage::suite(automaton, seeds, corpus, walk, rng, session)
             }
             Tester::Substitution => {
-                let more = if self.depth == Depth::Thorough { allowance.substitution } else { 0 };
-                substitution::suite(automaton, seeds, more)
+                substitution::suite(automaton, seeds, beyond_likely(allowance.substitution))
             }
+            Tester::Exploration => exploration::suite(
+                automaton,
+                alphabet,
+                sweeps,
+                beyond_likely(allowance.exploration),
+            ),
             Tester::Pairwise => pairwise::suite(automaton),
-            Tester::Mutation => mutation::suite(seeds, allowance.mutation, rng, |steps, rng| {
-                let from = automaton.states.choose(rng).filter(|_| rng.random());
-                automaton.walk(from.unwrap_or(&automaton.states[0]), steps, rng)
-            }),
+            Tester::Mutation => {
+                let mut suite = mutation::suite(seeds, allowance.mutation, rng, |steps, rng| {
+                    let from = automaton.states.choose(rng).filter(|_| rng.random());
+                    automaton.walk(from.unwrap_or(&automaton.states[0]), steps, rng)
+                });
+                let edits = edits::of_seeds(seeds).filter(|word| alphabet.spells(word));
+                let edits = edits.filter(|word| !automaton.accepts(word));
+                let edits = edits.take(allowance.exploration / EDIT_SHARE);
+                let unpumped = edits::unpumped(automaton).into_iter().take(allowance.mutation);
+                edits.chain(unpumped).for_each(|word| suite.guess(word));
+                suite
+            }
             Tester::Conformance => conformance::suite(
                 automaton,
                 seeds,
@@ -83,14 +103,14 @@ impl<'t> Testing<'t> {
                 session,
             ),
         };
-        suite.patience = automaton.places.len();
+        suite.patience = suite.patience.max(automaton.places.len());
         Ok(suite)
     }
 
     fn write_for_any_grammar(&mut self, hypothesis: &dyn Hypothesis, session: &Session) -> Suite {
         let SeedTester { seeds, conditions, allowance, rng, replay, .. } = &mut *self.owner;
         if self.tester == Tester::Replay {
-            return replay.suite(hypothesis, seeds, conditions.exist(), session);
+            return replay.suite(hypothesis, seeds, conditions.exist(), self.depth, session);
         }
         let grammar = hypothesis.grammar();
         let Ok(mut sampler) = Sampler::new(&grammar, rng.random()) else { return Suite::default() };
@@ -120,7 +140,7 @@ impl<'t> Testing<'t> {
             return Ok(Some(word.clone()));
         };
         let short = match positive {
-            true => Some(shrink::missing_word(&automaton, word, session)?),
+            true => Some(shrink::missing_word(&automaton, word, &self.owner.alphabet, session)?),
             false => self.shorten_rejected(&automaton, word, session)?,
         };
         Ok(short.filter(|short| {
@@ -191,14 +211,6 @@ impl Equivalence for Testing<'_> {
     }
 
     fn phase(&self) -> &'static str {
-        match self.tester {
-            Tester::Replay => "replaying answers",
-            Tester::Pumping => "looking for limits",
-            Tester::Coverage => "testing rules",
-            Tester::Substitution => "testing substitutions",
-            Tester::Pairwise => "testing fields",
-            Tester::Mutation => "testing mutants",
-            Tester::Conformance => "testing states",
-        }
+        self.tester.phase()
     }
 }

@@ -175,6 +175,56 @@ fn an_oracle_that_checks_nothing_gets_a_warning() {
     );
 }
 
+/// Whether `text` is a number up to `most`, or a range of two that rise.
+fn is_range(text: &str, most: u8) -> bool {
+    let number = |text: &str| {
+        let is_plain = text.len() <= 2 && text.bytes().all(|byte| byte.is_ascii_digit());
+        text.parse::<u8>().ok().filter(|&number| is_plain && number <= most)
+    };
+    let (low, high) = text.split_once('-').unwrap_or((text, text));
+    number(low).zip(number(high)).is_some_and(|(low, high)| low <= high)
+}
+
+#[test]
+fn the_order_within_ranges_is_given_up() {
+    let is_list = |text: &str| text.split(',').all(|range| is_range(range, 99));
+    let learned = learn(["1-3,5,10-12"], is_list).unwrap();
+    assert_eq!(learned.caveats, [Caveat::OrderedRanges { joint: "-".into() }]);
+    let any_order: Grammar =
+        "l ::= r ( ',' r )*   r ::= n ( '-' n )?   n ::= [0-9] [0-9]?".parse().unwrap();
+    assert!(
+        matches!(compare(&learned.grammar, &any_order), Ok(Comparison::Equivalent)),
+        "{}",
+        learned.grammar
+    );
+}
+
+#[test]
+fn spaces_that_may_be_left_out_between_fields_are_kept() {
+    let field = |n: &str| {
+        let item = format!("( '* ' | {n} ' ' ( '- ' {n} ' ' )? ) ( '/ ' {n} ' ' )?");
+        format!("{item} ( ', ' {item} )*")
+    };
+    let spaced = format!(
+        "s ::= {}
+         minute ::= '0'* [1-5]? [0-9]   hour ::= '0'* ( '1'? [0-9] | '2' [0-3] )
+         day ::= '0'* ( [1-9] | [12] [0-9] | '3' [01] )   month ::= '0'* ( [1-9] | '1' [0-2] )
+         weekday ::= '0'* [1-7]",
+        ["minute", "minute", "hour", "day", "month", "weekday"].map(field).join(" "),
+    );
+    let mut is_spaced = oracle(&spaced.parse().unwrap());
+    let is_schedule = |text: &str| {
+        let letters = Vec::from_iter(text.chars());
+        let tokens = letters.chunk_by(|a, b| a.is_ascii_digit() && b.is_ascii_digit());
+        let tokens = tokens.filter(|token| token != &[' ']);
+        is_spaced(&String::from_iter(tokens.flat_map(|token| token.iter().chain([&' ']))))
+    };
+    let learned = learn(["0 */5 9-17 * * 1,3"], is_schedule).unwrap();
+    assert_eq!(learned.caveats, [Caveat::FixedSpacing]);
+    assert!(accepts(&learned, "0 10-20 * * * *") && accepts(&learned, "59 1,2 23 31/2 12 7"));
+    assert!(learned.precision == Some(1.0) && learned.grammar.to_string().lines().count() <= 40);
+}
+
 #[test]
 fn a_letter_that_derails_learning_is_left_out() {
     // A record separator abandons a document at any depth.

@@ -2,6 +2,7 @@
 
 use cfg_core::equivalence::{Comparison, compare};
 use cfg_core::{Grammar, RangeSet, TerminalKind};
+use regex_syntax::hir::{Class, HirKind};
 use sdl_learner::oracle::{Bytes, Counted};
 use sdl_learner::{Learned, Membership, Options, learn, learn_with};
 
@@ -17,7 +18,7 @@ pub(crate) fn assert_exact(learned: &Learned, target: &Grammar) {
 }
 
 #[track_caller]
-fn assert_learns(target: &str, seeds: &[&str], most_queries: u64) {
+pub(crate) fn assert_learns(target: &str, seeds: &[&str], most_queries: u64) {
     let target: Grammar = target.parse().unwrap();
     let learned = learn(seeds, oracle(&target)).unwrap();
     assert_exact(&learned, &target);
@@ -199,6 +200,18 @@ fn chemical_formulas() {
     assert_learns(include_str!("languages/formula.ebnf"), &seeds, 8_000);
 }
 
+/// Their letters look like keywords, so the learner skips a deletion that a witness needs.
+#[test]
+fn molecules_from_irregular_seeds() {
+    let target = "s ::= a ( [#x2D=#.]? a | [1-9] | '(' [#x2D=#]? s ')' )*
+                  a ::= [BCNOPSFIcnos] | 'Cl' | 'Br' | '[' [A-Z] [a-z]? [+#x2D]? ']'";
+    let seeds = [
+        "N(ClClBr#FBr#Cl(-[Th-])c.Br)",
+        "[Sc]-Cl8(#Br#Br6-Br=[Bm]3)O#C([Bm]#Cl-BBrBP81cN(=S7)-[Q+])(-S94.Cl)2",
+    ];
+    assert_learns(target, &seeds, 20_000);
+}
+
 #[test]
 fn leap_years() {
     let is_date = |text: &str| {
@@ -229,6 +242,35 @@ fn unicode_properties_and_ranges() {
     assert!(!["×", "€", "٣"].iter().any(|text| accepts(&learned, text)));
 
     assert_learns("text ::= [a-z#xC0-#x24F]+", &["abc"], 3_000);
+}
+
+#[test]
+fn unicode_categories_of_any_version() {
+    let class = |pattern: &str| match regex_syntax::parse(pattern).unwrap().into_kind() {
+        HirKind::Class(Class::Unicode(class)) => RangeSet::from_ranges(
+            class.iter().map(|range| range.start().into()..=range.end().into()),
+        ),
+        _ => panic!("{pattern} is no class"),
+    };
+    let cases = [
+        (r"[\p{Nd}&&\p{age=14.0}]", r"[\p{Nd}&&\p{age=14.0}]", "42"),
+        (r"[\p{XID_Start}_]", r"\p{XID_Continue}", "name"),
+        (r"[\pL\p{Nl}$]", r"[\pL\p{Nl}\p{Mn}\p{Mc}\p{Nd}\p{Pc}$\x{200C}\x{200D}]", "name"),
+    ];
+    for (first, rest, seed) in cases {
+        let mut builder = cfg_core::GrammarBuilder::new(TerminalKind::Chars);
+        let [name, tail] = ["name", "tail"].map(|name| builder.nonterminal(name));
+        let [first, rest, space] =
+            [first, rest, r"\s"].map(|pattern| builder.class(class(pattern)));
+        builder.add(name, [space, name.into()]);
+        builder.add(name, [first, tail.into()]);
+        builder.add(tail, [rest, tail.into()]);
+        builder.add(tail, []);
+        let target = builder.build(name).unwrap();
+        let learned = learn([seed], oracle(&target)).unwrap();
+        assert_exact(&learned, &target);
+        assert!(learned.statistics.queries <= 8_000, "{}", learned.summary());
+    }
 }
 
 #[test]

@@ -92,7 +92,7 @@ fn assert_learns(target: &SimpleGrammar, seed: u64) -> Guarantee {
 }
 
 proptest! {
-    #![proptest_config(config(12))]
+    #![proptest_config(config(100))]
 
     #[test]
     fn a_regular_language_is_learned_exactly(target in automata(), letters in letters(), seed: u64) {
@@ -101,8 +101,7 @@ proptest! {
 }
 
 proptest! {
-    // Blind tests on a small alphabet make each case take seconds.
-    #![proptest_config(config(2))]
+    #![proptest_config(config(40))]
 
     #[test]
     fn a_simple_language_is_learned_exactly_under_any_renaming(
@@ -114,6 +113,17 @@ proptest! {
             assert_learns(&renamed(&target, &letters), seed);
         }
     }
+}
+
+/// The one recursion of `n` is shown only three deep, where no one interval can be deleted.
+#[test]
+fn a_recursion_is_found_in_a_deep_seed() {
+    let target: Grammar = "s ::= '3' | '2' l '0' | '0' n n l   l ::= '3' | '2' s l
+                           n ::= '3' n '0' | '2' l '0'"
+        .parse()
+        .unwrap();
+    let seeds = ["02232230303332222330223022302323300003", "2232330", "3"];
+    assert_exact(&learn(seeds, oracle(&target)).unwrap(), &target);
 }
 
 /// A suffix of k letters needs k more states, and no seed hints at it.

@@ -7,6 +7,7 @@ mod exact;
 mod laws;
 mod real_crates;
 mod tokens;
+mod unseen;
 
 use cfg_core::{Grammar, Parser};
 use sdl_learner::Learned;

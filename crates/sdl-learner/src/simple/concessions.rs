@@ -1,0 +1,286 @@
+//! What a run gives up when its hypothesis explodes, so that the rest can be learned.
+//!
+//! Each concession changes the language that the learner sees, by rewriting or refusing queries
+//! on their way to the oracle. Learning then starts afresh, and a caveat says what was given up.
+
+use std::ops::Range;
+
+use cfg_core::{RangeSet, Terminal};
+use indexmap::IndexMap;
+use rustc_hash::FxHashSet;
+
+use super::state::PracticalLearner;
+use crate::caveat::Caveat;
+use crate::error::Error;
+use crate::letters::{self, Category};
+use crate::session::Session;
+use crate::testers::Alphabet;
+use crate::word::{END, Word};
+
+/// A letter is to blame if this percentage of the nonterminals rely on it. It takes more for a
+/// printable sign, which is likelier to be a feature than a quirk.
+const BLAME: usize = 12;
+const BLAME_FOR_SIGNS: usize = 40;
+const MOST_LEFT_OUT: u64 = 6;
+
+/// The most letters between the ends of a range, as in ` .. `.
+const LONGEST_JOINT: usize = 4;
+/// The last digits that two numbers are given to see whether they must rise. One pair can seem
+/// ordered by chance, as `1-2` would if only odd numbers could come first.
+const RISING: [[char; 2]; 3] = [['1', '2'], ['2', '3'], ['3', '6']];
+/// In how many words each joint is tried.
+const HOSTS: usize = 4;
+/// The most spaces of the seeds that are looked at.
+const MOST_SPACES: usize = 16;
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Concessions {
+    /// Letters of no seed, which no query may have.
+    left_out: RangeSet,
+    /// What joins two numbers that must be in order. Queries have them sorted.
+    range_joint: Option<Word>,
+    layout: Option<Layout>,
+}
+
+impl Concessions {
+    /// A letter that no seed has, and that the hypothesis is exploding around.
+    ///
+    /// One such letter can make a simple language far from simple: a parser that takes a record
+    /// separator at any depth has to be learned at every depth.
+    pub(super) fn wild_letter(
+        &self,
+        learner: &PracticalLearner,
+        alphabet: &Alphabet,
+    ) -> Option<Terminal> {
+        let is_to_blame = |&(letter, count): &(Terminal, usize)| {
+            let blame =
+                if Category::of(letter) == Category::Punctuation { BLAME_FOR_SIGNS } else { BLAME };
+            !alphabet.seen.contains(letter)
+                && !letters::is_alphanumeric(letter)
+                && 100 * count >= blame * learner.size()
+                && self.left_out.len() < MOST_LEFT_OUT
+        };
+        let suspects = learner.reliance().into_iter().filter(is_to_blame);
+        suspects.max_by_key(|&(_, count)| count).map(|(letter, _)| letter)
+    }
+
+    pub(super) fn leave_out(&mut self, letter: Terminal) {
+        self.left_out = self.left_out.union(&RangeSet::single(letter));
+    }
+
+    /// Gives up free spacing between fields, or else the order within ranges, which costs states for
+    /// each value of the lower end. It says whether the language had either.
+    pub(super) fn simplify(
+        &mut self,
+        seeds: &[Word],
+        alphabet: &Alphabet,
+        session: &mut Session,
+    ) -> Result<bool, Error> {
+        if self.layout.is_none()
+            && let Some(layout) = Layout::detect(seeds, alphabet, session)?
+        {
+            self.layout = Some(layout);
+        } else if self.range_joint.is_none()
+            && let Some(joint) = range_joint(session)?
+        {
+            self.range_joint = Some(joint);
+        } else {
+            return Ok(false);
+        }
+        Ok(true)
+    }
+
+    /// What to ask in place of `word`. The end marker stands for a word that is refused.
+    pub(super) fn rewrite(&self, mut word: Word) -> Word {
+        if self.refuse(&word) {
+            return vec![END];
+        }
+        if let Some(wanted) = &self.range_joint {
+            // A swap moves the numbers of its own pair only, so a pair that shares one is skipped.
+            let mut done = 0;
+            for pair in Pair::all(&word) {
+                if pair.0[0].start >= done && pair.joint(&word) == *wanted {
+                    done = pair.0[1].end;
+                    let [first, second] = pair.values(&word);
+                    if first > second {
+                        word = pair.with(&word, [1, 0].map(|which| &word[pair.0[which].clone()]));
+                    }
+                }
+            }
+        }
+        word
+    }
+
+    /// Whether the oracle's answer for `word` is hidden from the learner.
+    pub(super) fn hide(&self, word: &[Terminal]) -> bool {
+        self.rewrite(word.to_vec()) != word
+    }
+
+    fn refuse(&self, word: &[Terminal]) -> bool {
+        word.iter().any(|&letter| self.left_out.contains(letter))
+            || self.layout.as_ref().is_some_and(|layout| !layout.allows(word))
+    }
+
+    pub(super) fn caveats(&self, session: &Session) -> impl Iterator<Item = Caveat> + use<> {
+        let letters = session.spell(&Word::from_iter(self.left_out.iter()));
+        let caveats = [
+            (!letters.is_empty()).then_some(Caveat::LettersLeftOut { letters }),
+            self.range_joint
+                .as_ref()
+                .map(|joint| Caveat::OrderedRanges { joint: session.spell(joint) }),
+            self.layout.as_ref().map(|_| Caveat::FixedSpacing),
+        ];
+        caveats.into_iter().flatten()
+    }
+}
+
+/// Two numbers of a word, with only a few signs between them.
+struct Pair([Range<usize>; 2]);
+
+impl Pair {
+    fn all(word: &[Terminal]) -> Vec<Self> {
+        let mut numbers = letters::runs(word, |a, b| letters::is_digit(a) && letters::is_digit(b));
+        numbers.retain(|run| letters::is_digit(word[run.start]));
+        let is_joined = |[first, second]: &&[Range<usize>; 2]| {
+            let between = &word[first.end..second.start];
+            between.len() <= LONGEST_JOINT && !between.iter().copied().any(letters::is_alphabetic)
+        };
+        numbers.array_windows().filter(is_joined).cloned().map(Self).collect()
+    }
+
+    /// The signs between the numbers, without white space.
+    fn joint(&self, word: &[Terminal]) -> Word {
+        let between = word[self.0[0].end..self.0[1].start].iter().copied();
+        between.filter(|&letter| Category::of(letter) != Category::Space).collect()
+    }
+
+    /// Keys that compare as the numbers do, however long they are.
+    fn values<'w>(&self, word: &'w [Terminal]) -> [(usize, &'w [Terminal]); 2] {
+        self.0.clone().map(|number| {
+            let zeros =
+                word[number.clone()].iter().take_while(|&&digit| digit == Terminal::from('0'));
+            let digits = &word[number.start + zeros.count()..number.end];
+            (digits.len(), digits)
+        })
+    }
+
+    /// `word` with `numbers` in their places.
+    fn with(&self, word: &[Terminal], numbers: [&[Terminal]; 2]) -> Word {
+        let [first, second] = &self.0;
+        let between = &word[first.end..second.start];
+        [&word[..first.start], numbers[0], between, numbers[1], &word[second.end..]].concat()
+    }
+
+    /// Whether the oracle takes the numbers here when they rise or are equal, and not otherwise.
+    fn must_rise(&self, word: &[Terminal], session: &mut Session) -> Result<bool, Error> {
+        let stem = &word[self.0[0].start..self.0[0].end - 1];
+        for digits in RISING {
+            let [low, high] = digits.map(|digit| [stem, &[digit.into()]].concat());
+            for (first, second) in [(&high, &low), (&low, &high), (&low, &low), (&high, &high)] {
+                if session.ask(&self.with(word, [first, second]))? != (first <= second) {
+                    return Ok(false);
+                }
+            }
+        }
+        Ok(true)
+    }
+}
+
+/// What joins two numbers that must rise, in some word that the oracle has accepted.
+fn range_joint(session: &mut Session) -> Result<Option<Word>, Error> {
+    let mut hosts: IndexMap<Word, Vec<(Word, Pair)>> = IndexMap::new();
+    for (word, _) in session.answers().filter(|&(_, is_accepted)| is_accepted) {
+        for pair in Pair::all(word) {
+            let known = hosts.entry(pair.joint(word)).or_default();
+            // An earlier concession may hide the word.
+            if known.len() < HOSTS && session.known(word) == Some(true) {
+                known.push((word.to_vec(), pair));
+            }
+        }
+    }
+    for (joint, hosts) in hosts.into_iter().filter(|(joint, _)| !joint.is_empty()) {
+        for (word, pair) in hosts {
+            if pair.must_rise(&word, session)? {
+                return Ok(Some(joint));
+            }
+        }
+    }
+    Ok(None)
+}
+
+/// Fields with one space between them, and none inside.
+///
+/// Where spaces may be left out, the end of one field and the start of the next are told apart
+/// only by what they hold, and no cut between them is true.
+#[derive(Clone, Debug)]
+struct Layout {
+    /// The signs that can be a field by themselves.
+    fields: RangeSet,
+    /// The neighbours in the seeds, as plain letters.
+    bigrams: FxHashSet<[Terminal; 2]>,
+}
+
+impl Layout {
+    /// `None` unless half the spaces of a seed stand between fields, and yet can be left out.
+    fn detect(
+        seeds: &[Word],
+        alphabet: &Alphabet,
+        session: &mut Session,
+    ) -> Result<Option<Self>, Error> {
+        let is_space = |letter: Terminal| Category::of(letter) == Category::Space;
+        let spaces = |seed: &Word| Vec::from_iter((0..seed.len()).filter(|&at| is_space(seed[at])));
+        let spaced = seeds.iter().map(|seed| (seed, spaces(seed)));
+        let spaced = spaced.filter(|(_, spaces)| (1..=MOST_SPACES).contains(&spaces.len()));
+        let Some((seed, spaces)) = spaced.max_by_key(|(_, spaces)| spaces.len()) else {
+            return Ok(None);
+        };
+        let joined =
+            Vec::from_iter(spaces.iter().map(|&at| letters::replace(seed, at..at + 1, &[])));
+        let are_optional = session.ask_all(&joined)?;
+        let mut fields = RangeSet::new();
+        let runs = letters::runs(seed, |a, b| is_space(a) == is_space(b));
+        for field in runs.into_iter().filter(|run| !is_space(seed[run.start])) {
+            for sign in alphabet.of(Category::Punctuation) {
+                // A sign that only joins its neighbours can do that twice.
+                let with = |part: &[Terminal]| letters::replace(seed, field.clone(), part);
+                if session.ask(&with(&[sign]))? && !session.ask(&with(&[sign, '1'.into(), sign]))? {
+                    fields = fields.union(&RangeSet::single(sign));
+                }
+            }
+        }
+        let layout =
+            Self { fields, bigrams: seeds.iter().flat_map(|seed| bigrams(seed)).collect() };
+        let is_between_fields = |at: usize| {
+            [seed[..at].last(), seed.get(at + 1)]
+                .iter()
+                .all(|next| next.is_some_and(|&letter| layout.is_in_field(letter)))
+        };
+        let loose = spaces
+            .iter()
+            .zip(are_optional)
+            .filter(|&(&at, is_optional)| is_optional && is_between_fields(at));
+        Ok((2 * loose.count() >= spaces.len()).then_some(layout))
+    }
+
+    fn is_in_field(&self, letter: Terminal) -> bool {
+        letters::is_alphanumeric(letter) || self.fields.contains(letter)
+    }
+
+    fn allows(&self, word: &[Terminal]) -> bool {
+        let is_in_field = |letter| self.is_in_field(letter);
+        bigrams(word).all(|[a, b]| match [a, b].map(Category::of) {
+            _ if self.bigrams.contains(&[a, b]) => true,
+            [Category::Space, _] => a == Terminal::from(' ') && is_in_field(b),
+            [_, Category::Space] => b == Terminal::from(' ') && is_in_field(a),
+            [first, second] if first.is_alphabetic() && second.is_alphabetic() => true,
+            [Category::Digit, Category::Digit] => true,
+            _ => !(is_in_field(a) && is_in_field(b)),
+        })
+    }
+}
+
+/// The neighbours in `word` as plain letters, with the end marker at both of its ends.
+fn bigrams(word: &[Terminal]) -> impl Iterator<Item = [Terminal; 2]> {
+    let plain = || word.iter().copied().map(letters::plainest);
+    [END].into_iter().chain(plain()).zip(plain().chain([END])).map(<[Terminal; 2]>::from)
+}

@@ -1,0 +1,96 @@
+//! How many queries each tester may spend on tests that are each unlikely to fail.
+
+use super::alphabet::{Alphabet, FREE_TEXT};
+use super::automaton::Automaton;
+use super::chain::Tester;
+use crate::letters::Category;
+
+/// The most that an allowance grows to.
+const MOST: usize = 6_400;
+/// Up to this many seeds, blind tests get their whole allowance, and with any number this share.
+const FEW_SEEDS: usize = 8;
+const LEAST_SHARE: usize = 3;
+
+/// The allowances for one suite each.
+#[derive(Clone, Copy)]
+pub(crate) struct Allowance {
+    pub(super) substitution: usize,
+    pub(super) exploration: usize,
+    pub(super) mutation: usize,
+    pub(super) conformance: usize,
+    /// For a conformance suite that proves a regular hypothesis right.
+    pub(super) proof: usize,
+    /// The least for each tester on a small alphabet, where blind tests are likely to hit.
+    blind: usize,
+    /// Whether an unlikely test has failed.
+    is_escalated: bool,
+}
+
+impl Allowance {
+    /// In proportion to `queries` for conformance. On 70 small formats, half as much exploration
+    /// missed more, and twice as much exploration or proof found next to nothing more.
+    pub(super) fn new(queries: usize) -> Self {
+        Self {
+            exploration: queries.saturating_mul(4),
+            proof: queries.saturating_mul(4),
+            blind: queries.saturating_mul(5),
+            ..Self::frugal(queries)
+        }
+    }
+
+    /// The same with nothing for unlikely letters or stronger guarantees.
+    pub(super) fn frugal(queries: usize) -> Self {
+        let fewer = queries / 5 * 2;
+        Self {
+            substitution: fewer,
+            exploration: 0,
+            mutation: fewer,
+            conformance: queries,
+            proof: 0,
+            blind: 0,
+            is_escalated: false,
+        }
+    }
+
+    /// The allowances for one hypothesis, which was learned from so many `seeds`.
+    ///
+    /// By Laplace's rule of succession, the chance that n seeds miss something falls as
+    /// 1 / (n + 1). They vouch for nothing once they are seen to have missed something.
+    pub(super) fn on(mut self, automaton: &Automaton, alphabet: &Alphabet, seeds: usize) -> Self {
+        let is_unseen = |&letter: &_| {
+            matches!(Category::of(letter), Category::Punctuation | Category::Space)
+                && !alphabet.seen.contains(letter)
+        };
+        let mut narrow = automaton.rules().filter(|rule| rule.ascii_letters() < FREE_TEXT);
+        let has_unseen_sign = narrow.any(|rule| rule.letters.iter().any(is_unseen));
+        if !has_unseen_sign {
+            self.exploration = self.exploration / (seeds.max(1) + 1) * 2;
+        }
+        for allowance in [&mut self.substitution, &mut self.mutation, &mut self.conformance] {
+            if automaton.has_small_alphabet {
+                *allowance = self.blind.max(*allowance);
+            } else if !has_unseen_sign && !self.is_escalated && seeds > FEW_SEEDS {
+                *allowance =
+                    (*allowance / LEAST_SHARE).max(*allowance / (seeds + 1) * (FEW_SEEDS + 1));
+            }
+        }
+        self
+    }
+
+    /// Raises allowances, since an unlikely test of `tester` has failed. A blind one shows that
+    /// the language is irregular, which concerns all that are blind.
+    pub(crate) fn escalate(&mut self, tester: Tester) {
+        let raise = |allowance: &mut usize, by: usize| {
+            *allowance = MOST.min(allowance.saturating_add(by)).max(*allowance);
+        };
+        let double = |allowance: &mut usize| raise(allowance, *allowance);
+        let Self { substitution, exploration, mutation, conformance, blind, .. } = self;
+        match tester {
+            Tester::Pairwise => return,
+            Tester::Exploration => raise(exploration, *exploration / 4),
+            Tester::Substitution => [substitution, blind].into_iter().for_each(double),
+            _ => [substitution, blind, mutation, conformance].into_iter().for_each(double),
+        }
+        self.is_escalated = true;
+    }
+}
