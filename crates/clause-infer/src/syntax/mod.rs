@@ -5,29 +5,23 @@
 //!
 //! 1. the tokens: strings, comments, names, numbers, operators and keywords;
 //! 2. what nests: brackets, keyword pairs and indentation;
-//! 3. the statements, from the layout, and the expressions, from their operators;
-//! 4. an automaton for what frames those, by merging states while the description gets shorter;
-//! 5. the classes of expressions and statements that its arcs take.
+//! 3. a treebank of statements, lists and expressions, from layout and spacing;
+//! 4. a recursive transition network for it, by merging the states that the examples show to be alike;
+//! 5. rules for those states, tidied for people to read.
 //!
 //! Every stage cuts or pools the examples and none drops any, so the grammar accepts them all.
 
-mod assemble;
-mod automaton;
-mod classes;
-mod expressions;
-mod fillers;
 mod keywords;
 mod lexical;
+mod lines;
 mod nesting;
-mod profile;
+mod network;
+mod output;
+mod phrases;
 mod reading;
-mod roles;
-mod rules;
 mod scopes;
 mod selection;
-mod statements;
-mod terms;
-mod treebank;
+mod tally;
 
 pub use reading::WhiteSpace;
 pub use selection::{

@@ -1,23 +1,20 @@
 //! The stages from examples to a grammar, under one view of white space.
 
-use std::collections::BTreeSet;
-
 use cfg_core::Grammar;
 use cfg_core::lexer::Layout;
 use cfg_core::run::{Interrupt, Meter};
 
-use super::assemble::Syntax;
-use super::automaton::{Automaton, MOST_RED};
 use super::keywords::add_keywords;
 use super::lexical::{Spacing, Tokenised};
+use super::lines::{is_indented, line_layout, unwrap_lines};
 use super::nesting::{Pairs, regions};
-use super::roles::Roles;
-use super::scopes::Scopes;
-use super::statements::{Statements, is_indented};
-use super::treebank::{Chunker, Label, Treebank};
+use super::network::{Network, Usage};
+use super::output::Syntax;
+use super::phrases::{Chunker, Statements};
+use super::scopes::{Declarations, confinements};
 
-/// With more states than this, a grammar is too long to read, and generality is raised.
-const MOST_STATES: usize = 1_200;
+/// With more states than this, no structure was found, and a crude grammar is at least short.
+const MOST_STATES: usize = 12_000;
 
 /// What white space means in a language.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,63 +49,48 @@ pub(super) fn learn(
         WhiteSpace::Lines | WhiteSpace::Free => Spacing::Free,
     };
     let rough = Tokenised::discover(examples, spacing)?;
-    let analyse = |names: &BTreeSet<String>| {
-        let (text, pairs) = tokenise(examples, &rough, white_space, names)?;
-        let trees = pairs.trees(&text);
-        let regions = regions(&trees);
-        let is_code = spacing == Spacing::Free;
-        let statements =
-            if is_code { Statements::new(&text.lexer, &regions) } else { Statements::default() };
-        let roles = is_code.then(|| Roles::new(&text.lexer, &regions, &statements));
-        Some((text.lexer, pairs, trees, statements, roles))
-    };
-    let (mut lexer, mut pairs, mut trees, mut statements, mut roles) = analyse(&BTreeSet::new())?;
-    // A keyword that stands only where operands do, as `nil` or `self`, is as good as a name.
-    let constants =
-        roles.iter().flat_map(Roles::constants).map(|terminal| lexer.name(terminal).to_owned());
-    let names: BTreeSet<String> =
-        constants.filter(|name| name.starts_with(char::is_alphabetic)).collect();
-    if !names.is_empty() {
-        (lexer, pairs, trees, statements, roles) = analyse(&names)?;
-    }
-    let scopes = Scopes::new(&trees);
-    let chunker = Chunker { statements: &statements, roles: roles.as_ref(), scopes: &scopes };
-    let treebank = Treebank::new(&chunker, &trees);
+    let (mut text, pairs) = tokenise(examples, &rough, white_space, spacing)?;
+    let wrapping = unwrap_lines(&mut text, &pairs);
+    let trees = pairs.trees(&text);
+    let (regions, is_code) = (regions(&trees), spacing == Spacing::Free);
+    let statements =
+        if is_code { Statements::new(&text.lexer, &regions) } else { Statements::default() };
+    let declarations = Declarations::new(&regions);
+    let chunker = Chunker::new(&statements, &declarations, &regions, is_code);
+    let treebank = Vec::from_iter(regions[..trees.len()].iter().map(|top| chunker.region(top)));
 
-    let mut automaton = Automaton::new(&treebank);
-    let mut outcome = automaton.generalise(generality, meter);
-    for boost in [1.5, 2.5, 4.0] {
-        if outcome.is_ok() && (MOST_STATES..=MOST_RED).contains(&automaton.states().len()) {
-            outcome = automaton.generalise(boost * generality, meter);
-        }
-    }
-    if outcome.is_err() || automaton.states().len() > MOST_RED {
-        automaton.merge_by_origin();
-    }
-    lexer.literal(",").into_iter().for_each(|comma| automaton.complete_lists(Label::Token(comma)));
+    let mut network = Network::new(&treebank, is_code);
+    let outcome =
+        network.merge_states(generality, meter).and_then(|()| network.back_off(generality, meter));
+    let mut usage = outcome.is_ok().then(|| Usage::new(&network, &treebank));
+    usage.take_if(|usage| usage.states(&network) > MOST_STATES);
+    let usage = usage.unwrap_or_else(|| {
+        network.merge_by_cue();
+        Usage::new(&network, &treebank)
+    });
     let syntax = Syntax {
-        lexer: &lexer,
+        lexer: &text.lexer,
         pairs: &pairs,
-        conditional: roles.as_ref().and_then(Roles::conditional),
-        confinements: &scopes.confinements,
-        treebank: &treebank,
-        automaton: &automaton,
+        wrapping: &wrapping,
+        confinements: &confinements(&treebank, &declarations),
+        network: &network,
+        usage: &usage,
     };
     Some(Learnt { grammar: syntax.grammar()?, interrupt: outcome.err() })
 }
 
-/// The final tokens of `examples`, and the pairs among them that nest. None of `names` is a keyword.
+/// The final tokens of `examples`, and the pairs among them that nest.
 fn tokenise<'t>(
     examples: &[&'t str],
     rough: &Tokenised<'t>,
     white_space: WhiteSpace,
-    names: &BTreeSet<String>,
+    spacing: Spacing,
 ) -> Option<(Tokenised<'t>, Pairs)> {
-    let mut pairs = Pairs::brackets(rough);
+    let mut pairs = Pairs::brackets(rough, spacing);
     let (mut builder, trees) = (rough.lexer.to_builder(), pairs.trees(rough));
-    add_keywords(&mut builder, &regions(&trees), names);
+    add_keywords(&mut builder, &regions(&trees));
     let text = Tokenised::read(builder, examples)?;
-    let is_indented = is_indented(&rough.lexer, &trees);
+    let is_indented = is_indented(&trees);
     if !is_indented && matches!(white_space, WhiteSpace::Lines | WhiteSpace::Free) {
         pairs.add_keywords(&text);
     }
@@ -116,14 +98,12 @@ fn tokenise<'t>(
         return Some((text, pairs));
     }
     let layout = if is_indented {
-        Layout::indented().with_brackets(pairs.0.clone())
+        Layout::indented().with_brackets(pairs.unconditional())
     } else {
-        let trees = pairs.trees(&text);
-        let regions = regions(&trees);
-        Statements::new(&text.lexer, &regions).line_layout(&pairs, &regions)?
+        line_layout(&text.lexer, &pairs, &regions(&pairs.trees(&text)))?
     };
     let mut builder = text.lexer.to_builder();
     let tokens = builder.layout(layout);
-    pairs.0.extend(tokens.indent.zip(tokens.dedent));
+    pairs.extend(tokens.indent.zip(tokens.dedent));
     Some((Tokenised::read(builder, examples)?, pairs))
 }

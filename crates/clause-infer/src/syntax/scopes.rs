@@ -1,157 +1,166 @@
-//! Tokens that are confined to certain keyword pairs, as `break` is to loops.
+//! Tokens that are confined to certain statements, as `break` is to loops.
 //!
-//! No small context-free grammar says this, so it becomes a side condition. A token is confined if
-//! it always has one kind of group around it, and other tokens too seldom do for that to be chance.
+//! No small context-free grammar says this, so it becomes a side condition. A jump is confined if a
+//! few kinds of statement always surround it, and other statements too seldom for that to be chance.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use cfg_core::Terminal;
 
-use super::lexical::{Family, Gap};
-use super::nesting::Node;
-use super::statements::Tally;
+use super::lexical::Family;
+use super::nesting::{Node, Region};
+use super::phrases::{Bracket, Item, Kind, Label, Lead, Phrase};
+use super::tally::Tallies;
 
 /// How unlikely a confinement must be by chance.
 const SIGNIFICANCE: f64 = 0.001;
+/// The most kinds of statement that allow one jump: three loops and a `switch`.
+const MOST_ALLOWED: usize = 4;
 /// How many nodes at the start of a group can be its heading.
 const HEADING: usize = 8;
 
-/// A kind of group: its opener, and whether it is [marked](Scopes::is_marked).
-pub(super) type Kind = (Terminal, bool);
+/// What can surround a token.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Scope {
+    Example,
+    /// A statement that starts with this keyword.
+    Statement(Terminal),
+    KeywordPair(Bracket),
+    /// An expression, in which a function may stand.
+    Value,
+}
 
 #[derive(Debug)]
 pub(super) struct Confinement {
     pub(super) subject: Terminal,
-    pub(super) allowed: Kind,
-    /// The kinds that are never seen between the two.
-    pub(super) forbidden: Vec<Kind>,
+    pub(super) allowed: Vec<Scope>,
+    /// The scopes that are never seen between the two.
+    pub(super) forbidden: Vec<Scope>,
 }
 
-#[derive(Debug, Default)]
-pub(super) struct Scopes {
-    /// Openers with a token that their heading can declare, as a function declares `...`.
-    declarable: BTreeSet<(Terminal, Terminal)>,
-    /// Openers that mostly follow a heading on their line, as `do` follows `while …`.
-    dependent: BTreeSet<Terminal>,
-    pub(super) confinements: Vec<Confinement>,
-}
+/// The keyword that leads a statement and whether that is all of it, and the scopes around it.
+type Statement = (Option<(Terminal, bool)>, Vec<Scope>);
 
-impl Scopes {
-    pub(super) fn new(trees: &[Vec<Node>]) -> Self {
-        let mut scopes = Self::default();
-        // For each token and kind of group: its uses there, and those that the heading declares.
-        let mut declared = BTreeMap::<(Terminal, Terminal), (usize, usize, usize)>::new();
-        let mut groups = BTreeMap::<Terminal, Tally>::new();
-        visit(trees, &mut |node, around| {
-            if is_keyword_pair(node) {
-                groups
-                    .entry(node.token.terminal)
-                    .or_default()
-                    .add(node.token.gap == Gap::LineBreak);
-            } else if is_candidate(node) {
-                let mut seen = BTreeSet::new();
-                for group in around.iter().rev().filter(|group| seen.insert(group.token.terminal)) {
-                    let (all, inner, covered) =
-                        declared.entry((group.token.terminal, node.token.terminal)).or_default();
-                    *all += 1;
-                    *inner += usize::from(node.token.line > group.token.line);
-                    *covered += usize::from(declares(group, node.token.terminal));
-                }
-            }
-        });
-        let is_declared = |&((open, _), (all, inner, covered)): &(
-            (Terminal, Terminal),
-            (usize, usize, usize),
-        )| {
-            inner >= 5 && 20 * covered >= 19 * all && 3 * (all - inner) < groups[&open].all
+/// Keyword pairs with a mark that only those hold whose heading has it, as functions hold `...`.
+pub(super) struct Declarations(BTreeSet<(Terminal, Terminal)>);
+
+impl Declarations {
+    pub(super) fn new(regions: &[Region]) -> Self {
+        let (mut declared, mut common) = (Tallies::default(), Tallies::default());
+        let marks = |nodes: &[Node]| {
+            let marks = nodes.iter().filter(|node| node.token.family == Family::Mark);
+            BTreeSet::from_iter(marks.map(|node| node.token.terminal))
         };
-        scopes.declarable =
-            declared.into_iter().filter(is_declared).map(|(pair, _)| pair).collect();
-        scopes.dependent = groups
-            .into_iter()
-            .filter(|(_, starts_line)| starts_line.share() < 0.2)
-            .map(|(open, _)| open)
-            .collect();
-        scopes.confinements = scopes.confine(trees);
-        scopes
+        for region in regions {
+            let Some(open) = region.open.filter(|_| region.is_keyword_pair()) else { continue };
+            let (heading, mut used) = (parameters(region), BTreeSet::new());
+            let mut pending = vec![region.nodes];
+            while let Some(nodes) = pending.pop() {
+                used.extend(marks(nodes));
+                let others = nodes.iter().filter(|node| node.token.terminal != open.terminal);
+                let insides = others.filter_map(|node| Some(node.region()?.nodes));
+                pending.extend(insides.filter(|&inside| !std::ptr::eq(inside, heading)));
+            }
+            let heading = marks(heading);
+            used.iter()
+                .for_each(|&mark| declared.add((open.terminal, mark), heading.contains(&mark)));
+            common.add(open.terminal, true);
+        }
+        let is_rare = |&(open, mark): &(Terminal, Terminal)| {
+            3 * declared.get((open, mark)).all < common.get(open).all
+        };
+        Self(declared.keys_with(4, 0.95).into_iter().filter(is_rare).collect())
     }
 
-    /// Whether `node` is a group whose heading declares a token, or one that lacks its usual heading.
+    /// Whether `node` is a keyword pair whose heading declares a mark.
     pub(super) fn is_marked(&self, node: &Node) -> bool {
         let open = node.token.terminal;
-        self.declarable.range((open, 0)..(open + 1, 0)).any(|&(_, token)| declares(node, token))
-            || (self.dependent.contains(&open) && node.token.gap == Gap::LineBreak)
+        self.0.range((open, 0)..(open + 1, 0)).any(|&(_, mark)| {
+            let heading = node.region().map_or(&[][..], |region| parameters(&region));
+            heading.iter().any(|node| node.token.terminal == mark)
+        })
     }
 
-    fn confine(&self, trees: &[Vec<Node>]) -> Vec<Confinement> {
-        // The kinds around each use of each token, innermost first.
-        let mut uses = BTreeMap::<Terminal, Vec<Vec<Kind>>>::new();
-        let (mut inside, mut all) = (BTreeMap::<Kind, usize>::new(), 0);
-        visit(trees, &mut |node, around| {
-            if is_candidate(node) {
-                let kinds: Vec<Kind> = around
-                    .iter()
-                    .rev()
-                    .map(|group| (group.token.terminal, self.is_marked(group)))
-                    .collect();
-                BTreeSet::from_iter(&kinds)
-                    .into_iter()
-                    .for_each(|&kind| *inside.entry(kind).or_default() += 1);
-                all += 1;
-                uses.entry(node.token.terminal).or_default().push(kinds);
-            }
-        });
-        let confinement = |(&subject, uses): (&Terminal, &Vec<Vec<Kind>>)| {
-            // A token that is always directly in its group is placed well enough by the rules.
-            let chance =
-                |kind: &Kind| (inside[kind] as f64 / f64::from(all)).powi(uses.len() as i32);
-            let is_around = |kind: &&Kind| uses.iter().all(|kinds| kinds.contains(kind));
-            let is_near = |kind: &Kind| uses.iter().all(|kinds| kinds[0] == *kind);
-            let kinds = inside.keys().filter(is_around).filter(|&kind| chance(kind) < SIGNIFICANCE);
-            let &allowed = kinds.min_by_key(|kind| (is_near(kind), inside[kind]))?;
-            let is_direct = is_near(&allowed) && !allowed.1;
-            let between: BTreeSet<&Kind> = uses
-                .iter()
-                .flat_map(|kinds| kinds.iter().take_while(|&&kind| kind != allowed))
-                .collect();
-            let forbidden =
-                inside.keys().filter(|&kind| *kind != allowed && !between.contains(kind));
-            (!is_direct).then(|| Confinement {
-                subject,
-                allowed,
-                forbidden: forbidden.copied().collect(),
-            })
+    fn confinements(&self) -> impl Iterator<Item = Confinement> {
+        self.0.iter().map(|&(open, subject)| {
+            let [marked, plain] =
+                [true, false].map(|is_marked| Scope::KeywordPair(Bracket { open, is_marked }));
+            Confinement { subject, allowed: vec![marked, Scope::Example], forbidden: vec![plain] }
+        })
+    }
+}
+
+/// What the first brackets of `region` hold.
+fn parameters<'a, 't>(region: &Region<'a, 't>) -> &'a [Node<'t>] {
+    region.nodes.iter().take(HEADING).find_map(Node::region).map_or(&[], |inside| inside.nodes)
+}
+
+pub(super) fn confinements(examples: &[Phrase], declarations: &Declarations) -> Vec<Confinement> {
+    let mut statements = Vec::new();
+    examples.iter().for_each(|example| collect(example, &mut Vec::new(), &mut statements));
+    let scopes = BTreeSet::from_iter(statements.iter().flat_map(|(_, around)| around.clone()));
+    let mut jumps = BTreeMap::<Terminal, Vec<&[Scope]>>::new();
+    let mut bare = Tallies::default();
+    for (lead, around) in &statements {
+        if let &Some((keyword, is_bare)) = lead {
+            jumps.entry(keyword).or_default().push(around);
+            bare.add(keyword, is_bare);
+        }
+    }
+    jumps.retain(|&keyword, _| bare.get(keyword).share() > 0.5);
+    let confine = |(subject, uses): (Terminal, Vec<&[Scope]>)| {
+        let within = |allowed: &[Scope]| {
+            let is_within = |around: &&Vec<Scope>| around.iter().any(|own| allowed.contains(own));
+            let all = statements.iter().map(|(_, around)| around);
+            all.filter(is_within).count() as f64 / statements.len() as f64
         };
-        uses.iter().filter_map(confinement).collect()
-    }
+        // A greedy cover, by the scopes that hold the most uses for their size.
+        let (mut allowed, mut left) = (Vec::new(), uses.clone());
+        while !left.is_empty() && allowed.len() < MOST_ALLOWED {
+            let merit = |scope: Scope| {
+                left.iter().filter(|around| around.contains(&scope)).count() as f64
+                    / within(&[scope])
+            };
+            let merits = scopes.iter().map(|&scope| (merit(scope), scope));
+            let (_, best) = merits.max_by(|a, b| a.0.total_cmp(&b.0))?;
+            left.retain(|around| !around.contains(&best));
+            allowed.push(best);
+        }
+        if !left.is_empty() || within(&allowed).powi(uses.len() as i32) >= SIGNIFICANCE {
+            return None;
+        }
+        let between = uses.iter().flat_map(|around| {
+            around.iter().rev().take_while(|scope| !allowed.contains(scope)).copied()
+        });
+        let seen = BTreeSet::from_iter(between.chain(allowed.iter().copied()));
+        Some(Confinement { subject, forbidden: Vec::from_iter(&scopes - &seen), allowed })
+    };
+    declarations.confinements().chain(jumps.into_iter().filter_map(confine)).collect()
 }
 
-fn is_keyword_pair(node: &Node) -> bool {
-    node.group.is_some() && node.token.family == Family::Keyword
-}
-
-fn is_candidate(node: &Node) -> bool {
-    node.group.is_none() && matches!(node.token.family, Family::Keyword | Family::Mark)
-}
-
-/// Whether the first brackets in `group` hold `token`.
-fn declares(group: &Node, token: Terminal) -> bool {
-    let mut heading = group.group.iter().flat_map(|group| group.children.iter().take(HEADING));
-    let brackets = heading.find_map(|node| node.group.as_ref());
-    brackets
-        .is_some_and(|brackets| brackets.children.iter().any(|node| node.token.terminal == token))
-}
-
-/// Shows each node with the keyword pairs around it, outermost first.
-fn visit<'a, 't>(trees: &'a [Vec<Node<'t>>], show: &mut impl FnMut(&'a Node<'t>, &[&'a Node<'t>])) {
-    let mut pending: Vec<(&Node, usize)> = trees.iter().flatten().map(|node| (node, 0)).collect();
-    let mut around = Vec::new();
-    while let Some((node, depth)) = pending.pop() {
+/// Gathers the statements of `phrase` with the scopes around them, outermost first.
+fn collect(phrase: &[Item], around: &mut Vec<Scope>, all: &mut Vec<Statement>) {
+    for item in phrase {
+        if let Label::Body | Label::Statement = item.label {
+            for statement in item.inside.iter().filter(|own| own.label != Label::Separator) {
+                let is_bare = statement.inside.iter().all(|own| own.inside.is_empty());
+                let keyword = match statement.label {
+                    Label::Clause(Kind { lead: Lead::Keyword(keyword), .. }) => Some(keyword),
+                    _ => None,
+                };
+                all.push((keyword.map(|keyword| (keyword, is_bare)), around.clone()));
+                let depth = around.len();
+                around.extend(keyword.map(Scope::Statement));
+                collect(&statement.inside, around, all);
+                around.truncate(depth);
+            }
+            continue;
+        }
+        let depth = around.len();
+        if matches!(item.label, Label::Value(_)) && around.last() != Some(&Scope::Value) {
+            around.push(Scope::Value);
+        }
+        collect(&item.inside, around, all);
         around.truncate(depth);
-        show(node, &around);
-        around.extend(is_keyword_pair(node).then_some(node));
-        pending.extend(
-            node.group.iter().flat_map(|group| &group.children).map(|child| (child, around.len())),
-        );
     }
 }

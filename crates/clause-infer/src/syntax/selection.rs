@@ -212,7 +212,7 @@ fn select(
 /// With few examples, the skipping one is seldom right in any case.
 fn margin(view: WhiteSpace, examples: usize) -> f64 {
     match view {
-        WhiteSpace::Lines => 0.015,
+        WhiteSpace::Lines => 0.15,
         _ if examples < ENOUGH_TESTS => 0.4,
         _ => 0.2,
     }
@@ -243,9 +243,9 @@ fn hold_out(
     Ok(Some(held_out))
 }
 
-/// Whether many of `examples` have brackets within brackets, as code has, and records and prose seldom.
+/// Whether one in twelve of `examples` has brackets within brackets, as code has, and records and prose seldom.
 pub fn has_nesting(examples: &[impl AsRef<str>]) -> bool {
-    5 * examples.iter().filter(|text| nests(text.as_ref())).count() >= examples.len()
+    12 * examples.iter().filter(|text| nests(text.as_ref())).count() >= examples.len()
 }
 
 fn nests(text: &str) -> bool {

@@ -154,6 +154,20 @@ fn keyword_pairs_stay_balanced() {
 }
 
 #[test]
+fn a_keyword_that_trails_a_statement_opens_nothing() {
+    let mut author = Author::new();
+    let found = infer((0..150).map(|_| {
+        format!("{}{} if {}\n", author.block(KEYWORDS, 0), author.call(1), author.name())
+    }));
+    let right = ["if a then\nb = 1\nend\nf() if c\n"];
+    assert_tells(
+        &found.unwrap(),
+        &right,
+        &["if a then\nb = 1\nf() if c\n", "b = 1\nend\nf() if c\n"],
+    );
+}
+
+#[test]
 fn indentation_nests() {
     let found = learnt(INDENTED);
     assert_eq!(found.white_space, WhiteSpace::Lines);
@@ -189,6 +203,96 @@ fn comments_are_told_from_operators() {
         infer(Author::new().programs(BRACES, 60).iter().enumerate().map(commented)).unwrap();
     assert_eq!(accepted(&found, &["a = 1; // any } thing\nb--;"]), 1, "{}", found.grammar);
     assert_eq!(accepted(&found, &["a = 1; -- any } thing\n"]), 0);
+}
+
+/// Infers from 150 programs in braces, each of which ends in a statement that `write` gives.
+fn extended(write: impl Fn(&mut Author) -> String) -> Inference {
+    let mut author = Author::new();
+    infer((0..150).map(|_| author.block(BRACES, 0) + &write(&mut author) + "\n")).unwrap()
+}
+
+#[track_caller]
+fn assert_tells(found: &Inference, right: &[&str], wrong: &[&str]) {
+    for (texts, expected) in [(right, 1), (wrong, 0)] {
+        for text in texts {
+            assert_eq!(accepted(found, &[text]), expected, "{text}\n{}", found.grammar);
+        }
+    }
+}
+
+#[test]
+fn an_operator_of_one_place_stays_there() {
+    let found = extended(|author| {
+        format!("{}({}, ...{});", author.name(), author.expression(1), author.name())
+    });
+    assert_tells(&found, &["f(1 + 2, ...a);"], &["a = ...b;", "f(1 + ...a);", "f(...a, 1);"]);
+}
+
+#[test]
+fn parameters_are_no_arguments() {
+    let found = extended(|author| {
+        let names = Vec::from_iter((0..author.0.random_range(0..4)).map(|_| author.name()));
+        format!(
+            "function {}({}) {{\n{}}}",
+            author.name(),
+            names.join(", "),
+            author.block(BRACES, 1)
+        )
+    });
+    let wrong =
+        ["function f(1) { a = 1; }", "function f(a + b) { a = 1; }", "function 1 { a = 1; }"];
+    assert_tells(&found, &["function f(a, b, c, d, e) { g(a + 1); }"], &wrong);
+}
+
+#[test]
+fn angle_brackets_nest_beside_comparisons_and_shifts() {
+    let found = extended(|author| {
+        let (mut kind, name) = (author.name(), author.name());
+        for _ in 0..author.0.random_range(1..3) {
+            kind = format!("{}<{kind}>", author.name());
+        }
+        format!("{kind} {name} = {} >> {};", author.expression(0), author.call(1))
+    });
+    let wrong = ["A<B<C> x = 1;", "A<1> x = 1;", "A<B> x = a > > 2;"];
+    assert_tells(&found, &["A<B<C>> x = a >> 2;", "A<B> x = a < b;"], &wrong);
+}
+
+#[test]
+fn a_regular_expression_hides_its_quotes_and_brackets() {
+    let found = extended(|author| {
+        let regex = author.pick(&[r#"/^["(]+$/"#, r"/\{\d/g", "/[a-z]*$/", "/^(?=x)/"]);
+        format!("{} = {regex};", author.name())
+    });
+    assert_tells(&found, &[r"a = /^\(b+[}]/i;"], &["a = /(/;", "a = /b;"]);
+}
+
+#[test]
+fn a_jump_is_sampled_only_in_loops() {
+    let found = extended(|author| {
+        let [first, second] = [(); 2].map(|()| author.expression(1));
+        let guarded = format!("if ({second}) {{\n        break;\n    }}");
+        let body = if author.0.random() { &guarded } else { "break;" };
+        format!("while ({first}) {{\n    {body}\n}}")
+    });
+    let jumps = Vec::from_iter(samples(&found).into_iter().filter(|text| text.contains("break")));
+    assert!(!jumps.is_empty());
+    for text in jumps {
+        assert!(text.find("while").is_some_and(|at| Some(at) < text.find("break")), "{text}");
+    }
+}
+
+#[test]
+fn the_fields_of_a_record_keep_their_number() {
+    let mut author = Author::new();
+    let mut version = || {
+        let mut text = author.0.random_range(0..300).to_string();
+        while author.0.random_bool(0.6) {
+            text += &format!(".{}", author.0.random_range(0..300));
+        }
+        text
+    };
+    let found = infer((0..200).map(|_| format!("from {} {}", version(), version()))).unwrap();
+    assert_tells(&found, &["from 1.2.3.4.5.6 7"], &["from 1.2", "from 1.2 3.4 5.6"]);
 }
 
 #[test]

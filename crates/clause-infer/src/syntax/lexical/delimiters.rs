@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 
 use super::scan::{Conventions, Delimiter, Kind, Piece, is_letter};
+use crate::syntax::tally::Tally;
 
 /// The customary delimiters, the least ambiguous first.
 const CANDIDATES: [Delimiter; 18] = [
@@ -30,11 +31,25 @@ const CANDIDATES: [Delimiter; 18] = [
 const SAMPLE_BYTES: usize = 400_000;
 
 const fn quote(open: &'static str, close: &'static str, spans_lines: bool) -> Delimiter {
-    Delimiter { open, close, is_comment: false, spans_lines, has_escapes: true }
+    Delimiter {
+        open,
+        close,
+        is_comment: false,
+        spans_lines,
+        has_escapes: true,
+        is_character: false,
+    }
 }
 
 const fn comment(open: &'static str, close: &'static str) -> Delimiter {
-    Delimiter { open, close, is_comment: true, spans_lines: !close.is_empty(), has_escapes: false }
+    Delimiter {
+        open,
+        close,
+        is_comment: true,
+        spans_lines: !close.is_empty(),
+        has_escapes: false,
+        is_character: false,
+    }
 }
 
 /// The conventions that `examples` bear out, among the delimiters that `is_wanted` admits.
@@ -50,13 +65,25 @@ pub(super) fn conventions(
     let sample = &examples[..examples.iter().take_while(fits).count()];
     let occurs = |delimiter: &Delimiter| examples.iter().any(|text| text.contains(delimiter.open));
     let candidates: Vec<Delimiter> =
-        CANDIDATES.into_iter().filter(is_wanted).filter(occurs).collect();
+        CANDIDATES.into_iter().filter(&is_wanted).filter(occurs).collect();
 
     // Comments hide apostrophes and strings hide comment marks, so each is judged again among the rest.
     let mut conventions = Conventions::default();
-    for &candidate in candidates.iter().chain(&candidates) {
+    for (round, &candidate) in candidates.iter().chain(&candidates).enumerate() {
+        if round == candidates.len() && is_wanted(&comment("//", "")) {
+            let with = Conventions { has_regexes: true, ..conventions.clone() };
+            conventions.has_regexes = Trial::new(&with, None, sample).has_regexes();
+        }
         conventions.delimiters.retain(|known| known.open != candidate.open);
         let without = Trial::new(&conventions, None, sample);
+        if candidate.open == "'" {
+            let variant = Delimiter { is_character: true, ..candidate };
+            let trial = Trial::new(&conventions, Some(variant), sample);
+            if trial.has_ticks() {
+                conventions = trial.conventions;
+                continue;
+            }
+        }
         let mut variants = vec![candidate];
         if !candidate.is_comment && candidate.open == candidate.close {
             variants.push(Delimiter { has_escapes: false, ..candidate });
@@ -167,6 +194,24 @@ impl<'t> Trial<'t> {
                 is_closed && share(&follows_word) <= 0.3
             }
         }
+    }
+
+    /// Two paths or quotients can look like a regular expression, but have none of its marks.
+    fn has_regexes(&self) -> bool {
+        let regexes = self.examples.iter().flatten().filter(|piece| piece.kind == Kind::Regex);
+        let marked =
+            Tally::from_iter(regexes.map(|piece| piece.text.contains(['\\', '[', '^', '$'])));
+        marked.hits >= 2 && marked.share() >= 0.5
+    }
+
+    /// Whether the single quotes that are left start names, as Rust's lifetimes do.
+    fn has_ticks(&self) -> bool {
+        let places = self.examples.iter().flat_map(|pieces| pieces.windows(3));
+        let ticks = places.filter(|three| three[1].text == "'");
+        let starts_name =
+            |three: &[Piece]| three[0].kind != Kind::Word && three[2].kind == Kind::Word;
+        let ticks = Tally::from_iter(ticks.map(starts_name));
+        ticks.hits >= 3 && ticks.share() >= 0.95
     }
 
     /// A minus sign also stands between spaces, brackets and numbers; a hyphen only inside names.

@@ -6,8 +6,13 @@
 //! examples is the only one that later stages see.
 
 mod delimiters;
+mod ebnf;
+mod fixed;
+mod free;
+mod names;
 mod numbers;
 mod operators;
+mod regexes;
 mod scan;
 mod strings;
 mod tokens;

@@ -1,9 +1,9 @@
 //! Which runs of punctuation are one operator.
 //!
-//! `+=` and `=-` look alike. But `-` also starts operands where no `=` is near, and `=-` clings to
-//! what follows it, so it is two operators. Any other run is taken whole.
+//! `+=` and `=-` look alike. A run is one operator if it is customary, or stands between spaces, or
+//! has a mark that is never seen alone. Any other is cut into the longest operators that it has.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use super::scan::{Kind, Piece};
 
@@ -11,82 +11,72 @@ use super::scan::{Kind, Piece};
 const SINGLES: &str = "()[]{},;$\"'`\\";
 /// A longer run is a ruler or a drawing.
 const LONGEST: usize = 4;
-
-#[derive(Default)]
-struct Uses {
-    count: usize,
-    /// Those with no space after them.
-    clinging: usize,
-    /// Those that start what stands in brackets, after a comma or after a spaced operator.
-    as_prefix: usize,
-    /// Those that end it.
-    as_postfix: usize,
-}
+/// The operators that are written without spaces in many languages, or at least by some people.
+const CUSTOMARY: &str = "++ -- -> :: .. ... ..= ** == != <= >= && || << >> >>> <<= >>= \
+    += -= *= /= %= &= |= ^= := => === !== ~= // <- ??";
 
 /// The operators of `examples`, single marks included.
 pub(super) fn operators(examples: &[Vec<Piece>]) -> BTreeSet<String> {
     let joins = |piece: &Piece| piece.kind == Kind::Mark && !SINGLES.contains(piece.text);
-    let mut runs = BTreeMap::<String, Uses>::new();
+    let (mut runs, mut known) = (BTreeSet::new(), BTreeSet::new());
     for pieces in examples {
-        let mut at = 0;
-        for run in pieces.chunk_by(|one, next| joins(one) && joins(next)) {
-            let (before, after) = (&pieces[..at], &pieces[at + run.len()..]);
-            at += run.len();
-            if run[0].kind == Kind::Mark {
-                let uses = runs.entry(run.iter().map(|piece| piece.text).collect()).or_default();
-                let previous = before.iter().rfind(|piece| piece.kind != Kind::Space);
-                let clings = after.first().is_some_and(|next| next.kind != Kind::Space);
-                uses.count += 1;
-                uses.clinging += usize::from(clings);
-                uses.as_prefix +=
-                    usize::from(clings && previous.is_none_or(|piece| !piece.ends_operand()));
-                uses.as_postfix +=
-                    usize::from(after.first().is_some_and(|next| ")];,".contains(next.text)));
+        let chunks = Vec::from_iter(pieces.chunk_by(|one, next| joins(one) && joins(next)));
+        for (at, run) in chunks.iter().enumerate().filter(|(_, run)| run[0].kind == Kind::Mark) {
+            let is_space = |at: usize| chunks.get(at).is_some_and(|own| own[0].kind == Kind::Space);
+            let text = String::from_iter(run.iter().map(|piece| piece.text));
+            let is_spaced =
+                at > 1 && is_space(at - 1) && is_space(at + 1) && chunks[at - 2][0].ends_operand();
+            // The colon of `if a is ...:` ends the line's heading.
+            if run.len() == 1 || is_spaced && run.len() <= LONGEST && !text.ends_with(':') {
+                known.insert(text.clone());
             }
+            runs.insert(text);
         }
     }
+    known.extend(CUSTOMARY.split(' ').map(String::from));
+    // In `char **p` the stars are two prefixes.
+    let declares = |five: &[Piece]| {
+        five[0].kind == Kind::Word
+            && five[1].text == " "
+            && five[2].text == "*"
+            && five[3].text == "*"
+            && five[4].kind == Kind::Word
+    };
+    if examples.iter().any(|pieces| {
+        pieces.windows(5).any(declares) && pieces.iter().any(|piece| piece.text == ";")
+    }) {
+        known.remove("**");
+    }
     let mut operators = BTreeSet::new();
-    for (run, uses) in &runs {
-        let mut rest = run.as_str();
-        while let Some((operator, shorter)) = peel(rest, uses, &runs) {
-            operators.insert(operator.to_owned());
-            rest = shorter;
+    for run in &runs {
+        let (mut parts, mut rest) = (Vec::new(), run.as_str());
+        while !rest.is_empty() {
+            let mut ends = rest.char_indices().take(LONGEST).map(|(at, c)| at + c.len_utf8());
+            let first = ends.next().unwrap_or(rest.len());
+            let length = ends.filter(|&end| known.contains(&rest[..end])).last().unwrap_or(first);
+            parts.push(&rest[..length]);
+            rest = &rest[length..];
         }
-        if rest.chars().count() <= LONGEST {
-            operators.insert(rest.to_owned());
-        } else {
-            operators.extend(rest.chars().map(String::from));
+        if run.chars().count() <= LONGEST && parts.iter().all(|&part| !known.contains(part)) {
+            parts = vec![run];
         }
+        operators.extend(parts.into_iter().map(String::from));
     }
     operators
 }
 
-/// A prefix operator at the end of `run`, or a postfix one at its start, and the rest.
-fn peel<'r>(
-    run: &'r str,
-    uses: &Uses,
-    runs: &BTreeMap<String, Uses>,
-) -> Option<(&'r str, &'r str)> {
-    let cuts = || run.char_indices().skip(1).take(2 * LONGEST).map(|(at, _)| run.split_at(at));
-    // A doubled mark, such as `--` or `**`, is an operator of its own.
-    let is_seam = |&(left, right): &(&str, &str)| left.chars().last() != right.chars().next();
-    let is_often = |operator: &str, count: fn(&Uses) -> usize| {
-        runs.get(operator).is_some_and(|uses| count(uses) > 0 && 50 * count(uses) >= uses.count)
-    };
-    let is_known = |operator: &str| runs.contains_key(operator) || operator.chars().count() > 2;
-    let is_prefix = |operator: &str| {
-        let is_single = |mark: char| is_often(mark.encode_utf8(&mut [0; 4]), |uses| uses.as_prefix);
-        is_often(operator, |uses| uses.as_prefix) || operator.chars().all(is_single)
-    };
-    let prefix = cuts().filter(is_seam).find(|&(left, right)| {
-        2 * uses.clinging > uses.count && is_known(left) && is_prefix(right)
-    });
-    let postfix = || {
-        cuts().filter(is_seam).find(|&(left, right)| {
-            left.len() > 1 && is_known(right) && is_often(left, |uses| uses.as_postfix)
+/// Whether `>>` is seen to close two brackets, as in `List<List<T>>`.
+pub(super) fn closes_angles_twice(examples: &[Vec<Piece>]) -> bool {
+    examples.iter().any(|pieces| {
+        let mut depth = 0;
+        pieces.windows(3).any(|three| {
+            match three[1].text {
+                "<" if three[0].kind == Kind::Word && three[2].kind != Kind::Space => depth += 1,
+                ">" if three[2].text == ">" && depth >= 2 => return true,
+                text if [">", ";", "&", "?"].contains(&text) || text.contains('\n') => depth = 0,
+                _ => {}
+            }
+            false
         })
-    };
-    // The colon of `if a is ...:` ends the line's heading.
-    let colon = || cuts().filter(is_seam).find(|&(left, right)| right == ":" && left.len() > 1);
-    prefix.or_else(colon).map(|(left, right)| (right, left)).or_else(postfix)
+    })
 }

@@ -1,11 +1,15 @@
 //! A rough scanner, which follows whatever conventions are being tried.
 
+use super::regexes;
+
 /// What a stretch of text is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Kind {
     Word,
     Number,
     Space,
+    /// A regular expression between slashes, with its flags.
+    Regex,
     /// One character that is nothing else.
     Mark,
     /// A string or a comment, with the length of the letters before its opening delimiter.
@@ -28,14 +32,19 @@ pub(super) struct Delimiter {
     pub(super) spans_lines: bool,
     /// Whether a backslash protects the next character.
     pub(super) has_escapes: bool,
+    /// Whether it holds one character, so that `'a` can be a name.
+    pub(super) is_character: bool,
 }
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Conventions {
     /// Those with the longest openers first.
     pub(super) delimiters: Vec<Delimiter>,
+    pub(super) has_regexes: bool,
     /// Whether `a-b` is one name.
     pub(super) hyphenates: bool,
+    /// Whether a number is only digits, as in the fields of a log.
+    pub(super) is_fixed: bool,
     /// Whether letters and digits are always separate tokens, as in `2024-01-02T11:40`.
     pub(super) splits_digits: bool,
 }
@@ -52,7 +61,9 @@ impl Delimiter {
         }
         let mut characters = body.char_indices().peekable();
         while let Some((at, character)) = characters.next() {
-            if body[at..].starts_with(self.close) {
+            if self.is_character && at > 0 && !body.starts_with('\\') && character != '\'' {
+                break;
+            } else if body[at..].starts_with(self.close) {
                 return Some(self.open.len() + at + self.close.len());
             } else if character == '\\' && self.has_escapes {
                 if let Some((_, '\r')) = characters.next() {
@@ -80,7 +91,7 @@ impl<'t> Piece<'t> {
     /// Whether an operand can end with it.
     pub(super) fn ends_operand(self) -> bool {
         match self.kind {
-            Kind::Word | Kind::Number => true,
+            Kind::Word | Kind::Number | Kind::Regex => true,
             Kind::Delimited(delimiter, _) => !delimiter.is_comment,
             Kind::Mark => matches!(self.text, ")" | "]" | "}"),
             Kind::Space => false,
@@ -107,21 +118,26 @@ impl Conventions {
                 });
                 found
             };
-            let follows_operand =
-                pieces.last().is_some_and(|last| last.ends_operand() || last.text == ".");
+            let follows_operand = pieces
+                .last()
+                .is_some_and(|last| last.ends_operand() || [".", "?"].contains(&last.text));
             let (kind, length) = if is_letter(first) {
                 let length = self.word_length(text);
                 let is_prefix = length <= LONGEST_PREFIX && text[length..].starts_with(['"', '\'']);
                 is_prefix.then(|| delimited(length)).flatten().unwrap_or((Kind::Word, length))
-            } else if first.is_ascii_digit() && self.splits_digits {
+            } else if first.is_ascii_digit() && self.is_fixed {
                 (Kind::Number, run(text, |c| c.is_ascii_digit()))
             } else if first.is_ascii_digit()
                 || (first == '.'
                     && !follows_operand
-                    && !self.splits_digits
+                    && !self.is_fixed
                     && starts_with_digit(&text[1..]))
             {
                 (Kind::Number, number_length(text))
+            } else if let Some(length) =
+                self.has_regexes.then(|| regexes::length(&pieces, text)).flatten()
+            {
+                (Kind::Regex, length)
             } else if is_space(first) {
                 (Kind::Space, run(text, is_space))
             } else {
@@ -175,9 +191,22 @@ fn number_length(text: &str) -> usize {
                 Some(power) => starts_with_digit(power.trim_start_matches(['+', '-'])),
                 None => !after.starts_with(|c| is_letter(c) || c == '.' || c == '*'),
             },
+            // A remainder has an operand after it, and a percentage has none.
+            '%' => {
+                before.ends_with(|c: char| c.is_ascii_digit())
+                    && after.starts_with([';', ',', ')', ' '])
+            }
             '+' | '-' => before.ends_with(exponent) && starts_with_digit(after),
             _ => character.is_ascii_alphanumeric() || character == '_',
         }
     };
     text.char_indices().find(|&place| !continues(place)).map_or(text.len(), |(at, _)| at)
+}
+
+/// The text of each piece of this `kind`.
+pub(super) fn texts<'a, 't>(
+    scanned: &'a [Vec<Piece<'t>>],
+    kind: Kind,
+) -> impl Iterator<Item = &'t str> + Clone + 'a {
+    scanned.iter().flatten().filter(move |piece| piece.kind == kind).map(|piece| piece.text)
 }

@@ -6,31 +6,62 @@
 use std::collections::BTreeSet;
 
 use cfg_core::RangeSet;
+use cfg_core::lexer::LexerBuilder;
+use indexmap::IndexMap;
 
-use super::scan::{Delimiter, is_letter, run};
+use super::ebnf::{class, grammar, literally, set_of};
+use super::scan::{Delimiter, Kind, Piece, is_letter, run};
 
 /// From this many strings, it is no chance that all have one character.
 const ENOUGH: usize = 5;
 /// How a field of a template starts.
 const PATH: &str = "'{' word ( '.' word )*";
 
-/// `text` as a sequence in `ebnf`.
-pub(super) fn literally(text: &str) -> String {
-    text.chars().map(|character| format!("#x{:X} ", u32::from(character))).collect()
-}
-
-/// `set` as a class in `ebnf`.
-pub(super) fn class(set: &RangeSet) -> String {
-    let ranges = set.ranges().map(|range| format!("#x{:X}-#x{:X}", range.start(), range.end()));
-    format!("[{}]", String::from_iter(ranges))
-}
-
-pub(super) fn set_of(characters: impl IntoIterator<Item = char>) -> RangeSet {
-    characters.into_iter().map(u32::from).collect()
+/// Adds a token for each kind of string, and skips each kind of comment.
+pub(super) fn add_strings(builder: &mut LexerBuilder, scanned: &[Vec<Piece>]) {
+    let mut kinds = IndexMap::<(Delimiter, &str), Vec<&str>>::new();
+    for piece in scanned.iter().flatten() {
+        if let Kind::Delimited(delimiter, prefix) = piece.kind {
+            kinds.entry((delimiter, &piece.text[..prefix])).or_default().push(piece.content());
+        }
+    }
+    kinds.sort_by_cached_key(|_, contents| std::cmp::Reverse(contents.len()));
+    let is_plain = |&(&(delimiter, prefix), _): &(&(Delimiter, &str), _)| {
+        delimiter.has_escapes && prefix.is_empty()
+    };
+    let plain: Vec<&str> = kinds
+        .iter()
+        .filter(is_plain)
+        .flat_map(|(_, contents)| contents)
+        .copied()
+        .filter(|content| has_only_customary_escapes(content))
+        .collect();
+    for (&(delimiter, prefix), contents) in &kinds {
+        if delimiter.is_comment {
+            let name = if delimiter.close.is_empty() { "COMMENT" } else { "BLOCK_COMMENT" };
+            builder.skip(name, &grammar(&comment(delimiter)));
+            continue;
+        }
+        let quote = match delimiter.open {
+            "\"" => "",
+            "'" => "SINGLE_",
+            "\"\"\"" => "TRIPLE_",
+            "'''" => "TRIPLE_SINGLE_",
+            "`" => "BACKTICK_",
+            "<" => "ANGLE_",
+            _ => "LONG_",
+        };
+        let letters = if prefix.is_empty() { String::new() } else { format!("_{prefix}") };
+        let kin = if prefix.is_empty() { &plain[..] } else { &[] };
+        builder.token(
+            &format!("{quote}STRING{letters}"),
+            &grammar(&string(prefix, delimiter, contents, kin)),
+        );
+    }
 }
 
 /// A grammar, in `ebnf`, for the comments that `delimiter` marks.
-pub(super) fn comment(Delimiter { open, close, .. }: Delimiter) -> String {
+fn comment(Delimiter { open, close, .. }: Delimiter) -> String {
     let all_but = |text: &str| class(&RangeSet::all_chars().difference(&set_of(text.chars())));
     let body = match (close.get(..1), close.get(close.len().max(1) - 1..)) {
         (Some(first), Some(last)) => {
@@ -44,12 +75,7 @@ pub(super) fn comment(Delimiter { open, close, .. }: Delimiter) -> String {
 
 /// A grammar, in `ebnf`, for strings like those with these `contents`. Those of the `kin` lend
 /// their escapes.
-pub(super) fn string(
-    prefix: &str,
-    delimiter: Delimiter,
-    contents: &[&str],
-    kin: &[&str],
-) -> String {
+fn string(prefix: &str, delimiter: Delimiter, contents: &[&str], kin: &[&str]) -> String {
     let Delimiter { open, close, has_escapes, .. } = delimiter;
     let quote = &close[..1];
     let mut plain = set_of(contents.iter().flat_map(|content| content.chars()));
@@ -79,9 +105,14 @@ pub(super) fn string(
         item = format!("( {} {item} )", format!("{}? ", literally(quote)).repeat(close.len() - 1));
     }
     let is_single = |content: &&str| {
-        content.chars().count() == 1 || (content.starts_with('\\') && content.len() <= 4)
+        content.chars().count() == 1
+            || (content.starts_with('\\')
+                && (content.len() <= 4
+                    || content[1..].starts_with(['u', 'U']) && content.len() <= 10))
     };
-    let body = if contents.len() >= ENOUGH && contents.iter().all(is_single) {
+    let body = if delimiter.is_character
+        || contents.len() >= ENOUGH && contents.iter().all(is_single)
+    {
         let is_octal = |content: &&str| content.len() > 2 && content.as_bytes()[1].is_ascii_digit();
         let octal = if contents.iter().any(is_octal) { "| #x5C [0-7] [0-7] [0-7]?" } else { "" };
         format!("( {item} {octal} )")
@@ -94,6 +125,14 @@ pub(super) fn string(
         literally(open),
         literally(close)
     )
+}
+
+/// Whether another kind of string would take these escapes too. A raw string may hold any.
+fn has_only_customary_escapes(content: &str) -> bool {
+    content
+        .split('\\')
+        .skip(1)
+        .all(|rest| rest.chars().next().is_none_or(|c| "nrtbfvxu0\"'\r\n".contains(c)))
 }
 
 /// What may follow a backslash, if anything is seen to.

@@ -53,6 +53,16 @@ impl Term {
         if !tokens.is_empty() {
             alternatives.insert(0, Self::Tokens(tokens));
         }
+        if let [one, other] = &alternatives[..]
+            && let Some(star) =
+                [(one, other), (other, one)].into_iter().find_map(|(empty, plus)| {
+                    let (star, first) = plus.items().split_last()?;
+                    let repeats = matches!(star, Self::Star(inner) if inner.items() == first);
+                    (*empty == Self::EMPTY && repeats).then_some(star)
+                })
+        {
+            return star.clone();
+        }
         // One order for all, so that equal choices are equal terms.
         alternatives.sort();
         if alternatives.len() == 1 { alternatives.remove(0) } else { Self::Choice(alternatives) }

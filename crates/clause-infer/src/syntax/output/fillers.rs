@@ -5,11 +5,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use cfg_core::RangeSet;
 use cfg_core::lexer::{Lexer, LexerBuilder};
+use cfg_core::{RangeSet, Terminal};
 
-use super::keywords::is_plain;
-use super::lexical::{Family, Token};
+use crate::syntax::keywords::is_plain;
+use crate::syntax::lexical::{Family, Token};
 
 /// A place with more words than this takes any name.
 pub(super) const WIDEST_CLOSED: usize = 8;
@@ -19,7 +19,7 @@ const WIDEST_SATURATED: usize = 32;
 const ENOUGH: usize = 8;
 
 /// Where one of such a pair may stand, so may the other.
-pub(super) const TRUTHS: [[&str; 2]; 3] = [["true", "false"], ["True", "False"], ["TRUE", "FALSE"]];
+const TRUTHS: [[&str; 2]; 3] = [["true", "false"], ["True", "False"], ["TRUE", "FALSE"]];
 
 pub(super) struct Fillers<'t> {
     lexer: Lexer,
@@ -59,27 +59,22 @@ impl<'t> Fillers<'t> {
                 let singles = Vec::from_iter(
                     words.iter().filter(|&(_, &count)| count == 1).map(|(word, _)| is_plain(word)),
                 );
+                let has_favourite = tokens.len() >= ENOUGH
+                    && words.values().any(|&count| 3 * count >= 2 * tokens.len());
                 let is_closed = 2 * like_names < words.len()
-                    && (singles == [true]
+                    && (has_favourite
+                        || singles == [true]
                         || (1 + singles.iter().filter(|&&is_plain| !is_plain).count())
                             * 4
                             * singles.len()
                             <= tokens.len());
-                let truths = TRUTHS
-                    .iter()
-                    .filter(|pair| pair.iter().any(|word| words.contains_key(word)))
-                    .flatten();
-                let keyword = |word: &&str| {
-                    self.lexer.literal(word).unwrap_or_else(|| self.builder.soft_keyword(word))
-                };
-                // Where truth values are the commonest words, the others are constants too.
-                let is_value = 2 * truths.clone().filter_map(|word| words.get(word)).sum::<usize>()
-                    >= tokens.len();
-                if is_closed || is_value {
-                    words.keys().chain(truths).map(keyword).collect()
-                } else {
-                    seen
-                }
+                if is_closed { words.keys().map(|word| self.keyword(word)).collect() } else { seen }
+            }
+            Some(Family::Constant) => {
+                let words = BTreeSet::from_iter(tokens.iter().map(|token| token.text));
+                let truths =
+                    TRUTHS.iter().filter(|pair| pair.iter().any(|own| words.contains(own)));
+                words.iter().chain(truths.flatten()).map(|word| self.keyword(word)).collect()
             }
             // A run of any length is sometimes of a length that has a token of its own.
             Some(Family::Number)
@@ -100,6 +95,10 @@ impl<'t> Fillers<'t> {
             }
             _ => seen,
         }
+    }
+
+    fn keyword(&mut self, word: &str) -> Terminal {
+        self.lexer.literal(word).unwrap_or_else(|| self.builder.soft_keyword(word))
     }
 }
 

@@ -44,10 +44,22 @@ pub(super) enum Section {
     Tokens,
 }
 
-struct Rule {
-    name: String,
-    section: Section,
+/// All that is known of a rule before its body.
+#[derive(Clone)]
+pub(super) struct Heading {
+    pub(super) name: String,
+    pub(super) section: Section,
     standing: Standing,
+}
+
+impl Heading {
+    pub(super) fn new(name: &str, section: Section, standing: Standing) -> Self {
+        Self { name: name.to_owned(), section, standing }
+    }
+}
+
+struct Rule {
+    heading: Heading,
     /// `None` once it is inlined.
     body: Option<Term>,
 }
@@ -61,8 +73,12 @@ pub(super) struct RuleSet {
 }
 
 impl RuleSet {
-    pub(super) fn declare(&mut self, name: &str, section: Section, standing: Standing) -> RuleId {
-        self.rules.push(Rule { name: name.to_owned(), section, standing, body: None });
+    pub(super) fn heading(&self, rule: RuleId) -> &Heading {
+        &self.rules[rule.0].heading
+    }
+
+    pub(super) fn declare(&mut self, heading: Heading) -> RuleId {
+        self.rules.push(Rule { heading, body: None });
         RuleId(self.rules.len() - 1)
     }
 
@@ -71,23 +87,16 @@ impl RuleSet {
     }
 
     /// Gives each rule its alternatives. One that has all those of another names that rule instead.
-    pub(super) fn define_sharing(&mut self, rules: &[RuleId], alternatives: &[IndexSet<Term>]) {
-        for (index, own) in alternatives.iter().enumerate() {
-            let is_part = |&(other, part): &(usize, &IndexSet<Term>)| {
-                part.len() > 2 && (part.len(), other) < (own.len(), index) && part.is_subset(own)
+    pub(super) fn define_sharing(&mut self, definitions: &[(RuleId, IndexSet<Term>)]) {
+        let large = Vec::from_iter(definitions.iter().filter(|(_, part)| part.len() > 2));
+        for (rule, own) in definitions {
+            let is_part = |(other, part): &&&(RuleId, IndexSet<Term>)| {
+                (part.len(), other) < (own.len(), rule) && part.is_subset(own)
             };
-            let part =
-                alternatives.iter().enumerate().filter(is_part).max_by_key(|(_, part)| part.len());
-            let rest = own
-                .iter()
-                .filter(|term| part.is_none_or(|(_, part)| !part.contains(*term)))
-                .cloned();
-            self.define(
-                rules[index],
-                Term::choice(
-                    part.map(|(other, _)| Term::Rule(rules[other])).into_iter().chain(rest),
-                ),
-            );
+            let part = large.iter().filter(is_part).max_by_key(|(_, part)| part.len());
+            let rest = own.iter().filter(|term| part.is_none_or(|(_, part)| !part.contains(*term)));
+            let named = part.map(|(other, _)| Term::Rule(*other));
+            self.define(*rule, Term::choice(named.into_iter().chain(rest.cloned())));
         }
     }
 
@@ -97,6 +106,9 @@ impl RuleSet {
         allowed: Vec<RuleId>,
         forbidden: Vec<RuleId>,
     ) {
+        for rule in allowed.iter().chain(&forbidden) {
+            self.rules[rule.0].heading.standing = Standing::Fixed;
+        }
         self.confinements.push((subject, allowed, forbidden));
     }
 
@@ -108,10 +120,10 @@ impl RuleSet {
 
         let mut builder = GrammarBuilder::new(lexer);
         let mut order: Vec<(RuleId, &Term)> = self.live().collect();
-        order.sort_by_key(|&(rule, _)| self.rules[rule.0].section);
+        order.sort_by_key(|&(rule, _)| self.rules[rule.0].heading.section);
         let heads: BTreeMap<RuleId, Nonterminal> = order
             .iter()
-            .map(|&(rule, _)| (rule, builder.fresh(&self.rules[rule.0].name)))
+            .map(|&(rule, _)| (rule, builder.fresh(&self.rules[rule.0].heading.name)))
             .collect();
         for &(rule, body) in &order {
             for body in bodies(body, &mut builder, &heads) {
@@ -184,8 +196,10 @@ impl RuleSet {
                 () if names.iter().all(|&(is_literal, _)| is_literal) => "keyword",
                 () => "word",
             };
-            let (class, rule) =
-                (Term::Tokens(set), self.declare(name, Section::Tokens, Standing::Fixed));
+            let (class, rule) = (
+                Term::Tokens(set),
+                self.declare(Heading::new(name, Section::Tokens, Standing::Fixed)),
+            );
             self.replace(&class, &Term::Rule(rule));
             self.define(rule, class);
         }
@@ -202,7 +216,7 @@ impl RuleSet {
     /// Makes one of equal rules, and says whether there were any.
     fn unify(&mut self) -> bool {
         let mut rules = Vec::from_iter(self.live().skip(1));
-        rules.sort_by_key(|(rule, _)| self.rules[rule.0].standing);
+        rules.sort_by_key(|(rule, _)| self.rules[rule.0].heading.standing);
         let (mut firsts, mut twins) = (IndexMap::new(), Vec::new());
         for (rule, body) in rules {
             // A rule's mention of itself is written as one of the start, which no rule has.
@@ -227,9 +241,9 @@ impl RuleSet {
     fn eliminate(&mut self) -> bool {
         let mut is_changed = false;
         for id in (0..self.rules.len()).rev().map(RuleId) {
-            let Rule { body: Some(body), standing, .. } = &self.rules[id.0] else { continue };
-            let (solved, standing) = (body.without_tail(id), *standing);
-            let body = if solved.size() < body.size()
+            let Rule { body: Some(body), heading } = &self.rules[id.0] else { continue };
+            let (solved, standing) = (body.without_tail(id), heading.standing);
+            let body = if solved.size() <= body.size()
                 && (solved.items().len() == 1 || solved.size() <= LARGEST_LOOP)
             {
                 solved

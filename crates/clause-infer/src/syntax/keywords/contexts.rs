@@ -1,0 +1,117 @@
+//! What the contexts of a word show. Names stand where rare words do, and keywords do not.
+
+use std::collections::BTreeSet;
+
+use super::words::{Symbol, Words};
+use crate::syntax::tally::{Tallies, Tally};
+
+/// A word in no more examples than this is rare, as names mostly are and keywords seldom.
+const RARE: usize = 2;
+
+impl Words {
+    /// What the contexts of each word show, given that `keywords` are keywords.
+    pub(super) fn evidence(&self, keywords: &BTreeSet<usize>) -> Vec<Evidence> {
+        let is_trusted = |word: usize| keywords.contains(&word) && self.is_plain(word);
+        let general = |symbol| match symbol {
+            Symbol::Word(word) if !is_trusted(word) => Symbol::AnyName,
+            Symbol::Dedent => Symbol::LineBreak,
+            _ => symbol,
+        };
+        // Each use has a narrow context and a wider one.
+        let uses = || {
+            let windows = self.sequences.iter().flat_map(|(_, sequence)| sequence.windows(4));
+            windows.filter_map(|four| {
+                let Symbol::Word(word) = four[1] else { return None };
+                let [before, after, later] = [four[0], four[2], four[3]].map(general);
+                let before = if four[0] == Symbol::Dedent { four[0] } else { before };
+                Some((word, [(before, after, None), (before, after, Some(later))]))
+            })
+        };
+        // Rare keywords must not vouch for each other, so a witness is odd, or is seen as an operand.
+        let is_operand = |after| {
+            matches!(after, Symbol::Token(_, true) | Symbol::Edge(Some(_)) | Symbol::Relation)
+        };
+        let operands = BTreeSet::from_iter(
+            uses().filter(|(_, [own, _])| is_operand(own.1)).map(|(word, _)| word),
+        );
+        let is_witness = |word: usize| {
+            self.counts[word].0 <= RARE
+                && !is_trusted(word)
+                && (!self.is_plain(word) || operands.contains(&word))
+        };
+        let mut rare = Tallies::default();
+        for (word, contexts) in uses() {
+            contexts.into_iter().for_each(|context| rare.add(context, is_witness(word)));
+        }
+        let mut evidence = vec![Evidence::default(); self.spellings.len()];
+        for (word, contexts) in uses() {
+            let own = if is_witness(word) { self.counts[word].1 } else { 0 };
+            let [narrow, wide] = contexts.map(|context| rare.get(context));
+            let is_closed = |context: Tally| {
+                context.all >= 6 && 40 * context.hits.saturating_sub(own) < context.all
+            };
+            let (before, after, _) = contexts[0];
+            let evidence = &mut evidence[word];
+            evidence.closed.add(is_closed(narrow) || is_closed(wide));
+            evidence.open.add(narrow.hits > own && !is_closed(narrow) && !is_closed(wide));
+            evidence.operand.add(matches!(after, Symbol::Token(_, true) | Symbol::Edge(Some(_))));
+            evidence.related.add(after == Symbol::Relation);
+            evidence.adjoins |= after == Symbol::AnyName;
+            evidence.heads_block |= matches!(before, Symbol::Word(_)) && after == Symbol::Brace;
+            let starts_line = matches!(before, Symbol::LineBreak | Symbol::Dedent);
+            evidence.is_alone |= starts_line && after == Symbol::LineBreak;
+            evidence.leading.add(starts_line);
+        }
+        evidence
+    }
+
+    /// Whether a word that the cover took is a name after all, as a common type is.
+    pub(super) fn is_name(&self, word: usize, evidence: &Evidence, has_named_types: bool) -> bool {
+        let is_capitalised = self.casings[word]
+            .keys()
+            .all(|own| own.starts_with(char::is_uppercase) && own.ends_with(char::is_lowercase));
+        match () {
+            () if evidence.related.share() >= 0.2 => true,
+            () if !self.is_plain(word) => evidence.open.share() >= 0.3,
+            () if is_capitalised && has_named_types => evidence.open.share() >= 0.6,
+            () if evidence.leading.share() >= 0.9 || evidence.adjoins && !has_named_types => false,
+            () if evidence.operand.share() >= 0.25 => evidence.open.share() >= 0.5,
+            () => has_named_types && evidence.open.share() >= 0.8,
+        }
+    }
+
+    pub(super) fn is_keyword(&self, word: usize, evidence: &Evidence) -> bool {
+        (self.is_plain(word) || evidence.leading.share() >= 0.9 && evidence.operand.hits == 0)
+            && evidence.related.share() < 0.2
+            && (evidence.closed.share() >= 0.7
+                || (evidence.leading.hits > 0 || evidence.heads_block)
+                    && evidence.open.hits + evidence.operand.hits == 0)
+            && (evidence.operand.share() < 0.3
+                || evidence.leading.share() >= 0.6 && evidence.open.share() < 0.1)
+            && (self.counts[word].0 > 1
+                || evidence.is_alone
+                || evidence.heads_block
+                || evidence.leading.hits > 0)
+    }
+}
+
+/// In how many of its uses a word stands so.
+#[derive(Clone, Default)]
+pub(super) struct Evidence {
+    /// Where rare words do.
+    pub(super) open: Tally,
+    /// Where they plainly do not.
+    pub(super) closed: Tally,
+    /// With a mark clinging to it, or last in brackets.
+    operand: Tally,
+    /// Before an assignment or a comparison.
+    related: Tally,
+    /// First on its line.
+    pub(super) leading: Tally,
+    /// Whether it ever stands just before a name.
+    adjoins: bool,
+    /// Whether it ever stands between a keyword and braces.
+    heads_block: bool,
+    /// Whether it ever has a line to itself, as `repeat` has.
+    is_alone: bool,
+}

@@ -1,0 +1,113 @@
+//! The spelling of names, and the marks that are part of them.
+
+use std::collections::BTreeSet;
+
+use cfg_core::RangeSet;
+use cfg_core::lexer::LexerBuilder;
+
+use super::ebnf::{class, grammar, literally, set_of};
+use super::scan::{Conventions, Kind, Piece, texts};
+use crate::syntax::tally::Tally;
+
+/// The marks that customarily start a name, and the tokens for such names.
+pub(super) const SIGILS: [(&str, &str); 3] =
+    [("$", "DOLLAR_NAME"), ("@", "AT_NAME"), ("'", "TICK_NAME")];
+/// Where names have hyphens, as in a style sheet, there is little arithmetic, and these can too.
+const MORE_SIGILS: [(&str, &str); 5] = [
+    (".", "DOT_NAME"),
+    ("#", "HASH_NAME"),
+    ("-", "DASH_NAME"),
+    (":", "COLON_NAME"),
+    ("!", "BANG_NAME"),
+];
+
+pub(super) fn add_names(
+    builder: &mut LexerBuilder,
+    scanned: &[Vec<Piece>],
+    conventions: &Conventions,
+) {
+    let seen: BTreeSet<char> = texts(scanned, Kind::Word).flat_map(str::chars).collect();
+    if seen.is_empty() {
+        return;
+    }
+    // `$` is a letter where it also stands within names.
+    let pairs =
+        scanned.iter().flat_map(|pieces| pieces.windows(2)).filter(|two| two[1].text == "$");
+    let has_dollars = Tally::from_iter(pairs.map(|two| two[0].kind == Kind::Word)).share() >= 0.05
+        && !conventions.is_fixed;
+    // A letter outside ASCII brings in the others of its 256 code points, which are of its script.
+    let pages: BTreeSet<u32> =
+        seen.iter().filter(|c| !c.is_ascii()).map(|&c| u32::from(c) >> 8).collect();
+    let foreign =
+        pages.into_iter().flat_map(|page| page << 8..(page + 1) << 8).filter_map(char::from_u32);
+    let letters = ('a'..='z').chain('A'..='Z').chain(foreign.filter(|c| c.is_alphabetic()));
+    let first = set_of(letters.chain(seen.get(&'_').copied()).chain(has_dollars.then_some('$')));
+    let digits =
+        if conventions.splits_digits { RangeSet::new() } else { RangeSet::from('0'..='9') };
+    let rest = class(&first.union(&digits));
+    let parts = if conventions.hyphenates { format!("( '-' {rest}+ )*") } else { String::new() };
+    // A name with an escape in it is kept as it is.
+    let is_escape = |three: &&[Piece]| {
+        three[0].kind == Kind::Word && three[1].text == "\\" && three[2].text.starts_with('u')
+    };
+    let escaped = scanned
+        .iter()
+        .flat_map(|pieces| pieces.windows(3))
+        .filter(is_escape)
+        .filter(|_| !conventions.is_fixed);
+    let spell = |three: &[Piece]| {
+        format!(" | {}", literally(&String::from_iter(three.iter().map(|piece| piece.text))))
+    };
+    let escaped = String::from_iter(BTreeSet::from_iter(escaped.map(spell)));
+    let name = if digits.is_empty() {
+        format!("{rest}+ {parts}")
+    } else {
+        format!("{} {rest}* {parts}", class(&first))
+    };
+    builder.token("NAME", &grammar(&format!("name ::= {name}{escaped}")));
+    if !conventions.is_fixed {
+        add_sigils(builder, scanned, &name);
+    }
+    if !conventions.is_fixed && conventions.hyphenates {
+        add_more_sigils(builder, scanned, &name);
+    }
+}
+
+fn add_sigils(builder: &mut LexerBuilder, scanned: &[Vec<Piece>], name: &str) {
+    for (sigil, token) in SIGILS {
+        let pairs =
+            scanned.iter().flat_map(|pieces| pieces.windows(2)).filter(|two| two[0].text == sigil);
+        if 2 * pairs.clone().filter(|two| two[1].kind == Kind::Word).count() > pairs.count() {
+            builder.token(token, &grammar(&format!("name ::= {} {name}", literally(sigil))));
+        }
+    }
+}
+
+fn add_more_sigils(builder: &mut LexerBuilder, scanned: &[Vec<Piece>], name: &str) {
+    for (sigil, token) in MORE_SIGILS {
+        let word = |pieces: &'_ [Piece], at: usize| {
+            let is_apart = pieces[..at].last().is_none_or(|last| !last.ends_operand());
+            let is_word = |next: &&Piece| {
+                next.kind == Kind::Word || sigil == "#" && next.kind == Kind::Number
+            };
+            let next = pieces.get(at + 1).filter(|_| is_apart && pieces[at].text == sigil);
+            next.filter(is_word).map(|next| literally(next.text))
+        };
+        let uses = scanned
+            .iter()
+            .flat_map(|pieces| (0..pieces.len()).filter_map(move |at| word(pieces, at)));
+        let uses = Vec::from_iter(uses);
+        if uses.len() < 3 {
+            continue;
+        }
+        let rest = match sigil {
+            "#" => format!("( {name} | [0-9] hex hex ( hex ( hex hex ( hex hex )? )? )? )"),
+            "-" => format!("'-'? {name}"),
+            ":" => format!("':'? '-'? {name}"),
+            // Few words follow it, as `important` does.
+            "!" => format!("( {} )", Vec::from_iter(BTreeSet::from_iter(uses)).join(" | ")),
+            _ => name.to_owned(),
+        };
+        builder.token(token, &grammar(&format!("name ::= '{sigil}' {rest}\nhex ::= [0-9a-fA-F]")));
+    }
+}

@@ -1,0 +1,52 @@
+//! Regular expressions between slashes, as JavaScript, Ruby and Perl have them.
+
+use std::collections::BTreeSet;
+
+use cfg_core::{Grammar, Parser};
+
+use super::ebnf::{grammar, literally};
+use super::scan::{Kind, Piece, run};
+
+/// What every dialect accepts. Spaces are left out, since `a /b + c/ d` is a quotient.
+const COMMON: &str = r#"
+common ::= '/' ( '^' | piece ) ( piece | [|^$] )* '/' ( 'g'? 'i'? 'm'? 's'? 'u'? 'y'? )
+piece ::= atom ( ( [*+?] | '{' [0-9] ','? '}' ) '?'? )?
+atom ::= [A-Za-z0-9_.,:;=<>@#%&~!"'`-] | escape | '[' '^'? member+ ']' | '(' '?:'? ( piece | '|' )* ')'
+member ::= 'a-z' | 'A-Z' | '0-9' | [A-Za-z0-9_.,:;=<>@#%&~!"'`*+?$|(){}/ ] | escape
+escape ::= #x5C [dDsSwWnrt.*+?^$|(){}/#x5B#x5C#x5D]
+"#;
+
+/// The length of the regular expression that starts `text`, after the pieces `before`.
+pub(super) fn length(before: &[Piece], text: &str) -> Option<usize> {
+    let body = text.strip_prefix('/').filter(|body| !body.starts_with(['/', '*', ' ']))?;
+    let last = before.iter().rfind(|piece| piece.kind != Kind::Space);
+    let is_spaced_word = |last: &Piece| {
+        last.kind == Kind::Word && before.last().is_some_and(|own| own.kind == Kind::Space)
+    };
+    if last.is_some_and(|last| last.ends_operand() && !is_spaced_word(last) || last.text == "<") {
+        return None;
+    }
+    let (mut characters, mut in_class) = (body.char_indices(), false);
+    while let Some((at, character)) = characters.next() {
+        match character {
+            '\n' => break,
+            '\\' => _ = characters.next(),
+            '[' | ']' => in_class = character == '[',
+            '/' if !in_class => {
+                return Some(at + 2 + run(&body[at + 1..], |c| c.is_ascii_lowercase()));
+            }
+            _ => {}
+        }
+    }
+    None
+}
+
+/// A grammar for the common regular expressions, and any of `seen` that go beyond those.
+pub(super) fn spelling<'t>(seen: impl Iterator<Item = &'t str>) -> Grammar {
+    let common = grammar(COMMON);
+    let parser = Parser::new(&common);
+    let others = seen.filter(|&regex| parser.accepts(regex) != Ok(true));
+    let others = BTreeSet::from_iter(others.map(literally));
+    let others = String::from_iter(others.iter().map(|regex| format!(" | {regex}")));
+    grammar(&format!("regex ::= common{others}{COMMON}"))
+}

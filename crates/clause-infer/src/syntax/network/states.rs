@@ -1,0 +1,176 @@
+//! The states and arcs of the network.
+
+use smallvec::SmallVec;
+
+use crate::syntax::phrases::{Label, Neighbour, Sort};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct StateId(u32);
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Arc {
+    pub(crate) label: Label,
+    pub(crate) count: u32,
+    /// The state that reads the phrase inside the item.
+    pub(crate) inside: Option<StateId>,
+    /// The state that reads on, unless the phrase ends here.
+    pub(crate) next: Option<StateId>,
+}
+
+/// What stands before and after the phrases that a state reads. Within a frame, it is the last
+/// item and the last keyword. States with one cue are alike until the examples show otherwise.
+pub(super) type Cue = [Neighbour; 2];
+
+/// What a state can be compared with.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Role {
+    /// It reads whole phrases, as a nonterminal does.
+    Start,
+    /// It reads the rest of a frame.
+    Rest,
+    /// Its place is settled by the sort of its phrase.
+    Fixed,
+}
+
+/// What its neighbours make of an expression.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Binding {
+    Free,
+    /// It runs from `=` to the end of its clause.
+    Assigned,
+    /// It stands before `=` or `=>`.
+    Target,
+    /// It is a type, a declarator or a pattern.
+    Declared,
+}
+
+#[derive(Debug)]
+pub(crate) struct State {
+    /// Sorted by label.
+    pub(super) arcs: SmallVec<[Arc; 1]>,
+    /// The sum of their counts.
+    pub(super) count: u32,
+    pub(super) sort: Sort,
+    pub(super) role: Role,
+    pub(super) cues: SmallVec<[Cue; 2]>,
+    pub(super) binding: Binding,
+    /// Whether it starts a statement that a semicolon ends, where few expressions may be legal.
+    pub(super) is_initial: bool,
+    /// The start of its phrase.
+    pub(super) start: StateId,
+    /// The state that it was merged into, or itself.
+    pub(super) representative: StateId,
+    /// A state whose phrases it reads too.
+    pub(super) base: Option<StateId>,
+    /// Whether it was compared with the others, and kept.
+    pub(super) is_red: bool,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Network {
+    states: Vec<State>,
+    /// The starts of the statements that a keyword leads, which are the same in every body.
+    pub(super) statements: Vec<StateId>,
+}
+
+impl Network {
+    /// The state that reads whole examples.
+    pub(crate) const START: StateId = StateId(0);
+
+    pub(crate) fn sort(&self, id: StateId) -> Sort {
+        self[id].sort
+    }
+
+    pub(crate) fn base(&self, id: StateId) -> Option<StateId> {
+        self[id].base
+    }
+
+    pub(crate) fn arcs(&self, id: StateId) -> impl Iterator<Item = Arc> + Clone {
+        self[id].arcs.iter().map(|arc| self.resolve(arc))
+    }
+
+    pub(crate) fn arc(&self, id: StateId, label: Label) -> Option<Arc> {
+        self[id].position(label).ok().map(|at| self.resolve(&self[id].arcs[at]))
+    }
+
+    /// Whether some value is more than an operation.
+    pub(crate) fn has_loose_forms(&self) -> bool {
+        self.states
+            .iter()
+            .any(|own| own.sort == Sort::Value && own.role == Role::Start && own.arcs.len() > 1)
+    }
+
+    /// Whether `id` reads the statements of whole examples, where other forms may be legal.
+    pub(super) fn is_outermost(&self, id: StateId) -> bool {
+        self[id].sort == Sort::Body
+            && self[Self::START].arcs.iter().any(|arc| arc.inside == Some(id))
+    }
+
+    /// The states that were not merged into others.
+    pub(super) fn ids(&self) -> impl Iterator<Item = StateId> {
+        (0..self.states.len() as u32).map(StateId).filter(|&id| self.find(id) == id)
+    }
+
+    /// Merging by weight keeps these paths short.
+    pub(super) fn find(&self, mut id: StateId) -> StateId {
+        while self[id].representative != id {
+            id = self[id].representative;
+        }
+        id
+    }
+
+    fn resolve(&self, arc: &Arc) -> Arc {
+        let [inside, next] = [arc.inside, arc.next].map(|id| id.map(|id| self.find(id)));
+        Arc { inside, next, ..*arc }
+    }
+
+    pub(super) fn add_state(
+        &mut self,
+        sort: Sort,
+        role: Role,
+        cue: Cue,
+        start: Option<StateId>,
+    ) -> StateId {
+        let id = StateId(self.states.len() as u32);
+        self.states.push(State {
+            arcs: SmallVec::new(),
+            count: 0,
+            sort,
+            role,
+            cues: SmallVec::from_slice(&[cue]),
+            start: start.unwrap_or(id),
+            representative: id,
+            binding: Binding::Free,
+
+            is_initial: false,
+            base: None,
+            is_red: false,
+        });
+        id
+    }
+}
+
+impl std::ops::Index<StateId> for Network {
+    type Output = State;
+
+    fn index(&self, id: StateId) -> &State {
+        &self.states[id.0 as usize]
+    }
+}
+
+impl std::ops::IndexMut<StateId> for Network {
+    fn index_mut(&mut self, id: StateId) -> &mut State {
+        &mut self.states[id.0 as usize]
+    }
+}
+
+impl State {
+    /// Whether even a rich phrase is no general expression here.
+    pub(super) fn is_bound(&self) -> bool {
+        matches!(self.binding, Binding::Target | Binding::Declared)
+    }
+
+    pub(super) fn position(&self, label: Label) -> Result<usize, usize> {
+        self.arcs.binary_search_by_key(&label, |arc| arc.label)
+    }
+}

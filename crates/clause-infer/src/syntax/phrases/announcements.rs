@@ -1,0 +1,89 @@
+//! Tokens that announce a later one, as `for` does `in`, and `?` does `:`.
+//!
+//! Until the partner comes, a comma parts no items, and the partner itself is no operator.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use cfg_core::Terminal;
+
+use crate::syntax::lexical::{Family, Gap};
+use crate::syntax::nesting::Node;
+
+/// How many nodes ahead a partner is looked for.
+const REACH: usize = 48;
+/// The marks and groups that can be announced, beside keywords.
+const PARTNERS: [&str; 4] = [":", "=", "=>", "{"];
+
+/// The partner of each announcer.
+#[derive(Default)]
+pub(super) struct Announcements(BTreeMap<Terminal, Terminal>);
+
+/// How often a token is used, and for each later one, how often it follows and how far on in all.
+type Followers = (usize, BTreeMap<Terminal, (usize, usize)>);
+
+impl Announcements {
+    pub(super) fn new<'a, 't: 'a>(clauses: impl Iterator<Item = &'a [Node<'t>]>) -> Self {
+        // `not` is mostly followed by the colon of an `if`, so uses under no keyword count first.
+        let mut uses = BTreeMap::<Terminal, [Followers; 2]>::new();
+        for nodes in clauses {
+            for (at, node) in nodes.iter().enumerate() {
+                let is_selected = at > 0 && node.token.gap == Gap::Nothing;
+                let is_question =
+                    node.is("?") && nodes[..at].last().is_some_and(|last| !last.is(","));
+                if !(node.is_keyword() && !is_selected || is_question) {
+                    continue;
+                }
+                let is_governed = at > 0 && nodes[0].is_keyword();
+                let (count, followers) =
+                    &mut uses.entry(node.token.terminal).or_default()[usize::from(is_governed)];
+                *count += 1;
+                let mut seen = BTreeSet::from([node.token.terminal]);
+                for (distance, Node { token, .. }) in nodes[at..].iter().take(REACH).enumerate() {
+                    let is_partner =
+                        token.family == Family::Keyword || PARTNERS.contains(&token.text);
+                    if is_partner && seen.insert(token.terminal) {
+                        let (times, sum) = followers.entry(token.terminal).or_default();
+                        (*times, *sum) = (*times + 1, *sum + distance);
+                    }
+                }
+            }
+        }
+        let partner = |(announcer, [free, governed]): (Terminal, [Followers; 2])| {
+            let (count, followers) = if free.0 > 0 { free } else { governed };
+            let constant = followers.into_iter().filter(|(_, (times, _))| 10 * times >= 9 * count);
+            let (partner, _) = constant.min_by_key(|&(_, (times, sum))| 16 * sum / times)?;
+            Some((announcer, partner))
+        };
+        Self(uses.into_iter().filter_map(partner).collect())
+    }
+
+    pub(super) fn is_announcer(&self, terminal: Terminal) -> bool {
+        self.0.contains_key(&terminal)
+    }
+
+    /// For each of `nodes`, what announcements make of it.
+    pub(super) fn read(&self, nodes: &[Node]) -> Vec<Standing> {
+        let mut standings = vec![Standing::Free; nodes.len()];
+        // From the right, so that an inner `?` takes the nearer `:`.
+        for (at, node) in nodes.iter().enumerate().rev() {
+            let Some(&partner) = self.0.get(&node.token.terminal) else { continue };
+            let mut ahead = (at + 1..nodes.len()).take(REACH);
+            if let Some(end) = ahead.find(|&end| {
+                nodes[end].token.terminal == partner && standings[end] != Standing::Announced
+            }) {
+                let between = standings[at + 1..end].iter_mut();
+                between.for_each(|standing| *standing = Standing::Enclosed.max(*standing));
+                standings[end] = Standing::Announced;
+            }
+        }
+        standings
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Standing {
+    Free,
+    /// Between an announcer and its partner.
+    Enclosed,
+    Announced,
+}

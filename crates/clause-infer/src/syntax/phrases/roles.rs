@@ -1,0 +1,223 @@
+//! Which tokens and groups can be part of an operation.
+//!
+//! Whatever is in one operation will be allowed in all that are like it. So a piece must prove that
+//! it is portable, by standing in several contexts that take values. `!` does. The `*` of `f(*a)`
+//! and the braces of C's initialisers do not, and stay in the frames where they were seen.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use cfg_core::Terminal;
+
+use super::announcements::{Announcements, Standing};
+use super::operations::{Segment, segments};
+use super::specifiers::Specifiers;
+use super::statements::{Part, Statements};
+use super::treebank::Label;
+use crate::syntax::lexical::{Family, Gap};
+use crate::syntax::nesting::{Node, Region};
+use crate::syntax::tally::{Tallies, Tally};
+
+/// The contexts that show a prefix or a form to be portable. Two come about by chance: an
+/// initialiser stands after `=` and, within another, as an item.
+pub(super) const PORTABLE: usize = 3;
+
+/// What stands before an expression.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Context {
+    Item,
+    Statement,
+    After(Terminal),
+}
+
+/// A statement without those in it, a heading, or an item.
+#[derive(Clone, Copy)]
+pub(super) struct Clause<'a, 't> {
+    pub(super) context: Context,
+    pub(super) nodes: &'a [Node<'t>],
+}
+
+pub(super) struct Roles<'s> {
+    pub(super) statements: &'s Statements,
+    pub(super) announcements: Announcements,
+    pub(super) specifiers: Specifiers,
+    /// Marks that cling to an operand and to the name or group after it, as `.` does.
+    pub(super) selectors: BTreeSet<Terminal>,
+    /// Marks that cling to an operand and want none after them.
+    pub(super) postfixes: BTreeSet<Terminal>,
+    /// Whether a name and parentheses make a call even with a space between them.
+    pub(super) has_spaced_calls: bool,
+    /// The contexts in which literals or operations are common.
+    pub(super) value_contexts: BTreeSet<Context>,
+    /// `None` while the evidence is gathered, when every piece is allowed.
+    portable: Option<BTreeSet<Label>>,
+}
+
+impl<'s> Roles<'s> {
+    pub(super) fn new(statements: &'s Statements, regions: &[Region]) -> Self {
+        let whole = clauses(statements, regions, |nodes| vec![nodes]);
+        let mut roles = Self {
+            statements,
+            announcements: Announcements::new(whole.iter().map(|clause| clause.nodes)),
+            specifiers: Specifiers::default(),
+            selectors: BTreeSet::new(),
+            postfixes: BTreeSet::new(),
+            has_spaced_calls: false,
+            value_contexts: BTreeSet::new(),
+            portable: None,
+        };
+        roles.study_spacing(&whole, statements.has_clinging_calls());
+        let clauses = roles.clauses(regions);
+        roles.specifiers = Specifiers::new(&clauses);
+        roles.study_contexts(&clauses);
+        roles
+    }
+
+    pub(super) fn clauses<'a, 't>(&self, regions: &[Region<'a, 't>]) -> Vec<Clause<'a, 't>> {
+        clauses(self.statements, regions, |nodes| items(&self.announcements, nodes))
+    }
+
+    pub(super) fn is_portable(&self, label: Label) -> bool {
+        self.portable.as_ref().is_none_or(|portable| portable.contains(&label))
+    }
+
+    pub(super) fn is_known_prefix(&self, node: &Node) -> bool {
+        self.portable.is_some() && self.is_portable(Label::Prefix(node.token.terminal))
+    }
+
+    /// Whether values are known to stand in `context`, or that is still to be seen.
+    pub(super) fn takes_values(&self, context: Context) -> bool {
+        self.portable.is_none() || self.value_contexts.contains(&context)
+    }
+
+    fn study_spacing(&mut self, clauses: &[Clause], clinging_counts: bool) {
+        let [mut selects, mut ends] = [(); 2].map(|()| Tallies::default());
+        let mut calls = Tally::default();
+        for Clause { nodes, .. } in clauses {
+            for (at, two) in nodes.windows(2).enumerate() {
+                let (last, Node { token, group }, next) = (&two[0], &two[1], nodes.get(at + 2));
+                if last.token.family == Family::Name && two[1].opens("(") {
+                    calls.add(token.gap == Gap::Nothing);
+                }
+                let is_operand = |node: &Node| node.token.family.is_open() || node.group.is_some();
+                if token.family != Family::Mark || group.is_some() || !is_operand(last) {
+                    continue;
+                }
+                let is_selected = |next: &Node| {
+                    let is_key = next.token.family == Family::String && token.text == ".";
+                    next.token.gap == Gap::Nothing
+                        && (next.is_word() || next.group.is_some() || is_key)
+                };
+                // Where a space goes before it, as in `a != b` or `a *b`, it has another role.
+                let is_tight = token.gap != Gap::Space && next.is_some_and(is_selected);
+                selects.add(token.terminal, is_tight);
+                let wants_operand =
+                    next.is_some_and(|next| is_operand(next) && !next.opens("{") || next.is_word());
+                ends.add(token.terminal, token.gap == Gap::Nothing && !wants_operand);
+            }
+        }
+        (self.selectors, self.postfixes) = (selects.keys_with(2, 0.85), ends.keys_with(1, 0.5));
+        self.has_spaced_calls =
+            !clinging_counts && (calls.share() >= 0.5 || self.statements.has_terminator());
+    }
+
+    /// Reads every clause with every piece allowed, and sees where each stands.
+    fn study_contexts(&mut self, clauses: &[Clause]) {
+        let mut contexts = BTreeMap::<Label, BTreeSet<Context>>::new();
+        let (mut values, mut in_items) = (Tallies::default(), BTreeSet::new());
+        let mut after_infix = Tallies::default();
+        let mut modifies = Tallies::default();
+        for &clause in clauses {
+            let mut context = clause.context;
+            let is_item = context == Context::Item && !clause.nodes[0].is_keyword();
+            for segment in segments(self, clause) {
+                let pieces = match segment {
+                    Segment::Operation(pieces) => pieces,
+                    Segment::Frame(node, _) | Segment::Specifiers([.., node]) => {
+                        context = Context::After(node.token.terminal);
+                        continue;
+                    }
+                    Segment::Specifiers([]) => continue,
+                };
+                let mut last = None;
+                for (at, &(label, node)) in pieces.iter().enumerate() {
+                    contexts.entry(label).or_default().insert(context);
+                    in_items.extend(is_item.then_some(label));
+                    after_infix.add(label, matches!(last, Some(Label::Infix(_))));
+                    let is_chained = pieces.get(at + 1).is_some_and(|(_, next)| next.is_keyword());
+                    modifies.add(label, node.is_keyword() && is_chained);
+                    last = Some(label);
+                    if let Label::Infix(own) | Label::Connective(own) | Label::Prefix(own) = label {
+                        context = Context::After(own);
+                    } else if !label.is_suffix() {
+                        let next = pieces[at + 1..].iter().find(|(next, _)| !next.is_suffix());
+                        let is_value = node.token.family.is_literal()
+                            || matches!(next, Some((Label::Infix(_), _)));
+                        values.add(context, is_value);
+                    }
+                }
+            }
+        }
+        self.value_contexts = values.keys_with(2, 0.05);
+        // Data has no operators, and no contexts but those of members and items.
+        let is_data =
+            !contexts.iter().any(|(label, own)| matches!(label, Label::Infix(_)) && own.len() > 1);
+        let is_portable = |(label, contexts): &(Label, BTreeSet<Context>)| {
+            let among_values = contexts.intersection(&self.value_contexts).count();
+            match *label {
+                Label::Connective(_) => among_values >= PORTABLE && in_items.contains(label),
+                Label::Group(_) if is_data => among_values >= 1,
+                Label::Infix(_) | Label::Postfix(_) => contexts.len() >= 2,
+                // A keyword that leans on others is a modifier, as `const` is.
+                _ if modifies.get(*label).share() > 0.3 => false,
+                _ => among_values >= PORTABLE || after_infix.get(*label).share() >= 0.01,
+            }
+        };
+        self.portable =
+            Some(contexts.into_iter().filter(is_portable).map(|(label, _)| label).collect());
+    }
+}
+
+/// The items of a list, each with the comma after it.
+pub(super) fn items<'a, 't>(
+    announcements: &Announcements,
+    nodes: &'a [Node<'t>],
+) -> Vec<&'a [Node<'t>]> {
+    let mut standings = announcements.read(nodes).into_iter();
+    nodes.split_inclusive(|node| standings.next() == Some(Standing::Free) && node.is(",")).collect()
+}
+
+fn clauses<'a, 't>(
+    statements: &Statements,
+    regions: &[Region<'a, 't>],
+    items: impl Fn(&'a [Node<'t>]) -> Vec<&'a [Node<'t>]>,
+) -> Vec<Clause<'a, 't>> {
+    let mut clauses = Vec::new();
+    // Angle brackets hold types, which say nothing about values.
+    for region in regions.iter().filter(|region| region.open.is_none_or(|open| open.text != "<")) {
+        let mut pending = vec![(Context::of(region), statements.parts(region))];
+        while let Some((context, parts)) = pending.pop() {
+            for part in parts {
+                match part {
+                    Part::Frame(nodes) => clauses.push(Clause { context, nodes }),
+                    Part::List(nodes) => clauses.extend(
+                        items(nodes)
+                            .into_iter()
+                            .map(|nodes| Clause { context: Context::Item, nodes }),
+                    ),
+                    Part::Body(body) => {
+                        pending.extend(body.into_iter().map(|parts| (Context::Statement, parts)));
+                    }
+                    Part::Nested(parts) => pending.push((Context::Statement, parts)),
+                }
+            }
+        }
+    }
+    clauses
+}
+
+impl Context {
+    /// The context of the frames of `region`.
+    pub(super) fn of(region: &Region) -> Self {
+        region.opener().map_or(Self::Statement, Self::After)
+    }
+}

@@ -1,0 +1,79 @@
+//! Keywords that combine before what they declare, as in `static const int`.
+//!
+//! A run of them is one phrase, so that every type need not be seen with every declarator.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use cfg_core::Terminal;
+
+use super::roles::{Clause, Context};
+use crate::syntax::lexical::Family;
+use crate::syntax::nesting::Node;
+use crate::syntax::tally::Tallies;
+
+/// With fewer types than this, the keywords that look like types are something else.
+const FEWEST_TYPES: usize = 3;
+
+#[derive(Default)]
+pub(super) struct Specifiers {
+    all: BTreeSet<Terminal>,
+    /// Those that take a name, as `struct` does.
+    taggers: BTreeSet<Terminal>,
+}
+
+impl Specifiers {
+    /// A type starts both statements and items, and may follow another keyword. The other
+    /// specifiers often stand beside types, or before a tag.
+    pub(super) fn new(clauses: &[Clause]) -> Self {
+        let keywords = || {
+            clauses.iter().flat_map(|clause| {
+                let leading = clause.nodes.iter().take_while(|node| node.is_keyword());
+                (0..leading.count()).map(move |at| (clause, at))
+            })
+        };
+        let mut places = BTreeMap::<Terminal, BTreeSet<Option<bool>>>::new();
+        let mut plain = Tallies::default();
+        for (Clause { context, nodes }, at) in keywords() {
+            let place = (at == 0).then_some(*context == Context::Item);
+            places.entry(nodes[at].token.terminal).or_default().insert(place);
+            let is_value = |next: &Node| next.token.family.is_literal() || next.opens("{");
+            plain.add(nodes[at].token.terminal, !nodes.get(at + 1).is_some_and(is_value));
+        }
+        let types = places.into_iter().filter(|(_, places)| places.len() == 3);
+        let mut all = &BTreeSet::from_iter(types.map(|(own, _)| own)) & &plain.keys_with(1, 0.95);
+        if all.len() < FEWEST_TYPES {
+            return Self::default();
+        }
+        let mut tags = Tallies::default();
+        for _ in 0..3 {
+            let mut beside = Tallies::default();
+            for (Clause { nodes, .. }, at) in keywords() {
+                let is_known = |node: &Node| all.contains(&node.token.terminal);
+                let (before, after) = (nodes[..at].last(), &nodes[at + 1..]);
+                let has_tag = matches!(after, [tag, next, ..] if tag.is_word() && !is_known(tag)
+                    && (next.token.family == Family::Name || next.is("*") || next.opens("{")));
+                let is_last = after.first().is_none_or(|next| !is_known(next));
+                let terminal = nodes[at].token.terminal;
+                // A tag may have been taken for a keyword.
+                if before.is_none_or(|before| tags.get(before.token.terminal).share() < 0.8) {
+                    beside.add(terminal, before.is_some_and(is_known) || !is_last);
+                }
+                tags.add(terminal, has_tag);
+            }
+            all.extend(beside.keys_with(1, 0.1).into_iter().chain(tags.keys_with(2, 0.8)));
+        }
+        Self { taggers: &all & &tags.keys_with(2, 0.8), all }
+    }
+
+    pub(super) fn contains(&self, node: &Node) -> bool {
+        node.is_keyword() && self.all.contains(&node.token.terminal)
+    }
+
+    /// How many of `nodes` are specifiers and their tags.
+    pub(super) fn length(&self, nodes: &[Node]) -> usize {
+        let is_tag = |at: usize| {
+            at > 0 && nodes[at].is_word() && self.taggers.contains(&nodes[at - 1].token.terminal)
+        };
+        (0..nodes.len()).take_while(|&at| self.contains(&nodes[at]) || is_tag(at)).count()
+    }
+}

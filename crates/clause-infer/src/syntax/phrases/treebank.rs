@@ -1,0 +1,243 @@
+//! The trees of the examples.
+//!
+//! A phrase is a sequence of labelled items, and an item may hold a further phrase. A label says
+//! all that the rest of its phrase may depend on, so each phrase can be read by a finite automaton.
+
+use cfg_core::Terminal;
+
+use crate::syntax::lexical::{Family, Token};
+
+pub(crate) type Phrase<'t> = Vec<Item<'t>>;
+
+#[derive(Debug)]
+pub(crate) struct Item<'t> {
+    pub(crate) label: Label,
+    /// Its first token, or the name that it selects.
+    pub(crate) token: Token<'t>,
+    /// Empty unless the label [has an inside](Label::inside).
+    pub(crate) inside: Phrase<'t>,
+}
+
+/// The levels of a tree, from the top down. Only phrases of one sort can replace each other.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum Sort {
+    /// The inside of a group, or a whole example.
+    Group(Enclosure),
+    /// One statement or more.
+    Body,
+    /// One statement, as after `if (…)`.
+    Statement,
+    /// One item or more, between commas.
+    List(Enclosure),
+    /// One item of a list.
+    Item,
+    /// A statement, with the [last token](Kind::last) of its kind.
+    Clause(Option<Terminal>),
+    /// Keywords before what they declare, by the number of expressions after them and the last token.
+    Specifiers(u8, Option<Terminal>),
+    /// An operation, or a looser form such as a conditional or a lambda.
+    Value,
+    /// Operands among prefix and infix operators.
+    Operation,
+    /// A primary with its suffixes, read from right to left: the last says most about the whole.
+    Operand,
+    /// What stands before a suffix.
+    Receiver,
+}
+
+/// What encloses a phrase.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum Enclosure {
+    Example,
+    Group(Bracket),
+    Cast(Bracket),
+    Suffix(Option<Terminal>, Bracket),
+}
+
+/// The opener of a group.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Bracket {
+    pub(crate) open: Terminal,
+    /// Whether it holds a type, or declares a token, and so differs from its like.
+    pub(crate) is_marked: bool,
+}
+
+/// What stands beside an item.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum Neighbour {
+    Edge,
+    Token(Terminal),
+    Any(Family),
+    /// A token, or none, in the field of a record .
+    InField(Field, Option<Terminal>),
+    /// Whatever may follow a declarator, since all of those take the same ones.
+    AfterDeclarator,
+    /// A phrase, with no token to part the two.
+    Phrase,
+}
+
+/// A part of a record: the spaces before it, and the last of the marks that no record has twice.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Field {
+    pub(crate) spaces: u8,
+    pub(crate) after: Option<Terminal>,
+}
+
+/// How a clause starts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum Lead {
+    Keyword(Terminal),
+    Mark(Terminal),
+    Specifiers,
+    /// An expression, and what follows it.
+    Expression(Neighbour),
+}
+
+/// A kind of statement or list item. What may follow a clause depends on no more than this.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Kind {
+    pub(crate) lead: Lead,
+    /// The mark or the group that ends a statement, or the first keyword within an item.
+    pub(crate) last: Option<Terminal>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum Label {
+    Token(Terminal),
+    /// Any name, number, string or space.
+    Any(Family),
+    Group(Bracket),
+
+    Body,
+    Statement,
+    List(Neighbour),
+    Clause(Kind),
+    /// What parts two clauses: a comma, or nothing between statements.
+    Separator,
+    TrailingComma,
+
+    /// With the number of expressions after them.
+    Specifiers(u8),
+    /// With what follows, since what may stand before `=` differs from what may before `;`.
+    Value(Neighbour),
+    Operation(Neighbour),
+    Operand,
+    /// A mark between operands, after which any operand may stand.
+    Infix(Terminal),
+    /// A keyword between operands, which may be choosy, as `instanceof` is.
+    Connective(Terminal),
+    Prefix(Terminal),
+    /// A group before an operand.
+    Cast(Bracket),
+
+    /// A group after an operand, as in a call, and any mark before it.
+    Suffix(Option<Terminal>, Bracket),
+    /// A mark and a name after an operand.
+    Select(Terminal),
+    Postfix(Terminal),
+
+    End,
+}
+
+impl Label {
+    /// The label of a token on its own.
+    pub(crate) fn of(token: Token) -> Self {
+        match token.family {
+            Family::Name | Family::Constant | Family::Number | Family::String | Family::Space => {
+                Self::Any(token.family)
+            }
+            _ => Self::Token(token.terminal),
+        }
+    }
+
+    pub(crate) fn bracket(self) -> Option<Bracket> {
+        match self {
+            Self::Group(bracket) | Self::Cast(bracket) | Self::Suffix(_, bracket) => Some(bracket),
+            _ => None,
+        }
+    }
+
+    /// The sort of phrase that an item with this label holds, within one of the sort `outer`.
+    pub(crate) fn inside(self, outer: Sort) -> Option<Sort> {
+        match self {
+            Self::Body => Some(Sort::Body),
+            Self::Statement => Some(Sort::Statement),
+            Self::List(_) if let Sort::Group(enclosure) = outer => Some(Sort::List(enclosure)),
+            Self::Clause(_) if outer.is_list() => Some(Sort::Item),
+            Self::Clause(kind) => Some(Sort::Clause(kind.last)),
+            Self::Specifiers(count) if let Sort::Clause(last) = outer => {
+                Some(Sort::Specifiers(count, last))
+            }
+            Self::Specifiers(count) => Some(Sort::Specifiers(count, None)),
+            Self::Value(_) => Some(Sort::Value),
+            Self::Operation(_) => Some(Sort::Operation),
+            Self::Operand => Some(Sort::Operand),
+            Self::Group(bracket) => Some(Sort::Group(Enclosure::Group(bracket))),
+            Self::Cast(bracket) => Some(Sort::Group(Enclosure::Cast(bracket))),
+            Self::Suffix(mark, bracket) => Some(Sort::Group(Enclosure::Suffix(mark, bracket))),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn is_literal(self) -> bool {
+        matches!(self, Self::Any(family) if family.is_literal())
+    }
+
+    pub(crate) fn is_suffix(self) -> bool {
+        matches!(self, Self::Suffix(..) | Self::Select(_) | Self::Postfix(_))
+    }
+
+    /// How it looks from the item beside it.
+    pub(crate) fn as_neighbour(self) -> Neighbour {
+        match self {
+            Self::Token(terminal)
+            | Self::Infix(terminal)
+            | Self::Connective(terminal)
+            | Self::Prefix(terminal)
+            | Self::Select(terminal)
+            | Self::Postfix(terminal) => Neighbour::Token(terminal),
+            Self::Any(family) => Neighbour::Any(family),
+            Self::End => Neighbour::Edge,
+            _ => self.bracket().map_or(Neighbour::Phrase, |own| Neighbour::Token(own.open)),
+        }
+    }
+}
+
+impl<'t> Item<'t> {
+    pub(crate) fn leaf(label: Label, token: Token<'t>) -> Self {
+        Self { label, token, inside: Vec::new() }
+    }
+
+    pub(crate) fn is_keyword(&self) -> bool {
+        self.token.family == Family::Keyword && matches!(self.label, Label::Token(_))
+    }
+
+    pub(crate) fn is_expression(&self) -> bool {
+        matches!(self.label, Label::Value(_) | Label::Operation(_))
+    }
+
+    /// Whether what stands before it is bound or assigned, and so is no general expression.
+    pub(crate) fn is_binder(&self) -> bool {
+        self.token.is_assignment() || self.token.text == "=>"
+    }
+
+    /// An item that holds `inside`, which is not empty.
+    pub(crate) fn around(label: Label, inside: Phrase<'t>) -> Self {
+        Self { label, token: inside[0].token, inside }
+    }
+}
+
+impl Sort {
+    pub(crate) fn is_expression(self) -> bool {
+        matches!(self, Self::Operation | Self::Operand | Self::Receiver)
+    }
+
+    /// Whether its phrases are clauses, whose order is learnt apart.
+    pub(crate) fn is_sequence(self) -> bool {
+        matches!(self, Self::Body | Self::Statement | Self::List(_))
+    }
+
+    pub(crate) fn is_list(self) -> bool {
+        matches!(self, Self::List(_))
+    }
+}
