@@ -26,6 +26,8 @@ const NODES_PER_TERMINAL: u64 = 32;
 const OVERDRAFT: i64 = 1 << 16;
 /// A derivation gives up when it has gone back this often, and four times more for each terminal.
 const RETRIES: usize = 256;
+/// A condition is judged when its node closes. That is taken to be within this many terminals.
+const JUDGED_WITHIN: usize = 64;
 
 /// What to derive.
 #[derive(Clone, Copy, Debug)]
@@ -153,14 +155,15 @@ enum Conflict {
     Token,
 }
 
-/// A run of conflicts. It ends when the outermost node that was retried closes.
+/// A run of conflicts. It ends when the outermost node that was retried closes, or else when the
+/// sentence has got past the last of them. The rest of a long list closes last, and would go back
+/// farther with each item.
 #[derive(Clone, Copy)]
 struct Retrying {
     depth: usize,
     failures: u32,
-    /// If all were of tokens, it also ends once this position has one. Otherwise the rest of a
-    /// long list, which closes last, would go back farther with each item.
-    token: Option<usize>,
+    /// The length of a sentence that has got past.
+    until: usize,
 }
 
 pub(super) struct Derivation<'m, 'a, C> {
@@ -464,11 +467,11 @@ impl<'m, 'a, C: Choices> Derivation<'m, 'a, C> {
             let extra =
                 speller.push(terminal, given, slack, self.choices).ok_or(Conflict::Token)?;
             self.spend(excess + extra);
-            let position = Some(self.scratch.sentence.len());
-            self.settle_if(|retrying| retrying.token == position);
         }
         self.scratch.sentence.push(terminal);
         self.record(Event::Leaf(terminal));
+        let length = self.scratch.sentence.len();
+        self.settle_if(|retrying| retrying.until <= length);
         Ok(())
     }
 
@@ -506,17 +509,15 @@ impl<'m, 'a, C: Choices> Derivation<'m, 'a, C> {
     }
 
     fn go_back(&mut self, conflict: Conflict) -> Result<(), Conflict> {
-        let Retrying { depth: outermost, failures, token } =
-            self.retrying.unwrap_or(Retrying { depth: usize::MAX, failures: 0, token: Some(0) });
+        let (outermost, failures) =
+            self.retrying.map_or((usize::MAX, 0), |earlier| (earlier.depth, earlier.failures));
         let levels =
             usize::from(conflict == Conflict::Node) + self.choices.below(failures as usize / 2 + 1);
         let depth = self.scratch.frames.len().saturating_sub(levels).max(1);
-        let token = token.filter(|_| conflict == Conflict::Token);
-        self.retrying = Some(Retrying {
-            depth: outermost.min(depth),
-            failures: failures + 1,
-            token: token.map(|position| position.max(self.scratch.sentence.len())),
-        });
+        let margin = if conflict == Conflict::Token { 1 } else { JUDGED_WITHIN };
+        let until = self.scratch.sentence.len() + margin;
+        self.retrying =
+            Some(Retrying { depth: outermost.min(depth), failures: failures + 1, until });
         if let Some(checker) = &mut self.checker {
             (depth..=self.scratch.frames.len()).for_each(|_| checker.abandon());
         }

@@ -137,3 +137,18 @@ fn unstructured_bytes_give_several_sentences() {
     let [first, second] = [(); 2].map(|()| sampler.arbitrary(&mut input).unwrap());
     assert!(first != second && Parser::new(&json()).accepts(second.text()).unwrap());
 }
+
+#[test]
+fn a_spine_below_another_rule_is_bisected_too() {
+    for (rules, text) in [
+        ("s ::= ' '* v ' '*  v ::= '[' v ']' | [a-z]", "[".repeat(999) + "x" + &"]".repeat(999)),
+        ("s ::= v? ( ';' v? )*  v ::= [a-z]", "a;".repeat(700) + "x" + &";a".repeat(300)),
+    ] {
+        let mut steps = 0;
+        let small = shrink(&rules.parse().unwrap(), &text, |text| {
+            steps += 1;
+            text.contains('x')
+        });
+        assert_eq!((small.unwrap().as_str(), steps < 100), ("x", true), "{steps} steps");
+    }
+}

@@ -256,3 +256,15 @@ fn a_changed_byte_changes_little_of_a_long_sentence() {
     kept.sort_unstable();
     assert!(kept.len() > 200 && kept[kept.len() / 2] > 85, "{kept:?}");
 }
+
+#[test]
+fn conflicts_of_tokens_and_conditions_do_not_add_up_along_a_sample() {
+    let grammar = ebnf(
+        "page ::= ( TEXT | tag page '</>' )*  tag ::= '<' key* '>'  key ::= NAME
+         @distinct key in tag
+         @terminals @contextual NAME ::= [a-z]+  TEXT ::= [^<]+  SPACE ::= ' ' -> skip",
+    );
+    let mut sampler = Sampler::new(&grammar, 0).unwrap().max_length(40_000).unwrap();
+    let long = sampler.texts().take(20).filter(|text| text.len() > 20_000).count();
+    assert!(long >= 5, "{long}");
+}

@@ -33,14 +33,17 @@ impl Syntax {
         let mut edits = Vec::from_iter(self.shortest(node, &[]));
         // Lists and nestings are spines of one nonterminal. Dropping what is above or below the
         // middle finds the part that matters by bisection.
-        let spine = spine(node);
-        let skips = std::iter::successors(Some(spine.len()), |skip| Some(skip / 2));
-        for middle in skips.take_while(|&skip| skip > 0).map(|skip| spine[skip - 1]) {
+        let own = spine(node);
+        for middle in halfway_points(&own) {
             edits.push(Edit::Hoist(span.clone(), middle.positions()));
-            edits.push(Edit::Hoist(middle.positions(), spine[spine.len() - 1].positions()));
+            edits.push(Edit::Hoist(middle.positions(), own[own.len() - 1].positions()));
         }
-        let stand_ins = self.stand_ins(node, nonterminal).into_iter();
-        edits.extend(stand_ins.map(|inner| Edit::Hoist(span.clone(), inner.positions())));
+        // A stand-in may head a spine, which would otherwise lose only one link at a time.
+        let stand_ins = self.stand_ins(node, nonterminal);
+        let largest = stand_ins.iter().max_by_key(|inner| inner.positions().len());
+        let below = largest.filter(|_| own.is_empty()).map_or(Vec::new(), |&inner| spine(inner));
+        let inners = halfway_points(&below).chain(stand_ins);
+        edits.extend(inners.map(|inner| Edit::Hoist(span.clone(), inner.positions())));
         // The first item of `x ("," x)*` is on no spine, so the second takes its place.
         let later = (node.after()..).map_while(|index| self.node(index)).take(SEARCHED);
         let mut later =
@@ -141,4 +144,10 @@ fn spine(node: Node) -> Vec<Node> {
         rest.or_else(|| parent.children().max_by_key(|child| child.positions().len()))
     });
     path.skip(1).filter(|inner| inner.label() == node.label()).collect()
+}
+
+/// The end of `spine`, its middle, the middle of its first half, and so on.
+fn halfway_points<'t>(spine: &[Node<'t>]) -> impl Iterator<Item = Node<'t>> {
+    let lengths = std::iter::successors(Some(spine.len()), |length| Some(length / 2));
+    lengths.take_while(|&length| length > 0).map(|length| spine[length - 1])
 }
