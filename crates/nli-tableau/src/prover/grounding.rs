@@ -23,6 +23,9 @@ use crate::semantics::Force;
 /// Guards foresee clashes by identity alone. Up to this many sentences and parts, every part of a
 /// universal is a trigger, so that clashes between different words get their instances too.
 const SMALL_PROBLEM: usize = 1_000;
+/// Up to this many, a universal that stands on its own is also tried on each witness that does, since
+/// *no dog is asleep* may be denied in other words throughout, as by *a puppy is sleeping*.
+const TINY_PROBLEM: usize = 48;
 /// What making an entry costs, with its share of the look-ups.
 const TICKS_PER_ENTRY: usize = 4;
 
@@ -114,9 +117,30 @@ impl Grounder<'_> {
                     .skip(done)
                     .for_each(|term| self.instantiate(universal, term));
             }
+            if self.graph.schemata.all.len() <= TINY_PROBLEM {
+                self.try_witnesses();
+            }
             if visited == self.graph.entries.len() {
                 return Ok(());
             }
+        }
+    }
+
+    /// Instantiates the universals that have no free variable with the witnesses of such entries.
+    fn try_witnesses(&mut self) {
+        let graph = &self.graph;
+        let is_closed = |entry: EntryId| !graph.schema(entry).has_variable.contains(&true);
+        let (universals, others): (Vec<_>, Vec<_>) = graph
+            .entries
+            .ids()
+            .filter(|&entry| is_closed(entry))
+            .partition(|&entry| graph.schema(entry).universal().is_some());
+        let applications = others.iter().flat_map(|&entry| &graph.entries[entry].applications);
+        let witnesses = Vec::from_iter(
+            applications.filter_map(|&application| graph.applications[application].term),
+        );
+        for universal in universals {
+            witnesses.iter().for_each(|&witness| self.instantiate(universal, witness));
         }
     }
 

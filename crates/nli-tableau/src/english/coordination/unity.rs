@@ -167,11 +167,15 @@ fn is_title(tree: &Tree, list: &List) -> bool {
     before > 0 && common(before) && common(after) && inside_name && !list.is_announced()
 }
 
-/// *Ten or so*, *or not*; and *the aubergine, or eggplant*.
+/// *Ten or so*, *or not*, *or something*; and *the aubergine, or eggplant*.
 fn is_vague_or_alias(tree: &Tree, list: &List, last: usize) -> bool {
     let alias =
         list.later.len() == 1 && tree[list.tail.start].is(",") && tree[last].tag.is_nominal();
-    tree[last].is(BOUNDS) || (alias && list.level == Level::Phrase && !list.is_announced())
+    let is_tag = tree[last].is("something whatever")
+        && (last + 1 == list.tail.end || tree.reads(last + 1, "like that"));
+    tree[last].is(BOUNDS)
+        || is_tag
+        || (alias && list.level == Level::Phrase && !list.is_announced())
 }
 
 /// In *no notice of me or my sister*, the *no* reaches the later conjunct in some way not known.

@@ -93,9 +93,9 @@ fn entailment([premise, hypothesis]: [&NormalForm; 2], texts: [&str; 2]) -> Comp
             Comparison::Lexical(whole())
         }
         // Out of context, "a girl in a uniform with a band" would be asked if a uniform is a band.
-        _ if omissions > 0
-            && is_affirmative(premise)
-            && is_affirmative(hypothesis)
+        _ if omissions + substitutions.len() > 1
+            && premise.is_affirmative()
+            && hypothesis.is_affirmative()
             && may_ask() =>
         {
             Comparison::Paraphrase(whole())
@@ -107,10 +107,6 @@ fn entailment([premise, hypothesis]: [&NormalForm; 2], texts: [&str; 2]) -> Comp
             Comparison::Lexical(substitutions.iter().map(words).map(question).collect())
         }
     }
-}
-
-fn is_affirmative(form: &NormalForm) -> bool {
-    form.marks().word.iter().all(|&place| place == Place::TOP)
 }
 
 /// Whether two words are unknown and spelled much alike, as codes and coined words are. A model

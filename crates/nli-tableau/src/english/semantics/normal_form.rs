@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use super::binding::local_subject;
 use super::omission::{Omission, omissions};
-use super::polarity::Marks;
+use super::polarity::{Marks, Place};
 use super::reference::{self, REFLEXIVES, Term};
 use super::tokens::{Kind, Token, tokens};
 use crate::english::tree::{Relation, Tree, Word};
@@ -33,6 +33,11 @@ impl NormalForm {
 
     pub(super) fn marks(&self) -> &Marks {
         self.marks.get_or_init(|| Marks::of(&self.tree))
+    }
+
+    /// Whether no word stands under a negation, a quantifier or a supposition.
+    pub(super) fn is_affirmative(&self) -> bool {
+        self.marks().word.iter().all(|&place| place == Place::TOP)
     }
 
     pub(super) fn omissions(&self) -> &[Omission] {

@@ -155,7 +155,8 @@ impl<'a> Pair<'a> {
         let is_in_place = first.len() == second.len()
             && self.premise.is_sure
             && matches!((changes.next(), changes.next()), (Some((one, other)), None) if !is_free(self.premise, one) || !is_free(self.hypothesis, other));
-        let is_reordered = self.is_short() && self.shared.len() == second.len();
+        let is_reordered =
+            self.is_short() && self.shared.len() == second.len() && !self.keeps_attachments();
         // The same words may be tagged otherwise in the two, and so get other lemmas.
         let [given, claimed] = [self.premise, self.hypothesis]
             .map(|form| form.tree.words.iter().map(|word| word.lower.clone()).collect::<Vec<_>>());
@@ -164,6 +165,47 @@ impl<'a> Pair<'a> {
             || is_within(&second, &first)
             || is_in_place
             || is_reordered
+    }
+
+    /// Whether both are plain affirmations, and each word of the hypothesis hangs on what it belongs
+    /// to in the premise, as in *a glass bowl* and *a bowl made of glass*.
+    fn keeps_attachments(&self) -> bool {
+        let (given, claimed) = (&self.premise.tree, &self.hypothesis.tree);
+        let source = |word: usize| {
+            self.shared
+                .iter()
+                .find(|[_, token]| token.anchor == word)
+                .map(|[source, _]| source.anchor)
+        };
+        let is_kept = |[from, to]: &[&Token; 2]| {
+            let head = claimed[first_conjunct(claimed, to.anchor)].head;
+            let Some((head, owner)) = head.and_then(|head| Some((head, source(head)?))) else {
+                return true;
+            };
+            if claimed[head].tag.is_nominal() {
+                given
+                    .ancestors(from.anchor)
+                    .take_while(|&above| {
+                        above == owner || given[above].relation != Relation::Conjunct
+                    })
+                    .any(|above| above == owner)
+            } else {
+                let roles = [role(given, from.anchor), role(claimed, to.anchor)];
+                roles[0].map(|(verb, role)| (verb == owner, role))
+                    == roles[1].map(|(_, role)| (true, role))
+                    && given.span(owner).contains(&from.anchor)
+            }
+        };
+        let has_same_verb = source(claimed.root()) == Some(given.root());
+        // A phrase that the parser gives to the verb may belong to the phrase before it.
+        let phrases = claimed
+            .dependents(claimed.root(), Relation::Oblique)
+            .filter(|&noun| role(claimed, noun).is_none_or(|(_, role)| role != "agent"));
+        has_same_verb
+            && phrases.filter_map(source).is_sorted()
+            && self.premise.is_affirmative()
+            && self.hypothesis.is_affirmative()
+            && self.shared.iter().all(is_kept)
     }
 
     /// Whether the premise is too long and loose for a tree, so that alignment has judged nothing,

@@ -9,7 +9,7 @@ use crate::english::lexicon::{
     LINKING_VERBS, MALE, MASS_NOUNS, NOUNS, NUMBERS, OBJECT_CONTROL, OBJECT_OPTIONAL, PEOPLE,
     PLURAL_MODIFIERS, PREPOSITIONS, TIME_NOUNS, TRANSITIVE, VERBS, is_animate,
 };
-use crate::english::morphology::{Form, is_known_noun, is_known_verb, is_plural};
+use crate::english::morphology::{Form, is_known_noun, is_known_verb, is_plural, singular_noun};
 use crate::english::tree::{Conjunction, Relation, Tag, reads};
 
 type Rule = Option<(Category, Link, Cost)>;
@@ -217,11 +217,7 @@ fn after_noun(noun: &Phrase, next: &Phrase) -> Option<(Relation, Category, Cost)
             (Relation::Oblique, when(noun.ends_in_clause, 40) - specific / 2)
         }
         PrepositionPhrase => (Relation::Oblique, 13),
-        Relative => {
-            let is_thing =
-                noun.tag == Tag::Noun && NOUNS.contains(noun.lemma) && !is_animate(noun.lemma);
-            (Relation::Relative, 10 + when(is_thing && next.words[0].is("who whom"), 25))
-        }
+        Relative => (Relation::Relative, relative(noun, next)),
         Complement if noun.is("case fact idea claim news evidence belief hope chance sign") => {
             (Relation::Complement, 0)
         }
@@ -241,6 +237,15 @@ fn after_noun(noun: &Phrase, next: &Phrase) -> Option<(Relation, Category, Cost)
         _ => return None,
     };
     Some((relation, noun.category, cost + specific))
+}
+
+/// The cost of a relative clause, which seldom says *who* of a thing.
+fn relative(noun: &Phrase, clause: &Phrase) -> Cost {
+    let is_thing = || {
+        let singular = singular_noun(noun.lemma);
+        noun.tag != Tag::Name && NOUNS.contains(&singular) && !is_animate(&singular)
+    };
+    10 + when(clause.words[0].is("who whom") && is_thing(), 25)
 }
 
 fn head_last(left: &Phrase, right: &Phrase) -> Rule {
@@ -459,7 +464,7 @@ fn across_comma(left: &Phrase, right: &Phrase) -> Rule {
                 left.tag == Tag::Name && matches!(right.tag, Tag::Name | Tag::Number);
             (Relation::Apposition, if place_or_date { 32 } else { 45 } + as_object(right))
         }
-        (NounPhrase(_), Relative) => (Relation::Relative, 10),
+        (NounPhrase(_), Relative) => (Relation::Relative, relative(left, right)),
         (NounPhrase(_), Passive | VerbPhrase(Form::Gerund) | AdjectivePhrase) => {
             (Relation::Relative, 35)
         }
