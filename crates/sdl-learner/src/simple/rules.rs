@@ -172,7 +172,7 @@ impl Rules {
     /// How many of `letters` it takes to empty `stack`, whose top is last.
     ///
     /// The rules change between most reads, and compiling a [`cfg_core::SimpleRecognizer`] takes as
-    /// long as hundreds of them: the example `query_counts` measures that.
+    /// long as a hundred of them: the example `query_counts` measures that.
     pub(super) fn read(
         &self,
         mut stack: SmallVec<[Nonterminal; 16]>,
