@@ -29,6 +29,7 @@ pub struct LexerBuilder {
     pub(super) only_at_end: BTreeSet<Nonterminal>,
     pub(super) layout: Option<(Layout, LayoutTokens)>,
     pub(super) end: Option<Terminal>,
+    pub(super) inserted: Option<Terminal>,
     pub(super) is_caseless: bool,
     pub(super) is_contextual: bool,
     fragments: Fragments,
@@ -79,6 +80,7 @@ impl Default for LexerBuilder {
             only_at_end: BTreeSet::new(),
             layout: None,
             end: None,
+            inserted: None,
             is_caseless: false,
             is_contextual: false,
             fragments: Fragments::default(),
@@ -127,6 +129,13 @@ impl LexerBuilder {
     pub fn contextual(&mut self) -> &mut Self {
         self.is_contextual = true;
         self
+    }
+
+    /// Lets a line break stand for `terminal` where the parser can take that and not the next token,
+    /// as JavaScript's does for a semicolon. The lexer becomes [contextual](Self::contextual).
+    pub fn inserted(&mut self, terminal: Terminal) -> &mut Self {
+        self.inserted = Some(terminal);
+        self.contextual()
     }
 
     /// Makes line breaks, and perhaps indentation, into the tokens `NEWLINE`, `INDENT` and
@@ -262,6 +271,7 @@ impl LexerBuilder {
         self.tokens.iter().eq(&other.tokens)
             && (&self.rules, &self.layout) == (&other.rules, &other.layout)
             && (&self.non_greedy, &self.only_at_end) == (&other.non_greedy, &other.only_at_end)
+            && self.inserted == other.inserted
             && (self.is_caseless, self.is_contextual) == (other.is_caseless, other.is_contextual)
     }
 
@@ -300,7 +310,10 @@ impl LexerBuilder {
             }
         }
         let mut brackets = self.layout.iter().flat_map(|(layout, _)| &layout.brackets);
-        if brackets.any(|&(open, close)| !is_token(open) || !is_token(close)) {
+        let bullets = self.layout.iter().flat_map(|(layout, _)| &layout.bullets);
+        if brackets.any(|&(open, close)| !is_token(open) || !is_token(close))
+            || !bullets.chain(&self.inserted).all(|&terminal| is_token(terminal))
+        {
             return Err(LexerError::Foreign("layout".to_owned()));
         }
         Ok(())

@@ -18,6 +18,9 @@ pub struct Layout {
     pub indentation: bool,
     /// The pairs of opening and closing tokens between which line breaks are skipped.
     pub brackets: Vec<(Terminal, Terminal)>,
+    /// Tokens of one character, such as the `-` of YAML. If one begins a line, or follows one that
+    /// does, the next token on that line begins with an `INDENT`, and its column is the block's.
+    pub bullets: Vec<Terminal>,
 }
 
 impl Layout {
@@ -35,6 +38,12 @@ impl Layout {
     #[must_use]
     pub fn with_brackets(self, brackets: impl IntoIterator<Item = (Terminal, Terminal)>) -> Self {
         Self { brackets: brackets.into_iter().collect(), ..self }
+    }
+
+    /// The same layout with these bullets, which count only with indentation.
+    #[must_use]
+    pub fn with_bullets(self, bullets: impl IntoIterator<Item = Terminal>) -> Self {
+        Self { bullets: bullets.into_iter().collect(), ..self }
     }
 }
 
@@ -60,6 +69,16 @@ pub(super) fn line_break(text: &[u8]) -> Option<usize> {
     }
 }
 
+/// The column after `margin`, which begins a line.
+fn width(margin: &[u8]) -> usize {
+    let step = |column: usize, &byte| match byte {
+        b'\t' => (column / TAB_STOP + 1) * TAB_STOP,
+        0x80..0xC0 => column,
+        _ => column + 1,
+    };
+    margin.iter().fold(0, step)
+}
+
 /// Where a scanner stands among lines, blocks and brackets.
 #[derive(Clone, Debug)]
 pub(super) struct Lines<'l> {
@@ -72,23 +91,36 @@ pub(super) struct Lines<'l> {
     column: usize,
     /// Whether that line has had a token.
     pub(super) has_token: bool,
+    /// Whether all of its tokens have been bullets.
+    has_only_bullets: bool,
+    /// Whether the last of them has yet to open its block.
+    is_after_bullet: bool,
 }
 
 impl<'l> Lines<'l> {
     pub(super) fn new(layout: &'l Layout, tokens: LayoutTokens) -> Self {
-        Self { layout, tokens, blocks: Vec::new(), open_brackets: 0, column: 0, has_token: false }
+        let (blocks, open_brackets, column, has_token, is_after_bullet) = Default::default();
+        Self {
+            layout,
+            tokens,
+            blocks,
+            open_brackets,
+            column,
+            has_token,
+            has_only_bullets: true,
+            is_after_bullet,
+        }
     }
 
     /// Measures the indentation of a logical line that begins with `text`, and returns its length.
     pub(super) fn begin_line(&mut self, text: &[u8]) -> usize {
         (self.has_token, self.column) = (false, 0);
+        (self.has_only_bullets, self.is_after_bullet) = (true, false);
         if !self.layout.indentation {
             return 0;
         }
         let length = text.iter().take_while(|byte| matches!(byte, b' ' | b'\t')).count();
-        self.column = text[..length].iter().fold(0, |column, &byte| {
-            if byte == b' ' { column + 1 } else { (column / TAB_STOP + 1) * TAB_STOP }
-        });
+        self.column = width(&text[..length]);
         length
     }
 
@@ -96,8 +128,12 @@ impl<'l> Lines<'l> {
         self.open_brackets > 0
     }
 
-    /// The next `INDENT` or `DEDENT` that must precede the line's first token.
-    pub(super) fn block_token(&mut self) -> Result<Option<Terminal>, LexErrorKind> {
+    /// The next `INDENT` or `DEDENT` that must precede the token after the text `before`.
+    pub(super) fn block_token(&mut self, before: &[u8]) -> Result<Option<Terminal>, LexErrorKind> {
+        if std::mem::take(&mut self.is_after_bullet) {
+            self.blocks.push(before.rsplit(|&byte| byte == b'\n').next().map_or(0, width));
+            return Ok(self.tokens.indent);
+        }
         let innermost = |blocks: &[usize]| blocks.last().copied().unwrap_or(0);
         if self.has_token || self.column == innermost(&self.blocks) {
             return Ok(None);
@@ -114,6 +150,8 @@ impl<'l> Lines<'l> {
 
     pub(super) fn pass(&mut self, terminal: Terminal) {
         self.has_token = true;
+        self.has_only_bullets &= self.layout.indentation && self.layout.bullets.contains(&terminal);
+        self.is_after_bullet = self.has_only_bullets;
         for &(open, close) in &self.layout.brackets {
             if terminal == close && self.open_brackets > 0 {
                 return self.open_brackets -= 1;

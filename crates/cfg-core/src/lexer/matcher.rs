@@ -234,6 +234,12 @@ impl<'l> Matcher<'l> {
         self.cache.contexts.get_index(context.0 as usize).expect("this matcher numbered it").0
     }
 
+    /// Whether a parser in `context` can take `terminal` in one of its readings.
+    pub(super) fn can_come(&self, context: Context, terminal: Terminal) -> bool {
+        let others = self.lexer.other_readings(terminal);
+        self.allows(context, terminal) || others.iter().any(|&other| self.allows(context, other))
+    }
+
     fn allows(&self, context: Context, terminal: Terminal) -> bool {
         self.allowed(context).contains(terminal as usize)
     }

@@ -245,6 +245,11 @@ impl Lexer {
         self.0.definition.end
     }
 
+    /// The token that a line break can stand for, if there is [one](LexerBuilder::inserted).
+    pub fn inserted(&self) -> Option<Terminal> {
+        self.0.definition.inserted
+    }
+
     /// The tokens that `terminal` can also be read as. For a soft keyword that is the token of the
     /// first other rule that matches it or, in a contextual lexer, those of all. An immediate token
     /// can be read as its [base](Self::base). Other tokens have no other readings.

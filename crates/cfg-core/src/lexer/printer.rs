@@ -232,6 +232,15 @@ impl<'l> Printer<'l> {
             }
             Some(TokenKind::End) => text = "",
             _ => {
+                // After a bullet, one space makes the column that the block's other lines have.
+                let is_indent = |piece: &PrintedToken| {
+                    piece.terminal.is_some_and(|t| {
+                        lexer.layout().is_some_and(|(_, own)| own.indent == Some(t))
+                    })
+                };
+                if !self.is_at_line_start && self.pieces.last().is_some_and(is_indent) {
+                    self.separate(" ");
+                }
                 depth = std::mem::take(&mut self.is_at_line_start).then_some(self.open_blocks);
                 if let Some((switch, modes)) = self.way_to(terminal, text, context) {
                     if let Some((skipped, between)) = switch {

@@ -16,7 +16,8 @@ use crate::ranges::{RangeSet, Terminal};
 pub struct Token {
     /// Which it is. A soft keyword also has [other readings](Lexer::other_readings).
     pub terminal: Terminal,
-    /// Its bytes in the text. `INDENT`, `DEDENT`, `EOF` and a supplied `NEWLINE` have none.
+    /// Its bytes in the text. `INDENT`, `DEDENT`, `EOF`, a supplied `NEWLINE` and an
+    /// [inserted](super::LexerBuilder::inserted) token have none.
     pub span: Range<usize>,
 }
 
@@ -158,7 +159,7 @@ impl<'a> Scanner<'a> {
     #[inline]
     pub(crate) fn next_in(&mut self, mut context: Context) -> Result<Option<Token>, LexError> {
         let Self { matcher, text, place } = self;
-        let entry = place.at;
+        let (entry, given) = (place.at, context);
         while place.at < text.len() {
             let start = place.at;
             if place.lines.is_some()
@@ -177,10 +178,19 @@ impl<'a> Scanner<'a> {
             // The parser may take other tokens once it has seen the blocks open or close.
             if let Some(lines) = &mut place.lines
                 && !lexeme.is_ok_and(|lexeme| lexeme.terminal.is_none())
-                && let Some(terminal) = lines.block_token().map_err(fault)?
+                && let Some(terminal) = lines.block_token(&text[..start]).map_err(fault)?
             {
                 let at = if Some(terminal) == lines.tokens.dedent { place.line_end } else { start };
                 return Ok(Some(Token { terminal, span: at..at }));
+            }
+            if let Some(terminal) = matcher.lexer.inserted()
+                && !lexeme.is_ok_and(|lexeme| {
+                    lexeme.terminal.is_none_or(|t| matcher.can_come(context, t))
+                })
+                && matcher.can_come(given, terminal)
+                && text[entry..start].contains(&b'\n')
+            {
+                return Ok(Some(Token { terminal, span: start..start }));
             }
             let lexeme = lexeme.map_err(fault)?;
             place.empty_lexemes = if lexeme.end == start { place.empty_lexemes + 1 } else { 0 };

@@ -27,6 +27,8 @@ pub enum Loss {
     Indentation,
     /// The last line must end in a line break.
     LastLine,
+    /// A line break does not stand for the lexer's [inserted](crate::lexer::Lexer::inserted) token.
+    Insertion,
     /// The export has text above ASCII, which AFL++ Grammar-Mutator cannot take.
     NotAscii,
     /// The export is left-recursive, which AFL++ Grammar-Mutator cannot take.
@@ -45,6 +47,7 @@ impl fmt::Display for Loss {
             Self::Depth(depth) => return write!(f, "modes and blocks nest at most {depth} deep"),
             Self::Indentation => "each block is indented by exactly two spaces",
             Self::LastLine => "the last line must end in a line break",
+            Self::Insertion => "a token that a line break can stand for must be written",
             Self::NotAscii => "AFL++ Grammar-Mutator cannot run a grammar with text above ASCII",
             Self::LeftRecursion => "AFL++ Grammar-Mutator cannot run this left-recursive form",
         })

@@ -52,6 +52,8 @@ pub(super) struct LexerSettings {
     /// The modes beside the default one.
     pub(super) modes: Vec<String>,
     pub(super) soft: Vec<Placed>,
+    pub(super) bullets: Vec<Expression>,
+    pub(super) inserted: Option<Expression>,
     pub(super) layout: Option<LineSettings>,
 }
 

@@ -208,6 +208,19 @@ fn layout_follows_python() {
 }
 
 #[test]
+fn a_bullet_opens_a_block_at_the_next_token() {
+    let mut builder = python();
+    let dash = builder.literal("-");
+    builder.layout(Layout::indented().with_bullets([dash]));
+    let lexer = builder.build().unwrap();
+    let text = "-   - a - b\n        c\n      d\n    e\n- # note\n f";
+    let tokens = "- INDENT - INDENT NAME(a) - NAME(b) NEWLINE INDENT NAME(c) NEWLINE DEDENT NAME(d) \
+                  NEWLINE DEDENT NAME(e) NEWLINE DEDENT - NEWLINE INDENT NAME(f) NEWLINE DEDENT";
+    assert_eq!(show(&lexer, text), tokens);
+    assert_eq!(reprint(&lexer, text).unwrap(), "- - a-b\n      c\n    d\n  e\n-\n  f\n");
+}
+
+#[test]
 fn a_soft_keyword_is_also_a_name() {
     let lexer = python().build().unwrap();
     let (soft, name) = (lexer.literal("match").unwrap(), lexer.token("NAME").unwrap());

@@ -114,3 +114,37 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_line_break_stands_for_an_inserted_token_only_where_one_is_missing() {
+    let text = r#"/* elenchus-ebnf: 2 */ s ::= ( NAME ( "+" NAME )* ";" )*
+        @terminals @inserted ";"  NAME ::= [a-z]+  SPACE ::= [#x20#x0A]+ -> skip"#;
+    let grammar: Grammar = text.parse::<Grammar>().unwrap().to_string().parse().unwrap();
+    let parser = cfg_core::Parser::new(&grammar);
+    for (text, is_valid) in
+        [("a\nb\n+ c;", true), ("a +\nb;\n\nc;", true), ("a b;", false), ("a\n+;", false)]
+    {
+        assert_eq!(parser.accepts(text), Ok(is_valid), "{text:?}");
+    }
+    assert_eq!(parser.tokens("a\nb;").unwrap()[1].span, 2..2);
+    assert!(
+        Format::Lark.export(&grammar, "S").unwrap().losses.contains(&cfg_core::Loss::Insertion)
+    );
+}
+
+#[test]
+fn bullets_are_stored_sampled_and_exported() {
+    let text = r#"/* elenchus-ebnf: 2 */ s ::= ( NAME NEWLINE | "-" INDENT s DEDENT )+
+        @terminals @indentation @bullets "-"  NAME ::= [a-z]+  SPACE ::= " "+ -> skip"#;
+    let grammar: Grammar = text.parse::<Grammar>().unwrap().to_string().parse().unwrap();
+    let spelled = Format::Abnf.read(&Format::Abnf.export(&grammar, "S").unwrap().text).unwrap();
+    let parser = cfg_core::Parser::new(&grammar);
+    for grammar in [&grammar, &spelled] {
+        assert_eq!(cfg_core::Parser::new(grammar).accepts("- - a\n    b\n  c\nd\n"), Ok(true));
+        for text in cfg_core::Sampler::new(grammar, 0).unwrap().texts().take(200) {
+            assert_eq!(parser.accepts(text.as_str()), Ok(true), "{text:?}");
+        }
+    }
+    let error = text.replace("@indentation", "").parse::<Grammar>().unwrap_err();
+    assert!(error.to_string().contains("needs `@indentation`"), "{error}");
+}

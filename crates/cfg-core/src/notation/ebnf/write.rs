@@ -171,7 +171,10 @@ impl<'l> TerminalSection<'l> {
             let brackets = layout.brackets.iter().flat_map(|&(open, close)| [open, close]);
             let word = if layout.indentation { "@indentation" } else { "@newlines" };
             settings.push(list(word, &Vec::from_iter(brackets)));
+            settings
+                .extend((!layout.bullets.is_empty()).then(|| list("@bullets", &layout.bullets)));
         }
+        settings.extend(lexer.inserted().map(|terminal| list("@inserted", &[terminal])));
         let literals = lexer
             .terminals()
             .filter(|&t| lexer.base(t) == t && self.named.tokens[t as usize].is_none());

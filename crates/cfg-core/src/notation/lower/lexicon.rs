@@ -39,7 +39,14 @@ pub(super) fn lower(
         for pair in lines.brackets.chunks(2) {
             layout.brackets.push((tokens.required(&pair[0])?, tokens.required(&pair[1])?));
         }
+        for bullet in &lexicon.bullets {
+            layout.bullets.push(tokens.required(bullet)?);
+        }
         tokens.lexer.layout(layout);
+    }
+    if let Some(inserted) = &lexicon.inserted {
+        let terminal = tokens.required(inserted)?;
+        tokens.lexer.inserted(terminal);
     }
     for rule in &syntax {
         rule.visit(&mut |leaf| _ = tokens.of(leaf));

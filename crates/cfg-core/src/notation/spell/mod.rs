@@ -57,6 +57,7 @@ pub(super) fn spelled(
         return Ok(if is_words { words::spell(&grammar).trim() } else { grammar });
     };
     losses.extend(lexer.is_contextual().then_some(Loss::Context));
+    losses.extend(lexer.inserted().map(|_| Loss::Insertion));
     let nests = lexer.modes().len() > 1
         || lexer.rules().iter().any(|rule| !rule.mode_changes.is_empty())
         || lexer.layout().is_some_and(|(layout, _)| layout.indentation);

@@ -34,6 +34,8 @@ pub(super) enum TokenProgress {
     /// The line has no token yet. Without a layout, this is so everywhere.
     LineStart,
     InLine,
+    /// A bullet has opened a block, and one space comes next.
+    AfterBullet,
     /// A last line without a break has been given its `NEWLINE`.
     LastLine,
     /// `EOF` has been read.
@@ -144,14 +146,21 @@ impl<'l> TokenScans<'l> {
                 ),
             };
             let is_line_start = has_layout && place.progress == TokenProgress::LineStart;
+            let is_after_bullet = place.progress == TokenProgress::AfterBullet;
             let gap = match kind {
+                _ if is_after_bullet => None,
                 TokenKind::Immediate(_) if !is_line_start => None,
                 _ if is_line_start || is_in_brackets => Some(ScanGoal::Lines),
                 _ => Some(ScanGoal::Gap),
             };
             let is_indented =
                 is_line_start && self.lexer.layout().is_some_and(|(own, _)| own.indentation);
-            let margin = is_indented.then(|| self.builder.body(&[&&*INDENT.repeat(place.level)]));
+            let margin = if is_after_bullet {
+                Some(" ".to_owned())
+            } else {
+                is_indented.then(|| INDENT.repeat(place.level))
+            };
+            let margin = margin.map(|margin| self.builder.body(&[&&*margin]));
             for (mut before, text, boundary) in
                 self.ways(goal, gap, is_indented, place.boundary, expected, ahead)?
             {
@@ -185,6 +194,7 @@ impl<'l> TokenScans<'l> {
 
     /// The place after a token without text, if the lexer can supply one of `kind` at `place`.
     fn supply(&mut self, kind: TokenKind, place: LexerState) -> Option<LexerState> {
+        let has_bullets = self.lexer.layout().is_some_and(|(layout, _)| !layout.bullets.is_empty());
         match (kind, place.progress) {
             (TokenKind::Newline, TokenProgress::InLine) if self.merging != Merging::Exits => {
                 return Some(LexerState { progress: TokenProgress::LastLine, ..place });
@@ -194,7 +204,20 @@ impl<'l> TokenScans<'l> {
                 self.lose(Loss::Indentation);
                 return Some(LexerState { level: place.level + 1, ..place });
             }
-            (TokenKind::Indent, TokenProgress::LineStart) => self.lose(Loss::Depth(self.max_level)),
+            (TokenKind::Indent, TokenProgress::InLine)
+                if has_bullets && place.level < self.max_level =>
+            {
+                self.lose(Loss::Indentation);
+                let boundary = Boundary { guard: Guard::NONE, ..place.boundary };
+                return Some(LexerState {
+                    boundary,
+                    level: place.level + 1,
+                    progress: TokenProgress::AfterBullet,
+                });
+            }
+            (TokenKind::Indent, TokenProgress::LineStart | TokenProgress::InLine) => {
+                self.lose(Loss::Depth(self.max_level))
+            }
             (TokenKind::Dedent, TokenProgress::LineStart | TokenProgress::LastLine) => {
                 return Some(LexerState { level: place.level.checked_sub(1)?, ..place });
             }

@@ -50,6 +50,7 @@ pub(super) fn with_plain_tokens(grammar: &Grammar, lexer: &Lexer, losses: &mut L
         grammar.classes().flat_map(RangeSet::iter).any(is_immediate).then_some(Loss::Immediacy),
     );
     losses.extend(lexer.is_contextual().then_some(Loss::Context));
+    losses.extend(lexer.inserted().map(|_| Loss::Insertion));
     let given: RangeSet = lexer.rules().iter().filter_map(|rule| rule.terminal()).collect();
     grammar.map_classes(|class| given.intersection(&class.iter().map(|t| lexer.base(t)).collect()))
 }

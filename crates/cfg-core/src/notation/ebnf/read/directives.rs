@@ -52,6 +52,25 @@ impl EbnfReader<'_> {
                     self.lexicon().soft.push((offset, text));
                 }
             }
+            "@bullets" => {
+                let bullets = self.tokens()?;
+                if !bullets
+                    .iter()
+                    .all(|b| matches!(b, Expression::Text(_, text) if text.chars().count() == 1))
+                {
+                    return Err(Fault::new(offset, "`@bullets` takes literals of one character"));
+                }
+                if !self.lexicon().layout.as_ref().is_some_and(|lines| lines.has_indentation) {
+                    return Err(Fault::new(offset, "`@bullets` needs `@indentation` before it"));
+                }
+                self.lexicon().bullets.extend(bullets);
+            }
+            "@inserted" => {
+                let Ok([token]) = <[_; 1]>::try_from(self.tokens()?) else {
+                    return Err(Fault::new(offset, "`@inserted` takes one token"));
+                };
+                self.lexicon().inserted = Some(token);
+            }
             "@newlines" | "@indentation" => {
                 let brackets = self.tokens()?;
                 if brackets.len() % 2 == 1 {
