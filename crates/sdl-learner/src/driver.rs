@@ -45,7 +45,6 @@ impl<'r, 's, L: Learner> Driver<'r, 's, L> {
     }
 
     /// Makes rounds until `teacher` has no counterexample, and says whether it had any.
-    #[allow(dead_code, reason = "for learners that need not watch each round")]
     pub(crate) fn exhaust(&mut self, teacher: &mut dyn Equivalence) -> Result<bool, Error> {
         let mut was_refuted = false;
         while let Verdict::Counterexample(_) = self.round(teacher)? {

@@ -97,6 +97,11 @@ pub enum Error {
     /// A black-box run cannot guess a vocabulary.
     #[error("learning from seeds works on characters or bytes, not on words")]
     WordTerminals,
+    /// The grammar to go on from and the seeds are not both over bytes, or both over text.
+    #[error(
+        "the grammar to go on from must be over bytes if the seeds are, and otherwise over text"
+    )]
+    OtherTerminals,
 }
 
 /// What a trailing newline has to do with a seed's rejection.

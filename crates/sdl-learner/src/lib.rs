@@ -7,6 +7,7 @@
 mod caveat;
 mod check;
 mod context;
+mod coverage;
 mod dialogue;
 mod diff;
 mod driver;

@@ -13,6 +13,7 @@ Examples:
   elenchus learn --seeds samples/ --oracle 'json_verify -q' -o json.ebnf
   elenchus learn --seeds samples/ --oracle 'xmlwf {}' --jobs 8 --cache xml.cache -o xml.ebnf
   elenchus learn --seeds seeds.jsonl --oracle-lines 'python3 server.py' -o grammar.ebnf
+  elenchus learn --seeds samples/ --oracle ./new-parser --from old.ebnf -o new.ebnf
   elenchus learn --target dyck.ebnf --algorithm ishizaka --trace trace.jsonl";
 
 /// Learns a grammar by asking a program about inputs, or from a teacher that knows a grammar.
@@ -27,6 +28,9 @@ pub(crate) struct Args {
     /// A file of words that may be keywords, separated by white space
     #[arg(long, value_name = "FILE", conflicts_with = "target")]
     pub(super) dictionary: Option<PathBuf>,
+    /// Go on from this grammar: keep its rules and their names, and learn only where it is wrong
+    #[arg(long, value_name = "GRAMMAR", conflicts_with_all = ["target", "alphabet", "dictionary"])]
+    pub(super) from: Option<PathBuf>,
     /// Write to this file, in the format of its extension, instead of standard output
     #[arg(short, long, value_name = "FILE")]
     pub(super) output: Option<OutputFile>,

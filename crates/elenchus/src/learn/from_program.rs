@@ -21,8 +21,14 @@ pub(super) fn run(args: &Args, output: &Output) -> anyhow::Result<Status> {
     if let (Some(seed), false) = (binary, args.bytes) {
         note!("{} is not UTF-8, so the grammar will be over bytes", seed.place);
     }
-    let kind =
-        if args.bytes || binary.is_some() { TerminalKind::Bytes } else { TerminalKind::Chars };
+    let from = args.from.as_deref().map(|path| args.reading.load(path)).transpose()?;
+    let is_from_bytes =
+        from.as_ref().is_some_and(|from| from.terminals().kind() == TerminalKind::Bytes);
+    let kind = if args.bytes || binary.is_some() || is_from_bytes {
+        TerminalKind::Bytes
+    } else {
+        TerminalKind::Chars
+    };
     let terminals = Terminals::new(kind);
     let contents = seeds.iter().map(|seed| seed.bytes(kind)).collect::<anyhow::Result<Vec<_>>>()?;
     let alphabet: Option<RangeSet> = args.alphabet.as_ref().map(|chars| chars.chars().collect());
@@ -35,8 +41,14 @@ pub(super) fn run(args: &Args, output: &Output) -> anyhow::Result<Status> {
     let dictionary =
         args.dictionary.as_deref().map(crate::files::read_text).transpose()?.unwrap_or_default();
     let dictionary = dictionary.split_whitespace().map(str::to_owned).collect();
-    let options =
-        Options { kind, alphabet, dictionary, seed: args.seed, control: args.control(&spinner)? };
+    let options = Options {
+        kind,
+        alphabet,
+        dictionary,
+        from,
+        seed: args.seed,
+        control: args.control(&spinner)?,
+    };
     let mut program =
         args.program.program(&terminals, &options.control.cancel, args.output.as_deref())?;
     let result = match &args.trace {

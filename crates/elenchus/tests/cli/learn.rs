@@ -47,6 +47,14 @@ fn assert_error(outcome: &Outcome, message: &str) {
 }
 
 #[test]
+fn learning_goes_on_from_a_grammar_and_keeps_its_names() {
+    let folder = prepared();
+    folder.write("old.ebnf", "code ::= 'x' digit*\ndigit ::= [0-7a]");
+    assert_learned(&folder, &learn(&folder, "", &["--from", "old.ebnf"]));
+    assert_eq!(folder.read("g.ebnf"), "code ::= \"x\" digit*\ndigit ::= [0-9]\n");
+}
+
+#[test]
 fn a_line_server_gives_the_same_grammar_at_any_number_of_workers() {
     let folder = prepared();
     let alone = learn(&folder, "", &[]);

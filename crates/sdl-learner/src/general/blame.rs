@@ -1,6 +1,6 @@
 //! Learning from a word that the hypothesis derives and the oracle rejects.
 //!
-//! The *model* of a rule is the set of words that pass at its home. Contradiction backtracing
+//! The *model* of a rule is the set of words that pass at its origin. Contradiction backtracing
 //! finds a subtree that is outside its rule's model while its children are inside theirs. Its
 //! choices are then put back to their defaults for as long as it still fails, much as Rivest and
 //! Schapire (1993) cut a counterexample down. Each choice that is left is to blame, and can be
@@ -17,12 +17,18 @@ use cfg_core::{Nonterminal, Terminal};
 use model_theory::grammar::{Strategy, diagnose};
 
 use super::derivation::{Choice, Derivation};
+use super::fill::Need;
 use super::learner::GeneralLearner;
 use super::rules::{RuleId, Rules, SlotId};
 use crate::context::Context;
 use crate::error::Error;
 use crate::session::Session;
 use crate::word::Word;
+
+/// A seed that a retraction loses counts as this many other sentences. Only the seeds of up to so
+/// many terminals are parsed for that.
+const SEED_WEIGHT: usize = 2;
+const LONGEST_SEED: usize = 80;
 
 /// What explains a failure.
 enum Evidence {
@@ -63,7 +69,8 @@ impl GeneralLearner {
                     }
                     Some((_, None)) => break,
                 };
-            let Some(fault) = self.blame(&tree, &context, session)? else { break };
+            let fault = self.blame(&tree, &context, session)?;
+            let Some(fault) = fault else { break };
             faults.push(fault);
         }
         Ok(faults)
@@ -81,7 +88,26 @@ impl GeneralLearner {
         };
         let faulty = minimise(&self.rules, faulty, &context, session)?;
         session.confirm(&context.around(&faulty.word(&self.rules)))?;
-        // The root is a suspect only if it is right at its home, and wrong at the start.
+        let root = faulty.0[0];
+        // Only a rule of a given grammar can fail with nothing but its defaults.
+        if self.is_revising && faulty.is_kernel(&self.rules, 0) {
+            let hosts = self.rules.hosts(root.member).map(|slot| Choice { slot, ..root });
+            let hosts = Vec::from_iter(
+                hosts
+                    .filter(|choice| !choice.is_default(&self.rules))
+                    .map(|choice| (choice, Need::Redundant)),
+            );
+            let passes = self.test(&hosts, session)?;
+            let refuted = Vec::from_iter(
+                hosts.iter().zip(passes).filter(|&(_, passes)| !passes).map(|(host, _)| host.0),
+            );
+            return Ok((!refuted.is_empty()).then_some(Fault {
+                choices: faulty.0,
+                refuted,
+                loses_sentences: true,
+            }));
+        }
+        // The root is a suspect only if it is right at its origin, and wrong at the start.
         let first = usize::from(faulty.0[0].slot != SlotId::START);
         let mut suspects: Vec<usize> = (first..faulty.0.len())
             .filter(|&node| self.rules[faulty.0[node].slot].takes(faulty.0[node].member))
@@ -93,15 +119,19 @@ impl GeneralLearner {
         suspects.sort_by_cached_key(|&node| self.losses(&[faulty.0[node]]));
 
         let mut best: Option<(usize, Retraction)> = None;
-        for node in suspects {
-            let Some(retraction) = self.retraction(&faulty, node, &context, session)? else {
+        for &node in &suspects {
+            let retraction = self.retraction(&faulty, node, &context, session)?;
+            let Some(retraction) = retraction.filter(|found| !found.refuted.is_empty()) else {
                 continue;
             };
             // Of two that lose as much, the one that keeps a rule as wide as it is wins.
             let is_narrowing = matches!(retraction.evidence, Evidence::Context(..));
             let losses = match self.losses(&retraction.refuted) {
                 0 => 0,
-                losses => 2 * losses + usize::from(is_narrowing),
+                losses => {
+                    2 * (losses + SEED_WEIGHT * self.lost_seeds(&retraction.refuted))
+                        + usize::from(is_narrowing)
+                }
             };
             if best.as_ref().is_none_or(|(least, _)| losses < *least) {
                 best = Some((losses, retraction));
@@ -110,17 +140,31 @@ impl GeneralLearner {
                 break;
             }
         }
-        let Some((losses, retraction)) = best else { return Ok(None) };
-        if losses > 0 && self.look_for_barrier(&faulty, &context, session)? {
+        let Some((losses, retraction)) = best else {
+            // No choice is wrong by itself, so any will do that no seed needs.
+            let choices = Vec::from_iter(
+                suspects
+                    .iter()
+                    .map(|&node| faulty.0[node])
+                    .filter(|c| !c.is_default(&self.rules) && !c.is_scoped(&self.rules)),
+            );
+            let Some(choice) = choices.into_iter().find(|&choice| self.lost_seeds(&[choice]) == 0)
+            else {
+                return Ok(None);
+            };
+            self.rules.decide(choice.slot, choice.member, false);
+            return Ok(Some(Fault {
+                choices: faulty.0,
+                refuted: vec![choice],
+                loses_sentences: true,
+            }));
+        };
+        if losses > 0 && self.seeks_barriers && self.look_for_barrier(&faulty, &context, session)? {
             return Ok(None);
         }
         let refuted = retraction.refuted.clone();
         self.retract(retraction);
-        Ok((!refuted.is_empty()).then_some(Fault {
-            choices: faulty.0,
-            refuted,
-            loses_sentences: losses > 0,
-        }))
+        Ok(Some(Fault { choices: faulty.0, refuted, loses_sentences: losses > 0 }))
     }
 
     /// The way to undo the choice at `node`, if the failure can be pinned on it alone.
@@ -172,13 +216,24 @@ impl GeneralLearner {
                 distinct.push(choice);
             }
         }
+        let sentences =
+            Vec::from_iter(distinct.iter().map(|c| self.rules.sentence(c.slot, c.member)));
+        self.underived_without(choices, sentences).len()
+    }
+
+    /// How many seeds need `choices`. They show what real inputs need, which random sentences do not.
+    fn lost_seeds(&mut self, choices: &[Choice]) -> usize {
+        let short = self.seeds.iter().filter(|seed| seed.len() <= LONGEST_SEED).cloned().collect();
+        self.underived_without(choices, short).iter().filter(|seed| self.derives(seed)).count()
+    }
+
+    fn underived_without(&mut self, choices: &[Choice], mut words: Vec<Word>) -> Vec<Word> {
         let changed = self.rules.changed.clone();
         choices.iter().for_each(|c| self.rules.decide(c.slot, c.member, false));
-        let sentences = distinct.iter().map(|c| self.rules.sentence(c.slot, c.member));
-        let losses = sentences.filter(|sentence| !self.derives(sentence)).count();
+        words.retain(|word| !self.derives(word));
         choices.iter().for_each(|c| self.rules.decide(c.slot, c.member, true));
         self.rules.changed = changed;
-        losses
+        words
     }
 
     fn retract(&mut self, Retraction { evidence, refuted }: Retraction) {
@@ -197,7 +252,7 @@ impl GeneralLearner {
     }
 }
 
-/// A subtree that fails at its rule's home although its children pass at theirs, with that home.
+/// A subtree that fails at its rule's origin although its children pass at theirs, with that origin.
 fn backtrace(
     rules: &Rules,
     derivation: &Derivation,
@@ -205,11 +260,11 @@ fn backtrace(
     session: &mut Session,
 ) -> Result<Option<(Derivation, Context)>, Error> {
     // The start is numbered after the rules.
-    let home = |head: Nonterminal| match rules.rule_ids().nth(head.index()) {
+    let origin = |head: Nonterminal| match rules.rule_ids().nth(head.index()) {
         Some(rule) => &rules[rule].context,
         None => outer,
     };
-    let mut model = |head, word: &[Terminal]| session.ask(&home(head).around(word));
+    let mut model = |head, word: &[Terminal]| session.ask(&origin(head).around(word));
     let tree = to_tree(rules, derivation);
     let Some(diagnosis) = diagnose(&tree, &mut model, Strategy::DivideAndQuery)? else {
         return Ok(None);
@@ -223,7 +278,7 @@ fn backtrace(
         (0..derivation.0.len()).filter(|&n| derivation.0[n].member == rules.member_of(rule));
     let mut subtrees = nodes.map(|node| derivation.subtree(rules, node));
     let faulty = subtrees.find(|subtree| Some(subtree.word(rules)) == word);
-    Ok(faulty.map(|faulty| (faulty, home(production.head).clone())))
+    Ok(faulty.map(|faulty| (faulty, origin(production.head).clone())))
 }
 
 fn to_tree(rules: &Rules, derivation: &Derivation) -> Tree {

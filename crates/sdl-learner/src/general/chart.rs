@@ -217,9 +217,9 @@ mod tests {
         ) {
             let mut learner = GeneralLearner::new(Vocabulary::new(vec![Entry::default(); 2], &[]), &[], 0);
             let rules = &mut learner.rules;
-            for (row, home) in rows {
+            for (row, origin) in rows {
                 let parts = Vec::from_iter(row.into_iter().map(|terminal| Part::Open(Member::token(terminal))));
-                rules.add_rule(&parts, SlotId::new(home % rules.slot_ids().len()));
+                rules.add_rule(&parts, SlotId::new(origin % rules.slot_ids().len()));
             }
             for (slot, member) in members {
                 let slot = SlotId::new(slot % rules.slot_ids().len());

@@ -116,8 +116,9 @@ impl GeneralLearner {
             let is_free = *licence == Default::default();
             // What the nearest rule with a verdict says, above the place where `slot` was found.
             let inherited = |slot: SlotId, verdicts: &IndexMap<RuleId, bool>| {
-                let mut ancestors =
-                    std::iter::successors(rules[slot].owner, |&rule| rules[rules[rule].home].owner);
+                let mut ancestors = std::iter::successors(rules[slot].owner, |&rule| {
+                    rules[rules[rule].origin].owner
+                });
                 ancestors.find_map(|rule| verdicts.get(&rule).copied())
             };
             'verdicts: loop {
@@ -138,6 +139,9 @@ impl GeneralLearner {
                     continue 'verdicts;
                 }
                 break;
+            }
+            if is_free && !verdicts.values().any(|&is_allowed| !is_allowed) {
+                continue;
             }
             // Where it passes under a rule that forbids it, it means something else.
             let confined = rules

@@ -19,17 +19,7 @@ type Alternatives = BTreeSet<Symbol>;
 impl GeneralLearner {
     /// The terminals that the rules use. Those of a group stand in the same slots.
     pub(crate) fn terminal_groups(&self) -> Vec<Vec<Terminal>> {
-        let slots = self.rules.live_slots();
-        let mut groups: IndexMap<Vec<SlotId>, Vec<Terminal>> = IndexMap::new();
-        for terminal in self.rules.vocabulary.terminals() {
-            let hosts = slots
-                .iter()
-                .copied()
-                .filter(|&slot| self.rules[slot].takes(Member::token(terminal)));
-            groups.entry(hosts.collect()).or_default().push(terminal);
-        }
-        groups.shift_remove(&Vec::new());
-        groups.into_values().collect()
+        self.rules.terminal_groups()
     }
 
     /// The grammar over `terminals` in which each of the learner's terminals is one of `classes`.

@@ -10,10 +10,14 @@
 //! Nor is every member tested in every slot, which would cost most of a budget. A slot tries the
 //! *mates* of what it has: the other members of a nonterminal that shares members with it.
 
+use cfg_core::Terminal;
 use fixedbitset::FixedBitSet;
+use rand::SeedableRng;
+use rand_chacha::ChaCha8Rng;
 
-use super::derivation::Choice;
+use super::derivation::{Choice, Derivation};
 use super::learner::GeneralLearner;
+use super::lists::Lists;
 use super::rules::{Groups, Member, Rules, SlotId};
 use crate::error::Error;
 use crate::session::Session;
@@ -22,8 +26,8 @@ use crate::word::Word;
 /// In how many of its rule's hosts a slot's member must pass, where one host is not enough.
 const HOSTS: usize = 6;
 
-/// By how many contexts two breadths must differ, for that to be more than chance.
-const MARGIN: usize = 2;
+/// How many random words of a member must parse without it, where its slot has a copy of it.
+const VARIANTS: usize = 6;
 
 /// Why a member is offered to a slot.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,6 +42,9 @@ impl GeneralLearner {
     /// Fills slots until none has anything left to try. What is least likely to pass by accident
     /// is decided first, so that the accidents then turn out not to be needed.
     pub(super) fn fill(&mut self, session: &mut Session) -> Result<(), Error> {
+        if self.is_revising {
+            return self.measure_rules(session);
+        }
         let mut changed = FixedBitSet::new();
         loop {
             self.measure_rules(session)?;
@@ -55,40 +62,6 @@ impl GeneralLearner {
                 self.offer(others, session)?;
             }
         }
-    }
-
-    pub(super) fn measure_rules(&mut self, session: &mut Session) -> Result<(), Error> {
-        for rule in self.rules.rule_ids().skip(self.breadths.len()) {
-            self.breadths.push(
-                self.seed_contexts
-                    .breadth(self.rules.kernel(self.rules.member_of(rule)), session)?,
-            );
-        }
-        Ok(())
-    }
-
-    /// Whether `choice` puts a phrase at the edge of one that binds more tightly, with nothing to
-    /// mark where it ends. Its sentence is then better read the other way round.
-    pub(super) fn is_inverted(&self, Choice { slot, member }: Choice) -> bool {
-        let rules = &self.rules;
-        let (Some(owner), Some(inner)) = (rules[slot].owner, rules.as_rule(member)) else {
-            return false;
-        };
-        let (outer_slots, inner_slots) = (&rules[owner].slots, &rules[inner].slots);
-        let is_open = |slot: Option<&SlotId>| slot.is_some_and(|&slot| rules[slot].is_open);
-        let can_rotate = (outer_slots.first() == Some(&slot) && is_open(inner_slots.last()))
-            || (outer_slots.last() == Some(&slot) && is_open(inner_slots.first()));
-        // The items of a list stand wherever the list does, however few places that is.
-        let is_separator = |slot: SlotId| {
-            rules
-                .as_token(rules[slot].default)
-                .is_some_and(|t| rules.vocabulary.entry(t).is_separator)
-        };
-        let is_list = outer_slots.iter().all(|&slot| rules[slot].is_open || is_separator(slot));
-        let is_item = is_list && rules[rules[owner].home].takes(member);
-        can_rotate
-            && !is_item
-            && self.breadths[inner.index()] + MARGIN <= self.breadths[owner.index()]
     }
 
     /// Takes those of `choices` that are needed and pass.
@@ -184,6 +157,11 @@ impl GeneralLearner {
             .difference(&self.rules[slot].members)
             .map(|member| Choice { slot, member: Member::new(member) });
         let new = Vec::from_iter(new);
+        // A call stands wherever a name does, which it could not if its operand were any expression.
+        let is_postfix = self.rules[slot].owner.is_some_and(|rule| self.is_postfix(rule));
+        if is_postfix && new.iter().any(|&choice| self.is_inverted(choice)) {
+            return Ok(false);
+        }
         let mut rest = &new[..];
         let mut size = 2;
         while let (batch @ [_, ..], later) = rest.split_at(size.min(rest.len())) {
@@ -198,15 +176,29 @@ impl GeneralLearner {
     }
 
     fn need(&self, choice: Choice) -> Need {
-        let (rules, kernel) = (&self.rules, self.rules.kernel(choice.member));
+        let rules = &self.rules;
         // Another reading of the whole sentence may hold only where the slot's rule was found.
-        let is_derived = if rules.is_enclosed(choice.slot) {
-            self.derives(kernel);
-            self.chart.borrow().fills(rules, choice.slot, 0..kernel.len())
-        } else {
-            self.derives(&rules.sentence(choice.slot, choice.member))
+        let is_enclosed = rules.is_enclosed(choice.slot);
+        let is_derived = |phrase: &[Terminal]| {
+            if is_enclosed {
+                self.derives(phrase);
+                self.chart.borrow().fills(rules, choice.slot, 0..phrase.len())
+            } else {
+                self.derives(&rules[choice.slot].context().around(phrase))
+            }
         };
-        if is_derived { Need::Redundant } else { Need::Needed }
+        // A narrower copy of the member derives its kernel too, and little else.
+        let is_copy =
+            |other: Member| other != choice.member && rules.have_one_shape(other, choice.member);
+        let mut rng = ChaCha8Rng::seed_from_u64(choice.member.index() as u64);
+        let root =
+            Choice { slot: rules.hosts(choice.member).next().unwrap_or(choice.slot), ..choice };
+        let mut variants =
+            (0..VARIANTS).map(|_| Derivation::random(rules, root, &mut rng).word(rules));
+        let is_covered = is_derived(rules.kernel(choice.member))
+            && (!rules[choice.slot].members().any(is_copy)
+                || variants.all(|word| is_derived(&word)));
+        if is_covered { Need::Redundant } else { Need::Needed }
     }
 
     /// Whether each of `choices` passes. Those that do not are refused.
@@ -221,16 +213,17 @@ impl GeneralLearner {
         let mut checks = vec![Vec::new(); choices.len()];
         for (index, &(choice, need)) in choices.iter().enumerate() {
             let place = &self.rules[choice.slot];
-            if let [Some(old), Some(new)] =
-                [place.default, choice.member].map(|m| self.rules.as_token(m))
-                && passes[index]
-                && !place.is_open
-            {
-                passes[index] = self.seed_contexts.are_congruent(old, new, session)?
+            if passes[index] && !place.is_open && self.rules.as_token(choice.member).is_some() {
+                passes[index] = self.binds_alike(choice, session)?
                     && take_same_values(&self.rules, choice, session)?;
                 if !passes[index] && need == Need::Needed {
                     self.leads.push(sentences[index].clone());
                 }
+            }
+            if passes[index] && !keeps_lists_whole(&self.rules, choice, session)? {
+                passes[index] = false;
+                self.leads.extend((need == Need::Needed).then(|| sentences[index].clone()));
+                continue;
             }
             match self.rules.scoped.get(&choice.member) {
                 Some(licence) if !passes[index] && place.is_open => {
@@ -252,6 +245,30 @@ impl GeneralLearner {
             }
         }
         Ok(passes)
+    }
+}
+
+/// Whether `choice`, whose sentence passes, leaves each [list](super::lists) an item and a rest.
+fn keeps_lists_whole(
+    rules: &Rules,
+    Choice { slot, member }: Choice,
+    session: &mut Session,
+) -> Result<bool, Error> {
+    let (context, kernel) = (rules[slot].context(), rules.kernel(member));
+    match (rules.list_around(slot), rules.as_list(member)) {
+        (Some(_), Some(_)) => Ok(rules.nests_in_list(slot, member) == Some(true)),
+        (None, Some(_)) => {
+            let lists = Lists::find(&rules.vocabulary, &context.around(kernel), session)?;
+            Ok(lists.allow(&(context.left.len()..context.left.len() + kernel.len())))
+        }
+        // The items of one list can come in any order.
+        (Some([item, comma, _]), None) if slot == item && member != Member::EMPTY => {
+            let [old, comma] = [item, comma].map(|slot| rules.kernel(rules[slot].default));
+            let orders = [[old, old], [old, kernel], [kernel, old], [kernel, kernel]];
+            let orders = orders.map(|items| context.around(&items.join(comma)));
+            Ok(!session.ask(&orders[0])? || !session.ask_all(&orders[1..])?.contains(&false))
+        }
+        _ => Ok(true),
     }
 }
 
@@ -347,6 +364,11 @@ fn untested_mates(
             let credit = if place.is_open && passed > 0 { 2 * passed + 2 } else { passed + 1 };
             let credit = credit.saturating_sub(set.intersection_count(&place.refused));
             mates.extend(set.difference(&place.members).filter(is_untested).take(credit));
+        }
+        // A list may end in a comma.
+        let empty = Member::EMPTY;
+        if rules.list_around(slot).is_some_and(|[.., rest]| rest == slot) && !place.takes(empty) {
+            mates.extend([empty.index()].into_iter().filter(is_untested));
         }
         untested.extend(mates.ones().map(|member| Choice { slot, member: Member::new(member) }));
     }

@@ -8,13 +8,15 @@ use rand::SeedableRng;
 use rand::seq::IteratorRandom;
 use rand_chacha::ChaCha8Rng;
 
+use super::binding::Binding;
 use super::chart::Chart;
 use super::derivation::{Choice, Derivation};
+use super::ngrams::NGrams;
+use super::novelty::Novelty;
 use super::rules::Rules;
 use super::seed_contexts::SeedContexts;
-use super::segment::Cost;
-use super::shrink::NGrams;
 use super::vocabulary::Vocabulary;
+use crate::coverage::coverage;
 use crate::error::Error;
 use crate::protocol::{Hypothesis, Learner};
 use crate::session::Session;
@@ -31,11 +33,6 @@ const MOST_TRIAL_ROUNDS: usize = 8;
 /// The search finds most rules that have up to this many literals, unless one is a soft keyword.
 const GUESSED_LITERALS: usize = 1;
 
-/// What a repair may cost for a word that no seed asks for: a whole statement if it shows something
-/// new, and else one operator. Dearer ones mostly patch an oddity, and are not worth their lines.
-const NOVEL_COST: Cost = 80;
-const FAMILIAR_COST: Cost = 29;
-
 /// How many rules are made between two prunings.
 const PRUNING_INTERVAL: usize = 10;
 
@@ -46,8 +43,8 @@ pub(crate) struct GeneralLearner {
     pub(super) seeds: IndexSet<Word>,
     pub(super) grams: NGrams,
     pub(super) seed_contexts: SeedContexts,
-    /// For each rule, in how many of an atom's contexts its kernel passes.
-    pub(super) breadths: Vec<usize>,
+    /// By rule.
+    pub(super) bindings: Vec<Binding>,
     /// Words that the oracle accepted along the way, and that the rules may not derive.
     pub(super) leads: Vec<Word>,
     pub(super) rng: ChaCha8Rng,
@@ -55,13 +52,23 @@ pub(crate) struct GeneralLearner {
     pub(super) lessons: IndexMap<Word, u32>,
     /// The number of rules when they were last pruned.
     pruned: usize,
+    /// Whether the rules are those of a given grammar, which change only where they must.
+    pub(super) is_revising: bool,
+    /// Whether a fault may yet be put down to a far ancestor.
+    pub(super) seeks_barriers: bool,
 }
 
 /// All that a repair changes.
 pub(super) struct Snapshot {
     rules: Rules,
-    breadths: Vec<usize>,
+    bindings: Vec<Binding>,
     leads: Vec<Word>,
+}
+
+impl Snapshot {
+    pub(super) fn lacks(&self, Choice { slot, member }: Choice) -> bool {
+        slot.index() >= self.rules.slot_ids().len() || !self.rules[slot].takes(member)
+    }
 }
 
 impl GeneralLearner {
@@ -71,7 +78,7 @@ impl GeneralLearner {
         seeds.iter().for_each(|seed| grams.add(seed));
         Self {
             seed_contexts: SeedContexts::new(&vocabulary, seeds),
-            breadths: Vec::new(),
+            bindings: Vec::new(),
             rules: Rules::new(vocabulary),
             chart: RefCell::default(),
             seeds: seeds.iter().cloned().collect(),
@@ -80,6 +87,8 @@ impl GeneralLearner {
             rng: ChaCha8Rng::seed_from_u64(random_seed),
             lessons: IndexMap::new(),
             pruned: 0,
+            is_revising: false,
+            seeks_barriers: true,
         }
     }
 
@@ -98,9 +107,14 @@ impl GeneralLearner {
         Derivation::parse(&self.rules, &mut self.chart.borrow_mut(), word)
     }
 
+    /// The estimated share of valid inputs that need nothing which the seeds fail to show.
+    pub(crate) fn coverage(&self) -> f64 {
+        coverage(self.seeds.iter().map(|seed| self.unguessable_parts(seed)))
+    }
+
     /// The rules in the derivation of `seed` that no search is likely to find unless a seed shows
     /// them, or `None` if there is no derivation.
-    pub(crate) fn unguessable_parts(&self, seed: &[Terminal]) -> Option<Vec<Word>> {
+    fn unguessable_parts(&self, seed: &[Terminal]) -> Option<Vec<Word>> {
         let rules = &self.rules;
         let literals = |choice: &Choice| {
             let slots = rules.slots_of(choice.member).iter().filter(|&&slot| !rules[slot].is_open);
@@ -115,7 +129,7 @@ impl GeneralLearner {
     pub(super) fn snapshot(&self) -> Snapshot {
         Snapshot {
             rules: self.rules.clone(),
-            breadths: self.breadths.clone(),
+            bindings: self.bindings.clone(),
             leads: self.leads.clone(),
         }
     }
@@ -123,7 +137,7 @@ impl GeneralLearner {
     /// Goes back to `snapshot`, and returns the state that is left.
     pub(super) fn restore(&mut self, mut snapshot: Snapshot) -> Snapshot {
         std::mem::swap(&mut self.rules, &mut snapshot.rules);
-        std::mem::swap(&mut self.breadths, &mut snapshot.breadths);
+        std::mem::swap(&mut self.bindings, &mut snapshot.bindings);
         std::mem::swap(&mut self.leads, &mut snapshot.leads);
         snapshot
     }
@@ -141,36 +155,16 @@ impl GeneralLearner {
             *repairs += 1;
             let (is_last_resort, is_hopeless) =
                 (*repairs > MOST_REPAIRS, *repairs > MOST_REPAIRS * (1 + 2 * u32::from(is_seed)));
-            let most = match is_seed {
-                true => Cost::MAX,
-                false if self.has_new_pair(minimal) => NOVEL_COST,
-                false => FAMILIAR_COST,
-            };
-            if is_hopeless || !self.repair(minimal, is_last_resort, most, session)? {
+            let novelty = if is_seed { Novelty::Seed } else { Novelty::of(&self.rules, minimal) };
+            if is_hopeless || !self.repair(minimal, is_last_resort, novelty, session)? {
                 return Ok(());
             }
             let count = self.rules.rule_ids().len();
-            if count >= self.pruned + PRUNING_INTERVAL {
+            if !self.is_revising && count >= self.pruned + PRUNING_INTERVAL {
                 self.pruned = count;
                 self.prune(session)?;
             }
         }
-    }
-
-    /// Whether `word` has two neighbours that no derived lesson has, all values counting as alike.
-    fn has_new_pair(&self, word: &[Terminal]) -> bool {
-        let vocabulary = &self.rules.vocabulary;
-        let kind = |&terminal: &Terminal| {
-            Some(terminal).filter(|&terminal| !vocabulary.entry(terminal).is_value)
-        };
-        let is_alike = |a: &[Terminal], b: &[Terminal]| a.iter().map(kind).eq(b.iter().map(kind));
-        let shows = |lesson: &Word, pair| {
-            lesson.windows(2).any(|other| is_alike(pair, other)) && self.derives(lesson)
-        };
-        word.len() < 2
-            || word.windows(2).any(|pair| {
-                !self.seeds.iter().chain(self.lessons.keys()).any(|lesson| shows(lesson, pair))
-            })
     }
 
     /// Fills the slots after a repair has made `choice`, and tests all that is new since `before`.
@@ -181,10 +175,7 @@ impl GeneralLearner {
         before: &Snapshot,
         session: &mut Session,
     ) -> Result<u32, Error> {
-        let is_new = |choice: &Choice| {
-            choice.slot.index() >= before.rules.slot_ids().len()
-                || !before.rules[choice.slot].takes(choice.member)
-        };
+        let is_new = |&choice: &Choice| before.lacks(choice);
         let mut harmful = 0;
         for _ in 0..MOST_TRIAL_ROUNDS {
             self.fill(session)?;
@@ -200,7 +191,7 @@ impl GeneralLearner {
             {
                 for fault in self.refute(sample, session)? {
                     harmful += u32::from(
-                        fault.loses_sentences
+                        (fault.loses_sentences || self.is_revising)
                             && fault.choices.iter().any(is_new)
                             && !fault.refuted.iter().all(is_new),
                     );

@@ -10,8 +10,12 @@
 //! A positive counterexample is [shrunk](shrink) to the one thing that is new in it, which the
 //! cheapest [`repair`] then adds; [filling](fill) carries that to every other slot. A negative
 //! counterexample is [blamed](blame) on one member of one slot. [`samples`] and [`search`]
-//! look for the two kinds.
+//! look for the two kinds. What no query decides is left to two priors: [`lists`] and [`binding`].
+//!
+//! To go on from a given grammar, [`import`] makes rules of it, [`revision`] mends them, and
+//! [`export`] writes the difference back.
 
+mod binding;
 mod blame;
 mod chart;
 mod conditions;
@@ -19,11 +23,18 @@ mod declarations;
 mod derivation;
 mod dots;
 mod emit;
+mod export;
 mod fill;
 mod holes;
+mod import;
+mod inventory;
 mod learner;
+mod lists;
+mod ngrams;
+mod novelty;
 mod prune;
 mod repair;
+mod revision;
 mod rules;
 mod run;
 mod samples;
@@ -32,10 +43,11 @@ mod search;
 mod seed_contexts;
 mod segment;
 mod shrink;
+mod suite;
 mod vocabulary;
 
 pub(crate) use conditions::Conditions;
 pub(crate) use declarations::find_declarations;
 pub(crate) use learner::GeneralLearner;
 pub(crate) use run::Search;
-pub(crate) use vocabulary::{Bracket, Entry, Vocabulary};
+pub(crate) use vocabulary::{Bracket, Entry, Separator, Vocabulary};

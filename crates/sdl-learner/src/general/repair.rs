@@ -16,8 +16,11 @@ use super::dots::Dots;
 use super::fill::Need;
 use super::holes::{Hole, Site, holes};
 use super::learner::{GeneralLearner, Snapshot};
-use super::rules::{Member, Part, Rules, SlotId};
+use super::lists::Lists;
+use super::novelty::Novelty;
+use super::rules::{Member, Part, RuleId, Rules, SlotId};
 use super::segment::{Cost, LITERAL};
+use super::vocabulary::Separator;
 use crate::error::Error;
 use crate::session::Session;
 
@@ -38,8 +41,8 @@ const EDGE_SLOT: Cost = 50;
 const INVERSION: Cost = 16;
 /// A member that is never all that stands between two literals, and so may be no phrase.
 const UNATTESTED: Cost = 35;
-/// A rule that ends in a literal just before a value has probably lost its last slot.
-const CUT_SHORT: Cost = 15;
+/// A rule that seems to have lost its last slots.
+const CUT_SHORT: Cost = 25;
 
 /// A retraction that loses sentences, which a copy of some rule must then bring back.
 const RETRACTION: Cost = 10;
@@ -67,14 +70,15 @@ enum Candidate {
 impl GeneralLearner {
     /// Changes the rules so that they derive `word`, unless no change passes. With
     /// `is_last_resort`, only the start is changed, which no later evidence can undo. It gives up
-    /// on a word that would cost more than `most`.
+    /// on a word that would cost more than its `novelty` allows.
     pub(super) fn repair(
         &mut self,
         word: &[Terminal],
         is_last_resort: bool,
-        most: Cost,
+        novelty: Novelty,
         session: &mut Session,
     ) -> Result<bool, Error> {
+        let most = novelty.allowance();
         self.measure_rules(session)?;
         self.derives(word);
         let mut holes = holes(&self.rules, &self.chart.borrow(), word.len());
@@ -84,6 +88,8 @@ impl GeneralLearner {
             part.iter().filter(|&&t| self.rules.vocabulary.entry(t).is_twin).count()
         };
         holes.retain(|hole| twins(word) != 2 || twins(&word[hole.span.clone()]) != 1);
+        let lists = Lists::find(&self.rules.vocabulary, word, session)?;
+        holes.retain(|hole| lists.allow(&hole.span));
         let known = self.known_fillers(word, &holes).into_iter();
         let mut queue = Vec::from_iter(
             known.map(|(cost, site, filler)| (cost, Candidate::Untested(site, filler))),
@@ -116,11 +122,7 @@ impl GeneralLearner {
                     }
                 }
                 Candidate::Passed(Site::Slot(slot), Filler::New(parts))
-                    if most < Cost::MAX
-                        && copies(&self.rules, &parts)
-                            .filter(|&(rule, _)| self.rules[slot].takes(rule))
-                            .count()
-                            >= MOST_COPIES =>
+                    if self.is_needless_copy(slot, &parts, novelty) =>
                 {
                     break;
                 }
@@ -130,7 +132,8 @@ impl GeneralLearner {
                     let retractions = self.try_out(choice, &before, session);
                     let cost = cost + FUTILITY * Cost::from(!self.derives(word));
                     let after = self.restore(before);
-                    let cost = cost + RETRACTION * retractions?;
+                    let cost =
+                        cost + retractions? * if self.is_revising { FUTILITY } else { RETRACTION };
                     if cost <= most && best.as_ref().is_none_or(|&(least, _)| cost < least) {
                         best = Some((cost, after));
                     }
@@ -139,6 +142,28 @@ impl GeneralLearner {
             }
         }
         Ok(best.map(|(_, after)| self.restore(after)).is_some())
+    }
+
+    /// Whether a rule of `parts` for `slot` would copy another, for a word that is not worth it.
+    /// A construct that no seed uses gets lists and clauses of its own, and no other copies.
+    fn is_needless_copy(&self, slot: SlotId, parts: &[Part], novelty: Novelty) -> bool {
+        let rules = &self.rules;
+        let copies = Vec::from_iter(copies(rules, parts).map(|(rule, _)| rule));
+        let own = copies.iter().filter(|&&rule| rules[slot].takes(rule)).count();
+        let is_attested = |owner: RuleId| {
+            let mut trees = self.seeds.iter().filter_map(|seed| self.derivation(seed));
+            trees.any(|tree| tree.0.iter().any(|choice| choice.member == rules.member_of(owner)))
+        };
+        match (novelty, copies.first()) {
+            (Novelty::Seed, _) | (_, None) => false,
+            (Novelty::Familiar, Some(&copy))
+                if !parts.iter().any(|part| rules.is_keyword(part))
+                    && !rules[slot].owner.is_none_or(is_attested) =>
+            {
+                own > 0 || (rules.as_list(copy).is_none() && rules.list_around(slot).is_none())
+            }
+            _ => own >= MOST_COPIES,
+        }
     }
 
     /// The repairs that make a new rule.
@@ -155,19 +180,22 @@ impl GeneralLearner {
         let mut holes = Vec::from_iter(holes.iter().filter(|hole| hole.span.len() > 1));
         holes.sort_by_key(|hole| hole.span.len());
         for Hole { site, span } in holes {
-            let home = match *site {
+            let origin = match *site {
                 Site::Slot(slot) => Some(slot),
                 Site::Gap(..) => None,
             };
-            let is_before_value =
-                word.get(span.end).is_some_and(|&t| rules.vocabulary.entry(t).is_value);
-            for (cost, parts) in cuts.map(|phrases| phrases.segment(rules, span.clone(), home)) {
+            for (cost, parts) in cuts.map(|phrases| phrases.segment(rules, span.clone(), origin)) {
                 let is_cut_short =
-                    is_before_value && matches!(parts.last(), Some(Part::Literal(_)));
+                    word.get(span.end).is_some_and(|&next| is_rotated(rules, &parts, next))
+                        || (phrases.has_token_at(span.end)
+                            && matches!(parts.last(), Some(Part::Literal(_))));
                 let cost = cost
                     + site_cost(rules, *site)
                     + CUT_SHORT * Cost::from(is_cut_short)
-                    + INVERSION * Cost::from(can_rotate(rules, &parts));
+                    + INVERSION
+                        * Cost::from(
+                            can_rotate(rules, &parts) || swallows_terminator(rules, &parts),
+                        );
                 repairs.push((cost, *site, Filler::New(parts)));
             }
         }
@@ -213,6 +241,8 @@ impl GeneralLearner {
                 ([], Site::Slot(slot)) if rules.can_be_empty(slot) => {
                     let siblings = rules[slot].owner.map_or(&[][..], |rule| &rules[rule].slots);
                     let is_edge = [siblings.first(), siblings.last()].contains(&Some(&slot));
+                    let is_edge =
+                        is_edge && rules.list_around(slot).is_none_or(|[item, ..]| item == slot);
                     add(if is_edge { EDGE_SLOT } else { OMISSION }, Member::EMPTY);
                 }
                 ([], _) => continue,
@@ -301,6 +331,21 @@ impl GeneralLearner {
     }
 }
 
+/// Whether a rule of `parts` stops in the middle of a clause, when `next` follows it. In
+/// `if a then b elseif c then d`, the clause is not `a then b elseif c`.
+fn is_rotated(rules: &Rules, parts: &[Part], next: Terminal) -> bool {
+    let after = parts.iter().skip_while(|&part| *part != Part::Literal(next)).skip(1);
+    after.into_iter().any(|part| rules.is_keyword(part))
+}
+
+/// Whether `parts` are a keyword and a statement with its semicolon. That binds least tightly of
+/// all, so in `return a ;` it is the keyword's.
+fn swallows_terminator(rules: &Rules, parts: &[Part]) -> bool {
+    let is_semicolon =
+        |&last: &Terminal| rules.vocabulary.entry(last).separator == Some(Separator::Semicolon);
+    matches!(parts, [first, Part::Open(member)] if rules.is_keyword(first) && rules.kernel(*member).last().is_some_and(is_semicolon))
+}
+
 /// Whether `parts` are an operator with a phrase beside it whose own open end faces it. The
 /// operator could as well belong inside that phrase, where it would explain more.
 fn can_rotate(rules: &Rules, parts: &[Part]) -> bool {
@@ -312,6 +357,16 @@ fn can_rotate(rules: &Rules, parts: &[Part]) -> bool {
         }
         _ => false,
     };
+    // A keyword after a whole statement goes on with that statement, as `else` does.
+    let is_keyword = |terminal: Terminal| rules.vocabulary.entry(terminal).is_keyword;
+    if let [Part::Open(left), Part::Literal(literal), ..] = *parts
+        && is_keyword(literal)
+        && let [first, .., last] = *rules.kernel(left)
+        && is_keyword(first)
+        && !rules.vocabulary.entry(last).is_value
+    {
+        return false;
+    }
     matches!(parts, [left, Part::Literal(_), .., Part::Open(_)] if faces(left, true))
         || matches!(parts, [Part::Open(_), .., Part::Literal(_), right] if faces(right, false))
 }

@@ -8,7 +8,7 @@ use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
 use super::dots::Dots;
-use super::vocabulary::Vocabulary;
+use super::vocabulary::{Entry, Separator, Vocabulary};
 use crate::context::Context;
 use crate::word::Word;
 
@@ -105,12 +105,12 @@ impl Slot {
     }
 }
 
-/// A row of slots. It never derives the empty word.
+/// A row of slots. It stands only for its words that are not empty.
 #[derive(Clone, Debug)]
 pub(super) struct Rule {
     pub(super) slots: Vec<SlotId>,
     /// The slot that it was made for.
-    pub(super) home: SlotId,
+    pub(super) origin: SlotId,
     /// The context that it was made in. Its *model* is the set of words that pass there.
     pub(super) context: Context,
     /// Words that it derives, and that failed in some slot where its kernel passes.
@@ -237,13 +237,107 @@ impl Rules {
         groups
     }
 
+    /// The terminals that the rules use. Those of a group stand in the same slots.
+    pub(super) fn terminal_groups(&self) -> Vec<Vec<Terminal>> {
+        let slots = self.live_slots();
+        let mut groups: IndexMap<Vec<SlotId>, Vec<Terminal>> = IndexMap::new();
+        for terminal in self.vocabulary.terminals() {
+            let hosts =
+                slots.iter().copied().filter(|&slot| self[slot].takes(Member::token(terminal)));
+            groups.entry(hosts.collect()).or_default().push(terminal);
+        }
+        groups.shift_remove(&Vec::new());
+        groups.into_values().collect()
+    }
+
     /// Whether `slot` has a literal on each side. Nothing outside it can then bind to a part of
     /// its member, so whatever passes there is a phrase.
     pub(super) fn is_enclosed(&self, slot: SlotId) -> bool {
         let is_literal = |other: SlotId| !self[other].is_open;
         let is_between =
             |three: &[SlotId]| three[1] == slot && is_literal(three[0]) && is_literal(three[2]);
-        self[slot].owner.is_none_or(|rule| self[rule].slots.windows(3).any(is_between))
+        self[slot].owner.is_none_or(|rule| match self[rule].slots[..] {
+            [line, end] if line == slot && self.is_separator(end, Separator::LineEnd) => {
+                self.is_enclosed(self[rule].origin)
+            }
+            [first, second]
+                if self[first].is_open && self[second].is_open && self.ends_line(first) =>
+            {
+                self.is_enclosed(self[rule].origin)
+            }
+            ref slots => slots.windows(3).any(is_between) || self.is_in_brackets(slot),
+        })
+    }
+
+    /// Whether the default of `slot` ends with a line.
+    fn ends_line(&self, slot: SlotId) -> bool {
+        self.kernel(self[slot].default)
+            .last()
+            .map(|&last| self.vocabulary.entry(last))
+            .is_some_and(Entry::ends_line)
+    }
+
+    /// Whether `slot` is all that stands between two brackets, or a part of the list that does.
+    pub(super) fn is_in_brackets(&self, slot: SlotId) -> bool {
+        let Some(rule) = self[slot].owner else { return false };
+        let is_bracket = |other| self.literal(other).is_some_and(|entry| entry.bracket.is_some());
+        let angles = self.vocabulary.angles.map(|angles| angles.map(Member::token));
+        let is_between = |three: &[SlotId]| {
+            let sides = [three[0], three[2]];
+            three[1] == slot
+                && (sides.into_iter().all(is_bracket)
+                    || angles == Some(sides.map(|side| self[side].default)))
+        };
+        match self.as_list(self.member_of(rule)) {
+            Some([_, mark, _]) => {
+                let is_program = self[rule].origin == SlotId::START
+                    && self.is_separator(mark, Separator::Semicolon);
+                self[slot].is_open && (is_program || self.is_in_brackets(self[rule].origin))
+            }
+            None => self[rule].slots.windows(3).any(is_between),
+        }
+    }
+
+    /// The literal that `slot` was made for, unless it is open.
+    pub(super) fn literal(&self, slot: SlotId) -> Option<&Entry> {
+        let terminal = self.as_token(self[slot].default).filter(|_| !self[slot].is_open)?;
+        Some(self.vocabulary.entry(terminal))
+    }
+
+    pub(super) fn is_keyword(&self, part: &Part) -> bool {
+        matches!(*part, Part::Literal(terminal) if self.vocabulary.entry(terminal).is_keyword)
+    }
+
+    fn is_separator(&self, slot: SlotId, separator: Separator) -> bool {
+        self.literal(slot).is_some_and(|entry| entry.separator == Some(separator))
+    }
+
+    /// Whether two members are rules with the same literals in the same places.
+    pub(super) fn have_one_shape(&self, a: Member, b: Member) -> bool {
+        let part = |&slot: &SlotId| Some(self[slot].default).filter(|_| !self[slot].is_open);
+        let [a, b] = [a, b].map(|member| self.slots_of(member));
+        !a.is_empty() && a.iter().map(part).eq(b.iter().map(part))
+    }
+
+    /// The slots of the first item, the comma and the rest, if `member` is a list.
+    pub(super) fn as_list(&self, member: Member) -> Option<[SlotId; 3]> {
+        let slots = <[SlotId; 3]>::try_from(self.slots_of(member)).ok()?;
+        let [item, comma, rest] = slots;
+        let separates =
+            [Separator::Comma, Separator::Semicolon].map(|s| self.is_separator(comma, s));
+        (self[item].is_open && separates.contains(&true) && self[rest].is_open).then_some(slots)
+    }
+
+    /// Whether `member` can be a part of the list that `slot` belongs to, if both are lists.
+    pub(super) fn nests_in_list(&self, slot: SlotId, member: Member) -> Option<bool> {
+        let ([item, outer, _], [_, inner, _]) = (self.list_around(slot)?, self.as_list(member)?);
+        let (outer, inner) = (self.literal(outer)?.separator, self.literal(inner)?.separator);
+        Some(inner < outer || (inner == outer && slot != item))
+    }
+
+    /// The slots of the list that `slot` belongs to, if it belongs to one.
+    pub(super) fn list_around(&self, slot: SlotId) -> Option<[SlotId; 3]> {
+        self.as_list(self.member_of(self[slot].owner?))
     }
 
     /// The kernel of the rule of `slot`, with `member` in that slot.
@@ -261,7 +355,6 @@ impl Rules {
 
     /// Records that `slot` takes `member`, or that it refuses it.
     pub(super) fn decide(&mut self, slot: SlotId, member: Member, takes: bool) {
-        debug_assert!(!takes || member != Member::EMPTY || self.can_be_empty(slot));
         let Slot { members, refused, .. } = &mut self.slots[slot.index()];
         members.set(member.index(), takes);
         refused.set(member.index(), !takes);
@@ -310,24 +403,47 @@ impl Rules {
         self.rules[rule.index()].witnesses.push(witness);
     }
 
-    /// Makes a rule of `parts` for `home`, in whose contexts its kernel must pass.
-    pub(super) fn add_rule(&mut self, parts: &[Part], home: SlotId) -> RuleId {
-        // The home's latest context is the strictest that is known; the others would only cost.
-        let contexts = &self[home].contexts;
+    /// Makes a rule of `parts` for `origin`, in whose contexts its kernel must pass.
+    pub(super) fn add_rule(&mut self, parts: &[Part], origin: SlotId) -> RuleId {
+        // The origin's latest context is the strictest that is known; the others would only cost.
+        let contexts = &self[origin].contexts;
         let contexts = Vec::from_iter(contexts[..1].iter().chain(contexts[1..].last()).cloned());
-        self.add_rule_in(parts, home, &contexts)
+        self.add_rule_in(parts, origin, &contexts)
     }
 
-    /// Makes a rule of `parts` for `home`, whose kernel passes in `contexts`.
+    /// Makes a rule of `parts` for `origin`, whose kernel passes in `contexts`.
     pub(super) fn add_rule_in(
         &mut self,
         parts: &[Part],
-        home: SlotId,
+        origin: SlotId,
         contexts: &[Context],
     ) -> RuleId {
-        let rule = self.push_rule(parts, home, contexts);
+        let rule = self.push_rule(parts, origin, contexts);
         self.lay_out();
         rule
+    }
+
+    /// The `count` slots that `rule` was made with. A long row goes on in a nested rule.
+    pub(super) fn row(&self, rule: RuleId, count: usize) -> Vec<SlotId> {
+        let mut slots = self[rule].slots.clone();
+        while let Some(last) = (slots.len() < count).then(|| slots.pop()).flatten() {
+            slots.extend(self.slots_of(self[last].default));
+        }
+        slots
+    }
+
+    /// Takes each rule to be made for the slot nearest the start that has it.
+    pub(super) fn reparent(&mut self) {
+        let mut slots = std::collections::VecDeque::from([SlotId::START]);
+        let mut seen = FixedBitSet::with_capacity(self.rules.len());
+        while let Some(slot) = slots.pop_front() {
+            for rule in Vec::from_iter(self[slot].members().filter_map(|m| self.as_rule(m))) {
+                if !seen.put(rule.index()) {
+                    self.rules[rule.index()].origin = slot;
+                    slots.extend(&self[rule].slots);
+                }
+            }
+        }
     }
 
     /// Gives `slot` a copy of its default to itself, which can then differ from the original.
@@ -343,7 +459,7 @@ impl Rules {
         self.decide(slot, original, false);
     }
 
-    /// The context between the first `gap` slots of `rule` and the others, at its home.
+    /// The context between the first `gap` slots of `rule` and the others, at its origin.
     pub(super) fn gap_context(&self, rule: RuleId, gap: usize) -> Context {
         let Rule { slots, context, .. } = &self[rule];
         let before = slots[..gap].iter().map(|&slot| self.kernel(self[slot].default).len()).sum();
@@ -370,22 +486,26 @@ impl Rules {
         parts.iter().flat_map(word).collect()
     }
 
-    fn push_rule(&mut self, parts: &[Part], home: SlotId, outer: &[Context]) -> RuleId {
+    fn push_rule(&mut self, parts: &[Part], origin: SlotId, outer: &[Context]) -> RuleId {
         if parts.len() > Dots::MOST_SLOTS {
             let (first, rest) = parts.split_at(Dots::MOST_SLOTS - 1);
-            return self.push_rule(&[first, &[Part::Nested(rest.to_vec())]].concat(), home, outer);
+            return self.push_rule(
+                &[first, &[Part::Nested(rest.to_vec())]].concat(),
+                origin,
+                outer,
+            );
         }
         let (rule, kernel) = (RuleId::new(self.rules.len()), self.kernel_of(parts));
         let member = self.member_of(rule);
         self.rules.push(Rule {
             slots: Vec::new(),
-            home,
+            origin,
             context: outer[0].clone(),
             witnesses: Vec::new(),
         });
         self.kernels.push(kernel.clone());
-        self.slots[home.index()].members.grow_and_insert(member.index());
-        self.changed.grow_and_insert(home.index());
+        self.slots[origin.index()].members.grow_and_insert(member.index());
+        self.changed.grow_and_insert(origin.index());
 
         let mut start = 0;
         for part in parts {

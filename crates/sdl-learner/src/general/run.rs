@@ -1,18 +1,12 @@
 //! The order of work in a run of the general learner.
 
-use std::collections::VecDeque;
-
 use super::learner::GeneralLearner;
 use super::search::SEARCHES;
+use super::suite::Suite;
 use crate::driver::{Budgeted, Driver};
 use crate::error::Error;
-use crate::protocol::{Equivalence, Hypothesis};
 use crate::session::Session;
-use crate::verdict::{Counterexample, Verdict};
 use crate::word::Word;
-
-/// The most words of a suite that are asked at once. Those after a counterexample may be wasted.
-const BATCH: usize = 64;
 
 /// How many random sentences are asked at a time: after each seed, after each search, and last.
 /// Testing goes on until at most one in [`TOLERANCE`] fails, or for so many rounds.
@@ -38,8 +32,10 @@ pub(crate) enum Search {
 /// The searches go on until the run has asked this many queries, times the square root of the number
 /// of rules that the seeds gave. It was set on the languages in the manual's figures.
 const QUERIES: u64 = 17_000;
+/// That is divided by the share of inputs that the seeds cover, or by this if it is less.
+const LEAST_COVERAGE: f64 = 0.5;
 /// One search may take one part in this many of what is left of that.
-const SEARCH_SHARE: u64 = 3;
+const SEARCH_SHARE: u64 = 4;
 
 type Run<'r, 's, 'l> = Driver<'r, 's, &'l mut GeneralLearner>;
 
@@ -61,6 +57,7 @@ impl GeneralLearner {
             tidy(run)?;
             Ok(search == Search::SeedsOnly || explore(run, began)?)
         })?;
+        run.learner.drop_idle_scopes(run.session)?;
         let mutants = run.learner.mutants(MUTANTS);
         run.exhaust(&mut Suite::new("testing near misses", mutants, false))?;
         for _ in 0..MOST_ROUNDS {
@@ -78,6 +75,8 @@ impl GeneralLearner {
 /// all of them have their share.
 fn explore(run: &mut Run, began: u64) -> Result<bool, Error> {
     let allowed = (QUERIES * QUERIES * run.learner.rules.live_rules().len() as u64).isqrt();
+    // Where the seeds leave much unseen, the searches have more to find.
+    let allowed = (allowed as f64 / run.learner.coverage().max(LEAST_COVERAGE)) as u64;
     let mut is_complete = true;
     // Before and after each search, the leads that have turned up are followed.
     for search in SEARCHES.into_iter().flat_map(|search| [None, Some(search)]).chain([None]) {
@@ -87,7 +86,7 @@ fn explore(run: &mut Run, began: u64) -> Result<bool, Error> {
             break;
         }
         let words = match search {
-            Some(search) => search(run.learner),
+            Some(edit) => edit.words(&run.learner.rules, &run.learner.grams),
             None => run.learner.take_leads(),
         };
         let share = wanted.min(left) / SEARCH_SHARE;
@@ -137,62 +136,4 @@ fn test(
         }
     }
     Ok(())
-}
-
-/// An equivalence oracle that tries a list of words, for counterexamples of one sign.
-struct Suite {
-    phase: &'static str,
-    words: std::vec::IntoIter<Word>,
-    is_positive: bool,
-    found: VecDeque<Word>,
-    disagreements: usize,
-}
-
-impl Suite {
-    fn new(phase: &'static str, words: Vec<Word>, is_positive: bool) -> Self {
-        Self {
-            phase,
-            words: words.into_iter(),
-            is_positive,
-            found: VecDeque::new(),
-            disagreements: 0,
-        }
-    }
-}
-
-impl Equivalence for Suite {
-    fn check(
-        &mut self,
-        hypothesis: &dyn Hypothesis,
-        session: &mut Session,
-    ) -> Result<Verdict, Error> {
-        let positive = self.is_positive;
-        loop {
-            while let Some(word) = self.found.pop_front() {
-                if hypothesis.accepts(&word) != positive {
-                    self.disagreements += 1;
-                    return Ok(Verdict::Counterexample(Counterexample { word, positive }));
-                }
-            }
-            let is_worth_asking = |word: &Word| {
-                !positive || (session.known(word) != Some(false) && !hypothesis.accepts(word))
-            };
-            let batch = Vec::from_iter(self.words.by_ref().filter(is_worth_asking).take(BATCH));
-            if batch.is_empty() {
-                return Ok(Verdict::NoCounterexampleFound);
-            }
-            let answers = session.ask_all(&batch)?;
-            self.found.extend(
-                batch
-                    .into_iter()
-                    .zip(answers)
-                    .filter(|&(_, answer)| answer == positive)
-                    .map(|(word, _)| word),
-            );
-        }
-    }
-
-    fn phase(&self) -> &'static str {
-        self.phase
-    }
 }

@@ -63,7 +63,8 @@ impl GeneralLearner {
         {
             self.rules.dismiss(slot, member);
         }
-        let grammar = self.grammar();
+        // Rewriting keeps the language, but makes other sentences the likely ones.
+        let grammar = self.grammar().readable();
         self.restore(before);
         let sampler = Sampler::new(&grammar, self.rng.random())
             .and_then(|sampler| sampler.max_length(SAMPLE_LENGTH));

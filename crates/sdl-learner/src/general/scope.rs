@@ -6,6 +6,7 @@
 
 use cfg_core::Terminal;
 
+use super::conditions::Conditions;
 use super::derivation::{Choice, Derivation};
 use super::holes::{Hole, Site};
 use super::learner::GeneralLearner;
@@ -33,6 +34,7 @@ impl GeneralLearner {
             let (wrapper, phrase) = (self.rules[slot].context(), &word[span.clone()]);
             let licence = Context::default().narrow(&word[..span.start], &word[span.end..]);
             if !self.rules.is_enclosed(slot)
+                || (wrapper.left.is_empty() || wrapper.right.is_empty())
                 || !is_special(&self.rules, phrase)
                 || session.ask(&wrapper.around(phrase))?
                 || !session.ask(&licence.around(&wrapper.around(&wrapper.around(phrase))))?
@@ -58,6 +60,16 @@ impl GeneralLearner {
             return Ok(Some(Choice { slot, member }));
         }
         Ok(None)
+    }
+
+    /// Makes ordinary members again of those that no rule turns out to forbid, so that they are
+    /// tested like the others. No member is scoped for a barrier after this.
+    pub(super) fn drop_idle_scopes(&mut self, session: &mut Session) -> Result<(), Error> {
+        let mut conditions = Conditions::default();
+        self.confine(&mut conditions, session)?;
+        self.rules.scoped.retain(|member, _| conditions.confinements.contains_key(member));
+        self.seeks_barriers = false;
+        Ok(())
     }
 
     /// Makes the last choice of `faulty` scoped, if it fails below the first whatever is between.

@@ -3,398 +3,379 @@
 //! Such a construct is mostly a small edit of a known one. Each search lists one kind of edit of
 //! the rules' kernels; the few that the oracle accepts and the rules lack are counterexamples.
 
+use std::cmp::Reverse;
+
 use cfg_core::Terminal;
 use indexmap::IndexSet;
 
-use super::learner::GeneralLearner;
-use super::rules::{Member, RuleId, Rules, SlotId};
-use super::vocabulary::Bracket;
+use super::inventory::{Host, Inventory, kernel, sentences};
+use super::ngrams::NGrams;
+use super::rules::{Member, Rules};
 use crate::context::Context;
 use crate::word::Word;
 
+/// One kind of edit.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Edit {
+    Substitution,
+    Group,
+    Clause,
+    Analogy,
+    Statement,
+    Affix,
+    Repetition,
+    Mixfix,
+    Insertion,
+    /// With the order of the n-grams that must be familiar.
+    Splice(usize),
+}
+
 /// The searches, the most fruitful for each query first. Those that come again cost little, since
 /// they ask only about the rules that are new.
-pub(super) const SEARCHES: [fn(&GeneralLearner) -> Vec<Word>; 15] = [
-    GeneralLearner::substitutions,
-    GeneralLearner::analogies,
-    GeneralLearner::mixfixes,
-    GeneralLearner::repetitions,
-    GeneralLearner::insertions,
-    GeneralLearner::affixes,
-    GeneralLearner::splices::<3>,
-    GeneralLearner::substitutions,
-    GeneralLearner::repetitions,
-    GeneralLearner::analogies,
-    GeneralLearner::insertions,
-    GeneralLearner::affixes,
-    GeneralLearner::splices::<2>,
-    GeneralLearner::splices::<1>,
-    GeneralLearner::substitutions,
-];
+pub(super) const SEARCHES: [Edit; 22] = {
+    use Edit::*;
+    [
+        Substitution,
+        Group,
+        Clause,
+        Analogy,
+        Statement,
+        Repetition,
+        Affix,
+        Mixfix,
+        Splice(3),
+        Substitution,
+        Group,
+        Clause,
+        Analogy,
+        Repetition,
+        Affix,
+        Insertion,
+        Statement,
+        Mixfix,
+        Splice(3),
+        Splice(2),
+        Splice(1),
+        Substitution,
+    ]
+};
 
 /// The most words of one search. No budget reaches further, and each must be held and parsed.
 const MOST_WORDS: usize = 200_000;
-/// In how many nonterminals new operators are tried, and new constructs of two keywords.
+/// In how many hosts new operators are tried, new constructs of two literals, and new statements.
 const AFFIX_HOSTS: usize = 40;
 const MIXFIX_HOSTS: usize = 8;
-/// Up to this many unused keywords, the soft ones are tried like the reserved.
-const FEW_KEYWORDS: usize = 16;
+const STATEMENT_HOSTS: usize = 3;
+/// How many members of a host are repeated: the newest, which set its nonterminal apart.
+const REPEATED: usize = 10;
+/// How many unused keywords may begin a construct of two keywords.
+const OPENING_KEYWORDS: usize = 16;
+/// How many of the shortest ways to go on after a keyword are tried: after a first, and a second.
+const TAILS: [usize; 2] = [24, 10];
 /// The longest piece of a kernel that is tried in other kernels.
 const LONGEST_FRAGMENT: usize = 6;
 
-impl GeneralLearner {
-    /// Each slot with each member that it has not been tested with: the empty word, the terminals,
-    /// and if it is open the rules. Open slots with equal members count once.
-    fn substitutions(&self) -> Vec<Word> {
-        let rules = &self.rules;
-        let phrases =
-            Vec::from_iter(rules.live_rules().into_iter().map(|rule| rules.member_of(rule)));
-        let terminals = Vec::from_iter(
-            rules.vocabulary.terminals().filter(|&token| !rules.vocabulary.entry(token).is_twin),
-        );
-        let sort = |terminal: Terminal| {
-            let entry = rules.vocabulary.entry(terminal);
-            (entry.is_value, entry.is_keyword, entry.bracket.is_some())
+impl Edit {
+    /// The sentences that this kind of edit makes of `rules`.
+    pub(super) fn words(self, rules: &Rules, grams: &NGrams) -> Vec<Word> {
+        let inventory = Inventory::new(rules);
+        let mut words = match self {
+            Self::Substitution => substitutions(rules),
+            Self::Group => groups(&inventory),
+            Self::Clause => clauses(&inventory),
+            Self::Analogy => analogies(&inventory),
+            Self::Statement => statements(&inventory),
+            Self::Affix => affixes(&inventory),
+            Self::Repetition => repetitions(&inventory),
+            Self::Mixfix => mixfixes(&inventory),
+            Self::Insertion => insertions(&inventory),
+            Self::Splice(order) => splices(&inventory, grams, order),
         };
-        let mut words = Vec::new();
-        for (members, slots) in &rules.groups(rules.live_slots()) {
-            for (index, &slot) in slots.iter().enumerate() {
-                // Slots that hold only a name are alike by accident.
-                let (is_open, is_first) =
-                    (rules[slot].is_open, index == 0 || members.count_ones(..) == 1);
-                let own = rules.as_token(rules[slot].default).map(sort);
-                // Half a pair of brackets fits nowhere, and a word can stand for a mark but hardly the reverse.
-                let fits = |&&terminal: &&Terminal| match (sort(terminal), own) {
-                    ((.., true), _) => false,
-                    _ if is_open => is_first,
-                    ((false, is_keyword, _), Some((_, is_for_keyword, false))) => {
-                        is_keyword || !is_for_keyword
+        // A search may be cut short, and what stands near the top is likelier to be used.
+        words.sort_by_key(Vec::len);
+        words
+    }
+}
+
+/// Each slot with each member that it lacks: the empty word, the terminals,
+/// and if it is open the rules. Open slots with equal members count once.
+fn substitutions(rules: &Rules) -> Vec<Word> {
+    let vocabulary = &rules.vocabulary;
+    let phrases = Vec::from_iter(rules.live_rules().into_iter().map(|rule| rules.member_of(rule)));
+    let mut words = Vec::new();
+    for (members, slots) in &rules.groups(rules.live_slots()) {
+        for (index, &slot) in slots.iter().enumerate() {
+            // Slots that hold only a name are alike by accident.
+            let is_first = rules[slot].is_open && (index == 0 || members.count_ones(..) == 1);
+            // Half a pair of brackets fits nowhere, and a mark can hardly stand for a word.
+            let fits =
+                |&terminal: &Terminal| match (vocabulary.entry(terminal), rules.literal(slot)) {
+                    (new, _) if new.is_twin || new.bracket.is_some() => false,
+                    (new, Some(old)) => {
+                        !new.is_value
+                            && old.bracket.is_none()
+                            && (new.is_keyword || !old.is_keyword)
                     }
-                    _ => false,
+                    (_, None) => is_first,
                 };
-                let tokens = terminals.iter().filter(fits).map(|&terminal| Member::token(terminal));
-                let phrases = phrases.iter().filter(|_| is_open && is_first);
-                let members = [Member::EMPTY].into_iter().chain(tokens.chain(phrases.copied()));
-                let untested = members.filter(|&member| !rules[slot].has_tested(member));
-                words.extend(untested.map(|member| rules.sentence(slot, member)));
-            }
+            let tokens = vocabulary.terminals().filter(fits).map(Member::token);
+            let phrases = phrases.iter().copied().filter(|_| is_first);
+            let members = [Member::EMPTY].into_iter().chain(tokens).chain(phrases);
+            // A member may have been refused for some of its words, and yet have a use here.
+            let absent = members.filter(|&member| !rules[slot].takes(member));
+            words.extend(absent.map(|member| rules.sentence(slot, member)));
         }
-        words
     }
-
-    /// Each member of each nonterminal twice and three times in a row, with and without separators.
-    fn repetitions(&self) -> Vec<Word> {
-        let rules = &self.rules;
-        let is_separator = |&t: &Terminal| rules.vocabulary.entry(t).is_separator;
-        let separators = rules.vocabulary.terminals().filter(is_separator).map(|t| vec![t]);
-        let separators = Vec::from_iter(separators.chain([Word::new()]));
-        let mut words = Vec::new();
-        for slot in hosts(rules) {
-            let members =
-                Vec::from_iter(rules[slot].members().filter(|&member| member != Member::EMPTY));
-            let first = plainest(rules, slot).unwrap_or_default();
-            // The newest are those that set this nonterminal apart.
-            for item in
-                members.iter().rev().take(AFFIX_HOSTS / 4).map(|&member| rules.kernel(member))
-            {
-                for separator in &separators {
-                    let lists: [&[&[Terminal]]; 4] =
-                        [&[item, item], &[first, item], &[item, first], &[item, &[]]];
-                    words.extend(
-                        lists.map(|list| rules[slot].context().around(&list.join(&separator[..]))),
-                    );
-                }
-            }
-        }
-        words
-    }
-
-    /// Each gap of each rule, with each terminal and with a phrase of each kind.
-    fn insertions(&self) -> Vec<Word> {
-        let rules = &self.rules;
-        let mut fragments = IndexSet::<Word>::new();
-        fragments.extend(
-            hosts(rules).into_iter().filter_map(|slot| plainest(rules, slot)).map(<[_]>::to_vec),
-        );
-        fragments.extend(self.tokens().into_iter().map(|token| vec![token]));
-        fragments.extend(self.bracket_groups());
-        each_in_each(&fragments, &gaps(rules, |_, _| true))
-    }
-
-    /// Each literal as a prefix, postfix or infix operator of each nonterminal, and as the keyword
-    /// of a clause at the end of each rule.
-    fn affixes(&self) -> Vec<Word> {
-        let (rules, Some(&atom)) = (&self.rules, self.rules.vocabulary.atoms.first()) else {
-            return Vec::new();
-        };
-        let literals = Vec::from_iter(
-            self.tokens().into_iter().filter(|&t| !rules.vocabulary.entry(t).is_value),
-        );
-        let brackets = self.bracket_groups();
-
-        let mut words = Vec::new();
-        for slot in hosts(rules).into_iter().take(AFFIX_HOSTS) {
-            let (context, Some(phrase)) = (rules[slot].context(), plainest(rules, slot)) else {
-                continue;
-            };
-            words.extend(brackets.iter().map(|group| context.around(&[phrase, group].concat())));
-            let ending = terminator(rules, slot);
-            for &literal in &literals {
-                let shapes: [&[&[Terminal]]; 5] = [
-                    &[&[literal], phrase],
-                    &[phrase, &[literal]],
-                    &[phrase, &[literal, atom]],
-                    &[&[literal], ending],
-                    &[&[literal, atom], ending],
-                ];
-                words.extend(shapes.map(|shape| context.around(&shape.concat())));
-                let groups = brackets.iter().filter(|_| rules.is_enclosed(slot));
-                words.extend(
-                    groups
-                        .flat_map(|group| {
-                            [
-                                [group, &[literal, atom][..]].concat(),
-                                [&[literal], &group[..]].concat(),
-                            ]
-                        })
-                        .map(|shape| context.around(&shape)),
-                );
-            }
-        }
-        let clauses = Vec::from_iter(literals.iter().map(|&literal| vec![literal, atom]));
-        let has_keyword =
-            |rule: RuleId| rules.kernel(rules.member_of(rule)).iter().any(|&t| self.is_keyword(t));
-        words.extend(each_in_each(
-            &clauses,
-            &gaps(rules, |rule, from_end| from_end <= 1 && has_keyword(rule)),
-        ));
-        words
-    }
-
-    /// The beginnings of rules, under a reserved word that no rule has: `elif` in place of `if`.
-    fn analogies(&self) -> Vec<Word> {
-        let rules = &self.rules;
-        let keywords = self.unused_keywords();
-        let mut tails = IndexSet::<&[Terminal]>::new();
-        for kernel in rules.live_rules().into_iter().map(|rule| rules.kernel(rules.member_of(rule)))
-        {
-            if self.is_keyword(kernel[0]) {
-                tails.extend([&kernel[1..], &kernel[1..kernel.len().max(2) - 1]]);
-            }
-        }
-        let fragments = tails
-            .iter()
-            .flat_map(|&tail| keywords.iter().map(move |&keyword| [&[keyword], tail].concat()));
-        let has_keyword = |rule: RuleId| self.is_keyword(rules.kernel(rules.member_of(rule))[0]);
-        let mut places = gaps(rules, |rule, from_end| from_end <= 1 && has_keyword(rule));
-        places.extend(
-            hosts(rules).into_iter().take(MIXFIX_HOSTS).map(|slot| rules[slot].context().clone()),
-        );
-        each_in_each(&Vec::from_iter(fragments), &places)
-    }
-
-    /// Constructs of two literals, of which the first is in no rule, or both are keywords.
-    fn mixfixes(&self) -> Vec<Word> {
-        let (rules, Some(&atom)) = (&self.rules, self.rules.vocabulary.atoms.first()) else {
-            return Vec::new();
-        };
-        let live = rules.live_members();
-        let is_used = |&terminal: &Terminal| live.contains(Member::token(terminal).index());
-        let (used, unused): (Vec<_>, Vec<_>) = self
-            .tokens()
-            .into_iter()
-            .filter(|&t| !rules.vocabulary.entry(t).is_value)
-            .partition(is_used);
-        let keywords = Vec::from_iter(
-            rules.vocabulary.terminals().filter(|&t| self.is_keyword(t) && is_used(&t)),
-        );
-        let new_keywords = self.unused_keywords();
-        let pairs = |firsts: &[Terminal], seconds: &[Terminal]| {
-            Vec::from_iter(firsts.iter().flat_map(|&t| seconds.iter().map(move |&u| (t, u))))
-        };
-        let all_keywords = [&new_keywords[..], &keywords].concat();
-
-        let mut words = Vec::new();
-        for (rank, slot) in hosts(rules).into_iter().take(MIXFIX_HOSTS).enumerate() {
-            let (context, Some(phrase)) = (rules[slot].context(), plainest(rules, slot)) else {
-                continue;
-            };
-            let ending = terminator(rules, slot);
-            let mut add =
-                |shape: &[Terminal]| words.push(context.around(&[shape, ending].concat()));
-            for (t, u) in pairs(&new_keywords, &all_keywords) {
-                match phrase == [atom] {
-                    true => add(&[atom, t, atom, u, atom]),
-                    false => [&[t, u, atom][..], &[t, atom, u], &[t, atom, u, atom]]
-                        .into_iter()
-                        .for_each(&mut add),
-                }
-            }
-            if phrase == [atom] && rank < MIXFIX_HOSTS / 2 {
-                pairs(&keywords, &all_keywords)
-                    .into_iter()
-                    .for_each(|(t, u)| add(&[atom, t, u, atom]));
-                let marks = |tokens: &[Terminal]| {
-                    Vec::from_iter(tokens.iter().copied().filter(|&t| !self.is_keyword(t)))
-                };
-                pairs(&marks(&unused), &marks(&used))
-                    .into_iter()
-                    .for_each(|(t, u)| add(&[atom, t, atom, u, atom]));
-            }
-        }
-        words
-    }
-
-    /// Pieces of kernels in the gaps and slots of other kernels, where the n-grams of this `ORDER`
-    /// that arise at the seams are familiar. With order 1, the pair at one of the seams must be.
-    fn splices<const ORDER: usize>(&self) -> Vec<Word> {
-        let rules = &self.rules;
-        let sentences = Vec::from_iter(
-            rules
-                .live_rules()
-                .into_iter()
-                .map(|rule| rules[rule].context.around(rules.kernel(rules.member_of(rule)))),
-        );
-        let is_balanced = |piece: &&[Terminal]| {
-            let units = rules.vocabulary.units(piece);
-            (0..piece.len()).all(|at| {
-                rules.vocabulary.entry(piece[at]).bracket.is_none() || units[at] != Some(at + 1)
-            })
-        };
-        let pieces = (2..=LONGEST_FRAGMENT)
-            .flat_map(|length| sentences.iter().flat_map(move |sentence| sentence.windows(length)));
-        let fragments = IndexSet::<&[Terminal]>::from_iter(pieces.filter(is_balanced));
-        let mut places = gaps(rules, |_, _| true);
-        places.extend(rules.live_slots().into_iter().map(|slot| rules[slot].context().clone()));
-        let places = Vec::from_iter(places.iter().map(|place| (place, place.around(&[]))));
-        let is_familiar = |fragment: &[Terminal], bare: &[Terminal], at: usize| match ORDER {
-            1 => {
-                self.grams.has_pair(bare[..at].last(), fragment.first())
-                    || self.grams.has_pair(fragment.last(), bare.get(at))
-            }
-            _ => self.grams.allow(ORDER, bare, at..at, fragment),
-        };
-        let pairs =
-            fragments.iter().flat_map(|fragment| places.iter().map(move |place| (fragment, place)));
-        let familiar =
-            pairs.filter(|(fragment, (place, bare))| is_familiar(fragment, bare, place.left.len()));
-        familiar.map(|(fragment, (place, _))| place.around(fragment)).take(MOST_WORDS).collect()
-    }
-
-    /// One terminal of each group that the rules treat alike, then those that they do not have.
-    fn tokens(&self) -> Vec<Terminal> {
-        let (vocabulary, groups) = (&self.rules.vocabulary, self.terminal_groups());
-        let unused = vocabulary
-            .terminals()
-            .filter(|token| !groups.iter().any(|group| group.contains(token)));
-        let tokens = groups.iter().map(|group| group[0]).chain(unused);
-        tokens
-            .filter(|&token| {
-                !vocabulary.entry(token).is_twin && vocabulary.entry(token).bracket.is_none()
-            })
-            .collect()
-    }
-
-    /// An atom in each pair of brackets.
-    fn bracket_groups(&self) -> Vec<Word> {
-        let vocabulary = &self.rules.vocabulary;
-        let sides = || {
-            vocabulary
-                .terminals()
-                .filter_map(|terminal| Some((terminal, vocabulary.entry(terminal).bracket?)))
-        };
-        let pairs = sides().flat_map(|(open, side)| sides().filter(move |&(_, other)| matches!((side, other), (Bracket::Open(a), Bracket::Close(b)) if a == b)).map(move |(close, _)| (open, close)));
-        pairs
-            .flat_map(|(open, close)| vocabulary.atoms.first().map(|&atom| vec![open, atom, close]))
-            .collect()
-    }
-
-    fn is_keyword(&self, terminal: Terminal) -> bool {
-        self.rules.vocabulary.entry(terminal).is_keyword
-    }
-
-    fn unused_keywords(&self) -> Vec<Terminal> {
-        let (vocabulary, live) = (&self.rules.vocabulary, self.rules.live_members());
-        let mut unused = Vec::from_iter(
-            vocabulary
-                .terminals()
-                .filter(|&t| self.is_keyword(t) && !live.contains(Member::token(t).index())),
-        );
-        // Soft keywords can be hundreds, and few of them begin a construct.
-        if unused.len() > FEW_KEYWORDS {
-            unused.retain(|&keyword| vocabulary.entry(keyword).fallback.is_none());
-        }
-        unused
-    }
+    words
 }
 
-/// One open slot of each nonterminal, enclosed if possible. The start is first, then the enclosed
-/// ones, and among those the nonterminals that are larger and used more.
-fn hosts(rules: &Rules) -> Vec<SlotId> {
-    let groups = rules.groups(rules.live_slots().into_iter().filter(|&slot| rules[slot].is_open));
-    let host = |(members, slots): (&fixedbitset::FixedBitSet, &Vec<SlotId>)| {
-        let enclosed = slots.iter().copied().find(|&slot| rules.is_enclosed(slot));
-        let weight = std::cmp::Reverse(members.count_ones(..) * slots.len());
-        (slots[0] != SlotId::START, enclosed.is_none(), weight, enclosed.unwrap_or(slots[0]))
-    };
-    let mut hosts = Vec::from_iter(groups.iter().map(host));
-    hosts.sort_unstable();
-    hosts.into_iter().map(|(.., slot)| slot).collect()
-}
-
-/// The kernel of a member of `slot`: an atom if it takes one, and else the shortest with one in it.
-fn plainest(rules: &Rules, slot: SlotId) -> Option<&[Terminal]> {
-    let kernels = rules[slot]
-        .members()
-        .filter(|&member| member != Member::EMPTY)
-        .map(|member| rules.kernel(member));
-    kernels.min_by_key(|kernel| {
-        (!rules.vocabulary.atoms.first().is_some_and(|atom| kernel.contains(atom)), kernel.len())
-    })
-}
-
-/// The mark that ends several phrases of `slot`, and which a new one may need too. It may be none.
-fn terminator(rules: &Rules, slot: SlotId) -> &[Terminal] {
-    let kernels = rules[slot].members().map(|member| rules.kernel(member));
-    let lasts = kernels.filter(|kernel| kernel.len() > 1).map(|kernel| &kernel[kernel.len() - 1..]);
-    let marks = Vec::from_iter(lasts.filter(|last| {
-        let entry = rules.vocabulary.entry(last[0]);
-        !entry.is_value && !entry.is_keyword && entry.bracket.is_none()
-    }));
-    let count = |mark: &[Terminal]| marks.iter().filter(|&&other| other == mark).count();
-    marks
-        .iter()
-        .copied()
-        .max_by_key(|mark| count(mark))
-        .filter(|mark| count(mark) > 1)
-        .unwrap_or_default()
-}
-
-/// The contexts between, before and after the slots of the rules. `is_wanted` is told the rule,
-/// and how many slots that are not optional follow the gap.
-fn gaps(rules: &Rules, is_wanted: impl Fn(RuleId, usize) -> bool) -> IndexSet<Context> {
-    let mut gaps = IndexSet::new();
+/// A bracketed group in place of a phrase, after one, and in place of the group that ends a rule.
+fn groups(inventory: &Inventory) -> Vec<Word> {
+    let rules = inventory.rules;
+    let mut places = IndexSet::from_iter(inventory.hosts.iter().map(|host| host.context.clone()));
+    places.extend(inventory.hosts.iter().map(|host| host.context.narrow(host.phrase, &[])));
+    let open = rules.live_slots().into_iter().filter(|&slot| rules[slot].is_open);
+    let is_after_keyword =
+        |place: &&Context| place.left.last().is_some_and(|&t| inventory.is_keyword(t));
+    places.extend(open.map(|slot| rules[slot].context()).filter(is_after_keyword).cloned());
+    let mut words = each_in_each(&inventory.groups, &places);
+    let values =
+        inventory.tokens.iter().filter(|&&t| rules.vocabulary.entry(t).is_value).map(|&t| vec![t]);
+    let others = Vec::from_iter(inventory.brackets.iter().cloned().chain(values));
     for rule in rules.live_rules() {
-        let slots = &rules[rule].slots;
-        let solid_after = |gap: usize| {
-            slots[gap..].iter().filter(|&&slot| rules[slot].default != Member::EMPTY).count()
-        };
-        gaps.extend(
-            (0..=slots.len())
-                .filter(|&gap| is_wanted(rule, solid_after(gap)))
-                .map(|gap| rules.gap_context(rule, gap)),
+        let kernel = kernel(rules, rule);
+        let units = rules.vocabulary.units(kernel);
+        let last = (1..kernel.len() - 1).find(|&at| units[at] == Some(kernel.len()));
+        let places = last.map(|at| rules[rule].context.narrow(&kernel[..at], &[]));
+        words.extend(each_in_each(&others, &places.into_iter().collect()));
+    }
+    // Slots that hold only a name are alike by accident.
+    let names = rules.live_slots().into_iter().filter(|&slot| rules[slot].members().count() == 1);
+    let names = names.filter(|&slot| rules[slot].is_open).map(|slot| rules[slot].context().clone());
+    words.extend(each_in_each(&inventory.brackets, &names.collect()));
+    words
+}
+
+/// A literal and an atom near the end of a rule that has a keyword, or after a mark that stands
+/// alone: `raise a from b`, `? extends a`.
+fn clauses(inventory: &Inventory) -> Vec<Word> {
+    let clauses = Vec::from_iter(inventory.literals().map(|t| [&[t], inventory.atom].concat()));
+    let has_keyword = |kernel: &[Terminal]| kernel.iter().any(|&t| inventory.is_keyword(t));
+    let mut places = inventory.gaps(|kernel, after| after <= 2 && has_keyword(kernel));
+    let is_mark = |kernel: &&[Terminal]| matches!(**kernel, [t] if !inventory.is_keyword(t) && !inventory.rules.vocabulary.entry(t).is_value);
+    for host in &inventory.hosts {
+        places.extend(
+            host.kernels.iter().copied().filter(is_mark).map(|mark| host.context.narrow(mark, &[])),
         );
     }
-    gaps
+    let mut words = each_in_each(&clauses, &places);
+    // Brackets after a keyword may hold more than their phrases suggest: `for ( a in b )`.
+    let is_header = |host: &&Host| {
+        inventory.rules.is_in_brackets(host.slot)
+            && host.context.left.iter().nth_back(1).is_some_and(|&t| inventory.is_keyword(t))
+    };
+    for (host, keyword) in
+        pairs(inventory.hosts.iter().filter(is_header), inventory.keywords.chunks(1))
+    {
+        words.push(host.around(&[inventory.atom, keyword, inventory.atom]));
+    }
+    words
+}
+
+/// The beginnings of rules, under a keyword that no rule has: `elif` in place of `if`.
+fn analogies(inventory: &Inventory) -> Vec<Word> {
+    let rules = inventory.rules;
+    let kernels = rules.live_rules().into_iter().map(|rule| kernel(rules, rule));
+    let mut tails = IndexSet::<&[Terminal]>::new();
+    for kernel in kernels.filter(|kernel| inventory.is_keyword(kernel[0])) {
+        let first_unit = rules.vocabulary.units(kernel).get(1).copied().flatten();
+        let ends = [kernel.len(), kernel.len().max(2) - 1].into_iter().chain(first_unit);
+        tails.extend(
+            ends.map(|end| &kernel[1..end]).filter(|tail| rules.vocabulary.is_balanced(tail)),
+        );
+    }
+    let mut tails = Vec::from_iter(tails);
+    tails.sort_by_key(|tail| tail.len());
+    tails.truncate(TAILS[0]);
+    let keywords = inventory.unused_keywords.iter();
+    let fragments = keywords.flat_map(|&t| tails.iter().map(move |&tail| [&[t], tail].concat()));
+    let mut places = inventory.gaps(|kernel, after| after <= 1 && inventory.is_keyword(kernel[0]));
+    places.extend(inventory.hosts.iter().take(MIXFIX_HOSTS).map(|host| host.context.clone()));
+    each_in_each(&Vec::from_iter(fragments), &places)
+}
+
+/// Where many phrases begin with a keyword: any keyword before a statement or before what follows
+/// the keyword of one, and two such parts in a row, as in `do { } while ( a ) ;`.
+fn statements(inventory: &Inventory) -> Vec<Word> {
+    let (vocabulary, atom) = (&inventory.rules.vocabulary, inventory.atom);
+    let is_statement = |kernel: &&[Terminal]| kernel.len() > 2 && inventory.is_keyword(kernel[0]);
+    let count = |host: &Host| host.kernels.iter().copied().filter(is_statement).count();
+    let mut hosts = Vec::from_iter(inventory.hosts.iter().filter(|host| count(host) > 1));
+    hosts.sort_by_key(|host| (!inventory.rules.is_enclosed(host.slot), Reverse(count(host))));
+
+    let mut words = Vec::new();
+    for host in hosts.into_iter().take(STATEMENT_HOSTS) {
+        let is_block = |kernel: &&[Terminal]| {
+            kernel.len() > 1 && vocabulary.units(kernel)[0] == Some(kernel.len())
+        };
+        let block = host.kernels.iter().copied().filter(is_block).min_by_key(|block| block.len());
+        let known = Vec::from_iter(host.kernels.iter().copied().filter(is_statement));
+        let mut tails = Vec::from_iter(known.iter().map(|kernel| kernel[1..].to_vec()));
+        tails.sort_by_key(Vec::len);
+        let round = inventory
+            .brackets
+            .iter()
+            .take(1)
+            .flat_map(|group| [group.clone(), [&group[..1], atom, &group[1..]].concat()]);
+        let heads = [Word::new(), atom.to_vec()].into_iter().chain(round);
+        let ends = block.into_iter().chain(Some(host.ending).filter(|ending| !ending.is_empty()));
+        let with_block = pairs(ends, heads).map(|(end, head)| [&head, end].concat());
+        let tails = IndexSet::<Word>::from_iter(with_block.chain(tails));
+
+        for keyword in inventory.keywords.chunks(1) {
+            let after = tails.iter().take(TAILS[0]).map(Vec::as_slice);
+            let after = after.chain(host.kernels.iter().copied().take(TAILS[0]));
+            words.extend(after.map(|after| host.around(&[keyword, after])));
+        }
+        let unused = || inventory.unused_keywords.chunks(1).take(OPENING_KEYWORDS);
+        let openers = IndexSet::<_>::from_iter(known.iter().map(|k| &k[..1]).chain(unused()));
+        for (first, block) in unused().filter_map(|first| Some((first, block?))) {
+            for second in &openers {
+                let tails = tails.iter().take(TAILS[1]);
+                words.extend(tails.map(|tail| host.around(&[first, block, second, tail])));
+            }
+        }
+        for first in openers.iter().filter(|_| block.is_none()) {
+            let seconds = inventory.keywords.chunks(1);
+            words.extend(seconds.map(|second| host.around(&[first, second, atom, host.ending])));
+        }
+    }
+    words
+}
+
+/// Each literal as a prefix, postfix or infix operator of each nonterminal.
+fn affixes(inventory: &Inventory) -> Vec<Word> {
+    let (atom, mut words) = (inventory.atom, Vec::new());
+    for host in inventory.hosts.iter().take(AFFIX_HOSTS) {
+        let Host { phrase, ending, .. } = *host;
+        for literal in inventory.literals() {
+            let literal = &[literal][..];
+            let shapes: [&[&[Terminal]]; 5] = [
+                &[literal, phrase],
+                &[phrase, literal],
+                &[phrase, literal, atom],
+                &[literal, ending],
+                &[literal, atom, ending],
+            ];
+            words.extend(shapes.map(|shape| host.around(shape)));
+        }
+    }
+    for host in inventory.hosts.iter().take(MIXFIX_HOSTS) {
+        for (literal, group) in pairs(inventory.literals(), inventory.brackets.iter()) {
+            words.push(host.around(&[group, &[literal], atom]));
+            words.push(host.around(&[&[literal], group]));
+        }
+    }
+    words
+}
+
+/// Members of each nonterminal twice in a row, with and without separators.
+fn repetitions(inventory: &Inventory) -> Vec<Word> {
+    let vocabulary = &inventory.rules.vocabulary;
+    let separators = vocabulary.terminals().filter(|&t| vocabulary.entry(t).separator.is_some());
+    let separators = Vec::from_iter(separators.map(|t| vec![t]).chain([Word::new()]));
+    let (mut words, mut values) = (Vec::new(), IndexSet::new());
+    for host in &inventory.hosts {
+        let is_new_value = |kernel: &&&[Terminal]| matches!(kernel, [t] if vocabulary.entry(*t).is_value && values.insert(*t));
+        words.extend(host.kernels.iter().filter(is_new_value).map(|v| host.around(&[v, v])));
+        for (&item, separator) in pairs(host.kernels.iter().rev().take(REPEATED), separators.iter())
+        {
+            let lists = [[item, item], [host.phrase, item], [item, host.phrase], [item, &[]]];
+            words.extend(lists.map(|[first, second]| host.around(&[first, separator, second])));
+        }
+    }
+    words
+}
+
+/// Constructs of two literals, of which the first is in no rule, or both are keywords.
+fn mixfixes(inventory: &Inventory) -> Vec<Word> {
+    let (live, &[atom]) = (inventory.rules.live_members(), inventory.atom) else {
+        return Vec::new();
+    };
+    let is_used = |&terminal: &Terminal| live.contains(Member::token(terminal).index());
+    let unused = inventory.unused_keywords.iter().copied().take(OPENING_KEYWORDS);
+    let used = inventory.keywords.iter().copied().filter(is_used).take(2 * OPENING_KEYWORDS);
+    let keywords = unused.clone().chain(used.clone());
+    let marks = inventory.literals().filter(|&t| !inventory.is_keyword(t));
+
+    let mut words = Vec::new();
+    for (rank, host) in inventory.hosts.iter().take(MIXFIX_HOSTS).enumerate() {
+        let mut add = |shape: &[Terminal]| words.push(host.around(&[shape, host.ending]));
+        let is_operand = host.phrase == [atom];
+        for (t, u) in pairs(unused.clone(), keywords.clone()) {
+            if is_operand {
+                add(&[atom, t, atom, u, atom]);
+            } else {
+                [&[t, u, atom][..], &[t, atom, u], &[t, atom, u, atom]]
+                    .into_iter()
+                    .for_each(&mut add);
+            }
+        }
+        if is_operand && rank < MIXFIX_HOSTS / 2 {
+            pairs(used.clone(), keywords.clone()).for_each(|(t, u)| add(&[atom, t, u, atom]));
+            pairs(marks.clone().filter(|t| !is_used(t)), marks.clone().filter(is_used))
+                .for_each(|(t, u)| add(&[atom, t, atom, u, atom]));
+        }
+    }
+    words
+}
+
+/// Each gap of each rule, with each terminal and with a phrase of each kind.
+fn insertions(inventory: &Inventory) -> Vec<Word> {
+    let phrases = inventory.hosts.iter().map(|host| host.phrase.to_vec());
+    let tokens = inventory.tokens.iter().map(|&token| vec![token]);
+    let fragments = phrases.chain(inventory.brackets.iter().cloned()).chain(tokens);
+    each_in_each(&IndexSet::<Word>::from_iter(fragments), &inventory.gaps(|_, _| true))
+}
+
+/// Pieces of kernels in the gaps and slots of other kernels, where the n-grams of this `order`
+/// that arise at the seams are familiar. With order 1, the pair at one of the seams must be.
+fn splices(inventory: &Inventory, grams: &NGrams, order: usize) -> Vec<Word> {
+    let rules = inventory.rules;
+    let sentences = Vec::from_iter(sentences(rules));
+    let pieces = pairs(2..=LONGEST_FRAGMENT, sentences.iter());
+    let pieces = pieces.flat_map(|(length, sentence)| sentence.windows(length));
+    let mut fragments = IndexSet::<&[Terminal]>::from_iter(pieces);
+    fragments.retain(|piece| rules.vocabulary.is_balanced(piece));
+
+    let mut places = inventory.gaps(|_, _| true);
+    places.extend(rules.live_slots().into_iter().map(|slot| rules[slot].context().clone()));
+    let places = Vec::from_iter(places.iter().map(|place| (place, place.around(&[]))));
+    let is_familiar = |fragment: &[Terminal], bare: &[Terminal], at: usize| match order {
+        1 => {
+            grams.has_pair(bare[..at].last(), fragment.first())
+                || grams.has_pair(fragment.last(), bare.get(at))
+        }
+        _ => grams.allow(order, bare, at..at, fragment),
+    };
+    pairs(fragments.iter(), places.iter())
+        .filter(|(fragment, (place, bare))| is_familiar(fragment, bare, place.left.len()))
+        .map(|(fragment, (place, _))| place.around(fragment))
+        .take(MOST_WORDS)
+        .collect()
 }
 
 fn each_in_each<'f>(
     fragments: impl IntoIterator<Item = &'f Word>,
     places: &IndexSet<Context>,
 ) -> Vec<Word> {
-    fragments
-        .into_iter()
-        .flat_map(|fragment| places.iter().map(|place| place.around(fragment)))
-        .take(MOST_WORDS)
-        .collect()
+    let pairs = pairs(fragments.into_iter(), places.iter());
+    pairs.map(|(fragment, place)| place.around(fragment)).take(MOST_WORDS).collect()
+}
+
+fn pairs<A: Copy, B>(
+    firsts: impl Iterator<Item = A>,
+    seconds: impl Iterator<Item = B> + Clone,
+) -> impl Iterator<Item = (A, B)> {
+    firsts.flat_map(move |first| seconds.clone().map(move |second| (first, second)))
 }

@@ -4,6 +4,7 @@
 //! span looks like a phrase. The seeds show the whole language from the start.
 
 use cfg_core::Terminal;
+use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashSet;
 
 use super::vocabulary::Vocabulary;
@@ -66,12 +67,18 @@ impl SeedContexts {
         Ok(!session.ask_all(&Vec::from_iter(swapped(a, b).chain(swapped(b, a))))?.contains(&false))
     }
 
-    /// In how many of an atom's contexts `word` passes. The tighter a phrase binds, the more.
-    pub(super) fn breadth(&self, word: &[Terminal], session: &mut Session) -> Result<usize, Error> {
+    /// Those of an atom's contexts in which `word` passes.
+    pub(super) fn profile(
+        &self,
+        word: &[Terminal],
+        session: &mut Session,
+    ) -> Result<FixedBitSet, Error> {
         let contexts = self.atom.iter().flat_map(|&atom| &self.of_terminal[atom as usize]);
         let answers =
             session.ask_all(&Vec::from_iter(contexts.map(|context| context.around(word))))?;
-        Ok(answers.into_iter().filter(|&passes| passes).count())
+        let mut profile = FixedBitSet::with_capacity(answers.len());
+        profile.extend((0..answers.len()).filter(|&index| answers[index]));
+        Ok(profile)
     }
 
     /// Whether `word` can replace `model` as all that stands between brackets, or in one of the

@@ -6,11 +6,13 @@
 use std::ops::Range;
 
 use cfg_core::Terminal;
-use rand::seq::IteratorRandom;
+use rand::seq::SliceRandom;
 
 use super::derivation::{Choice, Derivation};
 use super::learner::GeneralLearner;
+use super::lists::Lists;
 use super::rules::{Member, Part, Rules, SlotId};
+use super::vocabulary::{Bracket, Separator};
 use crate::error::Error;
 use crate::session::Session;
 use crate::word::Word;
@@ -23,7 +25,7 @@ type Cut = (Cost, Vec<Part>);
 
 pub(super) const LITERAL: Cost = 10;
 const PHRASE: Cost = 3;
-/// A phrase that the rule's own home takes. Lists and operators recur like this.
+/// A phrase that the rule's own origin takes. Lists and operators recur like this.
 const RECURSION: Cost = 1;
 /// Two open slots side by side are more often an accident than a construct.
 const JUXTAPOSITION: Cost = 11;
@@ -32,11 +34,14 @@ const LONE_BRACKET: Cost = 50;
 
 /// How many words stand in for all that a rule derives, and for all the mates of a member.
 const PROBES: usize = 10;
+/// How many nonterminals of a member may vouch for it.
+const HOSTS: usize = 4;
 
 /// A word with the places in which a known phrase stands.
 pub(super) struct Phrases<'w> {
     word: &'w [Terminal],
     units: Vec<Option<usize>>,
+    lists: Lists,
     starting_at: Vec<Vec<Phrase>>,
 }
 
@@ -62,7 +67,10 @@ impl GeneralLearner {
         let constituents = chart.constituents().flat_map(|span| {
             chart.derivers(span.clone()).iter().map(move |&r| (span.clone(), rules.member_of(r)))
         });
-        let is_live = |(_, member): &(Range<usize>, Member)| live.contains(member.index());
+        let lists = Lists::find(&rules.vocabulary, word, session)?;
+        let is_live = |(span, member): &(Range<usize>, Member)| {
+            live.contains(member.index()) && lists.allow(span)
+        };
 
         let mut starting_at = vec![Vec::new(); word.len()];
         for (span, member) in tokens.chain(constituents.filter(is_live)) {
@@ -72,17 +80,32 @@ impl GeneralLearner {
                 Ok((answers.iter().filter(|&&passes| passes).count(), answers.len()))
             };
             let token = rules.as_token(member);
-            let mut is_phrase = token.is_some_and(|token| rules.vocabulary.entry(token).is_value);
-            // A keyword or a bracketed group recurs by accident, so its mates must vouch for it.
-            let needs_mates = token.is_some() || units[span.start] == Some(span.end);
-            if !is_phrase && needs_mates {
-                let mates = mates(rules, member).choose_multiple(&mut self.rng, PROBES);
-                let (passed, asked) =
-                    passing(mates.iter().map(|&m| rules.kernel(m).into()).collect())?;
-                is_phrase = passed > 0 && 2 * passed >= asked;
+            // A keyword or a bracketed group recurs by accident, so its mates must vouch for it. A mark
+            // between names does too, as `a : b` does in `with a : b`, but one mate will do for it.
+            let is_plain = token.is_some() || units[span.start] == Some(span.end);
+            let is_distinctive = |&slot: &SlotId| {
+                rules.literal(slot).is_some_and(|l| l.is_keyword || l.separator.is_some())
+            };
+            let mut is_phrase = token.is_some_and(|token| rules.vocabulary.entry(token).is_value)
+                || (!is_plain && rules.slots_of(member).iter().any(is_distinctive));
+            for mut mates in if is_phrase { Vec::new() } else { mates(rules, member) } {
+                match is_plain {
+                    true => mates.shuffle(&mut self.rng),
+                    false => mates.sort_by_key(Vec::len),
+                }
+                mates.truncate(PROBES);
+                let (passed, asked) = passing(mates)?;
+                is_phrase = if is_plain {
+                    passed >= asked.min(2) && 2 * passed >= asked
+                } else {
+                    passed > 0
+                };
+                if is_phrase {
+                    break;
+                }
             }
-            if let Some(rule) = rules.as_rule(member).filter(|_| is_phrase || !needs_mates) {
-                let root = Choice { slot: rules[rule].home, member };
+            if let Some(rule) = rules.as_rule(member).filter(|_| is_phrase) {
+                let root = Choice { slot: rules[rule].origin, member };
                 let variant = |_| Derivation::random(rules, root, &mut self.rng).word(rules);
                 let (passed, asked) = passing((0..PROBES).map(variant).collect())?;
                 is_phrase = passed == asked && passing(vec![rules.kernel(member).into()])?.0 == 1;
@@ -92,21 +115,31 @@ impl GeneralLearner {
                 starting_at[span.start].push(Phrase { end: span.end, member, repeats });
             }
         }
-        Ok(Phrases { word, units, starting_at })
+        Ok(Phrases { word, units, lists, starting_at })
     }
 }
 
-/// The other members of the smallest open slot that has `member` and some others.
-fn mates(rules: &Rules, member: Member) -> impl Iterator<Item = Member> {
-    let others = move |slot: SlotId| {
-        rules[slot].members().filter(move |&mate| mate != member && mate != Member::EMPTY)
-    };
-    let hosts = rules.hosts(member).filter(|&slot| rules[slot].is_open);
-    let host = hosts.map(|slot| (others(slot).count(), slot)).filter(|&(count, _)| count > 0).min();
-    host.into_iter().flat_map(move |(_, slot)| others(slot))
+/// The kernels of the other members, in each of the smallest nonterminals that have `member`.
+fn mates(rules: &Rules, member: Member) -> Vec<Vec<Word>> {
+    let hosts = rules.groups(rules.hosts(member).filter(|&slot| rules[slot].is_open));
+    let others = hosts.keys().map(|set| {
+        let mates = set.ones().map(Member::new).filter(|&mate| mate != member);
+        Vec::from_iter(mates.map(|mate| rules.kernel(mate).to_vec()))
+    });
+    let mut others = Vec::from_iter(others.filter(|mates| !mates.is_empty()));
+    others.sort_by_key(Vec::len);
+    others.truncate(HOSTS);
+    others
 }
 
 impl Phrases<'_> {
+    /// Whether the token at `at` is a phrase by itself, as a name or an empty statement is.
+    pub(super) fn has_token_at(&self, at: usize) -> bool {
+        self.starting_at
+            .get(at)
+            .is_some_and(|phrases| phrases.iter().any(|phrase| phrase.end == at + 1))
+    }
+
     /// The same word, with no phrase longer than one token.
     pub(super) fn tokens_only(&self) -> Self {
         let mut starting_at = self.starting_at.clone();
@@ -114,12 +147,22 @@ impl Phrases<'_> {
             .iter_mut()
             .enumerate()
             .for_each(|(start, all)| all.retain(|phrase| phrase.end == start + 1));
-        Self { word: self.word, units: self.units.clone(), starting_at }
+        Self { word: self.word, units: self.units.clone(), lists: self.lists.clone(), starting_at }
     }
 
-    /// The cheapest rule for `span`, which `home` is to take if that slot exists already.
-    pub(super) fn segment(&self, rules: &Rules, span: Range<usize>, home: Option<SlotId>) -> Cut {
-        let recurs = |member: Member| home.is_some_and(|home| rules[home].takes(member));
+    /// The cheapest rule for `span`, which `origin` is to take if that slot exists already.
+    pub(super) fn segment(&self, rules: &Rules, span: Range<usize>, origin: Option<SlotId>) -> Cut {
+        if let Some(separator) = self.lists.first_separator(&span) {
+            let [(first, item), (second, rest)] =
+                [span.start..separator.start, separator.end..span.end]
+                    .map(|part| self.enclosed(rules, part));
+            let mark = self.word[separator].iter().map(|&terminal| Part::Literal(terminal));
+            return (
+                first + LITERAL + second,
+                [item].into_iter().chain(mark).chain([rest]).collect(),
+            );
+        }
+        let recurs = |member: Member| origin.is_some_and(|origin| rules[origin].takes(member));
         // For each end, the best cut whose last slot is a literal, an item of a list, or another phrase.
         let mut best: Vec<[Option<Cut>; 3]> = vec![Default::default(); span.len() + 1];
         best[0][0] = Some((0, Vec::new()));
@@ -146,6 +189,17 @@ impl Phrases<'_> {
                     }
                 }
                 let literal = Part::Literal(self.word[start]);
+                if let Some(end) = self.block_end(rules, start).filter(|&end| end <= span.end) {
+                    let (price, inside) = self.enclosed(rules, start + 2..end - 1);
+                    let [indent, dedent] =
+                        [start + 1, end - 1].map(|at| Part::Literal(self.word[at]));
+                    let block = vec![literal, indent, inside, dedent];
+                    match (start..end) == span {
+                        true => extend(end, 0, LITERAL + price, &block),
+                        false => extend(end, 0, LITERAL + price, &[Part::Nested(block)]),
+                    }
+                    continue;
+                }
                 match self.units[start].filter(|&end| end <= span.end) {
                     Some(end) if end > start + 1 => {
                         let (price, inside) = self.enclosed(rules, start + 1..end - 1);
@@ -159,12 +213,32 @@ impl Phrases<'_> {
             }
         }
         let cuts = best.pop().into_iter().flatten().flatten();
-        cuts.min_by_key(|(cost, _)| *cost).expect("every token can have a slot of its own")
+        let (cost, mut parts) =
+            cuts.min_by_key(|(cost, _)| *cost).expect("every token can have a slot of its own");
+        // A separator after an item begins the rest of a list, though that is empty here.
+        let separator = |at: usize| rules.vocabulary.entry(*self.word.get(at)?).separator;
+        if let [Part::Open(_), Part::Literal(_)] = parts[..]
+            && let [Some(Separator::Comma), _]
+            | [Some(Separator::Semicolon), Some(Separator::LineEnd)] =
+                [span.end - 1, span.end].map(separator)
+        {
+            parts.push(Part::Open(Member::EMPTY));
+        }
+        (cost, parts)
+    }
+
+    /// The end of the indented block that the line break at `start` begins. A block is a phrase of
+    /// its own, since many statements share it, and a single line can often replace it.
+    fn block_end(&self, rules: &Rules, start: usize) -> Option<usize> {
+        let next = rules.vocabulary.entry(*self.word.get(start + 1)?);
+        self.units[start + 1]
+            .filter(|&end| next.bracket == Some(Bracket::INDENT) && end > start + 2)
     }
 
     /// What stands between brackets is one slot.
     fn enclosed(&self, rules: &Rules, span: Range<usize>) -> (Cost, Part) {
-        let whole = self.starting_at[span.start].iter().find(|phrase| phrase.end == span.end);
+        let whole =
+            self.starting_at.get(span.start).and_then(|all| all.iter().find(|p| p.end == span.end));
         match (&self.word[span.clone()], whole) {
             ([], _) => (0, Part::Open(Member::EMPTY)),
             (_, Some(phrase)) => (PHRASE, Part::Open(phrase.member)),

@@ -1,11 +1,9 @@
 //! What each learner is given, and the grammar that it puts forward.
 
-use std::hash::Hash;
-
 use cfg_core::{Grammar, Parser, RangeSet, SimpleGrammar, Terminals};
-use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::caveat::Caveat;
+use crate::coverage::coverage;
 use crate::simple::{Ending, Outcome};
 
 /// A language to learn.
@@ -23,6 +21,8 @@ pub(super) struct Job<'a> {
 /// One learner's grammar.
 pub(super) struct Candidate {
     pub(super) raw: Grammar,
+    /// The same language, for people.
+    pub(super) readable: Grammar,
     pub(super) simple: Option<SimpleGrammar>,
     pub(super) ending: Ending,
     pub(super) caveats: Vec<Caveat>,
@@ -43,17 +43,6 @@ impl Candidate {
             };
             coverage(job.seeds.iter().map(rules))
         });
-        Self { raw, simple: Some(grammar), ending, caveats, coverage }
+        Self { raw, readable: grammar.readable(), simple: Some(grammar), ending, caveats, coverage }
     }
-}
-
-/// Good and Turing's estimate of how likely a new input is to need only what the seeds show: the
-/// share of seeds that need nothing that no other needs. Each seed comes with what it needs, or
-/// with `None` if it does not parse.
-pub(super) fn coverage<T: Eq + Hash>(seeds: impl Iterator<Item = Option<Vec<T>>>) -> f64 {
-    let seeds = Vec::from_iter(seeds.map(|needs| needs.map(FxHashSet::from_iter)));
-    let mut counts: FxHashMap<&T, usize> = FxHashMap::default();
-    seeds.iter().flatten().flatten().for_each(|need| *counts.entry(need).or_default() += 1);
-    let covered = seeds.iter().flatten().filter(|needs| needs.iter().all(|need| counts[need] > 1));
-    covered.count() as f64 / seeds.len().max(1) as f64
 }

@@ -1,6 +1,6 @@
 //! Measuring a finished grammar against the oracle, on texts that it was not learned from.
 
-use cfg_core::{Grammar, Parser, Sampler};
+use cfg_core::{Parser, Sampler};
 use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -23,8 +23,6 @@ const MUTATED_SEEDS: usize = 100;
 /// A grammar with its estimates. Each is `None` if no text was there to measure it on.
 pub(super) struct Measured {
     pub(super) candidate: Candidate,
-    /// The grammar, rewritten for people.
-    pub(super) grammar: Grammar,
     pub(super) recall: Option<f64>,
     pub(super) precision: Option<f64>,
     pub(super) near_misses_accepted: Option<f64>,
@@ -57,10 +55,7 @@ pub(super) fn measure(
     job: &Job,
     session: &mut Session,
 ) -> Result<Measured, Error> {
-    let grammar = candidate
-        .simple
-        .as_ref()
-        .map_or_else(|| candidate.raw.readable(), |simple| simple.readable());
+    let grammar = &candidate.readable;
     session.announce("measuring the grammar", grammar.nonterminals().len());
     let most = if candidate.coverage.is_none() { QUERIES_IF_TESTED } else { QUERIES };
     let third = (session.queries_left().min(most).min(job.reserve) / 3) as usize;
@@ -69,13 +64,13 @@ pub(super) fn measure(
         let answers = unless_stopped(session.ask_fresh(&words))?.unwrap_or_default();
         Ok::<_, Error>(Vec::from_iter(texts.into_iter().zip(answers)))
     };
-    let sampler = Sampler::new(&grammar, job.random_seed);
+    let sampler = Sampler::new(grammar, job.random_seed);
     let samples = ask(sampler
         .map(|mut sampler| sampler.texts().take(2 * third).collect())
         .unwrap_or_default())?;
     let mutants = ask(mutants(job, third))?;
 
-    let parser = Parser::new(&grammar);
+    let parser = Parser::new(grammar);
     let accepts = |text: &String| parser.accepts(text.as_str()) == Ok(true);
     let accepted = |valid: bool| {
         share(mutants.iter().filter(|&&(_, answer)| answer == valid).map(|(text, _)| accepts(text)))
@@ -95,7 +90,6 @@ pub(super) fn measure(
         near_misses_accepted: accepted(false),
         mistake: mistakes.min_by_key(|(text, _)| text.len()).cloned(),
         rejected_seeds,
-        grammar,
         candidate,
     })
 }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use cfg_core::run::Interrupt;
 use cfg_core::{Grammar, Terminal};
 
-use super::candidate::{Candidate, coverage};
+use super::candidate::Candidate;
 use super::choice::unless_stopped;
 use crate::driver::Budgeted;
 use crate::error::Error;
@@ -67,12 +67,13 @@ impl Findings {
             unless_stopped(learner.find_keys(&mut conditions, session))?;
             Ok((ending, conditions))
         })?;
-        let coverage = coverage(seeds.iter().map(|seed| learner.unguessable_parts(seed)));
+        let coverage = learner.coverage();
         Ok(Self { learner, conditions, ending, coverage })
     }
 
     pub(super) fn into_candidate(self, raw: Grammar) -> Candidate {
         Candidate {
+            readable: raw.readable(),
             raw,
             simple: None,
             ending: self.ending,

@@ -12,7 +12,7 @@ use super::candidate::{Candidate, Job};
 use super::general::{Findings, Spelling};
 use crate::context::Context;
 use crate::error::Error;
-use crate::general::{Bracket, Entry, Search, Vocabulary};
+use crate::general::{Entry, Search, Vocabulary};
 use crate::session::Session;
 use crate::word::Word;
 
@@ -30,12 +30,6 @@ pub(super) fn learn(
         let ascii = Some(class.intersection(&('!'..='~').into())).filter(|ascii| !ascii.is_empty());
         Some([class.first()?, ascii.and_then(|ascii| ascii.iter().last()).or(class.first())?])
     }));
-    let entry = |class: &RangeSet| {
-        let name = job.terminals.join(&Vec::from_iter(class.first()));
-        let is_value = class.len() > 1 || name.starts_with(char::is_alphanumeric);
-        let bracket = Bracket::of(&name).filter(|_| !is_value);
-        Entry { is_value, is_separator: name == "," || name == ";", bracket, ..Entry::default() }
-    };
     // A class is spelt by its last member, or by its first soon after another class. A rule then
     // passes only if it does with its letters out of order, as the range `z-a` would have them.
     let spelling: Spelling = Rc::new(move |word| {
@@ -53,7 +47,8 @@ pub(super) fn learn(
         .ask_all(&Vec::from_iter(words.iter().filter_map(|word| spelling(word))))?
         .into_iter();
     words.retain(|_| passes.next() == Some(true));
-    let mut vocabulary = Vocabulary::new(classes.iter().map(entry).collect(), &words);
+    let entries = classes.iter().map(|class| Entry::of_letters(class, &job.terminals));
+    let mut vocabulary = Vocabulary::new(entries.collect(), &words);
     vocabulary.atoms.truncate(1);
     let findings =
         Findings::learn(vocabulary, words, &spelling, Search::Thorough, job.random_seed, session)?;

@@ -7,17 +7,18 @@ mod excerpts;
 mod general;
 mod learned;
 mod letters;
+mod revise;
 mod seeds;
 mod tokens;
 
 use cfg_core::run::{Control, Interrupt, Limits, StopReason};
-use cfg_core::{RangeSet, TerminalKind, Terminals};
+use cfg_core::{Grammar, RangeSet, TerminalKind, Terminals};
 
 pub use learned::Learned;
 pub use seeds::BadSeed;
 
 use self::candidate::{Candidate, Job};
-use self::estimates::Measured;
+use self::estimates::{Measured, measure};
 use crate::caveat::Caveat;
 use crate::error::Error;
 use crate::oracle::Membership;
@@ -40,6 +41,9 @@ pub struct Options {
     pub alphabet: Option<RangeSet>,
     /// Words that may be keywords, besides those of the seeds and of common languages.
     pub dictionary: Vec<String>,
+    /// A grammar to go on from. Its rules keep their names, and change only where the oracle or a
+    /// seed shows them to be wrong. It is over bytes if and only if `kind` is.
+    pub from: Option<Grammar>,
     /// The seed of the random tests.
     pub seed: u64,
     /// Limits, cancellation and progress. A step is a query.
@@ -105,6 +109,13 @@ fn run(
     if matches!(options.kind, TerminalKind::Words(_)) {
         return Err(Error::WordTerminals);
     }
+    match options.from.as_ref().map(|grammar| grammar.terminals().kind()) {
+        Some(TerminalKind::Words(_)) => return Err(Error::WordTerminals),
+        Some(kind) if (kind == TerminalKind::Bytes) != (options.kind == TerminalKind::Bytes) => {
+            return Err(Error::OtherTerminals);
+        }
+        _ => {}
+    }
     let seeds = Vec::from_iter(seeds);
     let budget = options.control.limits.steps.unwrap_or(Options::DEFAULT_QUERIES);
     let meter = options.control.start_with(Limits { steps: Some(budget), ..Limits::default() });
@@ -148,16 +159,12 @@ fn learn_from(
         random_seed: options.seed,
         reserve: estimates::QUERIES.min(budget / 50),
     };
-    let Measured {
-        candidate,
-        grammar,
-        recall,
-        precision,
-        near_misses_accepted,
-        rejected_seeds,
-        mistake,
-    } = choice::best_grammar(&job, session)?;
-    let Candidate { raw, simple, ending, mut caveats, coverage } = candidate;
+    let Measured { candidate, recall, precision, near_misses_accepted, rejected_seeds, mistake } =
+        match &options.from {
+            Some(grammar) => measure(revise::revise(grammar, &job, session)?, &job, session)?,
+            None => choice::best_grammar(&job, session)?,
+        };
+    let Candidate { raw, readable: grammar, simple, ending, mut caveats, coverage } = candidate;
     let (stop, verdict) = match ending {
         Ending::Converged(verdict) => (StopReason::Completed, Some(verdict)),
         Ending::GaveUp => (StopReason::Completed, None),
@@ -171,9 +178,9 @@ fn learn_from(
             input: seeds[first].chars().take(SHOWN_SEED).collect(),
         });
     }
-    if let Some((input, oracle)) =
-        mistake.filter(|_| !caveats.iter().any(Caveat::makes_grammar_wrong) || simple.is_none())
-    {
+    if let Some((input, oracle)) = mistake.filter(|_| {
+        !caveats.iter().any(Caveat::makes_grammar_wrong) || coverage.is_some() && simple.is_none()
+    }) {
         caveats.push(Caveat::StillWrong { input, oracle });
     }
     caveats.extend(

@@ -14,6 +14,7 @@ use rand_chacha::ChaCha8Rng;
 use super::ask::{all_pass, answered, culprits, passes};
 use super::guesses::QUOTES;
 use super::pattern::{Class, Pattern, choice, class, letters_of, literal, set_of};
+use super::regex;
 use super::regions::{Region, Role};
 use super::seed::{Place, distinct_by};
 use crate::error::Error;
@@ -89,6 +90,9 @@ pub(super) fn class_of(
 ) -> Result<Class, Error> {
     let frame = &region.frame;
     let holds_many = passes(frame.around("zazbzc"), session)?;
+    if let Some(class) = regex::class_of(region, session)? {
+        return Ok(class);
+    }
     let mut body = Body::learn(region, holds_many, session)?;
     let templates = if holds_many { body.confine(region, session)? } else { Vec::new() };
     let shown = || distinct_by(region.bodies.iter().map(String::as_str), |&body| body);

@@ -9,13 +9,26 @@ use super::pattern::{Pattern, choice, class, literal};
 use crate::general::Bracket;
 
 /// Where two classes match the same text, the one whose stem is earlier here is meant.
-const PRECEDENCE: [&str; 7] =
-    ["INTEGER", "NUMBER", "STRING", "SECTION", "UPPER_NAME", "NAME", "TEXT"];
+const PRECEDENCE: [&str; 12] = [
+    "INTEGER",
+    "NUMBER",
+    "STRING",
+    "PATTERN",
+    "SECTION",
+    "UPPER_NAME",
+    "NAME",
+    "TEXT",
+    "ITEM",
+    "CONTINUATION",
+    "VERBATIM",
+    "LABEL",
+];
 
 impl Lexicon {
     /// Whether a lexer must ask the parser which tokens can come, if those in `groups` are used.
     pub(crate) fn needs_context(&self, groups: &[Vec<Terminal>]) -> bool {
         self.has_text()
+            || self.spacing.inserts_semicolons
             || groups.iter().flatten().any(|&terminal| self.token(terminal).is_immediate)
     }
 
@@ -53,8 +66,15 @@ impl Lexicon {
             }
         }
         let mut sorts = Vec::from_iter(sorts.into_values());
+        for &(follower, leader) in &self.followers {
+            let sort = sorts.iter_mut().find(|classes| classes.contains(&leader));
+            sort.into_iter().for_each(|classes| classes.push(follower));
+        }
         // The first rule that matches a keyword is the one that it is kept from.
-        let is_free = |class: ClassId| self.tokens.contains(&Token::plain(Form::Value(class)));
+        let is_free = |class: ClassId| {
+            self.tokens.contains(&Token::plain(Form::Value(class)))
+                || self.followers.iter().any(|&(follower, _)| follower == class)
+        };
         let rank = |class: ClassId| {
             (
                 !is_free(class),
@@ -115,7 +135,9 @@ impl Lexicon {
                 terminals[open as usize].zip(terminals[close as usize])
             });
             let layout = if lines.has_indentation { Layout::indented() } else { Layout::lines() };
-            let supplied = builder.layout(layout.with_brackets(Vec::from_iter(pairs)));
+            let bullets = Vec::from_iter(lines.bullets.iter().map(|mark| builder.literal(mark)));
+            let supplied =
+                builder.layout(layout.with_brackets(Vec::from_iter(pairs)).with_bullets(bullets));
             for (token, terminal) in self.tokens.iter().zip(&mut terminals) {
                 match token.form {
                     Form::Newline => *terminal = Some(supplied.newline),
@@ -124,6 +146,10 @@ impl Lexicon {
                     _ => {}
                 }
             }
+        }
+        if self.spacing.inserts_semicolons {
+            let semicolon = builder.literal(";");
+            builder.inserted(semicolon);
         }
         let lexer = builder.build().expect("every token has a rule of this builder");
         (lexer, terminals.into_iter().map(|terminal| terminal.into_iter().collect()).collect())

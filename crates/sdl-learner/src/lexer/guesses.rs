@@ -43,6 +43,9 @@ pub(super) const LONG_OPERATORS: &str =
 pub(super) const OPERATORS: &str =
     "== != <= >= <> ~= && || ++ -- += -= *= /= %= &= |= ^= << >> ** // -> => :: := .. ?. ?? |> <-";
 
+/// Marks that mostly stand where no other operator does, so that only the rules can try them.
+pub(super) const LONE_OPERATORS: &str = "-> => ...";
+
 /// Operators that are spelt like names.
 pub(super) const WORD_OPERATORS: &str = "and or in is mod div xor like contains";
 
@@ -59,6 +62,19 @@ pub(super) const KEYWORDS: &str = "\
     throws trait transient true try type typedef typeof undefined union unless unsigned until use \
     using val var virtual void volatile when where while with xor yield \
     None True False NULL NaN Infinity nan inf";
+
+/// The commonest of them, commonest first. If a language reserves few words, no place of a seed
+/// gives these away, and the search for constructs has to try them.
+pub(super) const CORE_KEYWORDS: &str = "\
+    else elif elseif as in is not and or if for while do end with from import set case when then \
+    delete call include try catch break continue return";
+
+/// Those that even languages with many reserved words tend to leave soft.
+pub(super) const SOFT_KEYWORDS: &str = "as async from of";
+
+/// Words that are values.
+pub(super) const CONSTANTS: &str =
+    "true false null nil none True False None NULL NaN Infinity nan inf";
 
 /// The further keywords of query languages, which are tried where keywords take either case.
 pub(super) const CASELESS_KEYWORDS: &str = "\

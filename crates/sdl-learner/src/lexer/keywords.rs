@@ -4,7 +4,10 @@ use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxHashSet;
 
 use super::ask::{answered, count_passing, culprits, passes};
-use super::guesses::{CASELESS_KEYWORDS, KEYWORDS, LONG_OPERATORS, OPERATORS, WORD_OPERATORS};
+use super::guesses::{
+    CASELESS_KEYWORDS, CONSTANTS, CORE_KEYWORDS, KEYWORDS, LONG_OPERATORS, OPERATORS,
+    SOFT_KEYWORDS, WORD_OPERATORS,
+};
 use super::names::{PLACES, Styles};
 use super::seed::{Kind, Occurrence, Place, Seed, distinct_by, occurrences};
 use crate::error::Error;
@@ -12,6 +15,10 @@ use crate::session::Session;
 
 /// In how many places of unlike keywords, or operators, the guesses are tried.
 const GUESSING_PLACES: usize = 32;
+/// With this many soft keywords, a language has statements, and likely more of them.
+const MANY_SOFT: usize = 8;
+/// The same for reserved words. Lua has 22.
+const MANY_RESERVED: usize = 30;
 /// The marks of operators.
 const OPERATOR_MARKS: &str = "!#$%&*+-./:<=>?@^|~";
 
@@ -132,24 +139,44 @@ impl Keywords {
         let has_names = styles.0.iter().any(|style| !style.is_single_letter());
         let is_soft =
             |at: &Occurrence| !has_names || self.words.get(&self.fold(at.text())) != Some(&true);
-        let soft = occurrences(seeds).filter(|at| at.kind() == Kind::Keyword && is_soft(at));
-        let soft =
-            distinct_by(distinct_by(soft, |at| self.fold(at.text())), |at| at.surroundings());
+        let shown = || occurrences(seeds).filter(|at| at.kind() == Kind::Keyword);
+        let soft = Vec::from_iter(distinct_by(shown().filter(is_soft), |at| self.fold(at.text())));
+        let is_unreserved = has_names && soft.len() >= MANY_SOFT;
+        // The second word of a statement often says what kind it is, as in `drop table`.
+        let seconds = shown().filter(|at| at.index == 1 && is_unreserved);
+        let soft = distinct_by(seconds.chain(soft), |at| {
+            at.surroundings().map(|key| key.map(|(kind, text)| (kind, self.fold(text))))
+        });
         let mut unknown =
             Vec::from_iter(guesses.into_iter().filter(|word| !self.words.contains_key(word)));
-        let mut found = Vec::new();
-        let soft = soft.take(GUESSING_PLACES).map(|at| (at.place(), at.text().to_owned()));
-        for (place, shown) in Vec::from_iter(soft) {
+        let untried = match () {
+            _ if is_unreserved => CORE_KEYWORDS,
+            _ if has_names && self.words.len() >= MANY_RESERVED => SOFT_KEYWORDS,
+            _ => "",
+        };
+        let mut found = Vec::from_iter(untried.split_whitespace().map(str::to_owned));
+        let values =
+            occurrences(seeds).filter(|at| matches!(at.kind(), Kind::Number | Kind::Region(_)));
+        for at in distinct_by(values.filter(|at| !at.lexeme().is_immediate), |at| at.kind())
+            .take(PLACES / 2)
+        {
+            let place = at.place().narrow(" ", " ");
+            if !passes(place.around("zj"), session)? {
+                let constants = CONSTANTS.split_whitespace().map(|word| self.fold(word));
+                found.extend(answered(true, constants, |word| place.around(word), session)?);
+            }
+        }
+        let few =
+            Vec::from_iter(self.words.keys().filter(|_| !is_unreserved).take(PLACES).cloned());
+        for place in Vec::from_iter(soft.take(GUESSING_PLACES).map(Occurrence::place)) {
             let passing =
                 answered(true, unknown.iter().cloned(), |word| place.around(word), session)?;
             // If most words pass, the place takes names of some shape.
             if 2 * passing.len() < unknown.len() {
                 unknown.retain(|word| !passing.contains(word));
                 // A word such as `Infinity` may take a sign, as one token.
-                let signed = passing
-                    .iter()
-                    .chain([&shown])
-                    .flat_map(|word| ["-", "+"].map(|sign| (sign, word)));
+                let signed =
+                    passing.iter().chain(&few).flat_map(|word| ["-", "+"].map(|sign| (sign, word)));
                 let signed = answered(
                     true,
                     signed,

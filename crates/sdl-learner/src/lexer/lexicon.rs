@@ -1,21 +1,18 @@
-//! The tokens of a language, and how a word of them is spelt for the oracle.
-//!
-//! A word is in the language of tokens if it is well-formed and the oracle accepts its spelling.
-//! Each value in it is spelt differently from the others, so that no two keys clash by accident.
+//! The tokens of a language, and the seeds as words of them.
 
 use cfg_core::Terminal;
 use indexmap::IndexSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::outline::Order;
 use super::pattern::Class;
-use super::seed::{Occurrence, Seed};
+use super::seed::{Occurrence, Seed, column};
 use super::spacing::Spacing;
-use crate::general::{Bracket, Entry, Vocabulary};
+use crate::general::{Bracket, Entry, Separator, Vocabulary};
 use crate::word::Word;
 
 /// How many kinds of value the general learner tries in place of a phrase.
 const ATOMS: usize = 2;
-const INDENT: &str = "  ";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct ClassId(usize);
@@ -29,6 +26,12 @@ pub(super) enum Form {
     Newline,
     Indent,
     Dedent,
+}
+
+impl Form {
+    pub(super) fn is_layout(&self) -> bool {
+        matches!(self, Self::Newline | Self::Indent | Self::Dedent)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -45,11 +48,11 @@ impl Token {
 
 /// Where free text stands. Nothing but the tokens that end it is a token there.
 #[derive(Clone, Debug)]
-struct FreeText {
-    terminal: Terminal,
-    is_at_start: bool,
-    after: FxHashSet<Terminal>,
-    before: FxHashSet<Terminal>,
+pub(super) struct FreeText {
+    pub(super) terminal: Terminal,
+    pub(super) is_at_start: bool,
+    pub(super) after: FxHashSet<Terminal>,
+    pub(super) before: FxHashSet<Terminal>,
 }
 
 /// A learned lexer.
@@ -63,9 +66,13 @@ pub(crate) struct Lexicon {
     pub(super) soft: FxHashMap<Terminal, ClassId>,
     pub(super) reserved: Vec<Terminal>,
     pub(super) classes: Vec<Class>,
+    /// Classes that have no terminal, each with the class that stands for it.
+    pub(super) followers: Vec<(ClassId, ClassId)>,
     /// The pairs of an immediate token and one that it was seen to follow.
-    attachments: FxHashSet<(Terminal, Terminal)>,
-    text: Option<FreeText>,
+    pub(super) attachments: FxHashSet<(Terminal, Terminal)>,
+    pub(super) text: Option<FreeText>,
+    /// For an outline.
+    pub(super) order: Option<Order>,
 }
 
 impl Lexicon {
@@ -79,8 +86,10 @@ impl Lexicon {
             soft,
             reserved,
             classes,
+            followers: Vec::new(),
             attachments,
             text: None,
+            order: None,
         }
     }
 
@@ -99,7 +108,7 @@ impl Lexicon {
     }
 
     pub(super) fn has_text(&self) -> bool {
-        self.text.is_some()
+        self.text.is_some() || self.order.is_some()
     }
 
     pub(super) fn add_class(&mut self, new: Class) -> ClassId {
@@ -153,10 +162,9 @@ impl Lexicon {
         }
     }
 
-    pub(super) fn add_marks(&mut self, marks: impl Iterator<Item = char>) {
-        for mark in Vec::from_iter(marks.filter(|&mark| !self.spacing.blanks.contains(mark.into())))
-        {
-            self.intern(Token::plain(Form::Literal(mark.into())));
+    pub(super) fn add_mark(&mut self, mark: &str) {
+        if !mark.chars().any(|letter| self.spacing.blanks.contains(letter.into())) {
+            self.intern(Token::plain(Form::Literal(mark.to_owned())));
         }
     }
 
@@ -183,13 +191,19 @@ impl Lexicon {
                 self.attachments.extend(previous.zip(Some(self.untwinned(terminal))));
             }
             if let Some(column) = self.line_start(at).filter(|_| depth == 0 && !word.is_empty()) {
-                self.break_line(column, &mut blocks, &mut word);
+                word.push(self.intern(Token::plain(Form::Newline)));
+                self.align(column, &mut blocks, &mut word);
+            } else if self.spacing.lines.as_ref().is_some_and(|lines| lines.has_indentation)
+                && previous.is_none_or(|before| self.is_bullet(before))
+            {
+                self.align(column(&seed.text, at.span().start), &mut blocks, &mut word);
             }
             depth = (depth + self.nesting(terminal)).max(0);
             word.push(terminal);
         }
         if self.spacing.lines.is_some() && !word.is_empty() {
-            self.break_line(0, &mut blocks, &mut word);
+            word.push(self.intern(Token::plain(Form::Newline)));
+            self.align(0, &mut blocks, &mut word);
         }
         word
     }
@@ -205,8 +219,13 @@ impl Lexicon {
         Some(if lines.has_indentation { indentation.chars().fold(0, step) } else { 0 })
     }
 
-    fn break_line(&mut self, column: usize, blocks: &mut Vec<usize>, word: &mut Word) {
-        let mut forms = vec![Form::Newline];
+    pub(super) fn is_bullet(&self, terminal: Terminal) -> bool {
+        matches!((&self.spacing.lines, &self.token(terminal).form), (Some(lines), Form::Literal(mark)) if lines.bullets.contains(mark))
+    }
+
+    /// Closes and opens `blocks`, so that the innermost is at `column`.
+    fn align(&mut self, column: usize, blocks: &mut Vec<usize>, word: &mut Word) {
+        let mut forms = Vec::new();
         while blocks.pop_if(|block| *block > column).is_some() {
             forms.push(Form::Dedent);
         }
@@ -237,8 +256,8 @@ impl Lexicon {
 
     pub(super) fn bracket(&self, terminal: Terminal) -> Option<Bracket> {
         match &self.token(terminal).form {
-            Form::Indent => Some(Bracket::Open(Bracket::PAIRS.len())),
-            Form::Dedent => Some(Bracket::Close(Bracket::PAIRS.len())),
+            Form::Indent => Some(Bracket::INDENT),
+            Form::Dedent => Some(Bracket::DEDENT),
             Form::Literal(text) if !self.soft.contains_key(&terminal) => Bracket::of(text),
             _ => None,
         }
@@ -247,77 +266,6 @@ impl Lexicon {
     /// The ordinary value, if `terminal` is a twin.
     pub(super) fn untwinned(&self, terminal: Terminal) -> Terminal {
         terminal - Terminal::from(matches!(self.token(terminal).form, Form::Twin(_)))
-    }
-
-    /// The letters of `word` for the oracle, unless a lexer would read other tokens from them.
-    pub(crate) fn spell(&self, word: &[Terminal]) -> Option<Word> {
-        let mut letters = Word::with_capacity(4 * word.len());
-        let mut push = |text: &str| letters.extend(text.chars().map(Terminal::from));
-        let (mut values, mut blocks, mut depth) = (0, 0_usize, 0);
-        let mut is_in_text = self.text.as_ref().is_some_and(|text| text.is_at_start);
-        let mut previous: Option<Terminal> = None;
-        for &terminal in word {
-            let (token, before) = (self.token(terminal), previous.map(|p| &self.token(p).form));
-            let is_line_start =
-                matches!(before, None | Some(Form::Newline | Form::Indent | Form::Dedent));
-            let text = match (&token.form, before) {
-                (Form::Newline, _) if !is_line_start && depth == 0 => "\n",
-                (Form::Indent, Some(Form::Newline)) => {
-                    blocks += 1;
-                    ""
-                }
-                (Form::Dedent, Some(Form::Newline | Form::Dedent)) => {
-                    blocks = blocks.checked_sub(1)?;
-                    ""
-                }
-                (Form::Newline | Form::Indent | Form::Dedent, _) => return None,
-                (form, _) => {
-                    if token.is_immediate {
-                        let pair = (self.untwinned(previous?), self.untwinned(terminal));
-                        // A mark cannot fuse with a name before it, so it may follow any.
-                        let is_name = matches!(before, Some(Form::Value(class)) if self.class(*class).stem == "NAME");
-                        let is_mark =
-                            matches!(form, Form::Literal(text) if Bracket::of(text).is_some());
-                        ((is_name && is_mark) || self.attachments.contains(&pair)).then_some(())?;
-                    } else if is_line_start {
-                        (0..blocks).for_each(|_| push(INDENT));
-                    } else {
-                        push(" ");
-                    }
-                    match form {
-                        Form::Literal(text) => text,
-                        Form::Twin(class) => self.class(*class).examples.last()?,
-                        Form::Value(class) => {
-                            values += 1;
-                            self.example(*class, values - 1)
-                        }
-                        _ => "",
-                    }
-                }
-            };
-            push(text);
-            if let Some(free) = &self.text {
-                let stays = terminal == free.terminal || self.is_section(terminal);
-                let is_layout = matches!(token.form, Form::Newline | Form::Indent | Form::Dedent);
-                let fits = if is_in_text {
-                    stays || is_layout || free.before.contains(&terminal)
-                } else {
-                    terminal != free.terminal
-                };
-                is_in_text =
-                    fits.then(|| (is_in_text && stays) || free.after.contains(&terminal))?;
-            }
-            depth = (depth + self.nesting(terminal)).max(0);
-            previous = Some(terminal);
-        }
-        let ends_line = previous
-            .is_none_or(|last| matches!(self.token(last).form, Form::Newline | Form::Dedent));
-        (blocks == 0 && (ends_line || self.spacing.lines.is_none())).then_some(letters)
-    }
-
-    /// Whether `terminal` is a delimited region that can interrupt free text, as a comment can.
-    fn is_section(&self, terminal: Terminal) -> bool {
-        matches!(self.token(terminal).form, Form::Value(class) if self.class(class).stem == "SECTION")
     }
 
     /// What the general learner needs to know of the tokens, given the words of the `seeds`.
@@ -343,7 +291,11 @@ impl Lexicon {
             Entry {
                 is_value: matches!(token.form, Form::Value(_)),
                 is_keyword: matches!(&token.form, Form::Literal(text) if text.contains(char::is_alphabetic)),
-                is_separator: matches!(&token.form, Form::Literal(text) if text == "," || text == ";"),
+                separator: match &token.form {
+                    Form::Literal(text) => Separator::of(text),
+                    Form::Newline => Some(Separator::LineEnd),
+                    _ => None,
+                },
                 is_twin: matches!(token.form, Form::Twin(_)),
                 fallback: fallback.or(plain),
                 bracket: self.bracket(terminal),
@@ -353,6 +305,14 @@ impl Lexicon {
             Vocabulary::new((0..self.tokens.len() as Terminal).map(entry).collect(), seeds);
         vocabulary.atoms.retain(|&atom| !self.token(atom).is_immediate);
         vocabulary.atoms.truncate(ATOMS);
+        let angles = ["<", ">"].map(|mark| find(Token::plain(Form::Literal(mark.into()))));
+        if let ([Some(less), Some(greater)], Some(&name), false) =
+            (angles, vocabulary.atoms.first(), self.has_text())
+        {
+            let is_generic =
+                |seed: &&Word| seed.windows(4).any(|four| four == [name, less, name, greater]);
+            vocabulary.angles = seeds.iter().find(is_generic).map(|_| [less, greater]);
+        }
         vocabulary
     }
 }

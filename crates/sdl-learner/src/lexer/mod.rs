@@ -10,22 +10,29 @@
 //!
 //! The result is a [`Lexicon`]. It spells the general learner's words for the oracle, and at the
 //! end becomes the grammar's lexer. Steps 1 and 2 are a cheap [`Survey`], which tells whether the
-//! language has tokens at all.
+//! language has tokens at all. Indented data with unquoted text is an [`outline`], and has steps of
+//! its own.
 
 mod ask;
 mod bodies;
 mod build;
+mod code;
+mod given;
 mod glue;
 mod guesses;
 mod keywords;
 mod lexicon;
 mod names;
 mod numbers;
+mod outline;
 mod pattern;
+mod regex;
 mod regions;
 mod seed;
 mod spacing;
+mod spelling;
 mod survey;
 
+pub(crate) use given::Given;
 pub(crate) use guesses::may_have_comment;
 pub(crate) use survey::Survey;

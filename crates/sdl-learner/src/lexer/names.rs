@@ -233,7 +233,9 @@ impl Letters {
                         .iter_mut()
                         .zip(answers)
                         .for_each(|((_, n), passes)| *n += usize::from(!passes));
-                    failures.retain(|&(_, failed)| failed + quorum <= places.len());
+                    // A language may keep some places from private names, and yet have them.
+                    let slack = |letter: char| usize::from(letter == '_' && places.len() == PLACES);
+                    failures.retain(|&(l, failed)| failed + quorum <= places.len() + slack(l));
                 }
                 Ok::<_, Error>(Vec::from_iter(failures.into_iter().map(|(letter, _)| letter)))
             };
@@ -256,10 +258,13 @@ impl Letters {
             return Ok(Self { first, ..Self::default() });
         }
 
+        // A mark that passes once may be an operator that takes no spaces, as in `svg|a`.
+        let twice = |letter: char| format!("{name}{letter}{plain}{letter}{plain}");
+        let once =
+            survivors(candidates.clone(), &|letter| format!("{name}{letter}{plain}"), session)?;
+        let (words, marks) = once.into_iter().partition(|&letter| is_word_letter(letter));
         let mut rest = Vec::new();
-        for letter in
-            survivors(candidates.clone(), &|letter| format!("{name}{letter}{plain}"), session)?
-        {
+        for letter in [words, survivors(marks, &twice, session)?].concat() {
             if is_word_letter(letter)
                 || is_glued(places, [&name, &letter.to_string(), &name], session)?
             {

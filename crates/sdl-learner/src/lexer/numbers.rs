@@ -5,10 +5,10 @@
 //! places take nothing else.
 
 use cfg_core::run::Control;
-use cfg_core::{Grammar, RangeSet, Sampler, Terminal, Terminals};
+use cfg_core::{RangeSet, Terminal, Terminals};
 use indexmap::IndexMap;
 
-use super::ask::{all_pass, answered, each_passes};
+use super::ask::{all_pass, answered, count_passing, each_passes};
 use super::guesses::NUMBERS;
 use super::pattern::{Class, Pattern, literal, set_of};
 use super::seed::{Kind, Occurrence, Place, Seed, distinct_by, occurrences};
@@ -31,7 +31,6 @@ const DOTTED: &str = r#"[0-9]+ ( "." [0-9]+ )+"#;
 const CHECKS: usize = 60;
 /// Of the usual notation, one sample in this many may fail.
 const QUIRKS: usize = 10;
-const LONGEST_SAMPLE: u64 = 12;
 
 /// The classes of the numbers of `seeds`. The earlier one is meant where several match.
 pub(super) fn classes(
@@ -111,18 +110,12 @@ pub(super) fn classes(
         for text in pattern.missed(texts.iter().copied()) {
             pattern.or(&generalised(text, best.map(|at| &probes[at].place), session)?);
         }
-        // The oddest spelling is the least likely to pass by accident, as `1.5` does for a key.
-        let oddity = |text: &str| {
-            (
-                set_of(text.chars().filter(char::is_ascii_punctuation)).len(),
-                std::cmp::Reverse(text.len()),
-            )
-        };
-        let oddest = texts.iter().copied().max_by_key(|text| oddity(text));
+        let oddest = least_accidental(texts, seeds, session)?;
         // Some places want a point in a number. If the class also has spellings without one, those
         // with one become a class of their own, and only that class is tried with a point.
         let mut oddest = oddest.map(str::to_owned);
-        let pointless = samples(&pattern.to_grammar(), random_seed)
+        let pointless = pattern
+            .samples(CHECKS, random_seed)
             .into_iter()
             .filter(|text| !text.contains(['.', '+', '-']) && !is_integer(text))
             .min_by_key(String::len);
@@ -137,10 +130,23 @@ pub(super) fn classes(
     Ok(classes)
 }
 
-fn samples(grammar: &Grammar, random_seed: u64) -> Vec<String> {
-    let sampler =
-        Sampler::new(grammar, random_seed).and_then(|sampler| sampler.max_length(LONGEST_SAMPLE));
-    sampler.map(|mut sampler| sampler.texts().take(CHECKS).collect()).unwrap_or_default()
+/// The spelling that passes in the fewest places of names, as `1.5` does for a dotted key, and then
+/// has the most kinds of mark. It stands for its class in queries.
+fn least_accidental<'t>(
+    texts: &[&'t str],
+    seeds: &[Seed],
+    session: &mut Session,
+) -> Result<Option<&'t str>, Error> {
+    let names = occurrences(seeds).filter(|at| at.kind() == Kind::Name);
+    let places = distinct_by(names, |at| at.surroundings()).take(PLACES).map(Occurrence::place);
+    let places = Vec::from_iter(places);
+    let mut ranked = Vec::new();
+    for &text in texts {
+        let passed = count_passing(places.iter().map(|place| place.around(text)), session)?;
+        let marks = set_of(text.chars().filter(char::is_ascii_punctuation)).len();
+        ranked.push((passed, std::cmp::Reverse(marks), text.len(), text));
+    }
+    Ok(ranked.into_iter().min().map(|(.., text)| text))
 }
 
 fn is_integer(text: &str) -> bool {
@@ -261,7 +267,7 @@ impl Probe {
         ])?;
         let others = others.map_or_else(String::new, |others| format!("| {others}"));
         let pattern = Pattern::new(format!("{sign} ( {whole} {fraction}? {power} {others} )"));
-        let taken = self.takes(&samples(&pattern.to_grammar(), random_seed), session)?;
+        let taken = self.takes(&pattern.samples(CHECKS, random_seed), session)?;
         let refused = taken.iter().filter(|&&taken| !taken).count();
         Ok((refused <= CHECKS / QUIRKS).then_some(pattern))
     }
@@ -306,11 +312,11 @@ impl Probe {
         };
         let outcome = simple::learn(&task, &mut Session::new(&mut oracle, meter).trusting());
         let grammar = oracle.failure.map_or(outcome, Err)?.grammar.readable();
+        let pattern = Pattern::of_grammar(&grammar, "NUMBER");
         let samples =
-            samples(&grammar, random_seed).into_iter().map(|text| self.place.around(text));
+            pattern.samples(CHECKS, random_seed).into_iter().map(|text| self.place.around(text));
         let is_small = grammar.to_string().len() <= LONGEST_GRAMMAR;
-        Ok((is_small && all_pass(Vec::from_iter(samples), session)?)
-            .then(|| Pattern::of_grammar(&grammar, "NUMBER")))
+        Ok((is_small && all_pass(Vec::from_iter(samples), session)?).then_some(pattern))
     }
 }
 

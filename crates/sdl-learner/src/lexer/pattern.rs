@@ -2,7 +2,10 @@
 
 use std::fmt::Write;
 
-use cfg_core::{Grammar, Nonterminal, Operator, Parser, RangeSet, Symbol};
+use cfg_core::{Grammar, Nonterminal, Operator, Parser, RangeSet, Sampler, Symbol};
+
+/// Most tokens of real inputs are no longer than this.
+const LONGEST_SAMPLE: u64 = 12;
 
 /// A kind of token with many spellings.
 #[derive(Clone, Debug)]
@@ -70,6 +73,14 @@ impl Pattern {
         let text =
             format!("TOKEN ::= {expression}\n{}HEX ::= [0-9A-Fa-f]", String::from_iter(rules));
         text.parse::<Grammar>().expect("patterns are put together from well-formed parts").trim()
+    }
+
+    /// Short random texts that it matches.
+    pub(super) fn samples(&self, count: usize, random_seed: u64) -> Vec<String> {
+        let grammar = self.to_grammar();
+        let sampler = Sampler::new(&grammar, random_seed)
+            .and_then(|sampler| sampler.max_length(LONGEST_SAMPLE));
+        sampler.map(|mut sampler| sampler.texts().take(count).collect()).unwrap_or_default()
     }
 
     /// Those of `texts` that it does not match.

@@ -15,7 +15,7 @@ use crate::session::Session;
 
 /// Text that no code takes. The second is for regions that mind round brackets, and the third for
 /// those that hold a single letter.
-const JUNK: [&str; 3] = [")),;(", "]],;", ")"];
+pub(super) const JUNK: [&str; 3] = [")),;(", "]],;", ")"];
 
 /// The longest opening delimiter that is looked for: that of `<![CDATA[`.
 const LONGEST_OPENER: usize = 9;
@@ -85,7 +85,7 @@ impl Region {
     }
 
     /// Where the body that begins at `start` ends.
-    fn body_end(&self, text: &str, start: usize) -> Option<usize> {
+    pub(super) fn body_end(&self, text: &str, start: usize) -> Option<usize> {
         let mut at = start;
         while let Some(letter) = text[at..].chars().next() {
             match text[at..].strip_prefix(&self.close) {
@@ -93,6 +93,7 @@ impl Region {
                     at += 2 * self.close.len();
                 }
                 Some(_) => return Some(at),
+                None if letter == '\r' && self.close == "\n" => return Some(at),
                 None if self.has_escapes && letter == '\\' => {
                     at += 1 + text[at + 1..].chars().next().map_or(0, char::len_utf8);
                 }
@@ -117,15 +118,24 @@ impl Regions {
             regions.add_text(Place::new(texts[0], 0..0), JUNK[0]);
         }
         regions.guess_comments(texts, session)?;
-        // What a later seed shows can change how an earlier one reads.
+        let seeds = regions.scan_all(texts, session)?;
+        Ok((regions, seeds))
+    }
+
+    /// Scans until no region is new, since what a later text shows can change how an earlier reads.
+    pub(super) fn scan_all(
+        &mut self,
+        texts: &[impl AsRef<str>],
+        session: &mut Session,
+    ) -> Result<Vec<Seed>, Error> {
         loop {
-            let known = (regions.all.len(), regions.text_openers.len());
-            regions.all.iter_mut().for_each(|region| region.bodies.clear());
-            let seeds = texts.iter().map(|text| regions.scan(text, session));
+            let known = (self.all.len(), self.text_openers.len());
+            self.all.iter_mut().for_each(|region| region.bodies.clear());
+            let seeds = texts.iter().map(|text| self.scan(text.as_ref(), session));
             let seeds = seeds.collect::<Result<Vec<_>, _>>()?;
-            let is_settled = known == (regions.all.len(), regions.text_openers.len());
-            if is_settled && !regions.demote_comments(&seeds, session)? {
-                return Ok((regions, seeds));
+            let is_settled = known == (self.all.len(), self.text_openers.len());
+            if is_settled && !self.demote_comments(&seeds, session)? {
+                return Ok(seeds);
             }
         }
     }
@@ -358,7 +368,7 @@ impl Regions {
         }
     }
 
-    fn add(
+    pub(super) fn add(
         &mut self,
         role: Role,
         open: &str,

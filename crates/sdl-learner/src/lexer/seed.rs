@@ -66,12 +66,7 @@ impl Seed {
         &self,
         edits: impl IntoIterator<Item = (Range<usize>, T)>,
     ) -> String {
-        let (mut text, mut kept) = (String::new(), 0);
-        for (span, new) in edits {
-            text.extend([&self.text[kept..span.start], new.as_ref()]);
-            kept = span.end;
-        }
-        text + &self.text[kept..]
+        edited(&self.text, edits)
     }
 
     /// Joins the lexemes in `range` into one of `kind`.
@@ -148,6 +143,19 @@ impl<'s> Occurrence<'s> {
 
 pub(super) type Key<'s> = (Kind, &'s str);
 
+/// `text` with each of `edits`, which come in order, made.
+pub(super) fn edited<T: AsRef<str>>(
+    text: &str,
+    edits: impl IntoIterator<Item = (Range<usize>, T)>,
+) -> String {
+    let (mut result, mut kept) = (String::new(), 0);
+    for (span, new) in edits {
+        result.extend([&text[kept..span.start], new.as_ref()]);
+        kept = span.end;
+    }
+    result + &text[kept..]
+}
+
 pub(super) fn occurrences(seeds: &[Seed]) -> impl Iterator<Item = Occurrence<'_>> {
     seeds.iter().flat_map(Seed::occurrences)
 }
@@ -178,4 +186,9 @@ pub(super) fn mirror(open: &str) -> String {
         other => other,
     };
     open.chars().rev().map(turn).collect()
+}
+
+/// How many bytes of its line come before `at`.
+pub(super) fn column(text: &str, at: usize) -> usize {
+    at - text[..at].rfind('\n').map_or(0, |end| end + 1)
 }

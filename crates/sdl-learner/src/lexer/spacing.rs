@@ -2,7 +2,7 @@
 
 use cfg_core::RangeSet;
 
-use super::ask::{all_pass, answered, count_passing, passes};
+use super::ask::{all_pass, answered, count_passing, culprits, passes};
 use super::seed::{Kind, Occurrence, Place, Seed, distinct_by, occurrences};
 use crate::error::Error;
 use crate::session::Session;
@@ -21,6 +21,8 @@ pub(super) struct Spacing {
     /// What is skipped. It has the line break unless that counts or is not allowed.
     pub(super) blanks: RangeSet,
     pub(super) lines: Option<Lines>,
+    /// Whether a line break stands for a semicolon wherever one is missing.
+    pub(super) inserts_semicolons: bool,
 }
 
 /// How line breaks count.
@@ -31,6 +33,8 @@ pub(super) struct Lines {
     pub(super) brackets: Vec<&'static str>,
     /// Whether a backslash before one joins the lines.
     pub(super) has_continuation: bool,
+    /// The marks that open a block on their own line.
+    pub(super) bullets: Vec<String>,
 }
 
 impl Spacing {
@@ -93,14 +97,13 @@ impl Spacing {
 
         // A few places mind a break even where breaks are free: after `return` in JavaScript.
         let minds_breaks = splits.iter().any(|&(_, passed, asked)| 4 * passed < 3 * asked);
-        if !minds_breaks && 3 * needed.len() <= breaks.len() {
-            return Ok(Some(Self {
-                blanks: blanks.union(&RangeSet::single('\n'.into())),
-                lines: None,
-            }));
+        let inserts_semicolons = !minds_breaks && inserts_semicolons(seeds, &needed, session)?;
+        if inserts_semicolons || (!minds_breaks && 3 * needed.len() <= breaks.len()) {
+            let blanks = blanks.union(&RangeSet::single('\n'.into()));
+            return Ok(Some(Self { blanks, lines: None, inserts_semicolons }));
         }
         if breaks.is_empty() && !passes(seeds[0].text.trim_end().to_owned() + "\n", session)? {
-            return Ok(Some(Self { blanks, lines: None }));
+            return Ok(Some(Self { blanks, ..Self::default() }));
         }
         let is_free = |&(bracket, passed, asked): &(Option<&'static str>, usize, usize)| {
             bracket.filter(|_| {
@@ -116,9 +119,39 @@ impl Spacing {
             has_indentation: 3 * flushed < 2 * indented.len(),
             brackets: splits.iter().filter_map(is_free).collect(),
             has_continuation: all_pass(free.iter().map(|&at| with_gap(at, " \\\n ")), session)?,
+            bullets: Vec::new(),
         };
-        Ok(Some(Self { blanks, lines: Some(lines) }))
+        Ok(Some(Self { blanks, lines: Some(lines), inserts_semicolons: false }))
     }
+}
+
+/// Whether a semicolon can replace the line breaks that are `needed`, and a line break can replace
+/// semicolons that are.
+fn inserts_semicolons(
+    seeds: &[Seed],
+    needed: &[Occurrence],
+    session: &mut Session,
+) -> Result<bool, Error> {
+    let ends_line = |at: &Occurrence| at.neighbour(1).is_some_and(|next| gap(next).contains('\n'));
+    let semicolons =
+        occurrences(seeds).filter(|at| at.key() == (Kind::Mark, ";")).filter(ends_line);
+    let semicolons = semicolons.filter_map(|at| {
+        Some(Place::new(&at.seed.text, at.span().start..at.neighbour(1)?.span().start))
+    });
+    let semicolons =
+        answered(false, semicolons.take(2 * PLACES), |place| place.around(" "), session)?;
+    let swapped = needed.iter().map(|&at| with_gap(at, ";"));
+    let swapped = Vec::from_iter(swapped.chain(semicolons.iter().map(|place| place.around("\n"))));
+    Ok(4 * count_passing(&swapped, session)? > 3 * swapped.len())
+}
+
+/// The text of `seed`, with a semicolon before each line break that stands for one.
+pub(super) fn with_semicolons(seed: &Seed, session: &mut Session) -> Result<String, Error> {
+    let breaks = Vec::from_iter(seed.occurrences().skip(1).filter(|&at| gap(at).contains('\n')));
+    let joined = |some: &[Occurrence]| seed.edited(some.iter().map(|at| (at.gap(), " ")));
+    let needed = culprits(&breaks, joined, session)?;
+    let text = seed.edited(needed.iter().map(|at| (at.gap(), ";\n")));
+    Ok(if passes(&text, session)? { text } else { seed.text.clone() })
 }
 
 fn gap(at: Occurrence<'_>) -> &str {

@@ -1,65 +1,34 @@
-//! The order of work in learning a lexer.
+//! The cheap first look at the seeds, which tells what kind of tokens a language has, if any.
 
-use cfg_core::Terminal;
-use indexmap::IndexMap;
-
-use super::ask::culprits;
-use super::keywords::{Keywords, guess_operators};
-use super::lexicon::{Form, Lexicon, Token};
-use super::names::{PLACES, Styles};
-use super::regions::{Regions, Role};
-use super::seed::{Kind, Occurrence, Seed, distinct_by, occurrences};
-use super::spacing::Spacing;
-use super::{bodies, glue, numbers};
+use super::code::Code;
+use super::lexicon::Lexicon;
+use super::outline::Outline;
 use crate::error::Error;
 use crate::session::Session;
 use crate::word::Word;
 
-/// JSON has 9 marks outside its strings, and a toy language rarely has more words than letters.
-const MANY_MARKS: usize = 12;
-const MANY_WORDS: usize = 40;
-
-/// The seeds of a language that has tokens, cut into words and marks.
-pub(crate) struct Survey {
-    seeds: Vec<Seed>,
-    regions: Regions,
-    spacing: Spacing,
+pub(crate) enum Survey {
+    /// Names, numbers and marks with free space between them.
+    Code(Box<Code>),
+    /// Indented lines of unquoted text.
+    Outline(Outline),
 }
 
 impl Survey {
-    /// It is `None` if the language has no tokens, which is to say that spaces are not free in it.
+    /// It is `None` if the language has no tokens.
     pub(crate) fn of(texts: &[String], session: &mut Session) -> Result<Option<Self>, Error> {
-        if texts.is_empty() {
-            return Ok(None);
-        }
-        session.announce("finding comments and strings", 0);
-        let (regions, mut seeds) = Regions::survey(texts, session)?;
-        let Some(spacing) = Spacing::learn(&seeds, regions.text().map(Kind::Region), session)?
-        else {
-            return Ok(None);
-        };
-        if Regions::is_mostly_text(&seeds, session)? {
-            return Ok(None);
-        }
-        for Seed { text, lexemes } in &mut seeds {
-            let is_blank =
-                |mark: &str| mark.chars().all(|mark| spacing.blanks.contains(mark.into()));
-            lexemes.retain(|lexeme| {
-                lexeme.kind != Kind::Mark || !is_blank(&text[lexeme.span.clone()])
-            });
-        }
-        Ok(Some(Self { seeds, regions, spacing }))
+        Ok(match Outline::of(texts, session)? {
+            Some(outline) => Some(Self::Outline(outline)),
+            None => Code::of(texts, session)?.map(|code| Self::Code(code.into())),
+        })
     }
 
-    /// Whether the language has comments, free text or many tokens, as few small formats do.
+    /// Whether the language is unlike the small formats, which the simple learner learns exactly.
     pub(crate) fn is_large(&self) -> bool {
-        let count = |kind: Kind| {
-            distinct_by(occurrences(&self.seeds).filter(|at| at.kind() == kind), |at| at.text())
-                .count()
-        };
-        self.regions.all.iter().any(|region| region.role != Role::Quote)
-            || count(Kind::Mark) >= MANY_MARKS
-            || count(Kind::Name) >= MANY_WORDS
+        match self {
+            Self::Code(code) => code.is_large(),
+            Self::Outline(_) => true,
+        }
     }
 
     /// Learns the tokens, and returns them with the seeds that pass when spelt in them.
@@ -69,152 +38,9 @@ impl Survey {
         random_seed: u64,
         session: &mut Session,
     ) -> Result<(Lexicon, Vec<Word>), Error> {
-        let Self { mut seeds, mut regions, spacing } = self;
-        session.announce("finding tokens", 0);
-        let styles = Styles::learn(&seeds, session)?;
-        styles.join(&mut seeds, session)?;
-        glue::find(&mut seeds, regions.text().map(Kind::Region), session)?;
-        glue::merge(&mut seeds, &mut regions);
-
-        session.announce("finding keywords", 0);
-        let mut keywords = Keywords::find(&mut seeds, &styles, session)?;
-        glue::merge_keywords(&mut seeds);
-        keywords.complete(&mut seeds, &styles, dictionary, session)?;
-        let operators = guess_operators(&seeds, session)?;
-
-        session.announce("learning how tokens are spelt", 0);
-        let mut lexicon = Lexicon::new(spacing, keywords.is_caseless);
-        if regions.all.iter().all(|region| region.role != Role::Quote) {
-            let numbers = occurrences(&seeds).filter(|at| at.kind() == Kind::Number);
-            for place in numbers.take(1).map(Occurrence::place) {
-                regions.guess_quotes(&place, session)?;
-            }
+        match self {
+            Self::Code(code) => code.into_lexicon(dictionary, random_seed, session),
+            Self::Outline(outline) => outline.into_lexicon(session),
         }
-        regions.guess_prefixes(session)?;
-        let mut of_region = Vec::new();
-        for region in &regions.all {
-            of_region.push(lexicon.add_class(bodies::class_of(region, &regions.all, session)?));
-        }
-        let number_classes = numbers::classes(&seeds, random_seed, session)?;
-        let of_number =
-            Vec::from_iter(number_classes.into_iter().map(|class| lexicon.add_class(class)));
-        // A name that is glued to a mark may be spelt unlike one that stands alone.
-        let sort = |at: Occurrence| {
-            let leader = at.neighbour(-1).filter(|_| at.lexeme().is_immediate);
-            (styles.of(at.text()), leader.map(|leader| leader.key().1.to_owned()))
-        };
-        let mut names: IndexMap<_, Vec<Occurrence>> = IndexMap::new();
-        for at in occurrences(&seeds).filter(|at| at.kind() == Kind::Name) {
-            names.entry(sort(at)).or_default().push(at);
-        }
-        names.sort_by_cached_key(|(_, leader), _| leader.is_some());
-        let mut of_name = IndexMap::new();
-        for (sort, names) in &names {
-            let Some(style) = sort.0 else { continue };
-            let places = distinct_by(names.iter().copied(), |at| at.surroundings()).take(PLACES);
-            let shown = Vec::from_iter(distinct_by(names.iter().map(|at| at.text()), |&text| text));
-            let class = styles.class(
-                style,
-                &Vec::from_iter(places.map(Occurrence::place)),
-                &shown,
-                session,
-            )?;
-            of_name.insert(sort.clone(), lexicon.add_class(class));
-        }
-
-        let mut shapes = IndexMap::new();
-        let mut form = |at: Occurrence, lexicon: &Lexicon| {
-            let name = || of_name.get(&sort(at)).or(of_name.values().next()).copied();
-            let value = match at.kind() {
-                Kind::Mark => None,
-                Kind::Keyword => return Form::Literal(keywords.fold(at.text())),
-                Kind::Twin => {
-                    return name().map_or(Form::Literal(at.text().to_owned()), Form::Twin);
-                }
-                Kind::Name => name(),
-                Kind::Region(index) => Some(of_region[index]),
-                Kind::Number => *shapes.entry(at.text().to_owned()).or_insert_with(|| {
-                    of_number
-                        .iter()
-                        .copied()
-                        .find(|&class| lexicon.class(class).pattern.missed([at.text()]).is_empty())
-                }),
-            };
-            value.map_or_else(|| Form::Literal(at.text().to_owned()), Form::Value)
-        };
-        let mut forms = Vec::new();
-        for seed in &seeds {
-            forms.push(Vec::from_iter(seed.occurrences().map(|at| form(at, &lexicon))));
-        }
-        for (&class, region) in of_region.iter().zip(&regions.all) {
-            match region.role {
-                Role::Comment => lexicon.comments.push(class),
-                Role::Quote => drop(lexicon.intern(Token::plain(Form::Value(class)))),
-                Role::Text => lexicon.set_text(class, regions.starts_in_text),
-            }
-        }
-        for &class in &of_number {
-            lexicon.intern(Token::plain(Form::Value(class)));
-        }
-        for (word, &is_reserved) in &keywords.words {
-            let matches =
-                |&&class: &&_| lexicon.class(class).pattern.missed([word.as_str()]).is_empty();
-            let name =
-                of_name.get(&(styles.of(word), None)).filter(|_| !is_reserved).filter(matches);
-            lexicon.add_keyword(word, name.copied());
-        }
-
-        let mut words = Vec::new();
-        for (seed, forms) in seeds.iter().zip(forms) {
-            words.extend(fit(seed, forms, &mut lexicon, session)?);
-        }
-        let opens_region = |operator: &str| {
-            regions.all.iter().any(|r| r.role == Role::Comment && operator.contains(&r.open))
-        };
-        for (operator, model) in
-            operators.into_iter().filter(|(operator, _)| !opens_region(operator))
-        {
-            lexicon.add_like(&operator, &model);
-        }
-        let is_free = |mark: &char| {
-            regions.find(&mark.to_string()).is_none()
-                && *mark != '\\'
-                && of_name.values().all(|&class| {
-                    !lexicon.class(class).pattern.missed([mark.to_string().as_str()]).is_empty()
-                })
-        };
-        let marks = Vec::from_iter(('!'..='~').filter(char::is_ascii_punctuation).filter(is_free));
-        lexicon.add_marks(marks.into_iter());
-        Ok((lexicon, words))
     }
-}
-
-/// The word of `seed`, if it passes when the lexicon spells it. Values whose own spelling turns
-/// out to matter, as that of `"C"` does after `extern`, become keywords.
-fn fit(
-    seed: &Seed,
-    mut forms: Vec<Form>,
-    lexicon: &mut Lexicon,
-    session: &mut Session,
-) -> Result<Option<Word>, Error> {
-    let passes = |forms: &[Form], lexicon: &mut Lexicon, session: &mut Session| {
-        let word: Vec<Terminal> = lexicon.read(seed, forms);
-        let answer = lexicon.spell(&word).map_or(Ok(false), |text| session.ask(&text))?;
-        Ok::<_, Error>(answer.then_some(word))
-    };
-    if let Some(word) = passes(&forms, lexicon, session)? {
-        return Ok(Some(word));
-    }
-    let values = seed.occurrences().filter_map(|at| match forms[at.index] {
-        Form::Value(class) if !at.text().trim().is_empty() => Some((at, class)),
-        _ => None,
-    });
-    let respelt = |some: &[(Occurrence, _)]| {
-        seed.edited(some.iter().map(|&(at, class)| (at.span(), lexicon.example(class, at.index))))
-    };
-    for (at, class) in culprits(&Vec::from_iter(values), respelt, session)? {
-        lexicon.add_keyword(at.text(), Some(class));
-        forms[at.index] = Form::Literal(at.text().to_owned());
-    }
-    passes(&forms, lexicon, session)
 }

@@ -5,7 +5,9 @@ mod beyond_simple;
 mod differences;
 mod exact;
 mod laws;
+mod outlines;
 mod real_crates;
+mod revising;
 mod tokens;
 mod unseen;
 

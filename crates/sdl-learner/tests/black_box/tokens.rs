@@ -25,7 +25,7 @@ fn with_tokens(rules: &str, lexer: &str) -> Grammar {
     format!("/* elenchus-ebnf: 2 */\n{rules}\n@terminals {lexer}").parse().unwrap()
 }
 
-fn script() -> Grammar {
+pub(crate) fn script() -> Grammar {
     let statements = r#"
         block ::= statement*
         statement ::= "let" NAME "=" value ";" | "while" value "{" block "}" | "break" ";"
@@ -33,15 +33,15 @@ fn script() -> Grammar {
     with_tokens(&[statements, EXPRESSIONS].concat(), LEXER)
 }
 
-fn samples(grammar: &Grammar, seed: u64, count: usize) -> Vec<String> {
+pub(crate) fn samples(grammar: &Grammar, seed: u64, count: usize) -> Vec<String> {
     Sampler::new(grammar, seed).unwrap().texts().take(count).collect()
 }
 
-fn share(texts: &[String], mut is_good: impl FnMut(&str) -> bool) -> f64 {
+pub(crate) fn share(texts: &[String], mut is_good: impl FnMut(&str) -> bool) -> f64 {
     texts.iter().filter(|text| is_good(text)).count() as f64 / texts.len() as f64
 }
 
-fn recall(learned: &Learned, texts: &[String]) -> f64 {
+pub(crate) fn recall(learned: &Learned, texts: &[String]) -> f64 {
     share(texts, oracle(&learned.grammar))
 }
 
@@ -67,7 +67,15 @@ fn lua_comes_with_constructs_that_no_seed_shows() {
     for text in ["x = = 1", "local end = 1", "if a then", "f(a,)", "a + b = c", "x = 'a"] {
         assert!(!accepts(&learned, text), "{text}");
     }
-    assert!(share(&samples(&learned.grammar, 7, 500), is_lua) >= 0.97);
+    let mut invalid = samples(&learned.grammar, 7, 500);
+    invalid.retain(|text| !is_lua(text));
+    eprintln!(
+        "RAW {:?} {}\n{}",
+        cfg_core::Parser::new(&learned.raw).accepts("do f();; end"),
+        learned.summary(),
+        learned.raw
+    ); //DBG
+    assert!(invalid.len() <= 15, "{invalid:#?} from {}", learned.grammar);
     assert!(learned.grammar.to_string().lines().count() <= 110, "{}", learned.grammar);
     assert!(learned.statistics.queries <= 150_000);
 }
@@ -164,6 +172,60 @@ fn indentation_nests_blocks() {
     assert!(!accepts(&learned, "if a:\nb = 1\n"));
     assert!(!accepts(&learned, "a = 1\n  b = 1\n"));
     assert!(share(&samples(&learned.grammar, 2, 200), oracle(&target)) >= 0.99);
+}
+
+#[test]
+fn a_line_break_can_stand_for_a_semicolon() {
+    let text = script().to_string().replace("@terminals", "@terminals @inserted \";\"");
+    let target: Grammar = text.parse().unwrap();
+    let mut seeds = samples(&script(), 0, 40);
+    seeds.extend((1..6).map(|n| format!("let a = {n}\nlet b = a;\nunveil b\nbreak;\nbreak;")));
+    let learned = learn(&seeds, oracle(&target)).unwrap();
+    assert!(
+        accepts(&learned, "while a {\n  let b = 1 +\n    2\n  break\n}"),
+        "{}",
+        learned.grammar
+    );
+    assert!(!accepts(&learned, "let b = 1 break;"));
+}
+
+#[test]
+fn statements_are_found_whose_keywords_no_seed_has_or_has_elsewhere() {
+    let more = r#""break" ";" | "do" "{" block "}" "while" "(" value ")" ";" | "{" block "}"
+        | "try" "{" block "}" "catch" "(" NAME ")" "{" block "}" | "let" NAME "=" value "as" NAME ";""#;
+    let target: Grammar = script().to_string().replace(r#""break" ";""#, more).parse().unwrap();
+    let mut seeds = samples(&script(), 0, 50);
+    seeds.push("{ break; }".into());
+    let learned = learn(&seeds, oracle(&target)).unwrap();
+    assert!(recall(&learned, &samples(&target, 1, 200)) >= 0.99, "{}", learned.grammar);
+}
+
+#[test]
+fn keyword_arguments_are_items_of_their_list() {
+    let calls = r#"NAME "(" ( values ( "," named )? | named )? ")""#;
+    let text = script().to_string().replace(r#"NAME "(" values? ")""#, calls);
+    let named = "named ::= NAME \"=\" value ( \",\" NAME \"=\" value )*\n@terminals";
+    let target: Grammar = text.replace("@terminals", named).parse().unwrap();
+    let learned = learn(samples(&target, 0, 50), oracle(&target)).unwrap();
+    assert!(accepts(&learned, "unveil f(1, [2], a = 3, b = g(), c = 4);"), "{}", learned.grammar);
+    assert!(!accepts(&learned, "unveil f(a = 3, b);"));
+    assert!(learned.grammar.to_string().lines().count() <= 30, "{}", learned.grammar);
+}
+
+#[test]
+fn a_literal_can_hold_a_regular_expression() {
+    let pattern = r#"PATTERN ::= "`" CHOICE "`"
+        CHOICE ::= TERM* ( "|" TERM* )*
+        TERM ::= ( [^#x0A`()*+?|#x5B#x5C] | #x5C [^#x0A] | "(" ( "?" [:=!] )? CHOICE ")"
+            | "[" ( [^#x0A`#x5C#x5D] | #x5C [^#x0A] )+ "]" ) ( [*+?] "?"? )?"#;
+    let rules = [r#"file ::= ( "find" PATTERN "in" value ";" )+"#, EXPRESSIONS].concat();
+    let target = with_tokens(&rules, &format!("{LEXER}\n{pattern}"));
+    let seeds =
+        (0..40).map(|n| format!("find `a{n}+(b|c)` in f([x, \"y\"], !{n}) * 2 < 3; // note\n"));
+    let learned = learn(seeds, oracle(&target)).unwrap();
+    assert!(accepts(&learned, r"find `^(?:[a-z_]\d*|(x)?){1,3}$` in a;"), "{}", learned.grammar);
+    assert!(!accepts(&learned, "find `(a` in a;"));
+    assert!(share(&samples(&learned.grammar, 2, 200), oracle(&target)) >= 0.97);
 }
 
 #[test]

@@ -1,0 +1,133 @@
+//! Going on from a given grammar: test it against the oracle, and learn only where the two differ.
+
+use std::rc::Rc;
+
+use cfg_core::differential::{Disagreement, Judge, Options, Side, search};
+use cfg_core::{Grammar, Parser};
+
+use super::candidate::{Candidate, Job};
+use crate::caveat::Caveat;
+use crate::driver::Budgeted;
+use crate::error::Error;
+use crate::general::{GeneralLearner, Vocabulary};
+use crate::lexer::Given;
+use crate::session::Session;
+use crate::simple::Ending;
+use crate::verdict::{Counterexample, Verdict};
+
+/// How many texts one round tries besides the seeds, and how many kinds of fault it mends. With
+/// 1,500 texts, a fault in one sentence of 500 is found nineteen times in twenty.
+const TESTS: usize = 1_500;
+const FAULTS: usize = 12;
+const ROUNDS: usize = 6;
+/// How many of the shortest seeds, of up to how many bytes, lend the learner their contexts.
+const CONTEXT_SEEDS: usize = 50;
+const CONTEXT_BYTES: usize = 600;
+
+pub(super) fn revise(
+    grammar: &Grammar,
+    job: &Job,
+    session: &mut Session,
+) -> Result<Candidate, Error> {
+    let (mut grammar, mut caveats) = (grammar.trim(), Vec::new());
+    let queries = session.queries_left().saturating_sub(job.reserve);
+    let outcome = session.within(queries, |session| {
+        for round in 0.. {
+            session.announce("testing the grammar", grammar.nonterminals().len());
+            let seeds = disagreements(&grammar, 0, job, session)?;
+            let found = disagreements(&grammar, TESTS, job, session)?;
+            let faults = [seeds, found];
+            let Some(first) = faults.iter().flatten().next() else { break };
+            let mended =
+                (round < ROUNDS).then(|| mend(&grammar, &faults, job, session)).transpose()?;
+            let is_better = |mended: &Grammar| {
+                !mended.is_empty() && errors(mended, job, session) < errors(&grammar, job, session)
+            };
+            let Some(mended) = mended.filter(is_better) else {
+                let oracle = first.accepted_by == Side::Second;
+                caveats.push(Caveat::StillWrong { input: first.input.clone(), oracle });
+                return Ok(Ending::GaveUp);
+            };
+            grammar = mended;
+        }
+        Ok(Ending::Converged(Verdict::NoCounterexampleFound))
+    });
+    let ending = match outcome {
+        Ok(ending) => {
+            ending.unwrap_or(Ending::Interrupted(cfg_core::run::Interrupt::Steps(queries)))
+        }
+        Err(Error::Interrupted(interrupt)) => Ending::Interrupted(interrupt),
+        Err(error) => return Err(error),
+    };
+    Ok(Candidate {
+        readable: grammar.clone(),
+        raw: grammar,
+        simple: None,
+        ending,
+        caveats,
+        coverage: None,
+    })
+}
+
+/// On how many of the oracle's answers so far `grammar` is wrong.
+fn errors(grammar: &Grammar, job: &Job, session: &Session) -> usize {
+    let parser = Parser::new(grammar);
+    session
+        .answers()
+        .filter(|&(word, answer)| parser.accepts(job.terminals.join(word).as_str()) != Ok(answer))
+        .count()
+}
+
+/// Where `grammar` and the oracle differ on the seeds, or else on so many other `tests`, shrunk.
+fn disagreements(
+    grammar: &Grammar,
+    tests: usize,
+    job: &Job,
+    session: &mut Session,
+) -> Result<Vec<Disagreement>, Error> {
+    let mut options = Options::default();
+    (options.tests, options.most, options.seed) = (tests, FAULTS, job.random_seed);
+    options.only = (tests == 0).then_some(Side::Second);
+    let oracle = Judge::program(|texts: &[&str]| {
+        session.ask_all(&Vec::from_iter(texts.iter().map(|text| job.terminals.split(text))))
+    });
+    Ok(search([Judge::grammar(grammar)?, oracle], job.seeds, &options)?.disagreements)
+}
+
+/// `grammar` after learning from what the seeds need, at any price, and from the other faults.
+fn mend(
+    grammar: &Grammar,
+    [needed, others]: &[Vec<Disagreement>; 2],
+    job: &Job,
+    session: &mut Session,
+) -> Result<Grammar, Error> {
+    let parser = Parser::new(grammar);
+    let mut old =
+        Vec::from_iter(job.seeds.iter().filter(|seed| seed.len() <= CONTEXT_BYTES).cloned());
+    old.retain(|seed| parser.accepts(seed.as_str()) == Ok(true));
+    old.sort_by_key(String::len);
+    old.truncate(CONTEXT_SEEDS);
+    let new = Vec::from_iter(needed.iter().map(|fault| fault.input.clone()));
+    let given = Rc::new(Given::new(&parser, &old, &new, session)?);
+
+    let seeds = Vec::from_iter(new.iter().chain(&old).filter_map(|text| given.read(text, &parser)));
+    let counterexamples = Vec::from_iter(needed.iter().chain(others).filter_map(|fault| {
+        let positive = fault.accepted_by == Side::Second;
+        Some(Counterexample { word: given.read(&fault.input, &parser)?, positive })
+    }));
+    let mut learner =
+        GeneralLearner::new(Vocabulary::new(given.entries(), &seeds), &seeds, job.random_seed);
+    let speller = Rc::clone(&given);
+    session.spelt(
+        move |word| speller.spell(word),
+        |session| {
+            learner.revise(
+                grammar,
+                &given.classes,
+                given.terminals.clone(),
+                counterexamples,
+                session,
+            )
+        },
+    )
+}

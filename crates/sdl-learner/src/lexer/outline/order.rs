@@ -1,0 +1,84 @@
+//! Which rows of tokens keep their meaning when they are spelt out.
+//!
+//! Unquoted text swallows what follows it. The oracle would accept `TEXT "[" "]"`, but only as one
+//! longer text, and the rules must not learn from that.
+
+use cfg_core::Terminal;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::text::Width;
+use crate::general::{Bracket, Separator};
+use crate::lexer::lexicon::{Form, Lexicon};
+
+#[derive(Clone, Debug, Default)]
+pub(in crate::lexer) struct Order {
+    pub(super) widths: FxHashMap<Terminal, Width>,
+    /// The marks that the seeds have after a phrase on its line.
+    pub(super) stops: FxHashSet<Terminal>,
+    /// The marks that a verbatim block follows.
+    pub(super) block_marks: FxHashSet<Terminal>,
+    /// The marks that are text unless they are a whole line, without indentation.
+    pub(super) rules: FxHashSet<Terminal>,
+    pub(super) can_begin_indented: bool,
+    /// An empty comment, after which the next line cannot be read as a continuation.
+    pub(super) full_stop: String,
+}
+
+impl Order {
+    pub(in crate::lexer) fn admits(&self, word: &[Terminal], lexicon: &Lexicon) -> bool {
+        let (mut level, mut depth, mut is_same_line) = (0, 0, false);
+        // The last token with a text, and the level of the verbatim block that is open.
+        let (mut last, mut block) = (None, None);
+        for &terminal in word {
+            let form = &lexicon.token(terminal).form;
+            match form {
+                Form::Newline => is_same_line = false,
+                Form::Indent if last.is_none() && !self.can_begin_indented => return false,
+                Form::Indent => level += 1,
+                Form::Dedent => (level, block) = (level - 1, block.filter(|&own| own < level)),
+                _ => {
+                    if !is_same_line && last.is_some_and(|last| self.block_marks.contains(&last)) {
+                        block = Some(level);
+                    }
+                    let before = last.filter(|_| is_same_line);
+                    let ends_item = matches!(lexicon.bracket(terminal), Some(Bracket::Close(_)))
+                        || matches!(form, Form::Literal(text) if Separator::of(text) == Some(Separator::Comma));
+                    let can_follow = match before.and_then(|before| self.widths.get(&before)) {
+                        Some(Width::Item) => ends_item || self.stops.contains(&terminal),
+                        Some(Width::Phrase) => self.stops.contains(&terminal),
+                        Some(_) => false,
+                        // A key may be missing, but no real input is like that.
+                        None if self.stops.contains(&terminal) => before.is_some_and(|before| {
+                            matches!(lexicon.token(before).form, Form::Value(_))
+                        }),
+                        None => before.is_none_or(|before| !self.rules.contains(&before)),
+                    };
+                    let is_in_place = match self.widths.get(&terminal) {
+                        Some(Width::Verbatim) => block.is_some(),
+                        Some(Width::Item) => depth > 0,
+                        _ if self.rules.contains(&terminal) => {
+                            level == 0 && !is_same_line && block.is_none()
+                        }
+                        _ if self.block_marks.contains(&terminal) => block.is_none() && depth == 0,
+                        _ => block.is_none() && (depth > 0 || !ends_item),
+                    };
+                    if !(can_follow && is_in_place) {
+                        return false;
+                    }
+                    depth += lexicon.nesting(terminal);
+                    (last, is_same_line) = (Some(terminal), true);
+                }
+            }
+        }
+        last.is_none_or(|last| !self.block_marks.contains(&last))
+    }
+
+    /// What ends a line that `rest` follows.
+    pub(in crate::lexer) fn line_end(&self, rest: &[Terminal], lexicon: &Lexicon) -> &str {
+        let next = rest.iter().find(|&&terminal| !lexicon.token(terminal).form.is_layout());
+        match next.map(|next| self.widths.get(next)) {
+            Some(Some(Width::Continuation)) | None => "",
+            _ => &self.full_stop,
+        }
+    }
+}
