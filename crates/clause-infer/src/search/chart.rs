@@ -2,6 +2,8 @@
 //!
 //! The search parses with thousands of short-lived grammars, and parses rule bodies as well as
 //! sentences. So loading a grammar costs one pass over it, and the input may hold nonterminals.
+//! It also sums the probabilities of all derivations (Baker's inside probabilities), which the
+//! parsers of `cfg-core` do not.
 
 use std::ops::Range;
 
@@ -89,7 +91,7 @@ pub(super) struct Chart {
     /// The latest constituent of each symbol.
     latest: Vec<u32>,
     /// Whether the best derivation is the least probable instead.
-    is_contrary: bool,
+    prefers_least: bool,
     /// The steps taken since the chart was made.
     pub(super) work: u64,
 }
@@ -98,7 +100,7 @@ impl Chart {
     /// Takes the rules of a tidy draft, weighted by their uses.
     pub(super) fn load(&mut self, draft: &Draft) {
         const LEAF: Node = Node { rule: NONE, has_children: false };
-        self.is_contrary = false;
+        self.prefers_least = false;
         self.width = draft.symbols;
         self.nodes.clear();
         self.nodes.push(LEAF);
@@ -129,8 +131,8 @@ impl Chart {
     }
 
     /// Makes the parser prefer, until the next load, the derivation that it would like least.
-    pub(super) fn be_contrary(&mut self) {
-        self.is_contrary = true;
+    pub(super) fn prefer_least_probable(&mut self) {
+        self.prefers_least = true;
     }
 
     /// Sets the weight of a rule and returns the old one. Zero switches the rule off.
@@ -256,7 +258,7 @@ impl Chart {
         } else {
             let old = &mut self.constituents[*latest as usize];
             let inside = old.inside + new.inside;
-            if beats(new.best, old.best) != self.is_contrary {
+            if beats(new.best, old.best) != self.prefers_least {
                 *old = new;
             }
             old.inside = inside;
@@ -284,7 +286,7 @@ impl Chart {
             match bucket.iter_mut().find(|old| old.node == node) {
                 Some(old) => {
                     old.inside += inside;
-                    if beats(best, old.best) != self.is_contrary {
+                    if beats(best, old.best) != self.prefers_least {
                         (old.best, old.children) = (best, children);
                     }
                 }

@@ -33,7 +33,7 @@ fn usage(draft: &Draft, examples: &[Example], chart: &mut Chart) -> (Usage, Usag
     };
     chart.load(draft);
     let best: Vec<_> = examples.iter().map(|example| steps(chart, example)).collect();
-    chart.be_contrary();
+    chart.prefer_least_probable();
     let (mut used, mut needed) = (Usage::default(), Usage::default());
     let empty = || FixedBitSet::with_capacity(draft.rules.len());
     for (example, (best, is_ambiguous)) in examples.iter().zip(best) {

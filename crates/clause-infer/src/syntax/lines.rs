@@ -34,36 +34,7 @@ pub(super) fn is_indented(trees: &[Vec<Node>]) -> bool {
 /// The layout under which a line break ends a statement or an example, unless a mark does that.
 pub(super) fn line_layout(lexer: &Lexer, pairs: &Pairs, regions: &[Region]) -> Option<Layout> {
     let statements = Statements::new(lexer, regions);
-    let is_broken = |nodes: &[Node]| nodes.iter().skip(1).any(|n| n.token.gap == Gap::LineBreak);
-    // Lone names, as the fields of a query are, need only space between them.
-    let neighbours = regions.iter().flat_map(|region| region.nodes.windows(2));
-    let lone = Tally::from_iter(
-        neighbours
-            .filter(|two| two[1].token.gap == Gap::LineBreak && !two[0].is(","))
-            .map(|two| two.iter().all(|node| node.token.family == Family::Name)),
-    );
-    let has_breaks = regions.iter().any(|region| is_broken(region.nodes));
-    // No line could start with `=` if the break before it had ended a statement.
-    let is_wrapped = |region: &Region| {
-        statements.is_block(region)
-            && region
-                .nodes
-                .iter()
-                .skip(1)
-                .any(|node| node.token.gap == Gap::LineBreak && node.token.is_assignment())
-    };
-    // Nor could `if a then b end` stand on one line.
-    let pairs_of_keywords = regions.iter().filter(|region| region.is_keyword_pair());
-    let inline = Tally::from_iter(pairs_of_keywords.map(|pair| {
-        pair.nodes.len() > 1
-            && pair.nodes.iter().all(|node| node.token.gap != Gap::LineBreak && !node.is(";"))
-    }));
-    if inline.share() >= 0.04
-        || statements.has_terminator()
-        || !has_breaks
-        || regions.iter().any(is_wrapped)
-        || lone.hits > ENOUGH && lone.share() > 0.5
-    {
+    if is_free_form(&statements, regions) {
         return None;
     }
     // Line breaks must still count in a function that is passed as an argument.
@@ -80,6 +51,33 @@ pub(super) fn line_layout(lexer: &Lexer, pairs: &Pairs, regions: &[Region]) -> O
     let is_loose =
         |(open, _): &(Terminal, Terminal)| !statements.opens_blocks(*open) && !hosts.contains(open);
     Some(Layout::lines().with_brackets(pairs.unconditional().filter(is_loose)))
+}
+
+/// Whether the examples show that no line break ends a statement.
+fn is_free_form(statements: &Statements, regions: &[Region]) -> bool {
+    let starts_line = |node: &Node| node.token.gap == Gap::LineBreak;
+    let (mut lone, mut inline) = (Tally::default(), Tally::default());
+    let mut has_breaks = false;
+    for region in regions {
+        for two in region.nodes.windows(2).filter(|two| starts_line(&two[1])) {
+            has_breaks = true;
+            if two[1].token.is_assignment() && statements.is_block(region) {
+                return true;
+            } else if !two[0].is(",") {
+                // Lone names, as the fields of a query are, need only space between them.
+                lone.add(two.iter().all(|node| node.token.family == Family::Name));
+            }
+        }
+        // As in `if a then b end`.
+        if region.is_keyword_pair() {
+            let is_parted = region.nodes.iter().any(|node| starts_line(node) || node.is(";"));
+            inline.add(region.nodes.len() > 1 && !is_parted);
+        }
+    }
+    !has_breaks
+        || statements.has_terminator()
+        || inline.share() >= 0.04
+        || lone.hits > ENOUGH && lone.share() > 0.5
 }
 
 /// Drops the line breaks after which a statement goes on, and gives the tokens that they follow.

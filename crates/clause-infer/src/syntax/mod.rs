@@ -6,7 +6,7 @@
 //! 1. the tokens: strings, comments, names, numbers, operators and keywords;
 //! 2. what nests: brackets, keyword pairs and indentation;
 //! 3. a treebank of statements, lists and expressions, from layout and spacing;
-//! 4. a recursive transition network for it, by merging the states that the examples show to be alike;
+//! 4. a recursive transition network for it, whose states merge on evidence;
 //! 5. rules for those states, tidied for people to read.
 //!
 //! Every stage cuts or pools the examples and none drops any, so the grammar accepts them all.

@@ -209,7 +209,7 @@ fn select(
 
 /// The share of the best recall that a view may cost. Where spaces do count, a grammar that skips
 /// them has hardly a right sentence, so that view is worth more than the noise of the estimate.
-/// With few examples, the skipping one is seldom right in any case.
+/// With few examples, the skipping one is seldom right in any case. The same holds for line breaks.
 fn margin(view: WhiteSpace, examples: usize) -> f64 {
     match view {
         WhiteSpace::Lines => 0.15,
@@ -243,7 +243,7 @@ fn hold_out(
     Ok(Some(held_out))
 }
 
-/// Whether one in twelve of `examples` has brackets within brackets, as code has, and records and prose seldom.
+/// Whether one in twelve of `examples` has brackets within brackets. Code has, and prose seldom.
 pub fn has_nesting(examples: &[impl AsRef<str>]) -> bool {
     12 * examples.iter().filter(|text| nests(text.as_ref())).count() >= examples.len()
 }

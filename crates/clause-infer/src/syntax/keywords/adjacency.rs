@@ -65,7 +65,7 @@ impl Words {
         cover
     }
 
-    /// The words that only stand before keywords, first on a line or where none need be, as `inline` does.
+    /// The words that only stand before keywords, where no word need stand, as `inline` does.
     pub(super) fn modifiers(&self, keywords: &BTreeSet<usize>) -> Vec<usize> {
         let symbols = || self.sequences.iter().map(|(_, sequence)| sequence);
         let pairs = BTreeSet::from_iter(symbols().flat_map(|sequence| sequence.windows(2)));

@@ -59,7 +59,6 @@ impl Words {
             evidence.adjoins |= after == Symbol::AnyName;
             evidence.heads_block |= matches!(before, Symbol::Word(_)) && after == Symbol::Brace;
             let starts_line = matches!(before, Symbol::LineBreak | Symbol::Dedent);
-            evidence.is_alone |= starts_line && after == Symbol::LineBreak;
             evidence.leading.add(starts_line);
         }
         evidence
@@ -80,18 +79,16 @@ impl Words {
         }
     }
 
+    /// Whether a word that the cover left is a keyword all the same, as `while` and `break` are.
     pub(super) fn is_keyword(&self, word: usize, evidence: &Evidence) -> bool {
-        (self.is_plain(word) || evidence.leading.share() >= 0.9 && evidence.operand.hits == 0)
-            && evidence.related.share() < 0.2
-            && (evidence.closed.share() >= 0.7
-                || (evidence.leading.hits > 0 || evidence.heads_block)
-                    && evidence.open.hits + evidence.operand.hits == 0)
-            && (evidence.operand.share() < 0.3
-                || evidence.leading.share() >= 0.6 && evidence.open.share() < 0.1)
-            && (self.counts[word].0 > 1
-                || evidence.is_alone
-                || evidence.heads_block
-                || evidence.leading.hits > 0)
+        let Evidence { open, closed, operand, related, leading, .. } = *evidence;
+        let leads = leading.hits > 0 || evidence.heads_block;
+        let looks_right = self.is_plain(word) || leading.share() >= 0.9 && operand.hits == 0;
+        let keeps_apart = closed.share() >= 0.7 || leads && open.hits + operand.hits == 0;
+        // `break;` has a mark clinging to it, as `self.` has.
+        let is_jump = leading.share() >= 0.6 && open.share() < 0.1;
+        let is_operand = related.share() >= 0.2 || operand.share() >= 0.3 && !is_jump;
+        looks_right && keeps_apart && !is_operand && (self.counts[word].0 > 1 || leads)
     }
 }
 
@@ -112,6 +109,4 @@ pub(super) struct Evidence {
     adjoins: bool,
     /// Whether it ever stands between a keyword and braces.
     heads_block: bool,
-    /// Whether it ever has a line to itself, as `repeat` has.
-    is_alone: bool,
 }

@@ -2,7 +2,7 @@
 //!
 //! There are two signs. Two names seldom stand side by side, so the keywords are a small vertex
 //! cover of the graph of adjacent words. And a keyword keeps to contexts that are closed: by Good
-//! and Turing's estimate, no new word is to be expected there.
+//! and Turing's estimate, no new word is to be expected there, since no rare one was seen.
 
 mod adjacency;
 mod contexts;
@@ -23,6 +23,9 @@ const MOST_KEYWORDS: usize = 400;
 /// A keyword that this many examples have is reserved. Any other may also be a name.
 const RESERVED_FROM: usize = 4;
 
+/// Fewer examples cannot show that a keyword is never a name.
+const MANY_EXAMPLES: usize = 100;
+
 /// Adds the keywords of `regions` to `builder`.
 pub(super) fn add_keywords(builder: &mut LexerBuilder, regions: &[Region]) {
     let mut words = Words::new(regions, true);
@@ -39,8 +42,7 @@ pub(super) fn add_keywords(builder: &mut LexerBuilder, regions: &[Region]) {
         words = Words::new(regions, false);
         keywords = words.keywords();
     }
-    // A few examples cannot show that a keyword is never a name.
-    let has_many = regions.iter().filter(|region| region.open.is_none()).count() >= 100;
+    let has_many = regions.iter().filter(|region| region.open.is_none()).count() >= MANY_EXAMPLES;
     for word in keywords {
         if words.counts[word].0 >= RESERVED_FROM && has_many {
             builder.literal(&words.spellings[word]);

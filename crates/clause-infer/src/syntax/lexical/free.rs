@@ -69,7 +69,7 @@ fn add_operators(builder: &mut LexerBuilder, scanned: &[Vec<Piece>], conventions
         let angle = builder.literal(">");
         builder.immediate(angle);
     }
-    // In such a language a space before parentheses can change their meaning.
+    // In a style sheet a space before parentheses can change their meaning.
     if conventions.hyphenates && operators.contains("(") {
         let open = builder.literal("(");
         builder.immediate(open);

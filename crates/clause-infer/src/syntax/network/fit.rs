@@ -48,7 +48,7 @@ impl Fit {
 }
 
 impl Network {
-    /// `None` if they have no arc in common, or some pair wastes more than `limit`.
+    /// `None` if they or their expressions have no arc in common, or some pair wastes more than `limit`.
     pub(super) fn fit(&self, wide: StateId, narrow: StateId, limit: f64) -> Option<Fit> {
         let top = &self[narrow];
         top.arcs.iter().find(|arc| self[wide].position(arc.label).is_ok())?;
@@ -64,7 +64,7 @@ impl Network {
             // Nothing makes up for a leap to all expressions, except in a statement.
             let is_leap = wide_is_general && top.sort != Sort::Body && !top.is_initial;
             let waste = pair.waste()? * pair.weight(top, is_deep && !is_leap);
-            if waste > limit {
+            if waste > limit || pair.shared == 0 && !is_deep && pair.narrow.sort.is_expression() {
                 return None;
             }
             (fit.waste, fit.novelty) = (fit.waste + waste, fit.novelty + pair.novelty());
@@ -219,10 +219,14 @@ impl<'n> Pair<'n> {
     }
 
     /// Whether the arcs are kinds of clause or keywords, of which each place has a chance selection.
-    /// A statement that is always a block, as after `switch (…)`, is no such place.
+    /// A statement that is always a block, as after `switch (…)`, is no such place, and nor is
+    /// a list that always declares one kind of thing.
     fn is_loose(&self) -> bool {
         match self.narrow.sort {
             Sort::Statement => self.narrow.arcs.len() > 1,
+            Sort::List(_) if self.narrow.is_bound() && self.narrow.count >= 10 => {
+                self.narrow.arcs.len() > 1
+            }
             sort => sort.is_sequence() || matches!(sort, Sort::Specifiers(..)),
         }
     }

@@ -43,7 +43,7 @@ impl Network {
                 continue;
             }
             meter.spend(1)?;
-            // Whole examples have statements of their own, which must not be pooled with the others.
+            // The statements of whole examples must not be pooled with the others.
             let role = if self.is_outermost(id) { Role::Fixed } else { self[id].role };
             let rivals = red.entry((self[id].sort, role)).or_default();
             if let Some(partner) = self.partner(id, rivals, generality) {

@@ -1,4 +1,4 @@
-//! The order in which kinds of item or statement may follow each other: a strictly 2-local language.
+//! The order of the kinds of item or statement in a sequence: a strictly 2-local language.
 //!
 //! Statements combine freely, except that some end a body and some need a certain other after them.
 //! Items are stricter, as in `f(a, key=1, **rest)`: one kind may follow another only if a chain of

@@ -124,18 +124,14 @@ impl<'s> Chunker<'s> {
             let end = at + place.map_or(0, |place| values.length(roles, place, &segments[at..]));
             phrase.push(match segment {
                 _ if end > at => {
-                    let value = self.segments(expressions, &segments[at..end], &places[at..], depth + 1);
+                    let (segments, places) = (&segments[at..end], &places[at..]);
+                    let value = self.segments(expressions, segments, places, depth + 1);
                     Item::around(Label::Value(Neighbour::Edge), with_lookahead(value))
                 }
                 Segment::Frame(node, _) => self.frame(node),
                 Segment::Specifiers(nodes) => {
-                    // `static` is followed by a type and a name, and `static int` by a name.
-                    let is_operation = |own: &&Segment| matches!(own, Segment::Operation(_));
-                    let operations = segments[at + 1..].iter().take(2).take_while(is_operation);
                     let inside = nodes.iter().map(|node| self.frame(node)).collect();
-                    let is_declared = segments.get(at + 2).is_none_or(|next| matches!(next, Segment::Frame(node, _) if node.is_keyword() || [",", ";", "=", "{", ":"].contains(&node.token.text)));
-let count = match operations.count() { 1 if !is_declared => 0, count => count as u8 };
-Item::around(Label::Specifiers(count), inside)
+                    Item::around(Label::Specifiers(declared(&segments[at + 1..])), inside)
                 }
                 Segment::Operation(pieces) => {
                     Item::around(Label::Operation(Neighbour::Edge), self.operation(pieces))
@@ -176,18 +172,9 @@ Item::around(Label::Specifiers(count), inside)
 /// Tells each expression and list of `phrase` what follows it.
 fn with_lookahead(mut phrase: Phrase) -> Phrase {
     for at in 1..phrase.len() {
-        let is_call = |item: &Item| {
-            item.inside.first().is_some_and(|last| last.label.is_suffix() && last.token.text == "(")
-        };
-        let is_declarator = phrase[0].label == Label::Specifiers(1)
-            && (at == 2 || at > 2 && phrase[at - 2].token.text == ",")
-            && [",", ";", "="].contains(&phrase[at].token.text)
-            && !phrase[at - 1].inside.iter().any(is_call)
-            && !phrase[..at].iter().rev().take(16).any(Item::is_keyword);
-        let follower = if is_declarator {
-            Neighbour::AfterDeclarator
-        } else {
-            phrase[at].label.as_neighbour()
+        let follower = match is_declarator(&phrase, at - 1) {
+            true => Neighbour::AfterDeclarator,
+            false => phrase[at].label.as_neighbour(),
         };
         if let Label::Value(next) | Label::Operation(next) | Label::List(next) =
             &mut phrase[at - 1].label
@@ -196,6 +183,33 @@ fn with_lookahead(mut phrase: Phrase) -> Phrase {
         }
     }
     phrase
+}
+
+/// How many expressions a run of specifiers has after it: `static` takes a type and a name, and
+/// `static int` only a name.
+fn declared(rest: &[Segment]) -> u8 {
+    let ends_name =
+        |node: &Node| node.is_keyword() || [",", ";", "=", "{", ":"].contains(&node.token.text);
+    match rest {
+        [Segment::Operation(_), Segment::Operation(_), ..] => 2,
+        [Segment::Operation(_), Segment::Frame(next, _), ..] => ends_name(next).into(),
+        [Segment::Operation(_)] => 1,
+        _ => 0,
+    }
+}
+
+/// Whether the item at `at`, which is not the last, declares a variable after specifiers.
+fn is_declarator(phrase: &[Item], at: usize) -> bool {
+    /// How many items back a keyword such as `throws` is looked for.
+    const REACH: usize = 16;
+    let is_call = |operand: &Item| {
+        operand.inside.first().is_some_and(|last| last.label.is_suffix() && last.token.text == "(")
+    };
+    phrase[0].label == Label::Specifiers(1)
+        && (at == 1 || at > 1 && phrase[at - 1].token.text == ",")
+        && [",", ";", "="].contains(&phrase[at + 1].token.text)
+        && !phrase[at].inside.iter().any(is_call)
+        && !phrase[..=at].iter().rev().take(REACH).any(Item::is_keyword)
 }
 
 fn lead(phrase: &[Item]) -> Lead {

@@ -26,21 +26,12 @@ pub(super) enum Segment<'a, 't> {
 pub(super) fn segments<'a, 't>(roles: &Roles, clause: Clause<'a, 't>) -> Vec<Segment<'a, 't>> {
     let Clause { mut context, nodes } = clause;
     let reader = Reader { roles, nodes, standings: roles.announcements.read(nodes) };
-    let (mut segments, mut at) = (Vec::new(), 0);
+    let (mut segments, mut at) = (Vec::new(), roles.specifiers.length(nodes));
+    if let Some(last) = nodes[..at].last() {
+        segments.push(Segment::Specifiers(&nodes[..at]));
+        context = Context::After(last.token.terminal);
+    }
     while let Some(node) = nodes.get(at) {
-        // Braces after them belong to one keyword, as in `struct { … }`.
-        if at == 0
-            && let length @ 1.. = roles.specifiers.length(nodes)
-            && !nodes[length..].iter().take(2).any(|next| {
-                next.opens("{")
-                    && !nodes[length..][0].is("=")
-                    && !nodes.get(length + 1).is_some_and(|own| own.opens("("))
-            })
-        {
-            segments.push(Segment::Specifiers(&nodes[..length]));
-            (at, context) = (length, Context::After(nodes[length - 1].token.terminal));
-            continue;
-        }
         let is_heading = at > 0 && roles.statements.is_heading(&nodes[at - 1], node);
         match (!is_heading).then(|| reader.operation(at, context)).flatten() {
             Some((end, pieces)) => {

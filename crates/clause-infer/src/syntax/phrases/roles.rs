@@ -91,7 +91,7 @@ impl<'s> Roles<'s> {
 
     fn study_spacing(&mut self, clauses: &[Clause], clinging_counts: bool) {
         let [mut selects, mut ends] = [(); 2].map(|()| Tallies::default());
-        let mut calls = Tally::default();
+        let (mut calls, mut lasts) = (Tally::default(), BTreeSet::new());
         for Clause { nodes, .. } in clauses {
             for (at, two) in nodes.windows(2).enumerate() {
                 let (last, Node { token, group }, next) = (&two[0], &two[1], nodes.get(at + 2));
@@ -110,12 +110,21 @@ impl<'s> Roles<'s> {
                 // Where a space goes before it, as in `a != b` or `a *b`, it has another role.
                 let is_tight = token.gap != Gap::Space && next.is_some_and(is_selected);
                 selects.add(token.terminal, is_tight);
+                // The `**` of `2**-1` has no operand next to it either, but is never last.
+                let is_last = next.is_none_or(|next| {
+                    next.is(",")
+                        || next.is(";")
+                        || next.token.gap == Gap::LineBreak
+                        || next.token.family == Family::Layout
+                });
+                lasts.extend(is_last.then_some(token.terminal));
                 let wants_operand =
                     next.is_some_and(|next| is_operand(next) && !next.opens("{") || next.is_word());
                 ends.add(token.terminal, token.gap == Gap::Nothing && !wants_operand);
             }
         }
-        (self.selectors, self.postfixes) = (selects.keys_with(2, 0.85), ends.keys_with(1, 0.5));
+        (self.selectors, self.postfixes) =
+            (selects.keys_with(2, 0.85), &ends.keys_with(1, 0.5) & &lasts);
         self.has_spaced_calls =
             !clinging_counts && (calls.share() >= 0.5 || self.statements.has_terminator());
     }
@@ -125,13 +134,17 @@ impl<'s> Roles<'s> {
         let mut contexts = BTreeMap::<Label, BTreeSet<Context>>::new();
         let (mut values, mut in_items) = (Tallies::default(), BTreeSet::new());
         let mut after_infix = Tallies::default();
-        let mut modifies = Tallies::default();
+        let [mut modifies, mut starts_item] = [(); 2].map(|()| Tallies::default());
         for &clause in clauses {
             let mut context = clause.context;
             let is_item = context == Context::Item && !clause.nodes[0].is_keyword();
             for segment in segments(self, clause) {
                 let pieces = match segment {
                     Segment::Operation(pieces) => pieces,
+                    Segment::Frame(node, _) if node.is(",") => {
+                        context = Context::Item;
+                        continue;
+                    }
                     Segment::Frame(node, _) | Segment::Specifiers([.., node]) => {
                         context = Context::After(node.token.terminal);
                         continue;
@@ -143,6 +156,7 @@ impl<'s> Roles<'s> {
                     contexts.entry(label).or_default().insert(context);
                     in_items.extend(is_item.then_some(label));
                     after_infix.add(label, matches!(last, Some(Label::Infix(_))));
+                    starts_item.add(label, context == Context::Item);
                     let is_chained = pieces.get(at + 1).is_some_and(|(_, next)| next.is_keyword());
                     modifies.add(label, node.is_keyword() && is_chained);
                     last = Some(label);
@@ -169,7 +183,10 @@ impl<'s> Roles<'s> {
                 Label::Infix(_) | Label::Postfix(_) => contexts.len() >= 2,
                 // A keyword that leans on others is a modifier, as `const` is.
                 _ if modifies.get(*label).share() > 0.3 => false,
-                _ => among_values >= PORTABLE || after_infix.get(*label).share() >= 0.01,
+                _ if after_infix.get(*label).share() >= 0.01 => true,
+                // A few strays do not make the `*` of `f(*a)` an operator.
+                Label::Prefix(_) if starts_item.get(*label).share() >= 0.93 => false,
+                _ => among_values >= PORTABLE,
             }
         };
         self.portable =

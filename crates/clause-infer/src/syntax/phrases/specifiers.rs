@@ -69,11 +69,19 @@ impl Specifiers {
         node.is_keyword() && self.all.contains(&node.token.terminal)
     }
 
-    /// How many of `nodes` are specifiers and their tags.
+    /// How many of `nodes` are specifiers and their tags, before what those declare.
     pub(super) fn length(&self, nodes: &[Node]) -> usize {
         let is_tag = |at: usize| {
             at > 0 && nodes[at].is_word() && self.taggers.contains(&nodes[at - 1].token.terminal)
         };
-        (0..nodes.len()).take_while(|&at| self.contains(&nodes[at]) || is_tag(at)).count()
+        let length =
+            (0..nodes.len()).take_while(|&at| self.contains(&nodes[at]) || is_tag(at)).count();
+        // Braces belong to one keyword, as in `struct { … }` and `enum Colour { … }`.
+        let has_members = match &nodes[length..] {
+            [first, ..] if first.opens("{") => true,
+            [first, second, ..] => second.opens("{") && !first.is("="),
+            _ => false,
+        };
+        if has_members { 0 } else { length }
     }
 }

@@ -251,7 +251,8 @@ impl Statements {
     }
 
     fn is_label(&self, nodes: &[Node]) -> bool {
-        matches!(nodes, [first, .., last] if last.is(":") && self.labels.contains(&first.token.terminal))
+        let [first, .., last] = nodes else { return false };
+        last.is(":") && self.labels.contains(&first.token.terminal)
     }
 
     /// Whether `nodes` are several statements, or end as only a statement does.
