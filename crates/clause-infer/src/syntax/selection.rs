@@ -16,8 +16,8 @@ use rand_chacha::ChaCha8Rng;
 use super::reading::{WhiteSpace, learn};
 use crate::search::Options;
 
-/// The most bytes in all examples together.
-pub const MAX_BYTES: usize = 1 << 26;
+/// The most bytes in all examples together. Each takes some 120 bytes of memory.
+pub const MAX_BYTES: usize = 1 << 24;
 /// The examples are cut into this many parts, each of which is set aside in turn.
 const FOLDS: usize = 5;
 /// Once this many examples have been tested, no further part is set aside.
