@@ -137,7 +137,7 @@ fn bullets_are_stored_sampled_and_exported() {
     let text = r#"/* elenchus-ebnf: 2 */ s ::= ( NAME NEWLINE | "-" INDENT s DEDENT )+
         @terminals @indentation @bullets "-"  NAME ::= [a-z]+  SPACE ::= " "+ -> skip"#;
     let grammar: Grammar = text.parse::<Grammar>().unwrap().to_string().parse().unwrap();
-    let spelled = Format::Abnf.read(&Format::Abnf.export(&grammar, "S").unwrap().text).unwrap();
+    let spelled = Format::Json.read(&Format::Json.export(&grammar, "S").unwrap().text).unwrap();
     let parser = cfg_core::Parser::new(&grammar);
     for grammar in [&grammar, &spelled] {
         assert_eq!(cfg_core::Parser::new(grammar).accepts("- - a\n    b\n  c\nd\n"), Ok(true));
