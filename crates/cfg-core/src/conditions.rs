@@ -29,7 +29,7 @@ pub enum Condition {
         second: Nonterminal,
     },
     /// Keys differ: no two `item`s with the same nearest `scope` above them have the same text.
-    /// An `item` under no `scope` is free.
+    /// Quotes in tokens do not count, and an `item` under no `scope` is free.
     Distinct {
         /// What must not repeat.
         item: Nonterminal,

@@ -151,7 +151,16 @@ impl<'g> ConditionChecker<'g> {
                 }
                 Condition::Distinct { item, scope } if item == nonterminal => {
                     let above = self.ancestors[index].iter().rev().nth(usize::from(scope == item));
-                    holds = above.is_none_or(|&scope| self.texts.insert(entry(scope)));
+                    holds = above.is_none_or(|&scope| {
+                        let (.., mut key) = entry(scope);
+                        // To most programs `a`, `'a'` and `"a"` are one key.
+                        if self.grammar.terminals().lexer().is_some() {
+                            key.retain(|&letter| {
+                                !matches!(char::from_u32(letter), Some('"' | '\''))
+                            });
+                        }
+                        self.texts.insert((index, scope, key))
+                    });
                 }
                 Condition::Declared { usage, declaration } => {
                     if usage == nonterminal {

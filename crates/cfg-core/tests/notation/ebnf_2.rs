@@ -148,3 +148,13 @@ fn bullets_are_stored_sampled_and_exported() {
     let error = text.replace("@indentation", "").parse::<Grammar>().unwrap_err();
     assert!(error.to_string().contains("needs `@indentation`"), "{error}");
 }
+
+#[test]
+fn keys_that_differ_only_in_their_quotes_are_not_sampled_together() {
+    let text = r#"/* elenchus-ebnf: 2 */ s ::= key key  key ::= A | B  @distinct key in s
+        @terminals  A ::= "'" [ab] "'"  B ::= '"' [ab] '"'"#;
+    let grammar = read(Format::Ebnf, text);
+    for text in cfg_core::Sampler::new(&grammar, 0).unwrap().texts().take(50) {
+        assert!(text.contains('a') && text.contains('b'), "{text}");
+    }
+}
