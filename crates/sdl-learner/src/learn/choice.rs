@@ -8,7 +8,7 @@ use cfg_core::run::Interrupt;
 use cfg_core::{RangeSet, TerminalKind};
 
 use super::candidate::{Candidate, Job};
-use super::estimates::{Measured, measure};
+use super::estimates::{Measured, errors, measure};
 use super::{excerpts, letters, tokens};
 use crate::driver::Budgeted;
 use crate::error::Error;
@@ -28,6 +28,10 @@ const GOOD_PRECISION: f64 = 0.9;
 /// The most queries for the simple learner's first try. The costliest small format that was tried
 /// needs 72,000, and the last 15% are kept for tidying.
 const FIRST_TRY: u64 = 100_000;
+/// If it has not ended after this many, the general learner gets so many, and wins if it agrees
+/// with every answer. It needs 13,000 for a small C with a dangling `else`, which is not simple.
+const BRIEF_TRY: u64 = 20_000;
+const RIVAL_TRY: u64 = 40_000;
 /// With a lower product of recall, precision and near misses rejected, another learner may do better.
 const GOOD_SCORE: f64 = 0.5;
 
@@ -60,8 +64,24 @@ pub(super) fn best_grammar(job: &Job, session: &mut Session) -> Result<Measured,
     if !matches!(&early, Some((Some(survey), _)) if survey.is_large()) {
         let (effort, most) =
             if is_scant { (Effort::Thorough, u64::MAX) } else { (Effort::WhileSmall, FIRST_TRY) };
-        let is_last = session.queries_left().saturating_sub(job.reserve) <= most;
-        let first = measure(by_letters(effort, most, session)?, job, session)?;
+        let left = session.queries_left().saturating_sub(job.reserve);
+        let (is_last, is_brief) = (left <= most, !is_scant && left > 2 * (BRIEF_TRY + RIVAL_TRY));
+        let mut first = by_letters(effort, if is_brief { BRIEF_TRY } else { most }, session)?;
+        if is_brief && matches!(first.ending, Ending::Interrupted(Interrupt::Steps(_))) {
+            let rival = session.within(RIVAL_TRY, |session| match survey(session)? {
+                (Some(survey), excerpts) => tokens::learn(survey, excerpts, job, session),
+                (None, _) => Ok(None),
+            });
+            if let Some(rival) = unless_stopped(rival)?.flatten().flatten() {
+                let rival = measure(rival, job, session)?;
+                if rival.is_flawless() && errors(&rival.candidate.readable, job, session) == 0 {
+                    return Ok(rival);
+                }
+            }
+            // The answers so far are remembered, so this goes on where the first try ended.
+            first = by_letters(effort, most - BRIEF_TRY, session)?;
+        }
+        let first = measure(first, job, session)?;
         let is_sound = first.rejected_seeds.is_empty() && first.precision >= Some(GOOD_PRECISION);
         match first.candidate.ending {
             Ending::GaveUp if !(is_scant && is_sound) => best = Some(first),

@@ -1,6 +1,6 @@
 //! Measuring a finished grammar against the oracle, on texts that it was not learned from.
 
-use cfg_core::{Parser, Sampler};
+use cfg_core::{Grammar, Parser, Sampler};
 use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -10,6 +10,7 @@ use super::choice::unless_stopped;
 use crate::driver::Budgeted;
 use crate::error::Error;
 use crate::session::Session;
+use crate::simple::Ending;
 
 /// The most queries for one grammar's estimates: two thirds for samples, and a third for changed
 /// seeds. That puts a precision of .95 within .02, nineteen times in twenty.
@@ -40,6 +41,13 @@ impl Measured {
         self.recall.unwrap_or(0.5).max(0.01)
             * self.precision.unwrap_or(0.5)
             * rejected.unwrap_or(1.0).powi(2)
+    }
+
+    /// Whether its run ended by itself, and no text was found that it gets wrong.
+    pub(super) fn is_flawless(&self) -> bool {
+        matches!(self.candidate.ending, Ending::Converged(_))
+            && self.mistake.is_none()
+            && self.rejected_seeds.is_empty()
     }
 
     pub(super) fn or_better(self, rival: Option<Self>) -> Self {
@@ -92,6 +100,15 @@ pub(super) fn measure(
         rejected_seeds,
         candidate,
     })
+}
+
+/// On how many of the oracle's answers so far `grammar` is wrong.
+pub(super) fn errors(grammar: &Grammar, job: &Job, session: &Session) -> usize {
+    let parser = Parser::new(grammar);
+    session
+        .answers()
+        .filter(|&(word, answer)| parser.accepts(job.terminals.join(word).as_str()) != Ok(answer))
+        .count()
 }
 
 /// Seeds with one piece deleted, inserted or replaced. A piece is a letter, or a run of letters and digits.

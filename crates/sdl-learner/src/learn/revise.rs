@@ -6,6 +6,7 @@ use cfg_core::differential::{Disagreement, Judge, Options, Side, search};
 use cfg_core::{Grammar, Parser};
 
 use super::candidate::{Candidate, Job};
+use super::estimates::errors;
 use crate::caveat::Caveat;
 use crate::driver::Budgeted;
 use crate::error::Error;
@@ -67,15 +68,6 @@ pub(super) fn revise(
         caveats,
         coverage: None,
     })
-}
-
-/// On how many of the oracle's answers so far `grammar` is wrong.
-fn errors(grammar: &Grammar, job: &Job, session: &Session) -> usize {
-    let parser = Parser::new(grammar);
-    session
-        .answers()
-        .filter(|&(word, answer)| parser.accepts(job.terminals.join(word).as_str()) != Ok(answer))
-        .count()
 }
 
 /// Where `grammar` and the oracle differ on the seeds, or else on so many other `tests`, shrunk.

@@ -94,6 +94,9 @@ impl Lexicon {
             self.add_rules(&classes, &name, Action::Emit(terminal), &mut builder, &mut names);
             of_class.extend(classes.into_iter().map(|class| (class, terminal)));
         }
+        if self.has_long_words {
+            builder.token("WORD", &Pattern::new("[A-Za-z] [A-Za-z]+".into()).to_grammar());
+        }
         let mut space = Pattern::new(class(&self.spacing.blanks) + "+");
         if self.spacing.lines.as_ref().is_some_and(|lines| lines.has_continuation) {
             space.or("#x5C #x0D? #x0A");

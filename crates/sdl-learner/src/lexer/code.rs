@@ -3,7 +3,7 @@
 use cfg_core::Terminal;
 use indexmap::IndexMap;
 
-use super::ask::{culprits, each_passes};
+use super::ask::{all_pass, culprits, each_passes};
 use super::guesses::LONE_OPERATORS;
 use super::keywords::{Keywords, guess_operators};
 use super::lexicon::{ClassId, Form, Lexicon, Token};
@@ -90,6 +90,14 @@ impl Code {
 
         session.announce("learning how tokens are spelt", 0);
         let mut lexicon = Lexicon::new(spacing, keywords.is_caseless);
+        if styles.0.iter().all(|style| style.is_single_letter()) {
+            let is_word = |at: &Occurrence| matches!(at.kind(), Kind::Name | Kind::Keyword);
+            let seconds = occurrences(&seeds).filter(|at| {
+                is_word(at) && at.neighbour(-1).is_some_and(|before| is_word(&before))
+            });
+            let fused = seconds.take(PLACES).map(|at| at.seed.edited([(at.gap(), "")]));
+            lexicon.has_long_words = !all_pass(Vec::from_iter(fused), session)?;
+        }
         if regions.all.iter().all(|region| region.role != Role::Quote) {
             let numbers = occurrences(&seeds).filter(|at| at.kind() == Kind::Number);
             for place in numbers.take(1).map(Occurrence::place) {

@@ -61,6 +61,8 @@ pub(crate) struct Lexicon {
     pub(super) tokens: IndexSet<Token>,
     pub(super) spacing: Spacing,
     pub(super) is_caseless: bool,
+    /// Whether letters run together into a word that is an error, though no name has so many.
+    pub(super) has_long_words: bool,
     pub(super) comments: Vec<ClassId>,
     /// The class that each soft keyword can also be read in.
     pub(super) soft: FxHashMap<Terminal, ClassId>,
@@ -86,6 +88,7 @@ impl Lexicon {
             soft,
             reserved,
             classes,
+            has_long_words: false,
             followers: Vec::new(),
             attachments,
             text: None,

@@ -248,7 +248,7 @@ impl Probe {
             Ok::<_, Error>((!taken.is_empty()).then(|| format!("( {} )", taken.join(" | "))))
         };
         let optional = |part: Option<String>| part.map_or_else(String::new, |part| part + "?");
-        let Some(fraction) = any_of(&[("1.5", "'.' [0-9]+"), ("1.", "'.'")])? else {
+        let Some(fraction) = any_of(&[("1.5", "'.' [0-9]+"), ("0.e5", "'.'")])? else {
             return Ok(None);
         };
         let whole = any_of(&[("09", "[0-9]+")])?.unwrap_or_else(|| "( '0' | [1-9] [0-9]* )".into());
@@ -260,6 +260,7 @@ impl Probe {
         let power = optional(power.map(|letter| format!("( {letter} {power_sign} {digits} )")));
         let others = any_of(&[
             (".5", &format!("'.' [0-9]+ {power}")),
+            ("1.", &format!("{whole} '.'")),
             ("0x1F", "'0x' [0-9A-Fa-f]+"),
             ("0XaB", "'0X' [0-9A-Fa-f]+"),
             ("0o17", "'0o' [0-7]+"),

@@ -229,6 +229,22 @@ fn a_literal_can_hold_a_regular_expression() {
 }
 
 #[test]
+fn keywords_do_not_fuse_where_names_are_single_letters() {
+    let rules = r#"
+        statement ::= "if" "(" sum ")" statement ( "else" statement )? | "do" statement "until" sum ";"
+            | "{" statement* "}" | NAME "=" sum ";"
+        sum ::= term ( ( "+" | "-" | "<" | "*" | "&" ) term )*
+        term ::= NAME | NUMBER | "(" sum ")""#;
+    let lexer = r#"NAME ::= [a-z]  WORD ::= [a-z] [a-z]+ -> token  NUMBER ::= [0-9]+
+        SPACE ::= " "+ -> skip  COMMENT ::= "/*" [^*]* "*/" -> skip"#;
+    let target = with_tokens(rules, lexer);
+    let learned = learn(samples(&target, 0, 50), oracle(&target)).unwrap();
+    let nested = "if(a)if(b)if(c)do d=1;until e;else f=2;else g=3;else h=4;";
+    assert!(accepts(&learned, nested), "{}", learned.grammar);
+    assert!(!accepts(&learned, "doif(a)b=1;until c;"), "{}", learned.grammar);
+}
+
+#[test]
 fn keys_differ_and_names_are_declared_in_samples() {
     let rules = r#"
         file ::= ( "use" NAME ";" | "put" "{" ( NAME ":" ( value | "$" NAME ) ";" )* "}" )*"#;
