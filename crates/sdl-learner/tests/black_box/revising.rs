@@ -76,7 +76,8 @@ fn a_grammar_over_characters_is_mended_without_seeds_for_the_fault() {
 #[test]
 fn a_fault_that_no_rule_can_mend_is_named() {
     let digits: Grammar = "number ::= [0-9]+".parse().unwrap();
-    let is_prime = |text: &str| text.parse().is_ok_and(|n: u16| n > 1 && (2..n).all(|d| n % d > 0));
+    let is_prime =
+        |text: &str| text.parse().is_ok_and(|n: u16| n > 1 && (2..n).all(|d| !n.is_multiple_of(d)));
     assert!(revise(&digits, &["7", "101"], is_prime).is_approximate());
 }
 

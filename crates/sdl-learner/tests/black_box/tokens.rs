@@ -69,12 +69,6 @@ fn lua_comes_with_constructs_that_no_seed_shows() {
     }
     let mut invalid = samples(&learned.grammar, 7, 500);
     invalid.retain(|text| !is_lua(text));
-    eprintln!(
-        "RAW {:?} {}\n{}",
-        cfg_core::Parser::new(&learned.raw).accepts("do f();; end"),
-        learned.summary(),
-        learned.raw
-    ); //DBG
     assert!(invalid.len() <= 15, "{invalid:#?} from {}", learned.grammar);
     assert!(learned.grammar.to_string().lines().count() <= 110, "{}", learned.grammar);
     assert!(learned.statistics.queries <= 150_000);

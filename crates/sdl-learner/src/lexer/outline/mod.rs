@@ -39,6 +39,15 @@ pub(crate) struct Outline {
     value: Place,
 }
 
+/// What a value can be.
+struct Values {
+    texts: Vec<Text>,
+    /// The marks that begin a verbatim block.
+    block_marks: Vec<String>,
+    /// The opening brackets, inside which lines do not count.
+    brackets: Vec<&'static str>,
+}
+
 /// What a seed is cut with.
 struct Scanner {
     comments: Vec<&'static str>,
@@ -116,7 +125,7 @@ impl Outline {
             lexicon.comments.push(class);
         }
         let comment = set_of(comments.iter().filter_map(|open| open.chars().next()));
-        let (texts, block_marks, brackets) = self.learn_texts(&comment, session)?;
+        let Values { texts, block_marks, brackets } = self.learn_texts(&comment, session)?;
         let texts = Vec::from_iter(texts.into_iter().map(|text| {
             let class = lexicon.add_class(text.class.clone());
             (text, class)
@@ -146,13 +155,8 @@ impl Outline {
         Ok((lexicon, passing))
     }
 
-    /// The kinds of text that a value can have, the marks that begin a verbatim block, and the
-    /// brackets in which lines do not count. Each text that shows a kind joins the seeds.
-    fn learn_texts(
-        &mut self,
-        comment: &RangeSet,
-        session: &mut Session,
-    ) -> Result<(Vec<Text>, Vec<String>, Vec<&'static str>), Error> {
+    /// Each text that shows a kind of value joins the seeds.
+    fn learn_texts(&mut self, comment: &RangeSet, session: &mut Session) -> Result<Values, Error> {
         let value = &self.value;
         let phrase =
             Text::learn(Width::Phrase, &[value.clone(), self.key.clone()], comment, session)?;
@@ -183,7 +187,11 @@ impl Outline {
         }
         texts.sort_by_key(|text| text.width as u8);
         self.texts.extend(places.iter().map(|(_, place)| place.around("z")));
-        Ok((texts, block_marks, pairs.into_iter().map(|[open, _]| open).collect()))
+        Ok(Values {
+            texts,
+            block_marks,
+            brackets: pairs.into_iter().map(|[open, _]| open).collect(),
+        })
     }
 
     /// A key holds no line break, so strings that have one are a class of their own.
