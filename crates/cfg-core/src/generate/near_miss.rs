@@ -8,7 +8,6 @@ use std::ops::Range;
 use super::choices::{Choices, Random};
 use super::model::Model;
 use super::sampler::{SampleError, Sampler};
-use crate::grammar::Class;
 use crate::terminals::TerminalKind;
 
 const SENTENCES: usize = 125;
@@ -88,7 +87,7 @@ fn damage(
         13 => (span.start..text.len(), vec![]),
         _ => {
             let (at, c) = own.char_indices().nth(random.below(own.chars().count().max(1)))?;
-            let stray = stray_character(model, random).filter(|_| !random.one_in(3));
+            let stray = stray_character(model, c, random).filter(|_| !random.one_in(3));
             let changed = [&own[..at], &String::from_iter(stray), &own[at + c.len_utf8()..]];
             (span, vec![changed.concat()])
         }
@@ -100,15 +99,16 @@ fn some_terminal(model: &Model, random: &mut Random) -> Option<String> {
     Some(model.text_of(members.draw(random, false)))
 }
 
-/// A character just outside one of the grammar's classes, or any in ASCII.
-fn stray_character(model: &Model, random: &mut Random) -> Option<char> {
-    let (grammar, classes) = (&model.grammar, model.tables.members.len());
+/// A character just outside one of the grammar's classes that has `letter`, or any in ASCII.
+fn stray_character(model: &Model, letter: char, random: &mut Random) -> Option<char> {
+    let grammar = &model.grammar;
     let has_letters =
         matches!(grammar.terminals().kind(), TerminalKind::Chars | TerminalKind::Bytes);
-    if !has_letters || classes == 0 || random.one_in(2) {
+    if !has_letters || random.one_in(2) {
         return char::from_u32(random.below(128) as u32);
     }
-    let mut ranges = grammar.class(Class::new(random.below(classes))).ranges();
+    let classes = Vec::from_iter(grammar.classes().filter(|class| class.contains(letter.into())));
+    let mut ranges = classes.get(random.below(classes.len().max(1)))?.ranges();
     let range = ranges.nth(random.below(ranges.len()))?;
     let outside = if random.one_in(2) { range.start().checked_sub(1)? } else { range.end() + 1 };
     char::from_u32(outside).filter(|_| grammar.terminals().all().contains(outside))

@@ -2,8 +2,10 @@
 //!
 //! A repair puts a new member into the one slot where a counterexample showed it. Here it is then
 //! *spread* to the narrowest nonterminal all of whose slots take it, and each slot of a new rule is
-//! *widened* to the widest nonterminal that passes there. So the edit is the one that a person
-//! would make.
+//! *widened* to the widest nonterminal that passes there. A member that one slot loses is
+//! *withdrawn* from each other slot where it fails. So the edit is the one that a person would make.
+
+use std::collections::BTreeSet;
 
 use cfg_core::{Grammar, RangeSet, Symbol, Terminals};
 
@@ -34,15 +36,27 @@ impl GeneralLearner {
         // While the rules derive too much, every trial of a repair fails.
         counterexamples.sort_by_key(|counterexample| counterexample.positive);
         for Counterexample { word, positive } in counterexamples {
-            let before = self.snapshot();
+            let (before, had) = (self.snapshot(), Vec::from_iter(self.choices()));
             Driver::new(&mut *self, session).exhaust(&mut Suite::new(
                 "revising",
                 vec![word],
                 positive,
             ))?;
+            self.withdraw(&had, session)?;
             self.generalise(&source, &before, session)?;
         }
         Ok(source.export(&self.rules, terminals))
+    }
+
+    /// Tests each member that one of the choices it `had` has lost, in the slots that still take it.
+    fn withdraw(&mut self, had: &[Choice], session: &mut Session) -> Result<(), Error> {
+        let rules = &self.rules;
+        let lost = had.iter().filter(|choice| !rules[choice.slot].takes(choice.member));
+        let lost = BTreeSet::from_iter(lost.map(|choice| choice.member));
+        let suspects = self.choices().filter(|choice| lost.contains(&choice.member));
+        let sentences = suspects.map(|choice| rules.sentence(choice.slot, choice.member)).collect();
+        Driver::new(self, session).exhaust(&mut Suite::new("revising", sentences, false))?;
+        Ok(())
     }
 
     /// Widens and spreads what is new since `before`.

@@ -20,6 +20,9 @@ use crate::verdict::{Counterexample, Verdict};
 /// 1,500 texts, a fault in one sentence of 500 is found nineteen times in twenty.
 const TESTS: usize = 1_500;
 const FAULTS: usize = 12;
+/// Without a lexer, a fault can be one letter in one place. This many texts have room for each sort
+/// of letter between each two sorts of neighbours, which for JSON is some thousands.
+const LETTER_TESTS: usize = 10_000;
 const ROUNDS: usize = 6;
 /// How many of the shortest seeds, of up to how many bytes, lend the learner their contexts.
 const CONTEXT_SEEDS: usize = 50;
@@ -32,11 +35,12 @@ pub(super) fn revise(
 ) -> Result<Candidate, Error> {
     let (mut grammar, mut caveats) = (grammar.trim(), Vec::new());
     let queries = session.queries_left().saturating_sub(job.reserve);
+    let tests = if grammar.terminals().lexer().is_some() { TESTS } else { LETTER_TESTS };
     let outcome = session.within(queries, |session| {
         for round in 0.. {
             session.announce("testing the grammar", grammar.nonterminals().len());
             let seeds = disagreements(&grammar, 0, job, session)?;
-            let found = disagreements(&grammar, TESTS, job, session)?;
+            let found = disagreements(&grammar, tests, job, session)?;
             let faults = [seeds, found];
             let Some(first) = faults.iter().flatten().next() else { break };
             let mended =

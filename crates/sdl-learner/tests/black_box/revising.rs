@@ -58,6 +58,20 @@ fn what_the_program_no_longer_takes_is_deleted() {
 }
 
 #[test]
+fn the_item_of_a_repetition_is_edited_in_its_own_rule() {
+    for repetition in ["item*", "item+", "item ( ',' item )*"] {
+        let grammar = |item: &str| -> Grammar {
+            format!("list ::= '(' {repetition} ')'\nitem ::= [{item}]").parse().unwrap()
+        };
+        let right = grammar("0-9");
+        for wrong in ["0-9a", "0-7", "0-7a"] {
+            let learned = revise(&grammar(wrong), &["(1)"], oracle(&right));
+            assert_eq!(learned.grammar.to_string(), right.to_string(), "from [{wrong}]");
+        }
+    }
+}
+
+#[test]
 fn a_grammar_over_characters_is_mended_without_seeds_for_the_fault() {
     let right = learn(JSON_SEEDS, is_json).unwrap().grammar;
     let wrong = edited(&edited(&right, r#""-"? "#, ""), r#""null""#, r#""null" | "nil""#);
@@ -71,6 +85,16 @@ fn a_grammar_over_characters_is_mended_without_seeds_for_the_fault() {
     assert!(
         named.map(|head| wrong.name(head)).all(|name| learned.grammar.nonterminal(name).is_some())
     );
+}
+
+#[test]
+fn a_missing_letter_is_found_at_any_random_seed() {
+    let wrong = edited(&learn(JSON_SEEDS, is_json).unwrap().grammar, r#""-"? "#, "");
+    for seed in 1..5 {
+        let options = Options { from: Some(wrong.clone()), seed, ..Options::default() };
+        let learned = learn_with(["[1]"], is_json, &options).unwrap();
+        assert!(accepts(&learned, "[-1, -0.5]"), "{}", learned.grammar);
+    }
 }
 
 #[test]
