@@ -150,10 +150,10 @@ impl Derivation {
 
 impl Choice {
     /// Whether far ancestors decide if it passes. Where no phrase can stand, a scoped member means
-    /// something else, as `...` does among parameters.
+    /// something else, as `...` does among parameters. The rest of a list is no phrase.
     pub(super) fn is_scoped(self, rules: &Rules) -> bool {
-        rules.scoped.contains_key(&self.member)
-            && rules[self.slot].members().any(|member| rules.as_rule(member).is_some())
+        let is_phrase = |member| rules.as_rule(member).is_some() && rules.as_list(member).is_none();
+        rules.scoped.contains_key(&self.member) && rules[self.slot].members().any(is_phrase)
     }
 
     pub(super) fn default_of(rules: &Rules, slot: SlotId) -> Self {
