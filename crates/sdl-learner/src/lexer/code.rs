@@ -48,11 +48,8 @@ impl Code {
             seeds = regions.scan_all(&texts, session)?;
         }
         for Seed { text, lexemes } in &mut seeds {
-            let is_blank =
-                |mark: &str| mark.chars().all(|mark| spacing.blanks.contains(mark.into()));
-            lexemes.retain(|lexeme| {
-                lexeme.kind != Kind::Mark || !is_blank(&text[lexeme.span.clone()])
-            });
+            lexemes
+                .retain(|lexeme| lexeme.kind != Kind::Mark || !spacing.skips(text, &lexeme.span));
         }
         Ok(Some(Self { seeds, regions, spacing }))
     }

@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::outline::Order;
 use super::pattern::Class;
 use super::seed::{Occurrence, Seed, column};
-use super::spacing::Spacing;
+use super::spacing::{CONTINUATIONS, Spacing};
 use crate::general::{Bracket, Entry, Separator, Vocabulary};
 use crate::word::Word;
 
@@ -214,7 +214,8 @@ impl Lexicon {
     /// The column of `at`, if it begins a line that counts.
     fn line_start(&self, at: Occurrence) -> Option<usize> {
         let lines = self.spacing.lines.as_ref()?;
-        let gap = at.seed.text[at.gap()].replace("\\\n", "");
+        let gap = at.seed.text[at.gap()].to_owned();
+        let gap = CONTINUATIONS.iter().fold(gap, |gap, joint| gap.replace(joint, ""));
         let (_, indentation) = gap.rsplit_once('\n')?;
         let step = |column: usize, blank| {
             if blank == '\t' { (column + 1).next_multiple_of(8) } else { column + 1 }

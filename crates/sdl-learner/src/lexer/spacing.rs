@@ -1,5 +1,7 @@
 //! Learning what may stand between tokens, and whether line breaks and indentation count.
 
+use std::ops::Range;
+
 use cfg_core::RangeSet;
 
 use super::ask::{all_pass, answered, count_passing, culprits, passes};
@@ -15,6 +17,8 @@ const TYPOGRAPHIC_SPACES: std::ops::RangeInclusive<char> = '\u{2000}'..='\u{200A
 
 /// How many unlike places each question is asked in.
 const PLACES: usize = 12;
+/// A backslash that joins two lines, with either line ending.
+pub(super) const CONTINUATIONS: [&str; 2] = ["\\\n", "\\\r\n"];
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Spacing {
@@ -106,10 +110,12 @@ impl Spacing {
             return Ok(Some(Self { blanks, ..Self::default() }));
         }
         let is_free = |&(bracket, passed, asked): &(Option<&'static str>, usize, usize)| {
-            bracket.filter(|_| {
-                asked > 0 && passed == asked && needed.iter().all(|&at| enclosing(at) != bracket)
-            })
+            asked > 0 && passed == asked && needed.iter().all(|&at| enclosing(at) != bracket)
         };
+        // A bracket that no seed shows may be found later, and is then likely to be as the others.
+        let mut shown = splits[1..].iter().filter(|&&(.., asked)| asked > 0).peekable();
+        let are_all_free = shown.peek().is_some() && shown.all(is_free);
+        let free_brackets = splits.iter().filter(|split| are_all_free || is_free(split));
         let flush =
             |seed: &Seed| Vec::from_iter(seed.text.split('\n').map(str::trim_start)).join("\n");
         let indented =
@@ -117,11 +123,18 @@ impl Spacing {
         let flushed = count_passing(indented.iter().map(|seed| flush(seed)), session)?;
         let lines = Lines {
             has_indentation: 3 * flushed < 2 * indented.len(),
-            brackets: splits.iter().filter_map(is_free).collect(),
+            brackets: free_brackets.filter_map(|&(bracket, ..)| bracket).collect(),
             has_continuation: all_pass(free.iter().map(|&at| with_gap(at, " \\\n ")), session)?,
             bullets: Vec::new(),
         };
         Ok(Some(Self { blanks, lines: Some(lines), inserts_semicolons: false }))
+    }
+
+    /// Whether the mark at `span` of `text` is blank, or joins two lines.
+    pub(super) fn skips(&self, text: &str, span: &Range<usize>) -> bool {
+        let joins_lines = self.lines.as_ref().is_some_and(|lines| lines.has_continuation)
+            && CONTINUATIONS.iter().any(|end| text[span.start..].starts_with(end));
+        joins_lines || text[span.clone()].chars().all(|mark| self.blanks.contains(mark.into()))
     }
 }
 

@@ -169,6 +169,20 @@ fn indentation_nests_blocks() {
 }
 
 #[test]
+fn a_backslash_that_joins_the_lines_of_a_seed_is_no_token() {
+    let rules = r#"lines ::= ( NAME "=" value NEWLINE | "show" value NEWLINE )+"#;
+    let lexer = LEXER.replace("#x20#x09#x0A", "#x20#x09");
+    let lexer = format!(r#"@newlines "(" ")" "[" "]" {lexer} JOINT ::= #x5C #x0D? #x0A -> skip"#);
+    let target = with_tokens(&[rules, EXPRESSIONS].concat(), &lexer);
+    let mut seeds = samples(&target, 0, 50);
+    seeds.extend(["a = \\\n  b\n".into(), "show \\\r\n1\n".into()]);
+    let learned = learn(seeds, oracle(&target)).unwrap();
+    assert!(accepts(&learned, "a \\\n= b\n"), "{}", learned.grammar);
+    assert!(!accepts(&learned, "a = \\ \nb\n"), "{}", learned.grammar);
+    assert!(share(&samples(&learned.grammar, 2, 200), oracle(&target)) >= 0.99);
+}
+
+#[test]
 fn a_line_break_can_stand_for_a_semicolon() {
     let text = script().to_string().replace("@terminals", "@terminals @inserted \";\"");
     let target: Grammar = text.parse().unwrap();
