@@ -7,14 +7,20 @@
 
 use std::cmp::Reverse;
 
+use index_vec::{IndexSlice, IndexVec, define_index_type, index_vec};
 use ndarray::Array2;
 use rayon::prelude::*;
 
-/// The number of a class.
+define_index_type! {
+    /// What is put in a class: a word, or a run of terminals that is treated as one.
+    pub(crate) struct Unit = u32;
+}
+
+/// The number of a class, which is also its row in the tables of bigrams.
 pub(crate) type Class = u8;
 
 /// The word that stands before and after each sentence. It is alone in class zero.
-pub(crate) const BOUNDARY: usize = 0;
+pub(crate) const BOUNDARY: Unit = Unit::from_raw_unchecked(0);
 
 /// The counts whose worth is kept in a table.
 const TABULATED: i32 = 1 << 16;
@@ -33,9 +39,9 @@ pub(crate) trait Criterion {
 
 /// Words in classes, with the counts of a class bigram model.
 pub(crate) struct Exchange<C> {
-    pub(crate) class_of: Vec<Class>,
+    pub(crate) class_of: IndexVec<Unit, Class>,
     /// How often the text has each word.
-    pub(crate) uses: Vec<u32>,
+    pub(crate) uses: IndexVec<Unit, u32>,
     /// How often it has each class.
     pub(crate) tokens: Vec<i32>,
     /// How often the column's class follows the row's.
@@ -43,9 +49,9 @@ pub(crate) struct Exchange<C> {
     transposed: Array2<i32>,
     words: Vec<i32>,
     /// The words in use, commonest first.
-    order: Vec<usize>,
+    order: Vec<Unit>,
     /// The counted words before each word, and after it, sorted by that word.
-    neighbours: [Vec<(u32, u32, i32)>; 2],
+    neighbours: [Vec<(Unit, Unit, i32)>; 2],
     savings: Vec<f64>,
     criterion: std::marker::PhantomData<C>,
 }
@@ -61,10 +67,13 @@ struct Profile {
 }
 
 /// Gives each of the commonest words a class, and puts all others in the last.
-pub(crate) fn by_frequency(counts: &[usize], classes: usize) -> Vec<Class> {
-    let mut order: Vec<usize> = (BOUNDARY + 1..counts.len()).collect();
+pub(crate) fn by_frequency(
+    counts: &IndexSlice<Unit, [usize]>,
+    classes: usize,
+) -> IndexVec<Unit, Class> {
+    let mut order: Vec<Unit> = counts.indices().skip(1).collect();
     order.sort_by_key(|&word| Reverse(counts[word]));
-    let mut class_of = vec![0; counts.len()];
+    let mut class_of = index_vec![0; counts.len()];
     for (rank, word) in order.into_iter().enumerate() {
         class_of[word] = (rank + 1).min(classes - 1) as Class;
     }
@@ -73,31 +82,33 @@ pub(crate) fn by_frequency(counts: &[usize], classes: usize) -> Vec<Class> {
 
 impl<C: Criterion> Exchange<C> {
     /// `text` starts and ends with a [`BOUNDARY`].
-    pub(crate) fn new(text: &[u32], class_of: Vec<Class>, classes: usize) -> Self {
-        let mut pairs: Vec<u64> =
-            text.windows(2).map(|two| u64::from(two[0]) << 32 | u64::from(two[1])).collect();
+    pub(crate) fn new(text: &[Unit], class_of: IndexVec<Unit, Class>, classes: usize) -> Self {
+        let mut pairs: Vec<u64> = text
+            .windows(2)
+            .map(|two| u64::from(two[0].raw()) << 32 | u64::from(two[1].raw()))
+            .collect();
         pairs.par_sort_unstable();
-        let counted = pairs
-            .chunk_by(|a, b| a == b)
-            .map(|run| ((run[0] >> 32) as u32, run[0] as u32, run.len() as i32));
-        let after: Vec<(u32, u32, i32)> = counted.collect();
+        let counted = pairs.chunk_by(|a, b| a == b).map(|run| {
+            (Unit::from_raw((run[0] >> 32) as u32), Unit::from_raw(run[0] as u32), run.len() as i32)
+        });
+        let after: Vec<(Unit, Unit, i32)> = counted.collect();
         drop(pairs);
         let mut before: Vec<_> =
             after.iter().map(|&(first, second, count)| (second, first, count)).collect();
         before.par_sort_unstable();
 
-        let (mut uses, mut bigrams) = (vec![0; class_of.len()], Array2::zeros((classes, classes)));
+        let (mut uses, mut bigrams) =
+            (index_vec![0; class_of.len()], Array2::zeros((classes, classes)));
         for &(first, second, count) in &after {
-            uses[second as usize] += count as u32;
-            bigrams[[first, second].map(|word| usize::from(class_of[word as usize]))] += count;
+            uses[second] += count as u32;
+            bigrams[[first, second].map(|word| usize::from(class_of[word]))] += count;
         }
         let (mut tokens, mut words) = (vec![0; classes], vec![0; classes]);
         for (&class, &count) in class_of.iter().zip(&uses) {
             tokens[usize::from(class)] += count as i32;
             words[usize::from(class)] += i32::from(count > 0);
         }
-        let mut order: Vec<usize> =
-            (BOUNDARY + 1..uses.len()).filter(|&word| uses[word] > 0).collect();
+        let mut order: Vec<Unit> = uses.indices().skip(1).filter(|&word| uses[word] > 0).collect();
         order.sort_by_key(|&word| Reverse(uses[word]));
         Self {
             class_of,
@@ -166,18 +177,16 @@ impl<C: Criterion> Exchange<C> {
         true
     }
 
-    fn word_profile(&self, word: usize) -> Profile {
+    fn word_profile(&self, word: Unit) -> Profile {
         let mut loops = 0;
         let sides = self.neighbours.each_ref().map(|side| {
-            let start = side.partition_point(|&(own, ..)| (own as usize) < word);
+            let start = side.partition_point(|&(own, ..)| own < word);
             let mut counts = vec![0; self.tokens.len()];
-            for &(own, other, count) in
-                side[start..].iter().take_while(|&&(own, ..)| own as usize == word)
-            {
+            for &(own, other, count) in side[start..].iter().take_while(|&&(own, ..)| own == word) {
                 if own == other {
                     loops = count;
                 } else {
-                    counts[usize::from(self.class_of[other as usize])] += count;
+                    counts[usize::from(self.class_of[other])] += count;
                 }
             }
             counts.into_iter().enumerate().filter(|&(_, count)| count > 0).collect()

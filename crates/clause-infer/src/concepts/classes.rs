@@ -3,10 +3,10 @@
 //! These classes say where phrases begin and end. They make poor concepts, since the frequent
 //! words take most of them.
 
+use index_vec::IndexVec;
 use ndarray::{Array1, Array2, Axis};
 
-use super::text::Unit;
-use crate::exchange::{Class, Criterion, Exchange};
+use crate::exchange::{Class, Criterion, Exchange, Unit};
 
 /// The log-likelihood of the text, with probabilities that are relative frequencies.
 struct Likelihood;
@@ -25,9 +25,9 @@ impl Criterion for Likelihood {
 
 /// The class of every unit, with the costs of a sequence of units in bits.
 pub(super) struct Model {
-    pub(super) class_of: Vec<Class>,
+    pub(super) class_of: IndexVec<Unit, Class>,
     /// How often the sequence has each unit.
-    pub(super) uses: Vec<u32>,
+    pub(super) uses: IndexVec<Unit, u32>,
     /// How often the sequence has each class.
     pub(super) sizes: Array1<f32>,
     /// How often the column's class follows the row's.
@@ -41,8 +41,8 @@ pub(super) struct Model {
 impl Model {
     /// Improves `class_of` for `sequence` by `passes` passes over its units.
     pub(super) fn fit(
-        sequence: &[u32],
-        class_of: Vec<Class>,
+        sequence: &[Unit],
+        class_of: IndexVec<Unit, Class>,
         classes: usize,
         passes: usize,
     ) -> Self {

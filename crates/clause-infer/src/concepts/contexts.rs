@@ -6,8 +6,8 @@ use indexmap::IndexSet;
 use rayon::prelude::*;
 
 use super::segment::Segmentation;
-use super::text::{Text, Unit};
-use crate::exchange::BOUNDARY;
+use super::text::Text;
+use crate::exchange::{BOUNDARY, Unit};
 
 /// The most occurrences that describe one unit.
 const SAMPLE: usize = 600;
@@ -39,7 +39,7 @@ pub(super) struct View {
 pub(super) fn views(text: &Text, cut: &Segmentation, units: &[Unit]) -> Vec<View> {
     let (words, classes) = (text.words().len(), cut.model.classes());
     let word = |place: &Place, at: usize| {
-        [if place.sentence.contains(&at) { text.word_at(at) } else { BOUNDARY }]
+        [if place.sentence.contains(&at) { text.word_at(at) } else { BOUNDARY }.index()]
     };
     let class = |at: usize| cut.model.class(cut.unit_over(at));
     let around = |Place { span, sentence, .. }: &Place, reach: usize| {
@@ -58,7 +58,7 @@ pub(super) fn views(text: &Text, cut: &Segmentation, units: &[Unit]) -> Vec<View
             context(&places, 1.1, words, |p| word(p, p.span.end + 1)),
             context(&places, 0.6, classes, |p| [class(p.span.start - 1)]),
             context(&places, 0.6, classes, |p| [class(p.span.end)]),
-            context(&places, 0.6, words, |p| around(p, REACH).map(|at| text.word_at(at))),
+            context(&places, 0.6, words, |p| around(p, REACH).map(|at| text.word_at(at).index())),
             context(&places, 0.9, classes, |p| around(p, FAR_REACH).map(class)),
             context(&places, 0.7, classes * classes, |p| {
                 [class(p.span.start - 1) * classes + class(p.span.end)]
@@ -135,7 +135,7 @@ fn shapes(text: &Text, units: &[Unit]) -> View {
 fn parts(text: &Text, units: &[Unit]) -> View {
     let row = |&unit: &Unit| {
         let words = text.words_of(unit).filter(|&word| word != unit);
-        sum(words.map(|word| (word as u32, 1.0)).collect())
+        sum(words.map(|word| (word.raw(), 1.0)).collect())
     };
     let rows = units.iter().map(row).collect();
     View { weight: 0.2, is_context: false, features: text.words().len(), rows }

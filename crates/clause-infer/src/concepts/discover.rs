@@ -5,15 +5,18 @@ use std::time::Duration;
 
 use cfg_core::Grammar;
 use cfg_core::run::{Control, Interrupt, Meter, StopReason};
+use index_vec::IndexVec;
 
-use super::hierarchy::Hierarchy;
+use super::hierarchy::{ConceptIndex, Hierarchy};
 use super::links::Cooccurrences;
 use super::ranking::Salience;
 use super::rules::{Productions, Thesaurus};
 use super::segment::Segmentation;
-use super::text::{Text, Unit};
+use super::text::Text;
+use super::ward::PointId;
 use super::{contexts, names, patterns, vectors, ward};
 use crate::corpus::Corpus;
+use crate::exchange::Unit;
 use crate::graph::{Concept, ConceptGraph};
 
 /// The most words and phrases that are clustered: the commonest.
@@ -150,6 +153,7 @@ pub fn concepts_with(corpus: &Corpus, options: &Options) -> Concepts {
     drop((views, vectors));
 
     meter.report("linking concepts", hierarchy.len());
+    let units = IndexVec::<PointId, _>::from_vec(units);
     let thesaurus = Thesaurus::new(&text, &hierarchy, &units);
     let (mut rules, mut cooccurrences) =
         (Productions::new(&thesaurus), Cooccurrences::new(&hierarchy));
@@ -161,7 +165,8 @@ pub fn concepts_with(corpus: &Corpus, options: &Options) -> Concepts {
             .collect();
         cooccurrences.add(&lowest, text.copies(sentence));
     }
-    let spellings: Vec<String> = units.iter().map(|&unit| text.spelling(unit)).collect();
+    let spellings: IndexVec<PointId, String> =
+        units.iter().map(|&unit| text.spelling(unit)).collect();
     let graph = graph(&hierarchy, &spellings, &cooccurrences.associations());
 
     let words = units.iter().filter(|&&unit| text.length(unit) == 1).count();
@@ -185,8 +190,9 @@ fn find_phrases(
 
 /// The units to cluster, commonest first.
 fn units(text: &Text, cut: &Segmentation, patterns: &[Vec<Unit>], most: usize) -> Vec<Unit> {
-    let members =
-        (0..text.unit_count()).filter(|&unit| cut.is_in_use(text, unit) || text.spells_word(unit));
+    let members = (0..text.unit_count())
+        .map(Unit::new)
+        .filter(|&unit| cut.is_in_use(text, unit) || text.spells_word(unit));
     let mut units: Vec<Unit> = members.chain(patterns.iter().flatten().copied()).collect();
     units.sort_unstable_by_key(|&unit| rank(text, unit));
     units.dedup();
@@ -200,16 +206,16 @@ fn rank(text: &Text, unit: Unit) -> impl Ord + use<> {
 
 fn graph(
     hierarchy: &Hierarchy,
-    spellings: &[String],
-    associations: &[(usize, usize, f64)],
+    spellings: &IndexVec<PointId, String>,
+    associations: &[(ConceptIndex, ConceptIndex, f64)],
 ) -> ConceptGraph {
     let mut builder = ConceptGraph::builder();
-    let ids: Vec<_> = (names::names(hierarchy, spellings).into_iter().zip(&hierarchy.members))
-        .map(|(name, points)| {
-            Concept::new(name).with_members(points.iter().map(|&p| &spellings[p]))
-        })
-        .map(|concept| builder.concept(concept))
-        .collect();
+    let ids: IndexVec<ConceptIndex, _> = (names::names(hierarchy, spellings)
+        .into_iter()
+        .zip(&hierarchy.members))
+    .map(|(name, points)| Concept::new(name).with_members(points.iter().map(|&p| &spellings[p])))
+    .map(|concept| builder.concept(concept))
+    .collect();
     for (&child, parent) in ids.iter().zip(&hierarchy.parents) {
         if let &Some(parent) = parent {
             builder.is_a(child, ids[parent]);

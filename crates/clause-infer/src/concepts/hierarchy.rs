@@ -4,8 +4,10 @@
 //! its members are alike, clearly more so than they are like the cluster beside it, and by more
 //! than chance.
 
+use index_vec::{IndexVec, define_index_type, index_vec};
+
 use super::contexts::{Counts, View, sum};
-use super::ward::Cluster;
+use super::ward::{ClusterId, Dendrogram, PointId};
 
 /// The least mean cosine between the halves of a concept.
 const LEAST_LIKENESS: f32 = 0.15;
@@ -16,45 +18,56 @@ const LEAST_GAP: f32 = 0.02;
 /// The same, as a share of the gaps below it. Being twice as alike is enough in any case.
 const GAP_SHARE: f32 = 0.25;
 
+define_index_type! {
+    /// A concept's place in the order of merit.
+    pub(super) struct ConceptIndex = u32;
+}
+
+type Parents = IndexVec<ClusterId, Option<ClusterId>>;
+
 /// The concepts, best first, as a forest over the points of the dendrogram.
 pub(super) struct Hierarchy {
     /// The parent of each concept.
-    pub(super) parents: Vec<Option<usize>>,
+    pub(super) parents: IndexVec<ConceptIndex, Option<ConceptIndex>>,
     /// The lowest concept of each point.
-    pub(super) lowest: Vec<Option<usize>>,
+    pub(super) lowest: IndexVec<PointId, Option<ConceptIndex>>,
     /// The points at or below each concept, in order.
-    pub(super) members: Vec<Vec<usize>>,
+    pub(super) members: IndexVec<ConceptIndex, Vec<PointId>>,
 }
 
 impl Hierarchy {
     pub(super) fn new(
-        clusters: &[Cluster],
+        clusters: &Dendrogram,
         views: &[View],
         most: usize,
-        merit: impl Fn(&[usize]) -> f32,
+        merit: impl Fn(&[PointId]) -> f32,
     ) -> Self {
-        let mut above = vec![None; clusters.len()];
-        for (parent, cluster) in clusters.iter().enumerate() {
+        let mut above = index_vec![None; clusters.len()];
+        for (parent, cluster) in clusters.iter_enumerated() {
             cluster.children.iter().flatten().for_each(|&child| above[child] = Some(parent));
         }
         let candidates = candidates(clusters, &above, &real_splits(clusters, views), most);
         let chosen = rank(clusters, &above, candidates, merit);
 
-        let mut lowest = vec![None; clusters.len()];
-        (0..).zip(&chosen).for_each(|(concept, &cluster)| lowest[cluster] = Some(concept));
-        let mut parents = vec![None; chosen.len()];
-        for cluster in (0..clusters.len()).rev() {
+        let mut lowest = index_vec![None; clusters.len()];
+        (0..)
+            .map(ConceptIndex::new)
+            .zip(&chosen)
+            .for_each(|(concept, &cluster)| lowest[cluster] = Some(concept));
+        let mut parents = index_vec![None; chosen.len()];
+        for cluster in clusters.indices().rev() {
             let inherited = above[cluster].and_then(|parent| lowest[parent]);
             match lowest[cluster] {
                 Some(concept) => parents[concept] = inherited,
                 None => lowest[cluster] = inherited,
             }
         }
-        lowest.truncate(clusters.partition_point(|cluster| cluster.children.is_none()));
+        lowest.truncate(clusters.raw.partition_point(|cluster| cluster.children.is_none()));
+        let lowest = IndexVec::from_vec(lowest.raw);
 
-        let mut hierarchy = Self { parents, lowest, members: Vec::new() };
-        let mut members = vec![Vec::new(); chosen.len()];
-        for (point, &leaf) in hierarchy.lowest.iter().enumerate() {
+        let mut hierarchy = Self { parents, lowest, members: IndexVec::new() };
+        let mut members = index_vec![Vec::new(); chosen.len()];
+        for (point, &leaf) in hierarchy.lowest.iter_enumerated() {
             hierarchy.lineage(leaf).for_each(|concept| members[concept].push(point));
         }
         hierarchy.members = members;
@@ -66,27 +79,30 @@ impl Hierarchy {
     }
 
     /// A concept and those above it, from the bottom.
-    pub(super) fn lineage(&self, concept: Option<usize>) -> impl Iterator<Item = usize> {
+    pub(super) fn lineage(
+        &self,
+        concept: Option<ConceptIndex>,
+    ) -> impl Iterator<Item = ConceptIndex> {
         std::iter::successors(concept, |&concept| self.parents[concept])
     }
 
     /// Whether `lower` is `upper` or lies below it.
-    pub(super) fn is_within(&self, lower: usize, upper: usize) -> bool {
+    pub(super) fn is_within(&self, lower: ConceptIndex, upper: ConceptIndex) -> bool {
         self.lineage(Some(lower)).any(|concept| concept == upper)
     }
 }
 
 /// The best `most` clusters that qualify as concepts.
 fn candidates(
-    clusters: &[Cluster],
-    above: &[Option<usize>],
-    is_real: &[bool],
+    clusters: &Dendrogram,
+    above: &Parents,
+    is_real: &IndexVec<ClusterId, bool>,
     most: usize,
-) -> Vec<usize> {
-    let mut ranked: Vec<(usize, f32)> = Vec::new();
+) -> Vec<ClusterId> {
+    let mut ranked: Vec<(ClusterId, f32)> = Vec::new();
     // The widest gap on the way down from each cluster, averaged over its points.
-    let mut widest = vec![0.0; clusters.len()];
-    for (index, cluster) in clusters.iter().enumerate() {
+    let mut widest = index_vec![0.0; clusters.len()];
+    for (index, cluster) in clusters.iter_enumerated() {
         let Some(children) = cluster.children else { continue };
         let outside = above[index].map_or(0.0, |parent| clusters[parent].likeness.max(0.0));
         let gap = cluster.likeness - outside;
@@ -103,7 +119,8 @@ fn candidates(
     ranked.sort_by(|a, b| b.1.total_cmp(&a.1));
 
     // Of two nested clusters with nearly the same members, only the better is kept.
-    let (mut is_chosen, mut is_taken) = (vec![false; clusters.len()], vec![false; clusters.len()]);
+    let (mut is_chosen, mut is_taken) =
+        (index_vec![false; clusters.len()], index_vec![false; clusters.len()]);
     let mut chosen = Vec::new();
     for (index, _) in ranked {
         let twins =
@@ -122,26 +139,27 @@ fn candidates(
 
 /// `chosen` in order of merit. A concept that mostly repeats an earlier one has to wait.
 fn rank(
-    clusters: &[Cluster],
-    above: &[Option<usize>],
-    chosen: Vec<usize>,
-    merit: impl Fn(&[usize]) -> f32,
-) -> Vec<usize> {
-    let points = |top: usize| {
+    clusters: &Dendrogram,
+    above: &Parents,
+    chosen: Vec<ClusterId>,
+    merit: impl Fn(&[PointId]) -> f32,
+) -> Vec<ClusterId> {
+    let points = |top: ClusterId| {
         let (mut pending, mut points) = (vec![top], Vec::new());
         while let Some(cluster) = pending.pop() {
             match clusters[cluster].children {
                 Some(children) => pending.extend(children),
-                None => points.push(cluster),
+                None => points.push(PointId::new(cluster.index())),
             }
         }
         points
     };
-    let mut scored: Vec<(usize, f32)> =
+    let mut scored: Vec<(ClusterId, f32)> =
         chosen.into_iter().map(|cluster| (cluster, merit(&points(cluster)))).collect();
     scored.sort_by(|a, b| b.1.total_cmp(&a.1));
     // The share of each cluster that better ones cover, and the better ones themselves.
-    let (mut covered, mut is_earlier) = (vec![0.0f32; clusters.len()], vec![false; clusters.len()]);
+    let (mut covered, mut is_earlier) =
+        (index_vec![0.0f32; clusters.len()], index_vec![false; clusters.len()]);
     for (cluster, merit) in &mut scored {
         let ancestors = std::iter::successors(above[*cluster], |&parent| above[parent]);
         let is_inside = ancestors.clone().any(|parent| is_earlier[parent]);
@@ -156,11 +174,11 @@ fn rank(
 }
 
 /// For each cluster, whether its two children differ in some kind of context beyond chance.
-fn real_splits(clusters: &[Cluster], views: &[View]) -> Vec<bool> {
-    let mut is_real = vec![false; clusters.len()];
+fn real_splits(clusters: &Dendrogram, views: &[View]) -> IndexVec<ClusterId, bool> {
+    let mut is_real = index_vec![false; clusters.len()];
     for view in views.iter().filter(|view| view.is_context) {
-        let mut counts = view.rows.clone();
-        for (index, cluster) in clusters.iter().enumerate() {
+        let mut counts = IndexVec::<ClusterId, _>::from_vec(view.rows.clone());
+        for (index, cluster) in clusters.iter_enumerated() {
             let Some(children) = cluster.children else { continue };
             let [one, other] = children.map(|child| std::mem::take(&mut counts[child]));
             let both = sum([one.as_slice(), &other].concat());

@@ -4,9 +4,10 @@
 //! level that explains the others: it must be stronger than what its ends inherit, and must not be
 //! accounted for by the links below it.
 
+use index_vec::index_vec;
 use ndarray::Array2;
 
-use super::hierarchy::Hierarchy;
+use super::hierarchy::{ConceptIndex, Hierarchy};
 
 /// A longer sentence is taken in pieces of this many units.
 const WINDOW: usize = 40;
@@ -31,33 +32,33 @@ impl<'a> Cooccurrences<'a> {
     }
 
     /// Counts `copies` of a sentence, given the lowest concept of each of its units.
-    pub(super) fn add(&mut self, sentence: &[Option<usize>], copies: u32) {
+    pub(super) fn add(&mut self, sentence: &[Option<ConceptIndex>], copies: u32) {
         for window in sentence.chunks(WINDOW) {
-            let mut present: Vec<usize> =
+            let mut present: Vec<ConceptIndex> =
                 window.iter().flat_map(|&leaf| self.hierarchy.lineage(leaf)).collect();
             present.sort_unstable();
             present.dedup();
             for (index, &one) in present.iter().enumerate() {
-                present[index..].iter().for_each(|&other| self.counts[[one, other]] += copies);
+                present[index..].iter().for_each(|&other| self.counts[cell(one, other)] += copies);
             }
             self.sentences += f64::from(copies);
         }
     }
 
     /// The links, weighted by normalised pointwise mutual information, best attested first.
-    pub(super) fn associations(&self) -> Vec<(usize, usize, f64)> {
+    pub(super) fn associations(&self) -> Vec<(ConceptIndex, ConceptIndex, f64)> {
         let mut links = self.specific_links();
         links.sort_by(|&(a, b), &(c, d)| {
             self.table(c, d, None).g().total_cmp(&self.table(a, b, None).g())
         });
-        let mut degrees = vec![0; self.hierarchy.len()];
+        let mut degrees = index_vec![0; self.hierarchy.len()];
         links.retain(|&(one, other)| {
             [one, other].into_iter().for_each(|end| degrees[end] += 1);
             degrees[one].min(degrees[other]) <= LINKS_PER_CONCEPT
         });
         // No test can tell anything of concepts that every sentence has, or of a few sentences.
         if links.is_empty() {
-            let is_inseparable = |&(one, other): &(usize, usize)| {
+            let is_inseparable = |&(one, other): &(ConceptIndex, ConceptIndex)| {
                 let table = self.table(one, other, None);
                 table.both > 1.0 && table.both >= 0.9 * table.one.max(table.other)
             };
@@ -67,24 +68,24 @@ impl<'a> Cooccurrences<'a> {
     }
 
     /// The pairs that meet, of which neither lies below the other.
-    fn pairs(&self) -> impl Iterator<Item = (usize, usize)> {
+    fn pairs(&self) -> impl Iterator<Item = (ConceptIndex, ConceptIndex)> {
         let pairs = self.counts.indexed_iter().filter(|&(_, &count)| count > 0);
-        pairs.map(|(pair, _)| pair).filter(|&(one, other)| {
+        pairs.map(|((one, other), _)| (one.into(), other.into())).filter(|&(one, other)| {
             !self.hierarchy.is_within(one, other) && !self.hierarchy.is_within(other, one)
         })
     }
 
-    fn specific_links(&self) -> Vec<(usize, usize)> {
+    fn specific_links(&self) -> Vec<(ConceptIndex, ConceptIndex)> {
         let Hierarchy { parents, members, .. } = self.hierarchy;
         // About a 5% chance of one false link among all the pairs.
         let bar = 4.0 * (parents.len() as f64).ln() + 2.0;
-        let is_above_parent = |one: usize, other: usize| {
+        let is_above_parent = |one: ConceptIndex, other: ConceptIndex| {
             parents[one].is_none_or(|parent| {
                 self.hierarchy.is_within(other, parent)
                     || self.table(one, other, Some(parent)).attracts(LIFT_OVER_PARENT, bar)
             })
         };
-        let mut links: Vec<(usize, usize)> = (self.pairs())
+        let mut links: Vec<(ConceptIndex, ConceptIndex)> = (self.pairs())
             .filter(|&(one, other)| self.table(one, other, None).attracts(LIFT, bar))
             .filter(|&(one, other)| is_above_parent(one, other) && is_above_parent(other, one))
             .collect();
@@ -95,14 +96,13 @@ impl<'a> Cooccurrences<'a> {
         links.retain(|&(one, other)| {
             let table = self.table(one, other, None);
             let rest =
-                Contingency { both: table.both - f64::from(explained[[one, other]]), ..table };
+                Contingency { both: table.both - f64::from(explained[cell(one, other)]), ..table };
             if !rest.attracts(LIFT_OVER_PARENT, bar) {
                 return false;
             }
             for upper in self.hierarchy.lineage(Some(one)) {
                 for across in self.hierarchy.lineage(Some(other)) {
-                    explained[[upper.min(across), upper.max(across)]] +=
-                        (rest.both - rest.expected()) as f32;
+                    explained[cell(upper, across)] += (rest.both - rest.expected()) as f32;
                 }
             }
             true
@@ -111,8 +111,13 @@ impl<'a> Cooccurrences<'a> {
     }
 
     /// The table of two concepts over all sentences, or over those with an ancestor of `one`.
-    fn table(&self, one: usize, other: usize, ancestor: Option<usize>) -> Contingency {
-        let count = |a: usize, b: usize| f64::from(self.counts[[a.min(b), a.max(b)]]);
+    fn table(
+        &self,
+        one: ConceptIndex,
+        other: ConceptIndex,
+        ancestor: Option<ConceptIndex>,
+    ) -> Contingency {
+        let count = |a, b| f64::from(self.counts[cell(a, b)]);
         Contingency {
             both: count(one, other),
             one: count(one, one),
@@ -120,6 +125,11 @@ impl<'a> Cooccurrences<'a> {
             all: ancestor.map_or(self.sentences, |ancestor| count(ancestor, ancestor)),
         }
     }
+}
+
+/// The place of a pair in an upper triangle.
+fn cell(one: ConceptIndex, other: ConceptIndex) -> [usize; 2] {
+    [one.min(other).index(), one.max(other).index()]
 }
 
 /// A contingency table of two events, by its margins.

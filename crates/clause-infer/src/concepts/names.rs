@@ -1,8 +1,10 @@
 //! Names for concepts, made of their best-known members: `london/paris/new york`.
 
+use index_vec::IndexVec;
 use rustc_hash::FxHashSet;
 
-use super::hierarchy::Hierarchy;
+use super::hierarchy::{ConceptIndex, Hierarchy};
+use super::ward::PointId;
 
 /// The most members in a name.
 const EXAMPLES: usize = 3;
@@ -10,9 +12,9 @@ const EXAMPLES: usize = 3;
 const LONG_NAME: usize = 32;
 
 /// A different name for each concept. `spellings` has the points, commonest first.
-pub(super) fn names(hierarchy: &Hierarchy, spellings: &[String]) -> Vec<String> {
+pub(super) fn names(hierarchy: &Hierarchy, spellings: &IndexVec<PointId, String>) -> Vec<String> {
     let mut taken = FxHashSet::default();
-    let name = |concept: usize| {
+    let name = |concept: ConceptIndex| {
         let mut stem = String::new();
         for point in examples(hierarchy, concept).take(EXAMPLES) {
             if stem.chars().count() < LONG_NAME {
@@ -29,14 +31,14 @@ pub(super) fn names(hierarchy: &Hierarchy, spellings: &[String]) -> Vec<String> 
         }
         name
     };
-    (0..hierarchy.len()).map(name).collect()
+    hierarchy.parents.indices().map(name).collect()
 }
 
 /// The commonest member of each branch below `concept`, so that its name shows its breadth, and
 /// then the rest.
-fn examples(hierarchy: &Hierarchy, concept: usize) -> impl Iterator<Item = usize> {
+fn examples(hierarchy: &Hierarchy, concept: ConceptIndex) -> impl Iterator<Item = PointId> {
     let mut branches = FxHashSet::default();
-    let (leaders, rest): (Vec<usize>, Vec<usize>) =
+    let (leaders, rest): (Vec<PointId>, Vec<PointId>) =
         hierarchy.members[concept].iter().partition(|&&point| {
             let below = hierarchy.lineage(hierarchy.lowest[point]).take_while(|&c| c != concept);
             branches.insert(below.last())

@@ -15,8 +15,8 @@ use smallvec::{SmallVec, smallvec};
 
 use super::classes::Model;
 use super::segment::{MOST_CANDIDATES, Segmentation};
-use super::text::{Text, Unit};
-use crate::exchange::{BOUNDARY, Class};
+use super::text::Text;
+use crate::exchange::{BOUNDARY, Class, Unit};
 
 /// The most occurrences of one phrase that count towards its pattern.
 const SAMPLE: usize = 100;
@@ -48,7 +48,7 @@ struct Pattern {
 /// The phrases of every pattern that can replace a class or another pattern, grouped by pattern.
 pub(super) fn productive_phrases(text: &Text, cut: &Segmentation) -> Vec<Vec<Unit>> {
     let patterns = common_patterns(text, cut);
-    let table = Contexts::new(&cut.model, &patterns);
+    let table = ContextVectors::new(&cut.model, &patterns);
     let rows: Vec<usize> = (table.classes..table.forms.len()).collect();
     let substitutes: Vec<Vec<usize>> =
         rows.par_chunks(512).flat_map_iter(|b| table.substitutes(b)).collect();
@@ -70,7 +70,7 @@ pub(super) fn productive_phrases(text: &Text, cut: &Segmentation) -> Vec<Vec<Uni
 }
 
 /// The contexts of the single classes, and then of the patterns.
-struct Contexts {
+struct ContextVectors {
     classes: usize,
     forms: Vec<Classes>,
     /// The roots of the distributions of the classes before and after each form, so that a dot
@@ -80,7 +80,7 @@ struct Contexts {
     are_akin: Array2<bool>,
 }
 
-impl Contexts {
+impl ContextVectors {
     fn new(model: &Model, patterns: &[Pattern]) -> Self {
         let classes = model.classes();
         let singles = (0..classes).map(|class| -> Classes { smallvec![class as Class] });
@@ -149,10 +149,10 @@ fn all_patterns(text: &Text, cut: &Segmentation) -> Vec<Pattern> {
         phrases.sort_by_key(|&phrase| Reverse(text.count(phrase)));
         phrases.truncate(MOST_CANDIDATES);
     }
-    let class = |&unit: &u32| cut.model.class_of[unit as usize];
+    let class = |&unit: &Unit| cut.model.class_of[unit];
     let readings =
         phrases.par_iter().zip(text.occurrences(&phrases, SAMPLE)).map(|(&phrase, places)| {
-            let windows: Vec<&[u32]> = places
+            let windows: Vec<&[Unit]> = places
                 .iter()
                 .filter_map(|&at| cut.window(at as usize, text.length(phrase)))
                 .collect();
@@ -187,7 +187,7 @@ fn common_patterns(text: &Text, cut: &Segmentation) -> Vec<Pattern> {
     };
     // Whatever opens or closes sentences has the same context on that side, which shows nothing.
     let is_free = |contexts: &[[Class; 2]], side: usize| {
-        let at_edge = contexts.iter().filter(|pair| Unit::from(pair[side]) == BOUNDARY);
+        let at_edge = contexts.iter().filter(|pair| pair[side] == model.class_of[BOUNDARY]);
         10 * at_edge.count() < 9 * contexts.len()
     };
     let mut patterns = all_patterns(text, cut);

@@ -5,9 +5,12 @@
 //! whereas `the` and `however` are spread as by chance. The measure is the residual inverse document
 //! frequency of Church and Gale (1995), with passages for documents.
 
+use index_vec::{IndexVec, index_vec};
 use ndarray::{Array2, Axis};
 
-use super::text::{Text, Unit};
+use super::text::Text;
+use super::ward::PointId;
+use crate::exchange::Unit;
 
 /// The sentences in a passage: about a section of a manual, or a scene of a novel.
 const PASSAGE: usize = 60;
@@ -18,15 +21,15 @@ const HALF_ATTESTED: f32 = 20.0;
 
 /// How much each unit says about the subject, from 0 to about 1, and how well it is attested.
 pub(super) struct Salience {
-    topicality: Vec<f32>,
-    evidence: Vec<f32>,
+    topicality: IndexVec<PointId, f32>,
+    evidence: IndexVec<PointId, f32>,
 }
 
 impl Salience {
     pub(super) fn new(text: &Text, units: &[Unit]) -> Self {
         let passages = text.sentence_count().div_ceil(PASSAGE) as f32;
         // For each unit: the passages that have it, and the last of them.
-        let mut spread = vec![(0u32, u32::MAX); text.unit_count()];
+        let mut spread = index_vec![(0u32, u32::MAX); text.unit_count()];
         for sentence in 0..text.sentence_count() {
             let passage = (sentence / PASSAGE) as u32;
             for unit in text.sentence(sentence).flat_map(|at| text.units_at(at)) {
@@ -63,12 +66,14 @@ impl Salience {
     }
 
     /// The merit of the concept whose members are these rows of `vectors`.
-    pub(super) fn merit(&self, members: &[usize], vectors: &Array2<f32>) -> f32 {
+    pub(super) fn merit(&self, members: &[PointId], vectors: &Array2<f32>) -> f32 {
         let size = members.len() as f32;
-        let sum = vectors.select(Axis(0), members).sum_axis(Axis(0));
+        let rows = Vec::from_iter(members.iter().map(|point| point.index()));
+        let sum = vectors.select(Axis(0), &rows).sum_axis(Axis(0));
         let coherence = ((sum.dot(&sum) - size) / (size * (size - 1.0))).max(0.0);
-        let mean =
-            |values: &[f32]| members.iter().map(|&member| values[member]).sum::<f32>() / size;
+        let mean = |values: &IndexVec<PointId, f32>| {
+            members.iter().map(|&member| values[member]).sum::<f32>() / size
+        };
         // A pair shows little, and a hundred words are no longer one idea.
         let breadth = (size - 1.0) / (size + 2.0) / (1.0 + (size / 60.0).powi(2)).sqrt();
         coherence * mean(&self.topicality).powf(1.5) * mean(&self.evidence) * breadth

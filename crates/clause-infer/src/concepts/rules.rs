@@ -4,12 +4,15 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use cfg_core::{Grammar, GrammarBuilder, RangeSet, Symbol, Terminal, Terminals};
+use index_vec::{IndexVec, index_vec};
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxBuildHasher;
 
-use super::hierarchy::Hierarchy;
+use super::hierarchy::{ConceptIndex, Hierarchy};
 use super::segment::Segmentation;
-use super::text::{Text, Unit};
+use super::text::Text;
+use super::ward::PointId;
+use crate::exchange::Unit;
 
 /// The fewest phrases that are replaced by a rule over a concept.
 const FEWEST_INSTANCES: usize = 3;
@@ -17,17 +20,17 @@ const FEWEST_INSTANCES: usize = 3;
 const SLOT_FIT: f32 = 0.4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-enum Item {
+enum BodySymbol {
     Token(Terminal),
-    Concept(u32),
+    Concept(ConceptIndex),
 }
 
 /// Rule bodies, kept compactly until someone asks for the grammar.
 #[derive(Clone, Debug)]
 pub(super) struct Productions {
     terminals: Terminals,
-    sentences: IndexSet<Box<[Item]>, FxBuildHasher>,
-    concepts: Vec<Vec<Vec<Item>>>,
+    sentences: IndexSet<Box<[BodySymbol]>, FxBuildHasher>,
+    concepts: IndexVec<ConceptIndex, Vec<Vec<BodySymbol>>>,
 }
 
 /// The concepts in terms of the text's units.
@@ -35,19 +38,23 @@ pub(super) struct Thesaurus<'a> {
     text: &'a Text<'a>,
     hierarchy: &'a Hierarchy,
     /// The unit of each point.
-    units: &'a [Unit],
+    units: &'a IndexVec<PointId, Unit>,
     /// The lowest concept of each unit.
-    lowest: Vec<Option<usize>>,
+    lowest: IndexVec<Unit, Option<ConceptIndex>>,
 }
 
 impl<'a> Thesaurus<'a> {
-    pub(super) fn new(text: &'a Text, hierarchy: &'a Hierarchy, units: &'a [Unit]) -> Self {
-        let mut lowest = vec![None; text.unit_count()];
+    pub(super) fn new(
+        text: &'a Text,
+        hierarchy: &'a Hierarchy,
+        units: &'a IndexVec<PointId, Unit>,
+    ) -> Self {
+        let mut lowest = index_vec![None; text.unit_count()];
         units.iter().zip(&hierarchy.lowest).for_each(|(&unit, &leaf)| lowest[unit] = leaf);
         Self { text, hierarchy, units, lowest }
     }
 
-    pub(super) fn lowest_concept(&self, unit: Unit) -> Option<usize> {
+    pub(super) fn lowest_concept(&self, unit: Unit) -> Option<ConceptIndex> {
         self.lowest[unit]
     }
 
@@ -67,15 +74,17 @@ impl<'a> Thesaurus<'a> {
         units
     }
 
-    fn tokens(&self, span: std::ops::Range<usize>) -> impl Iterator<Item = Item> + use<> {
-        self.text.terminals_at(span).into_iter().map(Item::Token)
+    fn tokens(&self, span: std::ops::Range<usize>) -> impl Iterator<Item = BodySymbol> + use<> {
+        self.text.terminals_at(span).into_iter().map(BodySymbol::Token)
     }
 
     /// Phrases that differ only in a member of some concept, by the tokens around that member.
     /// Each comes with its point and the lowest concept of the member.
-    fn frames(&self) -> IndexMap<[Vec<Item>; 2], Vec<(usize, usize)>, FxBuildHasher> {
+    fn frames(
+        &self,
+    ) -> IndexMap<[Vec<BodySymbol>; 2], Vec<(PointId, ConceptIndex)>, FxBuildHasher> {
         let mut frames = IndexMap::<_, Vec<_>, _>::default();
-        for (point, &unit) in self.units.iter().enumerate() {
+        for (point, &unit) in self.units.iter_enumerated() {
             let span = self.text.span(unit);
             for at in span.clone().filter(|_| self.lowest[unit].is_some()) {
                 for part in self.text.units_at(at).filter(|&part| part != unit) {
@@ -96,13 +105,13 @@ impl<'a> Thesaurus<'a> {
     /// The concept that best matches a set of units, given their lowest concepts, with its F1.
     fn best_match(
         &self,
-        lowest: impl ExactSizeIterator<Item = Option<usize>>,
-    ) -> Option<(usize, f32)> {
-        let (size, mut shared) = (lowest.len(), BTreeMap::<usize, usize>::new());
+        lowest: impl ExactSizeIterator<Item = Option<ConceptIndex>>,
+    ) -> Option<(ConceptIndex, f32)> {
+        let (size, mut shared) = (lowest.len(), BTreeMap::<ConceptIndex, usize>::new());
         for concept in lowest.flat_map(|leaf| self.hierarchy.lineage(leaf)) {
             *shared.entry(concept).or_default() += 1;
         }
-        let f1 = |(concept, count): (usize, usize)| {
+        let f1 = |(concept, count): (ConceptIndex, usize)| {
             (concept, 2.0 * count as f32 / (size + self.hierarchy.members[concept].len()) as f32)
         };
         shared.into_iter().map(f1).max_by(|a, b| a.1.total_cmp(&b.1))
@@ -113,16 +122,18 @@ impl Productions {
     /// Each concept's rules: its children, its rules over other concepts, and its other members.
     pub(super) fn new(thesaurus: &Thesaurus) -> Self {
         let Thesaurus { text, hierarchy, units, .. } = thesaurus;
-        let mut concepts = vec![Vec::new(); hierarchy.len()];
-        for (child, parent) in (0..).zip(&hierarchy.parents) {
-            parent.iter().for_each(|&parent| concepts[parent].push(vec![Item::Concept(child)]));
+        let mut concepts = index_vec![Vec::new(); hierarchy.len()];
+        for (child, parent) in hierarchy.parents.iter_enumerated() {
+            parent
+                .iter()
+                .for_each(|&parent| concepts[parent].push(vec![BodySymbol::Concept(child)]));
         }
-        let mut is_derived = vec![false; units.len()];
+        let mut is_derived = index_vec![false; units.len()];
         for ([before, after], instances) in thesaurus.frames() {
             let filler = thesaurus.best_match(instances.iter().map(|&(_, leaf)| Some(leaf)));
             let Some((slot, SLOT_FIT..)) = filler else { continue };
             // Only its lowest concept may derive a phrase in place of listing it.
-            let mut by_concept = BTreeMap::<usize, Vec<usize>>::new();
+            let mut by_concept = BTreeMap::<ConceptIndex, Vec<PointId>>::new();
             for (point, leaf) in instances {
                 if let Some(head) = hierarchy.lowest[point]
                     && !is_derived[point]
@@ -134,12 +145,12 @@ impl Productions {
             for (head, points) in by_concept {
                 if points.len() >= FEWEST_INSTANCES && !hierarchy.is_within(head, slot) {
                     concepts[head]
-                        .push([&before[..], &[Item::Concept(slot as u32)], &after].concat());
+                        .push([&before[..], &[BodySymbol::Concept(slot)], &after].concat());
                     points.into_iter().for_each(|point| is_derived[point] = true);
                 }
             }
         }
-        for (point, &unit) in units.iter().enumerate().filter(|&(point, _)| !is_derived[point]) {
+        for (point, &unit) in units.iter_enumerated().filter(|&(point, _)| !is_derived[point]) {
             if let Some(leaf) = hierarchy.lowest[point] {
                 concepts[leaf].push(thesaurus.tokens(text.span(unit)).collect());
             }
@@ -152,7 +163,7 @@ impl Productions {
         let mut body = Vec::with_capacity(units.len());
         for &unit in units {
             match thesaurus.lowest_concept(unit) {
-                Some(concept) => body.push(Item::Concept(concept as u32)),
+                Some(concept) => body.push(BodySymbol::Concept(concept)),
                 None => body.extend(thesaurus.tokens(thesaurus.text.span(unit))),
             }
         }
@@ -163,14 +174,14 @@ impl Productions {
     pub(super) fn grammar<'a>(&self, names: impl Iterator<Item = &'a str>) -> Grammar {
         let mut builder = GrammarBuilder::new(self.terminals.clone());
         let start = builder.nonterminal("sentence");
-        let heads: Vec<_> = names.map(|name| builder.fresh(name)).collect();
+        let heads: IndexVec<ConceptIndex, _> = names.map(|name| builder.fresh(name)).collect();
         let sentences = self.sentences.iter().map(|body| (start, &body[..]));
         let definitions = (heads.iter().zip(&self.concepts))
             .flat_map(|(&head, bodies)| bodies.iter().map(move |body| (head, &body[..])));
         for (head, items) in sentences.chain(definitions) {
-            let symbol = |&item: &Item| match item {
-                Item::Token(terminal) => builder.class(RangeSet::single(terminal)),
-                Item::Concept(concept) => heads[concept as usize].into(),
+            let symbol = |&item: &BodySymbol| match item {
+                BodySymbol::Token(terminal) => builder.class(RangeSet::single(terminal)),
+                BodySymbol::Concept(concept) => heads[concept].into(),
             };
             let body: Vec<Symbol> = items.iter().map(symbol).collect();
             builder.add(head, body);

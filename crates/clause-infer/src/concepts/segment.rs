@@ -8,12 +8,13 @@ use std::ops::Range;
 
 use cfg_core::TerminalKind;
 use cfg_core::run::{Interrupt, Meter};
+use index_vec::{IndexSlice, IndexVec};
 use ndarray::Array1;
 use rayon::prelude::*;
 
 use super::classes::Model;
-use super::text::{Text, Unit};
-use crate::exchange::{BOUNDARY, Class, by_frequency};
+use super::text::Text;
+use crate::exchange::{BOUNDARY, Class, Unit, by_frequency};
 
 /// The most occurrences from which a phrase's worth is estimated.
 const SAMPLE: usize = 200;
@@ -28,15 +29,15 @@ const ROUNDS: usize = 4;
 /// One way to cut the whole text into units, with the model that is fitted to it.
 pub(super) struct Segmentation {
     /// The units in order, boundaries included.
-    sequence: Vec<u32>,
+    sequence: Vec<Unit>,
     /// For each position of the text, the index in `sequence` of the unit that covers it.
     index_at: Vec<u32>,
     pub(super) model: Model,
 }
 
-/// What the model knows of a unit that a cut may use.
+/// The class of a unit that a cut may use, and its cost given that class.
 #[derive(Clone, Copy)]
-struct Entry {
+struct Emission {
     class: Class,
     cost: f32,
 }
@@ -47,7 +48,7 @@ impl Segmentation {
         // Few words need few classes, however long the text: spare ones would split true classes.
         let classes = (text.size().isqrt() / 3).min(text.words().len() / 2);
         let classes = classes.clamp(8, PhrasePrior::of(text).most_classes);
-        let counts: Vec<usize> = text.words().map(|word| text.count(word)).collect();
+        let counts: IndexVec<Unit, usize> = text.words().map(|word| text.count(word)).collect();
         let mut class_of = by_frequency(&counts, classes);
         class_of.resize(text.unit_count(), 0);
         let (mut sequence, mut at) = (Vec::with_capacity(text.size()), 0);
@@ -55,7 +56,7 @@ impl Segmentation {
             let word = text.word_at(at);
             let unit = text.units_at(at).find(|&unit| text.is_inseparable(unit)).unwrap_or(word);
             class_of[unit] = class_of[word];
-            sequence.push(unit as u32);
+            sequence.push(unit);
             at += text.length(unit);
         }
         Self::new(text, sequence, class_of, classes, 4)
@@ -63,14 +64,14 @@ impl Segmentation {
 
     fn new(
         text: &Text,
-        sequence: Vec<u32>,
-        class_of: Vec<Class>,
+        sequence: Vec<Unit>,
+        class_of: IndexVec<Unit, Class>,
         classes: usize,
         passes: usize,
     ) -> Self {
         let mut index_at = Vec::with_capacity(text.size());
         for (index, &unit) in (0..).zip(&sequence) {
-            index_at.extend(std::iter::repeat_n(index, text.length(unit as Unit)));
+            index_at.extend(std::iter::repeat_n(index, text.length(unit)));
         }
         let model = Model::fit(&sequence, class_of, classes, passes);
         Self { sequence, index_at, model }
@@ -90,7 +91,7 @@ impl Segmentation {
             let lexicon = self.lexicon(text, &candidates, &places);
             let sentences = (0..text.sentence_count()).into_par_iter();
             let cuts = sentences.flat_map_iter(|index| self.cut(text, index, &lexicon));
-            let sequence = rayon::iter::once(BOUNDARY as u32).chain(cuts).collect();
+            let sequence = rayon::iter::once(BOUNDARY).chain(cuts).collect();
             let class_of = lexicon.iter().map(|entry| entry.map_or(0, |e| e.class)).collect();
             *self = Self::new(text, sequence, class_of, self.model.classes(), 1);
         }
@@ -99,7 +100,7 @@ impl Segmentation {
 
     /// The units that make up the `length` words from `at`, between their two neighbours, unless
     /// a unit crosses either end.
-    pub(super) fn window(&self, at: usize, length: usize) -> Option<&[u32]> {
+    pub(super) fn window(&self, at: usize, length: usize) -> Option<&[Unit]> {
         let (before, after) = (self.index_at[at - 1], self.index_at[at + length]);
         (before != self.index_at[at] && after != self.index_at[at + length - 1])
             .then(|| &self.sequence[before as usize..=after as usize])
@@ -113,30 +114,35 @@ impl Segmentation {
     /// The units that cover `span`, which is not empty.
     pub(super) fn units_in(&self, span: Range<usize>) -> impl Iterator<Item = Unit> {
         let indices = self.index_at[span.start] as usize..=self.index_at[span.end - 1] as usize;
-        self.sequence[indices].iter().map(|&unit| unit as Unit)
+        self.sequence[indices].iter().copied()
     }
 
     /// The unit that covers position `at`.
     pub(super) fn unit_over(&self, at: usize) -> Unit {
-        self.sequence[self.index_at[at] as usize] as Unit
+        self.sequence[self.index_at[at] as usize]
     }
 
     /// Every word, the phrases in use, and the candidates that are worth trying.
-    fn lexicon(&self, text: &Text, candidates: &[Unit], places: &[Vec<u32>]) -> Vec<Option<Entry>> {
+    fn lexicon(
+        &self,
+        text: &Text,
+        candidates: &[Unit],
+        places: &[Vec<u32>],
+    ) -> IndexVec<Unit, Option<Emission>> {
         let model = &self.model;
-        let entry = |unit| Entry { class: model.class_of[unit], cost: model.emission(unit) };
-        let mut lexicon: Vec<_> = text.words().map(|word| Some(entry(word))).collect();
+        let entry = |unit| Emission { class: model.class_of[unit], cost: model.emission(unit) };
+        let mut lexicon: IndexVec<Unit, _> = text.words().map(|word| Some(entry(word))).collect();
         lexicon.resize(text.unit_count(), None);
         let prior = PhrasePrior::of(text);
         let phrases = candidates.par_iter().zip(places).map(|(&phrase, places)| {
             if !self.is_in_use(text, phrase) {
                 return self.best_entry(text, phrase, places, &prior);
             }
-            let Entry { class, mut cost } = entry(phrase);
+            let Emission { class, mut cost } = entry(phrase);
             if !text.is_inseparable(phrase) {
                 cost += prior.penalty(text.length(phrase), model.uses[phrase] as f32);
             }
-            Some(Entry { class, cost })
+            Some(Emission { class, cost })
         });
         for (&phrase, entry) in candidates.iter().zip(phrases.collect::<Vec<_>>()) {
             lexicon[phrase] = entry;
@@ -151,9 +157,9 @@ impl Segmentation {
         phrase: Unit,
         places: &[u32],
         prior: &PhrasePrior,
-    ) -> Option<Entry> {
+    ) -> Option<Emission> {
         let (model, length) = (&self.model, text.length(phrase));
-        let windows: Vec<&[u32]> =
+        let windows: Vec<&[Unit]> =
             places.iter().filter_map(|&at| self.window(at as usize, length)).collect();
         let (sample, share) = (windows.len() as f32, windows.len() as f32 / places.len() as f32);
         let uses = share * text.count(phrase) as f32;
@@ -163,9 +169,9 @@ impl Segmentation {
         let mut apart = 0.0;
         let mut together = Array1::<f32>::zeros(model.classes());
         for window in windows {
-            let (before, after) = (window[0] as Unit, window[window.len() - 1] as Unit);
+            let (before, after) = (window[0], window[window.len() - 1]);
             for pair in window.windows(2) {
-                let (unit, next) = (pair[0] as Unit, pair[1] as Unit);
+                let (unit, next) = (pair[0], pair[1]);
                 apart += model.transition(unit, next) + model.emission(next);
             }
             apart -= model.emission(after);
@@ -177,11 +183,16 @@ impl Segmentation {
         let class = (1..costs.len()).min_by(|&a, &b| costs[a].total_cmp(&costs[b]))?;
         let penalty = prior.penalty(length, uses);
         (costs[class] + penalty < apart / sample)
-            .then(|| Entry { class: class as Class, cost: emissions[class] + penalty })
+            .then(|| Emission { class: class as Class, cost: emissions[class] + penalty })
     }
 
     /// The cheapest cut of one sentence and the boundary after it, by Viterbi's algorithm.
-    fn cut(&self, text: &Text, sentence: usize, lexicon: &[Option<Entry>]) -> Vec<u32> {
+    fn cut(
+        &self,
+        text: &Text,
+        sentence: usize,
+        lexicon: &IndexSlice<Unit, [Option<Emission>]>,
+    ) -> Vec<Unit> {
         struct Path {
             unit: Unit,
             class: usize,
@@ -211,8 +222,7 @@ impl Segmentation {
             }
         }
         let trail = std::iter::successors(Some(paths.len() - 1), |&p| Some(paths[p].previous));
-        let mut units: Vec<u32> =
-            trail.take_while(|&p| p != 0).map(|p| paths[p].unit as u32).collect();
+        let mut units: Vec<Unit> = trail.take_while(|&p| p != 0).map(|p| paths[p].unit).collect();
         units.reverse();
         units
     }

@@ -4,29 +4,31 @@ use std::ops::Range;
 
 use cfg_core::run::{Interrupt, Meter};
 use cfg_core::{Terminal, TerminalKind, Terminals};
+use index_vec::{IndexVec, index_vec};
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::corpus::Corpus;
-use crate::exchange::BOUNDARY;
-
-/// The number of a word, or of a repeated run of words. Words come first.
-pub(super) type Unit = usize;
+use crate::exchange::{BOUNDARY, Unit};
 
 /// The most tokens in a phrase.
 const LONGEST_PHRASE: usize = 16;
 
 /// A node in the trie of repeated runs.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 struct Run {
     /// The run without its last word.
-    prefix: u32,
+    prefix: Unit,
     length: u32,
     count: u32,
     /// Where it first occurs.
     first: u32,
     /// The count of its commonest extension by one word, on either side.
     extended: u32,
+}
+
+impl Run {
+    const WORD: Self = Self { prefix: BOUNDARY, length: 1, count: 0, first: 0, extended: 0 };
 }
 
 /// The distinct sentences of a corpus, end to end. A sentence that is pasted many times says
@@ -37,14 +39,15 @@ pub(super) struct Text<'a> {
     pub(super) min_count: usize,
     /// The terminal of each word.
     vocabulary: IndexSet<Option<Terminal>, FxBuildHasher>,
-    words: Vec<u32>,
+    words: Vec<Unit>,
     /// The position of every boundary.
     boundaries: Vec<usize>,
     /// How often the corpus has each sentence.
     copies: Vec<u32>,
-    runs: Vec<Run>,
+    /// The words, and then the longer runs.
+    runs: IndexVec<Unit, Run>,
     /// The longest repeated run from each position, or else the word there.
-    longest: Vec<u32>,
+    longest: Vec<Unit>,
 }
 
 impl<'a> Text<'a> {
@@ -55,16 +58,16 @@ impl<'a> Text<'a> {
             *distinct.entry(sentence).or_default() += 1;
         }
         let mut vocabulary = IndexSet::from_iter([None]);
-        let (mut words, mut boundaries) = (vec![BOUNDARY as u32], vec![0]);
+        let (mut words, mut boundaries) = (vec![BOUNDARY], vec![0]);
         for sentence in distinct.keys() {
-            words.extend(sentence.iter().map(|&t| vocabulary.insert_full(Some(t)).0 as u32));
+            words.extend(sentence.iter().map(|&t| Unit::new(vocabulary.insert_full(Some(t)).0)));
             boundaries.push(words.len());
-            words.push(BOUNDARY as u32);
+            words.push(BOUNDARY);
         }
-        let mut runs = vec![Run { length: 1, ..Run::default() }; vocabulary.len()];
+        let mut runs = index_vec![Run::WORD; vocabulary.len()];
         for (at, &word) in words.iter().enumerate().rev() {
-            runs[word as usize].count += 1;
-            runs[word as usize].first = at as u32;
+            runs[word].count += 1;
+            runs[word].first = at as u32;
         }
         Self {
             terminals: corpus.terminals(),
@@ -85,19 +88,19 @@ impl<'a> Text<'a> {
         for length in 2..=LONGEST_PHRASE as u32 {
             meter.check()?;
             let grows = |at: u32| {
-                let unit = self.longest[at as usize] as Unit;
+                let unit = self.longest[at as usize];
                 self.is_frequent(unit) && self.runs[unit].length + 1 == length
             };
             starts.retain(|&at| grows(at) && grows(at + 1));
 
             let mut numbers = FxHashMap::default();
-            let mut found: Vec<(Run, u32)> = Vec::new();
+            let mut found: Vec<(Run, Unit)> = Vec::new();
             let mut number_at = Vec::with_capacity(starts.len());
             for &first in &starts {
                 let (prefix, suffix) =
                     (self.longest[first as usize], self.longest[first as usize + 1]);
                 let number = *numbers.entry((prefix, suffix)).or_insert_with(|| {
-                    found.push((Run { prefix, length, first, ..Run::default() }, suffix));
+                    found.push((Run { prefix, length, first, ..Run::WORD }, suffix));
                     found.len() as u32 - 1
                 });
                 found[number as usize].0.count += 1;
@@ -113,15 +116,12 @@ impl<'a> Text<'a> {
         Ok(())
     }
 
-    fn add(&mut self, run: Run, suffix: u32) -> Option<u32> {
+    fn add(&mut self, run: Run, suffix: Unit) -> Option<Unit> {
         for shorter in [run.prefix, suffix] {
-            let extended = &mut self.runs[shorter as usize].extended;
+            let extended = &mut self.runs[shorter].extended;
             *extended = run.count.max(*extended);
         }
-        (run.count as usize >= self.min_count).then(|| {
-            self.runs.push(run);
-            self.runs.len() as u32 - 1
-        })
+        (run.count as usize >= self.min_count).then(|| self.runs.push(run))
     }
 
     /// The number of positions, boundaries included.
@@ -130,7 +130,7 @@ impl<'a> Text<'a> {
     }
 
     pub(super) fn word_at(&self, at: usize) -> Unit {
-        self.words[at] as Unit
+        self.words[at]
     }
 
     pub(super) fn sentence_count(&self) -> usize {
@@ -151,12 +151,12 @@ impl<'a> Text<'a> {
         self.copies[sentence]
     }
 
-    pub(super) fn words(&self) -> Range<Unit> {
-        0..self.vocabulary.len()
+    pub(super) fn words(&self) -> impl ExactSizeIterator<Item = Unit> + use<> {
+        (0..self.vocabulary.len()).map(Unit::new)
     }
 
-    pub(super) fn phrases(&self) -> Range<Unit> {
-        self.vocabulary.len()..self.runs.len()
+    pub(super) fn phrases(&self) -> impl ExactSizeIterator<Item = Unit> + use<> {
+        (self.vocabulary.len()..self.runs.len()).map(Unit::new)
     }
 
     pub(super) fn unit_count(&self) -> usize {
@@ -211,7 +211,7 @@ impl<'a> Text<'a> {
 
     /// The terminals at `span`, without any boundaries.
     pub(super) fn terminals_at(&self, span: Range<usize>) -> Vec<Terminal> {
-        span.filter_map(|at| self.vocabulary[self.word_at(at)]).collect()
+        span.filter_map(|at| self.vocabulary[self.word_at(at).index()]).collect()
     }
 
     pub(super) fn spelling(&self, unit: Unit) -> String {
@@ -220,15 +220,15 @@ impl<'a> Text<'a> {
 
     /// The units that start at `at`, longest first.
     pub(super) fn units_at(&self, at: usize) -> impl Iterator<Item = Unit> {
-        std::iter::successors(Some(self.longest[at] as Unit), |&unit| {
-            (self.length(unit) > 1).then(|| self.runs[unit].prefix as Unit)
+        std::iter::successors(Some(self.longest[at]), |&unit| {
+            (self.length(unit) > 1).then(|| self.runs[unit].prefix)
         })
     }
 
     /// Where each of `units` starts, thinned evenly to at most `most` places.
     pub(super) fn occurrences(&self, units: &[Unit], most: usize) -> Vec<Vec<u32>> {
         // For each wanted unit: its place in `units`, and the credit towards its next sample.
-        let mut wanted = vec![None; self.unit_count()];
+        let mut wanted = index_vec![None; self.unit_count()];
         for (index, &unit) in units.iter().enumerate() {
             wanted[unit] = Some((index as u32, 0));
         }

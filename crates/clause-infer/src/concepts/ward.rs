@@ -5,6 +5,7 @@
 //! That turns the search into a few large matrix products.
 
 use cfg_core::run::{Interrupt, Meter};
+use index_vec::{IndexVec, define_index_type};
 use ndarray::{Array2, Axis};
 use rayon::prelude::*;
 
@@ -13,9 +14,21 @@ const MOST_POINTS: usize = 15_000;
 /// The rows of one matrix product. It is fixed so that rounding does not depend on threads.
 const BATCH: usize = 512;
 
+define_index_type! {
+    /// A row of the matrix that is clustered.
+    pub(super) struct PointId = u32;
+}
+
+define_index_type! {
+    /// A [`Cluster`]. Those of single points have the numbers of the points.
+    pub(super) struct ClusterId = u32;
+}
+
+pub(super) type Dendrogram = IndexVec<ClusterId, Cluster>;
+
 /// A node of a dendrogram. The points come first, and a node comes after its children.
 pub(super) struct Cluster {
-    pub(super) children: Option<[usize; 2]>,
+    pub(super) children: Option<[ClusterId; 2]>,
     /// The sum of its points' masses.
     pub(super) mass: f32,
     /// The mean cosine between the points of one child and those of the other.
@@ -28,12 +41,12 @@ pub(super) fn dendrogram(
     points: Array2<f32>,
     masses: &[f32],
     meter: &Meter,
-) -> (Vec<Cluster>, Result<(), Interrupt>) {
+) -> (Dendrogram, Result<(), Interrupt>) {
     let count = points.nrows();
     let leaf = |&mass| Cluster { children: None, mass, likeness: 1.0 };
-    let mut forest = Forest {
+    let mut forest = Agglomeration {
         clusters: masses.iter().map(leaf).collect(),
-        roots: (0..count).collect(),
+        roots: (0..count).map(ClusterId::new).collect(),
         centres: points,
     };
     let mut open: Vec<usize> = (0..count.min(MOST_POINTS)).collect();
@@ -73,13 +86,13 @@ pub(super) fn dendrogram(
 }
 
 /// The trees so far. Each lives in the slot of one of its points.
-struct Forest {
-    clusters: Vec<Cluster>,
-    roots: Vec<usize>,
+struct Agglomeration {
+    clusters: Dendrogram,
+    roots: Vec<ClusterId>,
     centres: Array2<f32>,
 }
 
-impl Forest {
+impl Agglomeration {
     fn mass(&self, slot: usize) -> f32 {
         self.clusters[self.roots[slot]].mass
     }
@@ -129,7 +142,7 @@ impl Forest {
         let centre = (&self.centres.row(host) * a + &self.centres.row(guest) * b) / (a + b);
         self.centres.row_mut(host).assign(&centre);
         let children = [self.roots[host], self.roots[guest]];
-        self.roots[host] = self.clusters.len();
-        self.clusters.push(Cluster { children: Some(children), mass: a + b, likeness });
+        self.roots[host] =
+            self.clusters.push(Cluster { children: Some(children), mass: a + b, likeness });
     }
 }

@@ -94,8 +94,7 @@ pub fn generalise(initial: Clauses) -> Generalisation {
 
 /// [`generalise`] with settings.
 pub fn generalise_with(initial: Clauses, options: &Options) -> Generalisation {
-    let mut meter =
-        options.control.start_with(Limits { steps: Some(DEFAULT_STEPS), ..Limits::default() });
+    let mut meter = options.control.start_with(Limits::of_steps(DEFAULT_STEPS));
     let mut clauses = initial.clone();
     let (mut levels, mut rewrites, mut stop) = (vec![initial], 0, StopReason::Completed);
     while levels.len() <= options.cycles && stop == StopReason::Completed {

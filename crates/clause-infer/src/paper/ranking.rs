@@ -42,8 +42,7 @@ impl Clauses {
 
     /// [`rank`](Self::rank) within limits. A step is one try of a clause in a proof.
     pub fn rank_with(&self, control: &Control) -> Ranking {
-        let mut meter =
-            control.start_with(Limits { steps: Some(DEFAULT_STEPS), ..Limits::default() });
+        let mut meter = control.start_with(Limits::of_steps(DEFAULT_STEPS));
         let mut prover = Prover::new(self);
         let mut uses = vec![0; prover.clauses.len()];
         let outcome = self.remove_redundant(&mut prover, &mut meter).and_then(|()| {

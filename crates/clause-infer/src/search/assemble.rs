@@ -7,7 +7,8 @@ use cfg_core::{Grammar, GrammarBuilder, Nonterminal, RangeSet, Symbol, Terminals
 use super::automaton::Automaton;
 use super::description::{Description, Model};
 use super::draft::{Draft, Production, Sym};
-use super::text::{Text, Unit};
+use super::text::Text;
+use crate::exchange::Unit;
 
 pub(super) fn assemble(description: &Description, text: &Text, terminals: &Terminals) -> Grammar {
     let mut builder = GrammarBuilder::new(terminals.clone());
@@ -107,12 +108,12 @@ impl Writer<'_> {
             return known.clone();
         }
         let mut units = self.members[class].clone();
-        units.sort_by_key(|&unit| Reverse(self.text.counts[unit as usize]));
+        units.sort_by_key(|&unit| Reverse(self.text.counts[unit]));
         let body = if units.len() == 1 {
             self.spell(&units)
         } else {
             let head = self.name_after(&units);
-            let spelling = |unit: &Unit| &self.text.spellings[*unit as usize];
+            let spelling = |unit: &Unit| &self.text.spellings[*unit];
             let (short, long): (Vec<Unit>, Vec<Unit>) =
                 units.iter().partition(|unit| spelling(unit).len() == 1);
             let short = self.builder.class(short.iter().map(|unit| spelling(unit)[0]).collect());
@@ -128,12 +129,9 @@ impl Writer<'_> {
 
     /// A new nonterminal, named after the commonest of its units that is made of letters or digits.
     fn name_after(&mut self, units: &[Unit]) -> Nonterminal {
-        let words = units.iter().map(|&unit| {
-            (
-                self.text.counts[unit as usize],
-                self.terminals.join(&self.text.spellings[unit as usize]),
-            )
-        });
+        let words = units
+            .iter()
+            .map(|&unit| (self.text.counts[unit], self.terminals.join(&self.text.spellings[unit])));
         let name = match words.filter(|(_, word)| word.chars().all(char::is_alphanumeric)).max() {
             Some((_, word)) => format!("like_{word}"),
             None => "sign".to_owned(),
@@ -145,7 +143,7 @@ impl Writer<'_> {
         let mut body = Vec::new();
         for (at, &unit) in units.iter().enumerate() {
             body.extend(self.glue(at));
-            let terminals = self.text.spellings[unit as usize].iter();
+            let terminals = self.text.spellings[unit].iter();
             body.extend(terminals.map(|&terminal| self.builder.class(RangeSet::single(terminal))));
         }
         body

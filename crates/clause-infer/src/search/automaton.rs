@@ -11,7 +11,7 @@ use super::draft::{Example, Sym};
 /// The most classes that a state remembers.
 const MEMORY: usize = 3;
 /// Stands for the edge of a sentence, which no class does.
-const EDGE: Sym = Sym::MAX;
+const EDGE: Sym = Sym::from_raw_unchecked(u8::MAX);
 const PRIOR: f64 = 0.05;
 
 /// The latest classes of a sentence, oldest first.

@@ -9,7 +9,7 @@ use cfg_core::run::{Interrupt, Meter};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::chart::Chart;
-use super::draft::Draft;
+use super::draft::{Draft, Place};
 use super::moves::Move;
 use super::narrow::narrowings;
 use super::propose::propose;
@@ -81,9 +81,9 @@ impl Searcher {
             for (index, rule) in best.draft.rules.iter().enumerate() {
                 let places =
                     (0..rule.body.len()).filter(|&at| !best.draft.is_terminal(rule.body[at]));
-                for split in
-                    places.flat_map(|at| [Move::Unfold((index, at)), Move::Copy((index, at))])
-                {
+                for split in places.flat_map(move |at| {
+                    [Move::Unfold, Move::Copy].map(|edit| edit(Place { rule: index, at }))
+                }) {
                     if !self.is_spent() {
                         seeds.extend(
                             split.apply(&best.draft).and_then(|draft| self.narrowed(scorer, draft)),

@@ -7,9 +7,35 @@
 
 use std::ops::Range;
 
-use super::draft::{Draft, Sym};
+use index_vec::{IndexVec, define_index_type};
 
-const NONE: u32 = u32::MAX;
+use super::draft::{Draft, Place, Sym};
+
+define_index_type! {
+    /// A [`Constituent`] of the last input.
+    struct ConstituentId = u32;
+}
+
+define_index_type! {
+    /// An [`Item`] of the last input.
+    struct ItemId = u32;
+}
+
+define_index_type! {
+    /// A rule of the draft that is loaded.
+    struct RuleId = u32;
+}
+
+define_index_type! {
+    /// A [`TrieNode`]. The root is zero, which no edge leads to.
+    struct NodeId = u16;
+}
+
+const NO_CONSTITUENT: ConstituentId = ConstituentId::from_raw_unchecked(u32::MAX);
+const NO_ITEM: ItemId = ItemId::from_raw_unchecked(u32::MAX);
+const NO_RULE: RuleId = RuleId::from_raw_unchecked(u32::MAX);
+const ROOT: NodeId = NodeId::from_raw_unchecked(0);
+
 /// One parse gives up after this many steps, and then finds nothing.
 const MAX_STEPS: u64 = 5_000_000;
 
@@ -23,49 +49,49 @@ pub(super) struct Constituent {
     pub(super) inside: f64,
     /// The probability of its best derivation.
     pub(super) best: f64,
-    /// The best derivation's rule, or `NONE` for a symbol of the input.
-    rule: u32,
+    /// The best derivation's rule, or [`NO_RULE`] for a symbol of the input.
+    rule: RuleId,
     /// The best derivation's children.
-    children: Link,
+    children: Children,
 }
 
 /// A list of constituents from right to left: the last, and the item that holds the others.
 #[derive(Clone, Copy)]
-struct Link {
-    last: u32,
-    rest: u32,
+struct Children {
+    last: ConstituentId,
+    rest: ItemId,
 }
 
 /// A prefix of some rule bodies that derives a span.
 #[derive(Clone, Copy)]
 struct Item {
-    node: u32,
+    node: NodeId,
     start: u32,
     inside: f64,
     best: f64,
-    children: Link,
+    children: Children,
 }
 
 /// A node in the trie of rule bodies.
 #[derive(Clone, Copy)]
-struct Node {
+struct TrieNode {
     /// The first rule that ends here.
-    rule: u32,
+    rule: RuleId,
     has_children: bool,
 }
 
 #[derive(Clone, Copy)]
-struct Entry {
+struct WeightedRule {
     head: Sym,
     /// Zero for a rule that is switched off.
     weight: f64,
     /// The next rule with the same body.
-    next: u32,
+    next: RuleId,
 }
 
-/// One step of a derivation: `constituent` stands at `place`, a rule and a position in its body.
+/// One step of a derivation: a constituent that stands at `place`, or is the root.
 pub(super) struct Step {
-    pub(super) place: Option<(usize, usize)>,
+    pub(super) place: Option<Place>,
     /// The number of its ancestors.
     pub(super) depth: usize,
     /// The rule that expands it, unless it is a symbol of the input.
@@ -75,21 +101,21 @@ pub(super) struct Step {
 #[derive(Default)]
 pub(super) struct Chart {
     width: usize,
-    nodes: Vec<Node>,
-    /// `edges[node * width + symbol]`, with 0 for no edge.
-    edges: Vec<u16>,
-    rules: Vec<Entry>,
+    nodes: IndexVec<NodeId, TrieNode>,
+    /// `edges[node * width + symbol]`, with the root for no edge.
+    edges: Vec<NodeId>,
+    rules: IndexVec<RuleId, WeightedRule>,
     /// The symbol and the index of each unit rule, children first.
-    units: Vec<(Sym, u32)>,
+    units: Vec<(Sym, RuleId)>,
 
-    constituents: Vec<Constituent>,
-    items: Vec<Item>,
+    constituents: IndexVec<ConstituentId, Constituent>,
+    items: IndexVec<ItemId, Item>,
     /// The items that end at each position and can go on.
     ending: Vec<Range<usize>>,
     /// The items that end at the current position, by their start.
     pending: Vec<Vec<Item>>,
     /// The latest constituent of each symbol.
-    latest: Vec<u32>,
+    latest: IndexVec<Sym, ConstituentId>,
     /// Whether the best derivation is the least probable instead.
     prefers_least: bool,
     /// The steps taken since the chart was made.
@@ -99,34 +125,35 @@ pub(super) struct Chart {
 impl Chart {
     /// Takes the rules of a tidy draft, weighted by their uses.
     pub(super) fn load(&mut self, draft: &Draft) {
-        const LEAF: Node = Node { rule: NONE, has_children: false };
+        const LEAF: TrieNode = TrieNode { rule: NO_RULE, has_children: false };
         self.prefers_least = false;
         self.width = draft.symbols;
         self.nodes.clear();
         self.nodes.push(LEAF);
         self.edges.clear();
-        self.edges.resize(self.width, 0);
+        self.edges.resize(self.width, ROOT);
         self.rules.clear();
-        for (index, (rule, weight)) in (0..).zip(draft.rules.iter().zip(draft.probabilities())) {
-            let mut next = NONE;
+        for (index, (rule, weight)) in
+            (0..).map(RuleId::new).zip(draft.rules.iter().zip(draft.probabilities()))
+        {
+            let mut next = NO_RULE;
             if rule.body.len() > 1 {
-                let mut node = 0;
+                let mut node = ROOT;
                 for &symbol in &rule.body {
                     self.nodes[node].has_children = true;
-                    let edge = node * self.width + usize::from(symbol);
-                    if self.edges[edge] == 0 {
-                        self.edges[edge] = self.nodes.len() as u16;
-                        self.nodes.push(LEAF);
-                        self.edges.resize(self.nodes.len() * self.width, 0);
+                    let edge = node.index() * self.width + symbol.index();
+                    if self.edges[edge] == ROOT {
+                        self.edges[edge] = self.nodes.push(LEAF);
+                        self.edges.resize(self.nodes.len() * self.width, ROOT);
                     }
-                    node = self.edges[edge].into();
+                    node = self.edges[edge];
                 }
                 next = std::mem::replace(&mut self.nodes[node].rule, index);
             }
-            self.rules.push(Entry { head: rule.head, weight, next });
+            self.rules.push(WeightedRule { head: rule.head, weight, next });
         }
         let units = draft.unit_rules().unwrap_or_default().into_iter();
-        self.units = units.map(|index| (draft.rules[index].body[0], index as u32)).collect();
+        self.units = units.map(|index| (draft.rules[index].body[0], RuleId::new(index))).collect();
         self.work += 4 * self.nodes.len() as u64;
     }
 
@@ -137,7 +164,7 @@ impl Chart {
 
     /// Sets the weight of a rule and returns the old one. Zero switches the rule off.
     pub(super) fn reweigh(&mut self, rule: usize, weight: f64) -> f64 {
-        std::mem::replace(&mut self.rules[rule].weight, weight)
+        std::mem::replace(&mut self.rules[RuleId::new(rule)].weight, weight)
     }
 
     /// Finds every constituent of `input`, and returns the one by which `goal` derives all of it.
@@ -148,7 +175,7 @@ impl Chart {
         self.ending.push(0..0);
         self.pending.resize_with(self.pending.len().max(input.len()), Vec::new);
         self.latest.clear();
-        self.latest.resize(self.width, NONE);
+        self.latest.resize(self.width, NO_CONSTITUENT);
         let limit = self.work + MAX_STEPS;
         for (end, &symbol) in (1..).zip(input) {
             let first_item = self.items.len();
@@ -164,13 +191,13 @@ impl Chart {
                 return None;
             }
         }
-        let found = self.constituents.get(self.latest[usize::from(goal)] as usize)?;
+        let found = self.constituents.get(self.latest[goal])?;
         (found.start == 0 && found.end == input.len()).then_some(*found)
     }
 
     /// The constituents of the last input, by their end, and each before those that hold it.
     pub(super) fn constituents(&self) -> &[Constituent] {
-        &self.constituents
+        &self.constituents.raw
     }
 
     /// Visits the best derivation of `root`, parents first and from left to right.
@@ -178,85 +205,84 @@ impl Chart {
         let mut stack = smallvec::SmallVec::<[_; 32]>::new();
         stack.push((root, None, 0));
         while let Some((constituent, place, depth)) = stack.pop() {
-            let rule = (constituent.rule != NONE).then_some(constituent.rule as usize);
+            let rule = (constituent.rule != NO_RULE).then_some(constituent.rule.index());
             visit(Step { place, depth, rule });
             let Some(rule) = rule else { continue };
             let mut link = constituent.children;
             for position in (0..draft.rules[rule].body.len()).rev() {
                 stack.push((
-                    &self.constituents[link.last as usize],
-                    Some((rule, position)),
+                    &self.constituents[link.last],
+                    Some(Place { rule, at: position }),
                     depth + 1,
                 ));
-                link = self.items.get(link.rest as usize).map_or(link, |item| item.children);
+                link = self.items.get(link.rest).map_or(link, |item| item.children);
             }
         }
     }
 
     /// Completes one cell of the chart, and extends the items before it by what it holds.
     fn fill(&mut self, start: usize, end: usize, leaf: Option<Sym>) {
-        let first = self.constituents.len();
-        let blank = Link { last: NONE, rest: NONE };
+        let first = self.constituents.next_idx();
+        let blank = Children { last: NO_CONSTITUENT, rest: NO_ITEM };
         let span = Constituent {
-            symbol: 0,
+            symbol: Sym::new(0),
             start,
             end,
             inside: 1.0,
             best: 1.0,
-            rule: NONE,
+            rule: NO_RULE,
             children: blank,
         };
         if let Some(symbol) = leaf {
-            self.latest[usize::from(symbol)] = first as u32;
+            self.latest[symbol] = first;
             self.constituents.push(Constituent { symbol, ..span });
         }
         let mut pending = std::mem::take(&mut self.pending[start]);
         for item in pending.drain(..) {
-            let node = self.nodes[item.node as usize];
+            let node = self.nodes[item.node];
             let mut rule = node.rule;
-            while rule != NONE {
+            while rule != NO_RULE {
                 let Item { inside, best, children, .. } = item;
                 self.complete(first, Constituent { inside, best, rule, children, ..span });
-                rule = self.rules[rule as usize].next;
+                rule = self.rules[rule].next;
             }
             if node.has_children {
                 self.items.push(item);
             }
         }
         self.pending[start] = pending;
-        if self.constituents.len() == first {
+        if self.constituents.next_idx() == first {
             return;
         }
         for unit in 0..self.units.len() {
             let (symbol, rule) = self.units[unit];
-            let last = self.latest[usize::from(symbol)];
-            if last != NONE && last as usize >= first {
-                let child = self.constituents[last as usize];
+            let last = self.latest[symbol];
+            if last != NO_CONSTITUENT && last >= first {
+                let child = self.constituents[last];
                 self.complete(
                     first,
-                    Constituent { rule, children: Link { last, ..blank }, ..child },
+                    Constituent { rule, children: Children { last, ..blank }, ..child },
                 );
             }
         }
-        for index in first..self.constituents.len() {
+        for index in (first.index()..self.constituents.len()).map(ConstituentId::new) {
             self.extend(index);
         }
     }
 
     /// Adds a derivation, whose probabilities do not yet count its rule, to the cell that begins
     /// at constituent `first`.
-    fn complete(&mut self, first: usize, mut new: Constituent) {
-        let Entry { head, weight, .. } = self.rules[new.rule as usize];
+    fn complete(&mut self, first: ConstituentId, mut new: Constituent) {
+        let WeightedRule { head, weight, .. } = self.rules[new.rule];
         if weight == 0.0 {
             return;
         }
         (new.symbol, new.inside, new.best) = (head, new.inside * weight, new.best * weight);
-        let latest = &mut self.latest[usize::from(head)];
-        if *latest == NONE || (*latest as usize) < first {
-            *latest = self.constituents.len() as u32;
-            self.constituents.push(new);
+        let latest = &mut self.latest[head];
+        if *latest == NO_CONSTITUENT || *latest < first {
+            *latest = self.constituents.push(new);
         } else {
-            let old = &mut self.constituents[*latest as usize];
+            let old = &mut self.constituents[*latest];
             let inside = old.inside + new.inside;
             if beats(new.best, old.best) != self.prefers_least {
                 *old = new;
@@ -265,23 +291,23 @@ impl Chart {
         }
     }
 
-    fn extend(&mut self, index: usize) {
-        let Constituent { symbol, start, inside, best, .. } = self.constituents[index];
-        let (last, symbol) = (index as u32, usize::from(symbol));
-        if let node @ 1.. = self.edges[symbol].into() {
-            let children = Link { last, rest: NONE };
+    fn extend(&mut self, last: ConstituentId) {
+        let Constituent { symbol, start, inside, best, .. } = self.constituents[last];
+        let (node, symbol) = (self.edges[symbol.index()], symbol.index());
+        if node != ROOT {
+            let children = Children { last, rest: NO_ITEM };
             self.items.push(Item { node, start: start as u32, inside, best, children });
         }
         let before = self.ending[start].clone();
         self.work += 4 + before.len() as u64;
-        for rest in before {
+        for rest in before.map(ItemId::new) {
             let item = &self.items[rest];
-            let node = self.edges[item.node as usize * self.width + symbol].into();
-            if node == 0 {
+            let node = self.edges[item.node.index() * self.width + symbol];
+            if node == ROOT {
                 continue;
             }
             let (inside, best) = (item.inside * inside, item.best * best);
-            let children = Link { last, rest: rest as u32 };
+            let children = Children { last, rest };
             let bucket = &mut self.pending[item.start as usize];
             match bucket.iter_mut().find(|old| old.node == node) {
                 Some(old) => {

@@ -4,11 +4,12 @@
 //! shortens the description.
 
 use cfg_core::run::Meter;
+use index_vec::IndexVec;
 
 use super::code::log2_gamma;
 use super::lexicon::Lexicon;
 use super::text::Text;
-use crate::exchange::{BOUNDARY, Criterion, Exchange, by_frequency};
+use crate::exchange::{BOUNDARY, Criterion, Exchange, Unit, by_frequency};
 
 /// The classes to begin with, that of the boundary included.
 const CLASSES: usize = 128;
@@ -46,9 +47,9 @@ pub(super) fn cluster(text: &Text, meter: &Meter) -> Lexicon {
     let sentences = text
         .sentences
         .iter()
-        .flat_map(|units| units.iter().map(|unit| unit + 1).chain([BOUNDARY as u32]));
-    let sequence: Vec<u32> = [BOUNDARY as u32].into_iter().chain(sentences).collect();
-    let counts: Vec<usize> =
+        .flat_map(|units| units.iter().map(|&unit| unit + 1).chain([BOUNDARY]));
+    let sequence: Vec<Unit> = [BOUNDARY].into_iter().chain(sentences).collect();
+    let counts: IndexVec<Unit, usize> =
         [0].into_iter().chain(text.counts.iter().map(|&count| count as usize)).collect();
     let classes = CLASSES.min(counts.len());
     let mut model =
@@ -67,5 +68,5 @@ pub(super) fn cluster(text: &Text, meter: &Meter) -> Lexicon {
             break;
         }
     }
-    Lexicon::new(model.class_of[1..].iter().map(|&class| usize::from(class)))
+    Lexicon::new(model.class_of.iter().skip(1).map(|&class| usize::from(class)))
 }

@@ -1,16 +1,15 @@
 //! The terminals that can stand around each symbol of a draft.
 
-use super::draft::{Draft, Sym};
-use super::moves::Place;
+use super::draft::{Draft, Place, Sym};
 
 /// A set of terminals, where the start symbol stands for the edge of a sentence.
 #[derive(Clone, Copy, Default, PartialEq)]
-struct Set([u128; 2]);
+struct TerminalSet([u128; 2]);
 
-impl Set {
+impl TerminalSet {
     fn single(symbol: Sym) -> Self {
         let mut set = Self::default();
-        set.0[usize::from(symbol / 128)] = 1 << (symbol % 128);
+        set.0[symbol.index() / 128] = 1 << (symbol.index() % 128);
         set
     }
 
@@ -34,8 +33,8 @@ impl Set {
 /// The terminals on each side of something, or at each end of it.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(super) struct Context {
-    before: Set,
-    after: Set,
+    before: TerminalSet,
+    after: TerminalSet,
 }
 
 impl Context {
@@ -49,7 +48,9 @@ impl Context {
 
     /// The mean of the Jaccard indices of the two sides.
     pub(super) fn likeness(self, other: Self) -> f64 {
-        let jaccard = |a: Set, b: Set| f64::from(a.and(b).len()) / f64::from(a.or(b).len().max(1));
+        let jaccard = |a: TerminalSet, b: TerminalSet| {
+            f64::from(a.and(b).len()) / f64::from(a.or(b).len().max(1))
+        };
         jaccard(self.before, other.before).midpoint(jaccard(self.after, other.after))
     }
 }
@@ -62,10 +63,13 @@ pub(super) struct Contexts {
 
 impl Contexts {
     pub(super) fn new(draft: &Draft) -> Self {
-        let both = |symbol| Context { before: Set::single(symbol), after: Set::single(symbol) };
+        let both = |symbol| Context {
+            before: TerminalSet::single(symbol),
+            after: TerminalSet::single(symbol),
+        };
         let blank = vec![Context::default(); draft.symbols];
         let mut this = Self { ends: blank.clone(), sides: blank };
-        (0..draft.terminals).for_each(|terminal| this.ends[terminal] = both(terminal as Sym));
+        (0..draft.terminals).for_each(|terminal| this.ends[terminal] = both(Sym::new(terminal)));
         this.sides[usize::from(draft.start)] = both(draft.start);
         let mut is_growing = true;
         while std::mem::take(&mut is_growing) {
@@ -78,7 +82,7 @@ impl Contexts {
                 let after = this.ends[usize::from(rule.body[rule.body.len() - 1])].after;
                 grow(&mut this.ends[usize::from(rule.head)], Context { before, after });
                 for (at, &symbol) in rule.body.iter().enumerate() {
-                    let around = this.around(draft, (index, at), 1);
+                    let around = this.around(draft, Place { rule: index, at }, 1);
                     grow(&mut this.sides[usize::from(symbol)], around);
                 }
             }
@@ -95,7 +99,12 @@ impl Contexts {
     }
 
     /// What can stand on each side of `length` symbols at a place.
-    pub(super) fn around(&self, draft: &Draft, (rule, at): Place, length: usize) -> Context {
+    pub(super) fn around(
+        &self,
+        draft: &Draft,
+        Place { rule, at }: Place,
+        length: usize,
+    ) -> Context {
         let rule = &draft.rules[rule];
         let (outer, ends) = (self.of(rule.head), |&symbol: &Sym| self.ends[usize::from(symbol)]);
         Context {

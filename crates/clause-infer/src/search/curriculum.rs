@@ -12,7 +12,8 @@ use super::narrow::narrowings;
 use super::noise::trusted;
 use super::prior::Prior;
 use super::score::Scorer;
-use super::text::{Text, Unit};
+use super::text::Text;
+use crate::exchange::Unit;
 
 /// The longest sentence that the search learns from.
 pub(super) const LONGEST_STUDIED: usize = 100;

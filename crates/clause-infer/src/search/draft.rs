@@ -1,16 +1,35 @@
 //! The small, mutable grammar that the search edits.
 
 use std::hash::BuildHasher;
+use std::ops::{Index, IndexMut};
 
+use index_vec::define_index_type;
 use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 
-/// A symbol of a draft: the terminals come first, then the nonterminals.
-pub(super) type Sym = u8;
+define_index_type! {
+    /// A symbol of a draft: the terminals come first, then the nonterminals.
+    pub(super) struct Sym = u8;
+}
+
 pub(super) type Body = SmallVec<[Sym; 16]>;
 
 /// A table with an entry for every possible symbol.
-pub(super) type BySym<T> = [T; 256];
+struct BySym<T>([T; 256]);
+
+impl<T> Index<Sym> for BySym<T> {
+    type Output = T;
+
+    fn index(&self, symbol: Sym) -> &T {
+        &self.0[symbol.index()]
+    }
+}
+
+impl<T> IndexMut<Sym> for BySym<T> {
+    fn index_mut(&mut self, symbol: Sym) -> &mut T {
+        &mut self.0[symbol.index()]
+    }
+}
 
 /// What every rule is credited with beyond its uses.
 const PRIOR_USES: f64 = 0.5;
@@ -23,6 +42,13 @@ pub(super) struct Production {
     /// How often the examples' derivations use the rule. Every edit carries these counts along,
     /// so that a draft can be priced without parsing the examples again.
     pub(super) uses: f64,
+}
+
+/// A position in the body of one of a draft's rules.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) struct Place {
+    pub(super) rule: usize,
+    pub(super) at: usize,
 }
 
 /// A distinct sentence over a draft's terminals.
@@ -46,7 +72,7 @@ pub(super) struct Draft {
 impl Draft {
     /// A draft with a start symbol and no rules.
     pub(super) fn new(terminals: usize) -> Self {
-        Self { terminals, symbols: terminals + 1, start: terminals as Sym, rules: Vec::new() }
+        Self { terminals, symbols: terminals + 1, start: Sym::new(terminals), rules: Vec::new() }
     }
 
     pub(super) fn is_terminal(&self, symbol: Sym) -> bool {
@@ -54,16 +80,16 @@ impl Draft {
     }
 
     pub(super) fn nonterminals(&self) -> impl Iterator<Item = Sym> + Clone + use<> {
-        (self.terminals..self.symbols).map(|symbol| symbol as Sym)
+        (self.terminals..self.symbols).map(Sym::new)
     }
 
     /// The probability of each rule among those with its head.
     pub(super) fn probabilities(&self) -> impl Iterator<Item = f64> {
-        let mut totals: BySym<f64> = [0.0; 256];
+        let mut totals = BySym([0.0; 256]);
         for rule in &self.rules {
-            totals[usize::from(rule.head)] += rule.uses + PRIOR_USES;
+            totals[rule.head] += rule.uses + PRIOR_USES;
         }
-        self.rules.iter().map(move |rule| (rule.uses + PRIOR_USES) / totals[usize::from(rule.head)])
+        self.rules.iter().map(move |rule| (rule.uses + PRIOR_USES) / totals[rule.head])
     }
 
     /// The number of symbols that it takes to write the rules down.
@@ -73,7 +99,7 @@ impl Draft {
 
     /// A new nonterminal, unless every symbol is taken.
     pub(super) fn fresh(&mut self) -> Option<Sym> {
-        let symbol = Sym::try_from(self.symbols).ok()?;
+        let symbol = Sym::from_raw(self.symbols.try_into().ok()?);
         self.symbols += 1;
         Some(symbol)
     }
@@ -113,16 +139,16 @@ impl Draft {
     pub(super) fn unit_rules(&self) -> Option<Vec<usize>> {
         let mut waiting: Vec<usize> =
             (0..self.rules.len()).filter(|&index| self.rules[index].body.len() == 1).collect();
-        let mut open: BySym<u16> = [0; 256];
-        waiting.iter().for_each(|&index| open[usize::from(self.rules[index].head)] += 1);
+        let mut open = BySym([0_u16; 256]);
+        waiting.iter().for_each(|&index| open[self.rules[index].head] += 1);
         let mut order = Vec::with_capacity(waiting.len());
         while !waiting.is_empty() {
             let before = order.len();
             waiting.retain(|&index| {
                 let rule = &self.rules[index];
-                let is_ready = open[usize::from(rule.body[0])] == 0;
+                let is_ready = open[rule.body[0]] == 0;
                 if is_ready {
-                    open[usize::from(rule.head)] -= 1;
+                    open[rule.head] -= 1;
                     order.push(index);
                 }
                 !is_ready
@@ -153,15 +179,15 @@ impl Draft {
     }
 
     fn drop_unreachable(&mut self) {
-        let mut is_reached: BySym<bool> = [false; 256];
-        is_reached[usize::from(self.start)] = true;
+        let mut is_reached = BySym([false; 256]);
+        is_reached[self.start] = true;
         let mut waiting: SmallVec<[&Production; 64]> = self.rules.iter().collect();
         loop {
             let before = waiting.len();
             waiting.retain(|rule| {
-                let is_live = is_reached[usize::from(rule.head)];
+                let is_live = is_reached[rule.head];
                 if is_live {
-                    rule.body.iter().for_each(|&symbol| is_reached[usize::from(symbol)] = true);
+                    rule.body.iter().for_each(|&symbol| is_reached[symbol] = true);
                 }
                 !is_live
             });
@@ -170,8 +196,7 @@ impl Draft {
             }
         }
         drop(waiting);
-        self.rules
-            .retain(|rule| is_reached[usize::from(rule.head)] && rule.body[..] != [rule.head]);
+        self.rules.retain(|rule| is_reached[rule.head] && rule.body[..] != [rule.head]);
     }
 
     fn drop_duplicates(&mut self) {
@@ -187,23 +212,23 @@ impl Draft {
 
     /// Dissolves one nonterminal that only stands in for something else, if there is any.
     fn dissolve_one(&mut self) -> bool {
-        let (mut rules, mut mentions): (BySym<u16>, BySym<u16>) = ([0; 256], [0; 256]);
-        mentions[usize::from(self.start)] = 1;
+        let (mut rules, mut mentions) = (BySym([0_u16; 256]), BySym([0_u16; 256]));
+        mentions[self.start] = 1;
         for rule in &self.rules {
-            rules[usize::from(rule.head)] += 1;
-            rule.body.iter().for_each(|&symbol| mentions[usize::from(symbol)] += 1);
+            rules[rule.head] += 1;
+            rule.body.iter().for_each(|&symbol| mentions[symbol] += 1);
         }
         for (index, rule) in self.rules.iter().enumerate() {
             let head = rule.head;
-            let is_only_rule = rules[usize::from(head)] == 1;
+            let is_only_rule = rules[head] == 1;
             if let [child] = rule.body[..]
                 && !self.is_terminal(child)
-                && (is_only_rule || mentions[usize::from(child)] == 1)
+                && (is_only_rule || mentions[child] == 1)
             {
                 self.merge(head, child);
                 return true;
             }
-            let is_alias = rule.body.len() == 1 || mentions[usize::from(head)] == 1;
+            let is_alias = rule.body.len() == 1 || mentions[head] == 1;
             if is_only_rule && is_alias && head != self.start {
                 let body = self.rules.remove(index).body;
                 for rule in &mut self.rules {
@@ -219,21 +244,21 @@ impl Draft {
 
     /// Closes the gaps between nonterminals, keeping their order.
     fn renumber(&mut self) {
-        let mut is_used: BySym<bool> = [false; 256];
-        is_used[..self.terminals].fill(true);
-        is_used[usize::from(self.start)] = true;
+        let mut is_used = BySym([false; 256]);
+        is_used.0[..self.terminals].fill(true);
+        is_used[self.start] = true;
         for rule in &self.rules {
-            is_used[usize::from(rule.head)] = true;
-            rule.body.iter().for_each(|&symbol| is_used[usize::from(symbol)] = true);
+            is_used[rule.head] = true;
+            rule.body.iter().for_each(|&symbol| is_used[symbol] = true);
         }
-        let mut names: BySym<Sym> = [0; 256];
+        let mut names = BySym([self.start; 256]);
         let mut count = 0;
-        for symbol in (0..self.symbols).filter(|&symbol| is_used[symbol]) {
-            names[symbol] = count as Sym;
+        for symbol in (0..self.symbols).map(Sym::new).filter(|&symbol| is_used[symbol]) {
+            names[symbol] = Sym::new(count);
             count += 1;
         }
         if count < self.symbols {
-            self.rename(|symbol| names[usize::from(symbol)]);
+            self.rename(|symbol| names[symbol]);
             self.symbols = count;
         }
     }

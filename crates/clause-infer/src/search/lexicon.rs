@@ -1,15 +1,17 @@
 //! Classes of units, which are the terminals of a draft.
 
+use index_vec::IndexVec;
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
 use super::code::adaptive_bits;
 use super::draft::{Body, Example, Sym};
-use super::text::{Text, Unit};
+use super::text::Text;
+use crate::exchange::Unit;
 
 #[derive(Clone, PartialEq)]
 pub(super) struct Lexicon {
-    pub(super) class_of: Vec<Sym>,
+    pub(super) class_of: IndexVec<Unit, Sym>,
     pub(super) classes: usize,
 }
 
@@ -21,12 +23,12 @@ impl Lexicon {
     pub(super) fn new(labels: impl IntoIterator<Item = usize>) -> Self {
         let mut numbers = indexmap::IndexSet::new();
         let class_of =
-            labels.into_iter().map(|label| numbers.insert_full(label).0 as Sym).collect();
+            labels.into_iter().map(|label| Sym::new(numbers.insert_full(label).0)).collect();
         Self { class_of, classes: numbers.len() }
     }
 
     pub(super) fn encode(&self, sentence: &[Unit]) -> Body {
-        sentence.iter().map(|&unit| self.class_of[unit as usize]).collect()
+        sentence.iter().map(|&unit| self.class_of[unit]).collect()
     }
 
     /// The distinct sequences of classes in `sentences`, counted.
@@ -44,7 +46,9 @@ impl Lexicon {
     /// The units of each class.
     pub(super) fn members(&self) -> Vec<Vec<Unit>> {
         let mut members = vec![Vec::new(); self.classes];
-        (0..).zip(&self.class_of).for_each(|(unit, &class)| members[usize::from(class)].push(unit));
+        self.class_of
+            .iter_enumerated()
+            .for_each(|(unit, &class)| members[usize::from(class)].push(unit));
         members
     }
 
@@ -52,7 +56,7 @@ impl Lexicon {
     pub(super) fn bits(&self, text: &Text, generality: f64) -> f64 {
         let choices =
             self.members().into_iter().filter(|members| !members.is_empty()).map(|members| {
-                let counts = members.iter().map(|&unit| f64::from(text.counts[unit as usize]));
+                let counts = members.iter().map(|&unit| f64::from(text.counts[unit]));
                 adaptive_bits(counts, members.len(), 1.0)
             });
         let membership = self.class_of.len() as f64 * (self.classes as f64).log2();

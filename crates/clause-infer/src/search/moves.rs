@@ -1,9 +1,6 @@
 //! The edits that lead from one draft to the next.
 
-use super::draft::{Body, Draft, Production, Sym, splice};
-
-/// A rule's index and a position in its body.
-pub(super) type Place = (usize, usize);
+use super::draft::{Body, Draft, Place, Production, Sym, splice};
 
 /// The most rules that inlining may make out of one.
 const MAX_EXPANSIONS: usize = 32;
@@ -124,7 +121,7 @@ fn fold(draft: &mut Draft, head: Sym, body: &[Sym]) {
 
 fn fold_at(draft: &mut Draft, head: Sym, body: &[Sym], places: &[Place]) {
     let mut uses = 0.0;
-    for &(rule, at) in places.iter().rev() {
+    for &Place { rule, at } in places.iter().rev() {
         let rule = &mut draft.rules[rule];
         // An overlapping occurrence may have gone already.
         if rule.body[at..].starts_with(body) {
@@ -154,7 +151,7 @@ fn repeat(draft: &mut Draft, head: Sym) -> Option<()> {
     let item = own().map(|(_, rule)| &rule.body).min_by_key(|body| body.len())?.clone();
     let longer =
         own().filter(|(_, rule)| rule.body.len() > item.len() && rule.body.starts_with(&item));
-    let places: Vec<Place> = longer.map(|(index, _)| (index, 0)).collect();
+    let places: Vec<Place> = longer.map(|(rule, _)| Place { rule, at: 0 }).collect();
     fold_at(draft, head, &item, &places);
     (!places.is_empty()).then_some(())
 }
@@ -171,7 +168,7 @@ fn narrow(draft: &mut Draft, rules: &[usize], places: &[Place], at_start: bool) 
         uses -= draft.rules.iter().map(balance).sum::<f64>();
         draft.start = narrow;
     }
-    for &(rule, at) in places {
+    for &Place { rule, at } in places {
         draft.rules[rule].body[at] = narrow;
         uses -= draft.rules[rule].uses;
     }
@@ -264,7 +261,7 @@ fn inline(draft: &mut Draft, symbol: Sym) -> Option<()> {
     Some(())
 }
 
-fn unfold(draft: &mut Draft, (index, at): Place) -> Option<()> {
+fn unfold(draft: &mut Draft, Place { rule: index, at }: Place) -> Option<()> {
     let rule = draft.rules[index].clone();
     let choices: Vec<Production> =
         draft.rules.iter().filter(|r| r.head == rule.body[at]).cloned().collect();
@@ -277,7 +274,7 @@ fn unfold(draft: &mut Draft, (index, at): Place) -> Option<()> {
     (1..=MAX_EXPANSIONS).contains(&choices.len()).then_some(())
 }
 
-fn copy(draft: &mut Draft, (index, at): Place) -> Option<()> {
+fn copy(draft: &mut Draft, Place { rule: index, at }: Place) -> Option<()> {
     let (old, new) = (draft.rules[index].body[at], draft.fresh()?);
     let mut copies: Vec<Production> =
         draft.rules.iter().filter(|rule| rule.head == old).cloned().collect();

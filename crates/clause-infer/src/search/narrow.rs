@@ -5,8 +5,8 @@ use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
 use super::chart::Chart;
-use super::draft::{Draft, Example};
-use super::moves::{Move, Place};
+use super::draft::{Draft, Example, Place};
+use super::moves::Move;
 
 /// The rules that expand the nonterminal at each place. The place `None` is the start.
 type Usage = IndexMap<Option<Place>, FixedBitSet, FxBuildHasher>;

@@ -1,7 +1,8 @@
 //! Telling the sentences to learn from apart from those that look spoilt.
 
 use super::lexicon::Lexicon;
-use super::text::{Text, Unit};
+use super::text::Text;
+use crate::exchange::Unit;
 
 /// Below this many sentences, rare things cannot be told from noise.
 pub(super) const NOISY_SIZE: usize = 500;

@@ -17,8 +17,9 @@ pub(super) struct Prior {
 
 impl Prior {
     pub(super) fn new(examples: &[Example], terminals: usize) -> Self {
-        let all = (0..terminals as Sym)
-            .flat_map(|open| (0..terminals as Sym).map(move |close| (open, close)));
+        let all = (0..terminals)
+            .map(Sym::new)
+            .flat_map(|open| (0..terminals).map(Sym::new).map(move |close| (open, close)));
         // Two words that each sentence has once would balance too, so a pair must also nest.
         let nests = |&pair: &(Sym, Sym)| {
             let deepest = examples

@@ -7,8 +7,8 @@ use rustc_hash::FxBuildHasher;
 
 use super::chart::Chart;
 use super::contexts::Contexts;
-use super::draft::{Body, Draft, Example, Sym};
-use super::moves::{Move, Place, Side};
+use super::draft::{Body, Draft, Example, Place, Sym};
+use super::moves::{Move, Side};
 use super::narrow::narrowings;
 
 /// The longest sequence that a move names, unless it is a whole rule or an aligned part.
@@ -30,7 +30,7 @@ pub(super) fn propose(draft: &Draft, examples: &[Example], chart: &mut Chart) ->
     for (index, rule) in draft.rules.iter().enumerate() {
         for length in (1..=rule.body.len()).filter(|&n| n <= LONGEST || n == rule.body.len()) {
             for (at, part) in rule.body.windows(length).enumerate() {
-                occurrences.entry(part).or_default().push((index, at));
+                occurrences.entry(part).or_default().push(Place { rule: index, at });
             }
         }
     }
@@ -72,7 +72,7 @@ fn folds(draft: &Draft, occurrences: &Occurrences, contexts: &Contexts, moves: &
         let around: Vec<_> =
             places.iter().map(|&p| contexts.around(draft, p, body.len())).collect();
         for head in draft.nonterminals().filter(|&head| body != [head]) {
-            let is_rule = |&(rule, _): &Place| {
+            let is_rule = |&Place { rule, .. }: &Place| {
                 draft.rules[rule].head == head && draft.rules[rule].body.len() == body.len()
             };
             let exists = places.iter().any(is_rule);
@@ -102,7 +102,7 @@ fn folds(draft: &Draft, occurrences: &Occurrences, contexts: &Contexts, moves: &
 /// Merges and groups of two symbols that occur in like contexts.
 fn pairs(draft: &Draft, contexts: &Contexts, moves: &mut Moves) {
     let mut found: Vec<(f64, Move)> = Vec::new();
-    let used = (0..draft.symbols).map(|s| s as Sym).filter(|&s| contexts.is_used(s));
+    let used = (0..draft.symbols).map(Sym::new).filter(|&s| contexts.is_used(s));
     for first in used.clone() {
         for second in used.clone().filter(|&second| second > first) {
             let likeness = contexts.of(first).likeness(contexts.of(second));
@@ -143,7 +143,7 @@ fn alignments(draft: &Draft, moves: &mut Moves) {
             for (short, long, index) in [(a, b, j), (b, a, i)] {
                 let ends = [0, long.body.len().saturating_sub(short.body.len())];
                 for at in ends.into_iter().filter(|&at| long.body[at..].starts_with(&short.body)) {
-                    let (body, places) = (short.body.clone(), vec![(index, at)]);
+                    let (body, places) = (short.body.clone(), vec![Place { rule: index, at }]);
                     found.push((shorter, Move::FoldAt { head: a.head, body, places }));
                 }
             }
@@ -169,7 +169,7 @@ fn alignments(draft: &Draft, moves: &mut Moves) {
                     if let [head] = *lone
                         && !draft.is_terminal(head)
                     {
-                        let (body, places) = (Body::from(other), vec![(rule, prefix)]);
+                        let (body, places) = (Body::from(other), vec![Place { rule, at: prefix }]);
                         found.push((0, Move::FoldAt { head, body, places }));
                     }
                 }

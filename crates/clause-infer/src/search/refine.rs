@@ -5,13 +5,15 @@
 
 use std::collections::BTreeMap;
 
+use index_vec::{IndexVec, index_vec};
+
 use super::beam::Searcher;
 use super::code::adaptive_bits;
 use super::curriculum::LONGEST_STUDIED;
-use super::draft::{Draft, Sym};
+use super::draft::{Draft, Place, Sym};
 use super::lexicon::Lexicon;
-use super::moves::Place;
-use super::text::{Text, Unit};
+use super::text::Text;
+use crate::exchange::Unit;
 
 /// The most sentences that are parsed for evidence.
 const SAMPLE: usize = 20_000;
@@ -33,7 +35,7 @@ pub(super) fn split_classes(
     draft: &Draft,
     searcher: &mut Searcher,
 ) -> Option<Lexicon> {
-    let mut views = vec![vec![Settings::new(); text.counts.len()]; 3];
+    let mut views = vec![index_vec![Settings::new(); text.counts.len()]; 3];
     searcher.chart.load(draft);
     for sentence in text.sentences.iter().filter(|s| s.len() <= LONGEST_STUDIED).take(SAMPLE) {
         if searcher.is_spent() {
@@ -48,18 +50,19 @@ pub(super) fn split_classes(
             open.truncate(step.depth);
             let (parent, grandparent) = open.last().copied().unwrap_or_default();
             // A unit rule only passes its own place on.
-            let is_unit = step.place.is_some_and(|(rule, _)| draft.rules[rule].body.len() == 1);
+            let is_unit =
+                step.place.is_some_and(|Place { rule, .. }| draft.rules[rule].body.len() == 1);
             let (place, above) = if is_unit { (parent, grandparent) } else { (step.place, parent) };
             open.push((place, above));
             match (step.rule, words.last_mut()) {
                 (None, _) => words.push([place, above, None]),
-                (Some(rule), Some([_, _, next @ None])) => *next = Some((rule, 0)),
+                (Some(rule), Some([_, _, next @ None])) => *next = Some(Place { rule, at: 0 }),
                 _ => {}
             }
         });
         for (&unit, [place, above, next]) in sentence.iter().zip(words) {
             for (view, other) in views.iter_mut().zip([None, above, next]) {
-                *view[unit as usize].entry((place, other)).or_default() += 1.0;
+                *view[unit].entry((place, other)).or_default() += 1.0;
             }
         }
     }
@@ -69,7 +72,7 @@ pub(super) fn split_classes(
         if let Some((_, apart)) = splits.max_by(|a, b| a.0.total_cmp(&b.0))
             && finer.classes < Lexicon::MAX_CLASSES
         {
-            apart.into_iter().for_each(|unit| finer.class_of[unit as usize] = finer.classes as Sym);
+            apart.into_iter().for_each(|unit| finer.class_of[unit] = Sym::new(finer.classes));
             finer.classes += 1;
         }
     }
@@ -77,10 +80,10 @@ pub(super) fn split_classes(
 }
 
 /// The members that have been seen in some setting, if setting them apart saves any bits.
-fn best_split(members: &[Unit], settings: &[Settings]) -> Option<(f64, Vec<Unit>)> {
+fn best_split(members: &[Unit], settings: &IndexVec<Unit, Settings>) -> Option<(f64, Vec<Unit>)> {
     let total = |units: &[Unit]| {
         let mut total = Settings::new();
-        for (&setting, count) in units.iter().flat_map(|&unit| &settings[unit as usize]) {
+        for (&setting, count) in units.iter().flat_map(|&unit| &settings[unit]) {
             *total.entry(setting).or_default() += count;
         }
         total
@@ -90,7 +93,7 @@ fn best_split(members: &[Unit], settings: &[Settings]) -> Option<(f64, Vec<Unit>
     let whole = bits(members);
     let splits = all.keys().map(|setting| {
         let (seen, unseen): (Vec<Unit>, Vec<Unit>) =
-            members.iter().partition(|&&unit| settings[unit as usize].contains_key(setting));
+            members.iter().partition(|&&unit| settings[unit].contains_key(setting));
         // The split is chosen for its zeros, so it must pay well over the bit a word that it costs.
         (whole - bits(&seen) - bits(&unseen) - 2.0 * members.len() as f64 - 10.0, seen)
     });
@@ -107,14 +110,12 @@ pub(super) fn reassign_rare_words(
 ) -> bool {
     let mut sentences_of: BTreeMap<Unit, Vec<&[Unit]>> = BTreeMap::new();
     for sentence in text.sentences.iter().filter(|sentence| sentence.len() <= LONGEST_STUDIED) {
-        for &unit in sentence.iter().filter(|&&unit| text.counts[unit as usize] <= RARE) {
+        for &unit in sentence.iter().filter(|&&unit| text.counts[unit] <= RARE) {
             sentences_of.entry(unit).or_default().push(sentence);
         }
     }
     let sizes: Vec<(f64, f64)> = (lexicon.members().iter())
-        .map(|units| {
-            (units.len() as f64, units.iter().map(|&u| f64::from(text.counts[u as usize])).sum())
-        })
+        .map(|units| (units.len() as f64, units.iter().map(|&u| f64::from(text.counts[u])).sum()))
         .collect();
     searcher.chart.load(draft);
     let mut has_moved = false;
@@ -122,12 +123,12 @@ pub(super) fn reassign_rare_words(
         if searcher.is_spent() {
             break;
         }
-        let old = lexicon.class_of[unit as usize];
+        let old = lexicon.class_of[unit];
         let mut best = (UNDERIVED_BITS * sentences.len() as f64, old);
-        for (class, &(words, tokens)) in (0..).zip(&sizes) {
+        for (class, &(words, tokens)) in (0..).map(Sym::new).zip(&sizes) {
             let own = f64::from(class == old);
             let (words, tokens) = (words - own, tokens - own * sentences.len() as f64);
-            lexicon.class_of[unit as usize] = class;
+            lexicon.class_of[unit] = class;
             let mut bits =
                 sentences.len() as f64 * (tokens + words + 1.0).log2() - 2.0 * (words + 0.1).log2();
             for sentence in &sentences {
@@ -140,7 +141,7 @@ pub(super) fn reassign_rare_words(
                 best = (bits, class);
             }
         }
-        lexicon.class_of[unit as usize] = best.1;
+        lexicon.class_of[unit] = best.1;
         has_moved |= best.1 != old;
     }
     has_moved
@@ -150,7 +151,7 @@ pub(super) fn reassign_rare_words(
 pub(super) fn translate(draft: &Draft, coarse: &Lexicon, fine: &Lexicon) -> Option<Draft> {
     let mut parts = vec![Vec::new(); coarse.classes];
     for (class, members) in fine.members().iter().enumerate() {
-        parts[usize::from(coarse.class_of[members[0] as usize])].push(class as Sym);
+        parts[usize::from(coarse.class_of[members[0]])].push(Sym::new(class));
     }
     let mut result = Draft::new(fine.classes);
     let mut names = Vec::new();

@@ -1,6 +1,7 @@
 //! A corpus as the search sees it: distinct sentences of units.
 
 use cfg_core::{Terminal, TerminalKind};
+use index_vec::{IndexVec, index_vec};
 use indexmap::IndexSet;
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
@@ -9,17 +10,15 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 use unicode_segmentation::UnicodeSegmentation;
 
 use crate::corpus::Corpus;
-
-/// The number of a unit: one terminal, or a word spelt in characters.
-pub(super) type Unit = u32;
+use crate::exchange::Unit;
 
 pub(super) struct Text {
-    /// The terminals of each unit.
-    pub(super) spellings: Vec<Vec<Terminal>>,
+    /// The terminals of each unit, which is one terminal or a word spelt in characters.
+    pub(super) spellings: IndexVec<Unit, Vec<Terminal>>,
     /// What stands between every two units.
     pub(super) glue: Option<Terminal>,
     /// How often the sentences have each unit.
-    pub(super) counts: Vec<u32>,
+    pub(super) counts: IndexVec<Unit, u32>,
     /// In random order, so that every prefix is a fair sample.
     pub(super) sentences: Vec<Vec<Unit>>,
 }
@@ -60,10 +59,12 @@ impl Text {
         distinct.shuffle(&mut ChaCha8Rng::seed_from_u64(seed));
         let mut units = IndexSet::<_, FxBuildHasher>::default();
         let sentences: Vec<Vec<Unit>> = (distinct.into_iter().map(split))
-            .map(|parts| parts.into_iter().map(|part| units.insert_full(part).0 as Unit).collect())
+            .map(|parts| {
+                parts.into_iter().map(|part| Unit::new(units.insert_full(part).0)).collect()
+            })
             .collect();
-        let mut counts = vec![0; units.len()];
-        sentences.iter().flatten().for_each(|&unit| counts[unit as usize] += 1);
+        let mut counts = index_vec![0; units.len()];
+        sentences.iter().flatten().for_each(|&unit| counts[unit] += 1);
         Self {
             spellings: units.into_iter().map(Vec::from).collect(),
             glue: None,
