@@ -18,6 +18,7 @@ use std::time::{Duration, Instant};
 
 /// Bounds on one run. A search documents what its steps are and what it does with `None`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Limits {
     /// The most steps, such as queries or candidates.
     pub steps: Option<u64>,
@@ -25,6 +26,19 @@ pub struct Limits {
     pub time: Option<Duration>,
     /// The most bytes in the search's main structure.
     pub memory: Option<usize>,
+}
+
+impl Limits {
+    /// A bound on steps alone.
+    pub const fn of_steps(steps: u64) -> Self {
+        Self { steps: Some(steps), time: None, memory: None }
+    }
+
+    /// These limits, with a bound on time.
+    #[must_use]
+    pub const fn max_time(self, time: Duration) -> Self {
+        Self { time: Some(time), ..self }
+    }
 }
 
 /// Lets another thread, or a signal handler, end a run. Clones share one flag.
@@ -64,6 +78,7 @@ pub struct Progress {
 
 /// Why a run ended before its work was done.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
 pub enum Interrupt {
     /// More steps would pass this limit.
     #[error("the budget of {0} steps ran out")]

@@ -71,7 +71,8 @@ pub(crate) fn run(args: Args) -> anyhow::Result<Status> {
         Which::First => Side::First,
         Which::Second => Side::Second,
     });
-    let options = Options { max_length: args.max_length, control };
+    let mut options = Options::default();
+    (options.max_length, options.control) = (args.max_length, control);
     let found = differences(&first, &second, only, args.count, &options).with_context(|| {
         format!("cannot compare {} with {}", args.first.display(), args.second.display())
     })?;

@@ -77,7 +77,7 @@ pub(crate) fn run(args: Args) -> anyhow::Result<Status> {
         note!("warning: the language is empty");
     }
     let memory = args.max_memory.saturating_mul(1 << 20);
-    let limits = ParseLimits { memory, steps: args.max_steps, ..ParseLimits::default() };
+    let limits = ParseLimits::default().max_memory(memory).max_steps(args.max_steps);
     let parser = Parser::new(&grammar).with_limits(limits);
     let lines = args.lines.as_deref().map(files::read_json_lines).transpose()?;
 
@@ -138,7 +138,7 @@ impl Batch<'_> {
                 self.explain(source, text, &rejection);
                 self.reject()
             }
-            Err(ParseError::Limit(limit)) => {
+            Err(limit) => {
                 let name = match source {
                     Source::Named(name) => name.to_owned(),
                     Source::Line(path, line) => format!("{}:{line}", path.display()),

@@ -23,8 +23,7 @@ use crate::simple::PracticalLearner;
 use crate::teacher::{Bounded, Chain, Choice, Derivatives, Exact, Sampling, words_near};
 use crate::trace::Event;
 
-const DEFAULT_LIMITS: Limits =
-    Limits { steps: Some(10_000_000), time: Some(Duration::from_secs(600)), memory: None };
+const DEFAULT_LIMITS: Limits = Limits::of_steps(10_000_000).max_time(Duration::from_secs(600));
 
 /// A learner.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -8,6 +8,7 @@ use crate::terminals::{TerminalKind, Terminals};
 /// Two grammars cannot be compared, as one reads characters, say, and the other words.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("the first grammar reads {} and the second reads {}{}", plural(*.first), if .first == .second { "other " } else { "" }, plural(*.second))]
+#[non_exhaustive]
 pub struct KindMismatch {
     /// What the first grammar reads.
     pub first: TerminalKind,

@@ -60,6 +60,7 @@ pub enum Comparison {
 
 /// Settings for [`compare_with`].
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Options {
     /// The longest words to compare if a grammar cannot be made simple; at most [`MAX_LENGTH`].
     pub max_length: usize,

@@ -8,8 +8,9 @@
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
-use super::nfa::{Nfa, NfaNode, NodeId};
+use super::nfa::{Nfa, NfaNode};
 use super::scanner::LexErrorKind;
+use crate::network::StateId;
 
 /// A rule's place in [`Lexer::rules`](super::Lexer::rules).
 pub(super) type RuleIndex = usize;
@@ -32,7 +33,7 @@ pub(super) struct Match {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 struct Thread {
     rule: u32,
-    node: NodeId,
+    node: StateId,
     /// The top frame, in [`Dfa::frames`].
     stack: Option<u32>,
     is_non_greedy: bool,
@@ -47,7 +48,7 @@ pub(super) struct Dfa {
     columns: [u32; 256],
     states: IndexSet<Box<[Thread]>, FxBuildHasher>,
     /// Where to return to, and the frame below.
-    frames: IndexSet<(NodeId, Option<u32>), FxBuildHasher>,
+    frames: IndexSet<(StateId, Option<u32>), FxBuildHasher>,
     thread_count: usize,
     /// Pairs of a state and a position in the current text from which nothing more matches.
     failures: FxHashSet<(DfaState, usize)>,
@@ -137,7 +138,7 @@ impl Dfa {
 
     /// The rules that have matched in `state`, in order.
     pub(super) fn matched(&self, state: DfaState) -> impl Iterator<Item = RuleIndex> {
-        let finished = self.threads(state).iter().filter(|thread| thread.node == NodeId::RETURN);
+        let finished = self.threads(state).iter().filter(|thread| thread.node == StateId::FINAL);
         finished.map(|thread| thread.rule as RuleIndex)
     }
 
@@ -152,7 +153,7 @@ impl Dfa {
             let frames = std::iter::successors(thread.stack, |&at| self.frames[at as usize].1);
             let mut calls = Vec::from_iter(frames.map(|at| self.frames[at as usize].0));
             calls.sort_unstable();
-            calls.chunk_by(NodeId::eq).map(<[NodeId]>::len).max()
+            calls.chunk_by(StateId::eq).map(<[StateId]>::len).max()
         };
         self.threads(state).iter().filter_map(repeats).max().unwrap_or(0)
     }
@@ -303,7 +304,7 @@ impl Dfa {
                 (NfaNode::Read { .. } | NfaNode::End { .. }, _) => closed.push(thread),
                 (NfaNode::Fork { branches, is_non_greedy }, _) => {
                     let is_non_greedy = thread.is_non_greedy || *is_non_greedy;
-                    let branch = |&node: &NodeId| Thread { node, is_non_greedy, ..thread };
+                    let branch = |&node: &StateId| Thread { node, is_non_greedy, ..thread };
                     agenda.extend(branches.iter().rev().map(branch));
                 }
                 (&NfaNode::Call { entry, next }, below) => {

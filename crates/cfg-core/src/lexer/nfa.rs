@@ -4,60 +4,54 @@
 //! needs only a bounded stack. Forks list their branches in order of preference, which is what
 //! gives non-greedy loops their meaning.
 
+use index_vec::IndexVec;
 use indexmap::IndexSet;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxBuildHasher;
 
 use super::builder::{LexerBuilder, LexerError};
 use super::rules::{Pattern, literal_class};
 use crate::grammar::{Grammar, Nonterminal, Operator, Rule, Symbol};
+use crate::network::{NetworkBuilder, StateId};
 use crate::partition::Partition;
 use crate::ranges::RangeSet;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) struct NodeId(u32);
-
-impl NodeId {
-    /// The one [`NfaNode::Return`].
-    pub(super) const RETURN: Self = Self(0);
-}
 
 #[derive(Clone, Debug)]
 pub(super) enum NfaNode {
     /// Reads a character of [`Nfa::classes`]`[class]`.
     Read {
         class: usize,
-        next: NodeId,
+        next: StateId,
     },
     /// Reads the end of the input.
     End {
-        next: NodeId,
+        next: StateId,
     },
     Fork {
-        branches: Vec<NodeId>,
+        branches: Vec<StateId>,
         is_non_greedy: bool,
     },
     Call {
-        entry: NodeId,
-        next: NodeId,
+        entry: StateId,
+        next: StateId,
     },
-    /// Ends a fragment or, with an empty stack, the token.
+    /// The [final](StateId::FINAL) state. It ends a fragment or, with an empty stack, the token.
     Return,
 }
 
 #[derive(Debug)]
 pub(super) struct Nfa {
-    nodes: Vec<NfaNode>,
+    nodes: IndexVec<StateId, NfaNode>,
     pub(super) classes: IndexSet<RangeSet, FxBuildHasher>,
     pub(super) partition: Partition,
     /// By rule.
-    pub(super) entries: Vec<NodeId>,
+    pub(super) entries: Vec<StateId>,
 }
 
-impl std::ops::Index<NodeId> for Nfa {
+impl std::ops::Index<StateId> for Nfa {
     type Output = NfaNode;
 
-    fn index(&self, node: NodeId) -> &NfaNode {
-        &self.nodes[node.0 as usize]
+    fn index(&self, node: StateId) -> &NfaNode {
+        &self.nodes[node]
     }
 }
 
@@ -67,17 +61,15 @@ impl Nfa {
         let mut compiler = NfaCompiler {
             lexer,
             fragments,
-            nodes: vec![NfaNode::Return],
+            network: NetworkBuilder::new(NfaNode::Return),
             classes: fragments.classes().cloned().collect(),
-            entries: FxHashMap::default(),
-            agenda: Vec::new(),
         };
         let entries = lexer.rules.iter().map(|rule| compiler.pattern(&rule.pattern)).collect();
-        while let Some((fragment, entry)) = compiler.agenda.pop() {
-            compiler.nodes[entry.0 as usize] = compiler.fragment(fragment);
+        while let Some((fragment, entry)) = compiler.network.next_unit() {
+            compiler.network.states[entry] = compiler.fragment(fragment);
         }
-        let NfaCompiler { nodes, classes, .. } = compiler;
-        Ok(Self { nodes, partition: Partition::new(&classes), classes, entries })
+        let NfaCompiler { network, classes, .. } = compiler;
+        Ok(Self { nodes: network.states, partition: Partition::new(&classes), classes, entries })
     }
 }
 
@@ -91,54 +83,37 @@ struct FragmentUse {
 struct NfaCompiler<'a> {
     lexer: &'a LexerBuilder,
     fragments: &'a Grammar,
-    nodes: Vec<NfaNode>,
+    network: NetworkBuilder<FragmentUse, NfaNode>,
     /// Those of `fragments` come first, under their own numbers.
     classes: IndexSet<RangeSet, FxBuildHasher>,
-    entries: FxHashMap<FragmentUse, NodeId>,
-    agenda: Vec<(FragmentUse, NodeId)>,
 }
 
 impl NfaCompiler<'_> {
-    fn add(&mut self, node: NfaNode) -> NodeId {
-        self.nodes.push(node);
-        NodeId(self.nodes.len() as u32 - 1)
-    }
-
-    fn pattern(&mut self, pattern: &Pattern) -> NodeId {
+    fn pattern(&mut self, pattern: &Pattern) -> StateId {
         match *pattern {
             Pattern::Fragment(nonterminal) => {
-                self.entry(FragmentUse { nonterminal, is_non_greedy: false })
+                self.network.entry(FragmentUse { nonterminal, is_non_greedy: false })
             }
-            Pattern::Literal(ref text) => text.chars().rfold(NodeId::RETURN, |next, c| {
+            Pattern::Literal(ref text) => text.chars().rfold(StateId::FINAL, |next, c| {
                 let class = self.classes.insert_full(literal_class(c, self.lexer.is_caseless)).0;
-                self.add(NfaNode::Read { class, next })
+                self.network.add(NfaNode::Read { class, next })
             }),
         }
-    }
-
-    /// The node at which `fragment` will begin, once the agenda has come to it.
-    fn entry(&mut self, fragment: FragmentUse) -> NodeId {
-        self.entries.get(&fragment).copied().unwrap_or_else(|| {
-            let entry = self.add(NfaNode::Return);
-            self.entries.insert(fragment, entry);
-            self.agenda.push((fragment, entry));
-            entry
-        })
     }
 
     fn fragment(&mut self, fragment: FragmentUse) -> NfaNode {
         let FragmentUse { nonterminal, is_non_greedy } = fragment;
         if self.lexer.only_at_end.contains(&nonterminal) {
-            return NfaNode::End { next: NodeId::RETURN };
+            return NfaNode::End { next: StateId::FINAL };
         }
         let (loops, mut bases): (Vec<&Rule>, Vec<&Rule>) =
             self.fragments.rules_of(nonterminal).iter().partition(|rule| rule.begins_with_head());
-        let mut next = NodeId::RETURN;
+        let mut next = StateId::FINAL;
         if !loops.is_empty() {
-            next = self.add(NfaNode::Return);
+            next = self.network.reserve();
             let branches = loops.iter().map(|rule| self.body(fragment, &rule.body[1..], next));
-            let branches = branches.chain([NodeId::RETURN]).collect();
-            self.nodes[next.0 as usize] = NfaNode::Fork { branches, is_non_greedy: false };
+            let branches = branches.chain([StateId::FINAL]).collect();
+            self.network.states[next] = NfaNode::Fork { branches, is_non_greedy: false };
         }
         if is_non_greedy {
             bases.sort_by_key(|rule| !rule.body.is_empty());
@@ -149,19 +124,23 @@ impl NfaCompiler<'_> {
         NfaNode::Fork { branches, is_non_greedy: is_non_greedy && !is_plus }
     }
 
-    fn body(&mut self, owner: FragmentUse, body: &[Symbol], next: NodeId) -> NodeId {
+    fn body(&mut self, owner: FragmentUse, body: &[Symbol], next: StateId) -> StateId {
         let operator = |nonterminal| self.fragments.operator(nonterminal);
         let is_marked = self.lexer.non_greedy.contains(&owner.nonterminal);
         // A repetition's rules end in the rest of that same repetition.
         let repeats = owner.is_non_greedy
             && matches!(operator(owner.nonterminal), Some(Operator::Star | Operator::Plus));
         body.iter().enumerate().rfold(next, |next, (index, &symbol)| match symbol {
-            Symbol::Class(class) => self.add(NfaNode::Read { class: class.index(), next }),
+            Symbol::Class(class) => self.network.add(NfaNode::Read { class: class.index(), next }),
             Symbol::Nonterminal(nonterminal) => {
                 let is_non_greedy = (is_marked || (repeats && index + 1 == body.len()))
                     && self.fragments.operator(nonterminal).is_some_and(|o| o != Operator::Group);
-                let entry = self.entry(FragmentUse { nonterminal, is_non_greedy });
-                if next == NodeId::RETURN { entry } else { self.add(NfaNode::Call { entry, next }) }
+                let entry = self.network.entry(FragmentUse { nonterminal, is_non_greedy });
+                if next == StateId::FINAL {
+                    entry
+                } else {
+                    self.network.add(NfaNode::Call { entry, next })
+                }
             }
         })
     }

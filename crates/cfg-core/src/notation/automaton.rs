@@ -1,16 +1,17 @@
 //! Deterministic automata as tables: making them minimal, and writing them as expressions.
 //!
-//! Minimisation is Moore's refinement. An expression is found by state elimination (Brzozowski and
-//! McCluskey, 1963), taking first the states with the fewest paths through them. Each word has one
+//! Minimisation is Moore's refinement. An expression is found by [state elimination](crate::elimination),
+//! taking first the states with the fewest paths through them. Each word has one
 //! path, so the expression is unambiguous; and the builder shares equal operators, so its size is
 //! at most cubic.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::cmp::Reverse;
 
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxBuildHasher;
 
 use crate::builder::GrammarBuilder;
+use crate::elimination::{EXIT, Gnfa, Kleene};
 use crate::grammar::Body;
 use crate::ranges::RangeSet;
 use crate::run::LimitExceeded;
@@ -117,101 +118,77 @@ impl Automaton {
         blocks: &[RangeSet],
         builder: &mut GrammarBuilder,
     ) -> Result<Vec<Body>, LimitExceeded> {
-        let (entry, exit) = (self.states.len(), self.states.len() + 1);
-        let mut graph = Gnfa {
-            labels: vec![BTreeMap::new(); exit + 1],
-            sources: vec![BTreeSet::new(); exit + 1],
-            builder,
-        };
-        graph.connect(entry, Body::new(), START);
+        let entry = self.states.len();
+        let mut graph = Gnfa::new(entry + 1, builder);
+        graph.connect(entry, vec![Body::new()], START);
         for (from, state) in self.states.iter().enumerate() {
             let mut ranges = IndexMap::<usize, Vec<_>, FxBuildHasher>::default();
             for &(block, to) in &state.edges {
                 ranges.entry(to).or_default().extend(blocks[block].ranges());
             }
             for (to, ranges) in ranges {
-                let class = graph.builder.class(RangeSet::from_ranges(ranges));
-                graph.connect(from, Body::from_elem(class, 1), to);
+                let class = graph.algebra.class(RangeSet::from_ranges(ranges));
+                graph.connect(from, vec![Body::from_elem(class, 1)], to);
             }
             if state.accepts {
-                graph.connect(from, Body::new(), exit);
+                graph.connect(from, vec![Body::new()], EXIT);
             }
         }
 
-        let mut costs: Vec<usize> = (0..entry).map(|state| graph.paths(state)).collect();
-        let mut agenda: BTreeSet<_> =
-            (0..entry).map(|s| (costs[s], std::cmp::Reverse(s))).collect();
-        let mut paths = 0;
-        while let Some((cost, std::cmp::Reverse(state))) = agenda.pop_first() {
-            paths += cost as u64;
-            if paths > MAX_PATHS {
-                return Err(LimitExceeded {
-                    what: "paths in a regular expression",
-                    limit: MAX_PATHS,
-                });
-            }
-            for neighbour in graph.bypass(state).into_iter().filter(|&other| other < entry) {
-                agenda.remove(&(costs[neighbour], std::cmp::Reverse(neighbour)));
-                costs[neighbour] = graph.paths(neighbour);
-                agenda.insert((costs[neighbour], std::cmp::Reverse(neighbour)));
-            }
-        }
-        Ok(graph.labels[entry].remove(&exit).unwrap_or_default())
+        let mut joined = 0;
+        graph.eliminate(
+            |graph, state| (graph.sources[state].len() * graph.out_degree(state), Reverse(state)),
+            |graph, state, (paths, _)| {
+                joined += paths as u64;
+                let limit =
+                    LimitExceeded { what: "paths in a regular expression", limit: MAX_PATHS };
+                if joined > MAX_PATHS {
+                    return Err(limit);
+                }
+                graph.bypass(state);
+                Ok(())
+            },
+        )?;
+        Ok(graph.edges[entry].remove(&EXIT).unwrap_or_default())
     }
 }
 
-struct Gnfa<'b> {
-    /// For each state, the alternatives on the way to each successor.
-    labels: Vec<BTreeMap<usize, Vec<Body>>>,
-    /// For each state, the others that lead to it.
-    sources: Vec<BTreeSet<usize>>,
-    builder: &'b mut GrammarBuilder,
+/// A label is a list of alternatives.
+impl Kleene for GrammarBuilder {
+    type Label = Vec<Body>;
+
+    fn or(&mut self, mut old: Vec<Body>, new: Vec<Body>) -> Vec<Body> {
+        old.extend(new);
+        old
+    }
+
+    fn path(
+        &mut self,
+        first: &Vec<Body>,
+        repeated: Option<&Vec<Body>>,
+        last: &Vec<Body>,
+    ) -> Vec<Body> {
+        let mut body = match repeated {
+            Some(repeated) => then_any_number(self, first, repeated),
+            None => self.any_of(first.clone()),
+        };
+        body.extend(self.any_of(last.clone()));
+        vec![body]
+    }
 }
 
-impl Gnfa<'_> {
-    fn connect(&mut self, from: usize, label: Body, to: usize) {
-        self.labels[from].entry(to).or_default().push(label);
-        if from != to {
-            self.sources[to].insert(from);
-        }
+/// One of `first` and then any number of `loops`, with `x x*` as `x+`.
+fn then_any_number(builder: &mut GrammarBuilder, first: &[Body], loops: &[Body]) -> Body {
+    if first.len() == loops.len() && first.iter().all(|body| loops.contains(body)) {
+        return Body::from_elem(builder.plus(first.to_vec()), 1);
     }
-
-    fn paths(&self, state: usize) -> usize {
-        self.sources[state].len() * self.labels[state].keys().filter(|&&to| to != state).count()
-    }
-
-    /// Joins each edge into `state` with each edge out of it, and returns its neighbours.
-    fn bypass(&mut self, state: usize) -> Vec<usize> {
-        let mut outs = std::mem::take(&mut self.labels[state]);
-        let repeated = outs.remove(&state);
-        let outs: Vec<(usize, Body)> =
-            outs.into_iter().map(|(to, all)| (to, self.builder.any_of(all))).collect();
-        outs.iter().for_each(|(to, _)| _ = self.sources[*to].remove(&state));
-        let sources = std::mem::take(&mut self.sources[state]);
-        for &from in &sources {
-            let label = self.labels[from].remove(&state).expect("a source has an edge");
-            let into = self.then_any_number(label, repeated.as_deref());
-            for (to, out) in &outs {
-                self.connect(from, into.iter().chain(out).copied().collect(), *to);
-            }
+    let mut body = builder.any_of(first.to_vec());
+    match loops {
+        [only] if body.ends_with(only) => {
+            body.truncate(body.len() - only.len());
+            body.push(builder.plus([only.clone()]));
         }
-        sources.into_iter().chain(outs.into_iter().map(|(to, _)| to)).collect()
+        _ => body.push(builder.star(loops.to_vec())),
     }
-
-    /// One of `first` and then any number of `loops`, with `x x*` as `x+`.
-    fn then_any_number(&mut self, first: Vec<Body>, loops: Option<&[Body]>) -> Body {
-        let Some(loops) = loops else { return self.builder.any_of(first) };
-        if first.len() == loops.len() && first.iter().all(|body| loops.contains(body)) {
-            return Body::from_elem(self.builder.plus(first), 1);
-        }
-        let mut body = self.builder.any_of(first);
-        match loops {
-            [only] if body.ends_with(only) => {
-                body.truncate(body.len() - only.len());
-                body.push(self.builder.plus([only.clone()]));
-            }
-            _ => body.push(self.builder.star(loops.to_vec())),
-        }
-        body
-    }
+    body
 }

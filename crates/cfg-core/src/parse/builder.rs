@@ -7,6 +7,7 @@ use super::limits::ParseLimits;
 use super::reader::reserve_gently;
 use super::tree::{Entry, Labels, Tree};
 use crate::grammar::{Class, Grammar, Nonterminal};
+use crate::ids::RuleId;
 use crate::ranges::Terminal;
 use crate::run::LimitExceeded;
 
@@ -153,10 +154,10 @@ impl<'g> Postorder<'g> {
 
     /// Adds a node above all entries from `first_entry` on.
     #[inline]
-    pub(super) fn node(&mut self, rule: u32, start: u32, end: u32, first_entry: u32) {
+    pub(super) fn node(&mut self, rule: RuleId, start: u32, end: u32, first_entry: u32) {
         let descendants = self.len() - first_entry;
         reserve_gently(&mut self.entries, 1);
-        self.entries.push(Entry { label: rule, start, end, descendants });
+        self.entries.push(Entry { label: rule.raw(), start, end, descendants });
     }
 
     pub(super) fn extend(&mut self, entries: &[Entry]) {

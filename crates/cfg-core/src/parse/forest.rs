@@ -9,6 +9,7 @@ use std::num::NonZeroU32;
 use std::ops::Range;
 use std::sync::Arc;
 
+use index_vec::{IndexSlice, IndexVec, index_vec};
 use num_bigint::BigUint;
 
 use super::builder::{Nodes, Postorder};
@@ -17,6 +18,7 @@ use super::limits::ParseLimits;
 use super::preference::{Disambiguator, Packed};
 use super::tree::{Entry, Tree};
 use crate::grammar::{Grammar, Nonterminal, Symbol};
+use crate::ids::{RuleId, id};
 use crate::run::LimitExceeded;
 
 /// Every parse tree of one input, with common parts shared. Its size is at most cubic in the
@@ -25,13 +27,13 @@ use crate::run::LimitExceeded;
 /// Two trees differ if they apply different rules, even rules whose classes overlap.
 #[derive(Clone, Debug)]
 pub struct Forest {
-    pub(super) nodes: Vec<ForestNode>,
+    pub(super) nodes: IndexVec<NodeId, ForestNode>,
     /// Grouped by node.
     families: Vec<Family>,
-    offsets: Vec<u32>,
-    pub(super) root: u32,
+    offsets: IndexVec<NodeId, u32>,
+    pub(super) root: NodeId,
     /// The nodes under the root, children first, unless some node is its own descendant.
-    pub(super) bottom_up: Option<Vec<u32>>,
+    pub(super) bottom_up: Option<Vec<NodeId>>,
     pub(super) leaves: Leaves,
     pub(super) grammar: Arc<Grammar>,
     pub(super) limits: ParseLimits,
@@ -51,56 +53,63 @@ pub(super) struct ForestNode {
 /// One way to derive a node: its last symbol, after a node for all the symbols before.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct Family {
-    pub(super) node: u32,
-    pub(super) rule: u32,
+    pub(super) node: NodeId,
+    pub(super) rule: RuleId,
     /// How many symbols come before the last.
     pub(super) dot: u32,
-    /// [`NO_NODE`] if there are no symbols before.
-    pub(super) prefix: u32,
-    /// [`NO_NODE`] for a terminal, and in an empty rule.
-    pub(super) last: u32,
+    /// [`NodeId::NONE`] if there are no symbols before.
+    pub(super) prefix: NodeId,
+    /// [`NodeId::NONE`] for a terminal, and in an empty rule.
+    pub(super) last: NodeId,
 }
 
-/// The first node stands for none.
-pub(super) const NO_NODE: u32 = 0;
+id! {
+    /// A node of a forest.
+    pub(super) struct NodeId
+}
+
+impl NodeId {
+    /// The first node stands for none.
+    pub(super) const NONE: Self = Self::from_raw_unchecked(0);
+}
 
 impl Family {
-    pub(super) fn children(&self) -> impl Iterator<Item = u32> + use<> {
-        [self.prefix, self.last].into_iter().filter(|&child| child != NO_NODE)
+    pub(super) fn children(&self) -> impl Iterator<Item = NodeId> + use<> {
+        [self.prefix, self.last].into_iter().filter(|&child| child != NodeId::NONE)
     }
 }
 
 /// A step in unfolding a tree.
 enum UnfoldTask {
-    Visit(u32),
+    Visit(NodeId),
     Leaf(Family),
-    Close { rule: u32, start: u32, first_entry: u32 },
+    Close { rule: RuleId, start: u32, first_entry: u32 },
 }
 
 /// A forest, with the family of each node that trees take first.
 struct Ordered<'f> {
     forest: &'f Forest,
     /// By node, an index among its families. Taking these always gives a finite tree.
-    firsts: Vec<u32>,
+    firsts: IndexVec<NodeId, u32>,
 }
 
 impl Packed for Ordered<'_> {
-    fn node(&self, node: u32) -> ForestNode {
-        self.forest.nodes[node as usize].clone()
+    fn node(&self, node: NodeId) -> ForestNode {
+        self.forest.nodes[node].clone()
     }
 
-    fn families(&mut self, node: u32, families: &mut Vec<Family>) -> Result<(), LimitExceeded> {
+    fn families(&mut self, node: NodeId, families: &mut Vec<Family>) -> Result<(), LimitExceeded> {
         families.extend(self.forest.families_of(node));
         Ok(())
     }
 
-    fn first_rule(&self, node: u32) -> Option<u32> {
+    fn first_rule(&self, node: NodeId) -> Option<RuleId> {
         self.forest.families_of(node).first().map(|family| family.rule)
     }
 
     fn chosen(&mut self, family: Family) {
         let families = self.forest.families_of(family.node);
-        self.firsts[family.node as usize] = families.partition_point(|f| *f < family) as u32;
+        self.firsts[family.node] = families.partition_point(|f| *f < family) as u32;
     }
 }
 
@@ -130,18 +139,18 @@ impl fmt::Display for TreeCount {
 
 impl Forest {
     pub(super) fn new(
-        nodes: Vec<ForestNode>,
+        nodes: IndexVec<NodeId, ForestNode>,
         mut families: Vec<Family>,
-        root: u32,
+        root: NodeId,
         leaves: Leaves,
         grammar: Arc<Grammar>,
         limits: ParseLimits,
     ) -> Self {
         families.sort_unstable();
         families.dedup();
-        let mut offsets = vec![0; nodes.len() + 1];
-        families.iter().for_each(|family| offsets[family.node as usize + 1] += 1);
-        (0..nodes.len()).for_each(|node| offsets[node + 1] += offsets[node]);
+        let mut offsets = index_vec![0; nodes.len() + 1];
+        families.iter().for_each(|family| offsets[family.node + 1] += 1);
+        nodes.indices().for_each(|node| offsets[node + 1] += offsets[node]);
         let mut forest =
             Self { nodes, families, offsets, root, bottom_up: None, leaves, grammar, limits };
         forest.bottom_up = forest.sort_bottom_up();
@@ -150,7 +159,7 @@ impl Forest {
 
     /// Whether there is more than one tree.
     pub fn is_ambiguous(&self) -> bool {
-        let has_choice = |&node: &u32| self.families_of(node).len() > 1;
+        let has_choice = |&node: &NodeId| self.families_of(node).len() > 1;
         self.bottom_up.as_ref().is_none_or(|nodes| nodes.iter().any(has_choice))
     }
 
@@ -160,16 +169,16 @@ impl Forest {
     /// If the numbers involved are past the limits.
     pub fn count(&self) -> Result<TreeCount, LimitExceeded> {
         let Some(bottom_up) = &self.bottom_up else { return Ok(TreeCount::Infinite) };
-        let mut uses = vec![0_u32; self.nodes.len()];
-        self.families.iter().flat_map(Family::children).for_each(|child| uses[child as usize] += 1);
+        let mut uses = index_vec![0_u32; self.nodes.len()];
+        self.families.iter().flat_map(Family::children).for_each(|child| uses[child] += 1);
         // `None` is one, which most counts are, or a count that is no longer needed.
-        let mut counts: Vec<Option<BigUint>> = vec![None; self.nodes.len()];
+        let mut counts: IndexVec<NodeId, Option<BigUint>> = index_vec![None; self.nodes.len()];
         let words = |count: &BigUint| count.bits().div_ceil(64);
         let (mut held, mut steps) = (0, 0);
         for &node in bottom_up {
             let mut sum = BigUint::ZERO;
             for family in self.families_of(node) {
-                let mut factors = family.children().filter_map(|c| counts[c as usize].as_ref());
+                let mut factors = family.children().filter_map(|c| counts[c].as_ref());
                 match (factors.next(), factors.next()) {
                     (Some(a), Some(b)) => {
                         steps += words(a).saturating_mul(words(b));
@@ -180,8 +189,8 @@ impl Forest {
                     (None, _) => sum += 1_u32,
                 }
                 for child in family.children() {
-                    uses[child as usize] -= 1;
-                    let spent = counts[child as usize].take_if(|_| uses[child as usize] == 0);
+                    uses[child] -= 1;
+                    let spent = counts[child].take_if(|_| uses[child] == 0);
                     held -= spent.as_ref().map_or(0, words);
                 }
             }
@@ -190,10 +199,10 @@ impl Forest {
                 steps += words(&sum);
                 self.limits.check_memory(held as usize * 8, "bytes in counts of trees")?;
                 self.limits.check_steps(steps, self.leaves.sentence.len())?;
-                counts[node as usize] = Some(sum);
+                counts[node] = Some(sum);
             }
         }
-        Ok(counts[self.root as usize].take().map_or(1.into(), TreeCount::Finite))
+        Ok(counts[self.root].take().map_or(1.into(), TreeCount::Finite))
     }
 
     /// The [first](super#the-first-tree) of the [`trees`](Self::trees).
@@ -221,25 +230,26 @@ impl Forest {
         Ok(self.order(nodes)?.1.finish(self.leaves.clone()))
     }
 
-    pub(super) fn families_of(&self, node: u32) -> &[Family] {
+    pub(super) fn families_of(&self, node: NodeId) -> &[Family] {
         &self.families[self.range_of(node)]
     }
 
     pub(super) fn ends_in_leaf(&self, family: &Family) -> bool {
-        family.last == NO_NODE && !self.nodes[family.node as usize].span.is_empty()
+        family.last == NodeId::NONE && !self.nodes[family.node].span.is_empty()
     }
 
-    fn range_of(&self, node: u32) -> Range<usize> {
-        self.offsets[node as usize] as usize..self.offsets[node as usize + 1] as usize
+    fn range_of(&self, node: NodeId) -> Range<usize> {
+        self.offsets[node] as usize..self.offsets[node + 1] as usize
     }
 
     /// The family that each node takes first, and the first tree.
-    fn order(&self, nodes: Nodes) -> Result<(Vec<u32>, Postorder<'_>), LimitExceeded> {
-        let mut ordered = Ordered { forest: self, firsts: vec![0; self.nodes.len()] };
+    fn order(&self, nodes: Nodes) -> Result<(IndexVec<NodeId, u32>, Postorder<'_>), LimitExceeded> {
+        let mut ordered = Ordered { forest: self, firsts: index_vec![0; self.nodes.len()] };
         let (mut disambiguator, mut grounded) = (Disambiguator::default(), Vec::new());
         // Side conditions can leave a node without families, which no tree then has.
-        let is_wanted = |&node: &u32| self.bottom_up.is_none() && !self.range_of(node).is_empty();
-        for node in (self.root..self.nodes.len() as u32).filter(is_wanted) {
+        let is_wanted =
+            |&node: &NodeId| self.bottom_up.is_none() && !self.range_of(node).is_empty();
+        for node in self.nodes.indices().skip(self.root.index()).filter(is_wanted) {
             disambiguator.grounded_families(&mut ordered, node, &mut grounded)?;
             grounded.drain(..).take(1).for_each(|family| ordered.chosen(family));
         }
@@ -272,7 +282,7 @@ impl Forest {
     /// next of `choices`, counting from its first. When they run out, new ones are appended.
     fn unfold(
         &self,
-        firsts: &[u32],
+        firsts: &IndexSlice<NodeId, [u32]>,
         choices: &mut Vec<Range<usize>>,
         nodes: Nodes,
     ) -> Result<Tree, LimitExceeded> {
@@ -287,7 +297,7 @@ impl Forest {
                 }
                 UnfoldTask::Leaf(Family { rule, dot, .. }) => {
                     if let Symbol::Class(class) =
-                        self.grammar.rules()[rule as usize].body[dot as usize]
+                        self.grammar.rules()[rule.index()].body[dot as usize]
                     {
                         tree.leaf(position, self.leaves.sentence[position as usize], class);
                     }
@@ -296,14 +306,14 @@ impl Forest {
                 }
                 UnfoldTask::Visit(node) => node,
             };
-            let (families, mut index) = (self.families_of(node), firsts[node as usize] as usize);
+            let (families, mut index) = (self.families_of(node), firsts[node] as usize);
             if families.len() > 1 {
                 choices.extend((chosen == choices.len()).then_some(0..families.len()));
                 index = (index + choices[chosen].start) % families.len();
                 chosen += 1;
             }
             let family = families[index];
-            if let Some(nonterminal) = self.nodes[node as usize].nonterminal {
+            if let Some(nonterminal) = self.nodes[node].nonterminal {
                 let close = UnfoldTask::Close {
                     rule: family.rule,
                     start: position,
@@ -314,38 +324,38 @@ impl Forest {
                 visited += size_of::<Entry>();
                 self.limits.check_memory(visited + size_of_val(&choices[..]), "bytes in a tree")?;
             }
-            if family.last != NO_NODE {
+            if family.last != NodeId::NONE {
                 agenda.push(UnfoldTask::Visit(family.last));
             } else if self.ends_in_leaf(&family) {
                 agenda.push(UnfoldTask::Leaf(family));
             }
-            if family.prefix != NO_NODE {
+            if family.prefix != NodeId::NONE {
                 agenda.push(UnfoldTask::Visit(family.prefix));
             }
         }
         Ok(tree.finish(self.leaves.clone()))
     }
 
-    fn sort_bottom_up(&self) -> Option<Vec<u32>> {
+    fn sort_bottom_up(&self) -> Option<Vec<NodeId>> {
         #[derive(Clone, Copy, PartialEq)]
         enum Mark {
             New,
             Open,
             Closed,
         }
-        let mut marks = vec![Mark::New; self.nodes.len()];
+        let mut marks = index_vec![Mark::New; self.nodes.len()];
         let mut order = Vec::with_capacity(self.nodes.len());
         let mut stack = vec![self.root];
         while let Some(&node) = stack.last() {
-            if marks[node as usize] != Mark::New {
-                order.extend((marks[node as usize] == Mark::Open).then_some(node));
-                marks[node as usize] = Mark::Closed;
+            if marks[node] != Mark::New {
+                order.extend((marks[node] == Mark::Open).then_some(node));
+                marks[node] = Mark::Closed;
                 stack.pop();
                 continue;
             }
-            marks[node as usize] = Mark::Open;
+            marks[node] = Mark::Open;
             for child in self.families_of(node).iter().flat_map(Family::children) {
-                match marks[child as usize] {
+                match marks[child] {
                     Mark::New => stack.push(child),
                     Mark::Open => return None,
                     Mark::Closed => {}

@@ -4,6 +4,7 @@ use crate::run::LimitExceeded;
 
 /// Bounds on the work that one input may cause. Passing one is an error, never a rejection.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct ParseLimits {
     /// The most bytes in each of a chart, a forest, a tree and the numbers that count trees.
     /// The default is 1 GiB.
@@ -25,6 +26,27 @@ impl Default for ParseLimits {
 impl ParseLimits {
     /// Charts and forests number their parts in 32 bits, which this many bytes cannot overflow.
     const ADDRESSABLE: u64 = 15 << 30;
+
+    /// No limits but what a chart can address.
+    pub const NONE: Self = Self { memory: usize::MAX, steps: u64::MAX, steps_per_terminal: 0 };
+
+    /// Sets [`memory`](Self::memory).
+    #[must_use]
+    pub const fn max_memory(self, memory: usize) -> Self {
+        Self { memory, ..self }
+    }
+
+    /// Sets [`steps`](Self::steps).
+    #[must_use]
+    pub const fn max_steps(self, steps: u64) -> Self {
+        Self { steps, ..self }
+    }
+
+    /// Sets [`steps_per_terminal`](Self::steps_per_terminal).
+    #[must_use]
+    pub const fn max_steps_per_terminal(self, steps_per_terminal: u64) -> Self {
+        Self { steps_per_terminal, ..self }
+    }
 
     /// These limits, with no more steps than those given.
     pub(super) fn at_most(&self, steps: u64, steps_per_terminal: u64) -> Self {

@@ -11,25 +11,27 @@
 //! ("Greedy regular expression matching", 2004) do this for regular expressions. Only the families
 //! of those nodes are looked at, so the forest need not be built beforehand.
 
+use index_vec::IndexVec;
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::builder::Postorder;
-use super::forest::{Family, ForestNode, NO_NODE};
+use super::forest::{Family, ForestNode, NodeId};
 use super::limits::ParseLimits;
 use crate::grammar::Symbol;
+use crate::ids::RuleId;
 use crate::ranges::Terminal;
 use crate::run::LimitExceeded;
 
 /// A packed forest, which may be built as it is looked at.
 pub(super) trait Packed {
-    fn node(&self, node: u32) -> ForestNode;
+    fn node(&self, node: NodeId) -> ForestNode;
 
     /// Appends the families of `node` to `families`.
-    fn families(&mut self, node: u32, families: &mut Vec<Family>) -> Result<(), LimitExceeded>;
+    fn families(&mut self, node: NodeId, families: &mut Vec<Family>) -> Result<(), LimitExceeded>;
 
     /// The earliest rule among the families of `node`, if that is known without building them.
-    fn first_rule(&self, node: u32) -> Option<u32>;
+    fn first_rule(&self, node: NodeId) -> Option<RuleId>;
 
     /// Is told each family of the first tree.
     fn chosen(&mut self, _: Family) {}
@@ -41,13 +43,13 @@ pub(super) struct Disambiguator {
     /// For each open nonterminal, the families on the way to its possible ends, sorted.
     steps: Vec<FamilyMove>,
     open: Vec<OpenCall>,
-    agenda: Vec<u32>,
+    agenda: Vec<NodeId>,
     families: Vec<Family>,
     /// By node, the last `round` in which it was put on the agenda.
-    visits: Vec<u32>,
+    visits: IndexVec<NodeId, u32>,
     round: u32,
     /// For nodes that may be on a cycle, how many steps it takes to leave it.
-    ranks: FxHashMap<u32, u32>,
+    ranks: FxHashMap<NodeId, u32>,
     /// The families looked at.
     pub(super) work: u64,
 }
@@ -55,8 +57,8 @@ pub(super) struct Disambiguator {
 /// A family, seen as a move from the node for all that comes before its last symbol.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 struct FamilyMove {
-    from: u32,
-    rule: u32,
+    from: NodeId,
+    rule: RuleId,
     family: Family,
 }
 
@@ -64,7 +66,7 @@ struct FamilyMove {
 struct OpenCall {
     first_step: u32,
     /// The node for what has been chosen of it.
-    at: u32,
+    at: NodeId,
     start: u32,
     first_entry: u32,
 }
@@ -85,11 +87,11 @@ impl Disambiguator {
     pub(super) fn choose(
         &mut self,
         forest: &mut impl Packed,
-        roots: &[u32],
+        roots: &[NodeId],
         (sentence, mut position): (&[Terminal], u32),
         tree: &mut Postorder<'_>,
         limits: &ParseLimits,
-    ) -> Result<u32, LimitExceeded> {
+    ) -> Result<NodeId, LimitExceeded> {
         self.steps.clear();
         self.open.clear();
         self.agenda.clear();
@@ -113,7 +115,9 @@ impl Disambiguator {
             let mut options = steps.iter().take_while(is_as_good).map(|step| step.family);
             let family = match finished_child.take() {
                 Some(child) => options.find(|f| f.last == child).expect("it was a candidate"),
-                None if best.family.last == NO_NODE || best.family.last == best.from => best.family,
+                None if best.family.last == NodeId::NONE || best.family.last == best.from => {
+                    best.family
+                }
                 None => {
                     self.agenda.extend(options.map(|family| family.last));
                     self.enter(forest, position, tree)?;
@@ -123,7 +127,7 @@ impl Disambiguator {
                     continue;
                 }
             };
-            let rule = &tree.grammar.rules()[family.rule as usize];
+            let rule = &tree.grammar.rules()[family.rule.index()];
             if let Some(&Symbol::Class(class)) = rule.body.get(family.dot as usize) {
                 tree.leaf(position, sentence[position as usize], class);
                 position += 1;
@@ -148,14 +152,14 @@ impl Disambiguator {
         let first_step = self.steps.len();
         self.open.push(OpenCall {
             first_step: first_step as u32,
-            at: NO_NODE,
+            at: NodeId::NONE,
             start,
             first_entry: tree.len(),
         });
         let ForestNode { nonterminal, is_list, cycle, .. } = forest.node(self.agenda[0]);
         if let (Some(head), false, [_, _, ..]) = (nonterminal, is_list, &self.agenda[..]) {
             if tree.grammar.rules_of(head)[0].begins_with_head() {
-                self.drop_dominated(forest, tree.grammar.rule_numbers(head).start as u32)?;
+                self.drop_dominated(forest, RuleId::new(tree.grammar.rule_numbers(head).start))?;
             }
             if cycle.is_none() {
                 self.drop_later_rules(forest);
@@ -172,11 +176,11 @@ impl Disambiguator {
         while let Some(family) = self.families.pop() {
             let goes_on = is_list
                 && family.dot == 0
-                && family.last != NO_NODE
+                && family.last != NodeId::NONE
                 && forest.node(family.last).nonterminal == nonterminal;
             let from = if goes_on { family.last } else { family.prefix };
             self.steps.push(FamilyMove { from, rule: family.rule, family });
-            if from != NO_NODE {
+            if from != NodeId::NONE {
                 self.agenda.push(from);
                 self.gather(forest)?;
             }
@@ -192,7 +196,7 @@ impl Disambiguator {
     fn drop_dominated(
         &mut self,
         forest: &mut impl Packed,
-        first_rule: u32,
+        first_rule: RuleId,
     ) -> Result<(), LimitExceeded> {
         let mut candidates = std::mem::take(&mut self.agenda);
         self.agenda.extend(candidates.iter().copied().max_by_key(|&n| forest.node(n).span.end));
@@ -225,10 +229,10 @@ impl Disambiguator {
     /// Moves the nodes on the agenda that are new in this round into their families.
     fn gather(&mut self, forest: &mut impl Packed) -> Result<(), LimitExceeded> {
         while let Some(node) = self.agenda.pop() {
-            if self.visits.len() <= node as usize {
-                self.visits.resize(2 * node as usize, 0);
+            if self.visits.len() <= node.index() {
+                self.visits.resize(2 * node.index(), 0);
             }
-            if std::mem::replace(&mut self.visits[node as usize], self.round) != self.round {
+            if std::mem::replace(&mut self.visits[node], self.round) != self.round {
                 let mut families = std::mem::take(&mut self.families);
                 self.grounded_families(forest, node, &mut families)?;
                 self.families = families;
@@ -241,7 +245,7 @@ impl Disambiguator {
     pub(super) fn grounded_families(
         &mut self,
         forest: &mut impl Packed,
-        node: u32,
+        node: NodeId,
         families: &mut Vec<Family>,
     ) -> Result<(), LimitExceeded> {
         if forest.node(node).cycle.is_none() {
@@ -252,15 +256,15 @@ impl Disambiguator {
         }
         let mut all = Vec::new();
         forest.families(node, &mut all)?;
-        let is_lower = |child: u32| self.ranks[&child] < self.ranks[&node];
+        let is_lower = |child: NodeId| self.ranks[&child] < self.ranks[&node];
         families.extend(all.into_iter().filter(|f| circling(forest, f).all(is_lower)));
         Ok(())
     }
 
     /// Ranks `node` and the nodes that circle with it. A rank is one more than the highest among
     /// the circling children of the best family.
-    fn rank(&mut self, forest: &mut impl Packed, node: u32) -> Result<(), LimitExceeded> {
-        let mut members = IndexMap::<u32, Vec<Family>, FxBuildHasher>::default();
+    fn rank(&mut self, forest: &mut impl Packed, node: NodeId) -> Result<(), LimitExceeded> {
+        let mut members = IndexMap::<NodeId, Vec<Family>, FxBuildHasher>::default();
         let mut agenda = vec![node];
         while let Some(member) = agenda.pop() {
             if !members.contains_key(&member) {
@@ -274,7 +278,8 @@ impl Disambiguator {
         for rank in 0..members.len() as u32 {
             members.retain(|&member, families| {
                 self.work += families.len() as u64;
-                let is_lower = |child: u32| self.ranks.get(&child).is_some_and(|&its| its < rank);
+                let is_lower =
+                    |child: NodeId| self.ranks.get(&child).is_some_and(|&its| its < rank);
                 let leads_out = families.iter().any(|f| circling(forest, f).all(is_lower));
                 self.ranks.extend(leads_out.then_some((member, rank)));
                 !leads_out
@@ -286,7 +291,7 @@ impl Disambiguator {
 }
 
 /// The children in `family` that may have its node below them. A cycle stays within one span.
-fn circling(forest: &impl Packed, family: &Family) -> impl Iterator<Item = u32> {
+fn circling(forest: &impl Packed, family: &Family) -> impl Iterator<Item = NodeId> {
     let parent = forest.node(family.node);
     family.children().filter(move |&child| {
         let child = forest.node(child);

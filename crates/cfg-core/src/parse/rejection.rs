@@ -13,6 +13,7 @@ use crate::terminals::{TerminalKind, Terminals};
 
 /// Why a parser returned no tree or forest.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
 pub enum ParseError {
     /// The input is not in the language.
     #[error(transparent)]

@@ -182,13 +182,13 @@ impl Forest {
             let text = text(&self.leaves, Some(grammar), position..position + 1);
             dot.node(leaf(position), "box", &quoted(&text));
         }
-        for (id, node) in self.nodes.iter().enumerate().skip(self.root as usize) {
+        for (id, node) in self.nodes.iter_enumerated().skip(self.root.index()) {
+            let (families, id) = (self.families_of(id), id.index());
             let span = if node.span.is_empty() { "ε".into() } else { format!("{:?}", node.span) };
             match node.nonterminal {
                 Some(n) => dot.node(id, "ellipse", &format!("{} {span}", shown(grammar.name(n)))),
                 None => dot.node(id, "plain", &span),
             }
-            let families = self.families_of(id as u32);
             for family in families {
                 let mut parent = id;
                 if families.len() > 1 {
@@ -196,7 +196,7 @@ impl Forest {
                     dot.edge(id, next_dot);
                     (parent, next_dot) = (next_dot, next_dot + 1);
                 }
-                family.children().for_each(|child| dot.edge(parent, child as usize));
+                family.children().for_each(|child| dot.edge(parent, child.index()));
                 if self.ends_in_leaf(family) {
                     dot.edge(parent, leaf(node.span.end as usize - 1));
                 }

@@ -6,12 +6,14 @@
 //! whose two parts contradict each other is dropped. What is left has exactly the obeying trees.
 //! This is the intersection of a grammar with an automaton (Bar-Hillel, Perles and Shamir, 1961).
 
+use index_vec::{IndexVec, index_vec};
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 use smallvec::SmallVec;
 
-use super::forest::{Family, Forest, ForestNode, NO_NODE};
+use super::forest::{Family, Forest, ForestNode, NodeId};
 use crate::conditions::Condition;
+use crate::ids::id;
 use crate::run::LimitExceeded;
 
 /// What a run of children means to the rest of their rule, under one condition.
@@ -23,10 +25,13 @@ struct Summary {
     sets: Option<TextId>,
 }
 
-/// A text by its number.
-type TextId = usize;
+id! {
+    /// A text by its number.
+    struct TextId
+}
+
 /// Stands for two texts at once, which no `first` has.
-const SEVERAL: TextId = TextId::MAX;
+const SEVERAL: TextId = TextId::from_raw_unchecked(u32::MAX);
 
 type Summaries = SmallVec<[Summary; 1]>;
 
@@ -52,20 +57,23 @@ impl Forest {
             forest: &self,
             conditions,
             nodes: self.nodes.clone(),
-            variants: vec![SmallVec::new(); self.nodes.len()],
+            variants: index_vec![SmallVec::new(); self.nodes.len()],
             families: FxHashSet::default(),
             texts: IndexSet::default(),
             steps: 0,
         };
-        splitter.variants[NO_NODE as usize]
-            .push((NO_NODE, conditions.iter().map(|_| Summary::default()).collect()));
+        splitter.variants[NodeId::NONE]
+            .push((NodeId::NONE, conditions.iter().map(|_| Summary::default()).collect()));
         loop {
             let known = splitter.families.len();
             match &self.bottom_up {
                 Some(order) => order.iter().try_for_each(|&node| splitter.split(node))?,
-                None => {
-                    (1..self.nodes.len() as u32).rev().try_for_each(|node| splitter.split(node))?
-                }
+                None => self
+                    .nodes
+                    .indices()
+                    .rev()
+                    .take(self.nodes.len() - 1)
+                    .try_for_each(|node| splitter.split(node))?,
             }
             if self.bottom_up.is_some() || splitter.families.len() == known {
                 break;
@@ -74,7 +82,7 @@ impl Forest {
         let NodeSplitter { nodes, families, variants, .. } = splitter;
         let Self { root, leaves, grammar, limits, .. } = self;
         let families = families.into_iter().collect();
-        let is_left = !variants[root as usize].is_empty();
+        let is_left = !variants[root].is_empty();
         Ok(is_left.then(|| Self::new(nodes, families, root, leaves, grammar, limits)))
     }
 }
@@ -83,19 +91,18 @@ struct NodeSplitter<'f> {
     forest: &'f Forest,
     conditions: &'f [Condition],
     /// The old nodes, which stand for their first variants, and then the other variants.
-    nodes: Vec<ForestNode>,
-    variants: Vec<SmallVec<[(u32, Summaries); 1]>>,
+    nodes: IndexVec<NodeId, ForestNode>,
+    variants: IndexVec<NodeId, SmallVec<[(NodeId, Summaries); 1]>>,
     families: FxHashSet<Family>,
     texts: IndexSet<Vec<u32>, FxBuildHasher>,
     steps: u64,
 }
 
 impl NodeSplitter<'_> {
-    fn split(&mut self, node: u32) -> Result<(), LimitExceeded> {
+    fn split(&mut self, node: NodeId) -> Result<(), LimitExceeded> {
         let own = self.own_summaries(node);
         for family in self.forest.families_of(node) {
-            let [prefixes, lasts] =
-                [family.prefix, family.last].map(|n| self.variants[n as usize].clone());
+            let [prefixes, lasts] = [family.prefix, family.last].map(|n| self.variants[n].clone());
             self.steps += STEPS_PER_FAMILY * (prefixes.len() * lasts.len()) as u64;
             self.forest.limits.check_steps(self.steps, self.forest.leaves.sentence.len())?;
             self.forest
@@ -121,13 +128,16 @@ impl NodeSplitter<'_> {
     }
 
     /// What a node of a named rule means to its parent. Any other passes on what is inside it.
-    fn own_summaries(&mut self, node: u32) -> Option<Summaries> {
+    fn own_summaries(&mut self, node: NodeId) -> Option<Summaries> {
         let Forest { nodes, grammar, leaves, root, .. } = self.forest;
-        let ForestNode { nonterminal, span, .. } = &nodes[node as usize];
+        let ForestNode { nonterminal, span, .. } = &nodes[node];
         let nonterminal =
             nonterminal.filter(|&n| grammar.operator(n).is_none() || node == *root)?;
-        let mut text =
-            || self.texts.insert_full(leaves.letters(span.start as usize..span.end as usize)).0;
+        let mut text = || {
+            TextId::new(
+                self.texts.insert_full(leaves.letters(span.start as usize..span.end as usize)).0,
+            )
+        };
         let summary = |condition: &Condition| match *condition {
             Condition::Same { first, second } => Summary {
                 needs: (second == nonterminal).then(&mut text),
@@ -138,13 +148,13 @@ impl NodeSplitter<'_> {
         Some(self.conditions.iter().map(summary).collect())
     }
 
-    fn variant(&mut self, node: u32, summaries: Summaries) -> u32 {
-        let variants = &mut self.variants[node as usize];
+    fn variant(&mut self, node: NodeId, summaries: Summaries) -> NodeId {
+        let variants = &mut self.variants[node];
         if let Some((known, _)) = variants.iter().find(|(_, known)| *known == summaries) {
             return *known;
         }
-        let number = if variants.is_empty() { node } else { self.nodes.len() as u32 };
-        self.nodes.extend((number != node).then(|| self.forest.nodes[node as usize].clone()));
+        let number = if variants.is_empty() { node } else { self.nodes.next_idx() };
+        self.nodes.extend((number != node).then(|| self.forest.nodes[node].clone()));
         variants.push((number, summaries));
         number
     }

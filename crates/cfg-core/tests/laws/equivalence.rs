@@ -220,10 +220,8 @@ fn everyday_grammars_are_decided_exactly() {
 #[test]
 fn a_language_that_is_not_simple_is_compared_up_to_a_length() {
     let palindromes = read("p ::= 'a' p 'a' | 'b' p 'b' | [ab] | ''");
-    let options = cfg_core::equivalence::Options {
-        max_length: 12,
-        control: Control::new().max_steps(500_000),
-    };
+    let mut options = cfg_core::equivalence::Options::default();
+    (options.max_length, options.control) = (12, Control::new().max_steps(500_000));
     let compare = |other| cfg_core::equivalence::compare_with(&palindromes, &read(other), &options);
     assert!(matches!(
         compare("p ::= ( 'a' p 'a' | 'b' p 'b' | 'a' | 'b' )?").unwrap(),

@@ -129,7 +129,7 @@ fn trees_need_little_more_memory_than_they_take() {
         ("s ::= ( w+ '=' | w+ ';' )*  w ::= [a-z]+", "abcdefghijklmnopqrstuvwxyz;"),
     ] {
         let text = item.repeat(50_000 / item.len());
-        let limits = ParseLimits { memory: 40 * text.len(), ..Default::default() };
+        let limits = ParseLimits::default().max_memory(40 * text.len());
         let tree = Parser::new(&ebnf(rules)).with_limits(limits).tree(&text).expect(rules);
         assert_eq!(tree.root().text(), text);
     }
@@ -139,7 +139,7 @@ fn trees_need_little_more_memory_than_they_take() {
 fn old_choices_are_forgotten_in_the_middle_of_open_calls() {
     let grammar = ebnf("s ::= w+ | '<' s ',' s '.' | '<' s ',' s '!'  w ::= [a-z]+");
     let text = format!("<a,<{0},<{0},<b,c!...", "x".repeat(100_000));
-    let limits = ParseLimits { memory: 4 << 20, ..Default::default() };
+    let limits = ParseLimits::default().max_memory(4 << 20);
     let tree = Parser::new(&grammar).with_limits(limits).tree(&text).unwrap();
     let words = tree.nodes().filter(|node| node.name() == "w").map(|word| word.span().len());
     assert_eq!(Vec::from_iter(words), [1, 100_000, 100_000, 1, 1]);
@@ -147,7 +147,7 @@ fn old_choices_are_forgotten_in_the_middle_of_open_calls() {
 
 #[test]
 fn a_long_sum_groups_to_the_left_within_modest_limits() {
-    let limits = ParseLimits { memory: 16 << 20, ..Default::default() };
+    let limits = ParseLimits::default().max_memory(16 << 20);
     let parser = Parser::new(&ebnf("s ::= s '+' s | 'x'")).with_limits(limits);
     let tree = parser.tree(&("x+".repeat(300) + "x")).unwrap();
     assert!(tree.to_string().starts_with(&"(s ".repeat(301)));
@@ -155,7 +155,7 @@ fn a_long_sum_groups_to_the_left_within_modest_limits() {
 
 #[test]
 fn very_ambiguous_chains_keep_their_first_trees_in_quadratic_space() {
-    let (length, limits) = (700, ParseLimits { memory: 48 << 20, ..Default::default() });
+    let (length, limits) = (700, ParseLimits::default().max_memory(48 << 20));
     let (leaf, text) = (r#"(s "a")"#, "a".repeat(length));
     let to_the_left = "(s ".repeat(length - 1) + leaf + &format!(" {leaf})").repeat(length - 1);
     let to_the_right = format!("(s {leaf} ").repeat(length - 1) + leaf + &")".repeat(length - 1);

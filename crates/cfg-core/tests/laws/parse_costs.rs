@@ -12,7 +12,8 @@ fn grammar(text: &str) -> Grammar {
 
 #[test]
 fn deterministic_grammars_take_linear_time() {
-    let limits = ParseLimits { steps: 100, steps_per_terminal: 30, memory: 20 << 20 };
+    let limits =
+        ParseLimits::default().max_steps(100).max_steps_per_terminal(30).max_memory(20 << 20);
     for (rules, end) in [
         ("s ::= 'a' s | 'a'", ""),
         ("s ::= s 'a' | 'a'", ""),
@@ -31,15 +32,17 @@ fn deterministic_grammars_take_linear_time() {
 fn memory_follows_depth_rather_than_length() {
     let rules = "v ::= w ( 'x' | '[' v ( ',' v )* ']' ) w  w ::= ' '* ' '*";
     let text = format!("[{}x]", "[  x, [x  ]  ],  ".repeat(20_000));
-    let limits = ParseLimits { memory: 16 * text.len(), ..Default::default() };
+    let limits = ParseLimits::default().max_memory(16 * text.len());
     let earley = Earley::new(&grammar(rules)).with_limits(limits);
     assert_eq!(earley.accepts(&text, &mut EarleyChart::default()), Ok(true));
 }
 
 #[test]
 fn ambiguity_is_handled_a_word_of_origins_at_a_time() {
-    let limits =
-        ParseLimits { steps: 400_u64.pow(3) / 100, steps_per_terminal: 0, memory: 1 << 20 };
+    let limits = ParseLimits::default()
+        .max_steps(400_u64.pow(3) / 100)
+        .max_steps_per_terminal(0)
+        .max_memory(1 << 20);
     let earley = Earley::new(&grammar("s ::= s s | 'a'")).with_limits(limits);
     assert_eq!(earley.accepts(&"a".repeat(400), &mut EarleyChart::default()), Ok(true));
 }
@@ -77,26 +80,27 @@ fn input_nested_a_million_deep_needs_no_stack() {
 fn a_limit_is_an_error_and_leaves_the_parser_usable() {
     let what = |error: ParseError| match error {
         ParseError::Limit(limit) => limit.what,
-        ParseError::Rejected(rejection) => panic!("{rejection}"),
+        other => panic!("{other}"),
     };
     let (parser, text) =
         (Parser::new(&grammar("s ::= s s | 'a' | 'x' s 'x' | 'y' s 'y'")), "a".repeat(200));
-    let small = parser.clone().with_limits(ParseLimits { memory: 1000, ..Default::default() });
+    let small = parser.clone().with_limits(ParseLimits::default().max_memory(1000));
     assert_eq!(what(small.check(&text).unwrap_err()), "bytes in a chart");
     assert_eq!(small.accepts("aaa"), Ok(true));
 
-    let medium = parser.clone().with_limits(ParseLimits { memory: 4 << 20, ..Default::default() });
+    let medium = parser.clone().with_limits(ParseLimits::default().max_memory(4 << 20));
     assert_eq!(what(medium.forest(&text).unwrap_err()), "bytes in a forest");
     assert_eq!(medium.tree(&text).unwrap().sentence().len(), 200);
 
-    let hasty =
-        parser.with_limits(ParseLimits { steps: 1000, steps_per_terminal: 0, memory: 1 << 20 });
+    let hasty = parser.with_limits(
+        ParseLimits::default().max_steps(1000).max_steps_per_terminal(0).max_memory(1 << 20),
+    );
     assert_eq!(hasty.accepts(&text).unwrap_err().what, "parsing steps");
 }
 
 #[test]
 fn empty_rules_cannot_blow_up_a_tree_or_a_count() {
-    let limits = ParseLimits { memory: 1 << 20, steps: 1_000_000, ..Default::default() };
+    let limits = ParseLimits::default().max_memory(1 << 20).max_steps(1_000_000);
     let parser = Parser::new(&random::doubling(80, "e | ''  e ::= ''")).with_limits(limits);
     let forest = parser.forest("").unwrap();
     assert_eq!(forest.tree().unwrap_err().what, "bytes in a tree");
@@ -106,7 +110,7 @@ fn empty_rules_cannot_blow_up_a_tree_or_a_count() {
 
 #[test]
 fn a_parser_at_its_limit_finds_the_simple_grammar_behind_an_ambiguous_one() {
-    let limits = ParseLimits { steps: 0, steps_per_terminal: 50, ..Default::default() };
+    let limits = ParseLimits::default().max_steps(0).max_steps_per_terminal(50);
     let parser = Parser::new(&grammar("s ::= s '+' s | '(' s ')' | [0-9]+")).with_limits(limits);
     let text = "(1+23)+".repeat(1000);
     assert!(matches!(parser.clone().check(&text), Err(ParseError::Rejected(_))));
@@ -115,8 +119,7 @@ fn a_parser_at_its_limit_finds_the_simple_grammar_behind_an_ambiguous_one() {
 
 #[test]
 fn an_early_fault_is_found_without_splitting_the_rest() {
-    let (limits, text) =
-        (ParseLimits { memory: 1 << 16, ..Default::default() }, "x".repeat(1 << 20));
+    let (limits, text) = (ParseLimits::default().max_memory(1 << 16), "x".repeat(1 << 20));
     for rules in ["s ::= 'a' s | 'b'", "s ::= 'a' s 'a' | 'b' s 'b' | ''"] {
         let parser = Parser::new(&grammar(rules)).with_limits(limits);
         assert!(matches!(parser.check(&text), Err(ParseError::Rejected(_))));
@@ -126,7 +129,7 @@ fn an_early_fault_is_found_without_splitting_the_rest() {
 
 #[test]
 fn the_simple_recognisers_stack_has_a_limit_too() {
-    let limits = ParseLimits { memory: 1 << 16, ..Default::default() };
+    let limits = ParseLimits::default().max_memory(1 << 16);
     let parser = Parser::new(&grammar("s ::= '(' s t | 'x'  t ::= ')'")).with_limits(limits);
     assert_eq!(parser.accepts(&"(".repeat(100_000)).unwrap_err().what, "bytes in a stack");
     assert_eq!((parser.accepts("(x)"), parser.accepts("(x")), (Ok(true), Ok(false)));

@@ -91,7 +91,7 @@ pub fn prove_with(
     options: &Options,
 ) -> Result<Answer, Error> {
     validate(problem)?;
-    let limits = Limits { steps: Some(Options::DEFAULT_STEPS), ..Limits::default() };
+    let limits = Limits::of_steps(Options::DEFAULT_STEPS);
     let budget = Budget::new(options.control.start_with(limits));
     // Interpreting parses every sentence and cannot be stopped, so they are parsed here first.
     let semantics = language.semantics().filter(|_| options.closure.is_first_order());

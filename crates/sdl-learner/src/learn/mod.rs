@@ -118,7 +118,7 @@ fn run(
     }
     let seeds = Vec::from_iter(seeds);
     let budget = options.control.limits.steps.unwrap_or(Options::DEFAULT_QUERIES);
-    let meter = options.control.start_with(Limits { steps: Some(budget), ..Limits::default() });
+    let meter = options.control.start_with(Limits::of_steps(budget));
     let terminals = Terminals::new(options.kind);
     let mut session = Session::new(&mut oracle, meter).with_terminals(terminals.clone());
     if let Some(observer) = observer {

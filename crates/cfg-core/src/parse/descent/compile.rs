@@ -1,25 +1,12 @@
 //! From rules to a recursive transition network, in which operators and lists are loops.
 
-use rustc_hash::FxHashMap;
-
 use super::brackets::Brackets;
 use crate::grammar::{Class, Grammar, Nonterminal, Rule, Symbol};
+use crate::ids::RuleId;
+use crate::network::{NetworkBuilder, StateId};
 use crate::parse::builder::Nodes;
 use crate::parse::earley::EarleyTables;
 use crate::parse::recursion::LeftRecursion;
-
-/// An index into [`Network::states`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) struct StateId(u32);
-
-impl StateId {
-    /// The one [`NetworkState::Accept`].
-    const ACCEPT: Self = Self(0);
-
-    pub(super) fn index(self) -> usize {
-        self.0 as usize
-    }
-}
 
 #[derive(Clone, Debug)]
 pub(super) enum NetworkState {
@@ -41,13 +28,14 @@ pub(super) enum NetworkState {
     },
     /// Makes a node of all that the innermost call has read.
     Reduce {
-        rule: u32,
+        rule: RuleId,
         next: StateId,
     },
     /// Ends a call of this nonterminal.
     Return(Nonterminal),
     /// Ends a bracketed stretch.
     Close,
+    /// The [final](StateId::FINAL) state.
     Accept,
 }
 
@@ -70,15 +58,13 @@ impl Network {
             recursion: &tables.order().recursion,
             brackets: Brackets::new(grammar, &tables.classes, &tables.alphabet),
             most_states: STATES_PER_SLOT * tables.slots.len(),
-            states: vec![NetworkState::Accept],
-            entries: FxHashMap::default(),
-            agenda: Vec::new(),
+            network: NetworkBuilder::new(NetworkState::Accept),
         };
-        let start = compiler.call(grammar.start(), StateId::ACCEPT);
-        while let Some((part, entry)) = compiler.agenda.pop() {
-            compiler.states[entry.index()] = NetworkState::Fork(compiler.branches(part));
+        let start = compiler.call(grammar.start(), StateId::FINAL);
+        while let Some((unit, entry)) = compiler.network.next_unit() {
+            compiler.network.states[entry] = NetworkState::Fork(compiler.branches(unit));
         }
-        Self { states: compiler.states, start }
+        Self { states: compiler.network.states.raw, start }
     }
 }
 
@@ -97,38 +83,21 @@ struct NetworkCompiler<'g> {
     recursion: &'g [LeftRecursion],
     brackets: Brackets,
     most_states: usize,
-    states: Vec<NetworkState>,
-    entries: FxHashMap<Unit<'g>, StateId>,
-    agenda: Vec<(Unit<'g>, StateId)>,
+    network: NetworkBuilder<Unit<'g>, NetworkState>,
 }
 
 impl<'g> NetworkCompiler<'g> {
-    fn add(&mut self, state: NetworkState) -> StateId {
-        self.states.push(state);
-        StateId(self.states.len() as u32 - 1)
-    }
-
-    /// The state at which `part` will begin, once the agenda has come to it.
-    fn entry(&mut self, part: Unit<'g>) -> StateId {
-        self.entries.get(&part).copied().unwrap_or_else(|| {
-            let entry = self.add(NetworkState::Fork(Vec::new()));
-            self.entries.insert(part, entry);
-            self.agenda.push((part, entry));
-            entry
-        })
-    }
-
     fn call(&mut self, callee: Nonterminal, next: StateId) -> StateId {
         let inline = Unit::Inline(callee, next);
         let is_inlined = self.grammar.operator(callee).is_some()
             && !self.nodes.include(self.grammar, callee)
             && self.recursion[callee.index()] == LeftRecursion::None
-            && (self.states.len() < self.most_states || self.entries.contains_key(&inline));
+            && (self.network.states.len() < self.most_states || self.network.has(inline));
         if is_inlined {
-            return self.entry(inline);
+            return self.network.entry(inline);
         }
-        let entry = self.entry(Unit::Callee(callee));
-        self.add(NetworkState::Call { callee, entry, next })
+        let entry = self.network.entry(Unit::Callee(callee));
+        self.network.add(NetworkState::Call { callee, entry, next })
     }
 
     fn branches(&mut self, part: Unit<'g>) -> Vec<StateId> {
@@ -137,20 +106,20 @@ impl<'g> NetworkCompiler<'g> {
                 self.grammar.rules_of(head).iter().map(|rule| self.body(&rule.body, next)).collect()
             }
             Unit::Bracketed(stretch) => {
-                let close = self.add(NetworkState::Close);
+                let close = self.network.add(NetworkState::Close);
                 let inside = self.body(&stretch[1..], close);
                 vec![self.symbol(stretch[0], inside)]
             }
             // Even one that Earley's parser is left to read needs its states, since the
             // terminals that can follow each nonterminal are found from them.
             Unit::Callee(head) => {
-                let mut next = self.add(NetworkState::Return(head));
+                let mut next = self.network.add(NetworkState::Return(head));
                 let is_list = self.recursion[head.index()] == LeftRecursion::List;
                 if is_list {
-                    let (done, again) = (next, self.add(NetworkState::Fork(Vec::new())));
+                    let (done, again) = (next, self.network.reserve());
                     let mut loops = self.rules(head, again, |is_loop| is_loop.then_some(1));
                     loops.push(done);
-                    self.states[again.index()] = NetworkState::Fork(loops);
+                    self.network.states[again] = NetworkState::Fork(loops);
                     next = again;
                 }
                 self.rules(head, next, |is_loop| (!(is_list && is_loop)).then_some(0))
@@ -166,12 +135,15 @@ impl<'g> NetworkCompiler<'g> {
         skip: impl Fn(bool) -> Option<usize>,
     ) -> Vec<StateId> {
         let grammar = self.grammar;
-        let first = grammar.rule_numbers(head).start as u32;
-        let compile = |(index, rule): (u32, &'g Rule)| {
+        let first = grammar.rule_numbers(head).start;
+        let compile = |(index, rule): (usize, &'g Rule)| {
             let body = &rule.body[skip(rule.begins_with_head())?..];
             let is_node = self.nodes.include(grammar, head);
-            let end =
-                if is_node { self.add(NetworkState::Reduce { rule: index, next }) } else { next };
+            let end = if is_node {
+                self.network.add(NetworkState::Reduce { rule: RuleId::new(index), next })
+            } else {
+                next
+            };
             Some(self.body(body, end))
         };
         (first..).zip(grammar.rules_of(head)).filter_map(compile).collect()
@@ -184,15 +156,15 @@ impl<'g> NetworkCompiler<'g> {
         pieces.into_iter().rfold(next, |next, piece| match *piece {
             [symbol] => self.symbol(symbol, next),
             _ => {
-                let entry = self.entry(Unit::Bracketed(piece));
-                self.add(NetworkState::Enclose { entry, next })
+                let entry = self.network.entry(Unit::Bracketed(piece));
+                self.network.add(NetworkState::Enclose { entry, next })
             }
         })
     }
 
     fn symbol(&mut self, symbol: Symbol, next: StateId) -> StateId {
         match symbol {
-            Symbol::Class(class) => self.add(NetworkState::Read { class, next }),
+            Symbol::Class(class) => self.network.add(NetworkState::Read { class, next }),
             Symbol::Nonterminal(callee) => self.call(callee, next),
         }
     }

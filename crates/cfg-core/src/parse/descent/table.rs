@@ -5,9 +5,11 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::compile::{NetworkState, StateId};
+use super::compile::NetworkState;
 use super::lookaheads::Lookaheads;
 use crate::grammar::{Class, Nonterminal};
+use crate::ids::RuleId;
+use crate::network::StateId;
 use crate::parse::alphabet::Alphabet;
 use crate::parse::earley::EarleyTables;
 
@@ -45,11 +47,11 @@ pub(super) enum ParseAction {
         next: Row,
     },
     Reduce {
-        rule: u32,
+        rule: RuleId,
         next: Row,
     },
     ReduceAndReturn {
-        rule: u32,
+        rule: RuleId,
     },
     Return,
     Close,

@@ -7,8 +7,8 @@ use fixedbitset::FixedBitSet;
 
 use super::derive::PartialForest;
 use super::items::{Item, ItemSet};
-use super::tables::{EarleyTables, Lookahead, Next};
-use super::trace::{Keep, Reason, Trace};
+use super::tables::{EarleyTables, Lookahead, Next, SlotId};
+use super::trace::{CallId, Keep, Reason, Trace};
 use super::waiters::{Waiter, Waiters};
 use crate::grammar::Nonterminal;
 use crate::parse::alphabet::Alphabet;
@@ -94,7 +94,7 @@ impl EarleyChart {
             self.has_goal |= position == 0 && tables.is_nullable(start);
             if self.has_goal
                 && self.trace.is_on()
-                && tables.slots[start.index()].viable >> lookahead & 1 == 1
+                && tables.slots[SlotId::finished(start)].viable >> lookahead & 1 == 1
             {
                 self.ends.push(position as u32);
             }
@@ -120,7 +120,7 @@ impl EarleyChart {
     pub(super) fn expected(&mut self, tables: &EarleyTables, fault: usize) -> Expected {
         self.trace.reset(Keep::Nothing);
         self.complete(tables, Lookahead::MAX);
-        let slots: Vec<u32> = self.open_slots(tables, fault).collect();
+        let slots: Vec<SlotId> = self.open_slots(tables, fault).collect();
         Expected {
             terminals: tables.first_terminals(&slots),
             names: Some(tables.first_names(&slots)),
@@ -129,7 +129,7 @@ impl EarleyChart {
     }
 
     /// The slots from which all that is predicted at `position` follows.
-    fn open_slots(&self, tables: &EarleyTables, position: usize) -> impl Iterator<Item = u32> {
+    fn open_slots(&self, tables: &EarleyTables, position: usize) -> impl Iterator<Item = SlotId> {
         let initial = &tables.corners[tables.grammar.start().index()][..];
         let initial = if position == 0 { initial } else { &[] };
         self.current.items().iter().map(|item| item.slot).chain(initial.iter().copied())
@@ -149,7 +149,7 @@ impl EarleyChart {
         self.waiters.reset();
         self.read.clear();
         self.reading.clear();
-        self.predicted.resize(tables.goal as usize + 1, Prediction::default());
+        self.predicted.resize(tables.goal.index() + 1, Prediction::default());
         self.steps = 0;
         self.ends.clear();
         self.trace.reset(keep);
@@ -167,22 +167,23 @@ impl EarleyChart {
         *has_goal = false;
         let mut adder = Adder { tables, lookahead, current, agenda, trace };
         for &item in &*read {
-            let slot = tables.slots[item.slot as usize].target;
+            let slot = tables.slots[item.slot].target;
             adder.add(Item { slot, ..item }, Some(Reason::Read(item.slot)));
         }
         while let Some(item) = adder.agenda.pop() {
             if !tables.is_finished(item.slot) {
-                let slot = tables.slots[item.slot as usize].target;
+                let slot = tables.slots[item.slot].target;
                 adder.add(Item { slot, ..item }, Some(Reason::Skip(item.slot)));
                 continue;
             }
-            *has_goal |= item.slot == tables.goal;
+            let head = item.slot.head();
+            *has_goal |= head == tables.goal;
             for origin in item.origins() {
-                let candidates = waiters.candidates(origin, item.slot);
+                let candidates = waiters.candidates(origin, head);
                 *steps += 1 + candidates.len() as u64;
-                let callers = candidates.iter().filter(|waiter| waiter.nonterminal == item.slot);
+                let callers = candidates.iter().filter(|waiter| waiter.nonterminal == head);
                 if adder.trace.is_crowded() {
-                    adder.add_bundle((origin, item.slot), callers);
+                    adder.add_bundle((origin, head), callers);
                     continue;
                 }
                 for waiter in callers {
@@ -203,13 +204,13 @@ impl EarleyChart {
         position: usize,
         terminal: Terminal,
         lookahead: usize,
-        entry: Option<u32>,
+        entry: Option<SlotId>,
     ) {
         self.clock += 1;
         let mut next = self.waiters.all.len();
         for index in 0..self.current.items().len() {
             let item = self.current.items()[index];
-            if tables.slots[item.slot as usize].first >> lookahead & 1 == 1 {
+            if tables.slots[item.slot].first >> lookahead & 1 == 1 {
                 self.expect(tables, item, position, terminal);
             }
         }
@@ -217,7 +218,7 @@ impl EarleyChart {
             self.expect(tables, Item::new(entry, 0), 0, terminal);
         }
         while let Some(&Waiter { nonterminal, .. }) = self.waiters.all.get(next) {
-            let prediction = &mut self.predicted[nonterminal as usize];
+            let prediction = &mut self.predicted[nonterminal.index()];
             if prediction.clock == self.clock {
                 prediction.sole_waiter = None;
             } else {
@@ -232,15 +233,18 @@ impl EarleyChart {
 
     #[inline(always)]
     fn expect(&mut self, tables: &EarleyTables, item: Item, position: usize, terminal: Terminal) {
-        let slot = &tables.slots[item.slot as usize];
+        let slot = &tables.slots[item.slot];
         // With the sorting and storing to come, this takes about as long as two additions.
         self.steps += 2;
         match slot.next {
             Next::Class(class) if tables.confirms(class, terminal) => self.reading.push(item),
             Next::Class(_) | Next::End => {}
             Next::Nonterminal(nonterminal) | Next::Nullable(nonterminal) => {
-                let call =
-                    if self.trace.is_on() { self.trace.call(item.slot, position) } else { 0 };
+                let call = if self.trace.is_on() {
+                    self.trace.call(item.slot, position)
+                } else {
+                    CallId::default()
+                };
                 let then = Item { slot: slot.target, ..item };
                 self.waiters.all.push(Waiter { nonterminal, call, then });
             }
@@ -258,11 +262,9 @@ impl EarleyChart {
             if !tables.is_finished(then.slot) || !then.mask.is_power_of_two() {
                 continue;
             }
-            let (head, origin) = (then.slot, then.first_origin());
+            let (head, origin) = (then.slot.head(), then.first_origin());
             let caller = if origin == position {
-                self.predicted[head as usize]
-                    .sole_waiter
-                    .map(|sole| self.waiters.all[sole as usize])
+                self.predicted[head.index()].sole_waiter.map(|sole| self.waiters.all[sole as usize])
             } else {
                 let candidates = self.waiters.candidates(origin, head);
                 let mut callers = candidates.iter().filter(|waiter| waiter.nonterminal == head);
@@ -293,7 +295,7 @@ impl Adder<'_> {
     #[inline(never)]
     fn add_bundle<'w>(
         &mut self,
-        completed: (usize, u32),
+        completed: (usize, Nonterminal),
         callers: impl Iterator<Item = &'w Waiter> + Clone,
     ) {
         let is_bundled = |waiter: &Waiter| !waiter.then.mask.is_power_of_two();
@@ -305,7 +307,7 @@ impl Adder<'_> {
 
     #[inline(always)]
     fn add(&mut self, item: Item, cause: Option<Reason>) {
-        let slot = &self.tables.slots[item.slot as usize];
+        let slot = &self.tables.slots[item.slot];
         if slot.viable & self.lookahead == 0 {
             return;
         }

@@ -1,21 +1,23 @@
 //! From the trace of a recognised input to its forest, from the root down and only as far as asked.
 
+use index_vec::IndexVec;
 use rustc_hash::FxHashMap;
 
 use super::order::Order;
-use super::tables::{EarleyTables, Next};
-use super::trace::{Reason, Trace};
+use super::tables::{EarleyTables, Next, SlotId};
+use super::trace::{CallId, Reason, Trace};
 use crate::grammar::Nonterminal;
-use crate::parse::forest::{Family, ForestNode, NO_NODE};
+use crate::ids::{RuleId, id};
+use crate::parse::forest::{Family, ForestNode, NodeId};
 use crate::parse::limits::ParseLimits;
 use crate::parse::preference::Packed;
 use crate::parse::recursion::LeftRecursion;
 use crate::run::LimitExceeded;
 
 /// A nonterminal, or the part of a rule before a dot, over a span.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 struct Key {
-    slot: u32,
+    slot: SlotId,
     start: u32,
     end: u32,
 }
@@ -23,76 +25,85 @@ struct Key {
 /// The part of a forest that has been asked for.
 #[derive(Clone, Debug, Default)]
 pub(super) struct PartialForest {
-    nodes: Vec<PartialNode>,
+    nodes: IndexVec<NodeId, PartialNode>,
     /// Each with the one before it of the same node.
-    families: Vec<(Family, u32)>,
+    families: IndexVec<FamilyId, (Family, FamilyId)>,
     /// The first few nodes that end at a position are chained together, which on long inputs
     /// misses the cache far less than hashing them all. This is the head of each chain.
-    latest: Vec<u32>,
-    unchained: FxHashMap<Key, u32>,
+    latest: Vec<NodeId>,
+    /// The others, by their end and then their slot and start. The last children of one node all
+    /// have its end, so they are found in one small table.
+    unchained: FxHashMap<u32, FxHashMap<(SlotId, u32), NodeId>>,
+    unchained_count: usize,
 }
 
 #[derive(Clone, Copy, Debug)]
 struct PartialNode {
     key: Key,
     /// The one before it in its chain.
-    previous: u32,
-    last_family: u32,
+    previous: NodeId,
+    last_family: FamilyId,
     is_expanded: bool,
 }
 
+id! {
+    struct FamilyId
+}
+
 const MAX_CHAIN: usize = 12;
-const NO_FAMILY: u32 = u32::MAX;
+const NO_FAMILY: FamilyId = FamilyId::from_raw_unchecked(u32::MAX);
 
 impl PartialForest {
     fn reset(&mut self, length: usize) {
         self.nodes.clear();
         self.families.clear();
         self.unchained.clear();
+        self.unchained_count = 0;
         self.latest.clear();
-        self.latest.resize(length + 1, NO_NODE);
-        self.add(Key { slot: u32::MAX, start: 0, end: 0 }, NO_NODE);
+        self.latest.resize(length + 1, NodeId::NONE);
+        self.add(Key { slot: SlotId::from_raw(u32::MAX), start: 0, end: 0 }, NodeId::NONE);
     }
 
-    fn key(&self, node: u32) -> Key {
-        self.nodes[node as usize].key
+    fn key(&self, node: NodeId) -> Key {
+        self.nodes[node].key
     }
 
-    fn intern(&mut self, key: Key) -> u32 {
-        let (new, latest) = (self.nodes.len() as u32, self.latest[key.end as usize]);
+    fn intern(&mut self, key: Key) -> NodeId {
+        let (new, latest) = (self.nodes.next_idx(), self.latest[key.end as usize]);
         let mut next = latest;
         for _ in 0..MAX_CHAIN {
-            if next == NO_NODE {
+            if next == NodeId::NONE {
                 self.latest[key.end as usize] = new;
                 return self.add(key, latest);
             } else if self.key(next) == key {
                 return next;
             }
-            next = self.nodes[next as usize].previous;
+            next = self.nodes[next].previous;
         }
-        let node = *self.unchained.entry(key).or_insert(new);
-        if node == new { self.add(key, NO_NODE) } else { node }
+        let ending_here = self.unchained.entry(key.end).or_default();
+        let node = *ending_here.entry((key.slot, key.start)).or_insert(new);
+        self.unchained_count += usize::from(node == new);
+        if node == new { self.add(key, NodeId::NONE) } else { node }
     }
 
-    fn add(&mut self, key: Key, previous: u32) -> u32 {
-        self.nodes.push(PartialNode { key, previous, last_family: NO_FAMILY, is_expanded: false });
-        self.nodes.len() as u32 - 1
+    fn add(&mut self, key: Key, previous: NodeId) -> NodeId {
+        self.nodes.push(PartialNode { key, previous, last_family: NO_FAMILY, is_expanded: false })
     }
 
     fn add_family(&mut self, family: Family) {
-        let last = &mut self.nodes[family.node as usize].last_family;
-        self.families.push((family, std::mem::replace(last, self.families.len() as u32)));
+        let last = &mut self.nodes[family.node].last_family;
+        self.families.push((family, std::mem::replace(last, self.families.next_idx())));
     }
 
-    fn families_of(&self, node: u32) -> impl Iterator<Item = Family> {
-        let last = self.families.get(self.nodes[node as usize].last_family as usize);
-        std::iter::successors(last, |&&(_, previous)| self.families.get(previous as usize))
+    fn families_of(&self, node: NodeId) -> impl Iterator<Item = Family> {
+        let last = self.families.get(self.nodes[node].last_family);
+        std::iter::successors(last, |&&(_, previous)| self.families.get(previous))
             .map(|&(family, _)| family)
     }
 
     fn bytes(&self) -> usize {
-        let hashed = self.unchained.len() * size_of::<(Key, u32)>();
-        size_of_val(&self.nodes[..]) + hashed + size_of_val(&self.families[..])
+        let hashed = self.unchained_count * size_of::<((SlotId, u32), NodeId)>();
+        size_of_val(&self.nodes.raw[..]) + hashed + size_of_val(&self.families.raw[..])
     }
 }
 
@@ -106,28 +117,28 @@ pub(super) struct Deriver<'a> {
 
 impl Packed for Deriver<'_> {
     #[inline]
-    fn node(&self, node: u32) -> ForestNode {
+    fn node(&self, node: NodeId) -> ForestNode {
         let Key { slot, start, end } = self.partial.key(node);
-        let recursion = self.order.recursion.get(slot as usize);
+        let recursion = self.order.recursion.get(slot.index());
         ForestNode {
-            nonterminal: recursion.map(|_| Nonterminal::new(slot as usize)),
+            nonterminal: recursion.map(|_| slot.head()),
             span: start..end,
             is_list: recursion == Some(&LeftRecursion::List),
-            cycle: self.order.cycles.get(slot as usize).copied().flatten(),
+            cycle: self.order.cycles.get(slot).copied().flatten(),
         }
     }
 
     #[inline]
-    fn families(&mut self, node: u32, families: &mut Vec<Family>) -> Result<(), LimitExceeded> {
+    fn families(&mut self, node: NodeId, families: &mut Vec<Family>) -> Result<(), LimitExceeded> {
         self.expand(node)?;
         families.extend(self.partial.families_of(node));
         Ok(())
     }
 
-    fn first_rule(&self, node: u32) -> Option<u32> {
+    fn first_rule(&self, node: NodeId) -> Option<RuleId> {
         let Key { slot, start, end } = self.partial.key(node);
         let traced = (start < end).then(|| self.trace.causes(slot, start, end))?;
-        let traced = traced.map(|cause| self.tables.places[self.trace.source(cause) as usize].rule);
+        let traced = traced.map(|cause| self.tables.places[self.trace.source(cause)].rule);
         // What a shortcut passed over is not in the trace, but has its families by now.
         traced.chain(self.partial.families_of(node).map(|family| family.rule)).min()
     }
@@ -146,9 +157,9 @@ impl<'a> Deriver<'a> {
     }
 
     /// The node for the first `end` terminals, which `start`, the nonterminal sought, derives.
-    pub(super) fn root(&mut self, start: Nonterminal, end: u32) -> Result<u32, LimitExceeded> {
-        let goal = self.intern(Key { slot: self.tables.goal, start: 0, end });
-        let root = self.intern(Key { slot: start.index() as u32, start: 0, end });
+    pub(super) fn root(&mut self, start: Nonterminal, end: u32) -> Result<NodeId, LimitExceeded> {
+        let goal = self.intern(Key { slot: SlotId::finished(self.tables.goal), start: 0, end });
+        let root = self.intern(Key { slot: SlotId::finished(start), start: 0, end });
         // Shortcuts may have passed over the root.
         if end > 0 {
             self.expand(goal)?;
@@ -159,19 +170,19 @@ impl<'a> Deriver<'a> {
     /// Every node, and every family of those from `root` on.
     pub(super) fn all(
         mut self,
-        root: u32,
-    ) -> Result<(Vec<ForestNode>, Vec<Family>), LimitExceeded> {
+        root: NodeId,
+    ) -> Result<(IndexVec<NodeId, ForestNode>, Vec<Family>), LimitExceeded> {
         let mut next = root;
-        while (next as usize) < self.partial.nodes.len() {
+        while next < self.partial.nodes.next_idx() {
             self.expand(next)?;
             next += 1;
         }
-        let nodes = (0..next).map(|node| self.node(node)).collect();
+        let nodes = self.partial.nodes.indices().map(|node| self.node(node)).collect();
         let families = std::mem::take(self.partial).families.into_iter();
         Ok((nodes, families.map(|(family, _)| family).filter(|f| f.node >= root).collect()))
     }
 
-    fn intern(&mut self, key: Key) -> u32 {
+    fn intern(&mut self, key: Key) -> NodeId {
         // How the empty word is derived does not depend on where.
         self.partial.intern(if key.start == key.end {
             Key { start: 0, end: 0, ..key }
@@ -180,8 +191,8 @@ impl<'a> Deriver<'a> {
         })
     }
 
-    fn expand(&mut self, node: u32) -> Result<(), LimitExceeded> {
-        if std::mem::replace(&mut self.partial.nodes[node as usize].is_expanded, true) {
+    fn expand(&mut self, node: NodeId) -> Result<(), LimitExceeded> {
+        if std::mem::replace(&mut self.partial.nodes[node].is_expanded, true) {
             return Ok(());
         }
         let Key { slot, start, end } = self.partial.key(node);
@@ -201,40 +212,40 @@ impl<'a> Deriver<'a> {
         self.limits.check_memory(self.partial.bytes(), "bytes in a forest")
     }
 
-    fn expand_empty(&mut self, node: u32, slot: u32) {
+    fn expand_empty(&mut self, node: NodeId, slot: SlotId) {
         if !self.tables.is_finished(slot) {
             return self.add_family(node, slot - 1, 0);
         }
-        for &(rule, last) in &self.tables.empty_rules[slot as usize] {
+        for &(rule, last) in &self.tables.empty_rules[slot.head().index()] {
             match last {
                 Some(last) => self.add_family(node, last, 0),
                 None => self.partial.add_family(Family {
                     node,
                     rule,
                     dot: 0,
-                    prefix: NO_NODE,
-                    last: NO_NODE,
+                    prefix: NodeId::NONE,
+                    last: NodeId::NONE,
                 }),
             }
         }
     }
 
-    fn advance_by_return(&mut self, node: u32, call: u32, end: u32) {
-        let top = self.trace.calls[self.undo_shortcuts(call, end) as usize];
+    fn advance_by_return(&mut self, node: NodeId, call: CallId, end: u32) {
+        let top = self.trace.calls[self.undo_shortcuts(call, end)];
         self.advance(node, top.slot, top.position);
     }
 
     /// Adds the completions that the shortcut of `call` passed over, and returns the top call.
-    fn undo_shortcuts(&mut self, mut call: u32, end: u32) -> u32 {
+    fn undo_shortcuts(&mut self, mut call: CallId, end: u32) -> CallId {
         let calls = &self.trace.calls;
-        while let Some(shortcut) = calls[call as usize].shortcut {
-            let (inner, outer) = (calls[call as usize], calls[shortcut.caller as usize]);
-            let head = self.tables.slots[inner.slot as usize].target;
-            let known = self.partial.nodes.len();
+        while let Some(shortcut) = calls[call].shortcut {
+            let (inner, outer) = (calls[call], calls[shortcut.caller]);
+            let head = self.tables.slots[inner.slot].target;
+            let known = self.partial.nodes.next_idx();
             let node = self.intern(Key { slot: head, start: outer.position, end });
             self.advance(node, inner.slot, inner.position);
             // Only this chain leads to the node, so if it is old then the rest has been done.
-            if (node as usize) < known {
+            if node < known {
                 return shortcut.top;
             }
             call = shortcut.caller;
@@ -243,10 +254,10 @@ impl<'a> Deriver<'a> {
     }
 
     /// Records that slot `from`, reading on from `split`, has `node` as its target.
-    fn advance(&mut self, node: u32, mut from: u32, mut split: u32) {
+    fn advance(&mut self, node: NodeId, mut from: SlotId, mut split: u32) {
         let key = self.partial.key(node);
         loop {
-            let slot = self.tables.places[from as usize].successor;
+            let slot = self.tables.places[from].successor;
             if slot == key.slot {
                 return self.add_family(node, from, split);
             }
@@ -257,19 +268,19 @@ impl<'a> Deriver<'a> {
         }
     }
 
-    fn add_family(&mut self, node: u32, from: u32, split: u32) {
+    fn add_family(&mut self, node: NodeId, from: SlotId, split: u32) {
         let Key { start, end, .. } = self.partial.key(node);
-        let place = self.tables.places[from as usize];
+        let place = self.tables.places[from];
         let prefix = if place.dot == 0 {
-            NO_NODE
+            NodeId::NONE
         } else {
             self.intern(Key { slot: from, start, end: split })
         };
-        let last = match self.tables.slots[from as usize].next {
-            Next::Nonterminal(slot) | Next::Nullable(slot) => {
-                self.intern(Key { slot, start: split, end })
+        let last = match self.tables.slots[from].next {
+            Next::Nonterminal(n) | Next::Nullable(n) => {
+                self.intern(Key { slot: SlotId::finished(n), start: split, end })
             }
-            Next::Class(_) | Next::End => NO_NODE,
+            Next::Class(_) | Next::End => NodeId::NONE,
         };
         self.partial.add_family(Family { node, rule: place.rule, dot: place.dot, prefix, last });
     }

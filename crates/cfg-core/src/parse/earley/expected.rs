@@ -3,7 +3,7 @@
 use fixedbitset::FixedBitSet;
 use indexmap::IndexSet;
 
-use super::tables::{EarleyTables, Next};
+use super::tables::{EarleyTables, Next, SlotId};
 use crate::grammar::{Class, Nonterminal, Symbol};
 use crate::parse::rejection::describe_class;
 use crate::quoting::{Quoted, printable};
@@ -12,10 +12,10 @@ use crate::terminals::TerminalKind;
 
 impl EarleyTables {
     /// Exactly the terminals that can begin the symbol after one of `slots`.
-    pub(super) fn first_terminals(&self, slots: &[u32]) -> RangeSet {
+    pub(super) fn first_terminals(&self, slots: &[SlotId]) -> RangeSet {
         let corners = self.corners_under(slots, |_| true);
-        let classes = corners.into_iter().filter_map(|slot| match self.slots[slot as usize].next {
-            Next::Class(class) => Some(self.classes[class as usize].ranges()),
+        let classes = corners.into_iter().filter_map(|slot| match self.slots[slot].next {
+            Next::Class(class) => Some(self.classes[class.index()].ranges()),
             _ => None,
         });
         RangeSet::from_ranges(classes.flatten())
@@ -23,27 +23,25 @@ impl EarleyTables {
 
     /// What a person would say can come after `slots`: rules by their names, and the
     /// literals that begin none of those. White space is left out, unless nothing else can come.
-    pub(super) fn first_names(&self, slots: &[u32]) -> Vec<String> {
+    pub(super) fn first_names(&self, slots: &[SlotId]) -> Vec<String> {
         let grammar = &self.grammar;
-        let is_helper = |n: u32| grammar.operator(Nonterminal::new(n as usize)).is_some();
+        let is_helper = |n: Nonterminal| grammar.operator(n).is_some();
         let white: RangeSet = " \t\r\n".chars().collect();
         let has_white =
             matches!(grammar.terminals().kind(), TerminalKind::Chars | TerminalKind::Bytes);
         let (corners, mut names, mut white_names) =
             (self.corners_under(slots, is_helper), IndexSet::new(), IndexSet::new());
-        let rule_after = |slot: u32| match self.slots[slot as usize].next {
-            Next::Nonterminal(n) | Next::Nullable(n) if !is_helper(n) => Some(n as usize),
+        let rule_after = |slot: SlotId| match self.slots[slot].next {
+            Next::Nonterminal(n) | Next::Nullable(n) if !is_helper(n) => Some(n),
             _ => None,
         };
-        let ruled: Vec<u32> =
+        let ruled: Vec<SlotId> =
             corners.iter().copied().filter(|&s| rule_after(s).is_some()).collect();
         let begins_rule = self.first_terminals(&ruled);
         for slot in corners {
-            let named = match (rule_after(slot), self.slots[slot as usize].next) {
-                (Some(rule), _) => vec![printable(grammar.name(Nonterminal::new(rule)))],
-                (_, Next::Class(class))
-                    if !self.classes[class as usize].is_subset(&begins_rule) =>
-                {
+            let named = match (rule_after(slot), self.slots[slot].next) {
+                (Some(rule), _) => vec![printable(grammar.name(rule))],
+                (_, Next::Class(class)) if !self.classes[class.index()].is_subset(&begins_rule) => {
                     self.describe(slot, class)
                 }
                 _ => continue,
@@ -71,26 +69,30 @@ impl EarleyTables {
 
     /// Adds to `allowed` the tokens that can begin the symbol after `slot`.
     #[inline]
-    pub(super) fn allow_first_tokens(&self, slot: u32, allowed: &mut FixedBitSet) {
-        let index = match self.slots[slot as usize].next {
+    pub(super) fn allow_first_tokens(&self, slot: SlotId, allowed: &mut FixedBitSet) {
+        let index = match self.slots[slot].next {
             Next::End => return,
-            Next::Nonterminal(n) | Next::Nullable(n) => n,
-            Next::Class(class) => self.goal + class,
+            Next::Nonterminal(n) | Next::Nullable(n) => n.index(),
+            Next::Class(class) => self.goal.index() + class.index(),
         };
-        allowed.union_with(&self.token_sets[index as usize]);
+        allowed.union_with(&self.token_sets[index]);
     }
 
     /// `slots`, and the slots that begin the nonterminals after them for which `is_entered` holds,
     /// in the order of the grammar.
-    fn corners_under(&self, slots: &[u32], is_entered: impl Fn(u32) -> bool) -> Vec<u32> {
+    fn corners_under(
+        &self,
+        slots: &[SlotId],
+        is_entered: impl Fn(Nonterminal) -> bool,
+    ) -> Vec<SlotId> {
         let (mut found, mut next) = (slots.to_vec(), 0);
         let mut is_seen = FixedBitSet::with_capacity(self.corners.len());
         while let Some(&slot) = found.get(next) {
-            if let Next::Nonterminal(n) | Next::Nullable(n) = self.slots[slot as usize].next
+            if let Next::Nonterminal(n) | Next::Nullable(n) = self.slots[slot].next
                 && is_entered(n)
-                && !is_seen.put(n as usize)
+                && !is_seen.put(n.index())
             {
-                found.extend(&self.corners[n as usize]);
+                found.extend(&self.corners[n.index()]);
             }
             next += 1;
         }
@@ -100,19 +102,19 @@ impl EarleyTables {
     }
 
     /// The class after `slot`, or the whole word if it begins one that is spelled out.
-    fn describe(&self, slot: u32, class: u32) -> Vec<String> {
-        let (grammar, place) = (&self.grammar, self.places[slot as usize]);
+    fn describe(&self, slot: SlotId, class: Class) -> Vec<String> {
+        let (grammar, place) = (&self.grammar, self.places[slot]);
         let letter = |symbol: &Symbol| match (*symbol, grammar.terminals().kind()) {
             (Symbol::Class(class), TerminalKind::Chars) => {
                 char::from_u32(grammar.class(class).as_single()?).filter(|c| c.is_alphanumeric())
             }
             _ => None,
         };
-        let rest = &grammar.rules()[place.rule as usize].body[place.dot as usize..];
+        let rest = &grammar.rules()[place.rule.index()].body[place.dot as usize..];
         let word: String = rest.iter().map_while(letter).collect();
         if word.chars().count() > 1 {
             return vec![Quoted(&word).to_string()];
         }
-        describe_class(grammar.terminals(), grammar.class(Class::new(class as usize)))
+        describe_class(grammar.terminals(), grammar.class(class))
     }
 }

@@ -1,23 +1,24 @@
 //! Earley items, 64 origins at a time.
 
+use super::tables::SlotId;
 use crate::parse::bits;
 
 /// A slot with a set of origins, all from one block of 64 positions.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Item {
-    pub(super) slot: u32,
+    pub(super) slot: SlotId,
     pub(super) block: u32,
     pub(super) mask: u64,
 }
 
 impl Item {
-    pub(super) fn new(slot: u32, origin: usize) -> Self {
+    pub(super) fn new(slot: SlotId, origin: usize) -> Self {
         Self { slot, block: (origin / 64) as u32, mask: 1 << (origin % 64) }
     }
 
     /// Items with the same key differ only in their origins within the block.
     #[inline]
-    pub(super) fn key(self) -> (u32, u32) {
+    pub(super) fn key(self) -> (SlotId, u32) {
         (self.slot, self.block)
     }
 
@@ -93,6 +94,6 @@ impl ItemSet {
 }
 
 fn hash(item: Item) -> usize {
-    let key = u64::from(item.slot) << 20 ^ u64::from(item.block);
+    let key = u64::from(item.slot.raw()) << 20 ^ u64::from(item.block);
     (key.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 32) as usize
 }

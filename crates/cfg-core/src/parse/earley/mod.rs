@@ -225,7 +225,7 @@ impl Earley {
         let longest = ends.last().map_or(0, |&end| end as usize);
         let mut deriver = Deriver::new(&self.tables, (trace, longest), partial, &self.limits);
         let roots = ends.iter().map(|&end| deriver.root(start, end));
-        let mut roots = roots.collect::<Result<SmallVec<[u32; 4]>, _>>()?;
+        let mut roots = roots.collect::<Result<SmallVec<[_; 4]>, _>>()?;
         let (leaves, entries) = ((&reader.sentence[..], from as u32), tree.entries.len());
         disambiguator.reset();
         let mut best = disambiguator.choose(&mut deriver, &roots, leaves, tree, &self.limits)?;

@@ -2,10 +2,11 @@
 
 use std::num::NonZeroU32;
 
+use index_vec::{IndexVec, index_vec};
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
-use super::tables::{EarleyTables, Next};
+use super::tables::{EarleyTables, Next, SlotId};
 use crate::graph;
 use crate::parse::recursion::{LeftRecursion, left_recursion};
 
@@ -14,31 +15,33 @@ pub(in crate::parse) struct Order {
     /// By nonterminal.
     pub(in crate::parse) recursion: Vec<LeftRecursion>,
     /// By slot. Nodes of a forest can be on one cycle only if their slots have the same number.
-    pub(super) cycles: Vec<Option<NonZeroU32>>,
+    pub(super) cycles: IndexVec<SlotId, Option<NonZeroU32>>,
 }
 
 impl Order {
     pub(super) fn new(tables: &EarleyTables) -> Self {
         // An edge leads to a child that can have the whole span of its parent.
         let mut edges = IndexSet::<_, FxBuildHasher>::default();
-        let mut link = |from: u32, child: u32| {
-            let parent = tables.places[from as usize].successor;
-            edges.insert((parent as usize, child as usize));
+        let mut link = |from: SlotId, child: SlotId| {
+            let parent = tables.places[from].successor;
+            edges.insert((parent.index(), child.index()));
         };
-        for (from, slot) in (0..).zip(&tables.slots) {
-            if matches!(slot.next, Next::Nullable(_)) && tables.places[from as usize].dot > 0 {
+        for (from, slot) in tables.slots.iter_enumerated() {
+            if matches!(slot.next, Next::Nullable(_)) && tables.places[from].dot > 0 {
                 link(from, from);
             }
         }
         for &from in tables.corners.iter().flatten() {
-            if let Next::Nonterminal(n) | Next::Nullable(n) = tables.slots[from as usize].next {
-                link(from, n);
+            if let Next::Nonterminal(n) | Next::Nullable(n) = tables.slots[from].next {
+                link(from, SlotId::finished(n));
             }
         }
-        let mut cycles = vec![None; tables.slots.len()];
+        let mut cycles = index_vec![None; tables.slots.len()];
         for (number, members) in (1..).zip(graph::components(cycles.len(), edges.iter().copied())) {
             if members.len() > 1 || edges.contains(&(members[0], members[0])) {
-                members.iter().for_each(|&slot| cycles[slot] = NonZeroU32::new(number));
+                members
+                    .iter()
+                    .for_each(|&slot| cycles[SlotId::new(slot)] = NonZeroU32::new(number));
             }
         }
         Self { recursion: left_recursion(&tables.grammar), cycles }

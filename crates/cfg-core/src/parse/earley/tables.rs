@@ -3,10 +3,12 @@
 use std::sync::{Arc, OnceLock};
 
 use fixedbitset::FixedBitSet;
+use index_vec::{IndexVec, index_vec};
 
 use super::order::Order;
 use crate::flow::Flow;
 use crate::grammar::{Class, Grammar, Nonterminal, Symbol};
+use crate::ids::{RuleId, id};
 use crate::parse::alphabet::{Alphabet, accepted_classes};
 use crate::parse::bits;
 use crate::ranges::{RangeSet, Terminal};
@@ -16,7 +18,26 @@ pub(super) type Lookahead = u128;
 
 const LOOKAHEADS: usize = Lookahead::BITS as usize;
 
-/// A dotted rule. All finished rules of nonterminal `n` share slot `n`.
+id! {
+    /// A [`Slot`]. The first have the numbers of the nonterminals, whose finished rules they are.
+    pub(in crate::parse) struct SlotId
+}
+
+impl SlotId {
+    /// The slot that all finished rules of `head` share.
+    #[inline]
+    pub(super) fn finished(head: Nonterminal) -> Self {
+        Self::new(head.index())
+    }
+
+    /// The head of a [finished](EarleyTables::is_finished) slot.
+    #[inline]
+    pub(super) fn head(self) -> Nonterminal {
+        Nonterminal::new(self.index())
+    }
+}
+
+/// A dotted rule.
 #[derive(Clone, Copy, Debug)]
 pub(in crate::parse) struct Slot {
     /// What can come next, in this rule or after it.
@@ -25,27 +46,34 @@ pub(in crate::parse) struct Slot {
     pub(super) first: Lookahead,
     pub(super) next: Next,
     /// The slot past that symbol, and past the rest if it derives only the empty word.
-    pub(super) target: u32,
+    pub(super) target: SlotId,
 }
 
 /// What follows a dot.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Next {
     End,
-    Class(u32),
-    Nonterminal(u32),
-    Nullable(u32),
+    Class(Class),
+    Nonterminal(Nonterminal),
+    Nullable(Nonterminal),
 }
 
 /// Where a slot stands in the grammar.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 pub(super) struct DottedRule {
-    pub(super) head: u32,
-    pub(super) rule: u32,
+    pub(super) head: Nonterminal,
+    pub(super) rule: RuleId,
     /// How many symbols come before the dot.
     pub(super) dot: u32,
     /// The slot with the dot moved by one.
-    pub(super) successor: u32,
+    pub(super) successor: SlotId,
+}
+
+impl DottedRule {
+    /// Only the head is known of a slot that several rules share.
+    fn finished(head: Nonterminal) -> Self {
+        Self { head, rule: RuleId::default(), dot: 0, successor: SlotId::finished(head) }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -55,19 +83,19 @@ pub(in crate::parse) struct EarleyTables {
     pub(in crate::parse) classes: Vec<RangeSet>,
     pub(in crate::parse) alphabet: Alphabet,
     /// An added nonterminal, the last, with a rule `goal → A` for every other.
-    pub(super) goal: u32,
+    pub(super) goal: Nonterminal,
     /// By nonterminal, the slot of that rule, unless it derives nothing.
-    pub(super) entries: Vec<Option<u32>>,
-    pub(in crate::parse) slots: Vec<Slot>,
-    pub(super) places: Vec<DottedRule>,
+    pub(super) entries: Vec<Option<SlotId>>,
+    pub(in crate::parse) slots: IndexVec<SlotId, Slot>,
+    pub(super) places: IndexVec<SlotId, DottedRule>,
     /// For each nonterminal, its rules that can be empty, each with its last slot if it has any.
-    pub(super) empty_rules: Vec<Vec<(u32, Option<u32>)>>,
+    pub(super) empty_rules: Vec<Vec<(RuleId, Option<SlotId>)>>,
     /// The slots that only nullable symbols precede, by head.
-    pub(super) corners: Vec<Vec<u32>>,
+    pub(super) corners: Vec<Vec<SlotId>>,
     /// See [`EarleyTables::token_sets`].
     pub(super) token_sets: Vec<FixedBitSet>,
     /// The same slots as `corners`, by head and then by lookahead.
-    predictions: Vec<u32>,
+    predictions: Vec<SlotId>,
     offsets: Vec<usize>,
     lookaheads: usize,
     order: OnceLock<Order>,
@@ -89,7 +117,7 @@ impl EarleyTables {
             .map(|(index, (head, body))| (index, head, body))
             .collect();
 
-        let end = Slot { viable: 0, first: 0, next: Next::End, target: 0 };
+        let end = Slot { viable: 0, first: 0, next: Next::End, target: SlotId::default() };
         let mut tables = Self {
             grammar: Arc::new(grammar.clone()),
             entries: vec![None; goal],
@@ -99,11 +127,9 @@ impl EarleyTables {
             alphabet,
             corners: Vec::new(),
             token_sets: Vec::new(),
-            goal: goal as u32,
-            slots: vec![end; goal + 1],
-            places: (0..=goal as u32)
-                .map(|head| DottedRule { head, ..DottedRule::default() })
-                .collect(),
+            goal: Nonterminal::new(goal),
+            slots: index_vec![end; goal + 1],
+            places: (0..=goal).map(Nonterminal::new).map(DottedRule::finished).collect(),
             empty_rules: vec![Vec::new(); goal + 1],
             predictions: Vec::new(),
             offsets: vec![0],
@@ -112,19 +138,17 @@ impl EarleyTables {
         for (rule, head, body) in rules {
             let mut is_empty_so_far = true;
             for (dot, &symbol) in body.iter().enumerate() {
-                let slot = tables.slots.len() as u32;
+                let slot = tables.slots.next_idx();
                 let next = match symbol {
-                    Symbol::Class(class) => Next::Class(class.index() as u32),
-                    Symbol::Nonterminal(n) if shortest.length(n) == Some(0) => {
-                        Next::Nullable(n.index() as u32)
-                    }
-                    Symbol::Nonterminal(n) => Next::Nonterminal(n.index() as u32),
+                    Symbol::Class(class) => Next::Class(class),
+                    Symbol::Nonterminal(n) if shortest.length(n) == Some(0) => Next::Nullable(n),
+                    Symbol::Nonterminal(n) => Next::Nonterminal(n),
                 };
-                let successor = if dot + 1 < body.len() { slot + 1 } else { head as u32 };
+                let successor = if dot + 1 < body.len() { slot + 1 } else { SlotId::new(head) };
                 tables.slots.push(Slot { next, target: successor, ..end });
                 tables.places.push(DottedRule {
-                    head: head as u32,
-                    rule: rule as u32,
+                    head: Nonterminal::new(head),
+                    rule: RuleId::new(rule),
                     dot: dot as u32,
                     successor,
                 });
@@ -137,8 +161,8 @@ impl EarleyTables {
                 is_empty_so_far &= matches!(next, Next::Nullable(_));
             }
             if is_empty_so_far {
-                let last = (!body.is_empty()).then(|| tables.slots.len() as u32 - 1);
-                tables.empty_rules[head].push((rule as u32, last));
+                let last = (!body.is_empty()).then(|| tables.slots.last_idx());
+                tables.empty_rules[head].push((RuleId::new(rule), last));
             }
         }
         tables.find_first(&corners);
@@ -148,10 +172,10 @@ impl EarleyTables {
         Self { corners, token_sets: tables.token_sets(), ..tables }
     }
 
-    /// Whether `slot` ends a rule, in which case it is also the number of the rule's head.
+    /// Whether `slot` ends a rule.
     #[inline]
-    pub(super) fn is_finished(&self, slot: u32) -> bool {
-        slot <= self.goal
+    pub(super) fn is_finished(&self, slot: SlotId) -> bool {
+        slot <= SlotId::finished(self.goal)
     }
 
     pub(in crate::parse) fn is_nullable(&self, nonterminal: Nonterminal) -> bool {
@@ -163,10 +187,10 @@ impl EarleyTables {
         &self,
         head: Nonterminal,
     ) -> impl Iterator<Item = Symbol> {
-        self.corners[head.index()].iter().filter_map(|&slot| match self.slots[slot as usize].next {
+        self.corners[head.index()].iter().filter_map(|&slot| match self.slots[slot].next {
             Next::End => None,
-            Next::Class(class) => Some(Class::new(class as usize).into()),
-            Next::Nonterminal(n) | Next::Nullable(n) => Some(Nonterminal::new(n as usize).into()),
+            Next::Class(class) => Some(class.into()),
+            Next::Nonterminal(n) | Next::Nullable(n) => Some(n.into()),
         })
     }
 
@@ -182,17 +206,17 @@ impl EarleyTables {
 
     /// Whether `class` holds `terminal`, given that it holds something with the same lookahead.
     #[inline]
-    pub(super) fn confirms(&self, class: u32, terminal: Terminal) -> bool {
-        self.alphabet.columns() <= LOOKAHEADS || self.classes[class as usize].contains(terminal)
+    pub(super) fn confirms(&self, class: Class, terminal: Terminal) -> bool {
+        self.alphabet.columns() <= LOOKAHEADS || self.classes[class.index()].contains(terminal)
     }
 
     #[inline]
-    pub(super) fn predictions(&self, nonterminal: u32, lookahead: usize) -> &[u32] {
-        let index = nonterminal as usize * self.lookaheads + lookahead;
+    pub(super) fn predictions(&self, nonterminal: Nonterminal, lookahead: usize) -> &[SlotId] {
+        let index = nonterminal.index() * self.lookaheads + lookahead;
         &self.predictions[self.offsets[index]..self.offsets[index + 1]]
     }
 
-    fn find_first(&mut self, corners: &[Vec<u32>]) {
+    fn find_first(&mut self, corners: &[Vec<SlotId>]) {
         let classes: Vec<Lookahead> = (self.classes.iter())
             .map(|class| self.alphabet.columns_in(class).fold(0, |set, c| set | 1 << fold(c)))
             .collect();
@@ -201,10 +225,10 @@ impl EarleyTables {
         for (index, slot) in self.slots.iter().enumerate() {
             match slot.next {
                 Next::End => {
-                    corners[index].iter().for_each(|&corner| flow.include(index, corner as usize))
+                    corners[index].iter().for_each(|&corner| flow.include(index, corner.index()))
                 }
-                Next::Class(class) => flow.sets[index] = classes[class as usize],
-                Next::Nonterminal(n) | Next::Nullable(n) => flow.include(index, n as usize),
+                Next::Class(class) => flow.sets[index] = classes[class.index()],
+                Next::Nonterminal(n) | Next::Nullable(n) => flow.include(index, n.index()),
             }
         }
         let unfinished = self.slots.iter_mut().zip(flow.settle()).skip(corners.len());
@@ -214,25 +238,25 @@ impl EarleyTables {
     /// For a finished slot this comes to the FOLLOW set of its nonterminal.
     fn find_viable(&mut self) {
         let mut flow = Flow::new(0, self.slots.len());
-        flow.sets[self.goal as usize] = 1 << Alphabet::END;
-        for (index, slot) in self.slots.iter().enumerate().skip(self.goal as usize + 1) {
+        flow.sets[self.goal.index()] = 1 << Alphabet::END;
+        for (index, slot) in self.slots.iter().enumerate().skip(self.goal.index() + 1) {
             flow.sets[index] = slot.first;
             if let Next::Nonterminal(n) | Next::Nullable(n) = slot.next {
-                flow.include(n as usize, slot.target as usize);
+                flow.include(n.index(), slot.target.index());
             }
             if let Next::Nullable(_) = slot.next {
-                flow.include(index, slot.target as usize);
+                flow.include(index, slot.target.index());
             }
         }
         self.slots.iter_mut().zip(flow.settle()).for_each(|(slot, viable)| slot.viable = viable);
         // A goal that is part of a longer input has more after it.
-        self.slots[self.goal as usize].viable = Lookahead::MAX;
+        self.slots[SlotId::finished(self.goal)].viable = Lookahead::MAX;
     }
 
     /// Lets `A → x A N`, where `N` derives only the empty word, count as right recursion.
     fn skip_empty_tails(&mut self) {
-        for index in (self.goal as usize + 1..self.slots.len()).rev() {
-            let after = self.slots[self.slots[index].target as usize];
+        for index in (self.goal.index() + 1..self.slots.len()).rev().map(SlotId::new) {
+            let after = self.slots[self.slots[index].target];
             let is_empty = matches!(after.next, Next::Nullable(_)) && after.first == 0;
             if is_empty && self.is_finished(after.target) {
                 self.slots[index].target = after.target;
@@ -240,10 +264,10 @@ impl EarleyTables {
         }
     }
 
-    fn index_predictions(&mut self, corners: &[u32]) {
-        let mut pairs: Vec<(usize, u32)> = Vec::new();
+    fn index_predictions(&mut self, corners: &[SlotId]) {
+        let mut pairs: Vec<(usize, SlotId)> = Vec::new();
         for &slot in corners {
-            let first = self.slots[slot as usize].first;
+            let first = self.slots[slot].first;
             pairs.extend(bits::members(&[first as u64, (first >> 64) as u64]).map(|b| (b, slot)));
         }
         pairs.sort_unstable();

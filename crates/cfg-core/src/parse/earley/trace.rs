@@ -6,15 +6,28 @@
 
 use std::ops::Range;
 
+use index_vec::{IndexSlice, IndexVec};
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
 use super::items::{Item, ItemSet};
-use super::tables::EarleyTables;
+use super::tables::{EarleyTables, SlotId};
 use super::waiters::Waiter;
+use crate::grammar::Nonterminal;
+use crate::ids::id;
 
 /// A position with more links than this is crowded. Grammars of real languages have under 100.
 const CROWDED: usize = 256;
+
+id! {
+    /// A [`Call`] of a trace.
+    pub(super) struct CallId
+}
+
+id! {
+    /// A place in [`Bundles::all`].
+    struct BundleId
+}
 
 /// Which reasons for an item are noted.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -30,19 +43,19 @@ pub(super) enum Keep {
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Reason {
     /// This slot read the last terminal.
-    Read(u32),
+    Read(SlotId),
     /// This slot passed over a nullable symbol.
-    Skip(u32),
+    Skip(SlotId),
     /// This [`Call`] returned.
-    Return(u32),
+    Return(CallId),
     /// [Bundled](Trace::bundled_calls) calls returned to this slot.
-    Returns(u32),
+    Returns(SlotId),
 }
 
 /// A slot that waits for a nonterminal, as it was before any shortcut was taken.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Call {
-    pub(super) slot: u32,
+    pub(super) slot: SlotId,
     pub(super) position: u32,
     pub(super) shortcut: Option<Shortcut>,
 }
@@ -51,15 +64,15 @@ pub(super) struct Call {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Shortcut {
     /// The only call that waits for the rule's head.
-    pub(super) caller: u32,
+    pub(super) caller: CallId,
     /// The first call along the chain of callers that has no shortcut.
-    pub(super) top: u32,
+    pub(super) top: CallId,
 }
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Trace {
     pub(super) keep: Keep,
-    pub(super) calls: Vec<Call>,
+    pub(super) calls: IndexVec<CallId, Call>,
     /// Those of each position are sorted by slot and block.
     links: Vec<(Item, Reason)>,
     offsets: Vec<u32>,
@@ -70,11 +83,11 @@ pub(super) struct Trace {
 #[derive(Clone, Debug, Default)]
 struct Bundles {
     /// The `members` of each, by position and nonterminal.
-    all: IndexMap<(usize, u32), Range<usize>, FxBuildHasher>,
+    all: IndexMap<(usize, Nonterminal), Range<usize>, FxBuildHasher>,
     /// The slot that each waiter returns to, with its origins, and its call. Sorted in each bundle.
-    members: Vec<(Item, u32)>,
+    members: Vec<(Item, CallId)>,
     /// Each position, in order, with a bundle that was returned to there.
-    returns: Vec<(u32, u32)>,
+    returns: Vec<(u32, BundleId)>,
     /// The union of the members that were returned to at the position in hand.
     union: ItemSet,
 }
@@ -100,7 +113,7 @@ impl Trace {
         let Bundles { members, returns, .. } = &self.bundles;
         let bundles = size_of_val(&members[..]) + size_of_val(&returns[..]);
         let links = size_of_val(&self.links[..]) + size_of_val(&self.offsets[..]);
-        size_of_val(&self.calls[..]) + links + bundles
+        size_of_val(&self.calls.raw[..]) + links + bundles
     }
 
     /// Notes a reason for `item`, of whose origins those in `new` had none before.
@@ -119,12 +132,12 @@ impl Trace {
     /// Notes a return to the bundle of `waiters`, which wait at `origin` for `nonterminal`.
     pub(super) fn link_bundle<'w>(
         &mut self,
-        (origin, nonterminal): (usize, u32),
+        (origin, nonterminal): (usize, Nonterminal),
         waiters: impl Iterator<Item = &'w Waiter>,
     ) {
         let Bundles { all, members, returns, union } = &mut self.bundles;
         let entry = all.entry((origin, nonterminal));
-        returns.push((self.offsets.len() as u32 - 1, entry.index() as u32));
+        returns.push((self.offsets.len() as u32 - 1, BundleId::new(entry.index())));
         let bundle = entry.or_insert_with(|| {
             let from = members.len();
             members.extend(waiters.map(|&Waiter { then, call, .. }| {
@@ -136,20 +149,19 @@ impl Trace {
         members[bundle.clone()].iter().for_each(|&(item, _)| _ = union.insert(item));
     }
 
-    pub(super) fn call(&mut self, slot: u32, position: usize) -> u32 {
-        self.calls.push(Call { slot, position: position as u32, shortcut: None });
-        self.calls.len() as u32 - 1
+    pub(super) fn call(&mut self, slot: SlotId, position: usize) -> CallId {
+        self.calls.push(Call { slot, position: position as u32, shortcut: None })
     }
 
-    pub(super) fn shortcut(&mut self, call: u32, caller: u32) {
-        let top = self.calls[caller as usize].shortcut.map_or(caller, |shortcut| shortcut.top);
-        self.calls[call as usize].shortcut = Some(Shortcut { caller, top });
+    pub(super) fn shortcut(&mut self, call: CallId, caller: CallId) {
+        let top = self.calls[caller].shortcut.map_or(caller, |shortcut| shortcut.top);
+        self.calls[call].shortcut = Some(Shortcut { caller, top });
     }
 
     pub(super) fn end_position(&mut self, tables: &EarleyTables) {
         let from = self.open_links();
         self.links.extend(self.bundles.union.items().iter().map(|&item| {
-            let slot = tables.slots[item.slot as usize].target;
+            let slot = tables.slots[item.slot].target;
             (Item { slot, ..item }, Reason::Returns(item.slot))
         }));
         self.bundles.union.clear();
@@ -158,7 +170,12 @@ impl Trace {
     }
 
     /// The reasons for which `slot` spans from `start` to `end`.
-    pub(super) fn causes(&self, slot: u32, start: u32, end: u32) -> impl Iterator<Item = Reason> {
+    pub(super) fn causes(
+        &self,
+        slot: SlotId,
+        start: u32,
+        end: u32,
+    ) -> impl Iterator<Item = Reason> {
         let (from, to) = (self.offsets[end as usize], self.offsets[end as usize + 1]);
         matching(&self.links[from as usize..to as usize], Item::new(slot, start as usize))
     }
@@ -166,21 +183,21 @@ impl Trace {
     /// The calls that a [`Reason::Returns`] to `slot` stands for.
     pub(super) fn bundled_calls(
         &self,
-        slot: u32,
+        slot: SlotId,
         start: u32,
         end: u32,
-    ) -> impl Iterator<Item = u32> {
+    ) -> impl Iterator<Item = CallId> {
         let Bundles { all, members, returns, .. } = &self.bundles;
         let returns = &returns[returns.partition_point(|&(position, _)| position < end)..];
         returns.iter().take_while(move |&&(position, _)| position == end).flat_map(
             move |&(_, bundle)| {
-                matching(&members[all[bundle as usize].clone()], Item::new(slot, start as usize))
+                matching(&members[all[bundle.index()].clone()], Item::new(slot, start as usize))
             },
         )
     }
 
     /// The slot whose dot `cause` moves.
-    pub(super) fn source(&self, cause: Reason) -> u32 {
+    pub(super) fn source(&self, cause: Reason) -> SlotId {
         match cause {
             Reason::Read(slot) | Reason::Skip(slot) | Reason::Returns(slot) => slot,
             Reason::Return(call) => top(&self.calls, call).slot,
@@ -194,8 +211,8 @@ impl Trace {
 }
 
 /// The call that `call` returns to in the end.
-fn top(calls: &[Call], call: u32) -> Call {
-    calls[calls[call as usize].shortcut.map_or(call, |shortcut| shortcut.top) as usize]
+fn top(calls: &IndexSlice<CallId, [Call]>, call: CallId) -> Call {
+    calls[calls[call].shortcut.map_or(call, |shortcut| shortcut.top)]
 }
 
 /// What `sorted` has for the slot and the one origin of `wanted`.

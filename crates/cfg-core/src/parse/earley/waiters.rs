@@ -6,13 +6,15 @@ use fixedbitset::FixedBitSet;
 
 use super::items::Item;
 use super::tables::EarleyTables;
+use super::trace::CallId;
+use crate::grammar::Nonterminal;
 
 /// An item that waits for `nonterminal`, held as what it then becomes.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Waiter {
-    pub(super) nonterminal: u32,
+    pub(super) nonterminal: Nonterminal,
     /// Its place in the trace, if there is one.
-    pub(super) call: u32,
+    pub(super) call: CallId,
     pub(super) then: Item,
 }
 
@@ -49,7 +51,7 @@ impl Waiters {
 
     /// A stretch of the waiters at `position` that holds all those for `nonterminal`.
     #[inline(always)]
-    pub(super) fn candidates(&self, position: usize, nonterminal: u32) -> &[Waiter] {
+    pub(super) fn candidates(&self, position: usize, nonterminal: Nonterminal) -> &[Waiter] {
         &self.all[self.stretch(position, nonterminal)]
     }
 
@@ -66,7 +68,7 @@ impl Waiters {
     }
 
     #[inline(always)]
-    fn stretch(&self, position: usize, nonterminal: u32) -> Range<usize> {
+    fn stretch(&self, position: usize, nonterminal: Nonterminal) -> Range<usize> {
         let (from, to) = (self.offsets[position] as usize, self.offsets[position + 1] as usize);
         if to - from <= SMALL {
             return from..to;
@@ -100,7 +102,7 @@ impl Waiters {
         let mut is_live = FixedBitSet::with_capacity(self.all.len());
         let mut agenda = alive.to_vec();
         while let Some(item) = agenda.pop() {
-            let head = tables.places[item.slot as usize].head;
+            let head = tables.places[item.slot].head;
             for origin in item.origins() {
                 // The waiters for one nonterminal at one position live and die together.
                 let stretch = self.stretch(origin, head);

@@ -58,6 +58,6 @@ fn compile<'p>(outline: &Grammar, productions: impl IntoIterator<Item = &'p Prod
         builder.add(*head, body);
     }
     let grammar = builder.build(outline.start()).expect("rules use only the outline's symbols");
-    let unlimited = ParseLimits { memory: usize::MAX, steps: u64::MAX, steps_per_terminal: 0 };
+    let unlimited = ParseLimits::NONE;
     Earley::new(&grammar).with_limits(unlimited)
 }

@@ -34,7 +34,7 @@ impl Productions {
     ) -> Self {
         let letters = RangeSet::from_iter(letters).intersection(&terminals.all());
         let alphabet: RangeSet = letters.iter().chain(marked.then_some(END)).collect();
-        let unlimited = ParseLimits { memory: usize::MAX, steps: u64::MAX, steps_per_terminal: 0 };
+        let unlimited = ParseLimits::NONE;
         let cyk = Cyk::new(alphabet.iter()).with_limits(unlimited);
         let mut productions = Self { terminals, alphabet, cyk, chart: RefCell::default() };
         productions.grow(1);

@@ -1,0 +1,20 @@
+//! Typed indices into tables.
+
+/// Defines an index of 32 bits for an [`IndexVec`](index_vec::IndexVec). Making one is not
+/// checked, since the limits on memory keep every table far shorter than that.
+macro_rules! id {
+    ($(#[$doc:meta])* $visibility:vis struct $name:ident) => {
+        index_vec::define_index_type! {
+            $(#[$doc])*
+            $visibility struct $name = u32;
+            DISABLE_MAX_INDEX_CHECK = true;
+            DEFAULT = $name::from_raw_unchecked(0);
+        }
+    };
+}
+pub(crate) use id;
+
+id! {
+    /// A place in [`Grammar::rules`](crate::grammar::Grammar::rules).
+    pub(crate) struct RuleId
+}
