@@ -35,14 +35,16 @@ pub(crate) fn find_declarations(
         let prelude = Word::from_iter(found.iter().flat_map(|known| known.sentence.clone()));
         let after = |parts: &[&[Terminal]]| [&prelude, &parts.concat()[..]].concat();
         for (head, rest) in (2..seed.len().min(LONGEST + 1)).map(|cut| seed.split_at(cut)) {
-            // What is declared is used later, and no seed has it that lacks the declaration.
+            // What is declared is used later, and few seeds have it that lack this declaration.
             let is_independent = |seed: &&Word| !seed.windows(head.len()).any(|part| part == head);
-            let is_declared = |t: &&Terminal| {
-                let is_unique = vocabulary.entry(**t).is_twin
-                    || seeds.iter().filter(is_independent).all(|seed| !seed.contains(t));
-                is_unique && rest.contains(t)
+            let strays = |t: Terminal| match vocabulary.entry(t).is_twin {
+                true => 0,
+                false => seeds.iter().filter(is_independent).filter(|s| s.contains(&t)).count(),
             };
-            let Some(&terminal) = head.iter().rfind(is_declared) else { continue };
+            let declaring = seeds.iter().filter(|seed| !is_independent(seed)).count();
+            let used = head.iter().copied().rev().filter(|t| rest.contains(t));
+            let terminal = used.min_by_key(|&t| strays(t)).filter(|&t| 2 * strays(t) < declaring);
+            let Some(terminal) = terminal else { continue };
             if !session.ask(&after(&[head]))? || session.ask(&after(&[rest]))? {
                 continue;
             }

@@ -352,12 +352,15 @@ fn untested_mates(
                 && !place.redundant.contains(member)
                 && (place.is_open || rules.as_token(Member::new(member)).is_some())
         };
+        // An optional slot has no default to go by. Unless it is enclosed, its first member decides.
+        let tries_strangers = place.default == Member::EMPTY
+            && (place.members().nth(1).is_none() || rules.is_enclosed(slot));
         for &(set, has_phrases, has_news) in &sets {
             if !(has_news || is_changed(&slot)) || (place.is_open && !has_phrases) {
                 continue;
             }
             let passed = set.intersection_count(&place.members);
-            if passed == 0 && place.default != Member::EMPTY {
+            if passed == 0 && !tries_strangers {
                 continue;
             }
             // A set is worth trying until it has failed more often than it has passed.

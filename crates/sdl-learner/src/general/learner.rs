@@ -143,7 +143,7 @@ impl GeneralLearner {
     }
 
     /// Repairs the rules until they derive `word`, which the oracle accepts.
-    fn cover(&mut self, word: &[Terminal], session: &mut Session) -> Result<(), Error> {
+    pub(super) fn cover(&mut self, word: &[Terminal], session: &mut Session) -> Result<(), Error> {
         self.grams.add(word);
         // After a repair, shrinking goes on from the smallest word that is still a counterexample.
         let (mut trail, is_seed) = (vec![word.to_vec()], self.seeds.contains(word));

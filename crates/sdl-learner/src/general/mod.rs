@@ -10,7 +10,8 @@
 //! A positive counterexample is [shrunk](shrink) to the one thing that is new in it, which the
 //! cheapest [`repair`] then adds; [filling](fill) carries that to every other slot. A negative
 //! counterexample is [blamed](blame) on one member of one slot. [`samples`] and [`search`]
-//! look for the two kinds. What no query decides is left to two priors: [`lists`] and [`binding`].
+//! look for the two kinds. What no query decides is left to three priors: [`lists`], [`clauses`]
+//! and [`binding`]. Early accidents are undone by [relearning](relearn).
 //!
 //! To go on from a given grammar, [`import`] makes rules of it, [`revision`] mends them, and
 //! [`export`] writes the difference back.
@@ -18,7 +19,9 @@
 mod binding;
 mod blame;
 mod chart;
+mod clauses;
 mod conditions;
+mod crossover;
 mod declarations;
 mod derivation;
 mod dots;
@@ -33,6 +36,7 @@ mod lists;
 mod ngrams;
 mod novelty;
 mod prune;
+mod relearn;
 mod repair;
 mod revision;
 mod rules;

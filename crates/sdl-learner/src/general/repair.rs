@@ -11,6 +11,7 @@
 
 use cfg_core::Terminal;
 
+use super::clauses::Clause;
 use super::derivation::Choice;
 use super::dots::Dots;
 use super::fill::Need;
@@ -23,6 +24,7 @@ use super::segment::{Cost, LITERAL};
 use super::vocabulary::Separator;
 use crate::error::Error;
 use crate::session::Session;
+use crate::word::Word;
 
 /// A keyword or operator beside another in its slot.
 const ALTERNATIVE: Cost = 2;
@@ -41,6 +43,8 @@ const EDGE_SLOT: Cost = 50;
 const INVERSION: Cost = 16;
 /// A member that is never all that stands between two literals, and so may be no phrase.
 const UNATTESTED: Cost = 35;
+/// A [clause](super::clauses) among the statements of a block.
+const SPLIT_BLOCK: Cost = 30;
 /// A rule that seems to have lost its last slots.
 const CUT_SHORT: Cost = 25;
 
@@ -54,9 +58,19 @@ const MOST_COPIES: usize = 3;
 const MOST_TRIED: usize = 5;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-enum Filler {
+pub(super) enum Filler {
     Known(Member),
     New(Vec<Part>),
+    Clause(Clause),
+}
+
+impl Filler {
+    pub(super) fn kernel(&self, rules: &Rules) -> Word {
+        match self {
+            Self::Known(member) => rules.kernel(*member).to_vec(),
+            Self::New(parts) | Self::Clause(Clause { head: parts, .. }) => rules.kernel_of(parts),
+        }
+    }
 }
 
 /// A way to mend the rules, at a cost that only grows as more is found out about it.
@@ -118,7 +132,17 @@ impl GeneralLearner {
                 Candidate::Untested(_, Filler::Known(_)) if tried >= MOST_TRIED / 2 => {}
                 Candidate::Untested(site, filler) => {
                     if let Some(more) = self.surcharge(site, &filler, session)? {
-                        queue.insert(0, (cost + more, Candidate::Passed(site, filler)));
+                        let clause = match site {
+                            Site::Slot(slot) if !self.is_revising => {
+                                self.as_clause(slot, &filler, session)?
+                            }
+                            _ => None,
+                        };
+                        let split = SPLIT_BLOCK * Cost::from(clause.is_some());
+                        queue.insert(0, (cost + more + split, Candidate::Passed(site, filler)));
+                        if let Some((site, filler)) = clause {
+                            queue.insert(0, (cost, Candidate::Passed(site, filler)));
+                        }
                     }
                 }
                 Candidate::Passed(Site::Slot(slot), Filler::New(parts))
@@ -217,6 +241,7 @@ impl GeneralLearner {
                 let rule = self.rules.add_rule(&copy.unwrap_or(parts), slot);
                 self.rules.member_of(rule)
             }
+            Filler::Clause(clause) => clause.add(&mut self.rules, slot),
         };
         if !self.rules.is_literal(member) {
             self.rules.open(slot);
@@ -277,10 +302,7 @@ impl GeneralLearner {
         session: &mut Session,
     ) -> Result<Option<Cost>, Error> {
         let rules = &self.rules;
-        let mut words = match filler {
-            Filler::Known(member) => vec![rules.kernel(*member).to_vec()],
-            Filler::New(parts) => vec![rules.kernel_of(parts)],
-        };
+        let mut words = vec![filler.kernel(rules)];
         let slot = match site {
             Site::Slot(slot) => slot,
             Site::Gap(rule, gap) => {
@@ -299,7 +321,7 @@ impl GeneralLearner {
             Filler::Known(member) => {
                 self.test(&[(Choice { slot, member }, Need::Needed)], session)?[0]
             }
-            Filler::New(_) => {
+            _ => {
                 let tests = Vec::from_iter(
                     rules[slot].contexts.iter().map(|context| context.around(&words[0])),
                 );
@@ -311,6 +333,7 @@ impl GeneralLearner {
         let is_literal = match filler {
             Filler::Known(member) => rules.is_literal(*member),
             Filler::New(parts) => parts.iter().all(|part| matches!(part, Part::Literal(_))),
+            Filler::Clause(_) => false,
         };
         let is_safe = if is_open {
             matches!(filler, Filler::Known(_)) || model.is_empty() || rules.is_enclosed(slot)

@@ -378,6 +378,13 @@ impl Rules {
         self.changed.insert_range(..);
     }
 
+    /// Lets each slot try again what it has refused, unless that is no longer in use.
+    pub(super) fn forget_refusals(&mut self) {
+        let live = self.live_members();
+        self.slots.iter_mut().for_each(|slot| slot.refused.difference_with(&live));
+        self.reconsider();
+    }
+
     /// Makes `member` scoped, and forgets where it failed for want of its `licence`.
     pub(super) fn add_scope(&mut self, member: Member, licence: Context) {
         self.scoped.insert(member, licence);

@@ -1,7 +1,7 @@
 //! The order of work in a run of the general learner.
 
 use super::learner::GeneralLearner;
-use super::search::SEARCHES;
+use super::search::{Edit, SEARCHES};
 use super::suite::Suite;
 use crate::driver::{Budgeted, Driver};
 use crate::error::Error;
@@ -36,6 +36,9 @@ const QUERIES: u64 = 17_000;
 const LEAST_COVERAGE: f64 = 0.5;
 /// One search may take one part in this many of what is left of that.
 const SEARCH_SHARE: u64 = 4;
+
+/// The most queries for simplifying, before each round of searches. Lua is done within them.
+const RELEARNING: [u64; 2] = [16_000, 10_000];
 
 type Run<'r, 's, 'l> = Driver<'r, 's, &'l mut GeneralLearner>;
 
@@ -74,19 +77,26 @@ impl GeneralLearner {
 /// Makes each search, in a run that `began` at that count of queries. Says whether the budget let
 /// all of them have their share.
 fn explore(run: &mut Run, began: u64) -> Result<bool, Error> {
+    simplify(run, RELEARNING[0])?;
     let allowed = (QUERIES * QUERIES * run.learner.rules.live_rules().len() as u64).isqrt();
     // Where the seeds leave much unseen, the searches have more to find.
-    let allowed = (allowed as f64 / run.learner.coverage().max(LEAST_COVERAGE)) as u64;
+    let end = began + (allowed as f64 / run.learner.coverage().max(LEAST_COVERAGE)) as u64;
+    let is_complete = search(run, SEARCHES[0], end)?;
+    simplify(run, RELEARNING[1])?;
+    Ok(search(run, SEARCHES[1], end)? && is_complete)
+}
+
+/// Makes `searches`, which are to `end` at that count of queries. Says whether the budget allows it.
+fn search(run: &mut Run, searches: &[Edit], end: u64) -> Result<bool, Error> {
     let mut is_complete = true;
     // Before and after each search, the leads that have turned up are followed.
-    for search in SEARCHES.into_iter().flat_map(|search| [None, Some(search)]).chain([None]) {
-        let wanted = allowed.saturating_sub(run.session.meter().steps() - began);
-        let left = run.queries_left();
+    for search in searches.iter().flat_map(|&search| [None, Some(search)]).chain([None]) {
+        let (wanted, left) = (end.saturating_sub(run.session.meter().steps()), run.queries_left());
         if wanted == 0 {
             break;
         }
         let words = match search {
-            Some(edit) => edit.words(&run.learner.rules, &run.learner.grams),
+            Some(edit) => edit.words(run.learner),
             None => run.learner.take_leads(),
         };
         let share = wanted.min(left) / SEARCH_SHARE;
@@ -97,6 +107,22 @@ fn explore(run: &mut Run, began: u64) -> Result<bool, Error> {
         }
     }
     Ok(is_complete)
+}
+
+/// Learns each family of rules again, for as long as that shortens the grammar and `queries` last.
+fn simplify(run: &mut Run, queries: u64) -> Result<(), Error> {
+    let share = queries.min(run.queries_left() / SEARCH_SHARE);
+    run.session.announce("simplifying the rules", run.learner.rules.live_rules().len());
+    run.within(share, |run| {
+        let mut has_improved = true;
+        while std::mem::take(&mut has_improved) {
+            for family in run.learner.families() {
+                has_improved |= run.learner.relearn(family, run.session)?;
+            }
+        }
+        Ok(())
+    })?;
+    Ok(())
 }
 
 /// Learns from the leads, and from those that turn up on the way.

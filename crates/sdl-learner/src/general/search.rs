@@ -9,6 +9,7 @@ use cfg_core::Terminal;
 use indexmap::IndexSet;
 
 use super::inventory::{Host, Inventory, kernel, sentences};
+use super::learner::GeneralLearner;
 use super::ngrams::NGrams;
 use super::rules::{Member, Rules};
 use crate::context::Context;
@@ -17,6 +18,7 @@ use crate::word::Word;
 /// One kind of edit.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Edit {
+    Crossover,
     Substitution,
     Group,
     Clause,
@@ -30,33 +32,40 @@ pub(super) enum Edit {
     Splice(usize),
 }
 
-/// The searches, the most fruitful for each query first. Those that come again cost little, since
-/// they ask only about the rules that are new.
-pub(super) const SEARCHES: [Edit; 22] = {
+/// Two rounds of searches, the most fruitful for each query first. Those that come again cost
+/// little, since they ask only about the rules that are new.
+pub(super) const SEARCHES: [&[Edit]; 2] = {
     use Edit::*;
     [
-        Substitution,
-        Group,
-        Clause,
-        Analogy,
-        Statement,
-        Repetition,
-        Affix,
-        Mixfix,
-        Splice(3),
-        Substitution,
-        Group,
-        Clause,
-        Analogy,
-        Repetition,
-        Affix,
-        Insertion,
-        Statement,
-        Mixfix,
-        Splice(3),
-        Splice(2),
-        Splice(1),
-        Substitution,
+        &[
+            Crossover,
+            Substitution,
+            Group,
+            Clause,
+            Analogy,
+            Statement,
+            Repetition,
+            Affix,
+            Mixfix,
+            Crossover,
+            Splice(3),
+        ],
+        &[
+            Substitution,
+            Group,
+            Clause,
+            Analogy,
+            Repetition,
+            Affix,
+            Insertion,
+            Statement,
+            Mixfix,
+            Splice(3),
+            Splice(2),
+            Splice(1),
+            Substitution,
+            Crossover,
+        ],
     ]
 };
 
@@ -76,10 +85,12 @@ const TAILS: [usize; 2] = [24, 10];
 const LONGEST_FRAGMENT: usize = 6;
 
 impl Edit {
-    /// The sentences that this kind of edit makes of `rules`.
-    pub(super) fn words(self, rules: &Rules, grams: &NGrams) -> Vec<Word> {
+    /// The sentences that this kind of edit makes of what `learner` has.
+    pub(super) fn words(self, learner: &GeneralLearner) -> Vec<Word> {
+        let GeneralLearner { rules, grams, .. } = learner;
         let inventory = Inventory::new(rules);
         let mut words = match self {
+            Self::Crossover => learner.crossovers(),
             Self::Substitution => substitutions(rules),
             Self::Group => groups(&inventory),
             Self::Clause => clauses(&inventory),
@@ -107,6 +118,11 @@ fn substitutions(rules: &Rules) -> Vec<Word> {
         for (index, &slot) in slots.iter().enumerate() {
             // Slots that hold only a name are alike by accident.
             let is_first = rules[slot].is_open && (index == 0 || members.count_ones(..) == 1);
+            // So are lists of names, of which only those in brackets may end in `...`.
+            let takes_tokens = is_first
+                || (rules[slot].is_open
+                    && rules.is_in_brackets(slot)
+                    && members.count_ones(..) <= 3);
             // Half a pair of brackets fits nowhere, and a mark can hardly stand for a word.
             let fits =
                 |&terminal: &Terminal| match (vocabulary.entry(terminal), rules.literal(slot)) {
@@ -116,7 +132,7 @@ fn substitutions(rules: &Rules) -> Vec<Word> {
                             && old.bracket.is_none()
                             && (new.is_keyword || !old.is_keyword)
                     }
-                    (_, None) => is_first,
+                    (_, None) => takes_tokens,
                 };
             let tokens = vocabulary.terminals().filter(fits).map(Member::token);
             let phrases = phrases.iter().copied().filter(|_| is_first);

@@ -17,8 +17,8 @@ use crate::session::Session;
 use crate::simple::{self, Effort, Ending, Task};
 
 /// Seeds with fewer letters in all, or fewer kinds of punctuation, show no large language. The
-/// smallest of the real languages that were tried, CSS selectors, has 1,900 and 12.
-const AMPLE_LETTERS: usize = 1_000;
+/// smallest of the real languages that were tried have 700 letters in 50 seeds, and 12 marks.
+const AMPLE_LETTERS: usize = 600;
 const AMPLE_MARKS: u64 = 10;
 
 /// Seeds with fewer letters say nothing about recall. The simple learner's first try may then take

@@ -14,9 +14,9 @@ use rand_chacha::ChaCha8Rng;
 use super::ask::{all_pass, answered, culprits, passes};
 use super::guesses::QUOTES;
 use super::pattern::{Class, Pattern, choice, class, letters_of, literal, set_of};
-use super::regex;
 use super::regions::{Region, Role};
 use super::seed::{Place, distinct_by};
+use super::{json, regex};
 use crate::error::Error;
 use crate::session::Session;
 
@@ -42,9 +42,22 @@ const BLOCKS: [RangeInclusive<char>; 14] = [
 /// must pass for it to be taken. Of the expressions for one beginning, the first that passes is.
 const ESCAPES: &[(&str, &[(&str, &str)])] = &[
     ("\\x", &[("HEX HEX", "41 fF"), ("[0-7] HEX", "41 7F")]),
-    ("\\u", &[("HEX HEX HEX HEX", "00e9 D800"), ("[0-9A-Ca-c] HEX HEX HEX", "00e9 0000 CfFF")]),
+    (
+        "\\u",
+        &[
+            ("HEX HEX HEX HEX", "00e9 D800"),
+            ("[0-9A-Ca-c] HEX HEX HEX", "00e9 0000 CfFF"),
+            ("\"00\" [4-7] [1-9]", "0041 0079"),
+        ],
+    ),
     ("\\u{", &[("HEX HEX? HEX? \"}\"", "e9} 0} FFF}")]),
-    ("\\U000", &[("( [1-9] HEX | \"0\" [0-9A-Ca-c] ) HEX HEX HEX", "1F600 9ffff 00020")]),
+    (
+        "\\U000",
+        &[
+            ("( [1-9] HEX | \"0\" [0-9A-Ca-c] ) HEX HEX HEX", "1F600 9ffff 00020"),
+            ("\"000\" [4-7] [1-9]", "00041 00079"),
+        ],
+    ),
     ("\\0", &[("[0-9] [0-9]", "65 99"), ("[0-7] [0-7]", "65 77")]),
     ("\\\r", &[("#x0A", "\n")]),
     ("%", &[("HEX HEX", "20 fF")]),
@@ -100,6 +113,10 @@ pub(super) fn class_of(
         body.add_escapes_of(text, frame, session)?;
     }
     let mut pattern = body.pattern(region.role, holds_many, &templates);
+    if !templates.is_empty() && json::fits(frame, session)? {
+        pattern = body.pattern(region.role, holds_many, &[]);
+        json::add_to(&mut pattern);
+    }
     for text in pattern.missed(shown().filter(|text| !text.is_empty())) {
         pattern.or(&literal(text));
     }

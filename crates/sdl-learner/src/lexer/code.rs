@@ -77,6 +77,7 @@ impl Code {
         let styles = Styles::learn(&seeds, session)?;
         styles.join(&mut seeds, session)?;
         glue::find(&mut seeds, regions.text().map(Kind::Region), session)?;
+        glue::merge_suffixes(&mut seeds, &styles, session)?;
         glue::merge(&mut seeds, &mut regions);
 
         session.announce("finding keywords", 0);
@@ -187,7 +188,14 @@ impl Code {
             // After a prefix, `::` can be `:` and a name.
             let is_name =
                 |class: &ClassId| lexicon.class(*class).pattern.missed([&operator[1..]]).is_empty();
-            if !opens_region(&operator) && !of_name.values().any(is_name) {
+            let is_quoted =
+                |class: &ClassId| lexicon.class(*class).pattern.missed([&*operator]).is_empty();
+            if !opens_region(&operator)
+                && !of_name.values().any(is_name)
+                && !of_region
+                    .iter()
+                    .any(|class| lexicon.class(*class).stem != "TEXT" && is_quoted(class))
+            {
                 lexicon.add_like(&operator, &model);
             }
         }

@@ -4,9 +4,10 @@
 //! quote is a kind of string. Any other glued lexeme stays a token of its own, but an *immediate*
 //! one, so that the grammar can learn what `$name` or `prefix:name` is made of.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::ask::culprits;
+use super::ask::{all_pass, culprits, passes};
+use super::names::Styles;
 use super::regions::{Regions, Role};
 use super::seed::{Kind, Occurrence, Place, Seed, occurrences};
 use crate::error::Error;
@@ -44,6 +45,53 @@ pub(super) fn find(
         glued.extend(found.iter().map(|&at| key(at)));
         for index in Vec::from_iter(found.iter().map(|at| at.index)) {
             seed.lexemes[index].is_immediate = true;
+        }
+    }
+    Ok(())
+}
+
+/// Makes one name of all that is glued after a mark where names are, if a name can replace it and
+/// it can replace a name: the `0` of `p:0`, and the `a%20b` of `p:a%20b`.
+pub(super) fn merge_suffixes(
+    seeds: &mut [Seed],
+    styles: &Styles,
+    session: &mut Session,
+) -> Result<(), Error> {
+    let Some(name) = styles.0.first().map(|style| style.name(9)) else { return Ok(()) };
+    let is_suffix = |at: &Occurrence| {
+        at.kind() == Kind::Name && at.lexeme().is_immediate && glued_from(*at).count() == 1
+    };
+    let mut places = FxHashMap::default();
+    for at in occurrences(seeds).filter(is_suffix) {
+        let leader = at.neighbour(-1).filter(|leader| leader.kind() == Kind::Mark);
+        if let Some(leader) = leader.filter(|leader| !places.contains_key(leader.text()))
+            && passes(at.place().around(&name), session)?
+        {
+            places.insert(leader.text().to_owned(), at.place());
+        }
+    }
+    for seed in seeds {
+        let mut index = 0;
+        while index + 1 < seed.lexemes.len() {
+            let leader = Occurrence { seed, index };
+            let is_plain = |at: &Occurrence| {
+                !matches!(at.kind(), Kind::Region(_)) && !at.text().contains(BRACKETS)
+            };
+            let tail = Vec::from_iter(glued_from(leader).skip(1).take_while(is_plain));
+            if let (Some(place), Some(first), Some(last)) =
+                (places.get(leader.text()), tail.first(), tail.last())
+                && (tail.len() > 1 || first.kind() == Kind::Number)
+            {
+                let span = first.span().start..last.span().end;
+                let swapped = [
+                    Place::new(&seed.text, span.clone()).around(&name),
+                    place.around(&seed.text[span]),
+                ];
+                if all_pass(swapped, session)? {
+                    seed.merge(index + 1..index + 1 + tail.len(), Kind::Name);
+                }
+            }
+            index += 1;
         }
     }
     Ok(())

@@ -20,6 +20,7 @@ mod code;
 mod given;
 mod glue;
 mod guesses;
+mod json;
 mod keywords;
 mod lexicon;
 mod names;

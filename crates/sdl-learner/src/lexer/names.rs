@@ -31,6 +31,25 @@ const SCRIPTS: [RangeInclusive<char>; 10] = [
     '一'..='龥',
 ];
 
+/// What XML 1.0 lets a name begin with beyond ASCII, and what more it lets one go on with. Other
+/// standards have taken these over.
+const XML_LETTERS: [RangeInclusive<char>; 12] = [
+    'À'..='Ö',
+    'Ø'..='ö',
+    'ø'..='\u{2FF}',
+    '\u{370}'..='\u{37D}',
+    '\u{37F}'..='\u{1FFF}',
+    '\u{200C}'..='\u{200D}',
+    '\u{2070}'..='\u{218F}',
+    '\u{2C00}'..='\u{2FEF}',
+    '\u{3001}'..='\u{D7FF}',
+    '\u{F900}'..='\u{FDCF}',
+    '\u{FDF0}'..='\u{FFEF}',
+    '\u{10000}'..='\u{DFFFD}',
+];
+const XML_MARKS: [RangeInclusive<char>; 3] =
+    ['\u{B7}'..='\u{B7}', '\u{300}'..='\u{36F}', '\u{203F}'..='\u{2040}'];
+
 /// How to make up a name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Style {
@@ -110,7 +129,12 @@ impl Styles {
             let other = if style.is_upper() { 'a'..='z' } else { 'A'..='Z' };
             letters.first = letters.first.difference(&other.into());
         }
-        for name in letters.pattern().missed(shown.iter().copied()) {
+        // A mark that was tried and failed is part of an escape, or passes only where it was seen.
+        let has_odd_mark =
+            |name: &&str| name.contains(|l: char| l.is_ascii_punctuation() && !is_word_letter(l));
+        let (odd, plain): (Vec<_>, Vec<_>) =
+            letters.pattern().missed(shown.iter().copied()).into_iter().partition(has_odd_mark);
+        for name in plain {
             let mut rest =
                 name.trim_start_matches(|l: char| letters.prefixes.contains(l.into())).chars();
             letters.first = letters.first.union(&set_of(rest.next()));
@@ -118,6 +142,21 @@ impl Styles {
             letters.rest = letters.rest.union(&set_of(rest));
         }
         let mut pattern = letters.pattern();
+        if let Some(place) = places.first().filter(|_| !style.is_single_letter()) {
+            let escapes = escapes(&letters, place, &style.name(9), session)?;
+            if !escapes.is_empty() {
+                let [first, rest, last] = [&letters.first, &letters.rest, &letters.last]
+                    .map(|set| format!("( {} | NAME_ESCAPE )", class(set)));
+                let prefix = if letters.prefixes.is_empty() {
+                    String::new()
+                } else {
+                    class(&letters.prefixes) + "?"
+                };
+                pattern = Pattern::new(format!("{prefix} {first} ( {rest}* {last} )?"));
+                pattern.rules.push(("NAME_ESCAPE".into(), escapes.join(" | ")));
+            }
+        }
+        pattern.missed(odd).into_iter().for_each(|name| pattern.or(&literal(name)));
         // Where names are short, as language tags are, nothing is ventured beyond their letters.
         if let Some(place) = places.first().filter(|_| !style.is_single_letter()) {
             let takes = each_passes(
@@ -133,7 +172,8 @@ impl Styles {
                     format!("{letter} ").repeat(least + 1)
                         + &format!("{letter}? ").repeat(count - 1),
                 );
-                let marks = letters_of(&letters.rest).filter(char::is_ascii_punctuation);
+                let joints = letters.rest.union(&set_of(['-']));
+                let marks = letters_of(&joints).filter(char::is_ascii_punctuation);
                 let marks = answered(
                     true,
                     marks,
@@ -193,6 +233,28 @@ impl Styles {
         }
         Ok(())
     }
+}
+
+/// The escapes that pass at both ends of `name` in `place`: `%20`, and a backslash before a mark.
+fn escapes(
+    letters: &Letters,
+    place: &Place,
+    name: &str,
+    session: &mut Session,
+) -> Result<Vec<String>, Error> {
+    let around = |escape: &str| place.around([escape, name, escape].concat());
+    let mut escapes = Vec::new();
+    if !letters.rest.contains('%'.into())
+        && each_passes(["%2f", "%2z"].map(around), session)? == [true, false]
+    {
+        escapes.push("'%' HEX HEX".to_owned());
+    }
+    if all_pass(["\\.", "\\/"].map(around), session)? {
+        let marks = ('!'..='~').filter(char::is_ascii_punctuation);
+        let marks = answered(true, marks, |mark| around(&format!("\\{mark}")), session)?;
+        escapes.push(format!("#x5C {}", class(&set_of(marks))));
+    }
+    Ok(escapes)
 }
 
 fn candidate_places(seeds: &[Seed]) -> Vec<Place> {
@@ -283,27 +345,34 @@ impl Letters {
             }
         }
 
-        let mut scripts = RangeSet::new();
-        if let Some(place) = places.first() {
+        let (mut scripts, mut joiners) = (RangeSet::new(), RangeSet::new());
+        if let Some(place) = places.first()
+            && all_pass(places.iter().map(|place| place.around(format!("{name}é"))), session)?
+        {
             let sample = |script: &RangeInclusive<char>| {
-                script.clone().step_by(1 + script.clone().count() / 100)
+                let inner = script.clone().step_by(1 + script.clone().count() / 100);
+                inner.chain([*script.end()])
             };
-            let text =
-                |some: &[RangeInclusive<char>]| String::from_iter(some.iter().flat_map(sample));
-            if all_pass(places.iter().map(|place| place.around(format!("{name}é"))), session)? {
-                let failed =
-                    culprits(&SCRIPTS, |some| place.around(name.clone() + &text(some)), session)?;
-                let passed = SCRIPTS.into_iter().filter(|script| !failed.contains(script));
-                scripts = passed.fold(scripts, |set, script| set.union(&script.into()));
-            }
+            let text = |some: &[RangeInclusive<char>]| {
+                place.around(name.clone() + &String::from_iter(some.iter().flat_map(sample)))
+            };
+            let set = |ranges: &[RangeInclusive<char>]| {
+                ranges.iter().fold(RangeSet::new(), |set, range| set.union(&range.clone().into()))
+            };
+            (scripts, joiners) = match all_pass([text(&XML_LETTERS), text(&XML_MARKS)], session)? {
+                true => (set(&XML_LETTERS), set(&XML_MARKS)),
+                false => {
+                    (set(&SCRIPTS).difference(&set(&culprits(&SCRIPTS, text, session)?)), joiners)
+                }
+            };
         }
         let begins =
             all_pass(places.iter().map(|place| place.around(format!("é{plain}"))), session)?;
         Ok(Self {
             prefixes: widen(prefixes),
             first: widen(first).union(&if begins { scripts.clone() } else { RangeSet::new() }),
-            rest: widen(rest).union(&scripts),
-            last: widen(last).union(&scripts),
+            rest: widen(rest).union(&scripts).union(&joiners),
+            last: widen(last).union(&scripts).union(&joiners),
         })
     }
 

@@ -122,7 +122,8 @@ impl Spacing {
             Vec::from_iter(seeds.iter().filter(|seed| flush(seed) != seed.text).take(PLACES));
         let flushed = count_passing(indented.iter().map(|seed| flush(seed)), session)?;
         let lines = Lines {
-            has_indentation: 3 * flushed < 2 * indented.len(),
+            has_indentation: 3 * flushed < 2 * indented.len()
+                || !passes(format!(" {}", seeds[0].text), session)?,
             brackets: free_brackets.filter_map(|&(bracket, ..)| bracket).collect(),
             has_continuation: all_pass(free.iter().map(|&at| with_gap(at, " \\\n ")), session)?,
             bullets: Vec::new(),
