@@ -123,7 +123,7 @@ pub fn analyse(english: &English, sentence: &str) {
     let mut premises = sentences(sentence);
     let Some(hypothesis) = premises.pop() else { return };
     let (problem, nli) = (Problem::new(premises, hypothesis), Table::new());
-    let options = Options { control: Control::new().max_steps(5_000), ..Options::default() };
+    let options = Options::default().with_control(Control::new().max_steps(5_000));
     if let Some(proof) =
         prove_with(&problem, english, &nli, &options).ok().as_ref().and_then(Answer::proof)
     {

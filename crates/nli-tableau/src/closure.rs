@@ -7,6 +7,7 @@ use crate::nli::Question;
 
 /// When a branch closes. Every policy closes on identity.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Closure {
     /// Logic and the forms of sentences decide what they can. The NLI system is asked about the
     /// words in which two sentences differ, and about paraphrases that their forms allow.

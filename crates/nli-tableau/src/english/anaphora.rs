@@ -80,7 +80,7 @@ pub(super) fn is_elliptical(tree: &Tree) -> bool {
     let root = tree.root();
     let is_auxiliary =
         |word: &Word| matches!(word.tag, Tag::Auxiliary(_)) || among(&word.lemma, "do have");
-    matches!(&tree.words[root..], [verb, rest @ ..] if is_auxiliary(verb) && rest.iter().all(|word| word.is("not so")))
+    matches!(&tree.words[root..], [verb, rest @ ..] if is_auxiliary(verb) && !clause::is_passive(tree, root) && rest.iter().all(|word| word.is("not so")))
 }
 
 /// Turns *Ann did not*, after *Bob left*, into *Ann did not leave*.
@@ -181,7 +181,8 @@ pub(super) fn is_impersonal(tree: &Tree, pronoun: usize) -> bool {
             let has_clause = tree.has(head, Relation::Complement)
                 && (tree[head].tag == Tag::Adjective
                     || tree[head].is("case seems appears follows means"));
-            has_clause || IMPERSONAL.contains(&tree[head].lemma)
+            let is_date = tree[head].tag == Tag::Number && tree.reads(pronoun + 2, "now");
+            has_clause || is_date || IMPERSONAL.contains(&tree[head].lemma)
         })
 }
 

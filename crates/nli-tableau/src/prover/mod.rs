@@ -38,6 +38,7 @@ const MAX_BYTES: u64 = 1 << 20;
 
 /// How to prove.
 #[derive(Clone, Debug, Default)]
+#[non_exhaustive]
 pub struct Options {
     /// When a branch closes.
     pub closure: Closure,

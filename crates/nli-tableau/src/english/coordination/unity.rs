@@ -297,6 +297,8 @@ pub(in crate::english) fn acts_singly(tree: &Tree, predicate: usize) -> bool {
         Tag::Verb(_) => {
             !tree.has(predicate, Relation::Object)
                 || DISTRIBUTIVE.contains(&word.lemma)
+// A habit of cooking pasta is each cook's own.
+|| (word.tag == Tag::Verb(Form::Present) && tree.dependents(predicate, Relation::Object).all(|object| { matches!(tree[object].tag, Tag::Noun | Tag::Plural) && !tree.has(object, Relation::Determiner) }) && !among(&word.lemma, "have own"))
                 || tree.reads(predicate + 1, "the right to")
         }
         _ => true,

@@ -53,9 +53,9 @@ pub(in crate::english) static OBJECT_CONTROL: WordSet = WordSet::new(
 /// Verbs of acts that are over once they are done, so that their past meets a rule in the present.
 pub(in crate::english) static TELIC: WordSet = WordSet::new(
     "accept apply approve arrive attend book break buy cancel commit complete damage depart die
-     enrol enroll exceed expire fail file finish graduate join leave lose miss order pass pay place
-     purchase reach receive register reject renew request resign retire return score sign submit
-     violate win",
+     enrol enroll exceed expire fail file finish graduate join leave lose miss order pass pay
+     place purchase reach receive register reject renew request resign retire return score sign
+     spend submit violate win",
 );
 
 /// Verbs whose first object may also come second, after *to*.
@@ -86,22 +86,22 @@ pub(in crate::english) static PASSING_ROLES: WordSet = WordSet::new(
 /// Nouns for the classes of a taxonomy, which a definition ends in.
 pub(in crate::english) static CATEGORIES: WordSet = WordSet::new(
     "activity agreement amphibian animal appliance arachnid asset being beverage bird building
-     canine carnivore cat category color colour compound computer container contract creature crime
-     device disease document dog drink drug element employee entity event expense feline file fish
-     flower food form fruit function furniture game gas herbivore human individual insect
-     institution instrument integer invertebrate item kind language liquid machine mammal material
-     metal mineral number object offence offense omnivore organisation organism organization
-     parallelogram person place planet plant polygon predator primate process product professional
-     program quadrilateral rectangle reptile rhombus rodent shape someone something sort species
-     sport structure substance system thing tool tree type vegetable vehicle vertebrate vessel
-     weapon worker",
+     canine carnivore cat category color colour compound computer container contract creature
+     crime device disease document dog drink drug element employee entity event expense feline
+     file fish flower food form fruit function furniture game gas herbivore human individual
+     insect institution instrument integer invertebrate item kind language liquid machine mammal
+     material metal mineral number object offence offense omnivore organisation organism
+     organization parallelogram person pet place planet plant polygon predator primate process
+     product professional program quadrilateral rectangle reptile rhombus rodent shape someone
+     something sort species sport structure substance system thing tool tree type vegetable
+     vehicle vertebrate vessel weapon worker",
 );
 
 /// Adjectives and participles for how something is at the moment.
 pub(in crate::english) static PASSING_STATES: WordSet = WordSet::new(
     "absent angry asleep attached awake busy chained covered displayed dressed drunk filled happy
-     hungry hurt ill injured late located lost missing parked placed present ready sad seated shown
-     sick surrounded thirsty tied tired",
+     hungry hurt ill injured late located lost missing parked placed present queued ready sad
+     seated shown sick stranded stuck surrounded thirsty tied tired trapped",
 );
 
 /// Verbs and adjectives that are said of people, and not of firms or machines.
@@ -142,6 +142,22 @@ pub(in crate::english) const SYMMETRIC: &str = "is married to,was married to,is 
     is next to,is near,is adjacent to,is equal to,is identical to,is similar to,is different from,\
     is parallel to,is a sibling of,is a cousin of,is a colleague of,is a classmate of,\
     is a neighbour of,is a neighbor of,is the spouse of,borders";
+
+/// Strict orders, each with its converse.
+pub(in crate::english) const CONVERSES: [[&str; 2]; 8] = [
+    ["is above", "is below"],
+    ["is before", "is after"],
+    ["is in front of", "is behind"],
+    ["is north of", "is south of"],
+    ["is east of", "is west of"],
+    ["is to the left of", "is to the right of"],
+    ["is left of", "is right of"],
+    ["is an ancestor of", "is a descendant of"],
+];
+
+/// Verbs that tell of one exchange, from the giver's side and from the taker's.
+pub(in crate::english) const EXCHANGES: [[&str; 2]; 3] =
+    [["sell", "buy"], ["lend", "borrow"], ["give", "receive"]];
 
 /// Verbs whose subject is someone: a person, or a body that acts as one.
 pub(in crate::english) static AGENTIVE: WordSet = WordSet::new(
@@ -211,10 +227,13 @@ pub(in crate::english) static PROVISOS: WordSet = WordSet::new(
 
 /// Modifiers after which the noun need not hold.
 pub(in crate::english) static PRIVATIVE: WordSet = WordSet::new(
-    "alleged apparent artificial aspiring bogus counterfeit deputy ex expected fake false fictional
-     fictitious forged former formerly future half imaginary imitation likely mock model non
-     nonexistent planned possible potential pretend probable proposed prospective pseudo purported
-     replica retired so-called stuffed supposed suspected teddy toy vice virtual would-be",
+    "accused alleged apparent artificial aspiring bogus budding counterfeit deputy erstwhile ex
+     expected fake false fictional fictitious forged former formerly future half honorary
+     imaginary imitation intended likely mock model non nonexistent one-time ostensible phoney
+     phony planned possible potential presumed presumptive pretend probable projected proposed
+     prospective pseudo purported putative replica reputed retired rumored rumoured
+     self-proclaimed self-styled sham simulated so-called stuffed supposed suspected teddy toy
+     vice virtual wannabe would-be",
 );
 
 /// Adjectives that are measured against the noun's own kind.
@@ -252,6 +271,36 @@ pub(in crate::english) static NOUN_ADJECTIVES: WordSet = WordSet::new(
 pub(in crate::english) static REVERSIBLE: WordSet = WordSet::new(
     "appear close connect decrease fall increase load lock open pack plug rise sit stand tie",
 );
+
+/// Verbs of speaking out, whose bare plural subject is a source and not a kind.
+pub(in crate::english) static REPORTS: WordSet = WordSet::new(
+    "accuse agree allege argue blame claim complain criticise criticize demand estimate insist
+     predict protest report say suggest suspect urge warn",
+);
+
+/// Verbs for what many things do to one place between them.
+pub(in crate::english) static COVERING: WordSet = WordSet::new(
+    "block border cover crowd decorate dot fill flank flood guard line litter occupy patrol
+     protect surround",
+);
+
+/// Adjectives that, before a noun for a role, may tell how it is played.
+pub(in crate::english) static MANNERS: WordSet = WordSet::new(
+    "beautiful clever clumsy effective efficient elegant graceful powerful strong weak",
+);
+
+/// Adjectives, besides sizes, whose standard is set by the noun that they modify.
+pub(in crate::english) static GRADABLE: WordSet = WordSet::new(
+    "cheap deep expensive fat high long low narrow old rich short tall thin wide young",
+);
+
+/// Verbs for what is done to a thing only once.
+pub(in crate::english) static CREATIONS: WordSet =
+    WordSet::new("build compose discover establish invent write");
+
+/// Verbs for how one trial or one decision comes out.
+pub(in crate::english) static OUTCOMES: WordSet =
+    WordSet::new("accept approve deny fail lose pass refuse reject succeed win");
 
 /// Names that are seldom a person's.
 pub(in crate::english) static PLACES: WordSet = WordSet::new(

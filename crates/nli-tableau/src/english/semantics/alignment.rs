@@ -257,6 +257,13 @@ fn implies(form: &NormalForm, narrow: &Token, other: &NormalForm, wide: &Token) 
                 && is_predicate(&form.tree, narrow.anchor)
                 && is_parameter(&form.tree[0].text)
         }
+        (Kind::Verb, Kind::Verb) => {
+            let next = |word| form.tree.reads(narrow.anchor + 1, word);
+            ((&*narrow.key, &*wide.key) == ("know", "believe") && next("that"))
+                || (among(&narrow.key, "cycle drive fly ride sail")
+                    && among(&wide.key, "go travel")
+                    && next("to"))
+        }
         (Kind::Noun, Kind::Noun) => wide.key == "person" && is_person(&narrow.key),
         (Kind::Function, Kind::Function) => matches!(
             (&*narrow.key, &*wide.key),

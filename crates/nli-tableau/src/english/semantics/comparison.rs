@@ -12,7 +12,9 @@ use super::reference::{is_term, noun_phrase};
 use super::tokens::{Kind, Token};
 use crate::english::English;
 use crate::english::clause::{is_passive, subject};
-use crate::english::lexicon::{MASS_NOUNS, MEASURE_VERBS, REVERSIBLE, are_opposites};
+use crate::english::lexicon::{
+    CREATIONS, MASS_NOUNS, MEASURE_VERBS, OUTCOMES, REVERSIBLE, are_opposites,
+};
 use crate::english::morphology::{Form, article, inflect, is_common_word, singular_noun};
 use crate::english::quantifier::Quantifier;
 use crate::english::tree::{self, Tag, unindexed};
@@ -66,7 +68,20 @@ fn has_agent(english: &English, [premise, hypothesis]: [&NormalForm; 2]) -> bool
 }
 
 fn entailment([premise, hypothesis]: [&NormalForm; 2], texts: [&str; 2]) -> Comparison {
-    let whole = || vec![Question::new(texts[0], Relation::Entailment, texts[1])];
+    // A model takes what usually comes next to follow: a journey from buying a ticket. Out of their
+    // sentences the two predicates suggest no such story, so they are asked about alone too.
+    let whole = || {
+        let words = paraphrase::changed_predicate(premise, hypothesis).map(|[narrow, wide]| {
+            Question::new(
+                &frame((premise, narrow)),
+                Relation::Entailment,
+                &frame((hypothesis, wide)),
+            )
+        });
+        Vec::from_iter(
+            std::iter::once(Question::new(texts[0], Relation::Entailment, texts[1])).chain(words),
+        )
+    };
     let may_ask = || {
         !has_parameter(premise)
             && !has_parameter(hypothesis)
@@ -211,6 +226,14 @@ fn contradiction(
     {
         // With one noun to set the standard, there is no other sense for the system to find.
         let has_standard = words[0].relation == tree::Relation::Modifier && is_standard(tree, root);
+        // As an addition, the other outcome would be that of a second attempt.
+        if one.kind == Kind::Verb
+            && !is_state
+            && questions.len() > 1
+            && OUTCOMES.contains(&words[0].lemma)
+        {
+            questions.remove(0);
+        }
         return if has_standard {
             Comparison::Incompatible
         } else {
@@ -238,7 +261,13 @@ fn has_one_value(form: &NormalForm, token: &Token, quantities: [Quantity; 2]) ->
     let (tree, root) = (&form.tree, form.tree.root());
     // Ann was born once, but may be ill twice.
     let is_state = (tree[root].tag.form().is_none() && !quantities[0].is_moment())
-        || MEASURE_VERBS.contains(&tree[root].lemma);
+        || MEASURE_VERBS.contains(&tree[root].lemma)
+        || (CREATIONS.contains(&tree[root].lemma)
+            && quantities[0].is_moment()
+            && (is_passive(tree, root)
+                || tree
+                    .dependents(root, tree::Relation::Object)
+                    .any(|object| tree[object].tag == Tag::Noun)));
     let noun = counted(tree, token.anchor);
     let is_fixed = |other: &Token| {
         other.anchor == noun

@@ -50,7 +50,10 @@ pub(super) fn expansion(tree: &Tree, sign: Sign) -> Option<Expansion> {
             .or_else(|| requirement(tree, noun))
             .or_else(|| reason(tree))
     };
-    has_term.then_some(())?;
+    if !has_term {
+        // A reason that comes first is outside the subject's scope.
+        return reason(tree).filter(|_| sign == Sign::True && tree[0].is("because since"));
+    }
     aside(tree, noun, sign)
         .or_else(|| prohibition(tree, sign))
         .or_else(|| ban(tree, sign))
@@ -144,7 +147,9 @@ fn verdict(tree: &Tree) -> Option<Expansion> {
 }
 
 /// The phrases in the past that tell whether the verb after them was done.
-const OUTCOMES: [(&str, Form, Sign); 8] = [
+const OUTCOMES: [(&str, Form, Sign); 10] = [
+    ("was forced to", Form::Base, Sign::True),
+    ("were forced to", Form::Base, Sign::True),
     ("did not forget to", Form::Base, Sign::True),
     ("finished", Form::Gerund, Sign::True),
     ("succeeded in", Form::Gerund, Sign::True),

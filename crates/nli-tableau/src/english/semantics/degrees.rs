@@ -1,13 +1,18 @@
 //! The postulates of comparatives and equatives, which order things on a scale.
 
 use indexmap::IndexSet;
+use rustc_hash::FxHashMap;
 
 use super::draft::Draft;
-use super::postulates::{MAX_LAWS, words};
+use super::postulates::{MAX_LAWS, chain, converse, strict_order, words};
 use super::quantity::{Bound, Quantity};
-use crate::english::lexicon::are_opposites;
+use super::reference::{is_predicate, is_term};
+use crate::english::English;
+use crate::english::clause::subject;
+use crate::english::lexicon::{FIGURES, GRADABLE, among, are_opposites};
 use crate::english::morphology::{Agreement, article, finite, positive_degree, singular_noun};
 use crate::english::tree::{Relation, Tag, Tree};
+use crate::problem::Problem;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Degree {
@@ -64,23 +69,48 @@ impl Comparative {
     }
 }
 
+/// The problem with an index on each later standard of an adjective. After *Kim is a tall jockey*,
+/// *a tall#2 goalkeeper* is tall in another way.
+pub(super) fn index_standards(english: &English, mut problem: Problem) -> Problem {
+    let mut standards = FxHashMap::<String, IndexSet<String>>::default();
+    for sentence in problem.premises.iter_mut().chain([&mut problem.hypothesis]) {
+        let parse = english.parse(sentence);
+        let Some(tree) = parse.sure_tree() else { continue };
+        let (root, noun) = (tree.root(), singular_noun(&tree[tree.root()].lower));
+        let adjective = tree.dependents(root, Relation::Modifier).find(|&word| {
+            GRADABLE.contains(&tree[word].lower)
+                && subject(tree, root).is_some_and(|noun| is_term(tree, noun))
+                && is_predicate(tree, root)
+                && !FIGURES.contains(&noun)
+                && !among(&noun, "one person thing")
+        });
+        let Some(adjective) = adjective else { continue };
+        let (index, _) =
+            standards.entry(tree[adjective].lower.clone()).or_default().insert_full(noun);
+        if index > 0 {
+            let mut draft = Draft::new(tree);
+            draft
+                .put(adjective..adjective + 1, &format!("{}#{}", tree[adjective].lower, index + 1));
+            *sentence = draft.sentence();
+        }
+    }
+    problem
+}
+
 /// A comparative is a strict order and the converse of its opposite, and an equative is the weak
 /// order that goes with it.
 pub(super) fn of_degrees(trees: &[&Tree]) -> Vec<String> {
     let all = IndexSet::<_>::from_iter(
         words(trees).filter_map(|(tree, word)| Comparative::read(tree, word)),
     );
-    let chain = |first: &str, second: &str, result: &str| {
-        format!("For all x, y and z, if x {first} y and y {second} z, then x {result} z.")
-    };
+
     let mut laws = Vec::new();
     for (at, one) in all.iter().enumerate() {
         let (text, is_strict) = (&one.text, one.degree != Degree::Equal);
-        laws.push(chain(text, text, text));
         if is_strict {
-            laws.push(format!(
-                "For all x and y, if x {text} y, then it is not the case that y {text} x."
-            ));
+            laws.extend(strict_order(text));
+        } else {
+            laws.push(chain(text, text, text));
         }
         for (other_at, other) in
             all.iter().enumerate().filter(|(_, other)| other.degree != Degree::Equal)
@@ -88,7 +118,7 @@ pub(super) fn of_degrees(trees: &[&Tree]) -> Vec<String> {
             let strict = &other.text;
             match (is_strict, one.agrees_with(other)) {
                 (true, Some(false)) if at < other_at => {
-                    laws.push(format!("For all x and y, x {text} y if and only if y {strict} x."))
+                    laws.push(converse(text, strict))
                 }
                 (false, Some(true)) => laws.extend([
                     chain(text, strict, strict),
@@ -155,34 +185,59 @@ fn of_classes(relation: &Comparative, trees: &[&Tree]) -> IndexSet<String> {
     opposed.map(law).collect()
 }
 
+/// The adjectives for more and for less of a measure, and the dimensions in which it is given
+/// without them: *is 30 years old* has its adjective, and *weighs 3 kg* has none.
+pub(super) const SCALES: [(&str, &str, &str); 5] = [
+    ("old", "young", ""),
+    ("tall", "short", ""),
+    ("long", "short", ""),
+    ("heavy", "light", "gram pound"),
+    ("expensive", "cheap", "dollar euro sterling"),
+];
+
 /// Whoever is older than someone who is 30 years old is more than 30 years old, and conversely.
 fn of_measures(relation: &Comparative, trees: &[&Tree]) -> IndexSet<String> {
     let Comparative { verb, text, quality, degree, is_count } = relation;
     let mut laws = IndexSet::new();
-    if *degree != Degree::More {
-        return laws;
-    }
-    for (tree, start) in
-        words(trees).filter(|&(tree, word)| tree[word].tag == Tag::Number && word > 0)
-    {
-        let Some((_, words)) =
+    let scales = SCALES.iter().filter(|(more, less, _)| quality == more || quality == less);
+    let is_reversed = (*degree == Degree::Less) != scales.clone().any(|scale| quality == scale.1);
+    let compared = if is_reversed { format!("y {text} x") } else { format!("x {text} y") };
+    let is_numeral = |&(tree, word): &(&Tree, usize)| tree[word].tag == Tag::Number && word > 0;
+    for (tree, start) in words(trees).filter(is_numeral).filter(|_| *degree != Degree::Equal) {
+        let Some((quantity, words)) =
             Quantity::read(tree, start).filter(|(quantity, _)| quantity.bound == Bound::Bare)
         else {
             continue;
         };
-        // An age has its adjective in it.
-        let end = words.end + usize::from(!tree[words.end - 1].is(quality));
-        if tree[start - 1].tag.form().is_some() && tree.reads(end - 1, quality) {
+        let is_exact = start > 1 && tree[start - 1].is("exactly just only");
+        let before = &tree[start - 1 - usize::from(is_exact)];
+        let is_named = |end: usize| {
+            tree.reads(end - 1, quality) || scales.clone().any(|scale| tree.reads(end - 1, scale.0))
+        };
+        // "Costs more than" has its scale in its verb.
+        let is_implied = || match before.tag.form() {
+            Some(form) if quality.is_empty() => {
+                !quantity.is_count && finite(&before.lemma, form, Agreement::Singular).0 == *verb
+            }
+            _ => {
+                among(&before.lemma, "be cost weigh")
+                    && !quantity.dimension.is_empty()
+                    && scales.clone().any(|scale| among(quantity.dimension, scale.2))
+            }
+        };
+        let end = [words.end, words.end + 1].into_iter().find(|&end| is_named(end));
+        let end = end.or_else(|| is_implied().then_some(words.end));
+        if let Some(end) = end.filter(|_| before.tag.form().is_some()) {
             let measure = Draft::new(tree).phrase(start..end);
-            let (equals, exceeds) =
-                (format!("y {verb} {measure}"), format!("x {verb} more than {measure}"));
-            laws.insert(format!("For all x and y, if x {text} y and {equals}, then {exceeds}."));
+            let exceeds = format!("x {verb} more than {measure}");
+            laws.insert(format!(
+                "For all x and y, if {compared} and y {verb} {measure}, then {exceeds}."
+            ));
             // Whoever sold ten may have sold more.
-            laws.extend(
-                (!is_count).then(|| {
-                    format!("For all x and y, if {exceeds} and {equals}, then x {text} y.")
-                }),
-            );
+            let exactly = if *is_count { "exactly " } else { "" };
+            laws.extend((!is_count || is_exact).then(|| {
+                format!("For all x and y, if {exceeds} and y {verb} {exactly}{measure}, then {compared}.")
+            }));
         }
     }
     laws

@@ -5,7 +5,7 @@ use model_theory::sentence::{Entry, Expansion, Sign};
 use super::draft::{Draft, sentence};
 use super::reference::{is_term, noun_phrase};
 use crate::english::anaphora::is_noun_phrase;
-use crate::english::clause::{self, finite_verb, negator, subject};
+use crate::english::clause::{self, finite_verb, negator, subject, verbs};
 use crate::english::lexicon::{INVOLUNTARY, among, is_person};
 use crate::english::morphology::{Form, finite, singular_noun};
 use crate::english::negation::positive_spellings;
@@ -118,7 +118,7 @@ pub(super) fn requirement(tree: &Tree, noun: usize) -> Option<Expansion> {
         let opener = &tree[tree.span(verb).start];
         // In "must be able to swim", the infinitive is part of what is required.
         let is_apart = verb < noun || (tree[root].tag.is_nominal() || opener.is("in"));
-        tree[verb].tag == Tag::Verb(Form::Base)
+        verbs(tree, verb).first().is_some_and(|&first| tree[first].tag.form() == Some(Form::Base))
             && opener.is("to in")
             && opener.relation == Relation::Marker
             && is_apart
@@ -129,9 +129,10 @@ pub(super) fn requirement(tree: &Tree, noun: usize) -> Option<Expansion> {
     let said =
         |verb: &str, rest| sentence(format!("{name} {verb} {}", draft.phrase(rest)).trim_end());
     let present = |verb: &Word| finite(&verb.lemma, Form::Present, agreement).0;
-    let lemma = &tree[purpose].lemma;
-    let deeds = [present(&tree[purpose]), format!("may {lemma}"), format!("can {lemma}")];
-    let denied = deeds.map(|verb| Entry::new(said(&verb, purpose + 1..words.end), Sign::False));
+    let deed = *verbs(tree, purpose).first()?;
+    let lemma = &tree[deed].lemma;
+    let deeds = [present(&tree[deed]), format!("may {lemma}"), format!("can {lemma}")];
+    let denied = deeds.map(|verb| Entry::new(said(&verb, deed + 1..words.end), Sign::False));
     let met = Entry::new(said(&present(state), must + 2..end), Sign::True);
     (!tree.has(purpose, Relation::Conjunct) && (purpose < noun || words.end == tree.len()))
         .then(|| Expansion { rule: "requirement", branches: vec![denied.into(), vec![met]] })

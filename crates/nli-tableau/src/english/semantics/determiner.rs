@@ -61,7 +61,16 @@ impl Quantified {
                 (Force::Universal, outsider.chain([body(Sign::True)]).collect())
             }
             (Determiner::Every, Sign::False) | (Determiner::NotEvery, Sign::True) => {
-                (Force::Existential, vec![[member, body(Sign::False)].concat()])
+                // "Everyone at the dinner left" is about those who were at it.
+                let placed = restrictor
+                    .first()
+                    .filter(|text| is_past && text.split(' ').any(|word| among(word, "at in on")));
+                let was =
+                    placed.map(|text| Entry::new(text.replacen(" is ", " was ", 1), Sign::True));
+                (
+                    Force::Existential,
+                    vec![[member, Vec::from_iter(was), body(Sign::False)].concat()],
+                )
             }
             (Determiner::Only, Sign::True) => (Force::Universal, vec![body(Sign::False), member]),
             (Determiner::Only, Sign::False) => (

@@ -215,9 +215,35 @@ impl Discourse<'_> {
                 && tree[word].relation == Relation::Determiner
                 && local_subject(tree, word) == Some(noun)
         });
-        if let Some(owner) = owner {
-            candidates = vec![owner];
+        // "The key is in the box or on the desk. It is not in the box" goes on with its subject.
+        let parallel = candidates.iter().copied().find(|&mention| {
+            let Mention { sentence, noun, .. } = self.mentions[mention];
+            let earlier = self.trees[sentence];
+            let predicates = tree[word].head.zip(earlier[noun].head);
+            sentence + 1 == at
+                && [&tree[word], &earlier[noun]]
+                    .iter()
+                    .all(|word| word.relation == Relation::Subject)
+                && predicates.is_some_and(|(head, first)| {
+                    earlier.has(first, Relation::Conjunct)
+                        && earlier
+                            .dependents(first, Relation::Conjunct)
+                            .chain([first])
+                            .any(|case| earlier[case].lemma == tree[head].lemma)
+                })
+        });
+        if let Some(chosen) = owner.or(parallel) {
+            candidates = vec![chosen];
         }
+        // After "Tom and his friends", "they" is not just the friends.
+        let is_partial = nominative == "they"
+            && candidates.iter().any(|&mention| {
+                let Mention { sentence, noun, .. } = self.mentions[mention];
+                let earlier = self.trees[sentence];
+                sentence < at
+                    && (earlier[noun].relation == Relation::Conjunct
+                        || earlier.has(noun, Relation::Conjunct))
+            });
         let referents: Vec<&Referent> =
             candidates.iter().map(|&mention| &self.mentions[mention].referent).collect();
         let is_local = nearest == Some(at);
@@ -228,7 +254,9 @@ impl Discourse<'_> {
                 Referent::Variable
             }
             [Referent::Witness] => Referent::Term(self.name(candidates[0], None)),
-            [first @ Referent::Term(_), ..] if referents.iter().all(|other| *other == first) => {
+            [first @ Referent::Term(_), ..]
+                if !is_partial && referents.iter().all(|other| *other == first) =>
+            {
                 first.clone()
             }
             _ => match echoes[..] {

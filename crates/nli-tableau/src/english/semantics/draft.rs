@@ -46,7 +46,13 @@ impl Draft {
         let later = tree
             .dependents(head, Relation::Conjunct)
             .filter(|&later| !tree.has(later, Relation::Subject));
-        for predicate in later.chain([head]) {
+        // "Used to be bankers."
+        let infinitives = tree.dependents(head, Relation::Complement).filter(|&clause| {
+            tree.has(clause, Relation::Auxiliary)
+                && !tree.has(clause, Relation::Subject)
+                && !tree.has(head, Relation::Object)
+        });
+        for predicate in later.chain(infinitives).chain([head]) {
             let is_copular =
                 tree.has(head, Relation::Auxiliary) || tree.has(predicate, Relation::Auxiliary);
             let is_bare = !tree.has(predicate, Relation::Determiner)

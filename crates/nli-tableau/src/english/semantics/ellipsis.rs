@@ -6,10 +6,11 @@ use std::ops::Range;
 
 use super::draft::{Draft, sentence};
 use super::polarity::{Marks, Place};
+use super::quantity::Quantity;
 use super::reference::{self, is_predicate, is_term, noun_phrase, term_text};
 use crate::english::anaphora::{is_elliptical, is_noun_phrase, standalone, without_linkers};
 use crate::english::clause::{self, finite_verb, negator, subject};
-use crate::english::lexicon::{PREPOSITIONS, TIME_NOUNS, is_personal_name};
+use crate::english::lexicon::{PREPOSITIONS, PUNCTUAL, TIME_NOUNS, is_person, is_personal_name};
 use crate::english::morphology::{Agreement, Form, is_known_verb, singular_noun, verb_readings};
 use crate::english::quantifier::Quantifier;
 use crate::english::text::{self, is_gapped};
@@ -30,19 +31,26 @@ pub(super) fn complete(english: &English, problem: &Problem) -> Problem {
             let across = |earlier: &Tree| {
                 alternative(tree, earlier).or_else(|| {
                     (!earlier.has(earlier.root(), Relation::Adverbial)).then_some(())?;
-                    remnants(tree, 0, earlier).or_else(|| {
-                        let tree = parse.sure_tree()?;
-                        verb_phrase(english, tree, earlier)
-                            .or_else(|| noun(tree, earlier))
-                            .or_else(|| sluice(tree, earlier))
-                            .or_else(|| {
+                    remnants(tree, 0, earlier).or_else(|| counted_subject(tree, earlier)).or_else(
+                        || {
+                            // What has lost its verb phrase is strained for that very reason.
+                            let whole = verb_phrase(english, parse.tree.as_ref()?, earlier);
+                            if whole.is_some() && (parse.is_sure || tree.len() <= 4) {
+                                return whole;
+                            }
+                            let tree = parse.sure_tree()?;
+                            noun(tree, earlier).or_else(|| sluice(tree, earlier)).or_else(|| {
                                 plural_pronoun(tree, earlier)
                                     .filter(|_| at < problem.premises.len())
                             })
-                    })
+                        },
+                    )
                 })
             };
-            earlier.and_then(across).or_else(|| within(english, tree))
+            earlier
+                .and_then(across)
+                .or_else(|| within(english, tree))
+                .or_else(|| later_subject(tree, problem))
         });
         texts.push(whole.flatten().unwrap_or_else(|| text.to_owned()));
     }
@@ -95,6 +103,21 @@ fn within(english: &English, tree: &Tree) -> Option<String> {
         draft.phrase(0..opener + 1),
         Draft::new(&whole).phrase(0..whole.len())
     )))
+}
+
+/// *Ann left before Bob left*, for *Ann left before Bob*, where Bob is someone and not a feast.
+fn later_subject(tree: &Tree, problem: &Problem) -> Option<String> {
+    let (root, last) = (tree.root(), tree.len() - 1);
+    let is_plain = last == root + 2
+        && tree[root].tag == Tag::Verb(Form::Past)
+        && PUNCTUAL.contains(&tree[root].lemma)
+        && tree[root + 1].is("before after")
+        && tree[last].tag == Tag::Name;
+    let acts =
+        || problem.sentences().any(|other| other.split(' ').next() == Some(&tree[last].text));
+    (is_plain && (is_personal_name(&tree[last].lower) || acts())).then(|| {
+        format!("{} {}.", Draft::new(tree).sentence().trim_end_matches('.'), tree[root].text)
+    })
 }
 
 /// *Unless A, C*, for *otherwise C* or *if not, C* after *if A, B*.
@@ -194,6 +217,7 @@ fn plural_pronoun(tree: &Tree, earlier: &Tree) -> Option<String> {
         is_noun_phrase(tree, word)
             && clause::agreement(tree, word) == Agreement::Plural
             && !is_predicate(tree, word)
+            && tree[word].relation != Relation::Conjunct
     };
     let pronoun = only(Vec::from_iter(
         (0..tree.len()).filter(|&word| is_group(tree, word) || tree[word].is("their")),
@@ -220,8 +244,10 @@ fn plural_pronoun(tree: &Tree, earlier: &Tree) -> Option<String> {
             .all(|name| is_term(earlier, name));
         let first = noun_phrase(earlier, noun).start;
         draft.put(pronoun..pronoun + 1, &before.phrase(first..earlier.span(noun).end));
-        return (is_list && !earlier.mentions(0..earlier.len(), "his her its neither not"))
-            .then(|| draft.sentence());
+        return (is_list
+            && !earlier.mentions(0..first + 1, "his her its")
+            && !earlier.mentions(0..earlier.len(), "neither not"))
+        .then(|| draft.sentence());
     }
     let is_witnessed =
         matches!(Quantifier::of(earlier, noun), Quantifier::Some | Quantifier::Increasing)
@@ -245,6 +271,27 @@ fn plural_pronoun(tree: &Tree, earlier: &Tree) -> Option<String> {
             draft.phrase(0..tree.len())
         ))
     })
+}
+
+/// *Two women work here*, for *and two women* after *five men work here*.
+fn counted_subject(tree: &Tree, earlier: &Tree) -> Option<String> {
+    let (count, words) = Quantity::read(tree, 1)
+        .filter(|(_, words)| tree[0].is("and but") && words.end + 1 == tree.len())?;
+    let noun = subject(earlier, earlier.root()).filter(|&noun| {
+        Quantity::read(earlier, 0).is_some_and(|(count, words)| count.is_count && words.end == noun)
+            && earlier.span(noun).end == noun + 1
+    })?;
+    let is_rival =
+        |word: usize| earlier[word].tag == Tag::Number || earlier[word].is("not no never");
+    let mut draft = Draft::new(earlier);
+    draft.put(0..noun + 1, &Draft::new(tree).phrase(1..tree.len()));
+    draft.agree(
+        earlier.root(),
+        if count.value == 1.0 { Agreement::Singular } else { Agreement::Plural },
+    );
+    let is_alike = is_person(&singular_noun(&tree[words.end].lower))
+        && !earlier.has(earlier.root(), Relation::Object);
+    (is_alike && !(noun..earlier.len()).any(is_rival)).then(|| draft.sentence())
 }
 
 /// *Bob knows why Ann left*, for *Bob knows why* after *Ann left*.
@@ -304,7 +351,10 @@ fn remnants(tree: &Tree, start: usize, earlier: &Tree) -> Option<String> {
             true => 2,
             false => lead
                 .clone()
-                .take_while(|&word| tree[word].tag == Tag::Name && tree[word].is_capitalised())
+                .take_while(|&word| {
+                    (tree[word].tag == Tag::Name || is_personal_name(&tree[word].lower))
+                        && tree[word].is_capitalised()
+                })
                 .count(),
         };
         let (name, rest) =

@@ -7,8 +7,8 @@ use super::reference::{first_conjunct, is_definite, is_predicate, noun_phrase};
 use crate::english::clause::{finite_verb, is_passive, negator, subject};
 use crate::english::coordination::is_collective_predicate;
 use crate::english::lexicon::{
-    ANIMALS, CATEGORIES, CONSEQUENCES, FIGURES, KIND_PREDICATES, MASS_NOUNS, PASSING_ROLES,
-    PASSING_STATES, RULE_SUBJECTS, among, is_person,
+    ANIMALS, CATEGORIES, CONSEQUENCES, COVERING, FIGURES, KIND_PREDICATES, MASS_NOUNS,
+    PASSING_ROLES, PASSING_STATES, REPORTS, RULE_SUBJECTS, TIME_NOUNS, among, is_person,
 };
 use crate::english::morphology::{Form, is_known_noun};
 use crate::english::quantifier::Operator;
@@ -72,7 +72,9 @@ pub(super) fn genericity(tree: &Tree, noun: usize) -> Genericity {
         () if is_plural && is_defined && is_deed && !CONSEQUENCES.contains(&tree[head].lemma) => {
             Genericity::Doubtful
         }
-        () if is_plural && (is_defined || is_classed) => Genericity::Generic,
+        () if is_plural && (is_defined || is_classed || has_floating_all(tree, head)) => {
+            Genericity::Generic
+        }
         () if is_plural && (is_past || is_perfect || is_located) => {
             let is_event = matches!(tree[head].tag, Tag::Verb(_)) && negator(tree, head).is_none();
             match () {
@@ -81,9 +83,51 @@ pub(super) fn genericity(tree: &Tree, noun: usize) -> Genericity {
                 () => Genericity::Doubtful,
             }
         }
+        () if is_plural && is_episodic(tree, noun, head, verb) => Genericity::Doubtful,
         () if is_plural => Genericity::Generic,
         () => of_singular(tree, noun, verb, is_defined),
     }
+}
+
+/// Whether a present or a future tells of one occasion, or of what some do for all: *guests are
+/// angry today*, *scientists say*, *engineers will inspect it*, *trees line the street*.
+fn is_episodic(tree: &Tree, noun: usize, head: usize, verb: usize) -> bool {
+    let (predicate, rest) = (&*tree[head].lemma, verb..tree.span(head).end);
+    if tree[verb].is("can may must shall should") || negator(tree, head).is_some() {
+        return false;
+    }
+    let is_dated = rest.clone().any(|word| {
+        tree[word].is("today tomorrow tonight me my")
+            || (tree[word].is("this next")
+                && tree[word].head.is_some_and(|noun| TIME_NOUNS.contains(&tree[noun].lower)))
+    });
+    let is_granted = CONSEQUENCES.contains(predicate) && !is_passive(tree, head);
+    let is_bare = noun_phrase(tree, noun).len() == 1;
+    let is_planned = tree[verb].is("will")
+        && matches!(tree[head].tag, Tag::Verb(_))
+        && !is_passive(tree, head)
+        && !tree.has(head, Relation::Adverbial);
+    // A rule base may say that cats are hungry, but no rule says where they are stranded.
+    let is_passing =
+        PASSING_STATES.contains(&tree[head].lower) && tree.has(head, Relation::Oblique);
+    let is_report = REPORTS.contains(predicate) && !is_passive(tree, head);
+    let is_spread = COVERING.contains(predicate)
+        && tree.dependents(head, Relation::Object).any(|object| is_definite(tree, object));
+    let is_sought = tree[head].is("needed sought wanted");
+    !is_granted
+        && (is_dated
+            || is_report
+            || is_spread
+            || is_sought
+            || (is_bare && (is_planned || is_passing)))
+}
+
+/// Whether *all* or *each* stands among the verbs, as in *the guests have all left*.
+pub(super) fn has_floating_all(tree: &Tree, head: usize) -> bool {
+    negator(tree, head).is_none()
+        && tree
+            .dependents(head, Relation::Adverb)
+            .any(|word| word < head && tree[word].is("all each"))
 }
 
 /// How *a dog* is meant, as the subject of a present or a modal `verb`.
@@ -129,9 +173,18 @@ fn of_singular(tree: &Tree, noun: usize, verb: usize, is_defined: bool) -> Gener
                 generic_if(is_lawlike && !is_story)
             }
         }
+        // "To vote, a member must register."
+        () if is_norm
+            && tree
+                .dependents(head, Relation::Adverbial)
+                .any(|aim| tree[tree.span(aim).start].is("to in")) =>
+        {
+            generic_if(is_of_class && !is_story)
+        }
         () if tree[head].tag.is_nominal() && is_predicate(tree, head) => {
             generic_if(is_definition(tree, noun, head))
         }
+
         () if is_modal && (is_restricted || is_negated) => generic_if(is_lawlike && !is_story),
         // "A user with an expired token is logged out."
         () if RULE_SUBJECTS.contains(kind)

@@ -1,6 +1,7 @@
 //! The first-order side of English: quantifiers, predications and natural logic.
 
 mod alignment;
+mod arithmetic;
 mod binding;
 mod comparison;
 mod complement;
@@ -11,6 +12,7 @@ mod discourse;
 mod draft;
 mod ellipsis;
 mod genericity;
+mod markers;
 mod monotonicity;
 mod naming;
 mod normal_form;
@@ -28,6 +30,8 @@ mod quantity;
 mod reference;
 mod restrictor;
 mod subjects;
+mod tense;
+mod time;
 mod tokens;
 mod word_order;
 
@@ -49,7 +53,8 @@ const LOGICAL_WORDS: &str = "all and any anyone anything but each either every e
 
 impl Semantics for English {
     fn interpret(&self, problem: &Problem) -> Interpretation {
-        let problem = open_rules::close(self, ellipsis::complete(self, problem));
+        let problem = ellipsis::complete(self, &markers::strip(self, problem));
+        let problem = degrees::index_standards(self, open_rules::close(self, problem));
         let (mut interpretation, people) = discourse::resolve(self, &problem);
         presupposition::add(self, &mut interpretation, people);
         interpretation
@@ -72,7 +77,7 @@ impl Semantics for English {
         };
         quantification::of_prefix(sentence, variable)
             .and_then(|quantified| quantified.decomposition(*sign))
-            .or_else(|| monotonicity::expansion(entry).map(Into::into))
+            .or_else(|| postulates::expansion(entry).map(Into::into))
             .or_else(first_order)
             .or_else(|| self.expand(entry).map(Into::into))
     }

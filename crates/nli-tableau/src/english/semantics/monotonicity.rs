@@ -1,12 +1,12 @@
-//! Monotonicity for the quantifiers that first-order logic lacks, such as *most* and *few*.
+//! Laws for the quantifiers that first-order logic lacks, such as *most*, *few* and numbers.
 //!
 //! If most A are B, and every A that is B is C, then most A are C (Barwise and Cooper). No tableau
-//! rule can say so, since it joins two entries. So where a premise and the hypothesis have one such
-//! subject, the law is presupposed for them, and the tableau is left to prove its middle part.
+//! rule can say so, since it joins two entries. So where two sentences have such subjects, the law
+//! is presupposed for them, and the tableau is left to prove its middle part.
 
-use model_theory::sentence::{Entry, Expansion, Sign};
-
-use super::draft::{Draft, sentence};
+use super::draft::Draft;
+use super::postulates::{MAX_LAWS, denial, implication};
+use super::quantity::{Bound, Quantity};
 use super::reference::noun_phrase;
 use super::restrictor::restrictors;
 use crate::english::clause::subject;
@@ -14,69 +14,147 @@ use crate::english::coordination::{acts_singly, is_collective_predicate};
 use crate::english::quantifier::Quantifier;
 use crate::english::tree::{Relation, Tag, Tree};
 
-/// The law that would take `premise` to `hypothesis`, if they have the same monotone subject.
-pub(super) fn law(premise: &Tree, hypothesis: &Tree) -> Option<String> {
-    let ([given, claimed], trees) =
-        ([counted(premise)?, counted(hypothesis)?], [premise, hypothesis]);
-    let [from, to] = [(premise, given), (hypothesis, claimed)].map(|(tree, noun)| {
+#[derive(PartialEq)]
+enum Amount {
+    Most,
+    Many,
+    Few,
+    Several,
+    Number(Quantity),
+    /// Any other, by its words.
+    Other(String),
+}
+
+/// A sentence that says how many of some things each do or are something.
+struct Count {
+    text: String,
+    amount: Amount,
+    quantifier: Quantifier,
+    /// Whether it counts among *the* things, which may be fewer than all there are.
+    is_partitive: bool,
+    /// What is said of *x* by the noun phrase, and then by the predicate.
+    clauses: Vec<String>,
+}
+
+impl Count {
+    fn read(tree: &Tree) -> Option<Self> {
+        let root = tree.root();
+        let mut predicates = tree.dependents(root, Relation::Conjunct).chain([root]);
+        let is_plain = !tree.mentions(0..tree.len(), "they them their themselves x")
+            && !tree.has(root, Relation::Adverbial)
+            && predicates.all(|head| {
+                (head == root || !tree.has(head, Relation::Subject))
+                    && !is_collective_predicate(tree, head)
+                    && acts_singly(tree, head)
+            })
+            && tree.words.iter().all(|word| !word.text.contains(['"', '“', '”']));
+        let head = subject(tree, root).filter(|&head| is_plain && tree.span(head).start == 0)?;
+        let end = tree.span(head).end;
+        let is_partitive = tree[head].tag != Tag::Plural && tree.reads(head + 1, "of the");
+        let noun = if is_partitive { tree.dependent(head, Relation::Oblique)? } else { head };
+        (tree[noun].tag == Tag::Plural && noun_phrase(tree, noun).end == end).then_some(())?;
+        let length = match tree.dependent(noun, Relation::Modifier) {
+            _ if is_partitive => head + 1,
+            Some(modifier) => tree.span(modifier).start,
+            None => noun,
+        };
         let mut draft = Draft::new(tree);
-        let end = noun_phrase(tree, noun).end;
-        draft.say_of_one(tree, tree.root());
-        (draft.phrase(0..end), draft.phrase(end..tree.len()))
-    });
-    let (narrow, wide) = match Quantifier::of(premise, given) {
-        _ if from.0 != to.0 || from.1 == to.1 => return None,
-        Quantifier::Increasing => (from.1, to.1),
-        Quantifier::Decreasing => (to.1, from.1),
-        _ => return None,
-    };
-    let members = restrictors(premise, &Draft::new(premise), given, "x");
-    let members: String =
-        members.iter().map(|member| format!("“{}” and ", member.trim_end_matches('.'))).collect();
-    let [premise, hypothesis] = trees.map(|tree| Draft::new(tree).phrase(0..tree.len()));
-    let inclusion = format!("for all x, if {members}“x {narrow}”, then “x {wide}”");
-    Some(format!("If “{premise}” and “{inclusion}”, then “{hypothesis}”."))
-}
-
-/// The plural subject of a clause that says no more than what each of them does or is.
-fn counted(tree: &Tree) -> Option<usize> {
-    let root = tree.root();
-    let is_plain = !tree.mentions(0..tree.len(), "they them their themselves x")
-        && !tree.has(root, Relation::Adverbial)
-        && !tree.has(root, Relation::Conjunct)
-        && !is_collective_predicate(tree, root)
-        && acts_singly(tree, root)
-        && tree.words.iter().all(|word| !word.text.contains(['"', '“', '”']));
-    subject(tree, root).filter(|&noun| {
-        is_plain
-            && tree[noun].tag == Tag::Plural
-            && noun_phrase(tree, noun) == tree.span(noun)
-            && tree.span(noun).start == 0
-    })
-}
-
-/// *If “A” and “B”, then “C”*, where quotation marks group the clauses as brackets would.
-pub(super) fn expansion(entry: &Entry) -> Option<Expansion> {
-    let text = entry.sentence.strip_prefix("If “")?.strip_suffix("”.")?;
-    let (mut clauses, mut start, mut depth) = (Vec::new(), 0, 1_usize);
-    let mut joints = Vec::new();
-    for (at, mark) in text.match_indices(['“', '”']) {
-        depth = if mark == "“" { depth + 1 } else { depth.checked_sub(1)? };
-        match (mark, depth) {
-            ("”", 0) => clauses.push(&text[start..at]),
-            ("“", 1) => joints.push(&text[start..at]),
-            _ => continue,
-        }
-        start = at + mark.len();
+        let number =
+            Quantity::read(tree, 0).filter(|(count, words)| count.is_count && words.end == length);
+        let amount = match &*draft.phrase(0..length) {
+            "most" | "more than half" | "over half" | "the majority" | "a majority" => Amount::Most,
+            "many" => Amount::Many,
+            "few" => Amount::Few,
+            "several" | "a few" | "at least a few" => Amount::Several,
+            words => {
+                number.map_or(Amount::Other(words.to_owned()), |(count, _)| Amount::Number(count))
+            }
+        };
+        let quantifier = Quantifier::of(tree, head);
+        let is_counted = matches!(quantifier, Quantifier::Increasing | Quantifier::Decreasing)
+            || matches!(amount, Amount::Number(_));
+        is_counted.then_some(())?;
+        let (text, mut clauses) =
+            (draft.phrase(0..tree.len()), restrictors(tree, &draft, noun, "x"));
+        draft.say_of_one(tree, root);
+        clauses.push(format!("x {}", draft.phrase(end..tree.len())));
+        // A relative clause comes as a sentence, with a capital.
+        let clauses = clauses.iter().map(|clause| match clause.trim_end_matches('.') {
+            clause if clause.starts_with("X ") => clause.replacen('X', "x", 1),
+            clause => clause.to_owned(),
+        });
+        Some(Self { text, amount, quantifier, is_partitive, clauses: clauses.collect() })
     }
-    let (last, others) = joints.split_last()?;
-    (*last == ", then " && others.iter().all(|joint| *joint == " and ") && depth == 1)
-        .then_some(())?;
-    let conditions = clauses.into_iter().map(|clause| Entry::new(sentence(clause), !entry.sign));
-    let parts = conditions.chain([Entry::new(sentence(&text[start..]), entry.sign)]);
-    Some(if entry.sign == Sign::True {
-        Expansion::any("if", parts)
-    } else {
-        Expansion::all("if", parts)
-    })
+
+    /// The law by which this sentence implies `other` or denies it, if their amounts allow one.
+    fn law(&self, other: &Self) -> Option<String> {
+        use Amount::{Few, Many, Most, Number, Several};
+        let has_same_noun = self.restrictor() == other.restrictor();
+        let (implies, excludes) = match (&self.amount, &other.amount) {
+            (Number(one), Number(two)) => {
+                (one.implies(*two) && two.bound != Bound::Exactly, one.excludes(*two))
+            }
+            (Several, Several) => (true, false),
+            // The rest are proportions, which another noun would change.
+            _ if !has_same_noun => return None,
+            (Most | Many, Few) | (Few, Most | Many) => (false, true),
+            (one, two) => (one == two, false),
+        };
+        let is_greater = match (&self.amount, &other.amount) {
+            _ if implies => other.quantifier != Quantifier::Decreasing,
+            (Number(one), Number(two)) => {
+                (one.value, !one.has_upper_bound()) > (two.value, !two.has_upper_bound())
+            }
+            (_, two) => *two == Few,
+        };
+        let [narrow, wide] = if is_greater { [self, other] } else { [other, self] };
+        let is_comparable = !wide.is_partitive || narrow.is_partitive || has_same_noun;
+        ((implies || excludes) && is_comparable && self.text != other.text).then_some(())?;
+        let missing = wide.clauses.iter().filter(|clause| !narrow.clauses.contains(clause));
+        let conclusion = if implies { other.text.clone() } else { denial(&other.text) };
+        Some(self.given(missing.map(|clause| narrow.each(clause)), &conclusion))
+    }
+
+    /// The law that two majorities of the same things have a member in common.
+    fn overlap(&self, other: &Self) -> Option<String> {
+        let are_majorities = self.amount == Amount::Most && other.amount == Amount::Most;
+        (are_majorities
+            && self.restrictor() == other.restrictor()
+            && self.clauses != other.clauses)
+            .then_some(())?;
+        Some(self.given([self.each(&denial(other.clauses.last()?))], &denial(&other.text)))
+    }
+
+    fn restrictor(&self) -> &[String] {
+        &self.clauses[..self.clauses.len() - 1]
+    }
+
+    /// That `clause` holds of each thing that this sentence counts.
+    fn each(&self, clause: &str) -> String {
+        let conditional = implication(&self.clauses, clause);
+        format!("for all x, i{}", &conditional[1..conditional.len() - 1])
+    }
+
+    fn given(&self, conditions: impl IntoIterator<Item = String>, conclusion: &str) -> String {
+        implication(
+            &Vec::from_iter(std::iter::once(self.text.clone()).chain(conditions)),
+            conclusion,
+        )
+    }
+}
+
+/// The laws between the counts of the premises, and from them to that of the hypothesis.
+pub(super) fn laws(premises: &[&Tree], hypothesis: Option<&Tree>) -> Vec<String> {
+    let given = Vec::from_iter(premises.iter().filter_map(|tree| Count::read(tree)));
+    let claimed = hypothesis.and_then(Count::read);
+    let to_claim = claimed.iter().flat_map(|claimed| {
+        given.iter().flat_map(move |count| [count.law(claimed), count.overlap(claimed)])
+    });
+    let majorities =
+        Vec::from_iter(given.iter().filter(|count| count.amount == Amount::Most).take(MAX_LAWS));
+    let pairs = majorities
+        .iter()
+        .enumerate()
+        .flat_map(|(at, one)| majorities[..at].iter().map(move |other| other.overlap(one)));
+    to_claim.flatten().chain(pairs.flatten().take(MAX_LAWS)).collect()
 }

@@ -77,7 +77,9 @@ pub(super) fn may_be_proviso(tree: &Tree, word: usize, head: usize, place: Place
         || is_ruling
         || place.is_possibility
         || is_circumstance(tree, word, head);
-    !tree[head].tag.is_nominal() && (place.is_norm || (is_phrase && is_conditioned))
+    !tree[head].tag.is_nominal()
+        && (place.is_possibility || !tree.reads(tree.span(word).start, "at all times"))
+        && (place.is_norm || (is_phrase && is_conditioned))
 }
 
 /// Whether a phrase may name the circumstances in which something is disposed to happen: *the door

@@ -10,11 +10,12 @@ use super::normal_form::NormalForm;
 use super::omission::may_be_proviso;
 use super::polarity::{Place, Polarity};
 use super::reference::{REFLEXIVES, first_conjunct, is_predicate};
+use super::restrictor::{Class, class};
 use super::tokens::{Kind, Token};
 use crate::english::clause::{finite_verb, is_passive, is_sentence, subject};
 use crate::english::conditional;
 use crate::english::coordination::{is_unit, separable_conjuncts};
-use crate::english::lexicon::{HEDGES, among};
+use crate::english::lexicon::{HEDGES, PARTICLES, among};
 use crate::english::morphology::positive_degree;
 use crate::english::quantifier::{Operator, Quantifier};
 use crate::english::text::is_gapped;
@@ -35,6 +36,10 @@ const SHORT: usize = 8;
 pub(super) fn may_entail(premise: &NormalForm, hypothesis: &NormalForm) -> bool {
     let pair = Pair::new(premise, hypothesis);
     let is_strengthened = |words| mentions(hypothesis, words) && !mentions(premise, words);
+    // Whoever is learning French need not know it.
+    let is_achieved = changed_predicate(premise, hypothesis).is_some_and(|[narrow, wide]| {
+        narrow.key.ends_with("+ing") && wide.kind == Kind::Verb && wide.key == wide.lemma()
+    });
     // Conditionals are for the rules: the system takes any two on one topic for the same.
     let is_leap = (pair.is_short() && (pair.is_guess() || mentions(hypothesis, "if unless")))
         || (is_conditional(premise) && is_conditional(hypothesis));
@@ -49,7 +54,36 @@ pub(super) fn may_entail(premise: &NormalForm, hypothesis: &NormalForm) -> bool 
         && pair.keeps_provisos()
         && pair.keeps_determiners()
         && pair.keeps_tense()
+        && pair.keeps_privatives()
+        && !is_achieved
         && !is_strengthened(UNIVERSALS)
+}
+
+/// The main predicates of two short sentences, if the hypothesis has one that is new.
+pub(super) fn changed_predicate<'a>(
+    premise: &'a NormalForm,
+    hypothesis: &'a NormalForm,
+) -> Option<[&'a Token; 2]> {
+    let predicate = |form: &'a NormalForm| {
+        let (tree, root) = (&form.tree, form.tree.root());
+        // The verb of "called off" or "went up" means nothing alone.
+        let is_idiom = tree
+            .dependents(root, Relation::Adverb)
+            .any(|word| PARTICLES.contains(&tree[word].lower));
+        content(form).find(|token| {
+            token.anchor == root && matches!(token.kind, Kind::Verb | Kind::Adjective) && !is_idiom
+        })
+    };
+    let [narrow, wide] = [predicate(premise)?, predicate(hypothesis)?];
+    let is_new =
+        content(premise).all(|token| token.lemma() != wide.lemma() || token.kind != wide.kind);
+    let is_single = content(premise).filter(|token| token.kind == Kind::Verb).count() <= 1;
+    // "Made a sound" has its sense in its noun, and "is dead" may be what a deed leaves its object.
+    let is_result =
+        wide.kind == Kind::Adjective && premise.tree.has(narrow.anchor, Relation::Object);
+    let is_telling = !among(wide.lemma(), "have make") && !is_result;
+    (is_new && is_single && is_telling && Pair::new(premise, hypothesis).is_short())
+        .then_some([narrow, wide])
 }
 
 /// Whether the system may be asked if the two contradict. Of two short sentences, one must deny
@@ -475,6 +509,16 @@ impl<'a> Pair<'a> {
             || provisos.all(|word| {
                 self.shared.iter().any(|[source, _]| tree.span(word).contains(&source.anchor))
             })
+    }
+
+    /// Whether a short hypothesis has each modifier of the premise that takes back its noun.
+    fn keeps_privatives(&self) -> bool {
+        let tree = &self.premise.tree;
+        let mut privatives = (0..tree.len()).filter(|&word| {
+            tree[word].relation == Relation::Modifier && class(tree, word) == Class::Privative
+        });
+        !self.is_short()
+            || privatives.all(|word| self.shared.iter().any(|[source, _]| source.anchor == word))
     }
 
     /// Whether no shared word loses a modifier.

@@ -7,9 +7,10 @@
 use super::genericity::{Genericity, genericity};
 use super::quantity::Quantity;
 use super::reference::{first_conjunct, is_predicate, noun_phrase};
+use super::restrictor::{Class, class};
 use crate::english::clause::{finite_verb, verbs};
 use crate::english::lexicon::{
-    ADVERSE, DOWNWARD_VERBS, FACTIVE, HEDGES, IMPLICATIVE, INTENSIONAL, PRIVATIVE, PROVISOS,
+    ADVERSE, DOWNWARD_VERBS, FACTIVE, HEDGES, IMPLICATIVE, INTENSIONAL, PROVISOS,
 };
 use crate::english::morphology::{Form, is_known_noun};
 use crate::english::quantifier::{Operator, Quantifier, is_ranked};
@@ -412,6 +413,6 @@ fn restrictor(tree: &Tree, noun: usize, place: Place) -> Place {
         },
     };
     let is_privative =
-        tree.dependents(noun, Relation::Modifier).any(|word| PRIVATIVE.contains(&tree[word].lower));
+        tree.dependents(noun, Relation::Modifier).any(|word| class(tree, word) == Class::Privative);
     if is_privative { place.times(Polarity::Flat).supposed() } else { place.times(polarity) }
 }

@@ -4,19 +4,18 @@
 //! words that it is about.
 
 use indexmap::IndexSet;
+use model_theory::sentence::{Entry, Expansion, Sign};
 
 use super::degrees::of_degrees;
 use super::draft::{Draft, sentence};
 use super::normal_form::NormalForm;
-use super::reference::{is_definite, is_predicate, is_term, noun_phrase, term_text};
-use crate::english::calendar::Moment;
-use crate::english::clause::{self, finite_verb, subject, verbs};
-use crate::english::lexicon::{LOCATIVES, PUNCTUAL, SYMMETRIC, among, is_person};
-use crate::english::morphology::{Agreement, Form, finite};
+use super::reference::{is_definite, is_predicate, noun_phrase, term_text};
+use super::time;
+use crate::english::clause::{finite_verb, subject, verbs};
+use crate::english::lexicon::{CONVERSES, EXCHANGES, LOCATIVES, SYMMETRIC, is_person};
+use crate::english::morphology::{Agreement, Form, inflect};
 use crate::english::tree::{Relation, Tag, Tree};
 
-/// The laws of time grow with the cube of the events, so only this many are ordered.
-const MAX_EVENTS: usize = 5;
 /// The laws of measures and of places grow with a product, so each kind stops at this many.
 pub(super) const MAX_LAWS: usize = 64;
 
@@ -24,8 +23,9 @@ pub(super) fn of(forms: &[&NormalForm]) -> Vec<String> {
     let trees = Vec::from_iter(forms.iter().map(|form| &form.tree));
     [
         of_degrees(&trees),
-        of_time(&trees),
-        of_periods(&trees),
+        time::of_order(&trees),
+        time::of_periods(&trees),
+        of_converses(&trees),
         of_places(&trees),
         of_symmetry(&trees),
         of_exceptions(forms),
@@ -33,101 +33,45 @@ pub(super) fn of(forms: &[&NormalForm]) -> Vec<String> {
     .concat()
 }
 
+/// The law that `conditions` give `conclusion`. Quotation marks group its clauses as brackets would.
+pub(super) fn implication(conditions: &[impl AsRef<str>], conclusion: &str) -> String {
+    let conditions = Vec::from_iter(conditions.iter().map(AsRef::as_ref));
+    format!("If “{}”, then “{conclusion}”.", conditions.join("” and “"))
+}
+
+pub(super) fn denial(clause: &str) -> String {
+    format!("it is not the case that {clause}")
+}
+
+/// The rule for an [`implication`].
+pub(super) fn expansion(entry: &Entry) -> Option<Expansion> {
+    let text = entry.sentence.strip_prefix("If “")?.strip_suffix("”.")?;
+    let (mut clauses, mut start, mut depth) = (Vec::new(), 0, 1_usize);
+    let mut joints = Vec::new();
+    for (at, mark) in text.match_indices(['“', '”']) {
+        depth = if mark == "“" { depth + 1 } else { depth.checked_sub(1)? };
+        match (mark, depth) {
+            ("”", 0) => clauses.push(&text[start..at]),
+            ("“", 1) => joints.push(&text[start..at]),
+            _ => continue,
+        }
+        start = at + mark.len();
+    }
+    let (last, others) = joints.split_last()?;
+    (*last == ", then " && others.iter().all(|joint| *joint == " and ") && depth == 1)
+        .then_some(())?;
+    let conditions = clauses.into_iter().map(|clause| Entry::new(sentence(clause), !entry.sign));
+    let parts = conditions.chain([Entry::new(sentence(&text[start..]), entry.sign)]);
+    Some(if entry.sign == Sign::True {
+        Expansion::any("if", parts)
+    } else {
+        Expansion::all("if", parts)
+    })
+}
+
 /// The words of every sentence, each with its tree.
 pub(super) fn words<'a>(trees: &[&'a Tree]) -> impl Iterator<Item = (&'a Tree, usize)> {
     trees.iter().flat_map(|&tree| (0..tree.len()).map(move |word| (tree, word)))
-}
-
-/// *Before* and *after* order the things that happened at one moment, and are each other's converse.
-fn of_time(trees: &[&Tree]) -> Vec<String> {
-    let events = IndexSet::<String>::from_iter(
-        trees.iter().filter_map(|tree| ordered_events(tree)).flatten(),
-    );
-    let events = Vec::from_iter(events.iter().take(MAX_EVENTS));
-    let mut laws = Vec::new();
-    for (&a, &b) in
-        events.iter().flat_map(|a| events.iter().map(move |b| (a, b))).filter(|(a, b)| a != b)
-    {
-        laws.push(format!("If “{a} after {b}”, then “{b} before {a}”."));
-        // What Ann left before need never have happened.
-        laws.push(format!("If “{b} before {a}” and “{a}”, then “{a} after {b}”."));
-        laws.push(format!("If “{a} after {b}”, then “it is not the case that {a} before {b}”."));
-        laws.push(format!("If “{a} before {b}”, then “{a}”."));
-        for &c in events.iter().filter(|&&c| c != a && c != b) {
-            laws.extend(["after", "before"].map(|order| {
-                format!("If “{a} {order} {b}” and “{b} {order} {c}”, then “{a} {order} {c}”.")
-            }));
-        }
-    }
-    laws
-}
-
-/// What lasted *from 2001 to 2010*, or has lasted *since 2001*, held in each year between.
-fn of_periods(trees: &[&Tree]) -> Vec<String> {
-    let year = |tree: &Tree, word: usize, opener: &str| {
-        let is_year = tree.reads(word, opener)
-            && matches!(Moment::read(&tree.words, word + 1), Some((Moment::Days(..), 1)));
-        is_year.then(|| tree[word + 1].lower.parse::<u32>().ok())?
-    };
-    let asked =
-        IndexSet::<u32>::from_iter(words(trees).filter_map(|(tree, word)| year(tree, word, "in")));
-    let now = trees.iter().find_map(|tree| year(tree, 2, "now").filter(|_| tree.reads(0, "it is")));
-    let laws = |(tree, word): (&Tree, usize)| {
-        let (root, mut past) = (tree.root(), Draft::new(tree));
-        let verb = finite_verb(tree, root)
-            .filter(|_| tree.words.get(word + 1).is_some_and(|year| year.head == Some(root)))?;
-        let years = if let Some(first) = year(tree, word, "since") {
-            let state = *verbs(tree, root)
-                .get(1)
-                .filter(|&&state| state == verb + 1 && tree[verb].is("has have"))?;
-            past.put(
-                verb..state + 1,
-                &finite(
-                    &tree[state].lemma,
-                    Form::Past,
-                    clause::agreement(tree, subject(tree, root)?),
-                )
-                .0,
-            );
-            past.erase(word..word + 2);
-            first + 1..now?
-        } else {
-            let years = year(tree, word, "from")? + 1..year(tree, word + 2, "to")?;
-            past.erase(word..word + 4);
-            years
-        };
-        // Whoever has visited Rome since 2001 need not have done so every year.
-        let is_state = tree[root].tag.form().is_none()
-            || among(&tree[root].lemma, "belong have live own serve work");
-        // Nor need whoever has been to Rome.
-        let is_visit = tree.reads(verb + 1, "been to");
-        let is_plain = subject(tree, root).is_some_and(|noun| is_term(tree, noun))
-            && !tree.mentions(0..tree.len(), "not never no once twice times");
-        let [given, past] = [Draft::new(tree), past].map(|draft| draft.phrase(0..tree.len()));
-        let laws = asked
-            .iter()
-            .filter(move |year| years.contains(year))
-            .map(move |year| format!("If “{given}”, then “{past} in {year}”."));
-        (is_state && is_plain && !is_visit).then_some(laws)
-    };
-    words(trees).filter(|_| !asked.is_empty()).filter_map(laws).flatten().take(MAX_LAWS).collect()
-}
-
-/// The two clauses of *Ann left after Bob arrived*.
-fn ordered_events(tree: &Tree) -> Option<[String; 2]> {
-    let root = tree.root();
-    let clause = tree.dependents(root, Relation::Adverbial).next_back()?;
-    let words = tree.span(clause);
-    let is_punctual = |verb: usize| {
-        tree[verb].tag == Tag::Verb(Form::Past)
-            && PUNCTUAL.contains(&tree[verb].lemma)
-            && subject(tree, verb).is_some_and(|noun| is_term(tree, noun))
-    };
-    let is_plain = words.end == tree.len()
-        && !tree.mentions(0..tree.len(), "not never and or every each often always");
-    let draft = Draft::new(tree);
-    (tree[words.start].is("before after") && is_plain && is_punctual(root) && is_punctual(clause))
-        .then(|| [draft.phrase(0..words.start), draft.phrase(words.start + 1..words.end)])
 }
 
 /// Whoever lives in Paris lives in France, if Paris is in France.
@@ -177,14 +121,63 @@ fn of_places(trees: &[&Tree]) -> Vec<String> {
     laws.take(MAX_LAWS).collect()
 }
 
+/// Whether the problem has the words of a relation, after any *is*.
+fn is_used(trees: &[&Tree], relation: &str) -> bool {
+    let rest = relation.split_once(' ').map_or(relation, |(_, rest)| rest);
+    words(trees).any(|(tree, word)| {
+        tree.reads(word, rest)
+            && (word == 0
+                || rest.contains(' ')
+                || rest == relation
+                || tree[word - 1].is("is was not"))
+    })
+}
+
+/// *Above* and *below* are one strict order seen from its two ends, and so selling is buying.
+fn of_converses(trees: &[&Tree]) -> Vec<String> {
+    let mut laws = Vec::new();
+    for pair in CONVERSES {
+        let used = Vec::from_iter(pair.into_iter().filter(|relation| is_used(trees, relation)));
+        laws.extend(used.iter().flat_map(|relation| strict_order(relation)));
+        if let [one, other] = used[..] {
+            laws.push(converse(one, other));
+        }
+    }
+    let has_verb = |lemma: &str| words(trees).any(|(tree, word)| tree[word].lemma == lemma);
+    for verbs in EXCHANGES.into_iter().filter(|verbs| verbs.iter().all(|verb| has_verb(verb))) {
+        let [gave, got] = verbs.map(|verb| inflect(verb, Form::Past));
+        let [giving, getting] = [format!("x {gave} z to y"), format!("y {got} z from x")];
+        laws.push(format!("For all x, y and z, if {giving}, then {getting}."));
+        laws.push(format!("For all x, y and z, if {giving}, then y {got} z."));
+        // Whoever received it may have had to pay for it.
+        laws.extend(
+            (verbs[0] != "give")
+                .then(|| format!("For all x, y and z, if {getting}, then {giving}.")),
+        );
+    }
+    laws
+}
+
+/// That `first` and then `second` make `result`.
+pub(super) fn chain(first: &str, second: &str, result: &str) -> String {
+    format!("For all x, y and z, if x {first} y and y {second} z, then x {result} z.")
+}
+
+/// Transitivity and asymmetry.
+pub(super) fn strict_order(relation: &str) -> [String; 2] {
+    let asymmetry =
+        format!("For all x and y, if x {relation} y, then it is not the case that y {relation} x.");
+    [chain(relation, relation, relation), asymmetry]
+}
+
+pub(super) fn converse(one: &str, other: &str) -> String {
+    format!("For all x and y, x {one} y if and only if y {other} x.")
+}
+
 fn of_symmetry(trees: &[&Tree]) -> Vec<String> {
-    let is_used = |relation: &&str| {
-        let words = relation.split_once(' ').map_or(*relation, |(_, rest)| rest);
-        self::words(trees).any(|(tree, word)| tree.reads(word, words))
-    };
     let general = SYMMETRIC
         .split(',')
-        .filter(is_used)
+        .filter(|relation| is_used(trees, relation))
         .map(|relation| format!("For all x and y, if x {relation} y, then y {relation} x."));
     // A plan may meet a goal and a priest marry a couple, so these hold between names alone.
     let named = words(trees).filter(|&(tree, verb)| tree[verb].is("met married")).filter_map(
@@ -192,10 +185,9 @@ fn of_symmetry(trees: &[&Tree]) -> Vec<String> {
             let nouns = [subject(tree, verb)?, tree.dependent(verb, Relation::Object)?];
             let [one, other] = nouns.map(|noun| term_text(tree, noun_phrase(tree, noun)));
             let verb = &tree[verb].lower;
-            nouns
-                .iter()
-                .all(|&noun| tree[noun].tag == Tag::Name)
-                .then(|| format!("If “{one} {verb} {other}”, then “{other} {verb} {one}”."))
+            nouns.iter().all(|&noun| tree[noun].tag == Tag::Name).then(|| {
+                implication(&[format!("{one} {verb} {other}")], &format!("{other} {verb} {one}"))
+            })
         },
     );
     general.chain(named).take(MAX_LAWS).collect()

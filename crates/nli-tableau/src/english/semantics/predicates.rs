@@ -3,12 +3,12 @@
 use model_theory::sentence::{Entry, Expansion, Sign};
 
 use super::draft::{Draft, sentence};
-use super::quantity::Quantity;
+use super::quantity::{Bound, Quantity};
 use super::reference::is_term;
-use crate::english::clause::{finite_verb, subject, verbs};
-use crate::english::lexicon::{ACTIVITIES, COMPLEMENTARIES, INTENSIONAL};
+use crate::english::clause::{agreement, finite_verb, subject, verbs};
+use crate::english::lexicon::{ACTIVITIES, COMPLEMENTARIES, INTENSIONAL, MASS_NOUNS, among};
 use crate::english::morphology::{
-    Form, article, inflect, is_known_verb, positive_degree, verb_readings,
+    Form, article, finite, inflect, is_known_verb, positive_degree, verb_readings,
 };
 use crate::english::tree::{Relation, Tag, Tree};
 
@@ -16,6 +16,9 @@ pub(super) fn expansion(tree: &Tree, sign: Sign) -> Option<Expansion> {
     let root = tree.root();
     let noun = subject(tree, root)
         .filter(|&noun| is_term(tree, noun) && !tree.has(noun, Relation::Conjunct))?;
+    if let Some(expansion) = unfulfilled(tree, noun).filter(|_| sign == Sign::True) {
+        return Some(expansion);
+    }
     let verb = finite_verb(tree, root).filter(|&verb| tree.span(noun) == (0..verb))?;
     let is_plain = |word| {
         !matches!(tree[word].relation, Relation::Conjunct | Relation::Adverbial | Relation::Adverb)
@@ -23,7 +26,8 @@ pub(super) fn expansion(tree: &Tree, sign: Sign) -> Option<Expansion> {
     tree.children(root).all(is_plain).then_some(())?;
     let weaker = |text: String| Expansion::all("weakening", [Entry::new(text, Sign::True)]);
     if tree[verb].lemma != "be" {
-        return compared_object(tree).filter(|_| sign == Sign::True).map(weaker);
+        let when_true = || compared_object(tree).map(weaker).or_else(|| exact_object(tree));
+        return lack(tree, noun, sign).or_else(|| when_true().filter(|_| sign == Sign::True));
     }
     negative_prefix(tree, verb, sign).or_else(|| genitive(tree, verb, sign)).or_else(|| {
         (sign == Sign::True).then_some(())?;
@@ -42,6 +46,9 @@ fn compared_object(tree: &Tree) -> Option<String> {
     let mut draft = Draft::new(tree);
     match &tree.words[root + 1..object] {
         [more] if more.is("more") => draft.put(root + 1..object, "some"),
+        [a, more, _] if a.is("a an") && more.is("more") => {
+            draft.put(root + 1..object, article(&tree[object].lower))
+        }
         [a, degree] if a.is("a an") && positive_degree(&degree.lower).is_some() => {
             draft.put(root + 1..object, article(&tree[object].lower))
         }
@@ -50,6 +57,47 @@ fn compared_object(tree: &Tree) -> Option<String> {
     let is_real = verbs(tree, root).iter().all(|&verb| tree[verb].tag.form() != Some(Form::Modal))
         && !INTENSIONAL.contains(&tree[root].lemma);
     is_real.then(|| sentence(&draft.phrase(0..object + 1)))
+}
+
+/// Whoever almost won did not win, and whoever no longer smokes used to.
+fn unfulfilled(tree: &Tree, noun: usize) -> Option<Expansion> {
+    let (root, start, mut draft) = (tree.root(), tree.span(noun).end, Draft::new(tree));
+    let is_plain = !tree.mentions(root..tree.len(), "and or but if unless any all every each some");
+    let adverb = draft.phrase(start..root);
+    draft.erase(start..root);
+    let denied = Entry::new(draft.sentence(), Sign::False);
+    match (&*adverb, tree[root].tag) {
+        _ if !is_plain || tree.has(root, Relation::Adverbial) => None,
+        ("almost" | "nearly", Tag::Verb(Form::Past)) => Some(Expansion::all("almost", [denied])),
+        ("no longer", Tag::Verb(Form::Present | Form::Third)) => {
+            draft.put(root..root + 1, &format!("used to {}", tree[root].lemma));
+            Some(Expansion::all("not", [denied, Entry::new(draft.sentence(), Sign::True)]))
+        }
+        _ => None,
+    }
+}
+
+/// To lack a key is not to have one.
+fn lack(tree: &Tree, noun: usize, sign: Sign) -> Option<Expansion> {
+    let root = tree.root();
+    let object = tree.dependent(root, Relation::Object).filter(|_| tree[root].lemma == "lack")?;
+    let form = tree[root].tag.form().filter(|form| form.is_finite())?;
+    let is_indefinite =
+        tree.dependents(object, Relation::Determiner).all(|word| tree[word].is("a an"));
+    let mut draft = Draft::new(tree);
+    draft.put(root..root + 1, &finite("have", form, agreement(tree, noun)).0);
+    (is_indefinite && !tree.has(object, Relation::Conjunct))
+        .then(|| Expansion::all("not", [Entry::new(draft.sentence(), !sign)]))
+}
+
+/// Whoever owns exactly two boats owns at least two.
+fn exact_object(tree: &Tree) -> Option<Expansion> {
+    let root = tree.root();
+    let (count, _) = Quantity::read(tree, root + 1)?;
+    let mut draft = Draft::new(tree);
+    draft.put(root + 1..root + 2, "at least");
+    (count.bound == Bound::Exactly && count.is_count && tree[root].tag.form()?.is_finite())
+        .then(|| Expansion::all("weakening", [Entry::new(draft.sentence(), Sign::True)]))
 }
 
 /// Whoever is two years older than Bob is older than Bob.
@@ -82,14 +130,22 @@ fn former(tree: &Tree, be: usize) -> Option<Expansion> {
 /// Whoever was running ran, though whoever was running to Rome need not have got there.
 fn activity(tree: &Tree, be: usize) -> Option<String> {
     let root = tree.root();
+    // Paying rent has no end to reach, as paying the rent has.
+    let is_stuff = |word: usize| {
+        tree[word].relation == Relation::Object
+            && tree.span(word).len() == 1
+            && MASS_NOUNS.contains(&tree[word].lower)
+    };
     let is_unbounded = tree
         .children(root)
         .filter(|&word| word > root)
-        .all(|word| tree[tree.span(word).start].is("at in on with"));
+        .all(|word| is_stuff(word) || tree[tree.span(word).start].is("at in on with"));
     (tree[be].is("was were")
         && be + 1 == root
         && tree[root].tag == Tag::Verb(Form::Gerund)
-        && ACTIVITIES.contains(&tree[root].lemma)
+        && (ACTIVITIES.contains(&tree[root].lemma)
+            || (among(&tree[root].lemma, "drink eat pay sell use")
+                && tree.children(root).any(is_stuff)))
         && is_unbounded)
         .then(|| {
             let mut draft = Draft::new(tree);

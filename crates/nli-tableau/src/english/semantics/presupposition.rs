@@ -10,7 +10,7 @@ use super::polarity::Place;
 use super::quantification::is_exhaustive;
 use super::reference::{self, Term, is_definite};
 use super::restrictor::restrictor;
-use super::{monotonicity, postulates};
+use super::{arithmetic, monotonicity, postulates, tense};
 use crate::english::English;
 use crate::english::clause::{finite_verb, subject};
 use crate::english::morphology::{Form, article, finite, is_known_noun};
@@ -43,13 +43,11 @@ pub(super) fn add(english: &English, interpretation: &mut Interpretation, people
         );
     }
     found.extend(postulates::of(&forms));
-    for hypothesis in &of_hypothesis {
-        found.extend(
-            of_premises
-                .iter()
-                .filter_map(|premise| monotonicity::law(&premise.tree, &hypothesis.tree)),
-        );
-    }
+    let trees = Vec::from_iter(forms.iter().map(|form| &form.tree));
+    let (stated, claimed) = trees.split_at(of_premises.len());
+    found.extend(monotonicity::laws(stated, claimed.first().copied()));
+    found.extend(arithmetic::laws(stated));
+    found.extend(tense::laws(stated, claimed.first().copied()));
     let given = found.len();
     found.extend(of_hypothesis.iter().flat_map(|form| of_terms(form, people.as_ref())));
     interpretation.accommodated = found[given..].iter().cloned().collect();

@@ -6,7 +6,7 @@
 use super::binding::{anaphors, bind};
 use super::determiner::{Determiner, Quantified, determiner};
 use super::draft::{self, Draft};
-use super::genericity::{Genericity, genericity};
+use super::genericity::{Genericity, genericity, has_floating_all};
 use super::polarity::{Marks, Polarity};
 use super::reference::{is_predicate, is_term, noun_phrase};
 use super::restrictor::{restrictor, restrictors};
@@ -164,7 +164,8 @@ fn of_subject(tree: &Tree, noun: usize, variable: &str) -> Option<Quantified> {
     // That the guests did not sing is no fact about some of them, but the denial of one about all.
     let is_denial =
         rule == "the" && determiner == Determiner::Several && negator(tree, root).is_some();
-    if (is_group && (is_shared() || !acts_singly(tree, root) || is_denial))
+    if (is_group
+        && (is_shared() || !(acts_singly(tree, root) || has_floating_all(tree, root)) || is_denial))
         || (rule == "plural" && condition.is_some() && !is_bound)
     {
         return None;
@@ -281,11 +282,10 @@ pub(super) fn is_exhaustive(tree: &Tree, noun: usize) -> bool {
         .any(|clause| tree[tree.span(clause).start].is("who that which whose"));
     let root = tree.root();
     let is_event = is_past(tree) || tree[root].tag == Tag::Verb(Form::Gerund);
+    let is_total = has_floating_all(tree, root) || (is_delimited && (is_defined || !is_event));
     tree[noun].tag == Tag::Plural
         && tree[0].is("the")
-        && is_delimited
-        && (is_defined || !is_event)
-        && !KIND_PREDICATES.contains(&tree[root].lemma)
+        && is_total && !KIND_PREDICATES.contains(&tree[root].lemma)
         // "The judges are Ann and Bob", "are twelve" and "are a team" tell of them as one.
         && !(is_predicate(tree, root) && matches!(tree[root].tag, Tag::Name | Tag::Number | Tag::Noun))
         && !tree.mentions(noun..tree.len(), "different generally largely mainly mostly usually various")

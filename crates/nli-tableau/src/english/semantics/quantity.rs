@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::english::calendar::Moment;
-use crate::english::lexicon::among;
+use crate::english::lexicon::{ACTIVITIES, among};
 use crate::english::morphology::singular_noun;
 use crate::english::tree::{Relation, Tag, Tree};
 
@@ -40,7 +40,7 @@ const UNITS: [(&str, &str, f64); 28] = [
     ("degree", "degree", 1.0),
 ];
 
-const CURRENCIES: [char; 3] = ['$', '£', '€'];
+pub(super) const CURRENCIES: [char; 3] = ['$', '£', '€'];
 const SMALL_NUMBERS: &str = "zero one two three four five six seven eight nine ten eleven twelve thirteen \
     fourteen fifteen sixteen seventeen eighteen nineteen";
 const TENS: &str = "twenty thirty forty fifty sixty seventy eighty ninety";
@@ -132,8 +132,20 @@ impl Quantity {
 
     /// A number, perhaps with a bound and a unit.
     fn amount(tree: &Tree, start: usize) -> Option<(Self, Range<usize>)> {
+        // Whoever lived there for two years lived there for one.
+        let is_duration = (1..tree.len()).contains(&start)
+            && tree[start - 1].is("for")
+            && tree.ancestors(start - 1).nth(2).is_some_and(|verb| {
+                among(&tree[verb].lemma, "live own stay study")
+                    || ACTIVITIES.contains(&tree[verb].lemma)
+            });
         let is_numeral = |word: usize| {
-            tree[word].tag == Tag::Number || (word > start + 1 && tree[word].is("a an"))
+            tree[word].tag == Tag::Number
+                || ((word > start + 1 || is_duration) && tree[word].is("a an"))
+        };
+        let widened = |bound, dimension| match bound {
+            Bound::Bare if is_duration && among(dimension, "second month") => Bound::AtLeast,
+            bound => bound,
         };
         if !(start..tree.len().min(start + 5)).any(is_numeral) {
             return None;
@@ -146,12 +158,18 @@ impl Quantity {
         });
         // "More than an hour" is more than one.
         if let [article, noun, ..] = &tree.words[at..]
-            && opener.is_some()
+            && (opener.is_some() || is_duration)
             && article.is("a an")
             && let Some((dimension, value)) = unit(&noun.lower)
         {
             return Some((
-                Self { bound, value, last: value, dimension, is_count: false },
+                Self {
+                    bound: widened(bound, dimension),
+                    value,
+                    last: value,
+                    dimension,
+                    is_count: false,
+                },
                 start..at + 2,
             ));
         }
@@ -202,8 +220,11 @@ impl Quantity {
         {
             // An age is the same with and without its "years old".
             let age = ["years old", "years of age"].iter().find(|words| tree.reads(at, words));
-            (unit, at) =
-                age.map_or((Some(named), at + 1), |words| (None, at + words.split(' ').count()));
+            (unit, at) = match age {
+                Some(words) => (None, at + words.split(' ').count()),
+                None if tree[start].is("older younger") && tree[at].is("years") => (None, at + 1),
+                None => (Some(named), at + 1 + usize::from(tree.reads(at + 1, "old"))),
+            };
         }
         suffix(&mut at);
         let (dimension, size) = unit.unwrap_or(("", 1.0));
@@ -213,7 +234,10 @@ impl Quantity {
             matches!(next.tag, Tag::Noun | Tag::Plural | Tag::Adjective) || next.is("of")
         });
         let (value, is_count) = (value * size, is_count && counts_noun);
-        Some((Self { bound, value, last: value, dimension, is_count }, start..at))
+        Some((
+            Self { bound: widened(bound, dimension), value, last: value, dimension, is_count },
+            start..at,
+        ))
     }
 
     /// The least and the greatest value, each with a nudge: 1 or -1 if it is itself left out.
@@ -249,6 +273,10 @@ impl Quantity {
         matches!(self.dimension, "date" | "day of year" | "clock")
     }
 
+    pub(super) fn is_money(self) -> bool {
+        among(self.dimension, "dollar euro sterling")
+    }
+
     pub(super) fn is_positive(self) -> bool {
         self.interval()[0] > (0.0, 0)
     }
@@ -273,7 +301,7 @@ fn unit(name: &str) -> Option<(&'static str, f64)> {
 }
 
 /// The value of a numeral, unless it may be a code, as *007* and *1.10* are, or too long to keep.
-fn number(numeral: &str) -> Option<f64> {
+pub(super) fn number(numeral: &str) -> Option<f64> {
     let place = |list: &str, word| {
         list.split_whitespace().position(|listed| listed == word).map(|at| at as f64)
     };

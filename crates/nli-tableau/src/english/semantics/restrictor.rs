@@ -13,8 +13,8 @@ use super::quantity::Quantity;
 use super::reference::{accusative, is_predicate, is_term, noun_phrase, possessive, term_text};
 use crate::english::clause::{finite_verb, subject, verbs};
 use crate::english::lexicon::{
-    ADJECTIVES, ANIMALS, MASS_NOUNS, NOT_OF_ANIMALS, PREPOSITIONS, PRIVATIVE, SIZES, SUBSECTIVE,
-    among, is_person,
+    ADJECTIVES, ANIMALS, FIGURES, MANNERS, MASS_NOUNS, NOT_OF_ANIMALS, PREPOSITIONS, PRIVATIVE,
+    SIZES, SUBSECTIVE, among, is_person,
 };
 use crate::english::morphology::{Form, article, inflect, singular_noun};
 use crate::english::quantifier::{Quantifier, is_ranked};
@@ -108,6 +108,12 @@ pub(super) fn class(tree: &Tree, modifier: usize) -> Class {
         ANIMALS.contains(&singular_noun(&tree[noun].lower))
             && !tree[noun].is("animal animals turtle turtles")
     });
+    // A beautiful dancer dances beautifully, and an old friend has long been one.
+    let is_of_role = tree[modifier].head.is_some_and(|noun| {
+        let noun = singular_noun(&tree[noun].lower);
+        (MANNERS.contains(word) && is_person(&noun) && !FIGURES.contains(&noun) && noun != "person")
+            || (word == "old" && among(&noun, "ally classmate colleague enemy friend rival"))
+    });
     let is_activity = word.ends_with("ing") && !ADJECTIVES.contains(word);
     match tree[modifier].tag {
         _ if tree.span(modifier).any(|part| PRIVATIVE.contains(&tree[part].lower)) => {
@@ -115,6 +121,7 @@ pub(super) fn class(tree: &Tree, modifier: usize) -> Class {
         }
         _ if is_of_animal && NOT_OF_ANIMALS.contains(word) => Class::Privative,
         Tag::Adjective if SIZES.contains(word) => Class::Size,
+        _ if is_of_role => Class::Subsective,
         Tag::Adjective if !SUBSECTIVE.contains(word) && !is_relational && !is_activity => {
             Class::Intersective
         }
@@ -202,7 +209,12 @@ pub(super) fn of_predicate(tree: &Tree, sign: Sign) -> Option<Expansion> {
         } else {
             class(tree, modifier)
         };
-        (class, vec![clause.being(&draft.phrase(tree.span(modifier)))])
+        (
+            class,
+            vec![
+                clause.being(&draft.phrase(tree.span(modifier)).replace("-year-old", " years old")),
+            ],
+        )
     } else {
         clause
             .trailing(modifier)
@@ -259,9 +271,8 @@ impl CopularClause<'_> {
             ) || !tree.has(modifier, Relation::Determiner)
                 && tree[modifier].tag != Tag::Name
                 && tree[modifier].tag != Tag::Pronoun;
-            let amount = Quantity::read(tree, words.start + 1).filter(|(amount, span)| {
-                span.end == words.end && among(amount.dimension, "dollar euro sterling")
-            });
+            let amount = Quantity::read(tree, words.start + 1)
+                .filter(|(amount, span)| span.end == words.end && amount.is_money());
             return match &*first.lower {
                 "of" | "for" | "worth" if amount.is_some() => Some(vec![self.being(&after_first)]),
                 "not" if tree[words.start + 1].is("in at on from") => {

@@ -9,6 +9,7 @@ use super::genericity::{Genericity, genericity};
 use super::reference::{is_predicate, noun_phrase};
 use crate::english::clause::{finite_verb, negator, subject};
 use crate::english::conditional;
+use crate::english::coordination::is_collective_predicate;
 use crate::english::lexicon::is_person;
 use crate::english::morphology::{Agreement, Form, singular_noun};
 use crate::english::quantifier::Quantifier;
@@ -26,6 +27,7 @@ pub(super) fn expansion(tree: &Tree, sign: Sign) -> Option<Expansion> {
     inversion(tree, noun, sign)
         .or_else(|| exception(tree, noun, sign))
         .or_else(|| neither_kind(tree, noun, sign))
+        .or_else(|| every_kind(tree, noun, sign))
         .or_else(|| one_of(tree, noun, sign))
         .or_else(|| reciprocal(tree, noun).filter(|_| sign == Sign::True))
         .or_else(|| respectively(tree, noun, sign))
@@ -138,6 +140,29 @@ fn neither_kind(tree: &Tree, noun: usize, sign: Sign) -> Option<Expansion> {
         && tree[words.start].is("nor")
         && words.end == tree.span(noun).end)
         .then(|| conjunction("neither", sign, parts))
+}
+
+/// *Every cat and dog is chipped* speaks of every cat and of every dog.
+fn every_kind(tree: &Tree, noun: usize, sign: Sign) -> Option<Expansion> {
+    let second = tree.dependent(noun, Relation::Conjunct).filter(|_| tree[0].is("every each"))?;
+    let (root, words, draft) = (tree.root(), tree.span(second), Draft::new(tree));
+    let start = words.start + 1 + usize::from(tree.reads(words.start + 1, &tree[0].lower));
+    // A modifier on one noun may be meant of both.
+    let is_plain = (noun, start, words.end) == (1, second, second + 1)
+        && words.start == 2
+        && tree[words.start].is("and")
+        && tree.span(noun).end == words.end
+        && finite_verb(tree, root).is_some_and(|verb| {
+            tree[verb].tag.form() != Some(Form::Present) && !tree[verb].is("were")
+        })
+        && !is_collective_predicate(tree, root)
+        && !tree.mentions(words.end..tree.len(), "they them their");
+    let parts = [noun, second].map(|kind| {
+        let text =
+            format!("{} {} {}", tree[0].text, tree[kind].text, draft.phrase(words.end..tree.len()));
+        Entry::new(sentence(&text), sign)
+    });
+    is_plain.then(|| conjunction("and", sign, parts))
 }
 
 /// *At least one of Ann and Bob left*, and so with *exactly one*, *none* and *each*.

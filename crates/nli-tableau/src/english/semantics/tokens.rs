@@ -198,7 +198,7 @@ impl Writer<'_> {
                 return at + 2;
             }
             Tag::Adverb
-                if word.is("already also ever actually indeed please currently presently")
+                if word.is("already also ever actually indeed please currently presently therefore hence consequently")
                     || (is_last && word.is("too either")) => {}
             Tag::Adverb
                 if word.is("then")
@@ -237,7 +237,9 @@ impl Writer<'_> {
                     .replace("noone", "nobody"),
                 one,
             ),
-            Tag::Other if word.is("that") && word.relation == Relation::Marker => {}
+            // An invoice that is for $90 is $90.
+Tag::Other if word.is("for") && at > 0 && tree[at - 1].lemma == "be" && Quantity::read(tree, at + 1).is_some_and(|(amount, _)| amount.is_money()) => {}
+Tag::Other if word.is("that") && word.relation == Relation::Marker => {}
             Tag::Adjective | Tag::Adverb if Operator::of(tree, at).is_some() => {
                 self.push(Kind::Function, &*word.lower, one)
             }

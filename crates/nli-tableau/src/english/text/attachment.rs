@@ -16,6 +16,7 @@ pub(super) fn mend(tree: &mut Tree) {
     determine_by_only(tree);
     determine_by_most(tree);
     modify_quantifier(tree);
+    float_all(tree);
     restrict_universals(tree);
     widen_condition(tree);
 }
@@ -79,6 +80,16 @@ fn retag(tree: &mut Tree) {
             }
             tag => tag,
         };
+        // The number in "a 9-year-old child" counts no children.
+        if tree[at].relation == Relation::Determiner
+            && tree[at].lower.starts_with(char::is_numeric)
+            && tree[at]
+                .lower
+                .split_once('-')
+                .is_some_and(|(_, unit)| unit.starts_with(char::is_alphabetic))
+        {
+            (tree[at].tag, tree[at].relation) = (Tag::Adjective, Relation::Modifier);
+        }
         if DEMONYMS.contains(&tree[at].lower)
             && tree.dependents(at, Relation::Determiner).any(|word| tree[word].is("a an"))
         {
@@ -137,6 +148,22 @@ fn determine_by_most(tree: &mut Tree) {
             (tree[most].head, tree[most].relation, tree[most].tag) =
                 (noun, Relation::Determiner, Tag::Determiner);
         }
+    }
+}
+
+/// Takes the *all* of *the guests are all doctors* from the predicate, since it counts the subject.
+fn float_all(tree: &mut Tree) {
+    let root = tree.root();
+    let all = tree.dependent(root, Relation::Determiner).filter(|&word| {
+        tree[word].is("all")
+            && tree[root].tag == Tag::Plural
+            && word > 0
+            && tree[word - 1].is("are were")
+            && tree.dependents(root, Relation::Determiner).count() == 1
+            && tree.span(word).len() == 1
+    });
+    if let Some(all) = all {
+        (tree[all].relation, tree[all].tag) = (Relation::Adverb, Tag::Adverb);
     }
 }
 

@@ -1,0 +1,71 @@
+//! Takes off the words that only give a sentence its place in an argument, such as *therefore*.
+
+use super::draft::Draft;
+use super::tense::{self, Tense};
+use crate::english::English;
+use crate::english::clause::{finite_verb, is_sentence};
+use crate::english::lexicon::among;
+use crate::english::tree::capitalised;
+use crate::problem::Problem;
+
+/// What opens a conclusion, with a bar after each.
+const CONCLUDING: &str = "therefore|thus|hence|so|consequently|in conclusion|it follows that|\
+    this means that|that means that|this implies that|this shows that|we conclude that|\
+    we can conclude that|we can infer that|we can deduce that";
+
+/// What opens a premise. In a hypothesis, *first* or *we know that* would be part of the claim.
+const PREMISING: &str = "first,|second,|third,|finally,|also,|however,|moreover,|furthermore,|\
+    in addition,|additionally,|in other words,|note that|recall that|we know that|we also know that|\
+    we are told that|it is given that|suppose that|suppose|assume that|assume";
+
+pub(super) fn strip(english: &English, problem: &Problem) -> Problem {
+    let speaks_of_duty = problem.premises.iter().flat_map(|text| text.split(' ')).any(|word| {
+        among(word, "must should shall need needs required requires obliged mandatory")
+    });
+    let conclusion = |text: &str| {
+        let mut rest = without(english, text, CONCLUDING)?;
+        while let Some(shorter) = without(english, &rest, CONCLUDING) {
+            rest = shorter;
+        }
+        Some(without_must(english, &rest).filter(|_| !speaks_of_duty).unwrap_or(rest))
+    };
+    let premises = problem.premises.iter().map(|text| {
+        let text = without(english, text, PREMISING)
+            .unwrap_or_else(|| text.replacen("Given that ", "Since ", 1));
+        conclusion(&text).unwrap_or(text)
+    });
+    Problem::new(
+        premises,
+        conclusion(&problem.hypothesis).unwrap_or_else(|| problem.hypothesis.clone()),
+    )
+}
+
+/// What follows one of `openers`, if that is a statement with a subject of its own.
+fn without(english: &English, text: &str, openers: &str) -> Option<String> {
+    let rest = openers.split('|').find_map(|opener| {
+        let (start, rest) = text.split_at_checked(opener.len())?;
+        start
+            .eq_ignore_ascii_case(opener)
+            .then(|| rest.trim_start_matches(',').strip_prefix(' '))?
+    })?;
+    let rest = capitalised(rest);
+    let parse = english.parse(&rest);
+    let tree = parse.tree.as_ref()?;
+    // "So did Bob" and "so few came" have another "so".
+    let is_whole = is_sentence(tree)
+        && tree[0].tag.form().is_none()
+        && !tree[0].is("far few little long many much that");
+    is_whole.then_some(rest)
+}
+
+/// *Tom is mortal*, for the *Tom must be mortal* of someone who has inferred it.
+fn without_must(english: &English, text: &str) -> Option<String> {
+    let parse = english.parse(text);
+    let tree = parse.sure_tree()?;
+    let must = finite_verb(tree, tree.root()).filter(|&verb| tree[verb].is("must"))?;
+    let is_state =
+        tree.reads(must + 1, "be") || (tree.reads(must + 1, "have") && tree.root() == must + 1);
+    let mut draft = Draft::new(tree);
+    is_state.then(|| tense::put(&mut draft, tree, tree.root(), Tense::Present))??;
+    Some(draft.sentence())
+}
