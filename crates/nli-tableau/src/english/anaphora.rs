@@ -89,7 +89,16 @@ fn completed(tree: &Tree, earlier: &Tree) -> Option<Tree> {
         Some(negation) => without_not(earlier, negation),
         None => earlier.clone(),
     };
-    let chain = verbs(&earlier, earlier.root());
+    // In "Ann hoped to win, but she did not", what she did not do is win.
+    let doer = |tree: &Tree| subject(tree, tree.root()).map(|noun| tree[noun].lower.clone());
+    let is_same_doer = doer(tree).is_some_and(|doer| among(&doer, "he she it they"))
+        || doer(tree) == doer(&earlier);
+    let infinitive = earlier.dependents(earlier.root(), Relation::Complement).find(|&clause| {
+        is_same_doer
+            && earlier.span(clause).start == earlier.root() + 1
+            && earlier.reads(earlier.root() + 1, "to")
+    });
+    let chain = verbs(&earlier, infinitive.unwrap_or(earlier.root()));
     let be = chain.iter().copied().find(|&verb| earlier[verb].lemma == "be");
     let verb = be.or(chain.last().copied())?;
     let (base, auxiliary) = (earlier[verb].lemma.clone(), tree[tree.root()].lemma.as_str());
@@ -227,6 +236,7 @@ pub(super) fn may_stand_for(tree: &Tree, pronoun: usize, earlier: &Tree, noun: u
                 && antecedent.tag == Tag::Noun
                 && (ANIMALS.contains(&antecedent.lower) || !NOUNS.contains(&antecedent.lower));
             let is_name = antecedent.tag == Tag::Name
+                && antecedent.text.contains(char::is_lowercase)
                 && !PLACES.contains(&antecedent.lower)
                 && !TIME_NOUNS.contains(&antecedent.lower);
             sex.map_or(is_person || is_name || is_animate, |pronouns| word.is(pronouns))

@@ -9,7 +9,7 @@ use std::collections::VecDeque;
 
 use cfg_core::run::Interrupt;
 use indexmap::IndexSet;
-use model_theory::sentence::Sign;
+use model_theory::sentence::{Relation, Sign};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
@@ -19,6 +19,7 @@ use super::ids::{EntryId, IdVec, PredicateId};
 use super::oracle::Candidate;
 use super::schema::Argument;
 use super::search::Branch;
+use crate::nli::Question;
 use crate::semantics::{Comparison, Semantics};
 
 /// How many entries near the hypothesis look for a partner on a branch.
@@ -238,7 +239,21 @@ pub(super) fn candidates(
             }
             Comparison::Paraphrase(_) | Comparison::Compatible => continue,
         };
-        candidates.push(Candidate { entries, questions, checks: Vec::new(), threshold });
+        // Premises may tell of two occasions, where a premise and the hypothesis tell of one.
+        let is_contradiction =
+            |question: &&Question| goal.is_none() && question.relation == Relation::Contradiction;
+        let checks = Vec::from_iter(
+            questions.iter().find(is_contradiction).filter(|_| questions.len() == 1).map(
+                |question| {
+                    Question::new(
+                        &question.premise,
+                        question.relation,
+                        &graph.calculus.language.as_addition(&question.hypothesis),
+                    )
+                },
+            ),
+        );
+        candidates.push(Candidate { entries, questions, checks, threshold });
     }
     // A paraphrase between parts is the least likely to hold, so it gets what room is left.
     candidates.sort_by_key(|candidate| {

@@ -10,6 +10,8 @@ pub(crate) fn assert_labels(nli: &impl Nli, knows_words: bool) {
         include_str!("constructions.txt"),
         include_str!("policies.txt"),
         include_str!("traps.txt"),
+        include_str!("semantics.txt"),
+        include_str!("everyday.txt"),
     ];
     let lines = files.into_iter().flat_map(str::lines);
     let mut faults = Vec::new();

@@ -104,3 +104,37 @@ fn logic_outweighs_a_system_that_says_the_opposite() {
         [Label::Entailment; 2]
     );
 }
+
+#[test]
+fn a_new_predicate_must_follow_out_of_its_sentence_too() {
+    let (premise, hypothesis) = ("Ann booked a room at the inn.", "Ann stayed at the inn.");
+    let story = Table::new().with(premise, hypothesis, Entailment);
+    assert_eq!(labels(premise, hypothesis, &story), [Label::Neutral, Label::Entailment]);
+    let words = story.with("Someone is booking it.", "Someone is staying.", Entailment);
+    assert_eq!(labels(premise, hypothesis, &words), [Label::Entailment; 2]);
+}
+
+#[test]
+fn the_system_is_not_believed_from_a_wide_word_to_a_narrow_one() {
+    for (wide, narrow) in [
+        ("Rex is an animal.", "Rex is a mammal."),
+        ("Ann saw a vehicle.", "Ann saw a car."),
+        ("The hall is big.", "The hall is huge."),
+    ] {
+        let nli = Table::new()
+            .with(wide, narrow, Entailment)
+            .with(narrow, wide, Entailment)
+            .with("It is big.", "It is huge.", Entailment)
+            .with("It is huge.", "It is big.", Entailment);
+        assert_eq!(labels(wide, narrow, &nli)[0], Label::Neutral, "{wide}");
+        assert_eq!(labels(narrow, wide, &nli)[0], Label::Entailment, "{narrow}");
+    }
+}
+
+#[test]
+fn opposite_outcomes_contradict_a_hypothesis_but_not_one_another() {
+    let (passed, failed) = ("Ann passed the test.", "Ann failed the test.");
+    let nli = Table::new().with(passed, failed, Contradiction).with(failed, passed, Contradiction);
+    assert_eq!(labels(passed, failed, &nli)[0], Label::Contradiction);
+    assert_eq!(labels(&format!("{failed} {passed}"), "Bob left.", &nli)[0], Label::Neutral);
+}

@@ -1,6 +1,7 @@
 //! Classes of words that logic turns on. Verbs are listed by their base form.
 
 use super::{FEMALE, MALE, NAMES, NOUNS, PEOPLE, VERB_NOUNS, WordSet, among};
+use crate::english::tree::Word;
 
 /// Verbs and adjectives that reverse or block inference in what they govern.
 pub(in crate::english) static ADVERSE: WordSet = WordSet::new(
@@ -34,9 +35,8 @@ pub(in crate::english) static ATTITUDES: WordSet =
     WordSet::new("accept admire adore enjoy know like love prefer respect trust understand");
 
 /// Verbs and adjectives that presuppose their clause.
-pub(in crate::english) static FACTIVE: WordSet = WordSet::new(
-    "aware discover forget glad know learn notice realise realize regret remember reveal sorry",
-);
+pub(in crate::english) static FACTIVE: WordSet =
+    WordSet::new("aware discover forget know learn notice realise realize remember reveal");
 
 /// Verbs that assert their infinitive or participle.
 pub(in crate::english) static IMPLICATIVE: WordSet = WordSet::new(
@@ -158,6 +158,37 @@ pub(in crate::english) const CONVERSES: [[&str; 2]; 8] = [
 /// Verbs that tell of one exchange, from the giver's side and from the taker's.
 pub(in crate::english) const EXCHANGES: [[&str; 2]; 3] =
     [["sell", "buy"], ["lend", "borrow"], ["give", "receive"]];
+
+/// Whether a word tells how someone feels about a fact.
+pub(in crate::english) fn is_emotive(word: &Word) -> bool {
+    EMOTIVE.contains(&word.lower) || EMOTIVE.contains(&word.lemma)
+}
+
+/// Superordinate words, in tiers from the widest down.
+const SUPERORDINATES: [&str; 4] = [
+ "entity item object thing",
+ "being creature go human individual move organism person substance travel",
+ "animal appliance beverage building clothing container device document drink equipment food furniture
+     instrument liquid machine material number plant shape sport tool vehicle weapon",
+ "adult bird child dog fish flower fruit insect kid mammal meat metal parent polygon relative reptile
+     sibling tree vegetable",
+];
+
+/// Words for a high degree or a marked manner of what a plainer word says.
+static INTENSE: WordSet = WordSet::new(
+    "adore ancient awful boiling brilliant delight delighted despise destroy devastate devastated
+     devour dreadful ecstatic enormous essential excellent exhaust exhausted fantastic feast
+     filthy flee freezing furious gigantic gorgeous hilarious horrible hot huge immense
+     impossible loathe march massive miserable murder nap outstanding perfect plummet scream
+     slaughter soak soaked soar sob spotless sprint starving superb terrible terrified terrify
+     thrill thrilled tiny vast wonderful",
+);
+
+/// How narrow a word is, roughly: a superordinate least, and an intense word most.
+pub(in crate::english) fn specificity(word: &str) -> usize {
+    let ordinary = SUPERORDINATES.len() + usize::from(INTENSE.contains(word));
+    SUPERORDINATES.iter().position(|tier| among(word, tier)).unwrap_or(ordinary)
+}
 
 /// Verbs whose subject is someone: a person, or a body that acts as one.
 pub(in crate::english) static AGENTIVE: WordSet = WordSet::new(
@@ -301,6 +332,26 @@ pub(in crate::english) static CREATIONS: WordSet =
 /// Verbs for how one trial or one decision comes out.
 pub(in crate::english) static OUTCOMES: WordSet =
     WordSet::new("accept approve deny fail lose pass refuse reject succeed win");
+
+/// Nouns for kinds whose parts belong to their definition.
+pub(in crate::english) static NATURAL_KINDS: WordSet = WordSet::new(
+    "amphibian arachnid cube hexagon insect mammal octagon parallelogram pentagon polygon
+     quadrilateral rectangle reptile rhombus square triangle vertebrate",
+);
+
+/// Nouns for what someone must hold in order to be let do something.
+pub(in crate::english) static CREDENTIALS: WordSet = WordSet::new(
+    "account approval authorisation authorization badge booking card certificate clearance
+     consent degree diploma id insurance invitation key licence license membership pass passport
+     password permission permit prescription receipt referral reservation subscription ticket
+     token visa warrant",
+);
+
+/// Words for feelings about a fact. They presuppose it, and may be about any detail of it.
+static EMOTIVE: WordSet = WordSet::new(
+    "amazed angry annoyed ashamed delighted disappointed glad grateful happy pleased proud regret
+     relieved sad shocked sorry surprised upset",
+);
 
 /// Names that are seldom a person's.
 pub(in crate::english) static PLACES: WordSet = WordSet::new(

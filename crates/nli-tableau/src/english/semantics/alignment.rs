@@ -13,7 +13,7 @@ use super::reference::{is_predicate, is_term, noun_phrase};
 use super::tokens::{Kind, Token};
 use crate::english::anaphora::is_noun_phrase;
 use crate::english::coordination::{acts_singly, is_collective_predicate};
-use crate::english::lexicon::{SIZES, SUBSECTIVE, TELIC, among, is_person};
+use crate::english::lexicon::{SIZES, SUBSECTIVE, TELIC, TIME_NOUNS, among, is_person};
 use crate::english::morphology::{Form, singular_noun};
 use crate::english::quantifier::Quantifier;
 use crate::english::tree::{Relation, Tag, Tree};
@@ -277,13 +277,25 @@ fn implies(form: &NormalForm, narrow: &Token, other: &NormalForm, wide: &Token) 
                 .tree
                 .ancestors(narrow.anchor)
                 .find(|&word| form.tree[word].relation != Relation::Auxiliary);
+            // What has been idle for a week is idle still.
+            let is_ongoing = form.tree[narrow.anchor].is("has have")
+                && verb.is_some_and(|verb| {
+                    let tree = &form.tree;
+                    let is_state =
+                        tree[verb].tag == Tag::Adjective || among(&tree[verb].lemma, "live own");
+                    is_state
+                        && tree.dependents(verb, Relation::Oblique).any(|span| {
+                            tree[tree.span(span).start].is("for")
+                                && TIME_NOUNS.contains(&singular_noun(&tree[span].lower))
+                        })
+                });
             // A rule about whoever passes is about whoever has passed.
             let is_telic = verb.is_some_and(|verb| {
                 TELIC.contains(&form.tree[verb].lemma)
                     && form.tree[verb].tag.form() != Some(Form::Gerund)
             });
             matches!((&*narrow.key, &*wide.key), ("must", "may" | "should") | ("may", "can"))
-                || (is_telic && narrow.key == "+past" && wide.key == "+present")
+                || ((is_telic || is_ongoing) && narrow.key == "+past" && wide.key == "+present")
         }
         _ => false,
     }

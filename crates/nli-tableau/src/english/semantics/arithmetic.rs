@@ -83,17 +83,22 @@ fn equation(tree: &Tree) -> Option<Equation> {
     let (name, verb, start) = opening(tree)?;
     let end = tree.len() - usize::from(tree[tree.len() - 1].is("did does has is was"));
     let link = (start + 1..end).rfind(|&word| tree[word].is("than as"))?;
-    let words = Vec::from_iter(tree.words[start + 1..link].iter().map(|word| &*word.lower));
+    let words = Vec::from_iter(
+        tree.words[start + usize::from(!tree[start].is("as"))..link]
+            .iter()
+            .map(|word| &*word.lower),
+    );
     let (sign, amount) = match &*tree[start].lower {
         "twice" => ("", 2.0),
         "half" => ("", 0.5),
+        "as" => ("", 1.0),
         _ => numeral(tree, start)?,
     };
-    let is_ratio = tree[start].is("twice half") || words.first() == Some(&"times");
+    let is_ratio = tree[start].is("as half twice") || words.first() == Some(&"times");
     let (factor, offset, rest) = match (is_ratio, words.strip_prefix(&["times"]).unwrap_or(&words))
     {
         (true, ["as", "many", noun @ ..]) => (amount, 0.0, noun.join(" ")),
-        (true, ["as", "old"]) => (amount, 0.0, "years old".to_owned()),
+        (true, ["as", "old"]) if amount != 1.0 => (amount, 0.0, "years old".to_owned()),
         (false, ["more", noun @ ..]) => (1.0, amount, noun.join(" ")),
         (false, ["fewer" | "less", noun @ ..]) => (1.0, -amount, noun.join(" ")),
         (false, [unit, comparative]) => {

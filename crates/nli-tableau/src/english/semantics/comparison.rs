@@ -13,7 +13,8 @@ use super::tokens::{Kind, Token};
 use crate::english::English;
 use crate::english::clause::{is_passive, subject};
 use crate::english::lexicon::{
-    CREATIONS, MASS_NOUNS, MEASURE_VERBS, OUTCOMES, REVERSIBLE, are_opposites,
+    CREATIONS, MASS_NOUNS, MEASURE_VERBS, OUTCOMES, PARTICLES, REVERSIBLE, are_opposites,
+    specificity,
 };
 use crate::english::morphology::{Form, article, inflect, is_common_word, singular_noun};
 use crate::english::quantifier::Quantifier;
@@ -94,7 +95,11 @@ fn entailment([premise, hypothesis]: [&NormalForm; 2], texts: [&str; 2]) -> Comp
         let words = [(premise, &premise.tokens[from]), (hypothesis, &hypothesis.tokens[to])];
         if polarity == Polarity::Down { [words[1], words[0]] } else { words }
     };
-    if substitutions.iter().map(words).any(|[narrow, wide]| look_alike(narrow.1, wide.1)) {
+    if substitutions
+        .iter()
+        .map(words)
+        .any(|[narrow, wide]| look_alike(narrow.1, wide.1) || is_narrowed(narrow.1, wide.1))
+    {
         return Comparison::Compatible;
     }
     match substitutions[..] {
@@ -124,6 +129,11 @@ fn entailment([premise, hypothesis]: [&NormalForm; 2], texts: [&str; 2]) -> Comp
     }
 }
 
+/// Whether it goes from a class to a subclass. Models take *an animal* to entail *a mammal*.
+fn is_narrowed(from: &Token, to: &Token) -> bool {
+    specificity(from.lemma()) < specificity(to.lemma())
+}
+
 /// Whether two words are unknown and spelled much alike, as codes and coined words are. A model
 /// that reads words in pieces takes them for one.
 fn look_alike(first: &Token, second: &Token) -> bool {
@@ -141,6 +151,14 @@ fn look_alike(first: &Token, second: &Token) -> bool {
 /// A plain affirmative sentence around a word.
 fn frame((form, token): (&NormalForm, &Token)) -> String {
     let word = &form.tree[token.anchor];
+    let adverbs = form
+        .tree
+        .dependents(token.anchor, tree::Relation::Adverb)
+        .map(|adverb| &form.tree[adverb].lower);
+    let particles: String = adverbs
+        .filter(|adverb| PARTICLES.contains(adverb))
+        .flat_map(|particle| [" ", particle])
+        .collect();
     match token.kind {
         Kind::Noun => {
             let noun = singular_noun(&word.lower);
@@ -153,10 +171,11 @@ fn frame((form, token): (&NormalForm, &Token)) -> String {
         Kind::Verb if !token.key.ends_with("+en") => {
             let object =
                 if form.tree.has(token.anchor, tree::Relation::Object) { " it" } else { "" };
-            format!("Someone is {}{object}.", inflect(&word.lemma, Form::Gerund))
+
+            format!("Someone is {}{object}{particles}.", inflect(&word.lemma, Form::Gerund))
         }
         Kind::Adverb => format!("Someone did it {}.", word.lower),
-        _ => format!("It is {}.", word.lower),
+        _ => format!("It is {}{particles}.", word.lower),
     }
 }
 

@@ -5,12 +5,12 @@
 
 use model_theory::sentence::{Entry, Expansion, Sign};
 
-use super::deontic::{ban, norm, prohibition, requirement};
+use super::deontic::{ban, norm, prerequisite, prohibition, requirement};
 use super::draft::{Draft, conjunction, sentence};
 use super::reference::{is_term, noun_phrase, term_text};
 use crate::english::clause::{self, finite_verb, negator, subject, verbs};
 use crate::english::conditional;
-use crate::english::lexicon::{FACTIVE, HEDGES, among};
+use crate::english::lexicon::{ACTIVITIES, FACTIVE, HEDGES, among, is_emotive};
 use crate::english::morphology::{Form, finite, inflect};
 use crate::english::negation::without_not;
 use crate::english::quantifier::Operator;
@@ -35,6 +35,7 @@ pub(super) fn expansion(tree: &Tree, sign: Sign) -> Option<Expansion> {
     if let Some(expansion) = norm(tree)
         .or_else(|| implication(tree, noun))
         .or_else(|| verdict(tree))
+        .or_else(|| fact(tree, noun))
         .filter(|_| sign == Sign::True)
     {
         return Some(expansion);
@@ -46,6 +47,7 @@ pub(super) fn expansion(tree: &Tree, sign: Sign) -> Option<Expansion> {
         (sign == Sign::True).then_some(())?;
         factive(tree, noun)
             .or_else(|| outcome(tree, noun))
+            .or_else(|| phase(tree, noun))
             .or_else(|| causative(tree))
             .or_else(|| requirement(tree, noun))
             .or_else(|| reason(tree))
@@ -55,8 +57,10 @@ pub(super) fn expansion(tree: &Tree, sign: Sign) -> Option<Expansion> {
         return reason(tree).filter(|_| sign == Sign::True && tree[0].is("because since"));
     }
     aside(tree, noun, sign)
+        .or_else(|| contrast(tree, sign))
         .or_else(|| prohibition(tree, sign))
         .or_else(|| ban(tree, sign))
+        .or_else(|| prerequisite(tree, noun).filter(|_| sign == Sign::False))
         .or_else(|| implicative(tree, noun, sign))
         .or_else(when_true)
         .or_else(|| {
@@ -95,7 +99,7 @@ pub(super) fn aside(tree: &Tree, noun: usize, sign: Sign) -> Option<Expansion> {
         {
             draft.phrase(words.start + 2..words.end)
         }
-        Relation::Apposition if tree.mentions(words.start + 1..words.start + 2, "a an") => {
+        Relation::Apposition if tree.mentions(words.start + 1..words.start + 2, "a an the") => {
             format!("is {}", draft.phrase(words.clone()))
         }
         _ => return None,
@@ -146,6 +150,16 @@ fn verdict(tree: &Tree) -> Option<Expansion> {
     })
 }
 
+/// *The fact that Bob left* presupposes that he did.
+fn fact(tree: &Tree, noun: usize) -> Option<Expansion> {
+    let clause = tree
+        .children(noun)
+        .find(|&clause| tree.reads(0, "the fact that") && tree.span(clause).start == 2)?;
+    let text = sentence(&Draft::new(tree).phrase(3..tree.span(clause).end));
+    tree.has(clause, Relation::Subject)
+        .then(|| Expansion::all("factive", [Entry::new(text, Sign::True)]))
+}
+
 /// The phrases in the past that tell whether the verb after them was done.
 const OUTCOMES: [(&str, Form, Sign); 10] = [
     ("was forced to", Form::Base, Sign::True),
@@ -178,6 +192,55 @@ fn outcome(tree: &Tree, noun: usize) -> Option<Expansion> {
     })
 }
 
+/// Whoever continues to teach teaches, and whoever began to cry or stopped crying cried.
+fn phase(tree: &Tree, noun: usize) -> Option<Expansion> {
+    let root = tree.root();
+    let verb = tree
+        .dependent(root, Relation::Complement)
+        .filter(|&verb| tree.span(verb).start == root + 1)?;
+    let first = finite_verb(tree, root)
+        .filter(|&first| first == root || (first + 1 == root && tree[first].is("has have")))?;
+    let form = if first == root { tree[root].tag.form()? } else { Form::Past };
+    // Whoever began to write a book need not have written one.
+    let is_activity = verb + 1 == tree.len()
+        && form == Form::Past
+        && (ACTIVITIES.contains(&tree[verb].lemma)
+            || among(&tree[verb].lemma, "drink smoke teach"));
+    let holds = match (&*tree[root].lemma, tree[verb].tag) {
+        ("continue", Tag::Verb(_)) => is_activity || form != Form::Past,
+        ("begin" | "start", Tag::Verb(_)) | ("keep" | "quit" | "stop", Tag::Verb(Form::Gerund)) => {
+            is_activity
+        }
+        _ => false,
+    };
+    let mut draft = Draft::new(tree);
+    draft.put(first..verb + 1, &finite(&tree[verb].lemma, form, clause::agreement(tree, noun)).0);
+    let is_plain =
+        verb <= root + 2 && is_operator_free(tree, root) && !tree.has(verb, Relation::Conjunct);
+    (holds && is_plain)
+        .then(|| Expansion::all("implicative", [Entry::new(draft.sentence(), Sign::True)]))
+}
+
+/// *The policy covers fire and theft, but not floods* says two things.
+fn contrast(tree: &Tree, sign: Sign) -> Option<Expansion> {
+    let root = tree.root();
+    let object =
+        tree.dependent(root, Relation::Object).filter(|_| negator(tree, root).is_none())?;
+    let (words, mut members) = (tree.span(object), tree.dependents(object, Relation::Conjunct));
+    let last = tree.span(members.next_back()?);
+    let but = last.start + usize::from(tree[last.start].is(","));
+    (members.next().is_some()
+        && tree.reads(but, "but not")
+        && words.end == tree.len()
+        && !tree.mentions(but..words.end, "both all"))
+    .then_some(())?;
+    let draft = Draft::new(tree);
+    let denied = format!("{} {}", draft.phrase(0..words.start), draft.phrase(but + 2..words.end));
+    let parts =
+        [Entry::new(sentence(&draft.phrase(0..but)), sign), Entry::new(sentence(&denied), !sign)];
+    (!tree.mentions(0..words.start, "must should")).then(|| conjunction("but", sign, parts))
+}
+
 /// *Ann saw Bob leave* and *made Bob leave* give *Bob left*, and *kept Bob from leaving* denies it.
 fn causative(tree: &Tree) -> Option<Expansion> {
     let root = tree.root();
@@ -192,6 +255,13 @@ fn causative(tree: &Tree) -> Option<Expansion> {
         ("from", Form::Gerund) if among(lemma, "keep prevent stop") => Sign::False,
         // Whoever saw Bob to say goodbye said it themselves.
         ("to", Form::Base) if among(lemma, "cause compel convince force persuade") => Sign::True,
+        (_, Form::Gerund)
+            if words.start == verb
+                && among(lemma, "hear notice see watch")
+                && !tree.has(verb, Relation::Conjunct) =>
+        {
+            Sign::True
+        }
         // "Heard Bob quit" may be "heard that Bob quit".
         (_, Form::Base)
             if lemma != "make" && inflect(&tree[verb].lemma, Form::Past) == tree[verb].lower =>
@@ -204,11 +274,15 @@ fn causative(tree: &Tree) -> Option<Expansion> {
         _ => return None,
     };
     let (mut draft, name) = (Draft::new(tree), term_text(tree, noun_phrase(tree, object)));
+    let past = |lemma| finite(lemma, Form::Past, clause::agreement(tree, object)).0;
     for verb in tree.dependents(verb, Relation::Conjunct).chain([verb]) {
-        draft.put(
-            verb..verb + 1,
-            &finite(&tree[verb].lemma, Form::Past, clause::agreement(tree, object)).0,
-        );
+        let is_ongoing = sign == Sign::True && tree[verb].tag == Tag::Verb(Form::Gerund);
+        let text = if is_ongoing {
+            format!("{} {}", past("be"), tree[verb].lower)
+        } else {
+            past(&tree[verb].lemma)
+        };
+        draft.put(verb..verb + 1, &text);
     }
     let is_plain = is_operator_free(tree, root)
         && !tree.has(root, Relation::Conjunct)
@@ -255,9 +329,12 @@ fn implicative(tree: &Tree, noun: usize, sign: Sign) -> Option<Expansion> {
 /// *Ann knows that Bob left* gives *Bob left*, and so does *Ann does not know it*.
 fn factive(tree: &Tree, noun: usize) -> Option<Expansion> {
     let (root, mut draft) = (tree.root(), Draft::new(tree));
+    // What was not proved may be false, so these give their clause only when affirmed.
+    let is_finding = negator(tree, root).is_none()
+        && (tree[root].is("proved proven proves") || tree.reads(root, "found out"));
     let clause = tree
         .dependent(root, Relation::Complement)
-        .filter(|_| FACTIVE.contains(&tree[root].lemma))?;
+        .filter(|_| FACTIVE.contains(&tree[root].lemma) || is_emotive(&tree[root]) || is_finding)?;
     let words = tree.span(clause);
     let mut parts = Vec::new();
     match negator(tree, root) {
@@ -273,8 +350,8 @@ fn factive(tree: &Tree, noun: usize) -> Option<Expansion> {
         _ => return None,
     }
     let text = if tree.has(clause, Relation::Subject) {
-        (!tree[words.start].is("whether if what how why who which where when")).then_some(())?;
-        draft.phrase(words.start + usize::from(tree[words.start].is("that"))..words.end)
+        (!tree[words.start].is("whether if what how who which where when")).then_some(())?;
+        draft.phrase(words.start + usize::from(tree[words.start].is("that why"))..words.end)
     } else {
         // "Regrets selling the house".
         let is_deed = tree[clause].tag == Tag::Verb(Form::Gerund)

@@ -9,7 +9,7 @@ use super::quantity::{Bound, Quantity};
 use super::reference::{is_predicate, is_term};
 use crate::english::English;
 use crate::english::clause::subject;
-use crate::english::lexicon::{FIGURES, GRADABLE, among, are_opposites};
+use crate::english::lexicon::{FIGURES, GRADABLE, MEASURE_VERBS, among, are_opposites};
 use crate::english::morphology::{Agreement, article, finite, positive_degree, singular_noun};
 use crate::english::tree::{Relation, Tag, Tree};
 use crate::problem::Problem;
@@ -217,7 +217,9 @@ fn of_measures(relation: &Comparative, trees: &[&Tree]) -> IndexSet<String> {
         // "Costs more than" has its scale in its verb.
         let is_implied = || match before.tag.form() {
             Some(form) if quality.is_empty() => {
-                !quantity.is_count && finite(&before.lemma, form, Agreement::Singular).0 == *verb
+                MEASURE_VERBS.contains(&before.lemma)
+                    && !quantity.is_count
+                    && finite(&before.lemma, form, Agreement::Singular).0 == *verb
             }
             _ => {
                 among(&before.lemma, "be cost weigh")

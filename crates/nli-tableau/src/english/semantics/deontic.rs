@@ -6,10 +6,10 @@ use super::draft::{Draft, sentence};
 use super::reference::{is_term, noun_phrase};
 use crate::english::anaphora::is_noun_phrase;
 use crate::english::clause::{self, finite_verb, negator, subject, verbs};
-use crate::english::lexicon::{INVOLUNTARY, among, is_person};
+use crate::english::lexicon::{CREDENTIALS, INVOLUNTARY, among, is_person};
 use crate::english::morphology::{Form, finite, singular_noun};
 use crate::english::negation::positive_spellings;
-use crate::english::tree::{Relation, Tag, Tree, Word};
+use crate::english::tree::{Relation, Tag, Tree};
 
 /// The adjectives and the verbs that lay down each modal.
 const NORMS: [(&str, &str); 3] = [
@@ -108,17 +108,25 @@ pub(super) fn ban(tree: &Tree, sign: Sign) -> Option<Expansion> {
         .then(|| Expansion::all("must not", [Entry::new(draft.sentence(), Sign::False)]))
 }
 
-/// *To vote, Ann must be a member*: she is one, or else she neither votes nor may.
+/// *To vote, Ann must be a member*, or *needs a card*: she meets the condition, or else she neither
+/// votes nor may.
 pub(super) fn requirement(tree: &Tree, noun: usize) -> Option<Expansion> {
     let root = tree.root();
-    let must = finite_verb(tree, root)
-        .filter(|&verb| tree[verb].is("must") && verb == noun_phrase(tree, noun).end)?;
-    let state = tree.words.get(must + 1).filter(|verb| among(&verb.lemma, "be have hold own"))?;
-    let purpose = tree.children(root).find(|&verb| {
-        let opener = &tree[tree.span(verb).start];
+    let first = finite_verb(tree, root).filter(|&verb| verb == noun_phrase(tree, noun).end)?;
+    let is_need = tree[first].is("need needs require requires")
+        && tree.dependent(root, Relation::Object).is_some_and(|object| is_asset(tree, object));
+    let (state, start) = match tree.words.get(first + 1)? {
+        _ if is_need => ("have", first + 1),
+        verb if tree[first].is("must") && among(&verb.lemma, "be have hold own") => {
+            (&*verb.lemma, first + 2)
+        }
+        _ => return None,
+    };
+    let purpose = tree.children(root).find(|&clause| {
+        let opener = &tree[tree.span(clause).start];
         // In "must be able to swim", the infinitive is part of what is required.
-        let is_apart = verb < noun || (tree[root].tag.is_nominal() || opener.is("in"));
-        verbs(tree, verb).first().is_some_and(|&first| tree[first].tag.form() == Some(Form::Base))
+        let is_apart = clause < noun || is_need || tree[root].tag.is_nominal() || opener.is("in");
+        verbs(tree, clause).first().is_some_and(|&verb| tree[verb].tag.form() == Some(Form::Base))
             && opener.is("to in")
             && opener.relation == Relation::Marker
             && is_apart
@@ -128,12 +136,52 @@ pub(super) fn requirement(tree: &Tree, noun: usize) -> Option<Expansion> {
     let (name, agreement) = (draft.phrase(noun_phrase(tree, noun)), clause::agreement(tree, noun));
     let said =
         |verb: &str, rest| sentence(format!("{name} {verb} {}", draft.phrase(rest)).trim_end());
-    let present = |verb: &Word| finite(&verb.lemma, Form::Present, agreement).0;
+    let present = |verb: &str| finite(verb, Form::Present, agreement).0;
     let deed = *verbs(tree, purpose).first()?;
     let lemma = &tree[deed].lemma;
-    let deeds = [present(&tree[deed]), format!("may {lemma}"), format!("can {lemma}")];
+    let deeds = [present(lemma), format!("may {lemma}"), format!("can {lemma}")];
     let denied = deeds.map(|verb| Entry::new(said(&verb, deed + 1..words.end), Sign::False));
-    let met = Entry::new(said(&present(state), must + 2..end), Sign::True);
+    let met = Entry::new(said(&present(state), start..end), Sign::True);
     (!tree.has(purpose, Relation::Conjunct) && (purpose < noun || words.end == tree.len()))
         .then(|| Expansion { rule: "requirement", branches: vec![denied.into(), vec![met]] })
+}
+
+/// If Ann may not enter without a card, then she has one or may not enter.
+pub(super) fn prerequisite(tree: &Tree, noun: usize) -> Option<Expansion> {
+    let root = tree.root();
+    let modal =
+        finite_verb(tree, root).filter(|&verb| tree[verb].is("can may") && verb + 1 == root)?;
+    let asset = tree
+        .dependents(root, Relation::Oblique)
+        .next_back()
+        .filter(|&asset| is_asset(tree, asset))?;
+    let (draft, words) = (Draft::new(tree), tree.span(asset));
+    (tree[words.start].is("without") && words.end == tree.len() && tree.span(noun) == (0..modal))
+        .then_some(())?;
+    let has = finite("have", Form::Present, clause::agreement(tree, noun)).0;
+    let met =
+        format!("{} {has} {}", draft.phrase(0..modal), draft.phrase(words.start + 1..words.end));
+    let cases = [(draft.phrase(0..words.start), Sign::False), (met, Sign::True)];
+    Some(Expansion::any("requirement", cases.map(|(text, sign)| Entry::new(sentence(&text), sign))))
+}
+
+/// *A card is required to enter* says what everyone needs.
+pub(super) fn general_requirement(tree: &Tree, noun: usize) -> Option<Expansion> {
+    let (draft, end) = (Draft::new(tree), tree.span(noun).end);
+    let is_required = tree.reads(end, "is required to") || tree.reads(end, "is needed to");
+    (is_required && is_asset(tree, noun) && tree.span(noun).start == 0).then(|| {
+        let text = format!(
+            "Everyone needs {} {}",
+            draft.phrase(0..end),
+            draft.phrase(end + 2..tree.len())
+        );
+        Expansion::all("norm", [Entry::new(sentence(&text), Sign::True)])
+    })
+}
+
+/// Whether a noun phrase is any one of the things that people hold in order to be let do something.
+fn is_asset(tree: &Tree, noun: usize) -> bool {
+    CREDENTIALS.contains(&tree[noun].lower)
+        && !tree.has(noun, Relation::Conjunct)
+        && tree.dependents(noun, Relation::Determiner).all(|word| tree[word].is("a an"))
 }

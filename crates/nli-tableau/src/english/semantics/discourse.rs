@@ -19,6 +19,7 @@ use super::reference::{
 use super::restrictor::restrictor;
 use crate::english::English;
 use crate::english::anaphora::{is_impersonal, is_noun_phrase, may_stand_for};
+use crate::english::lexicon::FACTIVE;
 use crate::english::morphology::article;
 use crate::english::quantifier::Quantifier;
 use crate::english::tree::{Relation, Tag, Tree};
@@ -281,11 +282,15 @@ impl Discourse<'_> {
     fn of_description(&mut self, at: usize, noun: usize) -> Option<String> {
         let tree = self.trees[at];
         let written = term_text(tree, noun_phrase(tree, noun));
-        if let Some((_, name)) = self
-            .aliases
-            .get(&written)
-            .filter(|(sentence, _)| sentence.is_none() || identity(tree).is_none())
-        {
+        // Whoever believes a thing of the manager need not know who that is.
+        let is_reported = tree.ancestors(noun).any(|clause| {
+            tree[clause].relation == Relation::Complement
+                && tree.has(clause, Relation::Subject)
+                && tree[clause].head.is_some_and(|verb| !FACTIVE.contains(&tree[verb].lemma))
+        });
+        if let Some((_, name)) = self.aliases.get(&written).filter(|(sentence, _)| {
+            sentence.is_none() || (identity(tree).is_none() && !is_reported)
+        }) {
             return Some(name.clone());
         }
         if let Some((kind, name)) =

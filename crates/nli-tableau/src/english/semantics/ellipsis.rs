@@ -10,7 +10,9 @@ use super::quantity::Quantity;
 use super::reference::{self, is_predicate, is_term, noun_phrase, term_text};
 use crate::english::anaphora::{is_elliptical, is_noun_phrase, standalone, without_linkers};
 use crate::english::clause::{self, finite_verb, negator, subject};
-use crate::english::lexicon::{PREPOSITIONS, PUNCTUAL, TIME_NOUNS, is_person, is_personal_name};
+use crate::english::lexicon::{
+    CLAUSE_VERBS, DEMONYMS, PREPOSITIONS, PUNCTUAL, TIME_NOUNS, is_person, is_personal_name,
+};
 use crate::english::morphology::{Agreement, Form, is_known_verb, singular_noun, verb_readings};
 use crate::english::quantifier::Quantifier;
 use crate::english::text::{self, is_gapped};
@@ -75,6 +77,13 @@ fn within(english: &English, tree: &Tree) -> Option<String> {
         let second = remnants(tree, conjunction, parse(0..conjunction).sure_tree()?)?;
         return Some(format!("{} {second}", sentence(&draft.phrase(0..conjunction))));
     }
+    if let Some(conjunction) = last("and but")
+        && let Some(second) = parse(0..conjunction)
+            .sure_tree()
+            .and_then(|first| reported_clause(english, tree, conjunction + 1, first))
+    {
+        return Some(sentence(&format!("{} {second}", draft.phrase(0..conjunction + 1))));
+    }
     let opener = last("before after than as")
         .filter(|_| tree[tree.len() - 1].is("did does do is are was were has have"))?;
     let (first, second) = (parse(0..opener), parse(opener + 1..tree.len()));
@@ -103,6 +112,25 @@ fn within(english: &English, tree: &Tree) -> Option<String> {
         draft.phrase(0..opener + 1),
         Draft::new(&whole).phrase(0..whole.len())
     )))
+}
+
+/// The words from `start` on, made whole after the clause `first`: *Sue says that Bob did too*.
+fn reported_clause(english: &English, tree: &Tree, start: usize, first: &Tree) -> Option<String> {
+    let (draft, root) = (Draft::new(tree), first.root());
+    let report = (start + 1..tree.len()).find(|&verb| tree[verb].tag.form().is_some())?;
+    let inner = report + 1 + usize::from(tree.reads(report + 1, "that"));
+    let is_report = CLAUSE_VERBS.contains(&tree[report].lemma)
+        && inner + 2 < tree.len()
+        && tree[tree.len() - 1].is("too");
+    (is_report && !first.has(root, Relation::Complement)).then_some(())?;
+    let whole = verb_phrase(
+        english,
+        english.parse(&sentence(&draft.phrase(inner..tree.len()))).tree.as_ref()?,
+        first,
+    )?;
+    let whole = english.parse(&whole);
+    let whole = whole.sure_tree()?;
+    Some(format!("{} {}", draft.phrase(start..inner), Draft::new(whole).phrase(0..whole.len())))
 }
 
 /// *Ann left before Bob left*, for *Ann left before Bob*, where Bob is someone and not a feast.
@@ -354,6 +382,7 @@ fn remnants(tree: &Tree, start: usize, earlier: &Tree) -> Option<String> {
                 .take_while(|&word| {
                     (tree[word].tag == Tag::Name || is_personal_name(&tree[word].lower))
                         && tree[word].is_capitalised()
+                        && !DEMONYMS.contains(&tree[word].lower)
                 })
                 .count(),
         };

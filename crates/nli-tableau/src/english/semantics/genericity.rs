@@ -8,7 +8,8 @@ use crate::english::clause::{finite_verb, is_passive, negator, subject};
 use crate::english::coordination::is_collective_predicate;
 use crate::english::lexicon::{
     ANIMALS, CATEGORIES, CONSEQUENCES, COVERING, FIGURES, KIND_PREDICATES, MASS_NOUNS,
-    PASSING_ROLES, PASSING_STATES, REPORTS, RULE_SUBJECTS, TIME_NOUNS, among, is_person,
+    NATURAL_KINDS, PASSING_ROLES, PASSING_STATES, REPORTS, RULE_SUBJECTS, TIME_NOUNS, among,
+    is_person,
 };
 use crate::english::morphology::{Form, is_known_noun};
 use crate::english::quantifier::Operator;
@@ -98,6 +99,7 @@ fn is_episodic(tree: &Tree, noun: usize, head: usize, verb: usize) -> bool {
     }
     let is_dated = rest.clone().any(|word| {
         tree[word].is("today tomorrow tonight me my")
+            || tree.reads(word, "next door")
             || (tree[word].is("this next")
                 && tree[word].head.is_some_and(|noun| TIME_NOUNS.contains(&tree[noun].lower)))
     });
@@ -108,17 +110,23 @@ fn is_episodic(tree: &Tree, noun: usize, head: usize, verb: usize) -> bool {
         && !is_passive(tree, head)
         && !tree.has(head, Relation::Adverbial);
     // A rule base may say that cats are hungry, but no rule says where they are stranded.
-    let is_passing =
-        PASSING_STATES.contains(&tree[head].lower) && tree.has(head, Relation::Oblique);
-    let is_report = REPORTS.contains(predicate) && !is_passive(tree, head);
+    let is_passing = PASSING_STATES.contains(&tree[head].lower)
+        && (tree.has(head, Relation::Oblique)
+            || tree.mentions(rest.clone(), "here inside nearby outside there"));
+    let is_report = !is_passive(tree, head)
+        && (REPORTS.contains(predicate)
+            || (among(predicate, "believe expect fear hope think")
+                && tree.reads(head + 1, "that")));
     let is_spread = COVERING.contains(predicate)
         && tree.dependents(head, Relation::Object).any(|object| is_definite(tree, object));
-    let is_sought = tree[head].is("needed sought wanted");
+    let is_news = tree[head]
+        .is("alarmed baffled furious needed outraged puzzled shocked sought stunned wanted")
+        && is_bare;
     !is_granted
         && (is_dated
             || is_report
             || is_spread
-            || is_sought
+            || is_news
             || (is_bare && (is_planned || is_passing)))
 }
 
@@ -191,6 +199,17 @@ fn of_singular(tree: &Tree, noun: usize, verb: usize, is_defined: bool) -> Gener
             && !is_story
             && is_consequence
             && tree.mentions(noun..verb, "with without") =>
+        {
+            Genericity::Generic
+        }
+        // "A triangle has three sides."
+        () if verb == head
+            && predicate == "have"
+            && NATURAL_KINDS.contains(kind)
+            && noun_phrase(tree, noun).len() == 2
+            && tree
+                .dependents(head, Relation::Object)
+                .any(|part| tree[part].tag == Tag::Plural && !is_definite(tree, part)) =>
         {
             Genericity::Generic
         }

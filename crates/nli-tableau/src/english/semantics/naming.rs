@@ -7,7 +7,7 @@ use super::binding::local_subject;
 use super::reference::{is_predicate, is_term, noun_phrase, term_text};
 use crate::english::anaphora::is_noun_phrase;
 use crate::english::clause::subject;
-use crate::english::lexicon::{FEMALE, MALE, is_person};
+use crate::english::lexicon::{FEMALE, MALE, is_person, is_personal_name};
 use crate::english::tree::{Relation, Tag, Tree};
 
 /// The name of unknown sex that an *its* is about, or the name that a *their* may be about, as the
@@ -57,8 +57,15 @@ pub(super) fn identity(tree: &Tree) -> Option<[String; 2]> {
     let is_description =
         tree[nouns[0]].tag == Tag::Noun && tree[noun_phrase(tree, nouns[0]).start].is("the");
     let is_name = tree[nouns[1]].tag == Tag::Name && !tree.has(nouns[1], Relation::Determiner);
-    (is_plain && is_description && is_name && nouns.iter().all(|&noun| is_term(tree, noun)))
-        .then(|| nouns.map(|noun| term_text(tree, noun_phrase(tree, noun))))
+    // "Tom is Catholic" gives no second name, as "Mark Twain is Samuel Clemens" does.
+    let is_alias = tree[nouns[0]].tag == Tag::Name
+        && after.len() > 1
+        && is_personal_name(&tree[after.start].lower);
+    (is_plain
+        && (is_description || is_alias)
+        && is_name
+        && nouns.iter().all(|&noun| is_term(tree, noun)))
+    .then(|| nouns.map(|noun| term_text(tree, noun_phrase(tree, noun))))
 }
 
 /// The names that the problem also writes more fully or more briefly: *Smith* for its one *Ann

@@ -74,7 +74,11 @@ impl NormalForm {
             let referent = if is_reflexive { local_subject(tree, token.anchor) } else { None };
             let term = self.terms.iter().position(|term| match referent {
                 Some(noun) => term.head == noun,
-                None => term.words.contains(&token.anchor),
+                // The term "noon" is not all of the quantity "before noon".
+                None => {
+                    term.words.contains(&token.anchor)
+                        && (token.is_plain() || term.words.start <= token.words.start)
+                }
             });
             match term {
                 Some(term) if last == Some(term) && !is_reflexive => {}

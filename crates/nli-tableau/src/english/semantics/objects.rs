@@ -9,7 +9,9 @@ use super::quantification::{
 use super::reference::{is_term, noun_phrase};
 use super::restrictor::restrictors;
 use crate::english::clause::{finite_verb, is_passive, negator, subject};
-use crate::english::lexicon::{ADVERSE, ATTITUDES, INTENSIONAL, TIME_NOUNS, TREATMENTS, among};
+use crate::english::lexicon::{
+    ADVERSE, ATTITUDES, INTENSIONAL, TIME_NOUNS, TREATMENTS, among, is_person,
+};
 use crate::english::morphology::{Form, singular_noun};
 use crate::english::quantifier::{Operator, Quantifier};
 use crate::english::tree::{Relation, Tag, Tree};
@@ -71,6 +73,16 @@ pub(super) fn of_object(tree: &Tree, variable: &str) -> Option<Quantified> {
         && tree
             .dependents(noun, Relation::Relative)
             .any(|clause| finite_verb(tree, clause).is_some());
+    // "Entry is free for members" and "the rule applies to guests" are about each of them too.
+    let is_addressed = rule == "plural"
+        && !is_past(tree)
+        && negator(tree, root).is_none()
+        && tree[root].is("applies apply available compulsory free mandatory open optional")
+        && noun_phrase(tree, noun).start == root + 2
+        && tree[root + 1].is("for to")
+        && tree[root].is("applies apply") != tree.has(root, Relation::Auxiliary)
+        && is_person(&singular_noun(&tree[noun].lower));
+    let is_practice = is_practice || is_addressed;
     // What is faster than horses is faster than each.
     let is_yardstick = rule == "plural" && tree[tree.span(noun).start].is("than") && !is_past(tree);
     if is_practice || is_yardstick {

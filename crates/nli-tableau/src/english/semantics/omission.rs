@@ -184,15 +184,21 @@ fn is_optional(tree: &Tree, word: usize, head: usize) -> bool {
         Relation::Adverb => {
             let is_particle =
                 PARTICLES.contains(&tree[word].lower) && !tree[word].is("outside inside");
-            let is_operator = Operator::of(tree, word).is_some_and(|operator| {
-                !matches!(operator, Operator::Universal | Operator::Increasing)
-            });
+            let is_operator =
+                Operator::of(tree, word).is_some_and(|operator| operator != Operator::Universal);
             let is_hedge = HEDGES.contains(&tree[word].lower)
                 || PRIVATIVE.contains(&tree[word].lower)
                 || tree[word].is("too more less most least as so enough how");
             // Whoever sometimes drinks drinks, but who is sometimes late need not be late.
-            let is_habit = tree[word].is("occasionally sometimes")
-                && matches!(tree[head].tag, Tag::Verb(Form::Present | Form::Third));
+            let is_habit = match Operator::of(tree, word) {
+                Some(Operator::Increasing) => {
+                    tree[head].tag != Tag::Adjective && !is_passive(tree, head)
+                }
+                _ => {
+                    tree[word].is("occasionally sometimes")
+                        && matches!(tree[head].tag, Tag::Verb(Form::Present | Form::Third))
+                }
+            };
             !is_particle
                 && (!is_operator || is_habit)
                 && !is_hedge

@@ -78,9 +78,13 @@ fn is_general(tree: &Tree) -> bool {
             && tree[tree.span(clause).start].is("to in")
             && verbs(tree, root).first().is_some_and(|&verb| tree[verb].is("must"))
     });
+    let has_prerequisite = (tree.reads(1, "can not") || tree.reads(1, "may not"))
+        && tree.mentions(root..tree.len(), "without");
     is_timeless
         && (is_about_you(root) || is_one(tree))
-        && (has_purpose || conditional::governing(tree).is_some_and(is_about_you))
+        && (has_purpose
+            || has_prerequisite
+            || conditional::governing(tree).is_some_and(is_about_you))
 }
 
 fn about_x(tree: &Tree) -> String {

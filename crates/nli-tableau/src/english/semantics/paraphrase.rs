@@ -15,7 +15,7 @@ use super::tokens::{Kind, Token};
 use crate::english::clause::{finite_verb, is_passive, is_sentence, subject};
 use crate::english::conditional;
 use crate::english::coordination::{is_unit, separable_conjuncts};
-use crate::english::lexicon::{HEDGES, PARTICLES, among};
+use crate::english::lexicon::{HEDGES, among};
 use crate::english::morphology::positive_degree;
 use crate::english::quantifier::{Operator, Quantifier};
 use crate::english::text::is_gapped;
@@ -23,6 +23,8 @@ use crate::english::tree::{Relation, Tag, Tree, unindexed};
 
 const UNIVERSALS: &str =
     "all every each everyone everybody everything always any anyone anything whole entire only";
+
+const DUTIES: &str = "compulsory duty essential mandatory necessary need needed needs obligation obligatory required requires";
 
 /// Words that take the members of a list together.
 const POOLING: &str = "altogether average between combination combined comprise comprises consist consists \
@@ -65,13 +67,9 @@ pub(super) fn changed_predicate<'a>(
     hypothesis: &'a NormalForm,
 ) -> Option<[&'a Token; 2]> {
     let predicate = |form: &'a NormalForm| {
-        let (tree, root) = (&form.tree, form.tree.root());
-        // The verb of "called off" or "went up" means nothing alone.
-        let is_idiom = tree
-            .dependents(root, Relation::Adverb)
-            .any(|word| PARTICLES.contains(&tree[word].lower));
+        let root = form.tree.root();
         content(form).find(|token| {
-            token.anchor == root && matches!(token.kind, Kind::Verb | Kind::Adjective) && !is_idiom
+            token.anchor == root && matches!(token.kind, Kind::Verb | Kind::Adjective)
         })
     };
     let [narrow, wide] = [predicate(premise)?, predicate(hypothesis)?];
@@ -81,7 +79,8 @@ pub(super) fn changed_predicate<'a>(
     // "Made a sound" has its sense in its noun, and "is dead" may be what a deed leaves its object.
     let is_result =
         wide.kind == Kind::Adjective && premise.tree.has(narrow.anchor, Relation::Object);
-    let is_telling = !among(wide.lemma(), "have make") && !is_result;
+    let is_held = wide.lemma() == "have" && among(narrow.lemma(), "carry drive hold ride use wear");
+    let is_telling = wide.lemma() != "make" && !is_held && !is_result;
     (is_new && is_single && is_telling && Pair::new(premise, hypothesis).is_short())
         .then_some([narrow, wide])
 }
@@ -300,7 +299,7 @@ impl<'a> Pair<'a> {
                 .then_some(&tree[root].lemma)
         };
         let has_stem = |form: &NormalForm, word: &str| {
-            content(form).any(|token| token.lemma().get(..4) == word.get(..4))
+            content(form).any(|token| token.lemma().chars().take(4).eq(word.chars().take(4)))
         };
         match (class(self.premise), class(self.hypothesis)) {
             (Some(noun), None) => !has_stem(self.hypothesis, noun),
@@ -427,11 +426,16 @@ impl<'a> Pair<'a> {
                     && subject(claimed, claimed.root()) == Some(token.anchor)
                     && !matches!(given[source.anchor].relation, Relation::Modifier)
             });
+        let is_reversed = self.is_short()
+            && self
+                .roles()
+                .any(|[from, to]| matches!((from.1, to.1), ("from", "to") | ("to", "from")));
         let is_garbled = is_gapped(given) && content(self.premise).count() <= 2 * SHORT;
         !(is_displaced && self.premise.is_sure
             || is_singled_out
             || is_bystander
             || is_garbled
+            || is_reversed
             || self.swaps_roles())
     }
 
@@ -585,6 +589,9 @@ impl<'a> Pair<'a> {
         };
         match tense(self.premise).zip(tense(self.hypothesis)) {
             Some((from, "+past")) => from.starts_with('+'),
+            Some(("+present" | "+past", "must")) if self.is_short() => {
+                mentions(self.premise, DUTIES)
+            }
             Some((from, "must")) => !among(from, "may can might could"),
             Some((from, "+present" | "will")) => !among(from, "may might could"),
             _ => true,

@@ -107,6 +107,7 @@ fn is_personal(tree: &Tree, predicate: usize) -> bool {
                 && is_predicate(tree, predicate)
                 && negator(tree, first_conjunct(tree, predicate)).is_none()
         }
+        Tag::Verb(_) if tree[predicate].is("born") => true,
         // Machines work too, but not for anyone.
         Tag::Verb(_) if tree[predicate].lemma == "work" => {
             tree.mentions(predicate..predicate + 2, "as at for from")

@@ -10,7 +10,7 @@ use super::reference::{first_conjunct, is_predicate, noun_phrase};
 use super::restrictor::{Class, class};
 use crate::english::clause::{finite_verb, verbs};
 use crate::english::lexicon::{
-    ADVERSE, DOWNWARD_VERBS, FACTIVE, HEDGES, IMPLICATIVE, INTENSIONAL, PROVISOS,
+    ADVERSE, DOWNWARD_VERBS, FACTIVE, HEDGES, IMPLICATIVE, INTENSIONAL, PROVISOS, is_emotive,
 };
 use crate::english::morphology::{Form, is_known_noun};
 use crate::english::quantifier::{Operator, Quantifier, is_ranked};
@@ -244,6 +244,7 @@ fn governed(tree: &Tree, head: usize, child: usize, place: Place) -> Place {
     let is_own_view = tree.dependents(head, Relation::Subject).any(|subject| tree[subject].is("i"))
         && tree[head].is("think guess mean suppose believe");
     match () {
+        () if is_clause && is_tensed && is_emotive(&tree[head]) => place.times(Polarity::Flat),
         () if is_clause
             && is_tensed
             && FACTIVE.contains(lemma)

@@ -9,6 +9,7 @@ use model_theory::sentence::{Entry, Expansion, Sign};
 use super::degrees::of_degrees;
 use super::draft::{Draft, sentence};
 use super::normal_form::NormalForm;
+use super::quantity::Quantity;
 use super::reference::{is_definite, is_predicate, noun_phrase, term_text};
 use super::time;
 use crate::english::clause::{finite_verb, subject, verbs};
@@ -28,6 +29,7 @@ pub(super) fn of(forms: &[&NormalForm]) -> Vec<String> {
         of_converses(&trees),
         of_places(&trees),
         of_symmetry(&trees),
+        of_existentials(&trees),
         of_exceptions(forms),
     ]
     .concat()
@@ -137,7 +139,21 @@ fn is_used(trees: &[&Tree], relation: &str) -> bool {
 fn of_converses(trees: &[&Tree]) -> Vec<String> {
     let mut laws = Vec::new();
     for pair in CONVERSES {
-        let used = Vec::from_iter(pair.into_iter().filter(|relation| is_used(trees, relation)));
+        // Whoever is behind a plot or after the money stands in no row with it.
+        let is_figurative = words(trees).any(|(tree, word)| {
+            let mut nouns = tree[word]
+                .head
+                .into_iter()
+                .flat_map(|noun| [Some(noun), subject(tree, noun)])
+                .flatten();
+            let mut is_name = || nouns.next().map(|noun| tree[noun].tag == Tag::Name);
+            tree[word].is("after behind")
+                && pair[1].ends_with(&tree[word].lower)
+                && is_name().zip(is_name()).is_some_and(|(one, other)| one != other)
+        });
+        let used = Vec::from_iter(
+            pair.into_iter().filter(|relation| !is_figurative && is_used(trees, relation)),
+        );
         laws.extend(used.iter().flat_map(|relation| strict_order(relation)));
         if let [one, other] = used[..] {
             laws.push(converse(one, other));
@@ -191,6 +207,34 @@ fn of_symmetry(trees: &[&Tree]) -> Vec<String> {
         },
     );
     general.chain(named).take(MAX_LAWS).collect()
+}
+
+/// *There are few poets who sing* is *few poets sing*, since determiners are conservative.
+fn of_existentials(trees: &[&Tree]) -> Vec<String> {
+    let laws = |tree: &&Tree| {
+        let (noun, draft) = (tree.root(), Draft::new(tree));
+        let words = tree.span(tree.dependent(noun, Relation::Relative)?);
+        let is_counted =
+            Quantity::read(tree, 2).is_some() || tree.mentions(2..4, "few many several");
+        let is_plain = tree[0].is("there")
+            && tree[1].lemma == "be"
+            && words.end == tree.len()
+            && tree[words.start].is("who that which")
+            && tree.words.get(words.start + 1).is_some_and(|verb| verb.tag.form().is_some())
+            && !tree.mentions(0..words.start, "not no");
+        let whole = draft.phrase(0..tree.len());
+        let plain = format!(
+            "{} {}",
+            draft.phrase(2..words.start),
+            draft.phrase(words.start + 1..words.end)
+        );
+        // "Two guards stand at every gate" need not be about the same two.
+        let is_scoped = tree.mentions(words, "all each every");
+        let converse = (!is_scoped).then(|| implication(&[&plain], &whole));
+        (is_counted && is_plain)
+            .then(|| converse.into_iter().chain([implication(&[&whole], &plain)]))
+    };
+    trees.iter().filter_map(laws).flatten().take(MAX_LAWS).collect()
 }
 
 /// In *everyone except Tom*, whoever has another name is someone else.

@@ -6,7 +6,9 @@ use super::draft::{Draft, sentence};
 use super::quantity::{Bound, Quantity};
 use super::reference::is_term;
 use crate::english::clause::{agreement, finite_verb, subject, verbs};
-use crate::english::lexicon::{ACTIVITIES, COMPLEMENTARIES, INTENSIONAL, MASS_NOUNS, among};
+use crate::english::lexicon::{
+    ACTIVITIES, COMPLEMENTARIES, GRADABLE, INTENSIONAL, MASS_NOUNS, among,
+};
 use crate::english::morphology::{
     Form, article, finite, inflect, is_known_verb, positive_degree, verb_readings,
 };
@@ -29,12 +31,16 @@ pub(super) fn expansion(tree: &Tree, sign: Sign) -> Option<Expansion> {
         let when_true = || compared_object(tree).map(weaker).or_else(|| exact_object(tree));
         return lack(tree, noun, sign).or_else(|| when_true().filter(|_| sign == Sign::True));
     }
-    negative_prefix(tree, verb, sign).or_else(|| genitive(tree, verb, sign)).or_else(|| {
-        (sign == Sign::True).then_some(())?;
-        superlative(tree, verb)
-            .or_else(|| former(tree, verb))
-            .or_else(|| activity(tree, verb).or_else(|| differential(tree, verb)).map(weaker))
-    })
+    negative_prefix(tree, verb, sign)
+        .or_else(|| genitive(tree, verb, sign))
+        .or_else(|| kind(tree, verb, sign))
+        .or_else(|| {
+            (sign == Sign::True).then_some(())?;
+            superlative(tree, verb)
+                .or_else(|| former(tree, verb))
+                .or_else(|| compared_predicate(tree, verb))
+                .or_else(|| activity(tree, verb).or_else(|| differential(tree, verb)).map(weaker))
+        })
 }
 
 /// Whoever sold more cars than Bob, or a faster car, sold some.
@@ -108,6 +114,33 @@ fn differential(tree: &Tree, be: usize) -> Option<String> {
     let mut draft = Draft::new(tree);
     draft.erase(words);
     (is_comparative && amount.is_positive()).then(|| draft.sentence())
+}
+
+/// A kind of dog is a dog.
+fn kind(tree: &Tree, be: usize, sign: Sign) -> Option<Expansion> {
+    let noun = tree.dependent(be + 2, Relation::Oblique).filter(|&noun| {
+        ["a kind of", "a type of", "a species of"].iter().any(|words| tree.reads(be + 1, words))
+            && tree[noun].tag == Tag::Noun
+            && !tree.has(noun, Relation::Determiner)
+            && !tree.has(noun, Relation::Conjunct)
+    });
+    let mut draft = Draft::new(tree);
+    draft.put(be + 1..be + 4, article(&tree.words.get(be + 4).filter(|_| noun.is_some())?.lower));
+    Some(Expansion::all("of", [Entry::new(draft.sentence(), sign)]))
+}
+
+/// A taller woman than Sue is a woman, and is taller than Sue. A better judge need not be better.
+fn compared_predicate(tree: &Tree, be: usize) -> Option<Expansion> {
+    let (root, draft) = (tree.root(), Draft::new(tree));
+    (root == be + 3 && tree[be + 1].is("a an") && tree.reads(root + 1, "than")).then_some(())?;
+    positive_degree(&tree[be + 2].lower).filter(|quality| GRADABLE.contains(quality))?;
+    let parts = [
+        format!("{} {}", article(&tree[root].lower), tree[root].text),
+        format!("{} {}", tree[be + 2].text, draft.phrase(root + 1..tree.len())),
+    ];
+    let said =
+        |part| Entry::new(sentence(&format!("{} {part}", draft.phrase(0..be + 1))), Sign::True);
+    Some(Expansion::all("modifier", parts.map(said)))
 }
 
 /// A former senator was a senator, and is none now.

@@ -96,11 +96,16 @@ fn possession(form: &NormalForm, term: &Term) -> Option<String> {
         .then(|| sentence(&format!("{owner} {has} {}", term.text)))
 }
 
-/// The old clerk is an old clerk.
+/// The old clerk is an old clerk, and the oldest clerk is a clerk.
 fn description(tree: &Tree, term: &Term) -> Option<String> {
-    let is_plain = tree[term.head].tag == Tag::Noun
-        && is_definite(tree, term.head)
-        && !is_ranked(tree, term.head);
+    let is_plain = tree[term.head].tag == Tag::Noun && is_definite(tree, term.head);
+    if is_plain && is_ranked(tree, term.head) {
+        let noun = &tree[term.head].lower;
+        let is_bare = tree.dependents(term.head, Relation::Modifier).count() == 1
+            && tree[term.words.start].is("the")
+            && !tree.mentions(term.words.clone(), "next");
+        return is_bare.then(|| sentence(&format!("{} is {} {noun}", term.text, article(noun))));
+    }
     let mut draft = Draft::new(tree);
     let noun = unindexed(&tree[term.head].text);
     draft.put(term.head..term.head + 1, noun);

@@ -11,7 +11,7 @@ use super::polarity::{Marks, Polarity};
 use super::reference::{is_predicate, is_term, noun_phrase};
 use super::restrictor::{restrictor, restrictors};
 use crate::english::anaphora::is_noun_phrase;
-use crate::english::clause::{finite_verb, negator, subject, verbs};
+use crate::english::clause::{finite_verb, is_passive, negator, subject, verbs};
 use crate::english::coordination::{acts_singly, is_collective_predicate};
 use crate::english::lexicon::{KIND_PREDICATES, among};
 use crate::english::morphology::Form;
@@ -180,6 +180,12 @@ fn of_subject(tree: &Tree, noun: usize, variable: &str) -> Option<Quantified> {
                 (determiner, rule) = (Determiner::Every, "generic")
             }
             Genericity::Generic => (determiner, rule) = (Determiner::Every, "generic"),
+            // What is required need not exist.
+            Genericity::Particular
+                if tree[root].is("needed required sought wanted") && is_passive(tree, root) =>
+            {
+                return None;
+            }
             Genericity::Particular => {}
             Genericity::Doubtful => return None,
         }
@@ -282,7 +288,10 @@ pub(super) fn is_exhaustive(tree: &Tree, noun: usize) -> bool {
         .any(|clause| tree[tree.span(clause).start].is("who that which whose"));
     let root = tree.root();
     let is_event = is_past(tree) || tree[root].tag == Tag::Verb(Form::Gerund);
-    let is_total = has_floating_all(tree, root) || (is_delimited && (is_defined || !is_event));
+    // A body votes and decides over the heads of some of its members.
+    let is_decision = among(&tree[root].lemma, "decide elect vote");
+    let is_total =
+        has_floating_all(tree, root) || (is_delimited && (is_defined || !is_event) && !is_decision);
     tree[noun].tag == Tag::Plural
         && tree[0].is("the")
         && is_total && !KIND_PREDICATES.contains(&tree[root].lemma)

@@ -4,8 +4,10 @@
 use model_theory::sentence::{Entry, Expansion, Sign};
 
 use super::complement::aside;
+use super::deontic::general_requirement;
 use super::draft::{Draft, conjunction, sentence};
 use super::genericity::{Genericity, genericity};
+use super::polarity::{Marks, Place};
 use super::reference::{is_predicate, noun_phrase};
 use crate::english::clause::{finite_verb, negator, subject};
 use crate::english::conditional;
@@ -25,6 +27,8 @@ pub(super) fn expansion(tree: &Tree, sign: Sign) -> Option<Expansion> {
         && !tree.has(noun, Relation::Determiner)
         && genericity(tree, noun) == Genericity::Generic;
     inversion(tree, noun, sign)
+        .or_else(|| general_requirement(tree, noun).filter(|_| sign == Sign::True))
+        .or_else(|| introduction(tree, sign))
         .or_else(|| exception(tree, noun, sign))
         .or_else(|| neither_kind(tree, noun, sign))
         .or_else(|| every_kind(tree, noun, sign))
@@ -90,6 +94,27 @@ fn inversion(tree: &Tree, noun: usize, sign: Sign) -> Option<Expansion> {
     // That it was not Ann who left allows that she left too.
     (tree[noun].is("it") && sign == Sign::True)
         .then(|| Expansion::all("cleft", [Entry::new(sentence(&text), sign)]))
+}
+
+/// *Ann owns a dog named Rex* says that Rex is a dog, and that she owns Rex.
+fn introduction(tree: &Tree, sign: Sign) -> Option<Expansion> {
+    let named = (1..tree.len() - 1)
+        .find(|&word| tree[word].is("named called") && tree[word].relation == Relation::Relative)?;
+    let (noun, words) = (tree[named].head?, tree.span(named));
+    let phrase = noun_phrase(tree, noun);
+    let is_plain = tree[phrase.start].is("a an")
+        && (words.start, words.end) == (noun + 1, phrase.end)
+        && words.len() > 1
+        && (named + 1..words.end).all(|word| tree[word].tag == Tag::Name)
+        && !is_predicate(tree, noun)
+        && Marks::of(tree).word[noun] == Place::TOP;
+    let mut draft = Draft::new(tree);
+    let name = draft.phrase(named + 1..words.end);
+    let class = sentence(&format!("{name} is {}", draft.phrase(phrase.start..named)));
+    draft.put(phrase, &name);
+    is_plain.then(|| {
+        conjunction("aside", sign, [class, draft.sentence()].map(|text| Entry::new(text, sign)))
+    })
 }
 
 /// *Everyone except Tom signed* says that the others did, and that Tom did not.

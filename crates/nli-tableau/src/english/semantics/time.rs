@@ -16,7 +16,7 @@ use crate::english::calendar::Moment;
 use crate::english::clause::{self, finite_verb, subject, verbs};
 use crate::english::lexicon::{ATTITUDES, PUNCTUAL, among};
 use crate::english::morphology::{Form, finite};
-use crate::english::tree::{Relation, Tag, Tree};
+use crate::english::tree::{Relation, Tree};
 
 /// The laws of order grow with the cube of the events, so only this many are ordered.
 const MAX_EVENTS: usize = 5;
@@ -51,20 +51,20 @@ pub(super) fn of_order(trees: &[&Tree]) -> Vec<String> {
         if are_punctual {
             laws.push(implication(&[&converse], &before));
             laws.push(implication(&[&after], &denial(&before)));
-            let of = |event: &String| {
-                let event = event.clone();
-                dates.iter().filter(move |date| date.0 == event)
+            // What has two dates happened twice.
+            let date = |event: &String| {
+                let mut all = dates.iter().filter(|date| date.0 == *event);
+                all.next().filter(|_| all.next().is_none())
             };
-            for ((_, earlier, from), (_, later, to)) in
-                of(a).flat_map(|one| of(b).map(move |other| (one, other)))
-            {
+            if let Some(((_, earlier, from), (_, later, to))) = date(a).zip(date(b)) {
                 let is_earlier = from.dimension == to.dimension && from.last < to.value;
                 laws.extend(is_earlier.then(|| implication(&[earlier, later], &before)));
                 laws.extend(is_earlier.then(|| implication(&[earlier, later], &converse)));
             }
         }
-        for (c, _) in events.iter().filter(|&(c, _)| c != a && c != b) {
-            let orders = std::iter::once("before").chain(second.is_punctual.then_some("after"));
+        for (c, third) in events.iter().filter(|&(c, _)| c != a && c != b) {
+            let orders = std::iter::once("before")
+                .chain((are_punctual && third.is_punctual).then_some("after"));
             laws.extend(orders.map(|order| {
                 implication(
                     &[format!("{a} {order} {b}"), format!("{b} {order} {c}")],
@@ -85,8 +85,10 @@ fn ordered_events(tree: &Tree) -> Option<[(String, Event); 2]> {
         && tree[words.start].is("before after")
         && !tree.mentions(0..tree.len(), "not never and or every each often always");
     let event = |verb: usize, words: Range<usize>| {
+        let first =
+            finite_verb(tree, verb).filter(|&first| tree[first].tag.form() == Some(Form::Past))?;
         subject(tree, verb).filter(|&noun| {
-            is_plain && tree[verb].tag == Tag::Verb(Form::Past) && is_term(tree, noun)
+            is_plain && (first == verb || tree[verb].tag.form().is_none()) && is_term(tree, noun)
         })?;
         let lemma = &*tree[verb].lemma;
         let has_end = tree.children(verb).any(|noun| {
@@ -97,10 +99,10 @@ fn ordered_events(tree: &Tree) -> Option<[(String, Event); 2]> {
         let is_state =
             ATTITUDES.contains(lemma) || among(lemma, "belong hate have hold need own use want");
         let draft = Draft::new(tree);
-        let is_punctual = PUNCTUAL.contains(lemma) || (has_end && !is_state);
+        let is_punctual = first == verb && (PUNCTUAL.contains(lemma) || (has_end && !is_state));
         Some((
             draft.phrase(words.clone()),
-            Event { predicate: draft.phrase(verb..words.end), is_punctual },
+            Event { predicate: draft.phrase(first..words.end), is_punctual },
         ))
     };
     Some([event(root, 0..words.start)?, event(clause, words.start + 1..words.end)?])

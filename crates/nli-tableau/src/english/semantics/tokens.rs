@@ -126,6 +126,12 @@ impl Writer<'_> {
 
     fn quantity(&mut self, at: usize) -> Option<usize> {
         let tree = self.tree;
+        // "Version 2.10" measures nothing.
+        (tree[at].relation != Relation::Other
+            || at == 0
+            || tree[at].head != Some(at - 1)
+            || tree[at].tag != Tag::Number)
+            .then_some(())?;
         // "Exceeds 30" is "is more than 30", "weighs 30 kg" is "is 30 kg", and "aged 30" is "30".
         let is_measure =
             among(&tree[at].lemma, "cost exceed weigh") && !tree.has(at, Relation::Auxiliary);

@@ -171,7 +171,7 @@ fn float_all(tree: &mut Tree) {
 fn modify_quantifier(tree: &mut Tree) {
     let subject = clause::subject(tree, tree.root()).filter(|&noun| tree.span(noun).start == 1);
     if subject.is_some()
-        && tree[0].is("almost hardly nearly scarcely")
+        && tree[0].is("almost exactly hardly nearly scarcely")
         && tree[0].head == Some(tree.root())
     {
         tree[0].head = subject;
@@ -266,9 +266,16 @@ pub(in crate::english) fn is_gapped(tree: &Tree) -> bool {
                     && matches!(tree[word].tag, Tag::Name | Tag::Pronoun)
             });
             let is_name = has_name && (first.tag == Tag::Name || first.is("i he she we they"));
-            let is_description = !has_name
-                && first.tag == Tag::Determiner
-                && (0..verb).any(|word| tree[word].lower == first.lower);
+            let is_apart =
+                tree[conjunction - 1].is(",") && !tree.mentions(verb..conjunction - 1, ",");
+            let is_description = first.tag == Tag::Determiner
+                && if has_name {
+                    is_apart
+                        && tree.mentions(verb + 1..verb + 2, "to from")
+                        && tree.mentions(rest.clone(), &tree[verb + 1].lower)
+                } else {
+                    (0..verb).any(|word| tree[word].lower == first.lower)
+                };
             // What is left of the second clause after its subject.
             let remnant = rest
                 .clone()
@@ -296,7 +303,14 @@ pub(in crate::english) fn is_gapped(tree: &Tree) -> bool {
                                 || matches!(tree[word].tag, Tag::Determiner | Tag::Adjective))
                     }
                     // "Ann visited Paris and Bob Rome."
-                    None => is_name && rest.len() == 1 && conjunction == verb + 2,
+                    None => {
+                        is_name
+                            && rest.len() == 1
+                            && (conjunction == verb + 2
+                                || (is_apart
+                                    && conjunction == verb + 3
+                                    && DEMONYMS.contains(&tree[conjunction + 2].lower)))
+                    }
                 }
         },
     )

@@ -150,7 +150,13 @@ fn complement(verb: &Phrase, next: &Phrase) -> Option<(Relation, Category, Cost)
     let cost = match next.category {
         NounPhrase(_) if bare => {
             let cost = when(INTRANSITIVE.contains(lemma), 35)
-                + when(is_time(next), 12)
+                + when(
+                    is_time(next),
+                    12 + when(
+                        next.words[0].is("every each") && OBJECT_OPTIONAL.contains(lemma),
+                        12,
+                    ),
+                )
                 + when(next.tag == Tag::Name && verb.is("say think hope guess suppose"), 40)
                 + as_object(next);
             return Some((Relation::Object, Transitive(form), cost));
@@ -270,6 +276,9 @@ fn head_last(left: &Phrase, right: &Phrase) -> Rule {
             let is_trailing = (FLAT_ADVERBS.contains(left.lemma) && !left.is("first last"))
                 || left.is("abroad away back here home indoors outdoors overseas there together")
                 || left.is_joined();
+            // A tensed verb takes its "not" after an auxiliary.
+            let lacks_do =
+                left.is("not") && matches!(right.category, VerbPhrase(form) if form.is_finite());
             // "Either" belongs to the whole of a list, and seldom to one deep inside its phrase.
             let is_astray = left.is("either") && right.mentions("or") && right.ends_in_clause;
             (
@@ -277,7 +286,8 @@ fn head_last(left: &Phrase, right: &Phrase) -> Rule {
                 right.category,
                 4 + when(is_trailing, 15)
                     + when(PREPOSITIONS.contains(left.lemma), 40)
-                    + when(is_astray, 25),
+                    + when(is_astray, 25)
+                    + when(lacks_do, 40),
             )
         }
         (NounPhrase(_), Adjective)
@@ -401,6 +411,8 @@ fn marked(marker: &Phrase, next: &Phrase) -> Option<(Category, Cost)> {
         }
         (Colon, NounPhrase(_) | Predicate | Clause) => (Aside, 0),
         (Preposition, VerbPhrase(Form::Gerund)) => (PrepositionPhrase, 8),
+        // The "out" of "found out that" is its verb's.
+        (Preposition, Complement) if marker.is("out") => return None,
         (Preposition, PrepositionPhrase | Complement | Adverb) => (PrepositionPhrase, 30),
         (Preposition, Adjective | Passive) => (PrepositionPhrase, 45),
         (Preposition, Relative) if next.words[0].is("which whom") => (Relative, 0),
