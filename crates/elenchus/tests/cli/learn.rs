@@ -131,7 +131,9 @@ fn a_spent_budget_writes_a_grammar_and_a_cache_resumes() {
 fn ctrl_c_writes_the_best_grammar_and_ends_the_oracle() {
     let folder = prepared();
     let server = "sh server 'n=$((n + 1)); [ $n -lt 60 ] || { echo $$ > pid; exec sleep 60; }'";
-    let mut child = Command::new(env!("CARGO_BIN_EXE_elenchus"))
+    // A shell starts a job in the background with SIGINT ignored, and the tests may be one.
+    let mut child = Command::new("env")
+        .args(["--default-signal=INT", env!("CARGO_BIN_EXE_elenchus")])
         .args(["learn", "--seeds", "seeds.jsonl", "--oracle-lines", server, "-o", "g.ebnf"])
         .current_dir(folder.path(""))
         .stderr(Stdio::null())
