@@ -119,6 +119,7 @@ impl Terms {
         // What differs is the very beginning, by which a reader finds an alternative.
         let is_clause = |row: &[Term]| self.keyword(row[0]).is_some();
         match middles {
+            [[], []] => true,
             [[], prefix] | [prefix, []] => {
                 let is_modifier = prefix.len() == 1 || !is_clause(prefix);
                 // `x? "-" y` would make one thing of a unary and a binary operator.
