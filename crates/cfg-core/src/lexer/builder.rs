@@ -6,7 +6,7 @@ use std::sync::Arc;
 use indexmap::{IndexMap, IndexSet};
 
 use super::fragments::Fragments;
-use super::layout::{Layout, LayoutTokens};
+use super::layout::{Insertion, Layout, LayoutTokens};
 use super::nfa::Nfa;
 use super::readings::Readings;
 use super::rules::{Action, Mode, ModeChange, Pattern, TokenKind, TokenRule};
@@ -29,7 +29,7 @@ pub struct LexerBuilder {
     pub(super) only_at_end: BTreeSet<Nonterminal>,
     pub(super) layout: Option<(Layout, LayoutTokens)>,
     pub(super) end: Option<Terminal>,
-    pub(super) inserted: Option<Terminal>,
+    pub(super) inserted: Option<Insertion>,
     pub(super) is_caseless: bool,
     pub(super) is_contextual: bool,
     fragments: Fragments,
@@ -132,9 +132,14 @@ impl LexerBuilder {
     }
 
     /// Lets a line break stand for `terminal` where the parser can take that and not the next token,
-    /// as JavaScript's does for a semicolon. The lexer becomes [contextual](Self::contextual).
-    pub fn inserted(&mut self, terminal: Terminal) -> &mut Self {
-        self.inserted = Some(terminal);
+    /// as JavaScript's does for a semicolon. Before one of `closers`, or before the [end](Self::end),
+    /// that needs no line break. The lexer becomes [contextual](Self::contextual).
+    pub fn inserted(
+        &mut self,
+        terminal: Terminal,
+        closers: impl IntoIterator<Item = Terminal>,
+    ) -> &mut Self {
+        self.inserted = Some(Insertion { terminal, closers: closers.into_iter().collect() });
         self.contextual()
     }
 
@@ -311,8 +316,10 @@ impl LexerBuilder {
         }
         let mut brackets = self.layout.iter().flat_map(|(layout, _)| &layout.brackets);
         let bullets = self.layout.iter().flat_map(|(layout, _)| &layout.bullets);
+        let inserted =
+            self.inserted.iter().flat_map(|own| own.closers.iter().chain([&own.terminal]));
         if brackets.any(|&(open, close)| !is_token(open) || !is_token(close))
-            || !bullets.chain(&self.inserted).all(|&terminal| is_token(terminal))
+            || !bullets.chain(inserted).all(|&terminal| is_token(terminal))
         {
             return Err(LexerError::Foreign("layout".to_owned()));
         }

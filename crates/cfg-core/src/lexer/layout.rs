@@ -58,6 +58,16 @@ pub struct LayoutTokens {
     pub dedent: Option<Terminal>,
 }
 
+/// A token that the text may leave out, as JavaScript may a semicolon.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Insertion {
+    /// The token that is supplied.
+    pub terminal: Terminal,
+    /// The tokens before which that needs no line break.
+    pub closers: Vec<Terminal>,
+}
+
 const TAB_STOP: usize = 8;
 
 /// The length of the line break that `text` begins with.

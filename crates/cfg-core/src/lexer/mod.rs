@@ -54,7 +54,7 @@ use std::fmt;
 use std::sync::Arc;
 
 pub use self::builder::{LexerBuilder, LexerError};
-pub use self::layout::{Layout, LayoutTokens};
+pub use self::layout::{Insertion, Layout, LayoutTokens};
 pub(crate) use self::printer::PrinterMark;
 pub use self::printer::{Printer, Spacing};
 pub use self::rules::{Action, Mode, ModeChange, Pattern, TokenKind, TokenRule};
@@ -246,8 +246,8 @@ impl Lexer {
     }
 
     /// The token that a line break can stand for, if there is [one](LexerBuilder::inserted).
-    pub fn inserted(&self) -> Option<Terminal> {
-        self.0.definition.inserted
+    pub fn inserted(&self) -> Option<&Insertion> {
+        self.0.definition.inserted.as_ref()
     }
 
     /// The tokens that `terminal` can also be read as. For a soft keyword that is the token of the

@@ -6,7 +6,7 @@ use fixedbitset::FixedBitSet;
 
 use super::Lexer;
 use super::dfa::Match;
-use super::layout::{Lines, line_break};
+use super::layout::{Insertion, Lines, line_break};
 use super::matcher::{Context, MAX_EMPTY_MATCHES, Matcher, ModeStack, StartCondition};
 use super::rules::Action;
 use crate::ranges::{RangeSet, Terminal};
@@ -70,6 +70,8 @@ pub struct Checkpoint<'a> {
     end: Option<Terminal>,
     /// How many lexemes in a row have had no text.
     empty_lexemes: usize,
+    /// Where a token was last inserted. No place gets two.
+    inserted_at: Option<usize>,
 }
 
 impl<'a> Scanner<'a> {
@@ -83,7 +85,8 @@ impl<'a> Scanner<'a> {
         let mut lines = matcher.lexer.layout().map(|(layout, tokens)| Lines::new(layout, tokens));
         let at = lines.as_mut().map_or(0, |lines| lines.begin_line(text));
         let modes = ModeStack::INITIAL;
-        let place = Checkpoint { at, modes, lines, line_end: 0, end, empty_lexemes: 0 };
+        let place =
+            Checkpoint { at, modes, lines, line_end: 0, end, empty_lexemes: 0, inserted_at: None };
         Self { matcher, text, place }
     }
 
@@ -183,12 +186,16 @@ impl<'a> Scanner<'a> {
                 let at = if Some(terminal) == lines.tokens.dedent { place.line_end } else { start };
                 return Ok(Some(Token { terminal, span: at..at }));
             }
-            if let Some(terminal) = matcher.lexer.inserted()
+            if let Some(&Insertion { terminal, ref closers }) = matcher.lexer.inserted()
                 && !lexeme.is_ok_and(|lexeme| {
                     lexeme.terminal.is_none_or(|t| matcher.can_come(context, t))
                 })
                 && matcher.can_come(given, terminal)
-                && text[entry..start].contains(&b'\n')
+                && (text[entry..start].contains(&b'\n')
+                    || matcher
+                        .lexeme(text, start, place.modes, Context::ANY)
+                        .is_ok_and(|next| next.terminal.is_some_and(|t| closers.contains(&t))))
+                && place.inserted_at.replace(start) != Some(start)
             {
                 return Ok(Some(Token { terminal, span: start..start }));
             }
@@ -202,6 +209,13 @@ impl<'a> Scanner<'a> {
                 place.lines.iter_mut().for_each(|lines| lines.pass(matcher.lexer.base(terminal)));
                 return Ok(Some(Token { terminal, span: start..lexeme.end }));
             }
+        }
+        if let Some((&Insertion { terminal, .. }, end)) = matcher.lexer.inserted().zip(place.end)
+            && !matcher.can_come(given, end)
+            && matcher.can_come(given, terminal)
+            && place.inserted_at.replace(place.at) != Some(place.at)
+        {
+            return Ok(Some(Token { terminal, span: place.at..place.at }));
         }
         Ok(place.closing_token())
     }

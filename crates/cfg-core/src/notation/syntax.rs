@@ -53,7 +53,8 @@ pub(super) struct LexerSettings {
     pub(super) modes: Vec<String>,
     pub(super) soft: Vec<Placed>,
     pub(super) bullets: Vec<Expression>,
-    pub(super) inserted: Option<Expression>,
+    /// The inserted token, and those before which it needs no line break.
+    pub(super) inserted: Vec<Expression>,
     pub(super) layout: Option<LineSettings>,
 }
 

@@ -133,6 +133,21 @@ fn a_line_break_stands_for_an_inserted_token_only_where_one_is_missing() {
 }
 
 #[test]
+fn a_token_is_inserted_once_before_a_closer_and_before_the_end() {
+    let text = r#"/* elenchus-ebnf: 2 */ s ::= t* EOF  t ::= NAME? ";" | "{" t* "}"
+        @terminals @inserted ";" "}"  NAME ::= [a-z]+  SPACE ::= [#x20#x0A]+ -> skip"#;
+    let grammar: Grammar = text.parse::<Grammar>().unwrap().to_string().parse().unwrap();
+    let parser = cfg_core::Parser::new(&grammar);
+    for text in ["a", "a; ", "{ a }", "{ { a } b } c", ""] {
+        assert_eq!(parser.accepts(text), Ok(true), "{text:?}");
+    }
+    for text in ["a { }", "a }", "{ a", "{ a b }"] {
+        assert_eq!(parser.accepts(text), Ok(false), "{text:?}");
+    }
+    assert_eq!(parser.tokens("{ a; }").unwrap().len(), parser.tokens("{ a }").unwrap().len());
+}
+
+#[test]
 fn bullets_are_stored_sampled_and_exported() {
     let text = r#"/* elenchus-ebnf: 2 */ s ::= ( NAME NEWLINE | "-" INDENT s DEDENT )+
         @terminals @indentation @bullets "-"  NAME ::= [a-z]+  SPACE ::= " "+ -> skip"#;

@@ -222,7 +222,7 @@ impl GeneralLearner {
     }
 
     /// How many seeds need `choices`. They show what real inputs need, which random sentences do not.
-    fn lost_seeds(&mut self, choices: &[Choice]) -> usize {
+    pub(super) fn lost_seeds(&mut self, choices: &[Choice]) -> usize {
         let short = self.seeds.iter().filter(|seed| seed.len() <= LONGEST_SEED).cloned().collect();
         self.underived_without(choices, short).iter().filter(|seed| self.derives(seed)).count()
     }

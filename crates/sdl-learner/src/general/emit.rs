@@ -3,6 +3,7 @@
 
 use std::collections::BTreeSet;
 
+use cfg_core::lexer::Lexer;
 use cfg_core::{
     Body, Condition, Grammar, GrammarBuilder, Nonterminal, RangeSet, Symbol, Terminal, Terminals,
 };
@@ -30,6 +31,7 @@ impl GeneralLearner {
         conditions: &Conditions,
     ) -> Grammar {
         let rules = &self.rules;
+        let end = terminals.lexer().and_then(Lexer::end);
         let mut builder = GrammarBuilder::new(terminals);
         let start = builder.nonterminal("start");
         let heads: IndexMap<RuleId, Nonterminal> =
@@ -78,7 +80,8 @@ impl GeneralLearner {
         };
         let whole = symbol(SlotId::START, &mut builder);
         if whole.is_some() || rules[SlotId::START].takes(Member::EMPTY) {
-            builder.add(start, whole);
+            let end = end.map(|end| builder.class(RangeSet::single(end)));
+            builder.add(start, whole.into_iter().chain(end));
         }
         let is_tag = |slot: SlotId| {
             let role = |member| conditions.roles.get(&Choice { slot, member });

@@ -10,6 +10,7 @@ use rand_chacha::ChaCha8Rng;
 
 use super::binding::Binding;
 use super::chart::Chart;
+use super::conditions::Conditions;
 use super::derivation::{Choice, Derivation};
 use super::ngrams::NGrams;
 use super::novelty::Novelty;
@@ -126,6 +127,15 @@ impl GeneralLearner {
         Some(self.derivation(seed)?.0.iter().map(literals).filter(is_unguessable).collect())
     }
 
+    /// The rules as a grammar whose terminals are named by their numbers.
+    pub(super) fn numbered_grammar(&self, conditions: &Conditions) -> Grammar {
+        let mut terminals = Terminals::new(TerminalKind::Words(Tokenizer::Spaces));
+        let numbers = self.rules.vocabulary.terminals().map(|terminal| terminal.to_string());
+        let classes =
+            Vec::from_iter(numbers.map(|number| RangeSet::single(terminals.intern(&number))));
+        self.to_grammar(terminals, &classes, conditions)
+    }
+
     pub(super) fn snapshot(&self) -> Snapshot {
         Snapshot {
             rules: self.rules.clone(),
@@ -213,11 +223,7 @@ impl Hypothesis for GeneralLearner {
     }
 
     fn grammar(&self) -> Grammar {
-        let mut terminals = Terminals::new(TerminalKind::Words(Tokenizer::Spaces));
-        let numbers = self.rules.vocabulary.terminals().map(|terminal| terminal.to_string());
-        let classes =
-            Vec::from_iter(numbers.map(|number| RangeSet::single(terminals.intern(&number))));
-        self.to_grammar(terminals, &classes, &self.name_conditions(&[]))
+        self.numbered_grammar(&self.name_conditions(&[]))
     }
 
     fn size(&self) -> usize {

@@ -70,6 +70,7 @@ impl GeneralLearner {
                 break;
             }
         }
+        run.learner.test_scopes(run.session)?;
         Ok(is_complete == Some(true))
     }
 }

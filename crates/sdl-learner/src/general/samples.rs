@@ -1,6 +1,6 @@
 //! Words that test what the rules derive: random sentences, and seeds with one change.
 
-use cfg_core::Sampler;
+use cfg_core::{Grammar, Sampler};
 use rand::Rng;
 use rand::seq::{IndexedRandom, IteratorRandom};
 
@@ -63,9 +63,15 @@ impl GeneralLearner {
         {
             self.rules.dismiss(slot, member);
         }
-        // Rewriting keeps the language, but makes other sentences the likely ones.
-        let grammar = self.grammar().readable();
+        let grammar = self.grammar();
         self.restore(before);
+        self.draw(&grammar, count)
+    }
+
+    /// Sentences of `grammar`, as users will draw them.
+    pub(super) fn draw(&mut self, grammar: &Grammar, count: usize) -> Vec<Word> {
+        // Rewriting keeps the language, but makes other sentences the likely ones.
+        let grammar = grammar.readable();
         let sampler = Sampler::new(&grammar, self.rng.random())
             .and_then(|sampler| sampler.max_length(SAMPLE_LENGTH));
         sampler.into_iter().flatten().take(count).collect()

@@ -5,6 +5,7 @@
 //! and stays out of random sentences. In the end it becomes a side condition.
 
 use cfg_core::Terminal;
+use indexmap::{IndexMap, IndexSet};
 
 use super::conditions::Conditions;
 use super::derivation::{Choice, Derivation};
@@ -17,6 +18,9 @@ use crate::session::Session;
 
 /// The longest phrase that is tried for a licence.
 const LONGEST: usize = 6;
+/// How many random sentences test the scoped members at a time, and how often at most.
+const SAMPLES: usize = 1_000;
+const ROUNDS: usize = 4;
 
 impl GeneralLearner {
     /// Fills one of the `holes` of `word` with a scoped member, if its span fails in its slot's own
@@ -72,6 +76,39 @@ impl GeneralLearner {
         Ok(())
     }
 
+    /// Takes scoped members out of the slots in which most samples fail on them, unless a seed needs
+    /// them there. One passed by accident, as `return;` does after a dot, and no other test shows it.
+    pub(super) fn test_scopes(&mut self, session: &mut Session) -> Result<(), Error> {
+        for _ in 0..ROUNDS {
+            let mut conditions = self.name_conditions(&[]);
+            self.confine(&mut conditions, session)?;
+            if conditions.confinements.is_empty() {
+                break;
+            }
+            let mut samples = Vec::new();
+            for word in self.draw(&self.numbered_grammar(&conditions), SAMPLES) {
+                let choices = self.derivation(&word).into_iter().flat_map(|tree| tree.0);
+                let scoped =
+                    IndexSet::<Choice>::from_iter(choices.filter(|c| c.is_scoped(&self.rules)));
+                samples.extend((!scoped.is_empty()).then_some((word, scoped)));
+            }
+            let answers = session.ask_all(&Vec::from_iter(samples.iter().map(|(word, _)| word)))?;
+            let mut samples =
+                Vec::from_iter(samples.into_iter().map(|(_, scoped)| scoped).zip(answers));
+            let asked = samples.len();
+            while let Some(choice) =
+                suspects(&samples).find(|&choice| self.lost_seeds(&[choice]) == 0)
+            {
+                self.rules.decide(choice.slot, choice.member, false);
+                samples.retain(|(scoped, _)| !scoped.contains(&choice));
+            }
+            if samples.len() == asked {
+                break;
+            }
+        }
+        Ok(())
+    }
+
     /// Makes the last choice of `faulty` scoped, if it fails below the first whatever is between.
     pub(super) fn look_for_barrier(
         &mut self,
@@ -110,6 +147,20 @@ impl GeneralLearner {
         }
         Ok(is_scoped)
     }
+}
+
+/// The choices with which most of the `samples` fail, and at least two. The worst comes first.
+fn suspects(samples: &[(IndexSet<Choice>, bool)]) -> impl Iterator<Item = Choice> + use<> {
+    let mut margins = IndexMap::<Choice, i32>::new();
+    for (choices, passes) in samples {
+        for &choice in choices {
+            // A pass is the stronger evidence: any other choice can be the cause of a failure.
+            *margins.entry(choice).or_default() += if *passes { -3 } else { 1 };
+        }
+    }
+    margins.retain(|_, margin| *margin >= 2);
+    margins.sort_by_key(|_, margin| -*margin);
+    margins.into_keys()
 }
 
 /// Whether `phrase` is a lone literal, or begins with a keyword that is no part of any longer rule. Anything

@@ -13,6 +13,7 @@ use rand_chacha::ChaCha8Rng;
 
 use super::ask::{all_pass, answered, culprits, passes};
 use super::guesses::QUOTES;
+use super::interpolation::{DELIMITERS, Interpolation};
 use super::pattern::{Class, Pattern, choice, class, letters_of, literal, set_of};
 use super::regions::{Region, Role};
 use super::seed::{Place, distinct_by};
@@ -76,18 +77,6 @@ const ESCAPES: &[(&str, &[(&str, &str)])] = &[
         )],
     ),
 ];
-
-/// What begins an expression inside a string, and what ends it.
-const INTERPOLATIONS: [(&str, &str); 4] = [("{", "}"), ("${", "}"), ("#{", "}"), ("\\(", ")")];
-/// The parts of such an expression that are tried, each with its example.
-const OPERAND: &str = "[A-Z_a-z] [0-9A-Z_a-z]*";
-const SUFFIXES: [(&str, &str); 4] = [
-    ("\".\" OPERAND", ".zb"),
-    ("\"(\" OPERAND? \")\"", "(zb)()"),
-    ("\"[\" OPERAND \"]\"", "[zb]"),
-    ("\"[\" [0-9] \"]\"", "[0]"),
-];
-const CONVERSIONS: (&str, &str) = ("( \"!\" [ars] )? ( \":\" [#.0-9<>a-z]+ )?", "!r:#.2>f");
 
 /// How many random bodies must pass in a row, and their greatest length.
 const TRIALS: usize = 40;
@@ -183,6 +172,8 @@ struct Body {
     /// What can begin free text, if not every plain letter can.
     first: Option<RangeSet>,
     escapes: Vec<String>,
+    /// The rules that the escapes name.
+    rules: Vec<(String, String)>,
     can_be_empty: bool,
 }
 
@@ -286,11 +277,19 @@ impl Body {
                 body.escapes.push(literal(&mark.to_string().repeat(2)));
             }
         }
-        for (open, close) in INTERPOLATIONS
-            .into_iter()
-            .filter(|(open, _)| is_special(open) && region.role == Role::Quote)
-        {
-            body.guess_interpolation(&frame.narrow(open, close), [open, close], session)?;
+        let mut interpolations = Vec::new();
+        if let Some(delimiters) = region.reentry {
+            let quote = &region.open;
+            let string = format!("{} CHARACTER* {}", literal(quote), literal(&region.close));
+            interpolations.push(delimiters.long_forms(frame, &string, session)?);
+        } else if region.role == Role::Quote {
+            for delimiters in DELIMITERS.into_iter().filter(|own| is_special(own.open)) {
+                interpolations.extend(delimiters.short_forms(frame, session)?);
+            }
+        }
+        for Interpolation { expression, rules } in interpolations {
+            body.escapes.push(expression);
+            body.rules = rules;
         }
         if region.role == Role::Text {
             let marks =
@@ -351,33 +350,6 @@ impl Body {
                     break;
                 }
             }
-        }
-        Ok(())
-    }
-
-    /// Embedded code needs the whole grammar. The usual short forms stand in for it.
-    fn guess_interpolation(
-        &mut self,
-        inside: &Place,
-        delimiters: [&str; 2],
-        session: &mut Session,
-    ) -> Result<(), Error> {
-        if passes(inside.around("za"), session)? && !passes(inside.around("za ,, zb"), session)? {
-            let mut taken = |parts: &[(&'static str, &str)]| {
-                let passing = answered(
-                    true,
-                    parts,
-                    |(_, example)| inside.around(format!("za{example}")),
-                    session,
-                )?;
-                Ok::<_, Error>(Vec::from_iter(
-                    passing.into_iter().map(|(expression, _)| expression.to_string()),
-                ))
-            };
-            let (suffixes, conversions) = (taken(&SUFFIXES)?, taken(&[CONVERSIONS])?.concat());
-            let suffixes = if suffixes.is_empty() { String::new() } else { choice(suffixes) + "*" };
-            let [open, close] = delimiters.map(literal);
-            self.escapes.push(format!("{open} OPERAND {suffixes} {conversions} {close}"));
         }
         Ok(())
     }
@@ -499,7 +471,7 @@ impl Body {
 
     fn pattern(&self, role: Role, holds_many: bool, templates: &[String]) -> Pattern {
         let free = self.plain.difference(&set_of(self.leads.iter().map(|&(lead, _)| lead)));
-        let mut rules = vec![("OPERAND".to_owned(), OPERAND.to_owned())];
+        let mut rules = self.rules.clone();
         let mut units = vec![class(&free)];
         let mut trailing = String::new();
         if !self.escapes.is_empty() {

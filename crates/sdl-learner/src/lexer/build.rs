@@ -6,6 +6,7 @@ use indexmap::IndexMap;
 
 use super::lexicon::{ClassId, Form, Lexicon, Token};
 use super::pattern::{Pattern, choice, class, literal};
+use super::semicolons::Block;
 use crate::general::Bracket;
 
 /// Where two classes match the same text, the one whose stem is earlier here is meant.
@@ -116,9 +117,7 @@ impl Lexicon {
         for &terminal in groups.iter().flatten().chain(reserved) {
             let token = self.token(terminal);
             let plain = match &token.form {
-                Form::Literal(text) if self.soft.contains_key(&terminal) => {
-                    builder.soft_keyword(text)
-                }
+                Form::Literal(text) if self.is_soft(token) => builder.soft_keyword(text),
                 Form::Literal(text) => builder.literal(text),
                 Form::Value(class) | Form::Twin(class) => of_class[class],
                 Form::Newline | Form::Indent | Form::Dedent => continue,
@@ -152,7 +151,12 @@ impl Lexicon {
         }
         if self.spacing.inserts_semicolons {
             let semicolon = builder.literal(";");
-            builder.inserted(semicolon);
+            let has_braces = self.blocks.iter().any(|&block| block != Block::Whole);
+            let brace = has_braces.then(|| builder.literal("}"));
+            builder.inserted(semicolon, brace);
+            if self.blocks.contains(&Block::Whole) {
+                builder.end();
+            }
         }
         let lexer = builder.build().expect("every token has a rule of this builder");
         (lexer, terminals.into_iter().map(|terminal| terminal.into_iter().collect()).collect())

@@ -10,8 +10,8 @@ use super::lexicon::{ClassId, Form, Lexicon, Token};
 use super::names::{PLACES, Styles};
 use super::regions::{Regions, Role};
 use super::seed::{Kind, Occurrence, Seed, distinct_by, occurrences};
-use super::spacing::{Spacing, with_semicolons};
-use super::{bodies, glue, numbers};
+use super::spacing::Spacing;
+use super::{bodies, glue, numbers, semicolons};
 use crate::error::Error;
 use crate::session::Session;
 use crate::word::Word;
@@ -43,7 +43,9 @@ impl Code {
             return Ok(None);
         }
         if spacing.inserts_semicolons {
-            let texts = seeds.iter().map(|seed| with_semicolons(seed, session));
+            let texts = seeds
+                .iter()
+                .map(|seed| semicolons::written_out(seed, spacing.guard.as_deref(), session));
             let texts = texts.collect::<Result<Vec<_>, _>>()?;
             seeds = regions.scan_all(&texts, session)?;
         }
@@ -103,6 +105,7 @@ impl Code {
             }
         }
         regions.guess_prefixes(session)?;
+        regions.guess_regex(session)?;
         let mut of_region = Vec::new();
         for region in &regions.all {
             of_region.push(lexicon.add_class(bodies::class_of(region, &regions.all, session)?));
@@ -180,6 +183,9 @@ impl Code {
         let mut words = Vec::new();
         for (seed, forms) in seeds.iter().zip(forms) {
             words.extend(fit(seed, forms, &mut lexicon, session)?);
+        }
+        if lexicon.spacing.guard.is_some() {
+            lexicon.find_blocks(&words, session)?;
         }
         let opens_region = |operator: &str| {
             regions.all.iter().any(|r| r.role == Role::Comment && operator.contains(&r.open))

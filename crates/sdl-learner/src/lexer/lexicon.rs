@@ -7,6 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::outline::Order;
 use super::pattern::Class;
 use super::seed::{Occurrence, Seed, column};
+use super::semicolons::Block;
 use super::spacing::{CONTINUATIONS, Spacing};
 use crate::general::{Bracket, Entry, Separator, Vocabulary};
 use crate::word::Word;
@@ -73,6 +74,8 @@ pub(crate) struct Lexicon {
     /// The pairs of an immediate token and one that it was seen to follow.
     pub(super) attachments: FxHashSet<(Terminal, Terminal)>,
     pub(super) text: Option<FreeText>,
+    /// Where a last semicolon may be left out of a text, and so not out of a word.
+    pub(super) blocks: Vec<Block>,
     /// For an outline.
     pub(super) order: Option<Order>,
 }
@@ -92,6 +95,7 @@ impl Lexicon {
             followers: Vec::new(),
             attachments,
             text: None,
+            blocks: Vec::new(),
             order: None,
         }
     }
@@ -152,6 +156,12 @@ impl Lexicon {
             Some(class) => drop(self.soft.insert(terminal, class)),
             None => self.reserved.push(terminal),
         }
+    }
+
+    /// Whether `token` is a soft keyword, be it immediate or not.
+    pub(super) fn is_soft(&self, token: &Token) -> bool {
+        let plain = self.tokens.get_index_of(&Token::plain(token.form.clone()));
+        plain.is_some_and(|plain| self.soft.contains_key(&(plain as Terminal)))
     }
 
     /// Adds an operator that passed in the place of `model`.

@@ -3,7 +3,8 @@
 //! Every question is about a *place*: a gap in a seed, into which other text is put.
 //!
 //! 1. [`regions`]: comments, strings and free text are where junk passes.
-//! 2. [`spacing`]: what is skipped, and whether line breaks and indentation count.
+//! 2. [`spacing`]: what is skipped, and whether line breaks and indentation count. Where they
+//!    stand for [`semicolons`], those are written out.
 //! 3. [`names`] and [`glue`]: neighbours that take no space between them are one token.
 //! 4. [`keywords`]: a word is a keyword if no new name replaces it. Common ones are guessed.
 //! 5. [`names`], [`numbers`] and [`bodies`] learn how each class of tokens is spelt.
@@ -20,6 +21,7 @@ mod code;
 mod given;
 mod glue;
 mod guesses;
+mod interpolation;
 mod json;
 mod keywords;
 mod lexicon;
@@ -30,6 +32,7 @@ mod pattern;
 mod regex;
 mod regions;
 mod seed;
+mod semicolons;
 mod spacing;
 mod spelling;
 mod survey;

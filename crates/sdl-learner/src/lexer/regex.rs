@@ -4,8 +4,9 @@
 //! than that of the language around them. The syntax that the dialects share stands in for it.
 
 use super::ask::{answered, count_passing, each_passes};
-use super::pattern::{Class, Pattern, class, literal, set_of};
+use super::pattern::{Class, Pattern, choice, class, literal, set_of};
 use super::regions::{Region, Role};
+use super::seed::Place;
 use crate::error::Error;
 use crate::session::Session;
 
@@ -21,7 +22,10 @@ const RULES: [(&str, &str); 5] = [
         "REGEX_SET",
         "'-'? ( REGEX_MEMBER | REGEX_ESCAPE | 'a-' [b-z] | 'A-' [B-Z] | [01] '-' [2-9] )+ '-'?",
     ),
-    ("REGEX_COUNT", "[*+?] | '{' [0-9] ','? '}' | '{' [0-2] ',' [2-9] '}'"),
+    (
+        "REGEX_COUNT",
+        "[*+?] | '{' [1-9]? [0-9] ','? '}' | '{' ( [0-2] ',' [2-9] | [0-9] ',' [1-9] [0-9] ) '}'",
+    ),
 ];
 
 /// Bodies that only a regular expression takes and refuses like this.
@@ -32,18 +36,28 @@ const PROBES: [(&str, bool); 5] =
 const SAMPLES: usize = 60;
 const QUIRKS: usize = 3;
 
+/// Whether the body at `frame` is a regular expression.
+pub(super) fn fits(frame: &Place, session: &mut Session) -> Result<bool, Error> {
+    let answers = each_passes(PROBES.map(|(body, _)| frame.around(body)), session)?;
+    Ok(answers == PROBES.map(|(_, passes)| passes))
+}
+
+/// The letters that pass directly after the literal `region`, and only there, as `i` does in `/a/i`.
+pub(super) fn flags(region: &Region, session: &mut Session) -> Result<Vec<char>, Error> {
+    let place = region.place().narrow(&[&region.open, "z", &region.close].concat(), " ");
+    let glued = answered(true, 'a'..='z', |flag| place.around(flag.to_string()), session)?;
+    answered(false, glued, |flag| place.around(format!(" {flag}")), session)
+}
+
 /// The class of `region`, if it holds a regular expression.
 pub(super) fn class_of(region: &Region, session: &mut Session) -> Result<Option<Class>, Error> {
     let frame = &region.frame;
-    if region.role != Role::Quote
-        || each_passes(PROBES.map(|(body, _)| frame.around(body)), session)?
-            != PROBES.map(|(_, passes)| passes)
-    {
+    if region.role != Role::Quote || !fits(frame, session)? {
         return Ok(None);
     }
     let printable = set_of(' '..='~');
-    let without = |special: &str| {
-        class(&printable.difference(&set_of(special.chars().chain(region.close.chars()))))
+    let without = |special: &str, close: &str| {
+        class(&printable.difference(&set_of(special.chars().chain(close.chars()))))
     };
     let escapable = ('!'..='~')
         .filter(|letter| letter.is_ascii_punctuation() || "DSWdfnrstvw".contains(*letter));
@@ -54,8 +68,8 @@ pub(super) fn class_of(region: &Region, session: &mut Session) -> Result<Option<
         session,
     )?;
     let own = [
-        ("REGEX_LETTER", without("$()*+?[\\^{|")),
-        ("REGEX_MEMBER", without("-[\\]^")),
+        ("REGEX_LETTER", without("$()*+?[\\^{|", &region.close)),
+        ("REGEX_MEMBER", without("-[\\]^", if region.has_classes { "" } else { &region.close })),
         ("REGEX_ESCAPE", format!("#x5C ( {} | 'x' HEX HEX )", class(&set_of(escaped)))),
     ];
     let rules = RULES.into_iter().map(|(name, body)| (name, body.to_owned())).chain(own);
@@ -71,8 +85,31 @@ pub(super) fn class_of(region: &Region, session: &mut Session) -> Result<Option<
         pattern.or(&literal(body));
     }
     let [open, close] = [&region.open, &region.close];
-    pattern.expression = format!("{} ( {} ) {}", literal(open), pattern.expression, literal(close));
+    let flags = flag_sequences(region, &samples, session)?;
+    pattern.expression =
+        format!("{} ( {} ) {} {flags}", literal(open), pattern.expression, literal(close));
     // Without the marks, `/a/` would also pass as two divisions.
     let examples = ('a'..='z').map(|letter| format!("{open}y{letter}[,;]{close}")).collect();
     Ok(Some(Class::new("PATTERN", pattern, examples)))
+}
+
+/// The expression for the flags: those that leave the `bodies` valid in alphabetical order, or what
+/// a seed shows.
+fn flag_sequences(
+    region: &Region,
+    bodies: &[String],
+    session: &mut Session,
+) -> Result<String, Error> {
+    let mut sequence = Pattern::new(literal(""));
+    for &flag in &region.flags {
+        let place = region.place().narrow(&region.open, &format!("{}{flag} ", region.close));
+        let texts = bodies.iter().map(|body| place.around(body));
+        if count_passing(texts, session)? + QUIRKS >= bodies.len() {
+            sequence.expression += &format!(" '{flag}'?");
+        }
+    }
+    for shown in sequence.missed(region.shown_flags.iter().map(String::as_str)) {
+        sequence.or(&literal(shown));
+    }
+    Ok(choice([sequence.expression]))
 }

@@ -5,11 +5,16 @@
 
 use std::ops::Range;
 
+use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxHashMap;
 
 use super::ask::{all_pass, count_passing, each_passes, passes};
 use super::guesses::{BLOCK_COMMENTS, LINE_COMMENTS, QUOTES, STRING_PREFIXES};
-use super::seed::{Kind, Lexeme, Place, Seed, distinct_by, is_word_letter, mirror, occurrences};
+use super::interpolation::Delimiters;
+use super::regex;
+use super::seed::{
+    Kind, Lexeme, Occurrence, Place, Seed, distinct_by, is_word_letter, mirror, occurrences,
+};
 use crate::error::Error;
 use crate::session::Session;
 
@@ -22,6 +27,8 @@ const LONGEST_OPENER: usize = 9;
 const LONGEST_CLOSER: usize = 3;
 /// How many runs of marks after an opener are tried as its closer.
 const CLOSER_CANDIDATES: usize = 40;
+/// How many mirror images of it are tried before those. The first may be in a class, as in `/[/]/`.
+const MIRRORS: usize = 4;
 
 /// In how many words of code junk is tried.
 const WORDS: usize = 12;
@@ -56,6 +63,13 @@ pub(super) struct Region {
     has_escapes: bool,
     /// Whether doubling its closer does.
     has_doubling: bool,
+    /// Whether square brackets do, as in a regular expression.
+    pub(super) has_classes: bool,
+    /// The delimiters of code in it that can hold the region again.
+    pub(super) reentry: Option<Delimiters>,
+    /// The letters that can follow the closer of a regular expression, and their runs in the seeds.
+    pub(super) flags: Vec<char>,
+    pub(super) shown_flags: IndexSet<String>,
 }
 
 /// The regions of a language.
@@ -63,13 +77,31 @@ pub(super) struct Region {
 pub(super) struct Regions {
     pub(super) all: Vec<Region>,
     pub(super) starts_in_text: bool,
-    /// The marks that free text follows.
-    text_openers: Vec<String>,
+    /// The marks that free text follows, each with the seed that showed it.
+    text_openers: IndexMap<String, String>,
     /// How often junk passed and failed after some marks, by those marks and the letter before.
     tallies: FxHashMap<(String, char), [u32; 2]>,
 }
 
 impl Region {
+    fn new(role: Role, open: &str, close: &str, frame: Place, junk: &'static str) -> Self {
+        Self {
+            role,
+            open: open.to_owned(),
+            prefix: 0,
+            close: close.to_owned(),
+            frame,
+            junk,
+            bodies: Vec::new(),
+            has_escapes: false,
+            has_doubling: false,
+            has_classes: false,
+            reentry: None,
+            flags: Vec::new(),
+            shown_flags: IndexSet::new(),
+        }
+    }
+
     /// The same region with `prefix` before it, in `place`.
     pub(super) fn with_prefix(&self, prefix: &str, place: &Place) -> Self {
         let open = [prefix, &self.open].concat();
@@ -86,9 +118,19 @@ impl Region {
 
     /// Where the body that begins at `start` ends.
     pub(super) fn body_end(&self, text: &str, start: usize) -> Option<usize> {
-        let mut at = start;
+        let (mut at, mut is_in_class) = (start, false);
         while let Some(letter) = text[at..].chars().next() {
-            match text[at..].strip_prefix(&self.close) {
+            is_in_class = self.has_classes && letter != ']' && (is_in_class || letter == '[');
+            if let Some(code) = self.reentry.filter(|code| text[at..].starts_with(code.open)) {
+                // A doubled opener stands for itself.
+                if text[at + code.open.len()..].starts_with(code.open) {
+                    at += 2 * code.open.len();
+                    continue;
+                }
+                at = self.code_end(code, text, at + code.open.len())?;
+                continue;
+            }
+            match text[at..].strip_prefix(&self.close).filter(|_| !is_in_class) {
                 Some(rest) if self.has_doubling && rest.starts_with(&self.close) => {
                     at += 2 * self.close.len();
                 }
@@ -102,6 +144,23 @@ impl Region {
         }
         (self.close == "\n").then_some(at)
     }
+
+    /// Where the body goes on after the code that begins at `start`.
+    fn code_end(&self, code: Delimiters, text: &str, start: usize) -> Option<usize> {
+        let (opening, quote) = (&code.open[code.open.len() - 1..], &self.open[self.prefix..]);
+        let (mut at, mut depth) = (start, 1);
+        while depth > 0 {
+            let rest = &text[at..];
+            if rest.starts_with(quote) {
+                at = self.body_end(text, at + quote.len())? + self.close.len();
+            } else {
+                depth += i32::from(rest.starts_with(opening));
+                depth -= i32::from(rest.starts_with(code.close));
+                at += rest.chars().next()?.len_utf8();
+            }
+        }
+        Some(at)
+    }
 }
 
 impl Regions {
@@ -110,16 +169,45 @@ impl Regions {
         texts: &[String],
         session: &mut Session,
     ) -> Result<(Self, Vec<Seed>), Error> {
-        let texts = &Vec::from_iter(texts.iter().map(String::as_str));
-        let mut regions = Self::default();
-        let opening = |text: &&str| [JUNK[0], text].concat();
-        if all_pass(texts.iter().take(CONVICTION as usize).map(opening), session)? {
-            regions.starts_in_text = true;
-            regions.add_text(Place::new(texts[0], 0..0), JUNK[0]);
+        let mut texts = Vec::from_iter(texts.iter().map(String::as_str));
+        loop {
+            let mut regions = Self::default();
+            let opening = |text: &&str| [JUNK[0], text].concat();
+            if all_pass(texts.iter().take(CONVICTION as usize).map(opening), session)? {
+                regions.starts_in_text = true;
+                regions.add_text(Place::new(texts[0], 0..0), JUNK[0]);
+            }
+            regions.guess_comments(&texts, session)?;
+            let seeds = regions.scan_all(&texts, session)?;
+            match regions.misread(&seeds, session)? {
+                Some(odd) if texts.iter().any(|&text| text != odd) => {
+                    texts.retain(|&text| text != odd);
+                }
+                _ => return Ok((regions, seeds)),
+            }
         }
-        regions.guess_comments(texts, session)?;
-        let seeds = regions.scan_all(texts, session)?;
-        Ok((regions, seeds))
+    }
+
+    /// A seed that showed free text after some mark, where most other seeds have none. It has a
+    /// string whose end was missed, and is better lost than believed.
+    fn misread(&self, seeds: &[Seed], session: &mut Session) -> Result<Option<&str>, Error> {
+        let Some(index) = self.text() else { return Ok(None) };
+        for (open, origin) in &self.text_openers {
+            let follows = |at: &Occurrence| {
+                at.kind() == Kind::Region(index) && at.seed.text[..at.span().start].ends_with(open)
+            };
+            let places = seeds.iter().filter_map(|seed| seed.occurrences().find(follows));
+            let junked = places.take(WORDS).map(|at| {
+                Place::new(&at.seed.text, at.span().start..at.span().start)
+                    .around(self.all[index].junk)
+            });
+            let junked = Vec::from_iter(junked);
+            // It passes in the seed that showed it.
+            if 4 * count_passing(&junked, session)? < junked.len() + 3 {
+                return Ok(Some(origin));
+            }
+        }
+        Ok(None)
     }
 
     /// Scans until no region is new, since what a later text shows can change how an earlier reads.
@@ -183,6 +271,9 @@ impl Regions {
                     let body = &text[at + region.open.len()..end];
                     region.bodies.extend((region.role != Role::Comment).then(|| body.to_owned()));
                     let end = if region.close == "\n" { end } else { end + region.close.len() };
+                    let flags = text[end..].split(|l| !region.flags.contains(&l)).next();
+                    let end = end + flags.map_or(0, str::len);
+                    region.shown_flags.extend(flags.filter(|f| !f.is_empty()).map(str::to_owned));
                     is_text = follows_text;
                     if region.role == Role::Comment {
                         seed.text.push(' ');
@@ -196,7 +287,7 @@ impl Regions {
                     (Some(kind), length.map_or(text.len(), |length| at + length))
                 } else {
                     let end = stop_end.max(at + letter.len_utf8());
-                    is_text = self.text_openers.iter().any(|open| text[..end].ends_with(open));
+                    is_text = self.text_openers.keys().any(|open| text[..end].ends_with(open));
                     if !is_text && end > stop_end && self.discover(text, at, end, session)? {
                         return self.scan(text, session);
                     }
@@ -343,7 +434,7 @@ impl Regions {
                 }
             }
             _ => {
-                self.text_openers.push(open.to_owned());
+                self.text_openers.insert(open.to_owned(), text.to_owned());
                 self.add_text(inside, junk);
             }
         }
@@ -352,19 +443,7 @@ impl Regions {
 
     fn add_text(&mut self, frame: Place, junk: &'static str) {
         if self.text().is_none() {
-            let (open, close, bodies) = Default::default();
-            let (role, has_escapes, has_doubling) = (Role::Text, false, false);
-            self.all.push(Region {
-                role,
-                open,
-                prefix: 0,
-                close,
-                frame,
-                junk,
-                bodies,
-                has_escapes,
-                has_doubling,
-            });
+            self.all.push(Region::new(Role::Text, "", "", frame, junk));
         }
     }
 
@@ -377,21 +456,21 @@ impl Regions {
         junk: &'static str,
         session: &mut Session,
     ) -> Result<(), Error> {
-        let frame = place.narrow(open, close);
-        let bodies = [format!("\\{close}"), close.repeat(2), format!("{close} {close}")];
-        let answers = each_passes(bodies.map(|body| frame.around(body)), session)?;
-        let is_quote = role == Role::Quote;
-        self.all.push(Region {
-            role,
-            open: open.to_owned(),
-            prefix: 0,
-            close: close.to_owned(),
-            frame,
-            junk,
-            bodies: Vec::new(),
-            has_escapes: is_quote && answers[0],
-            has_doubling: is_quote && answers[1] && !answers[2],
-        });
+        let mut region = Region::new(role, open, close, place.narrow(open, close), junk);
+        if role == Role::Quote {
+            let frame = &region.frame;
+            let bodies = [format!("\\{close}"), close.repeat(2), format!("{close} {close}")];
+            let answers = each_passes(bodies.map(|body| frame.around(body)), session)?;
+            (region.has_escapes, region.has_doubling) = (answers[0], answers[1] && !answers[2]);
+            region.reentry = Delimiters::reentrant(frame, &[open, "z", close].concat(), session)?;
+            if regex::fits(frame, session)? {
+                region.has_classes = passes(frame.around(format!("[{close}]")), session)?;
+                let rest = place.right.trim_start_matches(|l: char| l.is_ascii_lowercase());
+                region.frame.right = [close, rest].concat();
+                region.flags = regex::flags(&region, session)?;
+            }
+        }
+        self.all.push(region);
         Ok(())
     }
 
@@ -430,6 +509,18 @@ impl Regions {
                     break;
                 }
             }
+        }
+        Ok(())
+    }
+
+    /// Tries a regular expression between slashes where a string stands.
+    pub(super) fn guess_regex(&mut self, session: &mut Session) -> Result<(), Error> {
+        let string = self.all.iter().find(|region| region.role == Role::Quote);
+        if let Some(place) = string.filter(|_| self.find("/").is_none()).map(Region::place)
+            && passes(place.narrow("/", "/").around(JUNK[1]), session)?
+            && regex::fits(&place.narrow("/", "/"), session)?
+        {
+            self.add(Role::Quote, "/", "/", &place, JUNK[1], session)?;
         }
         Ok(())
     }
@@ -494,9 +585,11 @@ fn closer(
     junk: &str,
     session: &mut Session,
 ) -> Result<Option<(String, usize)>, Error> {
-    let unescaped = |&(at, _): &(usize, &str)| !text[..start + at].ends_with('\\');
+    let unescaped = |&(at, _): &(usize, &str)| {
+        text[start..start + at].bytes().rev().take_while(|&byte| byte == b'\\').count() % 2 == 0
+    };
     let mirrored = mirror(open);
-    let likely = text[start..].match_indices(&mirrored).filter(unescaped).take(1);
+    let likely = text[start..].match_indices(&mirrored).filter(unescaped).take(MIRRORS);
     let line_end = (text[start..].find('\n').unwrap_or(text.len() - start), "\n");
     let is_mark = |letter: char| letter.is_ascii_punctuation();
     let ends = text[start..].match_indices(is_mark).map(|(at, _)| at + 1).take(CLOSER_CANDIDATES);

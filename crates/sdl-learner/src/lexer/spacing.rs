@@ -4,8 +4,9 @@ use std::ops::Range;
 
 use cfg_core::RangeSet;
 
-use super::ask::{all_pass, answered, count_passing, culprits, passes};
+use super::ask::{all_pass, answered, count_passing, passes};
 use super::seed::{Kind, Occurrence, Place, Seed, distinct_by, occurrences};
+use super::semicolons;
 use crate::error::Error;
 use crate::session::Session;
 
@@ -16,7 +17,7 @@ const BLANKS: &str =
 const TYPOGRAPHIC_SPACES: std::ops::RangeInclusive<char> = '\u{2000}'..='\u{200A}';
 
 /// How many unlike places each question is asked in.
-const PLACES: usize = 12;
+pub(super) const PLACES: usize = 12;
 /// A backslash that joins two lines, with either line ending.
 pub(super) const CONTINUATIONS: [&str; 2] = ["\\\n", "\\\r\n"];
 
@@ -27,6 +28,8 @@ pub(super) struct Spacing {
     pub(super) lines: Option<Lines>,
     /// Whether a line break stands for a semicolon wherever one is missing.
     pub(super) inserts_semicolons: bool,
+    /// If it does, the [statement](semicolons::guard) that tells whether one is missing.
+    pub(super) guard: Option<String>,
 }
 
 /// How line breaks count.
@@ -101,10 +104,12 @@ impl Spacing {
 
         // A few places mind a break even where breaks are free: after `return` in JavaScript.
         let minds_breaks = splits.iter().any(|&(_, passed, asked)| 4 * passed < 3 * asked);
-        let inserts_semicolons = !minds_breaks && inserts_semicolons(seeds, &needed, session)?;
+        let inserts_semicolons =
+            !minds_breaks && semicolons::are_inserted(seeds, &needed, session)?;
         if inserts_semicolons || (!minds_breaks && 3 * needed.len() <= breaks.len()) {
             let blanks = blanks.union(&RangeSet::single('\n'.into()));
-            return Ok(Some(Self { blanks, lines: None, inserts_semicolons }));
+            let guard = if inserts_semicolons { semicolons::guard(seeds, session)? } else { None };
+            return Ok(Some(Self { blanks, lines: None, inserts_semicolons, guard }));
         }
         if breaks.is_empty() && !passes(seeds[0].text.trim_end().to_owned() + "\n", session)? {
             return Ok(Some(Self { blanks, ..Self::default() }));
@@ -128,7 +133,7 @@ impl Spacing {
             has_continuation: all_pass(free.iter().map(|&at| with_gap(at, " \\\n ")), session)?,
             bullets: Vec::new(),
         };
-        Ok(Some(Self { blanks, lines: Some(lines), inserts_semicolons: false }))
+        Ok(Some(Self { blanks, lines: Some(lines), ..Self::default() }))
     }
 
     /// Whether the mark at `span` of `text` is blank, or joins two lines.
@@ -139,40 +144,11 @@ impl Spacing {
     }
 }
 
-/// Whether a semicolon can replace the line breaks that are `needed`, and a line break can replace
-/// semicolons that are.
-fn inserts_semicolons(
-    seeds: &[Seed],
-    needed: &[Occurrence],
-    session: &mut Session,
-) -> Result<bool, Error> {
-    let ends_line = |at: &Occurrence| at.neighbour(1).is_some_and(|next| gap(next).contains('\n'));
-    let semicolons =
-        occurrences(seeds).filter(|at| at.key() == (Kind::Mark, ";")).filter(ends_line);
-    let semicolons = semicolons.filter_map(|at| {
-        Some(Place::new(&at.seed.text, at.span().start..at.neighbour(1)?.span().start))
-    });
-    let semicolons =
-        answered(false, semicolons.take(2 * PLACES), |place| place.around(" "), session)?;
-    let swapped = needed.iter().map(|&at| with_gap(at, ";"));
-    let swapped = Vec::from_iter(swapped.chain(semicolons.iter().map(|place| place.around("\n"))));
-    Ok(4 * count_passing(&swapped, session)? > 3 * swapped.len())
-}
-
-/// The text of `seed`, with a semicolon before each line break that stands for one.
-pub(super) fn with_semicolons(seed: &Seed, session: &mut Session) -> Result<String, Error> {
-    let breaks = Vec::from_iter(seed.occurrences().skip(1).filter(|&at| gap(at).contains('\n')));
-    let joined = |some: &[Occurrence]| seed.edited(some.iter().map(|at| (at.gap(), " ")));
-    let needed = culprits(&breaks, joined, session)?;
-    let text = seed.edited(needed.iter().map(|at| (at.gap(), ";\n")));
-    Ok(if passes(&text, session)? { text } else { seed.text.clone() })
-}
-
-fn gap(at: Occurrence<'_>) -> &str {
+pub(super) fn gap(at: Occurrence<'_>) -> &str {
     &at.seed.text[at.gap()]
 }
 
-fn with_gap(at: Occurrence, new: &str) -> String {
+pub(super) fn with_gap(at: Occurrence, new: &str) -> String {
     Place::new(&at.seed.text, at.gap()).around(new)
 }
 

@@ -16,6 +16,7 @@ impl Lexicon {
     pub(crate) fn spell(&self, word: &[Terminal]) -> Option<Word> {
         let is_in_order = self.order.as_ref().is_none_or(|order| order.admits(word, self));
         (is_in_order && self.keeps_text_apart(word)).then_some(())?;
+        let guarded = self.guarded(word)?;
         let mut letters = Word::with_capacity(4 * word.len());
         let mut push = |text: &str| letters.extend(text.chars().map(Terminal::from));
         let (mut values, mut blocks, mut depth) = (0, 0_usize, 0);
@@ -62,6 +63,9 @@ impl Lexicon {
                     }
                 }
             }
+            if guarded.contains(&at) {
+                push(self.spacing.guard.as_deref()?);
+            }
             depth = (depth + self.nesting(terminal)).max(0);
             previous = Some(terminal);
         }
@@ -71,7 +75,8 @@ impl Lexicon {
 
     /// Whether two tokens of an outline get no space, as in a sample. It can matter there.
     fn is_snug(&self, previous: Terminal, next: Terminal) -> bool {
-        let is_one_of = |terminal, marks: &[&str]| matches!(&self.token(terminal).form, Form::Literal(text) if marks.contains(&text.as_str()));
+        let is_one_of =
+            |terminal, marks: &[&str]| marks.iter().any(|mark| self.is_literal(terminal, mark));
         self.order.is_some()
             && (is_one_of(previous, &["[", "{"]) || is_one_of(next, &["]", "}", ","]))
     }

@@ -8,6 +8,7 @@ mod laws;
 mod outlines;
 mod real_crates;
 mod revising;
+mod spellings;
 mod tokens;
 mod unseen;
 

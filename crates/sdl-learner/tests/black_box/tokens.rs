@@ -9,19 +9,19 @@ use sdl_learner::{Caveat, Learned, Options, learn, learn_with};
 
 use crate::{accepts, oracle};
 
-const LEXER: &str = r##"
+pub(crate) const LEXER: &str = r##"
 NAME ::= [a-z_] [a-z_0-9]*
 NUMBER ::= [0-9]+ ( "." [0-9]+ )?
 STRING ::= '"' [^"#x0A]* '"'
 SPACE ::= [#x20#x09#x0A]+ -> skip
 COMMENT ::= "//" [^#x0A]* -> skip"##;
 
-const EXPRESSIONS: &str = r#"
+pub(crate) const EXPRESSIONS: &str = r#"
 value ::= operand ( ( "+" | "-" | "*" | "==" | "<" ) operand )*
 operand ::= NAME | NUMBER | STRING | "(" value ")" | "!" operand | NAME "(" values? ")" | "[" values? "]"
 values ::= value ( "," value )*"#;
 
-fn with_tokens(rules: &str, lexer: &str) -> Grammar {
+pub(crate) fn with_tokens(rules: &str, lexer: &str) -> Grammar {
     format!("/* elenchus-ebnf: 2 */\n{rules}\n@terminals {lexer}").parse().unwrap()
 }
 
@@ -198,6 +198,39 @@ fn a_line_break_can_stand_for_a_semicolon() {
 }
 
 #[test]
+fn a_semicolon_can_be_left_out_of_a_block_and_at_the_end() {
+    let text = script().to_string().replace("@terminals", "@terminals @inserted \";\" \"}\"");
+    let target: Grammar =
+        text.replacen("block ::=", "file ::= block EOF\nblock ::=", 1).parse().unwrap();
+    let loose = |seed: &String| {
+        seed.replace(";}", "}").replace("; ", "\n").trim_end_matches(';').to_owned()
+    };
+    let mut seeds = Vec::from_iter(samples(&script(), 0, 50).iter().map(loose));
+    let mut is_valid = oracle(&target);
+    seeds.retain(|seed| is_valid(seed));
+    let learned = learn(&seeds, is_valid).unwrap();
+    assert!(accepts(&learned, "if a { break } else { let b = 1 } unveil b"), "{}", learned.grammar);
+    assert!(!accepts(&learned, "if a { break break }"));
+    // The rules have the semicolons, and the lexer supplies them.
+    let drawn = samples(&learned.grammar, 2, 200);
+    assert!(share(&drawn, oracle(&script())) >= 0.97, "{}", learned.grammar);
+}
+
+#[test]
+fn a_clause_is_no_statement_of_the_block_before_it() {
+    let rules = r#"
+        block ::= ( NAME "=" value ";" | "while" value "do" block "end"
+            | "if" value "then" block ( "elseif" value "then" block )* ( "else" block )? "end" )*"#;
+    let target = with_tokens(&[rules, EXPRESSIONS].concat(), LEXER);
+    let learned = learn(samples(&target, 0, 50), oracle(&target)).unwrap();
+    let text = "if a then b = 1; elseif c then elseif d then e = 2; f = 3; else g = 4; h = 5; end";
+    assert!(accepts(&learned, text), "{}", learned.grammar);
+    assert!(!accepts(&learned, "if a then else else end"));
+    assert!(!accepts(&learned, "if a then else elseif b then end"));
+    assert!(learned.grammar.to_string().lines().count() <= 25, "{}", learned.grammar);
+}
+
+#[test]
 fn statements_are_found_whose_keywords_no_seed_has_or_has_elsewhere() {
     let more = r#""break" ";" | "do" "{" block "}" "while" "(" value ")" ";" | "{" block "}"
         | "try" "{" block "}" "catch" "(" NAME ")" "{" block "}" | "let" NAME "=" value "as" NAME ";""#;
@@ -218,22 +251,6 @@ fn keyword_arguments_are_items_of_their_list() {
     assert!(accepts(&learned, "unveil f(1, [2], a = 3, b = g(), c = 4);"), "{}", learned.grammar);
     assert!(!accepts(&learned, "unveil f(a = 3, b);"));
     assert!(learned.grammar.to_string().lines().count() <= 30, "{}", learned.grammar);
-}
-
-#[test]
-fn a_literal_can_hold_a_regular_expression() {
-    let pattern = r#"PATTERN ::= "`" CHOICE "`"
-        CHOICE ::= TERM* ( "|" TERM* )*
-        TERM ::= ( [^#x0A`()*+?|#x5B#x5C] | #x5C [^#x0A] | "(" ( "?" [:=!] )? CHOICE ")"
-            | "[" ( [^#x0A`#x5C#x5D] | #x5C [^#x0A] )+ "]" ) ( [*+?] "?"? )?"#;
-    let rules = [r#"file ::= ( "find" PATTERN "in" value ";" )+"#, EXPRESSIONS].concat();
-    let target = with_tokens(&rules, &format!("{LEXER}\n{pattern}"));
-    let seeds =
-        (0..40).map(|n| format!("find `a{n}+(b|c)` in f([x, \"y\"], !{n}) * 2 < 3; // note\n"));
-    let learned = learn(seeds, oracle(&target)).unwrap();
-    assert!(accepts(&learned, r"find `^(?:[a-z_]\d*|(x)?){1,3}$` in a;"), "{}", learned.grammar);
-    assert!(!accepts(&learned, "find `(a` in a;"));
-    assert!(share(&samples(&learned.grammar, 2, 200), oracle(&target)) >= 0.97);
 }
 
 #[test]

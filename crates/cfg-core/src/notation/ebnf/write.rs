@@ -4,7 +4,7 @@ use super::dialect::Ebnf;
 use super::tokens::{EXCEPT, KINDS, VERSION, continues_name, starts_name};
 use crate::conditions::Condition;
 use crate::grammar::{Grammar, Nonterminal};
-use crate::lexer::{Action, Lexer, Mode, ModeChange, TokenKind, TokenRule};
+use crate::lexer::{Action, Insertion, Lexer, Mode, ModeChange, TokenKind, TokenRule};
 use crate::notation::infix::{Written, definitions, fill, lay_out};
 use crate::notation::lexicon::{NamedLexer, Spelled, used_tokens};
 use crate::notation::names::{Names, is_visible};
@@ -174,7 +174,9 @@ impl<'l> TerminalSection<'l> {
             settings
                 .extend((!layout.bullets.is_empty()).then(|| list("@bullets", &layout.bullets)));
         }
-        settings.extend(lexer.inserted().map(|terminal| list("@inserted", &[terminal])));
+        if let Some(Insertion { terminal, closers }) = lexer.inserted() {
+            settings.push(list("@inserted", &[&[*terminal], &closers[..]].concat()));
+        }
         let literals = lexer
             .terminals()
             .filter(|&t| lexer.base(t) == t && self.named.tokens[t as usize].is_none());

@@ -44,9 +44,9 @@ pub(super) fn lower(
         }
         tokens.lexer.layout(layout);
     }
-    if let Some(inserted) = &lexicon.inserted {
-        let terminal = tokens.required(inserted)?;
-        tokens.lexer.inserted(terminal);
+    let inserted = lexicon.inserted.iter().map(|token| tokens.required(token));
+    if let [terminal, ref closers @ ..] = inserted.collect::<Result<Vec<_>, _>>()?[..] {
+        tokens.lexer.inserted(terminal, closers.iter().copied());
     }
     for rule in &syntax {
         rule.visit(&mut |leaf| _ = tokens.of(leaf));

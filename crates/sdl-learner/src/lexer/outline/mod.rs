@@ -187,6 +187,12 @@ impl Outline {
         }
         texts.sort_by_key(|text| text.width as u8);
         self.texts.extend(places.iter().map(|(_, place)| place.around("z")));
+        // The lines of a verbatim block can be indented further.
+        let ragged = block_marks
+            .iter()
+            .take(1)
+            .map(|mark| block(mark).around(format!("z{DEEPER}  z{DEEPER}z")));
+        self.texts.extend(answered(true, ragged, String::clone, session)?);
         Ok(Values {
             texts,
             block_marks,

@@ -66,10 +66,11 @@ impl EbnfReader<'_> {
                 self.lexicon().bullets.extend(bullets);
             }
             "@inserted" => {
-                let Ok([token]) = <[_; 1]>::try_from(self.tokens()?) else {
-                    return Err(Fault::new(offset, "`@inserted` takes one token"));
-                };
-                self.lexicon().inserted = Some(token);
+                let tokens = self.tokens()?;
+                if tokens.is_empty() {
+                    return Err(Fault::new(offset, "`@inserted` takes a token"));
+                }
+                self.lexicon().inserted = tokens;
             }
             "@newlines" | "@indentation" => {
                 let brackets = self.tokens()?;
