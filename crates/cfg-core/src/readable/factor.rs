@@ -161,3 +161,20 @@ impl Terms {
         self.sequence(&items)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::Terms;
+    use crate::{RangeSet, Terminals};
+
+    #[test]
+    fn two_alternatives_can_join_into_a_third() {
+        let mut terms = Terms::new(Terminals::default());
+        let [open, dash, plus] =
+            ['<', '-', '+'].map(|mark| terms.class(RangeSet::single(mark.into())));
+        let signed = terms.choice(&[dash, super::EMPTY]);
+        let rows = [&[open, plus][..], &[open, dash, plus], &[open, signed, plus]];
+        let rows = rows.map(|row| terms.sequence(row));
+        assert!(terms.joined(&rows) == rows[2]);
+    }
+}

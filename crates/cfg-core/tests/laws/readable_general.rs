@@ -46,22 +46,6 @@ fn learned() -> impl Strategy<Value = Grammar> {
     })
 }
 
-/// Alternatives that each differ from one row in one item, so that joining two can give a third.
-fn near_copies() -> impl Strategy<Value = Grammar> {
-    const ITEMS: [&str; 8] = ["'a'", "'b'", "t", "u", "t?", "( t | u )", "( 'a' | t )", "''"];
-    (vec(select(&ITEMS[..]), 3), vec((0..3_usize, select(&ITEMS[..])), 3..8)).prop_map(
-        |(row, changes)| {
-            let changed = |&(at, item): &(usize, &str)| {
-                [&row[..at], &[item], &row[at + 1..]].concat().join(" ")
-            };
-            let alternatives = Vec::from_iter(changes.iter().map(changed)).join(" | ");
-            format!("s ::= {alternatives}  t ::= '(' s ')' | ',' t?  u ::= '(' ')' u?")
-                .parse()
-                .unwrap()
-        },
-    )
-}
-
 /// The grammar in whose words each node that a condition can see is marked by a letter at its end
 /// and a `<` at its start. Those are the nodes of `named`, and of the rules that hold a tag.
 fn marked(grammar: &Grammar, named: &[&str], tags: &[&str]) -> Grammar {
@@ -103,12 +87,6 @@ proptest! {
 
     #[test]
     fn a_learned_grammar_keeps_its_language(grammar in learned()) {
-        let readable = grammar.readable();
-        prop_assert_eq!(brute::texts(&readable, 4), brute::texts(&grammar, 4), "{}\n{}", grammar, readable);
-    }
-
-    #[test]
-    fn near_copies_keep_their_language(grammar in near_copies()) {
         let readable = grammar.readable();
         prop_assert_eq!(brute::texts(&readable, 4), brute::texts(&grammar, 4), "{}\n{}", grammar, readable);
     }

@@ -11,7 +11,7 @@ use indexmap::IndexSet;
 use super::inventory::{Host, Inventory, kernel, sentences};
 use super::learner::GeneralLearner;
 use super::ngrams::NGrams;
-use super::rules::{Member, Rules};
+use super::rules::{Member, Rules, SlotId};
 use crate::context::Context;
 use crate::word::Word;
 
@@ -20,6 +20,7 @@ use crate::word::Word;
 pub(super) enum Edit {
     Crossover,
     Substitution,
+    Nesting,
     Group,
     Clause,
     Analogy,
@@ -38,6 +39,7 @@ pub(super) const SEARCHES: [&[Edit]; 2] = {
     use Edit::*;
     [
         &[
+            Nesting,
             Crossover,
             Substitution,
             Group,
@@ -51,6 +53,7 @@ pub(super) const SEARCHES: [&[Edit]; 2] = {
             Splice(3),
         ],
         &[
+            Nesting,
             Substitution,
             Group,
             Clause,
@@ -81,6 +84,8 @@ const REPEATED: usize = 10;
 const OPENING_KEYWORDS: usize = 16;
 /// How many of the shortest ways to go on after a keyword are tried: after a first, and a second.
 const TAILS: [usize; 2] = [24, 10];
+/// How many of the shortest whole sentences are tried inside rules.
+const NESTED: usize = 3;
 /// The longest piece of a kernel that is tried in other kernels.
 const LONGEST_FRAGMENT: usize = 6;
 
@@ -92,6 +97,7 @@ impl Edit {
         let mut words = match self {
             Self::Crossover => learner.crossovers(),
             Self::Substitution => substitutions(rules),
+            Self::Nesting => nestings(&inventory),
             Self::Group => groups(&inventory),
             Self::Clause => clauses(&inventory),
             Self::Analogy => analogies(&inventory),
@@ -126,12 +132,9 @@ fn substitutions(rules: &Rules) -> Vec<Word> {
             // Half a pair of brackets fits nowhere, and a mark can hardly stand for a word.
             let fits =
                 |&terminal: &Terminal| match (vocabulary.entry(terminal), rules.literal(slot)) {
+                    (new, Some(old)) if old.bracket.is_some() => new.bracket == old.bracket,
                     (new, _) if new.is_twin || new.bracket.is_some() => false,
-                    (new, Some(old)) => {
-                        !new.is_value
-                            && old.bracket.is_none()
-                            && (new.is_keyword || !old.is_keyword)
-                    }
+                    (new, Some(old)) => !new.is_value && (new.is_keyword || !old.is_keyword),
                     (_, None) => takes_tokens,
                 };
             let tokens = vocabulary.terminals().filter(fits).map(Member::token);
@@ -143,6 +146,18 @@ fn substitutions(rules: &Rules) -> Vec<Word> {
         }
     }
     words
+}
+
+/// A whole sentence inside each rule that has a keyword. The seeds may show a block only empty.
+fn nestings(inventory: &Inventory) -> Vec<Word> {
+    let rules = inventory.rules;
+    let sentences = rules[SlotId::START].members().map(|member| rules.kernel(member).to_vec());
+    let mut sentences = Vec::from_iter(sentences.filter(|sentence| !sentence.is_empty()));
+    sentences.sort_by_key(Vec::len);
+    let has_keyword = |kernel: &[Terminal]| kernel.iter().any(|&t| inventory.is_keyword(t));
+    let is_inside = |kernel: &[Terminal], after| (1..kernel.len()).contains(&after);
+    let places = inventory.gaps(|kernel, after| is_inside(kernel, after) && has_keyword(kernel));
+    each_in_each(sentences.iter().take(NESTED), &places)
 }
 
 /// A bracketed group in place of a phrase, after one, and in place of the group that ends a rule.

@@ -5,7 +5,7 @@ use indexmap::IndexMap;
 
 use super::ask::{all_pass, culprits, each_passes};
 use super::guesses::LONE_OPERATORS;
-use super::keywords::{Keywords, guess_operators};
+use super::keywords::{Keywords, guess_operators, guess_trimming_delimiters};
 use super::lexicon::{ClassId, Form, Lexicon, Token};
 use super::names::{PLACES, Styles};
 use super::regions::{Regions, Role};
@@ -86,7 +86,10 @@ impl Code {
         let mut keywords = Keywords::find(&mut seeds, &styles, session)?;
         glue::merge_keywords(&mut seeds);
         keywords.complete(&mut seeds, &styles, dictionary, session)?;
-        let operators = guess_operators(&seeds, session)?;
+        let mut operators = guess_operators(&seeds, session)?;
+        if let Some(text) = regions.text() {
+            operators.extend(guess_trimming_delimiters(&seeds, Kind::Region(text), session)?);
+        }
 
         session.announce("learning how tokens are spelt", 0);
         let mut lexicon = Lexicon::new(spacing, keywords.is_caseless);

@@ -46,6 +46,9 @@ pub(super) const OPERATORS: &str =
 /// Marks that mostly stand where no other operator does, so that only the rules can try them.
 pub(super) const LONE_OPERATORS: &str = "-> => ...";
 
+/// What templates put inside a delimiter, to keep or drop the space outside it.
+pub(super) const TRIM_MARKS: [char; 3] = ['-', '+', '~'];
+
 /// Operators that are spelt like names.
 pub(super) const WORD_OPERATORS: &str = "and or in is mod div xor like contains";
 
@@ -67,7 +70,7 @@ pub(super) const KEYWORDS: &str = "\
 /// gives these away, and the search for constructs has to try them.
 pub(super) const CORE_KEYWORDS: &str = "\
     else elif elseif as in is not and or if for while do end with from import set case when then \
-    delete call include try catch break continue return";
+    delete call include extends try catch break continue return";
 
 /// Those that even languages with many reserved words tend to leave soft.
 pub(super) const SOFT_KEYWORDS: &str = "as async from of";

@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 use super::ask::{answered, count_passing, culprits, passes};
 use super::guesses::{
     CASELESS_KEYWORDS, CONSTANTS, CORE_KEYWORDS, KEYWORDS, LONG_OPERATORS, OPERATORS,
-    SOFT_KEYWORDS, WORD_OPERATORS,
+    SOFT_KEYWORDS, TRIM_MARKS, WORD_OPERATORS,
 };
 use super::names::{PLACES, Styles};
 use super::seed::{Kind, Occurrence, Place, Seed, distinct_by, occurrences};
@@ -301,6 +301,34 @@ pub(super) fn guess_operators(
             new.extend(operators(pairs().collect(), session)?);
         }
         found.extend(new.into_iter().map(|operator| (operator, at.text().to_owned())));
+    }
+    Ok(found)
+}
+
+/// The delimiters of free text with a mark on their side of the code, as in `-%}`, each with the
+/// plain one. `text` is the kind of free text.
+pub(super) fn guess_trimming_delimiters(
+    seeds: &[Seed],
+    text: Kind,
+    session: &mut Session,
+) -> Result<Vec<(String, String)>, Error> {
+    let mut found = Vec::new();
+    for side in [-1, 1] {
+        let is_delimiter = |at: &Occurrence| {
+            at.kind() == Kind::Mark && at.neighbour(side).is_some_and(|next| next.kind() == text)
+        };
+        for at in distinct_by(occurrences(seeds).filter(is_delimiter), |at| at.text()) {
+            let marked = |mark: char, space: &str| match side {
+                -1 => format!("{}{space}{mark}", at.text()),
+                _ => format!("{mark}{space}{}", at.text()),
+            };
+            let place =
+                if side < 0 { at.place().narrow("", " ") } else { at.place().narrow(" ", "") };
+            let glued =
+                answered(true, TRIM_MARKS, |&mark| place.around(marked(mark, "")), session)?;
+            let marks = answered(false, glued, |&mark| place.around(marked(mark, " ")), session)?;
+            found.extend(marks.into_iter().map(|mark| (marked(mark, ""), at.text().to_owned())));
+        }
     }
     Ok(found)
 }

@@ -148,6 +148,20 @@ fn tags_must_match_in_a_template_of_free_text() {
 }
 
 #[test]
+fn a_template_gets_the_bodies_and_delimiters_that_no_seed_shows() {
+    let rules = r#"
+        page ::= ( TEXT | "{{" value "}}" | open "block" NAME close page open "end" close )*
+        open ::= "{%" | "{%-"
+        close ::= "%}" | "-%}""#;
+    let lexer = LEXER.replace(r#"COMMENT ::= "//" [^#x0A]* -> skip"#, "TEXT ::= [^{]+");
+    let target = with_tokens(&[rules, EXPRESSIONS].concat(), &format!("@contextual {lexer}"));
+    let seed = |n| format!("<p>{{{{ f([a, \"b\"], !{n}) * 2 }}}}</p>{{% block c %}}{{% end %}}.");
+    let learned = learn((0..40).map(seed), oracle(&target)).unwrap();
+    let text = "{%- block a -%} Dear {{ b }}, {% block c %}hi{% end %} {% end -%}";
+    assert!(accepts(&learned, text), "{}", learned.grammar);
+}
+
+#[test]
 fn indentation_nests_blocks() {
     let rules = r#"
         block ::= statement+
