@@ -19,6 +19,8 @@ use crate::word::Word;
 /// JSON has 9 marks outside its strings, and a toy language rarely has more words than letters.
 const MANY_MARKS: usize = 12;
 const MANY_WORDS: usize = 40;
+/// In the places of how many words a number or a string is tried, if no seed has one.
+const VALUE_PLACES: usize = 100;
 
 /// The seeds of a language that has tokens, cut into words and marks.
 pub(crate) struct Code {
@@ -41,6 +43,11 @@ impl Code {
         };
         if Regions::is_mostly_text(&seeds, session)? {
             return Ok(None);
+        }
+        let more = with_unseen_values(&seeds, &regions, session)?;
+        if !more.is_empty() {
+            let texts = seeds.iter().map(|seed| seed.text.clone()).chain(more);
+            seeds = regions.scan_all(&Vec::from_iter(texts), session)?;
         }
         if spacing.inserts_semicolons {
             let texts = seeds
@@ -224,6 +231,31 @@ impl Code {
         }
         Ok((lexicon, words))
     }
+}
+
+/// A seed with a number for one of its words if none has a number, and likewise with a string.
+fn with_unseen_values(
+    seeds: &[Seed],
+    regions: &Regions,
+    session: &mut Session,
+) -> Result<Vec<String>, Error> {
+    let has_number = occurrences(seeds).any(|at| at.kind() == Kind::Number);
+    let has_string = regions.all.iter().any(|region| region.role != Role::Comment);
+    let words = occurrences(seeds).filter(|at| at.kind() == Kind::Name);
+    let words = Vec::from_iter(distinct_by(words, |at| at.surroundings()).take(VALUE_PLACES));
+    let mut texts = Vec::new();
+    // A name may begin with a digit, but goes on with letters too.
+    for (is_shown, value, flawed) in [(has_number, "70", "70zq"), (has_string, "\"z\"", "\"z")] {
+        for place in words.iter().filter(|_| !is_shown).map(|at| at.place().narrow(" ", " ")) {
+            if each_passes([value, flawed].map(|text| place.around(text)), session)?
+                == [true, false]
+            {
+                texts.push(place.around(value));
+                break;
+            }
+        }
+    }
+    Ok(texts)
 }
 
 /// Lets one class stand for all kinds of string that pass in the same places, and beside the same

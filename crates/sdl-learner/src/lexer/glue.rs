@@ -80,6 +80,8 @@ pub(super) fn merge_suffixes(
             let tail = Vec::from_iter(glued_from(leader).skip(1).take_while(is_plain));
             if let (Some(place), Some(first), Some(last)) =
                 (places.get(leader.text()), tail.first(), tail.last())
+                // A second prefix, as in `::after`, is no part of the name.
+                && first.text() != leader.text()
                 && (tail.len() > 1 || first.kind() == Kind::Number)
             {
                 let span = first.span().start..last.span().end;

@@ -124,3 +124,18 @@ fn one_seed_with_a_strange_token_does_not_spoil_the_others() {
         }
     }
 }
+
+#[test]
+fn numbers_and_strings_are_found_where_only_names_are_shown() {
+    let target = showing("NAME", "");
+    let seeds = (b'a'..=b'z')
+        .map(|name| format!("show {} in f([x, y], !z) * u < v + w == t; // note\n", name as char));
+    let learned = learn(seeds, oracle(&target)).unwrap();
+    assert!(accepts(&learned, r#"show a in f(1.5, "b c") + 20;"#), "{}", learned.grammar);
+}
+
+#[test]
+fn a_doubled_prefix_is_no_part_of_a_name() {
+    let target = showing("PSEUDO", r#"PSEUDO ::= ":" ":"? [a-z_] [a-z_0-9]*"#);
+    assert_learns(&target, &[":hover", "::after"], &["::before"], &[":::a", ": a"]);
+}
