@@ -63,7 +63,7 @@ pub(super) fn learn(
     let outcome =
         network.merge_states(generality, meter).and_then(|()| network.back_off(generality, meter));
     let mut usage = outcome.is_ok().then(|| Usage::new(&network, &treebank));
-    usage.take_if(|usage| usage.states(&network) > MOST_STATES);
+    usage.take_if(|usage| usage.states(&network).len() > MOST_STATES);
     let usage = usage.unwrap_or_else(|| {
         network.merge_by_cue();
         Usage::new(&network, &treebank)

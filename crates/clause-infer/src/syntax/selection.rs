@@ -13,6 +13,7 @@ use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
 
+use super::output::readable;
 use super::reading::{WhiteSpace, learn};
 use crate::search::Options;
 
@@ -147,7 +148,7 @@ pub fn infer_with(
         |white_space| Some((white_space, learn(&examples, white_space, generality, &mut meter)?));
     let (white_space, learnt) = attempts.find_map(attempt).ok_or(SyntaxError::NoTokens)?;
     Ok(Inference {
-        grammar: learnt.grammar,
+        grammar: readable(&learnt.grammar),
         white_space,
         examples: examples.len(),
         held_out: held_out.filter(|_| white_space == chosen && learnt.interrupt.is_none()),

@@ -245,6 +245,41 @@ fn parameters_are_no_arguments() {
 }
 
 #[test]
+fn a_place_that_always_has_one_word_takes_no_other() {
+    let found = extended(|author| {
+        let [variable, value] = [(); 2].map(|()| author.name());
+        format!("local = {value};\nexport(local) var {variable} = local.size;")
+    });
+    assert_tells(&found, &["export(local) var a = local.b;"], &["export(other) var a = local.b;"]);
+}
+
+#[test]
+fn a_switch_holds_cases_and_is_no_block() {
+    let found = extended(|author| {
+        let case = |author: &mut Author| {
+            format!("case {}:\n    {};\n", author.0.random_range(0..99), author.call(1))
+        };
+        format!("switch ({}) {{\n{}{}}}", author.expression(1), case(author), case(author))
+    });
+    assert_tells(&found, &["switch (a) { case 1: f(); }"], &["switch (a) { f(); }"]);
+}
+
+#[test]
+fn a_colour_is_no_name() {
+    let mut author = Author::new();
+    let example = |_| {
+        let [id, property] = [(); 2].map(|()| author.name());
+        let colour = author.0.random_range(0..1 << 24);
+        let rule =
+            format!("#main-{id} {{\n  border-{property}: #{colour:06x};\n  font-size: 1px;\n}}");
+        format!("@media {{\n{rule}\n}}\n")
+    };
+    let found = infer((0..100).map(example)).unwrap();
+    let sheet = |value| format!("@media {{\n#a-b {{\nc-d: {value};\nfont-size: 1px;\n}}\n}}\n");
+    assert_tells(&found, &[&sheet("#0af")], &[&sheet("#xyz")]);
+}
+
+#[test]
 fn angle_brackets_nest_beside_comparisons_and_shifts() {
     let found = extended(|author| {
         let (mut kind, name) = (author.name(), author.name());

@@ -9,6 +9,7 @@ mod contexts;
 mod words;
 
 use std::collections::BTreeSet;
+use std::iter::repeat_n;
 
 use cfg_core::lexer::LexerBuilder;
 
@@ -25,6 +26,12 @@ const RESERVED_FROM: usize = 4;
 
 /// Fewer examples cannot show that a keyword is never a name.
 const MANY_EXAMPLES: usize = 100;
+
+/// Whether a word acts as a keyword in one place, though it is a name elsewhere: it has `uses` of
+/// `all` there. By Laplace's rule, the next is then the same word eleven times in twelve, or more.
+pub(super) fn is_fixed_word(uses: usize, all: usize) -> bool {
+    12 * (uses + 1) >= 11 * (all + 2)
+}
 
 /// Adds the keywords of `regions` to `builder`.
 pub(super) fn add_keywords(builder: &mut LexerBuilder, regions: &[Region]) {
@@ -58,7 +65,9 @@ impl Words {
         let is_lowercase =
             |word: usize| self.casings[word].keys().any(|own| own.chars().all(char::is_lowercase));
         let common = keywords.iter().filter(|&&word| self.counts[word].0 >= RESERVED_FROM);
-        let lowercase = Tally::from_iter(common.map(|&word| is_lowercase(word))).share() > 0.5;
+        // By use, since the cover can have more types than keywords.
+        let uses = common.flat_map(|&word| repeat_n(is_lowercase(word), self.counts[word].1));
+        let lowercase = Tally::from_iter(uses).share() > 0.5;
         // Among named types, a word must look like the common keywords, or plainly act as one.
         let may_be = |word: usize, evidence: &Evidence| {
             !has_named_types

@@ -83,15 +83,15 @@ fn add_sigils(builder: &mut LexerBuilder, scanned: &[Vec<Piece>], name: &str) {
     }
 }
 
-fn add_more_sigils(builder: &mut LexerBuilder, scanned: &[Vec<Piece>], name: &str) {
+fn add_more_sigils<'t>(builder: &mut LexerBuilder, scanned: &[Vec<Piece<'t>>], name: &str) {
     for (sigil, token) in MORE_SIGILS {
-        let word = |pieces: &'_ [Piece], at: usize| {
+        let word = |pieces: &[Piece<'t>], at: usize| {
             let is_apart = pieces[..at].last().is_none_or(|last| !last.ends_operand());
             let is_word = |next: &&Piece| {
                 next.kind == Kind::Word || sigil == "#" && next.kind == Kind::Number
             };
             let next = pieces.get(at + 1).filter(|_| is_apart && pieces[at].text == sigil);
-            next.filter(is_word).map(|next| literally(next.text))
+            next.filter(is_word).map(|next| next.text)
         };
         let uses = scanned
             .iter()
@@ -100,14 +100,27 @@ fn add_more_sigils(builder: &mut LexerBuilder, scanned: &[Vec<Piece>], name: &st
         if uses.len() < 3 {
             continue;
         }
+        // A colour is a value, and a name is not. The earlier token wins where both match.
+        let is_colour = |word: &&str| {
+            [3, 4, 6, 8].contains(&word.len()) && word.chars().all(|c| c.is_ascii_hexdigit())
+        };
+        if sigil == "#" && uses.iter().any(is_colour) {
+            let digits = "hex hex hex ( hex ( hex hex ( hex hex )? )? )?";
+            builder.token(
+                "COLOUR",
+                &grammar(&format!("colour ::= '#' {digits}\nhex ::= [0-9a-fA-F]")),
+            );
+        }
         let rest = match sigil {
-            "#" => format!("( {name} | [0-9] hex hex ( hex ( hex hex ( hex hex )? )? )? )"),
             "-" => format!("'-'? {name}"),
             ":" => format!("':'? '-'? {name}"),
             // Few words follow it, as `important` does.
-            "!" => format!("( {} )", Vec::from_iter(BTreeSet::from_iter(uses)).join(" | ")),
+            "!" => format!(
+                "( {} )",
+                Vec::from_iter(BTreeSet::from_iter(uses.into_iter().map(literally))).join(" | ")
+            ),
             _ => name.to_owned(),
         };
-        builder.token(token, &grammar(&format!("name ::= '{sigil}' {rest}\nhex ::= [0-9a-fA-F]")));
+        builder.token(token, &grammar(&format!("name ::= '{sigil}' {rest}")));
     }
 }

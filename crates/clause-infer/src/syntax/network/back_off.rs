@@ -21,7 +21,10 @@ const FEW: u32 = 10;
 
 impl Network {
     pub(crate) fn back_off(&mut self, generality: f64, meter: &mut Meter) -> Result<(), Interrupt> {
-        let mut order = Vec::from_iter(self.ids().filter(|&id| self[id].role != Role::Fixed));
+        let mut order = Vec::from_iter(
+            self.ids()
+                .filter(|&id| self[id].role != Role::Fixed && self[id].fixed_word().is_none()),
+        );
         order.sort_by_key(|&id| Reverse(self[id].count));
         let mut classes = FxHashMap::<(Sort, Role), Vec<StateId>>::default();
         for id in order {

@@ -60,6 +60,10 @@ impl Network {
                 fit.is_general |= !is_deep;
                 continue;
             }
+            let word = self[narrow].fixed_word();
+            if word.is_some() && self[wide].fixed_word() != word {
+                return None;
+            }
             let pair = Pair::new(&self[wide], &self[narrow]);
             // Nothing makes up for a leap to all expressions, except in a statement.
             let is_leap = wide_is_general && top.sort != Sort::Body && !top.is_initial;
@@ -80,7 +84,9 @@ impl Network {
             }
             for ours in self.arcs(narrow) {
                 let Some(theirs) = self.arc(wide, ours.label) else { continue };
-                let enters = is_body || ours.label.bracket().is_some();
+                // A statement that is always a block is as telling as that block.
+                let is_block = sort == Sort::Statement && pair.narrow.arcs.len() == 1;
+                let enters = is_body && !is_block || ours.label.bracket().is_some();
                 let insides = theirs.inside.zip(ours.inside).filter(|_| !(is_deep && enters));
                 let pairs = [(insides, is_deep || enters), (theirs.next.zip(ours.next), is_deep)];
                 for (pair, is_deep) in pairs {

@@ -44,7 +44,8 @@ impl Network {
             }
             meter.spend(1)?;
             // The statements of whole examples must not be pooled with the others.
-            let role = if self.is_outermost(id) { Role::Fixed } else { self[id].role };
+            let is_apart = self.is_outermost(id) || self[id].fixed_word().is_some();
+            let role = if is_apart { Role::Fixed } else { self[id].role };
             let rivals = red.entry((self[id].sort, role)).or_default();
             if let Some(partner) = self.partner(id, rivals, generality) {
                 self.merge(partner, id, &mut blue);
@@ -133,10 +134,15 @@ impl Network {
             ids.sort_by_key(|&id| Reverse((self[id].is_red, self[id].count)));
             let gone = &mut self[ids[1]];
             gone.representative = ids[0];
-            let (arcs, cues, count) =
-                (std::mem::take(&mut gone.arcs), gone.cues.clone(), gone.count);
+            let (arcs, cues, count, words) = (
+                std::mem::take(&mut gone.arcs),
+                gone.cues.clone(),
+                gone.count,
+                std::mem::take(&mut gone.words),
+            );
             let kept = &mut self[ids[0]];
             kept.count += count;
+            words.into_iter().for_each(|(word, uses)| *kept.words.entry(word).or_default() += uses);
             for cue in cues {
                 if !kept.cues.contains(&cue) {
                     kept.cues.push(cue);

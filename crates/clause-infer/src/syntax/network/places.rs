@@ -1,20 +1,30 @@
 //! What the neighbours of an item say about it, before any states are compared.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
+use std::hash::BuildHasher;
 
 use cfg_core::Terminal;
+use rustc_hash::FxBuildHasher;
 
 use super::states::Binding;
+use crate::syntax::keywords::{is_fixed_word, is_plain};
 use crate::syntax::lexical::Family;
-use crate::syntax::phrases::{Field, Item, Label, Neighbour, Phrase};
+use crate::syntax::phrases::{Field, Item, Kind, Label, Lead, Neighbour, Phrase};
 use crate::syntax::tally::Tallies;
 
 /// How many items ahead the `=` of several targets is looked for.
 const REACH: usize = 16;
+/// From this many statements, it is no chance that a keyword seldom leads one.
+const ENOUGH: usize = 20;
+
+/// A keyword, and the first token of the group or expression that follows it.
+pub(super) type Heading = [Terminal; 2];
 
 pub(super) struct Places {
     /// The tokens after which an expression hardly ever has a literal, as after `fn` or `int`.
     declarers: BTreeSet<Terminal>,
+    /// The headings after which there is a syntax of its own.
+    special: BTreeSet<Heading>,
     /// `None` where there are expressions.
     records: Option<Records>,
 }
@@ -38,7 +48,7 @@ pub(super) struct Progress {
 impl Places {
     pub(super) fn new(examples: &[Phrase], has_expressions: bool) -> Self {
         let records = (!has_expressions).then(|| Records::new(examples));
-        Self { declarers: declarers(examples), records }
+        Self { declarers: declarers(examples), special: special_headings(examples), records }
     }
 
     /// The binding of the item at `at` in `phrase`, which has the binding `outer`.
@@ -70,6 +80,11 @@ impl Places {
             None if outer == Binding::Assigned => Binding::Free,
             None => outer,
         }
+    }
+
+    /// The heading of the item at `at`, if that makes it an item like no other.
+    pub(super) fn special_heading(&self, phrase: &[Item], at: usize) -> Option<Heading> {
+        heading(phrase, at).filter(|heading| self.special.contains(heading))
     }
 
     /// Notes that a frame has passed `item`.
@@ -126,6 +141,55 @@ fn declarers(examples: &[Phrase]) -> BTreeSet<Terminal> {
         pending.extend(phrase.iter().map(|item| &item.inside));
     }
     plain.keys_with(4, 0.97)
+}
+
+fn heading(phrase: &[Item], at: usize) -> Option<Heading> {
+    let before = phrase[..at].last()?;
+    let specifier = before.inside.last().filter(|_| matches!(before.label, Label::Specifiers(_)));
+    let keyword = Some(specifier.unwrap_or(before)).filter(|own| own.is_keyword())?;
+    (matches!(phrase[at].label, Label::Group(_)) || phrase[at].is_expression())
+        .then_some([keyword.token.terminal, phrase[at].token.terminal])
+}
+
+/// The headings whose groups hold one fixed word, or members. Those stand as statements do, as
+/// after `struct`, but a keyword hardly ever leads one.
+fn special_headings(examples: &[Phrase]) -> BTreeSet<Heading> {
+    let mut words = BTreeMap::<Heading, Tallies<_>>::new();
+    let (mut members, mut pending) = (Tallies::default(), Vec::from_iter(examples));
+    while let Some(phrase) = pending.pop() {
+        for (at, item) in phrase.iter().enumerate() {
+            let Some(heading) = heading(phrase, at) else { continue };
+            words.entry(heading).or_default().add(sole_word(&item.inside), true);
+            let bodies = item.inside.iter().filter(|own| own.label == Label::Body);
+            for statement in bodies.flat_map(|body| &body.inside) {
+                if let Label::Clause(Kind { lead, .. }) = statement.label {
+                    members.add(heading, !matches!(lead, Lead::Keyword(_)));
+                }
+            }
+        }
+        pending.extend(phrase.iter().map(|item| &item.inside));
+    }
+    let has_fixed_word = |(heading, own): (Heading, Tallies<Option<u64>>)| {
+        let all = own.0.values().map(|uses| uses.all).sum();
+        own.0
+            .iter()
+            .any(|(word, uses)| word.is_some() && is_fixed_word(uses.all, all))
+            .then_some(heading)
+    };
+    let fixed = words.into_iter().filter_map(has_fixed_word);
+    members.keys_with(ENOUGH, 0.9).into_iter().chain(fixed).collect()
+}
+
+/// A hash of the name that is all of `phrase`, if it looks like a keyword.
+pub(super) fn sole_word(mut phrase: &[Item]) -> Option<u64> {
+    while let [item] = phrase {
+        if item.label == Label::Any(Family::Name) {
+            let text = item.token.text;
+            return (is_plain(text) && text.len() > 2).then(|| FxBuildHasher.hash_one(text));
+        }
+        phrase = &item.inside;
+    }
+    None
 }
 
 /// Whether `item` has a literal, apart from sizes and defaults.

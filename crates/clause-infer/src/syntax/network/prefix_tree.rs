@@ -3,9 +3,9 @@
 //! Every place has states of its own, except where the sort of a phrase says that they are one: a
 //! list loops, and so does an operation.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::places::{Places, Progress};
+use super::places::{Heading, Places, Progress, sole_word};
 use super::states::{Arc, Cue, Network, Role, StateId};
 use crate::syntax::phrases::{Enclosure, Item, Kind, Label, Lead, Neighbour, Phrase, Sort};
 
@@ -14,8 +14,12 @@ const NO_CUE: Cue = [Neighbour::Edge; 2];
 impl Network {
     pub(crate) fn new(examples: &[Phrase], has_expressions: bool) -> Self {
         let places = Places::new(examples, has_expressions);
-        let mut builder =
-            Builder { network: Self::default(), places, shared: FxHashMap::default() };
+        let mut builder = Builder {
+            network: Self::default(),
+            places,
+            shared: FxHashMap::default(),
+            special: FxHashSet::default(),
+        };
         builder.network.add_state(Sort::Group(Enclosure::Example), Role::Fixed, NO_CUE, None);
         examples.iter().for_each(|example| builder.add(Self::START, example));
         builder.network
@@ -32,17 +36,24 @@ enum Shared {
     /// A statement that a keyword leads is the same in every block.
     Statements(Kind),
     Declarators,
+    /// An item with a special heading is the same wherever it stands.
+    Special(Heading, Sort),
 }
 
 struct Builder {
     network: Network,
     places: Places,
     shared: FxHashMap<Shared, StateId>,
+    /// The insides of the groups with a special heading.
+    special: FxHashSet<StateId>,
 }
 
 impl Builder {
     fn add(&mut self, start: StateId, phrase: &[Item]) {
         let (mut id, mut progress) = (Some(start), Progress::default());
+        if let Some(word) = sole_word(phrase) {
+            *self.network[start].words.entry(word).or_default() += 1;
+        }
         for at in 0..=phrase.len() {
             let (Some(from), item) = (id, phrase.get(at)) else { break };
             item.into_iter().for_each(|item| self.places.pass(&mut progress, item));
@@ -83,6 +94,10 @@ impl Builder {
             {
                 (Some(Shared::Statements(kind)), Role::Fixed, NO_CUE)
             }
+            _ if let Some(heading) = self.places.special_heading(phrase, at) => {
+                (Some(Shared::Special(heading, sort)), Role::Fixed, NO_CUE)
+            }
+            Label::Body if self.special.contains(&start) => (None, Role::Fixed, NO_CUE),
             Label::Body => (None, Role::Start, NO_CUE),
             _ => {
                 let shared = match (label, last) {
@@ -93,12 +108,15 @@ impl Builder {
                 (shared, Role::Start, cue(outer.sort, outer.cues[0], last, label))
             }
         };
-        Some(self.state(shared, |network| {
+        let is_special = matches!(shared, Some(Shared::Special(..)));
+        let id = self.state(shared, |network| {
             let id = network.add_state(sort, role, cue, None);
             (network[id].binding, network[id].is_initial) = (binding, is_initial);
             network.statements.extend((role == Role::Fixed).then_some(id));
             id
-        }))
+        });
+        self.special.extend(is_special.then_some(id));
+        Some(id)
     }
 
     /// The state after an item with `label`, in the phrase from `start`.

@@ -1,7 +1,10 @@
 //! The states and arcs of the network.
 
+use std::collections::BTreeMap;
+
 use smallvec::SmallVec;
 
+use crate::syntax::keywords::is_fixed_word;
 use crate::syntax::phrases::{Label, Neighbour, Sort};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -56,6 +59,8 @@ pub(crate) struct State {
     pub(super) binding: Binding,
     /// Whether it starts a statement that a semicolon ends, where few expressions may be legal.
     pub(super) is_initial: bool,
+    /// The plain words that were whole phrases from here, by their hashes, with their counts.
+    pub(super) words: BTreeMap<u64, u32>,
     /// The start of its phrase.
     pub(super) start: StateId,
     /// The state that it was merged into, or itself.
@@ -69,7 +74,8 @@ pub(crate) struct State {
 #[derive(Debug, Default)]
 pub(crate) struct Network {
     states: Vec<State>,
-    /// The starts of the statements that a keyword leads, which are the same in every body.
+    /// The states that are the same wherever they stand, such as the starts of the statements
+    /// that a keyword leads.
     pub(super) statements: Vec<StateId>,
 }
 
@@ -79,6 +85,11 @@ impl Network {
 
     pub(crate) fn sort(&self, id: StateId) -> Sort {
         self[id].sort
+    }
+
+    /// Whether `id` reads whole phrases.
+    pub(crate) fn is_start(&self, id: StateId) -> bool {
+        self.find(self[id].start) == id
     }
 
     pub(crate) fn base(&self, id: StateId) -> Option<StateId> {
@@ -91,13 +102,6 @@ impl Network {
 
     pub(crate) fn arc(&self, id: StateId, label: Label) -> Option<Arc> {
         self[id].position(label).ok().map(|at| self.resolve(&self[id].arcs[at]))
-    }
-
-    /// Whether some value is more than an operation.
-    pub(crate) fn has_loose_forms(&self) -> bool {
-        self.states
-            .iter()
-            .any(|own| own.sort == Sort::Value && own.role == Role::Start && own.arcs.len() > 1)
     }
 
     /// Whether `id` reads the statements of whole examples, where other forms may be legal.
@@ -141,7 +145,7 @@ impl Network {
             start: start.unwrap_or(id),
             representative: id,
             binding: Binding::Free,
-
+            words: BTreeMap::new(),
             is_initial: false,
             base: None,
             is_red: false,
@@ -165,6 +169,13 @@ impl std::ops::IndexMut<StateId> for Network {
 }
 
 impl State {
+    /// Its word, if it hardly reads anything else, as within `pub(crate)`.
+    pub(super) fn fixed_word(&self) -> Option<u64> {
+        let is_fixed =
+            |&(_, &uses): &(&u64, &u32)| is_fixed_word(uses as usize, self.count as usize);
+        self.words.iter().find(is_fixed).map(|(&word, _)| word)
+    }
+
     /// Whether even a rich phrase is no general expression here.
     pub(super) fn is_bound(&self) -> bool {
         matches!(self.binding, Binding::Target | Binding::Declared)

@@ -1,5 +1,7 @@
 //! What each state of the finished network reads, found by running the treebank through it.
 
+use std::collections::BTreeSet;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::states::{Arc, Network, StateId};
@@ -37,15 +39,20 @@ impl<'t> Usage<'t> {
         network.arcs(id).filter(|arc| network.base(id).is_none() || is_needed(arc)).collect()
     }
 
-    /// How many states a grammar needs.
-    pub(crate) fn states(&self, network: &Network) -> usize {
-        let (mut seen, mut pending) = (FxHashSet::default(), vec![Network::START]);
+    /// The states that a grammar needs.
+    pub(crate) fn states(&self, network: &Network) -> BTreeSet<StateId> {
+        let (mut seen, mut pending) = (BTreeSet::from([Network::START]), vec![Network::START]);
         while let Some(id) = pending.pop() {
-            let targets = self.arcs(network, id).into_iter().flat_map(|arc| [arc.inside, arc.next]);
+            let mut arcs = self.arcs(network, id);
+            // A list backs off only as a whole, so if it needs one arc it needs all.
+            if network.sort(id).is_sequence() && !arcs.is_empty() {
+                arcs = network.arcs(id).collect();
+            }
+            let targets = arcs.into_iter().flat_map(|arc| [arc.inside, arc.next]);
             pending
                 .extend(targets.chain([network.base(id)]).flatten().filter(|&id| seen.insert(id)));
         }
-        seen.len()
+        seen
     }
 
     /// Notes the ways in which `start` reads `phrase`, which it must accept.

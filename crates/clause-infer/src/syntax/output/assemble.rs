@@ -1,16 +1,14 @@
-//! One rule for each state of the network.
+//! One rule for each state of the network. [`readable`] then leaves the few that a reader needs.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use cfg_core::lexer::Lexer;
-use cfg_core::{Grammar, RangeSet, Terminal};
-use indexmap::{IndexMap, IndexSet};
+use cfg_core::{Body, Condition, Grammar, GrammarBuilder, Nonterminal, RangeSet, Symbol, Terminal};
+use indexmap::IndexMap;
+use smallvec::smallvec;
 
 use super::fillers::Fillers;
-use super::names;
 use super::order::Bigrams;
-use super::rules::{Heading, RuleSet, Section, Standing};
-use super::terms::{RuleId, Term};
 use crate::syntax::nesting::Pairs;
 use crate::syntax::network::{Arc, Network, StateId, Usage};
 use crate::syntax::phrases::{Bracket, Kind, Label, Lead, Sort};
@@ -18,6 +16,13 @@ use crate::syntax::scopes::{Confinement, Scope};
 
 /// An alternative is rare with at most so many uses, and at most one in so many.
 const RARE: (u32, u32) = (8, 20);
+
+/// The state of each sort that reads most has the name that a reader looks for.
+const PRINCIPAL: [(&[Sort], &str); 3] = [
+    (&[Sort::Body], "block"),
+    (&[Sort::Value, Sort::Operation], "expression"),
+    (&[Sort::Operand], "operand"),
+];
 
 /// All that was learnt of a language.
 pub(crate) struct Syntax<'a, 't> {
@@ -32,128 +37,179 @@ pub(crate) struct Syntax<'a, 't> {
 
 struct Assembler<'a, 't> {
     syntax: &'a Syntax<'a, 't>,
-    has_loose_forms: bool,
-    rules: RuleSet,
-    fillers: Fillers<'t>,
-    states: IndexMap<StateId, RuleId>,
-    /// The rule of each keyword pair, by the start of its inside.
-    pairs: IndexMap<Option<StateId>, RuleId>,
-    /// The rule of each set of statements or items that can stand in one place.
-    clauses: IndexMap<BTreeSet<Term>, RuleId>,
-    /// The rule of each choice among rare alternatives.
-    rarities: BTreeMap<Term, RuleId>,
-    scopes: BTreeMap<Scope, BTreeSet<RuleId>>,
+    builder: GrammarBuilder,
+    /// The tokens that each arc of an open class takes.
+    fillers: BTreeMap<(StateId, Label), RangeSet>,
+    states: IndexMap<StateId, Nonterminal>,
+    names: BTreeMap<StateId, &'static str>,
+    /// The rules that are known by their stem and their alternatives.
+    choices: BTreeMap<(&'static str, BTreeSet<Body>), Nonterminal>,
+    scopes: BTreeMap<Scope, BTreeSet<Nonterminal>>,
     /// The rule of each confined token.
-    subjects: BTreeMap<Terminal, RuleId>,
+    subjects: BTreeMap<Terminal, Nonterminal>,
+}
+
+/// `grammar` for people. The rules of rare forms stay apart.
+pub(crate) fn readable(grammar: &Grammar) -> Grammar {
+    let is_principal = |name: &str| PRINCIPAL.iter().any(|&(_, own)| own == name);
+    grammar.readable_keeping(|name| {
+        is_principal(name) || ["start", "statement"].contains(&name) || name.starts_with("rare_")
+    })
 }
 
 impl Syntax<'_, '_> {
     pub(crate) fn grammar(&self) -> Option<Grammar> {
+        let Self { lexer, network, usage, .. } = *self;
+        let (mut places, mut fillers) =
+            (Fillers::new(lexer, usage.tokens.values()), BTreeMap::new());
+        let states = usage.states(network);
+        let principal = |&(sorts, name): &(&[Sort], _)| {
+            let uses =
+                |&id: &StateId| usage.arcs(network, id).iter().map(|arc| arc.count).sum::<u32>();
+            let busiest = |&sort| {
+                states
+                    .iter()
+                    .copied()
+                    .filter(|&id| network.sort(id) == sort && network.is_start(id))
+                    .max_by_key(uses)
+            };
+            Some((sorts.iter().find_map(busiest)?, name))
+        };
+        let names = PRINCIPAL.iter().filter_map(principal).collect();
+        for &id in &states {
+            for arc in usage.arcs(network, id) {
+                if let (Label::Any(_), Some(tokens)) =
+                    (arc.label, usage.tokens.get(&(id, arc.label)))
+                {
+                    fillers.insert((id, arc.label), places.allowed(tokens));
+                }
+            }
+        }
         let mut assembler = Assembler {
             syntax: self,
-            has_loose_forms: self.network.has_loose_forms(),
-            rules: RuleSet::default(),
-            fillers: Fillers::new(self.lexer, self.usage.tokens.values()),
+            builder: GrammarBuilder::new(places.builder.build().ok()?),
+            fillers,
             states: IndexMap::new(),
-            pairs: IndexMap::new(),
-            clauses: IndexMap::new(),
-            rarities: BTreeMap::new(),
+            names,
+            choices: BTreeMap::new(),
             scopes: BTreeMap::new(),
             subjects: BTreeMap::new(),
         };
-        assembler.define_all();
-        let Assembler { mut rules, fillers, scopes, subjects, .. } = assembler;
+        let start = assembler.define_all();
+        let Assembler { mut builder, scopes, subjects, .. } = assembler;
+        let free = builder.clone().build(start).ok()?;
         for Confinement { subject, allowed, forbidden } in self.confinements {
+            // A rule that a condition names is never tidied away, so it names only those that matter.
+            let (subject, around) = (subjects[subject], ancestors(&free, subjects[subject]));
             let [allowed, forbidden] = [allowed, forbidden].map(|own| {
-                own.iter().filter_map(|scope| scopes.get(scope)).flatten().copied().collect()
+                let rules = own.iter().filter_map(|scope| scopes.get(scope)).flatten();
+                rules.copied().filter(|rule| around.contains(rule)).collect()
             });
-            rules.confine(subjects[subject], allowed, forbidden);
+            builder.condition(Condition::Within { subject, allowed, forbidden });
         }
-        Some(rules.grammar(fillers.builder.build().ok()?))
+        builder.build(start).ok()
     }
 }
 
 impl Assembler<'_, '_> {
-    fn define_all(&mut self) {
-        let Syntax { lexer, network, usage, confinements, .. } = *self.syntax;
-        let start = self.rules.declare(Heading::new("start", Section::Start, Standing::Fixed));
+    /// Returns the start symbol.
+    fn define_all(&mut self) -> Nonterminal {
+        let Syntax { network, usage, confinements, .. } = *self.syntax;
+        let start = self.builder.fresh("start");
         self.scopes.entry(Scope::Example).or_default().insert(start);
         for &Confinement { subject, .. } in confinements {
-            let name = names::word(lexer, subject).unwrap_or("confined".to_owned());
-            let rule = self.rules.declare(Heading::new(&name, Section::Tokens, Standing::Fixed));
-            self.rules.define(rule, Term::Tokens(RangeSet::single(subject)));
+            let token = self.builder.class(RangeSet::single(subject));
+            let rule = self.choice("confined", [smallvec![token]]);
             self.subjects.insert(subject, rule);
         }
-        let example = Heading::new("example", Section::Start, Standing::Minor);
-        let example = self.state(Network::START, |_| example.clone());
-        self.rules.define(start, example);
+        let example = self.state(Network::START);
+        self.builder.add(start, [example.into()]);
 
-        // Rules of one sort often have each other's alternatives and a few more.
-        let mut definitions = IndexMap::<Sort, Vec<(RuleId, IndexSet<Term>)>>::new();
         let mut next = 0;
         while let Some((&id, &rule)) = self.states.get_index(next) {
             next += 1;
-            let (sort, heading) = (network.sort(id), self.rules.heading(rule).clone());
-            let mut alternatives = IndexSet::new();
-            alternatives.extend(network.base(id).map(|base| self.state(base, |_| heading.clone())));
-            let arcs = usage.arcs(network, id);
-            if sort.is_sequence() && !arcs.is_empty() {
-                alternatives.insert(self.sequence(id, &heading));
-            } else {
-                let (rare, common) = split_rare(arcs);
-                let mut term = |arc| self.alternative(id, arc, &heading);
-                alternatives.extend(common.into_iter().map(&mut term));
-                let rare = Term::choice(rare.into_iter().map(term));
-                alternatives.extend((rare != Term::NOTHING).then(|| self.rare(&heading, rare)));
-            }
-            let sort = if sort == Sort::Receiver { Sort::Operand } else { sort };
-            definitions.entry(sort).or_default().push((rule, alternatives));
+            let (sort, arcs) = (network.sort(id), usage.arcs(network, id));
+            let mut bodies = match sort.is_sequence() && !arcs.is_empty() {
+                true => self.sequence(id),
+                false => self.by_rarity(sort, arcs, |this, arc| this.alternative(id, arc)),
+            };
+            bodies.extend(network.base(id).map(|base| smallvec![self.state(base).into()]));
+            bodies.into_iter().for_each(|body| _ = self.builder.add(rule, body));
         }
-        let clauses = self.clauses.iter().map(|(set, &rule)| (rule, set.iter().cloned().collect()));
-        for definitions in definitions.into_values().chain([clauses.collect()]) {
-            self.rules.define_sharing(&definitions);
-        }
+        start
     }
 
     /// The rule of a state, or of its base if it has nothing of its own.
-    fn state(&mut self, id: StateId, heading: impl FnOnce(StateId) -> Heading) -> Term {
+    fn state(&mut self, id: StateId) -> Nonterminal {
         let Syntax { network, usage, .. } = *self.syntax;
         let id = network.base(id).filter(|_| usage.arcs(network, id).is_empty()).unwrap_or(id);
-        Term::Rule(*self.states.entry(id).or_insert_with(|| self.rules.declare(heading(id))))
+        let stem = self.names.get(&id).copied().unwrap_or("state");
+        *self.states.entry(id).or_insert_with(|| self.builder.fresh(stem))
     }
 
-    fn alternative(&mut self, id: StateId, arc: Arc, heading: &Heading) -> Term {
-        let Syntax { lexer, usage, .. } = *self.syntax;
-        let symbol = match arc.label {
+    fn choice(
+        &mut self,
+        stem: &'static str,
+        bodies: impl IntoIterator<Item = Body>,
+    ) -> Nonterminal {
+        let key = (stem, BTreeSet::from_iter(bodies));
+        *self.choices.entry(key).or_insert_with_key(|(_, bodies)| {
+            let rule = self.builder.fresh(stem);
+            bodies.iter().for_each(|body| _ = self.builder.add(rule, body.clone()));
+            rule
+        })
+    }
+
+    /// The body of each of `arcs`, with the rare ones under a rule of their own.
+    fn by_rarity(
+        &mut self,
+        sort: Sort,
+        arcs: Vec<Arc>,
+        body: impl Fn(&mut Self, Arc) -> Body,
+    ) -> Vec<Body> {
+        let (rare, common) = split_rare(arcs);
+        let [rare, mut bodies] =
+            [rare, common].map(|arcs| Vec::from_iter(arcs.into_iter().map(|arc| body(self, arc))));
+        let stem = match sort {
+            Sort::Body | Sort::Statement => "rare_statement",
+            Sort::List(_) => "rare_item",
+            Sort::Value | Sort::Operation => "rare_expression",
+            Sort::Operand | Sort::Receiver => "rare_operand",
+            _ => "rare_part",
+        };
+        bodies.extend((!rare.is_empty()).then(|| smallvec![self.choice(stem, rare).into()]));
+        bodies
+    }
+
+    fn alternative(&mut self, id: StateId, arc: Arc) -> Body {
+        let mut body = match arc.label {
             Label::Token(own)
             | Label::Infix(own)
             | Label::Connective(own)
             | Label::Prefix(own)
             | Label::Postfix(own) => self.token(own),
-            Label::Any(_) => Term::Tokens(self.fillers.allowed(&usage.tokens[&(id, arc.label)])),
+            Label::Any(_) => smallvec![self.builder.class(self.fillers[&(id, arc.label)].clone())],
             Label::Select(mark) => {
-                let words = usage.tokens[&(id, arc.label)].iter().map(|token| token.terminal);
-                Term::sequence([self.token(mark), Term::Tokens(words.collect())])
+                let words = self.syntax.usage.tokens[&(id, arc.label)].iter();
+                let words = self.builder.class(words.map(|token| token.terminal).collect());
+                self.token(mark).into_iter().chain([words]).collect()
             }
             Label::Suffix(Some(mark), _) => {
-                Term::sequence([self.token(mark), self.inside(id, arc)])
+                self.token(mark).into_iter().chain(self.inside(id, arc)).collect()
             }
             _ => self.inside(id, arc),
         };
-        let rest =
-            arc.next.map(|next| self.state(next, |_| names::after(lexer, arc.label, heading)));
-        let rest = rest.unwrap_or(Term::EMPTY);
-        Term::sequence(if arc.label.is_suffix() { [rest, symbol] } else { [symbol, rest] })
+        if let Some(next) = arc.next {
+            let at = if arc.label.is_suffix() { 0 } else { body.len() };
+            body.insert(at, self.state(next).into());
+        }
+        body
     }
 
-    /// The term for what `arc` holds, with any brackets.
-    fn inside(&mut self, id: StateId, arc: Arc) -> Term {
-        let Syntax { lexer, network, .. } = *self.syntax;
-        let Some(start) = arc.inside else { return Term::EMPTY };
-        let (outer, has_loose_forms) = (network.sort(id), self.has_loose_forms);
-        let inside = self.state(start, |own| {
-            names::inside(lexer, network, own, arc.label, outer, has_loose_forms)
-        });
+    /// The symbols for what `arc` holds, with any brackets.
+    fn inside(&mut self, id: StateId, arc: Arc) -> Body {
+        let Some(start) = arc.inside else { return Body::new() };
+        let (inside, outer) = (self.state(start), self.syntax.network.sort(id));
         let scope = match arc.label {
             Label::Value(_) => Some(Scope::Value),
             Label::Clause(Kind { lead: Lead::Keyword(keyword), .. }) if !outer.is_list() => {
@@ -161,101 +217,95 @@ impl Assembler<'_, '_> {
             }
             _ => None,
         };
-        if let (Some(scope), Term::Rule(rule)) = (scope, &inside) {
-            self.scopes.entry(scope).or_default().insert(*rule);
+        if let Some(scope) = scope {
+            self.scopes.entry(scope).or_default().insert(inside);
         }
-        arc.label.bracket().map_or(inside.clone(), |bracket| self.group(bracket, arc, inside))
+        match arc.label.bracket() {
+            Some(bracket) => self.group(bracket, arc, inside.into()),
+            None => smallvec![inside.into()],
+        }
     }
 
-    /// A keyword pair gets a rule of its own.
-    fn group(&mut self, bracket: Bracket, arc: Arc, inside: Term) -> Term {
+    /// A keyword pair gets a rule of its own, which a condition can name.
+    fn group(&mut self, bracket: Bracket, arc: Arc, inside: Symbol) -> Body {
         let (open, close) = (bracket.open, self.syntax.pairs.closer(bracket.open));
         let lexer = self.syntax.lexer;
         let clinging = lexer.terminals().find(|&own| own != open && lexer.base(own) == open);
-        let opener = clinging.filter(|_| arc.label.is_suffix()).unwrap_or(open);
-        let body = Term::sequence([self.token(opener), inside, self.token(close)]);
-        let [Some(open), Some(close)] =
-            [open, close].map(|own| names::word(self.syntax.lexer, own))
-        else {
+        let mut body = self.token(clinging.filter(|_| arc.label.is_suffix()).unwrap_or(open));
+        body.push(inside);
+        body.extend(self.token(close));
+        if !lexer.kind(open).is_literal() || !lexer.name(open).starts_with(char::is_alphabetic) {
             return body;
-        };
-        let rule = *self.pairs.entry(arc.inside).or_insert_with(|| {
-            let name = format!("{open}_{close}");
-            self.rules.declare(Heading::new(&name, Section::Statements, Standing::Principal))
-        });
-        self.rules.define(rule, body);
+        }
+        let rule = self.choice(if bracket.is_marked { "marked_pair" } else { "pair" }, [body]);
         self.scopes.entry(Scope::KeywordPair(bracket)).or_default().insert(rule);
-        Term::Rule(rule)
+        smallvec![rule.into()]
     }
 
-    /// The term for a list or a body: one rule for each set of labels that may come next.
-    fn sequence(&mut self, id: StateId, heading: &Heading) -> Term {
+    /// The alternatives of a list or a body, with one rule for each set of labels that may come next.
+    fn sequence(&mut self, id: StateId) -> Vec<Body> {
         let Syntax { lexer, network, usage, .. } = *self.syntax;
-        let (bigrams, is_list) = (Bigrams::new(&usage.sequences[&id]), network.sort(id).is_list());
-        let followers = if is_list { bigrams.of_items() } else { bigrams.of_statements() };
-        let comma =
-            lexer.literal(",").filter(|_| is_list).map_or(Term::EMPTY, |own| self.token(own));
-        let mut rests = IndexMap::new();
+        let (bigrams, sort) = (Bigrams::new(&usage.sequences[&id]), network.sort(id));
+        let followers = if sort.is_list() { bigrams.of_items() } else { bigrams.of_statements() };
+        let comma = lexer.literal(",").filter(|_| sort.is_list());
+        let comma = comma.map_or_else(Body::new, |own| self.token(own));
+        let (mut rests, is_principal) = (IndexMap::new(), self.names.contains_key(&id));
         for (_, set) in followers.iter().filter(|(label, _)| **label != Label::End) {
-            let rest = || names::after(lexer, Label::Separator, heading);
-            rests.entry(set).or_insert_with(|| self.rules.declare(rest()));
+            rests.entry(set).or_insert_with(|| self.builder.fresh("rest"));
         }
-        let term = |this: &mut Self, set: &BTreeSet<Label>, separator: &Term| {
-            let mut clauses = BTreeMap::<RuleId, Vec<Arc>>::new();
+        let alternatives = |this: &mut Self, set: &BTreeSet<Label>, separator: &Body| {
+            let mut clauses = BTreeMap::<Nonterminal, Vec<Arc>>::new();
             for arc in set.iter().filter_map(|&label| network.arc(id, label)) {
                 clauses.entry(rests[&followers[&arc.label]]).or_default().push(arc);
             }
-            let goes_on =
-                Term::choice(clauses.into_iter().map(|(rest, arcs)| {
-                    Term::sequence([this.clauses(id, arcs), Term::Rule(rest)])
-                }));
+            let most = clauses
+                .values()
+                .map(Vec::len)
+                .max()
+                .filter(|_| is_principal && set == &followers[&Label::End]);
+            let goes_on = clauses.into_iter().map(|(rest, arcs)| {
+                let stem = if Some(arcs.len()) == most { "statement" } else { "clause" };
+                let bodies = this.by_rarity(sort, arcs, |this, arc| this.inside(id, arc));
+                let clause = this.choice(stem, bodies);
+                separator.iter().copied().chain([clause.into(), rest.into()]).collect()
+            });
             let trailing = set.contains(&Label::TrailingComma).then_some(comma.clone());
-            let end = set.contains(&Label::End).then_some(Term::EMPTY);
-            let more = Term::sequence([separator.clone(), goes_on]);
-            Term::choice([more].into_iter().chain(trailing).chain(end))
+            let end = set.contains(&Label::End).then_some(Body::new());
+            Vec::from_iter(goes_on.chain(trailing).chain(end))
         };
         for (set, &rule) in &rests {
-            let body = term(self, set, &comma);
-            self.rules.define(rule, body);
+            alternatives(self, set, &comma)
+                .into_iter()
+                .for_each(|own| _ = self.builder.add(rule, own));
         }
-        term(self, &followers[&Label::End], &Term::EMPTY)
+        alternatives(self, &followers[&Label::End], &Body::new())
     }
 
-    /// The rule for the statements or the items that `arcs` read.
-    fn clauses(&mut self, id: StateId, arcs: Vec<Arc>) -> Term {
-        let heading = match self.syntax.network.sort(id).is_list() {
-            true => Heading::new("item", Section::Groups, Standing::Minor),
-            false => Heading::new("statement", Section::Blocks, Standing::Principal),
-        };
-        let (rare, common) = split_rare(arcs);
-        let mut set = BTreeSet::from_iter(common.into_iter().map(|arc| self.inside(id, arc)));
-        let rare = Term::choice(rare.into_iter().map(|arc| self.inside(id, arc)));
-        set.extend((rare != Term::NOTHING).then(|| self.rare(&heading, rare)));
-        Term::Rule(*self.clauses.entry(set).or_insert_with(|| self.rules.declare(heading)))
-    }
-
-    /// A rule for the rare `alternatives` of the rule with `heading`.
-    fn rare(&mut self, heading: &Heading, alternatives: Term) -> Term {
-        let heading =
-            Heading::new(&format!("rare_{}", heading.name), heading.section, Standing::Fixed);
-        let rule = *self
-            .rarities
-            .entry(alternatives.clone())
-            .or_insert_with(|| self.rules.declare(heading));
-        self.rules.define(rule, alternatives);
-        Term::Rule(rule)
-    }
-
-    fn token(&self, terminal: Terminal) -> Term {
-        let single = |terminal| Term::Tokens(RangeSet::single(terminal));
-        let token = self.subjects.get(&terminal).map_or(single(terminal), |&rule| Term::Rule(rule));
+    fn token(&mut self, terminal: Terminal) -> Body {
+        let mut single = |terminal| self.builder.class(RangeSet::single(terminal));
+        let token =
+            self.subjects.get(&terminal).map_or_else(|| single(terminal), |&rule| rule.into());
         match self.syntax.lexer.layout().filter(|_| self.syntax.wrapping.contains(&terminal)) {
             Some((_, layout)) => {
-                Term::sequence([token, Term::choice([Term::EMPTY, single(layout.newline)])])
+                let newline = smallvec![single(layout.newline)];
+                smallvec![token, self.builder.optional([newline])]
             }
-            None => token,
+            None => smallvec![token],
         }
     }
+}
+
+/// The nonterminals that can have `subject` below them.
+fn ancestors(grammar: &Grammar, subject: Nonterminal) -> BTreeSet<Nonterminal> {
+    let mut users = vec![Vec::new(); grammar.nonterminals().len()];
+    for rule in grammar.rules() {
+        rule.nonterminals().for_each(|used| users[used.index()].push(rule.head));
+    }
+    let (mut found, mut agenda) = (BTreeSet::new(), vec![subject]);
+    while let Some(next) = agenda.pop() {
+        agenda.extend(users[next.index()].iter().filter(|&&user| found.insert(user)));
+    }
+    found
 }
 
 /// The arcs that are rare, if there are several, and the others. A rule of their own tells the

@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use cfg_core::lexer::{Lexer, LexerBuilder};
 use cfg_core::{RangeSet, Terminal};
 
-use crate::syntax::keywords::is_plain;
+use crate::syntax::keywords::{is_fixed_word, is_plain};
 use crate::syntax::lexical::{Family, Token};
 
 /// A place with more words than this takes any name.
@@ -61,13 +61,17 @@ impl<'t> Fillers<'t> {
                 );
                 let has_favourite = tokens.len() >= ENOUGH
                     && words.values().any(|&count| 3 * count >= 2 * tokens.len());
-                let is_closed = 2 * like_names < words.len()
-                    && (has_favourite
-                        || singles == [true]
-                        || (1 + singles.iter().filter(|&&is_plain| !is_plain).count())
-                            * 4
-                            * singles.len()
-                            <= tokens.len());
+                let is_fixed = words.iter().any(|(word, &uses)| {
+                    is_plain(word) && word.len() > 2 && is_fixed_word(uses, tokens.len())
+                });
+                let is_closed = is_fixed
+                    || 2 * like_names < words.len()
+                        && (has_favourite
+                            || singles == [true]
+                            || (1 + singles.iter().filter(|&&is_plain| !is_plain).count())
+                                * 4
+                                * singles.len()
+                                <= tokens.len());
                 if is_closed { words.keys().map(|word| self.keyword(word)).collect() } else { seen }
             }
             Some(Family::Constant) => {

@@ -1,10 +1,7 @@
-//! From the network to a grammar that people can read.
+//! From the network to a grammar.
 
 mod assemble;
 mod fillers;
-mod names;
 mod order;
-mod rules;
-mod terms;
 
-pub(super) use assemble::Syntax;
+pub(super) use assemble::{Syntax, readable};

@@ -44,6 +44,16 @@ impl Specifiers {
         if all.len() < FEWEST_TYPES {
             return Self::default();
         }
+        // Keywords that take a value or make one stand beside types too, as in `return new int[2]`.
+        let [mut assigned, mut valued] = [(); 2].map(|()| Tallies::default());
+        for two in clauses.iter().flat_map(|clause| clause.nodes.windows(2)) {
+            valued.add(two[0].token.terminal, two[1].token.family.is_literal());
+            if two[1].is_keyword() {
+                assigned.add(two[1].token.terminal, two[0].token.is_assignment());
+            }
+        }
+        let is_possible =
+            |own: &Terminal| valued.get(*own).share() < 0.05 && assigned.get(*own).share() < 0.05;
         let mut tags = Tallies::default();
         for _ in 0..3 {
             let mut beside = Tallies::default();
@@ -60,7 +70,13 @@ impl Specifiers {
                 }
                 tags.add(terminal, has_tag);
             }
-            all.extend(beside.keys_with(1, 0.1).into_iter().chain(tags.keys_with(2, 0.8)));
+            all.extend(
+                beside
+                    .keys_with(1, 0.1)
+                    .into_iter()
+                    .chain(tags.keys_with(2, 0.8))
+                    .filter(is_possible),
+            );
         }
         Self { taggers: &all & &tags.keys_with(2, 0.8), all }
     }
