@@ -104,6 +104,17 @@ pub(crate) fn other_case(letter: Terminal) -> Option<Terminal> {
     Category::of(letter).is_alphabetic().then_some(letter ^ 0x20)
 }
 
+/// An ASCII letter in `case`; anything else as it is.
+pub(crate) fn in_case(letter: Terminal, case: Category) -> Terminal {
+    other_case(letter).filter(|&other| Category::of(other) == case).unwrap_or(letter)
+}
+
+/// The runs of ASCII letters in `text`.
+pub(crate) fn words(text: &[Terminal]) -> impl Iterator<Item = Range<usize>> {
+    let runs = runs(text, |a, b| is_alphabetic(a) && is_alphabetic(b));
+    runs.into_iter().filter(|run| is_alphabetic(text[run.start]))
+}
+
 /// Splits `word` into runs of letters and digits, runs of white space, and single other letters.
 pub(crate) fn tokens(word: &[Terminal]) -> Vec<Range<usize>> {
     let is_space = |letter| Category::of(letter) == Category::Space;

@@ -65,8 +65,15 @@ pub(super) fn best_grammar(job: &Job, session: &mut Session) -> Result<Measured,
         let (effort, most) =
             if is_scant { (Effort::Thorough, u64::MAX) } else { (Effort::WhileSmall, FIRST_TRY) };
         let left = session.queries_left().saturating_sub(job.reserve);
-        let (is_last, is_brief) = (left <= most, !is_scant && left > 2 * (BRIEF_TRY + RIVAL_TRY));
-        let mut first = by_letters(effort, if is_brief { BRIEF_TRY } else { most }, session)?;
+        let is_last = left <= most;
+        // Without tokens there is no rival, and a pause would only cost queries.
+        let is_brief = !is_scant
+            && left > 2 * (BRIEF_TRY + RIVAL_TRY)
+            && matches!(unless_stopped(survey(session))?, Some((Some(_), _)));
+        let mut first = match is_brief {
+            true => by_letters(Effort::Brief, BRIEF_TRY, session)?,
+            false => by_letters(effort, most, session)?,
+        };
         if is_brief && matches!(first.ending, Ending::Interrupted(Interrupt::Steps(_))) {
             let rival = session.within(RIVAL_TRY, |session| match survey(session)? {
                 (Some(survey), excerpts) => tokens::learn(survey, excerpts, job, session),

@@ -28,7 +28,7 @@ const LONGEST_JOINT: usize = 4;
 /// The last digits that two numbers are given to see whether they must rise. One pair can seem
 /// ordered by chance, as `1-2` would if only odd numbers could come first.
 const RISING: [[char; 2]; 3] = [['1', '2'], ['2', '3'], ['3', '6']];
-/// In how many words each joint is tried.
+/// In how many words each joint is tried, and in how many seeds the spaces.
 const HOSTS: usize = 4;
 /// The most spaces of the seeds that are looked at.
 const MOST_SPACES: usize = 16;
@@ -227,13 +227,25 @@ impl Layout {
         alphabet: &Alphabet,
         session: &mut Session,
     ) -> Result<Option<Self>, Error> {
-        let is_space = |letter: Terminal| Category::of(letter) == Category::Space;
-        let spaces = |seed: &Word| Vec::from_iter((0..seed.len()).filter(|&at| is_space(seed[at])));
-        let spaced = seeds.iter().map(|seed| (seed, spaces(seed)));
-        let spaced = spaced.filter(|(_, spaces)| (1..=MOST_SPACES).contains(&spaces.len()));
-        let Some((seed, spaces)) = spaced.max_by_key(|(_, spaces)| spaces.len()) else {
-            return Ok(None);
-        };
+        let mut spaced = Vec::from_iter(seeds.iter().rev());
+        spaced.retain(|seed| (1..=MOST_SPACES).contains(&spaces(seed).len()));
+        spaced.sort_by_key(|seed| std::cmp::Reverse(spaces(seed).len()));
+        for seed in spaced.into_iter().take(HOSTS) {
+            if let Some(fields) = Self::loose_fields(seed, alphabet, session)? {
+                let bigrams = seeds.iter().flat_map(|seed| bigrams(seed)).collect();
+                return Ok(Some(Self { fields, bigrams }));
+            }
+        }
+        Ok(None)
+    }
+
+    /// The signs that can be a field of `seed`, if it has such spaces.
+    fn loose_fields(
+        seed: &[Terminal],
+        alphabet: &Alphabet,
+        session: &mut Session,
+    ) -> Result<Option<RangeSet>, Error> {
+        let spaces = spaces(seed);
         let joined =
             Vec::from_iter(spaces.iter().map(|&at| letters::replace(seed, at..at + 1, &[])));
         let are_optional = session.ask_all(&joined)?;
@@ -248,26 +260,20 @@ impl Layout {
                 }
             }
         }
-        let layout =
-            Self { fields, bigrams: seeds.iter().flat_map(|seed| bigrams(seed)).collect() };
+        let is_in_field =
+            |&letter: &Terminal| letters::is_alphanumeric(letter) || fields.contains(letter);
         let is_between_fields = |at: usize| {
-            [seed[..at].last(), seed.get(at + 1)]
-                .iter()
-                .all(|next| next.is_some_and(|&letter| layout.is_in_field(letter)))
+            [seed[..at].last(), seed.get(at + 1)].iter().all(|next| next.is_some_and(is_in_field))
         };
         let loose = spaces
             .iter()
             .zip(are_optional)
             .filter(|&(&at, is_optional)| is_optional && is_between_fields(at));
-        Ok((2 * loose.count() >= spaces.len()).then_some(layout))
-    }
-
-    fn is_in_field(&self, letter: Terminal) -> bool {
-        letters::is_alphanumeric(letter) || self.fields.contains(letter)
+        Ok((2 * loose.count() >= spaces.len()).then_some(fields))
     }
 
     fn allows(&self, word: &[Terminal]) -> bool {
-        let is_in_field = |letter| self.is_in_field(letter);
+        let is_in_field = |letter| letters::is_alphanumeric(letter) || self.fields.contains(letter);
         bigrams(word).all(|[a, b]| match [a, b].map(Category::of) {
             _ if self.bigrams.contains(&[a, b]) => true,
             [Category::Space, _] => a == Terminal::from(' ') && is_in_field(b),
@@ -277,6 +283,14 @@ impl Layout {
             _ => !(is_in_field(a) && is_in_field(b)),
         })
     }
+}
+
+fn is_space(letter: Terminal) -> bool {
+    Category::of(letter) == Category::Space
+}
+
+fn spaces(word: &[Terminal]) -> Vec<usize> {
+    (0..word.len()).filter(|&at| is_space(word[at])).collect()
 }
 
 /// The neighbours in `word` as plain letters, with the end marker at both of its ends.

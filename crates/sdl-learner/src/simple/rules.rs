@@ -1,6 +1,7 @@
 //! The hypothesis, with the evidence for each of its parts.
 
 use std::ops::{Index, IndexMut, Range};
+use std::sync::OnceLock;
 
 use cfg_core::{
     Grammar, Lead, Nonterminal, RangeSet, SimpleGrammar, SimpleRule, Terminal, Terminals,
@@ -21,7 +22,9 @@ pub(super) const START: Nonterminal = SimpleGrammar::START;
 #[derive(Clone, Debug)]
 pub(super) struct Rules {
     pub(super) terminals: Terminals,
-    pub(super) nonterminals: Vec<Entry>,
+    nonterminals: Vec<Entry>,
+    /// The hypothesis as a grammar, until a nonterminal is changed.
+    simple: OnceLock<SimpleGrammar>,
 }
 
 /// What is known of a nonterminal, which stands for the model of its context.
@@ -108,11 +111,27 @@ impl Index<Nonterminal> for Rules {
 
 impl IndexMut<Nonterminal> for Rules {
     fn index_mut(&mut self, nonterminal: Nonterminal) -> &mut Entry {
+        self.simple.take();
         &mut self.nonterminals[nonterminal.index()]
     }
 }
 
 impl Rules {
+    pub(super) fn new(terminals: Terminals, start: Entry) -> Self {
+        Self { terminals, nonterminals: vec![start], simple: OnceLock::new() }
+    }
+
+    /// Adds a nonterminal, which nothing reaches yet.
+    pub(super) fn add(&mut self, entry: Entry) -> Nonterminal {
+        self.nonterminals.push(entry);
+        Nonterminal::new(self.nonterminals.len() - 1)
+    }
+
+    /// The rules of every nonterminal, whether or not the start reaches it.
+    pub(super) fn all(&self) -> impl Iterator<Item = &Rule> {
+        self.nonterminals.iter().flat_map(|entry| &entry.rules)
+    }
+
     pub(super) fn rule(&self, site: Site) -> &Rule {
         &self[site.head].rules[site.rule]
     }
@@ -191,6 +210,10 @@ impl Rules {
 
     /// The hypothesis, with one rule for all the letters that have the same tail.
     pub(super) fn to_simple(&self) -> SimpleGrammar {
+        self.simple.get_or_init(|| self.compile()).clone()
+    }
+
+    fn compile(&self) -> SimpleGrammar {
         let live: IndexSet<Nonterminal, FxBuildHasher> = self.live().into_iter().collect();
         let number = |target| live.get_index_of(&target).map(Nonterminal::new);
         let rules_of = |&head: &Nonterminal| {
@@ -199,8 +222,9 @@ impl Rules {
             let whole = |rule: &&Rule| rule.factors.iter().all(|factor| factor.target.is_some());
             for rule in self[head].rules.iter().filter(whole) {
                 let tail: cfg_core::Tail = rule.tail().filter_map(number).collect();
-                let class = classes.entry((rule.letter == END, tail)).or_default();
-                *class = class.union(&rule.class);
+                (classes.entry((rule.letter == END, tail)))
+                    .and_modify(|class| *class = class.union(&rule.class))
+                    .or_insert_with(|| rule.class.clone());
             }
             let rules = classes.into_iter().map(|((is_end, tail), class)| SimpleRule {
                 lead: if is_end { Lead::End } else { Lead::Class(class) },

@@ -76,6 +76,8 @@ const PATIENCE: u64 = 50_000;
 
 /// Past this many nonterminals, a language is not small: JSON takes about 50.
 const SMALL: usize = 250;
+/// The seeds of the small formats that were tried take at most 3,500 queries to learn.
+const SEEDS_OF_SMALL: u64 = 5_000;
 /// A hypothesis explodes at this many nonterminals, and this many times its first size.
 const EXPLOSION: (usize, usize) = (100, 3);
 
@@ -177,6 +179,9 @@ impl Run<'_, '_> {
 
     fn converge(&mut self) -> Result<Ending, Error> {
         let budget = self.queries_left();
+        if self.effort == Effort::Brief && self.within(SEEDS_OF_SMALL, Self::repair)?.is_none() {
+            return Ok(Ending::Interrupted(Interrupt::Steps(SEEDS_OF_SMALL)));
+        }
         let share = |percent: u64| budget / 100 * percent;
         let step = share(STEP_SHARE).max(1);
         if let Some(ending) = self.within(budget - share(TIDYING_SHARE), |run| run.passes(step))? {

@@ -107,11 +107,10 @@ impl PracticalLearner {
     }
 
     fn create(&mut self, descent: &Descent, session: &mut Session) -> Result<(), Error> {
-        let new = Nonterminal::new(self.rules.nonterminals.len());
-        let factor = self.rules.factor_mut(descent.site);
-        let (leaf, former) = (factor.node, factor.target.replace(new));
+        let leaf = self.rules.factor(descent.site).node;
+        let new = self.rules.add(Entry::new(descent.context.clone(), leaf));
+        let former = self.rules.factor_mut(descent.site).target.replace(new);
         self.tree.occupy(leaf, new);
-        self.rules.nonterminals.push(Entry::new(descent.context.clone(), leaf));
         if let Some(former) = former {
             self.inherit(new, former, session)?;
         }

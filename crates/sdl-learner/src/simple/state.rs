@@ -35,7 +35,7 @@ impl PracticalLearner {
         tree.occupy(Tree::root(true), START);
         let start = Entry::new(Context { marked: true, ..Context::default() }, Tree::root(true));
         Self {
-            rules: Rules { terminals: terminals.into(), nonterminals: vec![start] },
+            rules: Rules::new(terminals.into(), start),
             tree,
             size: 1,
             refutations: FxHashMap::default(),

@@ -28,6 +28,8 @@ pub(crate) enum Effort {
     Thorough,
     /// The same, but gives up once the language shows itself not to be small.
     WhileSmall,
+    /// The same, but stops as if out of queries if the seeds alone take long to learn.
+    Brief,
     /// For the spelling of one token: fewer tests, no look at names, and gives up likewise.
     Token,
 }

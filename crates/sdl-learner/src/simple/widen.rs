@@ -21,6 +21,8 @@ const SEPARATING_RULES: usize = 4;
 const FEW_COMPANIONS: u64 = 12;
 /// A range of at most this many sampled letters may have joined its class one letter at a time.
 const LONGEST_STRAY: Terminal = 3;
+/// How many such letters are tried again before a guess. A Unicode property has hundreds.
+const STRAY_SCOUTS: usize = 16;
 /// Signs that hardly any class has but free text, and one that white space has.
 const SIGN_SCOUTS: [char; 3] = [' ', '!', '~'];
 /// For the letters of a category, some beyond the listed ones that may go with them.
@@ -121,8 +123,11 @@ impl PracticalLearner {
             if has(&barred) && has(&scan.class) {
                 self.sort_letters(scan, series.iter().copied(), session)?;
             } else if has(&companions) || (is_first && !is_inside_keyword) {
-                let is_open =
-                    is_own && (!letters::is_alphabetic(leader) || (is_first && !is_inside_keyword));
+                // A letter is searched around once for each kind of neighbour.
+                let place = [END, leader, after, letters::is_alphanumeric(before).into()];
+                let is_open = is_own
+                    && (!letters::is_alphabetic(leader)
+                        || (is_first && !is_inside_keyword && self.tried.insert(place.to_vec())));
                 self.scan_series(scan, series, is_open, session)?;
             }
         }
@@ -273,7 +278,7 @@ impl PracticalLearner {
 
     /// The letters that share a class with `letter` anywhere, other than in free text.
     fn companions(&self, letter: Terminal) -> RangeSet {
-        let classes = self.rules.nonterminals.iter().flat_map(|n| &n.rules).map(|rule| &rule.class);
+        let classes = self.rules.all().map(|rule| &rule.class);
         let ascii = RangeSet::from('\0'..='\u{7F}');
         let is_narrow = |class: &&RangeSet| {
             class.contains(letter) && class.intersection(&ascii).len() < FREE_TEXT
@@ -330,8 +335,7 @@ impl PracticalLearner {
         session: &mut Session,
     ) -> Result<RangeSet, Error> {
         let leader = self.rules[*head].rules[*index].letter;
-        let rules = self.rules.nonterminals.iter().flat_map(|n| &n.rules);
-        let alike = rules.filter(|rule| rule.widened && rule.class.contains(leader));
+        let alike = self.rules.all().filter(|rule| rule.widened && rule.class.contains(leader));
         let mut precedents =
             Vec::from_iter(alike.map(|rule| rule.class.intersection(&alphabet.sampled)));
         precedents.retain(|set| !set.is_empty());
@@ -349,17 +353,18 @@ impl PracticalLearner {
         let has = |category| class.iter().take(0x80).any(|letter| Category::of(letter) == category);
         let scouts = FOREIGN_SCOUTS.iter().filter(|(category, _)| has(*category));
         let scouts = scouts.flat_map(|(_, scouts)| letters::word(scouts));
+        let short = members.ranges().filter(|range| range.end() - range.start() < LONGEST_STRAY);
+        let strays = RangeSet::from_ranges(short);
+        let scouts = scouts.chain(strays.iter().take(STRAY_SCOUTS)).chain(spread(&members, 2));
+        let is_promising = survey.ask(scouts)?;
+        let known = if is_promising && !is_novel { survey.recognise(&precedents)? } else { None };
+        let guess = match known {
+            Some(set) => set,
+            None if is_promising || has(Category::Control) => survey.fit(&precedents)?,
+            None => RangeSet::new(),
+        };
         // A guess that left out a letter which a counterexample put in would be refuted for ever.
-        let strays =
-            members.ranges().filter(|range| range.end() - range.start() < LONGEST_STRAY).flatten();
-        let mut is_promising = survey.ask(scouts.chain(strays).chain(spread(&members, 2)))?;
-        if !is_novel
-            && is_promising
-            && let Some(set) = survey.recognise(&precedents)?
-        {
-            return Ok(set);
-        }
-        is_promising |= has(Category::Control);
-        if is_promising { survey.fit(&precedents) } else { Ok(RangeSet::new()) }
+        let lost = Word::from_iter(strays.difference(&guess).iter());
+        Ok(guess.union(&self.try_letters(*head, *index, &lost, session)?.0))
     }
 }

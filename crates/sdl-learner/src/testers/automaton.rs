@@ -205,6 +205,7 @@ impl Automaton {
     }
 
     /// The rule that reads `letter` on `stack`.
+    #[inline]
     pub(super) fn transition(
         &self,
         stack: &[Nonterminal],
@@ -220,6 +221,7 @@ impl Automaton {
     }
 
     /// Reads one letter, if a rule allows it.
+    #[inline]
     pub(super) fn step(&self, stack: &mut Stack, letter: Terminal) -> Option<&Transition> {
         let rule = self.transition(stack, letter)?;
         stack.pop();
@@ -234,6 +236,10 @@ impl Automaton {
 
     /// The stack after all of `word`, if the rules allow it.
     pub(crate) fn after(&self, stack: &[Nonterminal], word: &[Terminal]) -> Option<Stack> {
+        // Most words fail at once, and then need no copy of the stack.
+        if let Some(&first) = word.first() {
+            self.transition(stack, first)?;
+        }
         let mut stack = Stack::from_slice(stack);
         (self.read(&mut stack, word) == word.len()).then_some(stack)
     }

@@ -13,6 +13,7 @@
 //! tests drawn at random from the larger ones, as in LearnLib's randomised Wp method.
 
 use std::hash::BuildHasher;
+use std::ops::RangeInclusive;
 
 use cfg_core::Terminal;
 use indexmap::IndexSet;
@@ -34,8 +35,10 @@ use crate::word::Word;
 const WORTHWHILE_STATES: usize = 1;
 /// No more extra states are tried, even if one letter makes the suites small.
 const MOST_EXTRA_STATES: usize = 8;
-/// A trie of keywords makes identifiers long. One transition is followed by this many words at most.
-const LONGEST_IDENTIFIER: usize = 12;
+/// A trie of keywords makes identifiers long. A transition is followed by so many of their words:
+/// the fewer, the more the transitions would exceed so many tests in all.
+const IDENTIFIER: RangeInclusive<usize> = 2..=12;
+const IDENTIFYING_TESTS: usize = 6_000;
 /// The chance that a random middle goes on, which makes it three letters long on average.
 const LONGER: f64 = 0.67;
 /// Longer seeds are not cut into prefixes and suffixes.
@@ -116,24 +119,27 @@ impl<'a> Wp<'a> {
     /// Each place of each rule, and each block of each class, followed by the identifier there.
     fn transitions(&mut self) -> Words {
         let (automaton, mut tests) = (self.automaton, Words::default());
-        // The start of the identifier moves on each time, so that a long one is used in turns.
-        let mut identify = |prefix: &[Terminal]| {
-            let mut words = self.identify(prefix);
-            let turn = FxBuildHasher.hash_one(prefix) as usize % words.len();
-            words.rotate_left(turn);
-            tests.extend(words.into_iter().take(LONGEST_IDENTIFIER));
-        };
-        automaton.places.iter().for_each(|place| identify(&place.prefix));
+        let mut prefixes =
+            Words::from_iter(automaton.places.iter().map(|place| place.prefix.clone()));
         for state in &automaton.states {
             for rule in automaton.transitions(state.top()) {
                 // The ends of a class are where a letter is likeliest to be in it by mistake.
                 let ends = [rule.class.first(), rule.letters.last().copied()].into_iter().flatten();
                 let is_wide = rule.representatives.len() > SMALL_ALPHABET;
                 let blocks = rule.representatives.iter().copied().filter(|_| !is_wide);
-                for letter in blocks.chain(ends) {
-                    identify(&[&state.prefix[..], &[letter]].concat());
-                }
+                prefixes.extend(
+                    blocks.chain(ends).map(|letter| [&state.prefix[..], &[letter]].concat()),
+                );
             }
+        }
+        let longest =
+            (IDENTIFYING_TESTS / prefixes.len()).clamp(*IDENTIFIER.start(), *IDENTIFIER.end());
+        for prefix in &prefixes {
+            // The start of the identifier moves on each time, so that a long one is used in turns.
+            let mut words = self.identify(prefix);
+            let turn = FxBuildHasher.hash_one(prefix) as usize % words.len();
+            words.rotate_left(turn);
+            tests.extend(words.into_iter().take(longest));
         }
         tests
     }

@@ -5,18 +5,18 @@
 //! and with every letter of its class. A loop has been accepted with every two of its signs in a row.
 //!
 //! One accepted word vouches for all of its paths, so a test goes on from the path that it is for,
-//! steered towards others that no accepted word has yet. That is how many letters are tried in one
-//! query wherever a place repeats.
+//! steered towards others that no accepted word has yet, and then into the next test if a way leads
+//! there. That is how many letters are tried in one query wherever a place repeats.
 
 use std::collections::VecDeque;
 use std::hash::BuildHasher;
 use std::ops::{Range, RangeInclusive};
 
 use cfg_core::Terminal;
-use indexmap::IndexSet;
+use indexmap::{IndexMap, IndexSet};
 use rand::Rng;
 use rand::seq::IndexedRandom;
-use rustc_hash::{FxBuildHasher, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::automaton::{Automaton, Configuration, RuleId, Stack, Transition};
@@ -31,6 +31,13 @@ use crate::word::Word;
 pub(super) const WALK: usize = 24;
 /// A walk ends after this many letters that cover nothing new.
 const FRUITLESS_WALK: usize = 8;
+/// A test is joined by the next for as long as it is shorter than this many walks.
+const JOINED_WALKS: usize = 3;
+/// How many stacks are searched for a way from one test to the next.
+const NEAR_STACKS: usize = 64;
+/// How many of the latest faults are tried elsewhere, and how many letters before the refused one.
+const MOST_FAULTS: usize = 16;
+const FAULT_LETTERS: usize = 3;
 /// How many moves are drawn at each step of a walk, to take the one that covers most.
 const DRAWS: usize = 6;
 /// Longer accepted words are not searched for paths.
@@ -140,13 +147,21 @@ struct Cover<'a, R> {
     walk: usize,
     rng: &'a mut R,
     suite: Suite,
+    /// The last test, which the next may go on from.
+    open: Option<Derivation<'a>>,
+    /// For a stack, the shortest ways to those near it.
+    routes: FxHashMap<Stack, Routes>,
 }
+
+type Routes = IndexMap<Stack, Word, FxBuildHasher>;
 
 /// The words that are known to cover something, kept from one suite to the next as a fuzzer keeps
 /// its corpus. Searching all answers each time would cost more than the rest of the learner.
 #[derive(Default)]
 pub(super) struct Corpus {
     words: Vec<Word>,
+    /// The wrongly accepted words that only unlikely tests have found.
+    pub(super) faults: Vec<Word>,
     /// How many of the session's answers have been looked at.
     answers: usize,
 }
@@ -181,7 +196,15 @@ pub(super) fn suite(
     session: &Session,
 ) -> Suite {
     let covered = corpus.paths(automaton, session);
-    let mut cover = Cover { automaton, covered, walk, rng, suite: Suite::default() };
+    let mut cover = Cover {
+        automaton,
+        covered,
+        walk,
+        rng,
+        suite: Suite::default(),
+        open: None,
+        routes: FxHashMap::default(),
+    };
     let rules_at = |place: &Configuration| automaton.transitions(place.top());
     for place in &automaton.places {
         cover.suite.sample([place.prefix.clone(), automaton.completion(&place.stack)].concat());
@@ -207,12 +230,14 @@ pub(super) fn suite(
         }
     }
     cover.spellings();
+    cover.close();
     let mut suite = cover.suite;
     // The session lists a renamed query under its new spelling, which may take other rules.
     corpus.words.extend(suite.words().filter(|_| session.rewriting.is_some()).cloned());
     reserved_words(automaton, seeds, &mut suite);
     loops_from_each_place(automaton, &mut suite);
     pairs_in_loops(automaton, &mut suite);
+    faults_elsewhere(automaton, &corpus.faults, &mut suite);
     suite
 }
 
@@ -233,17 +258,52 @@ fn sequels(
     words
 }
 
-impl<R: Rng> Cover<'_, R> {
+impl<'a, R: Rng> Cover<'a, R> {
     /// Adds a test for each of `paths` from `place` whose last step does something new.
     fn each(&mut self, place: &Configuration, paths: impl Iterator<Item = Word>) {
         let mut from = Derivation::new(self.automaton);
         from.read(&place.prefix, |_| {});
         for path in paths {
-            let (mut derivation, mut is_new) = (from.clone(), false);
-            derivation.read(&path, |path| is_new |= self.covered.insert(path));
-            if is_new {
-                self.finish(derivation);
+            let (mut alone, mut new) = (from.clone(), Vec::new());
+            alone.read(&path, |path| new.extend((!self.covered.contains(&path)).then_some(path)));
+            if !new.is_empty() {
+                let joined = self.go_on(&alone.word, place.prefix.len(), &new);
+                if joined.is_none() {
+                    self.close();
+                }
+                self.covered.extend(new);
+                self.open = Some(self.walk_on(joined.unwrap_or(alone)));
             }
+        }
+    }
+
+    /// The open test, led to where `word` is within its first `prefix` letters and then along the
+    /// rest of it, if that takes all of the `new` paths.
+    fn go_on(&mut self, word: &[Terminal], prefix: usize, new: &[Path]) -> Option<Derivation<'a>> {
+        let automaton = self.automaton;
+        let open = self.open.as_ref().filter(|open| open.word.len() < JOINED_WALKS * self.walk)?;
+        let routes = (self.routes.entry(open.stack.clone()))
+            .or_insert_with(|| routes(automaton, &open.stack));
+        let mut stack = Automaton::start();
+        let junctions = (0..=prefix).filter_map(|at| {
+            let route = routes.get(&stack);
+            automaton.step(&mut stack, word[at]);
+            Some([&route?[..], &word[at..]].concat())
+        });
+        Vec::from_iter(junctions).into_iter().rev().find_map(|way| {
+            let (mut joined, mut taken) = (open.clone(), Vec::new());
+            joined.read(&way, |path| taken.push(path));
+            new.iter().all(|path| taken.contains(path)).then(|| {
+                self.covered.extend(taken);
+                joined
+            })
+        })
+    }
+
+    /// Ends the open test.
+    fn close(&mut self) {
+        if let Some(Derivation { word, stack, .. }) = self.open.take() {
+            self.suite.sample([word, self.automaton.completion(&stack)].concat());
         }
     }
 
@@ -276,10 +336,11 @@ impl<R: Rng> Cover<'_, R> {
         }
     }
 
-    fn finish(&mut self, mut derivation: Derivation) {
-        let mut useful = (derivation.word.len(), derivation.stack.clone());
+    /// `derivation`, and as much of a random walk after it as covers something.
+    fn walk_on(&mut self, mut derivation: Derivation<'a>) -> Derivation<'a> {
+        let mut useful = derivation.clone();
         for _ in 0..self.walk {
-            if derivation.word.len() > useful.0 + FRUITLESS_WALK {
+            if derivation.word.len() > useful.word.len() + FRUITLESS_WALK {
                 break;
             }
             let Some(&top) = derivation.stack.last() else { break };
@@ -297,12 +358,46 @@ impl<R: Rng> Cover<'_, R> {
             let step = if is_leaving { self.automaton.completion(&[top]) } else { vec![letter] };
             derivation.read(&step, |path| _ = self.covered.insert(path));
             if new > 0 {
-                useful = (derivation.word.len(), derivation.stack.clone());
+                useful = derivation.clone();
             }
         }
-        let (length, stack) = useful;
-        self.suite
-            .sample([&derivation.word[..length], &self.automaton.completion(&stack)].concat());
+        useful
+    }
+}
+
+/// The shortest ways from `stack` to the nearest others, by a rule or a whole phrase at a time.
+fn routes(automaton: &Automaton, stack: &Stack) -> Routes {
+    let (mut routes, mut next) = (Routes::from_iter([(stack.clone(), Word::new())]), 0);
+    while let Some((stack, way)) = routes.get_index(next).filter(|_| routes.len() < NEAR_STACKS) {
+        let (stack, way) = (stack.clone(), way.clone());
+        if let Some(&top) = stack.last() {
+            let letters = automaton.transitions(top).iter().map(|rule| vec![rule.letter()]);
+            for step in letters.chain([automaton.completion(&[top])]) {
+                if let Some(after) = automaton.after(&stack, &step) {
+                    routes.entry(after).or_insert_with(|| [&way[..], &step].concat());
+                }
+            }
+        }
+        next += 1;
+    }
+    routes
+}
+
+/// The last letters that the hypothesis reads of each of `faults`, and the one that it has learned to
+/// refuse, from each state that still reads them. Copies of a token tend to share a fault.
+fn faults_elsewhere(automaton: &Automaton, faults: &[Word], suite: &mut Suite) {
+    let mut grams = IndexSet::<_, FxBuildHasher>::default();
+    for fault in faults.iter().rev().take(MOST_FAULTS) {
+        let read = automaton.read(&mut Automaton::start(), fault);
+        let starts = read.saturating_sub(FAULT_LETTERS)..read;
+        grams.extend(starts.map(|start| &fault[start..fault.len().min(read + 1)]));
+    }
+    for state in &automaton.states {
+        for &gram in &grams {
+            if let Some(stack) = automaton.after(&state.stack, gram) {
+                suite.sample([&state.prefix, gram, &automaton.completion(&stack)].concat());
+            }
+        }
     }
 }
 

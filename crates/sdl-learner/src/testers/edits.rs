@@ -7,7 +7,6 @@ use cfg_core::Terminal;
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxBuildHasher;
 
-use super::automaton::Automaton;
 use crate::letters::{self, BRACKETS, Category, DIVIDERS, SEPARATORS};
 use crate::word::Word;
 
@@ -18,10 +17,6 @@ const LONGEST_SEED: usize = 256;
 const MOST_WORDS: usize = 64;
 /// The most tokens that are repeated or deleted together.
 const LONGEST_STRETCH: usize = 4;
-/// The most symbols of a rule that go on either side of what is kept.
-const LONGEST_FLANK: usize = 3;
-/// The same for an opening bracket with its keyword.
-const LONGEST_OPENING: usize = 8;
 
 /// The kinds of edit in turns, each on the shortest seeds first.
 pub(super) fn of_seeds(seeds: &[Word]) -> impl Iterator<Item = Word> {
@@ -99,17 +94,11 @@ fn listed(seed: &[Terminal]) -> Vec<Word> {
 
 /// `seed` with all of it or one word in the other case, which a format may want to be consistent.
 fn recased(seed: &[Terminal]) -> Vec<Word> {
-    let words = letters::runs(seed, |a, b| letters::is_alphabetic(a) && letters::is_alphabetic(b));
+    let words = letters::words(seed).filter(|word| word.len() > 1);
     let mut edited = Vec::new();
-    for stretch in
-        std::iter::once(0..seed.len()).chain(words.into_iter().filter(|run| run.len() > 1))
-    {
+    for stretch in std::iter::once(0..seed.len()).chain(words) {
         for case in [Category::Lower, Category::Upper] {
-            let recase = |&letter: &Terminal| {
-                letters::other_case(letter)
-                    .filter(|&other| Category::of(other) == case)
-                    .unwrap_or(letter)
-            };
+            let recase = |&letter: &Terminal| letters::in_case(letter, case);
             let part = Word::from_iter(seed[stretch.clone()].iter().map(recase));
             edited.push(letters::replace(seed, stretch.clone(), &part));
         }
@@ -153,11 +142,10 @@ fn renamed(seed: &[Terminal]) -> Vec<Word> {
 
 /// `seed` with a word that lacks its end or its beginning, as `Monday` and `digraph` may.
 fn abridged(seed: &[Terminal]) -> Vec<Word> {
-    let words = letters::runs(seed, |a, b| letters::is_alphabetic(a) && letters::is_alphabetic(b));
     let cuts = |word: Range<usize>| {
         (word.start + 1..word.end).flat_map(move |at| [at..word.end, word.start..at])
     };
-    words.into_iter().flat_map(cuts).map(|cut| letters::replace(seed, cut, &[])).collect()
+    letters::words(seed).flat_map(cuts).map(|cut| letters::replace(seed, cut, &[])).collect()
 }
 
 /// `seed` with each run of a few tokens doubled, and deleted.
@@ -179,46 +167,8 @@ fn bracketed(seed: &[Terminal]) -> Vec<Word> {
     BRACKETS.iter().map(|&[open, close]| [&[open.into()], seed, &[close.into()]].concat()).collect()
 }
 
-/// The shortest sentence `u·v·w·x·y` of each rule without `v` and `x`, the least deletions first.
-///
-/// A witness from which no one interval can be deleted may still hold a turn of a recursion, which
-/// the pumping lemma takes out in two places. A recursion that the seeds show only so deep would be
-/// learned as one long rule. In text, only brackets are worth trying.
-pub(super) fn unpumped(automaton: &Automaton) -> Vec<Word> {
-    let mut words = Vec::new();
-    for state in &automaton.states {
-        let below = automaton.completion(state.below());
-        for rule in automaton.transitions(state.top()) {
-            let tail = rule.pushes.iter().rev().map(|&symbol| automaton.completion(&[symbol]));
-            let parts = &Vec::from_iter([vec![rule.letter()]].into_iter().chain(tail));
-            let flanks = |longest: usize| {
-                let ends = move |length| (length..=parts.len()).map(move |end| end - length..end);
-                Vec::from_iter((1..=longest).flat_map(ends))
-            };
-            let are_brackets = |v: &Range<usize>, x: &Range<usize>| {
-                let mut pairs = BRACKETS.iter().map(|pair| pair.map(|sign| [Terminal::from(sign)]));
-                pairs.any(|[open, close]| {
-                    parts[x.start] == close && (parts[v.start] == open || parts[v.end - 1] == open)
-                })
-            };
-            let [lefts, rights] = match automaton.has_small_alphabet {
-                true => [LONGEST_FLANK; 2].map(flanks),
-                false => [LONGEST_OPENING, 1].map(flanks),
-            };
-            for (v, x) in lefts.iter().flat_map(|v| rights.iter().map(move |x| (v, x))) {
-                if v.end < x.start && (automaton.has_small_alphabet || are_brackets(v, x)) {
-                    let kept = [&parts[..v.start], &parts[v.end..x.start], &parts[x.end..]];
-                    let word = [&state.prefix[..], &kept.concat().concat(), &below].concat();
-                    words.push((v.len() + x.len(), word));
-                }
-            }
-        }
-    }
-    in_order(words)
-}
-
 /// The distinct words, by their numbers.
-fn in_order(mut words: Vec<(usize, Word)>) -> Vec<Word> {
+pub(super) fn in_order(mut words: Vec<(usize, Word)>) -> Vec<Word> {
     words.sort_by_key(|&(number, _)| number);
     let distinct: IndexSet<Word, FxBuildHasher> = words.into_iter().map(|(_, word)| word).collect();
     distinct.into_iter().collect()

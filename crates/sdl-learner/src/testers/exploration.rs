@@ -197,7 +197,7 @@ fn sequels(
     letters.map_while(move |letter| {
         host.prefix.push(letter);
         automaton.step(&mut host.stack, letter);
-        (!host.stack.is_empty()).then(|| (host.clone(), rank + 1))
+        (!host.stack.is_empty()).then(|| (host.clone(), *rank))
     })
 }
 
@@ -299,7 +299,8 @@ impl<'a> Plan<'a> {
             let rank = rank + if is_inside { 2 } else { 0 };
             self.add(rank, host, alphabet.of(Category::Punctuation), &[&[previous], &shortest]);
             let dividers = word(DIVIDERS).into_iter().filter(|_| follows_digit && !is_inside);
-            self.add(rank.max(1), host, dividers, &[&[previous; 2], &shortest]);
+            self.add(rank.max(1), host, dividers.clone(), &[&[previous; 2], &shortest]);
+            self.add(rank.max(1), host, dividers, &[&word("0"), &shortest]);
             self.add(
                 wordy.max(rank),
                 host,
@@ -316,9 +317,9 @@ impl<'a> Plan<'a> {
                 self.add(rank, host, alphabet.signs.iter().copied(), &[rest]);
             }
         }
-        // A sign may be a whole input, as a wildcard is.
+        // A sign or letter may be a whole input, as a wildcard is.
         if previous.is_none() {
-            self.add(1, host, alphabet.of(Category::Punctuation), &[]);
+            self.add(1, host, alphabet.letters_and_signs(), &[]);
         }
         self.insert_phrases(host, rank, &shortest);
     }
@@ -358,13 +359,16 @@ impl<'a> Plan<'a> {
         // Brackets or quotes, in place of a name or number or around one.
         let is_atom = |rule: &&Transition| {
             Category::of(rule.letter()).plainest() == Some(rule.letter())
-                && !rule.is_loop(host.top())
+                && !(rule.is_loop(host.top())
+                    && prefix.last().is_some_and(|&last| rule.class.contains(last)))
         };
         if let Some(atom) = rules.iter().find(is_atom) {
             let rest = automaton.completion(&[host.below(), &atom.pushes].concat());
             for [open, close] in BRACKETS.map(|pair| pair.map(Terminal::from)) {
                 self.add(rank, host, [open], &[&[close], &rest]);
-                self.add(rank, host, [open], &[&[atom.letter(), close], &rest]);
+                for inside in word("zZ1").into_iter().filter(|&plain| atom.class.contains(plain)) {
+                    self.add(rank, host, [open], &[&[inside, close], &rest]);
+                }
             }
         }
         // An escape from free text, and an escape that takes digits.
@@ -414,6 +418,14 @@ impl<'a> Plan<'a> {
             self.add(rank + 1, state, word("10"), &[&shortest]);
             if !is_name {
                 self.replace_before_others(state, rule, rank);
+            }
+            // One letter of a class may also begin something longer, as `F` does `F1`.
+            if rule.size > SMALL_CLASS && !rule.is_loop(state.top()) {
+                let letters = Word::from_iter(rule.letters.iter().copied().take(0x80));
+                for next in word("zZ1") {
+                    let rest = [&[next], &shortest[..]].concat();
+                    self.sweeps.push(Sweep { rank, host: state, letters: letters.clone(), rest });
+                }
             }
         }
     }

@@ -16,15 +16,16 @@ use std::cmp::Reverse;
 use std::collections::VecDeque;
 use std::hash::BuildHasher;
 use std::ops::RangeInclusive;
+use std::rc::Rc;
 
 use cfg_core::{Nonterminal, Terminal};
 use indexmap::{IndexMap, IndexSet};
-use rustc_hash::{FxBuildHasher, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::automaton::{Automaton, Configuration, Stack};
-use super::edits;
 use super::phrases::{Neighbours, Substitutions};
 use super::suite::Suite;
+use super::{edits, families};
 use crate::letters::is_alphanumeric;
 use crate::protocol::Hypothesis;
 use crate::word::{END, Word};
@@ -78,6 +79,7 @@ struct Search<'a> {
     tries: usize,
     /// The pairs of stacks that have been followed side by side.
     followed: FxHashSet<[Stack; 2]>,
+    completions: FxHashMap<Stack, Rc<[Word]>>,
     /// The word at hand, between two [`END`]s.
     word: Word,
     proposals: usize,
@@ -108,6 +110,7 @@ pub(super) fn suite(automaton: &Automaton, seeds: &[Word], more: usize) -> Suite
         candidates: IndexMap::default(),
         tries: TRIES + more / TESTS_PER_TRY,
         followed: FxHashSet::default(),
+        completions: FxHashMap::default(),
         word: Word::new(),
         proposals: 0,
         is_thorough: more > 0,
@@ -137,6 +140,7 @@ pub(super) fn suite(automaton: &Automaton, seeds: &[Word], more: usize) -> Suite
     ranked.into_iter().take(likely + more).for_each(|(_, word)| suite.guess(word));
     let swaps = edits::swapped(own()).into_iter().filter(|word| !automaton.accepts(word));
     swaps.take(LIKELY_SWAPS + more).for_each(|word| suite.guess(word));
+    families::relatives(own()).into_iter().for_each(|word| suite.guess(word));
     suite
 }
 
@@ -156,6 +160,12 @@ impl Search<'_> {
         }
     }
 
+    /// [`Automaton::completions`], which many phrases need for the same few stacks.
+    fn completions(&mut self, stack: &Stack) -> Rc<[Word]> {
+        let new = || self.automaton.completions(stack).into();
+        self.completions.entry(stack.clone()).or_insert_with(new).clone()
+    }
+
     /// Makes each substitution whose old phrase `host` can read.
     fn substitute(
         &mut self,
@@ -166,8 +176,7 @@ impl Search<'_> {
         let (automaton, previous) = (self.automaton, last(&host.prefix));
         for (old, news) in &substitutions.0 {
             let Some(stack) = automaton.after(&host.stack, old) else { continue };
-            let (shortest, completions) =
-                (automaton.completion(&stack), automaton.completions(&stack));
+            let completions = self.completions(&stack);
             for (new, Neighbours { before, after }) in
                 news.iter().filter(|(new, _)| lengths.contains(&new.len()))
             {
@@ -192,7 +201,7 @@ impl Search<'_> {
                     + usize::from(keeps_before)
                     + usize::from(continued.is_some());
                 let points = points.saturating_sub(PENALTY * usize::from(cuts_token));
-                self.propose(host, new, continued.unwrap_or(&shortest), points);
+                self.propose(host, new, continued.unwrap_or(&completions[0]), points);
                 if (keeps_before || !old.is_empty())
                     && let Some(other) = automaton.after(&host.stack, new)
                 {
@@ -218,7 +227,7 @@ impl Search<'_> {
             {
                 continue;
             }
-            for rest in automaton.completions(&stacks[0]) {
+            for rest in self.completions(&stacks[0]).iter() {
                 self.proposals += 1;
                 match stacks.each_ref().map(|stack| automaton.after(stack, rest.get(..1)?)) {
                     [Some(old), Some(new)] => {
@@ -233,7 +242,7 @@ impl Search<'_> {
                         } else {
                             REPLACES + usize::from(!path.is_empty())
                         };
-                        self.propose(host, phrase, &[&path[..], &rest].concat(), points);
+                        self.propose(host, phrase, &[&path[..], rest].concat(), points);
                     }
                 }
             }

@@ -9,7 +9,9 @@ use super::automaton::Automaton;
 use super::chain::{SeedTester, Tester};
 use super::pumping::{self, Cycle, Finding};
 use super::suite::Suite;
-use super::{conformance, coverage, edits, exploration, mutation, pairwise, shrink, substitution};
+use super::{
+    conformance, coverage, edits, exploration, mutation, pairwise, shrink, stretches, substitution,
+};
 use crate::error::Error;
 use crate::protocol::{Equivalence, Hypothesis};
 use crate::session::Session;
@@ -20,6 +22,8 @@ use crate::word::Word;
 const CAUTIOUS_WALK: usize = 4;
 /// Edits look for what no seed shows, as exploration does, with one query for this many of its.
 const EDIT_SHARE: usize = 4;
+/// On a small alphabet, this many stretches of rules are crossed for each random mutant.
+const CROSSINGS: usize = 4;
 
 /// Whether a tester spends its allowance on unlikely words.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -91,8 +95,14 @@ impl<'t> Testing<'t> {
                 let edits = edits::of_seeds(seeds).filter(|word| alphabet.spells(word));
                 let edits = edits.filter(|word| !automaton.accepts(word));
                 let edits = edits.take(allowance.exploration / EDIT_SHARE);
-                let unpumped = edits::unpumped(automaton).into_iter().take(allowance.mutation);
-                edits.chain(unpumped).for_each(|word| suite.guess(word));
+                let unpumped = stretches::unpumped(automaton).into_iter().take(allowance.mutation);
+                let crossed = automaton
+                    .has_small_alphabet
+                    .then(|| stretches::crossed(automaton, CROSSINGS * allowance.mutation));
+                edits
+                    .chain(unpumped)
+                    .chain(crossed.into_iter().flatten())
+                    .for_each(|word| suite.guess(word));
                 suite
             }
             Tester::Conformance => conformance::suite(
@@ -133,7 +143,11 @@ impl<'t> Testing<'t> {
         hypothesis: &dyn Hypothesis,
         session: &mut Session,
     ) -> Result<Option<Word>, Error> {
-        if word.len() <= shrink::SHORT && (*positive || !self.owner.conditions.exist()) {
+        // These testers build their guesses from the shortest parts.
+        let is_built =
+            *positive && matches!(self.tester, Tester::Substitution | Tester::Exploration);
+        let short = if is_built { 2 * shrink::SHORT } else { shrink::SHORT };
+        if word.len() <= short && (*positive || !self.owner.conditions.exist()) {
             return Ok(Some(word.clone()));
         }
         let Some(automaton) = self.owner.automaton(hypothesis)? else {
@@ -205,6 +219,9 @@ impl Equivalence for Testing<'_> {
                 continue;
             };
             let positive = failed.positive;
+            if !positive && self.depth == Depth::Thorough {
+                self.owner.corpus.faults.push(word.clone());
+            }
             (self.suite, self.pending) = (Some(suite), Some(failed));
             return Ok(Verdict::Counterexample(Counterexample { word, positive }));
         }

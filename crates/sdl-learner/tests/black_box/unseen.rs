@@ -64,3 +64,10 @@ fn a_unit_or_a_currency_like_a_known_one() {
     assert_learns(duration, &["1h30m", "25ms"], QUERIES);
     assert_learns("m ::= [$€£] [0-9]+", &["$12"], QUERIES);
 }
+
+#[test]
+fn the_other_words_of_a_usual_family() {
+    let date = "d ::= ( 'Mon' | 'Tue' | 'Wed' | 'Thu' | 'Fri' | 'Sat' | 'Sun' ) ' ' [1-9] ' ' m
+                m ::= 'JAN' | 'FEB' | 'MAR' | 'APR' | 'MAY' | 'JUN' | 'JUL'";
+    assert_learns(date, &["Tue 4 MAR"], QUERIES);
+}
