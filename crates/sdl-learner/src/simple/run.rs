@@ -76,7 +76,8 @@ const PATIENCE: u64 = 50_000;
 
 /// Past this many nonterminals, a language is not small: JSON takes about 50.
 const SMALL: usize = 250;
-/// The seeds of the small formats that were tried take at most 3,500 queries to learn.
+/// The seeds of the small formats that were tried take at most 3,500 queries to learn. A long seed
+/// gets one more for each letter.
 const SEEDS_OF_SMALL: u64 = 5_000;
 /// A hypothesis explodes at this many nonterminals, and this many times its first size.
 const EXPLOSION: (usize, usize) = (100, 3);
@@ -101,6 +102,7 @@ pub(crate) fn learn(task: &Task, session: &mut Session) -> Result<Outcome, Error
         ),
         tester,
         effort: task.effort,
+        seed_queries: SEEDS_OF_SMALL + task.seeds.iter().map(|seed| seed.len() as u64).sum::<u64>(),
         largest: if task.effort == Effort::Thorough { usize::MAX } else { SMALL },
         checkpoints: Checkpoints::new(),
         passed: Vec::new(),
@@ -132,6 +134,8 @@ struct Run<'r, 's> {
     /// The session's queries before this run.
     began: u64,
     checkpoints: Checkpoints<Arc<Automaton>>,
+    /// The most queries for learning the seeds in a [brief](Effort::Brief) run.
+    seed_queries: u64,
     /// The suites that need not be written again, each with the hypothesis that passed it.
     passed: Vec<(Step, Arc<Automaton>)>,
     /// What the last conformance suite guarantees.
@@ -179,8 +183,8 @@ impl Run<'_, '_> {
 
     fn converge(&mut self) -> Result<Ending, Error> {
         let budget = self.queries_left();
-        if self.effort == Effort::Brief && self.within(SEEDS_OF_SMALL, Self::repair)?.is_none() {
-            return Ok(Ending::Interrupted(Interrupt::Steps(SEEDS_OF_SMALL)));
+        if self.effort == Effort::Brief && self.within(self.seed_queries, Self::repair)?.is_none() {
+            return Ok(Ending::Interrupted(Interrupt::Steps(self.seed_queries)));
         }
         let share = |percent: u64| budget / 100 * percent;
         let step = share(STEP_SHARE).max(1);

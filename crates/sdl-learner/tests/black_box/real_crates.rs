@@ -69,8 +69,9 @@ fn overflow_is_said_once() {
 
     let is_duration = |text: &str| humantime::parse_duration(text).is_ok();
     let duration = learn(["1h 30m", "15days 2min 2s", "100ms"], is_duration).unwrap();
-    assert_only_overflows(&duration, 20);
+    assert_only_overflows(&duration, 25);
     assert_agrees(&duration, is_duration, texts(["2days 3h4min", "5 s", "1h 30", "h"]));
+    assert_agrees(&duration, is_duration, texts(["2 weeks", "1year 3months", "40nanos", "7µs"]));
 }
 
 #[test]
