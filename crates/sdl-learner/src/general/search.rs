@@ -27,6 +27,7 @@ pub(super) enum Edit {
     Statement,
     Affix,
     Repetition,
+    Ternary,
     Mixfix,
     Insertion,
     /// With the order of the n-grams that must be familiar.
@@ -42,6 +43,7 @@ pub(super) const SEARCHES: [&[Edit]; 2] = {
             Nesting,
             Crossover,
             Substitution,
+            Ternary,
             Group,
             Clause,
             Analogy,
@@ -74,9 +76,10 @@ pub(super) const SEARCHES: [&[Edit]; 2] = {
 
 /// The most words of one search. No budget reaches further, and each must be held and parsed.
 const MOST_WORDS: usize = 200_000;
-/// In how many hosts new operators are tried, new constructs of two literals, and new statements.
+/// In how many hosts new operators are tried, constructs of two keywords or marks, and statements.
 const AFFIX_HOSTS: usize = 40;
 const MIXFIX_HOSTS: usize = 8;
+const TERNARY_HOSTS: usize = 2;
 const STATEMENT_HOSTS: usize = 3;
 /// How many members of a host are repeated: the newest, which set its nonterminal apart.
 const REPEATED: usize = 10;
@@ -104,6 +107,7 @@ impl Edit {
             Self::Statement => statements(&inventory),
             Self::Affix => affixes(&inventory),
             Self::Repetition => repetitions(&inventory),
+            Self::Ternary => ternaries(&inventory),
             Self::Mixfix => mixfixes(&inventory),
             Self::Insertion => insertions(&inventory),
             Self::Splice(order) => splices(&inventory, grams, order),
@@ -328,7 +332,22 @@ fn repetitions(inventory: &Inventory) -> Vec<Word> {
     words
 }
 
-/// Constructs of two literals, of which the first is in no rule, or both are keywords.
+/// Operators of two marks, as in `a ? b : c`. The first is in no rule, or stands alone as a wildcard.
+fn ternaries(inventory: &Inventory) -> Vec<Word> {
+    let (live, atom) = (inventory.rules.live_members(), inventory.atom);
+    let marks = Vec::from_iter(inventory.literals().filter(|&t| !inventory.is_keyword(t)));
+    let is_free = |mark: &&[Terminal]| {
+        !live.contains(Member::token(mark[0]).index())
+            || inventory.hosts.iter().any(|host| host.kernels.contains(mark))
+    };
+    let hosts = inventory.hosts.iter().filter(|host| host.phrase == atom).take(TERNARY_HOSTS);
+    let operators = Vec::from_iter(pairs(marks.chunks(1).filter(is_free), marks.chunks(1)));
+    pairs(hosts, operators.into_iter())
+        .map(|(host, (first, second))| host.around(&[atom, first, atom, second, atom, host.ending]))
+        .collect()
+}
+
+/// Constructs of two keywords.
 fn mixfixes(inventory: &Inventory) -> Vec<Word> {
     let (live, &[atom]) = (inventory.rules.live_members(), inventory.atom) else {
         return Vec::new();
@@ -337,7 +356,6 @@ fn mixfixes(inventory: &Inventory) -> Vec<Word> {
     let unused = inventory.unused_keywords.iter().copied().take(OPENING_KEYWORDS);
     let used = inventory.keywords.iter().copied().filter(is_used).take(2 * OPENING_KEYWORDS);
     let keywords = unused.clone().chain(used.clone());
-    let marks = inventory.literals().filter(|&t| !inventory.is_keyword(t));
 
     let mut words = Vec::new();
     for (rank, host) in inventory.hosts.iter().take(MIXFIX_HOSTS).enumerate() {
@@ -354,8 +372,6 @@ fn mixfixes(inventory: &Inventory) -> Vec<Word> {
         }
         if is_operand && rank < MIXFIX_HOSTS / 2 {
             pairs(used.clone(), keywords.clone()).for_each(|(t, u)| add(&[atom, t, u, atom]));
-            pairs(marks.clone().filter(|t| !is_used(t)), marks.clone().filter(is_used))
-                .for_each(|(t, u)| add(&[atom, t, atom, u, atom]));
         }
     }
     words

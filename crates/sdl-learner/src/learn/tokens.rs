@@ -61,6 +61,8 @@ fn learn_once(
         return Ok(None);
     };
     let (vocabulary, lexicon) = (lexicon.vocabulary(&words), Rc::new(lexicon));
+    // Only the parser knows whether `>>` is an operator or ends two lists of types.
+    let has_angles = vocabulary.angles.is_some();
     let speller = Rc::clone(&lexicon);
     let spelling: Spelling = Rc::new(move |word| speller.spell(word));
     let findings = Findings::learn(vocabulary, words, &spelling, search, job.random_seed, session)?;
@@ -73,7 +75,7 @@ fn learn_once(
         let parser = Parser::new(&grammar);
         (texts.iter().filter(|text| parser.accepts(text.as_str()) == Ok(true)).count(), grammar)
     };
-    let plain = grammar(lexicon.needs_context(&groups));
+    let plain = grammar(has_angles || lexicon.needs_context(&groups));
     let contextual =
         (plain.0 < texts.len()).then(|| grammar(true)).filter(|other| other.0 > plain.0);
     Ok(Some(findings.into_candidate(contextual.unwrap_or(plain).1)))

@@ -256,6 +256,19 @@ fn statements_are_found_whose_keywords_no_seed_has_or_has_elsewhere() {
 }
 
 #[test]
+fn types_nest_and_a_wildcard_can_be_an_operator_too() {
+    let rules = r#"file ::= ( "let" type NAME "=" choice ";" )+
+        type ::= NAME ( "<" ( type | "?" ) ">" )?
+        choice ::= value ( ">>" value )? ( "?" choice ":" choice )?"#;
+    let target = with_tokens(&[rules, EXPRESSIONS].concat(), &format!("@contextual {LEXER}"));
+    let seeds =
+        ["let a<b> c = d >> 1; // note", "let a<?> b = f([x, \"y\"], !1) * 2;", "let a b = c;"];
+    let seeds = (0..40).map(|n| format!("let z n = {n};{}", seeds[n % 3]));
+    let learned = learn(seeds, oracle(&target)).unwrap();
+    assert!(accepts(&learned, "let a<b<c>> d = e ? 1 : 2;"), "{}", learned.grammar);
+}
+
+#[test]
 fn keyword_arguments_are_items_of_their_list() {
     let calls = r#"NAME "(" ( values ( "," named )? | named )? ")""#;
     let text = script().to_string().replace(r#"NAME "(" values? ")""#, calls);
