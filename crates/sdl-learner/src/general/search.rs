@@ -79,7 +79,7 @@ const MOST_WORDS: usize = 200_000;
 /// In how many hosts new operators are tried, constructs of two keywords or marks, and statements.
 const AFFIX_HOSTS: usize = 40;
 const MIXFIX_HOSTS: usize = 8;
-const TERNARY_HOSTS: usize = 2;
+const TERNARY_HOSTS: usize = 4;
 const STATEMENT_HOSTS: usize = 3;
 /// How many members of a host are repeated: the newest, which set its nonterminal apart.
 const REPEATED: usize = 10;
