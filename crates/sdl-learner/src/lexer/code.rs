@@ -100,6 +100,7 @@ impl Code {
 
         session.announce("learning how tokens are spelt", 0);
         let mut lexicon = Lexicon::new(spacing, keywords.is_caseless);
+        lexicon.shebang = regions.shebang;
         if styles.0.iter().all(|style| style.is_single_letter()) {
             let is_word = |at: &Occurrence| matches!(at.kind(), Kind::Name | Kind::Keyword);
             let seconds = occurrences(&seeds).filter(|at| {

@@ -65,6 +65,8 @@ pub(crate) struct Lexicon {
     /// Whether letters run together into a word that is an error, though no name has so many.
     pub(super) has_long_words: bool,
     pub(super) comments: Vec<ClassId>,
+    /// What makes a comment of the first line, so that no word can begin with it.
+    pub(super) shebang: Option<&'static str>,
     /// The class that each soft keyword can also be read in.
     pub(super) soft: FxHashMap<Terminal, ClassId>,
     pub(super) reserved: Vec<Terminal>,
@@ -92,6 +94,7 @@ impl Lexicon {
             reserved,
             classes,
             has_long_words: false,
+            shebang: None,
             followers: Vec::new(),
             attachments,
             text: None,

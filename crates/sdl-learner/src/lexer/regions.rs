@@ -77,6 +77,8 @@ pub(super) struct Region {
 pub(super) struct Regions {
     pub(super) all: Vec<Region>,
     pub(super) starts_in_text: bool,
+    /// What makes a comment of the first line and of no other, as `#` does in a Lua script.
+    pub(super) shebang: Option<&'static str>,
     /// The marks that free text follows, each with the seed that showed it.
     text_openers: IndexMap<String, String>,
     /// How often junk passed and failed after some marks, by those marks and the letter before.
@@ -178,6 +180,11 @@ impl Regions {
                 regions.add_text(Place::new(texts[0], 0..0), JUNK[0]);
             }
             regions.guess_comments(&texts, session)?;
+            for text in &mut texts {
+                if regions.shebang.is_some_and(|open| text.starts_with(open)) {
+                    *text = &text[text.find('\n').unwrap_or(text.len())..];
+                }
+            }
             let seeds = regions.scan_all(&texts, session)?;
             match regions.misread(&seeds, session)? {
                 Some(odd) if texts.iter().any(|&text| text != odd) => {
@@ -486,7 +493,13 @@ impl Regions {
             if all_pass(texts.iter().take(CONVICTION as usize).map(before), session)?
                 && !passes([open, &body, texts[0]].concat() + "\n" + junk, session)?
             {
-                self.add(role, open, close, &Place::new(texts[0], 0..0), junk, session)?;
+                if close == "\n"
+                    && !passes([open, junk, close, &before(&texts[0])].concat(), session)?
+                {
+                    self.shebang = Some(open);
+                } else {
+                    self.add(role, open, close, &Place::new(texts[0], 0..0), junk, session)?;
+                }
             }
         }
         Ok(())

@@ -70,6 +70,10 @@ impl Lexicon {
             previous = Some(terminal);
         }
         let ends_line = previous.is_none_or(|last| self.token(last).form.is_layout());
+        let is_comment = |open: &str| {
+            open.chars().map(Terminal::from).eq(letters.iter().copied().take(open.len()))
+        };
+        self.shebang.is_none_or(|open| !is_comment(open)).then_some(())?;
         (blocks == 0 && (ends_line || self.spacing.lines.is_none())).then_some(letters)
     }
 

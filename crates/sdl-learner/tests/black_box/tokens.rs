@@ -75,6 +75,21 @@ fn lua_comes_with_constructs_that_no_seed_shows() {
 }
 
 #[test]
+fn a_mark_that_makes_a_comment_of_the_first_line_is_an_operator_elsewhere() {
+    let target: Grammar = script().to_string().replace(r#""!""#, r##""#""##).parse().unwrap();
+    let mut parses = oracle(&target);
+    let mut is_valid = |text: &str| {
+        let first = if text.starts_with('#') { text.find('\n').unwrap_or(text.len()) } else { 0 };
+        parses(&text[first..])
+    };
+    let mut seeds = samples(&target, 0, 50);
+    seeds.push("#!/bin/script\nunveil #a;".into());
+    let learned = learn(seeds, &mut is_valid).unwrap();
+    assert!(recall(&learned, &samples(&target, 1, 200)) >= 0.99, "{}", learned.grammar);
+    assert!(share(&samples(&learned.grammar, 2, 200), is_valid) >= 0.99, "{}", learned.grammar);
+}
+
+#[test]
 fn a_stopped_run_returns_a_grammar_and_more_queries_make_none_clearly_worse() {
     let (target, mut best) = (script(), 0.0);
     let tests = samples(&target, 1, 200);
