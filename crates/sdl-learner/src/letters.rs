@@ -104,6 +104,10 @@ pub(crate) fn other_case(letter: Terminal) -> Option<Terminal> {
     Category::of(letter).is_alphabetic().then_some(letter ^ 0x20)
 }
 
+pub(crate) fn is_space(letter: Terminal) -> bool {
+    Category::of(letter) == Category::Space
+}
+
 /// An ASCII letter in `case`; anything else as it is.
 pub(crate) fn in_case(letter: Terminal, case: Category) -> Terminal {
     other_case(letter).filter(|&other| Category::of(other) == case).unwrap_or(letter)
@@ -117,7 +121,6 @@ pub(crate) fn words(text: &[Terminal]) -> impl Iterator<Item = Range<usize>> {
 
 /// Splits `word` into runs of letters and digits, runs of white space, and single other letters.
 pub(crate) fn tokens(word: &[Terminal]) -> Vec<Range<usize>> {
-    let is_space = |letter| Category::of(letter) == Category::Space;
     runs(word, |a, b| (is_alphanumeric(a) && is_alphanumeric(b)) || (is_space(a) && is_space(b)))
 }
 

@@ -45,6 +45,16 @@ pub(super) fn answered<T>(
     Ok(items.into_iter().zip(answers).filter(|&(_, a)| a == answer).map(|(item, _)| item).collect())
 }
 
+/// Those of `items` whose `text` passes with nothing in its gap, and fails with a space there.
+pub(super) fn glued<T>(
+    items: impl IntoIterator<Item = T>,
+    text: impl Fn(&T, &str) -> String,
+    session: &mut Session,
+) -> Result<Vec<T>, Error> {
+    let passing = answered(true, items, |item| text(item, ""), session)?;
+    answered(false, passing, |item| text(item, " "), session)
+}
+
 /// Those of `items` that fail alone, in order, where `text` tries any number of them at once.
 ///
 /// This is adaptive group testing: `d` failures among `n` cost about `2 d log(n / d)` queries.

@@ -15,7 +15,7 @@ use super::ask::{all_pass, answered, culprits, passes};
 use super::guesses::QUOTES;
 use super::interpolation::{DELIMITERS, Interpolation};
 use super::pattern::{Class, Pattern, choice, class, letters_of, literal, set_of};
-use super::regions::{Region, Role};
+use super::region::{Region, Role};
 use super::seed::{Place, distinct_by};
 use super::{json, regex};
 use crate::error::Error;

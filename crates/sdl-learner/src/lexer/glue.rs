@@ -8,7 +8,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::ask::{all_pass, culprits, passes};
 use super::names::Styles;
-use super::regions::{Regions, Role};
+use super::region::Role;
+use super::regions::Regions;
 use super::seed::{Kind, Occurrence, Place, Seed, occurrences};
 use crate::error::Error;
 use crate::session::Session;

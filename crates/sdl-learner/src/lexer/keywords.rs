@@ -3,7 +3,7 @@
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxHashSet;
 
-use super::ask::{answered, count_passing, culprits, passes};
+use super::ask::{answered, count_passing, culprits, glued, passes};
 use super::guesses::{
     CASELESS_KEYWORDS, CONSTANTS, CORE_KEYWORDS, KEYWORDS, LONG_OPERATORS, OPERATORS,
     SOFT_KEYWORDS, TRIM_MARKS, WORD_OPERATORS,
@@ -177,16 +177,9 @@ impl Keywords {
                 // A word such as `Infinity` may take a sign, as one token.
                 let signed =
                     passing.iter().chain(&few).flat_map(|word| ["-", "+"].map(|sign| (sign, word)));
-                let signed = answered(
-                    true,
+                let signed = glued(
                     signed,
-                    |(sign, word)| place.around(format!("{sign}{word}")),
-                    session,
-                )?;
-                let signed = answered(
-                    false,
-                    signed,
-                    |(sign, word)| place.around(format!("{sign} {word}")),
+                    |(sign, word), gap| place.around(format!("{sign}{gap}{word}")),
                     session,
                 )?;
                 self.words.extend(
@@ -324,9 +317,7 @@ pub(super) fn guess_trimming_delimiters(
             };
             let place =
                 if side < 0 { at.place().narrow("", " ") } else { at.place().narrow(" ", "") };
-            let glued =
-                answered(true, TRIM_MARKS, |&mark| place.around(marked(mark, "")), session)?;
-            let marks = answered(false, glued, |&mark| place.around(marked(mark, " ")), session)?;
+            let marks = glued(TRIM_MARKS, |&mark, gap| place.around(marked(mark, gap)), session)?;
             found.extend(marks.into_iter().map(|mark| (marked(mark, ""), at.text().to_owned())));
         }
     }

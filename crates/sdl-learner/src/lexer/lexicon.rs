@@ -163,8 +163,12 @@ impl Lexicon {
 
     /// Whether `token` is a soft keyword, be it immediate or not.
     pub(super) fn is_soft(&self, token: &Token) -> bool {
-        let plain = self.tokens.get_index_of(&Token::plain(token.form.clone()));
-        plain.is_some_and(|plain| self.soft.contains_key(&(plain as Terminal)))
+        self.plain(token.form.clone()).is_some_and(|plain| self.soft.contains_key(&plain))
+    }
+
+    /// The terminal of `form` where it is not immediate, if there is one.
+    fn plain(&self, form: Form) -> Option<Terminal> {
+        self.tokens.get_index_of(&Token::plain(form)).map(|index| index as Terminal)
     }
 
     /// Adds an operator that passed in the place of `model`.
@@ -287,10 +291,9 @@ impl Lexicon {
 
     /// What the general learner needs to know of the tokens, given the words of the `seeds`.
     pub(crate) fn vocabulary(&self, seeds: &[Word]) -> Vocabulary {
-        let find = |token: Token| self.tokens.get_index_of(&token).map(|index| index as Terminal);
         let entry = |terminal: Terminal| {
             let token = self.token(terminal);
-            let in_class = |class: ClassId| find(Token::plain(Form::Value(class)));
+            let in_class = |class: ClassId| self.plain(Form::Value(class));
             let fallback = match &token.form {
                 Form::Literal(_) => self.soft.get(&terminal).copied().and_then(in_class),
                 Form::Twin(_) => Some(self.untwinned(terminal)),
@@ -304,7 +307,7 @@ impl Lexicon {
                 }
                 _ => None,
             };
-            let plain = find(Token::plain(token.form.clone())).filter(|_| token.is_immediate);
+            let plain = self.plain(token.form.clone()).filter(|_| token.is_immediate);
             Entry {
                 is_value: matches!(token.form, Form::Value(_)),
                 is_keyword: matches!(&token.form, Form::Literal(text) if text.contains(char::is_alphabetic)),
@@ -322,7 +325,7 @@ impl Lexicon {
             Vocabulary::new((0..self.tokens.len() as Terminal).map(entry).collect(), seeds);
         vocabulary.atoms.retain(|&atom| !self.token(atom).is_immediate);
         vocabulary.atoms.truncate(ATOMS);
-        let angles = ["<", ">"].map(|mark| find(Token::plain(Form::Literal(mark.into()))));
+        let angles = ["<", ">"].map(|mark| self.plain(Form::Literal(mark.into())));
         if let ([Some(less), Some(greater)], Some(&name), false) =
             (angles, vocabulary.atoms.first(), self.has_text())
         {

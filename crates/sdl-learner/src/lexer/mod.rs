@@ -30,6 +30,7 @@ mod numbers;
 mod outline;
 mod pattern;
 mod regex;
+mod region;
 mod regions;
 mod seed;
 mod semicolons;

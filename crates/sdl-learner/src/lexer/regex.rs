@@ -3,9 +3,9 @@
 //! Their bodies are no runs of plain letters and escapes, and learning their grammar would cost more
 //! than that of the language around them. The syntax that the dialects share stands in for it.
 
-use super::ask::{answered, count_passing, each_passes};
+use super::ask::{answered, count_passing, each_passes, glued};
 use super::pattern::{Class, Pattern, choice, class, literal, set_of};
-use super::regions::{Region, Role};
+use super::region::{Region, Role};
 use super::seed::Place;
 use crate::error::Error;
 use crate::session::Session;
@@ -45,8 +45,7 @@ pub(super) fn fits(frame: &Place, session: &mut Session) -> Result<bool, Error> 
 /// The letters that pass directly after the literal `region`, and only there, as `i` does in `/a/i`.
 pub(super) fn flags(region: &Region, session: &mut Session) -> Result<Vec<char>, Error> {
     let place = region.place().narrow(&[&region.open, "z", &region.close].concat(), " ");
-    let glued = answered(true, 'a'..='z', |flag| place.around(flag.to_string()), session)?;
-    answered(false, glued, |flag| place.around(format!(" {flag}")), session)
+    glued('a'..='z', |flag, gap| place.around(format!("{gap}{flag}")), session)
 }
 
 /// The class of `region`, if it holds a regular expression.

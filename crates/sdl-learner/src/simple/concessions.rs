@@ -250,8 +250,8 @@ impl Layout {
             Vec::from_iter(spaces.iter().map(|&at| letters::replace(seed, at..at + 1, &[])));
         let are_optional = session.ask_all(&joined)?;
         let mut fields = RangeSet::new();
-        let runs = letters::runs(seed, |a, b| is_space(a) == is_space(b));
-        for field in runs.into_iter().filter(|run| !is_space(seed[run.start])) {
+        let runs = letters::runs(seed, |a, b| letters::is_space(a) == letters::is_space(b));
+        for field in runs.into_iter().filter(|run| !letters::is_space(seed[run.start])) {
             for sign in alphabet.of(Category::Punctuation) {
                 // A sign that only joins its neighbours can do that twice.
                 let with = |part: &[Terminal]| letters::replace(seed, field.clone(), part);
@@ -260,10 +260,10 @@ impl Layout {
                 }
             }
         }
-        let is_in_field =
-            |&letter: &Terminal| letters::is_alphanumeric(letter) || fields.contains(letter);
         let is_between_fields = |at: usize| {
-            [seed[..at].last(), seed.get(at + 1)].iter().all(|next| next.is_some_and(is_in_field))
+            [seed[..at].last(), seed.get(at + 1)]
+                .iter()
+                .all(|next| next.is_some_and(|&letter| is_in_field(&fields, letter)))
         };
         let loose = spaces
             .iter()
@@ -273,7 +273,7 @@ impl Layout {
     }
 
     fn allows(&self, word: &[Terminal]) -> bool {
-        let is_in_field = |letter| letters::is_alphanumeric(letter) || self.fields.contains(letter);
+        let is_in_field = |letter| is_in_field(&self.fields, letter);
         bigrams(word).all(|[a, b]| match [a, b].map(Category::of) {
             _ if self.bigrams.contains(&[a, b]) => true,
             [Category::Space, _] => a == Terminal::from(' ') && is_in_field(b),
@@ -285,12 +285,13 @@ impl Layout {
     }
 }
 
-fn is_space(letter: Terminal) -> bool {
-    Category::of(letter) == Category::Space
+/// Whether `letter` can be part of a field, where those of `signs` can be one.
+fn is_in_field(signs: &RangeSet, letter: Terminal) -> bool {
+    letters::is_alphanumeric(letter) || signs.contains(letter)
 }
 
 fn spaces(word: &[Terminal]) -> Vec<usize> {
-    (0..word.len()).filter(|&at| is_space(word[at])).collect()
+    (0..word.len()).filter(|&at| letters::is_space(word[at])).collect()
 }
 
 /// The neighbours in `word` as plain letters, with the end marker at both of its ends.
