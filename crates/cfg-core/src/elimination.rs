@@ -10,7 +10,7 @@ use std::collections::{BTreeMap, BTreeSet};
 pub(crate) const EXIT: usize = usize::MAX;
 
 /// The operations on expressions that elimination needs.
-pub(crate) trait Kleene {
+pub(crate) trait KleeneAlgebra {
     type Label: Clone;
 
     fn or(&mut self, old: Self::Label, new: Self::Label) -> Self::Label;
@@ -25,7 +25,7 @@ pub(crate) trait Kleene {
 }
 
 /// A generalised nondeterministic automaton.
-pub(crate) struct Gnfa<'k, K: Kleene> {
+pub(crate) struct Gnfa<'k, K: KleeneAlgebra> {
     pub(crate) algebra: &'k mut K,
     /// For each state, the label on the way to each successor.
     pub(crate) edges: Vec<BTreeMap<usize, K::Label>>,
@@ -33,7 +33,7 @@ pub(crate) struct Gnfa<'k, K: Kleene> {
     pub(crate) sources: Vec<BTreeSet<usize>>,
 }
 
-impl<'k, K: Kleene> Gnfa<'k, K> {
+impl<'k, K: KleeneAlgebra> Gnfa<'k, K> {
     pub(crate) fn new(states: usize, algebra: &'k mut K) -> Self {
         Self {
             algebra,

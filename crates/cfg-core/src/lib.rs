@@ -8,12 +8,12 @@
 pub mod analysis;
 mod builder;
 mod conditions;
+mod constraints;
 mod determinise;
 pub mod differential;
 mod elimination;
 pub mod equivalence;
 pub mod files;
-mod flow;
 pub mod generate;
 mod grammar;
 mod graph;

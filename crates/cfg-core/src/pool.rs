@@ -15,9 +15,9 @@ impl<T> Default for Pool<T> {
 
 impl<T> Pool<T> {
     /// An idle value, or else a new one. It returns to the pool when dropped.
-    pub(crate) fn lend(&self, create: impl FnOnce() -> T) -> Loan<'_, T> {
+    pub(crate) fn get(&self, create: impl FnOnce() -> T) -> PoolGuard<'_, T> {
         let idle = self.idle().pop();
-        Loan { pool: self, value: Some(idle.unwrap_or_else(|| Box::new(create()))) }
+        PoolGuard { pool: self, value: Some(idle.unwrap_or_else(|| Box::new(create()))) }
     }
 
     fn idle(&self) -> MutexGuard<'_, Vec<Box<T>>> {
@@ -26,12 +26,12 @@ impl<T> Pool<T> {
 }
 
 #[derive(Debug)]
-pub(crate) struct Loan<'a, T> {
+pub(crate) struct PoolGuard<'a, T> {
     pool: &'a Pool<T>,
     value: Option<Box<T>>,
 }
 
-impl<T> Deref for Loan<'_, T> {
+impl<T> Deref for PoolGuard<'_, T> {
     type Target = T;
 
     fn deref(&self) -> &T {
@@ -39,13 +39,13 @@ impl<T> Deref for Loan<'_, T> {
     }
 }
 
-impl<T> DerefMut for Loan<'_, T> {
+impl<T> DerefMut for PoolGuard<'_, T> {
     fn deref_mut(&mut self) -> &mut T {
         self.value.as_mut().expect("only dropping takes the value")
     }
 }
 
-impl<T> Drop for Loan<'_, T> {
+impl<T> Drop for PoolGuard<'_, T> {
     fn drop(&mut self) {
         // A panic may have left the value half changed.
         if !std::thread::panicking() {

@@ -76,8 +76,8 @@ impl Grammar {
         let shortest = self.shortest();
         let mut corners = vec![Vec::new(); self.nonterminals().len()];
         for rule in self.rules().iter().filter(|rule| shortest.length_of(&rule.body).is_some()) {
-            let solid = rule.body.iter().position(|&s| shortest.length_of(&[s]) != Some(0));
-            let end = solid.map_or(rule.body.len(), |position| position + 1);
+            let non_nullable = rule.body.iter().position(|&s| shortest.length_of(&[s]) != Some(0));
+            let end = non_nullable.map_or(rule.body.len(), |position| position + 1);
             corners[rule.head.index()].extend(&rule.body[..end]);
         }
         corners

@@ -17,8 +17,8 @@ use std::collections::VecDeque;
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
-use self::prepare::Prepared;
-use self::stacks::{Algebra, StackSet};
+use self::prepare::PreparedGrammar;
+use self::stacks::{StackAlgebra, StackSet};
 use crate::grammar::{Grammar, Nonterminal};
 use crate::ranges::{END_MARKER, RangeSet};
 use crate::run::{Control, Interrupt, Limits};
@@ -52,8 +52,8 @@ impl Grammar {
             return Ok(simple.without_needless_end_marker());
         }
         let mut meter = control.start_with(Limits { steps: Some(30_000_000), ..Limits::default() });
-        let prepared = Prepared::new(self, &mut meter)?;
-        let rules = Construction::new(Algebra::new(prepared, meter)).run()?;
+        let prepared = PreparedGrammar::new(self, &mut meter)?;
+        let rules = SubsetConstruction::new(StackAlgebra::new(prepared, meter)).run()?;
         let simple = SimpleGrammar::new(self.terminals().clone(), rules)
             .expect("classes are disjoint, and the end marker stays at the bottom of every stack");
         Ok(simple.without_needless_end_marker())
@@ -73,7 +73,7 @@ struct SubsetState {
 }
 
 /// A rule in the making.
-struct Draft {
+struct PendingRule {
     head: usize,
     lead: RangeSet,
     /// What is expected after the lead.
@@ -88,17 +88,17 @@ enum SubsetTask {
     Extend(usize),
 }
 
-struct Construction {
-    algebra: Algebra,
+struct SubsetConstruction {
+    algebra: StackAlgebra,
     states: IndexMap<StackSet, SubsetState, FxBuildHasher>,
-    drafts: Vec<Draft>,
+    pending: Vec<PendingRule>,
     /// First in, first out, so that a second exit is found even among endless states.
     tasks: VecDeque<SubsetTask>,
 }
 
-impl Construction {
-    fn new(algebra: Algebra) -> Self {
-        Self { algebra, states: IndexMap::default(), drafts: Vec::new(), tasks: VecDeque::new() }
+impl SubsetConstruction {
+    fn new(algebra: StackAlgebra) -> Self {
+        Self { algebra, states: IndexMap::default(), pending: Vec::new(), tasks: VecDeque::new() }
     }
 
     fn run(mut self) -> Result<Vec<Vec<SimpleRule>>, Interrupt> {
@@ -106,11 +106,11 @@ impl Construction {
         while let Some(task) = self.tasks.pop_front() {
             match task {
                 SubsetTask::Expand(state) => self.expand(state)?,
-                SubsetTask::Extend(draft) => self.extend(draft)?,
+                SubsetTask::Extend(rule) => self.extend(rule)?,
             }
         }
         let mut rules = vec![Vec::new(); self.states.len()];
-        for Draft { head, lead, tail, .. } in self.drafts {
+        for PendingRule { head, lead, tail, .. } in self.pending {
             if !matches!(self.states[head].exit, Exit::Several) {
                 let lead = if lead.contains(END_MARKER) { Lead::End } else { Lead::Class(lead) };
                 rules[head].push(SimpleRule { lead, tail });
@@ -132,17 +132,23 @@ impl Construction {
     fn expand(&mut self, head: usize) -> Result<(), Interrupt> {
         self.algebra.meter.report("determinising", self.states.len());
         for (lead, after) in self.algebra.derivatives(&self.states.keys()[head])? {
-            self.tasks.push_back(SubsetTask::Extend(self.drafts.len()));
-            self.drafts.push(Draft { head, lead, rest: after.clone(), after, tail: Tail::new() });
+            self.tasks.push_back(SubsetTask::Extend(self.pending.len()));
+            self.pending.push(PendingRule {
+                head,
+                lead,
+                rest: after.clone(),
+                after,
+                tail: Tail::new(),
+            });
         }
         Ok(())
     }
 
     /// Adds to a draft's tail until it reaches an exit, or must wait for another state's.
-    fn extend(&mut self, draft: usize) -> Result<(), Interrupt> {
-        let head = self.drafts[draft].head;
+    fn extend(&mut self, rule: usize) -> Result<(), Interrupt> {
+        let head = self.pending[rule].head;
         while !matches!(self.states[head].exit, Exit::Several) {
-            let rest = &self.drafts[draft].rest;
+            let rest = &self.pending[rule].rest;
             if self.algebra.is_nullable(rest) {
                 match &self.states[head].exit {
                     Exit::One(known) if known == rest => {}
@@ -160,12 +166,12 @@ impl Construction {
             };
             let next = self.state(first);
             let state = &mut self.states[next];
-            if state.users.last() != Some(&draft) {
-                state.users.push(draft);
+            if state.users.last() != Some(&rule) {
+                state.users.push(rule);
             }
             let Exit::One(exit) = &state.exit else { break };
-            self.drafts[draft].rest = self.algebra.product(exit, &then)?;
-            self.drafts[draft].tail.push(Nonterminal::new(next));
+            self.pending[rule].rest = self.algebra.product(exit, &then)?;
+            self.pending[rule].tail.push(Nonterminal::new(next));
         }
         Ok(())
     }
@@ -174,9 +180,9 @@ impl Construction {
         let state = &mut self.states[state];
         for &user in &state.users {
             if let Exit::Several = exit {
-                let draft = &mut self.drafts[user];
-                draft.tail.clear();
-                draft.rest.clone_from(&draft.after);
+                let rule = &mut self.pending[user];
+                rule.tail.clear();
+                rule.rest.clone_from(&rule.after);
             }
             self.tasks.push_back(SubsetTask::Extend(user));
         }

@@ -10,7 +10,7 @@ use crate::run::{Interrupt, Meter};
 /// A longer body is split, since stacks are copied whole.
 const MAX_BODY: usize = 32;
 
-/// A nonterminal, a class or the end marker, as an index into [`Prepared::symbols`].
+/// A nonterminal, a class or the end marker, as an index into [`PreparedGrammar::symbols`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct SymbolId(u32);
 
@@ -34,24 +34,23 @@ pub(super) struct SymbolRules {
     pub(super) is_star: bool,
 }
 
-pub(super) struct Prepared {
+pub(super) struct PreparedGrammar {
     pub(super) symbols: Vec<SymbolRules>,
     /// The start symbol and the end marker.
     pub(super) start: [SymbolId; 2],
 }
 
-impl Prepared {
+impl PreparedGrammar {
     pub(super) fn new(grammar: &Grammar, meter: &mut Meter) -> Result<Self, Interrupt> {
         let (grammar, loops) = without_left_recursion(&grammar.trim(), meter)?;
         let count = grammar.nonterminals().len();
-        let meanings = meanings(&grammar);
-        let id = |symbol: &Symbol| match symbol
-            .as_nonterminal()
-            .map_or(*symbol, |n| meanings[n.index()])
-        {
-            Symbol::Nonterminal(nonterminal) => SymbolId::new(nonterminal.index()),
-            Symbol::Class(class) => SymbolId::new(count + class.index()),
-        };
+        let aliases = aliases(&grammar);
+        let id =
+            |symbol: &Symbol| match symbol.as_nonterminal().map_or(*symbol, |n| aliases[n.index()])
+            {
+                Symbol::Nonterminal(nonterminal) => SymbolId::new(nonterminal.index()),
+                Symbol::Class(class) => SymbolId::new(count + class.index()),
+            };
 
         let mut symbols = Vec::new();
         for (head, is_nullable) in grammar.nonterminals().zip(grammar.nullable()) {
@@ -88,21 +87,20 @@ impl Prepared {
 }
 
 /// For each nonterminal, the symbol that it merely renames, or itself.
-fn meanings(grammar: &Grammar) -> Vec<Symbol> {
+fn aliases(grammar: &Grammar) -> Vec<Symbol> {
     let renamed = |head| match grammar.rules_of(head) {
         [only] if only.body.len() == 1 => Some(only.body[0]),
         _ => None,
     };
-    let mut meanings: Vec<Symbol> = grammar.nonterminals().map(Symbol::from).collect();
+    let mut aliases: Vec<Symbol> = grammar.nonterminals().map(Symbol::from).collect();
     let inner_first =
         grammar.components(|n| renamed(n).and_then(Symbol::as_nonterminal).into_iter());
     for head in inner_first.into_iter().flatten() {
         if let Some(symbol) = renamed(head) {
-            meanings[head.index()] =
-                symbol.as_nonterminal().map_or(symbol, |n| meanings[n.index()]);
+            aliases[head.index()] = symbol.as_nonterminal().map_or(symbol, |n| aliases[n.index()]);
         }
     }
-    meanings
+    aliases
 }
 
 /// The left-corner transform, on the left-recursive nonterminals only.

@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 use smallvec::SmallVec;
 
-use super::prepare::{Prepared, SymbolId, SymbolRules};
+use super::prepare::{PreparedGrammar, SymbolId, SymbolRules};
 use crate::partition::Partition;
 use crate::ranges::RangeSet;
 use crate::run::{Interrupt, Meter};
@@ -16,14 +16,14 @@ type Stack = SmallVec<[SymbolId; 4]>;
 pub(super) type StackSet = Vec<Stack>;
 
 /// Operations on sets of stacks, each paid for by the symbols that it handles.
-pub(super) struct Algebra {
-    grammar: Prepared,
+pub(super) struct StackAlgebra {
+    grammar: PreparedGrammar,
     pub(super) meter: Meter,
     unpaid: usize,
 }
 
-impl Algebra {
-    pub(super) fn new(grammar: Prepared, meter: Meter) -> Self {
+impl StackAlgebra {
+    pub(super) fn new(grammar: PreparedGrammar, meter: Meter) -> Self {
         Self { grammar, meter, unpaid: 0 }
     }
 
@@ -126,8 +126,8 @@ impl Algebra {
             set.dedup();
             let mut covered = FxHashSet::default();
             for stack in &set {
-                let solid = stack.iter().rposition(|&s| !self.definition(s).is_nullable);
-                let heights = solid.map_or(0, |at| at + 1)..stack.len();
+                let non_nullable = stack.iter().rposition(|&s| !self.definition(s).is_nullable);
+                let heights = non_nullable.map_or(0, |at| at + 1)..stack.len();
                 covered.extend(heights.map(|height| Stack::from_slice(&stack[..height])));
             }
             set.retain(|stack| !covered.contains(stack));

@@ -30,7 +30,7 @@ impl Cause {
         let run = &text[bytes.clone()];
         match run.chars().next() {
             Some(c) if c.len_utf8() == run.len() && !c.is_ascii_alphanumeric() => {
-                Self::Character(Some(sort(c)), place(text, bytes.start, c))
+                Self::Character(Some(char_class(c)), place(text, bytes.start, c))
             }
             // A digit or letter is to blame only as a part of its word, as in `1e400`.
             _ => {
@@ -61,7 +61,7 @@ impl Cause {
     pub(super) fn marks(&self) -> String {
         let start: Vec<char> = match self {
             Self::Run(outline) => outline.chars().take(2).collect(),
-            Self::Character(sort, _) => sort.iter().copied().collect(),
+            Self::Character(char_class, _) => char_class.iter().copied().collect(),
         };
         start.into_iter().take_while(|&c| c.is_ascii_punctuation() && !is_wordy(c)).collect()
     }
@@ -96,7 +96,7 @@ impl Causes {
             Cause::Character(None, _) => false,
             Cause::Character(Some(own), own_place) => text
                 .char_indices()
-                .any(|(at, c)| sort(c) == *own && place(text, at, c) == *own_place),
+                .any(|(at, c)| char_class(c) == *own && place(text, at, c) == *own_place),
         })
     }
 }
@@ -117,13 +117,13 @@ pub(super) fn outline(text: &str) -> String {
     let abstracted = |(at, c): (usize, char)| {
         let is_in_word =
             text[..at].ends_with(is_wordy) || text[at + c.len_utf8()..].starts_with(is_wordy);
-        if c.is_ascii_alphabetic() && is_in_word { c.to_ascii_lowercase() } else { sort(c) }
+        if c.is_ascii_alphabetic() && is_in_word { c.to_ascii_lowercase() } else { char_class(c) }
     };
     text.char_indices().map(abstracted).collect()
 }
 
 /// A character that stands for all that parsers usually treat alike.
-pub(super) fn sort(c: char) -> char {
+pub(super) fn char_class(c: char) -> char {
     match c {
         '0'..='9' => '0',
         'a'..='z' | 'A'..='Z' => 'a',
@@ -137,7 +137,7 @@ pub(super) fn sort(c: char) -> char {
 
 /// What matters of the character next to a cause, or of the lack of one.
 pub(super) fn neighbour(c: Option<char>) -> char {
-    match c.map(sort) {
+    match c.map(char_class) {
         None => '\0',
         Some('(' | '[' | '{') => '(',
         Some(')' | ']' | '}') => ')',

@@ -70,7 +70,7 @@ impl<E> fmt::Debug for Judge<'_, E> {
 }
 
 /// Why a search cannot go on.
-pub(super) enum Halt<E> {
+pub(super) enum SearchError<E> {
     Interrupted(Interrupt),
     Failed(E),
 }
@@ -92,7 +92,7 @@ impl<'j, E> Judges<'j, E> {
     }
 
     /// Asks the programs about a batch, ahead of the questions on each text.
-    pub(super) fn prepare(&mut self, texts: &[String]) -> Result<(), Halt<E>> {
+    pub(super) fn prepare(&mut self, texts: &[String]) -> Result<(), SearchError<E>> {
         let texts = Vec::from_iter(texts.iter().map(String::as_str));
         [Side::First, Side::Second].into_iter().try_for_each(|side| self.ask(side, &texts))
     }
@@ -102,7 +102,11 @@ impl<'j, E> Judges<'j, E> {
     }
 
     /// Whether `side` accepts `text`, if it has an opinion.
-    pub(super) fn accepts(&mut self, side: Side, text: &str) -> Result<Option<bool>, Halt<E>> {
+    pub(super) fn accepts(
+        &mut self,
+        side: Side,
+        text: &str,
+    ) -> Result<Option<bool>, SearchError<E>> {
         self.ask(side, &[text])?;
         Ok(match &self.sides[side as usize] {
             Judge { program: None, guide: Some(grammar) } => grammar.verdict(text),
@@ -111,16 +115,16 @@ impl<'j, E> Judges<'j, E> {
     }
 
     /// Whether `side` accepts `text` and the other rejects it.
-    pub(super) fn only(&mut self, side: Side, text: &str) -> Result<bool, Halt<E>> {
+    pub(super) fn only(&mut self, side: Side, text: &str) -> Result<bool, SearchError<E>> {
         self.all([(side, true), (side.other(), false)], text)
     }
 
     /// Whether both accept `text`, of which `side` is the likelier to.
-    pub(super) fn both(&mut self, side: Side, text: &str) -> Result<bool, Halt<E>> {
+    pub(super) fn both(&mut self, side: Side, text: &str) -> Result<bool, SearchError<E>> {
         self.all([(side.other(), true), (side, true)], text)
     }
 
-    fn all(&mut self, mut claims: [(Side, bool); 2], text: &str) -> Result<bool, Halt<E>> {
+    fn all(&mut self, mut claims: [(Side, bool); 2], text: &str) -> Result<bool, SearchError<E>> {
         claims.sort_by_key(|&(side, _)| self.is_program(side));
         for (side, claim) in claims {
             if self.accepts(side, text)? != Some(claim) {
@@ -130,18 +134,22 @@ impl<'j, E> Judges<'j, E> {
         Ok(true)
     }
 
-    fn ask(&mut self, side: Side, texts: &[&str]) -> Result<(), Halt<E>> {
-        self.meter.check().map_err(Halt::Interrupted)?;
+    fn ask(&mut self, side: Side, texts: &[&str]) -> Result<(), SearchError<E>> {
+        self.meter.check().map_err(SearchError::Interrupted)?;
         let Some(program) = &mut self.sides[side as usize].program else { return Ok(()) };
         let answers = &mut self.answers[side as usize];
         let new = Vec::from_iter(texts.iter().copied().filter(|&text| !answers.contains_key(text)));
         if !new.is_empty() {
-            self.meter.spend(new.len() as u64).map_err(Halt::Interrupted)?;
+            self.meter.spend(new.len() as u64).map_err(SearchError::Interrupted)?;
             // A program that is cancelled fails, but that is not its fault.
-            let halt =
-                |error| self.meter.check().map_or_else(Halt::Interrupted, |()| Halt::Failed(error));
-            answers
-                .extend(new.iter().map(|&text| text.to_owned()).zip(program(&new).map_err(halt)?));
+            let classify = |error| {
+                self.meter
+                    .check()
+                    .map_or_else(SearchError::Interrupted, |()| SearchError::Failed(error))
+            };
+            answers.extend(
+                new.iter().map(|&text| text.to_owned()).zip(program(&new).map_err(classify)?),
+            );
         }
         Ok(())
     }

@@ -29,7 +29,7 @@ pub use self::judge::{Judge, Side};
 pub use self::nesting::NestingLimit;
 
 use self::cause::{Cause, Causes, may_share_cause};
-use self::judge::{Halt, Judges};
+use self::judge::{Judges, SearchError};
 use self::nesting::Pump;
 use crate::generate::Shrinker;
 use crate::run::{Control, Limits, StopReason};
@@ -108,8 +108,8 @@ pub fn search<E>(judges: [Judge<E>; 2], seeds: &[String], options: &Options) -> 
         Search { judges, causes, found, nesting_limits: Vec::new(), tests: 0, options };
     let stop = match search.run(probes).and_then(|()| search.nest(&pumps)) {
         Ok(()) => StopReason::Completed,
-        Err(Halt::Interrupted(interrupt)) => interrupt.into(),
-        Err(Halt::Failed(error)) => return Err(error),
+        Err(SearchError::Interrupted(interrupt)) => interrupt.into(),
+        Err(SearchError::Failed(error)) => return Err(error),
     };
     let Search { found: mut disagreements, nesting_limits, tests, judges, .. } = search;
     disagreements.sort_by_key(|d| (d.accepted_by, d.input.chars().count()));
@@ -127,7 +127,7 @@ struct Search<'a, 'j, E> {
 }
 
 impl<E> Search<'_, '_, E> {
-    fn run(&mut self, mut probes: impl Iterator<Item = String>) -> Result<(), Halt<E>> {
+    fn run(&mut self, mut probes: impl Iterator<Item = String>) -> Result<(), SearchError<E>> {
         loop {
             let batch = Vec::from_iter(probes.by_ref().take(BATCH));
             if batch.is_empty() {
@@ -151,7 +151,7 @@ impl<E> Search<'_, '_, E> {
         }
     }
 
-    fn nest(&mut self, pumps: &[Pump]) -> Result<(), Halt<E>> {
+    fn nest(&mut self, pumps: &[Pump]) -> Result<(), SearchError<E>> {
         for side in [Side::First, Side::Second] {
             if !self.judges.is_program(side) || self.options.only == Some(side) {
                 continue;
@@ -172,7 +172,7 @@ impl<E> Search<'_, '_, E> {
     }
 
     /// Reports `text`, shrunk, unless it has a known cause. If time runs out, it is reported as it is.
-    fn examine(&mut self, text: &str, side: Side) -> Result<(), Halt<E>> {
+    fn examine(&mut self, text: &str, side: Side) -> Result<(), SearchError<E>> {
         if self.causes[side as usize].explain(text) {
             return Ok(());
         }
@@ -185,13 +185,13 @@ impl<E> Search<'_, '_, E> {
     }
 
     /// Shrinks `text`, and says whether its cause is new.
-    fn diagnose(&mut self, text: &mut String, side: Side) -> Result<bool, Halt<E>> {
-        let first = self.culprit(text, side)?.map(|bytes| Cause::new(text, bytes));
+    fn diagnose(&mut self, text: &mut String, side: Side) -> Result<bool, SearchError<E>> {
+        let first = self.shortest_cause(text, side)?.map(|bytes| Cause::new(text, bytes));
         let marks = first.as_ref().map(Cause::marks).unwrap_or_default();
         let is_known = self.shrink(text, side, &marks)?;
         let mut is_new = false;
         if !is_known {
-            let bytes = self.culprit(text, side)?.unwrap_or(0..text.len());
+            let bytes = self.shortest_cause(text, side)?.unwrap_or(0..text.len());
             let mut cause = Cause::new(text, bytes.clone());
             let mut holds =
                 |c| self.judges.only(side, &[&text[..bytes.start], c, &text[bytes.end..]].concat());
@@ -205,7 +205,12 @@ impl<E> Search<'_, '_, E> {
     }
 
     /// Shrinks `text` while it has `marks`. Stops and says so if a known cause comes to explain it.
-    fn shrink(&mut self, text: &mut String, side: Side, marks: &str) -> Result<bool, Halt<E>> {
+    fn shrink(
+        &mut self,
+        text: &mut String,
+        side: Side,
+        marks: &str,
+    ) -> Result<bool, SearchError<E>> {
         let guide = self.judges.guide(side).and_then(|guide| guide.shrinker(text).ok());
         // A learned grammar may lack the shortest input, so text has the last word.
         for shrinker in guide.map(Some).into_iter().chain([None]) {
@@ -224,7 +229,11 @@ impl<E> Search<'_, '_, E> {
     }
 
     /// The shortest run of a short text without which both judges accept it.
-    fn culprit(&mut self, text: &str, side: Side) -> Result<Option<Range<usize>>, Halt<E>> {
+    fn shortest_cause(
+        &mut self,
+        text: &str,
+        side: Side,
+    ) -> Result<Option<Range<usize>>, SearchError<E>> {
         let bounds = Vec::from_iter(text.char_indices().map(|(at, _)| at).chain([text.len()]));
         for length in (1..bounds.len() - 1).filter(|_| bounds.len() <= SHORT + 1) {
             for run in bounds.windows(length + 1).rev() {

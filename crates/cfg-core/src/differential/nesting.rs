@@ -6,15 +6,15 @@
 
 use indexmap::IndexMap;
 
-use super::judge::{Halt, Judges, Side};
+use super::judge::{Judges, SearchError, Side};
 use crate::parse::{Node, Parser};
 
 /// Most limits are below this: 128 in `serde_json`, 200 in Lua and Python, 256 in `jq`. Much more
 /// would overflow the stack of a parser that has none.
-const DEEPEST: usize = 300;
+const MAX_DEPTH: usize = 300;
 /// The most kinds of bracket that are tried for each grammar, and the most examples searched.
-const KINDS: usize = 8;
-const SEARCHED: usize = 1_000;
+const MAX_KINDS: usize = 8;
+const MAX_SEARCHED: usize = 1_000;
 
 /// A depth of nesting at which one program gives up, and the other judge does not.
 ///
@@ -41,7 +41,7 @@ impl Pump {
     /// The first pump for each pair of brackets in `sentences`.
     pub(super) fn all(parser: &Parser, sentences: &[String]) -> Vec<Self> {
         let mut pumps = IndexMap::new();
-        for text in sentences.iter().take(SEARCHED) {
+        for text in sentences.iter().take(MAX_SEARCHED) {
             let Ok(tree) = parser.tree(text) else { continue };
             let mut ancestors: Vec<Node> = Vec::new();
             for inner in tree.nodes().filter(|node| node.nonterminal().is_some()) {
@@ -54,7 +54,7 @@ impl Pump {
             }
         }
         let bracketed = pumps.into_iter().filter(|(brackets, _)| !brackets.contains(&None));
-        bracketed.map(|(_, pump)| pump).take(KINDS).collect()
+        bracketed.map(|(_, pump)| pump).take(MAX_KINDS).collect()
     }
 
     /// The limit of the program on `side`, if it has one that the other judge lacks.
@@ -62,17 +62,17 @@ impl Pump {
         &self,
         judges: &mut Judges<E>,
         side: Side,
-    ) -> Result<Option<NestingLimit>, Halt<E>> {
+    ) -> Result<Option<NestingLimit>, SearchError<E>> {
         // A program that hangs or dies has found its limit too, and is not made to again.
         let mut answer = |side, depth| match judges.accepts(side, &self.text(depth)) {
-            Err(Halt::Failed(_)) => Ok(None),
+            Err(SearchError::Failed(_)) => Ok(None),
             answer => answer,
         };
         let (mut accepted, mut refused) = (0, None);
         loop {
             let depth = match refused {
-                None if accepted == DEEPEST => return Ok(None),
-                None => (2 * accepted).clamp(2, DEEPEST),
+                None if accepted == MAX_DEPTH => return Ok(None),
+                None => (2 * accepted).clamp(2, MAX_DEPTH),
                 Some(refused) if accepted == 0 || refused == accepted + 1 => break,
                 Some(refused) => usize::midpoint(accepted, refused),
             };

@@ -5,7 +5,7 @@ use std::iter;
 use indexmap::IndexSet;
 use rustc_hash::FxHashSet;
 
-use super::cause::{is_wordy, outline, sort};
+use super::cause::{char_class, is_wordy, outline};
 use crate::generate::{Mutator, SPECIAL, Sampler};
 use crate::grammar::Grammar;
 use crate::terminals::TerminalKind;
@@ -37,7 +37,7 @@ const EXTENSIONS: [&str; 20] = [
 /// The longest example, in bytes, that is broken in every way.
 const SHORT: usize = 48;
 /// Random tests that have all been tried end the search after this many in a row.
-const PATIENCE: usize = 1_000;
+const MAX_REPEATS: usize = 1_000;
 
 /// The seeds, and up to `count` other texts. Two fifths may be examples, two fifths edits of them,
 /// and the rest are random.
@@ -73,7 +73,7 @@ pub(super) fn all(
     let mut planned = [seeds, examples, edits, long_seeds].into_iter().flatten();
     let mut seen = FxHashSet::default();
     iter::from_fn(move || {
-        let texts = planned.by_ref().chain(random.by_ref().take(PATIENCE).flatten());
+        let texts = planned.by_ref().chain(random.by_ref().take(MAX_REPEATS).flatten());
         texts.into_iter().find(|text| seen.insert(text.clone()))
     })
     .take(limit)
@@ -114,7 +114,8 @@ fn edits(examples: &[String], insertions: &[String]) -> Vec<String> {
     for text in examples.iter().filter(|text| text.len() <= SHORT) {
         for at in text.char_indices().map(|(at, _)| at).chain([text.len()]) {
             let (before, after) = text.split_at(at);
-            let sides = (before.chars().next_back().map(sort), after.chars().next().map(sort));
+            let sides =
+                (before.chars().next_back().map(char_class), after.chars().next().map(char_class));
             if places.insert(sides) {
                 additions.extend(insertions.iter().map(|new| [before, new, after].concat()));
             }
@@ -126,7 +127,7 @@ fn edits(examples: &[String], insertions: &[String]) -> Vec<String> {
                 _ => c.len_utf8().max(after.len() - after.trim_start_matches(is_wordy).len()),
             };
             let (word, beyond) = after.split_at(unit);
-            if !words.insert((sides.0, outline(word), beyond.chars().next().map(sort))) {
+            if !words.insert((sides.0, outline(word), beyond.chars().next().map(char_class))) {
                 continue;
             }
             let other_case = if c.is_lowercase() {

@@ -29,16 +29,16 @@ const NOTHING: WordSet = WordSet(0);
 const EMPTY_WORD: WordSet = WordSet(1);
 
 /// Compares two grammars, one length after another.
-pub(super) struct Bounded {
+pub(super) struct BoundedComparison {
     alphabet: JointAlphabet,
     partition: Partition,
-    automata: Automata,
-    languages: [Language; 2],
+    automata: WordSets,
+    languages: [WordsByLength; 2],
     /// The grammars agree on every shorter word.
     pub(super) length: usize,
 }
 
-impl Bounded {
+impl BoundedComparison {
     pub(super) fn new(
         first: &Grammar,
         second: &Grammar,
@@ -50,13 +50,13 @@ impl Bounded {
             second.classes().map(|class| alphabet.of_second(class)).collect(),
         ];
         let partition = Partition::new(classes.iter().flatten());
-        let mut automata = Automata::new(meter);
+        let mut automata = WordSets::new(meter);
         let languages = [(first, &classes[0]), (second, &classes[1])].map(|(grammar, classes)| {
             let letters = classes.iter().map(|class| {
                 let blocks = partition.blocks_in(class).into_iter();
                 automata.state(blocks.map(|block| (block as u32, EMPTY_WORD)).collect())
             });
-            Language::new(grammar, letters.collect())
+            WordsByLength::new(grammar, letters.collect())
         });
         Self { alphabet, partition, automata, languages, length: 0 }
     }
@@ -95,7 +95,7 @@ impl Bounded {
 }
 
 /// A grammar as unions and binary products, with each one's words so far.
-struct Language {
+struct WordsByLength {
     /// Nonterminals, then classes, then the empty word, then the ends of rules.
     terms: Vec<Operation>,
     users: Vec<Vec<usize>>,
@@ -112,7 +112,7 @@ enum Operation {
     Fixed(WordSet, usize),
 }
 
-impl Language {
+impl WordsByLength {
     fn new(grammar: &Grammar, letters: Vec<WordSet>) -> Self {
         let count = grammar.nonterminals().len();
         let mut terms: Vec<Operation> = (0..count).map(|_| Operation::Union).collect();
@@ -141,7 +141,7 @@ impl Language {
     }
 
     /// Adds the next length, and returns the start symbol's words of that length.
-    fn extend(&mut self, automata: &mut Automata) -> Result<WordSet, Interrupt> {
+    fn extend(&mut self, automata: &mut WordSets) -> Result<WordSet, Interrupt> {
         let length = self.words.len();
         let mut row = Vec::with_capacity(self.terms.len());
         for term in &self.terms {
@@ -181,7 +181,7 @@ impl Language {
 }
 
 /// Every set of words met so far, and the results of operations on them.
-struct Automata {
+struct WordSets {
     states: IndexSet<Branches, FxBuildHasher>,
     unions: FxHashMap<(WordSet, WordSet), WordSet>,
     products: FxHashMap<(WordSet, WordSet), WordSet>,
@@ -189,7 +189,7 @@ struct Automata {
     unpaid: u64,
 }
 
-impl Automata {
+impl WordSets {
     fn new(meter: Meter) -> Self {
         // The empty word has no branches either, so it is stored under a key that no set has.
         let states = [Branches::new(), [(0, NOTHING)].into_iter().collect()].into_iter().collect();

@@ -2,7 +2,7 @@
 
 use super::alphabet::{JointAlphabet, KindMismatch};
 use super::merge::representatives;
-use super::normed::Normed;
+use super::normed::NormedGrammar;
 use super::unify::Unifier;
 use super::witness::Witness;
 use crate::ranges::RangeSet;
@@ -32,7 +32,7 @@ impl SimpleGrammar {
     /// If the grammars have different kinds of terminal.
     pub fn difference(&self, other: &Self) -> Result<Option<Witness>, KindMismatch> {
         let alphabet = JointAlphabet::join(self.terminals(), other.terminals())?;
-        let mut normed = Normed::default();
+        let mut normed = NormedGrammar::default();
         let first = normed.add(self, RangeSet::clone);
         let second = normed.add(other, |class| alphabet.of_second(class));
         let end = normed.add_end();

@@ -8,7 +8,7 @@ use std::num::Wrapping;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::normed::Normed;
+use super::normed::NormedGrammar;
 use super::unify::Unifier;
 use crate::grammar::Nonterminal;
 use crate::ranges::RangeSet;
@@ -21,13 +21,13 @@ const BASE: Fingerprint = Wrapping(0x9E37_79B9_7F4A_7C15);
 
 /// For each nonterminal, the first one with the same language.
 pub(super) fn representatives(grammar: &SimpleGrammar) -> Vec<Nonterminal> {
-    let mut normed = Normed::default();
+    let mut normed = NormedGrammar::default();
     normed.add(grammar, RangeSet::clone);
     let mut unifier = Unifier::new(&normed);
     let mut buckets: FxHashMap<Fingerprint, Vec<usize>> = FxHashMap::default();
     let mut representatives = Vec::new();
-    for (node, print) in fingerprints(&normed).into_iter().enumerate() {
-        let bucket = buckets.entry(print).or_default();
+    for (node, fingerprint) in fingerprints(&normed).into_iter().enumerate() {
+        let bucket = buckets.entry(fingerprint).or_default();
         let known = bucket.iter().copied().find(|&other| {
             let is_equivalent = unifier.difference([&[other], &[node]]).is_none();
             if !is_equivalent {
@@ -48,41 +48,42 @@ pub(super) fn representatives(grammar: &SimpleGrammar) -> Vec<Nonterminal> {
 /// A stack's print is the polynomial hash of the labels on top while it reads its least shortest
 /// word. A node's label says how each letter changes the print of a stack under it, in a way that
 /// cancels the rest of that stack. Labels are refined until they tell no more nodes apart.
-fn fingerprints(normed: &Normed) -> Vec<Fingerprint> {
+fn fingerprints(normed: &NormedGrammar) -> Vec<Fingerprint> {
     let count = normed.nodes.len();
     let mut shifts = vec![Wrapping(0); count];
     for &node in &normed.order {
         shifts[node] = normed.least_tail(node).iter().fold(BASE, |all, &next| all * shifts[next]);
     }
-    let excess_shifts: Vec<Fingerprint> = (normed.moves.iter())
+    let excess_shifts: Vec<Fingerprint> = (normed.rules.iter())
         .map(|by| power(by.excess.iter_u64_digits().next().unwrap_or(0)))
         .collect();
     // Differences of these add up to one weight for a range, however it is split into edges.
     let weights: Vec<Vec<Fingerprint>> = (normed.nodes.iter().map(|node| node.edges.iter()))
         .map(|edges| edges.map(|e| mix(u64::from(e.high) + 1) - mix(u64::from(e.low))).collect())
         .collect();
-    let of_tail = |prints: &[Fingerprint], tail: &[usize]| {
-        BASE * tail.iter().rev().fold(Wrapping(0), |rest, &n| prints[n] + shifts[n] * rest)
+    let of_tail = |fingerprints: &[Fingerprint], tail: &[usize]| {
+        BASE * tail.iter().rev().fold(Wrapping(0), |rest, &n| fingerprints[n] + shifts[n] * rest)
     };
 
     let mut labels = vec![Wrapping(0); count];
-    let mut prints = vec![Wrapping(0); count];
+    let mut fingerprints = vec![Wrapping(0); count];
     let mut classes = 0;
     loop {
         for &node in &normed.order {
             let changes = normed.nodes[node].edges.iter().zip(&weights[node]).map(|(e, weight)| {
                 let shift = excess_shifts[e.by];
-                let change = of_tail(&prints, &normed.moves[e.by].tail) - shift * prints[node];
+                let change =
+                    of_tail(&fingerprints, &normed.rules[e.by].tail) - shift * fingerprints[node];
                 weight * mix((shift, change))
             });
             labels[node] = mix((labels[node], changes.sum::<Fingerprint>()));
         }
         for &node in &normed.order {
-            prints[node] = labels[node] + of_tail(&prints, normed.least_tail(node));
+            fingerprints[node] = labels[node] + of_tail(&fingerprints, normed.least_tail(node));
         }
         let refined = labels.iter().collect::<FxHashSet<_>>().len();
         if refined <= std::mem::replace(&mut classes, refined) {
-            return prints;
+            return fingerprints;
         }
     }
 }

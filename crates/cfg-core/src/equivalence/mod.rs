@@ -38,7 +38,7 @@ pub use texts::{Differences, differences};
 pub use witness::{Side, Witness};
 
 use self::alphabet::JointAlphabet;
-use self::bounded::Bounded;
+use self::bounded::BoundedComparison;
 use crate::grammar::Grammar;
 use crate::run::{Control, Limits, StopReason};
 
@@ -140,7 +140,7 @@ fn by_length(
 ) -> Result<Comparison, KindMismatch> {
     let alphabet = JointAlphabet::join(first.terminals(), second.terminals())?;
     let defaults = Limits { steps: Some(50_000_000), time: None, memory: Some(256 << 20) };
-    let mut search = Bounded::new(first, second, alphabet, control.start_with(defaults));
+    let mut search = BoundedComparison::new(first, second, alphabet, control.start_with(defaults));
     let stop = loop {
         if search.length > max_length.min(MAX_LENGTH) {
             break StopReason::Completed;

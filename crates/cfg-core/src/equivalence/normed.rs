@@ -13,7 +13,7 @@ use crate::ranges::{END_MARKER, RangeSet, Terminal};
 use crate::simple::{Lead, SimpleGrammar};
 
 /// A rule whose tail derives something.
-pub(super) struct Move {
+pub(super) struct NormedRule {
     pub(super) tail: SmallVec<[usize; 3]>,
     /// How much longer the rule's shortest word is than its head's.
     pub(super) excess: BigUint,
@@ -21,7 +21,7 @@ pub(super) struct Move {
 
 /// The letters from `low` to `high` all choose the same move.
 #[derive(Clone, Copy)]
-pub(super) struct Edge {
+pub(super) struct RuleRange {
     pub(super) low: Terminal,
     pub(super) high: Terminal,
     pub(super) by: usize,
@@ -32,21 +32,21 @@ pub(super) struct NormedNode {
     /// The length of a shortest word, or zero if there is no word.
     pub(super) norm: BigUint,
     /// Sorted and disjoint.
-    pub(super) edges: Vec<Edge>,
+    pub(super) edges: Vec<RuleRange>,
     /// The first letter of the least shortest word, and its move.
     pub(super) least: (Terminal, usize),
 }
 
 /// Nonterminals of one or more grammars, under one numbering.
 #[derive(Default)]
-pub(super) struct Normed {
+pub(super) struct NormedGrammar {
     pub(super) nodes: Vec<NormedNode>,
-    pub(super) moves: Vec<Move>,
+    pub(super) rules: Vec<NormedRule>,
     /// The nodes that derive something. Each comes after those in its least move.
     pub(super) order: Vec<usize>,
 }
 
-impl Normed {
+impl NormedGrammar {
     /// Adds the nonterminals of `grammar` in order, and returns the number of its start symbol.
     pub(super) fn add(
         &mut self,
@@ -64,15 +64,17 @@ impl Normed {
                 if tail.clone().any(|norm| *norm == BigUint::ZERO) {
                     continue;
                 }
-                let by = self.moves.len();
-                self.moves.push(Move {
+                let by = self.rules.len();
+                self.rules.push(NormedRule {
                     tail: rule.tail.iter().map(|n| base + n.index()).collect(),
                     excess: tail.sum::<BigUint>() + 1u8 - &node.norm,
                 });
                 match &rule.lead {
-                    Lead::End => node.edges.push(Edge { low: END_MARKER, high: END_MARKER, by }),
+                    Lead::End => {
+                        node.edges.push(RuleRange { low: END_MARKER, high: END_MARKER, by })
+                    }
                     Lead::Class(class) => {
-                        node.edges.extend((renumber(class).ranges()).map(|range| Edge {
+                        node.edges.extend((renumber(class).ranges()).map(|range| RuleRange {
                             low: *range.start(),
                             high: *range.end(),
                             by,
@@ -82,7 +84,7 @@ impl Normed {
             }
             node.edges.sort_unstable_by_key(|edge| edge.low);
             node.least = (node.edges.iter())
-                .filter(|edge| self.moves[edge.by].excess == BigUint::ZERO)
+                .filter(|edge| self.rules[edge.by].excess == BigUint::ZERO)
                 .map(|edge| (least(edge.low, edge.high), edge.by))
                 .min_by_key(|&(letter, _)| (rank(letter), letter))
                 .unwrap_or_default();
@@ -93,9 +95,9 @@ impl Normed {
 
     /// Adds a node that reads only the end marker.
     pub(super) fn add_end(&mut self) -> usize {
-        let (node, by) = (self.nodes.len(), self.moves.len());
-        self.moves.push(Move { tail: SmallVec::new(), excess: BigUint::ZERO });
-        let edges = vec![Edge { low: END_MARKER, high: END_MARKER, by }];
+        let (node, by) = (self.nodes.len(), self.rules.len());
+        self.rules.push(NormedRule { tail: SmallVec::new(), excess: BigUint::ZERO });
+        let edges = vec![RuleRange { low: END_MARKER, high: END_MARKER, by }];
         self.nodes.push(NormedNode { norm: 1u8.into(), edges, least: (END_MARKER, by) });
         self.order.push(node);
         node
@@ -109,7 +111,7 @@ impl Normed {
 
     /// What `node` expects after the first letter of its least shortest word.
     pub(super) fn least_tail(&self, node: usize) -> &[usize] {
-        &self.moves[self.nodes[node].least.1].tail
+        &self.rules[self.nodes[node].least.1].tail
     }
 
     /// A program whose last lines spell `words`, in which a line stands for a node's least

@@ -52,14 +52,16 @@ fn compress(
     joins: impl Fn(usize, usize) -> bool,
 ) -> Vec<Vec<Factor>> {
     let inner = lines.len() - 2;
-    let mut stand_ins: Vec<Vec<Factor>> = Vec::with_capacity(inner);
+    let mut replacements: Vec<Vec<Factor>> = Vec::with_capacity(inner);
     let mut shorter = Vec::new();
     for (index, line) in lines.into_iter().enumerate() {
         let mut items = Vec::new();
         for item in line {
             match item {
                 Factor::Line(line) => {
-                    stand_ins[line].iter().for_each(|item| push(&mut items, item.clone(), &joins));
+                    replacements[line]
+                        .iter()
+                        .for_each(|item| push(&mut items, item.clone(), &joins));
                 }
                 group => push(&mut items, group, &joins),
             }
@@ -77,7 +79,7 @@ fn compress(
             let middle = items.splice(ends, [Factor::Line(shorter.len())]).map(&mut name).collect();
             shorter.push(middle);
         }
-        stand_ins.push(items);
+        replacements.push(items);
     }
     shorter
 }

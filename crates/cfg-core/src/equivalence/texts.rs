@@ -14,7 +14,7 @@ use crate::run::StopReason;
 use crate::terminals::TerminalKind;
 
 /// The longest witness that is unpacked, to be parsed or to seed a search.
-const LONGEST: usize = 10_000;
+const MAX_UNPACKED: usize = 10_000;
 
 /// The result of [`differences`].
 #[derive(Clone, Debug)]
@@ -69,24 +69,25 @@ pub fn differences(
     }
     if witnesses.len() < most {
         // The search gives back the seeds, so those that it is given are not listed twice.
-        let seeds = Vec::from_iter(witnesses.iter().filter_map(|witness| witness.text(LONGEST)));
+        let seeds =
+            Vec::from_iter(witnesses.iter().filter_map(|witness| witness.text(MAX_UNPACKED)));
         let (tested, _) = test(first, second, &seeds, only, most, options);
         witnesses.retain(|known| {
             !tested.iter().any(|new| new.side() == known.side() && new.length() <= known.length())
         });
         witnesses.extend(tested);
     }
-    witnesses.sort_by_cached_key(|witness| (witness.length().clone(), witness.text(LONGEST)));
+    witnesses.sort_by_cached_key(|witness| (witness.length().clone(), witness.text(MAX_UNPACKED)));
     witnesses.truncate(most);
     Ok(Differences { comparison, witnesses })
 }
 
 /// Whether its language is just the words that its rules derive.
 pub(super) fn is_plain(grammar: &Grammar) -> bool {
-    grammar.terminals().lexer().is_none() && !has_matches(grammar)
+    grammar.terminals().lexer().is_none() && !has_same_conditions(grammar)
 }
 
-fn has_matches(grammar: &Grammar) -> bool {
+fn has_same_conditions(grammar: &Grammar) -> bool {
     grammar.conditions().iter().any(|condition| matches!(condition, Condition::Same { .. }))
 }
 
@@ -100,11 +101,11 @@ pub(super) fn compare(
     let is_text = |kind| matches!(kind, TerminalKind::Chars | TerminalKind::Tokens);
     let mut agree_below = 0;
     if first.terminals().lexer() == second.terminals().lexer() || !kinds.into_iter().all(is_text) {
-        let is_decisive = !has_matches(first) && !has_matches(second);
+        let is_decisive = !has_same_conditions(first) && !has_same_conditions(second);
         match compare_terminals(first, second, options)? {
             Comparison::Different(witness) => {
                 // Some rows of tokens are no text, and some that differ are read from the same.
-                let text = witness.text(LONGEST).unwrap_or_default();
+                let text = witness.text(MAX_UNPACKED).unwrap_or_default();
                 let accepts = |grammar| Parser::new(grammar).accepts(&text).ok();
                 let is_first = witness.side() == Side::First;
                 if [first, second].map(accepts) == [Some(is_first), Some(!is_first)] {

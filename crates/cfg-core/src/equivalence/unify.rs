@@ -15,20 +15,20 @@ use num_bigint::BigUint;
 use petgraph::unionfind::UnionFind;
 
 use super::alphabet::{least, rank};
-use super::normed::{Edge, Normed};
+use super::normed::{NormedGrammar, RuleRange};
 use super::recompress::first_mismatch;
 use super::witness::{Piece, Side, StraightLineProgram};
 use crate::ranges::{END_MARKER, Terminal};
 
 /// After this many steps without a union, a walk compares the rest in compressed form.
-const PATIENCE: usize = 1 << 15;
+const MAX_UNCOMPRESSED_STEPS: usize = 1 << 15;
 
 /// A stack of nodes or a path of pieces, as the number of its top link. Zero is the empty one.
 type ListId = usize;
 
 /// Lists that share their ends. A [`Piece::Line`] stands for a node or its least shortest word.
 #[derive(Clone, Copy)]
-struct Link {
+struct ListCell {
     piece: Piece,
     below: ListId,
     depth: usize,
@@ -46,20 +46,20 @@ struct StackPair {
 struct Goal {
     place: StackPair,
     letter: Terminal,
-    moves: [Option<usize>; 2],
+    rules: [Option<usize>; 2],
 }
 
 /// A word, in which a line is a node's least shortest word, and the side that derives it.
 type Failure = (Side, Vec<Piece>);
 
-/// Compares stacks of one [`Normed`], and remembers what it has proved.
+/// Compares stacks of one [`NormedGrammar`], and remembers what it has proved.
 pub(super) struct Unifier<'a> {
-    normed: &'a Normed,
+    normed: &'a NormedGrammar,
     /// Nodes that have been on top at the same time.
-    tops: UnionFind<usize>,
+    united: UnionFind<usize>,
     /// Those among them that also had one norm, so that their words can be skipped together.
-    twins: UnionFind<usize>,
-    links: Vec<Link>,
+    same_norm: UnionFind<usize>,
+    cells: Vec<ListCell>,
     /// How many links the goals may refer to.
     kept: usize,
     goals: Vec<Goal>,
@@ -68,12 +68,12 @@ pub(super) struct Unifier<'a> {
 }
 
 impl<'a> Unifier<'a> {
-    pub(super) fn new(normed: &'a Normed) -> Self {
+    pub(super) fn new(normed: &'a NormedGrammar) -> Self {
         Self {
             normed,
-            tops: UnionFind::new(normed.nodes.len()),
-            twins: UnionFind::new(normed.nodes.len()),
-            links: vec![Link { piece: Piece::Line(0), below: 0, depth: 0 }],
+            united: UnionFind::new(normed.nodes.len()),
+            same_norm: UnionFind::new(normed.nodes.len()),
+            cells: vec![ListCell { piece: Piece::Line(0), below: 0, depth: 0 }],
             kept: 1,
             goals: Vec::new(),
             queue: BinaryHeap::new(),
@@ -101,11 +101,11 @@ impl<'a> Unifier<'a> {
             None => self.walk(place, [0, 0], &BigUint::ZERO)?,
         }
         while let Some(Reverse((excess, goal))) = self.queue.pop() {
-            self.links.truncate(self.kept);
+            self.cells.truncate(self.kept);
             let goal = self.goals[goal];
-            let floors = goal.place.stacks.map(|stack| self.links[stack].depth - 1);
+            let stop_depths = goal.place.stacks.map(|stack| self.cells[stack].depth - 1);
             let place = self.enter(goal)?;
-            self.walk(place, floors, &excess)?;
+            self.walk(place, stop_depths, &excess)?;
         }
         Ok(())
     }
@@ -113,14 +113,14 @@ impl<'a> Unifier<'a> {
     /// Makes the moves of `goal`, which fails if they lead to different norms.
     fn enter(&mut self, goal: Goal) -> Result<StackPair, Failure> {
         let normed = self.normed;
-        let moves = goal.moves.map(|by| by.map(|by| &normed.moves[by]));
+        let rules = goal.rules.map(|by| by.map(|by| &normed.rules[by]));
         let stacks = [0, 1].map(|i| {
-            let below = self.links[goal.place.stacks[i]].below;
-            self.push_all(moves[i].map_or(&[], |by| &by.tail), below)
+            let below = self.cells[goal.place.stacks[i]].below;
+            self.push_all(rules[i].map_or(&[], |by| &by.tail), below)
         });
         let place =
             StackPair { stacks, path: self.push(Piece::Letter(goal.letter), goal.place.path) };
-        match shorter(moves[0].map(|by| &by.excess), moves[1].map(|by| &by.excess)) {
+        match shorter(rules[0].map(|by| &by.excess), rules[1].map(|by| &by.excess)) {
             Some(side) => Err(self.failure(side, place)),
             None => Ok(place),
         }
@@ -131,30 +131,31 @@ impl<'a> Unifier<'a> {
     fn walk(
         &mut self,
         mut at: StackPair,
-        floors: [usize; 2],
+        stop_depths: [usize; 2],
         excess: &BigUint,
     ) -> Result<(), Failure> {
         let mut is_done = [false; 2];
         let mut steps = 0;
         loop {
             for i in 0..2 {
-                is_done[i] |= self.links[at.stacks[i]].depth <= floors[i];
+                is_done[i] |= self.cells[at.stacks[i]].depth <= stop_depths[i];
             }
             if is_done == [true; 2] {
                 return Ok(());
             }
-            if steps > PATIENCE {
+            if steps > MAX_UNCOMPRESSED_STEPS {
                 let Some(distance) = self.next_mismatch(at) else { return Ok(()) };
-                at = self.leap(at, distance, floors, &mut is_done);
+                at = self.skip_ahead(at, distance, stop_depths, &mut is_done);
                 steps = 0;
                 continue;
             }
             let [a, b] = at.stacks.map(|stack| self.top(stack));
-            if self.normed.nodes[a].norm == self.normed.nodes[b].norm && !self.twins.union(a, b) {
-                let stacks = at.stacks.map(|stack| self.links[stack].below);
+            if self.normed.nodes[a].norm == self.normed.nodes[b].norm && !self.same_norm.union(a, b)
+            {
+                let stacks = at.stacks.map(|stack| self.cells[stack].below);
                 at = StackPair { stacks, path: self.push(Piece::Line(a), at.path) };
             } else {
-                if self.tops.union(a, b) {
+                if self.united.union(a, b) {
                     self.branch(at, excess)?;
                     steps = 0;
                 }
@@ -170,20 +171,20 @@ impl<'a> Unifier<'a> {
         let normed = self.normed;
         let nodes = place.stacks.map(|stack| &normed.nodes[self.top(stack)]);
         let mut pairs = overlay(nodes.map(|node| &node.edges[..]));
-        pairs.sort_unstable_by_key(|&(moves, letter)| (moves, rank(letter)));
-        pairs.dedup_by_key(|&mut (moves, _)| moves);
-        for (moves, letter) in pairs {
-            let goal = Goal { place, letter, moves };
-            let excesses = moves.map(|by| by.map(|by| &normed.moves[by].excess));
+        pairs.sort_unstable_by_key(|&(rules, letter)| (rules, rank(letter)));
+        pairs.dedup_by_key(|&mut (rules, _)| rules);
+        for (rules, letter) in pairs {
+            let goal = Goal { place, letter, rules };
+            let excesses = rules.map(|by| by.map(|by| &normed.rules[by].excess));
             let Some(lower) = excesses.into_iter().flatten().min() else { continue };
             if *lower == BigUint::ZERO && excesses[0] != excesses[1] {
                 // The least words may part here, so the walk must not go on.
                 self.enter(goal)?;
             }
-            if moves != nodes.map(|node| Some(node.least.1)) {
+            if rules != nodes.map(|node| Some(node.least.1)) {
                 self.queue.push(Reverse((excess + lower, self.goals.len())));
                 self.goals.push(goal);
-                self.kept = self.links.len();
+                self.kept = self.cells.len();
             }
         }
         Ok(())
@@ -192,16 +193,16 @@ impl<'a> Unifier<'a> {
     /// How far it is from `place` to the next tops that are not united.
     fn next_mismatch(&mut self, place: StackPair) -> Option<BigUint> {
         let [first, second] = place.stacks.map(|stack| self.pieces(stack));
-        let label = |node| Some(self.tops.find_mut(node) as Terminal);
+        let label = |node| Some(self.united.find_mut(node) as Terminal);
         first_mismatch(&self.normed.spell(&[&first, &second], label))
     }
 
     /// Reads `distance` letters of the least shortest word, whole nodes at a time.
-    fn leap(
+    fn skip_ahead(
         &mut self,
         mut at: StackPair,
         distance: BigUint,
-        floors: [usize; 2],
+        stop_depths: [usize; 2],
         is_done: &mut [bool; 2],
     ) -> StackPair {
         for i in 0..2 {
@@ -211,14 +212,14 @@ impl<'a> Unifier<'a> {
                 let node = &self.normed.nodes[top];
                 let piece = if node.norm <= left {
                     left -= &node.norm;
-                    at.stacks[i] = self.links[at.stacks[i]].below;
+                    at.stacks[i] = self.cells[at.stacks[i]].below;
                     Piece::Line(top)
                 } else {
                     left -= 1u8;
                     at.stacks[i] = self.step(at.stacks[i]);
                     Piece::Letter(node.least.0)
                 };
-                is_done[i] |= self.links[at.stacks[i]].depth <= floors[i];
+                is_done[i] |= self.cells[at.stacks[i]].depth <= stop_depths[i];
                 if i == 0 {
                     at.path = self.push(piece, at.path);
                 }
@@ -237,19 +238,19 @@ impl<'a> Unifier<'a> {
 
     /// The stack after the first letter of its least shortest word.
     fn step(&mut self, stack: ListId) -> ListId {
-        self.push_all(self.normed.least_tail(self.top(stack)), self.links[stack].below)
+        self.push_all(self.normed.least_tail(self.top(stack)), self.cells[stack].below)
     }
 
     fn top(&self, stack: ListId) -> usize {
-        match self.links[stack].piece {
+        match self.cells[stack].piece {
             Piece::Line(node) => node,
             Piece::Letter(_) => unreachable!("only paths hold letters"),
         }
     }
 
     fn push(&mut self, piece: Piece, below: ListId) -> ListId {
-        self.links.push(Link { piece, below, depth: self.links[below].depth + 1 });
-        self.links.len() - 1
+        self.cells.push(ListCell { piece, below, depth: self.cells[below].depth + 1 });
+        self.cells.len() - 1
     }
 
     fn push_all(&mut self, nodes: &[usize], below: ListId) -> ListId {
@@ -258,8 +259,8 @@ impl<'a> Unifier<'a> {
 
     /// From the top down.
     fn pieces(&self, list: ListId) -> Vec<Piece> {
-        let lists = std::iter::successors(Some(list), |&list| Some(self.links[list].below));
-        lists.take_while(|&list| list != 0).map(|list| self.links[list].piece).collect()
+        let lists = std::iter::successors(Some(list), |&list| Some(self.cells[list].below));
+        lists.take_while(|&list| list != 0).map(|list| self.cells[list].piece).collect()
     }
 }
 
@@ -273,15 +274,15 @@ fn shorter(first: Option<&BigUint>, second: Option<&BigUint>) -> Option<Side> {
 }
 
 /// For each stretch of letters on which neither side changes its move: the moves, and a letter.
-fn overlay(mut edges: [&[Edge]; 2]) -> Vec<([Option<usize>; 2], Terminal)> {
+fn overlay(mut edges: [&[RuleRange]; 2]) -> Vec<([Option<usize>; 2], Terminal)> {
     let mut pairs = Vec::new();
     let mut from = 0;
     while let Some(low) = edges.iter().filter_map(|e| e.first()).map(|e| e.low.max(from)).min() {
-        let heads = edges.map(<[Edge]>::first);
-        let end = |edge: &Edge| if edge.low <= low { edge.high } else { edge.low - 1 };
+        let heads = edges.map(<[RuleRange]>::first);
+        let end = |edge: &RuleRange| if edge.low <= low { edge.high } else { edge.low - 1 };
         let high = heads.into_iter().flatten().map(end).fold(END_MARKER, Terminal::min);
-        let moves = heads.map(|head| head.filter(|edge| edge.low <= low).map(|edge| edge.by));
-        pairs.push((moves, least(low, high)));
+        let rules = heads.map(|head| head.filter(|edge| edge.low <= low).map(|edge| edge.by));
+        pairs.push((rules, least(low, high)));
         edges = edges.map(|e| &e[usize::from(e.first().is_some_and(|edge| edge.high == high))..]);
         from = high.saturating_add(1);
     }

@@ -5,30 +5,30 @@
 //! length prefixes. A changed byte then changes only the node that owns it. A node whose slice is
 //! used up takes its shortest derivation.
 
-use super::choices::{Aim, Choices, Portion, Share, index_at};
+use super::choices::{Budget, BudgetShare, Choices, SizeGoal, index_at};
 use super::derivation::{DerivationScratch, Plan};
 use super::sample::Sample;
 use super::sampler::{SampleError, Sampler};
 
-pub(super) struct Bytes<'b> {
+pub(super) struct ByteChoices<'b> {
     bytes: &'b [u8],
-    portion: Portion,
+    budget: Budget,
     /// Set while a node is retried, since the same bytes would fail in the same way.
     noise: Option<fastrand::Rng>,
 }
 
-impl<'b> Bytes<'b> {
+impl<'b> ByteChoices<'b> {
     pub(super) fn new(bytes: &'b [u8]) -> Self {
-        Self { bytes, portion: Portion { position: 0, end: bytes.len() as i64 }, noise: None }
+        Self { bytes, budget: Budget { position: 0, end: bytes.len() as i64 }, noise: None }
     }
 
     /// A fraction of 2³², from as many bytes as a choice among `count` needs.
     fn read(&mut self, count: usize) -> u32 {
         let width = count.saturating_sub(1).max(1).ilog2() / 8 + 1;
         let mut value = 0;
-        for place in 0..width.min(self.portion.left()).min(4) {
-            value |= u32::from(self.bytes[self.portion.position as usize]) << (24 - 8 * place);
-            self.portion.position += 1;
+        for place in 0..width.min(self.budget.left()).min(4) {
+            value |= u32::from(self.bytes[self.budget.position as usize]) << (24 - 8 * place);
+            self.budget.position += 1;
         }
         value ^ self.noise.as_mut().map_or(0, |noise| noise.u32(..))
     }
@@ -41,7 +41,7 @@ impl<'b> Bytes<'b> {
     }
 }
 
-impl Choices for Bytes<'_> {
+impl Choices for ByteChoices<'_> {
     fn below(&mut self, count: usize) -> usize {
         if count == 1 { 0 } else { ((u64::from(self.read(count)) * count as u64) >> 32) as usize }
     }
@@ -51,42 +51,44 @@ impl Choices for Bytes<'_> {
         index_at(sums, (self.read(sums.len() * 16) >> 8) as f32 / (1 << 24) as f32)
     }
 
-    fn aim(&self) -> Aim {
-        match self.portion.left() {
-            0 if self.noise.is_some() => Aim::Budget(1),
-            0..4 => Aim::Any,
-            _ => Aim::Growth,
+    fn goal(&self) -> SizeGoal {
+        match self.budget.left() {
+            0 if self.noise.is_some() => SizeGoal::Budget(1),
+            0..4 => SizeGoal::Any,
+            _ => SizeGoal::Growth,
         }
     }
 
-    fn enter(&mut self, share: &Share) -> i64 {
+    fn enter(&mut self, share: &BudgetShare) -> i64 {
         let length = match share {
-            Share::Nothing | Share::All => return SHARED,
-            Share::Gap => (self.below(32) as i64 - 28).max(0),
-            Share::Spelling => 1 + self.length(4.0),
-            Share::Part(part) => 1 + self.length(if part.own.is_elastic() { 8.0 } else { 4.0 }),
+            BudgetShare::Nothing | BudgetShare::All => return SHARED,
+            BudgetShare::Gap => (self.below(32) as i64 - 28).max(0),
+            BudgetShare::Spelling => 1 + self.length(4.0),
+            BudgetShare::Part(part) => {
+                1 + self.length(if part.own.has_structure() { 8.0 } else { 4.0 })
+            }
         };
-        let outer = self.portion.end;
-        self.portion.end = outer.min(self.portion.position + length);
+        let outer = self.budget.end;
+        self.budget.end = outer.min(self.budget.position + length);
         outer
     }
 
     fn leave(&mut self, outer: i64) {
         if outer != SHARED {
-            self.portion = Portion { position: self.portion.end, end: outer };
+            self.budget = Budget { position: self.budget.end, end: outer };
         }
     }
 
     fn spend(&mut self, _: i64) {}
 
-    fn portion(&self) -> Portion {
-        self.portion
+    fn budget(&self) -> Budget {
+        self.budget
     }
 
-    fn retry(&mut self, portion: Portion, failures: u32) {
-        self.portion = portion;
+    fn retry(&mut self, budget: Budget, failures: u32) {
+        self.budget = budget;
         self.noise =
-            Some(fastrand::Rng::with_seed((portion.position as u64) << 32 | u64::from(failures)));
+            Some(fastrand::Rng::with_seed((budget.position as u64) << 32 | u64::from(failures)));
     }
 
     fn settle(&mut self) {
@@ -112,11 +114,11 @@ impl Sampler {
     /// # Errors
     /// As for [`sample`](Self::sample).
     pub fn decode(&self, bytes: &[u8]) -> Result<Sample, SampleError> {
-        let (mut choices, mut scratch) = (Bytes::new(bytes), DerivationScratch::default());
+        let (mut choices, mut scratch) = (ByteChoices::new(bytes), DerivationScratch::default());
         let plan = Plan { wants_tree: true, ..Plan::new(self.grammar().start(), self.slack()) };
-        let plan = self.model.styled(plan, &mut choices);
-        match self.model.sentence(&plan, self.bound, &mut scratch, &mut choices) {
-            Some(text) => Ok(self.model.sample(&scratch, text)),
+        let plan = self.generator.styled(plan, &mut choices);
+        match self.generator.sentence(&plan, self.bound, &mut scratch, &mut choices) {
+            Some(text) => Ok(self.generator.sample(&scratch, text)),
             None => self.clone().reseed(bytes.len() as u64).sample(),
         }
     }

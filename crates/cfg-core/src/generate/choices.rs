@@ -4,7 +4,7 @@ use super::size_hint::SizeHint;
 
 /// How a node's budget is cut from what is left of its parent's.
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Share {
+pub(super) enum BudgetShare {
     /// It has no use for one.
     Nothing,
     /// It is spacing, which is mostly as short as it can be.
@@ -14,11 +14,11 @@ pub(super) enum Share {
     /// Nothing after it has use for a budget.
     All,
     /// It divides the budget with what comes after it.
-    Part(Division),
+    Part(BudgetSplit),
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Division {
+pub(super) struct BudgetSplit {
     pub(super) own: SizeHint,
     pub(super) rest: SizeHint,
     /// The odds that it vanishes, so that the rest has everything.
@@ -29,7 +29,7 @@ pub(super) struct Division {
 
 /// A row of the table of probabilities: what a choice of rule aims at.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Aim {
+pub(super) enum SizeGoal {
     /// No length in particular.
     Any,
     /// A word that can grow.
@@ -38,12 +38,12 @@ pub(super) enum Aim {
     Budget(u32),
 }
 
-impl Aim {
+impl SizeGoal {
     /// The last row serves every larger budget too.
-    pub(super) const MOST_BITS: u32 = 11;
+    pub(super) const MAX_BITS: u32 = 11;
 
     pub(super) fn all() -> impl Iterator<Item = Self> {
-        [Self::Any, Self::Growth].into_iter().chain((0..=Self::MOST_BITS).map(Self::Budget))
+        [Self::Any, Self::Growth].into_iter().chain((0..=Self::MAX_BITS).map(Self::Budget))
     }
 
     pub(super) fn index(self) -> usize {
@@ -57,18 +57,18 @@ impl Aim {
 
 /// Odds that hold at a small budget, moved toward even at a large one. Deep in a tree the odds
 /// keep chains of precedence from using up the budget; near the root they would keep lists short.
-pub(super) fn evened(odds: f32, budget: f32) -> f32 {
+pub(super) fn flattened_odds(odds: f32, budget: f32) -> f32 {
     if odds > 1.0 { 1.0 + (odds - 1.0) * 32.0 / (32.0 + budget) } else { odds }
 }
 
 /// The part of a source that a node may use: it has got to `position`, and should stop at `end`.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Portion {
+pub(super) struct Budget {
     pub(super) position: i64,
     pub(super) end: i64,
 }
 
-impl Portion {
+impl Budget {
     pub(super) fn left(self) -> u32 {
         (self.end - self.position).clamp(0, u32::MAX.into()) as u32
     }
@@ -83,10 +83,10 @@ pub(super) trait Choices {
     fn weighted(&mut self, sums: &[f32]) -> usize;
 
     /// What the next choice of rule should aim at.
-    fn aim(&self) -> Aim;
+    fn goal(&self) -> SizeGoal;
 
     /// Narrows the portion to a child's, and returns what [`leave`](Self::leave) needs.
-    fn enter(&mut self, share: &Share) -> i64;
+    fn enter(&mut self, share: &BudgetShare) -> i64;
 
     /// Returns to the parent's portion.
     fn leave(&mut self, outer: i64);
@@ -94,10 +94,10 @@ pub(super) trait Choices {
     /// Notes that the sentence has become longer.
     fn spend(&mut self, length: i64);
 
-    fn portion(&self) -> Portion;
+    fn budget(&self) -> Budget;
 
-    /// Goes back to `portion`, to choose otherwise after `failures` failures in a row.
-    fn retry(&mut self, portion: Portion, failures: u32);
+    /// Goes back to `budget`, to choose otherwise after `failures` failures in a row.
+    fn retry(&mut self, budget: Budget, failures: u32);
 
     /// Notes that what was retried has succeeded.
     fn settle(&mut self) {}
@@ -117,19 +117,19 @@ pub(super) fn index_at(sums: &[f32], fraction: f32) -> usize {
 
 /// Random choices. A portion is in terminals, and what a node leaves of it passes to the right.
 #[derive(Clone, Debug)]
-pub(super) struct Random {
+pub(super) struct RandomChoices {
     pub(super) rng: fastrand::Rng,
-    portion: Portion,
+    budget: Budget,
 }
 
-impl Random {
+impl RandomChoices {
     pub(super) fn new(seed: u64) -> Self {
-        Self { rng: fastrand::Rng::with_seed(seed), portion: Portion::default() }
+        Self { rng: fastrand::Rng::with_seed(seed), budget: Budget::default() }
     }
 
     /// Begins a word that should be `budget` longer than the shortest.
-    pub(super) fn aim_at(&mut self, budget: u64) {
-        self.portion = Portion { position: 0, end: budget as i64 };
+    pub(super) fn set_budget(&mut self, budget: u64) {
+        self.budget = Budget { position: 0, end: budget as i64 };
     }
 
     #[inline]
@@ -143,8 +143,8 @@ impl Random {
         (scale * fraction / (1.0 - fraction)) as i64
     }
 
-    fn part(&mut self, part: &Division, left: f32) -> f32 {
-        let (none, all) = (evened(part.none, left), evened(part.all, left));
+    fn part(&mut self, part: &BudgetSplit, left: f32) -> f32 {
+        let (none, all) = (flattened_odds(part.none, left), flattened_odds(part.all, left));
         match self.fraction() * (none + all + 1.0) {
             point if point < none => 0.0,
             point if point < none + all => left,
@@ -157,7 +157,7 @@ impl Random {
     }
 }
 
-impl Choices for Random {
+impl Choices for RandomChoices {
     #[inline]
     fn below(&mut self, count: usize) -> usize {
         ((u64::from(self.rng.u32(..)) * count as u64) >> 32) as usize
@@ -169,41 +169,41 @@ impl Choices for Random {
     }
 
     #[inline]
-    fn aim(&self) -> Aim {
-        Aim::Budget((u32::BITS - self.portion.left().leading_zeros()).min(Aim::MOST_BITS))
+    fn goal(&self) -> SizeGoal {
+        SizeGoal::Budget((u32::BITS - self.budget.left().leading_zeros()).min(SizeGoal::MAX_BITS))
     }
 
     #[inline]
-    fn enter(&mut self, share: &Share) -> i64 {
-        let (outer, left) = (self.portion.end, self.portion.left());
+    fn enter(&mut self, share: &BudgetShare) -> i64 {
+        let (outer, left) = (self.budget.end, self.budget.left());
         let budget = match share {
-            Share::Nothing | Share::All => return outer,
-            Share::Gap => self.heavy_tailed(0.1).min(8),
-            Share::Spelling => self.heavy_tailed(0.5).min(32),
-            Share::Part(_) if left == 0 => 0,
-            Share::Part(part) => self.part(part, left as f32) as i64,
+            BudgetShare::Nothing | BudgetShare::All => return outer,
+            BudgetShare::Gap => self.heavy_tailed(0.1).min(8),
+            BudgetShare::Spelling => self.heavy_tailed(0.5).min(32),
+            BudgetShare::Part(_) if left == 0 => 0,
+            BudgetShare::Part(part) => self.part(part, left as f32) as i64,
         };
-        self.portion.end = self.portion.position + budget;
+        self.budget.end = self.budget.position + budget;
         outer
     }
 
     #[inline]
     fn leave(&mut self, outer: i64) {
-        self.portion.end = outer;
+        self.budget.end = outer;
     }
 
     #[inline]
     fn spend(&mut self, length: i64) {
-        self.portion.position += length;
+        self.budget.position += length;
     }
 
-    fn portion(&self) -> Portion {
-        self.portion
+    fn budget(&self) -> Budget {
+        self.budget
     }
 
     /// All that fits a small budget may be forbidden, so the budget grows.
-    fn retry(&mut self, portion: Portion, failures: u32) {
-        let end = portion.end.max(portion.position + i64::from(failures - 1));
-        self.portion = Portion { end, ..portion };
+    fn retry(&mut self, budget: Budget, failures: u32) {
+        let end = budget.end.max(budget.position + i64::from(failures - 1));
+        self.budget = Budget { end, ..budget };
     }
 }

@@ -6,9 +6,9 @@
 
 use rustc_hash::FxHashSet;
 
-use super::bytes::Bytes;
+use super::bytes::ByteChoices;
 use super::choices::Choices;
-use super::derivation::{Plan, Route};
+use super::derivation::{ForcedPath, Plan};
 use super::sample::Sample;
 use super::sampler::{MAX_LENGTH, SampleError, Sampler, TOO_LONG};
 use crate::analysis::{Contexts, Shortest, Step};
@@ -69,16 +69,17 @@ impl Sampler {
     /// # Errors
     /// If some path occurs only in sentences past the limit, or the cover is too large.
     pub fn cover_paths(&mut self, k: usize) -> Result<Cover, SampleError> {
-        let model = self.model.clone();
-        let shortest = model.grammar.shortest_by(model.tables.widths.clone());
-        let ways = Routes::new(&model.grammar, &shortest);
-        let paths = self.paths(&ways.from_start, k)?;
+        let generator = self.generator.clone();
+        let shortest = generator.grammar.shortest_by(generator.tables.widths.clone());
+        let contexts = PathContexts::new(&generator.grammar, &shortest);
+        let paths = self.paths(&contexts.from_start, k)?;
         let (mut samples, mut covered, mut nodes) = (Vec::new(), FxHashSet::default(), 0);
         for path in &paths {
             if !covered.contains(path)
-                && let Some(sample) = self.through(&ways, path, None, Some(self.slack()))?
+                && let Some(sample) =
+                    self.sample_through(&contexts, path, None, Some(self.slack()))?
             {
-                note_paths(&model.grammar, sample.tree(), k, &mut covered);
+                note_paths(&generator.grammar, sample.tree(), k, &mut covered);
                 nodes += sample.tree().nodes().len() as u64;
                 samples.push(sample);
             }
@@ -93,7 +94,7 @@ impl Sampler {
 
     /// The paths of up to `k` rules. Far and long ones come first, as they cover others on the way.
     pub(super) fn paths(&self, contexts: &Contexts, k: usize) -> Result<Vec<Path>, SampleError> {
-        let (grammar, tables) = (self.grammar(), &self.model.tables);
+        let (grammar, tables) = (self.grammar(), &self.generator.tables);
         let last_steps = |head| {
             let rules = grammar.rule_numbers(head).filter(|&rule| tables.is_usable(rule));
             rules.map(|rule| Step { rule, position: grammar.rules()[rule].body.len() })
@@ -106,21 +107,18 @@ impl Sampler {
             let (last, before) = steps.split_last().expect("a path has a rule");
             let body = grammar.rules()[last.rule].body.iter().enumerate();
             for (position, &symbol) in body.filter(|_| leaf.is_none()) {
-                let through = || before.iter().copied().chain([Step { position, ..*last }]);
+                let sample_through = || before.iter().copied().chain([Step { position, ..*last }]);
                 match symbol {
                     Symbol::Nonterminal(child) if steps.len() < k => {
                         paths.extend(last_steps(child).map(|step| Path {
-                            steps: through().chain([step]).collect(),
+                            steps: sample_through().chain([step]).collect(),
                             leaf: None,
                         }))
                     }
                     Symbol::Class(class) if before.is_empty() && has_tokens(grammar, class) => {
-                        paths.extend(
-                            (tables.members[class.index()].common().iter()).map(|&token| Path {
-                                steps: through().collect(),
-                                leaf: Some(token),
-                            }),
-                        )
+                        paths.extend((tables.members[class.index()].common().iter()).map(
+                            |&token| Path { steps: sample_through().collect(), leaf: Some(token) },
+                        ))
                     }
                     _ => {}
                 }
@@ -137,45 +135,52 @@ impl Sampler {
 
     /// A sentence with `path`, whose leaf is spelt as given. Unless the path needs more, it is at
     /// most `slack` longer than the shortest sentence. Without any, it is as plain as can be.
-    pub(super) fn through(
+    pub(super) fn sample_through(
         &mut self,
-        ways: &Routes,
+        contexts: &PathContexts,
         path: &Path,
         spelling: Option<&str>,
         slack: Option<u64>,
     ) -> Result<Option<Sample>, SampleError> {
-        let (model, leaf) = (self.model.clone(), path.leaf.map(|terminal| (terminal, spelling)));
-        let head = model.grammar.rules()[path.steps[0].rule].head;
-        let routes = Vec::from_iter(ways.to(head).map(|way| [way, path.steps.clone()].concat()));
-        let anchored = routes.iter().flat_map(|steps| [&steps[..]; ANCHORED_TRIES]);
+        let (generator, leaf) =
+            (self.generator.clone(), path.leaf.map(|terminal| (terminal, spelling)));
+        let head = generator.grammar.rules()[path.steps[0].rule].head;
+        let full_paths =
+            Vec::from_iter(contexts.to(head).map(|way| [way, path.steps.clone()].concat()));
+        let anchored = full_paths.iter().flat_map(|steps| [&steps[..]; ANCHORED_TRIES]);
         // A spelling that does not fit where it is shortest is a keyword, or the like.
         let floating = if spelling.is_some() { 0 } else { FLOATING_TRIES };
         let floating = std::iter::repeat_n((&path.steps[..], true), floating);
         let tries = anchored.map(|steps| (steps, false)).chain(floating);
-        for (attempt, (steps, floats)) in tries.enumerate() {
-            let excess = model.tables.excess_of(steps);
+        for (attempt, (steps, starts_anywhere)) in tries.enumerate() {
+            let excess = generator.tables.excess_of(steps);
             if excess > MAX_LENGTH - self.least_length() {
                 return Err(TOO_LONG.into());
             }
             let (is_plain, slack) = (slack.is_none() && attempt == 0, slack.unwrap_or(0));
             // What a condition asks for, such as a declaration, may need room of its own.
-            let slack =
-                if floats { slack.max(excess + 4 * attempt as u64) } else { slack.max(excess) };
+            let slack = if starts_anywhere {
+                slack.max(excess + 4 * attempt as u64)
+            } else {
+                slack.max(excess)
+            };
             let budget = excess + self.random.below((slack - excess) as usize + 1) as u64;
-            self.random.aim_at(budget);
-            let route = Route { steps, leaf, floats };
+            self.random.set_budget(budget);
+            let forced = ForcedPath { steps, leaf, starts_anywhere };
             let mut plan =
-                Plan { route, wants_tree: true, ..Plan::new(model.grammar.start(), slack) };
-            plan.uses_names = floats;
-            let is_exact = model.lexicon.is_none() || slack == excess || attempt > 0;
+                Plan { forced, wants_tree: true, ..Plan::new(generator.grammar.start(), slack) };
+            plan.uses_names = starts_anywhere;
+            let is_exact = generator.lexicon.is_none() || slack == excess || attempt > 0;
             let bound = if is_exact { MAX_LENGTH } else { self.bound };
             plan.is_plain = is_plain;
             let text = match is_plain {
-                true => model.sentence(&plan, bound, &mut self.scratch, &mut Bytes::new(&[])),
-                false => model.sentence(&plan, bound, &mut self.scratch, &mut self.random),
+                true => {
+                    generator.sentence(&plan, bound, &mut self.scratch, &mut ByteChoices::new(&[]))
+                }
+                false => generator.sentence(&plan, bound, &mut self.scratch, &mut self.random),
             };
             if let Some(text) = text {
-                return Ok(Some(model.sample(&self.scratch, text)));
+                return Ok(Some(generator.sample(&self.scratch, text)));
             }
         }
         Ok(None)
@@ -183,13 +188,13 @@ impl Sampler {
 }
 
 /// The short ways to each nonterminal.
-pub(super) struct Routes<'s> {
+pub(super) struct PathContexts<'s> {
     pub(super) from_start: Contexts<'s>,
     /// From each nonterminal that a `Within` condition allows.
     from_allowed: Vec<(Nonterminal, Contexts<'s>)>,
 }
 
-impl<'s> Routes<'s> {
+impl<'s> PathContexts<'s> {
     pub(super) fn new(grammar: &Grammar, shortest: &'s Shortest) -> Self {
         let allowed = grammar.conditions().iter().flat_map(|condition| match condition {
             Condition::Within { allowed, .. } => &allowed[..],

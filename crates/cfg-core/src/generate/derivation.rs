@@ -11,19 +11,19 @@
 
 use std::ops::Range;
 
-use super::choices::{Choices, Portion, Share};
-use super::model::Model;
+use super::choices::{Budget, BudgetShare, Choices};
+use super::generator::Generator;
 use super::spelling::{Speller, SpellerMark, Style};
-use super::tables::{Alternative, BodyItem, Head};
+use super::tables::{Alternative, BodyItem, HeadTable};
 use crate::analysis::Step;
 use crate::grammar::{Class, Nonterminal};
-use crate::parse::{ConditionChecker, Demand, Label, Tree, TreeBuilder};
+use crate::parse::{ConditionChecker, Label, RequiredText, Tree, TreeBuilder};
 use crate::ranges::Terminal;
 
 /// Empty and unit rules cost no length, so the nodes are bounded too: this many for each terminal.
 const NODES_PER_TERMINAL: u64 = 32;
 /// After that they take their shortest rules, and after this many more, empty ones vanish.
-const OVERDRAFT: i64 = 1 << 16;
+const EXTRA_NODES: i64 = 1 << 16;
 /// A derivation gives up when it has gone back this often, and four times more for each terminal.
 const RETRIES: usize = 256;
 /// A condition is judged when its node closes. That is taken to be within this many terminals.
@@ -37,7 +37,7 @@ pub(super) struct Plan<'a> {
     pub(super) ancestors: &'a [Nonterminal],
     /// How much longer than the shortest the word may be.
     pub(super) slack: u64,
-    pub(super) route: Route<'a>,
+    pub(super) forced: ForcedPath<'a>,
     pub(super) wants_tree: bool,
     /// Whether classes give letters and digits where they can.
     pub(super) is_plain: bool,
@@ -48,22 +48,22 @@ pub(super) struct Plan<'a> {
 
 /// Rules that the derivation must apply, each to a child of the one before.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Route<'a> {
+pub(super) struct ForcedPath<'a> {
     pub(super) steps: &'a [Step],
     /// The terminal at the position of the last step, with its spelling if that is fixed too.
     pub(super) leaf: Option<(Terminal, Option<&'a str>)>,
     /// Whether it may begin at any node that suits the first step, and not only at the root.
-    pub(super) floats: bool,
+    pub(super) starts_anywhere: bool,
 }
 
 impl Plan<'_> {
     pub(super) fn new(root: Nonterminal, slack: u64) -> Self {
-        let (ancestors, route, style) = Default::default();
+        let (ancestors, forced, style) = Default::default();
         Self {
             root,
             ancestors,
             slack,
-            route,
+            forced,
             wants_tree: false,
             is_plain: false,
             uses_names: false,
@@ -89,7 +89,7 @@ enum Event {
 
 impl DerivationScratch {
     /// The tree of the last derivation, which must have wanted one.
-    pub(super) fn tree(&self, model: &Model, root: Nonterminal) -> Tree {
+    pub(super) fn tree(&self, generator: &Generator, root: Nonterminal) -> Tree {
         let mut builder = TreeBuilder::new(root);
         for (index, &event) in self.events.iter().enumerate() {
             match event {
@@ -103,7 +103,7 @@ impl DerivationScratch {
                 Event::Close => _ = builder.close(),
             }
         }
-        builder.finish_in(&model.grammar)
+        builder.finish_in(&generator.grammar)
     }
 }
 
@@ -122,14 +122,14 @@ struct Snapshot {
     terminals: usize,
     events: usize,
     slack: i64,
-    portion: Portion,
-    progress: RouteProgress,
+    budget: Budget,
+    progress: PathProgress,
     speller: Option<SpellerMark>,
 }
 
 /// How much of the route is behind, and the depth and item at which it goes on.
 #[derive(Clone, Copy, Debug, Default)]
-struct RouteProgress {
+struct PathProgress {
     steps: usize,
     onward: (usize, u32),
 }
@@ -167,18 +167,18 @@ struct Retrying {
 }
 
 pub(super) struct Derivation<'m, 'a, C> {
-    model: &'m Model,
+    generator: &'m Generator,
     plan: &'a Plan<'a>,
     scratch: &'a mut DerivationScratch,
     choices: &'a mut C,
     /// Only a copy or a spelling can make it negative.
     slack: i64,
     /// How many more nodes may choose freely, and how far below zero that may go.
-    freedom: i64,
-    overdraft: i64,
+    free_nodes: i64,
+    min_free_nodes: i64,
     /// Where the root's portion ends.
     end: i64,
-    progress: RouteProgress,
+    progress: PathProgress,
     checker: Option<ConditionChecker<'m>>,
     speller: Option<Speller<'m>>,
     /// One for each frame, if anything can fail.
@@ -190,7 +190,7 @@ pub(super) struct Derivation<'m, 'a, C> {
 
 impl<'m, 'a, C: Choices> Derivation<'m, 'a, C> {
     pub(super) fn new(
-        model: &'m Model,
+        generator: &'m Generator,
         plan: &'a Plan<'a>,
         scratch: &'a mut DerivationScratch,
         choices: &'a mut C,
@@ -198,26 +198,26 @@ impl<'m, 'a, C: Choices> Derivation<'m, 'a, C> {
         scratch.sentence.clear();
         scratch.events.clear();
         scratch.frames.clear();
-        let (heads, conditions) = (&model.tables.heads, model.grammar.conditions());
-        let growth = match model.tables.is_fitted {
+        let (heads, conditions) = (&generator.tables.heads, generator.grammar.conditions());
+        let growth = match generator.tables.is_fitted {
             true => plan.slack,
-            false => plan.slack.min(2 * u64::from(choices.portion().left()) + 16),
+            false => plan.slack.min(2 * u64::from(choices.budget().left()) + 16),
         };
         let length = heads[plan.root.index()].length.min(u32::MAX.into()) + growth;
-        let freedom = (NODES_PER_TERMINAL * length) as i64 + 2 * heads.len() as i64 + 64;
+        let free_nodes = (NODES_PER_TERMINAL * length) as i64 + 2 * heads.len() as i64 + 64;
         Self {
-            model,
+            generator,
             plan,
             scratch,
-            end: choices.portion().end,
+            end: choices.budget().end,
             choices,
             slack: plan.slack as i64,
-            freedom,
-            overdraft: -freedom - OVERDRAFT,
-            progress: RouteProgress::default(),
+            free_nodes,
+            min_free_nodes: -free_nodes - EXTRA_NODES,
+            progress: PathProgress::default(),
             checker: (!conditions.is_empty())
-                .then(|| ConditionChecker::new(&model.grammar, conditions)),
-            speller: model.lexicon.as_ref().map(|lexicon| Speller::new(lexicon, plan.style)),
+                .then(|| ConditionChecker::new(&generator.grammar, conditions)),
+            speller: generator.lexicon.as_ref().map(|lexicon| Speller::new(lexicon, plan.style)),
             marks: Vec::new(),
             replays: Vec::new(),
             retrying: None,
@@ -226,10 +226,11 @@ impl<'m, 'a, C: Choices> Derivation<'m, 'a, C> {
 
     /// Derives a word into the scratch space, and returns the speller of its tokens, if it has any.
     pub(super) fn run(mut self) -> Option<Option<Speller<'m>>> {
-        (self.model.tables.heads[self.plan.root.index()].length <= u32::MAX.into()).then_some(())?;
+        (self.generator.tables.heads[self.plan.root.index()].length <= u32::MAX.into())
+            .then_some(())?;
         let is_bare = self.checker.is_none()
             && self.speller.is_none()
-            && self.plan.route.steps.is_empty()
+            && self.plan.forced.steps.is_empty()
             && !self.plan.wants_tree;
         if is_bare {
             self.run_bare();
@@ -238,7 +239,7 @@ impl<'m, 'a, C: Choices> Derivation<'m, 'a, C> {
         if let Some(checker) = &mut self.checker {
             self.plan.ancestors.iter().for_each(|&above| _ = checker.open(above, 0));
         }
-        let (mut outcome, mut retries) = (self.enter(self.plan.root, &Share::All), 0);
+        let (mut outcome, mut retries) = (self.enter(self.plan.root, &BudgetShare::All), 0);
         let mut longest = 0;
         loop {
             longest = self.scratch.sentence.len().max(longest);
@@ -250,17 +251,17 @@ impl<'m, 'a, C: Choices> Derivation<'m, 'a, C> {
                 Err(_) if retries > RETRIES + 4 * longest => return None,
                 Err(conflict) => {
                     retries += 1;
-                    self.go_back(conflict)
+                    self.backtrack(conflict)
                 }
             };
         }
-        (self.progress.steps >= self.plan.route.steps.len()).then_some(self.speller)
+        (self.progress.steps >= self.plan.forced.steps.len()).then_some(self.speller)
     }
 
     /// The same derivation where there is nothing to check or record. The sampling benchmark
     /// times both, as text and with trees.
     fn run_bare(&mut self) {
-        let tables = &self.model.tables;
+        let tables = &self.generator.tables;
         let mut item = self.choose(&tables.heads[self.plan.root.index()]).map(|rule| rule.body);
         while let Some(at) = item {
             item = Some(at + 1);
@@ -287,7 +288,7 @@ impl<'m, 'a, C: Choices> Derivation<'m, 'a, C> {
 
     fn advance(&mut self) -> Result<(), Conflict> {
         let frame = self.scratch.frames.last_mut().expect("a node is open");
-        let item = &self.model.tables.items[frame.item as usize];
+        let item = &self.generator.tables.items[frame.item as usize];
         frame.item += 1;
         match *item {
             BodyItem::Terminal(terminal, class) => self.leaf(class, Some(terminal)),
@@ -297,7 +298,7 @@ impl<'m, 'a, C: Choices> Derivation<'m, 'a, C> {
         }
     }
 
-    fn enter(&mut self, nonterminal: Nonterminal, share: &Share) -> Result<(), Conflict> {
+    fn enter(&mut self, nonterminal: Nonterminal, share: &BudgetShare) -> Result<(), Conflict> {
         let outer = self.choices.enter(share);
         self.scratch.frames.push(OpenNode { nonterminal, item: 0, outer });
         if self.checker.is_some() || self.speller.is_some() {
@@ -305,7 +306,7 @@ impl<'m, 'a, C: Choices> Derivation<'m, 'a, C> {
                 terminals: self.scratch.sentence.len(),
                 events: self.scratch.events.len(),
                 slack: self.slack,
-                portion: self.choices.portion(),
+                budget: self.choices.budget(),
                 progress: self.progress,
                 speller: self.speller.as_ref().map(Speller::mark),
             });
@@ -315,11 +316,11 @@ impl<'m, 'a, C: Choices> Derivation<'m, 'a, C> {
 
     /// Gives the innermost node its rule.
     fn expand(&mut self, nonterminal: Nonterminal) -> Result<(), Conflict> {
-        let (tables, depth) = (&self.model.tables, self.scratch.frames.len());
+        let (tables, depth) = (&self.generator.tables, self.scratch.frames.len());
         if let Some(checker) = &mut self.checker {
             checker.open(nonterminal, self.scratch.sentence.len()).map_err(|_| Conflict::Node)?;
             if self.replays.is_empty() {
-                self.meet_demand(nonterminal)?;
+                self.copy_required_text(nonterminal)?;
             }
         }
         let head = &tables.heads[nonterminal.index()];
@@ -334,12 +335,12 @@ impl<'m, 'a, C: Choices> Derivation<'m, 'a, C> {
                 Some(if step.is_some() { rule } else { self.charge(rule) })
             }
             (_, Some(step)) => Some(tables.alternative(step.rule)),
-            _ => self.way_to_name(nonterminal).or_else(|| self.choose(head)),
+            _ => self.rule_towards_name(nonterminal).or_else(|| self.choose(head)),
         };
         let body = rule.map_or(tables.empty_body(), |rule| rule.body);
         if let Some(step) = step {
             let onward = (depth, body + step.position as u32 + 1);
-            self.progress = RouteProgress { steps: self.progress.steps + 1, onward };
+            self.progress = PathProgress { steps: self.progress.steps + 1, onward };
         }
         self.scratch.frames[depth - 1].item = body;
         self.record(Event::Open(nonterminal, rule.map(|rule| rule.rule)));
@@ -349,11 +350,12 @@ impl<'m, 'a, C: Choices> Derivation<'m, 'a, C> {
     /// A rule for `head`, or none if it is to vanish at once: even the derivation of the empty
     /// word can be exponentially large.
     #[inline(always)]
-    fn choose(&mut self, head: &Head) -> Option<Alternative> {
-        let rules = &self.model.tables.alternatives[head.first as usize..][..head.count as usize];
-        self.freedom -= 1;
-        if self.freedom < 0 {
-            return (self.freedom > self.overdraft || head.length > 0).then(|| rules[0]);
+    fn choose(&mut self, head: &HeadTable) -> Option<Alternative> {
+        let rules =
+            &self.generator.tables.alternatives[head.first as usize..][..head.count as usize];
+        self.free_nodes -= 1;
+        if self.free_nodes < 0 {
+            return (self.free_nodes > self.min_free_nodes || head.length > 0).then(|| rules[0]);
         } else if let [only] = rules {
             return Some(*only);
         }
@@ -361,7 +363,8 @@ impl<'m, 'a, C: Choices> Derivation<'m, 'a, C> {
         let fits = |rule: &Alternative| i64::from(rule.excess) <= self.slack.max(0);
         let count =
             if rules.last().is_some_and(fits) { rules.len() } else { rules.partition_point(fits) };
-        let index = self.choices.weighted(self.model.tables.sums(head, self.choices.aim(), count));
+        let index =
+            self.choices.weighted(self.generator.tables.sums(head, self.choices.goal(), count));
         Some(self.charge(rules[index]))
     }
 
@@ -385,30 +388,30 @@ impl<'m, 'a, C: Choices> Derivation<'m, 'a, C> {
 
     /// The step of the route that the innermost node must take. The route is paid for at its start.
     fn next_step(&mut self, nonterminal: Nonterminal) -> Option<Step> {
-        let Route { steps, floats, .. } = self.plan.route;
+        let ForcedPath { steps, starts_anywhere, .. } = self.plan.forced;
         let step = *steps.get(self.progress.steps)?;
         if self.progress.steps > 0 {
             let parent = self.scratch.frames.len().checked_sub(1).filter(|&depth| depth > 0)?;
-            return self.is_on_route(parent).then_some(step);
+            return self.is_on_path(parent).then_some(step);
         }
-        let is_here = self.model.grammar.rules()[step.rule].head == nonterminal;
-        (is_here && (!floats || self.choices.one_in(2))).then_some(())?;
-        self.spend(self.model.tables.excess_of(steps) as i64);
+        let is_here = self.generator.grammar.rules()[step.rule].head == nonterminal;
+        (is_here && (!starts_anywhere || self.choices.one_in(2))).then_some(())?;
+        self.spend(self.generator.tables.excess_of(steps) as i64);
         Some(step)
     }
 
     /// Whether the route goes on through the item that the frame at `depth` has just passed.
-    fn is_on_route(&self, depth: usize) -> bool {
+    fn is_on_path(&self, depth: usize) -> bool {
         self.progress.onward == (depth, self.scratch.frames[depth - 1].item)
     }
 
     /// Mostly the way to a declaration while there is none, and then at times the way to a usage.
-    fn way_to_name(&mut self, nonterminal: Nonterminal) -> Option<Alternative> {
-        let (tables, checker) = (&self.model.tables, self.checker.as_ref()?);
-        (self.plan.uses_names && self.freedom > 0).then_some(())?;
+    fn rule_towards_name(&mut self, nonterminal: Nonterminal) -> Option<Alternative> {
+        let (tables, checker) = (&self.generator.tables, self.checker.as_ref()?);
+        (self.plan.uses_names && self.free_nodes > 0).then_some(())?;
         // If nothing after this node could spend its budget, a short way would end the sentence.
-        let portion = self.choices.portion();
-        let is_last = portion.left() >= 8 && portion.end >= self.end;
+        let budget = self.choices.budget();
+        let is_last = budget.left() >= 8 && budget.end >= self.end;
         let way = tables.names.iter().find_map(|ways| {
             let head = nonterminal.index();
             match (checker.has_declaration(ways.condition), is_last) {
@@ -419,18 +422,20 @@ impl<'m, 'a, C: Choices> Derivation<'m, 'a, C> {
             }
         });
         let rule = tables.alternatives[way? as usize];
-        self.freedom -= 1;
+        self.free_nodes -= 1;
         (i64::from(rule.excess) <= self.slack).then(|| self.charge(rule))
     }
 
     /// If the innermost node must repeat an earlier one, sets the replays that make it do so.
-    fn meet_demand(&mut self, nonterminal: Nonterminal) -> Result<(), Conflict> {
-        let source = match self.checker.as_ref().map(ConditionChecker::demand) {
-            None | Some(Demand::Free) => return Ok(()),
-            Some(Demand::OneOf([])) => return Err(Conflict::Node),
-            Some(Demand::OneOf(sources)) => sources[self.choices.below(sources.len())].clone(),
+    fn copy_required_text(&mut self, nonterminal: Nonterminal) -> Result<(), Conflict> {
+        let source = match self.checker.as_ref().map(ConditionChecker::required_text) {
+            None | Some(RequiredText::Free) => return Ok(()),
+            Some(RequiredText::OneOf([])) => return Err(Conflict::Node),
+            Some(RequiredText::OneOf(sources)) => {
+                sources[self.choices.below(sources.len())].clone()
+            }
         };
-        match self.model.parse_as(nonterminal, &self.scratch.sentence[source.clone()]) {
+        match self.generator.parse_as(nonterminal, &self.scratch.sentence[source.clone()]) {
             Some(tree) => {
                 self.replays.extend(tree.nodes().rev().filter_map(|node| match node.label() {
                     Label::Nonterminal(_) => node.rule().map(Replay::Rule),
@@ -446,10 +451,10 @@ impl<'m, 'a, C: Choices> Derivation<'m, 'a, C> {
     }
 
     fn leaf(&mut self, class: Class, only: Option<Terminal>) -> Result<(), Conflict> {
-        let route = &self.plan.route;
-        let is_routed =
-            self.progress.steps == route.steps.len() && self.is_on_route(self.scratch.frames.len());
-        let routed = route.leaf.filter(|_| is_routed);
+        let forced = &self.plan.forced;
+        let is_forced =
+            self.progress.steps == forced.steps.len() && self.is_on_path(self.scratch.frames.len());
+        let forced_leaf = forced.leaf.filter(|_| is_forced);
         let (copied, source) = match self.replays.pop() {
             Some(Replay::Leaf(position)) => {
                 (Some(self.scratch.sentence[position]), Some(position..position + 1))
@@ -457,12 +462,12 @@ impl<'m, 'a, C: Choices> Derivation<'m, 'a, C> {
             Some(Replay::Spelling(start, end)) => (None, Some(start..end)),
             Some(Replay::Rule(_)) | None => (None, None),
         };
-        let terminal = copied.or(routed.map(|leaf| leaf.0)).or(only);
+        let terminal = copied.or(forced_leaf.map(|leaf| leaf.0)).or(only);
         let terminal = terminal.unwrap_or_else(|| self.draw(class));
         if let Some(speller) = &mut self.speller {
             let source = source.map(|tokens| speller.text_of(tokens));
-            let given = source.as_deref().or(routed.and_then(|leaf| leaf.1));
-            let excess = (speller.width(terminal) - self.model.tables.width(class)) as i64;
+            let given = source.as_deref().or(forced_leaf.and_then(|leaf| leaf.1));
+            let excess = (speller.width(terminal) - self.generator.tables.width(class)) as i64;
             let slack = (self.slack - excess).max(0) as u64;
             let extra =
                 speller.push(terminal, given, slack, self.choices).ok_or(Conflict::Token)?;
@@ -476,12 +481,12 @@ impl<'m, 'a, C: Choices> Derivation<'m, 'a, C> {
     }
 
     fn draw(&mut self, class: Class) -> Terminal {
-        let members = &self.model.tables.members[class.index()];
+        let members = &self.generator.tables.members[class.index()];
         let member = members.draw(self.choices, self.plan.is_plain);
         let Some(speller) = &self.speller else { return member };
-        let room = self.model.tables.width(class) + self.slack.max(0) as u64;
+        let max_growth = self.generator.tables.width(class) + self.slack.max(0) as u64;
         let mut fitting = std::iter::once(&member).chain(members.common());
-        fitting.find(|&&token| speller.width(token) <= room).copied().unwrap_or(member)
+        fitting.find(|&&token| speller.width(token) <= max_growth).copied().unwrap_or(member)
     }
 
     fn close(&mut self) -> Result<(), Conflict> {
@@ -508,7 +513,7 @@ impl<'m, 'a, C: Choices> Derivation<'m, 'a, C> {
         }
     }
 
-    fn go_back(&mut self, conflict: Conflict) -> Result<(), Conflict> {
+    fn backtrack(&mut self, conflict: Conflict) -> Result<(), Conflict> {
         let (outermost, failures) =
             self.retrying.map_or((usize::MAX, 0), |earlier| (earlier.depth, earlier.failures));
         let levels =
@@ -529,11 +534,11 @@ impl<'m, 'a, C: Choices> Derivation<'m, 'a, C> {
         self.scratch.sentence.truncate(mark.terminals);
         self.scratch.events.truncate(mark.events);
         (self.slack, self.progress) = (mark.slack, mark.progress);
-        self.choices.retry(mark.portion, failures + 1);
+        self.choices.retry(mark.budget, failures + 1);
         if let Some((speller, mark)) = self.speller.as_mut().zip(mark.speller) {
             speller.rewind(mark);
         }
-        self.freedom += NODES_PER_TERMINAL as i64;
+        self.free_nodes += NODES_PER_TERMINAL as i64;
         self.expand(self.scratch.frames[depth - 1].nonterminal)
     }
 }

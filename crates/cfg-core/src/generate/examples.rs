@@ -5,8 +5,8 @@
 
 use indexmap::IndexSet;
 
-use super::cover::{Path, Routes};
-use super::model::Model;
+use super::cover::{Path, PathContexts};
+use super::generator::Generator;
 use super::sampler::{SampleError, Sampler};
 use crate::analysis::Step;
 use crate::grammar::Symbol;
@@ -40,20 +40,21 @@ impl Sampler {
     /// # Errors
     /// As for [`cover_paths`](Self::cover_paths).
     pub fn examples(&mut self) -> Result<Vec<String>, SampleError> {
-        let model = self.model.clone();
-        let shortest = model.grammar.shortest_by(model.tables.widths.clone());
-        let ways = Routes::new(&model.grammar, &shortest);
+        let generator = self.generator.clone();
+        let shortest = generator.grammar.shortest_by(generator.tables.widths.clone());
+        let contexts = PathContexts::new(&generator.grammar, &shortest);
         let mut cases: Vec<(Path, Option<String>)> = Vec::new();
-        cases.extend(self.paths(&ways.from_start, 2)?.into_iter().map(|path| (path, None)));
+        cases.extend(self.paths(&contexts.from_start, 2)?.into_iter().map(|path| (path, None)));
         let (mut classes, mut tokens) = (IndexSet::new(), IndexSet::new());
-        for rule in ways.from_start.nonterminals().flat_map(|head| model.grammar.rule_numbers(head))
+        for rule in
+            contexts.from_start.nonterminals().flat_map(|head| generator.grammar.rule_numbers(head))
         {
-            let body = model.grammar.rules()[rule].body.iter().enumerate();
-            for (position, symbol) in body.filter(|_| model.tables.is_usable(rule)) {
+            let body = generator.grammar.rules()[rule].body.iter().enumerate();
+            for (position, symbol) in body.filter(|_| generator.tables.is_usable(rule)) {
                 let &Symbol::Class(class) = symbol else { continue };
                 let path = |leaf| Path { steps: vec![Step { rule, position }], leaf: Some(leaf) };
-                let set = model.grammar.class(class);
-                match (&model.lexicon, model.grammar.terminals().kind()) {
+                let set = generator.grammar.class(class);
+                match (&generator.lexicon, generator.grammar.terminals().kind()) {
                     (Some(lexicon), _) => {
                         for token in set.iter().filter(|&token| tokens.insert(token)) {
                             let spellings =
@@ -63,7 +64,7 @@ impl Sampler {
                             );
                         }
                     }
-                    _ if !classes.insert((class, model.grammar.rules()[rule].head)) => {}
+                    _ if !classes.insert((class, generator.grammar.rules()[rule].head)) => {}
                     (_, TerminalKind::Chars) => {
                         cases.extend(
                             set.intersection(&notable(set)).iter().map(|c| (path(c), None)),
@@ -75,7 +76,9 @@ impl Sampler {
         }
         let mut texts = IndexSet::new();
         for (path, spelling) in cases {
-            texts.extend(self.through(&ways, &path, spelling.as_deref(), None)?.map(|s| s.text));
+            texts.extend(
+                self.sample_through(&contexts, &path, spelling.as_deref(), None)?.map(|s| s.text),
+            );
         }
         texts.sort_by_cached_key(|text| (text.chars().count(), text.clone()));
         let gaps = self.with_gaps(&texts)?;
@@ -84,9 +87,10 @@ impl Sampler {
 
     /// Each example of skipped text before, inside and after a short sentence.
     fn with_gaps(&self, sentences: &IndexSet<String>) -> Result<Vec<String>, SampleError> {
-        let (model, mut texts) = (&self.model, Vec::new());
-        let Some(lexicon) = &model.lexicon else { return Ok(texts) };
-        let mut spanned = sentences.iter().filter_map(|text| Some((text, model.spans(text).ok()?)));
+        let (generator, mut texts) = (&self.generator, Vec::new());
+        let Some(lexicon) = &generator.lexicon else { return Ok(texts) };
+        let mut spanned =
+            sentences.iter().filter_map(|text| Some((text, generator.spans(text).ok()?)));
         let first = spanned.next();
         let has_inside = |(_, spans): &(_, Vec<std::ops::Range<usize>>)| spans.len() > 1;
         let Some((host, spans)) =
@@ -98,7 +102,7 @@ impl Sampler {
         for gap in lexicon.gaps().filter(|gap| !gap.grammar.is_empty()) {
             for gap in examples_of(gap)? {
                 let with = |at: usize, end| [&host[..at], &gap, end, &host[at..]].concat();
-                let is_sentence = |text: &String| model.parser().accepts(text) == Ok(true);
+                let is_sentence = |text: &String| generator.parser().accepts(text) == Ok(true);
                 let ended = |at| ["", "\n"].map(|end| with(at, end)).into_iter().find(is_sentence);
                 texts.extend(places.into_iter().filter_map(ended));
             }
@@ -107,8 +111,8 @@ impl Sampler {
     }
 }
 
-fn examples_of(model: &Model) -> Result<Vec<String>, SampleError> {
-    match Sampler::new(&model.grammar, 0) {
+fn examples_of(generator: &Generator) -> Result<Vec<String>, SampleError> {
+    match Sampler::new(&generator.grammar, 0) {
         Err(SampleError::EmptyLanguage) => Ok(Vec::new()),
         sampler => sampler?.examples(),
     }

@@ -6,12 +6,12 @@ use crate::ranges::{RangeSet, Terminal};
 use crate::terminals::TerminalKind;
 
 /// A class up to this size is drawn from evenly.
-const NARROW: u64 = 256;
+const MAX_UNIFORM: u64 = 256;
 
 /// The members of a class. A wide class of characters mostly gives printable ASCII, and one time
 /// in eight the end of one of its ranges, or anything in one.
 #[derive(Clone, Debug)]
-pub(super) struct Members {
+pub(super) struct ClassSampler {
     /// The members that are drawn most of the time.
     common: Box<[Terminal]>,
     /// The running sum of their weights, unless all weigh the same.
@@ -24,9 +24,9 @@ pub(super) struct Members {
     rare: u32,
 }
 
-impl Members {
+impl ClassSampler {
     pub(super) fn new(set: &RangeSet, kind: TerminalKind) -> Self {
-        let is_wide = set.len() > NARROW && kind == TerminalKind::Chars;
+        let is_wide = set.len() > MAX_UNIFORM && kind == TerminalKind::Chars;
         let common: Box<[Terminal]> = match is_wide {
             true => set.intersection(&RangeSet::from(' '..='~')).iter().collect(),
             false => set.iter().collect(),

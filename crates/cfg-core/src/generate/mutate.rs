@@ -6,10 +6,10 @@
 
 use std::ops::Range;
 
-use super::choices::{Choices, Random};
+use super::choices::{Choices, RandomChoices};
 use super::derivation::Plan;
 use super::members::running_sums;
-use super::parsed::{Parsed, Phrase};
+use super::parsed::{ParsedText, Phrase};
 use super::sampler::{MAX_LENGTH, SampleError, Sampler};
 use crate::conditions::Condition;
 use crate::grammar::Grammar;
@@ -18,7 +18,7 @@ use crate::parse::{Node, ParseError};
 /// How many edits may fail, or change nothing, before a text counts as having no variation.
 const ATTEMPTS: usize = 64;
 /// The most terminals that a new subtree has beyond its shortest.
-const MOST_GROWTH: u64 = 64;
+const MAX_GROWTH: u64 = 64;
 
 /// Changes sentences into other sentences. It can be shared between threads, and its results
 /// depend only on its arguments.
@@ -38,7 +38,7 @@ const MOST_GROWTH: u64 = 64;
 pub struct Mutator {
     sampler: Sampler,
     /// The most bytes in a result.
-    most_bytes: usize,
+    max_bytes: usize,
 }
 
 /// An input that should have been a sentence.
@@ -54,7 +54,7 @@ pub struct SeedError {
 
 /// A sentence that is ready to be changed many times.
 struct Parent {
-    parsed: Parsed,
+    parsed: ParsedText,
     obeyed: Vec<Condition>,
     /// The running sums of its nodes' weights.
     sums: Vec<f32>,
@@ -63,7 +63,7 @@ struct Parent {
 /// New subtrees follow the sampler's weights.
 impl From<Sampler> for Mutator {
     fn from(sampler: Sampler) -> Self {
-        Self { sampler, most_bytes: usize::MAX }
+        Self { sampler, max_bytes: usize::MAX }
     }
 }
 
@@ -79,7 +79,7 @@ impl Mutator {
     /// Gives no result of more than `bytes` bytes.
     #[must_use]
     pub fn max_size(self, bytes: usize) -> Self {
-        Self { most_bytes: bytes, ..self }
+        Self { max_bytes: bytes, ..self }
     }
 
     /// A sentence that differs from `text` in one subtree, or `None` if it finds none. The
@@ -88,7 +88,7 @@ impl Mutator {
     /// # Errors
     /// If `text` is not a sentence.
     pub fn mutate(&self, text: &str, seed: u64) -> Result<Option<String>, ParseError> {
-        Ok(self.vary(&self.parent(text)?, None, self.most_bytes, &mut Random::new(seed)))
+        Ok(self.vary(&self.parent(text)?, None, self.max_bytes, &mut RandomChoices::new(seed)))
     }
 
     /// `text` with a subtree of `donor` in the place of one of its own, or `None` if none fits.
@@ -101,8 +101,8 @@ impl Mutator {
         donor: &str,
         seed: u64,
     ) -> Result<Option<String>, ParseError> {
-        let (parent, donor) = (self.parent(text)?, self.sampler.model.parse(donor.to_owned())?);
-        Ok(self.vary(&parent, Some(&donor), self.most_bytes, &mut Random::new(seed)))
+        let (parent, donor) = (self.parent(text)?, self.sampler.generator.parse(donor.to_owned())?);
+        Ok(self.vary(&parent, Some(&donor), self.max_bytes, &mut RandomChoices::new(seed)))
     }
 
     /// Mutations and crossovers of `seeds`, which end only if there seem to be none.
@@ -120,12 +120,12 @@ impl Mutator {
         let parents =
             seeds.into_iter().enumerate().map(|(index, text)| parent((index, text.as_ref())));
         let (parents, mut random) =
-            (parents.collect::<Result<Vec<Parent>, _>>()?, Random::new(seed));
+            (parents.collect::<Result<Vec<Parent>, _>>()?, RandomChoices::new(seed));
         Ok(std::iter::from_fn(move || {
             (0..ATTEMPTS * parents.len().min(16)).find_map(|_| {
                 let [parent, donor] = [(); 2].map(|()| &parents[random.below(parents.len())]);
                 let donor = random.one_in(3).then_some(&donor.parsed);
-                self.vary(parent, donor, self.most_bytes, &mut random)
+                self.vary(parent, donor, self.max_bytes, &mut random)
             })
         }))
     }
@@ -139,7 +139,7 @@ impl Mutator {
         max_size: usize,
         seed: u32,
     ) -> usize {
-        let (most, mut random) = (max_size.min(data.len()), Random::new(seed.into()));
+        let (most, mut random) = (max_size.min(data.len()), RandomChoices::new(seed.into()));
         let parent = data.get(..size).and_then(|bytes| self.parent_of_bytes(bytes));
         let text = parent.and_then(|parent| self.vary(&parent, None, most, &mut random));
         let text = text.or_else(|| self.sampler.clone().reseed(seed.into()).text().ok());
@@ -151,7 +151,7 @@ impl Mutator {
     pub fn crossover_into(&self, first: &[u8], second: &[u8], out: &mut [u8], seed: u32) -> usize {
         let text = self.parent_of_bytes(first).and_then(|parent| {
             let donor = self.parent_of_bytes(second)?.parsed;
-            self.vary(&parent, Some(&donor), out.len(), &mut Random::new(seed.into()))
+            self.vary(&parent, Some(&donor), out.len(), &mut RandomChoices::new(seed.into()))
         });
         self.write(text, out).unwrap_or(0)
     }
@@ -169,28 +169,28 @@ impl Mutator {
     /// Most nodes of a tree over characters are letters and spaces, so the more often a
     /// nonterminal occurs, the less each of its nodes weighs.
     fn parent(&self, text: &str) -> Result<Parent, ParseError> {
-        let model = &self.sampler.model;
-        let parsed = model.parse(text.to_owned())?;
-        let mut counts = vec![0.0_f32; model.tables.heads.len()];
+        let generator = &self.sampler.generator;
+        let parsed = generator.parse(text.to_owned())?;
+        let mut counts = vec![0.0_f32; generator.tables.heads.len()];
         parsed.tree.nodes().filter_map(Node::nonterminal).for_each(|n| counts[n.index()] += 1.0);
         let weight = |node: Node| {
             node.nonterminal().map_or(0.0, |n| {
-                let scale = if model.tables.heads[n.index()].is_spacing { 0.1 } else { 1.0 };
+                let scale = if generator.tables.heads[n.index()].is_spacing { 0.1 } else { 1.0 };
                 scale / counts[n.index()].sqrt()
             })
         };
         let sums = running_sums(parsed.tree.nodes().map(weight)).collect();
-        Ok(Parent { obeyed: parsed.obeyed(model), parsed, sums })
+        Ok(Parent { obeyed: parsed.obeyed(generator), parsed, sums })
     }
 
     fn vary(
         &self,
         parent: &Parent,
-        donor: Option<&Parsed>,
+        donor: Option<&ParsedText>,
         most: usize,
-        random: &mut Random,
+        random: &mut RandomChoices,
     ) -> Option<String> {
-        let most = most.min(self.most_bytes);
+        let most = most.min(self.max_bytes);
         (0..ATTEMPTS).find_map(|_| {
             let parsed = &parent.parsed;
             let node = parsed.tree.node(random.weighted(&parent.sums));
@@ -203,17 +203,18 @@ impl Mutator {
                 (None, 3 | 4) => {
                     fresh = self.fresh(parsed, node, random)?;
                     let (whole, hole) =
-                        (fresh.whole().1, namesake(fresh.tree.root(), node, random)?);
+                        (fresh.whole().1, same_nonterminal_below(fresh.tree.root(), node, random)?);
                     vec![
                         (&fresh, 0..hole.start),
                         (parsed, node.positions()),
                         (&fresh, hole.end..whole.end),
                     ]
                 }
-                (None, 5) => vec![(parsed, namesake(node, node, random)?)],
+                (None, 5) => vec![(parsed, same_nonterminal_below(node, node, random)?)],
                 (None, 6) => {
                     span = node.positions();
-                    let (core, times) = (namesake(node, node, random)?, 2 << random.below(4));
+                    let (core, times) =
+                        (same_nonterminal_below(node, node, random)?, 2 << random.below(4));
                     let sides = [span.start..core.start, core.clone(), core.end..span.end];
                     let [left, core, right] = sides.map(|leaves| (parsed, leaves));
                     (span.len() * times <= MAX_LENGTH as usize).then_some(())?;
@@ -221,7 +222,7 @@ impl Mutator {
                 }
                 _ => {
                     let donor = donor.unwrap_or(parsed);
-                    vec![(donor, namesake(donor.tree.root(), node, random)?)]
+                    vec![(donor, same_nonterminal_below(donor.tree.root(), node, random)?)]
                 }
             };
             self.accept(parent, &(parsed, node.positions()), &phrases, most)
@@ -229,17 +230,22 @@ impl Mutator {
     }
 
     /// A new word for `node`, mostly about as long as its own.
-    fn fresh(&self, parent: &Parsed, node: Node, random: &mut Random) -> Option<Parsed> {
-        let model = &self.sampler.model;
+    fn fresh(
+        &self,
+        parent: &ParsedText,
+        node: Node,
+        random: &mut RandomChoices,
+    ) -> Option<ParsedText> {
+        let generator = &self.sampler.generator;
         let is_above = |other: &Node| other.after() > node.index();
-        let needs_ancestors = !model.grammar.conditions().is_empty();
+        let needs_ancestors = !generator.grammar.conditions().is_empty();
         let before = parent.tree.nodes().take(if needs_ancestors { node.index() } else { 0 });
         let ancestors = Vec::from_iter(before.filter(is_above).filter_map(Node::nonterminal));
-        let usual = (parent.bytes_of(&node.positions()).len() as u64 + 8).min(MOST_GROWTH);
+        let usual = (parent.bytes_of(&node.positions()).len() as u64 + 8).min(MAX_GROWTH);
         let budget = random.rng.u64(0..=usual);
-        random.aim_at(budget);
-        let plan = Plan { ancestors: &ancestors, ..Plan::new(node.nonterminal()?, MOST_GROWTH) };
-        model.phrase(model.styled(plan, random), random)
+        random.set_budget(budget);
+        let plan = Plan { ancestors: &ancestors, ..Plan::new(node.nonterminal()?, MAX_GROWTH) };
+        generator.phrase(generator.styled(plan, random), random)
     }
 
     fn accept(
@@ -249,24 +255,28 @@ impl Mutator {
         phrases: &[Phrase],
         most: usize,
     ) -> Option<String> {
-        let model = &self.sampler.model;
+        let generator = &self.sampler.generator;
         let is_good = |text: &String| {
             let is_sentence = || match parent.obeyed.is_empty() {
-                true => model.is_context_free() || model.parser().accepts(text) == Ok(true),
-                false => {
-                    model.parse(text.clone()).is_ok_and(|new| new.obeys(model, &parent.obeyed))
-                }
+                true => generator.is_context_free() || generator.parser().accepts(text) == Ok(true),
+                false => generator
+                    .parse(text.clone())
+                    .is_ok_and(|new| new.obeys(generator, &parent.obeyed)),
             };
-            model.grammar.terminals().kind().encode(text).len() <= most && is_sentence()
+            generator.grammar.terminals().kind().encode(text).len() <= most && is_sentence()
         };
         let spliced =
-            Some(model.splice(cut, phrases)).filter(|text| *text != parent.parsed.text)?;
-        Some(spliced).filter(is_good).or_else(|| model.reprint(cut, phrases).filter(is_good))
+            Some(generator.splice(cut, phrases)).filter(|text| *text != parent.parsed.text)?;
+        Some(spliced).filter(is_good).or_else(|| generator.reprint(cut, phrases).filter(is_good))
     }
 }
 
 /// The leaves of a random node below `top` that has the nonterminal of `like`.
-fn namesake(top: Node, like: Node, random: &mut Random) -> Option<Range<usize>> {
+fn same_nonterminal_below(
+    top: Node,
+    like: Node,
+    random: &mut RandomChoices,
+) -> Option<Range<usize>> {
     let mut found = top.descendants().skip(1).filter(|node| node.label() == like.label());
     let count = found.clone().count();
     found.nth(random.below(count.max(1))).map(Node::positions)

@@ -5,8 +5,8 @@
 
 use std::ops::Range;
 
-use super::choices::{Choices, Random};
-use super::model::Model;
+use super::choices::{Choices, RandomChoices};
+use super::generator::Generator;
 use super::sampler::{SampleError, Sampler};
 use crate::terminals::TerminalKind;
 
@@ -50,26 +50,26 @@ impl Sampler {
 
     /// A near miss of `sentence`, unless a few tries all leave it in the language.
     pub fn near_miss_of(&mut self, sentence: &str) -> Option<NearMiss> {
-        let (model, random) = (&self.model, &mut self.random);
-        let spans = model.spans(sentence).ok()?;
+        let (generator, random) = (&self.generator, &mut self.random);
+        let spans = generator.spans(sentence).ok()?;
         (0..EDITS_PER_SENTENCE).find_map(|_| {
-            let (place, pieces) = damage(model, sentence, &spans, random)?;
+            let (place, pieces) = random_edit(generator, sentence, &spans, random)?;
             let mut text = sentence[..place.start].to_owned();
             for piece in pieces.iter().map(String::as_str).chain([&sentence[place.end..]]) {
-                model.append(&mut text, piece);
+                generator.append(&mut text, piece);
             }
-            let is_rejected = model.parser().accepts(&text) == Ok(false);
+            let is_rejected = generator.parser().accepts(&text) == Ok(false);
             is_rejected.then(|| NearMiss { text, sentence: sentence.to_owned(), place })
         })
     }
 }
 
 /// Some bytes of `text`, and what to put in their place.
-fn damage(
-    model: &Model,
+fn random_edit(
+    generator: &Generator,
     text: &str,
     spans: &[Range<usize>],
-    random: &mut Random,
+    random: &mut RandomChoices,
 ) -> Option<(Range<usize>, Vec<String>)> {
     let index = random.below(spans.len() + 1);
     let span = spans.get(index).cloned().unwrap_or(text.len()..text.len());
@@ -77,8 +77,8 @@ fn damage(
     Some(match random.below(16) {
         0..=3 => (span, vec![]),
         4 => (span, vec![own.clone(), own]),
-        5..=7 => (span.start..span.start, vec![some_terminal(model, random)?]),
-        8..=10 => (span, vec![some_terminal(model, random)?]),
+        5..=7 => (span.start..span.start, vec![some_terminal(generator, random)?]),
+        8..=10 => (span, vec![some_terminal(generator, random)?]),
         11 | 12 => {
             let next = spans.get(index + 1).filter(|next| next.start >= span.end)?;
             let pieces = [&text[next.clone()], &text[span.end..next.start], &own];
@@ -87,21 +87,26 @@ fn damage(
         13 => (span.start..text.len(), vec![]),
         _ => {
             let (at, c) = own.char_indices().nth(random.below(own.chars().count().max(1)))?;
-            let stray = stray_character(model, c, random).filter(|_| !random.one_in(3));
+            let stray = stray_character(generator, c, random).filter(|_| !random.one_in(3));
             let changed = [&own[..at], &String::from_iter(stray), &own[at + c.len_utf8()..]];
             (span, vec![changed.concat()])
         }
     })
 }
 
-fn some_terminal(model: &Model, random: &mut Random) -> Option<String> {
-    let members = model.tables.members.get(random.below(model.tables.members.len().max(1)))?;
-    Some(model.text_of(members.draw(random, false)))
+fn some_terminal(generator: &Generator, random: &mut RandomChoices) -> Option<String> {
+    let members =
+        generator.tables.members.get(random.below(generator.tables.members.len().max(1)))?;
+    Some(generator.text_of(members.draw(random, false)))
 }
 
 /// A character just outside one of the grammar's classes that has `letter`, or any in ASCII.
-fn stray_character(model: &Model, letter: char, random: &mut Random) -> Option<char> {
-    let grammar = &model.grammar;
+fn stray_character(
+    generator: &Generator,
+    letter: char,
+    random: &mut RandomChoices,
+) -> Option<char> {
+    let grammar = &generator.grammar;
     let has_letters =
         matches!(grammar.terminals().kind(), TerminalKind::Chars | TerminalKind::Bytes);
     if !has_letters || random.one_in(2) {

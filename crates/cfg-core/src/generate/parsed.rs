@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use super::choices::Choices;
 use super::derivation::{Derivation, DerivationScratch, Plan};
-use super::model::Model;
+use super::generator::Generator;
 use super::sampler::Sampler;
 use crate::conditions::Condition;
 use crate::parse::{ConditionChecker, Node, ParseError, Parser, Tree};
@@ -15,7 +15,7 @@ use crate::ranges::Terminal;
 use crate::terminals::TerminalKind;
 
 #[derive(Clone, Debug)]
-pub(super) struct Parsed {
+pub(super) struct ParsedText {
     pub(super) text: String,
     pub(super) tree: Tree,
     /// The bytes of each leaf.
@@ -23,9 +23,9 @@ pub(super) struct Parsed {
 }
 
 /// A run of the leaves of some text.
-pub(super) type Phrase<'p> = (&'p Parsed, Range<usize>);
+pub(super) type Phrase<'p> = (&'p ParsedText, Range<usize>);
 
-impl Parsed {
+impl ParsedText {
     pub(super) fn whole(&self) -> Phrase<'_> {
         (self, 0..self.spans.len())
     }
@@ -37,40 +37,44 @@ impl Parsed {
     }
 
     /// Whether its tree obeys `conditions`.
-    pub(super) fn obeys(&self, model: &Model, conditions: &[Condition]) -> bool {
+    pub(super) fn obeys(&self, generator: &Generator, conditions: &[Condition]) -> bool {
         conditions.is_empty()
-            || ConditionChecker::new(&model.grammar, conditions).check(&self.tree).is_ok()
+            || ConditionChecker::new(&generator.grammar, conditions).check(&self.tree).is_ok()
     }
 
     /// The conditions that its tree obeys. A real input need not obey those that were learned.
-    pub(super) fn obeyed(&self, model: &Model) -> Vec<Condition> {
-        let conditions = model.grammar.conditions().iter();
-        conditions.filter(|&one| self.obeys(model, std::slice::from_ref(one))).cloned().collect()
+    pub(super) fn obeyed(&self, generator: &Generator) -> Vec<Condition> {
+        let conditions = generator.grammar.conditions().iter();
+        conditions
+            .filter(|&one| self.obeys(generator, std::slice::from_ref(one)))
+            .cloned()
+            .collect()
     }
 }
 
 impl Sampler {
     pub(crate) fn parser(&self) -> &Parser {
-        self.model.parser()
+        self.generator.parser()
     }
 
     /// Whether `text` is a sentence, unless it is past the parser's limits or is a sentence that
     /// a condition for sampling forbids.
     pub(crate) fn verdict(&self, text: &str) -> Option<bool> {
-        let (model, conditions) = (&self.model, self.grammar().conditions());
-        let is_sentence = model.parser().accepts(text).ok()?;
-        let obeys =
-            || model.parse(text.to_owned()).is_ok_and(|parsed| parsed.obeys(model, conditions));
+        let (generator, conditions) = (&self.generator, self.grammar().conditions());
+        let is_sentence = generator.parser().accepts(text).ok()?;
+        let obeys = || {
+            generator.parse(text.to_owned()).is_ok_and(|parsed| parsed.obeys(generator, conditions))
+        };
         (!is_sentence || conditions.is_empty() || obeys()).then_some(is_sentence)
     }
 }
 
-impl Model {
-    pub(super) fn parse(&self, text: String) -> Result<Parsed, ParseError> {
+impl Generator {
+    pub(super) fn parse(&self, text: String) -> Result<ParsedText, ParseError> {
         let tree = self.parser().derivation(&text)?;
         let spans =
             tree.nodes().filter(|node| node.nonterminal().is_none()).map(Node::span).collect();
-        Ok(Parsed { text, tree, spans })
+        Ok(ParsedText { text, tree, spans })
     }
 
     /// The bytes of each terminal of a sentence.
@@ -84,7 +88,7 @@ impl Model {
     }
 
     /// A new word of `plan.root`, to be put into some sentence.
-    pub(super) fn phrase(&self, plan: Plan, choices: &mut impl Choices) -> Option<Parsed> {
+    pub(super) fn phrase(&self, plan: Plan, choices: &mut impl Choices) -> Option<ParsedText> {
         let (plan, mut scratch) = (Plan { wants_tree: true, ..plan }, DerivationScratch::default());
         let speller = Derivation::new(self, &plan, &mut scratch, choices).run()?;
         let spellings =
@@ -98,7 +102,7 @@ impl Model {
             self.append(&mut text, &spelling);
             spans.push(text.len() - spelling.len()..text.len());
         }
-        Some(Parsed { text, tree: scratch.tree(self, plan.root), spans })
+        Some(ParsedText { text, tree: scratch.tree(self, plan.root), spans })
     }
 
     pub(super) fn text_of(&self, terminal: Terminal) -> String {

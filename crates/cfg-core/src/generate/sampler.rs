@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::choices::{Choices, Random};
+use super::choices::{Choices, RandomChoices};
 use super::derivation::{Derivation, DerivationScratch, Plan};
-use super::model::Model;
+use super::generator::Generator;
 use super::sample::Sample;
 use super::spelling::Style;
 use super::weights::Weights;
@@ -41,10 +41,10 @@ const ATTEMPTS: u32 = 256;
 /// ```
 #[derive(Clone, Debug)]
 pub struct Sampler {
-    pub(super) model: Arc<Model>,
+    pub(super) generator: Arc<Generator>,
     /// The greatest length.
     pub(super) bound: u64,
-    pub(super) random: Random,
+    pub(super) random: RandomChoices,
     pub(super) scratch: DerivationScratch,
 }
 
@@ -81,17 +81,17 @@ impl Sampler {
     /// # Errors
     /// If the language is empty, or its shortest word is past the limit.
     pub fn new(grammar: &Grammar, seed: u64) -> Result<Self, SampleError> {
-        let model = Arc::new(Model::new(grammar.clone(), None));
-        let start = model.tables.heads[grammar.start().index()];
+        let generator = Arc::new(Generator::new(grammar.clone(), None));
+        let start = generator.tables.heads[grammar.start().index()];
         match start.length {
             _ if start.count == 0 => Err(SampleError::EmptyLanguage),
             length if length > MAX_LENGTH => Err(TOO_LONG.into()),
             length => {
                 let bound = MAX_LENGTH.min(length + DEFAULT_SLACK);
                 Ok(Self {
-                    model,
+                    generator,
                     bound,
-                    random: Random::new(seed),
+                    random: RandomChoices::new(seed),
                     scratch: DerivationScratch::default(),
                 })
             }
@@ -105,9 +105,9 @@ impl Sampler {
     /// If no sentence is that short, or `bound` is past the limit.
     pub fn max_length(self, bound: u64) -> Result<Self, SampleError> {
         let mut shortest = self.least_length();
-        if bound < shortest && self.model.lexicon.is_some() {
+        if bound < shortest && self.generator.lexicon.is_some() {
             // That length has a space after each token, which the shortest text may not need.
-            let (grammar, widths) = (self.grammar(), self.model.tables.widths.clone());
+            let (grammar, widths) = (self.grammar(), self.generator.tables.widths.clone());
             let word = grammar.shortest_by(widths).word(grammar.start(), MAX_LENGTH)?;
             shortest = grammar.terminals().join(&word.unwrap_or_default()).chars().count() as u64;
         }
@@ -121,18 +121,18 @@ impl Sampler {
     /// Takes rules and members of classes by `weights`, which were made for this grammar.
     #[must_use]
     pub fn weights(self, weights: &Weights) -> Self {
-        Self { model: Arc::new(Model::new(self.grammar().clone(), Some(weights))), ..self }
+        Self { generator: Arc::new(Generator::new(self.grammar().clone(), Some(weights))), ..self }
     }
 
     /// Starts over as if it had been made with `seed`.
     pub fn reseed(&mut self, seed: u64) -> &mut Self {
-        self.random = Random::new(seed);
+        self.random = RandomChoices::new(seed);
         self
     }
 
     /// The grammar that it samples.
     pub fn grammar(&self) -> &Grammar {
-        &self.model.grammar
+        &self.generator.grammar
     }
 
     /// The next sentence, with its tree.
@@ -141,7 +141,7 @@ impl Sampler {
     /// If the lexer or the side conditions seem to allow none.
     pub fn sample(&mut self) -> Result<Sample, SampleError> {
         let text = self.derive_any(true)?;
-        Ok(self.model.sample(&self.scratch, text))
+        Ok(self.generator.sample(&self.scratch, text))
     }
 
     /// The text of the next sentence, which costs less than its tree.
@@ -150,7 +150,7 @@ impl Sampler {
     /// As for [`sample`](Self::sample).
     pub fn text(&mut self) -> Result<String, SampleError> {
         let text = self.derive_any(false)?;
-        Ok(self.model.text(&self.scratch, text))
+        Ok(self.generator.text(&self.scratch, text))
     }
 
     /// The next sentences, which end only if [`sample`](Self::sample) fails.
@@ -164,7 +164,7 @@ impl Sampler {
     }
 
     pub(super) fn least_length(&self) -> u64 {
-        self.model.tables.heads[self.grammar().start().index()].length
+        self.generator.tables.heads[self.grammar().start().index()].length
     }
 
     /// How much longer than the shortest a sentence may be.
@@ -174,20 +174,20 @@ impl Sampler {
 
     fn derive_any(&mut self, wants_tree: bool) -> Result<Option<String>, SampleError> {
         let plan = Plan { wants_tree, ..Plan::new(self.grammar().start(), self.slack()) };
-        let most = plan.slack.min(self.model.tables.heads[plan.root.index()].room);
+        let most = plan.slack.min(self.generator.tables.heads[plan.root.index()].max_growth);
         let mut attempts = (0..ATTEMPTS).filter_map(|attempt| {
             // If lengths are what fails, as deep indentation makes them, shorter ones may not.
             let budget = self.random.rng.u64(0..=most >> (attempt % 64 / 4));
-            self.random.aim_at(budget);
-            let mut plan = self.model.styled(plan, &mut self.random);
+            self.random.set_budget(budget);
+            let mut plan = self.generator.styled(plan, &mut self.random);
             plan.style.is_tight = attempt % 64 >= 16;
-            self.model.sentence(&plan, self.bound, &mut self.scratch, &mut self.random)
+            self.generator.sentence(&plan, self.bound, &mut self.scratch, &mut self.random)
         });
         attempts.next().ok_or(SampleError::Unsatisfied)
     }
 }
 
-impl Model {
+impl Generator {
     /// The text of the sentence in `scratch`, which was `printed` already if it is of tokens.
     fn text(&self, scratch: &DerivationScratch, printed: Option<String>) -> String {
         printed.unwrap_or_else(|| self.grammar.terminals().join(&scratch.sentence))

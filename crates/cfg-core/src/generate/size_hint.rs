@@ -13,13 +13,13 @@ use crate::ranges::RangeSet;
 use crate::terminals::TerminalKind;
 
 /// A finite part whose words differ in length by no more than this is not worth steering.
-const SMALL_ROOM: u64 = 8;
+const SMALL_GROWTH: u64 = 8;
 /// How many items a plain loop usually takes.
 const LOOP_ITEMS: f32 = 3.0;
 /// The most characters that begin the comments in one kind of spacing, as `#`, `/` and `-` do.
 const COMMENT_MARKS: u64 = 3;
 /// A class counts as this many alternatives at most.
-const WIDEST: u64 = 64;
+const MAX_VARIETY: u64 = 64;
 
 /// How much length beyond its shortest word a part asks for.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -27,23 +27,23 @@ pub(super) struct SizeHint {
     /// What its plain loops and finite parts usually take.
     pub(super) fixed: f32,
     /// How many pieces of structure it has.
-    pub(super) elastic: f32,
+    pub(super) structures: f32,
 }
 
 impl SizeHint {
-    pub(super) const STRUCTURE: Self = Self { fixed: 0.0, elastic: 1.0 };
+    pub(super) const STRUCTURE: Self = Self { fixed: 0.0, structures: 1.0 };
 
     pub(super) fn is_zero(self) -> bool {
         self == Self::default()
     }
 
-    pub(super) fn is_elastic(self) -> bool {
-        self.elastic > 0.0
+    pub(super) fn has_structure(self) -> bool {
+        self.structures > 0.0
     }
 
     /// Its claim on `budget`, in terminals.
     pub(super) fn claim(self, budget: f32) -> f32 {
-        self.fixed + self.elastic * budget.max(SMALL_ROOM as f32)
+        self.fixed + self.structures * budget.max(SMALL_GROWTH as f32)
     }
 }
 
@@ -51,44 +51,44 @@ impl Sum for SizeHint {
     fn sum<I: Iterator<Item = Self>>(parts: I) -> Self {
         parts.fold(Self::default(), |sum, part| Self {
             fixed: sum.fixed + part.fixed,
-            elastic: sum.elastic + part.elastic,
+            structures: sum.structures + part.structures,
         })
     }
 }
 
 /// What is known of each nonterminal, by number.
-pub(super) struct Shapes<'a> {
+pub(super) struct SizeAnalysis<'a> {
     grammar: &'a Grammar,
     shortest: &'a Shortest<'a>,
     component: Vec<usize>,
     pub(super) is_spacing: Vec<bool>,
     pub(super) hint: Vec<SizeHint>,
     /// How much longer than the shortest its words can be, without spacing. It saturates.
-    pub(super) room: Vec<u64>,
+    pub(super) max_growth: Vec<u64>,
     /// How many alternatives it has once those that are one other symbol are written out.
     variety: Vec<f32>,
 }
 
-impl<'a> Shapes<'a> {
+impl<'a> SizeAnalysis<'a> {
     pub(super) fn new(grammar: &'a Grammar, shortest: &'a Shortest<'a>) -> Self {
         let count = grammar.nonterminals().len();
-        let mut shapes = Self {
+        let mut sizes = Self {
             grammar,
             shortest,
             component: grammar.component_numbers(|n| grammar.successors(n)),
             is_spacing: spacing(grammar),
             hint: vec![SizeHint::default(); count],
-            room: vec![0; count],
+            max_growth: vec![0; count],
             variety: vec![1.0; count],
         };
-        shapes.rank();
+        sizes.rank();
         // If only spacing can make a sentence longer, it is no longer incidental.
-        if shapes.room[grammar.start().index()] == 0 && shapes.is_spacing.contains(&true) {
-            shapes.is_spacing.fill(false);
-            shapes.rank();
+        if sizes.max_growth[grammar.start().index()] == 0 && sizes.is_spacing.contains(&true) {
+            sizes.is_spacing.fill(false);
+            sizes.rank();
         }
-        shapes.count_variety();
-        shapes
+        sizes.count_variety();
+        sizes
     }
 
     /// The rules of `head` that derive a word, each with its excess over the shortest.
@@ -123,9 +123,10 @@ impl<'a> Shapes<'a> {
             // The rest of a list is longer than one item of it.
             Some(child)
                 if self.is_tail(rule, symbol)
-                    && (self.leads_back(rule, child) || self.hint[child.index()].is_elastic()) =>
+                    && (self.leads_back(rule, child)
+                        || self.hint[child.index()].has_structure()) =>
             {
-                SizeHint { fixed: 0.0, elastic: 2.0 }
+                SizeHint { fixed: 0.0, structures: 2.0 }
             }
             Some(child) if self.leads_back(rule, child) => SizeHint::STRUCTURE,
             Some(child) => self.hint[child.index()],
@@ -138,9 +139,9 @@ impl<'a> Shapes<'a> {
     }
 
     /// How much longer than its shortest a word of `rule` can be.
-    pub(super) fn room_of(&self, rule: &Rule) -> u64 {
+    pub(super) fn max_growth_of(&self, rule: &Rule) -> u64 {
         let children = rule.nonterminals().filter(|&child| !self.is_gap(rule, child));
-        children.map(|child| self.room[child.index()]).fold(0, u64::saturating_add)
+        children.map(|child| self.max_growth[child.index()]).fold(0, u64::saturating_add)
     }
 
     /// Whether `symbol` is the rest of a list of which `rule` gives one item.
@@ -156,8 +157,9 @@ impl<'a> Shapes<'a> {
 
     /// The one symbol of `rule` that cannot vanish, or its only symbol.
     pub(super) fn core(&self, rule: &Rule) -> Option<Symbol> {
-        let mut solid = rule.body.iter().filter(|&&s| rule.body.len() == 1 || !self.is_nullable(s));
-        solid.next().copied().filter(|_| solid.next().is_none())
+        let mut non_nullable =
+            rule.body.iter().filter(|&&s| rule.body.len() == 1 || !self.is_nullable(s));
+        non_nullable.next().copied().filter(|_| non_nullable.next().is_none())
     }
 
     /// The weight of `rule` among its head's. If each alternative had the same, the bottom of a
@@ -177,7 +179,7 @@ impl<'a> Shapes<'a> {
                 self.grammar
                     .class(class)
                     .iter()
-                    .take(WIDEST as usize)
+                    .take(MAX_VARIETY as usize)
                     .filter(is_usual)
                     .count()
                     .max(1) as f32
@@ -193,17 +195,18 @@ impl<'a> Shapes<'a> {
     fn rank(&mut self) {
         for component in self.grammar.components(|n| self.grammar.successors(n)) {
             let rules = Vec::from_iter(component.iter().flat_map(|&head| self.rules_of(head)));
-            let (room, hint) = match rules.iter().any(|(rule, _)| self.is_recursive(rule)) {
+            let (max_growth, hint) = match rules.iter().any(|(rule, _)| self.is_recursive(rule)) {
                 true => (u64::MAX, self.hint_of_loop(&rules)),
                 false => {
-                    let reach =
-                        |&(rule, excess): &(_, u64)| excess.saturating_add(self.room_of(rule));
-                    let room = rules.iter().map(reach).max().unwrap_or(0);
-                    (room, self.hint_of_choice(&rules, room))
+                    let reach = |&(rule, excess): &(_, u64)| {
+                        excess.saturating_add(self.max_growth_of(rule))
+                    };
+                    let max_growth = rules.iter().map(reach).max().unwrap_or(0);
+                    (max_growth, self.hint_of_choice(&rules, max_growth))
                 }
             };
             for head in component {
-                (self.room[head.index()], self.hint[head.index()]) = (room, hint);
+                (self.max_growth[head.index()], self.hint[head.index()]) = (max_growth, hint);
             }
         }
     }
@@ -221,7 +224,7 @@ impl<'a> Shapes<'a> {
             let is_endless = |n: Nonterminal| {
                 !self.leads_back(rule, n)
                     && !self.is_gap(rule, n)
-                    && self.room[n.index()] == u64::MAX
+                    && self.max_growth[n.index()] == u64::MAX
             };
             if !is_linear || rule.nonterminals().any(is_endless) {
                 return SizeHint::STRUCTURE;
@@ -229,18 +232,18 @@ impl<'a> Shapes<'a> {
                 (item, steps) = (item + excess.max(1) as f32, steps + 1.0);
             }
         }
-        SizeHint { fixed: LOOP_ITEMS * item / steps, elastic: 0.0 }
+        SizeHint { fixed: LOOP_ITEMS * item / steps, structures: 0.0 }
     }
 
-    fn hint_of_choice(&self, rules: &[(&Rule, u64)], room: u64) -> SizeHint {
-        if room <= SMALL_ROOM {
+    fn hint_of_choice(&self, rules: &[(&Rule, u64)], max_growth: u64) -> SizeHint {
+        if max_growth <= SMALL_GROWTH {
             return SizeHint::default();
-        } else if rules.iter().any(|(rule, _)| self.hint_of(rule).is_elastic()) {
+        } else if rules.iter().any(|(rule, _)| self.hint_of(rule).has_structure()) {
             return SizeHint::STRUCTURE;
         }
         let usual = rules.iter().map(|&(rule, excess)| excess as f32 + self.hint_of(rule).fixed);
-        let most = if room == u64::MAX { f32::from(u16::MAX) } else { SMALL_ROOM as f32 };
-        SizeHint { fixed: usual.fold(1.0, f32::max).min(most), elastic: 0.0 }
+        let most = if max_growth == u64::MAX { f32::from(u16::MAX) } else { SMALL_GROWTH as f32 };
+        SizeHint { fixed: usual.fold(1.0, f32::max).min(most), structures: 0.0 }
     }
 
     fn count_variety(&mut self) {
@@ -250,7 +253,7 @@ impl<'a> Shapes<'a> {
             let rules = component.iter().flat_map(|&head| self.rules_of(head));
             let variety = rules.map(|(rule, _)| self.variety_of(rule)).sum::<f32>();
             // Shared alternatives are counted once for each way to them, which can be very many.
-            let variety = variety.clamp(1.0, (WIDEST * 4) as f32);
+            let variety = variety.clamp(1.0, (MAX_VARIETY * 4) as f32);
             component.iter().for_each(|head| self.variety[head.index()] = variety);
         }
     }

@@ -5,9 +5,9 @@ use std::sync::OnceLock;
 
 use fixedbitset::FixedBitSet;
 
-use super::choices::{Choices, Share};
+use super::choices::{BudgetShare, Choices};
 use super::derivation::{Derivation, DerivationScratch, Plan};
-use super::model::Model;
+use super::generator::Generator;
 use crate::grammar::Grammar;
 use crate::lexer::{
     Action, Lexer, Mode, Pattern, Printer, PrinterMark, Spacing, TokenKind, TokenRule,
@@ -20,7 +20,7 @@ const UNSPELLABLE: u64 = 1 << 32;
 const TRIES: usize = 4;
 /// The most characters that a plain spelling has beyond the shortest, and that any other has.
 const PLAIN_EXTRA: u64 = 8;
-const WILD_EXTRA: u64 = 64;
+const ANY_EXTRA: u64 = 64;
 
 /// What is known of each token of a lexer.
 #[derive(Debug)]
@@ -28,7 +28,7 @@ pub(super) struct Spellings {
     lexer: Lexer,
     entries: Vec<TokenSpelling>,
     /// What the lexer skips without a change of mode.
-    gaps: Vec<(Pattern, OnceLock<Model>)>,
+    gaps: Vec<(Pattern, OnceLock<Generator>)>,
     /// The modes in which a space is skipped.
     spaced_modes: Vec<Mode>,
 }
@@ -45,7 +45,7 @@ struct TokenSpelling {
     is_opener: bool,
     /// If the lexer is contextual, the tokens that may compete after it.
     followers: Option<FixedBitSet>,
-    spellings: OnceLock<Model>,
+    spellings: OnceLock<Generator>,
 }
 
 impl Spellings {
@@ -119,8 +119,8 @@ impl Spellings {
     }
 
     /// The texts of a token that has more than one.
-    pub(super) fn spellings(&self, terminal: Terminal) -> Option<&Model> {
-        self.entries[terminal as usize].fixed.is_none().then(|| self.model(terminal))
+    pub(super) fn spellings(&self, terminal: Terminal) -> Option<&Generator> {
+        self.entries[terminal as usize].fixed.is_none().then(|| self.generator(terminal))
     }
 
     pub(super) fn has_gaps(&self) -> bool {
@@ -128,18 +128,18 @@ impl Spellings {
     }
 
     /// The texts of each rule that skips.
-    pub(super) fn gaps(&self) -> impl ExactSizeIterator<Item = &Model> {
+    pub(super) fn gaps(&self) -> impl ExactSizeIterator<Item = &Generator> {
         (0..self.gaps.len()).map(|index| self.gap(index))
     }
 
-    fn gap(&self, index: usize) -> &Model {
-        let (pattern, model) = &self.gaps[index];
-        model.get_or_init(|| Model::new(self.lexer.pattern_grammar(pattern), None))
+    fn gap(&self, index: usize) -> &Generator {
+        let (pattern, generator) = &self.gaps[index];
+        generator.get_or_init(|| Generator::new(self.lexer.pattern_grammar(pattern), None))
     }
 
-    fn model(&self, terminal: Terminal) -> &Model {
+    fn generator(&self, terminal: Terminal) -> &Generator {
         let spellings = &self.entries[terminal as usize].spellings;
-        spellings.get_or_init(|| Model::new(self.lexer.spelling(terminal), None))
+        spellings.get_or_init(|| Generator::new(self.lexer.spelling(terminal), None))
     }
 }
 
@@ -160,7 +160,7 @@ fn followers(grammar: &Grammar, lexer: &Lexer) -> Vec<FixedBitSet> {
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Style {
     /// Whether some spellings use all that their rules allow, and not just letters and digits.
-    pub(super) is_wild: bool,
+    pub(super) uses_any_character: bool,
     /// Whether some tokens have a comment or unusual space before them.
     pub(super) has_gaps: bool,
     /// Whether tokens are separated only where they would fuse.
@@ -173,7 +173,7 @@ impl Style {
     }
 
     pub(super) fn draw(choices: &mut impl Choices) -> Self {
-        Self { is_wild: choices.one_in(4), has_gaps: choices.one_in(8), is_tight: false }
+        Self { uses_any_character: choices.one_in(4), has_gaps: choices.one_in(8), is_tight: false }
     }
 }
 
@@ -243,15 +243,17 @@ impl<'m> Speller<'m> {
         let mut length = 0;
         if self.style.has_gaps && !lexicon.gaps.is_empty() && slack >= 8 && choices.one_in(6) {
             let gap = lexicon.gap(choices.below(lexicon.gaps.len()));
-            self.draw(gap, slack / 2, !self.style.is_wild, choices);
+            self.draw(gap, slack / 2, !self.style.uses_any_character, choices);
             // A line comment is skipped only if its line ends.
             self.text.extend(choices.one_in(2).then_some('\n'));
             self.printer.separate(&self.text);
             length += self.text.len() as i64;
         }
-        let is_wild = self.style.is_wild && choices.one_in(3);
+        let uses_any_character = self.style.uses_any_character && choices.one_in(3);
         let is_fixed = entry.fixed.as_deref().filter(|text| {
-            !(is_wild && lexicon.lexer.is_caseless() && text.contains(char::is_alphabetic))
+            !(uses_any_character
+                && lexicon.lexer.is_caseless()
+                && text.contains(char::is_alphabetic))
         });
         match given.or(is_fixed) {
             Some(text) => {
@@ -264,9 +266,9 @@ impl<'m> Speller<'m> {
                 // integer. Fewer may really compete, so one that wins alone has a chance too.
                 let followers =
                     self.last.and_then(|t| lexicon.entries[t as usize].followers.as_ref());
-                let wary = followers.into_iter().flat_map(|all| [Some(all); 2 * TRIES]);
-                let is_spelt = wary.chain([None; TRIES]).any(|rivals| {
-                    self.draw(lexicon.model(terminal), slack, !is_wild, choices);
+                let competitors = followers.into_iter().flat_map(|all| [Some(all); 2 * TRIES]);
+                let is_spelt = competitors.chain([None; TRIES]).any(|rivals| {
+                    self.draw(lexicon.generator(terminal), slack, !uses_any_character, choices);
                     rivals.is_none_or(|all| self.printer.fits_among(all, terminal, &self.text))
                         && self.fits(terminal)
                 });
@@ -280,7 +282,7 @@ impl<'m> Speller<'m> {
             && lexicon.spaced_modes.contains(&self.printer.mode());
         self.printer.push(terminal, &self.text);
         // The whole text is checked in the end, but a long one would nearly always fail then.
-        self.printer.can_part_last().then_some(())?;
+        self.printer.can_separate_last().then_some(())?;
         let before = self.letters.len();
         self.letters.extend(self.text.chars().map(u32::from));
         self.offsets.push(self.letters.len());
@@ -292,8 +294,8 @@ impl<'m> Speller<'m> {
         Some(length - entry.width as i64)
     }
 
-    /// The text of `sentence`, whose tokens were pushed, if `model` reads it back as those.
-    pub(super) fn finish(self, model: &Model, sentence: &[Terminal]) -> Option<String> {
+    /// The text of `sentence`, whose tokens were pushed, if `generator` reads it back as those.
+    pub(super) fn finish(self, generator: &Generator, sentence: &[Terminal]) -> Option<String> {
         if !self.lexicon.lexer.is_contextual() {
             return self.printer.finish_checked();
         }
@@ -301,11 +303,11 @@ impl<'m> Speller<'m> {
         let texts = Vec::from_iter((0..self.len()).map(|token| self.text_of(token..token + 1)));
         let tokens = Vec::from_iter(sentence.iter().copied().zip(texts.iter().map(String::as_str)));
         let reads_back = |text: &String| {
-            let read = model.parser().tokens(text).unwrap_or_default();
+            let read = generator.parser().tokens(text).unwrap_or_default();
             read.iter().map(|token| token.terminal).eq(sentence.iter().copied())
         };
         let commented = self.style.has_gaps.then(|| self.printer.finish()).filter(reads_back);
-        commented.or_else(|| model.parser().print(&tokens, self.style.spacing()))
+        commented.or_else(|| generator.parser().print(&tokens, self.style.spacing()))
     }
 
     pub(super) fn mark(&self) -> SpellerMark {
@@ -327,15 +329,22 @@ impl<'m> Speller<'m> {
         !lexer.literal(&self.text).is_some_and(is_soft) && self.printer.fits(terminal, &self.text)
     }
 
-    /// Makes `text` a word of `model`. The caller is charged for its length, not the budget here.
-    fn draw(&mut self, model: &Model, slack: u64, is_plain: bool, choices: &mut impl Choices) {
-        let extra = if is_plain { PLAIN_EXTRA } else { WILD_EXTRA };
-        let plan = Plan { is_plain, ..Plan::new(model.grammar.start(), slack.min(extra)) };
-        let outer = choices.enter(&Share::Spelling);
-        let is_derived = Derivation::new(model, &plan, &mut self.scratch, choices).run().is_some();
+    /// Makes `text` a word of `generator`. The caller is charged for its length, not the budget here.
+    fn draw(
+        &mut self,
+        generator: &Generator,
+        slack: u64,
+        is_plain: bool,
+        choices: &mut impl Choices,
+    ) {
+        let extra = if is_plain { PLAIN_EXTRA } else { ANY_EXTRA };
+        let plan = Plan { is_plain, ..Plan::new(generator.grammar.start(), slack.min(extra)) };
+        let outer = choices.enter(&BudgetShare::Spelling);
+        let is_derived =
+            Derivation::new(generator, &plan, &mut self.scratch, choices).run().is_some();
         choices.leave(outer);
         let word = if is_derived { &self.scratch.sentence[..] } else { &[] };
-        let shortest = model.tables.heads[plan.root.index()].length;
+        let shortest = generator.tables.heads[plan.root.index()].length;
         choices.spend(-((word.len() as u64).saturating_sub(shortest) as i64));
         self.text.clear();
         self.text.extend(word.iter().copied().filter_map(char::from_u32));

@@ -2,9 +2,9 @@
 
 use std::collections::VecDeque;
 
-use super::choices::{Aim, Division, Share, evened};
-use super::members::{Members, running_sums};
-use super::size_hint::{Shapes, SizeHint};
+use super::choices::{BudgetShare, BudgetSplit, SizeGoal, flattened_odds};
+use super::members::{ClassSampler, running_sums};
+use super::size_hint::{SizeAnalysis, SizeHint};
 use super::weights::Weights;
 use crate::analysis::{Shortest, Step};
 use crate::conditions::Condition;
@@ -24,26 +24,26 @@ const LAST_ITEM: f32 = 0.1;
 
 #[derive(Debug)]
 pub(super) struct SamplerTables {
-    pub(super) heads: Vec<Head>,
+    pub(super) heads: Vec<HeadTable>,
     /// Grouped by head and sorted by excess. Each head's first begins a shortest derivation.
     pub(super) alternatives: Vec<Alternative>,
     /// For each rule of the grammar that derives a word, its index in `alternatives`.
     alternative_of: Vec<Option<u32>>,
     pub(super) items: Vec<BodyItem>,
-    /// For each head and [`Aim`], the running sums of its alternatives' weights.
+    /// For each head and [`SizeGoal`], the running sums of its alternatives' weights.
     sums: Vec<f32>,
-    pub(super) members: Vec<Members>,
+    pub(super) members: Vec<ClassSampler>,
     /// For a grammar over tokens, the length of each class that some text spells.
     pub(super) widths: Vec<Option<u64>>,
     /// One for each `Declared` condition.
-    pub(super) names: Vec<NameWays>,
+    pub(super) names: Vec<DeclarationRules>,
     /// Whether the weights are probabilities that decide the length by themselves.
     pub(super) is_fitted: bool,
 }
 
 /// The alternative of each head that leads to a declaration, and to a usage.
 #[derive(Debug)]
-pub(super) struct NameWays {
+pub(super) struct DeclarationRules {
     pub(super) condition: usize,
     pub(super) to_declare: Vec<Option<u32>>,
     pub(super) to_use: Vec<Option<u32>>,
@@ -52,7 +52,7 @@ pub(super) struct NameWays {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Head {
+pub(super) struct HeadTable {
     pub(super) first: u32,
     pub(super) count: u32,
     sums: u32,
@@ -60,7 +60,7 @@ pub(super) struct Head {
     stride: u32,
     /// The length of its shortest word, which saturates.
     pub(super) length: u64,
-    pub(super) room: u64,
+    pub(super) max_growth: u64,
     pub(super) is_spacing: bool,
 }
 
@@ -78,7 +78,7 @@ pub(super) enum BodyItem {
     /// The only member of a class.
     Terminal(Terminal, Class),
     Class(Class),
-    Nonterminal(Nonterminal, Share),
+    Nonterminal(Nonterminal, BudgetShare),
     End,
 }
 
@@ -91,11 +91,11 @@ impl SamplerTables {
         weights: Option<&Weights>,
     ) -> Self {
         let shortest = grammar.shortest_by(widths.clone());
-        let shapes = Shapes::new(grammar, &shortest);
+        let sizes = SizeAnalysis::new(grammar, &shortest);
         let members = (0..).map(Class::new).zip(grammar.classes()).map(|(class, set)| {
             let set = usable.map(|usable| set.intersection(usable)).filter(|set| !set.is_empty());
             let set = set.as_ref().unwrap_or(grammar.class(class));
-            let members = Members::new(set, grammar.terminals().kind());
+            let members = ClassSampler::new(set, grammar.terminals().kind());
             match weights {
                 Some(weights) => weights.weigh(class, members),
                 None => members,
@@ -113,11 +113,11 @@ impl SamplerTables {
             is_fitted: weights.is_some_and(Weights::is_fitted),
         };
         for head in grammar.nonterminals() {
-            tables.add_head(grammar, head, &shortest, &shapes, weights);
+            tables.add_head(grammar, head, &shortest, &sizes, weights);
         }
         for (index, condition) in grammar.conditions().iter().enumerate() {
             if let Condition::Declared { declaration, usage } = *condition {
-                tables.names.push(tables.name_ways(grammar, index, declaration, usage));
+                tables.names.push(tables.declaration_rules(grammar, index, declaration, usage));
             }
         }
         tables
@@ -149,8 +149,8 @@ impl SamplerTables {
 
     /// The running sums for the first `count` alternatives of `head`.
     #[inline]
-    pub(super) fn sums(&self, head: &Head, aim: Aim, count: usize) -> &[f32] {
-        &self.sums[head.sums as usize + head.stride as usize * aim.index()..][..count]
+    pub(super) fn sums(&self, head: &HeadTable, goal: SizeGoal, count: usize) -> &[f32] {
+        &self.sums[head.sums as usize + head.stride as usize * goal.index()..][..count]
     }
 
     fn add_head(
@@ -158,7 +158,7 @@ impl SamplerTables {
         grammar: &Grammar,
         head: Nonterminal,
         shortest: &Shortest,
-        shapes: &Shapes,
+        sizes: &SizeAnalysis,
         weights: Option<&Weights>,
     ) {
         let numbered = grammar.rule_numbers(head).zip(grammar.rules_of(head));
@@ -170,15 +170,15 @@ impl SamplerTables {
 
         let is_steered = !self.is_fitted
             && rules.len() > 1
-            && (shapes.is_spacing[head.index()] || !shapes.hint[head.index()].is_zero());
-        self.heads.push(Head {
+            && (sizes.is_spacing[head.index()] || !sizes.hint[head.index()].is_zero());
+        self.heads.push(HeadTable {
             first: self.alternatives.len() as u32,
             count: rules.len() as u32,
             sums: self.sums.len() as u32,
             stride: if is_steered { rules.len() as u32 } else { 0 },
             length: shortest.length(head).unwrap_or(u64::MAX),
-            room: shapes.room[head.index()],
-            is_spacing: shapes.is_spacing[head.index()],
+            max_growth: sizes.max_growth[head.index()],
+            is_spacing: sizes.is_spacing[head.index()],
         });
 
         // A bounded repetition is a chain of optional parts. With these weights, each count of
@@ -187,25 +187,26 @@ impl SamplerTables {
         // A rule such as `s → s s` may add nothing, but has a point only if both halves can.
         let least_step =
             rules.iter().map(|r| r.2.min(1 << 20)).find(|&excess| excess > 0).unwrap_or(1);
-        let candidates = Vec::from_iter(rules.iter().map(|&(number, rule, excess)| Candidate {
-            excess: if excess == 0 && shapes.branches(rule) { 2 * least_step } else { excess }
+        let candidates = Vec::from_iter(rules.iter().map(|&(number, rule, excess)| RuleWeight {
+            excess: if excess == 0 && sizes.branches(rule) { 2 * least_step } else { excess }
                 as f32,
-            room: shapes.room_of(rule) as f32,
-            hint: shapes.hint_of(rule),
-            may_overspend: !shapes.is_recursive(rule) && !shapes.is_spacing[head.index()],
-            natural: match weights.is_some_and(|weights| weights.speaks_of(head)) {
+            max_growth: sizes.max_growth_of(rule) as f32,
+            hint: sizes.hint_of(rule),
+            may_overspend: !sizes.is_recursive(rule) && !sizes.is_spacing[head.index()],
+            natural: match weights.is_some_and(|weights| weights.has_rules_of(head)) {
                 true => 1.0,
-                false if counts => shapes.room_of(rule).min(1 << 20) as f32 + 1.0,
-                false => shapes.weight_of(rule),
+                false if counts => sizes.max_growth_of(rule).min(1 << 20) as f32 + 1.0,
+                false => sizes.weight_of(rule),
             },
             given: weights.map_or(1.0, |weights| weights.relative(head, number)).max(NEVER),
         }));
-        let most_room = candidates.iter().map(|candidate| candidate.room).fold(0.0, f32::max);
-        let has_structure = candidates.iter().any(|candidate| candidate.hint.is_elastic());
+        let greatest_growth =
+            candidates.iter().map(|candidate| candidate.max_growth).fold(0.0, f32::max);
+        let has_structure = candidates.iter().any(|candidate| candidate.hint.has_structure());
         let most_plain = if has_structure { BESIDE_STRUCTURE } else { f32::MAX };
-        for aim in Aim::all().take(if is_steered { usize::MAX } else { 1 }) {
+        for goal in SizeGoal::all().take(if is_steered { usize::MAX } else { 1 }) {
             self.sums.extend(running_sums(
-                candidates.iter().map(|c| c.weight(aim, most_room, most_plain)),
+                candidates.iter().map(|c| c.weight(goal, greatest_growth, most_plain)),
             ));
         }
 
@@ -213,58 +214,66 @@ impl SamplerTables {
             self.alternative_of[number] = Some(self.alternatives.len() as u32);
             let (excess, body) = (excess.min(u32::MAX.into()) as u32, self.items.len() as u32);
             self.alternatives.push(Alternative { excess, body, rule: number as u32 });
-            self.add_body(grammar, rule, shapes);
+            self.add_body(grammar, rule, sizes);
         }
     }
 
-    fn add_body(&mut self, grammar: &Grammar, rule: &Rule, shapes: &Shapes) {
-        let (begin, core) = (self.items.len(), shapes.core(rule));
+    fn add_body(&mut self, grammar: &Grammar, rule: &Rule, sizes: &SizeAnalysis) {
+        let (begin, core) = (self.items.len(), sizes.core(rule));
         // With a core, the other symbols are optional operators around it, such as `( "+" term )*`.
-        let is_list = rule.nonterminals().any(|child| shapes.is_tail(rule, child.into()));
+        let is_list = rule.nonterminals().any(|child| sizes.is_tail(rule, child.into()));
         let odds = match core {
             _ if is_list => LAST_ITEM,
-            Some(Symbol::Nonterminal(_)) => shapes.weight_of(rule),
+            Some(Symbol::Nonterminal(_)) => sizes.weight_of(rule),
             _ => VANISHING,
         };
         let (mut rest, mut can_rest_vanish) = (SizeHint::default(), true);
         for &symbol in rule.body.iter().rev() {
-            let own = shapes.hint_in(rule, symbol);
+            let own = sizes.hint_in(rule, symbol);
             let item = match symbol {
                 Symbol::Class(class) => match grammar.class(class).as_single() {
                     Some(terminal) => BodyItem::Terminal(terminal, class),
                     None => BodyItem::Class(class),
                 },
-                Symbol::Nonterminal(n) if shapes.is_gap(rule, n) => {
-                    BodyItem::Nonterminal(n, Share::Gap)
+                Symbol::Nonterminal(n) if sizes.is_gap(rule, n) => {
+                    BodyItem::Nonterminal(n, BudgetShare::Gap)
                 }
-                Symbol::Nonterminal(n) if own.is_zero() => BodyItem::Nonterminal(n, Share::Nothing),
-                Symbol::Nonterminal(n) if rest.is_zero() => BodyItem::Nonterminal(n, Share::All),
+                Symbol::Nonterminal(n) if own.is_zero() => {
+                    BodyItem::Nonterminal(n, BudgetShare::Nothing)
+                }
+                Symbol::Nonterminal(n) if rest.is_zero() => {
+                    BodyItem::Nonterminal(n, BudgetShare::All)
+                }
                 Symbol::Nonterminal(n) => {
                     // Structure never leaves its share to a plain loop.
                     let yields =
-                        |from: SizeHint, to: SizeHint| to.is_elastic() || !from.is_elastic();
+                        |from: SizeHint, to: SizeHint| to.has_structure() || !from.has_structure();
                     let odds_if = |holds| if holds { odds } else { 0.0 };
-                    let none = odds_if(shapes.is_nullable(symbol) && yields(own, rest));
+                    let none = odds_if(sizes.is_nullable(symbol) && yields(own, rest));
                     let all = odds_if(can_rest_vanish && yields(rest, own));
-                    BodyItem::Nonterminal(n, Share::Part(Division { own, rest, none, all }))
+                    BodyItem::Nonterminal(
+                        n,
+                        BudgetShare::Part(BudgetSplit { own, rest, none, all }),
+                    )
                 }
             };
             self.items.push(item);
-            can_rest_vanish &= own.is_zero() || shapes.is_nullable(symbol);
+            can_rest_vanish &= own.is_zero() || sizes.is_nullable(symbol);
             rest = [rest, own].into_iter().sum();
         }
         self.items[begin..].reverse();
         self.items.push(BodyItem::End);
     }
 
-    fn name_ways(
+    fn declaration_rules(
         &self,
         grammar: &Grammar,
         condition: usize,
         declaration: Nonterminal,
         usage: Nonterminal,
-    ) -> NameWays {
-        let [to_declare, to_use] = [declaration, usage].map(|target| self.ways_to(grammar, target));
+    ) -> DeclarationRules {
+        let [to_declare, to_use] =
+            [declaration, usage].map(|target| self.rules_towards(grammar, target));
         let longer = |head: Nonterminal| {
             let is_left_recursive = |&rule: &usize| grammar.rules()[rule].begins_with_head();
             to_declare[head.index()]
@@ -281,7 +290,7 @@ impl SamplerTables {
                 .collect()
         };
         let to_make_room = grammar.nonterminals().map(longer).collect();
-        NameWays {
+        DeclarationRules {
             condition,
             to_declare: guided(&to_declare, declaration),
             to_use: guided(&to_use, usage),
@@ -290,7 +299,7 @@ impl SamplerTables {
     }
 
     /// For each head, the alternative that reaches `target` in fewest steps.
-    fn ways_to(&self, grammar: &Grammar, target: Nonterminal) -> Vec<Option<u32>> {
+    fn rules_towards(&self, grammar: &Grammar, target: Nonterminal) -> Vec<Option<u32>> {
         let mut users = vec![Vec::new(); self.heads.len()];
         for (rule, alternative) in grammar.rules().iter().zip(&self.alternative_of) {
             for child in rule.nonterminals() {
@@ -311,36 +320,38 @@ impl SamplerTables {
 }
 
 /// What decides the weight of one alternative.
-struct Candidate {
+struct RuleWeight {
     excess: f32,
-    room: f32,
+    max_growth: f32,
     hint: SizeHint,
     may_overspend: bool,
     natural: f32,
     given: f32,
 }
 
-impl Candidate {
-    /// `most_room` is the greatest room among the head's alternatives, and `most_plain` bounds
+impl RuleWeight {
+    /// `greatest_growth` is the greatest room among the head's alternatives, and `most_plain` bounds
     /// the budget that suits a plain loop.
-    fn weight(&self, aim: Aim, most_room: f32, most_plain: f32) -> f32 {
-        let bits = match aim {
-            Aim::Growth if self.room == 0.0 && most_room > 0.0 => return self.given / 16.0,
-            Aim::Any | Aim::Growth => return self.given * self.natural,
-            Aim::Budget(bits) => bits,
+    fn weight(&self, goal: SizeGoal, greatest_growth: f32, most_plain: f32) -> f32 {
+        let bits = match goal {
+            SizeGoal::Growth if self.max_growth == 0.0 && greatest_growth > 0.0 => {
+                return self.given / 16.0;
+            }
+            SizeGoal::Any | SizeGoal::Growth => return self.given * self.natural,
+            SizeGoal::Budget(bits) => bits,
         };
         let (least, most) = (((1 << bits) / 2) as f32, ((1 << bits) - 1) as f32);
-        let fit = if self.excess > most && bits < Aim::MOST_BITS {
+        let fit = if self.excess > most && bits < SizeGoal::MAX_BITS {
             if self.may_overspend { (most + 2.0) / (self.excess + 2.0) } else { OVERSPENDING }
-        } else if self.hint.is_elastic() {
+        } else if self.hint.has_structure() {
             1.0
         } else {
             // What it must leave unspent counts more than what it can spend only by stretching.
-            let surplus = (least - self.excess).clamp(0.0, most_room) + 1.0;
-            let reach = ((self.room + 1.0) / surplus).min(1.0);
+            let surplus = (least - self.excess).clamp(0.0, greatest_growth) + 1.0;
+            let reach = ((self.max_growth + 1.0) / surplus).min(1.0);
             let likeness = ((2.0 * (self.hint.fixed + 1.0)).min(most_plain) / surplus).min(1.0);
             reach * likeness * likeness
         };
-        self.given * evened(self.natural, least) * fit
+        self.given * flattened_odds(self.natural, least) * fit
     }
 }

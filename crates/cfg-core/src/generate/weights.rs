@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 
-use super::members::Members;
+use super::members::ClassSampler;
 use super::mutate::SeedError;
 use crate::grammar::{Class, Grammar, Nonterminal, Symbol};
 use crate::parse::{Label, Parser, Tree};
@@ -14,7 +14,7 @@ use crate::ranges::Terminal;
 /// What fitting adds to the counts of one choice in all, so that nothing becomes impossible.
 const SMOOTHING: f64 = 0.1;
 /// After inverting, nothing is rarer than its rarest rival by more than this.
-const MOST_SKEW: f64 = 50.0;
+const MAX_SKEW: f64 = 50.0;
 
 /// How often a [`Sampler`](super::Sampler) should take each rule of one grammar.
 ///
@@ -33,11 +33,11 @@ pub struct Weights {
     /// For each head with weights: the number of its first rule, and a weight for each.
     rules: BTreeMap<Nonterminal, (usize, Vec<f64>)>,
     members: BTreeMap<Class, BTreeMap<Terminal, f64>>,
-    meaning: Meaning,
+    source: WeightSource,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-enum Meaning {
+enum WeightSource {
     #[default]
     Given,
     Counts,
@@ -108,7 +108,7 @@ impl Weights {
         inputs: impl IntoIterator<Item: AsRef<str>>,
     ) -> Result<Self, SeedError> {
         let (parser, mut fitted) =
-            (Parser::new(grammar), Self { meaning: Meaning::Counts, ..Self::default() });
+            (Parser::new(grammar), Self { source: WeightSource::Counts, ..Self::default() });
         for (index, input) in inputs.into_iter().enumerate() {
             let tree =
                 parser.derivation(input.as_ref()).map_err(|source| SeedError { index, source })?;
@@ -139,18 +139,18 @@ impl Weights {
     /// Favours what these weights make rare, at lengths that are spread evenly.
     #[must_use]
     pub fn inverted(self) -> Self {
-        let meaning = match self.meaning {
-            Meaning::InvertedCounts => Meaning::Counts,
-            Meaning::Given | Meaning::Counts => Meaning::InvertedCounts,
+        let source = match self.source {
+            WeightSource::InvertedCounts => WeightSource::Counts,
+            WeightSource::Given | WeightSource::Counts => WeightSource::InvertedCounts,
         };
-        Self { meaning, ..self }
+        Self { source, ..self }
     }
 
     pub(super) fn is_fitted(&self) -> bool {
-        self.meaning == Meaning::Counts
+        self.source == WeightSource::Counts
     }
 
-    pub(super) fn speaks_of(&self, head: Nonterminal) -> bool {
+    pub(super) fn has_rules_of(&self, head: Nonterminal) -> bool {
         self.rules.contains_key(&head)
     }
 
@@ -162,7 +162,7 @@ impl Weights {
         own.map_or(1.0, |&own| self.scale(own, least, most, weights.len()))
     }
 
-    pub(super) fn weigh(&self, class: Class, members: Members) -> Members {
+    pub(super) fn weigh(&self, class: Class, members: ClassSampler) -> ClassSampler {
         let Some(counts) = self.members.get(&class) else { return members };
         let count = |member| counts.get(&member).copied().unwrap_or(0.0);
         let least = members.common().iter().map(|&member| count(member)).fold(f64::MAX, f64::min);
@@ -174,10 +174,10 @@ impl Weights {
     /// `own` among `size` rivals whose weights run from `least` to `most`.
     fn scale(&self, own: f64, least: f64, most: f64, size: usize) -> f32 {
         let smoothing = SMOOTHING / size as f64;
-        (match self.meaning {
-            Meaning::Given => own / most,
-            Meaning::Counts => (own + smoothing) / (most + smoothing),
-            Meaning::InvertedCounts => ((least + 0.25) / (own + 0.25)).max(1.0 / MOST_SKEW),
+        (match self.source {
+            WeightSource::Given => own / most,
+            WeightSource::Counts => (own + smoothing) / (most + smoothing),
+            WeightSource::InvertedCounts => ((least + 0.25) / (own + 0.25)).max(1.0 / MAX_SKEW),
         }) as f32
     }
 }

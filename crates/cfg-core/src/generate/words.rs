@@ -31,13 +31,13 @@ type Subgoal = (Nonterminal, usize);
 
 /// What follows a goal: a sibling to derive, or else the end of the parent.
 #[derive(Clone, Copy, Debug)]
-struct Sequel {
+struct Continuation {
     sibling: Option<Nonterminal>,
     /// The column of the parent goal, and its number there.
     parent: (usize, usize),
 }
 
-type Subgoals = IndexMap<Subgoal, Vec<Sequel>, FxBuildHasher>;
+type Subgoals = IndexMap<Subgoal, Vec<Continuation>, FxBuildHasher>;
 
 #[derive(Clone, Debug)]
 struct Column {
@@ -139,9 +139,10 @@ impl Words {
             }
             for rule in self.grammar.rules_of(head) {
                 if let [Symbol::Nonterminal(left), Symbol::Nonterminal(right)] = rule.body[..] {
-                    let sequel = Sequel { sibling: Some(right), parent: (position, index) };
+                    let continuation =
+                        Continuation { sibling: Some(right), parent: (position, index) };
                     for split in self.splits(left, right, end - position) {
-                        goals.entry((left, position + split)).or_default().push(sequel);
+                        goals.entry((left, position + split)).or_default().push(continuation);
                     }
                 }
             }
@@ -166,14 +167,17 @@ impl Words {
             .collect();
         let (mut goals, mut seen) = (Subgoals::default(), FxHashSet::default());
         while let Some((column, index)) = reached.pop() {
-            for &Sequel { sibling, parent } in &self.columns[column].goals[index] {
+            for &Continuation { sibling, parent } in &self.columns[column].goals[index] {
                 let Some(sibling) = sibling else {
                     reached.extend(seen.insert(parent).then_some(parent));
                     continue;
                 };
                 let (&(_, end), _) = (self.columns[parent.0].goals.get_index(parent.1))
                     .expect("a sequel names a goal of an open column");
-                goals.entry((sibling, end)).or_default().push(Sequel { sibling: None, parent });
+                goals
+                    .entry((sibling, end))
+                    .or_default()
+                    .push(Continuation { sibling: None, parent });
             }
         }
         goals

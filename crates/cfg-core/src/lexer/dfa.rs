@@ -212,7 +212,7 @@ impl Dfa {
         text: &[u8],
         from: usize,
     ) -> Result<Option<Match>, LexErrorKind> {
-        let (mut at, mut best, mut in_vain) = (from, None, Vec::new());
+        let (mut at, mut best, mut failed) = (from, None, Vec::new());
         let generation = self.generation;
         loop {
             let (column, length) = match text.get(at) {
@@ -226,22 +226,22 @@ impl Dfa {
             let winner = self.table[state.0 as usize + WINNER];
             if winner != UNKNOWN && at > from {
                 best = Some(Match { rule: winner as RuleIndex, end: at });
-                in_vain.clear();
+                failed.clear();
             } else if at % FAILURE_STRIDE < length && state != DfaState::DEAD {
                 if at <= self.failures_end && self.failures.contains(&(state, at)) {
                     break;
                 }
-                in_vain.push((state, at));
+                failed.push((state, at));
             }
             if state == DfaState::DEAD || column == END {
                 break;
             }
         }
-        if let [_, .., (_, last)] = in_vain[..]
+        if let [_, .., (_, last)] = failed[..]
             && generation == self.generation
         {
             self.failures_end = self.failures_end.max(last);
-            self.failures.extend(in_vain);
+            self.failures.extend(failed);
         }
         Ok(best)
     }

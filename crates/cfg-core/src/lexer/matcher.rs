@@ -13,14 +13,14 @@ use super::dfa::{Dfa, DfaState, Match, RuleIndex};
 use super::layout::line_break;
 use super::rules::{Action, Mode, ModeChange, TokenKind};
 use super::scanner::LexErrorKind;
-use crate::pool::Loan;
+use crate::pool::PoolGuard;
 use crate::ranges::Terminal;
 
 /// A set of tokens that can come next, as one [`Matcher`] numbers it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Context(u32);
+pub(crate) struct ContextId(u32);
 
-impl Context {
+impl ContextId {
     /// Every token.
     pub(crate) const ANY: Self = Self(0);
 }
@@ -49,10 +49,10 @@ pub(super) struct Lexeme {
 /// The rules that compete from some start state.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum StartCondition {
-    All(Mode, Context),
-    WithoutSkips(Mode, Context),
+    All(Mode, ContextId),
+    WithoutSkips(Mode, ContextId),
     /// The rules of the immediate tokens that can come.
-    Immediate(Mode, Context),
+    Immediate(Mode, ContextId),
     Only(RuleIndex),
 }
 
@@ -61,7 +61,7 @@ pub(super) enum StartCondition {
 pub(super) struct MatcherCache {
     pub(super) dfa: Dfa,
     /// Each with what is left of it after a skip, once that is known.
-    contexts: IndexMap<FixedBitSet, Option<Context>, FxBuildHasher>,
+    contexts: IndexMap<FixedBitSet, Option<ContextId>, FxBuildHasher>,
     mode_stacks: IndexSet<ModeStack, FxBuildHasher>,
     /// Valid in `generation` of the automaton, as is `last_start`.
     starts: FxHashMap<StartCondition, DfaState>,
@@ -98,12 +98,12 @@ impl MatcherCache {
 #[derive(Debug)]
 pub(super) struct Matcher<'l> {
     pub(super) lexer: &'l Lexer,
-    pub(super) cache: Loan<'l, MatcherCache>,
+    pub(super) cache: PoolGuard<'l, MatcherCache>,
 }
 
 impl<'l> Matcher<'l> {
     pub(super) fn new(lexer: &'l Lexer) -> Self {
-        let mut cache = lexer.0.caches.lend(|| MatcherCache::new(lexer));
+        let mut cache = lexer.0.caches.get(|| MatcherCache::new(lexer));
         if cache.contexts.len() + cache.mode_stacks.len() > MAX_CACHED {
             *cache = MatcherCache::new(lexer);
         }
@@ -112,16 +112,16 @@ impl<'l> Matcher<'l> {
     }
 
     /// The context in which the tokens `allowed` can come.
-    pub(super) fn context(&mut self, allowed: &FixedBitSet) -> Context {
+    pub(super) fn context(&mut self, allowed: &FixedBitSet) -> ContextId {
         debug_assert_eq!(allowed.len(), self.lexer.token_count());
         let known = self.cache.contexts.get_index_of(allowed);
         let contexts = &mut self.cache.contexts;
-        Context(known.unwrap_or_else(|| contexts.insert_full(allowed.clone(), None).0) as u32)
+        ContextId(known.unwrap_or_else(|| contexts.insert_full(allowed.clone(), None).0) as u32)
     }
 
     /// `context` without its immediate tokens.
     #[inline]
-    pub(super) fn after_skip(&mut self, context: Context) -> Context {
+    pub(super) fn after_skip(&mut self, context: ContextId) -> ContextId {
         self.cache.contexts[context.0 as usize].unwrap_or_else(|| {
             let is_immediate =
                 |&t: &Terminal| matches!(self.lexer.kind(t), TokenKind::Immediate(_));
@@ -139,7 +139,7 @@ impl<'l> Matcher<'l> {
         text: &[u8],
         from: usize,
         mut modes: ModeStack,
-        context: Context,
+        context: ContextId,
     ) -> Result<Lexeme, LexErrorKind> {
         let (mut end, mut empty_matches) = (from, 0);
         while empty_matches < MAX_EMPTY_MATCHES {
@@ -215,8 +215,10 @@ impl<'l> Matcher<'l> {
             | StartCondition::Immediate(mode, context) => (mode, context),
         };
         let overlaps = &self.lexer.0.readings.0;
-        let has_twin = |terminal: Terminal| {
-            overlaps[terminal as usize].immediate.is_some_and(|twin| self.allows(context, twin))
+        let has_immediate = |terminal: Terminal| {
+            overlaps[terminal as usize]
+                .immediate
+                .is_some_and(|immediate_token| self.allows(context, immediate_token))
         };
         // A keyword competes wherever its name does, in order to block it.
         let can_come = |terminal: Terminal| {
@@ -225,22 +227,22 @@ impl<'l> Matcher<'l> {
         };
         rule.modes.contains(&mode)
             && match condition {
-                StartCondition::Immediate(..) => rule.terminal().is_some_and(has_twin),
-                _ => rule.terminal().is_none_or(|t| can_come(t) || has_twin(t)),
+                StartCondition::Immediate(..) => rule.terminal().is_some_and(has_immediate),
+                _ => rule.terminal().is_none_or(|t| can_come(t) || has_immediate(t)),
             }
     }
 
-    fn allowed(&self, context: Context) -> &FixedBitSet {
+    fn allowed(&self, context: ContextId) -> &FixedBitSet {
         self.cache.contexts.get_index(context.0 as usize).expect("this matcher numbered it").0
     }
 
     /// Whether a parser in `context` can take `terminal` in one of its readings.
-    pub(super) fn can_come(&self, context: Context, terminal: Terminal) -> bool {
+    pub(super) fn can_come(&self, context: ContextId, terminal: Terminal) -> bool {
         let others = self.lexer.other_readings(terminal);
         self.allows(context, terminal) || others.iter().any(|&other| self.allows(context, other))
     }
 
-    fn allows(&self, context: Context, terminal: Terminal) -> bool {
+    fn allows(&self, context: ContextId, terminal: Terminal) -> bool {
         self.allowed(context).contains(terminal as usize)
     }
 
@@ -261,7 +263,7 @@ impl<'l> Matcher<'l> {
         text: &[u8],
         from: usize,
         mode: Mode,
-        context: Context,
+        context: ContextId,
     ) -> Result<Match, LexErrorKind> {
         let lexer = self.lexer;
         let Some(found) = self.longest(StartCondition::All(mode, context), text, from)? else {
@@ -275,7 +277,7 @@ impl<'l> Matcher<'l> {
         {
             return self.cut_white_space(found, text, from, mode, context);
         }
-        if context != Context::ANY
+        if context != ContextId::ANY
             && self.after_skip(context) != context
             && let Some(immediate) =
                 self.longest(StartCondition::Immediate(mode, context), text, from)?
@@ -293,7 +295,7 @@ impl<'l> Matcher<'l> {
         text: &[u8],
         from: usize,
         mode: Mode,
-        context: Context,
+        context: ContextId,
     ) -> Result<Match, LexErrorKind> {
         if !text[from..skipped.end].iter().all(u8::is_ascii_whitespace) {
             return Ok(skipped);
@@ -320,16 +322,16 @@ impl<'l> Matcher<'l> {
         terminal: Terminal,
         text: &[u8],
         span: std::ops::Range<usize>,
-        context: Context,
+        context: ContextId,
     ) -> Result<Terminal, LexErrorKind> {
         let overlaps = &self.lexer.0.readings.0;
         let overlap = &overlaps[terminal as usize];
-        let twin =
+        let immediate_token =
             |t: Terminal| overlaps[t as usize].immediate.filter(|&t| self.allows(context, t));
         let Some((name_rule, name)) = overlap.name else {
-            return Ok(twin(terminal).unwrap_or(terminal));
+            return Ok(immediate_token(terminal).unwrap_or(terminal));
         };
-        let keyword = twin(terminal).unwrap_or(terminal);
+        let keyword = immediate_token(terminal).unwrap_or(terminal);
         if !self.allows(context, keyword) {
             let is_soft = self.lexer.kind(terminal) == TokenKind::SoftKeyword;
             let fits = |&t: &Terminal| (is_soft || t != name) && self.allows(context, t);

@@ -171,7 +171,7 @@ fn check_left_recursion(fragments: &Grammar) -> Result<(), LexerError> {
         pushed.any(|(corner, _)| component[corner.index()] == component[n.index()])
     };
     match fragments.nonterminals().find(grows) {
-        Some(culprit) => Err(LexerError::LeftRecursion(fragments.name(culprit).to_owned())),
+        Some(recursive) => Err(LexerError::LeftRecursion(fragments.name(recursive).to_owned())),
         None => Ok(()),
     }
 }

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use fixedbitset::FixedBitSet;
 
 use super::Lexer;
-use super::matcher::{Context, Lexeme, Matcher, ModeStack};
+use super::matcher::{ContextId, Lexeme, Matcher, ModeStack};
 use super::rules::{Action, Mode, TokenKind};
 use super::scanner::{Scanner, Token};
 use crate::ranges::Terminal;
@@ -53,7 +53,7 @@ pub struct Printer<'l> {
     pieces: Vec<PrintedToken>,
     modes: ModeStack,
     /// The separator wished for before the next piece.
-    wish: Option<Range<usize>>,
+    separator_before: Option<Range<usize>>,
     open_blocks: usize,
     is_at_line_start: bool,
 }
@@ -74,8 +74,8 @@ struct PrintedToken {
     text: Range<usize>,
     /// The modes and the context in which it, and any separator before it, is read.
     modes: ModeStack,
-    context: Context,
-    wish: Option<Range<usize>>,
+    context: ContextId,
+    separator_before: Option<Range<usize>>,
     /// If it begins a line, how many blocks it is in.
     depth: Option<usize>,
 }
@@ -93,7 +93,7 @@ impl<'l> Printer<'l> {
             texts: String::new(),
             pieces: Vec::new(),
             modes: ModeStack::INITIAL,
-            wish: None,
+            separator_before: None,
             open_blocks: 0,
             is_at_line_start: true,
         }
@@ -114,7 +114,7 @@ impl<'l> Printer<'l> {
     /// fits its other readings too.
     pub fn fits(&mut self, terminal: Terminal, text: &str) -> bool {
         let context = self.matcher.likely_context(terminal);
-        self.is_supplied(terminal) || self.way_to(terminal, text, context).is_some()
+        self.is_supplied(terminal) || self.read_next_as(terminal, text, context).is_some()
     }
 
     /// Like [`fits`](Self::fits), where a parser can take the tokens `allowed`.
@@ -125,7 +125,7 @@ impl<'l> Printer<'l> {
         text: &str,
     ) -> bool {
         let context = self.matcher.context(allowed);
-        self.way_to(terminal, text, context).is_some()
+        self.read_next_as(terminal, text, context).is_some()
     }
 
     /// Adds a token, whether or not it [fits](Self::fits). Layout tokens need no text.
@@ -160,11 +160,11 @@ impl<'l> Printer<'l> {
     /// Asks for `text`, such as space or a comment, before the next token. The wish is granted
     /// if the text is skipped there.
     pub fn separate(&mut self, text: &str) {
-        self.wish = Some(self.store(text));
+        self.separator_before = Some(self.store(text));
     }
 
     /// Whether some text has the last two tokens, whatever may come after them.
-    pub(crate) fn can_part_last(&mut self) -> bool {
+    pub(crate) fn can_separate_last(&mut self) -> bool {
         let [.., piece, next] = &self.pieces[..] else { return true };
         let newline = self.matcher.lexer.layout().map(|(_, tokens)| tokens.newline);
         if newline.is_some() && [piece.terminal, next.terminal] == [newline; 2] {
@@ -176,9 +176,9 @@ impl<'l> Printer<'l> {
         let (piece, next, texts) = (piece.clone(), next.clone(), std::mem::take(&mut self.texts));
         let mut tail = FrontBuffer::default();
         tail.prepend(&texts[next.text.clone()]);
-        let parts = self.separate_pieces([&piece, &next], &texts, &mut tail);
+        let separates = self.separate_pieces([&piece, &next], &texts, &mut tail);
         self.texts = texts;
-        parts
+        separates
     }
 
     pub(crate) fn mark(&self) -> PrinterMark {
@@ -189,7 +189,7 @@ impl<'l> Printer<'l> {
     /// Takes back every token since `mark`.
     pub(crate) fn rewind(&mut self, mark: PrinterMark) {
         self.pieces.truncate(mark.pieces);
-        (self.modes, self.wish) = (mark.modes, None);
+        (self.modes, self.separator_before) = (mark.modes, None);
         (self.open_blocks, self.is_at_line_start) = (mark.open_blocks, mark.is_at_line_start);
     }
 
@@ -220,7 +220,7 @@ impl<'l> Printer<'l> {
         is_over.then_some(text)
     }
 
-    fn push_in(&mut self, context: Context, terminal: Terminal, mut text: &str) {
+    fn push_in(&mut self, context: ContextId, terminal: Terminal, mut text: &str) {
         let lexer = self.matcher.lexer;
         let kind = lexer.terminals().contains(&terminal).then(|| lexer.kind(terminal));
         let (mut depth, mut after) = (None, self.modes);
@@ -242,7 +242,7 @@ impl<'l> Printer<'l> {
                     self.separate(" ");
                 }
                 depth = std::mem::take(&mut self.is_at_line_start).then_some(self.open_blocks);
-                if let Some((switch, modes)) = self.way_to(terminal, text, context) {
+                if let Some((switch, modes)) = self.read_next_as(terminal, text, context) {
                     if let Some((skipped, between)) = switch {
                         self.add(None, &skipped, context, depth.take());
                         self.modes = between;
@@ -259,11 +259,18 @@ impl<'l> Printer<'l> {
         &mut self,
         terminal: Option<Terminal>,
         text: &str,
-        context: Context,
+        context: ContextId,
         depth: Option<usize>,
     ) {
-        let (text, wish) = (self.store(text), self.wish.take());
-        self.pieces.push(PrintedToken { terminal, text, modes: self.modes, context, wish, depth });
+        let (text, separator_before) = (self.store(text), self.separator_before.take());
+        self.pieces.push(PrintedToken {
+            terminal,
+            text,
+            modes: self.modes,
+            context,
+            separator_before,
+            depth,
+        });
     }
 
     fn store(&mut self, text: &str) -> Range<usize> {
@@ -277,11 +284,11 @@ impl<'l> Printer<'l> {
     }
 
     /// If `text` can be read next as `terminal`: the switch of mode needed, and the modes after.
-    fn way_to(
+    fn read_next_as(
         &mut self,
         terminal: Terminal,
         text: &str,
-        context: Context,
+        context: ContextId,
     ) -> Option<(Option<ModeSwitch>, ModeStack)> {
         let context = self.context_alone(Some(terminal), context);
         let alone = |printer: &mut Self, modes| {
@@ -296,12 +303,12 @@ impl<'l> Printer<'l> {
     }
 
     /// `context` as it is for `terminal` if a separator is put wherever one is needed.
-    fn context_alone(&mut self, terminal: Option<Terminal>, context: Context) -> Context {
+    fn context_alone(&mut self, terminal: Option<Terminal>, context: ContextId) -> ContextId {
         let is_immediate = terminal.is_some_and(|t| self.matcher.lexer.base(t) != t);
         if is_immediate { context } else { self.matcher.after_skip(context) }
     }
 
-    fn read(&mut self, text: &[u8], modes: ModeStack, context: Context) -> Option<Lexeme> {
+    fn read(&mut self, text: &[u8], modes: ModeStack, context: ContextId) -> Option<Lexeme> {
         self.matcher.cache.dfa.forget_text();
         self.matcher.lexeme(text, 0, modes, context).ok()
     }
@@ -315,7 +322,7 @@ impl<'l> Printer<'l> {
             {
                 let mut changes = rule.mode_changes.iter();
                 let after = changes.try_fold(modes, |at, &change| self.matcher.change(at, change));
-                let text = self.matcher.plain_match(index, modes.top, Context::ANY);
+                let text = self.matcher.plain_match(index, modes.top, ContextId::ANY);
                 switches.extend(after.map(|after| (text.unwrap_or_default(), after)));
             }
         }
@@ -330,7 +337,7 @@ impl<'l> Printer<'l> {
         let mut separators = vec![" ".to_owned(), "\n".to_owned()];
         for (index, rule) in self.matcher.lexer.rules().iter().enumerate() {
             if rule.action == Action::Skip && rule.modes.contains(&mode) {
-                let text = self.matcher.plain_match(index, mode, Context::ANY);
+                let text = self.matcher.plain_match(index, mode, ContextId::ANY);
                 separators.extend(text.into_iter().flat_map(|text| [text.clone(), text + "\n"]));
             }
         }
@@ -368,24 +375,29 @@ impl<'l> Printer<'l> {
         if is_laid_out(piece) {
             return true;
         } else if next.terminal.is_some_and(|terminal| lexer.base(terminal) != terminal) {
-            return self.parts(piece, text, "", next, tail);
+            return self.separates(piece, text, "", next, tail);
         }
-        let is_snug = is_laid_out(next)
+        let needs_no_space = is_laid_out(next)
             || OPENERS.contains(&text)
             || CLOSERS.contains(&&texts[next.text.clone()]);
-        let wish = next.wish.clone().map(|wish| &texts[wish]);
-        let space = (self.spacing == Spacing::Spaced && !is_snug).then_some(" ");
+        let separator_before =
+            next.separator_before.clone().map(|separator_before| &texts[separator_before]);
+        let space = (self.spacing == Spacing::Spaced && !needs_no_space).then_some(" ");
         let mut takes = |printer: &mut Self, separator: &str| {
-            let parts = printer.parts(piece, text, separator, next, tail);
-            tail.prepend(if parts { separator } else { "" });
-            parts
+            let separates = printer.separates(piece, text, separator, next, tail);
+            tail.prepend(if separates { separator } else { "" });
+            separates
         };
-        wish.into_iter().chain(space).chain(["", " "]).any(|separator| takes(self, separator))
+        separator_before
+            .into_iter()
+            .chain(space)
+            .chain(["", " "])
+            .any(|separator| takes(self, separator))
             || self.separators(next.modes.top).iter().any(|separator| takes(self, separator))
     }
 
     /// Whether `text`, `separator` and `tail` are read as `piece`, skipped text and `next`.
-    fn parts(
+    fn separates(
         &mut self,
         piece: &PrintedToken,
         text: &str,

@@ -56,15 +56,18 @@ impl Readings {
             }
         }
 
-        let twins = (0..).zip(lexer.tokens.values()).filter_map(|(twin, kind)| match *kind {
-            TokenKind::Immediate(base) => Some((twin, base)),
-            _ => None,
+        let immediates =
+            (0..).zip(lexer.tokens.values()).filter_map(|(immediate_token, kind)| match *kind {
+                TokenKind::Immediate(base) => Some((immediate_token, base)),
+                _ => None,
+            });
+        immediates.clone().for_each(|(immediate_token, base)| {
+            overlaps[base as usize].immediate = Some(immediate_token)
         });
-        twins.clone().for_each(|(twin, base)| overlaps[base as usize].immediate = Some(twin));
-        for (twin, base) in twins {
+        for (immediate_token, base) in immediates {
             let inherited = overlaps[base as usize].other_readings.iter().copied();
             let immediate = inherited.clone().filter_map(|t| overlaps[t as usize].immediate);
-            overlaps[twin as usize].other_readings =
+            overlaps[immediate_token as usize].other_readings =
                 [base].into_iter().chain(immediate).chain(inherited).collect();
         }
         Self(overlaps)

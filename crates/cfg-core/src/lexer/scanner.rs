@@ -7,7 +7,7 @@ use fixedbitset::FixedBitSet;
 use super::Lexer;
 use super::dfa::Match;
 use super::layout::{Insertion, Lines, line_break};
-use super::matcher::{Context, MAX_EMPTY_MATCHES, Matcher, ModeStack, StartCondition};
+use super::matcher::{ContextId, MAX_EMPTY_MATCHES, Matcher, ModeStack, StartCondition};
 use super::rules::Action;
 use crate::ranges::{RangeSet, Terminal};
 
@@ -129,7 +129,7 @@ impl<'a> Scanner<'a> {
         while count > 0 {
             if lexer.0.is_plain
                 && let Ok(start) =
-                    self.matcher.start(StartCondition::All(self.place.modes.top, Context::ANY))
+                    self.matcher.start(StartCondition::All(self.place.modes.top, ContextId::ANY))
             {
                 // The short way, for as long as a match is all that there is to a token.
                 let (dfa, rules, mut at) = (&self.matcher.cache.dfa, lexer.rules(), self.place.at);
@@ -148,19 +148,19 @@ impl<'a> Scanner<'a> {
                     (self.place.at, self.place.empty_lexemes) = (at, 0);
                 }
             }
-            let Some(token) = self.next_in(Context::ANY)? else { break };
+            let Some(token) = self.next_in(ContextId::ANY)? else { break };
             emit(token);
             count -= 1;
         }
         Ok(())
     }
 
-    pub(crate) fn context(&mut self, allowed: &FixedBitSet) -> Context {
+    pub(crate) fn context(&mut self, allowed: &FixedBitSet) -> ContextId {
         self.matcher.context(allowed)
     }
 
     #[inline]
-    pub(crate) fn next_in(&mut self, mut context: Context) -> Result<Option<Token>, LexError> {
+    pub(crate) fn next_in(&mut self, mut context: ContextId) -> Result<Option<Token>, LexError> {
         let Self { matcher, text, place } = self;
         let (entry, given) = (place.at, context);
         while place.at < text.len() {
@@ -193,7 +193,7 @@ impl<'a> Scanner<'a> {
                 && matcher.can_come(given, terminal)
                 && (text[entry..start].contains(&b'\n')
                     || matcher
-                        .lexeme(text, start, place.modes, Context::ANY)
+                        .lexeme(text, start, place.modes, ContextId::ANY)
                         .is_ok_and(|next| next.terminal.is_some_and(|t| closers.contains(&t))))
                 && place.inserted_at.replace(start) != Some(start)
             {
@@ -251,7 +251,7 @@ impl Iterator for Scanner<'_> {
 
     #[inline]
     fn next(&mut self) -> Option<Self::Item> {
-        let next = self.next_in(Context::ANY);
+        let next = self.next_in(ContextId::ANY);
         if next.is_err() {
             (self.place.at, self.place.lines, self.place.end) = (self.text.len(), None, None);
         }

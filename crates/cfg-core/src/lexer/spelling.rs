@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::Lexer;
 use super::dfa::RuleIndex;
-use super::matcher::{Context, Matcher, StartCondition};
+use super::matcher::{ContextId, Matcher, StartCondition};
 use super::rules::{Action, Mode, ModeChange, Pattern, TokenRule, literal_class};
 use crate::builder::GrammarBuilder;
 use crate::grammar::{Body, Grammar, Nonterminal, Symbol};
@@ -124,10 +124,10 @@ fn mode_after(rule: &TokenRule, mode: Mode) -> Option<Mode> {
 
 impl Matcher<'_> {
     /// The context to assume for `terminal` where no parser gives one.
-    pub(super) fn likely_context(&mut self, terminal: Terminal) -> Context {
+    pub(super) fn likely_context(&mut self, terminal: Terminal) -> ContextId {
         let lexer = self.lexer;
         if !lexer.is_contextual() {
-            return Context::ANY;
+            return ContextId::ANY;
         }
         let mut allowed = FixedBitSet::with_capacity(lexer.token_count());
         allowed.extend(lexer.terminals().contains(&terminal).then_some(terminal as usize));
@@ -172,7 +172,7 @@ impl Matcher<'_> {
         &mut self,
         rule: RuleIndex,
         mode: Mode,
-        context: Context,
+        context: ContextId,
     ) -> Option<String> {
         let nfa = &self.lexer.0.nfa;
         if let Pattern::Literal(text) = &self.lexer.rules()[rule].pattern {

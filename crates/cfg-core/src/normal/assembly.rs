@@ -36,9 +36,9 @@ pub(super) fn finish(builder: GrammarBuilder, start: Nonterminal) -> Grammar {
 
 /// Nonterminals that stand in for classes.
 #[derive(Default)]
-pub(super) struct StandIns(FxHashMap<Class, Nonterminal>);
+pub(super) struct Preterminals(FxHashMap<Class, Nonterminal>);
 
-impl StandIns {
+impl Preterminals {
     /// A nonterminal with the language of `symbol`.
     pub(super) fn of(&mut self, symbol: Symbol, builder: &mut GrammarBuilder) -> Nonterminal {
         match symbol {

@@ -6,7 +6,7 @@
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::assembly::{Budget, StandIns, finish, same_symbols};
+use super::assembly::{Budget, Preterminals, finish, same_symbols};
 use crate::grammar::{Grammar, Rule, Symbol};
 use crate::ranges::RangeSet;
 use crate::run::LimitExceeded;
@@ -51,16 +51,16 @@ pub(super) fn without_empty_word(grammar: &Grammar) -> Result<Grammar, LimitExce
 /// Leaves no body longer than one symbol, except pairs of nonterminals. Suffixes are shared.
 fn cut_to_pairs(grammar: &Grammar) -> Grammar {
     let mut builder = same_symbols(grammar);
-    let (mut stand_ins, mut suffixes) = (StandIns::default(), FxHashMap::default());
+    let (mut preterminals, mut suffixes) = (Preterminals::default(), FxHashMap::default());
     for Rule { head, body } in grammar.rules() {
         let [first, ref middle @ .., last] = body[..] else {
             builder.add(*head, body.iter().copied());
             continue;
         };
-        let first = stand_ins.of(first, &mut builder);
-        let mut rest = stand_ins.of(last, &mut builder);
+        let first = preterminals.of(first, &mut builder);
+        let mut rest = preterminals.of(last, &mut builder);
         for &symbol in middle.iter().rev() {
-            let pair = [stand_ins.of(symbol, &mut builder), rest];
+            let pair = [preterminals.of(symbol, &mut builder), rest];
             rest = *suffixes.entry(pair).or_insert_with(|| {
                 let suffix = builder.fresh(grammar.name(*head));
                 builder.add(suffix, pair.map(Symbol::from));

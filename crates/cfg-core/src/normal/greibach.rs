@@ -18,7 +18,7 @@ use std::rc::Rc;
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::assembly::{Budget, StandIns, finish, same_symbols};
+use super::assembly::{Budget, Preterminals, finish, same_symbols};
 use crate::builder::GrammarBuilder;
 use crate::grammar::{Body, Grammar, Nonterminal, Rule, Symbol};
 use crate::run::LimitExceeded;
@@ -26,9 +26,9 @@ use crate::simple::Tail;
 
 /// The Greibach form of a grammar whose rules begin with classes already.
 pub(super) fn name_inner_classes(grammar: &Grammar) -> Grammar {
-    let (mut builder, mut stand_ins) = (same_symbols(grammar), StandIns::default());
+    let (mut builder, mut preterminals) = (same_symbols(grammar), Preterminals::default());
     for Rule { head, body } in grammar.rules() {
-        let tail = body.iter().skip(1).map(|&symbol| stand_ins.of(symbol, &mut builder).into());
+        let tail = body.iter().skip(1).map(|&symbol| preterminals.of(symbol, &mut builder).into());
         let body: Body = body.first().copied().into_iter().chain(tail).collect();
         builder.add(*head, body);
     }

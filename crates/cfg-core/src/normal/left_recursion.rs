@@ -17,37 +17,37 @@ use crate::run::LimitExceeded;
 
 pub(super) fn remove(grammar: &Grammar) -> Result<Grammar, LimitExceeded> {
     let systems = grammar.left_recursive_components();
-    let mut remover = Remover {
+    let mut rewriter = Rewriter {
         grammar,
         builder: same_symbols(grammar),
         budget: Budget::default(),
         nullable: grammar.nullable(),
         is_recursive: vec![false; grammar.nonterminals().len()],
-        solids: FxHashMap::default(),
+        nonempty_copies: FxHashMap::default(),
         agenda: Vec::new(),
     };
-    systems.iter().flatten().for_each(|n| remover.is_recursive[n.index()] = true);
-    for head in grammar.nonterminals().filter(|n| !remover.is_recursive[n.index()]) {
+    systems.iter().flatten().for_each(|n| rewriter.is_recursive[n.index()] = true);
+    for head in grammar.nonterminals().filter(|n| !rewriter.is_recursive[n.index()]) {
         for rule in grammar.rules_of(head) {
-            remover.builder.add(head, rule.body.iter().copied());
+            rewriter.builder.add(head, rule.body.iter().copied());
         }
         // As `x+`, a plus would loop for the same reason as the star that it ends in.
         let mut ends =
             grammar.rules_of(head).iter().filter_map(|rule| rule.nonterminals().next_back());
         match grammar.operator(head) {
-            Some(Operator::Plus) if ends.any(|star| remover.is_recursive[star.index()]) => {}
-            operator => operator.into_iter().for_each(|kind| remover.builder.mark(head, kind)),
+            Some(Operator::Plus) if ends.any(|star| rewriter.is_recursive[star.index()]) => {}
+            operator => operator.into_iter().for_each(|kind| rewriter.builder.mark(head, kind)),
         }
     }
-    systems.iter().try_for_each(|system| remover.solve(system))?;
-    while let Some((original, solid)) = remover.agenda.pop() {
+    systems.iter().try_for_each(|system| rewriter.solve(system))?;
+    while let Some((original, nonempty)) = rewriter.agenda.pop() {
         for rule in grammar.rules_of(original) {
-            for body in remover.without_empty_word(&rule.body)? {
-                remover.builder.add(solid, body);
+            for body in rewriter.without_empty_word(&rule.body)? {
+                rewriter.builder.add(nonempty, body);
             }
         }
     }
-    Ok(finish(remover.builder, grammar.start()))
+    Ok(finish(rewriter.builder, grammar.start()))
 }
 
 /// Alternatives, none of which derives the empty word, and perhaps that word.
@@ -61,25 +61,25 @@ struct Sum {
 /// other alternatives.
 type Equation = BTreeMap<Option<Nonterminal>, Sum>;
 
-struct Remover<'g> {
+struct Rewriter<'g> {
     grammar: &'g Grammar,
     builder: GrammarBuilder,
     budget: Budget,
     nullable: Vec<bool>,
     is_recursive: Vec<bool>,
     /// For a nullable nonterminal, the one with all its other words.
-    solids: FxHashMap<Nonterminal, Nonterminal>,
-    /// Those of `solids` that are in no system, and still need their rules.
+    nonempty_copies: FxHashMap<Nonterminal, Nonterminal>,
+    /// Those of `nonempty_copies` that are in no system, and still need their rules.
     agenda: Vec<(Nonterminal, Nonterminal)>,
 }
 
-impl Remover<'_> {
+impl Rewriter<'_> {
     fn solve(&mut self, system: &[Nonterminal]) -> Result<(), LimitExceeded> {
         let mut equations = BTreeMap::new();
         for &member in system {
-            let solid = self.solid(member);
-            if solid != member {
-                self.builder.add(member, [solid.into()]).add(member, []);
+            let nonempty = self.nonempty(member);
+            if nonempty != member {
+                self.builder.add(member, [nonempty.into()]).add(member, []);
             }
             equations.insert(member, self.equation(member, system)?);
         }
@@ -131,7 +131,7 @@ impl Remover<'_> {
                     (equation.entry(member(corner)).or_default(), &rule.body[at + 1..]);
                 if member(corner).is_some() {
                     sum.bodies.extend(self.without_empty_word(rest)?);
-                    sum.has_empty |= rest.iter().all(|symbol| self.vanishes(symbol));
+                    sum.has_empty |= rest.iter().all(|symbol| self.is_nullable(symbol));
                 } else {
                     sum.bodies.push(self.led_by(*corner, rest));
                 }
@@ -142,10 +142,10 @@ impl Remover<'_> {
 
     /// Gives `member` its rules: one of the alternatives of `own`, then any number of `loops`.
     fn define(&mut self, member: Nonterminal, own: &Equation, mut loops: Vec<Body>) {
-        let head = self.solid(member);
+        let head = self.nonempty(member);
         let mut bases = Vec::new();
         for (corner, sum) in own {
-            let first = corner.map(|corner| Symbol::from(self.solid(corner)));
+            let first = corner.map(|corner| Symbol::from(self.nonempty(corner)));
             let rests = sum.bodies.iter().cloned().chain(sum.has_empty.then(Body::new));
             bases.extend(rests.map(|rest| first.into_iter().chain(rest).collect::<Body>()));
         }
@@ -184,7 +184,7 @@ impl Remover<'_> {
 
     /// Alternatives for the words of `body` that are not empty.
     fn without_empty_word(&mut self, body: &[Symbol]) -> Result<Vec<Body>, LimitExceeded> {
-        if !body.iter().all(|symbol| self.vanishes(symbol)) {
+        if !body.iter().all(|symbol| self.is_nullable(symbol)) {
             return Ok(vec![body.into()]);
         }
         self.budget.spend(body.len() * body.len())?;
@@ -193,27 +193,28 @@ impl Remover<'_> {
 
     /// A word of `first` that is not empty, and then `rest`.
     fn led_by(&mut self, first: Symbol, rest: &[Symbol]) -> Body {
-        let first = first.as_nonterminal().map_or(first, |n| self.solid(n).into());
+        let first = first.as_nonterminal().map_or(first, |n| self.nonempty(n).into());
         [first].into_iter().chain(rest.iter().copied()).collect()
     }
 
-    fn solid(&mut self, original: Nonterminal) -> Nonterminal {
+    fn nonempty(&mut self, original: Nonterminal) -> Nonterminal {
         if !self.nullable[original.index()] {
             return original;
         }
-        *self.solids.entry(original).or_insert_with(|| {
-            let solid = self.builder.fresh(&format!("{}_nonempty", self.grammar.name(original)));
-            self.agenda.extend((!self.is_recursive[original.index()]).then_some((original, solid)));
-            solid
+        *self.nonempty_copies.entry(original).or_insert_with(|| {
+            let nonempty = self.builder.fresh(&format!("{}_nonempty", self.grammar.name(original)));
+            self.agenda
+                .extend((!self.is_recursive[original.index()]).then_some((original, nonempty)));
+            nonempty
         })
     }
 
     /// How many symbols of `body` can be the one that reads its first terminal.
     fn corners(&self, body: &[Symbol]) -> usize {
-        body.iter().position(|symbol| !self.vanishes(symbol)).map_or(body.len(), |at| at + 1)
+        body.iter().position(|symbol| !self.is_nullable(symbol)).map_or(body.len(), |at| at + 1)
     }
 
-    fn vanishes(&self, symbol: &Symbol) -> bool {
+    fn is_nullable(&self, symbol: &Symbol) -> bool {
         symbol.as_nonterminal().is_some_and(|n| self.nullable[n.index()])
     }
 }

@@ -21,10 +21,11 @@ impl SimpleGrammar {
         let tails: Vec<Vec<Tail>> = (self.nonterminals())
             .map(|n| self.rules_of(n).iter().map(|rule| rule.tail.clone()).collect())
             .collect();
-        let rules = shorten(&tails, Self::START)?.into_iter().map(|Shortened { model, tails }| {
-            let leads = self.rules_of(model).iter().map(|rule| rule.lead.clone());
-            leads.zip(tails).map(|(lead, tail)| SimpleRule { lead, tail }).collect()
-        });
+        let rules =
+            shorten(&tails, Self::START)?.into_iter().map(|Shortened { first_symbol, tails }| {
+                let leads = self.rules_of(first_symbol).iter().map(|rule| rule.lead.clone());
+                leads.zip(tails).map(|(lead, tail)| SimpleRule { lead, tail }).collect()
+            });
         Ok(Self::new(self.terminals().clone(), rules.collect()).expect("the leads are as before"))
     }
 }
@@ -39,9 +40,9 @@ pub(super) fn from_greibach(grammar: Grammar) -> Result<Grammar, LimitExceeded> 
     let shortened = shorten(&tails, grammar.start())?;
     let mut builder = GrammarBuilder::new(grammar.terminals().clone());
     grammar.classes().for_each(|set| _ = builder.class(set.clone()));
-    for Shortened { model, tails } in shortened {
-        let head = builder.fresh(grammar.name(model));
-        for (rule, tail) in grammar.rules_of(model).iter().zip(tails) {
+    for Shortened { first_symbol, tails } in shortened {
+        let head = builder.fresh(grammar.name(first_symbol));
+        for (rule, tail) in grammar.rules_of(first_symbol).iter().zip(tails) {
             let lead = rule.body.first().copied();
             builder.add(head, lead.into_iter().chain(tail.into_iter().map(Symbol::from)));
         }
@@ -49,9 +50,9 @@ pub(super) fn from_greibach(grammar: Grammar) -> Result<Grammar, LimitExceeded> 
     Ok(finish(builder, Nonterminal::new(0)))
 }
 
-/// A new nonterminal, whose rules have the leads of the old `model` and these `tails`.
+/// A new nonterminal, whose rules have the leads of the old `first_symbol` and these `tails`.
 struct Shortened {
-    model: Nonterminal,
+    first_symbol: Nonterminal,
     tails: Vec<Tail>,
 }
 
@@ -70,13 +71,13 @@ fn shorten(tails: &[Vec<Tail>], start: Nonterminal) -> Result<Vec<Shortened>, Li
 
     let (mut shortened, mut budget) = (Vec::new(), Budget::default());
     while let Some(&suffix) = reached.get_index(shortened.len()) {
-        let (model, rest) = suffixes[suffix];
-        budget.spend(wholes[model.index()].len())?;
-        let tails = wholes[model.index()].iter().map(|&whole| {
+        let (first_symbol, rest) = suffixes[suffix];
+        budget.spend(wholes[first_symbol.index()].len())?;
+        let tails = wholes[first_symbol.index()].iter().map(|&whole| {
             let parts = [whole, rest].into_iter().flatten();
             parts.map(|part| Nonterminal::new(reached.insert_full(part).0)).collect()
         });
-        shortened.push(Shortened { model, tails: tails.collect() });
+        shortened.push(Shortened { first_symbol, tails: tails.collect() });
     }
     Ok(shortened)
 }

@@ -11,7 +11,7 @@ use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxBuildHasher;
 
 use crate::builder::GrammarBuilder;
-use crate::elimination::{EXIT, Gnfa, Kleene};
+use crate::elimination::{EXIT, Gnfa, KleeneAlgebra};
 use crate::grammar::Body;
 use crate::ranges::RangeSet;
 use crate::run::LimitExceeded;
@@ -154,7 +154,7 @@ impl Automaton {
 }
 
 /// A label is a list of alternatives.
-impl Kleene for GrammarBuilder {
+impl KleeneAlgebra for GrammarBuilder {
     type Label = Vec<Body>;
 
     fn or(&mut self, mut old: Vec<Body>, new: Vec<Body>) -> Vec<Body> {

@@ -20,7 +20,7 @@ pub(super) fn infer_tokens(document: &mut Document) {
     let edges =
         uses.iter().enumerate().flat_map(|(from, all)| all.iter().map(move |&to| (from, to)));
 
-    let mut facts = vec![Facts::default(); rules.len()];
+    let mut facts = vec![RuleFacts::default(); rules.len()];
     let components = graph::components(rules.len(), edges);
     for index in components.iter().filter(|members| members.len() == 1).map(|members| members[0]) {
         let rule = &rules[index];
@@ -47,7 +47,7 @@ pub(super) fn infer_tokens(document: &mut Document) {
         });
         let is_capital = rule.name.len() > 1 && !rule.name.contains(char::is_lowercase);
         let is_spelled_out = others().next().is_some() && others().all(|other| other.is_character);
-        facts[index] = Facts {
+        facts[index] = RuleFacts {
             is_regular,
             is_character: rule
                 .alternatives
@@ -86,7 +86,7 @@ fn soften_keywords(document: &mut Document) {
 }
 
 #[derive(Clone, Copy, Default)]
-struct Facts {
+struct RuleFacts {
     is_regular: bool,
     is_character: bool,
     is_token: bool,
@@ -96,7 +96,7 @@ struct Facts {
 fn make_empty_tokens_optional(document: &mut Document) {
     let lexical = || document.rules.iter().filter(|rule| rule.lexical.is_some());
     let nullable = Definition::least_set(lexical(), |rule, known| {
-        let is_nullable = |item: &Expression| item.can_vanish(&|name| known.contains(name));
+        let is_nullable = |item: &Expression| item.is_nullable(&|name| known.contains(name));
         rule.alternatives.iter().any(|sequence| sequence.iter().all(is_nullable))
     });
     for rule in document.rules.iter_mut().filter(|rule| rule.lexical.is_none()) {

@@ -46,7 +46,7 @@ pub(super) trait Dialect {
 }
 
 /// A rule as text.
-pub(super) struct Written {
+pub(super) struct RuleText {
     pub(super) head: Nonterminal,
     pub(super) alternatives: Vec<String>,
     /// The nonterminals whose names are in the text.
@@ -58,9 +58,9 @@ pub(super) fn definitions<D: Dialect>(
     grammar: &Grammar,
     names: &Names,
     dialect: &mut D,
-) -> Vec<Written> {
+) -> Vec<RuleText> {
     let (uses, is_crowded) = (count_uses(grammar), crowded(grammar, D::MAX_EXPANSIONS));
-    let mut writer = Writer { grammar, names, dialect, in_place: vec![None; uses.len()] };
+    let mut writer = InfixWriter { grammar, names, dialect, in_place: vec![None; uses.len()] };
     let mut rules = Vec::new();
     // An operator's number is above those of the operators inside it.
     for head in grammar.nonterminals().filter(|n| uses[n.index()] > 0) {
@@ -68,14 +68,18 @@ pub(super) fn definitions<D: Dialect>(
         let (text, depth) = writer.operation(head, operator);
         let is_bulky = uses[head.index()] > 1 && text.len() > MAX_SHARED_LENGTH;
         if head == grammar.start() || is_bulky || depth > D::MAX_DEPTH || is_crowded[head.index()] {
-            rules.push(Written { head, alternatives: vec![text], mentions: writer.mentions(head) });
+            rules.push(RuleText {
+                head,
+                alternatives: vec![text],
+                mentions: writer.mentions(head),
+            });
         } else {
             writer.in_place[head.index()] = Some((text, depth));
         }
     }
     for head in grammar.nonterminals().filter(|&n| grammar.operator(n).is_none()) {
         let alternatives = writer.alternatives(head).iter().map(|atoms| atoms.join(" ")).collect();
-        rules.push(Written { head, alternatives, mentions: writer.mentions(head) });
+        rules.push(RuleText { head, alternatives, mentions: writer.mentions(head) });
     }
     rules.sort_by_key(|rule| (rule.head != grammar.start(), rule.head));
     rules
@@ -151,7 +155,7 @@ pub(super) fn fill(first: &str, items: &[String], gap: &str, next: &str) -> Stri
     text + "\n"
 }
 
-struct Writer<'a, D> {
+struct InfixWriter<'a, D> {
     grammar: &'a Grammar,
     names: &'a Names,
     dialect: &'a mut D,
@@ -159,7 +163,7 @@ struct Writer<'a, D> {
     in_place: Vec<Option<(String, usize)>>,
 }
 
-impl<D: Dialect> Writer<'_, D> {
+impl<D: Dialect> InfixWriter<'_, D> {
     fn operation(&mut self, head: Nonterminal, operator: Operator) -> (String, usize) {
         let inner = inside(self.grammar, head);
         let depth = inner.filter_map(|n| Some(self.in_place[n.index()].as_ref()?.1)).max();

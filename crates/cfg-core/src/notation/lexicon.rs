@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::infix::{Dialect, Written, definitions};
+use super::infix::{Dialect, RuleText, definitions};
 use super::names::Names;
 use crate::grammar::{Grammar, Nonterminal};
 use crate::lexer::{Action, Lexer, Mode, Pattern, TokenKind, TokenRule};
@@ -20,7 +20,7 @@ pub(super) struct NamedLexer<'l> {
 }
 
 /// A rule of the lexer or a fragment, as text.
-pub(super) struct Spelled<'l> {
+pub(super) struct LexerRuleText<'l> {
     pub(super) name: String,
     pub(super) alternatives: Vec<String>,
     pub(super) rule: Option<&'l TokenRule>,
@@ -71,9 +71,9 @@ impl<'l> NamedLexer<'l> {
     }
 
     /// Each rule, and then each fragment that the rules need.
-    pub(super) fn spell(&self, dialect: &mut impl Dialect) -> Vec<Spelled<'l>> {
+    pub(super) fn spell(&self, dialect: &mut impl Dialect) -> Vec<LexerRuleText<'l>> {
         let names = &self.fragment_names;
-        let mut written: FxHashMap<Nonterminal, Written> =
+        let mut written: FxHashMap<Nonterminal, RuleText> =
             definitions(&self.fragments, names, dialect).into_iter().map(|w| (w.head, w)).collect();
         written.retain(|&fragment, _| !self.lexer.is_only_at_end(fragment));
         let (mut spelled, mut needed) = (Vec::new(), Vec::new());
@@ -90,14 +90,14 @@ impl<'l> NamedLexer<'l> {
                     vec![names[fragment].clone()]
                 }
             };
-            spelled.push(Spelled { name: name.clone(), alternatives, rule: Some(*rule) });
+            spelled.push(LexerRuleText { name: name.clone(), alternatives, rule: Some(*rule) });
         }
         let mut visited = 0;
         while let Some(fragment) = needed.get(visited) {
             visited += 1;
-            if let Some(Written { head, alternatives, mentions }) = written.remove(fragment) {
+            if let Some(RuleText { head, alternatives, mentions }) = written.remove(fragment) {
                 needed.extend(mentions);
-                spelled.push(Spelled { name: names[head].clone(), alternatives, rule: None });
+                spelled.push(LexerRuleText { name: names[head].clone(), alternatives, rule: None });
             }
         }
         spelled

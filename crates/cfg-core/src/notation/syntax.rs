@@ -20,7 +20,7 @@ pub(super) const END: &str = "EOF";
 pub(super) const SKIPPED: &str = "\n";
 
 /// A name or a literal, with its offset in the sources.
-pub(super) type Placed = (usize, String);
+pub(super) type Located = (usize, String);
 
 pub(super) type Alternatives = Vec<Vec<Expression>>;
 
@@ -51,7 +51,7 @@ pub(super) struct LexerSettings {
     pub(super) reserved: Vec<Expression>,
     /// The modes beside the default one.
     pub(super) modes: Vec<String>,
-    pub(super) soft: Vec<Placed>,
+    pub(super) soft: Vec<Located>,
     pub(super) bullets: Vec<Expression>,
     /// The inserted token, and those before which it needs no line break.
     pub(super) inserted: Vec<Expression>,
@@ -67,10 +67,10 @@ pub(super) struct LineSettings {
 
 /// A [`crate::Condition`] whose nonterminals are still names.
 pub(super) enum NamedCondition {
-    Same(Placed, Placed),
-    Distinct(Placed, Placed),
-    Declared(Placed, Placed),
-    Within { subject: Placed, allowed: Vec<Placed>, forbidden: Vec<Placed> },
+    Same(Located, Located),
+    Distinct(Located, Located),
+    Declared(Located, Located),
+    Within { subject: Located, allowed: Vec<Located>, forbidden: Vec<Located> },
 }
 
 #[derive(Clone)]
@@ -103,9 +103,9 @@ pub(super) enum LexerCommand {
     More,
     /// Give this other token.
     Type(Box<Expression>),
-    Push(Placed),
+    Push(Located),
     Pop,
-    Mode(Placed),
+    Mode(Located),
 }
 
 /// The `usize` in a variant is its offset in the sources.
@@ -245,17 +245,17 @@ impl Expression {
     }
 
     /// Whether it matches the empty word, given which names do.
-    pub(super) fn can_vanish(&self, vanishes: &impl Fn(&str) -> bool) -> bool {
+    pub(super) fn is_nullable(&self, vanishes: &impl Fn(&str) -> bool) -> bool {
         match self {
             Self::Name(_, name) => vanishes(name),
             Self::Text(_, text) => text.is_empty(),
             Self::Terminals(_, sets) => sets.is_empty(),
             Self::Choice(all) => {
-                all.iter().any(|items| items.iter().all(|i| i.can_vanish(vanishes)))
+                all.iter().any(|items| items.iter().all(|i| i.is_nullable(vanishes)))
             }
-            Self::Repeat { item, min, .. } => *min == 0 || item.can_vanish(vanishes),
+            Self::Repeat { item, min, .. } => *min == 0 || item.is_nullable(vanishes),
             Self::Except(_, sides) => {
-                sides[0].can_vanish(vanishes) && !sides[1].can_vanish(vanishes)
+                sides[0].is_nullable(vanishes) && !sides[1].is_nullable(vanishes)
             }
             Self::Immediate(..) | Self::Prose(..) => false,
         }

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::leaves::Leaves;
 use super::limits::ParseLimits;
-use super::reader::reserve_gently;
-use super::tree::{Entry, Labels, Tree};
+use super::reader::reserve_an_eighth;
+use super::tree::{Labels, Tree, TreeEntry};
 use crate::grammar::{Class, Grammar, Nonterminal};
 use crate::ids::RuleId;
 use crate::ranges::Terminal;
@@ -26,7 +26,7 @@ use crate::run::LimitExceeded;
 /// ```
 #[derive(Clone, Debug)]
 pub struct TreeBuilder {
-    entries: Vec<Entry>,
+    entries: Vec<TreeEntry>,
     rules: Vec<Option<u32>>,
     leaves: Leaves,
     open: Vec<usize>,
@@ -49,7 +49,7 @@ impl TreeBuilder {
     pub fn open(&mut self, nonterminal: Nonterminal) -> &mut Self {
         let (label, start) = (nonterminal.index() as u32, self.leaves.sentence.len() as u32);
         self.open.push(self.entries.len());
-        self.entries.push(Entry { label, start, end: start, descendants: 0 });
+        self.entries.push(TreeEntry { label, start, end: start, descendants: 0 });
         self
     }
 
@@ -105,7 +105,7 @@ impl TreeBuilder {
 
 /// Which nonterminals become nodes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Nodes {
+pub(super) enum NodeFilter {
     /// None, as only the verdict is wanted.
     None,
     /// Those that the grammar's author named.
@@ -114,7 +114,7 @@ pub(super) enum Nodes {
     All,
 }
 
-impl Nodes {
+impl NodeFilter {
     pub(super) fn include(self, grammar: &Grammar, nonterminal: Nonterminal) -> bool {
         match self {
             Self::None => false,
@@ -131,15 +131,15 @@ impl Nodes {
 #[derive(Debug)]
 pub(super) struct Postorder<'g> {
     pub(super) grammar: &'g Arc<Grammar>,
-    pub(super) nodes: Nodes,
-    pub(super) entries: Vec<Entry>,
+    pub(super) nodes: NodeFilter,
+    pub(super) entries: Vec<TreeEntry>,
 }
 
 /// The label of an entry that is no node: it says that the leaf at `start` is read as `end`.
 const READ_AS: u32 = u32::MAX;
 
 impl<'g> Postorder<'g> {
-    pub(super) fn new(grammar: &'g Arc<Grammar>, nodes: Nodes) -> Self {
+    pub(super) fn new(grammar: &'g Arc<Grammar>, nodes: NodeFilter) -> Self {
         Self { grammar, nodes, entries: Vec::new() }
     }
 
@@ -156,12 +156,12 @@ impl<'g> Postorder<'g> {
     #[inline]
     pub(super) fn node(&mut self, rule: RuleId, start: u32, end: u32, first_entry: u32) {
         let descendants = self.len() - first_entry;
-        reserve_gently(&mut self.entries, 1);
-        self.entries.push(Entry { label: rule.raw(), start, end, descendants });
+        reserve_an_eighth(&mut self.entries, 1);
+        self.entries.push(TreeEntry { label: rule.raw(), start, end, descendants });
     }
 
-    pub(super) fn extend(&mut self, entries: &[Entry]) {
-        reserve_gently(&mut self.entries, entries.len());
+    pub(super) fn extend(&mut self, entries: &[TreeEntry]) {
+        reserve_an_eighth(&mut self.entries, entries.len());
         self.entries.extend(entries);
     }
 
@@ -172,7 +172,7 @@ impl<'g> Postorder<'g> {
         if let Some(&reading) = readings.iter().find(|&&reading| class.contains(reading))
             && !class.contains(terminal)
         {
-            self.entries.push(Entry {
+            self.entries.push(TreeEntry {
                 label: READ_AS,
                 start: position,
                 end: reading,
@@ -186,7 +186,7 @@ impl<'g> Postorder<'g> {
     pub(super) fn finish(self, mut leaves: Leaves) -> Tree {
         let Self { grammar, mut entries, .. } = self;
         // Each with the index of its first descendant, and where the next was to be written.
-        let mut waiting: Vec<(Entry, u32, u32)> = Vec::new();
+        let mut waiting: Vec<(TreeEntry, u32, u32)> = Vec::new();
         let mut written = entries.len() as u32;
         for index in (0..written).rev() {
             let entry = entries[index as usize];
@@ -199,7 +199,7 @@ impl<'g> Postorder<'g> {
                 waiting.push((entry, index - entry.descendants, written));
             }
             while let Some((entry, _, end)) = waiting.pop_if(|&mut (_, first, _)| first == index) {
-                entries[written as usize - 1] = Entry { descendants: end - written, ..entry };
+                entries[written as usize - 1] = TreeEntry { descendants: end - written, ..entry };
                 written -= 1;
             }
         }

@@ -22,7 +22,7 @@ pub(crate) struct Violation {
 
 /// Which nodes a node must take its text from. They are given by the positions of their leaves.
 #[derive(Debug)]
-pub(crate) enum Demand<'l> {
+pub(crate) enum RequiredText<'l> {
     Free,
     OneOf(&'l [Range<usize>]),
 }
@@ -105,19 +105,19 @@ impl<'g> ConditionChecker<'g> {
     }
 
     /// What the text of the node just opened must be.
-    pub(crate) fn demand(&self) -> Demand<'_> {
-        let Some(node) = self.open.last() else { return Demand::Free };
+    pub(crate) fn required_text(&self) -> RequiredText<'_> {
+        let Some(node) = self.open.last() else { return RequiredText::Free };
         for (index, condition) in self.conditions.iter().enumerate() {
             match condition {
                 _ if condition.subject() != node.nonterminal => {}
                 Condition::Same { .. } if let Some(first) = self.first(index) => {
-                    return Demand::OneOf(std::slice::from_ref(first));
+                    return RequiredText::OneOf(std::slice::from_ref(first));
                 }
-                Condition::Declared { .. } => return Demand::OneOf(&self.sources[index]),
+                Condition::Declared { .. } => return RequiredText::OneOf(&self.sources[index]),
                 _ => {}
             }
         }
-        Demand::Free
+        RequiredText::Free
     }
 
     /// Whether the condition with this index has met a declaration.

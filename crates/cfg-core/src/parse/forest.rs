@@ -12,11 +12,11 @@ use std::sync::Arc;
 use index_vec::{IndexSlice, IndexVec, index_vec};
 use num_bigint::BigUint;
 
-use super::builder::{Nodes, Postorder};
+use super::builder::{NodeFilter, Postorder};
 use super::leaves::Leaves;
 use super::limits::ParseLimits;
-use super::preference::{Disambiguator, Packed};
-use super::tree::{Entry, Tree};
+use super::preference::{Disambiguator, PackedForest};
+use super::tree::{Tree, TreeEntry};
 use crate::grammar::{Grammar, Nonterminal, Symbol};
 use crate::ids::{RuleId, id};
 use crate::run::LimitExceeded;
@@ -87,13 +87,13 @@ enum UnfoldTask {
 }
 
 /// A forest, with the family of each node that trees take first.
-struct Ordered<'f> {
+struct OrderedForest<'f> {
     forest: &'f Forest,
     /// By node, an index among its families. Taking these always gives a finite tree.
     firsts: IndexVec<NodeId, u32>,
 }
 
-impl Packed for Ordered<'_> {
+impl PackedForest for OrderedForest<'_> {
     fn node(&self, node: NodeId) -> ForestNode {
         self.forest.nodes[node].clone()
     }
@@ -210,7 +210,7 @@ impl Forest {
     /// # Errors
     /// If the tree is past the limit on memory. Empty rules can make it exponentially large.
     pub fn tree(&self) -> Result<Tree, LimitExceeded> {
-        self.first_tree(Nodes::Named)
+        self.first_tree(NodeFilter::Named)
     }
 
     /// Every tree once, each built only when asked for. If there are infinitely many, this never
@@ -218,15 +218,15 @@ impl Forest {
     ///
     /// Trees look alike if they differ only in how operators such as `*` matched.
     pub fn trees(&self) -> impl Iterator<Item = Result<Tree, LimitExceeded>> {
-        self.enumerate(Nodes::Named)
+        self.enumerate(NodeFilter::Named)
     }
 
     /// Like [`trees`](Self::trees), with a node for every rule applied, those of operators too.
     pub fn derivations(&self) -> impl Iterator<Item = Result<Tree, LimitExceeded>> {
-        self.enumerate(Nodes::All)
+        self.enumerate(NodeFilter::All)
     }
 
-    pub(super) fn first_tree(&self, nodes: Nodes) -> Result<Tree, LimitExceeded> {
+    pub(super) fn first_tree(&self, nodes: NodeFilter) -> Result<Tree, LimitExceeded> {
         Ok(self.order(nodes)?.1.finish(self.leaves.clone()))
     }
 
@@ -243,15 +243,18 @@ impl Forest {
     }
 
     /// The family that each node takes first, and the first tree.
-    fn order(&self, nodes: Nodes) -> Result<(IndexVec<NodeId, u32>, Postorder<'_>), LimitExceeded> {
-        let mut ordered = Ordered { forest: self, firsts: index_vec![0; self.nodes.len()] };
-        let (mut disambiguator, mut grounded) = (Disambiguator::default(), Vec::new());
+    fn order(
+        &self,
+        nodes: NodeFilter,
+    ) -> Result<(IndexVec<NodeId, u32>, Postorder<'_>), LimitExceeded> {
+        let mut ordered = OrderedForest { forest: self, firsts: index_vec![0; self.nodes.len()] };
+        let (mut disambiguator, mut acyclic) = (Disambiguator::default(), Vec::new());
         // Side conditions can leave a node without families, which no tree then has.
         let is_wanted =
             |&node: &NodeId| self.bottom_up.is_none() && !self.range_of(node).is_empty();
         for node in self.nodes.indices().skip(self.root.index()).filter(is_wanted) {
-            disambiguator.grounded_families(&mut ordered, node, &mut grounded)?;
-            grounded.drain(..).take(1).for_each(|family| ordered.chosen(family));
+            disambiguator.acyclic_families(&mut ordered, node, &mut acyclic)?;
+            acyclic.drain(..).take(1).for_each(|family| ordered.chosen(family));
         }
         let mut tree = Postorder::new(&self.grammar, nodes);
         let leaves = (&self.leaves.sentence[..], 0);
@@ -259,7 +262,7 @@ impl Forest {
         Ok((ordered.firsts, tree))
     }
 
-    fn enumerate(&self, nodes: Nodes) -> impl Iterator<Item = Result<Tree, LimitExceeded>> {
+    fn enumerate(&self, nodes: NodeFilter) -> impl Iterator<Item = Result<Tree, LimitExceeded>> {
         let (mut state, mut firsts) = (Some(Vec::new()), None);
         std::iter::from_fn(move || {
             let mut choices = state.take()?;
@@ -284,7 +287,7 @@ impl Forest {
         &self,
         firsts: &IndexSlice<NodeId, [u32]>,
         choices: &mut Vec<Range<usize>>,
-        nodes: Nodes,
+        nodes: NodeFilter,
     ) -> Result<Tree, LimitExceeded> {
         let mut tree = Postorder::new(&self.grammar, nodes);
         let (mut position, mut chosen, mut visited) = (0, 0, 0);
@@ -321,7 +324,7 @@ impl Forest {
                 };
                 agenda.extend(nodes.include(&self.grammar, nonterminal).then_some(close));
                 // Hidden nodes count too, as there can be exponentially many.
-                visited += size_of::<Entry>();
+                visited += size_of::<TreeEntry>();
                 self.limits.check_memory(visited + size_of_val(&choices[..]), "bytes in a tree")?;
             }
             if family.last != NodeId::NONE {

@@ -39,7 +39,7 @@ mod simple;
 mod tree;
 
 pub use builder::TreeBuilder;
-pub(crate) use conditions::{ConditionChecker, Demand};
+pub(crate) use conditions::{ConditionChecker, RequiredText};
 pub use cyk::{Cyk, CykChart, CykError};
 pub use earley::{Earley, EarleyChart};
 pub use forest::{Forest, TreeCount};

@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use super::builder::Nodes;
+use super::builder::NodeFilter;
 use super::conditions::ConditionChecker;
 use super::cyk::{Cyk, CykChart};
 use super::descent::{Descent, DescentCache};
@@ -11,14 +11,14 @@ use super::earley::{Earley, EarleyChart};
 use super::forest::Forest;
 use super::input::Input;
 use super::limits::ParseLimits;
-use super::reader::Recall;
+use super::reader::Retention;
 use super::rejection::{ParseError, Rejection};
 use super::simple::{SimpleRecognizer, SimpleStack};
 use super::tree::Tree;
 use crate::conditions::Condition;
 use crate::grammar::Grammar;
 use crate::lexer::{Spacing, Token};
-use crate::pool::{Loan, Pool};
+use crate::pool::{Pool, PoolGuard};
 use crate::ranges::Terminal;
 use crate::run::{Control, LimitExceeded};
 use crate::simple::SimpleGrammar;
@@ -69,10 +69,10 @@ const MAX_CYK_BYTES: usize = 64 << 20;
 
 /// Determinising is tried, once, when this much input has come or a limit is reached. By then
 /// a failure costs about as much as the parsing so far, and a success speeds up the rest.
-const BUSY: usize = 1 << 18;
+const DETERMINISE_AFTER: usize = 1 << 18;
 const DETERMINISING_STEPS: u64 = 1_000_000;
 /// On a shorter input, the steps that the top-down parser may waste outweigh what it saves.
-const LONG: usize = 1 << 13;
+const MIN_TOP_DOWN_SIZE: usize = 1 << 13;
 /// The most that is spent on naming rules in a message, which is a tenth of the default limit.
 const NAMING_STEPS: u64 = 100_000_000;
 
@@ -118,8 +118,8 @@ impl Parser {
         let scratch = &mut *self.scratch();
         match self.simple_for(input) {
             Some(simple) => self.run_simple(simple, input, scratch),
-            None if self.descends(input, scratch) => Ok(true),
-            None => self.race(input, scratch).or_else(|limit| {
+            None if self.accepts_top_down(input, scratch) => Ok(true),
+            None => self.earley_or_cyk(input, scratch).or_else(|limit| {
                 self.run_simple(self.determinised().ok_or(limit)?, input, scratch)
             }),
         }
@@ -139,7 +139,7 @@ impl Parser {
         let scratch = &mut *self.scratch();
         let simple = match self.simple_for(input) {
             Some(simple) => simple,
-            None if self.descends(input, scratch) => return Ok(()),
+            None if self.accepts_top_down(input, scratch) => return Ok(()),
             None => match self.earley.check(input, &mut scratch.earley) {
                 Err(ParseError::Limit(limit)) => self.determinised().ok_or(limit)?,
                 answer => return answer,
@@ -151,7 +151,7 @@ impl Parser {
         simple.explain(input, &mut scratch.simple).map_err(|plain| {
             // Earley's parser knows the names of rules, but may be much slower to find the fault.
             let limits = self.earley.limits().at_most(NAMING_STEPS, 0);
-            let reader = self.earley.reader(input, Recall::Latest);
+            let reader = self.earley.reader(input, Retention::CurrentChunk);
             match reader.map(|mut r| self.earley.check_within(&mut r, &limits, &mut scratch.earley))
             {
                 Ok(Err(named @ ParseError::Rejected(_))) => named,
@@ -166,7 +166,7 @@ impl Parser {
     /// # Errors
     /// If the input is not in the language, or is past the limits.
     pub fn tokens(&self, text: &str) -> Result<Vec<Token>, ParseError> {
-        let mut reader = self.earley.reader(text.into(), Recall::Everything)?;
+        let mut reader = self.earley.reader(text.into(), Retention::Everything)?;
         self.earley.check_within(&mut reader, self.earley.limits(), &mut self.scratch().earley)?;
         let token = |(&terminal, span)| Token { terminal, span };
         Ok(if reader.spans.is_empty() {
@@ -183,7 +183,7 @@ impl Parser {
     pub fn print(&self, tokens: &[(Terminal, &str)], spacing: Spacing) -> Option<String> {
         let mut printer = self.grammar().terminals().lexer()?.printer().spacing(spacing);
         let sentence: Vec<Terminal> = tokens.iter().map(|&(terminal, _)| terminal).collect();
-        let mut reader = self.earley.reader((&sentence).into(), Recall::Latest).ok()?;
+        let mut reader = self.earley.reader((&sentence).into(), Retention::CurrentChunk).ok()?;
         reader.contexts = Some(Vec::new());
         let limits = self.earley.limits();
         self.earley.check_within(&mut reader, limits, &mut self.scratch().earley).ok()?;
@@ -202,7 +202,7 @@ impl Parser {
     /// # Errors
     /// If the input is not in the language, or is past the limits.
     pub fn tree<'a>(&self, input: impl Into<Input<'a>>) -> Result<Tree, ParseError> {
-        self.matching_tree(input.into(), Nodes::Named)
+        self.matching_tree(input.into(), NodeFilter::Named)
     }
 
     /// Like [`tree`](Self::tree), with a node for every rule applied, those of operators too.
@@ -210,7 +210,7 @@ impl Parser {
     /// # Errors
     /// If the input is not in the language, or is past the limits.
     pub fn derivation<'a>(&self, input: impl Into<Input<'a>>) -> Result<Tree, ParseError> {
-        self.matching_tree(input.into(), Nodes::All)
+        self.matching_tree(input.into(), NodeFilter::All)
     }
 
     /// Every tree of `input`.
@@ -223,9 +223,11 @@ impl Parser {
         if !self.must_match(input) {
             return Ok(forest);
         }
-        forest.obeying(&self.matches)?.ok_or_else(|| match self.first_tree(input, Nodes::Named) {
-            Ok(tree) => self.mismatch(&tree).expect("no tree obeys the conditions").into(),
-            Err(error) => error,
+        forest.obeying(&self.matches)?.ok_or_else(|| {
+            match self.first_tree(input, NodeFilter::Named) {
+                Ok(tree) => self.mismatch(&tree).expect("no tree obeys the conditions").into(),
+                Err(error) => error,
+            }
         })
     }
 
@@ -248,7 +250,7 @@ impl Parser {
 
     /// The first tree that obeys the `Same` conditions. Mostly that is the first of all, which
     /// costs much less than the forest.
-    fn matching_tree(&self, input: Input<'_>, nodes: Nodes) -> Result<Tree, ParseError> {
+    fn matching_tree(&self, input: Input<'_>, nodes: NodeFilter) -> Result<Tree, ParseError> {
         let tree = self.first_tree(input, nodes)?;
         let Some(mismatch) = self.must_match(input).then(|| self.mismatch(&tree)).flatten() else {
             return Ok(tree);
@@ -257,10 +259,10 @@ impl Parser {
         Ok(forest.obeying(&self.matches)?.ok_or(mismatch)?.first_tree(nodes)?)
     }
 
-    fn first_tree(&self, input: Input<'_>, nodes: Nodes) -> Result<Tree, ParseError> {
+    fn first_tree(&self, input: Input<'_>, nodes: NodeFilter) -> Result<Tree, ParseError> {
         let (earley, ParserScratch { earley: chart, descent: cache, .. }) =
             (&self.earley, &mut *self.scratch());
-        let mut reader = earley.reader(input, Recall::Everything)?;
+        let mut reader = earley.reader(input, Retention::Everything)?;
         if self.descent.suits(earley, nodes) {
             // Only Earley's parser can guide a lexer. The reader then keeps the tokens.
             if reader.wants_context() {
@@ -276,14 +278,15 @@ impl Parser {
     }
 
     /// Whether the top-down parser, if it is worth trying, accepts `input`.
-    fn descends(&self, input: Input<'_>, scratch: &mut ParserScratch) -> bool {
+    fn accepts_top_down(&self, input: Input<'_>, scratch: &mut ParserScratch) -> bool {
         let ParserScratch { earley: chart, descent: cache, .. } = scratch;
         let earley = &self.earley;
-        if input.size() < LONG || !self.descent.suits(earley, Nodes::None) {
+        if input.size() < MIN_TOP_DOWN_SIZE || !self.descent.suits(earley, NodeFilter::None) {
             return false;
         }
-        let Ok(mut reader) = earley.reader(input, Recall::Everything) else { return false };
-        let mut parse = || self.descent.parse(earley, Nodes::None, &mut reader, (cache, chart));
+        let Ok(mut reader) = earley.reader(input, Retention::Everything) else { return false };
+        let mut parse =
+            || self.descent.parse(earley, NodeFilter::None, &mut reader, (cache, chart));
         !self.is_contextual() && matches!(parse(), Ok(Some(_)))
     }
 
@@ -325,9 +328,10 @@ impl Parser {
     }
 
     fn simple_for(&self, input: Input<'_>) -> Option<&SimpleRecognizer> {
-        let is_busy =
-            || self.seen.fetch_add(input.size(), Ordering::Relaxed) + input.size() >= BUSY;
-        if self.simple.get().is_some() || is_busy() { self.determinised() } else { None }
+        let has_seen_enough = || {
+            self.seen.fetch_add(input.size(), Ordering::Relaxed) + input.size() >= DETERMINISE_AFTER
+        };
+        if self.simple.get().is_some() || has_seen_enough() { self.determinised() } else { None }
     }
 
     fn determinised(&self) -> Option<&SimpleRecognizer> {
@@ -341,8 +345,12 @@ impl Parser {
     /// CYK's cost is known beforehand and Earley's is not: it may be far less or far more.
     /// So Earley goes first, for about as long as CYK would take, unless that is less than it
     /// takes to read the grammar at each terminal.
-    fn race(&self, input: Input<'_>, scratch: &mut ParserScratch) -> Result<bool, LimitExceeded> {
-        let Some(cyk) = self.cyk.as_ref().filter(|_| input.size() < BUSY) else {
+    fn earley_or_cyk(
+        &self,
+        input: Input<'_>,
+        scratch: &mut ParserScratch,
+    ) -> Result<bool, LimitExceeded> {
+        let Some(cyk) = self.cyk.as_ref().filter(|_| input.size() < DETERMINISE_AFTER) else {
             return self.earley.accepts(input, &mut scratch.earley);
         };
         let sentence = &*input.split(self.grammar().terminals());
@@ -361,8 +369,8 @@ impl Parser {
         cyk.derives(self.grammar().start(), sentence, &mut scratch.cyk)
     }
 
-    fn scratch(&self) -> Loan<'_, ParserScratch> {
-        self.scratch.lend(ParserScratch::default)
+    fn scratch(&self) -> PoolGuard<'_, ParserScratch> {
+        self.scratch.get(ParserScratch::default)
     }
 }
 

@@ -24,7 +24,7 @@ use crate::ranges::Terminal;
 use crate::run::LimitExceeded;
 
 /// A packed forest, which may be built as it is looked at.
-pub(super) trait Packed {
+pub(super) trait PackedForest {
     fn node(&self, node: NodeId) -> ForestNode;
 
     /// Appends the families of `node` to `families`.
@@ -86,7 +86,7 @@ impl Disambiguator {
     /// nonterminal that begin at `position` of `sentence`.
     pub(super) fn choose(
         &mut self,
-        forest: &mut impl Packed,
+        forest: &mut impl PackedForest,
         roots: &[NodeId],
         (sentence, mut position): (&[Terminal], u32),
         tree: &mut Postorder<'_>,
@@ -145,7 +145,7 @@ impl Disambiguator {
     /// Opens the nonterminal whose possible nodes are on the agenda.
     fn enter(
         &mut self,
-        forest: &mut impl Packed,
+        forest: &mut impl PackedForest,
         start: u32,
         tree: &Postorder<'_>,
     ) -> Result<(), LimitExceeded> {
@@ -195,7 +195,7 @@ impl Disambiguator {
     /// first children, which makes a chain such as `1+2+3+…` take quadratic time and not cubic.
     fn drop_dominated(
         &mut self,
-        forest: &mut impl Packed,
+        forest: &mut impl PackedForest,
         first_rule: RuleId,
     ) -> Result<(), LimitExceeded> {
         let mut candidates = std::mem::take(&mut self.agenda);
@@ -219,7 +219,7 @@ impl Disambiguator {
 
     /// Drops the nodes on the agenda that lack the earliest rule of any, before their families are
     /// built. That makes a chain take quadratic time where an operand's rule comes first.
-    fn drop_later_rules(&mut self, forest: &impl Packed) {
+    fn drop_later_rules(&mut self, forest: &impl PackedForest) {
         let rules = Vec::from_iter(self.agenda.iter().map(|&node| forest.first_rule(node)));
         let (best, mut rules) = (rules.iter().flatten().min(), rules.iter());
         self.agenda
@@ -227,14 +227,14 @@ impl Disambiguator {
     }
 
     /// Moves the nodes on the agenda that are new in this round into their families.
-    fn gather(&mut self, forest: &mut impl Packed) -> Result<(), LimitExceeded> {
+    fn gather(&mut self, forest: &mut impl PackedForest) -> Result<(), LimitExceeded> {
         while let Some(node) = self.agenda.pop() {
             if self.visits.len() <= node.index() {
                 self.visits.resize(2 * node.index(), 0);
             }
             if std::mem::replace(&mut self.visits[node], self.round) != self.round {
                 let mut families = std::mem::take(&mut self.families);
-                self.grounded_families(forest, node, &mut families)?;
+                self.acyclic_families(forest, node, &mut families)?;
                 self.families = families;
             }
         }
@@ -242,9 +242,9 @@ impl Disambiguator {
     }
 
     /// Appends the families of `node` that lead out of any cycle that it is on.
-    pub(super) fn grounded_families(
+    pub(super) fn acyclic_families(
         &mut self,
-        forest: &mut impl Packed,
+        forest: &mut impl PackedForest,
         node: NodeId,
         families: &mut Vec<Family>,
     ) -> Result<(), LimitExceeded> {
@@ -257,20 +257,20 @@ impl Disambiguator {
         let mut all = Vec::new();
         forest.families(node, &mut all)?;
         let is_lower = |child: NodeId| self.ranks[&child] < self.ranks[&node];
-        families.extend(all.into_iter().filter(|f| circling(forest, f).all(is_lower)));
+        families.extend(all.into_iter().filter(|f| cyclic_children(forest, f).all(is_lower)));
         Ok(())
     }
 
     /// Ranks `node` and the nodes that circle with it. A rank is one more than the highest among
     /// the circling children of the best family.
-    fn rank(&mut self, forest: &mut impl Packed, node: NodeId) -> Result<(), LimitExceeded> {
+    fn rank(&mut self, forest: &mut impl PackedForest, node: NodeId) -> Result<(), LimitExceeded> {
         let mut members = IndexMap::<NodeId, Vec<Family>, FxBuildHasher>::default();
         let mut agenda = vec![node];
         while let Some(member) = agenda.pop() {
             if !members.contains_key(&member) {
                 let mut families = Vec::new();
                 forest.families(member, &mut families)?;
-                agenda.extend(families.iter().flat_map(|family| circling(forest, family)));
+                agenda.extend(families.iter().flat_map(|family| cyclic_children(forest, family)));
                 members.insert(member, families);
             }
         }
@@ -280,7 +280,7 @@ impl Disambiguator {
                 self.work += families.len() as u64;
                 let is_lower =
                     |child: NodeId| self.ranks.get(&child).is_some_and(|&its| its < rank);
-                let leads_out = families.iter().any(|f| circling(forest, f).all(is_lower));
+                let leads_out = families.iter().any(|f| cyclic_children(forest, f).all(is_lower));
                 self.ranks.extend(leads_out.then_some((member, rank)));
                 !leads_out
             });
@@ -291,7 +291,7 @@ impl Disambiguator {
 }
 
 /// The children in `family` that may have its node below them. A cycle stays within one span.
-fn circling(forest: &impl Packed, family: &Family) -> impl Iterator<Item = NodeId> {
+fn cyclic_children(forest: &impl PackedForest, family: &Family) -> impl Iterator<Item = NodeId> {
     let parent = forest.node(family.node);
     family.children().filter(move |&child| {
         let child = forest.node(child);

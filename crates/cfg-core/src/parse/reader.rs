@@ -15,9 +15,9 @@ const CHUNK: usize = 1024;
 
 /// What a [`InputReader`] remembers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Recall {
+pub(super) enum Retention {
     /// Only the chunk in hand, so positions must be asked for in order.
-    Latest,
+    CurrentChunk,
     Everything,
 }
 
@@ -44,8 +44,8 @@ pub(super) struct InputReader<'a> {
     pub(super) text: Option<&'a str>,
     /// Its bytes, or else its terminals.
     pub(super) size: usize,
-    rest: Rest<'a>,
-    recall: Recall,
+    rest: Unread<'a>,
+    retention: Retention,
     /// The position of the first terminal in `sentence` and, if it is a character, its offset.
     first: (usize, usize),
     pub(super) sentence: Vec<Terminal>,
@@ -57,7 +57,7 @@ pub(super) struct InputReader<'a> {
     pub(super) contexts: Option<Vec<FixedBitSet>>,
 }
 
-enum Rest<'a> {
+enum Unread<'a> {
     Sentence(&'a [Terminal]),
     Chars(std::str::Chars<'a>),
     Words(Box<dyn Iterator<Item = &'a str> + 'a>),
@@ -65,17 +65,17 @@ enum Rest<'a> {
 }
 
 impl<'a> InputReader<'a> {
-    pub(super) fn new(input: Input<'a>, terminals: &'a Terminals, recall: Recall) -> Self {
+    pub(super) fn new(input: Input<'a>, terminals: &'a Terminals, retention: Retention) -> Self {
         let (text, rest) = match (input, terminals.kind(), terminals.lexer()) {
-            (Input::Sentence(sentence), ..) => (None, Rest::Sentence(sentence)),
+            (Input::Sentence(sentence), ..) => (None, Unread::Sentence(sentence)),
             (Input::Text(text), _, Some(lexer)) => {
-                (Some(text), Rest::Tokens(lexer.scanner(text).into()))
+                (Some(text), Unread::Tokens(lexer.scanner(text).into()))
             }
             (Input::Text(text), TerminalKind::Words(tokenizer), _) => {
                 let words = text.split_whitespace().flat_map(move |chunk| tokenizer.split(chunk));
-                (Some(text), Rest::Words(Box::new(words)))
+                (Some(text), Unread::Words(Box::new(words)))
             }
-            (Input::Text(text), ..) => (Some(text), Rest::Chars(text.chars())),
+            (Input::Text(text), ..) => (Some(text), Unread::Chars(text.chars())),
         };
         let (sentence, spans, first) = (Vec::new(), Vec::new(), (0, 0));
         Self {
@@ -83,7 +83,7 @@ impl<'a> InputReader<'a> {
             text,
             size: input.size(),
             rest,
-            recall,
+            retention,
             first,
             sentence,
             spans,
@@ -99,7 +99,7 @@ impl<'a> InputReader<'a> {
     /// Whether the parser must use [`get_among`](Self::get_among).
     pub(super) fn wants_context(&self) -> bool {
         let is_contextual = self.terminals.lexer().is_some_and(|lexer| lexer.is_contextual());
-        is_contextual && (matches!(self.rest, Rest::Tokens(_)) || self.contexts.is_some())
+        is_contextual && (matches!(self.rest, Unread::Tokens(_)) || self.contexts.is_some())
     }
 
     pub(super) fn bytes(&self) -> usize {
@@ -119,11 +119,11 @@ impl<'a> InputReader<'a> {
     pub(super) fn get_among(&mut self, position: usize, allowed: &FixedBitSet) -> Option<Terminal> {
         self.contexts.iter_mut().for_each(|contexts| contexts.push(allowed.clone()));
         if position - self.first.0 == self.sentence.len()
-            && let Rest::Tokens(scanner) = &mut self.rest
+            && let Unread::Tokens(scanner) = &mut self.rest
         {
             let context = scanner.context(allowed);
             let Some(token) = scanner.next_in(context).transpose() else {
-                self.rest = Rest::Sentence(&[]);
+                self.rest = Unread::Sentence(&[]);
                 return None;
             };
             self.make_room(1);
@@ -142,7 +142,7 @@ impl<'a> InputReader<'a> {
 
     /// Drops the terminals from `position` on, which is the one last asked for.
     pub(super) fn end_at(&mut self, position: usize) {
-        self.rest = Rest::Sentence(&[]);
+        self.rest = Unread::Sentence(&[]);
         self.sentence.truncate(position - self.first.0);
         self.spans.truncate(position - self.first.0);
     }
@@ -176,15 +176,15 @@ impl<'a> InputReader<'a> {
     #[inline(never)]
     fn read_on(&mut self, position: usize) -> Option<Terminal> {
         match &self.rest {
-            Rest::Sentence([]) => return None,
-            Rest::Sentence(rest) => self.make_room(CHUNK.min(rest.len())),
+            Unread::Sentence([]) => return None,
+            Unread::Sentence(rest) => self.make_room(CHUNK.min(rest.len())),
             _ => self.make_room(CHUNK.min(self.size)),
         }
         match &mut self.rest {
-            Rest::Sentence(rest) => {
+            Unread::Sentence(rest) => {
                 self.sentence.extend(rest.split_off(..CHUNK.min(rest.len())).unwrap_or_default());
             }
-            Rest::Chars(chars) => {
+            Unread::Chars(chars) => {
                 let (chunk, rest) =
                     chars.as_str().split_at(chars.as_str().floor_char_boundary(CHUNK));
                 if chunk.is_ascii() {
@@ -194,7 +194,7 @@ impl<'a> InputReader<'a> {
                 }
                 *chars = rest.chars();
             }
-            Rest::Words(words) => {
+            Unread::Words(words) => {
                 let origin = self.text.map_or(0, |text| text.as_ptr().addr());
                 for word in words.take(CHUNK) {
                     let start = word.as_ptr().addr() - origin;
@@ -202,7 +202,7 @@ impl<'a> InputReader<'a> {
                     self.spans.push(Span::new(start..start + word.len()));
                 }
             }
-            Rest::Tokens(scanner) => {
+            Unread::Tokens(scanner) => {
                 let fault = scanner.read(CHUNK, |Token { terminal, span }| {
                     self.sentence.push(terminal);
                     self.spans.push(Span::new(span));
@@ -215,7 +215,7 @@ impl<'a> InputReader<'a> {
 
     fn push(&mut self, token: Result<Token, LexError>) {
         let Token { terminal, span } = token.unwrap_or_else(|fault| {
-            (self.fault, self.rest) = (Some(fault), Rest::Sentence(&[]));
+            (self.fault, self.rest) = (Some(fault), Unread::Sentence(&[]));
             Token { terminal: Terminals::UNKNOWN, span: fault.offset..fault.offset }
         });
         self.sentence.push(terminal);
@@ -223,24 +223,24 @@ impl<'a> InputReader<'a> {
     }
 
     fn make_room(&mut self, count: usize) {
-        if self.recall == Recall::Latest {
+        if self.retention == Retention::CurrentChunk {
             self.first.0 += self.sentence.len();
-            if let (Rest::Chars(chars), Some(text)) = (&self.rest, self.text) {
+            if let (Unread::Chars(chars), Some(text)) = (&self.rest, self.text) {
                 self.first.1 = text.len() - chars.as_str().len();
             }
             self.sentence.clear();
             self.spans.clear();
         }
-        reserve_gently(&mut self.sentence, count);
-        if matches!(self.rest, Rest::Words(_) | Rest::Tokens(_)) {
-            reserve_gently(&mut self.spans, count);
+        reserve_an_eighth(&mut self.sentence, count);
+        if matches!(self.rest, Unread::Words(_) | Unread::Tokens(_)) {
+            reserve_an_eighth(&mut self.spans, count);
         }
     }
 }
 
 /// Makes room for `count` more, growing by an eighth. Doubling would waste up to half of a tree.
 #[inline]
-pub(super) fn reserve_gently<T>(list: &mut Vec<T>, count: usize) {
+pub(super) fn reserve_an_eighth<T>(list: &mut Vec<T>, count: usize) {
     /// Below this many items, fewer reallocations matter more than the waste.
     const SMALL: usize = 512;
     if list.capacity() - list.len() < count {

@@ -37,10 +37,10 @@ pub enum ParseError {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Rejection(Box<Details>);
+pub struct Rejection(Box<RejectionDetails>);
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-struct Details {
+struct RejectionDetails {
     kind: TerminalKind,
     position: usize,
     offset: Option<usize>,
@@ -87,7 +87,7 @@ impl Rejection {
             }
         };
         let reason = sentence(listed);
-        Self(Box::new(Details {
+        Self(Box::new(RejectionDetails {
             kind: reader.terminals().kind(),
             position,
             offset: reader.span(position).map(|span| span.start),
@@ -114,7 +114,7 @@ impl Rejection {
         };
         let expected = leaves.sentence[wanted].iter().copied().take(1).collect();
         let (offset, summary) = (leaves.text().map(|_| leaves.span(found).start), reason.clone());
-        Self(Box::new(Details {
+        Self(Box::new(RejectionDetails {
             kind,
             position,
             offset,

@@ -8,7 +8,7 @@ use std::hint::select_unpredictable;
 use super::alphabet::Alphabet;
 use super::input::Input;
 use super::limits::ParseLimits;
-use super::reader::{InputReader, Recall};
+use super::reader::{InputReader, Retention};
 use super::rejection::{Expected, Rejection};
 use crate::grammar::Nonterminal;
 use crate::ranges::Terminal;
@@ -114,7 +114,7 @@ impl SimpleRecognizer {
                 self.recognize(sentence.iter().copied(), stack).is_ok()
             }
             (input, _) => {
-                let mut reader = InputReader::new(input, &self.terminals, Recall::Latest);
+                let mut reader = InputReader::new(input, &self.terminals, Retention::CurrentChunk);
                 self.recognize((0..).map_while(|position| reader.get(position)), stack).is_ok()
             }
         }
@@ -139,7 +139,7 @@ impl SimpleRecognizer {
         input: Input<'_>,
         stack: &mut SimpleStack,
     ) -> Result<(), Rejection> {
-        let mut reader = InputReader::new(input, &self.terminals, Recall::Latest);
+        let mut reader = InputReader::new(input, &self.terminals, Retention::CurrentChunk);
         let mut position = 0;
         let terminals = (0..).map_while(|next| {
             position = next;

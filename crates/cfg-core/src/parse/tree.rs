@@ -30,14 +30,14 @@ use crate::ranges::Terminal;
 /// ```
 #[derive(Clone)]
 pub struct Tree {
-    pub(super) entries: Vec<Entry>,
+    pub(super) entries: Vec<TreeEntry>,
     pub(super) labels: Labels,
     pub(super) leaves: Leaves,
 }
 
 /// An inner node.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Entry {
+pub(super) struct TreeEntry {
     pub(super) label: u32,
     /// The positions of the leaves below it.
     pub(super) start: u32,
@@ -266,7 +266,7 @@ impl<'a> Node<'a> {
         self.end().index()
     }
 
-    fn entry(self) -> Option<&'a Entry> {
+    fn entry(self) -> Option<&'a TreeEntry> {
         (!self.is_leaf).then(|| &self.tree.entries[self.place.entry as usize])
     }
 

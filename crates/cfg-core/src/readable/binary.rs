@@ -7,7 +7,7 @@ pub(super) type BinarySymbol = usize;
 
 /// The grammar with at most two symbols in a body.
 #[derive(Default)]
-pub(super) struct Binary {
+pub(super) struct BinaryGrammar {
     /// For each `left`, the `(right, head)` of each rule `head → left right`.
     pub(super) pairs: Vec<Vec<(BinarySymbol, BinarySymbol)>>,
     /// The symbols that each derives in one step, alone or beside one that vanishes.
@@ -17,7 +17,7 @@ pub(super) struct Binary {
     pub(super) nullable: FixedBitSet,
 }
 
-impl Binary {
+impl BinaryGrammar {
     pub(super) fn new(
         count: usize,
         empties: &[BinarySymbol],

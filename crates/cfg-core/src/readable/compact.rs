@@ -5,7 +5,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::emit::{Name, names};
+use super::emit::{RuleName, names};
 use super::rules::{MAX_DEPTH, RegularRules};
 use super::terms::{Term, TermNode, Terms};
 
@@ -27,13 +27,15 @@ impl RegularRules {
             let is_long = live.len() > MANY_RULES;
             let mut nameless = live;
             nameless.retain(|&rule| {
-                rule != 0 && !self.is_kept(rule) && (is_long || !names[&rule].is_telling)
+                rule != 0 && !self.is_kept(rule) && (is_long || !names[&rule].is_informative)
             });
             nameless.sort_by_cached_key(|rule| {
                 (users[rule].len() - 1) * self.terms.width(self.bodies[*rule])
             });
             nameless.retain(|&rule| {
-                !is_long || !names[&rule].is_telling || !names[&rule].text.ends_with("statement")
+                !is_long
+                    || !names[&rule].is_informative
+                    || !names[&rule].text.ends_with("statement")
             });
             for rule in nameless {
                 let hosts = users[&rule].clone();
@@ -52,7 +54,7 @@ impl RegularRules {
         &mut self,
         rule: usize,
         hosts: &[usize],
-        names: &FxHashMap<usize, Name>,
+        names: &FxHashMap<usize, RuleName>,
     ) -> bool {
         if hosts.len() > MAX_USERS || hosts.contains(&rule) {
             return false;
@@ -75,7 +77,7 @@ impl RegularRules {
     }
 
     /// The lines of a rule. An alternative that runs over its line counts as more than it fills.
-    fn lines(&self, head: &str, body: Term, names: &FxHashMap<usize, Name>) -> usize {
+    fn lines(&self, head: &str, body: Term, names: &FxHashMap<usize, RuleName>) -> usize {
         let indent = head.len() + " ::= ".len();
         let widths = match &self.terms[body] {
             TermNode::Choice(parts) => {
@@ -95,7 +97,7 @@ impl RegularRules {
     }
 
     /// The characters of `term` as an alternative.
-    fn printed(&self, term: Term, names: &FxHashMap<usize, Name>) -> usize {
+    fn printed(&self, term: Term, names: &FxHashMap<usize, RuleName>) -> usize {
         let is_choice = |term: Term| match &self.terms[term] {
             TermNode::Class(class) => class.len() > 1 && self.terms.has_vocabulary(),
             node => matches!(node, TermNode::Choice(_)),

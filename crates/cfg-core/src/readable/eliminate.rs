@@ -9,7 +9,7 @@ use std::convert::Infallible;
 use super::fold::Bodies;
 use super::rules::{MAX_DEPTH, MAX_ITEMS};
 use super::terms::{EMPTY, Term, TermNode, Terms};
-use crate::elimination::{EXIT, Gnfa, Kleene};
+use crate::elimination::{EXIT, Gnfa, KleeneAlgebra};
 use crate::grammar::Operator;
 
 /// A state with several successors keeps its name if more text than this would be copied.
@@ -32,13 +32,13 @@ pub(super) fn eliminate(rules: &[Bodies], terms: &mut Terms, budget: usize) -> V
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Cost {
+struct EliminationCost {
     branches: bool,
     /// The width of the labels that bypassing the state would copy.
     copied: usize,
 }
 
-impl Kleene for Terms {
+impl KleeneAlgebra for Terms {
     type Label = Term;
 
     fn or(&mut self, old: Term, new: Term) -> Term {
@@ -87,18 +87,18 @@ impl<'t> RuleGraph<'t> {
         graph
     }
 
-    fn cost(&self, state: usize) -> Cost {
+    fn cost(&self, state: usize) -> EliminationCost {
         let width = |label: &Term| self.algebra.width(*label) + 2;
         let own = self.edges[state].get(&state).map_or(0, width);
         let ins = self.sources[state].len();
         let outs = self.out_degree(state);
         if outs <= 1 || ins > MAX_COPIED || outs > MAX_COPIED {
-            return Cost { branches: outs > 1, copied: ins * outs };
+            return EliminationCost { branches: outs > 1, copied: ins * outs };
         }
         let into: usize = self.sources[state].iter().map(|&s| width(&self.edges[s][&state])).sum();
         let out = self.edges[state].values().map(width).sum::<usize>() - own;
         let copied = (into + own) * (outs - 1) + (out + own * outs) * ins.saturating_sub(1);
-        Cost { branches: true, copied }
+        EliminationCost { branches: true, copied }
     }
 
     fn is_small(&self, state: usize) -> bool {

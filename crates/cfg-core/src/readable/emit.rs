@@ -2,10 +2,10 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::names::Namer;
-use super::phrases;
+use super::char_names::CharNamer;
 use super::rules::RegularRules;
 use super::terms::{Term, TermNode};
+use super::token_names;
 use crate::builder::GrammarBuilder;
 use crate::grammar::{Body, Grammar, Nonterminal, Symbol};
 
@@ -48,41 +48,51 @@ fn outline(rules: &RegularRules) -> Vec<usize> {
     .collect()
 }
 
-pub(super) struct Name {
+pub(super) struct RuleName {
     pub(super) text: String,
     /// Whether it says something that no other name says.
-    pub(super) is_telling: bool,
+    pub(super) is_informative: bool,
 }
 
 /// Distinct names. Kept ones come first, and a name that is taken gets a number.
-pub(super) fn names(rules: &RegularRules, live: &[usize]) -> FxHashMap<usize, Name> {
+pub(super) fn names(rules: &RegularRules, live: &[usize]) -> FxHashMap<usize, RuleName> {
     let has_lexer = rules.terms.terminals.lexer().is_some();
-    let mut wishes = if has_lexer {
-        phrases::names(rules, live)
+    let mut preferred = if has_lexer {
+        token_names::names(rules, live)
     } else {
-        let mut namer = Namer::new(rules);
+        let mut namer = CharNamer::new(rules);
         live.iter().map(|&rule| (rule, namer.name(rule))).collect()
     };
     let is_start_used = live.iter().any(|&rule| rules.mentioned(rules.bodies[rule]).contains(&0));
-    for (rule, wish) in &mut wishes {
+    for (rule, name_wanted) in &mut preferred {
         match rules.names.get(rule) {
-            Some(kept) => wish.clone_from(kept),
-            None if *rule == 0 && !is_start_used => *wish = "start".into(),
+            Some(kept) => name_wanted.clone_from(kept),
+            None if *rule == 0 && !is_start_used => *name_wanted = "start".into(),
             None => {}
         }
     }
-    wishes.sort_by_key(|(rule, _)| !rules.names.contains_key(rule));
+    preferred.sort_by_key(|(rule, _)| !rules.names.contains_key(rule));
     let (mut taken, mut numbers) = (FxHashSet::default(), FxHashMap::default());
-    let distinct = |(rule, wish): (usize, String)| {
-        let (mut name, number) = (wish.clone(), numbers.entry(wish.clone()).or_insert(1));
+    let distinct = |(rule, name_wanted): (usize, String)| {
+        let (mut name, number) =
+            (name_wanted.clone(), numbers.entry(name_wanted.clone()).or_insert(1));
         while !taken.insert(name.clone()) {
             *number += 1;
-            name =
-                format!("{}_{number}", if has_lexer { abbreviated(&wish) } else { wish.clone() });
+            name = format!(
+                "{}_{number}",
+                if has_lexer { abbreviated(&name_wanted) } else { name_wanted.clone() }
+            );
         }
-        (rule, Name { is_telling: name == wish && !phrases::DULL.contains(&&*name), text: name })
+        (
+            rule,
+            RuleName {
+                is_informative: name == name_wanted
+                    && !token_names::GENERIC_NAMES.contains(&&*name),
+                text: name,
+            },
+        )
     };
-    wishes.into_iter().map(distinct).collect()
+    preferred.into_iter().map(distinct).collect()
 }
 
 /// Variants are written short, so that the one rule with the whole word stands out.

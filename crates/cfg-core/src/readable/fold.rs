@@ -64,8 +64,8 @@ pub(super) fn fold(rules: Vec<Bodies>, terms: &mut Terms) -> Vec<Bodies> {
     rules.iter().flatten().for_each(|body| *counts.entry(body).or_default() += 1);
     let mut index: FxHashMap<&[Term], Vec<usize>> = FxHashMap::default();
     for (source, bodies) in rules.iter().enumerate().filter(|(_, bodies)| bodies.len() > 1) {
-        let solid = bodies.iter().filter(|body| !body.is_empty());
-        if let Some(key) = solid.min_by_key(|body| (counts[&body[..]], Reverse(body.len()))) {
+        let nonempty = bodies.iter().filter(|body| !body.is_empty());
+        if let Some(key) = nonempty.min_by_key(|body| (counts[&body[..]], Reverse(body.len()))) {
             index.entry(key).or_default().push(source);
         }
     }

@@ -5,7 +5,7 @@ use std::cell::Cell;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::delimiters::is_enclosed;
-use super::rules::{Choose, RegularRules};
+use super::rules::{ChoiceBuilder, RegularRules};
 use super::terms::{EMPTY, NAME_WIDTH, Term, TermNode, Terms};
 use crate::conditions::Condition;
 use crate::grammar::{Grammar, Nonterminal, Operator, Symbol};
@@ -43,7 +43,7 @@ pub(super) fn rewrite(grammar: &Grammar, is_kept: &dyn Fn(&str) -> bool) -> Regu
         rules.share_alternatives();
     }
     rules.inline_brief(Terms::choice);
-    rules.name_vocabularies();
+    rules.name_token_sets();
     rules.promote_start();
     rules.split_long();
     rules.compact();
@@ -59,7 +59,7 @@ fn load(grammar: &Grammar, is_kept: &dyn Fn(&str) -> bool) -> RegularRules {
     let mut terms = Terms::new(grammar.terminals().clone());
     for condition in grammar.conditions() {
         if let Condition::Same { first, second } = *condition {
-            terms.tied.extend([number(first), number(second)]);
+            terms.paired.extend([number(first), number(second)]);
         }
     }
     let mut rules = RegularRules::new(terms, vec![EMPTY; grammar.nonterminals().len() + 1]);
@@ -90,22 +90,22 @@ fn load(grammar: &Grammar, is_kept: &dyn Fn(&str) -> bool) -> RegularRules {
         };
         let alternatives: Vec<Term> = grammar.operand(head).map(sequence).collect();
         let body = terms.choice(&alternatives);
-        let (is_tied, name) = (terms.is_tied(body), grammar.name(head));
+        let (is_paired, name) = (terms.is_paired(body), grammar.name(head));
         rules.bodies[number(head)] = body;
         if !is_named(head) {
-            if is_tied {
+            if is_paired {
                 symbols[head.index()] = apply(terms, head, body);
             }
         } else if is_kept(name) {
             rules.names.insert(number(head), name.to_owned());
         }
-        if is_named(head) && (is_tied || conditioned.contains(&head)) {
+        if is_named(head) && (is_paired || conditioned.contains(&head)) {
             rules.opaque.insert(number(head));
         }
     }
     if !is_named(grammar.start()) {
         rules.bodies[0] = symbols[grammar.start().index()];
-        rules.opaque.extend(rules.terms.is_tied(rules.bodies[0]).then_some(0));
+        rules.opaque.extend(rules.terms.is_paired(rules.bodies[0]).then_some(0));
     }
     let renumber =
         |condition: &Condition| condition.translate(|n| Some(Nonterminal::new(number(n))));
@@ -134,7 +134,7 @@ impl RegularRules {
     }
 
     /// Writes out the rules that are used once, or are hardly longer than their names.
-    fn inline_brief(&mut self, choose: Choose) {
+    fn inline_brief(&mut self, choose: ChoiceBuilder) {
         let uses = self.uses(|_| false);
         let is_brief: Vec<bool> = (0..self.bodies.len())
             .map(|rule| {
@@ -167,7 +167,7 @@ impl RegularRules {
     }
 
     /// Names each long choice of tokens inside a sequence, such as that of the binary operators.
-    fn name_vocabularies(&mut self) {
+    fn name_token_sets(&mut self) {
         let mut names: FxHashMap<Term, Term> = FxHashMap::default();
         self.rewrite_parts(|rules, old, parts| {
             let is_choice = matches!(rules.terms[old], TermNode::Choice(_));

@@ -18,7 +18,7 @@ use fixedbitset::FixedBitSet;
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::binary::{Binary, BinarySymbol};
+use super::binary::{BinaryGrammar, BinarySymbol};
 use super::rules::RegularRules;
 use super::terms::{EMPTY, Term, TermNode};
 use crate::grammar::Operator;
@@ -37,7 +37,7 @@ pub(super) struct Inclusion<'b> {
     /// The first symbols. The bodies of rules come next, and then beginnings.
     terms: IndexSet<Term, FxBuildHasher>,
     bodies: FxHashMap<usize, BinarySymbol>,
-    grammar: Binary,
+    grammar: BinaryGrammar,
     /// Each symbol's alternatives. One with none is a terminal.
     alternatives: Vec<Vec<Vec<BinarySymbol>>>,
     /// What stands for a symbol that may vanish, where it does not.
@@ -115,7 +115,7 @@ impl<'b> Inclusion<'b> {
         bodies.iter().for_each(|&body| self.grammar.units[body].retain(|&unit| unit != symbol));
         let reached: Vec<FixedBitSet> =
             bodies.iter().map(|&body| self.grammar.descendants(body)).collect();
-        let judge = |row: &[BinarySymbol]| {
+        let prover = |row: &[BinarySymbol]| {
             let heads = match *row {
                 [] => FixedBitSet::new(),
                 [only] => [only].into_iter().collect(),
@@ -126,7 +126,8 @@ impl<'b> Inclusion<'b> {
             Some(places)
         };
         let splits = if self.budget.get() > 0 { SPLITS + 1 } else { 0 };
-        let covered = self.prove(&self.spliced(symbol), (0..hosts.len()).collect(), splits, &judge);
+        let covered =
+            self.prove(&self.spliced(symbol), (0..hosts.len()).collect(), splits, &prover);
         covered.zeroes().for_each(|place| self.grammar.units[bodies[place]].push(symbol));
         covered.ones().map(|place| hosts[place]).collect()
     }
@@ -209,7 +210,7 @@ impl<'b> Inclusion<'b> {
             units.extend(within.map(|&(part, _)| (head, part)));
         }
         self.spend(count * (count / 64) + units.len() * sets.len());
-        self.grammar = Binary::new(count, &empties, &units, &pairs);
+        self.grammar = BinaryGrammar::new(count, &empties, &units, &pairs);
         let cases = |symbol: BinarySymbol| {
             let symbol = if let [row] = &self.alternatives[symbol][..]
                 && let [body] = row[..]
@@ -269,7 +270,7 @@ impl<'b> Inclusion<'b> {
         let is_ready =
             |row: &&Vec<BinarySymbol>| row.iter().all(|&item| self.above[item].is_some());
         alternatives.iter().find(is_ready)?;
-        let judge = |row: &[BinarySymbol]| match *row {
+        let prover = |row: &[BinarySymbol]| match *row {
             [] => Some(self.grammar.nullable.clone()),
             [only] => self.above[only].clone(),
             _ => Some(self.grammar.closure(&self.parse(row, splits > 0)?)),
@@ -280,48 +281,50 @@ impl<'b> Inclusion<'b> {
             self.spend(open.as_slice().len());
             match row[..] {
                 [only] => self.above[only].iter().for_each(|above| open.intersect_with(above)),
-                _ => open = self.prove(row, open, splits, &judge),
+                _ => open = self.prove(row, open, splits, &prover),
             }
         }
         open.union_with(own);
         Some(open)
     }
 
-    /// Those of `open` that `judge` grants all the words of `items`, with up to `splits` items
+    /// Those of `open` that `prover` grants all the words of `items`, with up to `splits` items
     /// taken case by case.
     fn prove(
         &self,
         items: &[BinarySymbol],
         mut open: FixedBitSet,
         splits: usize,
-        judge: RowProver,
+        prover: RowProver,
     ) -> FixedBitSet {
         let Some(rows) = self.variants(items) else {
             open.clear();
             return open;
         };
         for row in rows {
-            let Some(granted) = (!open.is_clear()).then(|| judge(&row)).flatten() else { continue };
-            let mut doubtful = open.clone();
-            doubtful.difference_with(&granted);
+            let Some(granted) = (!open.is_clear()).then(|| prover(&row)).flatten() else {
+                continue;
+            };
+            let mut unproved = open.clone();
+            unproved.difference_with(&granted);
             for (at, &item) in row.iter().enumerate().filter(|_| splits > 0) {
                 let cases = &self.cases[item];
-                let mut saved = doubtful.clone();
+                let mut proved_by_cases = unproved.clone();
                 for case in cases {
-                    if !saved.is_clear() {
-                        saved = self.prove(
+                    if !proved_by_cases.is_clear() {
+                        proved_by_cases = self.prove(
                             &[&row[..at], case, &row[at + 1..]].concat(),
-                            saved,
+                            proved_by_cases,
                             splits - 1,
-                            judge,
+                            prover,
                         );
                     }
                 }
                 if !cases.is_empty() {
-                    doubtful.difference_with(&saved);
+                    unproved.difference_with(&proved_by_cases);
                 }
             }
-            open.difference_with(&doubtful);
+            open.difference_with(&unproved);
         }
         open
     }

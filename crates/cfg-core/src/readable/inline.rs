@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::delimiters::{is_balanced, is_enclosed};
-use super::rules::{Choose, MAX_DEPTH, MAX_ITEMS, RegularRules};
+use super::rules::{ChoiceBuilder, MAX_DEPTH, MAX_ITEMS, RegularRules};
 use super::terms::{EMPTY, NAME_WIDTH, Term, TermNode, Terms};
 use crate::grammar::Operator;
 use crate::graph;
@@ -33,12 +33,12 @@ impl RegularRules {
     }
 
     /// Writes out the rules that are used once, or are hardly longer than their names.
-    pub(super) fn inline_minor(&mut self, choose: Choose) {
+    pub(super) fn inline_minor(&mut self, choose: ChoiceBuilder) {
         let uses = self.uses(|_| false);
         let is_minor: Vec<bool> = (0..self.bodies.len())
             .map(|rule| {
                 let (name, body) = (self.terms.rule(rule), self.bodies[rule]);
-                uses.get(&name) == Some(&1) || self.is_slight(body)
+                uses.get(&name) == Some(&1) || self.is_short(body)
             })
             .collect();
         self.inline(|rule| is_minor[rule], choose);
@@ -56,7 +56,7 @@ impl RegularRules {
     }
 
     /// Whether `term` is short, or is one name among some literal text.
-    fn is_slight(&self, term: Term) -> bool {
+    fn is_short(&self, term: Term) -> bool {
         let items = self.terms.items(term);
         let others: Vec<Term> =
             items.into_iter().filter(|&i| self.terms.char(i).is_none()).collect();
@@ -69,7 +69,7 @@ impl RegularRules {
         self.terms.width(term) <= widest
     }
 
-    pub(super) fn inline(&mut self, is_wanted: impl Fn(usize) -> bool, choose: Choose) {
+    pub(super) fn inline(&mut self, is_wanted: impl Fn(usize) -> bool, choose: ChoiceBuilder) {
         let (wanted, others): (Vec<usize>, Vec<usize>) = self
             .live()
             .0
@@ -94,7 +94,7 @@ impl RegularRules {
         &mut self,
         term: Term,
         new: &mut FxHashMap<Term, Term>,
-        choose: Choose,
+        choose: ChoiceBuilder,
     ) -> Term {
         if let Some(&known) = new.get(&term) {
             return known;

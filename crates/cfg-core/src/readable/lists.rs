@@ -17,11 +17,11 @@ const SEPARATORS: &str = ",;";
 /// Unfolding may make a rule this many characters longer, which is about one line.
 const MAX_COPIED: usize = 100;
 /// How many names are followed in search of the recursion.
-const REACH: usize = 3;
+const MAX_UNFOLDINGS: usize = 3;
 
 /// The alternatives of a rule `X`, without the `X` at their ends.
 #[derive(Default)]
-struct Recursion {
+struct SplitRecursion {
     infixes: Vec<Term>,
     prefixes: Vec<Term>,
     suffixes: Vec<Term>,
@@ -41,7 +41,7 @@ impl RegularRules {
         }
         live.sort_by_cached_key(|&rule| Reverse(uses.get(&self.terms.rule(rule)).copied()));
         for rule in live {
-            for reach in (0..=REACH).rev() {
+            for reach in (0..=MAX_UNFOLDINGS).rev() {
                 if let Some(recursion) =
                     self.recursion(rule, reach).filter(|found| self.is_list(found))
                 {
@@ -57,11 +57,11 @@ impl RegularRules {
     fn solve(
         &mut self,
         rule: usize,
-        recursion: Recursion,
+        recursion: SplitRecursion,
         names: &mut FxHashMap<Term, Term>,
     ) -> Term {
         let name = self.terms.rule(rule);
-        let Recursion { infixes, prefixes, mut suffixes, bases } = recursion;
+        let SplitRecursion { infixes, prefixes, mut suffixes, bases } = recursion;
         let mut base = self.terms.choice(&bases);
         if self.terms.members(base).len() > 1 {
             base = *names.entry(base).or_insert_with(|| self.define(base));
@@ -90,9 +90,9 @@ impl RegularRules {
     }
 
     /// Unfolds up to `reach` rules at the front of an alternative. It is `None` if that copies much.
-    fn recursion(&mut self, rule: usize, reach: usize) -> Option<Recursion> {
+    fn recursion(&mut self, rule: usize, reach: usize) -> Option<SplitRecursion> {
         let name = self.terms.rule(rule);
-        let (mut found, mut seen) = (Recursion::default(), FxHashSet::from_iter([name]));
+        let (mut found, mut seen) = (SplitRecursion::default(), FxHashSet::from_iter([name]));
         let alternatives = self.terms.alternatives(self.bodies[rule]);
         let mut agenda: Vec<(Term, usize)> =
             alternatives.into_iter().map(|term| (term, reach)).collect();
@@ -169,7 +169,10 @@ impl RegularRules {
         })
     }
 
-    fn is_list(&self, Recursion { infixes, prefixes, suffixes, bases }: &Recursion) -> bool {
+    fn is_list(
+        &self,
+        SplitRecursion { infixes, prefixes, suffixes, bases }: &SplitRecursion,
+    ) -> bool {
         let terms = &self.terms;
         let is_separator = |&item: &Term| {
             let item = if let TermNode::Repeat(_, part) = terms[item] { part } else { item };

@@ -6,6 +6,7 @@
 //! is long, and name what is left.
 
 mod binary;
+mod char_names;
 mod compact;
 mod delimiters;
 mod eliminate;
@@ -16,8 +17,6 @@ mod general;
 mod inclusion;
 mod inline;
 mod lists;
-mod names;
-mod phrases;
 mod respell;
 mod roles;
 mod rules;
@@ -27,6 +26,7 @@ mod simple;
 mod split;
 mod stretches;
 mod terms;
+mod token_names;
 mod tokens;
 
 use crate::grammar::Grammar;

@@ -1,7 +1,7 @@
 //! Steps that change only how an expression looks.
 
 use super::delimiters::is_space;
-use super::rules::{Choose, MAX_ITEMS, RegularRules};
+use super::rules::{ChoiceBuilder, MAX_ITEMS, RegularRules};
 use super::terms::{EMPTY, End, Term, TermNode, Terms};
 use crate::grammar::Operator;
 
@@ -48,7 +48,7 @@ impl RegularRules {
     }
 
     /// Joins text to the alternatives next to it: `"t" ( "an" | "rue" )` is `"tan" | "true"`.
-    pub(super) fn spell_out(&mut self, rule: Joining, choose: Choose) {
+    pub(super) fn spell_out(&mut self, rule: Joining, choose: ChoiceBuilder) {
         self.rewrite(choose, |Self { terms, .. }, _, term| {
             let items = terms.items(term);
             spelled(terms, items, rule, choose, 3)
@@ -178,7 +178,7 @@ fn spelled(
     terms: &mut Terms,
     mut items: Vec<Term>,
     rule: Joining,
-    choose: Choose,
+    choose: ChoiceBuilder,
     reach: usize,
 ) -> Term {
     let mut at = 0;

@@ -24,7 +24,7 @@ const OPERATIONS: [(&str, &[&str]); 7] = [
 /// A set of expressions has a few clauses too, such as `function … end`.
 const MIN_CLAUSES: usize = 3;
 /// How many names are followed to the end of a statement.
-const REACH: usize = 3;
+const MAX_UNFOLDINGS: usize = 3;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Role {
@@ -89,13 +89,15 @@ impl<'r> Roles<'r> {
             .flat_map(|row| roles.forms(row[0]));
         let clauses = Vec::from_iter(ended.filter(|&form| is_clause(form)));
         roles.assign(clauses, Role::Statement);
-        let clauses =
-            live.iter().copied().filter(|&form| is_clause(form) && roles.is_complete(form, REACH));
+        let clauses = live
+            .iter()
+            .copied()
+            .filter(|&form| is_clause(form) && roles.is_complete(form, MAX_UNFOLDINGS));
         roles.assign(Vec::from_iter(clauses.filter(|_| roles.has_terminators)), Role::Statement);
         for mut forms in sets {
             let Some(role) = roles.evident(&forms) else { continue };
             if role == Role::Statement && roles.has_terminators {
-                forms.retain(|&form| roles.is_complete(form, REACH));
+                forms.retain(|&form| roles.is_complete(form, MAX_UNFOLDINGS));
             }
             roles.assign(forms, role);
         }
@@ -110,7 +112,7 @@ impl<'r> Roles<'r> {
     fn is_terminated(&self, forms: &[Term]) -> bool {
         let rows = forms.iter().map(|&form| self.rules.terms.items(form));
         rows.filter(|row| row.len() > 1 && self.is_terminator(row[row.len() - 1])).count() >= 2
-            && 4 * forms.iter().filter(|&&form| self.is_complete(form, REACH)).count()
+            && 4 * forms.iter().filter(|&&form| self.is_complete(form, MAX_UNFOLDINGS)).count()
                 >= 3 * forms.len()
     }
 
@@ -191,7 +193,7 @@ impl<'r> Roles<'r> {
                 || !self.operands(form).is_empty()
         };
         // `"not"? sum` has what `sum` has.
-        match Vec::from_iter(terms.items(form).into_iter().filter(|&item| !terms.may_vanish(item)))
+        match Vec::from_iter(terms.items(form).into_iter().filter(|&item| !terms.is_optional(item)))
             [..]
         {
             _ if is_plain(form) => true,

@@ -130,7 +130,7 @@ impl RegularRules {
 
     /// A new rule for `body`, as a term. A tied term must stay where it is, and is returned.
     pub(super) fn define(&mut self, body: Term) -> Term {
-        if self.terms.is_tied(body) {
+        if self.terms.is_paired(body) {
             return body;
         }
         self.bodies.push(body);
@@ -141,7 +141,7 @@ impl RegularRules {
     /// with its parts rebuilt.
     pub(super) fn rewrite(
         &mut self,
-        choose: Choose,
+        choose: ChoiceBuilder,
         mut step: impl FnMut(&mut Self, Term, Term) -> Term,
     ) {
         self.bottom_up(|rules, old, parts| {
@@ -174,7 +174,7 @@ impl RegularRules {
     }
 
     /// `term` with other parts. `choose` builds a choice.
-    pub(super) fn rebuilt(&mut self, term: Term, parts: &[Term], choose: Choose) -> Term {
+    pub(super) fn rebuilt(&mut self, term: Term, parts: &[Term], choose: ChoiceBuilder) -> Term {
         match self.terms[term] {
             ref node if node.parts() == parts => term,
             TermNode::Choice(_) => choose(&mut self.terms, parts),
@@ -186,4 +186,4 @@ impl RegularRules {
 }
 
 /// [`Terms::choice`] or [`Terms::factored`].
-pub(super) type Choose = fn(&mut Terms, &[Term]) -> Term;
+pub(super) type ChoiceBuilder = fn(&mut Terms, &[Term]) -> Term;

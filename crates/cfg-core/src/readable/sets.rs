@@ -50,7 +50,7 @@ impl RegularRules {
                 return;
             }
             for part in parts {
-                if !rules.terms.may_vanish(*part) && rules.terms.members(*part).len() > 1 {
+                if !rules.terms.is_optional(*part) && rules.terms.members(*part).len() > 1 {
                     *part = *names.entry(*part).or_insert_with(|| rules.define(*part));
                 }
             }
@@ -221,7 +221,8 @@ impl RegularRules {
     fn shared_subsets(&self, sets: &Sets) -> Vec<Vec<Term>> {
         let mut hosts: IndexMap<Term, Vec<usize>, FxBuildHasher> = IndexMap::default();
         for (place, (_, set)) in sets.iter().enumerate() {
-            let free = set.iter().filter(|&&member| member != EMPTY && !self.terms.is_tied(member));
+            let free =
+                set.iter().filter(|&&member| member != EMPTY && !self.terms.is_paired(member));
             free.for_each(|&member| hosts.entry(member).or_default().push(place));
         }
         hosts.sort_unstable_keys();

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use rustc_hash::FxHashMap;
 
-use super::names::is_recognisable;
+use super::char_names::is_recognisable;
 use super::rules::RegularRules;
 use super::terms::{NAME_WIDTH, Term, TermNode};
 

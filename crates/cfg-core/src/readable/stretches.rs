@@ -89,8 +89,8 @@ impl RegularRules {
 
         let is_rule =
             |&(term, _): &Occurrence| self.terms[term].parts() == items && bodies.contains(&term);
-        let solid = items.iter().filter(|&&item| !is_blank(&self.terms, &self.bodies, item));
-        let is_rule = solid.count() > 1 && places.iter().any(is_rule);
+        let non_blank = items.iter().filter(|&&item| !is_blank(&self.terms, &self.bodies, item));
+        let is_rule = non_blank.count() > 1 && places.iter().any(is_rule);
         let span = if is_rule { 0..items.len() } else { self.unit(&items, &places)? };
         let items = &items[span.clone()];
         if items.iter().all(|&item| self.terms.char(item).is_some()) {

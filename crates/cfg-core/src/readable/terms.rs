@@ -40,11 +40,11 @@ impl TermNode {
 }
 
 #[derive(Clone, Copy)]
-struct Size {
+struct Metrics {
     /// Roughly how many characters it takes to print.
     width: usize,
     depth: usize,
-    is_tied: bool,
+    is_paired: bool,
 }
 
 /// The start or the end of a sequence.
@@ -77,9 +77,9 @@ impl End {
 
 pub(super) struct Terms {
     pub(super) terminals: Terminals,
-    nodes: IndexMap<TermNode, Size, FxBuildHasher>,
+    nodes: IndexMap<TermNode, Metrics, FxBuildHasher>,
     /// The rules that a condition pairs within one rule's body, as it does tags.
-    pub(super) tied: Vec<usize>,
+    pub(super) paired: Vec<usize>,
     /// The text of each token that has one, although it goes by a name as in ANTLR's grammars.
     pub(super) texts: FxHashMap<Terminal, String>,
     /// How many parts have been handled, as a measure of time and memory.
@@ -103,7 +103,7 @@ impl Terms {
         let texts =
             terminals.lexer().iter().flat_map(|lexer| lexer.rules()).filter_map(text).collect();
         let mut terms =
-            Self { terminals, texts, nodes: IndexMap::default(), tied: Vec::new(), work: 0 };
+            Self { terminals, texts, nodes: IndexMap::default(), paired: Vec::new(), work: 0 };
         terms.intern(TermNode::Sequence(Vec::new()));
         terms
     }
@@ -127,13 +127,13 @@ impl Terms {
     }
 
     /// Whether `term` is `x?` or `x*`.
-    pub(super) fn may_vanish(&self, term: Term) -> bool {
+    pub(super) fn is_optional(&self, term: Term) -> bool {
         matches!(self[term], TermNode::Repeat(Operator::Optional | Operator::Star, _))
     }
 
-    /// Whether `term` names one of the [`tied`](Self::tied) rules.
-    pub(super) fn is_tied(&self, term: Term) -> bool {
-        self.nodes[term.0].is_tied
+    /// Whether `term` names one of the [`paired`](Self::paired) rules.
+    pub(super) fn is_paired(&self, term: Term) -> bool {
+        self.nodes[term.0].is_paired
     }
 
     /// The term that names `rule`, if it has been made.
@@ -347,11 +347,13 @@ impl Terms {
             TermNode::Repeat(..) => inside + 1,
         };
         let depth = parts.map(|&part| self.depth(part) + 1).max().unwrap_or(0);
-        let is_tied = match node {
-            TermNode::Rule(rule) => self.tied.contains(&rule),
-            _ => node.parts().iter().any(|&part| self.is_tied(part)),
+        let is_paired = match node {
+            TermNode::Rule(rule) => self.paired.contains(&rule),
+            _ => node.parts().iter().any(|&part| self.is_paired(part)),
         };
-        Term(self.nodes.insert_full(node, Size { width: width.min(1 << 20), depth, is_tied }).0)
+        Term(
+            self.nodes.insert_full(node, Metrics { width: width.min(1 << 20), depth, is_paired }).0,
+        )
     }
 
     fn class_width(&self, class: &RangeSet) -> usize {

@@ -15,8 +15,8 @@ use std::sync::Arc;
 
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
-use super::model::Model;
-use super::parsed::Parsed;
+use super::generator::Generator;
+use super::parsed::ParsedText;
 use super::sampler::Sampler;
 use crate::conditions::Condition;
 use crate::grammar::Grammar;
@@ -51,7 +51,7 @@ pub fn shrink(
 pub struct Shrinker {
     best: String,
     /// Absent if any text will do.
-    syntax: Option<Syntax>,
+    syntax: Option<Derived>,
     pass: Pass,
     /// The node or byte whose edits come next.
     cursor: usize,
@@ -64,9 +64,9 @@ pub struct Shrinker {
 }
 
 #[derive(Clone, Debug)]
-struct Syntax {
-    model: Arc<Model>,
-    parsed: Parsed,
+struct Derived {
+    generator: Arc<Generator>,
+    parsed: ParsedText,
     obeyed: Vec<Condition>,
 }
 
@@ -81,7 +81,7 @@ enum Pass {
     /// Each token and what is skipped before it.
     Tokens,
     Alternatives,
-    Twins,
+    Renamings,
     Windows,
     Pairs,
     Letters,
@@ -92,7 +92,7 @@ enum Pass {
 enum Edit {
     /// Puts the second run of leaves in the place of the first.
     Hoist(Range<usize>, Range<usize>),
-    Replace(Range<usize>, Parsed),
+    Replace(Range<usize>, ParsedText),
     /// Replaces runs of bytes, which are in order.
     Rewrite(Vec<(Range<usize>, String)>),
 }
@@ -117,7 +117,7 @@ impl Sampler {
     /// # Errors
     /// If `text` is not a sentence.
     pub fn shrinker(&self, text: &str) -> Result<Shrinker, ParseError> {
-        Shrinker::within(self.model.clone(), text)
+        Shrinker::within(self.generator.clone(), text)
     }
 }
 
@@ -127,7 +127,7 @@ impl Shrinker {
     /// # Errors
     /// If `text` is not a sentence.
     pub fn new(grammar: &Grammar, text: &str) -> Result<Self, ParseError> {
-        Self::within(Arc::new(Model::new(grammar.clone(), None)), text)
+        Self::within(Arc::new(Generator::new(grammar.clone(), None)), text)
     }
 
     /// A search among all texts, by delta debugging (Zeller and Hildebrandt, 2002) with cuts that
@@ -156,7 +156,7 @@ impl Shrinker {
         let Some(text) = self.offered.take() else { return };
         if let Some(syntax) = &mut self.syntax {
             // A tree costs far more than recognising, so only a text that is kept gets one.
-            let Ok(parsed) = syntax.model.parse(text.clone()) else { return };
+            let Ok(parsed) = syntax.generator.parse(text.clone()) else { return };
             syntax.parsed = parsed;
         }
         // What has come to stand at this place may shrink again.
@@ -185,12 +185,15 @@ impl Shrinker {
         Ok(StopReason::Completed)
     }
 
-    fn within(model: Arc<Model>, text: &str) -> Result<Self, ParseError> {
-        let parsed = model.parse(text.to_owned())?;
-        Ok(Self::start(text, Some(Syntax { obeyed: parsed.obeyed(&model), model, parsed })))
+    fn within(generator: Arc<Generator>, text: &str) -> Result<Self, ParseError> {
+        let parsed = generator.parse(text.to_owned())?;
+        Ok(Self::start(
+            text,
+            Some(Derived { obeyed: parsed.obeyed(&generator), generator, parsed }),
+        ))
     }
 
-    fn start(text: &str, syntax: Option<Syntax>) -> Self {
+    fn start(text: &str, syntax: Option<Derived>) -> Self {
         let (best, pass, edits, tried) =
             (text.to_owned(), Pass::Done, Vec::new(), FxHashSet::default());
         Self {
@@ -229,8 +232,8 @@ impl Shrinker {
             (Pass::Chunks(bits @ 1..), _) => Pass::Chunks(bits - 1),
             (Pass::Nodes(_), _) => Pass::Tokens,
             (Pass::Tokens, _) => Pass::Alternatives,
-            (Pass::Alternatives | Pass::Chunks(_), _) => Pass::Twins,
-            (Pass::Twins, _) => Pass::Windows,
+            (Pass::Alternatives | Pass::Chunks(_), _) => Pass::Renamings,
+            (Pass::Renamings, _) => Pass::Windows,
             (Pass::Windows, _) => Pass::Pairs,
             (Pass::Pairs, _) => Pass::Letters,
             (Pass::Letters, _) => Pass::Done,
@@ -252,7 +255,7 @@ impl Shrinker {
             }
             _ if !best.is_char_boundary(place) => Vec::new(),
             (Pass::Brackets, _) => text::brackets(best, place),
-            (Pass::Twins, _) => text::twins(best, place),
+            (Pass::Renamings, _) => text::renamings(best, place),
             (Pass::Windows, _) => text::windows(best, place),
             (Pass::Pairs, _) => text::pairs(best, place),
             (Pass::Letters, _) => text::letters(best, place),
@@ -277,21 +280,24 @@ impl Shrinker {
             }
             (_, None) => return None,
         };
-        let (model, cut, phrases) = (&syntax.model, (&syntax.parsed, leaves.clone()), [phrase]);
-        let spliced = Some(model.splice(&cut, &phrases)).filter(&mut is_worth_trying)?;
+        let (generator, cut, phrases) =
+            (&syntax.generator, (&syntax.parsed, leaves.clone()), [phrase]);
+        let spliced = Some(generator.splice(&cut, &phrases)).filter(&mut is_worth_trying)?;
         if syntax.admits(&spliced) {
             return Some(spliced);
         }
-        model.reprint(&cut, &phrases).filter(|text| is_worth_trying(text) && syntax.admits(text))
+        generator
+            .reprint(&cut, &phrases)
+            .filter(|text| is_worth_trying(text) && syntax.admits(text))
     }
 }
 
-impl Syntax {
+impl Derived {
     fn admits(&self, text: &str) -> bool {
-        let obeys = |parsed: Parsed| parsed.obeys(&self.model, &self.obeyed);
+        let obeys = |parsed: ParsedText| parsed.obeys(&self.generator, &self.obeyed);
         match self.obeyed.is_empty() {
-            true => self.model.parser().accepts(text) == Ok(true),
-            false => self.model.parse(text.to_owned()).is_ok_and(obeys),
+            true => self.generator.parser().accepts(text) == Ok(true),
+            false => self.generator.parse(text.to_owned()).is_ok_and(obeys),
         }
     }
 }

@@ -79,7 +79,7 @@ pub(super) fn brackets(text: &str, place: usize) -> Vec<Edit> {
 }
 
 /// Renames the word that first occurs at `place` wherever it occurs, as tags and names require.
-pub(super) fn twins(text: &str, place: usize) -> Vec<Edit> {
+pub(super) fn renamings(text: &str, place: usize) -> Vec<Edit> {
     let is_wordy = |c: char| c.is_alphanumeric() || c == '_';
     let word = text[place..].split(|c| !is_wordy(c)).next().unwrap_or_default();
     if word.is_empty() || text[..place].ends_with(is_wordy) || text.len() > 16 * SHORT {

@@ -4,21 +4,21 @@ use std::collections::VecDeque;
 
 use rustc_hash::FxHashSet;
 
-use super::{Edit, Syntax, text};
+use super::{Derived, Edit, text};
 use crate::analysis::Step;
-use crate::generate::bytes::Bytes;
-use crate::generate::derivation::{Plan, Route};
-use crate::generate::tables::Head;
+use crate::generate::bytes::ByteChoices;
+use crate::generate::derivation::{ForcedPath, Plan};
+use crate::generate::tables::HeadTable;
 use crate::grammar::{Nonterminal, Symbol};
 use crate::parse::{Label, Node};
 
 /// The most descendants that are tried in a node's place, the most nodes that are searched for
 /// them, and the most other rules or members of a class.
-const HOISTS: usize = 6;
-const SEARCHED: usize = 512;
-const ALTERNATIVES: usize = 8;
+const MAX_HOISTS: usize = 6;
+const MAX_SEARCHED: usize = 512;
+const MAX_ALTERNATIVES: usize = 8;
 
-impl Syntax {
+impl Derived {
     pub(super) fn node(&self, index: usize) -> Option<Node<'_>> {
         (index < self.parsed.tree.nodes().len()).then(|| self.parsed.tree.node(index))
     }
@@ -39,13 +39,13 @@ impl Syntax {
             edits.push(Edit::Hoist(middle.positions(), own[own.len() - 1].positions()));
         }
         // A stand-in may head a spine, which would otherwise lose only one link at a time.
-        let stand_ins = self.stand_ins(node, nonterminal);
-        let largest = stand_ins.iter().max_by_key(|inner| inner.positions().len());
+        let replacements = self.replacements(node, nonterminal);
+        let largest = replacements.iter().max_by_key(|inner| inner.positions().len());
         let below = largest.filter(|_| own.is_empty()).map_or(Vec::new(), |&inner| spine(inner));
-        let inners = halfway_points(&below).chain(stand_ins);
+        let inners = halfway_points(&below).chain(replacements);
         edits.extend(inners.map(|inner| Edit::Hoist(span.clone(), inner.positions())));
         // The first item of `x ("," x)*` is on no spine, so the second takes its place.
-        let later = (node.after()..).map_while(|index| self.node(index)).take(SEARCHED);
+        let later = (node.after()..).map_while(|index| self.node(index)).take(MAX_SEARCHED);
         let mut later =
             later.filter(|next| next.label() == node.label() && !next.positions().is_empty());
         edits.extend(
@@ -58,13 +58,13 @@ impl Syntax {
 
     /// The shortest words of `node`'s other rules, and plainer members of its classes.
     pub(super) fn alternatives(&self, node: Node) -> Vec<Edit> {
-        let (grammar, tables) = (&self.model.grammar, &self.model.tables);
+        let (grammar, tables) = (&self.generator.grammar, &self.generator.tables);
         let Some(rule) = node.rule().map(|rule| &grammar.rules()[rule]) else { return Vec::new() };
-        let Head { first, count, length, .. } = tables.heads[rule.head.index()];
+        let HeadTable { first, count, length, .. } = tables.heads[rule.head.index()];
         let own = self.parsed.bytes_of(&node.positions()).len() + node.positions().len();
         let others = (tables.alternatives[first as usize..][..count as usize].iter())
             .take_while(|other| length + u64::from(other.excess) <= own as u64)
-            .take(ALTERNATIVES)
+            .take(MAX_ALTERNATIVES)
             .map(|other| other.rule as usize);
         let step = |rule: usize| Step { rule, position: grammar.rules()[rule].body.len() };
         let mut edits =
@@ -73,9 +73,11 @@ impl Syntax {
             if let (Label::Terminal(own), Symbol::Class(class)) = (child.label(), symbol) {
                 let members = tables.members[class.index()].common().iter().filter(|&&t| t != own);
                 let bytes = self.parsed.bytes_of(&child.positions());
-                let count = if self.model.lexicon.is_some() { ALTERNATIVES } else { 1 };
+                let count = if self.generator.lexicon.is_some() { MAX_ALTERNATIVES } else { 1 };
                 edits.extend(
-                    members.take(count).map(|&t| Edit::put(bytes.clone(), self.model.text_of(t))),
+                    members
+                        .take(count)
+                        .map(|&t| Edit::put(bytes.clone(), self.generator.text_of(t))),
                 );
             }
         }
@@ -86,15 +88,16 @@ impl Syntax {
     /// all gaps at once, and the last for the one at the end.
     pub(super) fn respellings(&self, place: usize) -> Option<Vec<Edit>> {
         let (parsed, end) = (&self.parsed, self.parsed.text.len());
-        self.model.lexicon.as_ref().filter(|_| place <= parsed.spans.len() + 1)?;
+        self.generator.lexicon.as_ref().filter(|_| place <= parsed.spans.len() + 1)?;
         let Some(index) = place.checked_sub(1) else {
-            let tight = self.model.reprint(&(parsed, 0..0), &[])?;
+            let tight = self.generator.reprint(&(parsed, 0..0), &[])?;
             return Some(vec![Edit::put(0..end, tight)]);
         };
         let token = parsed.spans.get(index).cloned().unwrap_or(end..end);
         let gap = parsed.bytes_of(&(index..index)).end.min(token.start)..token.start;
         let mut edits = vec![Edit::cut(gap.clone()), Edit::put(gap.clone(), " ")];
-        let plain = parsed.tree.sentence().get(index).map(|&terminal| self.model.text_of(terminal));
+        let plain =
+            parsed.tree.sentence().get(index).map(|&terminal| self.generator.text_of(terminal));
         edits.extend(plain.map(|plain| Edit::put(token.clone(), plain)));
         edits
             .extend([gap, token].into_iter().flat_map(|bytes| text::halvings(&parsed.text, bytes)));
@@ -103,28 +106,33 @@ impl Syntax {
 
     /// Replaces `node` by the shortest and plainest word that begins with `steps`.
     fn shortest(&self, node: Node, steps: &[Step]) -> Option<Edit> {
-        let route = Route { steps, ..Route::default() };
-        let plan = Plan::new(node.nonterminal()?, self.model.tables.excess_of(steps));
-        let plan = Plan { route, is_plain: true, ..plan };
-        Some(Edit::Replace(node.positions(), self.model.phrase(plan, &mut Bytes::new(&[]))?))
+        let forced = ForcedPath { steps, ..ForcedPath::default() };
+        let plan = Plan::new(node.nonterminal()?, self.generator.tables.excess_of(steps));
+        let plan = Plan { forced, is_plain: true, ..plan };
+        Some(Edit::Replace(
+            node.positions(),
+            self.generator.phrase(plan, &mut ByteChoices::new(&[]))?,
+        ))
     }
 
     /// The nearest smaller descendants that `nonterminal` can be by itself.
-    fn stand_ins<'t>(&self, node: Node<'t>, nonterminal: Nonterminal) -> Vec<Node<'t>> {
-        let (grammar, heads) = (&self.model.grammar, &self.model.tables.heads);
-        let is_solid = |s: &&Symbol| s.as_nonterminal().is_none_or(|n| heads[n.index()].length > 0);
+    fn replacements<'t>(&self, node: Node<'t>, nonterminal: Nonterminal) -> Vec<Node<'t>> {
+        let (grammar, heads) = (&self.generator.grammar, &self.generator.tables.heads);
+        let is_non_nullable =
+            |s: &&Symbol| s.as_nonterminal().is_none_or(|n| heads[n.index()].length > 0);
         let (mut fitting, mut agenda) = (FxHashSet::from_iter([nonterminal]), vec![nonterminal]);
         while let Some(head) = agenda.pop() {
             for rule in grammar.rules_of(head) {
-                let solids = rule.body.iter().filter(is_solid).count();
-                let alone =
-                    rule.nonterminals().filter(|&n| solids == usize::from(is_solid(&&n.into())));
+                let non_nullables = rule.body.iter().filter(is_non_nullable).count();
+                let alone = rule
+                    .nonterminals()
+                    .filter(|&n| non_nullables == usize::from(is_non_nullable(&&n.into())));
                 agenda.extend(alone.filter(|&n| fitting.insert(n)));
             }
         }
         let (mut found, mut queue) = (Vec::new(), VecDeque::from_iter(node.children()));
-        for _ in 0..SEARCHED {
-            let Some(next) = queue.pop_front().filter(|_| found.len() < HOISTS) else { break };
+        for _ in 0..MAX_SEARCHED {
+            let Some(next) = queue.pop_front().filter(|_| found.len() < MAX_HOISTS) else { break };
             let is_smaller = (1..node.positions().len()).contains(&next.positions().len());
             match next.nonterminal() {
                 Some(inner) if is_smaller && fitting.contains(&inner) => found.push(next),

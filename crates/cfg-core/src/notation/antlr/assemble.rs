@@ -3,7 +3,7 @@
 use indexmap::IndexSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::parse::{AntlrRule, File};
+use super::parse::{AntlrFile, AntlrRule};
 use super::{end, precedence};
 use crate::notation::error::Fault;
 use crate::notation::names::FreeNames;
@@ -12,7 +12,7 @@ use crate::notation::syntax::{
 };
 
 pub(super) fn document(
-    file: File,
+    file: AntlrFile,
     start: Option<&str>,
     is_caseless: bool,
 ) -> Result<Document, Fault> {

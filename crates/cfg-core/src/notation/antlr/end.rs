@@ -18,8 +18,8 @@ pub(super) fn eliminate(
     let is_in = |set: &FxHashSet<String>, name: &str| name == END || set.contains(name);
     let reaching =
         Definition::least_set(&*rules, |rule, known| rule.names().iter().any(|n| is_in(known, n)));
-    let vanishing = Definition::least_set(&*rules, |rule, known| {
-        let vanishes = |item: &Expression| item.can_vanish(&|name| is_in(known, name));
+    let nullable = Definition::least_set(&*rules, |rule, known| {
+        let vanishes = |item: &Expression| item.is_nullable(&|name| is_in(known, name));
         rule.alternatives.iter().any(|sequence| sequence.iter().all(vanishes))
     });
     let always = Definition::least_set(&*rules, |rule, known| {
@@ -32,7 +32,7 @@ pub(super) fn eliminate(
         false => (rule.name.clone(), names.fresh(&format!("{}_at_end", rule.name))),
     };
     let last = rules.iter().filter(|rule| reaching.contains(&rule.name)).map(last).collect();
-    let splitter = EndSplitter { last, vanishing, always };
+    let splitter = EndSplitter { last, nullable, always };
 
     let mut whole = None;
     for rule in std::mem::take(rules) {
@@ -63,7 +63,7 @@ struct EndSplitter {
     /// For each rule that reaches `EOF`, the name of its words that end in it.
     last: FxHashMap<String, String>,
     /// The rules that can match nothing, or nothing but `EOF`.
-    vanishing: FxHashSet<String>,
+    nullable: FxHashSet<String>,
     /// The rules that have no word without `EOF`.
     always: FxHashSet<String>,
 }
@@ -106,7 +106,7 @@ impl EndSplitter {
                     before.push(last);
                     endings.push(before);
                 }
-                if !item.can_vanish(&|name| name == END || self.vanishing.contains(name)) {
+                if !item.is_nullable(&|name| name == END || self.nullable.contains(name)) {
                     break;
                 }
             }

@@ -15,10 +15,10 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashSet;
 
-use self::parse::{File, Kind};
+use self::parse::{AntlrFile, GrammarKind};
 use super::error::Fault;
 use super::sources::Sources;
-use super::syntax::{Document, Placed};
+use super::syntax::{Document, Located};
 
 /// Gives the text and the path of the grammar with some name, or says why it cannot.
 type Find<'a> = &'a dyn Fn(&str) -> Result<(String, PathBuf), String>;
@@ -44,12 +44,12 @@ pub(super) fn read(
         (options.find)(&name).is_ok().then_some((offset, name))
     };
     let (syntax, lexer) = match given.kind {
-        Kind::Combined => (given, None),
-        Kind::Parser => {
+        GrammarKind::Combined => (given, None),
+        GrammarKind::Parser => {
             let vocabulary = given.vocabulary.clone().or_else(|| partner("Parser", "Lexer"));
             (given, vocabulary.map(|name| loader.open(&name)).transpose()?)
         }
-        Kind::Lexer => {
+        GrammarKind::Lexer => {
             let alone =
                 Fault::new(offset, "a lexer grammar has no syntax; read its parser grammar");
             (loader.open(&partner("Lexer", "Parser").ok_or(alone)?)?, Some(given))
@@ -64,7 +64,7 @@ pub(super) fn read(
             .rules
             .extend(lexer.rules.into_iter().filter(|rule| rule.definition.lexical.is_some()));
     }
-    if whole.kind == Kind::Parser
+    if whole.kind == GrammarKind::Parser
         && whole.rules.iter().all(|rule| rule.definition.lexical.is_none())
     {
         return Err(Fault::new(offset, "a parser grammar needs a lexer; name it as `tokenVocab`"));
@@ -78,21 +78,21 @@ struct Loader<'a> {
 }
 
 impl Loader<'_> {
-    fn open(&mut self, (offset, name): &Placed) -> Result<File, Fault> {
+    fn open(&mut self, (offset, name): &Located) -> Result<AntlrFile, Fault> {
         let missing = |cause| Fault::new(*offset, format!("the grammar {name} is needed: {cause}"));
         let (text, path) = (self.options.find)(name).map_err(missing)?;
         parse::file(self.sources.add(Some(path), &text), self.options.ignores_code)
     }
 
     /// `root` with the rules that it inherits. Depth first, the first rule of a name wins.
-    fn with_imports(&mut self, mut root: File) -> Result<File, Fault> {
+    fn with_imports(&mut self, mut root: AntlrFile) -> Result<AntlrFile, Fault> {
         let mut seen = FxHashSet::from_iter([root.name.1.clone()]);
         let mut defined: FxHashSet<String> =
             root.rules.iter().map(|r| r.definition.name.clone()).collect();
         let mut agenda = Vec::from_iter(root.imports.drain(..).rev());
         while let Some(import) = agenda.pop() {
             if seen.insert(import.1.clone()) {
-                let File { rules, imports, .. } = self.open(&import)?;
+                let AntlrFile { rules, imports, .. } = self.open(&import)?;
                 let inherited =
                     rules.into_iter().filter(|r| defined.insert(r.definition.name.clone()));
                 root.rules.extend(inherited);

@@ -5,23 +5,23 @@ use super::words::AntlrReader;
 use crate::notation::cursor::Cursor;
 use crate::notation::error::Fault;
 use crate::notation::syntax::{
-    Alternatives, Definition, Expression, LexerCommand, Lexical, Placed, nest,
+    Alternatives, Definition, Expression, LexerCommand, Lexical, Located, nest,
 };
 use crate::ranges::RangeSet;
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Kind {
+pub(super) enum GrammarKind {
     Combined,
     Lexer,
     Parser,
 }
 
-pub(super) struct File {
-    pub(super) kind: Kind,
-    pub(super) name: Placed,
-    pub(super) imports: Vec<Placed>,
+pub(super) struct AntlrFile {
+    pub(super) kind: GrammarKind,
+    pub(super) name: Located,
+    pub(super) imports: Vec<Located>,
     /// The lexer grammar of a parser grammar.
-    pub(super) vocabulary: Option<Placed>,
+    pub(super) vocabulary: Option<Located>,
     pub(super) is_caseless: bool,
     pub(super) rules: Vec<AntlrRule>,
 }
@@ -34,26 +34,27 @@ pub(super) struct AntlrRule {
     pub(super) associates_right: Vec<bool>,
 }
 
-pub(super) fn file(at: Cursor, ignores_code: bool) -> Result<File, Fault> {
+pub(super) fn file(at: Cursor, ignores_code: bool) -> Result<AntlrFile, Fault> {
     let mut reader = AntlrReader { at, ignores_code, is_lexical: false, is_right: false };
     reader.skip()?;
     reader.file()
 }
 
 impl AntlrReader<'_> {
-    fn file(&mut self) -> Result<File, Fault> {
+    fn file(&mut self) -> Result<AntlrFile, Fault> {
         let kind = if self.keyword("lexer")? {
-            Kind::Lexer
+            GrammarKind::Lexer
         } else if self.keyword("parser")? {
-            Kind::Parser
+            GrammarKind::Parser
         } else {
-            Kind::Combined
+            GrammarKind::Combined
         };
         if !self.keyword("grammar")? {
             return Err(self.at.expected("`grammar`"));
         }
         let (name, imports, rules) = (self.name()?, Vec::new(), Vec::new());
-        let mut file = File { kind, name, imports, vocabulary: None, is_caseless: false, rules };
+        let mut file =
+            AntlrFile { kind, name, imports, vocabulary: None, is_caseless: false, rules };
         self.expect(";")?;
         let mut modes = Vec::new();
         while self.at.peek().is_some() {
@@ -80,7 +81,7 @@ impl AntlrReader<'_> {
         Ok(file)
     }
 
-    fn imports(&mut self, imports: &mut Vec<Placed>) -> Result<(), Fault> {
+    fn imports(&mut self, imports: &mut Vec<Located>) -> Result<(), Fault> {
         loop {
             let name = self.name()?;
             imports.push(if self.eat("=")? { self.name()? } else { name });
@@ -91,7 +92,7 @@ impl AntlrReader<'_> {
     }
 
     /// Reads `{ key = value; … }`. A value that is a path gives its last part.
-    fn options(&mut self) -> Result<Vec<(String, Placed)>, Fault> {
+    fn options(&mut self) -> Result<Vec<(String, Located)>, Fault> {
         let mut options = Vec::new();
         self.expect("{")?;
         while !self.eat("}")? {
@@ -158,7 +159,7 @@ impl AntlrReader<'_> {
     /// Reads `-> skip`, `-> type(NAME), popMode` and the like.
     fn commands(&mut self) -> Result<Vec<LexerCommand>, Fault> {
         let (mut commands, mut is_hidden) = (vec![LexerCommand::Token], false);
-        let mode = |(offset, name): Placed| {
+        let mode = |(offset, name): Located| {
             (offset, if name == "0" { "DEFAULT_MODE".into() } else { name })
         };
         let mut mark = "->";

@@ -44,9 +44,9 @@ pub(super) fn stratify(
             LimitExceeded { what: "levels of precedence", limit: MAX_LEVELS as u64 },
         ));
     }
-    let mut rungs = vec![rule.name.clone()];
-    rungs.extend(levels.iter().map(|_| names.fresh(&rule.name)));
-    let rung = |index: usize| Expression::Name(offset, rungs[index].clone());
+    let mut level_names = vec![rule.name.clone()];
+    level_names.extend(levels.iter().map(|_| names.fresh(&rule.name)));
+    let level_name = |index: usize| Expression::Name(offset, level_names[index].clone());
     let any_number = |all: Alternatives| {
         (!all.is_empty()).then(|| Expression::Choice(all).repeated(offset, 0, None))
     };
@@ -57,14 +57,15 @@ pub(super) fn stratify(
 
     let mut rules = Vec::new();
     for (index, Level { fixity, operators }) in levels.iter().enumerate() {
-        let (own, next, looser) = (rung(index), rung(index + 1), prefixes(&levels[..index]));
+        let (own, next, looser) =
+            (level_name(index), level_name(index + 1), prefixes(&levels[..index]));
         let (before, after): (_, Vec<Expression>) = match fixity {
             Fixity::Left => (Some(own), looser.into_iter().chain([next.clone()]).collect()),
             Fixity::Right => (Some(next.clone()), looser.into_iter().chain([own]).collect()),
             Fixity::Prefix => (None, looser.into_iter().chain([own]).collect()),
             Fixity::Suffix => {
                 let operand =
-                    Vec::from_iter(prefixes(&levels).into_iter().chain([rung(levels.len())]));
+                    Vec::from_iter(prefixes(&levels).into_iter().chain([level_name(levels.len())]));
                 let tighter =
                     levels[index + 1..].iter().flat_map(|level| continuations(level, &operand));
                 (Some(own), Vec::from_iter(any_number(tighter.collect())))
@@ -73,9 +74,9 @@ pub(super) fn stratify(
         let (operator, after) =
             (Expression::Choice(operators.clone()), Expression::Choice(vec![after]));
         let applied = before.into_iter().chain([operator, after.copy(offset)?]).collect();
-        rules.push(Definition::new(offset, &rungs[index], vec![applied, vec![next]]));
+        rules.push(Definition::new(offset, &level_names[index], vec![applied, vec![next]]));
     }
-    rules.push(Definition::new(offset, &rungs[levels.len()], primaries));
+    rules.push(Definition::new(offset, &level_names[levels.len()], primaries));
     Ok(rules)
 }
 

@@ -2,7 +2,7 @@
 
 use crate::notation::cursor::Cursor;
 use crate::notation::error::Fault;
-use crate::notation::syntax::Placed;
+use crate::notation::syntax::Located;
 
 /// Each method leaves the cursor past any white space and comments.
 pub(super) struct AntlrReader<'t> {
@@ -54,7 +54,7 @@ impl AntlrReader<'_> {
         }
     }
 
-    pub(super) fn name(&mut self) -> Result<Placed, Fault> {
+    pub(super) fn name(&mut self) -> Result<Located, Fault> {
         let (offset, name) = (self.at.offset, self.at.take_while(continues_name));
         if name.is_empty() {
             return Err(self.at.expected("a name"));

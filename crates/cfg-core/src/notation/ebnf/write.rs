@@ -5,8 +5,8 @@ use super::tokens::{EXCEPT, KINDS, VERSION, continues_name, starts_name};
 use crate::conditions::Condition;
 use crate::grammar::{Grammar, Nonterminal};
 use crate::lexer::{Action, Insertion, Lexer, Mode, ModeChange, TokenKind, TokenRule};
-use crate::notation::infix::{Written, definitions, fill, lay_out};
-use crate::notation::lexicon::{NamedLexer, Spelled, used_tokens};
+use crate::notation::infix::{RuleText, definitions, fill, lay_out};
+use crate::notation::lexicon::{LexerRuleText, NamedLexer, used_tokens};
 use crate::notation::names::{Names, is_visible};
 use crate::notation::syntax::END;
 use crate::ranges::{RangeSet, Terminal};
@@ -22,7 +22,7 @@ pub(in crate::notation) struct EbnfText {
     /// The lines that name the version and the kind of terminal, where those need naming.
     pub(in crate::notation) header: String,
     /// Each rule of the syntax, with its lines.
-    pub(in crate::notation) rules: Vec<(Written, String)>,
+    pub(in crate::notation) rules: Vec<(RuleText, String)>,
     /// The conditions and the lexer.
     pub(in crate::notation) rest: String,
 }
@@ -134,7 +134,7 @@ impl<'l> TerminalSection<'l> {
         let mut text = directives(self.settings(used).into_iter());
         let mut modes = &[Mode::DEFAULT][..];
         let mut ebnf = Ebnf { terminals, tokens: &[], spells: Some(lexer), version: VERSION };
-        for Spelled { name, alternatives, rule } in self.named.spell(&mut ebnf) {
+        for LexerRuleText { name, alternatives, rule } in self.named.spell(&mut ebnf) {
             if let Some(rule) = rule.filter(|rule| rule.modes != modes) {
                 modes = &rule.modes;
                 text += &self.mode_line(modes);

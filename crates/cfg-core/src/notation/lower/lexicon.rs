@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::rules::{Lowering, Shared};
+use super::rules::{Lowering, LoweringState};
 use crate::grammar::Nonterminal;
 use crate::lexer::{
     Action, Layout, Lexer, LexerBuilder, LexerError, Mode, ModeChange, Pattern, TokenRule,
@@ -11,7 +11,7 @@ use crate::lexer::{
 use crate::notation::error::Fault;
 use crate::notation::names::FreeNames;
 use crate::notation::syntax::{
-    Definition, Document, END, Expression, LexerCommand, LexerSettings, Lexical, Placed,
+    Definition, Document, END, Expression, LexerCommand, LexerSettings, Lexical, Located,
 };
 use crate::ranges::{RangeSet, Terminal};
 use crate::terminals::{TerminalKind, Terminals};
@@ -23,7 +23,7 @@ const MAX_LITERALS: u64 = 32;
 pub(super) fn lower(
     document: &mut Document,
     lexicon: LexerSettings,
-    shared: &mut Shared,
+    shared: &mut LoweringState,
 ) -> Result<Lexer, Fault> {
     if document.terminals.kind() != TerminalKind::Chars {
         return Err(Fault::unplaced("tokens are made of characters, not of bytes or words"));
@@ -79,8 +79,8 @@ pub(super) fn lower(
             LexerError::Supplied(name) | LexerError::LeftRecursion(name) => Some(name),
             _ => None,
         };
-        let culprit = lexical.iter().find(|rule| Some(&rule.name) == name);
-        Fault { offset: culprit.map(|rule| rule.offset), message: error.to_string() }
+        let at_fault = lexical.iter().find(|rule| Some(&rule.name) == name);
+        Fault { offset: at_fault.map(|rule| rule.offset), message: error.to_string() }
     })
 }
 
@@ -88,7 +88,7 @@ pub(super) fn lower(
 fn spell(
     rules: &[&Definition],
     lexer: &mut LexerBuilder,
-    shared: &mut Shared,
+    shared: &mut LoweringState,
 ) -> Result<Vec<Nonterminal>, Fault> {
     if rules.is_empty() {
         return Ok(Vec::new());
@@ -194,7 +194,7 @@ impl<'d> TokenLowering<'d> {
         Ok(())
     }
 
-    fn mode(&self, (offset, name): &Placed) -> Result<Mode, Fault> {
+    fn mode(&self, (offset, name): &Located) -> Result<Mode, Fault> {
         let unknown = || Fault::new(*offset, format!("there is no mode called {name:?}"));
         self.modes.get(&**name).copied().ok_or_else(unknown)
     }

@@ -17,7 +17,7 @@ const MAX_COPIES: u64 = 100_000;
 
 /// What the lowerings of one document have in common.
 #[derive(Default)]
-pub(super) struct Shared {
+pub(super) struct LoweringState {
     copies: u64,
     /// How many differences are being worked out, each inside the last.
     pub(super) depth: usize,
@@ -34,7 +34,7 @@ pub(super) struct Lowering<'d> {
     pub(super) end: Option<Nonterminal>,
     /// Whether these rules spell tokens.
     pub(super) is_lexical: bool,
-    pub(super) shared: &'d mut Shared,
+    pub(super) shared: &'d mut LoweringState,
     terminals: Terminals,
     definitions: Vec<&'d Definition>,
     numbers: FxHashMap<&'d str, Nonterminal>,
@@ -46,7 +46,7 @@ impl<'d> Lowering<'d> {
     pub(super) fn new(
         terminals: Terminals,
         definitions: Vec<&'d Definition>,
-        shared: &'d mut Shared,
+        shared: &'d mut LoweringState,
     ) -> Self {
         let mut builder = GrammarBuilder::new(terminals.clone());
         let numbers =

@@ -6,7 +6,7 @@
 use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
 
-use crate::flow::Flow;
+use crate::constraints::SetConstraints;
 use crate::grammar::{Grammar, Symbol};
 
 /// A rule by its number, and how many symbols of its body have been passed.
@@ -27,12 +27,14 @@ pub(super) struct ExpectedTokens {
 
 impl ExpectedTokens {
     pub(super) fn new(grammar: &Grammar) -> Self {
-        let mut flow =
-            Flow::new(FixedBitSet::with_capacity(grammar.terminals().all().len() as usize), 0);
+        let mut constraints = SetConstraints::new(
+            FixedBitSet::with_capacity(grammar.terminals().all().len() as usize),
+            0,
+        );
         let count = grammar.nonterminals().len();
         // What begins a nonterminal, follows it, is expected with it, and could make it longer.
         let [first, follow, entry, longer] =
-            [(); 4].map(|()| Vec::from_iter((0..count).map(|_| flow.add())));
+            [(); 4].map(|()| Vec::from_iter((0..count).map(|_| constraints.add())));
         let nullable = grammar.nullable();
         let vanishes =
             |symbol: &Symbol| symbol.as_nonterminal().is_some_and(|n| nullable[n.index()]);
@@ -42,50 +44,52 @@ impl ExpectedTokens {
         for rule in grammar.rules() {
             let (head, length) = (rule.head.index(), rule.body.len());
             let [firsts, aheads, others] =
-                [(); 3].map(|()| Vec::from_iter((0..=length).map(|_| flow.add())));
-            let solid = rule.body.iter().position(|symbol| !vanishes(symbol)).unwrap_or(length);
-            let last_solid = rule.body.iter().rposition(|symbol| !vanishes(symbol));
-            flow.include(first[head], firsts[0]);
+                [(); 3].map(|()| Vec::from_iter((0..=length).map(|_| constraints.add())));
+            let non_nullable =
+                rule.body.iter().position(|symbol| !vanishes(symbol)).unwrap_or(length);
+            let last_non_nullable = rule.body.iter().rposition(|symbol| !vanishes(symbol));
+            constraints.include(first[head], firsts[0]);
             let mut beginning = first[head];
             for dot in 0..=length {
-                flow.include(aheads[dot], firsts[dot]);
-                flow.include(beginning, firsts[dot]);
-                flow.include(others[dot], beginning);
-                flow.include(others[dot], aheads[dot]);
-                if last_solid.is_none_or(|at| at < dot) {
-                    flow.include(aheads[dot], follow[head]);
+                constraints.include(aheads[dot], firsts[dot]);
+                constraints.include(beginning, firsts[dot]);
+                constraints.include(others[dot], beginning);
+                constraints.include(others[dot], aheads[dot]);
+                if last_non_nullable.is_none_or(|at| at < dot) {
+                    constraints.include(aheads[dot], follow[head]);
                 }
-                if dot <= solid {
-                    flow.include(others[dot], entry[head]);
+                if dot <= non_nullable {
+                    constraints.include(others[dot], entry[head]);
                 }
                 let Some(&symbol) = rule.body.get(dot) else { break };
-                let next = *beginnings.entry((beginning, symbol)).or_insert_with(|| flow.add());
+                let next =
+                    *beginnings.entry((beginning, symbol)).or_insert_with(|| constraints.add());
                 match symbol {
                     Symbol::Class(class) => {
-                        flow.sets[firsts[dot]]
+                        constraints.sets[firsts[dot]]
                             .extend(grammar.class(class).iter().map(|t| t as usize));
                     }
                     Symbol::Nonterminal(inner) => {
-                        flow.include(firsts[dot], first[inner.index()]);
-                        flow.include(follow[inner.index()], aheads[dot + 1]);
-                        flow.include(entry[inner.index()], others[dot]);
-                        flow.include(next, longer[inner.index()]);
+                        constraints.include(firsts[dot], first[inner.index()]);
+                        constraints.include(follow[inner.index()], aheads[dot + 1]);
+                        constraints.include(entry[inner.index()], others[dot]);
+                        constraints.include(next, longer[inner.index()]);
                     }
                 }
                 if vanishes(&symbol) {
-                    flow.include(firsts[dot], firsts[dot + 1]);
-                    flow.include(next, beginning);
+                    constraints.include(firsts[dot], firsts[dot + 1]);
+                    constraints.include(next, beginning);
                 }
                 beginning = next;
             }
-            flow.include(longer[head], beginning);
+            constraints.include(longer[head], beginning);
             if rule.begins_with_head() {
-                flow.include(longer[head], firsts[1]);
+                constraints.include(longer[head], firsts[1]);
             }
             ahead.push(aheads);
             rivals.push(others);
         }
-        Self { ahead, rivals, sets: flow.settle() }
+        Self { ahead, rivals, sets: constraints.solve() }
     }
 
     pub(super) fn ahead(&self, item: RulePosition) -> &FixedBitSet {

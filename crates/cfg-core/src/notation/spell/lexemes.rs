@@ -26,7 +26,7 @@ const BLANKS: [char; 5] = ['\n', '\r', ' ', '\t', '\x0C'];
 
 /// A stack of modes, as a [`Lexemes`] numbers it. The default is the one that inputs start with.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) struct Modes(usize);
+pub(super) struct ModeStackId(usize);
 
 /// A set of the lexer's rules that compete, as a [`Lexemes`] numbers it.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -35,7 +35,7 @@ pub(super) struct RuleSetId(usize);
 /// The state of a lexer between lexemes.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct Boundary {
-    pub(super) modes: Modes,
+    pub(super) modes: ModeStackId,
     pub(super) guard: Guard,
 }
 
@@ -80,11 +80,11 @@ impl Scan {
 struct ScanThread {
     boundary: Boundary,
     row: usize,
-    phase: Phase,
+    phase: ScanPhase,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-enum Phase {
+enum ScanPhase {
     Fresh,
     /// Only white space has been read, which a layout cuts at a line break.
     Blank,
@@ -209,17 +209,18 @@ impl<'l> Lexemes<'l> {
         next: &mut BTreeMap<usize, Subset>,
     ) {
         let is_gap = matches!(goal, ScanGoal::Gap | ScanGoal::Lines);
-        let may_be_blank = thread.phase == Phase::Fresh || thread.phase == Phase::Blank && is_gap;
+        let may_be_blank =
+            thread.phase == ScanPhase::Fresh || thread.phase == ScanPhase::Blank && is_gap;
         for index in 0..self.table.rows[thread.row].edges.len() {
             let (block, row) = self.table.rows[thread.row].edges[index];
             let blank = self.table.blocks[block].as_single().and_then(char::from_u32);
             let blank = blank.filter(|c| may_be_blank && c.is_ascii_whitespace());
             let is_cut = self.lexer.layout().is_some() && matches!(blank, Some('\n' | '\r'));
-            if is_cut || thread.phase == Phase::Return || !useful.contains(row) {
+            if is_cut || thread.phase == ScanPhase::Return || !useful.contains(row) {
                 continue;
             }
             let Some(guard) = self.guards.after(thread.boundary.guard, block) else { continue };
-            let phase = if blank.is_some() { Phase::Blank } else { Phase::Solid };
+            let phase = if blank.is_some() { ScanPhase::Blank } else { ScanPhase::Solid };
             let moved = ScanThread { boundary: Boundary { guard, ..thread.boundary }, row, phase };
             let (threads, endings) = next.entry(block).or_default();
             threads.insert(moved);
@@ -240,8 +241,8 @@ impl<'l> Lexemes<'l> {
         next: &mut BTreeMap<usize, Subset>,
     ) {
         let characters = match (goal, thread.phase) {
-            (ScanGoal::LineBreak | ScanGoal::Lines, Phase::Fresh) => "\r\n",
-            (_, Phase::Return) => "\n",
+            (ScanGoal::LineBreak | ScanGoal::Lines, ScanPhase::Fresh) => "\r\n",
+            (_, ScanPhase::Return) => "\n",
             _ => "",
         };
         for c in characters.chars() {
@@ -250,7 +251,7 @@ impl<'l> Lexemes<'l> {
             let boundary = Boundary { guard, ..thread.boundary };
             let (threads, endings) = next.entry(block).or_default();
             if c == '\r' {
-                threads.insert(ScanThread { boundary, phase: Phase::Return, ..thread });
+                threads.insert(ScanThread { boundary, phase: ScanPhase::Return, ..thread });
             } else {
                 threads.extend((goal == ScanGoal::Lines).then(|| self.thread(boundary)));
                 endings.insert(Ending { boundary, is_line_break: true });
@@ -268,7 +269,7 @@ impl<'l> Lexemes<'l> {
         let lexer = self.lexer;
         let mut matched = self.matched(thread.row, rivals).map(|rule| &lexer.rules()[rule]);
         let rule = matched.next().filter(|rule| self.serves(goal, rule.action))?;
-        let is_blank_skip = rule.action == Action::Skip && thread.phase == Phase::Blank;
+        let is_blank_skip = rule.action == Action::Skip && thread.phase == ScanPhase::Blank;
         // A contextual lexer skips no white space that a token could take.
         if is_blank_skip && lexer.is_contextual() && matched.any(|rule| rule.terminal().is_some()) {
             return None;
@@ -337,7 +338,7 @@ impl<'l> Lexemes<'l> {
         Rc::clone(self.useful.entry(goal).or_insert(Rc::new(useful)))
     }
 
-    fn changed(&mut self, modes: Modes, changes: &[ModeChange]) -> Option<Modes> {
+    fn changed(&mut self, modes: ModeStackId, changes: &[ModeChange]) -> Option<ModeStackId> {
         let mut stack = self.stacks[modes.0].clone();
         for change in changes {
             match *change {
@@ -350,12 +351,12 @@ impl<'l> Lexemes<'l> {
             self.losses.insert(Loss::Depth(self.max_depth));
             return None;
         }
-        Some(Modes(self.stacks.insert_full(stack).0))
+        Some(ModeStackId(self.stacks.insert_full(stack).0))
     }
 
     fn thread(&self, boundary: Boundary) -> ScanThread {
         let mode = self.stacks[boundary.modes.0].last().expect("the last mode is never popped");
-        ScanThread { boundary, row: self.table.starts[mode.index()], phase: Phase::Fresh }
+        ScanThread { boundary, row: self.table.starts[mode.index()], phase: ScanPhase::Fresh }
     }
 
     fn block(&self, blank: char) -> usize {

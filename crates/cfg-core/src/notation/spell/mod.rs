@@ -18,7 +18,7 @@ mod tokens;
 mod variants;
 mod words;
 
-pub(super) use self::patterns::{Branch, Patterns};
+pub(super) use self::patterns::{PatternBranch, Patterns};
 use self::product::Product;
 use self::tokens::{Merging, TokenScans};
 use super::loss::{Loss, Losses};

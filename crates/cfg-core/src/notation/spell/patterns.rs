@@ -18,7 +18,7 @@ use crate::run::LimitExceeded;
 
 /// Some of the texts of a token: those that `matched` has and `beaten` lacks, if no text of
 /// `guard` follows.
-pub(in crate::notation) struct Branch {
+pub(in crate::notation) struct PatternBranch {
     pub(in crate::notation) matched: Automaton,
     pub(in crate::notation) beaten: Automaton,
     pub(in crate::notation) guard: Automaton,
@@ -29,7 +29,7 @@ pub(in crate::notation) struct Patterns<'l> {
     lexer: &'l Lexer,
     lexemes: Lexemes<'l>,
     /// By token, those that can come wherever it can.
-    company: Vec<Option<FixedBitSet>>,
+    always_expected: Vec<Option<FixedBitSet>>,
 }
 
 impl<'l> Patterns<'l> {
@@ -37,19 +37,19 @@ impl<'l> Patterns<'l> {
         grammar: &Grammar,
         lexer: &'l Lexer,
     ) -> Result<Self, LimitExceeded> {
-        let (expected, mut company) =
+        let (expected, mut always_expected) =
             (ExpectedTokens::new(grammar), vec![None; lexer.token_count()]);
         for (index, rule) in grammar.rules().iter().enumerate() {
             for (dot, symbol) in rule.body.iter().enumerate() {
                 let Symbol::Class(class) = *symbol else { continue };
                 let rivals = expected.rivals(RulePosition { rule: index, dot });
                 for token in grammar.class(class).iter() {
-                    let known: &mut Option<FixedBitSet> = &mut company[token as usize];
+                    let known: &mut Option<FixedBitSet> = &mut always_expected[token as usize];
                     known.get_or_insert_with(|| rivals.clone()).intersect_with(rivals);
                 }
             }
         }
-        Ok(Self { lexer, lexemes: Lexemes::new(lexer, 0)?, company })
+        Ok(Self { lexer, lexemes: Lexemes::new(lexer, 0)?, always_expected })
     }
 
     pub(in crate::notation) fn blocks(&self) -> &[RangeSet] {
@@ -76,11 +76,12 @@ impl<'l> Patterns<'l> {
     }
 
     /// The branches of `token`, or of what is skipped.
-    pub(in crate::notation) fn of(&mut self, token: Option<Terminal>) -> Vec<Branch> {
+    pub(in crate::notation) fn of(&mut self, token: Option<Terminal>) -> Vec<PatternBranch> {
         let goal = token.map_or(ScanGoal::Gap, ScanGoal::Token);
-        let company =
-            token.and_then(|token| self.company[token as usize].clone()).unwrap_or_default();
-        let rivals = self.lexemes.rivals(goal, &company);
+        let always_expected = token
+            .and_then(|token| self.always_expected[token as usize].clone())
+            .unwrap_or_default();
+        let rivals = self.lexemes.rivals(goal, &always_expected);
         let useful = self.lexemes.useful(goal);
         let table = &self.lexemes.table;
         let (automaton, rows) = Automaton::explore(None, |row: &Option<usize>| {
@@ -109,7 +110,7 @@ impl<'l> Patterns<'l> {
             for (state, wins) in states {
                 (matched.states[state].accepts, beaten.states[state].accepts) = (true, !wins);
             }
-            Branch {
+            PatternBranch {
                 matched: matched.minimal(),
                 beaten: beaten.minimal(),
                 guard: self.lexemes.guards[guard].clone(),

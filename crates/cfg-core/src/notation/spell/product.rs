@@ -13,7 +13,7 @@ use smallvec::{SmallVec, smallvec};
 
 use super::expected::{ExpectedTokens, RulePosition};
 use super::guards::Guard;
-use super::lexemes::{Boundary, Modes};
+use super::lexemes::{Boundary, ModeStackId};
 use super::tokens::{LexerState, Merging, TokenProgress, TokenScans};
 use super::variants::{Variant, VariantPart, emit};
 use crate::grammar::{Grammar, Nonterminal, Operator, Symbol};
@@ -79,7 +79,7 @@ impl<'g> Product<'g> {
 
     /// Gives up after `max_work` rules, counting each again when it is worked out again.
     pub(super) fn spell(mut self, max_work: u64) -> Result<(Grammar, Losses), LimitExceeded> {
-        let boundary = Boundary { modes: Modes::default(), guard: Guard::NONE };
+        let boundary = Boundary { modes: ModeStackId::default(), guard: Guard::NONE };
         let place = LexerState { boundary, level: 0, progress: TokenProgress::LineStart };
         let root = self.instance(ProductEntry {
             node: ProductNode::Nonterminal(self.grammar.start()),

@@ -8,7 +8,7 @@ use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::guards::{Guard, Guards};
-use super::lexemes::{Boundary, Ending, Lexemes, Modes, RuleSetId, Scan, ScanGoal};
+use super::lexemes::{Boundary, Ending, Lexemes, ModeStackId, RuleSetId, Scan, ScanGoal};
 use crate::builder::GrammarBuilder;
 use crate::grammar::{Body, Grammar};
 use crate::lexer::{Lexer, TokenKind};
@@ -52,7 +52,7 @@ pub(super) enum Merging {
     Exits,
 }
 
-type Query = (ScanGoal, RuleSetId, Boundary);
+type ScanQuery = (ScanGoal, RuleSetId, Boundary);
 
 pub(super) struct TokenScans<'l> {
     pub(super) lexer: &'l Lexer,
@@ -61,8 +61,8 @@ pub(super) struct TokenScans<'l> {
     lexemes: Lexemes<'l>,
     builder: GrammarBuilder,
     first: FxHashMap<ScanGoal, Rc<FixedBitSet>>,
-    scans: FxHashMap<Query, Rc<Scan>>,
-    selections: FxHashMap<(Query, Vec<Ending>), Body>,
+    scans: FxHashMap<ScanQuery, Rc<Scan>>,
+    selections: FxHashMap<(ScanQuery, Vec<Ending>), Body>,
     /// Equal languages share their symbols.
     symbols: FxHashMap<(Option<&'l str>, Automaton), Body>,
 }
@@ -246,7 +246,7 @@ impl<'l> TokenScans<'l> {
             let blocks = self.first(gap);
             let from = Boundary { guard: self.guards().restricted(from.guard, &blocks), ..from };
             let query = (gap, self.lexemes.rivals(gap, expected), from);
-            let mut endings = BTreeMap::<Modes, Vec<Ending>>::new();
+            let mut endings = BTreeMap::<ModeStackId, Vec<Ending>>::new();
             for &ending in
                 self.scan(query)?.endings.iter().filter(|e| e.is_line_break || !is_indented)
             {
@@ -294,7 +294,7 @@ impl<'l> TokenScans<'l> {
         )
     }
 
-    fn scan(&mut self, query: Query) -> Result<Rc<Scan>, LimitExceeded> {
+    fn scan(&mut self, query: ScanQuery) -> Result<Rc<Scan>, LimitExceeded> {
         if !self.scans.contains_key(&query) {
             self.scans.insert(query, Rc::new(self.lexemes.scan(query.0, query.1, query.2)?));
         }
@@ -302,7 +302,7 @@ impl<'l> TokenScans<'l> {
     }
 
     /// The symbols for the texts of a scan that have one of `endings`.
-    fn select(&mut self, query: Query, endings: Vec<Ending>) -> Result<Body, LimitExceeded> {
+    fn select(&mut self, query: ScanQuery, endings: Vec<Ending>) -> Result<Body, LimitExceeded> {
         let selection = (query, endings);
         if let Some(known) = self.selections.get(&selection) {
             return Ok(known.clone());

@@ -5,14 +5,14 @@
 //! overlap, and a class is a choice of tokens.
 
 use super::prepare::{
-    identifier, inhabited, is_stateless, token_identifier, top_down, with_plain_tokens,
+    identifier, is_stateless, require_nonempty, token_identifier, top_down, with_plain_tokens,
 };
 use crate::grammar::{Grammar, Nonterminal};
 use crate::lexer::{Action, Lexer};
 use crate::notation::classes::{bracketed, shorter_side};
 use crate::notation::error::WriteError;
 use crate::notation::infix::{Dialect, definitions, lay_out};
-use crate::notation::lexicon::{NamedLexer, Spelled, is_plain_literal, used_tokens};
+use crate::notation::lexicon::{LexerRuleText, NamedLexer, is_plain_literal, used_tokens};
 use crate::notation::loss::{Loss, Losses};
 use crate::notation::names::Names;
 use crate::notation::spell::Patterns;
@@ -84,7 +84,8 @@ fn with_tokens(
     losses: &mut Losses,
 ) -> Result<String, WriteError> {
     let grammar = grammar.map_classes(|class| lexer.with_soft_keywords(class));
-    let grammar = inhabited(with_plain_tokens(&grammar, lexer, losses).without_left_recursion()?)?;
+    let grammar =
+        require_nonempty(with_plain_tokens(&grammar, lexer, losses).without_left_recursion()?)?;
     let (mut names, used) = (names(&grammar), used_tokens(&grammar, lexer));
     let is_inline = |token| {
         let is_cased = lexer.is_caseless() && lexer.name(token).contains(char::is_alphabetic);
@@ -100,7 +101,7 @@ fn with_tokens(
     let tokens = Vec::from_iter((0..).zip(&named.tokens).map(token));
     let mut text =
         parser_rules(&grammar, names, &mut TokenDialect { tokens: &tokens, spells: None });
-    for Spelled { name, mut alternatives, rule } in
+    for LexerRuleText { name, mut alternatives, rule } in
         named.spell(&mut TokenDialect { tokens: &[], spells: Some(lexer) })
     {
         let command = match rule.map(|rule| rule.action) {

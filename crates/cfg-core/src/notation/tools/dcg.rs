@@ -1,6 +1,6 @@
 //! Prolog's definite clause grammars, over character codes or, for words, over atoms.
 
-use super::prepare::{identifier, inhabited, top_down};
+use super::prepare::{identifier, require_nonempty, top_down};
 use crate::grammar::{Grammar, Symbol};
 use crate::notation::error::WriteError;
 use crate::notation::loss::Losses;
@@ -13,7 +13,7 @@ pub(in crate::notation) fn write(
     losses: &mut Losses,
 ) -> Result<String, WriteError> {
     let grammar = match grammar.terminals().kind() {
-        TerminalKind::Words(_) => inhabited(grammar.without_left_recursion()?)?,
+        TerminalKind::Words(_) => require_nonempty(grammar.without_left_recursion()?)?,
         _ => top_down(grammar, losses)?,
     };
     let terminals = grammar.terminals();

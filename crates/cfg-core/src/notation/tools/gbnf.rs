@@ -5,7 +5,7 @@
 //! that changes nothing. In any other, literals are split, and each rule that names no other
 //! ends in `nothing`, which is recursive but matches only the empty word.
 
-use super::prepare::{identifier, textual, top_down};
+use super::prepare::{identifier, require_utf8, top_down};
 use crate::grammar::Grammar;
 use crate::notation::classes::{bracketed, shorter_side};
 use crate::notation::error::WriteError;
@@ -18,7 +18,7 @@ pub(in crate::notation) fn write(
     grammar: &Grammar,
     losses: &mut Losses,
 ) -> Result<String, WriteError> {
-    let grammar = textual(top_down(grammar, losses)?)?;
+    let grammar = require_utf8(top_down(grammar, losses)?)?;
     let names =
         Names::with_start(&grammar, "root", &["start", "nothing"], |name| identifier(name, "-"));
     let mut gbnf = Gbnf { allows_tokens: grammar.is_ll1() };

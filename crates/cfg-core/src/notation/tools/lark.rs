@@ -3,7 +3,9 @@
 //! That lexer knows nothing of the longest match or of reserved words, so each token is a regular
 //! expression whose lookahead says both.
 
-use super::prepare::{identifier, inhabited, is_stateless, token_identifier, with_plain_tokens};
+use super::prepare::{
+    identifier, is_stateless, require_nonempty, token_identifier, with_plain_tokens,
+};
 use crate::grammar::{Grammar, Operator, Symbol};
 use crate::lexer::Lexer;
 use crate::notation::automaton::Automaton;
@@ -13,7 +15,7 @@ use crate::notation::infix::{Dialect, definitions, lay_out};
 use crate::notation::lexicon::used_tokens;
 use crate::notation::loss::{Loss, Losses};
 use crate::notation::names::Names;
-use crate::notation::spell::{Branch, Patterns, ToolKind, spelled};
+use crate::notation::spell::{PatternBranch, Patterns, ToolKind, spelled};
 use crate::ranges::{RangeSet, Terminal};
 use crate::run::LimitExceeded;
 
@@ -29,7 +31,7 @@ pub(in crate::notation) fn write(
         Some(lexer) if is_stateless(lexer) => return with_tokens(grammar, lexer, losses),
         lexer => losses.extend(lexer.map(|_| Loss::Tokens)),
     }
-    let grammar = inhabited(spelled(grammar, ToolKind::General, losses)?)?;
+    let grammar = require_nonempty(spelled(grammar, ToolKind::General, losses)?)?;
     Ok(rules(&grammar, &names(&grammar), &[]))
 }
 
@@ -47,7 +49,7 @@ fn with_tokens(
     lexer: &Lexer,
     losses: &mut Losses,
 ) -> Result<String, WriteError> {
-    let grammar = inhabited(with_plain_tokens(grammar, lexer, losses))?;
+    let grammar = require_nonempty(with_plain_tokens(grammar, lexer, losses))?;
     let (mut names, mut patterns) = (names(&grammar), Patterns::new(&grammar, lexer)?);
     losses.extend(patterns.losses());
     let (mut tokens, mut terminals) = (vec![String::new(); lexer.token_count()], "\n".to_owned());
@@ -69,9 +71,9 @@ fn with_tokens(
     Ok(rules(&grammar, &names, &tokens) + &terminals)
 }
 
-fn pattern(branches: &[Branch], blocks: &[RangeSet]) -> Result<String, LimitExceeded> {
+fn pattern(branches: &[PatternBranch], blocks: &[RangeSet]) -> Result<String, LimitExceeded> {
     let mut alternatives = Vec::new();
-    for Branch { matched, beaten, guard } in branches {
+    for PatternBranch { matched, beaten, guard } in branches {
         let not =
             |regex: Option<String>| regex.map(|regex| format!("(?!{regex})")).unwrap_or_default();
         let guard = not(regex(guard, blocks)?);

@@ -3,7 +3,7 @@
 
 use serde_json::json;
 
-use super::prepare::{identifier, inhabited, textual};
+use super::prepare::{identifier, require_nonempty, require_utf8};
 use crate::grammar::Grammar;
 use crate::notation::error::WriteError;
 use crate::notation::listing::{ListedItem, list};
@@ -16,7 +16,7 @@ pub(in crate::notation) fn write(
     grammar: &Grammar,
     losses: &mut Losses,
 ) -> Result<String, WriteError> {
-    let rules = rules(&textual(spelled(grammar, ToolKind::General, losses)?)?)?;
+    let rules = rules(&require_utf8(spelled(grammar, ToolKind::General, losses)?)?)?;
     let rules = Vec::from_iter(rules.iter().map(|(name, body)| json!([name, body]).to_string()));
     Ok(format!("[\n  {}\n]\n", rules.join(",\n  ")))
 }
@@ -25,7 +25,7 @@ pub(in crate::notation) fn write_script(
     grammar: &Grammar,
     losses: &mut Losses,
 ) -> Result<String, WriteError> {
-    let grammar = inhabited(spelled(grammar, ToolKind::General, losses)?)?;
+    let grammar = require_nonempty(spelled(grammar, ToolKind::General, losses)?)?;
     let bytes = |body: &str| match grammar.terminals().kind() {
         TerminalKind::Bytes => body.chars().map(|c| c as u8).collect(),
         _ => body.as_bytes().to_vec(),

@@ -9,7 +9,7 @@ use crate::ranges::RangeSet;
 use crate::terminals::TerminalKind;
 
 /// Tools refuse a nonterminal without rules, so they cannot be given the empty language.
-pub(super) fn inhabited(trimmed: Grammar) -> Result<Grammar, WriteError> {
+pub(super) fn require_nonempty(trimmed: Grammar) -> Result<Grammar, WriteError> {
     if trimmed.rules().is_empty() { Err(WriteError::EmptyLanguage) } else { Ok(trimmed) }
 }
 
@@ -17,7 +17,7 @@ pub(super) fn inhabited(trimmed: Grammar) -> Result<Grammar, WriteError> {
 pub(super) fn top_down(grammar: &Grammar, losses: &mut Losses) -> Result<Grammar, WriteError> {
     // Rewriting first keeps the copies that spelling makes out of each other's recursion.
     let spelled = spelled(&grammar.without_left_recursion()?, ToolKind::TopDown, losses)?;
-    inhabited(spelled.without_left_recursion()?)
+    require_nonempty(spelled.without_left_recursion()?)
 }
 
 /// Whether some class has a byte or a character above ASCII.
@@ -26,11 +26,11 @@ pub(super) fn exceeds_ascii(grammar: &Grammar) -> bool {
 }
 
 /// Refuses bytes that a tool would turn into two by encoding them as UTF-8.
-pub(super) fn textual(trimmed: Grammar) -> Result<Grammar, WriteError> {
+pub(super) fn require_utf8(trimmed: Grammar) -> Result<Grammar, WriteError> {
     if exceeds_ascii(&trimmed) && trimmed.terminals().kind() == TerminalKind::Bytes {
         return Err(WriteError::NotText);
     }
-    inhabited(trimmed)
+    require_nonempty(trimmed)
 }
 
 /// Whether the lexer only cuts text into tokens and skips some, as any tool's can.

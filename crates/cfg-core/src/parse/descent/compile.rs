@@ -4,7 +4,7 @@ use super::brackets::Brackets;
 use crate::grammar::{Class, Grammar, Nonterminal, Rule, Symbol};
 use crate::ids::RuleId;
 use crate::network::{NetworkBuilder, StateId};
-use crate::parse::builder::Nodes;
+use crate::parse::builder::NodeFilter;
 use crate::parse::earley::EarleyTables;
 use crate::parse::recursion::LeftRecursion;
 
@@ -50,7 +50,7 @@ pub(super) struct Network {
 const STATES_PER_SLOT: usize = 8;
 
 impl Network {
-    pub(super) fn new(tables: &EarleyTables, nodes: Nodes) -> Self {
+    pub(super) fn new(tables: &EarleyTables, nodes: NodeFilter) -> Self {
         let grammar = &*tables.grammar;
         let mut compiler = NetworkCompiler {
             grammar,
@@ -70,7 +70,7 @@ impl Network {
 
 /// Something that is compiled once, however often it is used.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Unit<'g> {
+enum Procedure<'g> {
     Callee(Nonterminal),
     /// An operator, with the state after it.
     Inline(Nonterminal, StateId),
@@ -79,16 +79,16 @@ enum Unit<'g> {
 
 struct NetworkCompiler<'g> {
     grammar: &'g Grammar,
-    nodes: Nodes,
+    nodes: NodeFilter,
     recursion: &'g [LeftRecursion],
     brackets: Brackets,
     most_states: usize,
-    network: NetworkBuilder<Unit<'g>, NetworkState>,
+    network: NetworkBuilder<Procedure<'g>, NetworkState>,
 }
 
 impl<'g> NetworkCompiler<'g> {
     fn call(&mut self, callee: Nonterminal, next: StateId) -> StateId {
-        let inline = Unit::Inline(callee, next);
+        let inline = Procedure::Inline(callee, next);
         let is_inlined = self.grammar.operator(callee).is_some()
             && !self.nodes.include(self.grammar, callee)
             && self.recursion[callee.index()] == LeftRecursion::None
@@ -96,23 +96,23 @@ impl<'g> NetworkCompiler<'g> {
         if is_inlined {
             return self.network.entry(inline);
         }
-        let entry = self.network.entry(Unit::Callee(callee));
+        let entry = self.network.entry(Procedure::Callee(callee));
         self.network.add(NetworkState::Call { callee, entry, next })
     }
 
-    fn branches(&mut self, part: Unit<'g>) -> Vec<StateId> {
+    fn branches(&mut self, part: Procedure<'g>) -> Vec<StateId> {
         match part {
-            Unit::Inline(head, next) => {
+            Procedure::Inline(head, next) => {
                 self.grammar.rules_of(head).iter().map(|rule| self.body(&rule.body, next)).collect()
             }
-            Unit::Bracketed(stretch) => {
+            Procedure::Bracketed(stretch) => {
                 let close = self.network.add(NetworkState::Close);
                 let inside = self.body(&stretch[1..], close);
                 vec![self.symbol(stretch[0], inside)]
             }
             // Even one that Earley's parser is left to read needs its states, since the
             // terminals that can follow each nonterminal are found from them.
-            Unit::Callee(head) => {
+            Procedure::Callee(head) => {
                 let mut next = self.network.add(NetworkState::Return(head));
                 let is_list = self.recursion[head.index()] == LeftRecursion::List;
                 if is_list {
@@ -156,7 +156,7 @@ impl<'g> NetworkCompiler<'g> {
         pieces.into_iter().rfold(next, |next, piece| match *piece {
             [symbol] => self.symbol(symbol, next),
             _ => {
-                let entry = self.network.entry(Unit::Bracketed(piece));
+                let entry = self.network.entry(Procedure::Bracketed(piece));
                 self.network.add(NetworkState::Enclose { entry, next })
             }
         })

@@ -3,10 +3,10 @@
 use fixedbitset::FixedBitSet;
 
 use super::compile::{Network, NetworkState};
-use crate::flow::Flow;
+use crate::constraints::SetConstraints;
 use crate::grammar::{Nonterminal, Symbol};
 use crate::parse::alphabet::Alphabet;
-use crate::parse::builder::Nodes;
+use crate::parse::builder::NodeFilter;
 use crate::parse::earley::EarleyTables;
 use crate::parse::recursion::LeftRecursion;
 
@@ -24,11 +24,11 @@ pub(super) struct Lookaheads {
 const MAX_CELLS: usize = 1 << 24;
 
 impl Lookaheads {
-    pub(super) fn new(tables: &EarleyTables, nodes: Nodes) -> Option<Self> {
+    pub(super) fn new(tables: &EarleyTables, nodes: NodeFilter) -> Option<Self> {
         let (grammar, alphabet) = (&*tables.grammar, &tables.alphabet);
-        let is_hopeless =
+        let is_start_delegated =
             tables.order().recursion[grammar.start().index()] == LeftRecursion::General;
-        if is_hopeless || tables.slots.len().saturating_mul(alphabet.columns()) > MAX_CELLS {
+        if is_start_delegated || tables.slots.len().saturating_mul(alphabet.columns()) > MAX_CELLS {
             return None;
         }
         let network = Network::new(tables, nodes);
@@ -43,31 +43,31 @@ impl Lookaheads {
 
         // After the sets of the states come the FOLLOW sets of the nonterminals.
         let follow = |nonterminal: Nonterminal| network.states.len() + nonterminal.index();
-        let mut flow = Flow::new(none, network.states.len() + first.len());
+        let mut constraints = SetConstraints::new(none, network.states.len() + first.len());
         for (index, state) in network.states.iter().enumerate() {
             match *state {
                 NetworkState::Read { class, .. } => {
-                    flow.sets[index].clone_from(&classes[class.index()])
+                    constraints.sets[index].clone_from(&classes[class.index()])
                 }
                 NetworkState::Fork(ref branches) => {
-                    branches.iter().for_each(|&b| flow.include(index, b.index()))
+                    branches.iter().for_each(|&b| constraints.include(index, b.index()))
                 }
                 NetworkState::Call { callee, next, .. } => {
-                    flow.sets[index].clone_from(&first[callee.index()]);
-                    flow.include(follow(callee), next.index());
+                    constraints.sets[index].clone_from(&first[callee.index()]);
+                    constraints.include(follow(callee), next.index());
                     if tables.is_nullable(callee) {
-                        flow.include(index, next.index());
+                        constraints.include(index, next.index());
                     }
                 }
                 NetworkState::Enclose { entry: next, .. } | NetworkState::Reduce { next, .. } => {
-                    flow.include(index, next.index())
+                    constraints.include(index, next.index())
                 }
-                NetworkState::Return(head) => flow.include(index, follow(head)),
-                NetworkState::Close => flow.sets[index].insert_range(..),
-                NetworkState::Accept => flow.sets[index].insert(Alphabet::END),
+                NetworkState::Return(head) => constraints.include(index, follow(head)),
+                NetworkState::Close => constraints.sets[index].insert_range(..),
+                NetworkState::Accept => constraints.sets[index].insert(Alphabet::END),
             }
         }
-        Some(Self { network, viable: flow.settle(), delegated })
+        Some(Self { network, viable: constraints.solve(), delegated })
     }
 
     /// Whether some call is left to Earley's parser.
@@ -86,24 +86,24 @@ fn first_and_delegated(
     none: &FixedBitSet,
 ) -> (Vec<FixedBitSet>, Vec<FixedBitSet>) {
     let (grammar, recursion) = (&tables.grammar, &tables.order().recursion);
-    let settle = |seed: &dyn Fn(usize, &mut FixedBitSet)| {
-        let mut flow = Flow::new(none.clone(), recursion.len());
+    let solve = |seed: &dyn Fn(usize, &mut FixedBitSet)| {
+        let mut constraints = SetConstraints::new(none.clone(), recursion.len());
         for head in grammar.nonterminals() {
-            seed(head.index(), &mut flow.sets[head.index()]);
+            seed(head.index(), &mut constraints.sets[head.index()]);
             for corner in tables.corner_symbols(head).filter_map(Symbol::as_nonterminal) {
-                flow.include(head.index(), corner.index());
+                constraints.include(head.index(), corner.index());
             }
         }
-        flow.settle()
+        constraints.solve()
     };
-    let first = settle(&|head, set| {
+    let first = solve(&|head, set| {
         for symbol in tables.corner_symbols(Nonterminal::new(head)) {
             if let Symbol::Class(class) = symbol {
                 set.union_with(&classes[class.index()]);
             }
         }
     });
-    let begins_delegated = settle(&|head, set| {
+    let begins_delegated = solve(&|head, set| {
         if recursion[head] == LeftRecursion::General {
             set.union_with(&first[head]);
         }

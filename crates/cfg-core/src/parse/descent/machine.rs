@@ -3,7 +3,7 @@
 use super::lookaheads::Lookaheads;
 use super::memo::{Memo, MemoEntry};
 use super::stacks::{ChoicePoint, Frame, Stacks};
-use super::table::{ActionTable, ParseAction, Row};
+use super::table::{ActionTable, ParseAction, RowId};
 use crate::grammar::Nonterminal;
 use crate::parse::alphabet::Alphabet;
 use crate::parse::builder::Postorder;
@@ -23,7 +23,7 @@ const UNNOTED_STEPS: u64 = 128;
 /// This many entries are copied in the time of one step.
 const ENTRIES_PER_STEP: usize = 8;
 
-pub(super) struct Machine<'a, 'g, 'r> {
+pub(super) struct Backtracker<'a, 'g, 'r> {
     pub(super) earley: &'g Earley,
     pub(super) lookaheads: &'a Lookaheads,
     pub(super) table: &'a mut ActionTable,
@@ -32,19 +32,19 @@ pub(super) struct Machine<'a, 'g, 'r> {
     pub(super) reader: &'a mut InputReader<'r>,
     pub(super) tree: Postorder<'g>,
     pub(super) memo: Memo,
-    pub(super) progress: Effort,
+    pub(super) progress: StepCount,
 }
 
 /// Steps are calls, choices, backtracks and their equivalents in copying and in Earley's parser.
 #[derive(Debug, Default)]
-pub(super) struct Effort {
+pub(super) struct StepCount {
     steps: u64,
     /// The furthest position seen, and the steps that had been taken on seeing it.
     furthest: u32,
     steps_to_furthest: u64,
 }
 
-impl Machine<'_, '_, '_> {
+impl Backtracker<'_, '_, '_> {
     /// Returns `None` if the input has no tree, or if the parser gives up.
     pub(super) fn run(&mut self) -> Option<()> {
         let tables = self.earley.tables();
@@ -100,7 +100,7 @@ impl Machine<'_, '_, '_> {
                     false
                 }
                 ParseAction::Enclose { entry, next } => {
-                    if let Some((end, entries)) = self.memo.recall(entry, position) {
+                    if let Some((end, entries)) = self.memo.retention(entry, position) {
                         self.progress.steps += (entries.len() / ENTRIES_PER_STEP) as u64;
                         self.tree.extend(entries);
                         (row, position, column) = (next, end, self.column(end));
@@ -148,14 +148,14 @@ impl Machine<'_, '_, '_> {
 
     /// How many of the terminals in hand, from `position` on, are shifted without leaving `row`.
     #[inline]
-    fn run_length(&self, row: Row, position: u32) -> u32 {
+    fn run_length(&self, row: RowId, position: u32) -> u32 {
         let (alphabet, actions) = (&self.earley.tables().alphabet, self.table.actions(row));
         let stays = |&&t: &&u32| matches!(actions[alphabet.column(t)], ParseAction::Shift(next) if next == row);
         self.reader.sentence[position as usize..].iter().take_while(stays).count() as u32
     }
 
     #[inline]
-    fn close(&mut self, position: u32) -> Row {
+    fn close(&mut self, position: u32) -> RowId {
         // Any other way to parse the stretch would end here too.
         self.stacks.cut();
         let Frame { entry, next, start, first_entry, .. } = self.stacks.leave();
@@ -182,7 +182,7 @@ impl Machine<'_, '_, '_> {
     fn delegate(
         &mut self,
         callee: Nonterminal,
-        row: Row,
+        row: RowId,
         position: u32,
         tried: u32,
     ) -> Option<Option<u32>> {
@@ -214,7 +214,7 @@ impl Machine<'_, '_, '_> {
 
     #[inline]
     fn is_stalled(&self, position: u32) -> bool {
-        let Effort { steps, furthest, steps_to_furthest } = self.progress;
+        let StepCount { steps, furthest, steps_to_furthest } = self.progress;
         position <= furthest && steps - steps_to_furthest > UNNOTED_STEPS
     }
 
@@ -225,17 +225,17 @@ impl Machine<'_, '_, '_> {
         if let Some(oldest) = self.stacks.forget_old_choices() {
             self.memo.forget_before(oldest);
         }
-        let (Effort { steps, furthest, steps_to_furthest }, limits) =
+        let (StepCount { steps, furthest, steps_to_furthest }, limits) =
             (&self.progress, self.earley.limits());
-        let patience = (STALLED_STEPS_PER_BYTE * self.reader.size as u64)
+        let allowance = (STALLED_STEPS_PER_BYTE * self.reader.size as u64)
             .clamp(STALLED_STEPS.0, STALLED_STEPS.1);
         let bytes =
             self.stacks.bytes() + self.memo.bytes() + self.table.bytes() + self.reader.bytes();
         limits.check_steps(*steps, *furthest as usize).ok()?;
         limits.check_memory(bytes, "bytes in a chart").ok()?;
         self.tree.check(limits).ok()?;
-        let is_worth_it = steps - steps_to_furthest <= patience + steps_to_furthest / 8
-            && *steps <= patience + MAX_STEPS_PER_TERMINAL * u64::from(*furthest);
+        let is_worth_it = steps - steps_to_furthest <= allowance + steps_to_furthest / 8
+            && *steps <= allowance + MAX_STEPS_PER_TERMINAL * u64::from(*furthest);
         is_worth_it.then_some(())
     }
 }

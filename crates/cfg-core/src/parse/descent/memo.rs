@@ -7,13 +7,13 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::table::Row;
-use crate::parse::tree::Entry;
+use super::table::RowId;
+use crate::parse::tree::TreeEntry;
 
 #[derive(Clone, Debug)]
 pub(super) struct MemoEntry {
     /// Where the stretch's rule begins.
-    pub(super) row: Row,
+    pub(super) row: RowId,
     pub(super) positions: Range<u32>,
     pub(super) entries: Range<u32>,
 }
@@ -23,8 +23,8 @@ pub(super) struct Memo {
     /// The stretches in the tree so far, in the order of their ends.
     in_tree: Vec<MemoEntry>,
     /// Those taken out of it, with their ranges in `entries`.
-    saved: FxHashMap<(Row, u32), MemoEntry>,
-    entries: Vec<Entry>,
+    saved: FxHashMap<(RowId, u32), MemoEntry>,
+    entries: Vec<TreeEntry>,
     /// No saved stretch begins at or after this position.
     horizon: u32,
 }
@@ -47,7 +47,7 @@ impl Memo {
 
     /// Where the stretch of `row` that begins at `position` ends, and its entries, if it is saved.
     #[inline]
-    pub(super) fn recall(&self, row: Row, position: u32) -> Option<(u32, &[Entry])> {
+    pub(super) fn retention(&self, row: RowId, position: u32) -> Option<(u32, &[TreeEntry])> {
         let parsed = (position < self.horizon).then(|| self.saved.get(&(row, position)))??;
         let entries = parsed.entries.start as usize..parsed.entries.end as usize;
         Some((parsed.positions.end, &self.entries[entries]))
@@ -56,14 +56,14 @@ impl Memo {
     /// Saves the stretches from `position` on, which are about to leave `tree`. Returns how many
     /// entries that copied.
     #[inline]
-    pub(super) fn save(&mut self, position: u32, tree: &[Entry]) -> usize {
+    pub(super) fn save(&mut self, position: u32, tree: &[TreeEntry]) -> usize {
         match self.in_tree.last() {
             Some(last) if last.positions.start >= position => self.save_some(position, tree),
             _ => 0,
         }
     }
 
-    fn save_some(&mut self, position: u32, tree: &[Entry]) -> usize {
+    fn save_some(&mut self, position: u32, tree: &[TreeEntry]) -> usize {
         if position >= self.horizon {
             // The parser has moved on from all that is saved.
             self.saved = FxHashMap::default();

@@ -21,16 +21,16 @@ mod table;
 use std::sync::OnceLock;
 
 use self::lookaheads::Lookaheads;
-use self::machine::{Effort, Machine};
+use self::machine::{Backtracker, StepCount};
 use self::memo::Memo;
 use self::stacks::Stacks;
 use self::table::ActionTable;
-use super::builder::{Nodes, Postorder};
+use super::builder::{NodeFilter, Postorder};
 use super::earley::{Earley, EarleyChart};
 use super::reader::InputReader;
 use crate::run::LimitExceeded;
 
-/// A grammar's networks, one for each kind of [`Nodes`], compiled when first used.
+/// A grammar's networks, one for each kind of [`NodeFilter`], compiled when first used.
 #[derive(Debug, Default)]
 pub(super) struct Descent([OnceLock<Option<Lookaheads>>; 3]);
 
@@ -43,21 +43,21 @@ pub(super) struct DescentCache {
 
 impl Descent {
     /// Whether [`parse`](Self::parse) is worth trying.
-    pub(super) fn suits(&self, earley: &Earley, nodes: Nodes) -> bool {
+    pub(super) fn suits(&self, earley: &Earley, nodes: NodeFilter) -> bool {
         // A delegated call builds a tree, which costs more than recognising everything.
-        self.lookaheads(earley, nodes).is_some_and(|l| nodes != Nodes::None || !l.delegates())
+        self.lookaheads(earley, nodes).is_some_and(|l| nodes != NodeFilter::None || !l.delegates())
     }
 
     /// The first tree of the input, or `None` if there is none or the parser gives up.
     pub(super) fn parse<'g>(
         &self,
         earley: &'g Earley,
-        nodes: Nodes,
+        nodes: NodeFilter,
         reader: &mut InputReader<'_>,
         (cache, chart): (&mut DescentCache, &mut EarleyChart),
     ) -> Result<Option<Postorder<'g>>, LimitExceeded> {
         let Some(lookaheads) = self.lookaheads(earley, nodes) else { return Ok(None) };
-        let mut machine = Machine {
+        let mut machine = Backtracker {
             earley,
             lookaheads,
             table: &mut cache.tables[nodes as usize],
@@ -66,7 +66,7 @@ impl Descent {
             reader,
             tree: Postorder::new(&earley.tables().grammar, nodes),
             memo: Memo::default(),
-            progress: Effort::default(),
+            progress: StepCount::default(),
         };
         let is_parsed = machine.run().is_some();
         // Earley's parser would need far more memory for the same tree.
@@ -74,7 +74,7 @@ impl Descent {
         Ok(is_parsed.then_some(machine.tree))
     }
 
-    fn lookaheads(&self, earley: &Earley, nodes: Nodes) -> Option<&Lookaheads> {
+    fn lookaheads(&self, earley: &Earley, nodes: NodeFilter) -> Option<&Lookaheads> {
         self.0[nodes as usize].get_or_init(|| Lookaheads::new(earley.tables(), nodes)).as_ref()
     }
 }

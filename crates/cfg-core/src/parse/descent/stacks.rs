@@ -7,13 +7,13 @@ use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 use smallvec::SmallVec;
 
-use super::table::Row;
+use super::table::RowId;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Frame {
     /// Where the call began, and where it returns to.
-    pub(super) entry: Row,
-    pub(super) next: Row,
+    pub(super) entry: RowId,
+    pub(super) next: RowId,
     /// The position, and the number of entries in the tree, when it began.
     pub(super) start: u32,
     pub(super) first_entry: u32,
@@ -25,7 +25,7 @@ pub(super) struct Frame {
 /// Where to go on if all that comes after it fails.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct ChoicePoint {
-    pub(super) row: Row,
+    pub(super) row: RowId,
     pub(super) position: u32,
     /// How many entries the tree had.
     pub(super) entries: u32,
@@ -47,13 +47,13 @@ pub(super) struct Stacks {
     open: u32,
     choices: Vec<ChoicePoint>,
     /// Numbers each distinct list of rows to return to, given as its first and the rest.
-    continuations: IndexSet<(Row, u32), FxBuildHasher>,
+    continuations: IndexSet<(RowId, u32), FxBuildHasher>,
     /// Rows, positions and continuations at which the parser has been.
-    visited: FxHashSet<(Row, u32, u32)>,
+    visited: FxHashSet<(RowId, u32, u32)>,
 }
 
 impl Stacks {
-    pub(super) fn reset(&mut self, row: Row) {
+    pub(super) fn reset(&mut self, row: RowId) {
         self.frames.clear();
         self.choices.clear();
         self.open = 0;
@@ -75,7 +75,7 @@ impl Stacks {
     }
 
     #[inline]
-    pub(super) fn call(&mut self, entry: Row, next: Row, start: u32, first_entry: u32) {
+    pub(super) fn call(&mut self, entry: RowId, next: RowId, start: u32, first_entry: u32) {
         let caller = std::mem::replace(&mut self.open, self.frames.len() as u32);
         self.frames.push(Frame { entry, next, start, first_entry, caller, continuation: 0 });
     }
@@ -100,7 +100,7 @@ impl Stacks {
     }
 
     #[inline]
-    pub(super) fn add_choice(&mut self, row: Row, position: u32, entries: u32, tried: u32) {
+    pub(super) fn add_choice(&mut self, row: RowId, position: u32, entries: u32, tried: u32) {
         let (frame, frames) = (self.open, self.frames.len() as u32);
         self.choices.push(ChoicePoint { row, position, entries, tried, frame, frames });
     }
@@ -115,7 +115,7 @@ impl Stacks {
 
     /// Whether the parser is new to this row and position with these calls open. If it is not, it
     /// has failed from here before, or it would not have come back.
-    pub(super) fn visit(&mut self, row: Row, position: u32) -> bool {
+    pub(super) fn visit(&mut self, row: RowId, position: u32) -> bool {
         let continuation = self.continuation();
         self.visited.insert((row, position, continuation))
     }

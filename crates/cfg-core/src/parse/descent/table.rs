@@ -16,39 +16,39 @@ use crate::parse::earley::EarleyTables;
 /// The offset of a row in an [`ActionTable`]. A state has a whole row. A branch of a fork is only
 /// ever looked up on one column, and has only that cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Row(u32);
+pub(super) struct RowId(u32);
 
 #[derive(Clone, Copy, Debug)]
 pub(super) enum ParseAction {
     Unknown,
     Fail,
-    Shift(Row),
+    Shift(RowId),
     /// A shift of a token that `class` takes only in another reading.
     ShiftAs {
         class: Class,
-        next: Row,
+        next: RowId,
     },
     /// Tries one state, and on failure the other, which stands for all further branches.
     Try {
-        first: Row,
-        rest: Row,
+        first: RowId,
+        rest: RowId,
     },
     Call {
-        entry: Row,
-        next: Row,
+        entry: RowId,
+        next: RowId,
     },
     Enclose {
-        entry: Row,
-        next: Row,
+        entry: RowId,
+        next: RowId,
     },
     /// A call that Earley's parser makes.
     Delegate {
         callee: Nonterminal,
-        next: Row,
+        next: RowId,
     },
     Reduce {
         rule: RuleId,
-        next: Row,
+        next: RowId,
     },
     ReduceAndReturn {
         rule: RuleId,
@@ -64,26 +64,26 @@ pub(super) struct ActionTable {
     cells: Vec<ParseAction>,
     width: usize,
     /// The row of each state that has one.
-    rows: Vec<Option<Row>>,
-    states: FxHashMap<Row, StateId>,
+    rows: Vec<Option<RowId>>,
+    states: FxHashMap<RowId, StateId>,
 }
 
 impl ActionTable {
     /// The row in which every input starts.
-    pub(super) fn start(&mut self, lookaheads: &Lookaheads, alphabet: &Alphabet) -> Row {
+    pub(super) fn start(&mut self, lookaheads: &Lookaheads, alphabet: &Alphabet) -> RowId {
         self.width = alphabet.columns();
         self.rows.resize(lookaheads.network.states.len(), None);
         self.row(lookaheads.network.start)
     }
 
     #[inline]
-    pub(super) fn action(&self, row: Row, column: usize) -> ParseAction {
+    pub(super) fn action(&self, row: RowId, column: usize) -> ParseAction {
         self.cells[row.0 as usize + column]
     }
 
     /// By column.
     #[inline]
-    pub(super) fn actions(&self, row: Row) -> &[ParseAction] {
+    pub(super) fn actions(&self, row: RowId) -> &[ParseAction] {
         &self.cells[row.0 as usize..]
     }
 
@@ -97,7 +97,7 @@ impl ActionTable {
         &mut self,
         lookaheads: &Lookaheads,
         tables: &EarleyTables,
-        row: Row,
+        row: RowId,
         column: usize,
     ) {
         let states = &lookaheads.network.states;
@@ -164,17 +164,17 @@ impl ActionTable {
         }
     }
 
-    fn row(&mut self, state: StateId) -> Row {
+    fn row(&mut self, state: StateId) -> RowId {
         *self.rows[state.index()].get_or_insert_with(|| {
-            let row = Row(self.cells.len() as u32);
+            let row = RowId(self.cells.len() as u32);
             self.cells.resize(self.cells.len() + self.width, ParseAction::Unknown);
             self.states.insert(row, state);
             row
         })
     }
 
-    fn lone_cell(&mut self, action: ParseAction, column: usize) -> Row {
+    fn lone_cell(&mut self, action: ParseAction, column: usize) -> RowId {
         self.cells.push(action);
-        Row((self.cells.len() - 1 - column) as u32)
+        RowId((self.cells.len() - 1 - column) as u32)
     }
 }

@@ -7,8 +7,8 @@ use fixedbitset::FixedBitSet;
 
 use super::derive::PartialForest;
 use super::items::{Item, ItemSet};
-use super::tables::{EarleyTables, Lookahead, Next, SlotId};
-use super::trace::{CallId, Keep, Reason, Trace};
+use super::tables::{AfterDot, EarleyTables, Lookahead, SlotId};
+use super::trace::{CallId, Reason, Trace, TraceLevel};
 use super::waiters::{Waiter, Waiters};
 use crate::grammar::Nonterminal;
 use crate::parse::alphabet::Alphabet;
@@ -48,7 +48,7 @@ pub struct EarleyChart {
 
 /// How a run of the recogniser ended.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Stop {
+pub(super) struct Recognition {
     /// How many terminals it took.
     pub(super) length: usize,
     /// Whether those are derived, and are all that there are but for a supplied `NEWLINE`.
@@ -69,9 +69,9 @@ impl EarleyChart {
         tables: &EarleyTables,
         (start, from): (Nonterminal, usize),
         reader: &mut InputReader<'_>,
-        keep: Keep,
+        keep: TraceLevel,
         limits: &ParseLimits,
-    ) -> Result<Stop, LimitExceeded> {
+    ) -> Result<Recognition, LimitExceeded> {
         self.reset(tables, keep);
         let (wants_context, entry) = (reader.wants_context(), tables.entries[start.index()]);
         let has_layout = tables.grammar.terminals().lexer().is_some_and(|l| l.layout().is_some());
@@ -99,12 +99,15 @@ impl EarleyChart {
                 self.ends.push(position as u32);
             }
             let Some(terminal) = next else {
-                return Ok(Stop { length: position, is_accepted: self.has_goal });
+                return Ok(Recognition { length: position, is_accepted: self.has_goal });
             };
             self.predict(tables, position, terminal, lookahead, entry.filter(|_| position == 0));
             if self.reading.is_empty() {
                 reader.check_lexer(from + position)?;
-                return Ok(Stop { length: position, is_accepted: is_optional && self.has_goal });
+                return Ok(Recognition {
+                    length: position,
+                    is_accepted: is_optional && self.has_goal,
+                });
             }
             self.shorten_tail_calls(tables, position);
             self.waiters.close(tables, &self.reading);
@@ -118,7 +121,7 @@ impl EarleyChart {
 
     /// What could have come at the fault that [`recognize`](Self::recognize) has just found.
     pub(super) fn expected(&mut self, tables: &EarleyTables, fault: usize) -> Expected {
-        self.trace.reset(Keep::Nothing);
+        self.trace.reset(TraceLevel::Nothing);
         self.complete(tables, Lookahead::MAX);
         let slots: Vec<SlotId> = self.open_slots(tables, fault).collect();
         Expected {
@@ -145,7 +148,7 @@ impl EarleyChart {
         &self.allowed
     }
 
-    fn reset(&mut self, tables: &EarleyTables, keep: Keep) {
+    fn reset(&mut self, tables: &EarleyTables, keep: TraceLevel) {
         self.waiters.reset();
         self.read.clear();
         self.reading.clear();
@@ -165,15 +168,15 @@ impl EarleyChart {
         let Self { waiters, current, agenda, read, trace, steps, has_goal, .. } = self;
         current.clear();
         *has_goal = false;
-        let mut adder = Adder { tables, lookahead, current, agenda, trace };
+        let mut inserter = ItemInserter { tables, lookahead, current, agenda, trace };
         for &item in &*read {
             let slot = tables.slots[item.slot].target;
-            adder.add(Item { slot, ..item }, Some(Reason::Read(item.slot)));
+            inserter.add(Item { slot, ..item }, Some(Reason::Read(item.slot)));
         }
-        while let Some(item) = adder.agenda.pop() {
+        while let Some(item) = inserter.agenda.pop() {
             if !tables.is_finished(item.slot) {
                 let slot = tables.slots[item.slot].target;
-                adder.add(Item { slot, ..item }, Some(Reason::Skip(item.slot)));
+                inserter.add(Item { slot, ..item }, Some(Reason::Skip(item.slot)));
                 continue;
             }
             let head = item.slot.head();
@@ -182,12 +185,12 @@ impl EarleyChart {
                 let candidates = waiters.candidates(origin, head);
                 *steps += 1 + candidates.len() as u64;
                 let callers = candidates.iter().filter(|waiter| waiter.nonterminal == head);
-                if adder.trace.is_crowded() {
-                    adder.add_bundle((origin, head), callers);
+                if inserter.trace.is_crowded() {
+                    inserter.add_bundle((origin, head), callers);
                     continue;
                 }
                 for waiter in callers {
-                    adder.add(waiter.then, Some(Reason::Return(waiter.call)));
+                    inserter.add(waiter.then, Some(Reason::Return(waiter.call)));
                 }
             }
         }
@@ -237,9 +240,9 @@ impl EarleyChart {
         // With the sorting and storing to come, this takes about as long as two additions.
         self.steps += 2;
         match slot.next {
-            Next::Class(class) if tables.confirms(class, terminal) => self.reading.push(item),
-            Next::Class(_) | Next::End => {}
-            Next::Nonterminal(nonterminal) | Next::Nullable(nonterminal) => {
+            AfterDot::Class(class) if tables.confirms(class, terminal) => self.reading.push(item),
+            AfterDot::Class(_) | AfterDot::End => {}
+            AfterDot::Nonterminal(nonterminal) | AfterDot::Nullable(nonterminal) => {
                 let call = if self.trace.is_on() {
                     self.trace.call(item.slot, position)
                 } else {
@@ -281,7 +284,7 @@ impl EarleyChart {
 }
 
 /// The parts of a chart that adding an item changes.
-struct Adder<'a> {
+struct ItemInserter<'a> {
     tables: &'a EarleyTables,
     lookahead: Lookahead,
     current: &'a mut ItemSet,
@@ -289,7 +292,7 @@ struct Adder<'a> {
     trace: &'a mut Trace,
 }
 
-impl Adder<'_> {
+impl ItemInserter<'_> {
     /// A waiter with one origin keeps a link of its own. There are only quadratically many, and
     /// each would take a search of every bundle to find.
     #[inline(never)]
@@ -306,16 +309,16 @@ impl Adder<'_> {
     }
 
     #[inline(always)]
-    fn add(&mut self, item: Item, cause: Option<Reason>) {
+    fn add(&mut self, item: Item, reason: Option<Reason>) {
         let slot = &self.tables.slots[item.slot];
         if slot.viable & self.lookahead == 0 {
             return;
         }
         let new = self.current.insert(item);
-        if let Some(cause) = cause.filter(|_| self.trace.is_on()) {
-            self.trace.link(item, new, cause);
+        if let Some(reason) = reason.filter(|_| self.trace.is_on()) {
+            self.trace.link(item, new, reason);
         }
-        if new != 0 && matches!(slot.next, Next::End | Next::Nullable(_)) {
+        if new != 0 && matches!(slot.next, AfterDot::End | AfterDot::Nullable(_)) {
             self.agenda.push(Item { mask: new, ..item });
         }
     }

@@ -3,20 +3,20 @@
 use index_vec::IndexVec;
 use rustc_hash::FxHashMap;
 
-use super::order::Order;
-use super::tables::{EarleyTables, Next, SlotId};
+use super::order::TreeOrder;
+use super::tables::{AfterDot, EarleyTables, SlotId};
 use super::trace::{CallId, Reason, Trace};
 use crate::grammar::Nonterminal;
 use crate::ids::{RuleId, id};
 use crate::parse::forest::{Family, ForestNode, NodeId};
 use crate::parse::limits::ParseLimits;
-use crate::parse::preference::Packed;
+use crate::parse::preference::PackedForest;
 use crate::parse::recursion::LeftRecursion;
 use crate::run::LimitExceeded;
 
 /// A nonterminal, or the part of a rule before a dot, over a span.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-struct Key {
+struct NodeKey {
     slot: SlotId,
     start: u32,
     end: u32,
@@ -39,7 +39,7 @@ pub(super) struct PartialForest {
 
 #[derive(Clone, Copy, Debug)]
 struct PartialNode {
-    key: Key,
+    key: NodeKey,
     /// The one before it in its chain.
     previous: NodeId,
     last_family: FamilyId,
@@ -61,14 +61,14 @@ impl PartialForest {
         self.unchained_count = 0;
         self.latest.clear();
         self.latest.resize(length + 1, NodeId::NONE);
-        self.add(Key { slot: SlotId::from_raw(u32::MAX), start: 0, end: 0 }, NodeId::NONE);
+        self.add(NodeKey { slot: SlotId::from_raw(u32::MAX), start: 0, end: 0 }, NodeId::NONE);
     }
 
-    fn key(&self, node: NodeId) -> Key {
+    fn key(&self, node: NodeId) -> NodeKey {
         self.nodes[node].key
     }
 
-    fn intern(&mut self, key: Key) -> NodeId {
+    fn intern(&mut self, key: NodeKey) -> NodeId {
         let (new, latest) = (self.nodes.next_idx(), self.latest[key.end as usize]);
         let mut next = latest;
         for _ in 0..MAX_CHAIN {
@@ -86,7 +86,7 @@ impl PartialForest {
         if node == new { self.add(key, NodeId::NONE) } else { node }
     }
 
-    fn add(&mut self, key: Key, previous: NodeId) -> NodeId {
+    fn add(&mut self, key: NodeKey, previous: NodeId) -> NodeId {
         self.nodes.push(PartialNode { key, previous, last_family: NO_FAMILY, is_expanded: false })
     }
 
@@ -107,18 +107,18 @@ impl PartialForest {
     }
 }
 
-pub(super) struct Deriver<'a> {
+pub(super) struct ForestBuilder<'a> {
     tables: &'a EarleyTables,
-    order: &'a Order,
+    order: &'a TreeOrder,
     trace: &'a Trace,
     partial: &'a mut PartialForest,
     limits: &'a ParseLimits,
 }
 
-impl Packed for Deriver<'_> {
+impl PackedForest for ForestBuilder<'_> {
     #[inline]
     fn node(&self, node: NodeId) -> ForestNode {
-        let Key { slot, start, end } = self.partial.key(node);
+        let NodeKey { slot, start, end } = self.partial.key(node);
         let recursion = self.order.recursion.get(slot.index());
         ForestNode {
             nonterminal: recursion.map(|_| slot.head()),
@@ -136,15 +136,15 @@ impl Packed for Deriver<'_> {
     }
 
     fn first_rule(&self, node: NodeId) -> Option<RuleId> {
-        let Key { slot, start, end } = self.partial.key(node);
-        let traced = (start < end).then(|| self.trace.causes(slot, start, end))?;
-        let traced = traced.map(|cause| self.tables.places[self.trace.source(cause)].rule);
+        let NodeKey { slot, start, end } = self.partial.key(node);
+        let traced = (start < end).then(|| self.trace.reasons(slot, start, end))?;
+        let traced = traced.map(|reason| self.tables.dotted_rules[self.trace.source(reason)].rule);
         // What a shortcut passed over is not in the trace, but has its families by now.
         traced.chain(self.partial.families_of(node).map(|family| family.rule)).min()
     }
 }
 
-impl<'a> Deriver<'a> {
+impl<'a> ForestBuilder<'a> {
     /// For a trace of `length` terminals.
     pub(super) fn new(
         tables: &'a EarleyTables,
@@ -158,8 +158,8 @@ impl<'a> Deriver<'a> {
 
     /// The node for the first `end` terminals, which `start`, the nonterminal sought, derives.
     pub(super) fn root(&mut self, start: Nonterminal, end: u32) -> Result<NodeId, LimitExceeded> {
-        let goal = self.intern(Key { slot: SlotId::finished(self.tables.goal), start: 0, end });
-        let root = self.intern(Key { slot: SlotId::finished(start), start: 0, end });
+        let goal = self.intern(NodeKey { slot: SlotId::finished(self.tables.goal), start: 0, end });
+        let root = self.intern(NodeKey { slot: SlotId::finished(start), start: 0, end });
         // Shortcuts may have passed over the root.
         if end > 0 {
             self.expand(goal)?;
@@ -182,10 +182,10 @@ impl<'a> Deriver<'a> {
         Ok((nodes, families.map(|(family, _)| family).filter(|f| f.node >= root).collect()))
     }
 
-    fn intern(&mut self, key: Key) -> NodeId {
+    fn intern(&mut self, key: NodeKey) -> NodeId {
         // How the empty word is derived does not depend on where.
         self.partial.intern(if key.start == key.end {
-            Key { start: 0, end: 0, ..key }
+            NodeKey { start: 0, end: 0, ..key }
         } else {
             key
         })
@@ -195,13 +195,13 @@ impl<'a> Deriver<'a> {
         if std::mem::replace(&mut self.partial.nodes[node].is_expanded, true) {
             return Ok(());
         }
-        let Key { slot, start, end } = self.partial.key(node);
+        let NodeKey { slot, start, end } = self.partial.key(node);
         if start == end {
             self.expand_empty(node, slot);
             return Ok(());
         }
-        for cause in self.trace.causes(slot, start, end) {
-            match cause {
+        for reason in self.trace.reasons(slot, start, end) {
+            match reason {
                 Reason::Read(from) => self.advance(node, from, end - 1),
                 Reason::Skip(from) => self.advance(node, from, end),
                 Reason::Return(call) => self.advance_by_return(node, call, end),
@@ -242,7 +242,7 @@ impl<'a> Deriver<'a> {
             let (inner, outer) = (calls[call], calls[shortcut.caller]);
             let head = self.tables.slots[inner.slot].target;
             let known = self.partial.nodes.next_idx();
-            let node = self.intern(Key { slot: head, start: outer.position, end });
+            let node = self.intern(NodeKey { slot: head, start: outer.position, end });
             self.advance(node, inner.slot, inner.position);
             // Only this chain leads to the node, so if it is old then the rest has been done.
             if node < known {
@@ -257,30 +257,30 @@ impl<'a> Deriver<'a> {
     fn advance(&mut self, node: NodeId, mut from: SlotId, mut split: u32) {
         let key = self.partial.key(node);
         loop {
-            let slot = self.tables.places[from].successor;
+            let slot = self.tables.dotted_rules[from].successor;
             if slot == key.slot {
                 return self.add_family(node, from, split);
             }
             // The rest of the rule derives only the empty word, and the chart has no items for it.
-            let between = self.intern(Key { slot, ..key });
+            let between = self.intern(NodeKey { slot, ..key });
             self.add_family(between, from, split);
             (from, split) = (slot, key.end);
         }
     }
 
     fn add_family(&mut self, node: NodeId, from: SlotId, split: u32) {
-        let Key { start, end, .. } = self.partial.key(node);
-        let place = self.tables.places[from];
+        let NodeKey { start, end, .. } = self.partial.key(node);
+        let place = self.tables.dotted_rules[from];
         let prefix = if place.dot == 0 {
             NodeId::NONE
         } else {
-            self.intern(Key { slot: from, start, end: split })
+            self.intern(NodeKey { slot: from, start, end: split })
         };
         let last = match self.tables.slots[from].next {
-            Next::Nonterminal(n) | Next::Nullable(n) => {
-                self.intern(Key { slot: SlotId::finished(n), start: split, end })
+            AfterDot::Nonterminal(n) | AfterDot::Nullable(n) => {
+                self.intern(NodeKey { slot: SlotId::finished(n), start: split, end })
             }
-            Next::Class(_) | Next::End => NodeId::NONE,
+            AfterDot::Class(_) | AfterDot::End => NodeId::NONE,
         };
         self.partial.add_family(Family { node, rule: place.rule, dot: place.dot, prefix, last });
     }

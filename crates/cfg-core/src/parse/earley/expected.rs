@@ -3,7 +3,7 @@
 use fixedbitset::FixedBitSet;
 use indexmap::IndexSet;
 
-use super::tables::{EarleyTables, Next, SlotId};
+use super::tables::{AfterDot, EarleyTables, SlotId};
 use crate::grammar::{Class, Nonterminal, Symbol};
 use crate::parse::rejection::describe_class;
 use crate::quoting::{Quoted, printable};
@@ -15,7 +15,7 @@ impl EarleyTables {
     pub(super) fn first_terminals(&self, slots: &[SlotId]) -> RangeSet {
         let corners = self.corners_under(slots, |_| true);
         let classes = corners.into_iter().filter_map(|slot| match self.slots[slot].next {
-            Next::Class(class) => Some(self.classes[class.index()].ranges()),
+            AfterDot::Class(class) => Some(self.classes[class.index()].ranges()),
             _ => None,
         });
         RangeSet::from_ranges(classes.flatten())
@@ -32,7 +32,7 @@ impl EarleyTables {
         let (corners, mut names, mut white_names) =
             (self.corners_under(slots, is_helper), IndexSet::new(), IndexSet::new());
         let rule_after = |slot: SlotId| match self.slots[slot].next {
-            Next::Nonterminal(n) | Next::Nullable(n) if !is_helper(n) => Some(n),
+            AfterDot::Nonterminal(n) | AfterDot::Nullable(n) if !is_helper(n) => Some(n),
             _ => None,
         };
         let ruled: Vec<SlotId> =
@@ -41,7 +41,9 @@ impl EarleyTables {
         for slot in corners {
             let named = match (rule_after(slot), self.slots[slot].next) {
                 (Some(rule), _) => vec![printable(grammar.name(rule))],
-                (_, Next::Class(class)) if !self.classes[class.index()].is_subset(&begins_rule) => {
+                (_, AfterDot::Class(class))
+                    if !self.classes[class.index()].is_subset(&begins_rule) =>
+                {
                     self.describe(slot, class)
                 }
                 _ => continue,
@@ -71,9 +73,9 @@ impl EarleyTables {
     #[inline]
     pub(super) fn allow_first_tokens(&self, slot: SlotId, allowed: &mut FixedBitSet) {
         let index = match self.slots[slot].next {
-            Next::End => return,
-            Next::Nonterminal(n) | Next::Nullable(n) => n.index(),
-            Next::Class(class) => self.goal.index() + class.index(),
+            AfterDot::End => return,
+            AfterDot::Nonterminal(n) | AfterDot::Nullable(n) => n.index(),
+            AfterDot::Class(class) => self.goal.index() + class.index(),
         };
         allowed.union_with(&self.token_sets[index]);
     }
@@ -88,7 +90,7 @@ impl EarleyTables {
         let (mut found, mut next) = (slots.to_vec(), 0);
         let mut is_seen = FixedBitSet::with_capacity(self.corners.len());
         while let Some(&slot) = found.get(next) {
-            if let Next::Nonterminal(n) | Next::Nullable(n) = self.slots[slot].next
+            if let AfterDot::Nonterminal(n) | AfterDot::Nullable(n) = self.slots[slot].next
                 && is_entered(n)
                 && !is_seen.put(n.index())
             {
@@ -103,7 +105,7 @@ impl EarleyTables {
 
     /// The class after `slot`, or the whole word if it begins one that is spelled out.
     fn describe(&self, slot: SlotId, class: Class) -> Vec<String> {
-        let (grammar, place) = (&self.grammar, self.places[slot]);
+        let (grammar, place) = (&self.grammar, self.dotted_rules[slot]);
         let letter = |symbol: &Symbol| match (*symbol, grammar.terminals().kind()) {
             (Symbol::Class(class), TerminalKind::Chars) => {
                 char::from_u32(grammar.class(class).as_single()?).filter(|c| c.is_alphanumeric())

@@ -17,15 +17,15 @@ mod waiters;
 use smallvec::SmallVec;
 
 pub use self::chart::EarleyChart;
-use self::derive::Deriver;
+use self::derive::ForestBuilder;
 pub(super) use self::tables::EarleyTables;
-use self::trace::Keep;
-use super::builder::{Nodes, Postorder};
+use self::trace::TraceLevel;
+use super::builder::{NodeFilter, Postorder};
 use super::forest::Forest;
 use super::input::Input;
 use super::limits::ParseLimits;
-use super::preference::Packed;
-use super::reader::{InputReader, Recall};
+use super::preference::PackedForest;
+use super::reader::{InputReader, Retention};
 use super::rejection::{ParseError, Rejection};
 use super::tree::Tree;
 use crate::grammar::{Grammar, Nonterminal};
@@ -78,7 +78,11 @@ impl Earley {
         input: impl Into<Input<'a>>,
         chart: &mut EarleyChart,
     ) -> Result<(), ParseError> {
-        self.check_within(&mut self.reader(input.into(), Recall::Latest)?, &self.limits, chart)
+        self.check_within(
+            &mut self.reader(input.into(), Retention::CurrentChunk)?,
+            &self.limits,
+            chart,
+        )
     }
 
     /// The [first](super#the-first-tree) tree of `input`. It costs much less than the forest if there are many.
@@ -90,7 +94,7 @@ impl Earley {
         input: impl Into<Input<'a>>,
         chart: &mut EarleyChart,
     ) -> Result<Tree, ParseError> {
-        self.first_tree(self.reader(input.into(), Recall::Everything)?, Nodes::Named, chart)
+        self.first_tree(self.reader(input.into(), Retention::Everything)?, NodeFilter::Named, chart)
     }
 
     /// Like [`tree`](Self::tree), with a node for every rule applied, those of operators too.
@@ -102,7 +106,7 @@ impl Earley {
         input: impl Into<Input<'a>>,
         chart: &mut EarleyChart,
     ) -> Result<Tree, ParseError> {
-        self.first_tree(self.reader(input.into(), Recall::Everything)?, Nodes::All, chart)
+        self.first_tree(self.reader(input.into(), Retention::Everything)?, NodeFilter::All, chart)
     }
 
     /// Every tree of `input`.
@@ -114,13 +118,17 @@ impl Earley {
         input: impl Into<Input<'a>>,
         chart: &mut EarleyChart,
     ) -> Result<Forest, ParseError> {
-        let mut reader = self.reader(input.into(), Recall::Everything)?;
-        self.run(&mut reader, Keep::All, &self.limits, chart)?;
+        let mut reader = self.reader(input.into(), Retention::Everything)?;
+        self.run(&mut reader, TraceLevel::All, &self.limits, chart)?;
         let length = reader.sentence.len();
-        let mut deriver =
-            Deriver::new(&self.tables, (&chart.trace, length), &mut chart.partial, &self.limits);
-        let root = deriver.root(self.grammar().start(), length as u32)?;
-        let (nodes, families) = deriver.all(root)?;
+        let mut builder = ForestBuilder::new(
+            &self.tables,
+            (&chart.trace, length),
+            &mut chart.partial,
+            &self.limits,
+        );
+        let root = builder.root(self.grammar().start(), length as u32)?;
+        let (nodes, families) = builder.all(root)?;
         Ok(Forest::new(
             nodes,
             families,
@@ -142,13 +150,13 @@ impl Earley {
     pub(super) fn reader<'a>(
         &'a self,
         input: Input<'a>,
-        recall: Recall,
+        retention: Retention,
     ) -> Result<InputReader<'a>, LimitExceeded> {
         // Spans and trees count bytes in 32 bits.
         if input.size() >= u32::MAX as usize {
             return Err(LimitExceeded { what: "bytes in an input", limit: u32::MAX.into() });
         }
-        Ok(InputReader::new(input, self.grammar().terminals(), recall))
+        Ok(InputReader::new(input, self.grammar().terminals(), retention))
     }
 
     pub(super) fn accepts_within(
@@ -157,9 +165,11 @@ impl Earley {
         limits: &ParseLimits,
         chart: &mut EarleyChart,
     ) -> Result<bool, LimitExceeded> {
-        let mut reader = self.reader(input, Recall::Latest)?;
+        let mut reader = self.reader(input, Retention::CurrentChunk)?;
         let whole = (self.grammar().start(), 0);
-        Ok(chart.recognize(&self.tables, whole, &mut reader, Keep::Nothing, limits)?.is_accepted)
+        Ok(chart
+            .recognize(&self.tables, whole, &mut reader, TraceLevel::Nothing, limits)?
+            .is_accepted)
     }
 
     pub(super) fn check_within(
@@ -168,14 +178,14 @@ impl Earley {
         limits: &ParseLimits,
         chart: &mut EarleyChart,
     ) -> Result<(), ParseError> {
-        self.run(reader, Keep::Nothing, limits, chart)
+        self.run(reader, TraceLevel::Nothing, limits, chart)
     }
 
     /// The first tree or, if the input is too ambiguous to find that within the limits, any.
     pub(super) fn first_tree(
         &self,
         mut reader: InputReader<'_>,
-        nodes: Nodes,
+        nodes: NodeFilter,
         chart: &mut EarleyChart,
     ) -> Result<Tree, ParseError> {
         let mut attempt = |keep| {
@@ -185,8 +195,8 @@ impl Earley {
             self.choose((self.grammar().start(), 0), 0, &reader, chart, &mut tree)?;
             Ok(tree)
         };
-        let tree = match attempt(Keep::All) {
-            Err(ParseError::Limit(_)) => attempt(Keep::First),
+        let tree = match attempt(TraceLevel::All) {
+            Err(ParseError::Limit(_)) => attempt(TraceLevel::First),
             outcome => outcome,
         };
         Ok(tree?.finish(reader.into()))
@@ -202,7 +212,7 @@ impl Earley {
         chart: &mut EarleyChart,
         tree: &mut Postorder<'_>,
     ) -> Result<Subtree, LimitExceeded> {
-        let stop = chart.recognize(&self.tables, call, reader, Keep::All, &self.limits)?;
+        let stop = chart.recognize(&self.tables, call, reader, TraceLevel::All, &self.limits)?;
         let (ends, reach, mut steps) = (chart.ends.len(), call.1 + stop.length, chart.steps);
         let mut end = None;
         if rank < ends {
@@ -223,24 +233,24 @@ impl Earley {
     ) -> Result<usize, LimitExceeded> {
         let EarleyChart { trace, partial, disambiguator, ends, .. } = chart;
         let longest = ends.last().map_or(0, |&end| end as usize);
-        let mut deriver = Deriver::new(&self.tables, (trace, longest), partial, &self.limits);
-        let roots = ends.iter().map(|&end| deriver.root(start, end));
+        let mut builder = ForestBuilder::new(&self.tables, (trace, longest), partial, &self.limits);
+        let roots = ends.iter().map(|&end| builder.root(start, end));
         let mut roots = roots.collect::<Result<SmallVec<[_; 4]>, _>>()?;
         let (leaves, entries) = ((&reader.sentence[..], from as u32), tree.entries.len());
         disambiguator.reset();
-        let mut best = disambiguator.choose(&mut deriver, &roots, leaves, tree, &self.limits)?;
+        let mut best = disambiguator.choose(&mut builder, &roots, leaves, tree, &self.limits)?;
         for _ in 0..rank {
             tree.entries.truncate(entries);
             roots.retain(|root| *root != best);
-            best = disambiguator.choose(&mut deriver, &roots, leaves, tree, &self.limits)?;
+            best = disambiguator.choose(&mut builder, &roots, leaves, tree, &self.limits)?;
         }
-        Ok(deriver.node(best).span.len())
+        Ok(builder.node(best).span.len())
     }
 
     fn run(
         &self,
         reader: &mut InputReader<'_>,
-        keep: Keep,
+        keep: TraceLevel,
         limits: &ParseLimits,
         chart: &mut EarleyChart,
     ) -> Result<(), ParseError> {

@@ -6,33 +6,33 @@ use index_vec::{IndexVec, index_vec};
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
-use super::tables::{EarleyTables, Next, SlotId};
+use super::tables::{AfterDot, EarleyTables, SlotId};
 use crate::graph;
 use crate::parse::recursion::{LeftRecursion, left_recursion};
 
 #[derive(Clone, Debug)]
-pub(in crate::parse) struct Order {
+pub(in crate::parse) struct TreeOrder {
     /// By nonterminal.
     pub(in crate::parse) recursion: Vec<LeftRecursion>,
     /// By slot. Nodes of a forest can be on one cycle only if their slots have the same number.
     pub(super) cycles: IndexVec<SlotId, Option<NonZeroU32>>,
 }
 
-impl Order {
+impl TreeOrder {
     pub(super) fn new(tables: &EarleyTables) -> Self {
         // An edge leads to a child that can have the whole span of its parent.
         let mut edges = IndexSet::<_, FxBuildHasher>::default();
         let mut link = |from: SlotId, child: SlotId| {
-            let parent = tables.places[from].successor;
+            let parent = tables.dotted_rules[from].successor;
             edges.insert((parent.index(), child.index()));
         };
         for (from, slot) in tables.slots.iter_enumerated() {
-            if matches!(slot.next, Next::Nullable(_)) && tables.places[from].dot > 0 {
+            if matches!(slot.next, AfterDot::Nullable(_)) && tables.dotted_rules[from].dot > 0 {
                 link(from, from);
             }
         }
         for &from in tables.corners.iter().flatten() {
-            if let Next::Nonterminal(n) | Next::Nullable(n) = tables.slots[from].next {
+            if let AfterDot::Nonterminal(n) | AfterDot::Nullable(n) = tables.slots[from].next {
                 link(from, SlotId::finished(n));
             }
         }

@@ -5,8 +5,8 @@ use std::sync::{Arc, OnceLock};
 use fixedbitset::FixedBitSet;
 use index_vec::{IndexVec, index_vec};
 
-use super::order::Order;
-use crate::flow::Flow;
+use super::order::TreeOrder;
+use crate::constraints::SetConstraints;
 use crate::grammar::{Class, Grammar, Nonterminal, Symbol};
 use crate::ids::{RuleId, id};
 use crate::parse::alphabet::{Alphabet, accepted_classes};
@@ -44,14 +44,14 @@ pub(in crate::parse) struct Slot {
     pub(super) viable: Lookahead,
     /// What can begin the symbol after the dot.
     pub(super) first: Lookahead,
-    pub(super) next: Next,
+    pub(super) next: AfterDot,
     /// The slot past that symbol, and past the rest if it derives only the empty word.
     pub(super) target: SlotId,
 }
 
 /// What follows a dot.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Next {
+pub(super) enum AfterDot {
     End,
     Class(Class),
     Nonterminal(Nonterminal),
@@ -87,7 +87,7 @@ pub(in crate::parse) struct EarleyTables {
     /// By nonterminal, the slot of that rule, unless it derives nothing.
     pub(super) entries: Vec<Option<SlotId>>,
     pub(in crate::parse) slots: IndexVec<SlotId, Slot>,
-    pub(super) places: IndexVec<SlotId, DottedRule>,
+    pub(super) dotted_rules: IndexVec<SlotId, DottedRule>,
     /// For each nonterminal, its rules that can be empty, each with its last slot if it has any.
     pub(super) empty_rules: Vec<Vec<(RuleId, Option<SlotId>)>>,
     /// The slots that only nullable symbols precede, by head.
@@ -98,7 +98,7 @@ pub(in crate::parse) struct EarleyTables {
     predictions: Vec<SlotId>,
     offsets: Vec<usize>,
     lookaheads: usize,
-    order: OnceLock<Order>,
+    order: OnceLock<TreeOrder>,
 }
 
 impl EarleyTables {
@@ -117,7 +117,7 @@ impl EarleyTables {
             .map(|(index, (head, body))| (index, head, body))
             .collect();
 
-        let end = Slot { viable: 0, first: 0, next: Next::End, target: SlotId::default() };
+        let end = Slot { viable: 0, first: 0, next: AfterDot::End, target: SlotId::default() };
         let mut tables = Self {
             grammar: Arc::new(grammar.clone()),
             entries: vec![None; goal],
@@ -129,7 +129,7 @@ impl EarleyTables {
             token_sets: Vec::new(),
             goal: Nonterminal::new(goal),
             slots: index_vec![end; goal + 1],
-            places: (0..=goal).map(Nonterminal::new).map(DottedRule::finished).collect(),
+            dotted_rules: (0..=goal).map(Nonterminal::new).map(DottedRule::finished).collect(),
             empty_rules: vec![Vec::new(); goal + 1],
             predictions: Vec::new(),
             offsets: vec![0],
@@ -140,13 +140,15 @@ impl EarleyTables {
             for (dot, &symbol) in body.iter().enumerate() {
                 let slot = tables.slots.next_idx();
                 let next = match symbol {
-                    Symbol::Class(class) => Next::Class(class),
-                    Symbol::Nonterminal(n) if shortest.length(n) == Some(0) => Next::Nullable(n),
-                    Symbol::Nonterminal(n) => Next::Nonterminal(n),
+                    Symbol::Class(class) => AfterDot::Class(class),
+                    Symbol::Nonterminal(n) if shortest.length(n) == Some(0) => {
+                        AfterDot::Nullable(n)
+                    }
+                    Symbol::Nonterminal(n) => AfterDot::Nonterminal(n),
                 };
                 let successor = if dot + 1 < body.len() { slot + 1 } else { SlotId::new(head) };
                 tables.slots.push(Slot { next, target: successor, ..end });
-                tables.places.push(DottedRule {
+                tables.dotted_rules.push(DottedRule {
                     head: Nonterminal::new(head),
                     rule: RuleId::new(rule),
                     dot: dot as u32,
@@ -158,7 +160,7 @@ impl EarleyTables {
                     }
                     _ => corners[head].extend(is_empty_so_far.then_some(slot)),
                 }
-                is_empty_so_far &= matches!(next, Next::Nullable(_));
+                is_empty_so_far &= matches!(next, AfterDot::Nullable(_));
             }
             if is_empty_so_far {
                 let last = (!body.is_empty()).then(|| tables.slots.last_idx());
@@ -188,14 +190,14 @@ impl EarleyTables {
         head: Nonterminal,
     ) -> impl Iterator<Item = Symbol> {
         self.corners[head.index()].iter().filter_map(|&slot| match self.slots[slot].next {
-            Next::End => None,
-            Next::Class(class) => Some(class.into()),
-            Next::Nonterminal(n) | Next::Nullable(n) => Some(n.into()),
+            AfterDot::End => None,
+            AfterDot::Class(class) => Some(class.into()),
+            AfterDot::Nonterminal(n) | AfterDot::Nullable(n) => Some(n.into()),
         })
     }
 
-    pub(in crate::parse) fn order(&self) -> &Order {
-        self.order.get_or_init(|| Order::new(self))
+    pub(in crate::parse) fn order(&self) -> &TreeOrder {
+        self.order.get_or_init(|| TreeOrder::new(self))
     }
 
     /// The bit of a terminal, or of the end of the input, in a [`Lookahead`].
@@ -221,34 +223,39 @@ impl EarleyTables {
             .map(|class| self.alphabet.columns_in(class).fold(0, |set, c| set | 1 << fold(c)))
             .collect();
         // The set of a finished slot is that of its nonterminal.
-        let mut flow = Flow::new(0, self.slots.len());
+        let mut constraints = SetConstraints::new(0, self.slots.len());
         for (index, slot) in self.slots.iter().enumerate() {
             match slot.next {
-                Next::End => {
-                    corners[index].iter().for_each(|&corner| flow.include(index, corner.index()))
+                AfterDot::End => corners[index]
+                    .iter()
+                    .for_each(|&corner| constraints.include(index, corner.index())),
+                AfterDot::Class(class) => constraints.sets[index] = classes[class.index()],
+                AfterDot::Nonterminal(n) | AfterDot::Nullable(n) => {
+                    constraints.include(index, n.index())
                 }
-                Next::Class(class) => flow.sets[index] = classes[class.index()],
-                Next::Nonterminal(n) | Next::Nullable(n) => flow.include(index, n.index()),
             }
         }
-        let unfinished = self.slots.iter_mut().zip(flow.settle()).skip(corners.len());
+        let unfinished = self.slots.iter_mut().zip(constraints.solve()).skip(corners.len());
         unfinished.for_each(|(slot, first)| slot.first = first);
     }
 
     /// For a finished slot this comes to the FOLLOW set of its nonterminal.
     fn find_viable(&mut self) {
-        let mut flow = Flow::new(0, self.slots.len());
-        flow.sets[self.goal.index()] = 1 << Alphabet::END;
+        let mut constraints = SetConstraints::new(0, self.slots.len());
+        constraints.sets[self.goal.index()] = 1 << Alphabet::END;
         for (index, slot) in self.slots.iter().enumerate().skip(self.goal.index() + 1) {
-            flow.sets[index] = slot.first;
-            if let Next::Nonterminal(n) | Next::Nullable(n) = slot.next {
-                flow.include(n.index(), slot.target.index());
+            constraints.sets[index] = slot.first;
+            if let AfterDot::Nonterminal(n) | AfterDot::Nullable(n) = slot.next {
+                constraints.include(n.index(), slot.target.index());
             }
-            if let Next::Nullable(_) = slot.next {
-                flow.include(index, slot.target.index());
+            if let AfterDot::Nullable(_) = slot.next {
+                constraints.include(index, slot.target.index());
             }
         }
-        self.slots.iter_mut().zip(flow.settle()).for_each(|(slot, viable)| slot.viable = viable);
+        self.slots
+            .iter_mut()
+            .zip(constraints.solve())
+            .for_each(|(slot, viable)| slot.viable = viable);
         // A goal that is part of a longer input has more after it.
         self.slots[SlotId::finished(self.goal)].viable = Lookahead::MAX;
     }
@@ -257,7 +264,7 @@ impl EarleyTables {
     fn skip_empty_tails(&mut self) {
         for index in (self.goal.index() + 1..self.slots.len()).rev().map(SlotId::new) {
             let after = self.slots[self.slots[index].target];
-            let is_empty = matches!(after.next, Next::Nullable(_)) && after.first == 0;
+            let is_empty = matches!(after.next, AfterDot::Nullable(_)) && after.first == 0;
             if is_empty && self.is_finished(after.target) {
                 self.slots[index].target = after.target;
             }

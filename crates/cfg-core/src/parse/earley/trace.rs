@@ -31,7 +31,7 @@ id! {
 
 /// Which reasons for an item are noted.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) enum Keep {
+pub(super) enum TraceLevel {
     #[default]
     Nothing,
     /// The first, which rests only on earlier items and so leads to a finite tree.
@@ -71,7 +71,7 @@ pub(super) struct Shortcut {
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Trace {
-    pub(super) keep: Keep,
+    pub(super) keep: TraceLevel,
     pub(super) calls: IndexVec<CallId, Call>,
     /// Those of each position are sorted by slot and block.
     links: Vec<(Item, Reason)>,
@@ -93,7 +93,7 @@ struct Bundles {
 }
 
 impl Trace {
-    pub(super) fn reset(&mut self, keep: Keep) {
+    pub(super) fn reset(&mut self, keep: TraceLevel) {
         self.keep = keep;
         self.calls.clear();
         self.links.clear();
@@ -106,7 +106,7 @@ impl Trace {
 
     #[inline]
     pub(super) fn is_on(&self) -> bool {
-        self.keep != Keep::Nothing
+        self.keep != TraceLevel::Nothing
     }
 
     pub(super) fn bytes(&self) -> usize {
@@ -117,16 +117,16 @@ impl Trace {
     }
 
     /// Notes a reason for `item`, of whose origins those in `new` had none before.
-    pub(super) fn link(&mut self, item: Item, new: u64, cause: Reason) {
-        let mask = if self.keep == Keep::All { item.mask } else { new };
+    pub(super) fn link(&mut self, item: Item, new: u64, reason: Reason) {
+        let mask = if self.keep == TraceLevel::All { item.mask } else { new };
         if mask != 0 {
-            self.links.push((Item { mask, ..item }, cause));
+            self.links.push((Item { mask, ..item }, reason));
         }
     }
 
     #[inline]
     pub(super) fn is_crowded(&self) -> bool {
-        self.keep == Keep::All && self.links.len() - self.open_links() > CROWDED
+        self.keep == TraceLevel::All && self.links.len() - self.open_links() > CROWDED
     }
 
     /// Notes a return to the bundle of `waiters`, which wait at `origin` for `nonterminal`.
@@ -170,7 +170,7 @@ impl Trace {
     }
 
     /// The reasons for which `slot` spans from `start` to `end`.
-    pub(super) fn causes(
+    pub(super) fn reasons(
         &self,
         slot: SlotId,
         start: u32,
@@ -196,9 +196,9 @@ impl Trace {
         )
     }
 
-    /// The slot whose dot `cause` moves.
-    pub(super) fn source(&self, cause: Reason) -> SlotId {
-        match cause {
+    /// The slot whose dot `reason` moves.
+    pub(super) fn source(&self, reason: Reason) -> SlotId {
+        match reason {
             Reason::Read(slot) | Reason::Skip(slot) | Reason::Returns(slot) => slot,
             Reason::Return(call) => top(&self.calls, call).slot,
         }

@@ -29,14 +29,14 @@ pub(super) struct Waiters {
 
 /// Sets with more waiters than this are sorted by nonterminal.
 const SMALL: usize = 12;
-const FEW: usize = 1 << 12;
+const MIN_GARBAGE: usize = 1 << 12;
 
 impl Waiters {
     pub(super) fn reset(&mut self) {
         self.all.clear();
         self.offsets.clear();
         self.offsets.push(0);
-        self.crowded = FEW;
+        self.crowded = MIN_GARBAGE;
     }
 
     pub(super) fn bytes(&self) -> usize {
@@ -102,7 +102,7 @@ impl Waiters {
         let mut is_live = FixedBitSet::with_capacity(self.all.len());
         let mut agenda = alive.to_vec();
         while let Some(item) = agenda.pop() {
-            let head = tables.places[item.slot].head;
+            let head = tables.dotted_rules[item.slot].head;
             for origin in item.origins() {
                 // The waiters for one nonterminal at one position live and die together.
                 let stretch = self.stretch(origin, head);
@@ -123,6 +123,6 @@ impl Waiters {
         self.offsets[position..].fill(kept as u32);
         self.all.truncate(kept);
         // Each collection is paid for by the waiters added since the last.
-        self.crowded = 2 * kept + self.offsets.len() / 4 + FEW;
+        self.crowded = 2 * kept + self.offsets.len() / 4 + MIN_GARBAGE;
     }
 }

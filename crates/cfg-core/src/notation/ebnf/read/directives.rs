@@ -5,8 +5,8 @@ use super::trivia::skip;
 use crate::notation::ebnf::tokens::{EXCEPT, continues_name};
 use crate::notation::error::Fault;
 use crate::notation::syntax::{
-    Definition, Expression, LexerCommand, LexerSettings, Lexical, LineSettings, NamedCondition,
-    Placed, SKIPPED,
+    Definition, Expression, LexerCommand, LexerSettings, Lexical, LineSettings, Located,
+    NamedCondition, SKIPPED,
 };
 
 /// The heading that stands for `@terminals` in the printed grammar of SPARQL.
@@ -81,15 +81,15 @@ impl EbnfReader<'_> {
                 self.lexicon().layout = Some(LineSettings { has_indentation, brackets });
             }
             _ => {
-                let demand = self.demand(offset, word)?;
-                self.document.conditions.push(demand);
+                let condition = self.condition(offset, word)?;
+                self.document.conditions.push(condition);
             }
         }
         Ok(())
     }
 
-    fn demand(&mut self, offset: usize, word: &str) -> Result<NamedCondition, Fault> {
-        let mut pair = |between: &str| -> Result<(Placed, Placed), Fault> {
+    fn condition(&mut self, offset: usize, word: &str) -> Result<NamedCondition, Fault> {
+        let mut pair = |between: &str| -> Result<(Located, Located), Fault> {
             let first = self.required_name()?;
             self.expect(between)?;
             Ok((first, self.required_name()?))
@@ -156,7 +156,7 @@ impl EbnfReader<'_> {
         std::iter::from_fn(|| self.atom(0).transpose()).map(|atom| Ok(atom?.0)).collect()
     }
 
-    fn names(&mut self) -> Result<Vec<Placed>, Fault> {
+    fn names(&mut self) -> Result<Vec<Located>, Fault> {
         let mut names = Vec::new();
         while !self.is_at_boundary()? && { self.at }.take_while(continues_name) != EXCEPT {
             names.push(self.required_name()?);

@@ -10,7 +10,7 @@ use super::tokens::{KINDS, VERSION, continues_name, starts_name};
 use crate::notation::cursor::Cursor;
 use crate::notation::error::Fault;
 use crate::notation::syntax::{
-    Alternatives, Definition, Document, Expression, Lexical, Placed, nest,
+    Alternatives, Definition, Document, Expression, Lexical, Located, nest,
 };
 use crate::ranges::RangeSet;
 use crate::terminals::TerminalKind;
@@ -224,7 +224,7 @@ impl<'t> EbnfReader<'t> {
         Ok(Expression::Terminals(offset, vec![words.into_iter().collect()]))
     }
 
-    fn required_name(&mut self) -> Result<Placed, Fault> {
+    fn required_name(&mut self) -> Result<Located, Fault> {
         let offset = self.at.offset;
         let name = self.name()?.ok_or_else(|| self.at.expected("the name of a rule"))?;
         Ok((offset, name.to_owned()))

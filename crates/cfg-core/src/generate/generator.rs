@@ -10,7 +10,7 @@ use crate::parse::{Earley, EarleyChart, Parser, Tree};
 use crate::ranges::Terminal;
 
 #[derive(Debug)]
-pub(super) struct Model {
+pub(super) struct Generator {
     pub(super) grammar: Arc<Grammar>,
     pub(super) tables: SamplerTables,
     /// How to spell tokens, if the grammar has a lexer.
@@ -20,7 +20,7 @@ pub(super) struct Model {
     subject_parsers: Vec<OnceLock<Earley>>,
 }
 
-impl Model {
+impl Generator {
     pub(super) fn new(grammar: Grammar, weights: Option<&Weights>) -> Self {
         let lexicon = grammar.terminals().lexer().map(|lexer| Spellings::new(&grammar, lexer));
         let widths = lexicon.iter().flat_map(|l| grammar.classes().map(|set| l.least_width(set)));

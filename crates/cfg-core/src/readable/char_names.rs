@@ -8,7 +8,7 @@ use super::terms::{Term, TermNode};
 use crate::grammar::Operator;
 
 /// How many names are followed to learn what a rule is made of.
-const REACH: usize = 3;
+const MAX_UNFOLDINGS: usize = 3;
 
 /// A set of ASCII characters, a bit for each.
 type Ascii = u128;
@@ -32,23 +32,23 @@ const MARKS: [(char, &str); 10] = [
 /// Whether `term` is of a kind that a reader would look for under its own name.
 pub(super) fn is_recognisable(rules: &RegularRules, term: Term) -> bool {
     is_enclosed(&rules.terms, &rules.terms.items(term))
-        || Namer::new(rules).by_characters(term) == Some("number")
+        || CharNamer::new(rules).by_characters(term) == Some("number")
 }
 
 /// Suggests names. They are not yet distinct.
-pub(super) struct Namer<'r> {
+pub(super) struct CharNamer<'r> {
     rules: &'r RegularRules,
     names: FxHashMap<(Term, usize), String>,
     alphabets: FxHashMap<(Term, usize), Ascii>,
 }
 
-impl<'r> Namer<'r> {
+impl<'r> CharNamer<'r> {
     pub(super) fn new(rules: &'r RegularRules) -> Self {
         Self { rules, names: FxHashMap::default(), alphabets: FxHashMap::default() }
     }
 
     pub(super) fn name(&mut self, rule: usize) -> String {
-        self.describe(self.rules.bodies[rule], REACH)
+        self.describe(self.rules.bodies[rule], MAX_UNFOLDINGS)
     }
 
     fn describe(&mut self, term: Term, reach: usize) -> String {
@@ -182,7 +182,7 @@ impl<'r> Namer<'r> {
         if terms.has_vocabulary() {
             return None;
         }
-        let alphabet = self.alphabet(term, REACH);
+        let alphabet = self.alphabet(term, MAX_UNFOLDINGS);
         let only = |set: Ascii| alphabet & !set == 0;
         let has = |set: Ascii| alphabet & set != 0;
         let is_class = matches!(terms[term], TermNode::Class(_));

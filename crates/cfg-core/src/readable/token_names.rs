@@ -15,14 +15,14 @@ use crate::conditions::Condition;
 use crate::grammar::Operator;
 
 /// How many names are followed to learn what a rule is made of.
-const REACH: usize = 4;
+const MAX_UNFOLDINGS: usize = 4;
 /// The most keywords in a name, as in `create_table_statement`.
 const MAX_KEYWORDS: usize = 2;
 
 /// The names of a choice and of a sequence that show nothing.
 const ITEM: &str = "item";
 const PART: &str = "part";
-pub(super) const DULL: [&str; 2] = [ITEM, PART];
+pub(super) const GENERIC_NAMES: [&str; 2] = [ITEM, PART];
 
 /// What a phrase is called that begins with one of these marks.
 const LEADS: [(&str, &str); 10] = [
@@ -38,7 +38,7 @@ const LEADS: [(&str, &str); 10] = [
     ("**", "starred"),
 ];
 /// What a set of literals is called if most are among these.
-const VOCABULARIES: [(&str, &[&str]); 6] = [
+const LITERAL_SETS: [(&str, &[&str]); 6] = [
     ("separator", &[",", ";"]),
     ("constant", &["true", "false", "null", "nil", "none"]),
     (
@@ -61,17 +61,17 @@ const VOCABULARIES: [(&str, &[&str]); 6] = [
 
 /// A name for each of the `live` rules. Where several have one name, the first should keep it.
 pub(super) fn names(rules: &RegularRules, live: &[usize]) -> Vec<(usize, String)> {
-    let mut namer = PhraseNamer::new(rules);
+    let mut namer = TokenNamer::new(rules);
     let weight = |rule: usize| {
         let uses = namer.uses(rule);
         (1 + uses).pow(2) * (2 + namer.roles.forms(rules.bodies[rule]).len()).ilog2() as usize
     };
-    let mut weightiest_first = live.to_vec();
-    weightiest_first.sort_by_cached_key(|&rule| Reverse(weight(rule)));
+    let mut most_used_first = live.to_vec();
+    most_used_first.sort_by_cached_key(|&rule| Reverse(weight(rule)));
 
-    let mut taken = FxHashSet::from_iter(DULL.map(str::to_owned));
+    let mut taken = FxHashSet::from_iter(GENERIC_NAMES.map(str::to_owned));
     let (mut firsts, mut others) = (Vec::new(), FxHashMap::default());
-    for rule in weightiest_first {
+    for rule in most_used_first {
         let options = namer.options(rule);
         match options.iter().find(|&name| taken.insert(name.clone())) {
             Some(name) => firsts.push((rule, name.clone())),
@@ -81,7 +81,7 @@ pub(super) fn names(rules: &RegularRules, live: &[usize]) -> Vec<(usize, String)
     firsts.into_iter().chain(live.iter().filter_map(|rule| others.remove_entry(rule))).collect()
 }
 
-struct PhraseNamer<'r> {
+struct TokenNamer<'r> {
     rules: &'r RegularRules,
     roles: Roles<'r>,
     /// What stands before each rule where it is used, if anything.
@@ -90,7 +90,7 @@ struct PhraseNamer<'r> {
     known: FxHashMap<(Term, usize), String>,
 }
 
-impl<'r> PhraseNamer<'r> {
+impl<'r> TokenNamer<'r> {
     fn new(rules: &'r RegularRules) -> Self {
         let terms = &rules.terms;
         let mut before: FxHashMap<usize, Vec<Term>> = FxHashMap::default();
@@ -121,7 +121,8 @@ impl<'r> PhraseNamer<'r> {
     /// The names that would suit `rule`, the best first.
     fn options(&mut self, rule: usize) -> Vec<String> {
         let body = self.rules.bodies[rule];
-        let general = self.by_condition(rule).unwrap_or_else(|| self.describe_rule(rule, REACH));
+        let general =
+            self.by_condition(rule).unwrap_or_else(|| self.describe_rule(rule, MAX_UNFOLDINGS));
         let head = general.rsplit('_').next().unwrap_or(ITEM).to_owned();
         let keywords = self
             .before
@@ -236,7 +237,7 @@ impl<'r> PhraseNamer<'r> {
             [only] if tokens.len() == 1 => return Some(only.text.to_lowercase()),
             [] if texts == ["..."] => "ellipsis",
             [] if let Some(kind) = operation(&texts) => return Some(format!("{kind}_operator")),
-            [] if let Some((name, _)) = VOCABULARIES.iter().find(|(_, words)| has_most(words)) => {
+            [] if let Some((name, _)) = LITERAL_SETS.iter().find(|(_, words)| has_most(words)) => {
                 name
             }
             [] if texts.iter().all(|text| text.starts_with(char::is_alphabetic)) => "keyword",
@@ -332,13 +333,13 @@ impl<'r> PhraseNamer<'r> {
             items.iter().filter_map(|&item| self.roles.literals(item)).flatten().collect();
         let has = |wanted: &[&str]| marks.iter().any(|mark| wanted.contains(mark));
         let lead = terms.literal(first).and_then(|mark| LEADS.iter().find(|lead| lead.0 == mark));
-        let solid = Vec::from_iter((0..items.len()).filter(|&at| !terms.may_vanish(items[at])));
+        let required = Vec::from_iter((0..items.len()).filter(|&at| !terms.is_optional(items[at])));
         let keyword = items[..items.len() - 1].iter().find_map(|&item| terms.keyword(item));
         let operators = self.roles.operators(term);
         let is_statement = role == Some(Role::Statement);
         let name = match () {
             () if parts.iter().any(|part| part == "indent") => "block",
-            () if head == "block" && terms.may_vanish(first) => "block",
+            () if head == "block" && terms.is_optional(first) => "block",
             () if parts.iter().all(|part| part == "block" || part.ends_with("statement")) => {
                 "block"
             }
@@ -390,7 +391,7 @@ impl<'r> PhraseNamer<'r> {
             }
             () if role.is_some() => "expression",
             // A core with trimmings goes by the core.
-            () if let [core] = solid[..]
+            () if let [core] = required[..]
                 && self.roles.literals(items[core]).is_none() =>
             {
                 &parts[core]
@@ -417,7 +418,7 @@ impl<'r> PhraseNamer<'r> {
         let at = items
             .iter()
             .position(is_loop)
-            .filter(|&at| items[at + 1..].iter().all(|&item| terms.may_vanish(item)))?;
+            .filter(|&at| items[at + 1..].iter().all(|&item| terms.is_optional(item)))?;
         items[..at].iter().copied().find(|&item| self.roles.literals(item).is_none())
     }
 
@@ -441,7 +442,7 @@ impl<'r> PhraseNamer<'r> {
             (None, None) => String::new(),
         };
         let is_list =
-            content.ends_with("_list") || inside.iter().all(|&item| terms.may_vanish(item));
+            content.ends_with("_list") || inside.iter().all(|&item| terms.is_optional(item));
         let is_about = |words: &[&str]| words.iter().any(|word| content.starts_with(word));
         let has_colon = core.iter().any(|&item| terms.mark(item) == Some(':'));
         match opener {

@@ -27,15 +27,15 @@ impl Set for FixedBitSet {
 }
 
 /// Sets, some of which must include others.
-pub(crate) struct Flow<S> {
+pub(crate) struct SetConstraints<S> {
     pub(crate) sets: Vec<S>,
     empty: S,
-    links: Vec<(usize, usize)>,
+    inclusions: Vec<(usize, usize)>,
 }
 
-impl<S: Set> Flow<S> {
+impl<S: Set> SetConstraints<S> {
     pub(crate) fn new(empty: S, count: usize) -> Self {
-        Self { sets: vec![empty.clone(); count], empty, links: Vec::new() }
+        Self { sets: vec![empty.clone(); count], empty, inclusions: Vec::new() }
     }
 
     /// Adds an empty set, and returns its index.
@@ -46,18 +46,19 @@ impl<S: Set> Flow<S> {
 
     /// Makes the set `whole` include the set `part`.
     pub(crate) fn include(&mut self, whole: usize, part: usize) {
-        self.links.push((part, whole));
+        self.inclusions.push((part, whole));
     }
 
     /// The least sets that respect every link.
-    pub(crate) fn settle(mut self) -> Vec<S> {
-        self.links.sort_unstable();
+    pub(crate) fn solve(mut self) -> Vec<S> {
+        self.inclusions.sort_unstable();
         let mut agenda = VecDeque::from_iter((0..self.sets.len()).rev());
         let mut is_waiting = vec![true; self.sets.len()];
         while let Some(from) = agenda.pop_front() {
             is_waiting[from] = false;
-            let links = &self.links[self.links.partition_point(|link| link.0 < from)..];
-            for &(_, to) in links.iter().take_while(|link| link.0 == from) {
+            let inclusions =
+                &self.inclusions[self.inclusions.partition_point(|inclusion| inclusion.0 < from)..];
+            for &(_, to) in inclusions.iter().take_while(|inclusion| inclusion.0 == from) {
                 if let Ok([source, target]) = self.sets.get_disjoint_mut([from, to])
                     && target.absorb(source)
                     && !std::mem::replace(&mut is_waiting[to], true)
