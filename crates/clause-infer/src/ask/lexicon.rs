@@ -54,7 +54,7 @@ pub(super) struct Senses {
 /// A word that gives a question its logic.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Connective {
-    Not(Side),
+    Not(Placement),
     Or,
     And,
     Comma,
@@ -64,16 +64,16 @@ pub(super) enum Connective {
 
 /// Where a negation stands, seen from what it denies.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Side {
+pub(super) enum Placement {
     Before,
     After,
     Either,
 }
 
 /// A table whose keys are sequences of tokens.
-pub(super) struct Phrases<T>(BTreeMap<Vec<String>, T>);
+pub(super) struct PhraseTable<T>(BTreeMap<Vec<String>, T>);
 
-impl<T> Phrases<T> {
+impl<T> PhraseTable<T> {
     /// The longest key that starts `text`, as its length and value.
     pub(super) fn longest(&self, text: &[String]) -> Option<(usize, &T)> {
         let mut best = None;
@@ -90,12 +90,12 @@ impl<T> Phrases<T> {
 }
 
 pub(super) struct Lexicon {
-    pub(super) concepts: Phrases<Senses>,
-    pub(super) comparisons: Phrases<Comparison>,
-    pub(super) connectives: Phrases<Connective>,
+    pub(super) concepts: PhraseTable<Senses>,
+    pub(super) comparisons: PhraseTable<Comparison>,
+    pub(super) connectives: PhraseTable<Connective>,
     function_words: FxHashSet<String>,
     /// Each unit's dimension and size.
-    units: Phrases<(usize, f64)>,
+    units: PhraseTable<(usize, f64)>,
     decimal_comma: bool,
     /// The concepts with a name, an alias or a member that is a quantity and nothing else.
     pub(super) quantities: Vec<(ConceptId, Quantity)>,
@@ -117,11 +117,11 @@ impl Lexicon {
         let function_words = (english::FUNCTION_WORDS.split(' '))
             .chain(graph.connectives().function_words.iter().map(String::as_str));
         let mut lexicon = Self {
-            concepts: Phrases(BTreeMap::new()),
-            comparisons: Phrases(comparisons.collect()),
+            concepts: PhraseTable(BTreeMap::new()),
+            comparisons: PhraseTable(comparisons.collect()),
             connectives: connectives(graph),
             function_words: function_words.flat_map(tokens).collect(),
-            units: Phrases(units.collect()),
+            units: PhraseTable(units.collect()),
             decimal_comma: measures.decimal_comma,
             quantities: Vec::new(),
         };
@@ -205,10 +205,10 @@ impl Lexicon {
 }
 
 /// The connectives of English, and then those of `graph`.
-fn connectives(graph: &ConceptGraph) -> Phrases<Connective> {
+fn connectives(graph: &ConceptGraph) -> PhraseTable<Connective> {
     let mut table = BTreeMap::from([",", "、"].map(|comma| (tokens(comma), Connective::Comma)));
     for (words, connective) in [
-        (english::NEGATIONS, Connective::Not(Side::Before)),
+        (english::NEGATIONS, Connective::Not(Placement::Before)),
         (english::ALTERNATIVES, Connective::Or),
         (english::CONJUNCTIONS, Connective::And),
         (english::AUXILIARIES, Connective::Auxiliary),
@@ -217,14 +217,14 @@ fn connectives(graph: &ConceptGraph) -> Phrases<Connective> {
     }
     let own = graph.connectives();
     for (words, connective) in [
-        (&own.negations.before, Connective::Not(Side::Before)),
-        (&own.negations.after, Connective::Not(Side::After)),
+        (&own.negations.before, Connective::Not(Placement::Before)),
+        (&own.negations.after, Connective::Not(Placement::After)),
         (&own.alternatives, Connective::Or),
         (&own.conjunctions, Connective::And),
     ] {
         table.extend(words.iter().map(|word| (tokens(word), connective)));
     }
     let two_sided = own.negations.before.iter().filter(|word| own.negations.after.contains(word));
-    table.extend(two_sided.map(|word| (tokens(word), Connective::Not(Side::Either))));
-    Phrases(table)
+    table.extend(two_sided.map(|word| (tokens(word), Connective::Not(Placement::Either))));
+    PhraseTable(table)
 }

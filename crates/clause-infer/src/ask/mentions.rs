@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::english::{INTERROGATIVES, RELATIVES};
-use super::lexicon::{Connective, Lexicon, Quantity, Senses, Side};
+use super::lexicon::{Connective, Lexicon, Placement, Quantity, Senses};
 use super::tokens::{is_numeral, is_punctuation, spell, tokens};
 use crate::graph::{Comparison, ConceptGraph, ConceptId};
 
@@ -22,13 +22,13 @@ pub struct Mention {
 /// A question as a sequence of the things that the graph knows.
 pub(super) struct Scan {
     pub(super) mentions: Vec<Mention>,
-    pub(super) items: Vec<Item>,
+    pub(super) elements: Vec<Element>,
     /// The runs of words that play no part.
     pub(super) skipped: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Item {
+pub(super) enum Element {
     /// An index into [`Scan::mentions`].
     Mention(usize),
     Connective(Connective),
@@ -36,7 +36,7 @@ pub(super) enum Item {
     Unknown,
 }
 
-enum Meaning<'a> {
+enum Match<'a> {
     Connective(Connective),
     Concepts(&'a Senses),
     Comparison(Comparison),
@@ -60,51 +60,52 @@ pub(super) fn scan(graph: &ConceptGraph, question: &str) -> Scan {
     };
     let starts: Vec<usize> = parts.iter().map(|(span, _)| span.start).collect();
     let (mut mentions, mut before_unknown_unit) = (Vec::new(), Vec::new());
-    let unknown = |word| lexicon.has_content(std::slice::from_ref(word)).then_some(Item::Unknown);
-    let mut item_at: Vec<Option<Item>> = words.iter().map(unknown).collect();
+    let unknown =
+        |word| lexicon.has_content(std::slice::from_ref(word)).then_some(Element::Unknown);
+    let mut element_at: Vec<Option<Element>> = words.iter().map(unknown).collect();
     let mut is_skipped: Vec<bool> = words.iter().map(|word| !is_punctuation(word)).collect();
     for (span, meaning) in parts {
-        if let Meaning::Quantity(Quantity { dimension: None, .. }, Some(_)) = meaning
+        if let Match::Quantity(Quantity { dimension: None, .. }, Some(_)) = meaning
             && words.get(span.end).is_some_and(|next| next.starts_with(char::is_alphabetic))
             && !starts.contains(&span.end)
         {
             before_unknown_unit.push(mentions.len());
         }
         let (candidates, measurable) = match meaning {
-            Meaning::Concepts(Senses { named, holders }) if named.is_empty() => {
+            Match::Concepts(Senses { named, holders }) if named.is_empty() => {
                 (holders.clone(), None)
             }
-            Meaning::Concepts(senses) => (graph.below(senses.named.iter().copied()), None),
-            Meaning::Quantity(bound, Some(comparison)) => (
+            Match::Concepts(senses) => (graph.below(senses.named.iter().copied()), None),
+            Match::Quantity(bound, Some(comparison)) => (
                 quantities(&|quantity| quantity.meets(comparison, bound)),
                 Some(quantities(&|quantity| quantity.dimension == bound.dimension)),
             ),
-            Meaning::Quantity(value, None) => {
+            Match::Quantity(value, None) => {
                 let equal = quantities(&|quantity| quantity.meets(Comparison::Exactly, value));
                 if equal.is_empty() && value.dimension.is_none() {
                     continue;
                 }
                 (graph.below(equal), None)
             }
-            Meaning::Malformed => (Vec::new(), None),
-            Meaning::Comparison(_) => continue,
-            Meaning::Connective(connective) => {
-                item_at[span.clone()].fill(None);
-                item_at[span.start] = Some(Item::Connective(connective));
+            Match::Malformed => (Vec::new(), None),
+            Match::Comparison(_) => continue,
+            Match::Connective(connective) => {
+                element_at[span.clone()].fill(None);
+                element_at[span.start] = Some(Element::Connective(connective));
                 is_skipped[span].fill(connective == Connective::Auxiliary);
                 continue;
             }
         };
-        item_at[span.clone()].fill(None);
-        item_at[span.start] = Some(Item::Mention(mentions.len()));
+        element_at[span.clone()].fill(None);
+        element_at[span.start] = Some(Element::Mention(mentions.len()));
         is_skipped[span.clone()].fill(false);
         mentions.push(Mention { text: spell(&words[span]), candidates, measurable });
     }
     before_unknown_unit.into_iter().for_each(|index| keep_nearby(graph, &mut mentions, index));
     narrow_conditions(&mut mentions);
-    let first = item_at.iter().position(|&item| item == Some(Item::Mention(0)));
+    let first = element_at.iter().position(|&element| element == Some(Element::Mention(0)));
     if first.is_some_and(|at| at > 0 && INTERROGATIVES.contains(&words[at - 1].as_str())) {
-        ask_for_others(&mut mentions, &item_at);
+        ask_for_others(&mut mentions, &element_at);
     }
 
     let positions = Vec::from_iter(0..words.len());
@@ -112,13 +113,13 @@ pub(super) fn scan(graph: &ConceptGraph, question: &str) -> Scan {
     let skipped = runs.filter(|run| is_skipped[run[0]]).map(|run| &words[run[0]..][..run.len()]);
     Scan {
         mentions,
-        items: item_at.into_iter().flatten().collect(),
+        elements: element_at.into_iter().flatten().collect(),
         skipped: skipped.map(spell).collect(),
     }
 }
 
 /// The known phrases of a question, each with its tokens' positions. Other words are skipped.
-fn longest_matches<'a>(lexicon: &'a Lexicon, words: &[String]) -> Vec<(Range<usize>, Meaning<'a>)> {
+fn longest_matches<'a>(lexicon: &'a Lexicon, words: &[String]) -> Vec<(Range<usize>, Match<'a>)> {
     let (mut parts, mut at) = (Vec::new(), 0);
     while at < words.len() {
         let rest = &words[at..];
@@ -135,13 +136,13 @@ fn longest_matches<'a>(lexicon: &'a Lexicon, words: &[String]) -> Vec<(Range<usi
         });
         let has_number = || words.iter().any(|word| is_numeral(word));
         let readings = [
-            is_numeral(&rest[0]).then_some((1, Meaning::Malformed)),
-            concepts.map(|(n, senses)| (n, Meaning::Concepts(senses))),
-            connective.map(|(n, &connective)| (n, Meaning::Connective(connective))),
+            is_numeral(&rest[0]).then_some((1, Match::Malformed)),
+            concepts.map(|(n, senses)| (n, Match::Concepts(senses))),
+            connective.map(|(n, &connective)| (n, Match::Connective(connective))),
             (concepts.filter(|(_, senses)| !senses.named.is_empty()))
-                .map(|(n, senses)| (n, Meaning::Concepts(senses))),
-            comparison.filter(|_| has_number()).map(|(n, &is)| (n, Meaning::Comparison(is))),
-            lexicon.quantity(rest).map(|(n, quantity)| (n, Meaning::Quantity(quantity, None))),
+                .map(|(n, senses)| (n, Match::Concepts(senses))),
+            comparison.filter(|_| has_number()).map(|(n, &is)| (n, Match::Comparison(is))),
+            lexicon.quantity(rest).map(|(n, quantity)| (n, Match::Quantity(quantity, None))),
         ];
         let best = readings.into_iter().flatten().max_by_key(|&(length, _)| length);
         let end = at + best.as_ref().map_or(1, |&(length, _)| length);
@@ -152,14 +153,14 @@ fn longest_matches<'a>(lexicon: &'a Lexicon, words: &[String]) -> Vec<(Range<usi
 }
 
 /// Makes `not more than` the one comparison `at most`.
-fn negate_comparisons(parts: &mut Vec<(Range<usize>, Meaning)>) {
+fn negate_comparisons(parts: &mut Vec<(Range<usize>, Match)>) {
     for index in (1..parts.len()).rev() {
-        if let [(not, Meaning::Connective(Connective::Not(side))), (own, Meaning::Comparison(is))] =
+        if let [(not, Match::Connective(Connective::Not(side))), (own, Match::Comparison(is))] =
             &parts[index - 1..=index]
-            && (*side != Side::After && not.end == own.start)
+            && (*side != Placement::After && not.end == own.start)
             && let Some(negated) = is.negated()
         {
-            parts[index - 1] = (not.start..own.end, Meaning::Comparison(negated));
+            parts[index - 1] = (not.start..own.end, Match::Comparison(negated));
             parts.remove(index);
         }
     }
@@ -167,16 +168,16 @@ fn negate_comparisons(parts: &mut Vec<(Range<usize>, Meaning)>) {
 
 /// Gives each comparison to the quantity beside it. One that stands between two waits until the
 /// others have chosen, and then takes the one that is left, or else the one that follows.
-fn attach_comparisons(parts: &mut [(Range<usize>, Meaning)]) {
+fn attach_comparisons(parts: &mut [(Range<usize>, Match)]) {
     let mut waiting: Vec<usize> = (0..parts.len()).collect();
     for is_last_call in [false, true] {
         waiting.retain(|&index| {
-            let (own, Meaning::Comparison(comparison)) = &parts[index] else { return false };
+            let (own, Match::Comparison(comparison)) = &parts[index] else { return false };
             let (own, comparison) = (own.clone(), *comparison);
             let gap = |other: &Range<usize>| own.start.max(other.start) - own.end.min(other.end);
             let mut free: Vec<(usize, usize)> = [index + 1, index.wrapping_sub(1)]
                 .into_iter()
-                .filter(|&side| matches!(parts.get(side), Some((_, Meaning::Quantity(_, None)))))
+                .filter(|&side| matches!(parts.get(side), Some((_, Match::Quantity(_, None)))))
                 .map(|side| (gap(&parts[side].0), side))
                 .collect();
             free.sort_by_key(|&(gap, _)| gap);
@@ -184,7 +185,7 @@ fn attach_comparisons(parts: &mut [(Range<usize>, Meaning)]) {
                 return true;
             }
             if let Some(&(_, side)) = free.first()
-                && let (span, Meaning::Quantity(_, slot)) = &mut parts[side]
+                && let (span, Match::Quantity(_, slot)) = &mut parts[side]
             {
                 *slot = Some(comparison);
                 *span = span.start.min(own.start)..span.end.max(own.end);
@@ -226,10 +227,12 @@ fn narrow_conditions(mentions: &mut [Mention]) {
 }
 
 /// `Which temple is near Heron Temple` asks for another one.
-fn ask_for_others(mentions: &mut [Mention], items: &[Option<Item>]) {
+fn ask_for_others(mentions: &mut [Mention], elements: &[Option<Element>]) {
     let [subject, rest @ ..] = mentions else { return };
-    let is_not = |item: &Option<Item>| matches!(item, Some(Item::Connective(Connective::Not(_))));
-    if subject.candidates.len() > 1 && !items.iter().any(is_not) {
+    let is_not = |element: &Option<Element>| {
+        matches!(element, Some(Element::Connective(Connective::Not(_))))
+    };
+    if subject.candidates.len() > 1 && !elements.iter().any(is_not) {
         let is_named = |id: &ConceptId| {
             rest.iter().any(|other| other.candidates == [*id] && other.measurable.is_none())
         };

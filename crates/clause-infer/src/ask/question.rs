@@ -25,7 +25,7 @@ pub struct Question<'g> {
     graph: &'g ConceptGraph,
     mentions: Vec<Mention>,
     skipped: Vec<String>,
-    ways: Result<Vec<Conjunction>, AskError>,
+    disjuncts: Result<Vec<Conjunction>, AskError>,
 }
 
 /// What a graph says to a question.
@@ -63,7 +63,7 @@ impl<'g> Question<'g> {
     /// Past [`MAX_QUESTION`] or [`MAX_MENTIONS`].
     pub fn read(graph: &'g ConceptGraph, text: &str) -> Result<Self, AskError> {
         within(text.chars().count(), MAX_QUESTION, "characters in a question")?;
-        let Scan { mentions, items, skipped } = scan(graph, text);
+        let Scan { mentions, elements, skipped } = scan(graph, text);
         let groups = distinct(mentions.iter().map(|mention| &mention.candidates));
         within(groups.len(), MAX_MENTIONS, "concepts in a question")?;
         let are_alike = |one: usize, other: usize| {
@@ -74,12 +74,12 @@ impl<'g> Question<'g> {
             let others = kinds(other);
             kinds(one).iter().any(|kind| others.binary_search(kind).is_ok())
         };
-        let ways = if mentions.is_empty() {
+        let disjuncts = if mentions.is_empty() {
             Err(AskError::NoConcept)
         } else {
-            normal_form(&items, are_alike)
+            normal_form(&elements, are_alike)
         };
-        Ok(Self { graph, mentions, skipped, ways })
+        Ok(Self { graph, mentions, skipped, disjuncts })
     }
 
     /// The parts that the graph knows, from left to right.
@@ -98,12 +98,12 @@ impl<'g> Question<'g> {
     /// If the question mentions nothing in the graph, has no answer there, or is past a limit.
     pub fn reply(&self) -> Result<Reply, AskError> {
         let (mut answers, mut is_exact, mut failure) = (Vec::<Answer>::new(), true, None);
-        for way in self.ways.as_ref().map_err(Clone::clone)? {
-            match solve(self.graph, &self.mentions, way) {
+        for disjunct in self.disjuncts.as_ref().map_err(Clone::clone)? {
+            match solve(self.graph, &self.mentions, disjunct) {
                 Ok((groups, trees)) => {
                     is_exact &=
                         distinct(groups.iter().map(|group| &group.candidates)).len() <= EXACT;
-                    for answer in trees.iter().map(|tree| self.answer(way, &groups, tree)) {
+                    for answer in trees.iter().map(|tree| self.answer(disjunct, &groups, tree)) {
                         let is_new = answers.iter().all(|known| known.concepts != answer.concepts);
                         answers.extend((is_new && answers.len() < MAX_ANSWERS).then_some(answer));
                     }
@@ -117,7 +117,7 @@ impl<'g> Question<'g> {
         }
     }
 
-    fn answer(&self, way: &Conjunction, groups: &[Group], tree: &Tree) -> Answer {
+    fn answer(&self, disjunct: &Conjunction, groups: &[Group], tree: &Tree) -> Answer {
         let choice = |group: &Group| {
             let fitting = tree.nodes.iter().filter(|id| group.contains(id));
             fitting.min_by_key(|&&id| self.graph.children(id).count()).copied()
@@ -126,7 +126,7 @@ impl<'g> Question<'g> {
             tree.edges.iter().map(|edge| &self.graph.as_petgraph().raw_edges()[edge.index()]);
         Answer {
             concepts: tree.nodes.iter().copied().collect(),
-            mentions: way.required.clone(),
+            mentions: disjunct.required.clone(),
             choices: groups.iter().filter_map(choice).collect(),
             links: edges.map(|edge| (edge.source(), edge.target(), edge.weight)).collect(),
         }
@@ -136,7 +136,7 @@ impl<'g> Question<'g> {
 impl fmt::Display for Question<'_> {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let quoted = |index: usize| format!("\"{}\"", self.mentions[index].text);
-        let Ok(ways) = &self.ways else {
+        let Ok(disjuncts) = &self.disjuncts else {
             return out.write_str(&Vec::from_iter((0..self.mentions.len()).map(quoted)).join(", "));
         };
         let bracketed = |terms: Vec<String>, is_part: bool| match terms.join(" and ") {
@@ -144,11 +144,16 @@ impl fmt::Display for Question<'_> {
             text => text,
         };
         let terms = |indices: &[usize]| Vec::from_iter(indices.iter().map(|&index| quoted(index)));
-        let way = |way: &Conjunction| {
-            let denials =
-                way.denied.iter().map(|denied| format!("not {}", bracketed(terms(denied), true)));
-            bracketed(terms(&way.required).into_iter().chain(denials).collect(), ways.len() > 1)
+        let disjunct = |disjunct: &Conjunction| {
+            let denials = disjunct
+                .denied
+                .iter()
+                .map(|denied| format!("not {}", bracketed(terms(denied), true)));
+            bracketed(
+                terms(&disjunct.required).into_iter().chain(denials).collect(),
+                disjuncts.len() > 1,
+            )
         };
-        out.write_str(&Vec::from_iter(ways.iter().map(way)).join(" or "))
+        out.write_str(&Vec::from_iter(disjuncts.iter().map(disjunct)).join(" or "))
     }
 }

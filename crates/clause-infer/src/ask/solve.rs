@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 use super::error::{AskError, MAX_ANSWERS};
 use super::logic::Conjunction;
 use super::mentions::Mention;
-use super::steiner::{EXACT, Search, Tree};
+use super::steiner::{EXACT, SteinerSearch, Tree};
 use crate::graph::{ConceptGraph, ConceptId, Link};
 
 /// The concepts that may stand for one mention, in order.
@@ -45,28 +45,28 @@ enum Failure {
 pub(super) fn solve(
     graph: &ConceptGraph,
     mentions: &[Mention],
-    way: &Conjunction,
+    disjunct: &Conjunction,
 ) -> Result<(Vec<Group>, Vec<Tree>), AskError> {
     let groups_of = |indices: &[usize]| -> Vec<Group> {
         indices.iter().map(|&index| Group::new(&mentions[index])).collect()
     };
     let text = |&index: &usize| mentions[index].text.clone();
-    let mut groups = groups_of(&way.required);
+    let mut groups = groups_of(&disjunct.required);
     if let Some(empty) = groups.iter().position(|group| group.candidates.is_empty()) {
-        return Err(AskError::Unsatisfied(text(&way.required[empty])));
+        return Err(AskError::Unsatisfied(text(&disjunct.required[empty])));
     }
-    for denied in &way.denied {
+    for denied in &disjunct.denied {
         deny(graph, &mut groups, &groups_of(denied));
     }
     match trees(graph, &groups, true) {
         Ok(trees) => Ok((groups, trees)),
         Err(Failure::Unconnected) => {
-            Err(AskError::Unconnected(way.required.iter().map(text).collect()))
+            Err(AskError::Unconnected(disjunct.required.iter().map(text).collect()))
         }
         Err(Failure::Unsatisfied) => {
             let numeric =
-                way.required.iter().filter(|&&index| mentions[index].measurable.is_some());
-            let denials = (way.denied.iter())
+                disjunct.required.iter().filter(|&&index| mentions[index].measurable.is_some());
+            let denials = (disjunct.denied.iter())
                 .map(|denied| format!("not {}", Vec::from_iter(denied.iter().map(text)).join(" ")));
             Err(AskError::Unsatisfied(Vec::from_iter(numeric.map(text).chain(denials)).join(", ")))
         }
@@ -114,8 +114,8 @@ fn trees(graph: &ConceptGraph, groups: &[Group], is_final: bool) -> Result<Vec<T
 }
 
 /// A search that leaves out the detours that can be foreseen, so that they hide no longer path.
-fn search_for<'a>(graph: &'a ConceptGraph, groups: &[Group]) -> Search<'a> {
-    let mut search = Search::new(graph);
+fn search_for<'a>(graph: &'a ConceptGraph, groups: &[Group]) -> SteinerSearch<'a> {
+    let mut search = SteinerSearch::new(graph);
     let named =
         groups.iter().filter(|group| group.relaxed.len() == 1).map(|group| group.relaxed[0]);
     for sibling in named.flat_map(|id| graph.parents(id)).flat_map(|parent| graph.children(parent))

@@ -59,7 +59,7 @@ enum Origin {
 /// For one set of groups, the best tree at each root. The cost leaves out the root itself.
 type Row = Vec<Option<(Cost, Origin)>>;
 
-pub(super) struct Search<'a> {
+pub(super) struct SteinerSearch<'a> {
     graph: &'a ConceptGraph,
     node_costs: Vec<Cost>,
     heaviest: f64,
@@ -71,7 +71,7 @@ pub(super) struct Search<'a> {
     pub(super) prefers_specific: bool,
 }
 
-impl<'a> Search<'a> {
+impl<'a> SteinerSearch<'a> {
     pub(super) fn new(graph: &'a ConceptGraph) -> Self {
         let cost = |id| {
             let vagueness = graph.children(id).next().is_some().into();
@@ -162,9 +162,9 @@ impl<'a> Search<'a> {
             let up = graph.edges_directed(id, Outgoing).map(|edge| (edge.target(), edge));
             let down = graph.edges_directed(id, Incoming).map(|edge| (edge.source(), edge));
             for (next, edge) in up.chain(down) {
-                let is_barren =
+                let is_useless =
                     *edge.weight() == Link::IsA && !self.is_inherited[edge.target().index()];
-                if is_barren || !self.is_allowed[next.index()] {
+                if is_useless || !self.is_allowed[next.index()] {
                     continue;
                 }
                 let cost = cost + self.node_costs[id.index()] + self.link_cost(*edge.weight());

@@ -24,7 +24,7 @@ impl Criterion for Likelihood {
 }
 
 /// The class of every unit, with the costs of a sequence of units in bits.
-pub(super) struct Model {
+pub(super) struct ClassBigrams {
     pub(super) class_of: IndexVec<Unit, Class>,
     /// How often the sequence has each unit.
     pub(super) uses: IndexVec<Unit, u32>,
@@ -38,7 +38,7 @@ pub(super) struct Model {
     pub(super) backward: Array2<f32>,
 }
 
-impl Model {
+impl ClassBigrams {
     /// Improves `class_of` for `sequence` by `passes` passes over its units.
     pub(super) fn fit(
         sequence: &[Unit],

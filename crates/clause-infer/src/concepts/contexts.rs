@@ -20,47 +20,49 @@ const FAR_REACH: usize = 30;
 /// The weight of an occurrence inside a phrase, such as that of `york` in `new york`.
 const BOUND_WEIGHT: f32 = 0.05;
 
-/// Counts of features, sorted by feature.
-pub(super) type Counts = Vec<(u32, f32)>;
+/// SparseVector of features, sorted by feature.
+pub(super) type SparseVector = Vec<(u32, f32)>;
 
 /// One kind of evidence about units.
 pub(super) struct View {
-    /// How much it counts towards likeness.
+    /// How much it counts towards similarity.
     pub(super) weight: f32,
     /// Whether it describes a unit's surroundings, rather than its form.
     pub(super) is_context: bool,
     /// Every feature is below this number.
     pub(super) features: usize,
     /// The counts of each unit.
-    pub(super) rows: Vec<Counts>,
+    pub(super) rows: Vec<SparseVector>,
 }
 
 /// Everything that is known of `units`: first their contexts, then their forms.
 pub(super) fn views(text: &Text, cut: &Segmentation, units: &[Unit]) -> Vec<View> {
     let (words, classes) = (text.words().len(), cut.model.classes());
-    let word = |place: &Place, at: usize| {
-        [if place.sentence.contains(&at) { text.word_at(at) } else { BOUNDARY }.index()]
+    let word = |occurrence: &Occurrence, at: usize| {
+        [if occurrence.sentence.contains(&at) { text.word_at(at) } else { BOUNDARY }.index()]
     };
     let class = |at: usize| cut.model.class(cut.unit_over(at));
-    let around = |Place { span, sentence, .. }: &Place, reach: usize| {
+    let around = |Occurrence { span, sentence, .. }: &Occurrence, reach: usize| {
         let before = span.start.saturating_sub(reach).max(sentence.start)..span.start;
         before.chain(span.end..sentence.end.min(span.end + reach))
     };
     let mut views: Vec<View> = Vec::new();
-    // The places of all units at once would take more memory than anything else does.
+    // The occurrences of all units at once would take more memory than anything else does.
     let starts = text.occurrences(units, SAMPLE);
     for (units, starts) in units.chunks(BATCH).zip(starts.chunks(BATCH)) {
-        let places = places(text, cut, units, starts);
+        let occurrences = occurrences(text, cut, units, starts);
         let batch = [
-            context(&places, 1.0, words, |p| word(p, p.span.start - 1)),
-            context(&places, 1.0, words, |p| word(p, p.span.end)),
-            context(&places, 1.1, words, |p| word(p, p.span.start.wrapping_sub(2))),
-            context(&places, 1.1, words, |p| word(p, p.span.end + 1)),
-            context(&places, 0.6, classes, |p| [class(p.span.start - 1)]),
-            context(&places, 0.6, classes, |p| [class(p.span.end)]),
-            context(&places, 0.6, words, |p| around(p, REACH).map(|at| text.word_at(at).index())),
-            context(&places, 0.9, classes, |p| around(p, FAR_REACH).map(class)),
-            context(&places, 0.7, classes * classes, |p| {
+            context(&occurrences, 1.0, words, |p| word(p, p.span.start - 1)),
+            context(&occurrences, 1.0, words, |p| word(p, p.span.end)),
+            context(&occurrences, 1.1, words, |p| word(p, p.span.start.wrapping_sub(2))),
+            context(&occurrences, 1.1, words, |p| word(p, p.span.end + 1)),
+            context(&occurrences, 0.6, classes, |p| [class(p.span.start - 1)]),
+            context(&occurrences, 0.6, classes, |p| [class(p.span.end)]),
+            context(&occurrences, 0.6, words, |p| {
+                around(p, REACH).map(|at| text.word_at(at).index())
+            }),
+            context(&occurrences, 0.9, classes, |p| around(p, FAR_REACH).map(class)),
+            context(&occurrences, 0.7, classes * classes, |p| {
                 [class(p.span.start - 1) * classes + class(p.span.end)]
             }),
         ];
@@ -76,39 +78,44 @@ pub(super) fn views(text: &Text, cut: &Segmentation, units: &[Unit]) -> Vec<View
 }
 
 /// One occurrence of a unit.
-struct Place {
+struct Occurrence {
     span: Range<usize>,
     sentence: Range<usize>,
     weight: f32,
 }
 
-fn places(text: &Text, cut: &Segmentation, units: &[Unit], starts: &[Vec<u32>]) -> Vec<Vec<Place>> {
-    let places = |(starts, &unit): (&Vec<u32>, &Unit)| {
+fn occurrences(
+    text: &Text,
+    cut: &Segmentation,
+    units: &[Unit],
+    starts: &[Vec<u32>],
+) -> Vec<Vec<Occurrence>> {
+    let occurrences = |(starts, &unit): (&Vec<u32>, &Unit)| {
         let (length, is_word) = (text.length(unit), text.spells_word(unit));
-        let place = |start: usize| {
+        let occurrence = |start: usize| {
             let sentence = text.sentence_at(start);
             let is_free = is_word || cut.window(start, length).is_some();
             let weight =
                 (text.copies(sentence) as f32).sqrt() * if is_free { 1.0 } else { BOUND_WEIGHT };
-            Place { span: start..start + length, sentence: text.sentence(sentence), weight }
+            Occurrence { span: start..start + length, sentence: text.sentence(sentence), weight }
         };
-        starts.iter().map(|&start| place(start as usize)).collect()
+        starts.iter().map(|&start| occurrence(start as usize)).collect()
     };
-    starts.par_iter().zip(units).map(places).collect()
+    starts.par_iter().zip(units).map(occurrences).collect()
 }
 
 fn context<I: IntoIterator<Item = usize>>(
-    places: &[Vec<Place>],
+    occurrences: &[Vec<Occurrence>],
     weight: f32,
     features: usize,
-    seen_from: impl Fn(&Place) -> I + Sync,
+    seen_from: impl Fn(&Occurrence) -> I + Sync,
 ) -> View {
-    let row = |tally: &mut Vec<f32>, places: &Vec<Place>| {
+    let row = |tally: &mut Vec<f32>, occurrences: &Vec<Occurrence>| {
         let mut seen = Vec::new();
-        for place in places {
-            for feature in seen_from(place) {
+        for occurrence in occurrences {
+            for feature in seen_from(occurrence) {
                 seen.extend((tally[feature] == 0.0).then_some(feature as u32));
-                tally[feature] += place.weight;
+                tally[feature] += occurrence.weight;
             }
         }
         seen.sort_unstable();
@@ -116,7 +123,7 @@ fn context<I: IntoIterator<Item = usize>>(
             .map(|&feature| (feature, std::mem::take(&mut tally[feature as usize])))
             .collect()
     };
-    let rows = places.par_iter().map_init(|| vec![0.0; features], row).collect();
+    let rows = occurrences.par_iter().map_init(|| vec![0.0; features], row).collect();
     View { weight, is_context: true, features, rows }
 }
 
@@ -142,7 +149,7 @@ fn parts(text: &Text, units: &[Unit]) -> View {
 }
 
 /// Adds up the counts of equal features.
-pub(super) fn sum(mut counts: Counts) -> Counts {
+pub(super) fn sum(mut counts: SparseVector) -> SparseVector {
     counts.sort_by_key(|&(feature, _)| feature);
     let runs = counts.chunk_by(|a, b| a.0 == b.0);
     runs.map(|run| (run[0].0, run.iter().map(|&(_, count)| count).sum())).collect()

@@ -13,16 +13,16 @@ use super::ranking::Salience;
 use super::rules::{Productions, Thesaurus};
 use super::segment::Segmentation;
 use super::text::Text;
-use super::ward::PointId;
+use super::ward::MemberId;
 use super::{contexts, names, patterns, vectors, ward};
 use crate::corpus::Corpus;
 use crate::exchange::Unit;
 use crate::graph::{Concept, ConceptGraph};
 
 /// The most words and phrases that are clustered: the commonest.
-const MOST_UNITS: usize = 60_000;
+const MAX_UNITS: usize = 60_000;
 /// The same after an interruption, when the run should end soon.
-const MOST_UNITS_IN_HASTE: usize = 2_000;
+const MAX_UNITS_IN_HASTE: usize = 2_000;
 /// About how much memory the search for phrases takes.
 const BYTES_PER_TOKEN: usize = 100;
 
@@ -126,8 +126,8 @@ pub fn concepts_with(corpus: &Corpus, options: &Options) -> Concepts {
     let mut cut = Segmentation::first(&text);
     let found = outcome.and_then(|()| find_phrases(&text, &mut cut, &mut meter));
     let (patterns, most_units, clustering_meter) = match &found {
-        Ok(patterns) => (patterns.as_slice(), MOST_UNITS, meter.clone()),
-        Err(_) => (&[][..], MOST_UNITS_IN_HASTE, Control::new().start()),
+        Ok(patterns) => (patterns.as_slice(), MAX_UNITS, meter.clone()),
+        Err(_) => (&[][..], MAX_UNITS_IN_HASTE, Control::new().start()),
     };
 
     meter.report("comparing contexts", 0);
@@ -153,7 +153,7 @@ pub fn concepts_with(corpus: &Corpus, options: &Options) -> Concepts {
     drop((views, vectors));
 
     meter.report("linking concepts", hierarchy.len());
-    let units = IndexVec::<PointId, _>::from_vec(units);
+    let units = IndexVec::<MemberId, _>::from_vec(units);
     let thesaurus = Thesaurus::new(&text, &hierarchy, &units);
     let (mut rules, mut cooccurrences) =
         (Productions::new(&thesaurus), Cooccurrences::new(&hierarchy));
@@ -165,7 +165,7 @@ pub fn concepts_with(corpus: &Corpus, options: &Options) -> Concepts {
             .collect();
         cooccurrences.add(&lowest, text.copies(sentence));
     }
-    let spellings: IndexVec<PointId, String> =
+    let spellings: IndexVec<MemberId, String> =
         units.iter().map(|&unit| text.spelling(unit)).collect();
     let graph = graph(&hierarchy, &spellings, &cooccurrences.associations());
 
@@ -206,7 +206,7 @@ fn rank(text: &Text, unit: Unit) -> impl Ord + use<> {
 
 fn graph(
     hierarchy: &Hierarchy,
-    spellings: &IndexVec<PointId, String>,
+    spellings: &IndexVec<MemberId, String>,
     associations: &[(ConceptIndex, ConceptIndex, f64)],
 ) -> ConceptGraph {
     let mut builder = ConceptGraph::builder();

@@ -6,15 +6,15 @@
 
 use index_vec::{IndexVec, define_index_type, index_vec};
 
-use super::contexts::{Counts, View, sum};
-use super::ward::{ClusterId, Dendrogram, PointId};
+use super::contexts::{SparseVector, View, sum};
+use super::ward::{ClusterId, Dendrogram, MemberId};
 
 /// The least mean cosine between the halves of a concept.
-const LEAST_LIKENESS: f32 = 0.15;
+const MIN_SIMILARITY: f32 = 0.15;
 /// Below this mean cosine, two clusters are taken to differ without a test.
 const UNLIKE: f32 = 0.25;
 /// How much more alike a concept's halves must be than it is like the cluster beside it.
-const LEAST_GAP: f32 = 0.02;
+const MIN_GAP: f32 = 0.02;
 /// The same, as a share of the gaps below it. Being twice as alike is enough in any case.
 const GAP_SHARE: f32 = 0.25;
 
@@ -25,14 +25,14 @@ define_index_type! {
 
 type Parents = IndexVec<ClusterId, Option<ClusterId>>;
 
-/// The concepts, best first, as a forest over the points of the dendrogram.
+/// The concepts, best first, as a forest over the members of the dendrogram.
 pub(super) struct Hierarchy {
     /// The parent of each concept.
     pub(super) parents: IndexVec<ConceptIndex, Option<ConceptIndex>>,
-    /// The lowest concept of each point.
-    pub(super) lowest: IndexVec<PointId, Option<ConceptIndex>>,
-    /// The points at or below each concept, in order.
-    pub(super) members: IndexVec<ConceptIndex, Vec<PointId>>,
+    /// The lowest concept of each member.
+    pub(super) lowest: IndexVec<MemberId, Option<ConceptIndex>>,
+    /// The members at or below each concept, in order.
+    pub(super) members: IndexVec<ConceptIndex, Vec<MemberId>>,
 }
 
 impl Hierarchy {
@@ -40,7 +40,7 @@ impl Hierarchy {
         clusters: &Dendrogram,
         views: &[View],
         most: usize,
-        merit: impl Fn(&[PointId]) -> f32,
+        merit: impl Fn(&[MemberId]) -> f32,
     ) -> Self {
         let mut above = index_vec![None; clusters.len()];
         for (parent, cluster) in clusters.iter_enumerated() {
@@ -67,8 +67,8 @@ impl Hierarchy {
 
         let mut hierarchy = Self { parents, lowest, members: IndexVec::new() };
         let mut members = index_vec![Vec::new(); chosen.len()];
-        for (point, &leaf) in hierarchy.lowest.iter_enumerated() {
-            hierarchy.lineage(leaf).for_each(|concept| members[concept].push(point));
+        for (member, &leaf) in hierarchy.lowest.iter_enumerated() {
+            hierarchy.lineage(leaf).for_each(|concept| members[concept].push(member));
         }
         hierarchy.members = members;
         hierarchy
@@ -100,18 +100,18 @@ fn candidates(
     most: usize,
 ) -> Vec<ClusterId> {
     let mut ranked: Vec<(ClusterId, f32)> = Vec::new();
-    // The widest gap on the way down from each cluster, averaged over its points.
+    // The widest gap on the way down from each cluster, averaged over its members.
     let mut widest = index_vec![0.0; clusters.len()];
     for (index, cluster) in clusters.iter_enumerated() {
         let Some(children) = cluster.children else { continue };
-        let outside = above[index].map_or(0.0, |parent| clusters[parent].likeness.max(0.0));
-        let gap = cluster.likeness - outside;
+        let outside = above[index].map_or(0.0, |parent| clusters[parent].similarity.max(0.0));
+        let gap = cluster.similarity - outside;
         let below = children.map(|child| widest[child] * clusters[child].mass / cluster.mass);
         let below = below[0] + below[1];
         widest[index] = gap.max(below);
         // Three equal siblings are merged two at a time, and the first pair has hardly any gap.
-        let bar = (GAP_SHARE * below).min(cluster.likeness / 2.0).max(LEAST_GAP);
-        let stands_out = cluster.likeness >= LEAST_LIKENESS && gap >= bar;
+        let bar = (GAP_SHARE * below).min(cluster.similarity / 2.0).max(MIN_GAP);
+        let stands_out = cluster.similarity >= MIN_SIMILARITY && gap >= bar;
         if stands_out && (outside < UNLIKE || above[index].is_some_and(|parent| is_real[parent])) {
             ranked.push((index, gap * cluster.mass.powf(0.7)));
         }
@@ -142,14 +142,14 @@ fn rank(
     clusters: &Dendrogram,
     above: &Parents,
     chosen: Vec<ClusterId>,
-    merit: impl Fn(&[PointId]) -> f32,
+    merit: impl Fn(&[MemberId]) -> f32,
 ) -> Vec<ClusterId> {
     let points = |top: ClusterId| {
         let (mut pending, mut points) = (vec![top], Vec::new());
         while let Some(cluster) = pending.pop() {
             match clusters[cluster].children {
                 Some(children) => pending.extend(children),
-                None => points.push(PointId::new(cluster.index())),
+                None => points.push(MemberId::new(cluster.index())),
             }
         }
         points
@@ -190,8 +190,8 @@ fn real_splits(clusters: &Dendrogram, views: &[View]) -> IndexVec<ClusterId, boo
 }
 
 /// A G-test, whose statistic by chance is about its degrees of freedom.
-fn differ(one: &Counts, other: &Counts, both: &Counts) -> bool {
-    let surprise = |counts: &Counts| -> f64 {
+fn differ(one: &SparseVector, other: &SparseVector, both: &SparseVector) -> bool {
+    let surprise = |counts: &SparseVector| -> f64 {
         let total: f64 = counts.iter().map(|&(_, count)| f64::from(count)).sum();
         counts.iter().map(|&(_, count)| f64::from(count) * (total / f64::from(count)).ln()).sum()
     };

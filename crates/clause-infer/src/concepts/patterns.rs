@@ -13,8 +13,8 @@ use rayon::prelude::*;
 use rustc_hash::FxBuildHasher;
 use smallvec::{SmallVec, smallvec};
 
-use super::classes::Model;
-use super::segment::{MOST_CANDIDATES, Segmentation};
+use super::classes::ClassBigrams;
+use super::segment::{MAX_CANDIDATES, Segmentation};
 use super::text::Text;
 use crate::exchange::{BOUNDARY, Class, Unit};
 
@@ -23,18 +23,18 @@ const SAMPLE: usize = 100;
 /// The most classes in a pattern.
 const LONGEST: usize = 7;
 /// The fewest phrases that show a pattern to be productive.
-const FEWEST_PHRASES: usize = 3;
+const MIN_PHRASES: usize = 3;
 /// The fewest occurrences from which its contexts are known well enough.
-const FEWEST_CONTEXTS: usize = 30;
+const MIN_CONTEXTS: usize = 30;
 /// How many of the commonest patterns are tested.
-const MOST_PATTERNS: usize = 4_000;
+const MAX_PATTERNS: usize = 4_000;
 /// The Bhattacharyya coefficient from which two forms count as having the same contexts.
 const ALIKE: f32 = 0.8;
 /// The same for a pattern and its substitute, whose contexts are known less well.
 const SUBSTITUTABLE: f32 = 0.7;
 /// The bits of mutual information that must tie the first and last class to the rest, or else they
 /// merely happen to be there, as a full stop does.
-const BOND: f32 = 2.0;
+const MIN_COHESION: f32 = 2.0;
 
 type Classes = SmallVec<[Class; 8]>;
 
@@ -77,11 +77,11 @@ struct ContextVectors {
     /// product is a Bhattacharyya coefficient.
     sides: [Array2<f32>; 2],
     /// Whether two classes are much the same. The model splits a true class if it has some to spare.
-    are_akin: Array2<bool>,
+    are_same_class: Array2<bool>,
 }
 
 impl ContextVectors {
-    fn new(model: &Model, patterns: &[Pattern]) -> Self {
+    fn new(model: &ClassBigrams, patterns: &[Pattern]) -> Self {
         let classes = model.classes();
         let singles = (0..classes).map(|class| -> Classes { smallvec![class as Class] });
         let forms: Vec<Classes> =
@@ -95,8 +95,8 @@ impl ContextVectors {
             let totals = counts.sum_axis(Axis(1)).insert_axis(Axis(1)) + f32::EPSILON;
             (counts / totals).mapv(f32::sqrt)
         });
-        let mut table = Self { classes, forms, sides, are_akin: Array2::default((0, 0)) };
-        table.are_akin = table.fits(&Vec::from_iter(0..classes)).mapv(|fit| fit >= ALIKE);
+        let mut table = Self { classes, forms, sides, are_same_class: Array2::default((0, 0)) };
+        table.are_same_class = table.fits(&Vec::from_iter(0..classes)).mapv(|fit| fit >= ALIKE);
         table
     }
 
@@ -118,8 +118,8 @@ impl ContextVectors {
                 return Vec::new();
             }
             let contrasts = |other: &[Class]| {
-                !self.is_akin(form[0], other[0])
-                    && !self.is_akin(form[form.len() - 1], other[other.len() - 1])
+                !self.is_same_class(form[0], other[0])
+                    && !self.is_same_class(form[form.len() - 1], other[other.len() - 1])
             };
             (1..self.forms.len())
                 .filter(|&o| fits[o] >= SUBSTITUTABLE && contrasts(&self.forms[o]))
@@ -133,21 +133,21 @@ impl ContextVectors {
         let (one, other) = (&self.forms[one], &self.forms[other]);
         let last = one.len() - 1;
         one.len() == other.len()
-            && !self.is_akin(one[0], other[last])
-            && !self.is_akin(one[last], other[0])
+            && !self.is_same_class(one[0], other[last])
+            && !self.is_same_class(one[last], other[0])
     }
 
-    fn is_akin(&self, one: Class, other: Class) -> bool {
-        self.are_akin[[one.into(), other.into()]]
+    fn is_same_class(&self, one: Class, other: Class) -> bool {
+        self.are_same_class[[one.into(), other.into()]]
     }
 }
 
 /// Every repeated run that mostly consists of whole units, grouped by the classes of those.
 fn all_patterns(text: &Text, cut: &Segmentation) -> Vec<Pattern> {
     let mut phrases: Vec<Unit> = text.phrases().collect();
-    if phrases.len() > MOST_CANDIDATES {
+    if phrases.len() > MAX_CANDIDATES {
         phrases.sort_by_key(|&phrase| Reverse(text.count(phrase)));
-        phrases.truncate(MOST_CANDIDATES);
+        phrases.truncate(MAX_CANDIDATES);
     }
     let class = |&unit: &Unit| cut.model.class_of[unit];
     let readings =
@@ -181,9 +181,9 @@ fn all_patterns(text: &Text, cut: &Segmentation) -> Vec<Pattern> {
 /// The patterns that are worth testing, commonest first.
 fn common_patterns(text: &Text, cut: &Segmentation) -> Vec<Pattern> {
     let (model, total) = (&cut.model, cut.model.sizes.sum());
-    let is_bonded = |pair: &[Class]| {
+    let is_cohesive = |pair: &[Class]| {
         let (first, second) = (usize::from(pair[0]), usize::from(pair[1]));
-        (total / model.sizes[second]).log2() - model.forward[[first, second]] >= BOND
+        (total / model.sizes[second]).log2() - model.forward[[first, second]] >= MIN_COHESION
     };
     // Whatever opens or closes sentences has the same context on that side, which shows nothing.
     let is_free = |contexts: &[[Class; 2]], side: usize| {
@@ -192,11 +192,11 @@ fn common_patterns(text: &Text, cut: &Segmentation) -> Vec<Pattern> {
     };
     let mut patterns = all_patterns(text, cut);
     patterns.retain(|Pattern { classes, phrases, contexts }| {
-        (phrases.len() >= FEWEST_PHRASES && contexts.len() >= FEWEST_CONTEXTS)
-            && (is_bonded(classes) && is_bonded(&classes[classes.len() - 2..]))
+        (phrases.len() >= MIN_PHRASES && contexts.len() >= MIN_CONTEXTS)
+            && (is_cohesive(classes) && is_cohesive(&classes[classes.len() - 2..]))
             && (is_free(contexts, 0) && is_free(contexts, 1))
     });
     patterns.sort_by_key(|pattern| Reverse(pattern.contexts.len()));
-    patterns.truncate(MOST_PATTERNS);
+    patterns.truncate(MAX_PATTERNS);
     patterns
 }

@@ -9,20 +9,20 @@ use index_vec::{IndexVec, index_vec};
 use ndarray::{Array2, Axis};
 
 use super::text::Text;
-use super::ward::PointId;
+use super::ward::MemberId;
 use crate::exchange::Unit;
 
 /// The sentences in a passage: about a section of a manual, or a scene of a novel.
 const PASSAGE: usize = 60;
 /// Beyond this many bits, a burst only shows that a word belongs to one example or one list.
-const MOST_BURSTINESS: f32 = 1.2;
+const MAX_BURSTINESS: f32 = 1.2;
 /// The uses from which a word counts half.
 const HALF_ATTESTED: f32 = 20.0;
 
 /// How much each unit says about the subject, from 0 to about 1, and how well it is attested.
 pub(super) struct Salience {
-    topicality: IndexVec<PointId, f32>,
-    evidence: IndexVec<PointId, f32>,
+    topicality: IndexVec<MemberId, f32>,
+    evidence: IndexVec<MemberId, f32>,
 }
 
 impl Salience {
@@ -40,7 +40,7 @@ impl Salience {
         let topicality = |&unit: &Unit| {
             let (count, found) = (text.count(unit) as f32, spread[unit].0 as f32);
             let expected = passages * (1.0 - (-count / passages).exp());
-            let burstiness = (expected / found).log2().clamp(0.0, MOST_BURSTINESS);
+            let burstiness = (expected / found).log2().clamp(0.0, MAX_BURSTINESS);
             // In shuffled sentences nothing bursts, and rarity is all that marks a content word.
             let rarity = 1.0 - found / (passages + 1.0);
             let spelling = text.spelling(unit);
@@ -55,7 +55,7 @@ impl Salience {
             } else {
                 0.3
             };
-            form * rarity * (0.05 + burstiness / MOST_BURSTINESS)
+            form * rarity * (0.05 + burstiness / MAX_BURSTINESS)
         };
         let evidence =
             |&unit: &Unit| text.count(unit) as f32 / (text.count(unit) as f32 + HALF_ATTESTED);
@@ -66,12 +66,12 @@ impl Salience {
     }
 
     /// The merit of the concept whose members are these rows of `vectors`.
-    pub(super) fn merit(&self, members: &[PointId], vectors: &Array2<f32>) -> f32 {
+    pub(super) fn merit(&self, members: &[MemberId], vectors: &Array2<f32>) -> f32 {
         let size = members.len() as f32;
         let rows = Vec::from_iter(members.iter().map(|point| point.index()));
         let sum = vectors.select(Axis(0), &rows).sum_axis(Axis(0));
         let coherence = ((sum.dot(&sum) - size) / (size * (size - 1.0))).max(0.0);
-        let mean = |values: &IndexVec<PointId, f32>| {
+        let mean = |values: &IndexVec<MemberId, f32>| {
             members.iter().map(|&member| values[member]).sum::<f32>() / size
         };
         // A pair shows little, and a hundred words are no longer one idea.

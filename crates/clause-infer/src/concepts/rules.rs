@@ -11,16 +11,16 @@ use rustc_hash::FxBuildHasher;
 use super::hierarchy::{ConceptIndex, Hierarchy};
 use super::segment::Segmentation;
 use super::text::Text;
-use super::ward::PointId;
+use super::ward::MemberId;
 use crate::exchange::Unit;
 
 /// The fewest phrases that are replaced by a rule over a concept.
-const FEWEST_INSTANCES: usize = 3;
+const MIN_INSTANCES: usize = 3;
 /// How well, by F1, the words seen in a rule's slot must match the concept that is put there.
 const SLOT_FIT: f32 = 0.4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-enum BodySymbol {
+enum TokenOrConcept {
     Token(Terminal),
     Concept(ConceptIndex),
 }
@@ -29,16 +29,16 @@ enum BodySymbol {
 #[derive(Clone, Debug)]
 pub(super) struct Productions {
     terminals: Terminals,
-    sentences: IndexSet<Box<[BodySymbol]>, FxBuildHasher>,
-    concepts: IndexVec<ConceptIndex, Vec<Vec<BodySymbol>>>,
+    sentences: IndexSet<Box<[TokenOrConcept]>, FxBuildHasher>,
+    concepts: IndexVec<ConceptIndex, Vec<Vec<TokenOrConcept>>>,
 }
 
 /// The concepts in terms of the text's units.
 pub(super) struct Thesaurus<'a> {
     text: &'a Text<'a>,
     hierarchy: &'a Hierarchy,
-    /// The unit of each point.
-    units: &'a IndexVec<PointId, Unit>,
+    /// The unit of each member.
+    units: &'a IndexVec<MemberId, Unit>,
     /// The lowest concept of each unit.
     lowest: IndexVec<Unit, Option<ConceptIndex>>,
 }
@@ -47,7 +47,7 @@ impl<'a> Thesaurus<'a> {
     pub(super) fn new(
         text: &'a Text,
         hierarchy: &'a Hierarchy,
-        units: &'a IndexVec<PointId, Unit>,
+        units: &'a IndexVec<MemberId, Unit>,
     ) -> Self {
         let mut lowest = index_vec![None; text.unit_count()];
         units.iter().zip(&hierarchy.lowest).for_each(|(&unit, &leaf)| lowest[unit] = leaf);
@@ -74,17 +74,17 @@ impl<'a> Thesaurus<'a> {
         units
     }
 
-    fn tokens(&self, span: std::ops::Range<usize>) -> impl Iterator<Item = BodySymbol> + use<> {
-        self.text.terminals_at(span).into_iter().map(BodySymbol::Token)
+    fn tokens(&self, span: std::ops::Range<usize>) -> impl Iterator<Item = TokenOrConcept> + use<> {
+        self.text.terminals_at(span).into_iter().map(TokenOrConcept::Token)
     }
 
     /// Phrases that differ only in a member of some concept, by the tokens around that member.
-    /// Each comes with its point and the lowest concept of the member.
+    /// Each comes with its member and the lowest concept of the member.
     fn frames(
         &self,
-    ) -> IndexMap<[Vec<BodySymbol>; 2], Vec<(PointId, ConceptIndex)>, FxBuildHasher> {
+    ) -> IndexMap<[Vec<TokenOrConcept>; 2], Vec<(MemberId, ConceptIndex)>, FxBuildHasher> {
         let mut frames = IndexMap::<_, Vec<_>, _>::default();
-        for (point, &unit) in self.units.iter_enumerated() {
+        for (member, &unit) in self.units.iter_enumerated() {
             let span = self.text.span(unit);
             for at in span.clone().filter(|_| self.lowest[unit].is_some()) {
                 for part in self.text.units_at(at).filter(|&part| part != unit) {
@@ -92,12 +92,12 @@ impl<'a> Thesaurus<'a> {
                     if let Some(leaf) = self.lowest[part].filter(|_| end <= span.end) {
                         let frame =
                             [span.start..at, end..span.end].map(|s| self.tokens(s).collect());
-                        frames.entry(frame).or_default().push((point, leaf));
+                        frames.entry(frame).or_default().push((member, leaf));
                     }
                 }
             }
         }
-        frames.retain(|_, instances| instances.len() >= FEWEST_INSTANCES);
+        frames.retain(|_, instances| instances.len() >= MIN_INSTANCES);
         frames.sort_by_cached_key(|_, instances| Reverse(instances.len()));
         frames
     }
@@ -126,32 +126,32 @@ impl Productions {
         for (child, parent) in hierarchy.parents.iter_enumerated() {
             parent
                 .iter()
-                .for_each(|&parent| concepts[parent].push(vec![BodySymbol::Concept(child)]));
+                .for_each(|&parent| concepts[parent].push(vec![TokenOrConcept::Concept(child)]));
         }
         let mut is_derived = index_vec![false; units.len()];
         for ([before, after], instances) in thesaurus.frames() {
             let filler = thesaurus.best_match(instances.iter().map(|&(_, leaf)| Some(leaf)));
             let Some((slot, SLOT_FIT..)) = filler else { continue };
             // Only its lowest concept may derive a phrase in place of listing it.
-            let mut by_concept = BTreeMap::<ConceptIndex, Vec<PointId>>::new();
-            for (point, leaf) in instances {
-                if let Some(head) = hierarchy.lowest[point]
-                    && !is_derived[point]
+            let mut by_concept = BTreeMap::<ConceptIndex, Vec<MemberId>>::new();
+            for (member, leaf) in instances {
+                if let Some(head) = hierarchy.lowest[member]
+                    && !is_derived[member]
                     && hierarchy.is_within(leaf, slot)
                 {
-                    by_concept.entry(head).or_default().push(point);
+                    by_concept.entry(head).or_default().push(member);
                 }
             }
             for (head, points) in by_concept {
-                if points.len() >= FEWEST_INSTANCES && !hierarchy.is_within(head, slot) {
+                if points.len() >= MIN_INSTANCES && !hierarchy.is_within(head, slot) {
                     concepts[head]
-                        .push([&before[..], &[BodySymbol::Concept(slot)], &after].concat());
-                    points.into_iter().for_each(|point| is_derived[point] = true);
+                        .push([&before[..], &[TokenOrConcept::Concept(slot)], &after].concat());
+                    points.into_iter().for_each(|member| is_derived[member] = true);
                 }
             }
         }
-        for (point, &unit) in units.iter_enumerated().filter(|&(point, _)| !is_derived[point]) {
-            if let Some(leaf) = hierarchy.lowest[point] {
+        for (member, &unit) in units.iter_enumerated().filter(|&(member, _)| !is_derived[member]) {
+            if let Some(leaf) = hierarchy.lowest[member] {
                 concepts[leaf].push(thesaurus.tokens(text.span(unit)).collect());
             }
         }
@@ -163,7 +163,7 @@ impl Productions {
         let mut body = Vec::with_capacity(units.len());
         for &unit in units {
             match thesaurus.lowest_concept(unit) {
-                Some(concept) => body.push(BodySymbol::Concept(concept)),
+                Some(concept) => body.push(TokenOrConcept::Concept(concept)),
                 None => body.extend(thesaurus.tokens(thesaurus.text.span(unit))),
             }
         }
@@ -179,9 +179,9 @@ impl Productions {
         let definitions = (heads.iter().zip(&self.concepts))
             .flat_map(|(&head, bodies)| bodies.iter().map(move |body| (head, &body[..])));
         for (head, items) in sentences.chain(definitions) {
-            let symbol = |&item: &BodySymbol| match item {
-                BodySymbol::Token(terminal) => builder.class(RangeSet::single(terminal)),
-                BodySymbol::Concept(concept) => heads[concept].into(),
+            let symbol = |&item: &TokenOrConcept| match item {
+                TokenOrConcept::Token(terminal) => builder.class(RangeSet::single(terminal)),
+                TokenOrConcept::Concept(concept) => heads[concept].into(),
             };
             let body: Vec<Symbol> = items.iter().map(symbol).collect();
             builder.add(head, body);

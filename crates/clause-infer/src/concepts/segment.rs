@@ -12,17 +12,17 @@ use index_vec::{IndexSlice, IndexVec};
 use ndarray::Array1;
 use rayon::prelude::*;
 
-use super::classes::Model;
+use super::classes::ClassBigrams;
 use super::text::Text;
 use crate::exchange::{BOUNDARY, Class, Unit, by_frequency};
 
 /// The most occurrences from which a phrase's worth is estimated.
 const SAMPLE: usize = 200;
 /// A unit that a cut uses less often is taken for a fragment.
-const FEWEST_USES: usize = 3;
+const MIN_USES: usize = 3;
 
 /// The most runs that are tried as phrases: the commonest.
-pub(super) const MOST_CANDIDATES: usize = 300_000;
+pub(super) const MAX_CANDIDATES: usize = 300_000;
 /// How many times phrases are admitted and the text is cut anew.
 const ROUNDS: usize = 4;
 
@@ -32,7 +32,7 @@ pub(super) struct Segmentation {
     sequence: Vec<Unit>,
     /// For each position of the text, the index in `sequence` of the unit that covers it.
     index_at: Vec<u32>,
-    pub(super) model: Model,
+    pub(super) model: ClassBigrams,
 }
 
 /// The class of a unit that a cut may use, and its cost given that class.
@@ -73,7 +73,7 @@ impl Segmentation {
         for (index, &unit) in (0..).zip(&sequence) {
             index_at.extend(std::iter::repeat_n(index, text.length(unit)));
         }
-        let model = Model::fit(&sequence, class_of, classes, passes);
+        let model = ClassBigrams::fit(&sequence, class_of, classes, passes);
         Self { sequence, index_at, model }
     }
 
@@ -83,7 +83,7 @@ impl Segmentation {
         let mut candidates: Vec<Unit> =
             text.phrases().filter(|&run| prior.admits(text, run)).collect();
         candidates.sort_by_key(|&run| Reverse(text.count(run)));
-        candidates.truncate(MOST_CANDIDATES);
+        candidates.truncate(MAX_CANDIDATES);
         let places = text.occurrences(&candidates, SAMPLE);
         for _ in 0..ROUNDS {
             meter.spend(1)?;
@@ -108,7 +108,7 @@ impl Segmentation {
 
     /// Whether a frequent unit stands on its own in this cut, and not only inside longer ones.
     pub(super) fn is_in_use(&self, text: &Text, unit: Unit) -> bool {
-        text.is_frequent(unit) && self.model.uses[unit] as usize >= text.min_count.min(FEWEST_USES)
+        text.is_frequent(unit) && self.model.uses[unit] as usize >= text.min_count.min(MIN_USES)
     }
 
     /// The units that cover `span`, which is not empty.
@@ -199,11 +199,11 @@ impl Segmentation {
             cost: f32,
             previous: usize,
             /// Another path that ends at the same position.
-            rival: Option<usize>,
+            alternative: Option<usize>,
         }
         let span = text.sentence(sentence);
         let mut paths = Vec::with_capacity(2 * span.len() + 2);
-        paths.push(Path { unit: BOUNDARY, class: 0, cost: 0.0, previous: 0, rival: None });
+        paths.push(Path { unit: BOUNDARY, class: 0, cost: 0.0, previous: 0, alternative: None });
         let mut ending_at = vec![None; span.len() + 2];
         ending_at[0] = Some(0);
         for offset in 0..=span.len() {
@@ -211,14 +211,14 @@ impl Segmentation {
                 let Some(entry) = lexicon[unit] else { continue };
                 let class = usize::from(entry.class);
                 let (cost, previous) =
-                    std::iter::successors(ending_at[offset], |&p| paths[p].rival)
+                    std::iter::successors(ending_at[offset], |&p| paths[p].alternative)
                         .map(|p| (paths[p].cost + self.model.forward[[paths[p].class, class]], p))
                         .fold(
                             (f32::INFINITY, 0),
                             |best, next| if next.0 < best.0 { next } else { best },
                         );
-                let rival = ending_at[offset + text.length(unit)].replace(paths.len());
-                paths.push(Path { unit, class, cost: cost + entry.cost, previous, rival });
+                let alternative = ending_at[offset + text.length(unit)].replace(paths.len());
+                paths.push(Path { unit, class, cost: cost + entry.cost, previous, alternative });
             }
         }
         let trail = std::iter::successors(Some(paths.len() - 1), |&p| Some(paths[p].previous));

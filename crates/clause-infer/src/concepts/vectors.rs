@@ -5,7 +5,7 @@ use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
 
-use super::contexts::{Counts, View};
+use super::contexts::{SparseVector, View};
 
 /// The most dimensions. Few units get fewer, so that their noise too is smoothed away.
 const DIMENSIONS: usize = 128;
@@ -20,7 +20,7 @@ const ITERATIONS: usize = 3;
 /// leading singular directions.
 pub(super) fn embed(views: &[View], seed: u64) -> Array2<f32> {
     let (rows, features) = weigh(views);
-    let mut columns = vec![Counts::new(); features];
+    let mut columns = vec![SparseVector::new(); features];
     for (index, row) in (0..).zip(&rows) {
         for &(feature, value) in row {
             columns[feature as usize].push((index, value));
@@ -51,8 +51,8 @@ pub(super) fn pool(vectors: &mut Array2<f32>, group: &[usize]) {
 }
 
 /// The views side by side, as sparse rows of unit length, with the number of columns.
-fn weigh(views: &[View]) -> (Vec<Counts>, usize) {
-    let mut rows = vec![Counts::new(); views.first().map_or(0, |view| view.rows.len())];
+fn weigh(views: &[View]) -> (Vec<SparseVector>, usize) {
+    let mut rows = vec![SparseVector::new(); views.first().map_or(0, |view| view.rows.len())];
     let mut columns = 0;
     for view in views {
         let background = background(view, &mut columns);
@@ -63,7 +63,7 @@ fn weigh(views: &[View]) -> (Vec<Counts>, usize) {
                 let value = (count / size / chance).ln() - SHIFT;
                 (value > 0.0).then_some((column, value))
             };
-            let part: Counts = counts.iter().filter_map(information).collect();
+            let part: SparseVector = counts.iter().filter_map(information).collect();
             // A view of many features must not drown the others. A form has few, so its weight is a
             // share of all the rest.
             let scale = if view.is_context {
@@ -100,7 +100,7 @@ fn background(view: &View, columns: &mut u32) -> Vec<Option<(u32, f32)>> {
     totals.into_iter().zip(holders).map(entry).collect()
 }
 
-fn length(row: &Counts) -> f32 {
+fn length(row: &SparseVector) -> f32 {
     row.iter().map(|&(_, value)| value * value).sum::<f32>().sqrt()
 }
 
@@ -111,7 +111,7 @@ fn normalise(mut vector: ArrayViewMut1<f32>) {
     }
 }
 
-fn product(sparse: &[Counts], dense: &Array2<f32>) -> Array2<f32> {
+fn product(sparse: &[SparseVector], dense: &Array2<f32>) -> Array2<f32> {
     let mut result = Array2::zeros((sparse.len(), dense.ncols()));
     let targets: Vec<_> = result.rows_mut().into_iter().collect();
     targets.into_par_iter().zip(sparse).for_each(|(mut target, row)| {

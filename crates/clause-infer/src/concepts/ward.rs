@@ -10,13 +10,13 @@ use ndarray::{Array2, Axis};
 use rayon::prelude::*;
 
 /// The most points that are compared each with each. The rest join the nearest of those.
-const MOST_POINTS: usize = 15_000;
+const MAX_POINTS: usize = 15_000;
 /// The rows of one matrix product. It is fixed so that rounding does not depend on threads.
 const BATCH: usize = 512;
 
 define_index_type! {
     /// A row of the matrix that is clustered.
-    pub(super) struct PointId = u32;
+    pub(super) struct MemberId = u32;
 }
 
 define_index_type! {
@@ -32,7 +32,7 @@ pub(super) struct Cluster {
     /// The sum of its points' masses.
     pub(super) mass: f32,
     /// The mean cosine between the points of one child and those of the other.
-    pub(super) likeness: f32,
+    pub(super) similarity: f32,
 }
 
 /// The dendrogram of the rows of `points`, which have unit length and stand commonest first.
@@ -43,16 +43,16 @@ pub(super) fn dendrogram(
     meter: &Meter,
 ) -> (Dendrogram, Result<(), Interrupt>) {
     let count = points.nrows();
-    let leaf = |&mass| Cluster { children: None, mass, likeness: 1.0 };
+    let leaf = |&mass| Cluster { children: None, mass, similarity: 1.0 };
     let mut forest = Agglomeration {
         clusters: masses.iter().map(leaf).collect(),
         roots: (0..count).map(ClusterId::new).collect(),
         centres: points,
     };
-    let mut open: Vec<usize> = (0..count.min(MOST_POINTS)).collect();
+    let mut open: Vec<usize> = (0..count.min(MAX_POINTS)).collect();
     let rest: Vec<usize> = (open.len()..count).collect();
-    for (&slot, (host, _)) in rest.iter().zip(forest.nearest(&rest, &open)) {
-        forest.merge(host, slot);
+    for (&slot, (kept, _)) in rest.iter().zip(forest.nearest(&rest, &open)) {
+        forest.merge(kept, slot);
     }
 
     let mut nearest = vec![(0, 0.0); open.len()];
@@ -67,17 +67,17 @@ pub(super) fn dendrogram(
         }
         let is_mutual =
             |&slot: &usize| slot < nearest[slot].0 && nearest[nearest[slot].0].0 == slot;
-        let mut hosts: Vec<usize> = open.iter().copied().filter(is_mutual).collect();
-        if hosts.is_empty() {
+        let mut keepers: Vec<usize> = open.iter().copied().filter(is_mutual).collect();
+        if keepers.is_empty() {
             // Rounding can leave a cycle of near ties.
-            hosts.extend(open.iter().min_by(|&&a, &&b| nearest[a].1.total_cmp(&nearest[b].1)));
+            keepers.extend(open.iter().min_by(|&&a, &&b| nearest[a].1.total_cmp(&nearest[b].1)));
         }
         let (mut is_changed, mut is_gone) =
             (vec![false; nearest.len()], vec![false; nearest.len()]);
-        for host in hosts {
-            let guest = nearest[host].0;
-            forest.merge(host, guest);
-            (is_changed[host], is_changed[guest], is_gone[guest]) = (true, true, true);
+        for kept in keepers {
+            let gone = nearest[kept].0;
+            forest.merge(kept, gone);
+            (is_changed[kept], is_changed[gone], is_gone[gone]) = (true, true, true);
         }
         open.retain(|&slot| !is_gone[slot]);
         stale = open.iter().copied().filter(|&slot| is_changed[nearest[slot].0]).collect();
@@ -136,13 +136,13 @@ impl Agglomeration {
         slots.par_chunks(BATCH).flat_map_iter(search).collect()
     }
 
-    fn merge(&mut self, host: usize, guest: usize) {
-        let (a, b) = (self.mass(host), self.mass(guest));
-        let likeness = self.centres.row(host).dot(&self.centres.row(guest));
-        let centre = (&self.centres.row(host) * a + &self.centres.row(guest) * b) / (a + b);
-        self.centres.row_mut(host).assign(&centre);
-        let children = [self.roots[host], self.roots[guest]];
-        self.roots[host] =
-            self.clusters.push(Cluster { children: Some(children), mass: a + b, likeness });
+    fn merge(&mut self, kept: usize, gone: usize) {
+        let (a, b) = (self.mass(kept), self.mass(gone));
+        let similarity = self.centres.row(kept).dot(&self.centres.row(gone));
+        let centre = (&self.centres.row(kept) * a + &self.centres.row(gone) * b) / (a + b);
+        self.centres.row_mut(kept).assign(&centre);
+        let children = [self.roots[kept], self.roots[gone]];
+        self.roots[kept] =
+            self.clusters.push(Cluster { children: Some(children), mass: a + b, similarity });
     }
 }

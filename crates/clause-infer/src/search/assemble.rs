@@ -6,21 +6,25 @@ use cfg_core::{Grammar, GrammarBuilder, Nonterminal, RangeSet, Symbol, Terminals
 
 use super::automaton::Automaton;
 use super::description::{Description, Model};
-use super::draft::{Draft, Production, Sym};
-use super::text::Text;
+use super::draft::{Draft, Production, SymbolId};
+use super::text::Tokenisation;
 use crate::exchange::Unit;
 
-pub(super) fn assemble(description: &Description, text: &Text, terminals: &Terminals) -> Grammar {
+pub(super) fn assemble(
+    description: &Description,
+    text: &Tokenisation,
+    terminals: &Terminals,
+) -> Grammar {
     let mut builder = GrammarBuilder::new(terminals.clone());
     let start = builder.nonterminal("start");
-    let members = description.lexicon.members();
+    let members = description.classes.members();
     let mut writer =
         Writer { builder, text, terminals, bodies: vec![None; members.len()], members };
     match &description.model {
-        Model::Phrases { draft, exceptions } if exceptions.is_empty() => {
+        Model::Grammar { draft, exceptions } if exceptions.is_empty() => {
             writer.phrases(draft, start)
         }
-        Model::Phrases { draft, exceptions } => {
+        Model::Grammar { draft, exceptions } => {
             let sentence = writer.builder.nonterminal("sentence");
             writer.phrases(draft, sentence);
             let exception = writer.builder.fresh("exception");
@@ -37,7 +41,7 @@ pub(super) fn assemble(description: &Description, text: &Text, terminals: &Termi
 
 struct Writer<'a> {
     builder: GrammarBuilder,
-    text: &'a Text,
+    text: &'a Tokenisation,
     terminals: &'a Terminals,
     members: Vec<Vec<Unit>>,
     /// What stands for each class that has been written.
@@ -47,8 +51,8 @@ struct Writer<'a> {
 impl Writer<'_> {
     /// Writes the nonterminals in the order in which a reader meets them.
     fn phrases(&mut self, draft: &Draft, start: Nonterminal) {
-        let mut order: Vec<(Sym, Nonterminal)> = vec![(draft.start, start)];
-        let rules_of = |head: Sym| draft.rules.iter().filter(move |rule| rule.head == head);
+        let mut order: Vec<(SymbolId, Nonterminal)> = vec![(draft.start, start)];
+        let rules_of = |head: SymbolId| draft.rules.iter().filter(move |rule| rule.head == head);
         let is_word = |rule: &Production| rule.body.len() == 1 && draft.is_terminal(rule.body[0]);
         let mut next = 0;
         while let Some(&(symbol, head)) = order.get(next) {
@@ -58,7 +62,7 @@ impl Writer<'_> {
             for rule in rules {
                 let mut body = Vec::new();
                 for (at, &part) in rule.body.iter().enumerate() {
-                    body.extend(self.glue(at));
+                    body.extend(self.separator(at));
                     if draft.is_terminal(part) {
                         body.extend(self.class(part));
                     } else if let Some(&(_, known)) =
@@ -91,7 +95,7 @@ impl Writer<'_> {
         states.extend((1..automaton.transitions.len()).map(|_| self.builder.fresh("state")));
         for (&state, transitions) in states.iter().zip(&automaton.transitions) {
             for (&class, &next) in transitions {
-                let body = self.glue(state.index()).into_iter().chain(self.class(class));
+                let body = self.separator(state.index()).into_iter().chain(self.class(class));
                 self.builder.add(state, body.chain([states[next].into()]));
             }
         }
@@ -102,7 +106,7 @@ impl Writer<'_> {
     }
 
     /// The symbols for any unit of a class.
-    fn class(&mut self, class: Sym) -> Vec<Symbol> {
+    fn class(&mut self, class: SymbolId) -> Vec<Symbol> {
         let class = usize::from(class);
         if let Some(known) = &self.bodies[class] {
             return known.clone();
@@ -142,7 +146,7 @@ impl Writer<'_> {
     fn spell(&mut self, units: &[Unit]) -> Vec<Symbol> {
         let mut body = Vec::new();
         for (at, &unit) in units.iter().enumerate() {
-            body.extend(self.glue(at));
+            body.extend(self.separator(at));
             let terminals = self.text.spellings[unit].iter();
             body.extend(terminals.map(|&terminal| self.builder.class(RangeSet::single(terminal))));
         }
@@ -150,10 +154,10 @@ impl Writer<'_> {
     }
 
     /// What comes before the part at `position` of a sequence.
-    fn glue(&mut self, position: usize) -> Option<Symbol> {
+    fn separator(&mut self, position: usize) -> Option<Symbol> {
         self.text
-            .glue
+            .separator
             .filter(|_| position > 0)
-            .map(|glue| self.builder.class(RangeSet::single(glue)))
+            .map(|separator| self.builder.class(RangeSet::single(separator)))
     }
 }

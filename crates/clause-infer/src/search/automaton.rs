@@ -6,22 +6,22 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::code::adaptive_bits;
-use super::draft::{Example, Sym};
+use super::draft::{Example, SymbolId};
 
 /// The most classes that a state remembers.
 const MEMORY: usize = 3;
 /// Stands for the edge of a sentence, which no class does.
-const EDGE: Sym = Sym::from_raw_unchecked(u8::MAX);
+const EDGE: SymbolId = SymbolId::from_raw_unchecked(u8::MAX);
 const PRIOR: f64 = 0.05;
 
 /// The latest classes of a sentence, oldest first.
-type History = SmallVec<[Sym; MEMORY]>;
-type Counts = FxHashMap<Sym, f64>;
+type History = SmallVec<[SymbolId; MEMORY]>;
+type Counts = FxHashMap<SymbolId, f64>;
 
 /// A variable-order Markov chain, kept to the transitions that the examples take.
 pub(super) struct Automaton {
     /// For each state, the state after each class that can come next. The start is state zero.
-    pub(super) transitions: Vec<BTreeMap<Sym, usize>>,
+    pub(super) transitions: Vec<BTreeMap<SymbolId, usize>>,
     pub(super) is_final: Vec<bool>,
     /// The cost of the automaton and of the examples.
     pub(super) bits: f64,

@@ -1,7 +1,7 @@
 //! Beam search over drafts.
 //!
 //! Pricing a draft exactly means parsing every example, so each round narrows its candidates in
-//! three steps: by the rough price, by the estimate after reduction, and by the exact price.
+//! three steps: by the rough score, by the estimate after reduction, and by the exact score.
 
 use std::mem::discriminant;
 
@@ -9,7 +9,7 @@ use cfg_core::run::{Interrupt, Meter};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::chart::Chart;
-use super::draft::{Draft, Place};
+use super::draft::{Draft, Slot};
 use super::moves::Move;
 use super::narrow::narrowings;
 use super::propose::propose;
@@ -20,7 +20,7 @@ use super::score::Scorer;
 const WIDTH: usize = 4;
 /// The rounds without a gain after which a descent ends.
 const PATIENCE: usize = 3;
-/// The moves that pass the rough price: the best of all, and the best of each kind.
+/// The moves that pass the rough score: the best of all, and the best of each kind.
 const SHORTLIST: usize = 30;
 const SHORTLIST_OF_A_KIND: usize = 8;
 /// The drafts that pass the estimate.
@@ -28,9 +28,9 @@ const FINALISTS: usize = 8;
 /// The most symbols of examples that taking out a rule may bring back.
 const MAX_RELEARNT: usize = 400;
 
-/// A draft that derives every example, with its exact price.
+/// A draft that derives every example, with its exact score.
 #[derive(Clone)]
-pub(super) struct Priced {
+pub(super) struct Scored {
     pub(super) bits: f64,
     pub(super) draft: Draft,
 }
@@ -47,19 +47,19 @@ pub(super) struct Searcher {
 
 impl Searcher {
     /// Whether the current attempt must end.
-    pub(super) fn is_spent(&mut self) -> bool {
+    pub(super) fn is_out_of_budget(&mut self) -> bool {
         self.interrupt = self.interrupt.or(self.meter.check().err());
         self.interrupt.is_some() || self.chart.work > self.work_limit
     }
 
     /// The shortest description found from `seeds`, if any of them derives the examples.
-    pub(super) fn descend(&mut self, scorer: &Scorer, seeds: Vec<Draft>) -> Option<Priced> {
+    pub(super) fn descend(&mut self, scorer: &Scorer, seeds: Vec<Draft>) -> Option<Scored> {
         let mut seen: FxHashSet<u64> = seeds.iter().map(Draft::fingerprint).collect();
-        let mut beam: Vec<Priced> =
-            seeds.into_iter().filter_map(|seed| self.price(scorer, seed)).collect();
+        let mut beam: Vec<Scored> =
+            seeds.into_iter().filter_map(|seed| self.score(scorer, seed)).collect();
         let mut best = beam.iter().min_by(|a, b| a.bits.total_cmp(&b.bits))?.clone();
         let mut idle = 0;
-        while idle < PATIENCE && !self.is_spent() {
+        while idle < PATIENCE && !self.is_out_of_budget() {
             let shortlist = self.shortlist(scorer, &beam);
             let finalists = self.finalists(scorer, &beam, shortlist);
             beam = self.select(scorer, finalists, &mut seen);
@@ -75,16 +75,16 @@ impl Searcher {
 
     /// Descends again from wherever a costly split of a rule or a nonterminal comes to pay once
     /// its parts are narrowed. That is how a dependency, such as agreement, is found.
-    pub(super) fn specialise(&mut self, scorer: &Scorer, mut best: Priced) -> Priced {
+    pub(super) fn specialise(&mut self, scorer: &Scorer, mut best: Scored) -> Scored {
         loop {
             let mut seeds = Vec::new();
             for (index, rule) in best.draft.rules.iter().enumerate() {
-                let places =
+                let slots =
                     (0..rule.body.len()).filter(|&at| !best.draft.is_terminal(rule.body[at]));
-                for split in places.flat_map(move |at| {
-                    [Move::Unfold, Move::Copy].map(|edit| edit(Place { rule: index, at }))
+                for split in slots.flat_map(move |at| {
+                    [Move::Unfold, Move::Copy].map(|edit| edit(Slot { rule: index, at }))
                 }) {
-                    if !self.is_spent() {
+                    if !self.is_out_of_budget() {
                         seeds.extend(
                             split.apply(&best.draft).and_then(|draft| self.narrowed(scorer, draft)),
                         );
@@ -108,7 +108,7 @@ impl Searcher {
         scorer: &Scorer,
         draft: &Draft,
         rank: usize,
-    ) -> Option<Priced> {
+    ) -> Option<Scored> {
         let mut order: Vec<usize> = (0..draft.rules.len()).collect();
         order.sort_by(|&a, &b| draft.rules[a].uses.total_cmp(&draft.rules[b].uses));
         let mut rest = Move::Delete(order[rank]).apply(draft)?;
@@ -126,8 +126,8 @@ impl Searcher {
     }
 
     /// A draft after the narrowings that pay, taken greedily.
-    fn narrowed(&mut self, scorer: &Scorer, draft: Draft) -> Option<Priced> {
-        let mut best = self.price(scorer, draft)?;
+    fn narrowed(&mut self, scorer: &Scorer, draft: Draft) -> Option<Scored> {
+        let mut best = self.score(scorer, draft)?;
         loop {
             let moves = narrowings(&best.draft, scorer.examples, &mut self.chart);
             let children = moves.iter().filter_map(|narrow| narrow.apply(&best.draft));
@@ -135,19 +135,19 @@ impl Searcher {
             let child = ranked
                 .min_by(|a, b| a.0.total_cmp(&b.0))
                 .filter(|(bits, _)| *bits < scorer.rough(&best.draft));
-            match child.and_then(|(_, child)| self.price(scorer, child)) {
+            match child.and_then(|(_, child)| self.score(scorer, child)) {
                 Some(better) if better.bits < best.bits => best = better,
                 _ => return Some(best),
             }
         }
     }
 
-    pub(super) fn price(&mut self, scorer: &Scorer, draft: Draft) -> Option<Priced> {
-        scorer.exact(draft, &mut self.chart).map(|(bits, draft)| Priced { bits, draft })
+    pub(super) fn score(&mut self, scorer: &Scorer, draft: Draft) -> Option<Scored> {
+        scorer.exact(draft, &mut self.chart).map(|(bits, draft)| Scored { bits, draft })
     }
 
     /// The most promising moves of each kind, each with the index of its draft.
-    fn shortlist(&mut self, scorer: &Scorer, beam: &[Priced]) -> Vec<(usize, Move)> {
+    fn shortlist(&mut self, scorer: &Scorer, beam: &[Scored]) -> Vec<(usize, Move)> {
         let mut ranked = Vec::new();
         for (index, parent) in beam.iter().enumerate() {
             let moves = propose(&parent.draft, scorer.examples, &mut self.chart);
@@ -185,7 +185,7 @@ impl Searcher {
     fn finalists(
         &mut self,
         scorer: &Scorer,
-        beam: &[Priced],
+        beam: &[Scored],
         moves: Vec<(usize, Move)>,
     ) -> Vec<(f64, Draft)> {
         let offsets: Vec<f64> =
@@ -225,21 +225,21 @@ impl Searcher {
         scorer: &Scorer,
         finalists: Vec<(f64, Draft)>,
         seen: &mut FxHashSet<u64>,
-    ) -> Vec<Priced> {
+    ) -> Vec<Scored> {
         let mut beam = Vec::new();
         let mut left = FINALISTS;
         for (estimate, draft) in finalists {
-            if left == 0 || self.is_spent() {
+            if left == 0 || self.is_out_of_budget() {
                 break;
             }
             let before = draft.fingerprint();
             if seen.insert(before)
-                && let Some(priced) = self.price(scorer, draft)
+                && let Some(scored) = self.score(scorer, draft)
             {
                 left -= usize::from(estimate.is_finite());
-                let after = priced.draft.fingerprint();
+                let after = scored.draft.fingerprint();
                 if after == before || seen.insert(after) {
-                    beam.push(priced);
+                    beam.push(scored);
                 }
             }
         }

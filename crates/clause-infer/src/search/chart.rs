@@ -9,7 +9,7 @@ use std::ops::Range;
 
 use index_vec::{IndexVec, define_index_type};
 
-use super::draft::{Draft, Place, Sym};
+use super::draft::{Draft, Slot, SymbolId};
 
 define_index_type! {
     /// A [`Constituent`] of the last input.
@@ -42,7 +42,7 @@ const MAX_STEPS: u64 = 5_000_000;
 /// A symbol that derives a span of the input.
 #[derive(Clone, Copy)]
 pub(super) struct Constituent {
-    pub(super) symbol: Sym,
+    pub(super) symbol: SymbolId,
     pub(super) start: usize,
     pub(super) end: usize,
     /// The probability of all its derivations.
@@ -82,16 +82,16 @@ struct TrieNode {
 
 #[derive(Clone, Copy)]
 struct WeightedRule {
-    head: Sym,
+    head: SymbolId,
     /// Zero for a rule that is switched off.
     weight: f64,
     /// The next rule with the same body.
     next: RuleId,
 }
 
-/// One step of a derivation: a constituent that stands at `place`, or is the root.
+/// One step of a derivation: a constituent that stands at `slot`, or is the root.
 pub(super) struct Step {
-    pub(super) place: Option<Place>,
+    pub(super) slot: Option<Slot>,
     /// The number of its ancestors.
     pub(super) depth: usize,
     /// The rule that expands it, unless it is a symbol of the input.
@@ -106,7 +106,7 @@ pub(super) struct Chart {
     edges: Vec<NodeId>,
     rules: IndexVec<RuleId, WeightedRule>,
     /// The symbol and the index of each unit rule, children first.
-    units: Vec<(Sym, RuleId)>,
+    units: Vec<(SymbolId, RuleId)>,
 
     constituents: IndexVec<ConstituentId, Constituent>,
     items: IndexVec<ItemId, Item>,
@@ -115,7 +115,7 @@ pub(super) struct Chart {
     /// The items that end at the current position, by their start.
     pending: Vec<Vec<Item>>,
     /// The latest constituent of each symbol.
-    latest: IndexVec<Sym, ConstituentId>,
+    latest: IndexVec<SymbolId, ConstituentId>,
     /// Whether the best derivation is the least probable instead.
     prefers_least: bool,
     /// The steps taken since the chart was made.
@@ -168,7 +168,7 @@ impl Chart {
     }
 
     /// Finds every constituent of `input`, and returns the one by which `goal` derives all of it.
-    pub(super) fn parse(&mut self, input: &[Sym], goal: Sym) -> Option<Constituent> {
+    pub(super) fn parse(&mut self, input: &[SymbolId], goal: SymbolId) -> Option<Constituent> {
         self.constituents.clear();
         self.items.clear();
         self.ending.clear();
@@ -204,15 +204,15 @@ impl Chart {
     pub(super) fn walk(&self, root: &Constituent, draft: &Draft, mut visit: impl FnMut(Step)) {
         let mut stack = smallvec::SmallVec::<[_; 32]>::new();
         stack.push((root, None, 0));
-        while let Some((constituent, place, depth)) = stack.pop() {
+        while let Some((constituent, slot, depth)) = stack.pop() {
             let rule = (constituent.rule != NO_RULE).then_some(constituent.rule.index());
-            visit(Step { place, depth, rule });
+            visit(Step { slot, depth, rule });
             let Some(rule) = rule else { continue };
             let mut link = constituent.children;
             for position in (0..draft.rules[rule].body.len()).rev() {
                 stack.push((
                     &self.constituents[link.last],
-                    Some(Place { rule, at: position }),
+                    Some(Slot { rule, at: position }),
                     depth + 1,
                 ));
                 link = self.items.get(link.rest).map_or(link, |item| item.children);
@@ -221,11 +221,11 @@ impl Chart {
     }
 
     /// Completes one cell of the chart, and extends the items before it by what it holds.
-    fn fill(&mut self, start: usize, end: usize, leaf: Option<Sym>) {
+    fn fill(&mut self, start: usize, end: usize, leaf: Option<SymbolId>) {
         let first = self.constituents.next_idx();
         let blank = Children { last: NO_CONSTITUENT, rest: NO_ITEM };
         let span = Constituent {
-            symbol: Sym::new(0),
+            symbol: SymbolId::new(0),
             start,
             end,
             inside: 1.0,

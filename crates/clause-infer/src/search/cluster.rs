@@ -6,9 +6,9 @@
 use cfg_core::run::Meter;
 use index_vec::IndexVec;
 
+use super::classes::WordClasses;
 use super::code::log2_gamma;
-use super::lexicon::Lexicon;
-use super::text::Text;
+use super::text::Tokenisation;
 use crate::exchange::{BOUNDARY, Criterion, Exchange, Unit, by_frequency};
 
 /// The classes to begin with, that of the boundary included.
@@ -42,7 +42,7 @@ impl Criterion for AdaptiveCode {
 }
 
 /// The classes of the text's units. A run that is told to stop gets those found so far.
-pub(super) fn cluster(text: &Text, meter: &Meter) -> Lexicon {
+pub(super) fn cluster(text: &Tokenisation, meter: &Meter) -> WordClasses {
     // Units are renumbered from one, to make room for the boundary.
     let sentences = text
         .sentences
@@ -68,5 +68,5 @@ pub(super) fn cluster(text: &Text, meter: &Meter) -> Lexicon {
             break;
         }
     }
-    Lexicon::new(model.class_of.iter().skip(1).map(|&class| usize::from(class)))
+    WordClasses::new(model.class_of.iter().skip(1).map(|&class| usize::from(class)))
 }

@@ -1,13 +1,13 @@
 //! The terminals that can stand around each symbol of a draft.
 
-use super::draft::{Draft, Place, Sym};
+use super::draft::{Draft, Slot, SymbolId};
 
 /// A set of terminals, where the start symbol stands for the edge of a sentence.
 #[derive(Clone, Copy, Default, PartialEq)]
 struct TerminalSet([u128; 2]);
 
 impl TerminalSet {
-    fn single(symbol: Sym) -> Self {
+    fn single(symbol: SymbolId) -> Self {
         let mut set = Self::default();
         set.0[symbol.index() / 128] = 1 << (symbol.index() % 128);
         set
@@ -47,7 +47,7 @@ impl Context {
     }
 
     /// The mean of the Jaccard indices of the two sides.
-    pub(super) fn likeness(self, other: Self) -> f64 {
+    pub(super) fn similarity(self, other: Self) -> f64 {
         let jaccard = |a: TerminalSet, b: TerminalSet| {
             f64::from(a.and(b).len()) / f64::from(a.or(b).len().max(1))
         };
@@ -69,7 +69,8 @@ impl Contexts {
         };
         let blank = vec![Context::default(); draft.symbols];
         let mut this = Self { ends: blank.clone(), sides: blank };
-        (0..draft.terminals).for_each(|terminal| this.ends[terminal] = both(Sym::new(terminal)));
+        (0..draft.terminals)
+            .for_each(|terminal| this.ends[terminal] = both(SymbolId::new(terminal)));
         this.sides[usize::from(draft.start)] = both(draft.start);
         let mut is_growing = true;
         while std::mem::take(&mut is_growing) {
@@ -82,7 +83,7 @@ impl Contexts {
                 let after = this.ends[usize::from(rule.body[rule.body.len() - 1])].after;
                 grow(&mut this.ends[usize::from(rule.head)], Context { before, after });
                 for (at, &symbol) in rule.body.iter().enumerate() {
-                    let around = this.around(draft, Place { rule: index, at }, 1);
+                    let around = this.around(draft, Slot { rule: index, at }, 1);
                     grow(&mut this.sides[usize::from(symbol)], around);
                 }
             }
@@ -90,23 +91,19 @@ impl Contexts {
         this
     }
 
-    pub(super) fn is_used(&self, symbol: Sym) -> bool {
+    pub(super) fn is_used(&self, symbol: SymbolId) -> bool {
         !self.of(symbol).before.is_empty()
     }
 
-    pub(super) fn of(&self, symbol: Sym) -> Context {
+    pub(super) fn of(&self, symbol: SymbolId) -> Context {
         self.sides[usize::from(symbol)]
     }
 
-    /// What can stand on each side of `length` symbols at a place.
-    pub(super) fn around(
-        &self,
-        draft: &Draft,
-        Place { rule, at }: Place,
-        length: usize,
-    ) -> Context {
+    /// What can stand on each side of `length` symbols at a slot.
+    pub(super) fn around(&self, draft: &Draft, Slot { rule, at }: Slot, length: usize) -> Context {
         let rule = &draft.rules[rule];
-        let (outer, ends) = (self.of(rule.head), |&symbol: &Sym| self.ends[usize::from(symbol)]);
+        let (outer, ends) =
+            (self.of(rule.head), |&symbol: &SymbolId| self.ends[usize::from(symbol)]);
         Context {
             before: rule.body[..at].last().map_or(outer.before, |symbol| ends(symbol).after),
             after: rule.body.get(at + length).map_or(outer.after, |symbol| ends(symbol).before),

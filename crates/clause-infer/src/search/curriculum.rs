@@ -6,13 +6,13 @@
 use std::cmp::Reverse;
 
 use super::beam::Searcher;
+use super::classes::WordClasses;
 use super::draft::{Draft, Example};
-use super::lexicon::Lexicon;
 use super::narrow::narrowings;
 use super::noise::trusted;
 use super::prior::Prior;
 use super::score::Scorer;
-use super::text::Text;
+use super::text::Tokenisation;
 use crate::exchange::Unit;
 
 /// The longest sentence that the search learns from.
@@ -38,12 +38,12 @@ pub(super) struct Plan {
     pub(super) generality_factor: f64,
 }
 
-/// A draft with the examples that it is priced against.
+/// A draft with the examples that it is scored against.
 pub(super) struct Curriculum<'a> {
     searcher: &'a mut Searcher,
     /// The sentences to learn from, in random order.
     sentences: Vec<&'a Vec<Unit>>,
-    lexicon: &'a Lexicon,
+    classes: &'a WordClasses,
     prior: Prior,
     plan: Plan,
     generality: f64,
@@ -54,21 +54,21 @@ pub(super) struct Curriculum<'a> {
 impl<'a> Curriculum<'a> {
     pub(super) fn new(
         searcher: &'a mut Searcher,
-        text: &'a Text,
-        lexicon: &'a Lexicon,
+        text: &'a Tokenisation,
+        classes: &'a WordClasses,
         draft: Draft,
         plan: Plan,
     ) -> Self {
-        let mut sentences = trusted(text, lexicon);
+        let mut sentences = trusted(text, classes);
         sentences.retain(|sentence| sentence.len() <= LONGEST_STUDIED);
         let prior = Prior::new(
-            &lexicon.examples(sentences.iter().copied().take(SAMPLES[1])),
-            lexicon.classes,
+            &classes.examples(sentences.iter().copied().take(SAMPLES[1])),
+            classes.count,
         );
         Self {
             searcher,
             sentences,
-            lexicon,
+            classes,
             prior,
             plan,
             generality: 1.0,
@@ -79,9 +79,9 @@ impl<'a> Curriculum<'a> {
 
     /// The draft after the whole text, or as far as the work allowed. Fails if it finds no structure.
     pub(super) fn run(mut self, generality: f64) -> Option<Draft> {
-        let (sentences, lexicon) = (std::mem::take(&mut self.sentences), self.lexicon);
+        let (sentences, classes) = (std::mem::take(&mut self.sentences), self.classes);
         let eligible = || sentences.iter().copied();
-        let mut sample = lexicon.examples(eligible().take(SAMPLES[0]));
+        let mut sample = classes.examples(eligible().take(SAMPLES[0]));
         sample.sort_by_key(|example| example.symbols.len());
         self.generality = generality * self.plan.generality_factor;
         self.studied = self.split_off_derived(&mut sample);
@@ -93,10 +93,10 @@ impl<'a> Curriculum<'a> {
             self.improve();
         }
         if sentences.len() > SAMPLES[0] {
-            let all = lexicon.examples(eligible());
+            let all = classes.examples(eligible());
             self.repair(&all);
             if !self.must_stop() {
-                self.studied = self.widened(lexicon.examples(eligible().take(SAMPLES[1])));
+                self.studied = self.widened(classes.examples(eligible().take(SAMPLES[1])));
                 self.search(Vec::new());
                 self.repair(&all);
             }
@@ -109,10 +109,10 @@ impl<'a> Curriculum<'a> {
     /// Looks past the nearest optimum: by splitting rules, and by learning the rarest ones again.
     fn improve(&mut self) {
         let scorer = Scorer::new(&self.studied, &self.prior, self.generality);
-        let Some(mut best) = self.searcher.price(&scorer, self.draft.clone()) else { return };
+        let Some(mut best) = self.searcher.score(&scorer, self.draft.clone()) else { return };
         best = self.searcher.specialise(&scorer, best);
         let mut rank = 0;
-        while rank < RELEARNT.min(best.draft.rules.len()) && !self.searcher.is_spent() {
+        while rank < RELEARNT.min(best.draft.rules.len()) && !self.searcher.is_out_of_budget() {
             match self.searcher.relearn(&scorer, &best.draft, rank) {
                 Some(other) if other.bits < best.bits - 0.5 => best = other,
                 _ => rank += 1,
@@ -128,7 +128,7 @@ impl<'a> Curriculum<'a> {
     fn without_unseen_recursion(&mut self) -> Option<Draft> {
         let mentions_start =
             |draft: &Draft| draft.rules.iter().any(|rule| rule.body.contains(&draft.start));
-        if !mentions_start(&self.draft) || self.searcher.is_spent() {
+        if !mentions_start(&self.draft) || self.searcher.is_out_of_budget() {
             return None;
         }
         let scorer = Scorer::new(&self.studied, &self.prior, self.generality);
@@ -136,11 +136,11 @@ impl<'a> Curriculum<'a> {
             .iter()
             .filter_map(|narrow| narrow.apply(&self.draft))
             .filter(|draft| draft.size() <= self.draft.size() && !mentions_start(draft))
-            .find_map(|draft| Some(self.searcher.price(&scorer, draft)?.draft))
+            .find_map(|draft| Some(self.searcher.score(&scorer, draft)?.draft))
     }
 
     fn must_stop(&mut self) -> bool {
-        self.searcher.is_spent() || self.draft.size() > MAX_SIZE
+        self.searcher.is_out_of_budget() || self.draft.size() > MAX_SIZE
     }
 
     /// Takes in `waiting` from the front, in at most `stages` stages.
@@ -164,7 +164,7 @@ impl<'a> Curriculum<'a> {
                 }
             }
             self.search(new);
-            // Text that has no small grammar shows it early: it hardly shrinks.
+            // Tokenisation that has no small grammar shows it early: it hardly shrinks.
             let tokens: usize = self.studied.iter().map(|example| example.symbols.len()).sum();
             if waiting.len() >= 30 && self.draft.size() > (tokens / 2).max(250) {
                 self.draft.rules.clear();
@@ -209,7 +209,7 @@ impl<'a> Curriculum<'a> {
         let searcher = &mut *self.searcher;
         searcher.chart.load(&self.draft);
         let is_derived = |example: &mut Example| {
-            !searcher.is_spent()
+            !searcher.is_out_of_budget()
                 && searcher.chart.parse(&example.symbols, self.draft.start).is_some()
         };
         examples.extract_if(.., is_derived).collect()

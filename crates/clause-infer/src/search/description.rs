@@ -2,15 +2,15 @@
 
 use super::automaton::Automaton;
 use super::beam::Searcher;
+use super::classes::WordClasses;
 use super::cluster::cluster;
 use super::curriculum::{Curriculum, Plan};
 use super::draft::{Draft, Example};
-use super::lexicon::Lexicon;
 use super::noise::NOISY_SIZE;
 use super::prior::Prior;
 use super::refine::{reassign_rare_words, split_classes, translate};
 use super::score::Scorer;
-use super::text::Text;
+use super::text::Tokenisation;
 
 /// The most units for which the search also tries to do without word classes.
 const SMALL_ALPHABET: usize = 48;
@@ -31,7 +31,7 @@ const MAX_SPLITS: usize = 2;
 
 pub(super) enum Model {
     /// A grammar, and the indices of the sentences that it does not derive.
-    Phrases {
+    Grammar {
         draft: Draft,
         exceptions: Vec<usize>,
     },
@@ -40,13 +40,13 @@ pub(super) enum Model {
 
 /// A description of every sentence of a text.
 pub(super) struct Description {
-    pub(super) lexicon: Lexicon,
+    pub(super) classes: WordClasses,
     pub(super) model: Model,
     pub(super) bits: f64,
 }
 
 pub(super) struct Attempts<'a> {
-    pub(super) text: &'a Text,
+    pub(super) text: &'a Tokenisation,
     pub(super) searcher: &'a mut Searcher,
     pub(super) generality: f64,
 }
@@ -54,16 +54,16 @@ pub(super) struct Attempts<'a> {
 impl Attempts<'_> {
     /// The best grammar that the attempts find, if any, and an automaton.
     ///
-    /// `rival` is the length of the best description of the same corpus in other units.
-    pub(super) fn descriptions(&mut self, rival: f64) -> (Option<Description>, Description) {
+    /// `best_bits` is the length of the best description of the same corpus in other units.
+    pub(super) fn descriptions(&mut self, best_bits: f64) -> (Option<Description>, Description) {
         let classes = cluster(self.text, &self.searcher.meter);
         let units = self.text.counts.len();
-        let plain = (units <= SMALL_ALPHABET).then(|| Lexicon::new(0..units));
-        let automaton = Automaton::new(&classes.examples(&self.text.sentences), classes.classes);
+        let plain = (units <= SMALL_ALPHABET).then(|| WordClasses::new(0..units));
+        let automaton = Automaton::new(&classes.examples(&self.text.sentences), classes.count);
         let bits = automaton.bits + classes.bits(self.text, self.generality);
         let fallback =
-            Description { lexicon: classes.clone(), model: Model::Automaton(automaton), bits };
-        if self.searcher.chart.work > ENOUGH_WORK / 3 && rival < 0.85 * fallback.bits {
+            Description { classes: classes.clone(), model: Model::Automaton(automaton), bits };
+        if self.searcher.chart.work > ENOUGH_WORK / 3 && best_bits < 0.85 * fallback.bits {
             return (None, fallback);
         }
         let mut best: Option<Description> = None;
@@ -71,7 +71,7 @@ impl Attempts<'_> {
         for plan in PLANS {
             let known = best.as_ref().map_or(f64::INFINITY, |description| description.bits);
             let mut found = Vec::new();
-            if plain.is_none() || classes.classes < units {
+            if plain.is_none() || classes.count < units {
                 found.extend(self.attempt(&classes, plain.as_ref(), plan));
             }
             if let Some(plain) = &plain {
@@ -98,46 +98,46 @@ impl Attempts<'_> {
     /// Grows a grammar over `lexicon`, and then over finer classes: `finest`, if that is given.
     fn attempt(
         &mut self,
-        lexicon: &Lexicon,
-        finest: Option<&Lexicon>,
+        classes: &WordClasses,
+        finest: Option<&WordClasses>,
         plan: Plan,
     ) -> Option<Description> {
         self.searcher.work_limit = self.searcher.chart.work + MAX_WORK;
-        let mut lexicon = lexicon.clone();
-        let mut draft = self.grow(&lexicon, Draft::new(lexicon.classes), plan)?;
-        let sober = Plan { generality_factor: 1.0, ..plan };
+        let mut classes = classes.clone();
+        let mut draft = self.grow(&classes, Draft::new(classes.count), plan)?;
+        let unbiased = Plan { generality_factor: 1.0, ..plan };
         if let Some(finest) = finest {
-            let draft = self.grow(finest, translate(&draft, &lexicon, finest)?, sober)?;
+            let draft = self.grow(finest, translate(&draft, &classes, finest)?, unbiased)?;
             return self.conclude(finest.clone(), draft);
         }
         for splits in 0..=MAX_SPLITS {
-            if lexicon.classes == lexicon.class_of.len() || self.searcher.is_spent() {
+            if classes.count == classes.class_of.len() || self.searcher.is_out_of_budget() {
                 break;
             }
-            if reassign_rare_words(self.text, &mut lexicon, &draft, self.searcher) {
-                draft = self.grow(&lexicon, draft, sober)?;
+            if reassign_rare_words(self.text, &mut classes, &draft, self.searcher) {
+                draft = self.grow(&classes, draft, unbiased)?;
             }
             if splits < MAX_SPLITS
-                && let Some(finer) = split_classes(self.text, &lexicon, &draft, self.searcher)
-                && let Some(regrown) = self.grow(&finer, Draft::new(finer.classes), plan)
-                && !self.searcher.is_spent()
+                && let Some(finer) = split_classes(self.text, &classes, &draft, self.searcher)
+                && let Some(regrown) = self.grow(&finer, Draft::new(finer.count), plan)
+                && !self.searcher.is_out_of_budget()
             {
-                (lexicon, draft) = (finer, regrown);
+                (classes, draft) = (finer, regrown);
             } else {
                 break;
             }
         }
-        self.conclude(lexicon, draft)
+        self.conclude(classes, draft)
     }
 
-    fn grow(&mut self, lexicon: &Lexicon, draft: Draft, plan: Plan) -> Option<Draft> {
-        Curriculum::new(self.searcher, self.text, lexicon, draft, plan).run(self.generality)
+    fn grow(&mut self, classes: &WordClasses, draft: Draft, plan: Plan) -> Option<Draft> {
+        Curriculum::new(self.searcher, self.text, classes, draft, plan).run(self.generality)
     }
 
     /// Prices a draft against the whole text, and finds what it leaves out.
-    fn conclude(&mut self, lexicon: Lexicon, mut draft: Draft) -> Option<Description> {
-        let all = lexicon.examples(&self.text.sentences);
-        let prior = Prior::new(&all, lexicon.classes);
+    fn conclude(&mut self, classes: WordClasses, mut draft: Draft) -> Option<Description> {
+        let all = classes.examples(&self.text.sentences);
+        let prior = Prior::new(&all, classes.count);
         self.searcher.work_limit = self.searcher.chart.work
             + MAX_WORK
             + 200 * self.text.counts.iter().map(|&count| u64::from(count)).sum::<u64>();
@@ -162,13 +162,13 @@ impl Attempts<'_> {
         let derived: rustc_hash::FxHashSet<_> =
             derived.into_iter().map(|example| example.symbols).collect();
         let is_left_out =
-            |&index: &usize| !derived.contains(&lexicon.encode(&self.text.sentences[index]));
+            |&index: &usize| !derived.contains(&classes.encode(&self.text.sentences[index]));
         let exceptions: Vec<usize> = (0..sentences).filter(is_left_out).collect();
         let listed: usize =
             exceptions.iter().map(|&index| self.text.sentences[index].len() + 1).sum();
         bits += self.generality * listed as f64 * (draft.symbols as f64 + 1.0).log2()
-            + lexicon.bits(self.text, self.generality);
-        Some(Description { lexicon, model: Model::Phrases { draft, exceptions }, bits })
+            + classes.bits(self.text, self.generality);
+        Some(Description { classes, model: Model::Grammar { draft, exceptions }, bits })
     }
 
     fn derived(&mut self, draft: &Draft, mut examples: Vec<Example>) -> Vec<Example> {

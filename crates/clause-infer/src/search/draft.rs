@@ -9,24 +9,24 @@ use smallvec::SmallVec;
 
 define_index_type! {
     /// A symbol of a draft: the terminals come first, then the nonterminals.
-    pub(super) struct Sym = u8;
+    pub(super) struct SymbolId = u8;
 }
 
-pub(super) type Body = SmallVec<[Sym; 16]>;
+pub(super) type Body = SmallVec<[SymbolId; 16]>;
 
 /// A table with an entry for every possible symbol.
-struct BySym<T>([T; 256]);
+struct SymbolMap<T>([T; 256]);
 
-impl<T> Index<Sym> for BySym<T> {
+impl<T> Index<SymbolId> for SymbolMap<T> {
     type Output = T;
 
-    fn index(&self, symbol: Sym) -> &T {
+    fn index(&self, symbol: SymbolId) -> &T {
         &self.0[symbol.index()]
     }
 }
 
-impl<T> IndexMut<Sym> for BySym<T> {
-    fn index_mut(&mut self, symbol: Sym) -> &mut T {
+impl<T> IndexMut<SymbolId> for SymbolMap<T> {
+    fn index_mut(&mut self, symbol: SymbolId) -> &mut T {
         &mut self.0[symbol.index()]
     }
 }
@@ -36,17 +36,17 @@ const PRIOR_USES: f64 = 0.5;
 
 #[derive(Clone, Debug)]
 pub(super) struct Production {
-    pub(super) head: Sym,
+    pub(super) head: SymbolId,
     /// Never empty.
     pub(super) body: Body,
     /// How often the examples' derivations use the rule. Every edit carries these counts along,
-    /// so that a draft can be priced without parsing the examples again.
+    /// so that a draft can be scored without parsing the examples again.
     pub(super) uses: f64,
 }
 
 /// A position in the body of one of a draft's rules.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) struct Place {
+pub(super) struct Slot {
     pub(super) rule: usize,
     pub(super) at: usize,
 }
@@ -65,27 +65,32 @@ pub(super) struct Draft {
     pub(super) terminals: usize,
     /// The number of terminals and nonterminals.
     pub(super) symbols: usize,
-    pub(super) start: Sym,
+    pub(super) start: SymbolId,
     pub(super) rules: Vec<Production>,
 }
 
 impl Draft {
     /// A draft with a start symbol and no rules.
     pub(super) fn new(terminals: usize) -> Self {
-        Self { terminals, symbols: terminals + 1, start: Sym::new(terminals), rules: Vec::new() }
+        Self {
+            terminals,
+            symbols: terminals + 1,
+            start: SymbolId::new(terminals),
+            rules: Vec::new(),
+        }
     }
 
-    pub(super) fn is_terminal(&self, symbol: Sym) -> bool {
+    pub(super) fn is_terminal(&self, symbol: SymbolId) -> bool {
         usize::from(symbol) < self.terminals
     }
 
-    pub(super) fn nonterminals(&self) -> impl Iterator<Item = Sym> + Clone + use<> {
-        (self.terminals..self.symbols).map(Sym::new)
+    pub(super) fn nonterminals(&self) -> impl Iterator<Item = SymbolId> + Clone + use<> {
+        (self.terminals..self.symbols).map(SymbolId::new)
     }
 
     /// The probability of each rule among those with its head.
     pub(super) fn probabilities(&self) -> impl Iterator<Item = f64> {
-        let mut totals = BySym([0.0; 256]);
+        let mut totals = SymbolMap([0.0; 256]);
         for rule in &self.rules {
             totals[rule.head] += rule.uses + PRIOR_USES;
         }
@@ -98,18 +103,18 @@ impl Draft {
     }
 
     /// A new nonterminal, unless every symbol is taken.
-    pub(super) fn fresh(&mut self) -> Option<Sym> {
-        let symbol = Sym::from_raw(self.symbols.try_into().ok()?);
+    pub(super) fn fresh(&mut self) -> Option<SymbolId> {
+        let symbol = SymbolId::from_raw(self.symbols.try_into().ok()?);
         self.symbols += 1;
         Some(symbol)
     }
 
-    pub(super) fn add(&mut self, head: Sym, body: &[Sym], uses: f64) {
+    pub(super) fn add(&mut self, head: SymbolId, body: &[SymbolId], uses: f64) {
         self.rules.push(Production { head, body: Body::from_slice(body), uses });
     }
 
     /// Renames every symbol.
-    pub(super) fn rename(&mut self, name: impl Fn(Sym) -> Sym) {
+    pub(super) fn rename(&mut self, name: impl Fn(SymbolId) -> SymbolId) {
         self.start = name(self.start);
         for rule in &mut self.rules {
             rule.head = name(rule.head);
@@ -118,7 +123,7 @@ impl Draft {
     }
 
     /// Makes two nonterminals one.
-    pub(super) fn merge(&mut self, kept: Sym, gone: Sym) {
+    pub(super) fn merge(&mut self, kept: SymbolId, gone: SymbolId) {
         self.rename(|symbol| if symbol == gone { kept } else { symbol });
     }
 
@@ -139,7 +144,7 @@ impl Draft {
     pub(super) fn unit_rules(&self) -> Option<Vec<usize>> {
         let mut waiting: Vec<usize> =
             (0..self.rules.len()).filter(|&index| self.rules[index].body.len() == 1).collect();
-        let mut open = BySym([0_u16; 256]);
+        let mut open = SymbolMap([0_u16; 256]);
         waiting.iter().for_each(|&index| open[self.rules[index].head] += 1);
         let mut order = Vec::with_capacity(waiting.len());
         while !waiting.is_empty() {
@@ -179,7 +184,7 @@ impl Draft {
     }
 
     fn drop_unreachable(&mut self) {
-        let mut is_reached = BySym([false; 256]);
+        let mut is_reached = SymbolMap([false; 256]);
         is_reached[self.start] = true;
         let mut waiting: SmallVec<[&Production; 64]> = self.rules.iter().collect();
         loop {
@@ -212,7 +217,7 @@ impl Draft {
 
     /// Dissolves one nonterminal that only stands in for something else, if there is any.
     fn dissolve_one(&mut self) -> bool {
-        let (mut rules, mut mentions) = (BySym([0_u16; 256]), BySym([0_u16; 256]));
+        let (mut rules, mut mentions) = (SymbolMap([0_u16; 256]), SymbolMap([0_u16; 256]));
         mentions[self.start] = 1;
         for rule in &self.rules {
             rules[rule.head] += 1;
@@ -244,17 +249,17 @@ impl Draft {
 
     /// Closes the gaps between nonterminals, keeping their order.
     fn renumber(&mut self) {
-        let mut is_used = BySym([false; 256]);
+        let mut is_used = SymbolMap([false; 256]);
         is_used.0[..self.terminals].fill(true);
         is_used[self.start] = true;
         for rule in &self.rules {
             is_used[rule.head] = true;
             rule.body.iter().for_each(|&symbol| is_used[symbol] = true);
         }
-        let mut names = BySym([self.start; 256]);
+        let mut names = SymbolMap([self.start; 256]);
         let mut count = 0;
-        for symbol in (0..self.symbols).map(Sym::new).filter(|&symbol| is_used[symbol]) {
-            names[symbol] = Sym::new(count);
+        for symbol in (0..self.symbols).map(SymbolId::new).filter(|&symbol| is_used[symbol]) {
+            names[symbol] = SymbolId::new(count);
             count += 1;
         }
         if count < self.symbols {
@@ -265,7 +270,7 @@ impl Draft {
 }
 
 /// Replaces `length` symbols of `body`, from `at`, by `with`.
-pub(super) fn splice(body: &mut Body, at: usize, length: usize, with: &[Sym]) {
+pub(super) fn splice(body: &mut Body, at: usize, length: usize, with: &[SymbolId]) {
     body.drain(at..at + length);
     body.insert_from_slice(at, with);
 }

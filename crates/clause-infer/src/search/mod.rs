@@ -4,13 +4,13 @@ mod assemble;
 mod automaton;
 mod beam;
 mod chart;
+mod classes;
 mod cluster;
 mod code;
 mod contexts;
 mod curriculum;
 mod description;
 mod draft;
-mod lexicon;
 mod moves;
 mod narrow;
 mod noise;
@@ -28,7 +28,7 @@ use cfg_core::run::{Control, StopReason};
 
 use self::beam::Searcher;
 use self::description::{Attempts, Description, Model};
-use self::text::Text;
+use self::text::Tokenisation;
 use crate::corpus::Corpus;
 
 /// Settings for [`infer_with`].
@@ -133,12 +133,13 @@ pub fn infer_with(corpus: &Corpus, options: &Options) -> Inference {
     let meter = options.control.start();
     let mut searcher =
         Searcher { meter, chart: Default::default(), interrupt: None, work_limit: 0 };
-    let texts = Text::readings(corpus, options.seed);
-    let mut descriptions: Vec<(&Text, Description)> = Vec::new();
+    let texts = Tokenisation::tokenisations(corpus, options.seed);
+    let mut descriptions: Vec<(&Tokenisation, Description)> = Vec::new();
     for text in &texts {
-        let rival = descriptions.first().map_or(f64::INFINITY, |(_, description)| description.bits);
+        let best_bits =
+            descriptions.first().map_or(f64::INFINITY, |(_, description)| description.bits);
         let (phrases, automaton) =
-            Attempts { text, searcher: &mut searcher, generality }.descriptions(rival);
+            Attempts { text, searcher: &mut searcher, generality }.descriptions(best_bits);
         descriptions
             .extend(phrases.into_iter().chain([automaton]).map(|description| (text, description)));
         descriptions.sort_by(|a, b| rank(&a.1).total_cmp(&rank(&b.1)));
@@ -147,7 +148,7 @@ pub fn infer_with(corpus: &Corpus, options: &Options) -> Inference {
     let statistics = Statistics {
         examples: text.sentences.len(),
         exceptions: match &description.model {
-            Model::Phrases { exceptions, .. } => exceptions.len(),
+            Model::Grammar { exceptions, .. } => exceptions.len(),
             Model::Automaton(_) => 0,
         },
         is_automaton: matches!(description.model, Model::Automaton(_)),
@@ -167,7 +168,7 @@ pub fn infer_with(corpus: &Corpus, options: &Options) -> Inference {
 /// must win by a clear margin.
 fn rank(description: &Description) -> f64 {
     match description.model {
-        Model::Phrases { .. } => description.bits,
+        Model::Grammar { .. } => description.bits,
         Model::Automaton(_) => 1.1 * description.bits + 1000.0,
     }
 }

@@ -1,6 +1,6 @@
 //! The edits that lead from one draft to the next.
 
-use super::draft::{Body, Draft, Place, Production, Sym, splice};
+use super::draft::{Body, Draft, Production, Slot, SymbolId, splice};
 
 /// The most rules that inlining may make out of one.
 const MAX_EXPANSIONS: usize = 32;
@@ -16,31 +16,31 @@ pub(super) enum Move {
     /// Names a sequence.
     Chunk(Body),
     /// Adds `head → body`, and replaces every occurrence of the body.
-    Fold { head: Sym, body: Body },
+    Fold { head: SymbolId, body: Body },
     /// The same at some occurrences only, given in order.
-    FoldAt { head: Sym, body: Body, places: Vec<Place> },
+    FoldAt { head: SymbolId, body: Body, slots: Vec<Slot> },
     /// Makes two nonterminals one.
-    Merge(Sym, Sym),
+    Merge(SymbolId, SymbolId),
     /// Replaces either of two sequences by one new nonterminal.
     Group(Body, Body),
     /// Gathers what the rules of `head` have between `prefix` and `suffix` in a new nonterminal.
-    Factor { head: Sym, prefix: Body, suffix: Body },
+    Factor { head: SymbolId, prefix: Body, suffix: Body },
     /// The same, and lets it begin each of its rules that begins with its shortest one.
-    List { head: Sym, prefix: Body, suffix: Body },
+    List { head: SymbolId, prefix: Body, suffix: Body },
     /// Names `base`, and lets the name also derive `body`, in which it stands for `base`.
-    Recurse { base: Sym, body: Body },
-    /// Lets `places`, and the start if `at_start`, derive only these rules of their nonterminal.
-    Narrow { rules: Vec<usize>, places: Vec<Place>, at_start: bool },
+    Recurse { base: SymbolId, body: Body },
+    /// Lets `slots`, and the start if `at_start`, derive only these rules of their nonterminal.
+    Narrow { rules: Vec<usize>, slots: Vec<Slot>, at_start: bool },
     /// Moves the symbol at one side of all of a nonterminal's rules out to its occurrences.
-    Hoist(Sym, Side),
+    Hoist(SymbolId, Side),
     /// Moves the symbol at one side of all of a nonterminal's occurrences into its rules.
-    Absorb(Sym, Side),
+    Absorb(SymbolId, Side),
     /// Replaces a nonterminal by each of its bodies.
-    Inline(Sym),
-    /// The same at one place.
-    Unfold(Place),
-    /// Gives one place its own copy of its nonterminal.
-    Copy(Place),
+    Inline(SymbolId),
+    /// The same at one slot.
+    Unfold(Slot),
+    /// Gives one slot its own copy of its nonterminal.
+    Copy(Slot),
     /// Removes a rule.
     Delete(usize),
 }
@@ -60,7 +60,7 @@ impl Move {
                 fold(&mut draft, head, body);
             }
             Self::Fold { head, body } => fold(&mut draft, *head, body),
-            Self::FoldAt { head, body, places } => fold_at(&mut draft, *head, body, places),
+            Self::FoldAt { head, body, slots } => fold_at(&mut draft, *head, body, slots),
             Self::Merge(kept, gone) => draft.merge(*kept, *gone),
             Self::Group(first, second) => {
                 let head = draft.fresh()?;
@@ -80,9 +80,7 @@ impl Move {
                 let body: Body = body.iter().map(|s| if s == base { head } else { *s }).collect();
                 fold(&mut draft, head, &body);
             }
-            Self::Narrow { rules, places, at_start } => {
-                narrow(&mut draft, rules, places, *at_start)?
-            }
+            Self::Narrow { rules, slots, at_start } => narrow(&mut draft, rules, slots, *at_start)?,
             Self::Hoist(symbol, side) => {
                 from_left(&mut draft, *side, |draft| hoist(draft, *symbol))?
             }
@@ -90,8 +88,8 @@ impl Move {
                 from_left(&mut draft, *side, |draft| absorb(draft, *symbol))?
             }
             Self::Inline(symbol) => inline(&mut draft, *symbol)?,
-            Self::Unfold(place) => unfold(&mut draft, *place)?,
-            Self::Copy(place) => copy(&mut draft, *place)?,
+            Self::Unfold(slot) => unfold(&mut draft, *slot)?,
+            Self::Copy(slot) => copy(&mut draft, *slot)?,
             Self::Delete(rule) => {
                 let head = draft.rules.remove(*rule).head;
                 draft.rules.iter().find(|rule| rule.head == head && !rule.body.contains(&head))?;
@@ -101,7 +99,7 @@ impl Move {
     }
 }
 
-fn fold(draft: &mut Draft, head: Sym, body: &[Sym]) {
+fn fold(draft: &mut Draft, head: SymbolId, body: &[SymbolId]) {
     let mut uses = 0.0;
     for rule in &mut draft.rules {
         let mut at = 0;
@@ -119,9 +117,9 @@ fn fold(draft: &mut Draft, head: Sym, body: &[Sym]) {
     draft.add(head, body, uses);
 }
 
-fn fold_at(draft: &mut Draft, head: Sym, body: &[Sym], places: &[Place]) {
+fn fold_at(draft: &mut Draft, head: SymbolId, body: &[SymbolId], slots: &[Slot]) {
     let mut uses = 0.0;
-    for &Place { rule, at } in places.iter().rev() {
+    for &Slot { rule, at } in slots.iter().rev() {
         let rule = &mut draft.rules[rule];
         // An overlapping occurrence may have gone already.
         if rule.body[at..].starts_with(body) {
@@ -132,7 +130,12 @@ fn fold_at(draft: &mut Draft, head: Sym, body: &[Sym], places: &[Place]) {
     draft.add(head, body, uses);
 }
 
-fn factor(draft: &mut Draft, head: Sym, prefix: &[Sym], suffix: &[Sym]) -> Option<Sym> {
+fn factor(
+    draft: &mut Draft,
+    head: SymbolId,
+    prefix: &[SymbolId],
+    suffix: &[SymbolId],
+) -> Option<SymbolId> {
     let group = draft.fresh()?;
     let mut uses = 0.0;
     for rule in draft.rules.iter_mut().filter(|rule| rule.head == head) {
@@ -146,17 +149,17 @@ fn factor(draft: &mut Draft, head: Sym, prefix: &[Sym], suffix: &[Sym]) -> Optio
     Some(group)
 }
 
-fn repeat(draft: &mut Draft, head: Sym) -> Option<()> {
+fn repeat(draft: &mut Draft, head: SymbolId) -> Option<()> {
     let own = || draft.rules.iter().enumerate().filter(|(_, rule)| rule.head == head);
     let item = own().map(|(_, rule)| &rule.body).min_by_key(|body| body.len())?.clone();
     let longer =
         own().filter(|(_, rule)| rule.body.len() > item.len() && rule.body.starts_with(&item));
-    let places: Vec<Place> = longer.map(|(rule, _)| Place { rule, at: 0 }).collect();
-    fold_at(draft, head, &item, &places);
-    (!places.is_empty()).then_some(())
+    let slots: Vec<Slot> = longer.map(|(rule, _)| Slot { rule, at: 0 }).collect();
+    fold_at(draft, head, &item, &slots);
+    (!slots.is_empty()).then_some(())
 }
 
-fn narrow(draft: &mut Draft, rules: &[usize], places: &[Place], at_start: bool) -> Option<()> {
+fn narrow(draft: &mut Draft, rules: &[usize], slots: &[Slot], at_start: bool) -> Option<()> {
     let (wide, narrow) = (draft.rules[rules[0]].head, draft.fresh()?);
     // The uses that are left for `wide → narrow`.
     let mut uses: f64 = rules.iter().map(|&rule| draft.rules[rule].uses).sum();
@@ -168,12 +171,12 @@ fn narrow(draft: &mut Draft, rules: &[usize], places: &[Place], at_start: bool) 
         uses -= draft.rules.iter().map(balance).sum::<f64>();
         draft.start = narrow;
     }
-    for &Place { rule, at } in places {
+    for &Slot { rule, at } in slots {
         draft.rules[rule].body[at] = narrow;
         uses -= draft.rules[rule].uses;
     }
     rules.iter().for_each(|&rule| draft.rules[rule].head = narrow);
-    // Below zero, the places have taken uses that will have to be derived in another way.
+    // Below zero, the slots have taken uses that will have to be derived in another way.
     if uses != 0.0 {
         draft.add(wide, &[narrow], uses.max(1.0));
     }
@@ -194,11 +197,11 @@ fn from_left(draft: &mut Draft, side: Side, edit: impl Fn(&mut Draft) -> Option<
 }
 
 /// The first position in `rule` that is not a left recursion of `symbol`.
-fn past_recursion(rule: &Production, symbol: Sym) -> usize {
+fn past_recursion(rule: &Production, symbol: SymbolId) -> usize {
     usize::from(rule.head == symbol && rule.body[0] == symbol)
 }
 
-fn hoist(draft: &mut Draft, symbol: Sym) -> Option<()> {
+fn hoist(draft: &mut Draft, symbol: SymbolId) -> Option<()> {
     let is_base = |rule: &Production| rule.head == symbol && rule.body[0] != symbol;
     let first = draft.rules.iter().find(|rule| is_base(rule))?.body[0];
     for rule in &mut draft.rules {
@@ -215,7 +218,7 @@ fn hoist(draft: &mut Draft, symbol: Sym) -> Option<()> {
     (symbol != draft.start).then_some(())
 }
 
-fn absorb(draft: &mut Draft, symbol: Sym) -> Option<()> {
+fn absorb(draft: &mut Draft, symbol: SymbolId) -> Option<()> {
     let mut before = None;
     let is_base: Vec<bool> =
         draft.rules.iter().map(|rule| rule.head == symbol && rule.body[0] != symbol).collect();
@@ -238,7 +241,7 @@ fn absorb(draft: &mut Draft, symbol: Sym) -> Option<()> {
     (symbol != draft.start).then_some(())
 }
 
-fn inline(draft: &mut Draft, symbol: Sym) -> Option<()> {
+fn inline(draft: &mut Draft, symbol: SymbolId) -> Option<()> {
     let own: Vec<Production> = draft.rules.extract_if(.., |rule| rule.head == symbol).collect();
     if symbol == draft.start || own.iter().any(|rule| rule.body.contains(&symbol)) {
         return None;
@@ -261,7 +264,7 @@ fn inline(draft: &mut Draft, symbol: Sym) -> Option<()> {
     Some(())
 }
 
-fn unfold(draft: &mut Draft, Place { rule: index, at }: Place) -> Option<()> {
+fn unfold(draft: &mut Draft, Slot { rule: index, at }: Slot) -> Option<()> {
     let rule = draft.rules[index].clone();
     let choices: Vec<Production> =
         draft.rules.iter().filter(|r| r.head == rule.body[at]).cloned().collect();
@@ -274,7 +277,7 @@ fn unfold(draft: &mut Draft, Place { rule: index, at }: Place) -> Option<()> {
     (1..=MAX_EXPANSIONS).contains(&choices.len()).then_some(())
 }
 
-fn copy(draft: &mut Draft, Place { rule: index, at }: Place) -> Option<()> {
+fn copy(draft: &mut Draft, Slot { rule: index, at }: Slot) -> Option<()> {
     let (old, new) = (draft.rules[index].body[at], draft.fresh()?);
     let mut copies: Vec<Production> =
         draft.rules.iter().filter(|rule| rule.head == old).cloned().collect();

@@ -1,7 +1,7 @@
 //! Telling the sentences to learn from apart from those that look spoilt.
 
-use super::lexicon::Lexicon;
-use super::text::Text;
+use super::classes::WordClasses;
+use super::text::Tokenisation;
 use crate::exchange::Unit;
 
 /// Below this many sentences, rare things cannot be told from noise.
@@ -14,10 +14,10 @@ const NOISE: f64 = 0.002;
 /// The sentences that have no pair of neighbouring classes which noise alone would explain.
 ///
 /// In a clean text, classes that may not meet never do. In a noisy one they all meet now and then.
-pub(super) fn trusted<'t>(text: &'t Text, lexicon: &Lexicon) -> Vec<&'t Vec<Unit>> {
-    let width = lexicon.classes + 1;
+pub(super) fn trusted<'t>(text: &'t Tokenisation, classes: &WordClasses) -> Vec<&'t Vec<Unit>> {
+    let width = classes.count + 1;
     let pairs = |sentence: &[Unit]| {
-        let classes = lexicon.encode(sentence).into_iter().map(usize::from).chain([width - 1]);
+        let classes = classes.encode(sentence).into_iter().map(usize::from).chain([width - 1]);
         classes.scan(width - 1, move |last, class| {
             Some(std::mem::replace(last, class) * width + class)
         })

@@ -1,6 +1,6 @@
 //! The cost of writing a draft down. It is lower for the grammars that people write.
 
-use super::draft::{Draft, Example, Production, Sym};
+use super::draft::{Draft, Example, Production, SymbolId};
 
 /// The most pairs of brackets.
 const MAX_PAIRS: usize = 16;
@@ -12,16 +12,16 @@ const UNMATCHED: f64 = 2.0;
 
 pub(super) struct Prior {
     /// Pairs of terminals that open and close like brackets in every example.
-    pairs: Vec<(Sym, Sym)>,
+    pairs: Vec<(SymbolId, SymbolId)>,
 }
 
 impl Prior {
     pub(super) fn new(examples: &[Example], terminals: usize) -> Self {
         let all = (0..terminals)
-            .map(Sym::new)
-            .flat_map(|open| (0..terminals).map(Sym::new).map(move |close| (open, close)));
+            .map(SymbolId::new)
+            .flat_map(|open| (0..terminals).map(SymbolId::new).map(move |close| (open, close)));
         // Two words that each sentence has once would balance too, so a pair must also nest.
-        let nests = |&pair: &(Sym, Sym)| {
+        let nests = |&pair: &(SymbolId, SymbolId)| {
             let deepest = examples
                 .iter()
                 .try_fold(0, |deepest, e| Some(depth(&e.symbols, pair)?.max(deepest)));
@@ -65,7 +65,7 @@ impl Prior {
 }
 
 /// The `,` of `L → L , x` or `L → x , L`, if the only other rule of `L` is `L → x`.
-fn separator<'a>(rule: &'a Production, siblings: &[Production]) -> Option<&'a [Sym]> {
+fn separator<'a>(rule: &'a Production, siblings: &[Production]) -> Option<&'a [SymbolId]> {
     let [first, second] = siblings else { return None };
     let item = &(if first.body == rule.body { second } else { first }).body[..];
     let left = || rule.body.strip_prefix(&[rule.head])?.strip_suffix(item);
@@ -73,7 +73,7 @@ fn separator<'a>(rule: &'a Production, siblings: &[Production]) -> Option<&'a [S
 }
 
 /// How deeply a pair nests in `symbols`, if it is balanced there.
-fn depth(symbols: &[Sym], (open, close): (Sym, Sym)) -> Option<usize> {
+fn depth(symbols: &[SymbolId], (open, close): (SymbolId, SymbolId)) -> Option<usize> {
     let (mut depth, mut deepest) = (0_usize, 0);
     for &symbol in symbols {
         if symbol == open {

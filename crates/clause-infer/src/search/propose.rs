@@ -7,7 +7,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::chart::Chart;
 use super::contexts::Contexts;
-use super::draft::{Body, Draft, Example, Place, Sym};
+use super::draft::{Body, Draft, Example, Slot, SymbolId};
 use super::moves::{Move, Side};
 use super::narrow::narrowings;
 
@@ -23,14 +23,14 @@ const MAX_PAIRS: usize = 200;
 const MAX_ALIGNMENTS: usize = 150;
 
 type Moves = IndexSet<Move, FxBuildHasher>;
-type Occurrences<'a> = IndexMap<&'a [Sym], Vec<Place>, FxBuildHasher>;
+type Occurrences<'a> = IndexMap<&'a [SymbolId], Vec<Slot>, FxBuildHasher>;
 
 pub(super) fn propose(draft: &Draft, examples: &[Example], chart: &mut Chart) -> Moves {
     let mut occurrences = Occurrences::default();
     for (index, rule) in draft.rules.iter().enumerate() {
         for length in (1..=rule.body.len()).filter(|&n| n <= LONGEST || n == rule.body.len()) {
             for (at, part) in rule.body.windows(length).enumerate() {
-                occurrences.entry(part).or_default().push(Place { rule: index, at });
+                occurrences.entry(part).or_default().push(Slot { rule: index, at });
             }
         }
     }
@@ -55,7 +55,7 @@ pub(super) fn propose(draft: &Draft, examples: &[Example], chart: &mut Chart) ->
 }
 
 fn repeats(occurrences: &Occurrences, moves: &mut Moves) {
-    let repeated = occurrences.iter().filter(|(part, places)| part.len() > 1 && places.len() > 1);
+    let repeated = occurrences.iter().filter(|(part, slots)| part.len() > 1 && slots.len() > 1);
     for (&part, _) in repeated.take(MAX_REPEATS) {
         moves.insert(Move::Chunk(part.into()));
         if part.len() <= 3 {
@@ -68,18 +68,17 @@ fn repeats(occurrences: &Occurrences, moves: &mut Moves) {
 
 fn folds(draft: &Draft, occurrences: &Occurrences, contexts: &Contexts, moves: &mut Moves) {
     let mut found: Vec<(usize, Move)> = Vec::new();
-    for (&body, places) in occurrences {
-        let around: Vec<_> =
-            places.iter().map(|&p| contexts.around(draft, p, body.len())).collect();
+    for (&body, slots) in occurrences {
+        let around: Vec<_> = slots.iter().map(|&p| contexts.around(draft, p, body.len())).collect();
         for head in draft.nonterminals().filter(|&head| body != [head]) {
-            let is_rule = |&Place { rule, .. }: &Place| {
+            let is_rule = |&Slot { rule, .. }: &Slot| {
                 draft.rules[rule].head == head && draft.rules[rule].body.len() == body.len()
             };
-            let exists = places.iter().any(is_rule);
-            let others = places.len() - usize::from(exists);
-            let fitting: Vec<Place> = (places.iter().zip(&around))
-                .filter(|(place, around)| !is_rule(place) && contexts.of(head).meets(around))
-                .map(|(&place, _)| place)
+            let exists = slots.iter().any(is_rule);
+            let others = slots.len() - usize::from(exists);
+            let fitting: Vec<Slot> = (slots.iter().zip(&around))
+                .filter(|(slot, around)| !is_rule(slot) && contexts.of(head).meets(around))
+                .map(|(&slot, _)| slot)
                 .collect();
             let is_likely = exists || body.contains(&head);
             let merit = 4 * fitting.len() + if is_likely { 4 * others } else { others - 1 };
@@ -89,7 +88,7 @@ fn folds(draft: &Draft, occurrences: &Occurrences, contexts: &Contexts, moves: &
             if !fitting.is_empty() && fitting.len() < others {
                 found.push((
                     4 * fitting.len(),
-                    Move::FoldAt { head, body: body.into(), places: fitting },
+                    Move::FoldAt { head, body: body.into(), slots: fitting },
                 ));
             }
             found.push((merit, Move::Fold { head, body: body.into() }));
@@ -102,15 +101,15 @@ fn folds(draft: &Draft, occurrences: &Occurrences, contexts: &Contexts, moves: &
 /// Merges and groups of two symbols that occur in like contexts.
 fn pairs(draft: &Draft, contexts: &Contexts, moves: &mut Moves) {
     let mut found: Vec<(f64, Move)> = Vec::new();
-    let used = (0..draft.symbols).map(Sym::new).filter(|&s| contexts.is_used(s));
+    let used = (0..draft.symbols).map(SymbolId::new).filter(|&s| contexts.is_used(s));
     for first in used.clone() {
         for second in used.clone().filter(|&second| second > first) {
-            let likeness = contexts.of(first).likeness(contexts.of(second));
+            let similarity = contexts.of(first).similarity(contexts.of(second));
             if !draft.is_terminal(first) {
-                found.push((1.0 + likeness, Move::Merge(first, second)));
+                found.push((1.0 + similarity, Move::Merge(first, second)));
             }
-            if likeness > 0.0 {
-                found.push((likeness, Move::Group([first][..].into(), [second][..].into())));
+            if similarity > 0.0 {
+                found.push((similarity, Move::Group([first][..].into(), [second][..].into())));
             }
         }
     }
@@ -143,8 +142,8 @@ fn alignments(draft: &Draft, moves: &mut Moves) {
             for (short, long, index) in [(a, b, j), (b, a, i)] {
                 let ends = [0, long.body.len().saturating_sub(short.body.len())];
                 for at in ends.into_iter().filter(|&at| long.body[at..].starts_with(&short.body)) {
-                    let (body, places) = (short.body.clone(), vec![Place { rule: index, at }]);
-                    found.push((shorter, Move::FoldAt { head: a.head, body, places }));
+                    let (body, slots) = (short.body.clone(), vec![Slot { rule: index, at }]);
+                    found.push((shorter, Move::FoldAt { head: a.head, body, slots }));
                 }
             }
             for (prefix, suffix) in cuts.into_iter().filter(|&cut| cut != (0, 0)) {
@@ -169,8 +168,8 @@ fn alignments(draft: &Draft, moves: &mut Moves) {
                     if let [head] = *lone
                         && !draft.is_terminal(head)
                     {
-                        let (body, places) = (Body::from(other), vec![Place { rule, at: prefix }]);
-                        found.push((0, Move::FoldAt { head, body, places }));
+                        let (body, slots) = (Body::from(other), vec![Slot { rule, at: prefix }]);
+                        found.push((0, Move::FoldAt { head, body, slots }));
                     }
                 }
             }

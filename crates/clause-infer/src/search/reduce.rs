@@ -1,7 +1,7 @@
 //! Simplifying a draft by parsing its rules with one another.
 
 use super::chart::{Chart, Constituent};
-use super::draft::{Body, Draft, Sym};
+use super::draft::{Body, Draft, SymbolId};
 
 /// Which nonterminals may replace the parts of a rule that they derive.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -61,7 +61,11 @@ pub(super) fn reduce(mut draft: Draft, shorten: Shorten, chart: &mut Chart) -> O
 
 /// The fewest constituents, and then the likeliest, that cover the input just parsed, if they
 /// are fewer than its symbols.
-fn shorter_cover(chart: &Chart, length: usize, barred: Option<Sym>) -> Option<Vec<Constituent>> {
+fn shorter_cover(
+    chart: &Chart,
+    length: usize,
+    barred: Option<SymbolId>,
+) -> Option<Vec<Constituent>> {
     let mut best: Vec<(usize, f64, Option<&Constituent>)> =
         vec![(usize::MAX, 0.0, None); length + 1];
     best[0] = (0, 1.0, None);

@@ -8,11 +8,11 @@ use std::collections::BTreeMap;
 use index_vec::{IndexVec, index_vec};
 
 use super::beam::Searcher;
+use super::classes::WordClasses;
 use super::code::adaptive_bits;
 use super::curriculum::LONGEST_STUDIED;
-use super::draft::{Draft, Place, Sym};
-use super::lexicon::Lexicon;
-use super::text::Text;
+use super::draft::{Draft, Slot, SymbolId};
+use super::text::Tokenisation;
 use crate::exchange::Unit;
 
 /// The most sentences that are parsed for evidence.
@@ -24,76 +24,79 @@ const UNDERIVED_BITS: f64 = 2000.0;
 const PRIOR: f64 = 0.2;
 
 /// What a derivation says about a word: its place, and one further fact.
-type Setting = (Option<Place>, Option<Place>);
+type ParseContext = (Option<Slot>, Option<Slot>);
 /// How often a word has each setting.
-type Settings = BTreeMap<Setting, f64>;
+type ParseContexts = BTreeMap<ParseContext, f64>;
 
 /// A finer lexicon, if the places of its words justify one.
 pub(super) fn split_classes(
-    text: &Text,
-    lexicon: &Lexicon,
+    text: &Tokenisation,
+    classes: &WordClasses,
     draft: &Draft,
     searcher: &mut Searcher,
-) -> Option<Lexicon> {
-    let mut views = vec![index_vec![Settings::new(); text.counts.len()]; 3];
+) -> Option<WordClasses> {
+    let mut views = vec![index_vec![ParseContexts::new(); text.counts.len()]; 3];
     searcher.chart.load(draft);
     for sentence in text.sentences.iter().filter(|s| s.len() <= LONGEST_STUDIED).take(SAMPLE) {
-        if searcher.is_spent() {
+        if searcher.is_out_of_budget() {
             return None;
         }
         let chart = &mut searcher.chart;
-        let Some(root) = chart.parse(&lexicon.encode(sentence), draft.start) else { continue };
+        let Some(root) = chart.parse(&classes.encode(sentence), draft.start) else { continue };
         // For each word: its place, its phrase's place, and the rule of the phrase after it.
-        let mut words: Vec<[Option<Place>; 3]> = Vec::new();
-        let mut open: Vec<Setting> = Vec::new();
+        let mut words: Vec<[Option<Slot>; 3]> = Vec::new();
+        let mut open: Vec<ParseContext> = Vec::new();
         chart.walk(&root, draft, |step| {
             open.truncate(step.depth);
             let (parent, grandparent) = open.last().copied().unwrap_or_default();
             // A unit rule only passes its own place on.
             let is_unit =
-                step.place.is_some_and(|Place { rule, .. }| draft.rules[rule].body.len() == 1);
-            let (place, above) = if is_unit { (parent, grandparent) } else { (step.place, parent) };
-            open.push((place, above));
+                step.slot.is_some_and(|Slot { rule, .. }| draft.rules[rule].body.len() == 1);
+            let (slot, above) = if is_unit { (parent, grandparent) } else { (step.slot, parent) };
+            open.push((slot, above));
             match (step.rule, words.last_mut()) {
-                (None, _) => words.push([place, above, None]),
-                (Some(rule), Some([_, _, next @ None])) => *next = Some(Place { rule, at: 0 }),
+                (None, _) => words.push([slot, above, None]),
+                (Some(rule), Some([_, _, next @ None])) => *next = Some(Slot { rule, at: 0 }),
                 _ => {}
             }
         });
-        for (&unit, [place, above, next]) in sentence.iter().zip(words) {
+        for (&unit, [slot, above, next]) in sentence.iter().zip(words) {
             for (view, other) in views.iter_mut().zip([None, above, next]) {
-                *view[unit].entry((place, other)).or_default() += 1.0;
+                *view[unit].entry((slot, other)).or_default() += 1.0;
             }
         }
     }
-    let mut finer = lexicon.clone();
-    for members in lexicon.members() {
+    let mut finer = classes.clone();
+    for members in classes.members() {
         let splits = views.iter().filter_map(|view| best_split(&members, view));
         if let Some((_, apart)) = splits.max_by(|a, b| a.0.total_cmp(&b.0))
-            && finer.classes < Lexicon::MAX_CLASSES
+            && finer.count < WordClasses::MAX_CLASSES
         {
-            apart.into_iter().for_each(|unit| finer.class_of[unit] = Sym::new(finer.classes));
-            finer.classes += 1;
+            apart.into_iter().for_each(|unit| finer.class_of[unit] = SymbolId::new(finer.count));
+            finer.count += 1;
         }
     }
-    (finer.classes > lexicon.classes).then_some(finer)
+    (finer.count > classes.count).then_some(finer)
 }
 
 /// The members that have been seen in some setting, if setting them apart saves any bits.
-fn best_split(members: &[Unit], settings: &IndexVec<Unit, Settings>) -> Option<(f64, Vec<Unit>)> {
+fn best_split(
+    members: &[Unit],
+    contexts: &IndexVec<Unit, ParseContexts>,
+) -> Option<(f64, Vec<Unit>)> {
     let total = |units: &[Unit]| {
-        let mut total = Settings::new();
-        for (&setting, count) in units.iter().flat_map(|&unit| &settings[unit]) {
-            *total.entry(setting).or_default() += count;
+        let mut total = ParseContexts::new();
+        for (&context, count) in units.iter().flat_map(|&unit| &contexts[unit]) {
+            *total.entry(context).or_default() += count;
         }
         total
     };
     let all = total(members);
     let bits = |units: &[Unit]| adaptive_bits(total(units).into_values(), all.len(), PRIOR);
     let whole = bits(members);
-    let splits = all.keys().map(|setting| {
+    let splits = all.keys().map(|context| {
         let (seen, unseen): (Vec<Unit>, Vec<Unit>) =
-            members.iter().partition(|&&unit| settings[unit].contains_key(setting));
+            members.iter().partition(|&&unit| contexts[unit].contains_key(context));
         // The split is chosen for its zeros, so it must pay well over the bit a word that it costs.
         (whole - bits(&seen) - bits(&unseen) - 2.0 * members.len() as f64 - 10.0, seen)
     });
@@ -103,8 +106,8 @@ fn best_split(members: &[Unit], settings: &IndexVec<Unit, Settings>) -> Option<(
 /// Moves each rare word to the class in which the draft finds its sentences likeliest, and says
 /// whether any moved. Its few neighbours may have fitted several classes.
 pub(super) fn reassign_rare_words(
-    text: &Text,
-    lexicon: &mut Lexicon,
+    text: &Tokenisation,
+    classes: &mut WordClasses,
     draft: &Draft,
     searcher: &mut Searcher,
 ) -> bool {
@@ -114,25 +117,25 @@ pub(super) fn reassign_rare_words(
             sentences_of.entry(unit).or_default().push(sentence);
         }
     }
-    let sizes: Vec<(f64, f64)> = (lexicon.members().iter())
+    let sizes: Vec<(f64, f64)> = (classes.members().iter())
         .map(|units| (units.len() as f64, units.iter().map(|&u| f64::from(text.counts[u])).sum()))
         .collect();
     searcher.chart.load(draft);
     let mut has_moved = false;
     for (unit, sentences) in sentences_of.into_iter().take(SAMPLE) {
-        if searcher.is_spent() {
+        if searcher.is_out_of_budget() {
             break;
         }
-        let old = lexicon.class_of[unit];
+        let old = classes.class_of[unit];
         let mut best = (UNDERIVED_BITS * sentences.len() as f64, old);
-        for (class, &(words, tokens)) in (0..).map(Sym::new).zip(&sizes) {
+        for (class, &(words, tokens)) in (0..).map(SymbolId::new).zip(&sizes) {
             let own = f64::from(class == old);
             let (words, tokens) = (words - own, tokens - own * sentences.len() as f64);
-            lexicon.class_of[unit] = class;
+            classes.class_of[unit] = class;
             let mut bits =
                 sentences.len() as f64 * (tokens + words + 1.0).log2() - 2.0 * (words + 0.1).log2();
             for sentence in &sentences {
-                let root = searcher.chart.parse(&lexicon.encode(sentence), draft.start);
+                let root = searcher.chart.parse(&classes.encode(sentence), draft.start);
                 bits += root.map_or(UNDERIVED_BITS + 50.0, |root| {
                     -root.inside.max(f64::MIN_POSITIVE).log2()
                 });
@@ -141,19 +144,19 @@ pub(super) fn reassign_rare_words(
                 best = (bits, class);
             }
         }
-        lexicon.class_of[unit] = best.1;
+        classes.class_of[unit] = best.1;
         has_moved |= best.1 != old;
     }
     has_moved
 }
 
 /// A draft with the same language over the classes of `fine`, each of which lies in one of `coarse`.
-pub(super) fn translate(draft: &Draft, coarse: &Lexicon, fine: &Lexicon) -> Option<Draft> {
-    let mut parts = vec![Vec::new(); coarse.classes];
+pub(super) fn translate(draft: &Draft, coarse: &WordClasses, fine: &WordClasses) -> Option<Draft> {
+    let mut parts = vec![Vec::new(); coarse.count];
     for (class, members) in fine.members().iter().enumerate() {
-        parts[usize::from(coarse.class_of[members[0]])].push(Sym::new(class));
+        parts[usize::from(coarse.class_of[members[0]])].push(SymbolId::new(class));
     }
-    let mut result = Draft::new(fine.classes);
+    let mut result = Draft::new(fine.count);
     let mut names = Vec::new();
     for classes in parts {
         if let [only] = classes[..] {
@@ -168,7 +171,8 @@ pub(super) fn translate(draft: &Draft, coarse: &Lexicon, fine: &Lexicon) -> Opti
         names.push(if symbol == draft.start { result.start } else { result.fresh()? });
     }
     for rule in &draft.rules {
-        let body: Vec<Sym> = rule.body.iter().map(|&symbol| names[usize::from(symbol)]).collect();
+        let body: Vec<SymbolId> =
+            rule.body.iter().map(|&symbol| names[usize::from(symbol)]).collect();
         result.add(names[usize::from(rule.head)], &body, rule.uses);
     }
     result.tidy()

@@ -2,7 +2,7 @@
 
 use super::chart::Chart;
 use super::code::adaptive_bits;
-use super::draft::{Draft, Example, Sym};
+use super::draft::{Draft, Example, SymbolId};
 use super::prior::Prior;
 
 /// Prices drafts against a set of examples, in three degrees of accuracy and cost.
@@ -88,7 +88,7 @@ impl<'a> Scorer<'a> {
 fn mass_by_length(draft: &Draft, bound: usize) -> Vec<f64> {
     // Each series is a row: first the constant 1, then the nonterminals, then the products of
     // two or more, which rules share. A terminal only shifts a series.
-    let row = |symbol: Sym| usize::from(symbol) - draft.terminals + 1;
+    let row = |symbol: SymbolId| usize::from(symbol) - draft.terminals + 1;
     let first_product = draft.symbols - draft.terminals + 1;
     let mut products: Vec<(usize, usize)> = Vec::new();
     let mut terms = Vec::with_capacity(draft.rules.len());

@@ -12,39 +12,39 @@ use unicode_segmentation::UnicodeSegmentation;
 use crate::corpus::Corpus;
 use crate::exchange::Unit;
 
-pub(super) struct Text {
+pub(super) struct Tokenisation {
     /// The terminals of each unit, which is one terminal or a word spelt in characters.
     pub(super) spellings: IndexVec<Unit, Vec<Terminal>>,
     /// What stands between every two units.
-    pub(super) glue: Option<Terminal>,
+    pub(super) separator: Option<Terminal>,
     /// How often the sentences have each unit.
     pub(super) counts: IndexVec<Unit, u32>,
     /// In random order, so that every prefix is a fair sample.
     pub(super) sentences: Vec<Vec<Unit>>,
 }
 
-impl Text {
+impl Tokenisation {
     /// The ways to read a corpus, with the longest units first. Characters can also be read as
     /// the runs between spaces, and as words.
-    pub(super) fn readings(corpus: &Corpus, seed: u64) -> Vec<Self> {
+    pub(super) fn tokenisations(corpus: &Corpus, seed: u64) -> Vec<Self> {
         const SPACE: Terminal = ' ' as Terminal;
-        let mut readings = Vec::new();
+        let mut tokenisations = Vec::new();
         if !matches!(corpus.terminals().kind(), TerminalKind::Words(_)) {
             if corpus.tokens().contains(&SPACE) {
                 let runs =
                     Self::new(corpus, seed, |sentence| sentence.split(|&c| c == SPACE).collect());
-                readings.push(Self { glue: Some(SPACE), ..runs });
+                tokenisations.push(Self { separator: Some(SPACE), ..runs });
             }
             let words = Self::new(corpus, seed, |mut sentence| {
                 let line = corpus.terminals().join(sentence);
                 let lengths = line.split_word_bounds().map(|word| word.chars().count());
                 lengths.filter_map(|length| sentence.split_off(..length)).collect()
             });
-            readings
+            tokenisations
                 .extend(words.spellings.iter().any(|spelling| spelling.len() > 1).then_some(words));
         }
-        readings.push(Self::new(corpus, seed, |sentence| sentence.chunks(1).collect()));
-        readings
+        tokenisations.push(Self::new(corpus, seed, |sentence| sentence.chunks(1).collect()));
+        tokenisations
     }
 
     fn new<'c>(
@@ -67,7 +67,7 @@ impl Text {
         sentences.iter().flatten().for_each(|&unit| counts[unit] += 1);
         Self {
             spellings: units.into_iter().map(Vec::from).collect(),
-            glue: None,
+            separator: None,
             counts,
             sentences,
         }

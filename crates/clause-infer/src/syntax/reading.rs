@@ -9,12 +9,12 @@ use super::lexical::{Spacing, Tokenised};
 use super::lines::{is_indented, line_layout, unwrap_lines};
 use super::nesting::{Pairs, regions};
 use super::network::{Network, Usage};
-use super::output::Syntax;
+use super::output::Analysis;
 use super::phrases::{Chunker, Statements};
-use super::scopes::{Declarations, confinements};
+use super::scopes::{Declarations, restrictions};
 
 /// With more states than this, no structure was found, and a crude grammar is at least short.
-const MOST_STATES: usize = 12_000;
+const MAX_STATES: usize = 12_000;
 
 /// What white space means in a language.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,7 +30,7 @@ pub enum WhiteSpace {
     Free,
 }
 
-pub(super) struct Learnt {
+pub(super) struct Hypothesis {
     pub(super) grammar: Grammar,
     pub(super) interrupt: Option<Interrupt>,
 }
@@ -41,7 +41,7 @@ pub(super) fn learn(
     white_space: WhiteSpace,
     generality: f64,
     meter: &mut Meter,
-) -> Option<Learnt> {
+) -> Option<Hypothesis> {
     meter.report("finding tokens", 0);
     let spacing = match white_space {
         WhiteSpace::Exact => Spacing::Fixed { has_strings: false },
@@ -63,20 +63,20 @@ pub(super) fn learn(
     let outcome =
         network.merge_states(generality, meter).and_then(|()| network.back_off(generality, meter));
     let mut usage = outcome.is_ok().then(|| Usage::new(&network, &treebank));
-    usage.take_if(|usage| usage.states(&network).len() > MOST_STATES);
+    usage.take_if(|usage| usage.states(&network).len() > MAX_STATES);
     let usage = usage.unwrap_or_else(|| {
-        network.merge_by_cue();
+        network.merge_by_context();
         Usage::new(&network, &treebank)
     });
-    let syntax = Syntax {
+    let analysis = Analysis {
         lexer: &text.lexer,
         pairs: &pairs,
         wrapping: &wrapping,
-        confinements: &confinements(&treebank, &declarations),
+        restrictions: &restrictions(&treebank, &declarations),
         network: &network,
         usage: &usage,
     };
-    Some(Learnt { grammar: syntax.grammar()?, interrupt: outcome.err() })
+    Some(Hypothesis { grammar: analysis.grammar()?, interrupt: outcome.err() })
 }
 
 /// The final tokens of `examples`, and the pairs among them that nest.

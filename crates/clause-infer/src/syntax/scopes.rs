@@ -9,13 +9,13 @@ use cfg_core::Terminal;
 
 use super::lexical::Family;
 use super::nesting::{Node, Region};
-use super::phrases::{Bracket, Item, Kind, Label, Lead, Phrase};
+use super::phrases::{Bracket, ClauseKind, Constituent, Label, Lead, Phrase};
 use super::tally::Tallies;
 
 /// How unlikely a confinement must be by chance.
 const SIGNIFICANCE: f64 = 0.001;
 /// The most kinds of statement that allow one jump: three loops and a `switch`.
-const MOST_ALLOWED: usize = 4;
+const MAX_ALLOWED: usize = 4;
 /// How many nodes at the start of a group can be its heading.
 const HEADING: usize = 8;
 
@@ -31,7 +31,7 @@ pub(super) enum Scope {
 }
 
 #[derive(Debug)]
-pub(super) struct Confinement {
+pub(super) struct ScopeRestriction {
     pub(super) subject: Terminal,
     pub(super) allowed: Vec<Scope>,
     /// The scopes that are never seen between the two.
@@ -81,11 +81,15 @@ impl Declarations {
         })
     }
 
-    fn confinements(&self) -> impl Iterator<Item = Confinement> {
+    fn restrictions(&self) -> impl Iterator<Item = ScopeRestriction> {
         self.0.iter().map(|&(open, subject)| {
             let [marked, plain] =
                 [true, false].map(|is_marked| Scope::KeywordPair(Bracket { open, is_marked }));
-            Confinement { subject, allowed: vec![marked, Scope::Example], forbidden: vec![plain] }
+            ScopeRestriction {
+                subject,
+                allowed: vec![marked, Scope::Example],
+                forbidden: vec![plain],
+            }
         })
     }
 }
@@ -95,7 +99,10 @@ fn parameters<'a, 't>(region: &Region<'a, 't>) -> &'a [Node<'t>] {
     region.nodes.iter().take(HEADING).find_map(Node::region).map_or(&[], |inside| inside.nodes)
 }
 
-pub(super) fn confinements(examples: &[Phrase], declarations: &Declarations) -> Vec<Confinement> {
+pub(super) fn restrictions(
+    examples: &[Phrase],
+    declarations: &Declarations,
+) -> Vec<ScopeRestriction> {
     let mut statements = Vec::new();
     examples.iter().for_each(|example| collect(example, &mut Vec::new(), &mut statements));
     let scopes = BTreeSet::from_iter(statements.iter().flat_map(|(_, around)| around.clone()));
@@ -108,7 +115,7 @@ pub(super) fn confinements(examples: &[Phrase], declarations: &Declarations) -> 
         }
     }
     jumps.retain(|&keyword, _| bare.get(keyword).share() > 0.5);
-    let confine = |(subject, uses): (Terminal, Vec<&[Scope]>)| {
+    let restrict = |(subject, uses): (Terminal, Vec<&[Scope]>)| {
         let within = |allowed: &[Scope]| {
             let is_within = |around: &&Vec<Scope>| around.iter().any(|own| allowed.contains(own));
             let all = statements.iter().map(|(_, around)| around);
@@ -116,7 +123,7 @@ pub(super) fn confinements(examples: &[Phrase], declarations: &Declarations) -> 
         };
         // A greedy cover, by the scopes that hold the most uses for their size.
         let (mut allowed, mut left) = (Vec::new(), uses.clone());
-        while !left.is_empty() && allowed.len() < MOST_ALLOWED {
+        while !left.is_empty() && allowed.len() < MAX_ALLOWED {
             let merit = |scope: Scope| {
                 left.iter().filter(|around| around.contains(&scope)).count() as f64
                     / within(&[scope])
@@ -133,19 +140,19 @@ pub(super) fn confinements(examples: &[Phrase], declarations: &Declarations) -> 
             around.iter().rev().take_while(|scope| !allowed.contains(scope)).copied()
         });
         let seen = BTreeSet::from_iter(between.chain(allowed.iter().copied()));
-        Some(Confinement { subject, forbidden: Vec::from_iter(&scopes - &seen), allowed })
+        Some(ScopeRestriction { subject, forbidden: Vec::from_iter(&scopes - &seen), allowed })
     };
-    declarations.confinements().chain(jumps.into_iter().filter_map(confine)).collect()
+    declarations.restrictions().chain(jumps.into_iter().filter_map(restrict)).collect()
 }
 
 /// Gathers the statements of `phrase` with the scopes around them, outermost first.
-fn collect(phrase: &[Item], around: &mut Vec<Scope>, all: &mut Vec<Statement>) {
-    for item in phrase {
-        if let Label::Body | Label::Statement = item.label {
-            for statement in item.inside.iter().filter(|own| own.label != Label::Separator) {
+fn collect(phrase: &[Constituent], around: &mut Vec<Scope>, all: &mut Vec<Statement>) {
+    for child in phrase {
+        if let Label::Body | Label::Statement = child.label {
+            for statement in child.inside.iter().filter(|own| own.label != Label::Separator) {
                 let is_bare = statement.inside.iter().all(|own| own.inside.is_empty());
                 let keyword = match statement.label {
-                    Label::Clause(Kind { lead: Lead::Keyword(keyword), .. }) => Some(keyword),
+                    Label::Clause(ClauseKind { lead: Lead::Keyword(keyword), .. }) => Some(keyword),
                     _ => None,
                 };
                 all.push((keyword.map(|keyword| (keyword, is_bare)), around.clone()));
@@ -157,10 +164,10 @@ fn collect(phrase: &[Item], around: &mut Vec<Scope>, all: &mut Vec<Statement>) {
             continue;
         }
         let depth = around.len();
-        if matches!(item.label, Label::Value(_)) && around.last() != Some(&Scope::Value) {
+        if matches!(child.label, Label::Value(_)) && around.last() != Some(&Scope::Value) {
             around.push(Scope::Value);
         }
-        collect(&item.inside, around, all);
+        collect(&child.inside, around, all);
         around.truncate(depth);
     }
 }

@@ -146,14 +146,17 @@ pub fn infer_with(
     let mut attempts = [chosen, WhiteSpace::Free].into_iter();
     let attempt =
         |white_space| Some((white_space, learn(&examples, white_space, generality, &mut meter)?));
-    let (white_space, learnt) = attempts.find_map(attempt).ok_or(SyntaxError::NoTokens)?;
+    let (white_space, hypothesis) = attempts.find_map(attempt).ok_or(SyntaxError::NoTokens)?;
     Ok(Inference {
-        grammar: readable(&learnt.grammar),
+        grammar: readable(&hypothesis.grammar),
         white_space,
         examples: examples.len(),
-        held_out: held_out.filter(|_| white_space == chosen && learnt.interrupt.is_none()),
+        held_out: held_out.filter(|_| white_space == chosen && hypothesis.interrupt.is_none()),
         elapsed: meter.elapsed(),
-        stop: selected.err().or(learnt.interrupt).map_or(StopReason::Completed, StopReason::from),
+        stop: selected
+            .err()
+            .or(hypothesis.interrupt)
+            .map_or(StopReason::Completed, StopReason::from),
     })
 }
 
@@ -232,9 +235,9 @@ fn hold_out(
         meter.check()?;
         let mut training = examples.to_vec();
         let tests: Vec<&str> = training.drain(start..examples.len().min(start + size)).collect();
-        let Some(learnt) = learn(&training, view, generality, meter) else { return Ok(None) };
-        learnt.interrupt.map_or(Ok(()), Err)?;
-        let parser = Parser::new(&learnt.grammar);
+        let Some(hypothesis) = learn(&training, view, generality, meter) else { return Ok(None) };
+        hypothesis.interrupt.map_or(Ok(()), Err)?;
+        let parser = Parser::new(&hypothesis.grammar);
         held_out.accepted += tests.iter().filter(|&&text| parser.accepts(text) == Ok(true)).count();
         held_out.tested += tests.len();
         if held_out.tested >= ENOUGH_TESTS {

@@ -2,13 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::MOST_KEYWORDS;
-use super::words::{Symbol, Words};
+use super::MAX_KEYWORDS;
+use super::words::{Feature, Words};
 use crate::syntax::lexical::Family;
 use crate::syntax::tally::Tallies;
 
 /// The most keywords that rest on one pair of words each. More mean that names do stand together.
-const MOST_GUESSES: usize = 80;
+const MAX_GUESSES: usize = 80;
 
 impl Words {
     /// A greedy vertex cover of the words that stand side by side on a line.
@@ -18,15 +18,16 @@ impl Words {
         let mut tallies = vec![(0usize, 0usize); self.spellings.len()];
         for (_, sequence) in &self.sequences {
             for three in sequence.windows(3) {
-                let Symbol::Word(word) = three[1] else { continue };
-                let is_operand = |symbol| matches!(symbol, Symbol::Word(_) | Symbol::Literal(_));
+                let Feature::Word(word) = three[1] else { continue };
+                let is_operand =
+                    |feature| matches!(feature, Feature::Word(_) | Feature::Literal(_));
                 tallies[word].0 += usize::from(is_operand(three[0]) || is_operand(three[2]));
                 tallies[word].1 += usize::from(is_operand(three[2]));
                 for side in [three[0], three[2]] {
                     match side {
-                        Symbol::Word(other) => neighbours.entry(word).or_default().insert(other),
+                        Feature::Word(other) => neighbours.entry(word).or_default().insert(other),
                         // A number is no keyword, so the word beside it must be.
-                        Symbol::Literal(Family::Number) => {
+                        Feature::Literal(Family::Number) => {
                             neighbours.entry(word).or_default().insert(usize::MAX)
                         }
                         _ => false,
@@ -43,7 +44,7 @@ impl Words {
                 * (1.0 + 0.1 * share(tallies[word].1))
         };
         let (mut cover, mut guesses) = (BTreeSet::new(), Vec::new());
-        while cover.len() + guesses.len() < MOST_KEYWORDS {
+        while cover.len() + guesses.len() < MAX_KEYWORDS {
             let merits = neighbours.iter().map(|(&word, others)| (word, merit(word, others.len())));
             let Some((word, merit)) = merits.max_by(|a, b| a.1.total_cmp(&b.1)) else { break };
             if merit < 0.15 {
@@ -61,7 +62,7 @@ impl Words {
                 }
             }
         }
-        cover.extend(guesses.iter().filter(|_| guesses.len() <= MOST_GUESSES));
+        cover.extend(guesses.iter().filter(|_| guesses.len() <= MAX_GUESSES));
         cover
     }
 
@@ -71,10 +72,10 @@ impl Words {
         let pairs = BTreeSet::from_iter(symbols().flat_map(|sequence| sequence.windows(2)));
         let mut uses = Tallies::default();
         for three in symbols().flat_map(|sequence| sequence.windows(3)) {
-            if let [before, Symbol::Word(word), after] = *three {
+            if let [before, Feature::Word(word), after] = *three {
                 let is_keyword =
-                    |symbol| matches!(symbol, Symbol::Word(own) if keywords.contains(&own));
-                let is_optional = matches!(before, Symbol::LineBreak | Symbol::Dedent)
+                    |feature| matches!(feature, Feature::Word(own) if keywords.contains(&own));
+                let is_optional = matches!(before, Feature::LineBreak | Feature::Dedent)
                     || is_keyword(before) && pairs.contains(&[before, after][..]);
                 uses.add(word, is_keyword(after) && is_optional);
             }
@@ -87,7 +88,9 @@ impl Words {
         let threes = || {
             let windows = self.sequences.iter().flat_map(|(_, sequence)| sequence.windows(3));
             windows.filter_map(|three| match *three {
-                [Symbol::Word(first), Symbol::Word(second), third] if keywords.contains(&first) => {
+                [Feature::Word(first), Feature::Word(second), third]
+                    if keywords.contains(&first) =>
+                {
                     Some((first, second, third))
                 }
                 _ => None,
@@ -95,10 +98,10 @@ impl Words {
         };
         let is_odd = |word: usize| !self.is_plain(word) && self.spellings[word].len() > 2;
         let odd = threes().filter(|&(_, tag, next)| {
-            is_odd(tag) && matches!(next, Symbol::Word(own) if !keywords.contains(&own))
+            is_odd(tag) && matches!(next, Feature::Word(own) if !keywords.contains(&own))
         });
         let taggers = BTreeSet::from_iter(odd.map(|(tagger, ..)| tagger));
-        let is_tag = |&(tagger, tag, _): &(usize, usize, Symbol)| {
+        let is_tag = |&(tagger, tag, _): &(usize, usize, Feature)| {
             taggers.contains(&tagger)
                 && !taggers.contains(&tag)
                 && 3 * self.counts[tag].0 < self.counts[tagger].0
@@ -117,7 +120,9 @@ impl Words {
         let pairs = self.sequences.iter().flat_map(|(_, sequence)| sequence.windows(2));
         let is_camel = |word: usize| !self.is_plain(word) && self.spellings[word].len() > 2;
         let types = pairs.filter_map(|two| match *two {
-            [Symbol::Word(one), Symbol::Word(next)] if is_camel(one) && is_camel(next) => Some(one),
+            [Feature::Word(one), Feature::Word(next)] if is_camel(one) && is_camel(next) => {
+                Some(one)
+            }
             _ => None,
         });
         BTreeSet::from_iter(types).len() >= 8

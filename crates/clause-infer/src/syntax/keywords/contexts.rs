@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::words::{Symbol, Words};
+use super::words::{Feature, Words};
 use crate::syntax::tally::{Tallies, Tally};
 
 /// A word in no more examples than this is rare, as names mostly are and keywords seldom.
@@ -12,24 +12,24 @@ impl Words {
     /// What the contexts of each word show, given that `keywords` are keywords.
     pub(super) fn evidence(&self, keywords: &BTreeSet<usize>) -> Vec<Evidence> {
         let is_trusted = |word: usize| keywords.contains(&word) && self.is_plain(word);
-        let general = |symbol| match symbol {
-            Symbol::Word(word) if !is_trusted(word) => Symbol::AnyName,
-            Symbol::Dedent => Symbol::LineBreak,
-            _ => symbol,
+        let general = |feature| match feature {
+            Feature::Word(word) if !is_trusted(word) => Feature::AnyName,
+            Feature::Dedent => Feature::LineBreak,
+            _ => feature,
         };
         // Each use has a narrow context and a wider one.
         let uses = || {
             let windows = self.sequences.iter().flat_map(|(_, sequence)| sequence.windows(4));
             windows.filter_map(|four| {
-                let Symbol::Word(word) = four[1] else { return None };
+                let Feature::Word(word) = four[1] else { return None };
                 let [before, after, later] = [four[0], four[2], four[3]].map(general);
-                let before = if four[0] == Symbol::Dedent { four[0] } else { before };
+                let before = if four[0] == Feature::Dedent { four[0] } else { before };
                 Some((word, [(before, after, None), (before, after, Some(later))]))
             })
         };
         // Rare keywords must not vouch for each other, so a witness is odd, or is seen as an operand.
         let is_operand = |after| {
-            matches!(after, Symbol::Token(_, true) | Symbol::Edge(Some(_)) | Symbol::Relation)
+            matches!(after, Feature::Token(_, true) | Feature::Edge(Some(_)) | Feature::Relation)
         };
         let operands = BTreeSet::from_iter(
             uses().filter(|(_, [own, _])| is_operand(own.1)).map(|(word, _)| word),
@@ -54,11 +54,11 @@ impl Words {
             let evidence = &mut evidence[word];
             evidence.closed.add(is_closed(narrow) || is_closed(wide));
             evidence.open.add(narrow.hits > own && !is_closed(narrow) && !is_closed(wide));
-            evidence.operand.add(matches!(after, Symbol::Token(_, true) | Symbol::Edge(Some(_))));
-            evidence.related.add(after == Symbol::Relation);
-            evidence.adjoins |= after == Symbol::AnyName;
-            evidence.heads_block |= matches!(before, Symbol::Word(_)) && after == Symbol::Brace;
-            let starts_line = matches!(before, Symbol::LineBreak | Symbol::Dedent);
+            evidence.operand.add(matches!(after, Feature::Token(_, true) | Feature::Edge(Some(_))));
+            evidence.related.add(after == Feature::Relation);
+            evidence.adjoins |= after == Feature::AnyName;
+            evidence.heads_block |= matches!(before, Feature::Word(_)) && after == Feature::Brace;
+            let starts_line = matches!(before, Feature::LineBreak | Feature::Dedent);
             evidence.leading.add(starts_line);
         }
         evidence
@@ -85,7 +85,7 @@ impl Words {
         let leads = leading.hits > 0 || evidence.heads_block;
         let looks_right = self.is_plain(word) || leading.share() >= 0.9 && operand.hits == 0;
         let keeps_apart = closed.share() >= 0.7 || leads && open.hits + operand.hits == 0;
-        // `break;` has a mark clinging to it, as `self.` has.
+        // `break;` has a mark touching it, as `self.` has.
         let is_jump = leading.share() >= 0.6 && open.share() < 0.1;
         let is_operand = related.share() >= 0.2 || operand.share() >= 0.3 && !is_jump;
         looks_right && keeps_apart && !is_operand && (self.counts[word].0 > 1 || leads)
@@ -99,7 +99,7 @@ pub(super) struct Evidence {
     pub(super) open: Tally,
     /// Where they plainly do not.
     pub(super) closed: Tally,
-    /// With a mark clinging to it, or last in brackets.
+    /// With a mark touching it, or last in brackets.
     operand: Tally,
     /// Before an assignment or a comparison.
     related: Tally,

@@ -20,7 +20,7 @@ use super::nesting::Region;
 use super::tally::Tally;
 
 /// The most keywords of any kind.
-const MOST_KEYWORDS: usize = 400;
+const MAX_KEYWORDS: usize = 400;
 /// A keyword that this many examples have is reserved. Any other may also be a name.
 const RESERVED_FROM: usize = 4;
 
@@ -87,7 +87,7 @@ impl Words {
             let found = (0..evidence.len()).filter(|&word| {
                 self.is_keyword(word, &evidence[word]) && may_be(word, &evidence[word])
             });
-            let room = if round == 0 { 0 } else { MOST_KEYWORDS.saturating_sub(keywords.len()) };
+            let room = if round == 0 { 0 } else { MAX_KEYWORDS.saturating_sub(keywords.len()) };
             keywords.extend(found.take(room));
         }
         if !has_named_types {

@@ -13,11 +13,11 @@ const SELECTORS: [&str; 4] = [".", "->", "::", ":"];
 
 /// What stands in one place of a context.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Symbol {
+pub(super) enum Feature {
     /// An index into [`Words::spellings`].
     Word(usize),
     AnyName,
-    /// A mark or a group, and whether it clings to what is before it.
+    /// A mark or a group, and whether it touches what is before it.
     Token(Terminal, bool),
     /// An assignment or a comparison, which no keyword stands before.
     Relation,
@@ -36,7 +36,7 @@ pub(super) struct Words {
     /// The ways in which each word is written, if case is ignored.
     pub(super) casings: Vec<BTreeMap<String, usize>>,
     /// With the number of its example.
-    pub(super) sequences: Vec<(usize, Vec<Symbol>)>,
+    pub(super) sequences: Vec<(usize, Vec<Feature>)>,
     /// How many examples have each word, and how often in all.
     pub(super) counts: Vec<(usize, usize)>,
 }
@@ -59,19 +59,19 @@ impl Words {
         };
         let mut seen = rustc_hash::FxHashSet::default();
         for region in regions {
-            let mut sequence = vec![Symbol::Edge(region.opener())];
+            let mut sequence = vec![Feature::Edge(region.opener())];
             let (mut last, mut indentation) = ("", 0);
             for Node { token, .. } in
                 region.nodes.iter().filter(|node| node.token.family != Family::Space)
             {
                 let falls =
                     token.indentation < std::mem::replace(&mut indentation, token.indentation);
-                let line_break = if falls { Symbol::Dedent } else { Symbol::LineBreak };
+                let line_break = if falls { Feature::Dedent } else { Feature::LineBreak };
                 sequence.extend((token.gap == Gap::LineBreak).then_some(line_break));
                 let is_member = SELECTORS.contains(&std::mem::replace(&mut last, token.text))
                     && token.gap == Gap::Nothing;
                 sequence.push(match token.family {
-                    Family::Name if is_member => Symbol::AnyName,
+                    Family::Name if is_member => Feature::AnyName,
                     Family::Name => {
                         let spelling = if ignores_case {
                             token.text.to_lowercase()
@@ -84,15 +84,17 @@ impl Words {
                         *words.casings[word].entry(token.text.to_owned()).or_default() += 1;
                         words.counts[word].0 += usize::from(seen.insert((word, region.example)));
                         words.counts[word].1 += 1;
-                        Symbol::Word(word)
+                        Feature::Word(word)
                     }
-                    Family::Mark if token.text.ends_with('=') => Symbol::Relation,
-                    Family::Mark if token.text == "{" && token.gap != Gap::Nothing => Symbol::Brace,
-                    family if family.is_open() => Symbol::Literal(token.family),
-                    _ => Symbol::Token(token.terminal, token.gap == Gap::Nothing),
+                    Family::Mark if token.text.ends_with('=') => Feature::Relation,
+                    Family::Mark if token.text == "{" && token.gap != Gap::Nothing => {
+                        Feature::Brace
+                    }
+                    family if family.is_open() => Feature::Literal(token.family),
+                    _ => Feature::Token(token.terminal, token.gap == Gap::Nothing),
                 });
             }
-            sequence.extend([Symbol::Edge(region.opener()); 2]);
+            sequence.extend([Feature::Edge(region.opener()); 2]);
             words.sequences.push((region.example, sequence));
         }
         words

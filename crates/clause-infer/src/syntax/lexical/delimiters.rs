@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::scan::{Conventions, Delimiter, Kind, Piece, is_letter};
+use super::scan::{Conventions, Delimiter, Lexeme, LexemeKind, is_letter};
 use crate::syntax::tally::Tally;
 
 /// The customary delimiters, the least ambiguous first.
@@ -107,13 +107,13 @@ pub(super) fn conventions(
 /// Some examples, scanned by some conventions.
 struct Trial<'t> {
     conventions: Conventions,
-    examples: Vec<Vec<Piece<'t>>>,
+    examples: Vec<Vec<Lexeme<'t>>>,
 }
 
-/// A string or comment, with the piece before it.
+/// A string or comment, with the lexeme before it.
 struct Use<'t> {
-    before: Option<Piece<'t>>,
-    piece: Piece<'t>,
+    before: Option<Lexeme<'t>>,
+    lexeme: Lexeme<'t>,
 }
 
 impl<'t> Trial<'t> {
@@ -125,25 +125,25 @@ impl<'t> Trial<'t> {
     }
 
     fn uses(&self, delimiter: Delimiter) -> impl Iterator<Item = Use<'t>> {
-        self.examples.iter().flat_map(move |pieces| {
-            let all = pieces.iter().enumerate();
+        self.examples.iter().flat_map(move |lexemes| {
+            let all = lexemes.iter().enumerate();
             all.filter(
-                move |(_, piece)| matches!(piece.kind, Kind::Delimited(own, _) if own == delimiter),
+                move |(_, lexeme)| matches!(lexeme.kind, LexemeKind::Delimited(own, _) if own == delimiter),
             )
-            .map(|(at, &piece)| Use { before: at.checked_sub(1).map(|at| pieces[at]), piece })
+            .map(|(at, &lexeme)| Use { before: at.checked_sub(1).map(|at| lexemes[at]), lexeme })
         })
     }
 
     /// How often `mark` stands on its own.
     fn strays(&self, mark: &str) -> usize {
-        let pieces = self.examples.iter().flatten();
-        pieces.filter(|piece| piece.kind == Kind::Mark && piece.text == mark).count()
+        let lexemes = self.examples.iter().flatten();
+        lexemes.filter(|lexeme| lexeme.kind == LexemeKind::Mark && lexeme.text == mark).count()
     }
 
     /// The examples in which some bracket lacks its partner.
     fn unbalanced(&self) -> usize {
-        let is_unbalanced = |pieces: &&Vec<Piece>| {
-            let count = |mark| pieces.iter().filter(|piece| piece.text == mark).count();
+        let is_unbalanced = |lexemes: &&Vec<Lexeme>| {
+            let count = |mark| lexemes.iter().filter(|lexeme| lexeme.text == mark).count();
             [("(", ")"), ("[", "]"), ("{", "}")]
                 .iter()
                 .any(|&(open, close)| count(open) != count(close))
@@ -156,16 +156,17 @@ impl<'t> Trial<'t> {
         let share = |test: &dyn Fn(&Use) -> bool| {
             uses.iter().filter(|&one| test(one)).count() as f64 / uses.len().max(1) as f64
         };
-        let is_spaced = |one: &Use| one.before.is_none_or(|before| before.kind == Kind::Space);
+        let is_spaced =
+            |one: &Use| one.before.is_none_or(|before| before.kind == LexemeKind::Space);
         let starts_line = |one: &Use| one.before.is_none_or(|before| before.text.contains('\n'));
-        let is_prose = |one: &Use| is_prose(one.piece.content());
+        let is_prose = |one: &Use| is_prose(one.lexeme.content());
         let is_closed = uses.len() >= 5 * self.strays(delimiter.open);
         match delimiter {
             _ if uses.is_empty() => false,
-            // An operator, such as `--` or `#`, clings to its operand; a remark stands apart.
+            // An operator, such as `--` or `#`, touches its operand; a remark stands apart.
             Delimiter { close: "", .. } => {
                 let stands_apart = |one: &Use| {
-                    let content = one.piece.content();
+                    let content = one.lexeme.content();
                     !content.starts_with(|c: char| c.is_alphanumeric() || "_([{=.".contains(c))
                         || is_prose(one)
                 };
@@ -175,22 +176,22 @@ impl<'t> Trial<'t> {
             }
             Delimiter { is_comment: true, open, .. } => {
                 open.len() > 2
-                    || share(&|one| one.piece.content().starts_with([' ', '*', '\n', '\r'])) >= 0.5
+                    || share(&|one| one.lexeme.content().starts_with([' ', '*', '\n', '\r'])) >= 0.5
             }
             Delimiter { open: "<", .. } => {
                 is_closed
-                    && share(&|one| one.piece.content().contains(' ')) <= 0.02
-                    && share(&|one| one.piece.content().contains("://")) >= 0.3
+                    && share(&|one| one.lexeme.content().contains(' ')) <= 0.02
+                    && share(&|one| one.lexeme.content().contains("://")) >= 0.3
             }
             // Nested lists open with the same two brackets.
             Delimiter { open: "[[", .. } => {
-                let is_text = |one: &Use| is_prose(one) || one.piece.content().contains('\\');
-                share(&|one| is_text(one) && !one.piece.content().contains("],")) >= 0.3
+                let is_text = |one: &Use| is_prose(one) || one.lexeme.content().contains('\\');
+                share(&|one| is_text(one) && !one.lexeme.content().contains("],")) >= 0.3
             }
             // An apostrophe follows a word.
             _ => {
                 let follows_word =
-                    |one: &Use| one.before.is_some_and(|before| before.kind == Kind::Word);
+                    |one: &Use| one.before.is_some_and(|before| before.kind == LexemeKind::Word);
                 is_closed && share(&follows_word) <= 0.3
             }
         }
@@ -198,18 +199,20 @@ impl<'t> Trial<'t> {
 
     /// Two paths or quotients can look like a regular expression, but have none of its marks.
     fn has_regexes(&self) -> bool {
-        let regexes = self.examples.iter().flatten().filter(|piece| piece.kind == Kind::Regex);
+        let regexes =
+            self.examples.iter().flatten().filter(|lexeme| lexeme.kind == LexemeKind::Regex);
         let marked =
-            Tally::from_iter(regexes.map(|piece| piece.text.contains(['\\', '[', '^', '$'])));
+            Tally::from_iter(regexes.map(|lexeme| lexeme.text.contains(['\\', '[', '^', '$'])));
         marked.hits >= 2 && marked.share() >= 0.5
     }
 
     /// Whether the single quotes that are left start names, as Rust's lifetimes do.
     fn has_ticks(&self) -> bool {
-        let places = self.examples.iter().flat_map(|pieces| pieces.windows(3));
+        let places = self.examples.iter().flat_map(|lexemes| lexemes.windows(3));
         let ticks = places.filter(|three| three[1].text == "'");
-        let starts_name =
-            |three: &[Piece]| three[0].kind != Kind::Word && three[2].kind == Kind::Word;
+        let starts_name = |three: &[Lexeme]| {
+            three[0].kind != LexemeKind::Word && three[2].kind == LexemeKind::Word
+        };
         let ticks = Tally::from_iter(ticks.map(starts_name));
         ticks.hits >= 3 && ticks.share() >= 0.95
     }
@@ -217,15 +220,15 @@ impl<'t> Trial<'t> {
     /// A minus sign also stands between spaces, brackets and numbers; a hyphen only inside names.
     fn hyphenates(&self) -> bool {
         let (mut inside, mut others) = (0, 0);
-        for pieces in &self.examples {
-            for at in (1..pieces.len().saturating_sub(1)).filter(|&at| pieces[at].text == "-") {
-                match (pieces[at - 1].kind, pieces[at + 1].kind) {
-                    (Kind::Word, Kind::Word) => inside += 1,
-                    (Kind::Space, Kind::Space) => {
-                        others += usize::from(!pieces[at - 1].text.contains('\n'))
+        for lexemes in &self.examples {
+            for at in (1..lexemes.len().saturating_sub(1)).filter(|&at| lexemes[at].text == "-") {
+                match (lexemes[at - 1].kind, lexemes[at + 1].kind) {
+                    (LexemeKind::Word, LexemeKind::Word) => inside += 1,
+                    (LexemeKind::Space, LexemeKind::Space) => {
+                        others += usize::from(!lexemes[at - 1].text.contains('\n'))
                     }
-                    (Kind::Mark, _) => others += usize::from(pieces[at - 1].ends_operand()),
-                    (Kind::Number, Kind::Word) | (_, Kind::Mark) => others += 1,
+                    (LexemeKind::Mark, _) => others += usize::from(lexemes[at - 1].ends_operand()),
+                    (LexemeKind::Number, LexemeKind::Word) | (_, LexemeKind::Mark) => others += 1,
                     _ => {}
                 }
             }

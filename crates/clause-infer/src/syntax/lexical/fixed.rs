@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use cfg_core::lexer::LexerBuilder;
 
 use super::ebnf::grammar;
-use super::scan::{Kind, Piece, texts};
+use super::scan::{Lexeme, LexemeKind, texts};
 use crate::syntax::tally::Tally;
 
 /// The widest numbers that get a token for their width, as years and milliseconds need.
@@ -15,11 +15,12 @@ const SHORTEST_HASH: usize = 7;
 
 pub(super) fn add_fixed_tokens(
     builder: &mut LexerBuilder,
-    scanned: &[Vec<Piece>],
+    scanned: &[Vec<Lexeme>],
     examples: &[&str],
 ) {
     let mut widths = BTreeMap::<usize, usize>::new();
-    texts(scanned, Kind::Number).for_each(|number| *widths.entry(number.len()).or_default() += 1);
+    texts(scanned, LexemeKind::Number)
+        .for_each(|number| *widths.entry(number.len()).or_default() += 1);
     for (&width, _) in widths.range(..=WIDEST).filter(|&(_, &count)| 2 * count >= examples.len()) {
         builder.token(
             &format!("DIGITS_{width}"),
@@ -47,11 +48,11 @@ pub(super) fn add_fixed_tokens(
             &grammar(&format!("hash ::= {}{more}\nhex ::= [0-9a-f]", "hex ".repeat(shortest))),
         );
     }
-    if texts(scanned, Kind::Space).any(|space| space.contains('\t') || space.contains("  ")) {
+    if texts(scanned, LexemeKind::Space).any(|space| space.contains('\t') || space.contains("  ")) {
         builder.literal(" ");
         builder.token("SPACES", &grammar("spaces ::= #x20+"));
     }
-    let marks = texts(scanned, Kind::Mark).chain(texts(scanned, Kind::Space));
+    let marks = texts(scanned, LexemeKind::Mark).chain(texts(scanned, LexemeKind::Space));
     for mark in BTreeSet::from_iter(marks.flat_map(str::chars)) {
         builder.literal(&mark.to_string());
     }

@@ -6,7 +6,7 @@ use cfg_core::RangeSet;
 use cfg_core::lexer::LexerBuilder;
 
 use super::ebnf::{class, grammar, literally, set_of};
-use super::scan::{Conventions, Kind, Piece, texts};
+use super::scan::{Conventions, Lexeme, LexemeKind, texts};
 use crate::syntax::tally::Tally;
 
 /// The marks that customarily start a name, and the tokens for such names.
@@ -23,17 +23,18 @@ const MORE_SIGILS: [(&str, &str); 5] = [
 
 pub(super) fn add_names(
     builder: &mut LexerBuilder,
-    scanned: &[Vec<Piece>],
+    scanned: &[Vec<Lexeme>],
     conventions: &Conventions,
 ) {
-    let seen: BTreeSet<char> = texts(scanned, Kind::Word).flat_map(str::chars).collect();
+    let seen: BTreeSet<char> = texts(scanned, LexemeKind::Word).flat_map(str::chars).collect();
     if seen.is_empty() {
         return;
     }
     // `$` is a letter where it also stands within names.
     let pairs =
-        scanned.iter().flat_map(|pieces| pieces.windows(2)).filter(|two| two[1].text == "$");
-    let has_dollars = Tally::from_iter(pairs.map(|two| two[0].kind == Kind::Word)).share() >= 0.05
+        scanned.iter().flat_map(|lexemes| lexemes.windows(2)).filter(|two| two[1].text == "$");
+    let has_dollars = Tally::from_iter(pairs.map(|two| two[0].kind == LexemeKind::Word)).share()
+        >= 0.05
         && !conventions.is_fixed;
     // A letter outside ASCII brings in the others of its 256 code points, which are of its script.
     let pages: BTreeSet<u32> =
@@ -47,16 +48,16 @@ pub(super) fn add_names(
     let rest = class(&first.union(&digits));
     let parts = if conventions.hyphenates { format!("( '-' {rest}+ )*") } else { String::new() };
     // A name with an escape in it is kept as it is.
-    let is_escape = |three: &&[Piece]| {
-        three[0].kind == Kind::Word && three[1].text == "\\" && three[2].text.starts_with('u')
+    let is_escape = |three: &&[Lexeme]| {
+        three[0].kind == LexemeKind::Word && three[1].text == "\\" && three[2].text.starts_with('u')
     };
     let escaped = scanned
         .iter()
-        .flat_map(|pieces| pieces.windows(3))
+        .flat_map(|lexemes| lexemes.windows(3))
         .filter(is_escape)
         .filter(|_| !conventions.is_fixed);
-    let spell = |three: &[Piece]| {
-        format!(" | {}", literally(&String::from_iter(three.iter().map(|piece| piece.text))))
+    let spell = |three: &[Lexeme]| {
+        format!(" | {}", literally(&String::from_iter(three.iter().map(|lexeme| lexeme.text))))
     };
     let escaped = String::from_iter(BTreeSet::from_iter(escaped.map(spell)));
     let name = if digits.is_empty() {
@@ -73,29 +74,31 @@ pub(super) fn add_names(
     }
 }
 
-fn add_sigils(builder: &mut LexerBuilder, scanned: &[Vec<Piece>], name: &str) {
+fn add_sigils(builder: &mut LexerBuilder, scanned: &[Vec<Lexeme>], name: &str) {
     for (sigil, token) in SIGILS {
-        let pairs =
-            scanned.iter().flat_map(|pieces| pieces.windows(2)).filter(|two| two[0].text == sigil);
-        if 2 * pairs.clone().filter(|two| two[1].kind == Kind::Word).count() > pairs.count() {
+        let pairs = scanned
+            .iter()
+            .flat_map(|lexemes| lexemes.windows(2))
+            .filter(|two| two[0].text == sigil);
+        if 2 * pairs.clone().filter(|two| two[1].kind == LexemeKind::Word).count() > pairs.count() {
             builder.token(token, &grammar(&format!("name ::= {} {name}", literally(sigil))));
         }
     }
 }
 
-fn add_more_sigils<'t>(builder: &mut LexerBuilder, scanned: &[Vec<Piece<'t>>], name: &str) {
+fn add_more_sigils<'t>(builder: &mut LexerBuilder, scanned: &[Vec<Lexeme<'t>>], name: &str) {
     for (sigil, token) in MORE_SIGILS {
-        let word = |pieces: &[Piece<'t>], at: usize| {
-            let is_apart = pieces[..at].last().is_none_or(|last| !last.ends_operand());
-            let is_word = |next: &&Piece| {
-                next.kind == Kind::Word || sigil == "#" && next.kind == Kind::Number
+        let word = |lexemes: &[Lexeme<'t>], at: usize| {
+            let is_apart = lexemes[..at].last().is_none_or(|last| !last.ends_operand());
+            let is_word = |next: &&Lexeme| {
+                next.kind == LexemeKind::Word || sigil == "#" && next.kind == LexemeKind::Number
             };
-            let next = pieces.get(at + 1).filter(|_| is_apart && pieces[at].text == sigil);
+            let next = lexemes.get(at + 1).filter(|_| is_apart && lexemes[at].text == sigil);
             next.filter(is_word).map(|next| next.text)
         };
         let uses = scanned
             .iter()
-            .flat_map(|pieces| (0..pieces.len()).filter_map(move |at| word(pieces, at)));
+            .flat_map(|lexemes| (0..lexemes.len()).filter_map(move |at| word(lexemes, at)));
         let uses = Vec::from_iter(uses);
         if uses.len() < 3 {
             continue;

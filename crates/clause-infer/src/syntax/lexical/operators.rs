@@ -5,7 +5,7 @@
 
 use std::collections::BTreeSet;
 
-use super::scan::{Kind, Piece};
+use super::scan::{Lexeme, LexemeKind};
 
 /// Marks that never join others.
 const SINGLES: &str = "()[]{},;$\"'`\\";
@@ -16,14 +16,17 @@ const CUSTOMARY: &str = "++ -- -> :: .. ... ..= ** == != <= >= && || << >> >>> <
     += -= *= /= %= &= |= ^= := => === !== ~= // <- ??";
 
 /// The operators of `examples`, single marks included.
-pub(super) fn operators(examples: &[Vec<Piece>]) -> BTreeSet<String> {
-    let joins = |piece: &Piece| piece.kind == Kind::Mark && !SINGLES.contains(piece.text);
+pub(super) fn operators(examples: &[Vec<Lexeme>]) -> BTreeSet<String> {
+    let joins = |lexeme: &Lexeme| lexeme.kind == LexemeKind::Mark && !SINGLES.contains(lexeme.text);
     let (mut runs, mut known) = (BTreeSet::new(), BTreeSet::new());
-    for pieces in examples {
-        let chunks = Vec::from_iter(pieces.chunk_by(|one, next| joins(one) && joins(next)));
-        for (at, run) in chunks.iter().enumerate().filter(|(_, run)| run[0].kind == Kind::Mark) {
-            let is_space = |at: usize| chunks.get(at).is_some_and(|own| own[0].kind == Kind::Space);
-            let text = String::from_iter(run.iter().map(|piece| piece.text));
+    for lexemes in examples {
+        let chunks = Vec::from_iter(lexemes.chunk_by(|one, next| joins(one) && joins(next)));
+        for (at, run) in
+            chunks.iter().enumerate().filter(|(_, run)| run[0].kind == LexemeKind::Mark)
+        {
+            let is_space =
+                |at: usize| chunks.get(at).is_some_and(|own| own[0].kind == LexemeKind::Space);
+            let text = String::from_iter(run.iter().map(|lexeme| lexeme.text));
             let is_spaced =
                 at > 1 && is_space(at - 1) && is_space(at + 1) && chunks[at - 2][0].ends_operand();
             // The colon of `if a is ...:` ends the line's heading.
@@ -35,15 +38,15 @@ pub(super) fn operators(examples: &[Vec<Piece>]) -> BTreeSet<String> {
     }
     known.extend(CUSTOMARY.split(' ').map(String::from));
     // In `char **p` the stars are two prefixes.
-    let declares = |five: &[Piece]| {
-        five[0].kind == Kind::Word
+    let declares = |five: &[Lexeme]| {
+        five[0].kind == LexemeKind::Word
             && five[1].text == " "
             && five[2].text == "*"
             && five[3].text == "*"
-            && five[4].kind == Kind::Word
+            && five[4].kind == LexemeKind::Word
     };
-    if examples.iter().any(|pieces| {
-        pieces.windows(5).any(declares) && pieces.iter().any(|piece| piece.text == ";")
+    if examples.iter().any(|lexemes| {
+        lexemes.windows(5).any(declares) && lexemes.iter().any(|lexeme| lexeme.text == ";")
     }) {
         known.remove("**");
     }
@@ -66,12 +69,14 @@ pub(super) fn operators(examples: &[Vec<Piece>]) -> BTreeSet<String> {
 }
 
 /// Whether `>>` is seen to close two brackets, as in `List<List<T>>`.
-pub(super) fn closes_angles_twice(examples: &[Vec<Piece>]) -> bool {
-    examples.iter().any(|pieces| {
+pub(super) fn closes_angles_twice(examples: &[Vec<Lexeme>]) -> bool {
+    examples.iter().any(|lexemes| {
         let mut depth = 0;
-        pieces.windows(3).any(|three| {
+        lexemes.windows(3).any(|three| {
             match three[1].text {
-                "<" if three[0].kind == Kind::Word && three[2].kind != Kind::Space => depth += 1,
+                "<" if three[0].kind == LexemeKind::Word && three[2].kind != LexemeKind::Space => {
+                    depth += 1
+                }
                 ">" if three[2].text == ">" && depth >= 2 => return true,
                 text if [">", ";", "&", "?"].contains(&text) || text.contains('\n') => depth = 0,
                 _ => {}

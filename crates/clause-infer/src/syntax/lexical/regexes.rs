@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use cfg_core::{Grammar, Parser};
 
 use super::ebnf::{grammar, literally};
-use super::scan::{Kind, Piece, run};
+use super::scan::{Lexeme, LexemeKind, run};
 
 /// What every dialect accepts. Spaces are left out, since `a /b + c/ d` is a quotient.
 const COMMON: &str = r#"
@@ -16,12 +16,13 @@ member ::= 'a-z' | 'A-Z' | '0-9' | [A-Za-z0-9_.,:;=<>@#%&~!"'`*+?$|(){}/ ] | esc
 escape ::= #x5C [dDsSwWnrt.*+?^$|(){}/#x5B#x5C#x5D]
 "#;
 
-/// The length of the regular expression that starts `text`, after the pieces `before`.
-pub(super) fn length(before: &[Piece], text: &str) -> Option<usize> {
+/// The length of the regular expression that starts `text`, after the lexemes `before`.
+pub(super) fn length(before: &[Lexeme], text: &str) -> Option<usize> {
     let body = text.strip_prefix('/').filter(|body| !body.starts_with(['/', '*', ' ']))?;
-    let last = before.iter().rfind(|piece| piece.kind != Kind::Space);
-    let is_spaced_word = |last: &Piece| {
-        last.kind == Kind::Word && before.last().is_some_and(|own| own.kind == Kind::Space)
+    let last = before.iter().rfind(|lexeme| lexeme.kind != LexemeKind::Space);
+    let is_spaced_word = |last: &Lexeme| {
+        last.kind == LexemeKind::Word
+            && before.last().is_some_and(|own| own.kind == LexemeKind::Space)
     };
     if last.is_some_and(|last| last.ends_operand() && !is_spaced_word(last) || last.text == "<") {
         return None;

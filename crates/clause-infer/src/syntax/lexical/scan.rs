@@ -4,7 +4,7 @@ use super::regexes;
 
 /// What a stretch of text is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Kind {
+pub(super) enum LexemeKind {
     Word,
     Number,
     Space,
@@ -17,8 +17,8 @@ pub(super) enum Kind {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Piece<'t> {
-    pub(super) kind: Kind,
+pub(super) struct Lexeme<'t> {
+    pub(super) kind: LexemeKind,
     pub(super) text: &'t str,
 }
 
@@ -77,11 +77,11 @@ impl Delimiter {
     }
 }
 
-impl<'t> Piece<'t> {
+impl<'t> Lexeme<'t> {
     /// What stands between the delimiters of a string or a comment.
     pub(super) fn content(self) -> &'t str {
         match self.kind {
-            Kind::Delimited(Delimiter { open, close, .. }, prefix) => {
+            LexemeKind::Delimited(Delimiter { open, close, .. }, prefix) => {
                 &self.text[prefix + open.len()..self.text.len() - close.len()]
             }
             _ => self.text,
@@ -91,17 +91,17 @@ impl<'t> Piece<'t> {
     /// Whether an operand can end with it.
     pub(super) fn ends_operand(self) -> bool {
         match self.kind {
-            Kind::Word | Kind::Number | Kind::Regex => true,
-            Kind::Delimited(delimiter, _) => !delimiter.is_comment,
-            Kind::Mark => matches!(self.text, ")" | "]" | "}"),
-            Kind::Space => false,
+            LexemeKind::Word | LexemeKind::Number | LexemeKind::Regex => true,
+            LexemeKind::Delimited(delimiter, _) => !delimiter.is_comment,
+            LexemeKind::Mark => matches!(self.text, ")" | "]" | "}"),
+            LexemeKind::Space => false,
         }
     }
 }
 
 impl Conventions {
-    pub(super) fn scan<'t>(&self, mut text: &'t str) -> Vec<Piece<'t>> {
-        let mut pieces: Vec<Piece> = Vec::new();
+    pub(super) fn scan<'t>(&self, mut text: &'t str) -> Vec<Lexeme<'t>> {
+        let mut lexemes: Vec<Lexeme> = Vec::new();
         // An opener that is not closed once is not closed later either, and looking again would
         // take quadratic time.
         let mut open = self.delimiters.clone();
@@ -113,40 +113,40 @@ impl Conventions {
                         return true;
                     }
                     let length = delimiter.length(&text[prefix..]);
-                    found = length.map(|n| (Kind::Delimited(delimiter, prefix), prefix + n));
+                    found = length.map(|n| (LexemeKind::Delimited(delimiter, prefix), prefix + n));
                     found.is_some() || !delimiter.spans_lines
                 });
                 found
             };
-            let follows_operand = pieces
+            let follows_operand = lexemes
                 .last()
                 .is_some_and(|last| last.ends_operand() || [".", "?"].contains(&last.text));
             let (kind, length) = if is_letter(first) {
                 let length = self.word_length(text);
                 let is_prefix = length <= LONGEST_PREFIX && text[length..].starts_with(['"', '\'']);
-                is_prefix.then(|| delimited(length)).flatten().unwrap_or((Kind::Word, length))
+                is_prefix.then(|| delimited(length)).flatten().unwrap_or((LexemeKind::Word, length))
             } else if first.is_ascii_digit() && self.is_fixed {
-                (Kind::Number, run(text, |c| c.is_ascii_digit()))
+                (LexemeKind::Number, run(text, |c| c.is_ascii_digit()))
             } else if first.is_ascii_digit()
                 || (first == '.'
                     && !follows_operand
                     && !self.is_fixed
                     && starts_with_digit(&text[1..]))
             {
-                (Kind::Number, number_length(text))
+                (LexemeKind::Number, number_length(text))
             } else if let Some(length) =
-                self.has_regexes.then(|| regexes::length(&pieces, text)).flatten()
+                self.has_regexes.then(|| regexes::length(&lexemes, text)).flatten()
             {
-                (Kind::Regex, length)
+                (LexemeKind::Regex, length)
             } else if is_space(first) {
-                (Kind::Space, run(text, is_space))
+                (LexemeKind::Space, run(text, is_space))
             } else {
-                delimited(0).unwrap_or((Kind::Mark, first.len_utf8()))
+                delimited(0).unwrap_or((LexemeKind::Mark, first.len_utf8()))
             };
-            pieces.push(Piece { kind, text: &text[..length] });
+            lexemes.push(Lexeme { kind, text: &text[..length] });
             text = &text[length..];
         }
-        pieces
+        lexemes
     }
 
     fn word_length(&self, text: &str) -> usize {
@@ -203,10 +203,10 @@ fn number_length(text: &str) -> usize {
     text.char_indices().find(|&place| !continues(place)).map_or(text.len(), |(at, _)| at)
 }
 
-/// The text of each piece of this `kind`.
+/// The text of each lexeme of this `kind`.
 pub(super) fn texts<'a, 't>(
-    scanned: &'a [Vec<Piece<'t>>],
-    kind: Kind,
+    scanned: &'a [Vec<Lexeme<'t>>],
+    kind: LexemeKind,
 ) -> impl Iterator<Item = &'t str> + Clone + 'a {
-    scanned.iter().flatten().filter(move |piece| piece.kind == kind).map(|piece| piece.text)
+    scanned.iter().flatten().filter(move |lexeme| lexeme.kind == kind).map(|lexeme| lexeme.text)
 }

@@ -10,7 +10,7 @@ use cfg_core::lexer::LexerBuilder;
 use indexmap::IndexMap;
 
 use super::ebnf::{class, grammar, literally, set_of};
-use super::scan::{Delimiter, Kind, Piece, is_letter, run};
+use super::scan::{Delimiter, Lexeme, LexemeKind, is_letter, run};
 
 /// From this many strings, it is no chance that all have one character.
 const ENOUGH: usize = 5;
@@ -18,11 +18,11 @@ const ENOUGH: usize = 5;
 const PATH: &str = "'{' word ( '.' word )*";
 
 /// Adds a token for each kind of string, and skips each kind of comment.
-pub(super) fn add_strings(builder: &mut LexerBuilder, scanned: &[Vec<Piece>]) {
+pub(super) fn add_strings(builder: &mut LexerBuilder, scanned: &[Vec<Lexeme>]) {
     let mut kinds = IndexMap::<(Delimiter, &str), Vec<&str>>::new();
-    for piece in scanned.iter().flatten() {
-        if let Kind::Delimited(delimiter, prefix) = piece.kind {
-            kinds.entry((delimiter, &piece.text[..prefix])).or_default().push(piece.content());
+    for lexeme in scanned.iter().flatten() {
+        if let LexemeKind::Delimited(delimiter, prefix) = lexeme.kind {
+            kinds.entry((delimiter, &lexeme.text[..prefix])).or_default().push(lexeme.content());
         }
     }
     kinds.sort_by_cached_key(|_, contents| std::cmp::Reverse(contents.len()));

@@ -9,7 +9,7 @@ use super::delimiters::conventions;
 use super::fixed::{add_fixed_tokens, has_letters_among_digits};
 use super::free::add_free_tokens;
 use super::names::add_names;
-use super::scan::{Piece, is_letter};
+use super::scan::{Lexeme, is_letter};
 use super::strings::add_strings;
 
 /// The customary names of values, in any case.
@@ -66,7 +66,7 @@ pub(crate) enum Gap {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Token<'t> {
     pub(crate) terminal: Terminal,
-    /// The same, whether or not it must cling to the token before it.
+    /// The same, whether or not it must touch the token before it.
     pub(crate) base: Terminal,
     pub(crate) family: Family,
     pub(crate) text: &'t str,
@@ -99,7 +99,8 @@ impl<'t> Tokenised<'t> {
         };
         conventions.is_fixed = spacing != Spacing::Free;
         conventions.splits_digits = conventions.is_fixed && has_letters_among_digits(examples);
-        let scanned: Vec<Vec<Piece>> = examples.iter().map(|text| conventions.scan(text)).collect();
+        let scanned: Vec<Vec<Lexeme>> =
+            examples.iter().map(|text| conventions.scan(text)).collect();
         let mut builder = Lexer::builder();
         add_names(&mut builder, &scanned, &conventions);
         if spacing == Spacing::Free {
@@ -186,7 +187,7 @@ fn locate<'t>(
             None => Gap::Space,
         };
         end = if family == Family::Layout { end } else { token.span.end };
-        // Only the second half of a doubled mark, such as `>>`, must cling.
+        // Only the second half of a doubled mark, such as `>>`, must touch the token before it.
         let base = lexer.base(token.terminal);
         Token {
             terminal: if last.replace(base) == Some(base) && lexer.name(base) == ">" {

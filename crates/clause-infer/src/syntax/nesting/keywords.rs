@@ -9,7 +9,7 @@ use crate::syntax::lexical::{Family, Gap, Token, Tokenised};
 use crate::syntax::tally::Tallies;
 
 /// The most keywords that are tried, in every combination, as the openers of one closer.
-const MOST_OPENERS: usize = 12;
+const MAX_OPENERS: usize = 12;
 
 impl Pairs {
     /// Adds the keywords that enclose, as `begin` and `end` do.
@@ -60,7 +60,7 @@ impl Pairs {
             });
             let Some(openers) = best_openers(
                 &sequences,
-                &Vec::from_iter(candidates.take(MOST_OPENERS)),
+                &Vec::from_iter(candidates.take(MAX_OPENERS)),
                 close,
                 count,
             ) else {

@@ -14,7 +14,7 @@ use super::lexical::{Family, Gap, Spacing, Token, Tokenised};
 use super::tally::Tally;
 
 /// Deeper brackets are plain tokens, so walks over a tree may recurse.
-const DEEPEST: usize = 64;
+const MAX_DEPTH: usize = 64;
 /// The share of sequences in which a pair must balance. Real code has a few strays.
 const BALANCED: f64 = 0.9;
 
@@ -80,7 +80,7 @@ impl Region<'_, '_> {
 pub(super) struct Pairs {
     /// The closer of each opener.
     closers: BTreeMap<Terminal, Terminal>,
-    /// The openers that are operators too, and nest only where both cling to what they enclose.
+    /// The openers that are operators too, and nest only where both touch what they enclose.
     tight: BTreeSet<Terminal>,
     /// The keywords that open nothing when they trail a statement, as in `return if done`.
     modifiers: BTreeSet<Terminal>,
@@ -132,7 +132,7 @@ impl Pairs {
         pairs
     }
 
-    /// Adds a tight pair, if the opener is mostly closed where it clings to what follows.
+    /// Adds a tight pair, if the opener is mostly closed where it touches what follows.
     fn try_tight(&mut self, text: &Tokenised, open: Terminal, close: Terminal) {
         let mut wider = self.clone();
         wider.closers.insert(open, close);
@@ -140,8 +140,8 @@ impl Pairs {
         let (trees, mut closed) = (wider.trees(text), Tally::default());
         for nodes in regions(&trees).into_iter().map(|region| region.nodes) {
             for (at, node) in nodes.iter().enumerate().filter(|(_, n)| n.token.terminal == open) {
-                let clings = nodes.get(at + 1).is_some_and(|next| next.token.gap == Gap::Nothing);
-                if node.group.is_some() || clings {
+                let touches = nodes.get(at + 1).is_some_and(|next| next.token.gap == Gap::Nothing);
+                if node.group.is_some() || touches {
                     closed.add(node.group.is_some());
                 }
             }
@@ -179,18 +179,19 @@ impl Pairs {
     fn nest<'t>(&self, tokens: &[Token<'t>]) -> Vec<Node<'t>> {
         let (mut nodes, mut open): (Vec<Node>, Vec<usize>) = (Vec::new(), Vec::new());
         for (index, &token) in tokens.iter().enumerate() {
-            let clings = |token: &Token| token.gap == Gap::Nothing;
+            let touches = |token: &Token| token.gap == Gap::Nothing;
             let closes = |&at: &usize| {
                 let opener = nodes[at].token.terminal;
                 self.closers.get(&opener) == Some(&token.base)
-                    && (!self.tight.contains(&opener) || clings(&token) && open.last() == Some(&at))
+                    && (!self.tight.contains(&opener)
+                        || touches(&token) && open.last() == Some(&at))
             };
             if let Some(depth) =
-                open.iter().rev().take(DEEPEST).position(closes).map(|back| open.len() - 1 - back)
+                open.iter().rev().take(MAX_DEPTH).position(closes).map(|back| open.len() - 1 - back)
             {
                 let at = open[depth];
                 open.truncate(depth);
-                if depth < DEEPEST {
+                if depth < MAX_DEPTH {
                     let children = nodes.split_off(at + 1);
                     nodes[at].group = Some(Box::new(Group { children, close: token }));
                     continue;
@@ -198,7 +199,7 @@ impl Pairs {
             } else if self.closers.contains_key(&token.terminal)
                 && !self.trails(tokens[..index].last(), &token)
                 && (!self.tight.contains(&token.terminal)
-                    || tokens.get(index + 1).is_some_and(clings))
+                    || tokens.get(index + 1).is_some_and(touches))
             {
                 open.push(nodes.len());
             }

@@ -1,40 +1,40 @@
 //! Letting a place with little evidence take a class that others have shown.
 //!
 //! It takes the narrowest that explains it, so a place that held only `a.b` gets variables and not
-//! all expressions. Among equals, a class with its cue wins, and then a well attested one.
+//! all expressions. Among equals, a class with its context wins, and then a well attested one.
 
 use std::cmp::Reverse;
 
 use cfg_core::run::{Interrupt, Meter};
 use rustc_hash::FxHashMap;
 
-use super::merging::{MOST_RIVALS, PLAIN_EVIDENCE};
-use super::states::{Cue, Network, Role, StateId};
+use super::merging::{MAX_CANDIDATES, PLAIN_EVIDENCE};
+use super::states::{Context, Network, StateId, StateKind};
 use crate::syntax::phrases::{Neighbour, Sort};
 
-/// The most bits that a pair of states may waste, and what each side of a cue that agrees adds.
+/// The most bits that a pair of states may waste, and what each side of a context that agrees adds.
 const TOLERANCE: (f64, f64) = (1.5, 0.5);
 /// The most novelty in a class of expressions or clauses, and in a sequence or the rest of a frame.
-const MOST_NOVELTY: (f64, f64) = (2.0, 5.5);
-/// So few plain values are no reason to doubt that a place is as general as others with its cue.
+const MAX_NOVELTY: (f64, f64) = (2.0, 5.5);
+/// So few plain values are no reason to doubt that a place is as general as others with its context.
 const FEW: u32 = 10;
 
 impl Network {
     pub(crate) fn back_off(&mut self, generality: f64, meter: &mut Meter) -> Result<(), Interrupt> {
-        let mut order = Vec::from_iter(
-            self.ids()
-                .filter(|&id| self[id].role != Role::Fixed && self[id].fixed_word().is_none()),
-        );
+        let mut order =
+            Vec::from_iter(self.ids().filter(|&id| {
+                self[id].kind != StateKind::Fixed && self[id].fixed_word().is_none()
+            }));
         order.sort_by_key(|&id| Reverse(self[id].count));
-        let mut classes = FxHashMap::<(Sort, Role), Vec<StateId>>::default();
+        let mut classes = FxHashMap::<(Sort, StateKind), Vec<StateId>>::default();
         for id in order {
             meter.spend(1)?;
-            let classes = classes.entry((self[id].sort, self[id].role)).or_default();
+            let classes = classes.entry((self[id].sort, self[id].kind)).or_default();
             let cost = |&class: &StateId| Some((self.cost(class, id, generality)?, class));
             let best = classes.iter().filter_map(cost).min_by(|a, b| a.0.total_cmp(&b.0));
             self[id].base = best.map(|(_, class)| class);
             let is_class = best.is_none() && self[id].count > 1 && !self.is_outermost(id);
-            classes.extend((is_class && classes.len() < MOST_RIVALS).then_some(id));
+            classes.extend((is_class && classes.len() < MAX_CANDIDATES).then_some(id));
         }
         Ok(())
     }
@@ -42,16 +42,18 @@ impl Network {
     /// What it costs in bits that `id` backs off to `class`, if it may.
     fn cost(&self, class: StateId, id: StateId, generality: f64) -> Option<f64> {
         let own = &self[id];
-        let agreement = |ours: &Cue| {
-            let sides = |theirs: &Cue| (0..2).filter(|&side| ours[side] == theirs[side]).count();
-            self[class].cues.iter().map(sides).max()
+        let agreement = |ours: &Context| {
+            let sides =
+                |theirs: &Context| (0..2).filter(|&side| ours[side] == theirs[side]).count();
+            self[class].contexts.iter().map(sides).max()
         };
-        let agreement = own.cues.iter().filter_map(agreement).max().unwrap_or(0);
-        let is_kin = agreement == 2;
-        if own.role == Role::Rest && !(is_kin && own.cues[0][1] != Neighbour::Edge) {
+        let agreement = own.contexts.iter().filter_map(agreement).max().unwrap_or(0);
+        let shares_context = agreement == 2;
+        if own.kind == StateKind::Rest && !(shares_context && own.contexts[0][1] != Neighbour::Edge)
+        {
             return None;
         } else if self.is_general(class) {
-            if !(self.is_general(id) || is_kin && !own.is_bound()) {
+            if !(self.is_general(id) || shares_context && !own.is_bound()) {
                 return None;
             } else if own.sort == Sort::Value && own.count <= FEW {
                 // This outbids any narrower class.
@@ -60,12 +62,12 @@ impl Network {
         }
         let fit =
             self.fit(class, id, (TOLERANCE.0 + TOLERANCE.1 * agreement as f64) * generality)?;
-        let has_evidence = fit.shares(if is_kin { 1 } else { PLAIN_EVIDENCE })
+        let has_evidence = fit.shares(if shares_context { 1 } else { PLAIN_EVIDENCE })
             || fit.waste < 0.1
-            || is_kin && !own.is_bound() && own.sort != Sort::Receiver;
-        let is_whole = own.role == Role::Start && !own.sort.is_sequence();
+            || shares_context && !own.is_bound() && own.sort != Sort::Receiver;
+        let is_whole = own.kind == StateKind::Start && !own.sort.is_sequence();
         let prior = agreement as f64 + 0.2 * f64::from(self[class].count).log2();
-        (has_evidence && fit.novelty <= if is_whole { MOST_NOVELTY.0 } else { MOST_NOVELTY.1 })
+        (has_evidence && fit.novelty <= if is_whole { MAX_NOVELTY.0 } else { MAX_NOVELTY.1 })
             .then_some(fit.waste + fit.novelty - prior)
     }
 }

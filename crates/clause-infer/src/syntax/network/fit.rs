@@ -9,13 +9,13 @@
 
 use std::collections::VecDeque;
 
-use super::states::{Binding, Network, Role, State, StateId};
+use super::states::{Binding, Network, State, StateId, StateKind};
 use crate::syntax::phrases::{Label, Neighbour, Sort};
 
 /// The most pairs of states that one comparison looks at.
-const HORIZON: usize = 128;
+const MAX_PAIRS: usize = 128;
 /// Uses come in bursts, so that any number of them count for no more independent draws than this.
-const MOST_DRAWS: f64 = 30.0;
+const MAX_DRAWS: f64 = 30.0;
 /// A state that this many phrases pass through has shown its common arcs.
 const ATTESTED: f64 = 20.0;
 /// What an arc costs that an attested state has never taken.
@@ -25,7 +25,7 @@ const EARLY_END: f64 = 2.5;
 /// The weight of what a group holds, which says less about the place of the group.
 const DEEP: f64 = 0.3;
 
-/// The sums over the pairs of states that read the same items.
+/// The sums over the pairs of states that read the same constituents.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Fit {
     /// What it costs that the narrow state lacks arcs of the wide one.
@@ -64,7 +64,7 @@ impl Network {
             if word.is_some() && self[wide].fixed_word() != word {
                 return None;
             }
-            let pair = Pair::new(&self[wide], &self[narrow]);
+            let pair = StatePair::new(&self[wide], &self[narrow]);
             // Nothing makes up for a leap to all expressions, except in a statement.
             let is_leap = wide_is_general && top.sort != Sort::Body && !top.is_initial;
             let waste = pair.waste()? * pair.weight(top, is_deep && !is_leap);
@@ -92,7 +92,7 @@ impl Network {
                 for (pair, is_deep) in pairs {
                     if let Some((wide, narrow)) = pair
                         && wide != narrow
-                        && seen.len() < HORIZON
+                        && seen.len() < MAX_PAIRS
                         && !seen.contains(&[wide, narrow])
                     {
                         seen.push([wide, narrow]);
@@ -123,7 +123,7 @@ impl Network {
         };
         let state = &self[id];
         match state.sort {
-            _ if state.role != Role::Start || state.is_bound() || state.is_initial => false,
+            _ if state.kind != StateKind::Start || state.is_bound() || state.is_initial => false,
             Sort::Operand => has_literals(id) && has_groups(id),
             Sort::Operation => signs(id) == 2,
             Sort::Value => {
@@ -142,7 +142,7 @@ impl Network {
 }
 
 /// Two states, and the arcs that they share.
-struct Pair<'n> {
+struct StatePair<'n> {
     wide: &'n State,
     narrow: &'n State,
     shared: usize,
@@ -153,7 +153,7 @@ struct Pair<'n> {
     draws: f64,
 }
 
-impl<'n> Pair<'n> {
+impl<'n> StatePair<'n> {
     fn new(wide: &'n State, narrow: &'n State) -> Self {
         let (mut shared, mut in_wide, mut in_narrow) = (0, 0, 0);
         for arc in &narrow.arcs {
@@ -163,7 +163,7 @@ impl<'n> Pair<'n> {
             }
         }
         let count = f64::from(narrow.count);
-        let draws = count * MOST_DRAWS / (count + MOST_DRAWS);
+        let draws = count * MAX_DRAWS / (count + MAX_DRAWS);
         let lacking = f64::from(wide.count - in_wide) / (f64::from(wide.count) + draws);
         let novel = f64::from(narrow.count - in_narrow) / count;
         Self { wide, narrow, shared, lacking, novel, draws }
@@ -185,14 +185,14 @@ impl<'n> Pair<'n> {
             Sort::Specifiers(..) => 0.7 * bits + 0.3 * lent * attested,
             // Every block and list avoids some kinds of clause by habit.
             _ if self.is_loose()
-                && narrow.role == Role::Start
+                && narrow.kind == StateKind::Start
                 && wide.arcs.len() > 3
                 && wide.count >= 100 =>
             {
                 bits * (1.5 * lacking.powi(3)).min(1.0)
             }
             sort if sort.is_expression() || sort == Sort::Statement => bits + price,
-            _ if narrow.role == Role::Rest => {
+            _ if narrow.kind == StateKind::Rest => {
                 let early_end = if ends(wide) == ends(narrow) { 0.0 } else { EARLY_END };
                 let weight = if f64::from(narrow.count) < ATTESTED / 2.0 { 1.0 } else { 2.0 };
                 weight * (bits + price / shared.max(1) as f64 + early_end)

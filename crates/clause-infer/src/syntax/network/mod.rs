@@ -11,9 +11,9 @@
 //! Both only add sentences, so every example stays accepted.
 
 mod back_off;
+mod features;
 mod fit;
 mod merging;
-mod places;
 mod prefix_tree;
 mod states;
 mod usage;

@@ -14,19 +14,19 @@ pub(crate) struct StateId(u32);
 pub(crate) struct Arc {
     pub(crate) label: Label,
     pub(crate) count: u32,
-    /// The state that reads the phrase inside the item.
+    /// The state that reads the phrase inside the constituent.
     pub(crate) inside: Option<StateId>,
     /// The state that reads on, unless the phrase ends here.
     pub(crate) next: Option<StateId>,
 }
 
 /// What stands before and after the phrases that a state reads. Within a frame, it is the last
-/// item and the last keyword. States with one cue are alike until the examples show otherwise.
-pub(super) type Cue = [Neighbour; 2];
+/// constituent and the last keyword. States with one context are alike until the examples show otherwise.
+pub(super) type Context = [Neighbour; 2];
 
 /// What a state can be compared with.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Role {
+pub(super) enum StateKind {
     /// It reads whole phrases, as a nonterminal does.
     Start,
     /// It reads the rest of a frame.
@@ -54,8 +54,8 @@ pub(crate) struct State {
     /// The sum of their counts.
     pub(super) count: u32,
     pub(super) sort: Sort,
-    pub(super) role: Role,
-    pub(super) cues: SmallVec<[Cue; 2]>,
+    pub(super) kind: StateKind,
+    pub(super) contexts: SmallVec<[Context; 2]>,
     pub(super) binding: Binding,
     /// Whether it starts a statement that a semicolon ends, where few expressions may be legal.
     pub(super) is_initial: bool,
@@ -76,7 +76,7 @@ pub(crate) struct Network {
     states: Vec<State>,
     /// The states that are the same wherever they stand, such as the starts of the statements
     /// that a keyword leads.
-    pub(super) statements: Vec<StateId>,
+    pub(super) shared_starts: Vec<StateId>,
 }
 
 impl Network {
@@ -131,8 +131,8 @@ impl Network {
     pub(super) fn add_state(
         &mut self,
         sort: Sort,
-        role: Role,
-        cue: Cue,
+        kind: StateKind,
+        context: Context,
         start: Option<StateId>,
     ) -> StateId {
         let id = StateId(self.states.len() as u32);
@@ -140,8 +140,8 @@ impl Network {
             arcs: SmallVec::new(),
             count: 0,
             sort,
-            role,
-            cues: SmallVec::from_slice(&[cue]),
+            kind,
+            contexts: SmallVec::from_slice(&[context]),
             start: start.unwrap_or(id),
             representative: id,
             binding: Binding::Free,

@@ -6,10 +6,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::states::{Arc, Network, StateId};
 use crate::syntax::lexical::Token;
-use crate::syntax::phrases::{Item, Label, Phrase};
+use crate::syntax::phrases::{Constituent, Label, Phrase};
 
 /// The most bases that are tried within each other, which bounds the recursion.
-const DEEPEST: usize = 64;
+const MAX_DEPTH: usize = 64;
 
 /// A state, and the rest of a phrase by its address.
 type Visit = (StateId, usize);
@@ -56,11 +56,17 @@ impl<'t> Usage<'t> {
     }
 
     /// Notes the ways in which `start` reads `phrase`, which it must accept.
-    fn record(&mut self, network: &Network, start: StateId, phrase: &[Item<'t>], depth: usize) {
+    fn record(
+        &mut self,
+        network: &Network,
+        start: StateId,
+        phrase: &[Constituent<'t>],
+        depth: usize,
+    ) {
         let mut id = Some(start);
         for at in 0..=phrase.len() {
             let (Some(state), rest) = (id, &phrase[at..]) else { break };
-            let label = rest.first().map_or(Label::End, |item| item.label);
+            let label = rest.first().map_or(Label::End, |child| child.label);
             let base = base(network, state, at);
             if let Some(base) = base.filter(|&base| self.accepts(network, base, rest, depth + 1)) {
                 if self.recorded.insert(visit(base, rest)) {
@@ -74,15 +80,15 @@ impl<'t> Usage<'t> {
                 self.needed.insert((state, label));
             }
             if at == 0 && network.sort(state).is_sequence() {
-                let labels = phrase.iter().map(|item| item.label);
+                let labels = phrase.iter().map(|child| child.label);
                 self.sequences.entry(state).or_default().push(labels.collect());
             }
             let arc = network.arc(state, label).expect("the phrase is accepted");
-            if let (Label::Any(_) | Label::Select(_), [item, ..]) = (label, rest) {
-                self.tokens.entry((state, label)).or_default().push(item.token);
+            if let (Label::Any(_) | Label::Select(_), [child, ..]) = (label, rest) {
+                self.tokens.entry((state, label)).or_default().push(child.token);
             }
-            if let Some((inside, item)) = arc.inside.zip(rest.first()) {
-                self.record(network, inside, &item.inside, depth);
+            if let Some((inside, child)) = arc.inside.zip(rest.first()) {
+                self.record(network, inside, &child.inside, depth);
             }
             id = arc.next;
         }
@@ -92,7 +98,7 @@ impl<'t> Usage<'t> {
         &mut self,
         network: &Network,
         start: StateId,
-        phrase: &[Item],
+        phrase: &[Constituent],
         depth: usize,
     ) -> bool {
         if let Some(&known) = self.accepted.get(&visit(start, phrase)) {
@@ -102,15 +108,15 @@ impl<'t> Usage<'t> {
         let is_accepted = loop {
             let rest = &phrase[at..];
             let base = base(network, state, at);
-            if depth > DEEPEST {
+            if depth > MAX_DEPTH {
                 break false;
             } else if base.is_some_and(|base| self.accepts(network, base, rest, depth + 1)) {
                 break true;
             }
-            let label = rest.first().map_or(Label::End, |item| item.label);
+            let label = rest.first().map_or(Label::End, |child| child.label);
             let Some(arc) = network.arc(state, label) else { break false };
-            if let Some((inside, item)) = arc.inside.zip(rest.first())
-                && !self.accepts(network, inside, &item.inside, depth)
+            if let Some((inside, child)) = arc.inside.zip(rest.first())
+                && !self.accepts(network, inside, &child.inside, depth)
             {
                 break false;
             }
@@ -122,11 +128,11 @@ impl<'t> Usage<'t> {
     }
 }
 
-/// The base of `id`, after `at` items. A list returns to its start, but backs off only as a whole.
+/// The base of `id`, after `at` constituents. A list returns to its start, but backs off only as a whole.
 fn base(network: &Network, id: StateId, at: usize) -> Option<StateId> {
     network.base(id).filter(|_| at == 0 || !network.sort(id).is_sequence())
 }
 
-fn visit(id: StateId, rest: &[Item]) -> Visit {
+fn visit(id: StateId, rest: &[Constituent]) -> Visit {
     (id, if rest.is_empty() { 0 } else { rest.as_ptr().addr() })
 }

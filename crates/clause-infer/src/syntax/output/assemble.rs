@@ -11,8 +11,8 @@ use super::fillers::Fillers;
 use super::order::Bigrams;
 use crate::syntax::nesting::Pairs;
 use crate::syntax::network::{Arc, Network, StateId, Usage};
-use crate::syntax::phrases::{Bracket, Kind, Label, Lead, Sort};
-use crate::syntax::scopes::{Confinement, Scope};
+use crate::syntax::phrases::{Bracket, ClauseKind, Label, Lead, Sort};
+use crate::syntax::scopes::{Scope, ScopeRestriction};
 
 /// An alternative is rare with at most so many uses, and at most one in so many.
 const RARE: (u32, u32) = (8, 20);
@@ -25,18 +25,18 @@ const PRINCIPAL: [(&[Sort], &str); 3] = [
 ];
 
 /// All that was learnt of a language.
-pub(crate) struct Syntax<'a, 't> {
+pub(crate) struct Analysis<'a, 't> {
     pub(crate) lexer: &'a Lexer,
     pub(crate) pairs: &'a Pairs,
     /// The tokens after which a line break ends nothing.
     pub(crate) wrapping: &'a BTreeSet<Terminal>,
-    pub(crate) confinements: &'a [Confinement],
+    pub(crate) restrictions: &'a [ScopeRestriction],
     pub(crate) network: &'a Network,
     pub(crate) usage: &'a Usage<'t>,
 }
 
 struct Assembler<'a, 't> {
-    syntax: &'a Syntax<'a, 't>,
+    analysis: &'a Analysis<'a, 't>,
     builder: GrammarBuilder,
     /// The tokens that each arc of an open class takes.
     fillers: BTreeMap<(StateId, Label), RangeSet>,
@@ -57,7 +57,7 @@ pub(crate) fn readable(grammar: &Grammar) -> Grammar {
     })
 }
 
-impl Syntax<'_, '_> {
+impl Analysis<'_, '_> {
     pub(crate) fn grammar(&self) -> Option<Grammar> {
         let Self { lexer, network, usage, .. } = *self;
         let (mut places, mut fillers) =
@@ -86,7 +86,7 @@ impl Syntax<'_, '_> {
             }
         }
         let mut assembler = Assembler {
-            syntax: self,
+            analysis: self,
             builder: GrammarBuilder::new(places.builder.build().ok()?),
             fillers,
             states: IndexMap::new(),
@@ -98,7 +98,7 @@ impl Syntax<'_, '_> {
         let start = assembler.define_all();
         let Assembler { mut builder, scopes, subjects, .. } = assembler;
         let free = builder.clone().build(start).ok()?;
-        for Confinement { subject, allowed, forbidden } in self.confinements {
+        for ScopeRestriction { subject, allowed, forbidden } in self.restrictions {
             // A rule that a condition names is never tidied away, so it names only those that matter.
             let (subject, around) = (subjects[subject], ancestors(&free, subjects[subject]));
             let [allowed, forbidden] = [allowed, forbidden].map(|own| {
@@ -114,10 +114,10 @@ impl Syntax<'_, '_> {
 impl Assembler<'_, '_> {
     /// Returns the start symbol.
     fn define_all(&mut self) -> Nonterminal {
-        let Syntax { network, usage, confinements, .. } = *self.syntax;
+        let Analysis { network, usage, restrictions, .. } = *self.analysis;
         let start = self.builder.fresh("start");
         self.scopes.entry(Scope::Example).or_default().insert(start);
-        for &Confinement { subject, .. } in confinements {
+        for &ScopeRestriction { subject, .. } in restrictions {
             let token = self.builder.class(RangeSet::single(subject));
             let rule = self.choice("confined", [smallvec![token]]);
             self.subjects.insert(subject, rule);
@@ -141,7 +141,7 @@ impl Assembler<'_, '_> {
 
     /// The rule of a state, or of its base if it has nothing of its own.
     fn state(&mut self, id: StateId) -> Nonterminal {
-        let Syntax { network, usage, .. } = *self.syntax;
+        let Analysis { network, usage, .. } = *self.analysis;
         let id = network.base(id).filter(|_| usage.arcs(network, id).is_empty()).unwrap_or(id);
         let stem = self.names.get(&id).copied().unwrap_or("state");
         *self.states.entry(id).or_insert_with(|| self.builder.fresh(stem))
@@ -190,7 +190,7 @@ impl Assembler<'_, '_> {
             | Label::Postfix(own) => self.token(own),
             Label::Any(_) => smallvec![self.builder.class(self.fillers[&(id, arc.label)].clone())],
             Label::Select(mark) => {
-                let words = self.syntax.usage.tokens[&(id, arc.label)].iter();
+                let words = self.analysis.usage.tokens[&(id, arc.label)].iter();
                 let words = self.builder.class(words.map(|token| token.terminal).collect());
                 self.token(mark).into_iter().chain([words]).collect()
             }
@@ -209,10 +209,10 @@ impl Assembler<'_, '_> {
     /// The symbols for what `arc` holds, with any brackets.
     fn inside(&mut self, id: StateId, arc: Arc) -> Body {
         let Some(start) = arc.inside else { return Body::new() };
-        let (inside, outer) = (self.state(start), self.syntax.network.sort(id));
+        let (inside, outer) = (self.state(start), self.analysis.network.sort(id));
         let scope = match arc.label {
             Label::Value(_) => Some(Scope::Value),
-            Label::Clause(Kind { lead: Lead::Keyword(keyword), .. }) if !outer.is_list() => {
+            Label::Clause(ClauseKind { lead: Lead::Keyword(keyword), .. }) if !outer.is_list() => {
                 Some(Scope::Statement(keyword))
             }
             _ => None,
@@ -228,10 +228,10 @@ impl Assembler<'_, '_> {
 
     /// A keyword pair gets a rule of its own, which a condition can name.
     fn group(&mut self, bracket: Bracket, arc: Arc, inside: Symbol) -> Body {
-        let (open, close) = (bracket.open, self.syntax.pairs.closer(bracket.open));
-        let lexer = self.syntax.lexer;
-        let clinging = lexer.terminals().find(|&own| own != open && lexer.base(own) == open);
-        let mut body = self.token(clinging.filter(|_| arc.label.is_suffix()).unwrap_or(open));
+        let (open, close) = (bracket.open, self.analysis.pairs.closer(bracket.open));
+        let lexer = self.analysis.lexer;
+        let touching = lexer.terminals().find(|&own| own != open && lexer.base(own) == open);
+        let mut body = self.token(touching.filter(|_| arc.label.is_suffix()).unwrap_or(open));
         body.push(inside);
         body.extend(self.token(close));
         if !lexer.kind(open).is_literal() || !lexer.name(open).starts_with(char::is_alphabetic) {
@@ -244,7 +244,7 @@ impl Assembler<'_, '_> {
 
     /// The alternatives of a list or a body, with one rule for each set of labels that may come next.
     fn sequence(&mut self, id: StateId) -> Vec<Body> {
-        let Syntax { lexer, network, usage, .. } = *self.syntax;
+        let Analysis { lexer, network, usage, .. } = *self.analysis;
         let (bigrams, sort) = (Bigrams::new(&usage.sequences[&id]), network.sort(id));
         let followers = if sort.is_list() { bigrams.of_items() } else { bigrams.of_statements() };
         let comma = lexer.literal(",").filter(|_| sort.is_list());
@@ -285,7 +285,7 @@ impl Assembler<'_, '_> {
         let mut single = |terminal| self.builder.class(RangeSet::single(terminal));
         let token =
             self.subjects.get(&terminal).map_or_else(|| single(terminal), |&rule| rule.into());
-        match self.syntax.lexer.layout().filter(|_| self.syntax.wrapping.contains(&terminal)) {
+        match self.analysis.lexer.layout().filter(|_| self.analysis.wrapping.contains(&terminal)) {
             Some((_, layout)) => {
                 let newline = smallvec![single(layout.newline)];
                 smallvec![token, self.builder.optional([newline])]

@@ -4,4 +4,4 @@ mod assemble;
 mod fillers;
 mod order;
 
-pub(super) use assemble::{Syntax, readable};
+pub(super) use assemble::{Analysis, readable};

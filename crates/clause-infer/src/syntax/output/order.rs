@@ -6,7 +6,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::syntax::phrases::{Kind, Label, Lead};
+use crate::syntax::phrases::{ClauseKind, Label, Lead};
 
 /// From this many expected uses, it is no chance that there is none: `e^-3` is 5%.
 const SIGNIFICANT: f64 = 3.0;
@@ -39,10 +39,11 @@ impl Bigrams {
         let has_several = self.kinds().any(|kind| self.successors(kind).next().is_some());
         let followers = |(&label, next): (&Label, &BTreeMap<Label, u32>)| {
             let (uses, ends) = (next.values().sum::<u32>(), next.contains_key(&Label::End));
-            let is_closed = matches!(label, Label::Clause(Kind { last: Some(_), .. }));
+            let is_closed = matches!(label, Label::Clause(ClauseKind { last: Some(_), .. }));
             let goes_on = self.successors(label).next().is_some()
                 || has_several && is_closed && uses < ENOUGH;
-            let is_keyword = matches!(label, Label::Clause(Kind { lead: Lead::Keyword(_), .. }));
+            let is_keyword =
+                matches!(label, Label::Clause(ClauseKind { lead: Lead::Keyword(_), .. }));
             let is_bound = !ends && !is_keyword && next.len() <= FEW && uses >= 2 * ENOUGH;
             let followers = match label {
                 Label::End => kinds.clone(),
@@ -84,7 +85,7 @@ impl Bigrams {
             // A mark such as `*` may be allowed only once.
             if !matches!(
                 label,
-                Label::Clause(Kind { lead: Lead::Expression(_) | Lead::Specifiers, .. })
+                Label::Clause(ClauseKind { lead: Lead::Expression(_) | Lead::Specifiers, .. })
             ) {
                 possible.remove(&label);
             }

@@ -1,23 +1,23 @@
 //! From nested tokens to phrases.
 
-use super::announcements::Announcements;
-use super::operations::{Piece, Segment, segments};
-use super::roles::{Clause, Context, Roles, items};
+use super::mixfix::Mixfixes;
+use super::operations::{LabelledNode, Segment, segments};
+use super::operators::{Clause, LeftContext, OperatorTable, items};
 use super::statements::{Part, Statement, Statements};
-use super::treebank::{Bracket, Item, Kind, Label, Lead, Neighbour, Phrase};
-use super::values::{Place, Values, places};
+use super::treebank::{Bracket, ClauseKind, Constituent, Label, Lead, Neighbour, Phrase};
+use super::values::{ValueContext, Values, value_contexts};
 use crate::syntax::lexical::Family;
 use crate::syntax::nesting::{Node, Region};
 use crate::syntax::scopes::Declarations;
 
 /// How deep values nest without brackets, as in a chain of conditionals.
-const DEEPEST: usize = 8;
+const MAX_DEPTH: usize = 8;
 
 pub(crate) struct Chunker<'s> {
     statements: &'s Statements,
     declarations: &'s Declarations,
     /// `None` where every space counts, so that there are no expressions.
-    expressions: Option<(Roles<'s>, Values)>,
+    expressions: Option<(OperatorTable<'s>, Values)>,
 }
 
 impl<'s> Chunker<'s> {
@@ -28,58 +28,59 @@ impl<'s> Chunker<'s> {
         has_expressions: bool,
     ) -> Self {
         let expressions = has_expressions.then(|| {
-            let roles = Roles::new(statements, regions);
-            let values = Values::new(&roles, &roles.clauses(regions));
-            (roles, values)
+            let table = OperatorTable::new(statements, regions);
+            let values = Values::new(&table, &table.clauses(regions));
+            (table, values)
         });
         Self { statements, declarations, expressions }
     }
 
     pub(crate) fn region<'t>(&self, region: &Region<'_, 't>) -> Phrase<'t> {
-        self.parts(Context::of(region), self.statements.parts(region))
+        self.parts(LeftContext::of(region), self.statements.parts(region))
     }
 
-    fn parts<'t>(&self, context: Context, parts: Vec<Part<'_, 't>>) -> Phrase<'t> {
+    fn parts<'t>(&self, context: LeftContext, parts: Vec<Part<'_, 't>>) -> Phrase<'t> {
         let mut phrase = Vec::new();
         for part in parts {
             match part {
                 Part::Frame(nodes) => phrase.extend(self.clause(Clause { context, nodes })),
                 Part::List(nodes) => {
-                    phrase.push(Item::around(Label::List(Neighbour::Edge), self.list(nodes)));
+                    phrase
+                        .push(Constituent::around(Label::List(Neighbour::Edge), self.list(nodes)));
                 }
                 Part::Body(body) => {
                     let mut inside = Vec::new();
                     for statement in body.into_iter().map(|parts| self.statement(parts)) {
-                        let separator = Item::leaf(Label::Separator, statement.token);
+                        let separator = Constituent::leaf(Label::Separator, statement.token);
                         inside.extend((!inside.is_empty()).then_some(separator));
                         inside.push(statement);
                     }
-                    phrase.push(Item::around(Label::Body, inside));
+                    phrase.push(Constituent::around(Label::Body, inside));
                 }
                 Part::Nested(parts) => {
-                    phrase.push(Item::around(Label::Statement, vec![self.statement(parts)]));
+                    phrase.push(Constituent::around(Label::Statement, vec![self.statement(parts)]));
                 }
             }
         }
         with_lookahead(phrase)
     }
 
-    fn statement<'t>(&self, parts: Statement<'_, 't>) -> Item<'t> {
-        let phrase = self.parts(Context::Statement, parts);
+    fn statement<'t>(&self, parts: Statement<'_, 't>) -> Constituent<'t> {
+        let phrase = self.parts(LeftContext::Statement, parts);
         let last = phrase.last().filter(|last| {
             matches!(last.label, Label::Token(_) | Label::Group(_))
                 && (last.token.family == Family::Layout
                     || self.statements.has_terminator() && last.token.family == Family::Mark
                     || last.token.text == ";")
         });
-        let kind = Kind { lead: lead(&phrase), last: last.map(|last| last.token.terminal) };
-        Item::around(Label::Clause(kind), phrase)
+        let kind = ClauseKind { lead: lead(&phrase), last: last.map(|last| last.token.terminal) };
+        Constituent::around(Label::Clause(kind), phrase)
     }
 
     fn list<'t>(&self, nodes: &[Node<'t>]) -> Phrase<'t> {
-        let none = Announcements::default();
-        let announcements = self.expressions.as_ref().map_or(&none, |(own, _)| &own.announcements);
-        let (mut list, mut items) = (Vec::new(), items(announcements, nodes));
+        let none = Mixfixes::default();
+        let mixfixes = self.expressions.as_ref().map_or(&none, |(own, _)| &own.mixfixes);
+        let (mut list, mut items) = (Vec::new(), items(mixfixes, nodes));
         // A list with holes, such as `[a, , b]`, is one item.
         if items.iter().any(|item| item[0].is(",")) {
             items = vec![nodes];
@@ -89,52 +90,54 @@ impl<'s> Chunker<'s> {
                 [front @ .., last] if last.is(",") && !front.is_empty() => (front, Some(last)),
                 _ => (item, None),
             };
-            let phrase = with_lookahead(self.clause(Clause { context: Context::Item, nodes }));
+            let phrase = with_lookahead(self.clause(Clause { context: LeftContext::Item, nodes }));
             // A comprehension, or a mark alone, differs from the items that start as it does.
             let last = phrase.iter().skip(usize::from(phrase.len() > 1)).find(|item| {
                 item.is_keyword() || phrase.len() == 1 && matches!(item.label, Label::Token(_))
             });
-            let kind = Kind { lead: lead(&phrase), last: last.map(|last| last.token.terminal) };
-            list.push(Item::around(Label::Clause(kind), phrase));
+            let kind =
+                ClauseKind { lead: lead(&phrase), last: last.map(|last| last.token.terminal) };
+            list.push(Constituent::around(Label::Clause(kind), phrase));
             let label = if at + 1 < items.len() { Label::Separator } else { Label::TrailingComma };
-            list.extend(comma.map(|comma| Item::leaf(label, comma.token)));
+            list.extend(comma.map(|comma| Constituent::leaf(label, comma.token)));
         }
         list
     }
 
     fn clause<'t>(&self, clause: Clause<'_, 't>) -> Phrase<'t> {
-        let Some(expressions @ (roles, _)) = &self.expressions else {
+        let Some(expressions @ (table, _)) = &self.expressions else {
             return clause.nodes.iter().map(|node| self.frame(node)).collect();
         };
-        let segments = segments(roles, clause);
-        self.segments(expressions, &segments, &places(clause.context, &segments), 0)
+        let segments = segments(table, clause);
+        self.segments(expressions, &segments, &value_contexts(clause.context, &segments), 0)
     }
 
     /// The items of a clause or, at some `depth`, of a value in it.
     fn segments<'t>(
         &self,
-        expressions @ (roles, values): &(Roles, Values),
+        expressions @ (table, values): &(OperatorTable, Values),
         segments: &[Segment<'_, 't>],
-        places: &[Option<Place>],
+        value_contexts: &[Option<ValueContext>],
         depth: usize,
     ) -> Phrase<'t> {
         let (mut phrase, mut at) = (Vec::new(), 0);
         while let Some(segment) = segments.get(at) {
-            let place = places[at].filter(|_| depth == 0 || at > 0 && depth < DEEPEST);
-            let end = at + place.map_or(0, |place| values.length(roles, place, &segments[at..]));
+            let governed = value_contexts[at].filter(|_| depth == 0 || at > 0 && depth < MAX_DEPTH);
+            let end =
+                at + governed.map_or(0, |governed| values.length(table, governed, &segments[at..]));
             phrase.push(match segment {
                 _ if end > at => {
-                    let (segments, places) = (&segments[at..end], &places[at..]);
-                    let value = self.segments(expressions, segments, places, depth + 1);
-                    Item::around(Label::Value(Neighbour::Edge), with_lookahead(value))
+                    let (segments, value_contexts) = (&segments[at..end], &value_contexts[at..]);
+                    let value = self.segments(expressions, segments, value_contexts, depth + 1);
+                    Constituent::around(Label::Value(Neighbour::Edge), with_lookahead(value))
                 }
                 Segment::Frame(node, _) => self.frame(node),
                 Segment::Specifiers(nodes) => {
                     let inside = nodes.iter().map(|node| self.frame(node)).collect();
-                    Item::around(Label::Specifiers(declared(&segments[at + 1..])), inside)
+                    Constituent::around(Label::Specifiers(declared(&segments[at + 1..])), inside)
                 }
                 Segment::Operation(pieces) => {
-                    Item::around(Label::Operation(Neighbour::Edge), self.operation(pieces))
+                    Constituent::around(Label::Operation(Neighbour::Edge), self.operation(pieces))
                 }
             });
             at = end.max(at + 1);
@@ -142,30 +145,30 @@ impl<'s> Chunker<'s> {
         phrase
     }
 
-    fn operation<'t>(&self, pieces: &[Piece<'_, 't>]) -> Phrase<'t> {
-        let item = |run: &[Piece<'_, 't>]| match run[0].0 {
+    fn operation<'t>(&self, pieces: &[LabelledNode<'_, 't>]) -> Phrase<'t> {
+        let item = |run: &[LabelledNode<'_, 't>]| match run[0].0 {
             Label::Infix(_) | Label::Connective(_) | Label::Prefix(_) | Label::Cast(_) => {
                 self.item(run[0])
             }
             _ => {
                 let inside = run.iter().rev().map(|&piece| self.item(piece)).collect();
-                Item { label: Label::Operand, token: run[0].1.token, inside }
+                Constituent { label: Label::Operand, token: run[0].1.token, inside }
             }
         };
         pieces.chunk_by(|_, (next, _)| next.is_suffix()).map(item).collect()
     }
 
-    fn frame<'t>(&self, node: &Node<'t>) -> Item<'t> {
+    fn frame<'t>(&self, node: &Node<'t>) -> Constituent<'t> {
         let group = Label::Group(Bracket { open: node.token.terminal, is_marked: false });
         self.item((if node.group.is_some() { group } else { Label::of(node.token) }, node))
     }
 
-    fn item<'t>(&self, (mut label, node): Piece<'_, 't>) -> Item<'t> {
+    fn item<'t>(&self, (mut label, node): LabelledNode<'_, 't>) -> Constituent<'t> {
         if let Label::Group(bracket) = &mut label {
             bracket.is_marked |= self.declarations.is_marked(node);
         }
         let inside = node.region().map_or_else(Vec::new, |region| self.region(&region));
-        Item { label, token: node.token, inside }
+        Constituent { label, token: node.token, inside }
     }
 }
 
@@ -199,21 +202,21 @@ fn declared(rest: &[Segment]) -> u8 {
 }
 
 /// Whether the item at `at`, which is not the last, declares a variable after specifiers.
-fn is_declarator(phrase: &[Item], at: usize) -> bool {
+fn is_declarator(phrase: &[Constituent], at: usize) -> bool {
     /// How many items back a keyword such as `throws` is looked for.
-    const REACH: usize = 16;
-    let is_call = |operand: &Item| {
+    const LOOKBEHIND: usize = 16;
+    let is_call = |operand: &Constituent| {
         operand.inside.first().is_some_and(|last| last.label.is_suffix() && last.token.text == "(")
     };
     phrase[0].label == Label::Specifiers(1)
         && (at == 1 || at > 1 && phrase[at - 1].token.text == ",")
         && [",", ";", "="].contains(&phrase[at + 1].token.text)
         && !phrase[at].inside.iter().any(is_call)
-        && !phrase[..=at].iter().rev().take(REACH).any(Item::is_keyword)
+        && !phrase[..=at].iter().rev().take(LOOKBEHIND).any(Constituent::is_keyword)
 }
 
-fn lead(phrase: &[Item]) -> Lead {
-    let Item { label, token, .. } = phrase[0];
+fn lead(phrase: &[Constituent]) -> Lead {
+    let Constituent { label, token, .. } = phrase[0];
     match label {
         Label::Value(next) | Label::Operation(next) => Lead::Expression(next),
         Label::Specifiers(_) => Lead::Specifiers,

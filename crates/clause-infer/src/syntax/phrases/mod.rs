@@ -3,11 +3,11 @@
 //! The result is a treebank. It need not be right: later stages generalise a place only as far as
 //! its contents bear out, so a wrong tree costs recall and seldom precision.
 
-mod announcements;
 mod chunker;
 mod keyword_pairs;
+mod mixfix;
 mod operations;
-mod roles;
+mod operators;
 mod specifiers;
 mod statements;
 mod treebank;
@@ -16,5 +16,5 @@ mod values;
 pub(super) use chunker::Chunker;
 pub(super) use statements::Statements;
 pub(super) use treebank::{
-    Bracket, Enclosure, Field, Item, Kind, Label, Lead, Neighbour, Phrase, Sort,
+    Bracket, ClauseKind, Constituent, Enclosure, Field, Label, Lead, Neighbour, Phrase, Sort,
 };

@@ -1,10 +1,10 @@
 //! Cutting a clause into operations and the tokens that frame them.
 //!
 //! An operation is operands and operators, as in Pratt's parsers. Spacing tells the operators
-//! apart, as it does in Swift: a suffix clings to its operand, and so does a prefix.
+//! apart, as it does in Swift: a suffix touches its operand, and so does a prefix.
 
-use super::announcements::Standing;
-use super::roles::{Clause, Context, Roles};
+use super::mixfix::MixfixPart;
+use super::operators::{Clause, LeftContext, OperatorTable};
 use super::treebank::{Bracket, Label};
 use crate::syntax::lexical::{Family, Gap};
 use crate::syntax::nesting::Node;
@@ -15,60 +15,63 @@ const FRAMING: [&str; 8] = [",", ";", ":", "?", "=>", "->", "::", "#"];
 const CONDITIONAL: [&str; 2] = ["if", "else"];
 
 /// A label, and the node that it stands for. That of a selector is the name.
-pub(super) type Piece<'a, 't> = (Label, &'a Node<'t>);
+pub(super) type LabelledNode<'a, 't> = (Label, &'a Node<'t>);
 
 pub(super) enum Segment<'a, 't> {
-    Operation(Vec<Piece<'a, 't>>),
+    Operation(Vec<LabelledNode<'a, 't>>),
     Specifiers(&'a [Node<'t>]),
-    Frame(&'a Node<'t>, Standing),
+    Frame(&'a Node<'t>, MixfixPart),
 }
 
-pub(super) fn segments<'a, 't>(roles: &Roles, clause: Clause<'a, 't>) -> Vec<Segment<'a, 't>> {
+pub(super) fn segments<'a, 't>(
+    table: &OperatorTable,
+    clause: Clause<'a, 't>,
+) -> Vec<Segment<'a, 't>> {
     let Clause { mut context, nodes } = clause;
-    let reader = Reader { roles, nodes, standings: roles.announcements.read(nodes) };
-    let (mut segments, mut at) = (Vec::new(), roles.specifiers.length(nodes));
+    let parser = OperationParser { table, nodes, mixfix_parts: table.mixfixes.read(nodes) };
+    let (mut segments, mut at) = (Vec::new(), table.specifiers.length(nodes));
     if let Some(last) = nodes[..at].last() {
         segments.push(Segment::Specifiers(&nodes[..at]));
-        context = Context::After(last.token.terminal);
+        context = LeftContext::After(last.token.terminal);
     }
     while let Some(node) = nodes.get(at) {
-        let is_heading = at > 0 && roles.statements.is_heading(&nodes[at - 1], node);
-        match (!is_heading).then(|| reader.operation(at, context)).flatten() {
+        let is_heading = at > 0 && table.statements.is_heading(&nodes[at - 1], node);
+        match (!is_heading).then(|| parser.operation(at, context)).flatten() {
             Some((end, pieces)) => {
                 segments.push(Segment::Operation(pieces));
-                (at, context) = (end, Context::Statement);
+                (at, context) = (end, LeftContext::Statement);
             }
             None => {
-                segments.push(Segment::Frame(node, reader.standings[at]));
-                (at, context) = (at + 1, Context::After(node.token.terminal));
+                segments.push(Segment::Frame(node, parser.mixfix_parts[at]));
+                (at, context) = (at + 1, LeftContext::After(node.token.terminal));
             }
         }
     }
     segments
 }
 
-struct Reader<'r, 'a, 't> {
-    roles: &'r Roles<'r>,
+struct OperationParser<'r, 'a, 't> {
+    table: &'r OperatorTable<'r>,
     nodes: &'a [Node<'t>],
-    standings: Vec<Standing>,
+    mixfix_parts: Vec<MixfixPart>,
 }
 
-impl<'a, 't> Reader<'_, 'a, 't> {
+impl<'a, 't> OperationParser<'_, 'a, 't> {
     /// The longest operation from `at`, and where it ends.
     fn operation(
         &self,
         mut at: usize,
-        mut context: Context,
-    ) -> Option<(usize, Vec<Piece<'a, 't>>)> {
+        mut context: LeftContext,
+    ) -> Option<(usize, Vec<LabelledNode<'a, 't>>)> {
         /// No operand has more prefixes, and looking further would take quadratic time.
-        const MOST_PREFIXES: usize = 8;
+        const MAX_PREFIXES: usize = 8;
         // The end, and the number of pieces, when the operation last was whole.
         let (mut pieces, mut whole) = (Vec::new(), None);
         let mut prefixes = 0;
-        while let Some(node) = self.nodes.get(at).filter(|_| prefixes <= MOST_PREFIXES) {
+        while let Some(node) = self.nodes.get(at).filter(|_| prefixes <= MAX_PREFIXES) {
             if let Some(label) = self.prefix(at, pieces.last().map(|&(last, _)| last)) {
                 pieces.push((label, node));
-                (at, prefixes, context) = (at + 1, prefixes + 1, Context::Item);
+                (at, prefixes, context) = (at + 1, prefixes + 1, LeftContext::Item);
                 continue;
             }
             let Some(label) = self.primary(at, context) else { break };
@@ -81,53 +84,53 @@ impl<'a, 't> Reader<'_, 'a, 't> {
             whole = Some((at, pieces.len()));
             let Some(label) = self.infix(at) else { break };
             pieces.push((label, &self.nodes[at]));
-            (at, prefixes, context) = (at + 1, 0, Context::Item);
+            (at, prefixes, context) = (at + 1, 0, LeftContext::Item);
         }
         let (end, length) = whole?;
         pieces.truncate(length);
         Some((end, pieces))
     }
 
-    fn primary(&self, at: usize, context: Context) -> Option<Label> {
+    fn primary(&self, at: usize, context: LeftContext) -> Option<Label> {
         let node = &self.nodes[at];
         let Some(region) = node.region() else {
             let is_selected =
                 |next: &Node| next.token.gap == Gap::Nothing && (next.is(".") || next.is("::"));
-            let is_annotation =
-                node.token.text.starts_with('@') && !self.roles.is_portable(Label::of(node.token));
+            let is_annotation = node.token.text.starts_with('@')
+                && !self.table.is_productive(Label::of(node.token));
             let is_operand = node.token.family.is_open() && !is_annotation
                 || node.is_keyword() && self.nodes.get(at + 1).is_some_and(is_selected);
             return is_operand.then(|| Label::of(node.token));
         };
         let label = Label::Group(self.bracket(node));
         // Braces and keyword pairs make statements too.
-        let is_among_values = context != Context::Statement && self.roles.takes_values(context);
+        let is_among_values = context != LeftContext::Statement && self.table.takes_values(context);
         let is_primary = match node.token.text {
             "(" => return Some(label),
             "[" => true,
-            "{" => is_among_values && !self.roles.statements.is_block(&region),
+            "{" => is_among_values && !self.table.statements.is_block(&region),
             _ => is_among_values && region.is_keyword_pair(),
         };
-        (is_primary && self.roles.is_portable(label)).then_some(label)
+        (is_primary && self.table.is_productive(label)).then_some(label)
     }
 
     /// The suffix at `at`, and the number of its nodes.
     fn suffix(&self, at: usize) -> Option<(Label, usize)> {
         let (last, node) = (&self.nodes[at - 1], self.nodes.get(at)?);
-        let (terminal, clings) = (node.token.terminal, node.token.gap == Gap::Nothing);
+        let (terminal, touches) = (node.token.terminal, node.token.gap == Gap::Nothing);
         let is_list = |node: &Node| {
             node.token.family == Family::Mark
-                && node.region().is_some_and(|region| !self.roles.statements.is_block(&region))
+                && node.region().is_some_and(|region| !self.table.statements.is_block(&region))
         };
         if node.group.is_some() {
             let is_call =
-                self.roles.has_spaced_calls && node.opens("(") && last.token.family == Family::Name;
+                self.table.has_spaced_calls && node.opens("(") && last.token.family == Family::Name;
             let is_body = node.opens("{") && (last.opens("(") || !is_list(node));
-            let is_suffix = node.token.family == Family::Mark && (clings || is_call) && !is_body;
+            let is_suffix = node.token.family == Family::Mark && (touches || is_call) && !is_body;
             return is_suffix.then(|| (Label::Suffix(None, plain(node)), 1));
-        } else if self.standings[at] == Standing::Announced || node.is(",") || node.is(";") {
+        } else if self.mixfix_parts[at] == MixfixPart::Partner || node.is(",") || node.is(";") {
             return None;
-        } else if self.roles.selectors.contains(&terminal) && !node.token.is_assignment() {
+        } else if self.table.selectors.contains(&terminal) && !node.token.is_assignment() {
             match self.nodes.get(at + 1) {
                 Some(next) if next.is_word() || next.token.family.is_open() => {
                     return Some((Label::Select(terminal), 2));
@@ -140,11 +143,11 @@ impl<'a, 't> Reader<'_, 'a, 't> {
         }
         // Strings may be joined, or be a function's argument.
         let is_postfix = node.token.family == Family::String
-            || clings
-                && self.roles.postfixes.contains(&terminal)
+            || touches
+                && self.table.postfixes.contains(&terminal)
                 && !node.token.text.starts_with(':');
         let label = Label::Postfix(terminal);
-        (is_postfix && !node.token.is_assignment() && self.roles.is_portable(label))
+        (is_postfix && !node.token.is_assignment() && self.table.is_productive(label))
             .then_some((label, 1))
     }
 
@@ -160,7 +163,7 @@ impl<'a, 't> Reader<'_, 'a, 't> {
             _ if leans_right || FRAMING.contains(&node.token.text) => return None,
             _ => Label::Infix(node.token.terminal),
         };
-        self.roles.is_portable(label).then_some(label)
+        self.table.is_productive(label).then_some(label)
     }
 
     /// The prefix at `at`, which follows the operator `last`.
@@ -176,16 +179,18 @@ impl<'a, 't> Reader<'_, 'a, 't> {
         {
             return last.map(|_| Label::Infix(node.token.terminal));
         }
-        let clings = next.token.gap == Gap::Nothing;
-        // The second part of `not in` or `&mut` is kept to the first, so it need not be portable.
+        let touches = next.token.gap == Gap::Nothing;
+        // The second part of `not in` or `&mut` is kept to the first, so it need not be productive.
         let is_second = matches!(last, Some(Label::Connective(_) | Label::Prefix(_)))
             && (node.is_keyword() || node.is(">"));
         let is_prefix = match node.token.text {
-            "#" => clings,
-            _ if node.is_keyword() && clings && next.group.is_none() => false,
-            text => !FRAMING.contains(&text) && (clings || node.is_keyword() || !next.is_keyword()),
+            "#" => touches,
+            _ if node.is_keyword() && touches && next.group.is_none() => false,
+            text => {
+                !FRAMING.contains(&text) && (touches || node.is_keyword() || !next.is_keyword())
+            }
         };
-        (is_prefix && (is_second || self.roles.is_portable(label))).then_some(label)
+        (is_prefix && (is_second || self.table.is_productive(label))).then_some(label)
     }
 
     /// The node at `at`, if nothing keeps it from being an operator.
@@ -193,8 +198,8 @@ impl<'a, 't> Reader<'_, 'a, 't> {
         self.nodes.get(at).filter(|node| {
             node.group.is_none()
                 && matches!(node.token.family, Family::Mark | Family::Keyword)
-                && self.standings[at] != Standing::Announced
-                && !self.roles.announcements.is_announcer(node.token.terminal)
+                && self.mixfix_parts[at] != MixfixPart::Partner
+                && !self.table.mixfixes.is_opener(node.token.terminal)
                 && !node.token.is_assignment()
                 && !CONDITIONAL.contains(&node.token.text)
         })
@@ -203,7 +208,7 @@ impl<'a, 't> Reader<'_, 'a, 't> {
     /// A group is a cast if an operand follows that cannot be its suffix, or if it holds a type.
     fn is_cast(&self, at: usize) -> bool {
         let (group, next) = (&self.nodes[at], &self.nodes[at + 1]);
-        let is_prefix = self.roles.is_portable(Label::Prefix(next.token.terminal))
+        let is_prefix = self.table.is_productive(Label::Prefix(next.token.terminal))
             && !FRAMING.contains(&next.token.text)
             && !next.token.is_assignment();
         let starts_operand = next.token.family.is_open()
@@ -228,10 +233,10 @@ impl<'a, 't> Reader<'_, 'a, 't> {
     fn bracket(&self, node: &Node) -> Bracket {
         let inside = node.region().map_or(&[][..], |region| region.nodes);
         let is_type = |first: &Node| {
-            self.roles.specifiers.contains(first)
+            self.table.specifiers.contains(first)
                 || first.is_keyword()
-                    && !self.roles.announcements.is_announcer(first.token.terminal)
-                    && !self.roles.is_known_prefix(first)
+                    && !self.table.mixfixes.is_opener(first.token.terminal)
+                    && !self.table.is_known_prefix(first)
                     && !inside.iter().any(|node| node.opens("{"))
         };
         let is_marked = node.opens("(")

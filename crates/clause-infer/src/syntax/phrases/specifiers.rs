@@ -6,13 +6,13 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use cfg_core::Terminal;
 
-use super::roles::{Clause, Context};
+use super::operators::{Clause, LeftContext};
 use crate::syntax::lexical::Family;
 use crate::syntax::nesting::Node;
 use crate::syntax::tally::Tallies;
 
 /// With fewer types than this, the keywords that look like types are something else.
-const FEWEST_TYPES: usize = 3;
+const MIN_TYPES: usize = 3;
 
 #[derive(Default)]
 pub(super) struct Specifiers {
@@ -34,14 +34,14 @@ impl Specifiers {
         let mut places = BTreeMap::<Terminal, BTreeSet<Option<bool>>>::new();
         let mut plain = Tallies::default();
         for (Clause { context, nodes }, at) in keywords() {
-            let place = (at == 0).then_some(*context == Context::Item);
+            let place = (at == 0).then_some(*context == LeftContext::Item);
             places.entry(nodes[at].token.terminal).or_default().insert(place);
             let is_value = |next: &Node| next.token.family.is_literal() || next.opens("{");
             plain.add(nodes[at].token.terminal, !nodes.get(at + 1).is_some_and(is_value));
         }
         let types = places.into_iter().filter(|(_, places)| places.len() == 3);
         let mut all = &BTreeSet::from_iter(types.map(|(own, _)| own)) & &plain.keys_with(1, 0.95);
-        if all.len() < FEWEST_TYPES {
+        if all.len() < MIN_TYPES {
             return Self::default();
         }
         // Keywords that take a value or make one stand beside types too, as in `return new int[2]`.

@@ -1,16 +1,16 @@
 //! The trees of the examples.
 //!
-//! A phrase is a sequence of labelled items, and an item may hold a further phrase. A label says
+//! A phrase is a sequence of labelled constituents, and a constituent may hold a further phrase. A label says
 //! all that the rest of its phrase may depend on, so each phrase can be read by a finite automaton.
 
 use cfg_core::Terminal;
 
 use crate::syntax::lexical::{Family, Token};
 
-pub(crate) type Phrase<'t> = Vec<Item<'t>>;
+pub(crate) type Phrase<'t> = Vec<Constituent<'t>>;
 
 #[derive(Debug)]
-pub(crate) struct Item<'t> {
+pub(crate) struct Constituent<'t> {
     pub(crate) label: Label,
     /// Its first token, or the name that it selects.
     pub(crate) token: Token<'t>,
@@ -31,7 +31,7 @@ pub(crate) enum Sort {
     List(Enclosure),
     /// One item of a list.
     Item,
-    /// A statement, with the [last token](Kind::last) of its kind.
+    /// A statement, with the [last token](ClauseKind::last) of its kind.
     Clause(Option<Terminal>),
     /// Keywords before what they declare, by the number of expressions after them and the last token.
     Specifiers(u8, Option<Terminal>),
@@ -62,7 +62,7 @@ pub(crate) struct Bracket {
     pub(crate) is_marked: bool,
 }
 
-/// What stands beside an item.
+/// What stands beside a constituent.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Neighbour {
     Edge,
@@ -95,7 +95,7 @@ pub(crate) enum Lead {
 
 /// A kind of statement or list item. What may follow a clause depends on no more than this.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct Kind {
+pub(crate) struct ClauseKind {
     pub(crate) lead: Lead,
     /// The mark or the group that ends a statement, or the first keyword within an item.
     pub(crate) last: Option<Terminal>,
@@ -111,7 +111,7 @@ pub(crate) enum Label {
     Body,
     Statement,
     List(Neighbour),
-    Clause(Kind),
+    Clause(ClauseKind),
     /// What parts two clauses: a comma, or nothing between statements.
     Separator,
     TrailingComma,
@@ -157,7 +157,7 @@ impl Label {
         }
     }
 
-    /// The sort of phrase that an item with this label holds, within one of the sort `outer`.
+    /// The sort of phrase that a constituent with this label holds, within one of the sort `outer`.
     pub(crate) fn inside(self, outer: Sort) -> Option<Sort> {
         match self {
             Self::Body => Some(Sort::Body),
@@ -187,7 +187,7 @@ impl Label {
         matches!(self, Self::Suffix(..) | Self::Select(_) | Self::Postfix(_))
     }
 
-    /// How it looks from the item beside it.
+    /// How it looks from the constituent beside it.
     pub(crate) fn as_neighbour(self) -> Neighbour {
         match self {
             Self::Token(terminal)
@@ -203,7 +203,7 @@ impl Label {
     }
 }
 
-impl<'t> Item<'t> {
+impl<'t> Constituent<'t> {
     pub(crate) fn leaf(label: Label, token: Token<'t>) -> Self {
         Self { label, token, inside: Vec::new() }
     }
@@ -221,7 +221,7 @@ impl<'t> Item<'t> {
         self.token.is_assignment() || self.token.text == "=>"
     }
 
-    /// An item that holds `inside`, which is not empty.
+    /// A constituent that holds `inside`, which is not empty.
     pub(crate) fn around(label: Label, inside: Phrase<'t>) -> Self {
         Self { label, token: inside[0].token, inside }
     }

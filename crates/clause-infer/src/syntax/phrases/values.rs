@@ -2,15 +2,15 @@
 //! lambdas and `match`.
 //!
 //! A value runs from an introducer, such as `=`, `return` or the start of an item, to a separator.
-//! It takes in only the forms that are portable. Any other stays in the frame of its clause.
+//! It takes in only the forms that are productive. Any other stays in the frame of its clause.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use cfg_core::Terminal;
 
-use super::announcements::Standing;
+use super::mixfix::MixfixPart;
 use super::operations::{Segment, segments};
-use super::roles::{Clause, Context, PORTABLE, Roles};
+use super::operators::{Clause, LeftContext, OperatorTable, PRODUCTIVE};
 use crate::syntax::lexical::Family;
 use crate::syntax::nesting::Node;
 use crate::syntax::tally::Tallies;
@@ -19,7 +19,7 @@ use crate::syntax::tally::Tallies;
 const LONGEST: usize = 64;
 
 /// A context, with the keyword that governs it: the `=` of `if let` introduces no value.
-pub(super) type Place = (Option<Terminal>, Context);
+pub(super) type ValueContext = (Option<Terminal>, LeftContext);
 
 /// The part that a token or a group plays in a value.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -33,61 +33,73 @@ enum Form {
 
 #[derive(Default)]
 pub(super) struct Values {
-    introducers: BTreeSet<Place>,
-    portable: BTreeSet<Form>,
+    introducers: BTreeSet<ValueContext>,
+    productive: BTreeSet<Form>,
 }
 
 impl Values {
-    pub(super) fn new(roles: &Roles, clauses: &[Clause]) -> Self {
+    pub(super) fn new(table: &OperatorTable, clauses: &[Clause]) -> Self {
         let clauses =
-            Vec::from_iter(clauses.iter().map(|&own| (own.context, segments(roles, own))));
+            Vec::from_iter(clauses.iter().map(|&own| (own.context, segments(table, own))));
         let starts = || {
             clauses.iter().flat_map(|(context, segments)| {
-                let places = places(*context, segments).into_iter().enumerate();
-                places.filter_map(|(at, place)| Some((place?, &segments[at..])))
+                let value_contexts = value_contexts(*context, segments).into_iter().enumerate();
+                value_contexts.filter_map(|(at, governed)| Some((governed?, &segments[at..])))
             })
         };
         // After an introducer, one operation mostly runs to the separator.
         let mut runs = Tallies::default();
-        for (place, rest) in starts().filter(|((_, context), _)| roles.takes_values(*context)) {
+        for (governed, rest) in starts().filter(|((_, context), _)| table.takes_values(*context)) {
             if let [Segment::Operation(_), after @ ..] = rest {
                 let is_end =
                     |next: &Segment| matches!(next, Segment::Frame(node, _) if is_separator(node));
-                runs.add(place, place.1 == Context::Item || after.first().is_none_or(is_end));
+                runs.add(
+                    governed,
+                    governed.1 == LeftContext::Item || after.first().is_none_or(is_end),
+                );
             }
         }
         let introducers = runs.keys_with(1, 0.4);
-        let mut contexts = BTreeMap::<Form, BTreeSet<Context>>::new();
-        for ((_, context), rest) in starts().filter(|(place, _)| introducers.contains(place)) {
+        let mut contexts = BTreeMap::<Form, BTreeSet<LeftContext>>::new();
+        for ((_, context), rest) in starts().filter(|(governed, _)| introducers.contains(governed))
+        {
             for form in forms(rest).flatten() {
                 contexts.entry(form).or_default().insert(context);
             }
         }
         contexts.retain(|form, contexts| {
-            contexts.len() >= if matches!(form, Form::Later(_)) { 2 } else { PORTABLE }
+            contexts.len() >= if matches!(form, Form::Later(_)) { 2 } else { PRODUCTIVE }
         });
-        Self { introducers, portable: contexts.into_keys().collect() }
+        Self { introducers, productive: contexts.into_keys().collect() }
     }
 
     /// How many of `segments`, which stand in `place`, make a value.
-    pub(super) fn length(&self, roles: &Roles, place: Place, segments: &[Segment]) -> usize {
+    pub(super) fn length(
+        &self,
+        table: &OperatorTable,
+        governed: ValueContext,
+        segments: &[Segment],
+    ) -> usize {
         let is_operation = matches!(segments[0], Segment::Operation(_));
-        if !self.introducers.contains(&place) || place.1 == Context::Statement && !is_operation {
+        if !self.introducers.contains(&governed)
+            || governed.1 == LeftContext::Statement && !is_operation
+        {
             return 0;
         }
-        let is_portable = |form: &Option<Form>| form.is_none_or(|own| self.portable.contains(&own));
+        let is_productive =
+            |form: &Option<Form>| form.is_none_or(|own| self.productive.contains(&own));
         // In `while a { … }`, the block is no part of the value.
         let is_block = |node: &Node| {
-            node.opens("{") && node.region().is_some_and(|own| roles.statements.is_block(&own))
+            node.opens("{") && node.region().is_some_and(|own| table.statements.is_block(&own))
         };
         if is_operation
             && matches!(segments.get(1), Some(Segment::Frame(node, _)) if is_block(node))
         {
             return 1;
         }
-        let length = forms(segments).take_while(is_portable).count();
+        let length = forms(segments).take_while(is_productive).count();
         let is_whole = match (segments[..length].last(), segments.get(length)) {
-            (_, Some(Segment::Frame(_, Standing::Enclosed | Standing::Announced))) => false,
+            (_, Some(Segment::Frame(_, MixfixPart::Between | MixfixPart::Partner))) => false,
             (Some(Segment::Frame(last, _)), _) => last.group.is_some(),
             _ => true,
         };
@@ -96,8 +108,12 @@ impl Values {
 }
 
 /// The place of each of `segments`, if a value could start there.
-pub(super) fn places(first: Context, segments: &[Segment]) -> Vec<Option<Place>> {
-    let (mut places, mut governor, mut in_keywords) = (vec![Some((None, first))], None, false);
+pub(super) fn value_contexts(
+    first: LeftContext,
+    segments: &[Segment],
+) -> Vec<Option<ValueContext>> {
+    let (mut value_contexts, mut governor, mut in_keywords) =
+        (vec![Some((None, first))], None, false);
     for (at, segment) in segments.iter().enumerate() {
         let token = match segment {
             Segment::Frame(node, _) if node.group.is_none() => Some(node.token),
@@ -114,10 +130,10 @@ pub(super) fn places(first: Context, segments: &[Segment]) -> Vec<Option<Place>>
                 _ => token.is_assignment() || [":", "=>", "->", ",", ";"].contains(&token.text),
             }
         });
-        places.push(introducer.map(|token| (governor, Context::After(token.terminal))));
+        value_contexts.push(introducer.map(|token| (governor, LeftContext::After(token.terminal))));
     }
-    places.truncate(segments.len());
-    places
+    value_contexts.truncate(segments.len());
+    value_contexts
 }
 
 /// The form of each of `segments` that is no operation, as far as a value could reach.
@@ -126,15 +142,15 @@ fn forms(segments: &[Segment]) -> impl Iterator<Item = Option<Form>> {
     segments.iter().take(LONGEST).enumerate().map_while(move |(at, segment)| match segment {
         Segment::Specifiers(_) => None,
         Segment::Operation(_) => (at != 1 || !starts_with_operation).then_some(None),
-        Segment::Frame(node, standing) => {
+        Segment::Frame(node, part) => {
             let is_end = is_separator(node) || node.is(":") || node.token.is_assignment();
             let form = match at {
                 0 => Form::Leading,
                 1 if starts_with_operation => Form::Following,
                 _ => Form::Later,
             };
-            let is_announced_here = *standing != Standing::Free && form(0) == Form::Later(0);
-            (!is_end || is_announced_here).then_some(Some(form(node.token.terminal)))
+            let is_in_own_mixfix = *part != MixfixPart::Outside && form(0) == Form::Later(0);
+            (!is_end || is_in_own_mixfix).then_some(Some(form(node.token.terminal)))
         }
     })
 }

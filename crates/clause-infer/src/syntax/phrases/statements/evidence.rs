@@ -11,7 +11,7 @@ use crate::syntax::nesting::{Node, Region};
 use crate::syntax::tally::{Tallies, Tally};
 
 impl Statements {
-    /// Finds the roles that a token's neighbours show.
+    /// Finds the table that a token's neighbours show.
     pub(super) fn study_tokens(&mut self, regions: &[Region]) {
         let [mut starts, mut ends, mut heads, mut labels] = [(); 4].map(|()| Tallies::default());
         let mut sequels = BTreeMap::<Terminal, Vec<Option<Terminal>>>::new();

@@ -16,7 +16,7 @@ use crate::syntax::lexical::{Family, Gap};
 use crate::syntax::nesting::{Node, Region};
 
 /// How deep statements nest without brackets, as in a chain of `else if`.
-const DEEPEST: usize = 24;
+const MAX_DEPTH: usize = 24;
 
 /// One part of a region or a statement.
 pub(super) enum Part<'a, 't> {
@@ -41,7 +41,7 @@ pub(crate) struct Statements {
     /// Whether the lexer gives line breaks, which then end statements.
     has_layout: bool,
     /// Whether the lexer tells `f(` from `f (`.
-    has_clinging_calls: bool,
+    has_immediate_calls: bool,
     /// Whether a block often ends in an expression with no terminator.
     has_tails: bool,
     pairs: KeywordPairs,
@@ -65,7 +65,7 @@ impl Statements {
         let mut own = Self {
             terminator: evidence::terminator(lexer, regions),
             is_code: true,
-            has_clinging_calls: lexer
+            has_immediate_calls: lexer
                 .terminals()
                 .any(|own| lexer.base(own) != own && lexer.name(lexer.base(own)) == "("),
             has_layout: lexer.layout().is_some(),
@@ -82,8 +82,8 @@ impl Statements {
         self.terminator.is_some()
     }
 
-    pub(super) fn has_clinging_calls(&self) -> bool {
-        self.has_clinging_calls
+    pub(super) fn has_immediate_calls(&self) -> bool {
+        self.has_immediate_calls
     }
 
     /// Whether groups with this opener often hold statements.
@@ -165,7 +165,7 @@ impl Statements {
     /// A statement, with those that follow its heading and its continuation.
     fn statement<'a, 't>(&self, nodes: &'a [Node<'t>], depth: usize) -> Statement<'a, 't> {
         let has_heading = match nodes {
-            [first, second, third, ..] if self.has_terminator() && depth < DEEPEST => {
+            [first, second, third, ..] if self.has_terminator() && depth < MAX_DEPTH => {
                 let is_named = first.token.family == Family::Name
                     && second.is(":")
                     && (third.token.gap == Gap::LineBreak || third.is_keyword());

@@ -1,4 +1,4 @@
-//! What the neighbours of an item say about it, before any states are compared.
+//! What the neighbours of a constituent say about it, before any states are compared.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::hash::BuildHasher;
@@ -9,18 +9,18 @@ use rustc_hash::FxBuildHasher;
 use super::states::Binding;
 use crate::syntax::keywords::{is_fixed_word, is_plain};
 use crate::syntax::lexical::Family;
-use crate::syntax::phrases::{Field, Item, Kind, Label, Lead, Neighbour, Phrase};
+use crate::syntax::phrases::{ClauseKind, Constituent, Field, Label, Lead, Neighbour, Phrase};
 use crate::syntax::tally::Tallies;
 
-/// How many items ahead the `=` of several targets is looked for.
-const REACH: usize = 16;
+/// How many constituents ahead the `=` of several targets is looked for.
+const LOOKAHEAD: usize = 16;
 /// From this many statements, it is no chance that a keyword seldom leads one.
 const ENOUGH: usize = 20;
 
 /// A keyword, and the first token of the group or expression that follows it.
 pub(super) type Heading = [Terminal; 2];
 
-pub(super) struct Places {
+pub(super) struct Features {
     /// The tokens after which an expression hardly ever has a literal, as after `fn` or `int`.
     declarers: BTreeSet<Terminal>,
     /// The headings after which there is a syntax of its own.
@@ -39,42 +39,47 @@ struct Records {
 
 /// How far a frame has come.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Progress {
+pub(super) struct FramePosition {
     /// The last keyword or, where there are no expressions, the last mark.
     landmark: Option<Terminal>,
     field: Field,
 }
 
-impl Places {
+impl Features {
     pub(super) fn new(examples: &[Phrase], has_expressions: bool) -> Self {
         let records = (!has_expressions).then(|| Records::new(examples));
         Self { declarers: declarers(examples), special: special_headings(examples), records }
     }
 
-    /// The binding of the item at `at` in `phrase`, which has the binding `outer`.
-    pub(super) fn binding(&self, phrase: &[Item], at: usize, outer: Binding) -> Binding {
-        let (before, item, after) = (phrase[..at].last(), &phrase[at], &phrase[at + 1..]);
-        let opens = |text| item.label.bracket().is_some() && item.token.text == text;
-        let declares = |before: &Item| match before.label {
+    /// The binding of the constituent at `at` in `phrase`, which has the binding `outer`.
+    pub(super) fn binding(&self, phrase: &[Constituent], at: usize, outer: Binding) -> Binding {
+        let (before, child, after) = (phrase[..at].last(), &phrase[at], &phrase[at + 1..]);
+        let opens = |text| child.label.bracket().is_some() && child.token.text == text;
+        let declares = |before: &Constituent| match before.label {
             Label::Token(terminal) => self.declarers.contains(&terminal),
             label => before.is_expression() || matches!(label, Label::Specifiers(_)),
         };
         // Where no token parts two expressions, a wider one could run into the other.
-        let is_declared = item.label == Label::Operation(Neighbour::AfterDeclarator)
-            || item.is_expression()
-                && (before.is_some_and(declares) || after.first().is_some_and(Item::is_expression));
-        let is_target = |next: &&Item| next.is_expression() || next.token.text == ",";
-        let is_assigned_to = (item.is_expression() || matches!(item.label, Label::Group(_)))
-            && after.iter().take(REACH).find(|next| !is_target(next)).is_some_and(Item::is_binder);
+        let is_declared = child.label == Label::Operation(Neighbour::AfterDeclarator)
+            || child.is_expression()
+                && (before.is_some_and(declares)
+                    || after.first().is_some_and(Constituent::is_expression));
+        let is_target = |next: &&Constituent| next.is_expression() || next.token.text == ",";
+        let is_assigned_to = (child.is_expression() || matches!(child.label, Label::Group(_)))
+            && after
+                .iter()
+                .take(LOOKAHEAD)
+                .find(|next| !is_target(next))
+                .is_some_and(Constituent::is_binder);
         let is_last = after.first().is_none_or(|next| next.inside.is_empty() && !next.is_keyword());
         match before.filter(|before| before.is_binder()) {
-            _ if matches!(item.label, Label::Body | Label::Statement) => Binding::Free,
+            _ if matches!(child.label, Label::Body | Label::Statement) => Binding::Free,
             _ if is_declared || opens("<") => Binding::Declared,
             _ if is_assigned_to => Binding::Target,
             Some(binder) if binder.token.is_assignment() && is_last => Binding::Assigned,
             Some(_) => Binding::Free,
             // An index holds any expression, also in a target.
-            None if outer == Binding::Target && item.label.is_suffix() && opens("[") => {
+            None if outer == Binding::Target && child.label.is_suffix() && opens("[") => {
                 Binding::Free
             }
             None if outer == Binding::Assigned => Binding::Free,
@@ -82,32 +87,30 @@ impl Places {
         }
     }
 
-    /// The heading of the item at `at`, if that makes it an item like no other.
-    pub(super) fn special_heading(&self, phrase: &[Item], at: usize) -> Option<Heading> {
+    /// The heading of the constituent at `at`, if that makes it a constituent like no other.
+    pub(super) fn special_heading(&self, phrase: &[Constituent], at: usize) -> Option<Heading> {
         heading(phrase, at).filter(|heading| self.special.contains(heading))
     }
 
-    /// Notes that a frame has passed `item`.
-    pub(super) fn pass(&self, progress: &mut Progress, item: &Item) {
+    /// Notes that a frame has passed `constituent`.
+    pub(super) fn pass(&self, so_far: &mut FramePosition, child: &Constituent) {
         let is_mark =
-            matches!(item.label, Label::Token(_) | Label::Group(_)) && item.token.text != ",";
-        if item.is_keyword() || self.records.is_some() && is_mark {
-            progress.landmark = Some(item.token.terminal);
+            matches!(child.label, Label::Token(_) | Label::Group(_)) && child.token.text != ",";
+        if child.is_keyword() || self.records.is_some() && is_mark {
+            so_far.landmark = Some(child.token.terminal);
         }
-        let (Some(records), field) = (&self.records, &mut progress.field) else { return };
-        match item.label {
+        let (Some(records), field) = (&self.records, &mut so_far.field) else { return };
+        match child.label {
             Label::Any(Family::Space) if field.spaces < records.spaces => field.spaces += 1,
             Label::Token(mark) if records.dividers.contains(&mark) => field.after = Some(mark),
             _ => {}
         }
     }
 
-    /// The part of a cue that says how far a frame has come.
-    pub(super) fn landmark(&self, progress: Progress, is_example: bool) -> Neighbour {
-        match progress.landmark {
-            mark if is_example && self.records.is_some() => {
-                Neighbour::InField(progress.field, mark)
-            }
+    /// The part of a context that says how far a frame has come.
+    pub(super) fn landmark(&self, so_far: FramePosition, is_example: bool) -> Neighbour {
+        match so_far.landmark {
+            mark if is_example && self.records.is_some() => Neighbour::InField(so_far.field, mark),
             mark => mark.map_or(Neighbour::Edge, Neighbour::Token),
         }
     }
@@ -117,10 +120,10 @@ impl Records {
     fn new(examples: &[Phrase]) -> Self {
         let (mut spaces, mut once) = (Vec::new(), Tallies::default());
         for example in examples {
-            let of = |family| example.iter().filter(move |item| item.token.family == family);
+            let of = |family| example.iter().filter(move |child| child.token.family == family);
             spaces.push(of(Family::Space).count());
             let mut marks = Tallies::default();
-            of(Family::Mark).for_each(|item| marks.add(item.token.terminal, true));
+            of(Family::Mark).for_each(|child| marks.add(child.token.terminal, true));
             marks.0.into_iter().for_each(|(mark, uses)| once.add(mark, uses.all == 1));
         }
         spaces.sort_unstable();
@@ -138,12 +141,12 @@ fn declarers(examples: &[Phrase]) -> BTreeSet<Terminal> {
                 plain.add(two[0].token.terminal, !has_literal(&two[1]));
             }
         }
-        pending.extend(phrase.iter().map(|item| &item.inside));
+        pending.extend(phrase.iter().map(|child| &child.inside));
     }
     plain.keys_with(4, 0.97)
 }
 
-fn heading(phrase: &[Item], at: usize) -> Option<Heading> {
+fn heading(phrase: &[Constituent], at: usize) -> Option<Heading> {
     let before = phrase[..at].last()?;
     let specifier = before.inside.last().filter(|_| matches!(before.label, Label::Specifiers(_)));
     let keyword = Some(specifier.unwrap_or(before)).filter(|own| own.is_keyword())?;
@@ -157,17 +160,17 @@ fn special_headings(examples: &[Phrase]) -> BTreeSet<Heading> {
     let mut words = BTreeMap::<Heading, Tallies<_>>::new();
     let (mut members, mut pending) = (Tallies::default(), Vec::from_iter(examples));
     while let Some(phrase) = pending.pop() {
-        for (at, item) in phrase.iter().enumerate() {
+        for (at, child) in phrase.iter().enumerate() {
             let Some(heading) = heading(phrase, at) else { continue };
-            words.entry(heading).or_default().add(sole_word(&item.inside), true);
-            let bodies = item.inside.iter().filter(|own| own.label == Label::Body);
+            words.entry(heading).or_default().add(sole_word(&child.inside), true);
+            let bodies = child.inside.iter().filter(|own| own.label == Label::Body);
             for statement in bodies.flat_map(|body| &body.inside) {
-                if let Label::Clause(Kind { lead, .. }) = statement.label {
+                if let Label::Clause(ClauseKind { lead, .. }) = statement.label {
                     members.add(heading, !matches!(lead, Lead::Keyword(_)));
                 }
             }
         }
-        pending.extend(phrase.iter().map(|item| &item.inside));
+        pending.extend(phrase.iter().map(|child| &child.inside));
     }
     let has_fixed_word = |(heading, own): (Heading, Tallies<Option<u64>>)| {
         let all = own.0.values().map(|uses| uses.all).sum();
@@ -181,20 +184,20 @@ fn special_headings(examples: &[Phrase]) -> BTreeSet<Heading> {
 }
 
 /// A hash of the name that is all of `phrase`, if it looks like a keyword.
-pub(super) fn sole_word(mut phrase: &[Item]) -> Option<u64> {
-    while let [item] = phrase {
-        if item.label == Label::Any(Family::Name) {
-            let text = item.token.text;
+pub(super) fn sole_word(mut phrase: &[Constituent]) -> Option<u64> {
+    while let [child] = phrase {
+        if child.label == Label::Any(Family::Name) {
+            let text = child.token.text;
             return (is_plain(text) && text.len() > 2).then(|| FxBuildHasher.hash_one(text));
         }
-        phrase = &item.inside;
+        phrase = &child.inside;
     }
     None
 }
 
-/// Whether `item` has a literal, apart from sizes and defaults.
-fn has_literal(item: &Item) -> bool {
-    let is_index = item.label.bracket().is_some() && item.token.text == "[";
-    let mut inside = item.inside.iter().take_while(|own| !own.is_binder());
-    item.label.is_literal() || !is_index && inside.any(has_literal)
+/// Whether `constituent` has a literal, apart from sizes and defaults.
+fn has_literal(child: &Constituent) -> bool {
+    let is_index = child.label.bracket().is_some() && child.token.text == "[";
+    let mut inside = child.inside.iter().take_while(|own| !own.is_binder());
+    child.label.is_literal() || !is_index && inside.any(has_literal)
 }

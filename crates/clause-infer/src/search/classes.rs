@@ -5,17 +5,17 @@ use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
 use super::code::adaptive_bits;
-use super::draft::{Body, Example, Sym};
-use super::text::Text;
+use super::draft::{Body, Example, SymbolId};
+use super::text::Tokenisation;
 use crate::exchange::Unit;
 
 #[derive(Clone, PartialEq)]
-pub(super) struct Lexicon {
-    pub(super) class_of: IndexVec<Unit, Sym>,
-    pub(super) classes: usize,
+pub(super) struct WordClasses {
+    pub(super) class_of: IndexVec<Unit, SymbolId>,
+    pub(super) count: usize,
 }
 
-impl Lexicon {
+impl WordClasses {
     /// The most classes. The remaining symbols of a draft are for its nonterminals.
     pub(super) const MAX_CLASSES: usize = 160;
 
@@ -23,8 +23,8 @@ impl Lexicon {
     pub(super) fn new(labels: impl IntoIterator<Item = usize>) -> Self {
         let mut numbers = indexmap::IndexSet::new();
         let class_of =
-            labels.into_iter().map(|label| Sym::new(numbers.insert_full(label).0)).collect();
-        Self { class_of, classes: numbers.len() }
+            labels.into_iter().map(|label| SymbolId::new(numbers.insert_full(label).0)).collect();
+        Self { class_of, count: numbers.len() }
     }
 
     pub(super) fn encode(&self, sentence: &[Unit]) -> Body {
@@ -45,7 +45,7 @@ impl Lexicon {
 
     /// The units of each class.
     pub(super) fn members(&self) -> Vec<Vec<Unit>> {
-        let mut members = vec![Vec::new(); self.classes];
+        let mut members = vec![Vec::new(); self.count];
         self.class_of
             .iter_enumerated()
             .for_each(|(unit, &class)| members[usize::from(class)].push(unit));
@@ -53,13 +53,13 @@ impl Lexicon {
     }
 
     /// The cost of the classes and their units, and of the text's units given their classes.
-    pub(super) fn bits(&self, text: &Text, generality: f64) -> f64 {
+    pub(super) fn bits(&self, text: &Tokenisation, generality: f64) -> f64 {
         let choices =
             self.members().into_iter().filter(|members| !members.is_empty()).map(|members| {
                 let counts = members.iter().map(|&unit| f64::from(text.counts[unit]));
                 adaptive_bits(counts, members.len(), 1.0)
             });
-        let membership = self.class_of.len() as f64 * (self.classes as f64).log2();
+        let membership = self.class_of.len() as f64 * (self.count as f64).log2();
         choices.sum::<f64>() + generality * (membership + text.spelling_bits())
     }
 }

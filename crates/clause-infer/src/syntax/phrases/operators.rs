@@ -1,14 +1,14 @@
 //! Which tokens and groups can be part of an operation.
 //!
 //! Whatever is in one operation will be allowed in all that are like it. So a piece must prove that
-//! it is portable, by standing in several contexts that take values. `!` does. The `*` of `f(*a)`
+//! it is productive, by part in several contexts that take values. `!` does. The `*` of `f(*a)`
 //! and the braces of C's initialisers do not, and stay in the frames where they were seen.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use cfg_core::Terminal;
 
-use super::announcements::{Announcements, Standing};
+use super::mixfix::{MixfixPart, Mixfixes};
 use super::operations::{Segment, segments};
 use super::specifiers::Specifiers;
 use super::statements::{Part, Statements};
@@ -17,13 +17,13 @@ use crate::syntax::lexical::{Family, Gap};
 use crate::syntax::nesting::{Node, Region};
 use crate::syntax::tally::{Tallies, Tally};
 
-/// The contexts that show a prefix or a form to be portable. Two come about by chance: an
+/// The contexts that show a prefix or a form to be productive. Two come about by chance: an
 /// initialiser stands after `=` and, within another, as an item.
-pub(super) const PORTABLE: usize = 3;
+pub(super) const PRODUCTIVE: usize = 3;
 
 /// What stands before an expression.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Context {
+pub(super) enum LeftContext {
     Item,
     Statement,
     After(Terminal),
@@ -32,64 +32,64 @@ pub(super) enum Context {
 /// A statement without those in it, a heading, or an item.
 #[derive(Clone, Copy)]
 pub(super) struct Clause<'a, 't> {
-    pub(super) context: Context,
+    pub(super) context: LeftContext,
     pub(super) nodes: &'a [Node<'t>],
 }
 
-pub(super) struct Roles<'s> {
+pub(super) struct OperatorTable<'s> {
     pub(super) statements: &'s Statements,
-    pub(super) announcements: Announcements,
+    pub(super) mixfixes: Mixfixes,
     pub(super) specifiers: Specifiers,
-    /// Marks that cling to an operand and to the name or group after it, as `.` does.
+    /// Marks that touch an operand and to the name or group after it, as `.` does.
     pub(super) selectors: BTreeSet<Terminal>,
-    /// Marks that cling to an operand and want none after them.
+    /// Marks that touch an operand and want none after them.
     pub(super) postfixes: BTreeSet<Terminal>,
     /// Whether a name and parentheses make a call even with a space between them.
     pub(super) has_spaced_calls: bool,
     /// The contexts in which literals or operations are common.
-    pub(super) value_contexts: BTreeSet<Context>,
+    pub(super) value_contexts: BTreeSet<LeftContext>,
     /// `None` while the evidence is gathered, when every piece is allowed.
-    portable: Option<BTreeSet<Label>>,
+    productive: Option<BTreeSet<Label>>,
 }
 
-impl<'s> Roles<'s> {
+impl<'s> OperatorTable<'s> {
     pub(super) fn new(statements: &'s Statements, regions: &[Region]) -> Self {
         let whole = clauses(statements, regions, |nodes| vec![nodes]);
-        let mut roles = Self {
+        let mut table = Self {
             statements,
-            announcements: Announcements::new(whole.iter().map(|clause| clause.nodes)),
+            mixfixes: Mixfixes::new(whole.iter().map(|clause| clause.nodes)),
             specifiers: Specifiers::default(),
             selectors: BTreeSet::new(),
             postfixes: BTreeSet::new(),
             has_spaced_calls: false,
             value_contexts: BTreeSet::new(),
-            portable: None,
+            productive: None,
         };
-        roles.study_spacing(&whole, statements.has_clinging_calls());
-        let clauses = roles.clauses(regions);
-        roles.specifiers = Specifiers::new(&clauses);
-        roles.study_contexts(&clauses);
-        roles
+        table.study_spacing(&whole, statements.has_immediate_calls());
+        let clauses = table.clauses(regions);
+        table.specifiers = Specifiers::new(&clauses);
+        table.study_contexts(&clauses);
+        table
     }
 
     pub(super) fn clauses<'a, 't>(&self, regions: &[Region<'a, 't>]) -> Vec<Clause<'a, 't>> {
-        clauses(self.statements, regions, |nodes| items(&self.announcements, nodes))
+        clauses(self.statements, regions, |nodes| items(&self.mixfixes, nodes))
     }
 
-    pub(super) fn is_portable(&self, label: Label) -> bool {
-        self.portable.as_ref().is_none_or(|portable| portable.contains(&label))
+    pub(super) fn is_productive(&self, label: Label) -> bool {
+        self.productive.as_ref().is_none_or(|productive| productive.contains(&label))
     }
 
     pub(super) fn is_known_prefix(&self, node: &Node) -> bool {
-        self.portable.is_some() && self.is_portable(Label::Prefix(node.token.terminal))
+        self.productive.is_some() && self.is_productive(Label::Prefix(node.token.terminal))
     }
 
     /// Whether values are known to stand in `context`, or that is still to be seen.
-    pub(super) fn takes_values(&self, context: Context) -> bool {
-        self.portable.is_none() || self.value_contexts.contains(&context)
+    pub(super) fn takes_values(&self, context: LeftContext) -> bool {
+        self.productive.is_none() || self.value_contexts.contains(&context)
     }
 
-    fn study_spacing(&mut self, clauses: &[Clause], clinging_counts: bool) {
+    fn study_spacing(&mut self, clauses: &[Clause], has_immediate_calls: bool) {
         let [mut selects, mut ends] = [(); 2].map(|()| Tallies::default());
         let (mut calls, mut lasts) = (Tally::default(), BTreeSet::new());
         for Clause { nodes, .. } in clauses {
@@ -126,27 +126,27 @@ impl<'s> Roles<'s> {
         (self.selectors, self.postfixes) =
             (selects.keys_with(2, 0.85), &ends.keys_with(1, 0.5) & &lasts);
         self.has_spaced_calls =
-            !clinging_counts && (calls.share() >= 0.5 || self.statements.has_terminator());
+            !has_immediate_calls && (calls.share() >= 0.5 || self.statements.has_terminator());
     }
 
     /// Reads every clause with every piece allowed, and sees where each stands.
     fn study_contexts(&mut self, clauses: &[Clause]) {
-        let mut contexts = BTreeMap::<Label, BTreeSet<Context>>::new();
+        let mut contexts = BTreeMap::<Label, BTreeSet<LeftContext>>::new();
         let (mut values, mut in_items) = (Tallies::default(), BTreeSet::new());
         let mut after_infix = Tallies::default();
         let [mut modifies, mut starts_item] = [(); 2].map(|()| Tallies::default());
         for &clause in clauses {
             let mut context = clause.context;
-            let is_item = context == Context::Item && !clause.nodes[0].is_keyword();
+            let is_item = context == LeftContext::Item && !clause.nodes[0].is_keyword();
             for segment in segments(self, clause) {
                 let pieces = match segment {
                     Segment::Operation(pieces) => pieces,
                     Segment::Frame(node, _) if node.is(",") => {
-                        context = Context::Item;
+                        context = LeftContext::Item;
                         continue;
                     }
                     Segment::Frame(node, _) | Segment::Specifiers([.., node]) => {
-                        context = Context::After(node.token.terminal);
+                        context = LeftContext::After(node.token.terminal);
                         continue;
                     }
                     Segment::Specifiers([]) => continue,
@@ -156,12 +156,12 @@ impl<'s> Roles<'s> {
                     contexts.entry(label).or_default().insert(context);
                     in_items.extend(is_item.then_some(label));
                     after_infix.add(label, matches!(last, Some(Label::Infix(_))));
-                    starts_item.add(label, context == Context::Item);
+                    starts_item.add(label, context == LeftContext::Item);
                     let is_chained = pieces.get(at + 1).is_some_and(|(_, next)| next.is_keyword());
                     modifies.add(label, node.is_keyword() && is_chained);
                     last = Some(label);
                     if let Label::Infix(own) | Label::Connective(own) | Label::Prefix(own) = label {
-                        context = Context::After(own);
+                        context = LeftContext::After(own);
                     } else if !label.is_suffix() {
                         let next = pieces[at + 1..].iter().find(|(next, _)| !next.is_suffix());
                         let is_value = node.token.family.is_literal()
@@ -175,10 +175,10 @@ impl<'s> Roles<'s> {
         // Data has no operators, and no contexts but those of members and items.
         let is_data =
             !contexts.iter().any(|(label, own)| matches!(label, Label::Infix(_)) && own.len() > 1);
-        let is_portable = |(label, contexts): &(Label, BTreeSet<Context>)| {
+        let is_productive = |(label, contexts): &(Label, BTreeSet<LeftContext>)| {
             let among_values = contexts.intersection(&self.value_contexts).count();
             match *label {
-                Label::Connective(_) => among_values >= PORTABLE && in_items.contains(label),
+                Label::Connective(_) => among_values >= PRODUCTIVE && in_items.contains(label),
                 Label::Group(_) if is_data => among_values >= 1,
                 Label::Infix(_) | Label::Postfix(_) => contexts.len() >= 2,
                 // A keyword that leans on others is a modifier, as `const` is.
@@ -186,21 +186,20 @@ impl<'s> Roles<'s> {
                 _ if after_infix.get(*label).share() >= 0.01 => true,
                 // A few strays do not make the `*` of `f(*a)` an operator.
                 Label::Prefix(_) if starts_item.get(*label).share() >= 0.93 => false,
-                _ => among_values >= PORTABLE,
+                _ => among_values >= PRODUCTIVE,
             }
         };
-        self.portable =
-            Some(contexts.into_iter().filter(is_portable).map(|(label, _)| label).collect());
+        self.productive =
+            Some(contexts.into_iter().filter(is_productive).map(|(label, _)| label).collect());
     }
 }
 
 /// The items of a list, each with the comma after it.
-pub(super) fn items<'a, 't>(
-    announcements: &Announcements,
-    nodes: &'a [Node<'t>],
-) -> Vec<&'a [Node<'t>]> {
-    let mut standings = announcements.read(nodes).into_iter();
-    nodes.split_inclusive(|node| standings.next() == Some(Standing::Free) && node.is(",")).collect()
+pub(super) fn items<'a, 't>(mixfixes: &Mixfixes, nodes: &'a [Node<'t>]) -> Vec<&'a [Node<'t>]> {
+    let mut mixfix_parts = mixfixes.read(nodes).into_iter();
+    nodes
+        .split_inclusive(|node| mixfix_parts.next() == Some(MixfixPart::Outside) && node.is(","))
+        .collect()
 }
 
 fn clauses<'a, 't>(
@@ -211,7 +210,7 @@ fn clauses<'a, 't>(
     let mut clauses = Vec::new();
     // Angle brackets hold types, which say nothing about values.
     for region in regions.iter().filter(|region| region.open.is_none_or(|open| open.text != "<")) {
-        let mut pending = vec![(Context::of(region), statements.parts(region))];
+        let mut pending = vec![(LeftContext::of(region), statements.parts(region))];
         while let Some((context, parts)) = pending.pop() {
             for part in parts {
                 match part {
@@ -219,12 +218,13 @@ fn clauses<'a, 't>(
                     Part::List(nodes) => clauses.extend(
                         items(nodes)
                             .into_iter()
-                            .map(|nodes| Clause { context: Context::Item, nodes }),
+                            .map(|nodes| Clause { context: LeftContext::Item, nodes }),
                     ),
                     Part::Body(body) => {
-                        pending.extend(body.into_iter().map(|parts| (Context::Statement, parts)));
+                        pending
+                            .extend(body.into_iter().map(|parts| (LeftContext::Statement, parts)));
                     }
-                    Part::Nested(parts) => pending.push((Context::Statement, parts)),
+                    Part::Nested(parts) => pending.push((LeftContext::Statement, parts)),
                 }
             }
         }
@@ -232,7 +232,7 @@ fn clauses<'a, 't>(
     clauses
 }
 
-impl Context {
+impl LeftContext {
     /// The context of the frames of `region`.
     pub(super) fn of(region: &Region) -> Self {
         region.opener().map_or(Self::Statement, Self::After)

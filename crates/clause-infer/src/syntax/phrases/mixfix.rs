@@ -10,18 +10,18 @@ use crate::syntax::lexical::{Family, Gap};
 use crate::syntax::nesting::Node;
 
 /// How many nodes ahead a partner is looked for.
-const REACH: usize = 48;
+const LOOKAHEAD: usize = 48;
 /// The marks and groups that can be announced, beside keywords.
 const PARTNERS: [&str; 4] = [":", "=", "=>", "{"];
 
-/// The partner of each announcer.
+/// The partner of each opener.
 #[derive(Default)]
-pub(super) struct Announcements(BTreeMap<Terminal, Terminal>);
+pub(super) struct Mixfixes(BTreeMap<Terminal, Terminal>);
 
 /// How often a token is used, and for each later one, how often it follows and how far on in all.
 type Followers = (usize, BTreeMap<Terminal, (usize, usize)>);
 
-impl Announcements {
+impl Mixfixes {
     pub(super) fn new<'a, 't: 'a>(clauses: impl Iterator<Item = &'a [Node<'t>]>) -> Self {
         // `not` is mostly followed by the colon of an `if`, so uses under no keyword count first.
         let mut uses = BTreeMap::<Terminal, [Followers; 2]>::new();
@@ -38,7 +38,8 @@ impl Announcements {
                     &mut uses.entry(node.token.terminal).or_default()[usize::from(is_governed)];
                 *count += 1;
                 let mut seen = BTreeSet::from([node.token.terminal]);
-                for (distance, Node { token, .. }) in nodes[at..].iter().take(REACH).enumerate() {
+                for (distance, Node { token, .. }) in nodes[at..].iter().take(LOOKAHEAD).enumerate()
+                {
                     let is_partner =
                         token.family == Family::Keyword || PARTNERS.contains(&token.text);
                     if is_partner && seen.insert(token.terminal) {
@@ -48,42 +49,42 @@ impl Announcements {
                 }
             }
         }
-        let partner = |(announcer, [free, governed]): (Terminal, [Followers; 2])| {
+        let partner = |(opener, [free, governed]): (Terminal, [Followers; 2])| {
             let (count, followers) = if free.0 > 0 { free } else { governed };
             let constant = followers.into_iter().filter(|(_, (times, _))| 10 * times >= 9 * count);
             let (partner, _) = constant.min_by_key(|&(_, (times, sum))| 16 * sum / times)?;
-            Some((announcer, partner))
+            Some((opener, partner))
         };
         Self(uses.into_iter().filter_map(partner).collect())
     }
 
-    pub(super) fn is_announcer(&self, terminal: Terminal) -> bool {
+    pub(super) fn is_opener(&self, terminal: Terminal) -> bool {
         self.0.contains_key(&terminal)
     }
 
-    /// For each of `nodes`, what announcements make of it.
-    pub(super) fn read(&self, nodes: &[Node]) -> Vec<Standing> {
-        let mut standings = vec![Standing::Free; nodes.len()];
+    /// For each of `nodes`, what mixfixes make of it.
+    pub(super) fn read(&self, nodes: &[Node]) -> Vec<MixfixPart> {
+        let mut mixfix_parts = vec![MixfixPart::Outside; nodes.len()];
         // From the right, so that an inner `?` takes the nearer `:`.
         for (at, node) in nodes.iter().enumerate().rev() {
             let Some(&partner) = self.0.get(&node.token.terminal) else { continue };
-            let mut ahead = (at + 1..nodes.len()).take(REACH);
+            let mut ahead = (at + 1..nodes.len()).take(LOOKAHEAD);
             if let Some(end) = ahead.find(|&end| {
-                nodes[end].token.terminal == partner && standings[end] != Standing::Announced
+                nodes[end].token.terminal == partner && mixfix_parts[end] != MixfixPart::Partner
             }) {
-                let between = standings[at + 1..end].iter_mut();
-                between.for_each(|standing| *standing = Standing::Enclosed.max(*standing));
-                standings[end] = Standing::Announced;
+                let between = mixfix_parts[at + 1..end].iter_mut();
+                between.for_each(|part| *part = MixfixPart::Between.max(*part));
+                mixfix_parts[end] = MixfixPart::Partner;
             }
         }
-        standings
+        mixfix_parts
     }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Standing {
-    Free,
-    /// Between an announcer and its partner.
-    Enclosed,
-    Announced,
+pub(super) enum MixfixPart {
+    Outside,
+    /// Between an opener and its partner.
+    Between,
+    Partner,
 }
