@@ -79,14 +79,15 @@ pub(super) fn line_break(text: &[u8]) -> Option<usize> {
     }
 }
 
-/// The column after `margin`, which begins a line.
-fn width(margin: &[u8]) -> usize {
+/// The column after `text`, which begins at `column` and has no line break.
+fn column_after(column: usize, text: &[u8]) -> usize {
     let step = |column: usize, &byte| match byte {
         b'\t' => (column / TAB_STOP + 1) * TAB_STOP,
+        // These bytes continue a character.
         0x80..0xC0 => column,
         _ => column + 1,
     };
-    margin.iter().fold(0, step)
+    text.iter().fold(column, step)
 }
 
 /// Where a scanner stands among lines, blocks and brackets.
@@ -105,6 +106,9 @@ pub(super) struct Lines<'l> {
     has_only_bullets: bool,
     /// Whether the last of them has yet to open its block.
     is_after_bullet: bool,
+    /// The offset and the column of the last block that a bullet opened. The next is measured from
+    /// there, so a line of many bullets is read once.
+    last_bullet_block: (usize, usize),
 }
 
 impl<'l> Lines<'l> {
@@ -119,6 +123,7 @@ impl<'l> Lines<'l> {
             has_token,
             has_only_bullets: true,
             is_after_bullet,
+            last_bullet_block: (0, 0),
         }
     }
 
@@ -130,7 +135,7 @@ impl<'l> Lines<'l> {
             return 0;
         }
         let length = text.iter().take_while(|byte| matches!(byte, b' ' | b'\t')).count();
-        self.column = width(&text[..length]);
+        self.column = column_after(0, &text[..length]);
         length
     }
 
@@ -141,7 +146,13 @@ impl<'l> Lines<'l> {
     /// The next `INDENT` or `DEDENT` that must precede the token after the text `before`.
     pub(super) fn block_token(&mut self, before: &[u8]) -> Result<Option<Terminal>, LexErrorKind> {
         if std::mem::take(&mut self.is_after_bullet) {
-            self.blocks.push(before.rsplit(|&byte| byte == b'\n').next().map_or(0, width));
+            let (offset, column) = self.last_bullet_block;
+            let column = match before[offset..].iter().rposition(|&byte| byte == b'\n') {
+                Some(line_break) => column_after(0, &before[offset + line_break + 1..]),
+                None => column_after(column, &before[offset..]),
+            };
+            self.last_bullet_block = (before.len(), column);
+            self.blocks.push(column);
             return Ok(self.tokens.indent);
         }
         let innermost = |blocks: &[usize]| blocks.last().copied().unwrap_or(0);

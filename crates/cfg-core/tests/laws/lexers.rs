@@ -293,3 +293,14 @@ fn a_spelling_with_an_exponential_automaton_is_read() {
     let text = String::from_iter((0..80_000).map(bit)) + &"a".repeat(31);
     assert_eq!(builder.build().unwrap().tokens(&text).unwrap().len(), 1);
 }
+
+/// Measuring each block's column from the start of the line would take a million million steps.
+#[test]
+fn a_line_of_bullets_takes_linear_time() {
+    let mut builder = python();
+    let dash = builder.literal("-");
+    builder.layout(Layout::indented().with_bullets([dash]));
+    let tokens = builder.build().unwrap().tokens(&("- ".repeat(1_000_000) + "a\n")).unwrap();
+    // Each bullet has an `INDENT` and a `DEDENT`, and the line a name and a `NEWLINE`.
+    assert_eq!(tokens.len(), 3_000_002);
+}
