@@ -5,6 +5,7 @@ use std::ops::Index;
 use rustc_hash::FxHashMap;
 
 use crate::grammar::{Grammar, Nonterminal};
+use crate::quoting;
 
 /// Hands out names that nothing has yet.
 #[derive(Clone)]
@@ -118,7 +119,8 @@ impl Index<Nonterminal> for Names {
     }
 }
 
-/// Whether `c` can be shown as itself: not a control, an odd space or an unassigned code.
+/// Whether `c` can be written as itself. An accent cannot, since it would sit on the quote or
+/// bracket before it.
 pub(super) fn is_visible(c: char) -> bool {
-    matches!(c, ' '..='~') || c.is_alphanumeric() || c.escape_debug().len() == 1
+    quoting::is_visible(c) && (c.is_ascii() || c.is_alphanumeric() || c.escape_debug().len() == 1)
 }

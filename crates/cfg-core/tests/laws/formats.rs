@@ -172,3 +172,10 @@ fn what_a_format_cannot_say_is_refused() {
     assert_eq!(refusal(Format::Lark, "s ::= s"), WriteError::EmptyLanguage);
     assert_eq!(refusal(Format::Gbnf, "/* terminals: bytes */ s ::= #xFF"), WriteError::NotText);
 }
+
+#[test]
+fn characters_that_cannot_be_seen_are_written_as_codes() {
+    // Unicode counts the Hangul filler as a letter, and the blank Braille cell as a symbol.
+    let grammar: Grammar = "s ::= 'é\u{3164}\u{2800}\u{301}'".parse().unwrap();
+    assert_eq!(grammar.to_string(), "s ::= \"é\" #x3164 #x2800 #x301\n");
+}
