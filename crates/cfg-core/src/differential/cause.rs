@@ -30,7 +30,10 @@ impl Cause {
         let run = &text[bytes.clone()];
         match run.chars().next() {
             Some(c) if c.len_utf8() == run.len() && !c.is_ascii_alphanumeric() => {
-                Self::Character(Some(char_class(c)), place(text, bytes.start, c))
+                let (_, _, place) = surroundings(text)
+                    .find(|&(at, ..)| at == bytes.start)
+                    .expect("the run begins with a character");
+                Self::Character(Some(char_class(c)), place)
             }
             // A digit or letter is to blame only as a part of its word, as in `1e400`.
             _ => {
@@ -94,9 +97,9 @@ impl Causes {
         self.0.iter().any(|cause| match cause {
             Cause::Run(run) => is_specific(run) && has_run(run),
             Cause::Character(None, _) => false,
-            Cause::Character(Some(own), own_place) => text
-                .char_indices()
-                .any(|(at, c)| char_class(c) == *own && place(text, at, c) == *own_place),
+            Cause::Character(Some(own), own_place) => {
+                surroundings(text).any(|(_, c, place)| char_class(c) == *own && place == *own_place)
+            }
         })
     }
 }
@@ -146,16 +149,20 @@ pub(super) fn neighbour(c: Option<char>) -> char {
     }
 }
 
-fn place(text: &str, at: usize, c: char) -> Surroundings {
-    let (before, after) = (&text[..at], &text[at + c.len_utf8()..]);
-    if !c.is_ascii_punctuation() {
-        return Surroundings::Quoted(
-            ['"', '\''].iter().any(|&quote| before.matches(quote).count() % 2 == 1),
-        );
-    }
-    let sides = [before.chars().next_back(), after.chars().next()].map(neighbour);
-    // Before a closing bracket, what came earlier is just the end of some item.
-    Surroundings::Between(if sides == [')'; 2] { 'a' } else { sides[0] }, sides[1])
+/// Each character of `text`, with its offset and its surroundings.
+fn surroundings(text: &str) -> impl Iterator<Item = (usize, char, Surroundings)> {
+    let (mut in_double, mut in_single) = (false, false);
+    text.char_indices().map(move |(at, c)| {
+        in_double ^= c == '"';
+        in_single ^= c == '\'';
+        if !c.is_ascii_punctuation() {
+            return (at, c, Surroundings::Quoted(in_double || in_single));
+        }
+        let (before, after) = (&text[..at], &text[at + c.len_utf8()..]);
+        let sides = [before.chars().next_back(), after.chars().next()].map(neighbour);
+        // Before a closing bracket, what came earlier is just the end of some item.
+        (at, c, Surroundings::Between(if sides == [')'; 2] { 'a' } else { sides[0] }, sides[1]))
+    })
 }
 
 pub(super) fn is_wordy(c: char) -> bool {
