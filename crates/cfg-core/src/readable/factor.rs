@@ -165,7 +165,8 @@ impl Terms {
 #[cfg(test)]
 mod tests {
     use super::Terms;
-    use crate::{RangeSet, Terminals};
+    use crate::ranges::RangeSet;
+    use crate::terminals::Terminals;
 
     #[test]
     fn two_alternatives_can_join_into_a_third() {
