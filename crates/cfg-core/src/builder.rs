@@ -62,6 +62,15 @@ impl Grammar {
             ..GrammarBuilder::new(self.terminals.clone())
         }
     }
+
+    /// A builder in which this grammar's symbols are valid, without rules, operators or conditions.
+    pub(crate) fn to_builder_without_rules(&self) -> GrammarBuilder {
+        GrammarBuilder {
+            names: self.names.clone(),
+            classes: self.classes.clone(),
+            ..GrammarBuilder::new(self.terminals.clone())
+        }
+    }
 }
 
 impl GrammarBuilder {
@@ -183,6 +192,7 @@ impl GrammarBuilder {
         if matches!(operator, Operator::Optional | Operator::Star) {
             self.add(head, []);
         }
+
         self.mark(head, operator);
         self.expressions.insert(key, head);
         head.into()
@@ -245,6 +255,12 @@ impl GrammarBuilder {
         let Self { terminals, names, operators, conditions, .. } = self;
         let conditions = conditions.into_iter().collect();
         Ok(Grammar { terminals, names, classes, rules, offsets, start, operators, conditions })
+    }
+
+    /// [`build`](Self::build) for this crate's own constructions, which cannot fail.
+    #[track_caller]
+    pub(crate) fn finish(self, start: Nonterminal) -> Grammar {
+        self.build(start).expect("every symbol is the builder's own")
     }
 
     fn check(&self, start: Nonterminal) -> Result<(), BuildError> {

@@ -3,6 +3,9 @@
 //! Edges are labelled with expressions. A state is removed by joining each edge into it with its
 //! loop and each edge out of it, which keeps the words on the paths between any two other states.
 //! The order decides the size of the result, so the cheapest state always goes next.
+//!
+//! Exports, the rewriting for people and the removal of left recursion each bring their own
+//! [expressions](KleeneAlgebra) and costs.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -13,6 +16,7 @@ pub(crate) const EXIT: usize = usize::MAX;
 pub(crate) trait KleeneAlgebra {
     type Label: Clone;
 
+    /// `old | new`.
     fn or(&mut self, old: Self::Label, new: Self::Label) -> Self::Label;
 
     /// `first repeated* last`.
@@ -42,6 +46,7 @@ impl<'k, K: KleeneAlgebra> Gnfa<'k, K> {
         }
     }
 
+    /// Adds an edge, or an alternative to the label of the one that is there.
     pub(crate) fn connect(&mut self, from: usize, label: K::Label, to: usize) {
         let label = match self.edges[from].remove(&to) {
             Some(old) => self.algebra.or(old, label),
@@ -58,20 +63,28 @@ impl<'k, K: KleeneAlgebra> Gnfa<'k, K> {
         self.edges[state].len() - usize::from(self.edges[state].contains_key(&state))
     }
 
-    /// Lets `remove` have each state that another leads to, in the order of their costs.
+    /// The states that another leads to.
+    pub(crate) fn targets(&self) -> Vec<usize> {
+        (0..self.edges.len()).filter(|&state| !self.sources[state].is_empty()).collect()
+    }
+
+    /// Calls `remove` on each of `states`, the cheapest first. A cost may depend only on the edges
+    /// at its state, and `remove` may change only those at the state's neighbours.
     pub(crate) fn eliminate<Cost: Copy + Ord, E>(
         &mut self,
+        states: impl IntoIterator<Item = usize>,
         cost: impl Fn(&Self, usize) -> Cost,
         mut remove: impl FnMut(&mut Self, usize, Cost) -> Result<(), E>,
     ) -> Result<(), E> {
-        let inner = (0..self.edges.len()).filter(|&state| !self.sources[state].is_empty());
-        let mut costs = BTreeMap::from_iter(inner.map(|state| (state, cost(self, state))));
+        let mut costs =
+            BTreeMap::from_iter(states.into_iter().map(|state| (state, cost(self, state))));
         let mut agenda = BTreeSet::from_iter(costs.iter().map(|(&state, &cost)| (cost, state)));
         while let Some((least, state)) = agenda.pop_first() {
             costs.remove(&state);
             let neighbours = self.sources[state].iter().chain(self.edges[state].keys());
             let neighbours = Vec::from_iter(neighbours.copied());
             remove(self, state, least)?;
+            debug_assert!(self.sources[state].is_empty(), "nothing leads to an eliminated state");
             for neighbour in neighbours {
                 if let Some(known) = costs.get_mut(&neighbour) {
                     agenda.remove(&(*known, neighbour));

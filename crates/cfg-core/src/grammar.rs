@@ -71,6 +71,11 @@ impl Symbol {
             Self::Nonterminal(nonterminal) => Some(nonterminal),
         }
     }
+
+    /// Whether it derives the empty word, given the result of [`Grammar::nullable`].
+    pub(crate) fn is_nullable(self, nullable: &[bool]) -> bool {
+        self.as_nonterminal().is_some_and(|n| nullable[n.index()])
+    }
 }
 
 /// The right-hand side of a rule.
@@ -89,6 +94,12 @@ impl Rule {
     /// The nonterminals of the body, in order.
     pub fn nonterminals(&self) -> impl DoubleEndedIterator<Item = Nonterminal> + Clone {
         self.body.iter().filter_map(|symbol| symbol.as_nonterminal())
+    }
+
+    /// The left corners of the body: the symbols that have only `nullable` ones before them.
+    pub(crate) fn left_corners(&self, nullable: &[bool]) -> &[Symbol] {
+        let skipped = self.body.iter().take_while(|symbol| symbol.is_nullable(nullable)).count();
+        &self.body[..self.body.len().min(skipped + 1)]
     }
 
     /// Whether it is directly left-recursive.
@@ -167,6 +178,7 @@ impl Grammar {
     /// The same rules with another of its nonterminals as the start symbol.
     #[must_use]
     pub fn with_start(&self, start: Nonterminal) -> Self {
+        debug_assert!(start.index() < self.names.len(), "the start symbol is this grammar's");
         Self { start, ..self.clone() }
     }
 
@@ -225,6 +237,11 @@ impl Grammar {
     /// The rules whose head is `nonterminal`, in the order in which they were added.
     pub fn rules_of(&self, nonterminal: Nonterminal) -> &[Rule] {
         &self.rules[self.rule_numbers(nonterminal)]
+    }
+
+    /// Whether some rule has the start symbol in its body.
+    pub(crate) fn mentions_start(&self) -> bool {
+        self.rules.iter().any(|rule| rule.body.contains(&self.start.into()))
     }
 
     /// The positions in [`rules`](Self::rules) of the rules whose head is `nonterminal`.

@@ -288,3 +288,27 @@ impl Meter {
         self.began.elapsed()
     }
 }
+
+/// A [`Meter`] for steps that are much cheaper than reading the clock, which it does once a batch.
+pub(crate) struct BatchedMeter {
+    pub(crate) meter: Meter,
+    unpaid: u64,
+}
+
+impl BatchedMeter {
+    /// Steps of some nanoseconds each make this a few microseconds.
+    const BATCH: u64 = 1024;
+
+    pub(crate) fn new(meter: Meter) -> Self {
+        Self { meter, unpaid: 0 }
+    }
+
+    /// Notes `steps`, and says whether that completed a batch and so charged the meter.
+    pub(crate) fn spend(&mut self, steps: usize) -> Result<bool, Interrupt> {
+        self.unpaid += steps as u64;
+        if self.unpaid < Self::BATCH {
+            return Ok(false);
+        }
+        self.meter.spend(std::mem::take(&mut self.unpaid)).map(|()| true)
+    }
+}

@@ -3,25 +3,44 @@
 //! Nonterminals that reach each other share their answer. So each strongly connected component is
 //! settled once, after those that it reaches, with no iteration (DeRemer and Pennello, 1982).
 
+use std::ops::RangeInclusive;
+
 use crate::grammar::{Grammar, Nonterminal, Rule, Symbol};
 use crate::graph;
-use crate::ranges::RangeSet;
+use crate::ranges::{RangeSet, Terminal};
 
 impl Grammar {
     /// For each nonterminal, by number, the terminals that begin one of its words.
     pub fn first(&self) -> Vec<RangeSet> {
         let corners = self.left_corners();
         let corners_of = |n: Nonterminal| corners[n.index()].iter().copied();
-        let mut first = vec![RangeSet::new(); corners.len()];
-        for component in self.components(|n| corners_of(n).filter_map(Symbol::as_nonterminal)) {
-            let sets = component.iter().flat_map(|&n| corners_of(n)).map(|symbol| match symbol {
-                Symbol::Class(class) => self.class(class),
-                Symbol::Nonterminal(corner) => &first[corner.index()],
-            });
-            let union = RangeSet::from_ranges(sets.flat_map(RangeSet::ranges));
-            component.iter().for_each(|n| first[n.index()] = union.clone());
+        let class =
+            |symbol| if let Symbol::Class(class) = symbol { Some(self.class(class)) } else { None };
+        self.unions(
+            |n| corners_of(n).filter_map(class).flat_map(RangeSet::ranges),
+            |n| corners_of(n).filter_map(Symbol::as_nonterminal),
+        )
+    }
+
+    /// For each nonterminal, the union of its `own` terminals and those of all that it reaches.
+    pub(super) fn unions<R, I>(
+        &self,
+        own: impl Fn(Nonterminal) -> R,
+        successors: impl Fn(Nonterminal) -> I,
+    ) -> Vec<RangeSet>
+    where
+        R: Iterator<Item = RangeInclusive<Terminal>>,
+        I: Iterator<Item = Nonterminal>,
+    {
+        let mut sets = vec![RangeSet::new(); self.nonterminals().len()];
+        for component in self.components(&successors) {
+            let reached = component.iter().flat_map(|&n| successors(n));
+            let inherited = reached.flat_map(|n| sets[n.index()].ranges());
+            let union =
+                RangeSet::from_ranges(component.iter().flat_map(|&n| own(n)).chain(inherited));
+            component.iter().for_each(|n| sets[n.index()] = union.clone());
         }
-        first
+        sets
     }
 
     /// Whether a productive nonterminal derives a form that begins with itself, if only after
@@ -73,12 +92,10 @@ impl Grammar {
 
     /// For each nonterminal, the symbols that can begin the word of one of its rules.
     fn left_corners(&self) -> Vec<Vec<Symbol>> {
-        let shortest = self.shortest();
+        let (shortest, nullable) = (self.shortest(), self.nullable());
         let mut corners = vec![Vec::new(); self.nonterminals().len()];
         for rule in self.rules().iter().filter(|rule| shortest.length_of(&rule.body).is_some()) {
-            let non_nullable = rule.body.iter().position(|&s| shortest.length_of(&[s]) != Some(0));
-            let end = non_nullable.map_or(rule.body.len(), |position| position + 1);
-            corners[rule.head.index()].extend(&rule.body[..end]);
+            corners[rule.head.index()].extend(rule.left_corners(&nullable));
         }
         corners
     }

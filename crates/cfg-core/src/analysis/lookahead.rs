@@ -1,7 +1,8 @@
 //! FOLLOW sets, and whether one terminal of lookahead decides every choice.
 //!
-//! A nonterminal is followed by its neighbours, and by what follows the heads that it ends. Those
-//! that end each other have one set, so each component is settled once (DeRemer and Pennello, 1982).
+//! A nonterminal is followed by what begins the symbols after it in a rule and, if it can end the
+//! rule, by what follows the head. So its FOLLOW set is a union over a graph, as a [FIRST
+//! set](super::components) is.
 
 use crate::grammar::{Grammar, Rule, Symbol};
 use crate::ranges::{END_MARKER, RangeSet};
@@ -58,16 +59,11 @@ impl<'g> FirstAndFollow<'g> {
                     neighbours[n.index()].extend(after.ranges());
                     ends[n.index()].extend(is_last.then_some(rule.head));
                 }
-                is_last &= symbol.as_nonterminal().is_some_and(|n| sets.nullable[n.index()]);
+                is_last &= symbol.is_nullable(&sets.nullable);
             });
         }
-        for component in grammar.components(|n| ends[n.index()].iter().copied()) {
-            let inherited = component.iter().flat_map(|n| &ends[n.index()]);
-            let inherited = inherited.flat_map(|head| sets.follow[head.index()].ranges());
-            let own = component.iter().flat_map(|n| neighbours[n.index()].iter().cloned());
-            let union = RangeSet::from_ranges(own.chain(inherited));
-            component.iter().for_each(|n| sets.follow[n.index()] = union.clone());
-        }
+        sets.follow = grammar
+            .unions(|n| neighbours[n.index()].iter().cloned(), |n| ends[n.index()].iter().copied());
         sets
     }
 

@@ -1,7 +1,8 @@
 //! Copies of a grammar with less in them.
 
 use crate::builder::GrammarBuilder;
-use crate::grammar::{Grammar, Rule, Symbol};
+use crate::grammar::{Grammar, Nonterminal, Rule, Symbol};
+use crate::graph;
 use crate::ranges::RangeSet;
 use crate::terminals::TerminalKind;
 
@@ -13,15 +14,11 @@ impl Grammar {
     pub fn trim(&self) -> Self {
         let shortest = self.shortest();
         let is_productive = |rule: &Rule| shortest.length_of(&rule.body).is_some();
-        let mut is_reached = vec![false; self.nonterminals().len()];
-        let mut agenda = vec![self.start()];
-        while let Some(next) = agenda.pop() {
-            if !std::mem::replace(&mut is_reached[next.index()], true) {
-                let rules = self.rules_of(next).iter().filter(|rule| is_productive(rule));
-                agenda.extend(rules.flat_map(Rule::nonterminals));
-            }
-        }
-        self.copy(&is_reached, is_productive, RangeSet::clone)
+        let used = graph::reachable(self.nonterminals().len(), [self.start().index()], |head| {
+            let rules = self.rules_of(Nonterminal::new(head)).iter().filter(|r| is_productive(r));
+            rules.flat_map(Rule::nonterminals).map(Nonterminal::index)
+        });
+        self.copy(|n| used[n.index()], is_productive, RangeSet::clone)
     }
 
     /// The trimmed grammar of the words that use only the characters of `alphabet`.
@@ -52,14 +49,14 @@ impl Grammar {
 
     /// The same before it is trimmed, so that nonterminals keep their numbers.
     pub(crate) fn with_classes(&self, change: impl Fn(&RangeSet) -> RangeSet) -> Self {
-        let (everything, all) = (vec![true; self.nonterminals().len()], self.terminals().all());
-        self.copy(&everything, |_| true, |class| change(class).intersection(&all))
+        let all = self.terminals().all();
+        self.copy(|_| true, |_| true, |class| change(class).intersection(&all))
     }
 
     /// The kept rules of kept nonterminals, which must mention no others.
     fn copy(
         &self,
-        is_kept: &[bool],
+        is_kept: impl Fn(Nonterminal) -> bool,
         keeps_rule: impl Fn(&Rule) -> bool,
         map_class: impl Fn(&RangeSet) -> RangeSet,
     ) -> Self {
@@ -67,7 +64,7 @@ impl Grammar {
         let classes: Vec<Symbol> =
             self.classes().map(|set| builder.class(map_class(set))).collect();
         let copies: Vec<_> = (self.nonterminals())
-            .map(|n| is_kept[n.index()].then(|| builder.nonterminal(self.name(n))))
+            .map(|n| is_kept(n).then(|| builder.nonterminal(self.name(n))))
             .collect();
         for (original, copy) in self.nonterminals().zip(&copies) {
             let Some(head) = *copy else { continue };
@@ -88,6 +85,6 @@ impl Grammar {
             }
         }
         let start = copies[self.start().index()].expect("the start symbol is kept");
-        builder.build(start).expect("every symbol is the builder's own")
+        builder.finish(start)
     }
 }

@@ -130,7 +130,7 @@ impl SubsetConstruction {
     }
 
     fn expand(&mut self, head: usize) -> Result<(), Interrupt> {
-        self.algebra.meter.report("determinising", self.states.len());
+        self.algebra.steps.meter.report("determinising", self.states.len());
         for (lead, after) in self.algebra.derivatives(&self.states.keys()[head])? {
             self.tasks.push_back(SubsetTask::Extend(self.pending.len()));
             self.pending.push(PendingRule {

@@ -2,7 +2,6 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::builder::GrammarBuilder;
 use crate::grammar::{Grammar, Nonterminal, Rule, Symbol};
 use crate::ranges::{END_MARKER, RangeSet};
 use crate::run::{Interrupt, Meter};
@@ -103,17 +102,19 @@ fn aliases(grammar: &Grammar) -> Vec<Symbol> {
     aliases
 }
 
-/// The left-corner transform, on the left-recursive nonterminals only.
+/// The left-corner transform (Rosenkrantz and Lewis, 1970), on the left-recursive nonterminals
+/// only.
 ///
 /// A new nonterminal `A/B` derives what turns a `B` at the start of an `A` into that `A`. Also
 /// returns each `A/A`, since it is a repetition, whatever its rules look like.
+///
+/// [`Grammar::without_left_recursion`] cannot take its place. It leaves other stacks, and each of
+/// the two lets the subset construction finish on some grammars on which the other does not.
 fn without_left_recursion(
     grammar: &Grammar,
     meter: &mut Meter,
 ) -> Result<(Grammar, FxHashSet<Nonterminal>), Interrupt> {
-    let mut builder = GrammarBuilder::new(grammar.terminals().clone());
-    grammar.nonterminals().for_each(|n| _ = builder.nonterminal(grammar.name(n)));
-    grammar.classes().for_each(|class| _ = builder.class(class.clone()));
+    let mut builder = grammar.to_builder_without_rules();
     let corner = |rule: &Rule| rule.body.first()?.as_nonterminal();
     let mut loops = FxHashSet::default();
     for mut component in grammar.components(|n| grammar.rules_of(n).iter().filter_map(corner)) {
@@ -141,5 +142,5 @@ fn without_left_recursion(
             loops.insert(rests[index]);
         }
     }
-    Ok((builder.build(grammar.start()).expect("the symbols are the grammar's own"), loops))
+    Ok((builder.finish(grammar.start()), loops))
 }

@@ -7,7 +7,10 @@ use smallvec::SmallVec;
 use super::prepare::{PreparedGrammar, SymbolId, SymbolRules};
 use crate::partition::Partition;
 use crate::ranges::RangeSet;
-use crate::run::{Interrupt, Meter};
+use crate::run::{BatchedMeter, Interrupt, Meter};
+
+/// The steps that a stack is charged beside its symbols, for being allocated and hashed.
+const STACK_OVERHEAD: usize = 8;
 
 /// Symbols, with the next one last.
 type Stack = SmallVec<[SymbolId; 4]>;
@@ -18,13 +21,12 @@ pub(super) type StackSet = Vec<Stack>;
 /// Operations on sets of stacks, each paid for by the symbols that it handles.
 pub(super) struct StackAlgebra {
     grammar: PreparedGrammar,
-    pub(super) meter: Meter,
-    unpaid: usize,
+    pub(super) steps: BatchedMeter,
 }
 
 impl StackAlgebra {
     pub(super) fn new(grammar: PreparedGrammar, meter: Meter) -> Self {
-        Self { grammar, meter, unpaid: 0 }
+        Self { grammar, steps: BatchedMeter::new(meter) }
     }
 
     pub(super) fn start(&self) -> StackSet {
@@ -45,7 +47,8 @@ impl StackAlgebra {
         let mut after: IndexMap<SymbolId, Vec<Stack>, FxBuildHasher> = IndexMap::default();
         while let Some(mut stack) = agenda.pop() {
             let Some(top) = stack.pop() else { continue };
-            self.charge((stack.len() + 8) * (self.definition(top).bodies.len() + 1))?;
+            self.steps
+                .spend((stack.len() + STACK_OVERHEAD) * (self.definition(top).bodies.len() + 1))?;
             for body in &self.definition(top).bodies {
                 let expanded = self.pushed(&stack, body.iter().rev());
                 if seen.insert(expanded.clone()) {
@@ -75,7 +78,7 @@ impl StackAlgebra {
         first: &StackSet,
         then: &StackSet,
     ) -> Result<StackSet, Interrupt> {
-        self.charge(first.len() * then.len())?;
+        self.steps.spend(first.len() * then.len())?;
         let pairs = then.iter().flat_map(|below| first.iter().map(move |top| (below, top)));
         self.normalised(pairs.map(|(below, top)| self.pushed(below, top)).collect())
     }
@@ -86,9 +89,10 @@ impl StackAlgebra {
         set: &StackSet,
         wanted: impl Fn(&StackSet) -> bool,
     ) -> Result<Option<(StackSet, StackSet)>, Interrupt> {
+        debug_assert!(set.is_sorted(), "it is searched by bisection");
         let Some(shortest) = set.iter().min_by_key(|stack| stack.len()) else { return Ok(None) };
         for height in (0..shortest.len()).rev() {
-            self.charge(size(set))?;
+            self.steps.spend(size(set))?;
             let (bottom, top) = shortest.split_at(height);
             let tops = set.iter().filter_map(|stack| stack.strip_prefix(bottom));
             let tops: StackSet = tops.map(Stack::from_slice).collect();
@@ -97,7 +101,7 @@ impl StackAlgebra {
             bottoms.sort_unstable();
 
             if bottoms.len() > 1 {
-                self.charge(size(set))?;
+                self.steps.spend(size(set))?;
                 let is_listed = |below: &Stack, top: &Stack| {
                     set.binary_search(&below.iter().chain(top).copied().collect()).is_ok()
                 };
@@ -120,7 +124,7 @@ impl StackAlgebra {
 
     /// Sorts the stacks, and drops each one that another repeats under a nullable symbol.
     fn normalised(&mut self, mut set: Vec<Stack>) -> Result<StackSet, Interrupt> {
-        self.charge(size(&set))?;
+        self.steps.spend(size(&set))?;
         if set.len() > 1 {
             set.sort_unstable();
             set.dedup();
@@ -148,17 +152,8 @@ impl StackAlgebra {
     fn definition(&self, symbol: SymbolId) -> &SymbolRules {
         &self.grammar.symbols[symbol.index()]
     }
-
-    /// Steps are paid in batches, as the meter reads the clock.
-    fn charge(&mut self, steps: usize) -> Result<(), Interrupt> {
-        self.unpaid += steps;
-        if self.unpaid < 1024 {
-            return Ok(());
-        }
-        self.meter.spend(std::mem::take(&mut self.unpaid) as u64)
-    }
 }
 
 fn size(set: &StackSet) -> usize {
-    set.iter().map(|stack| stack.len() + 8).sum()
+    set.iter().map(|stack| stack.len() + STACK_OVERHEAD).sum()
 }

@@ -13,7 +13,7 @@ use super::witness::{Piece, Side, Witness};
 use crate::grammar::{Grammar, Symbol};
 use crate::partition::Partition;
 use crate::ranges::RangeSet;
-use crate::run::{Interrupt, Meter};
+use crate::run::{BatchedMeter, Interrupt, Meter};
 
 /// The greatest bound on length. It also bounds the depth of recursion here.
 pub const MAX_LENGTH: usize = 256;
@@ -32,7 +32,7 @@ const EMPTY_WORD: WordSet = WordSet(1);
 pub(super) struct BoundedComparison {
     alphabet: JointAlphabet,
     partition: Partition,
-    automata: WordSets,
+    sets: WordSets,
     languages: [WordsByLength; 2],
     /// The grammars agree on every shorter word.
     pub(super) length: usize,
@@ -50,27 +50,27 @@ impl BoundedComparison {
             second.classes().map(|class| alphabet.of_second(class)).collect(),
         ];
         let partition = Partition::new(classes.iter().flatten());
-        let mut automata = WordSets::new(meter);
+        let mut sets = WordSets::new(meter);
         let languages = [(first, &classes[0]), (second, &classes[1])].map(|(grammar, classes)| {
             let letters = classes.iter().map(|class| {
                 let blocks = partition.blocks_in(class).into_iter();
-                automata.state(blocks.map(|block| (block as u32, EMPTY_WORD)).collect())
+                sets.state(blocks.map(|block| (block as u32, EMPTY_WORD)).collect())
             });
             WordsByLength::new(grammar, letters.collect())
         });
-        Self { alphabet, partition, automata, languages, length: 0 }
+        Self { alphabet, partition, sets, languages, length: 0 }
     }
 
     /// Compares the words of the next length, or looks `only` for those of one side.
     pub(super) fn advance(&mut self, only: Option<Side>) -> Result<Option<Witness>, Interrupt> {
-        self.automata.meter.report("comparing by length", self.length);
-        let first = self.languages[0].extend(&mut self.automata)?;
-        let second = self.languages[1].extend(&mut self.automata)?;
+        self.sets.steps.meter.report("comparing by length", self.length);
+        let first = self.languages[0].extend(&mut self.sets)?;
+        let second = self.languages[1].extend(&mut self.sets)?;
         self.length += 1;
         let (first, second) = match only {
             None => (first, second),
-            Some(Side::First) => (self.automata.union(first, second)?, second),
-            Some(Side::Second) => (first, self.automata.union(first, second)?),
+            Some(Side::First) => (self.sets.union(first, second)?, second),
+            Some(Side::Second) => (first, self.sets.union(first, second)?),
         };
         Ok((first != second).then(|| self.witness(first, second)))
     }
@@ -81,7 +81,7 @@ impl BoundedComparison {
             ranges.map(|range| least(*range.start(), *range.end())).min_by_key(|&t| rank(t))
         };
         let mut word = Vec::new();
-        while let Some((terminal, after)) = (self.automata.align(first, second).into_iter())
+        while let Some((terminal, after)) = (self.sets.align(first, second).into_iter())
             .filter(|&(_, a, b)| a != b)
             .filter_map(|(block, a, b)| Some((letter(block)?, (a, b))))
             .min_by_key(|&(terminal, _)| rank(terminal))
@@ -141,21 +141,20 @@ impl WordsByLength {
     }
 
     /// Adds the next length, and returns the start symbol's words of that length.
-    fn extend(&mut self, automata: &mut WordSets) -> Result<WordSet, Interrupt> {
+    fn extend(&mut self, sets: &mut WordSets) -> Result<WordSet, Interrupt> {
         let length = self.words.len();
         let mut row = Vec::with_capacity(self.terms.len());
         for term in &self.terms {
             row.push(match *term {
                 Operation::Fixed(words, own) if own == length => words,
                 Operation::Product(a, b) => (1..length).try_fold(NOTHING, |all, cut| {
-                    let product =
-                        automata.product(self.words[cut][a], self.words[length - cut][b])?;
-                    automata.union(all, product)
+                    let product = sets.product(self.words[cut][a], self.words[length - cut][b])?;
+                    sets.union(all, product)
                 })?,
                 _ => NOTHING,
             });
         }
-        automata.charge(row.len() as u64)?;
+        sets.charge(row.len())?;
 
         // Whole words pass up through unions, and through products with the empty word.
         let mut agenda: IndexSet<usize, FxBuildHasher> =
@@ -169,7 +168,7 @@ impl WordsByLength {
                     }
                     _ => true,
                 };
-                let more = if passes { automata.union(row[user], row[term])? } else { row[user] };
+                let more = if passes { sets.union(row[user], row[term])? } else { row[user] };
                 if std::mem::replace(&mut row[user], more) != more {
                     agenda.insert(user);
                 }
@@ -185,8 +184,7 @@ struct WordSets {
     states: IndexSet<Branches, FxBuildHasher>,
     unions: FxHashMap<(WordSet, WordSet), WordSet>,
     products: FxHashMap<(WordSet, WordSet), WordSet>,
-    meter: Meter,
-    unpaid: u64,
+    steps: BatchedMeter,
 }
 
 impl WordSets {
@@ -194,10 +192,11 @@ impl WordSets {
         // The empty word has no branches either, so it is stored under a key that no set has.
         let states = [Branches::new(), [(0, NOTHING)].into_iter().collect()].into_iter().collect();
         let (unions, products) = Default::default();
-        Self { states, unions, products, meter, unpaid: 0 }
+        Self { states, unions, products, steps: BatchedMeter::new(meter) }
     }
 
     fn state(&mut self, branches: Branches) -> WordSet {
+        debug_assert!(branches.is_sorted_by(|a, b| a.0 < b.0), "equal sets must be equal states");
         WordSet(self.states.insert_full(branches).0 as u32)
     }
 
@@ -210,7 +209,7 @@ impl WordSets {
             return Ok(known);
         }
         let aligned = self.align(a, b);
-        self.charge(aligned.len() as u64)?;
+        self.charge(aligned.len())?;
         let branches = aligned.into_iter().map(|(block, a, b)| Ok((block, self.union(a, b)?)));
         let branches = branches.collect::<Result<_, Interrupt>>()?;
         let words = self.state(branches);
@@ -253,13 +252,16 @@ impl WordSets {
         aligned
     }
 
-    /// Steps are paid in batches, as the meter reads the clock.
-    fn charge(&mut self, steps: u64) -> Result<(), Interrupt> {
-        self.unpaid += steps;
-        if self.unpaid >= 1024 {
-            self.meter.spend(std::mem::take(&mut self.unpaid))?;
-            let entries = self.unions.len() + self.products.len();
-            self.meter.allow_memory(112 * self.states.len() + 40 * entries)?;
+    /// Charges `steps`, and from time to time checks the memory.
+    fn charge(&mut self, steps: usize) -> Result<(), Interrupt> {
+        /// Estimates of the bytes of a state and of a memoised result, with their hash tables.
+        const STATE_BYTES: usize = 112;
+        const RESULT_BYTES: usize = 40;
+        if self.steps.spend(steps)? {
+            let results = self.unions.len() + self.products.len();
+            self.steps
+                .meter
+                .allow_memory(STATE_BYTES * self.states.len() + RESULT_BYTES * results)?;
         }
         Ok(())
     }

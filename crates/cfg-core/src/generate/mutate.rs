@@ -257,13 +257,8 @@ impl Mutator {
     ) -> Option<String> {
         let generator = &self.sampler.generator;
         let is_good = |text: &String| {
-            let is_sentence = || match parent.obeyed.is_empty() {
-                true => generator.is_context_free() || generator.parser().accepts(text) == Ok(true),
-                false => generator
-                    .parse(text.clone())
-                    .is_ok_and(|new| new.obeys(generator, &parent.obeyed)),
-            };
-            generator.grammar.terminals().kind().encode(text).len() <= most && is_sentence()
+            generator.grammar.terminals().kind().encode(text).len() <= most
+                && (generator.is_context_free() || generator.admits(text, &parent.obeyed))
         };
         let spliced =
             Some(generator.splice(cut, phrases)).filter(|text| *text != parent.parsed.text)?;

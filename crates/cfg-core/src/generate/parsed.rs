@@ -62,10 +62,8 @@ impl Sampler {
     pub(crate) fn verdict(&self, text: &str) -> Option<bool> {
         let (generator, conditions) = (&self.generator, self.grammar().conditions());
         let is_sentence = generator.parser().accepts(text).ok()?;
-        let obeys = || {
-            generator.parse(text.to_owned()).is_ok_and(|parsed| parsed.obeys(generator, conditions))
-        };
-        (!is_sentence || conditions.is_empty() || obeys()).then_some(is_sentence)
+        (!is_sentence || conditions.is_empty() || generator.admits(text, conditions))
+            .then_some(is_sentence)
     }
 }
 
@@ -75,6 +73,15 @@ impl Generator {
         let spans =
             tree.nodes().filter(|node| node.nonterminal().is_none()).map(Node::span).collect();
         Ok(ParsedText { text, tree, spans })
+    }
+
+    /// Whether `text` is a sentence whose tree obeys `conditions`.
+    pub(super) fn admits(&self, text: &str, conditions: &[Condition]) -> bool {
+        match conditions {
+            // Recognising costs far less than a tree.
+            [] => self.parser().accepts(text) == Ok(true),
+            _ => self.parse(text.to_owned()).is_ok_and(|parsed| parsed.obeys(self, conditions)),
+        }
     }
 
     /// The bytes of each terminal of a sentence.

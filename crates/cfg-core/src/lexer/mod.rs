@@ -61,6 +61,7 @@ pub use self::rules::{Action, Mode, ModeChange, Pattern, TokenKind, TokenRule};
 pub use self::scanner::{Checkpoint, LexError, LexErrorKind, Scanner, Token};
 
 pub(crate) use self::dfa::MAX_THREADS;
+pub(crate) use self::rules::literal_class;
 pub(crate) use self::table::FullDfa;
 
 use self::matcher::MatcherCache;

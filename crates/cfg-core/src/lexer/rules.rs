@@ -132,6 +132,6 @@ impl TokenRule {
 }
 
 /// What `c` matches in a literal.
-pub(super) fn literal_class(c: char, is_caseless: bool) -> RangeSet {
+pub(crate) fn literal_class(c: char, is_caseless: bool) -> RangeSet {
     if is_caseless { RangeSet::from(c).in_either_case() } else { c.into() }
 }

@@ -30,7 +30,7 @@ impl Lexer {
                 let mut builder = Grammar::builder();
                 let (start, body) = (builder.fresh("literal"), self.body(pattern, &mut builder));
                 builder.add(start, body);
-                builder.build(start).expect("every symbol is the builder's own")
+                builder.finish(start)
             }
         }
     }
@@ -70,7 +70,7 @@ impl Lexer {
                 }
             }
         }
-        builder.build(start).expect("every symbol is the builder's own").trim()
+        builder.finish(start).trim()
     }
 
     /// The lexer without the spellings that need other characters than `chars`, and the tokens

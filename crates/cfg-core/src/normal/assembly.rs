@@ -3,9 +3,10 @@
 use rustc_hash::FxHashMap;
 
 use crate::builder::GrammarBuilder;
-use crate::grammar::{Class, Grammar, Nonterminal, Symbol};
+use crate::grammar::{Class, Nonterminal, Symbol};
 use crate::run::LimitExceeded;
 
+/// The most rules in one stage. At some hundred bytes each, they take a few hundred megabytes.
 const MAX_RULES: u64 = 3_000_000;
 
 /// Counts the rules that a stage makes or copies, which bounds both its time and its memory.
@@ -22,19 +23,7 @@ impl Budget {
     }
 }
 
-/// A builder without rules, in which the symbols of `grammar` are valid.
-pub(super) fn same_symbols(grammar: &Grammar) -> GrammarBuilder {
-    let mut builder = GrammarBuilder::new(grammar.terminals().clone());
-    grammar.nonterminals().for_each(|n| _ = builder.nonterminal(grammar.name(n)));
-    grammar.classes().for_each(|set| _ = builder.class(set.clone()));
-    builder
-}
-
-pub(super) fn finish(builder: GrammarBuilder, start: Nonterminal) -> Grammar {
-    builder.build(start).expect("every symbol is the builder's own").trim()
-}
-
-/// Nonterminals that stand in for classes.
+/// The nonterminal `T` of the rule `T → a`, for each class `a` that has needed one.
 #[derive(Default)]
 pub(super) struct Preterminals(FxHashMap<Class, Nonterminal>);
 

@@ -6,7 +6,7 @@
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::assembly::{Budget, Preterminals, finish, same_symbols};
+use super::assembly::{Budget, Preterminals};
 use crate::grammar::{Grammar, Rule, Symbol};
 use crate::ranges::RangeSet;
 use crate::run::LimitExceeded;
@@ -15,7 +15,7 @@ use crate::run::LimitExceeded;
 pub(super) fn without_empty_word(grammar: &Grammar) -> Result<Grammar, LimitExceeded> {
     let pairs = cut_to_pairs(&grammar.trim());
     let nullable = pairs.nullable();
-    let mut builder = same_symbols(&pairs);
+    let mut builder = pairs.to_builder_without_rules();
     let mut budget = Budget::default();
     let mut is_needed = vec![false; nullable.len()];
     let mut agenda = vec![pairs.start()];
@@ -45,12 +45,12 @@ pub(super) fn without_empty_word(grammar: &Grammar) -> Result<Grammar, LimitExce
         let class = builder.class(RangeSet::from_ranges(ranges));
         builder.add(head, [class]);
     }
-    Ok(finish(builder, pairs.start()))
+    Ok(builder.finish(pairs.start()).trim())
 }
 
 /// Leaves no body longer than one symbol, except pairs of nonterminals. Suffixes are shared.
 fn cut_to_pairs(grammar: &Grammar) -> Grammar {
-    let mut builder = same_symbols(grammar);
+    let mut builder = grammar.to_builder_without_rules();
     let (mut preterminals, mut suffixes) = (Preterminals::default(), FxHashMap::default());
     for Rule { head, body } in grammar.rules() {
         let [first, ref middle @ .., last] = body[..] else {
@@ -69,5 +69,5 @@ fn cut_to_pairs(grammar: &Grammar) -> Grammar {
         }
         builder.add(*head, [first.into(), rest.into()]);
     }
-    finish(builder, grammar.start())
+    builder.finish(grammar.start()).trim()
 }

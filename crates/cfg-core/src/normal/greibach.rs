@@ -18,7 +18,7 @@ use std::rc::Rc;
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::assembly::{Budget, Preterminals, finish, same_symbols};
+use super::assembly::{Budget, Preterminals};
 use crate::builder::GrammarBuilder;
 use crate::grammar::{Body, Grammar, Nonterminal, Rule, Symbol};
 use crate::run::LimitExceeded;
@@ -26,20 +26,21 @@ use crate::simple::Tail;
 
 /// The Greibach form of a grammar whose rules begin with classes already.
 pub(super) fn name_inner_classes(grammar: &Grammar) -> Grammar {
-    let (mut builder, mut preterminals) = (same_symbols(grammar), Preterminals::default());
+    let (mut builder, mut preterminals) =
+        (grammar.to_builder_without_rules(), Preterminals::default());
     for Rule { head, body } in grammar.rules() {
         let tail = body.iter().skip(1).map(|&symbol| preterminals.of(symbol, &mut builder).into());
         let body: Body = body.first().copied().into_iter().chain(tail).collect();
         builder.add(*head, body);
     }
-    finish(builder, grammar.start())
+    builder.finish(grammar.start()).trim()
 }
 
 /// The Greibach form of a grammar in Chomsky form that lacks the empty word.
 pub(super) fn from_chomsky(grammar: &Grammar) -> Result<Grammar, LimitExceeded> {
     let mut transform = Transform {
         grammar,
-        builder: same_symbols(grammar),
+        builder: grammar.to_builder_without_rules(),
         budget: Budget::default(),
         corners: FxHashMap::default(),
         remainders: IndexMap::default(),
@@ -56,7 +57,7 @@ pub(super) fn from_chomsky(grammar: &Grammar) -> Result<Grammar, LimitExceeded> 
             transform.add_rules(head, sibling, &endings)?;
         }
     }
-    Ok(finish(transform.builder, start))
+    Ok(transform.builder.finish(start).trim())
 }
 
 /// The left corners of one nonterminal.

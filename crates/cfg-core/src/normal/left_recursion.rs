@@ -2,16 +2,21 @@
 //!
 //! The nonterminals that begin with each other are a system of equations `A = B α | β`. One at a
 //! time is solved by Arden's rule, `A = A α | β` giving `β α*`, and put into the others, as in
-//! Paull's algorithm. The coefficients stay shared groups, so the size is at most cubic in the
-//! number of nonterminals in the system. Empty words are set apart first, since they hide left
-//! recursion and would make a repetition loop.
+//! Paull's algorithm. That is [state elimination](crate::elimination) on an automaton that reads
+//! from right to left, with an edge from `A` to `B` for `α`, and to the exit for `β`.
+//!
+//! The coefficients stay shared groups, so the size is at most cubic in the number of nonterminals
+//! in the system. Empty words are set apart first, since they hide left recursion and would make a
+//! repetition loop.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
-use super::assembly::{Budget, finish, same_symbols};
+use super::assembly::Budget;
 use crate::builder::GrammarBuilder;
+use crate::elimination::{EXIT, Gnfa, KleeneAlgebra};
 use crate::grammar::{Body, Grammar, Nonterminal, Operator, Symbol};
 use crate::run::LimitExceeded;
 
@@ -19,7 +24,7 @@ pub(super) fn remove(grammar: &Grammar) -> Result<Grammar, LimitExceeded> {
     let systems = grammar.left_recursive_components();
     let mut rewriter = Rewriter {
         grammar,
-        builder: same_symbols(grammar),
+        builder: grammar.to_builder_without_rules(),
         budget: Budget::default(),
         nullable: grammar.nullable(),
         is_recursive: vec![false; grammar.nonterminals().len()],
@@ -47,7 +52,7 @@ pub(super) fn remove(grammar: &Grammar) -> Result<Grammar, LimitExceeded> {
             }
         }
     }
-    Ok(finish(rewriter.builder, grammar.start()))
+    Ok(rewriter.builder.finish(grammar.start()).trim())
 }
 
 /// Alternatives, none of which derives the empty word, and perhaps that word.
@@ -57,9 +62,9 @@ struct Sum {
     has_empty: bool,
 }
 
-/// For each nonterminal that can begin the words of another, what follows it; and for `None`, the
-/// other alternatives.
-type Equation = BTreeMap<Option<Nonterminal>, Sum>;
+/// For each member of a system that can begin the words of another, by its place in the system,
+/// what follows it; and for [`EXIT`], the other alternatives.
+type Equation = BTreeMap<usize, Sum>;
 
 struct Rewriter<'g> {
     grammar: &'g Grammar,
@@ -73,65 +78,82 @@ struct Rewriter<'g> {
     agenda: Vec<(Nonterminal, Nonterminal)>,
 }
 
-impl Rewriter<'_> {
-    fn solve(&mut self, system: &[Nonterminal]) -> Result<(), LimitExceeded> {
-        let mut equations = BTreeMap::new();
-        for &member in system {
-            let nonempty = self.nonempty(member);
-            if nonempty != member {
-                self.builder.add(member, [nonempty.into()]).add(member, []);
-            }
-            equations.insert(member, self.equation(member, system)?);
-        }
-        // Those that few others begin with go first, and so keep their rules as they are.
-        while let Some(&member) = equations.keys().min_by_key(|&&member| {
-            let users = equations.iter().filter(|(_, other)| other.contains_key(&Some(member)));
-            (users.count() * equations[&member].len(), std::cmp::Reverse(member))
-        }) {
-            self.budget.spend(equations.len() * equations.len())?;
-            let mut own = equations.remove(&member).expect("it was just found");
-            let loops = own.remove(&Some(member)).unwrap_or_default().bodies;
-            self.define(member, &own, loops.clone());
-            let star = (!loops.is_empty()).then(|| self.builder.plus(loops));
-            let star = Sum {
-                bodies: Vec::from_iter(star.map(|plus| Body::from_elem(plus, 1))),
-                has_empty: true,
-            };
-            for other in equations.values_mut() {
-                let Some(after) = other.remove(&Some(member)) else { continue };
-                let after = self.product(&star, &after);
-                for (&corner, before) in &own {
-                    self.budget.spend(before.bodies.len() + after.bodies.len())?;
-                    let (sum, product) =
-                        (other.entry(corner).or_default(), self.product(before, &after));
-                    sum.bodies.extend(product.bodies);
-                    sum.has_empty |= product.has_empty;
-                }
-            }
-        }
-        Ok(())
+impl KleeneAlgebra for Rewriter<'_> {
+    type Label = Sum;
+
+    fn or(&mut self, mut old: Sum, new: Sum) -> Sum {
+        old.bodies.extend(new.bodies);
+        Sum { has_empty: old.has_empty || new.has_empty, ..old }
     }
 
+    /// The automaton reads from right to left, so the words are those of `last repeated* first`.
+    fn path(&mut self, first: &Sum, repeated: Option<&Sum>, last: &Sum) -> Sum {
+        let loops = repeated.filter(|loops| !loops.bodies.is_empty());
+        let plus = loops.map(|loops| Body::from_elem(self.builder.plus(loops.bodies.clone()), 1));
+        let after = self.product(&Sum { bodies: Vec::from_iter(plus), has_empty: true }, first);
+        self.product(last, &after)
+    }
+}
+
+impl Rewriter<'_> {
+    /// Gives each member of `system` rules that are not left-recursive.
+    fn solve(&mut self, system: &[Nonterminal]) -> Result<(), LimitExceeded> {
+        let mut members = system.to_vec();
+        members.sort_unstable();
+        let mut automaton = Gnfa::new(members.len(), self);
+        for &member in system {
+            let rewriter = &mut *automaton.algebra;
+            let nonempty = rewriter.nonempty(member);
+            if nonempty != member {
+                rewriter.builder.add(member, [nonempty.into()]).add(member, []);
+            }
+            let state = members.partition_point(|&other| other < member);
+            for (corner, sum) in rewriter.equation(member, &members)? {
+                automaton.connect(state, sum, corner);
+            }
+        }
+        // Those that few others begin with go first, and so keep their rules as they are.
+        let cost = |automaton: &Gnfa<Self>, state: usize| {
+            let own = &automaton.edges[state];
+            let users = automaton.sources[state].len() + usize::from(own.contains_key(&state));
+            (users * own.len(), Reverse(state))
+        };
+        automaton.eliminate(0..members.len(), cost, |automaton, state, _| {
+            let own = &automaton.edges[state];
+            let size = |sum: &Sum| 1 + sum.bodies.len();
+            for &user in &automaton.sources[state] {
+                let copied = own.len() * size(&automaton.edges[user][&state]);
+                automaton.algebra.budget.spend(copied + own.values().map(size).sum::<usize>())?;
+            }
+            automaton.algebra.define(&members, state, own);
+            automaton.bypass(state);
+            Ok(())
+        })
+    }
+
+    /// The equation of the non-empty words of `head`, in a `system` that is sorted.
     fn equation(
         &mut self,
         head: Nonterminal,
         system: &[Nonterminal],
     ) -> Result<Equation, LimitExceeded> {
         let mut equation = Equation::new();
-        let member = |symbol: &Symbol| symbol.as_nonterminal().filter(|n| system.contains(n));
+        let member = |symbol: &Symbol| system.binary_search(&symbol.as_nonterminal()?).ok();
         for rule in self.grammar.rules_of(head) {
-            let corners = &rule.body[..self.corners(&rule.body)];
+            let corners = rule.left_corners(&self.nullable);
             if corners.iter().all(|corner| member(corner).is_none()) {
                 let bodies = self.without_empty_word(&rule.body)?;
-                equation.entry(None).or_default().bodies.extend(bodies);
+                equation.entry(EXIT).or_default().bodies.extend(bodies);
                 continue;
             }
             for (at, corner) in corners.iter().enumerate() {
-                let (sum, rest) =
-                    (equation.entry(member(corner)).or_default(), &rule.body[at + 1..]);
+                let (sum, rest) = (
+                    equation.entry(member(corner).unwrap_or(EXIT)).or_default(),
+                    &rule.body[at + 1..],
+                );
                 if member(corner).is_some() {
                     sum.bodies.extend(self.without_empty_word(rest)?);
-                    sum.has_empty |= rest.iter().all(|symbol| self.is_nullable(symbol));
+                    sum.has_empty |= rest.iter().all(|symbol| symbol.is_nullable(&self.nullable));
                 } else {
                     sum.bodies.push(self.led_by(*corner, rest));
                 }
@@ -140,12 +162,15 @@ impl Rewriter<'_> {
         Ok(equation)
     }
 
-    /// Gives `member` its rules: one of the alternatives of `own`, then any number of `loops`.
-    fn define(&mut self, member: Nonterminal, own: &Equation, mut loops: Vec<Body>) {
+    /// Gives the member of `system` at `place` its rules, by Arden's rule on its `equation`.
+    fn define(&mut self, system: &[Nonterminal], place: usize, equation: &Equation) {
+        let member = system[place];
         let head = self.nonempty(member);
+        let mut loops = equation.get(&place).map_or(Vec::new(), |sum| sum.bodies.clone());
+        let others = equation.range(..EXIT).filter(|(corner, _)| **corner != place);
         let mut bases = Vec::new();
-        for (corner, sum) in own {
-            let first = corner.map(|corner| Symbol::from(self.nonempty(corner)));
+        for (&corner, sum) in equation.range(EXIT..).chain(others) {
+            let first = system.get(corner).map(|&corner| Symbol::from(self.nonempty(corner)));
             let rests = sum.bodies.iter().cloned().chain(sum.has_empty.then(Body::new));
             bases.extend(rests.map(|rest| first.into_iter().chain(rest).collect::<Body>()));
         }
@@ -169,6 +194,7 @@ impl Rewriter<'_> {
         self.builder.add(head, body);
     }
 
+    /// A word of `first` and then one of `second`.
     fn product(&mut self, first: &Sum, second: &Sum) -> Sum {
         let mut bodies = if first.has_empty { second.bodies.clone() } else { Vec::new() };
         if second.bodies.is_empty() {
@@ -184,7 +210,7 @@ impl Rewriter<'_> {
 
     /// Alternatives for the words of `body` that are not empty.
     fn without_empty_word(&mut self, body: &[Symbol]) -> Result<Vec<Body>, LimitExceeded> {
-        if !body.iter().all(|symbol| self.is_nullable(symbol)) {
+        if !body.iter().all(|symbol| symbol.is_nullable(&self.nullable)) {
             return Ok(vec![body.into()]);
         }
         self.budget.spend(body.len() * body.len())?;
@@ -197,6 +223,7 @@ impl Rewriter<'_> {
         [first].into_iter().chain(rest.iter().copied()).collect()
     }
 
+    /// The nonterminal of the non-empty words of `original`.
     fn nonempty(&mut self, original: Nonterminal) -> Nonterminal {
         if !self.nullable[original.index()] {
             return original;
@@ -207,14 +234,5 @@ impl Rewriter<'_> {
                 .extend((!self.is_recursive[original.index()]).then_some((original, nonempty)));
             nonempty
         })
-    }
-
-    /// How many symbols of `body` can be the one that reads its first terminal.
-    fn corners(&self, body: &[Symbol]) -> usize {
-        body.iter().position(|symbol| !self.is_nullable(symbol)).map_or(body.len(), |at| at + 1)
-    }
-
-    fn is_nullable(&self, symbol: &Symbol) -> bool {
-        symbol.as_nonterminal().is_some_and(|n| self.nullable[n.index()])
     }
 }

@@ -81,16 +81,12 @@ impl Grammar {
         })
     }
 
-    pub(crate) fn mentions_start(&self) -> bool {
-        self.rules().iter().any(|rule| rule.body.contains(&self.start().into()))
-    }
-
     /// `normal` with the empty word, if this grammar has it.
     fn restore_empty_word(&self, normal: Self) -> Self {
         if self.shortest().length(self.start()) != Some(0) {
             return normal;
         }
-        let mut builder = assembly::same_symbols(&normal);
+        let mut builder = normal.to_builder_without_rules();
         let start = if normal.mentions_start() { builder.fresh("start") } else { normal.start() };
         for rule in normal.rules() {
             builder.add(rule.head, rule.body.iter().copied());
@@ -99,6 +95,6 @@ impl Grammar {
             }
         }
         builder.add(start, []);
-        assembly::finish(builder, start)
+        builder.finish(start).trim()
     }
 }

@@ -6,7 +6,7 @@
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
-use super::assembly::{Budget, finish};
+use super::assembly::Budget;
 use crate::builder::GrammarBuilder;
 use crate::grammar::{Grammar, Nonterminal, Symbol};
 use crate::run::LimitExceeded;
@@ -47,10 +47,11 @@ pub(super) fn from_greibach(grammar: Grammar) -> Result<Grammar, LimitExceeded> 
             builder.add(head, lead.into_iter().chain(tail.into_iter().map(Symbol::from)));
         }
     }
-    Ok(finish(builder, Nonterminal::new(0)))
+    Ok(builder.finish(Nonterminal::new(0)).trim())
 }
 
-/// A new nonterminal, whose rules have the leads of the old `first_symbol` and these `tails`.
+/// A new nonterminal for a suffix. Its rules have the leads of the suffix's `first_symbol`, and
+/// these `tails`.
 struct Shortened {
     first_symbol: Nonterminal,
     tails: Vec<Tail>,

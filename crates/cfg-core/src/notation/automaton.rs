@@ -7,12 +7,14 @@
 
 use std::cmp::Reverse;
 
+use fixedbitset::FixedBitSet;
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxBuildHasher;
 
 use crate::builder::GrammarBuilder;
 use crate::elimination::{EXIT, Gnfa, KleeneAlgebra};
 use crate::grammar::Body;
+use crate::graph;
 use crate::ranges::RangeSet;
 use crate::run::LimitExceeded;
 
@@ -52,46 +54,36 @@ impl Automaton {
         while let Some(key) = keys.get_index(states.len()) {
             let edges =
                 successors(key).into_iter().map(|(block, key)| (block, keys.insert_full(key).0));
-            states.push(AutomatonState { accepts: false, edges: edges.collect() });
+            let edges = Vec::from_iter(edges);
+            debug_assert!(
+                edges.is_sorted_by(|a, b| a.0 < b.0),
+                "one edge for each block, in order"
+            );
+            states.push(AutomatonState { accepts: false, edges });
         }
         (Self { states }, keys.into_iter().collect())
     }
 
     /// For each state, whether it leads to one that accepts.
-    fn live(&self) -> Vec<bool> {
+    fn live(&self) -> FixedBitSet {
         let mut sources = vec![Vec::new(); self.states.len()];
         for (from, state) in self.states.iter().enumerate() {
             state.edges.iter().for_each(|&(_, to)| sources[to].push(from));
         }
-        let mut is_live = vec![false; self.states.len()];
-        let mut agenda = Vec::from_iter((0..is_live.len()).filter(|&at| self.states[at].accepts));
-        while let Some(next) = agenda.pop() {
-            if !std::mem::replace(&mut is_live[next], true) {
-                agenda.extend(&sources[next]);
-            }
-        }
-        is_live
+        let accepting = (0..sources.len()).filter(|&state| self.states[state].accepts);
+        graph::reachable(sources.len(), accepting, |state| sources[state].iter().copied())
     }
 
     /// For each state a number that it shares with those of the same language, or `None` if that
     /// language is empty.
     fn classes(&self) -> Vec<Option<usize>> {
-        let mut classes: Vec<Option<usize>> =
-            self.live().iter().map(|is| is.then_some(0)).collect();
-        let mut count = 0;
-        loop {
-            let mut signatures = IndexSet::<_, FxBuildHasher>::default();
-            let refine = |(state, class): (&AutomatonState, &Option<usize>)| {
-                let class = (*class)?;
-                let edges =
-                    state.edges.iter().filter_map(|&(block, to)| Some((block, classes[to]?)));
-                Some(signatures.insert_full((class, state.accepts, Vec::from_iter(edges))).0)
-            };
-            classes = self.states.iter().zip(&classes).map(refine).collect();
-            if std::mem::replace(&mut count, signatures.len()) == signatures.len() {
-                return classes;
-            }
-        }
+        let live = self.live();
+        let classes = graph::coarsest_partition(self.states.len(), |state, classes| {
+            let AutomatonState { accepts, edges } = &self.states[state];
+            let edges = edges.iter().filter(|&&(_, to)| live[to]);
+            (*accepts, Vec::from_iter(edges.map(|&(block, to)| (block, classes[to]))))
+        });
+        classes.into_iter().enumerate().map(|(state, class)| live[state].then_some(class)).collect()
     }
 
     /// The least automaton of the same language. Equal languages give equal automata.
@@ -137,6 +129,7 @@ impl Automaton {
 
         let mut joined = 0;
         graph.eliminate(
+            graph.targets(),
             |graph, state| (graph.sources[state].len() * graph.out_degree(state), Reverse(state)),
             |graph, state, (paths, _)| {
                 joined += paths as u64;

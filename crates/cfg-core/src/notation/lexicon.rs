@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::infix::{Dialect, RuleText, definitions};
 use super::names::Names;
 use crate::grammar::{Grammar, Nonterminal};
-use crate::lexer::{Action, Lexer, Mode, Pattern, TokenKind, TokenRule};
+use crate::lexer::{Action, Lexer, Mode, Pattern, TokenKind, TokenRule, literal_class};
 use crate::ranges::{RangeSet, Terminal};
 
 /// The rules of a lexer, under names that nothing else in the text has.
@@ -112,11 +112,7 @@ impl<'l> NamedLexer<'l> {
     }
 
     fn literal(&self, text: &str, dialect: &mut impl Dialect) -> Vec<String> {
-        let sets = text.chars().map(|c| match self.lexer.is_caseless() {
-            true => RangeSet::from(c).in_either_case(),
-            false => RangeSet::from(c),
-        });
-        let sets = Vec::from_iter(sets);
+        let sets = Vec::from_iter(text.chars().map(|c| literal_class(c, self.lexer.is_caseless())));
         let spell = |run: &[RangeSet]| match run[0].as_single() {
             Some(_) => dialect.literal(&Vec::from_iter(run.iter().filter_map(RangeSet::as_single))),
             None => vec![dialect.class(&run[0])],

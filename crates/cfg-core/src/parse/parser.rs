@@ -109,7 +109,7 @@ impl Parser {
     /// If the input is past the [limits](ParseLimits).
     pub fn accepts<'a>(&self, input: impl Into<Input<'a>>) -> Result<bool, LimitExceeded> {
         let input = input.into();
-        if self.must_match(input) {
+        if self.checks_same(input) {
             return match self.tree(input) {
                 Err(ParseError::Limit(limit)) => Err(limit),
                 answer => Ok(answer.is_ok()),
@@ -131,7 +131,7 @@ impl Parser {
     /// If the input is not in the language, or is past the limits.
     pub fn check<'a>(&self, input: impl Into<Input<'a>>) -> Result<(), ParseError> {
         let input = input.into();
-        if self.must_match(input) {
+        if self.checks_same(input) {
             return self.tree(input).map(|_| ());
         } else if self.cyk.is_some() && self.accepts(input)? {
             return Ok(());
@@ -202,7 +202,7 @@ impl Parser {
     /// # Errors
     /// If the input is not in the language, or is past the limits.
     pub fn tree<'a>(&self, input: impl Into<Input<'a>>) -> Result<Tree, ParseError> {
-        self.matching_tree(input.into(), NodeFilter::Named)
+        self.obeying_tree(input.into(), NodeFilter::Named)
     }
 
     /// Like [`tree`](Self::tree), with a node for every rule applied, those of operators too.
@@ -210,7 +210,7 @@ impl Parser {
     /// # Errors
     /// If the input is not in the language, or is past the limits.
     pub fn derivation<'a>(&self, input: impl Into<Input<'a>>) -> Result<Tree, ParseError> {
-        self.matching_tree(input.into(), NodeFilter::All)
+        self.obeying_tree(input.into(), NodeFilter::All)
     }
 
     /// Every tree of `input`.
@@ -220,7 +220,7 @@ impl Parser {
     pub fn forest<'a>(&self, input: impl Into<Input<'a>>) -> Result<Forest, ParseError> {
         let input = input.into();
         let forest = self.earley.forest(input, &mut self.scratch().earley)?;
-        if !self.must_match(input) {
+        if !self.checks_same(input) {
             return Ok(forest);
         }
         forest.obeying(&self.matches)?.ok_or_else(|| {
@@ -232,7 +232,7 @@ impl Parser {
     }
 
     /// Whether there are `Same` conditions to check. Tokens without their texts cannot be.
-    fn must_match(&self, input: Input<'_>) -> bool {
+    fn checks_same(&self, input: Input<'_>) -> bool {
         !self.matches.is_empty()
             && (matches!(input, Input::Text(_)) || self.grammar().terminals().lexer().is_none())
     }
@@ -250,9 +250,9 @@ impl Parser {
 
     /// The first tree that obeys the `Same` conditions. Mostly that is the first of all, which
     /// costs much less than the forest.
-    fn matching_tree(&self, input: Input<'_>, nodes: NodeFilter) -> Result<Tree, ParseError> {
+    fn obeying_tree(&self, input: Input<'_>, nodes: NodeFilter) -> Result<Tree, ParseError> {
         let tree = self.first_tree(input, nodes)?;
-        let Some(mismatch) = self.must_match(input).then(|| self.mismatch(&tree)).flatten() else {
+        let Some(mismatch) = self.checks_same(input).then(|| self.mismatch(&tree)).flatten() else {
             return Ok(tree);
         };
         let forest = self.earley.forest(input, &mut self.scratch().earley)?;
@@ -281,13 +281,15 @@ impl Parser {
     fn accepts_top_down(&self, input: Input<'_>, scratch: &mut ParserScratch) -> bool {
         let ParserScratch { earley: chart, descent: cache, .. } = scratch;
         let earley = &self.earley;
-        if input.size() < MIN_TOP_DOWN_SIZE || !self.descent.suits(earley, NodeFilter::None) {
+        if input.size() < MIN_TOP_DOWN_SIZE
+            || self.is_contextual()
+            || !self.descent.suits(earley, NodeFilter::None)
+        {
             return false;
         }
         let Ok(mut reader) = earley.reader(input, Retention::Everything) else { return false };
-        let mut parse =
-            || self.descent.parse(earley, NodeFilter::None, &mut reader, (cache, chart));
-        !self.is_contextual() && matches!(parse(), Ok(Some(_)))
+        let tree = self.descent.parse(earley, NodeFilter::None, &mut reader, (cache, chart));
+        matches!(tree, Ok(Some(_)))
     }
 
     fn is_contextual(&self) -> bool {

@@ -15,21 +15,18 @@ pub(super) enum LeftRecursion {
 /// By nonterminal.
 pub(super) fn left_recursion(grammar: &Grammar) -> Vec<LeftRecursion> {
     let nullable = grammar.nullable();
-    let is_nullable = |n: Option<Nonterminal>| n.is_some_and(|n| nullable[n.index()]);
+
     // The nonterminals that can come first in each one's rules, but for the heads of loops.
     let mut corners = vec![Vec::new(); nullable.len()];
     for rule in grammar.rules() {
-        let body = rule.body.iter().map(|symbol| symbol.as_nonterminal());
-        let reach = body.clone().take_while(|&n| is_nullable(n)).count() + 1;
-        corners[rule.head.index()]
-            .extend(body.take(reach).skip(rule.begins_with_head().into()).flatten());
+        let own = rule.left_corners(&nullable).iter().skip(rule.begins_with_head().into());
+        corners[rule.head.index()].extend(own.filter_map(|symbol| symbol.as_nonterminal()));
     }
     let component = grammar.component_numbers(|n| corners[n.index()].iter().copied());
     let classify = |head: Nonterminal| {
         let rules = grammar.rules_of(head);
         let adds_nothing = |rule: &Rule| {
-            rule.begins_with_head()
-                && rule.body[1..].iter().all(|s| is_nullable(s.as_nonterminal()))
+            rule.begins_with_head() && rule.body[1..].iter().all(|s| s.is_nullable(&nullable))
         };
         let ends_in_head = |rule: &Rule| rule.body.last() == Some(&head.into());
         if corners[head.index()].iter().any(|n| component[n.index()] == component[head.index()]) {

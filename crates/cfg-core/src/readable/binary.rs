@@ -1,6 +1,9 @@
-//! A grammar in the form that CYK parses with, where a chain of unit rules is one union of sets.
+//! A grammar in binary normal form, which CYK can parse with (Lange and Leiß, "To CNF or not to
+//! CNF?", 2009). Unit and empty rules stay, and a chain of them is applied as one union of sets.
 
 use fixedbitset::FixedBitSet;
+
+use crate::graph;
 
 /// A term, a rule's body, or the beginning of a sequence.
 pub(super) type BinarySymbol = usize;
@@ -30,25 +33,13 @@ impl BinaryGrammar {
             ancestors: vec![FixedBitSet::with_capacity(count); count],
             nullable: FixedBitSet::with_capacity(count),
         };
-        // Each symbol, with the heads that vanish if it and a partner do.
-        let mut uses = vec![Vec::new(); count];
-        for &(head, part) in units {
-            grammar.units[head].push(part);
-            uses[part].push((part, head));
-        }
+        units.iter().for_each(|&(head, part)| grammar.units[head].push(part));
+        let rules = (empties.iter().map(|&head| (head, vec![])))
+            .chain(units.iter().map(|&(head, part)| (head, vec![part])))
+            .chain(pairs.iter().map(|&(left, right, head)| (head, vec![left, right])));
+        grammar.nullable.extend(graph::derivable(count, rules));
         for &(left, right, head) in pairs {
             grammar.pairs[left].push((right, head));
-            uses[left].push((right, head));
-            uses[right].push((left, head));
-        }
-        let mut agenda = empties.to_vec();
-        while let Some(symbol) = agenda.pop() {
-            if !grammar.nullable.put(symbol) {
-                let ready = uses[symbol].iter().filter(|(partner, _)| grammar.nullable[*partner]);
-                agenda.extend(ready.map(|&(_, head)| head));
-            }
-        }
-        for &(left, right, head) in pairs {
             grammar.units[head].extend(grammar.nullable[left].then_some(right));
             grammar.units[head].extend(grammar.nullable[right].then_some(left));
         }
@@ -60,14 +51,7 @@ impl BinaryGrammar {
 
     /// `symbol`, and what it derives alone.
     pub(super) fn descendants(&self, symbol: BinarySymbol) -> FixedBitSet {
-        let (mut reached, mut agenda) =
-            (FixedBitSet::with_capacity(self.units.len()), vec![symbol]);
-        while let Some(next) = agenda.pop() {
-            if !reached.put(next) {
-                agenda.extend(&self.units[next]);
-            }
-        }
-        reached
+        graph::reachable(self.units.len(), [symbol], |head| self.units[head].iter().copied())
     }
 
     /// `symbols`, and what derives one of them alone.

@@ -18,7 +18,7 @@ const MAX_COPIED: usize = 120;
 /// The expression of each nonterminal that is still used. After `budget` work, states stay.
 pub(super) fn eliminate(rules: &[Bodies], terms: &mut Terms, budget: usize) -> Vec<Term> {
     let mut graph = RuleGraph::of_rules(rules, terms);
-    let Ok(()) = graph.eliminate(RuleGraph::cost, |graph, state, cost| {
+    let Ok(()) = graph.eliminate(graph.targets(), RuleGraph::cost, |graph, state, cost| {
         graph.algebra.work += graph.sources[state].len() + graph.edges[state].len();
         let is_cheap = !cost.branches || cost.copied <= MAX_COPIED;
         if is_cheap && graph.algebra.work < budget && graph.is_small(state) {

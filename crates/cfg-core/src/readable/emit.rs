@@ -27,7 +27,7 @@ pub(super) fn emit(rules: &RegularRules) -> Grammar {
             emitter.builder.add(emitter.heads[&rule], body);
         }
     }
-    emitter.builder.build(emitter.heads[&0]).expect("every symbol comes from this builder")
+    emitter.builder.finish(emitter.heads[&0])
 }
 
 /// The rules in the order of a manual: each is followed by those that only it uses.

@@ -22,6 +22,7 @@ use super::binary::{BinaryGrammar, BinarySymbol};
 use super::rules::RegularRules;
 use super::terms::{EMPTY, Term, TermNode};
 use crate::grammar::Operator;
+use crate::graph;
 
 /// The tables are quadratic in the symbols: at this many, they take 36 MB.
 const MAX_SYMBOLS: usize = 12_000;
@@ -399,27 +400,11 @@ impl<'b> Inclusion<'b> {
 
 /// The symbols that derive a word, in the order in which that becomes known.
 fn bottom_up(alternatives: &[Vec<Vec<BinarySymbol>>]) -> Vec<BinarySymbol> {
-    let rows = Vec::from_iter(
-        (0..).zip(alternatives).flat_map(|(head, all)| all.iter().map(move |row| (head, row))),
-    );
-    let mut waiting: Vec<usize> = rows.iter().map(|(_, row)| row.len()).collect();
-    let mut users = vec![Vec::new(); alternatives.len()];
-    for (place, (_, row)) in rows.iter().enumerate() {
-        row.iter().for_each(|&item| users[item].push(place));
-    }
-    let is_leaf = |&symbol: &BinarySymbol| {
-        alternatives[symbol].is_empty() || alternatives[symbol].iter().any(Vec::is_empty)
-    };
-    let mut order: IndexSet<BinarySymbol, FxBuildHasher> =
-        (0..alternatives.len()).filter(is_leaf).collect();
-    let mut next = 0;
-    while let Some(&symbol) = order.get_index(next) {
-        next += 1;
-        for &place in &users[symbol] {
-            waiting[place] -= 1;
-            order.extend((waiting[place] == 0).then_some(rows[place].0));
-        }
-    }
+    let clauses = alternatives.iter().enumerate().flat_map(|(head, rows)| {
+        let terminal = rows.is_empty().then_some(&[][..]);
+        rows.iter().map(Vec::as_slice).chain(terminal).map(move |row| (head, row.iter().copied()))
+    });
+    let order = graph::derivable(alternatives.len(), clauses);
     debug_assert_eq!(order.len(), alternatives.len(), "the grammar is trimmed");
     order.into_iter().collect()
 }

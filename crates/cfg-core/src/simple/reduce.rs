@@ -5,6 +5,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::{Lead, SimpleGrammar, SimpleRule, Tail};
 use crate::grammar::Nonterminal;
+use crate::graph;
 use crate::ranges::RangeSet;
 
 impl SimpleGrammar {
@@ -12,10 +13,14 @@ impl SimpleGrammar {
     /// one rule for each tail of a nonterminal. An empty language keeps a start without rules.
     #[must_use]
     pub fn trimmed(&self) -> Self {
-        let is_productive = self.productive();
+        let tails = |head: Nonterminal| {
+            let rules = self.rules_of(head).iter();
+            rules.map(move |rule| (head.index(), rule.tail.iter().map(|n| n.index())))
+        };
+        let productive = graph::derivable(self.rules.len(), self.nonterminals().flat_map(tails));
         let mut live = self.clone();
         for rules in &mut live.rules {
-            rules.retain(|rule| rule.tail.iter().all(|n| is_productive[n.index()]));
+            rules.retain(|rule| rule.tail.iter().all(|n| productive.contains(&n.index())));
         }
         live.rewritten(Some)
     }
@@ -59,29 +64,8 @@ impl SimpleGrammar {
             rules.push(classes.into_iter().map(rule).chain(end).collect::<Vec<_>>());
         }
         let has_end_marker = rules.iter().flatten().any(|rule| rule.lead == Lead::End);
-        Self { terminals: self.terminals.clone(), rules, has_end_marker }
-    }
-
-    fn productive(&self) -> Vec<bool> {
-        let mut uses = vec![Vec::new(); self.rules.len()];
-        let (mut waiting, mut agenda) = (Vec::new(), Vec::new());
-        for (head, rules) in self.rules.iter().enumerate() {
-            for rule in rules {
-                rule.tail.iter().for_each(|n| uses[n.index()].push(waiting.len()));
-                waiting.push((head, rule.tail.len()));
-                agenda.extend(rule.tail.is_empty().then_some(head));
-            }
-        }
-        let mut is_productive = vec![false; self.rules.len()];
-        while let Some(head) = agenda.pop() {
-            if !std::mem::replace(&mut is_productive[head], true) {
-                for &rule in &uses[head] {
-                    let (user, unknown) = &mut waiting[rule];
-                    *unknown -= 1;
-                    agenda.extend((*unknown == 0).then_some(*user));
-                }
-            }
-        }
-        is_productive
+        let rewritten = Self { terminals: self.terminals.clone(), rules, has_end_marker };
+        debug_assert_eq!(rewritten.check_end_marker(), Ok(()));
+        rewritten
     }
 }

@@ -92,3 +92,16 @@ e_operand ::= "-" e_operand | prefix
 "#;
     assert_eq!(grammar.without_left_recursion().unwrap().to_string(), expected);
 }
+
+#[test]
+fn a_long_cycle_of_left_recursion_is_removed() {
+    let rule = |i: usize| format!("n{i} ::= n{} 'a' | 'b'\n", (i + 1) % 1000);
+    let grammar: Grammar = String::from_iter((0..1000).map(rule)).parse().unwrap();
+    let rewritten = grammar.without_left_recursion().unwrap();
+    assert!(!rewritten.is_left_recursive());
+    let parser = cfg_core::Parser::new(&rewritten);
+    for count in [0, 1, 999, 1000, 2345] {
+        assert_eq!(parser.accepts(&format!("b{}", "a".repeat(count))), Ok(true));
+    }
+    assert_eq!((parser.accepts("aa"), parser.accepts("bab")), (Ok(false), Ok(false)));
+}

@@ -294,10 +294,6 @@ impl Shrinker {
 
 impl Derived {
     fn admits(&self, text: &str) -> bool {
-        let obeys = |parsed: ParsedText| parsed.obeys(&self.generator, &self.obeyed);
-        match self.obeyed.is_empty() {
-            true => self.generator.parser().accepts(text) == Ok(true),
-            false => self.generator.parse(text.to_owned()).is_ok_and(obeys),
-        }
+        self.generator.admits(text, &self.obeyed)
     }
 }

@@ -36,8 +36,7 @@ impl ExpectedTokens {
         let [first, follow, entry, longer] =
             [(); 4].map(|()| Vec::from_iter((0..count).map(|_| constraints.add())));
         let nullable = grammar.nullable();
-        let vanishes =
-            |symbol: &Symbol| symbol.as_nonterminal().is_some_and(|n| nullable[n.index()]);
+
         // What can come after each beginning that some rules of one nonterminal share.
         let mut beginnings = FxHashMap::<(SetId, Symbol), SetId>::default();
         let (mut ahead, mut rivals) = (Vec::new(), Vec::new());
@@ -45,9 +44,10 @@ impl ExpectedTokens {
             let (head, length) = (rule.head.index(), rule.body.len());
             let [firsts, aheads, others] =
                 [(); 3].map(|()| Vec::from_iter((0..=length).map(|_| constraints.add())));
-            let non_nullable =
-                rule.body.iter().position(|symbol| !vanishes(symbol)).unwrap_or(length);
-            let last_non_nullable = rule.body.iter().rposition(|symbol| !vanishes(symbol));
+            let skippable =
+                rule.body.iter().take_while(|symbol| symbol.is_nullable(&nullable)).count();
+            let last_non_nullable =
+                rule.body.iter().rposition(|symbol| !symbol.is_nullable(&nullable));
             constraints.include(first[head], firsts[0]);
             let mut beginning = first[head];
             for dot in 0..=length {
@@ -58,7 +58,7 @@ impl ExpectedTokens {
                 if last_non_nullable.is_none_or(|at| at < dot) {
                     constraints.include(aheads[dot], follow[head]);
                 }
-                if dot <= non_nullable {
+                if dot <= skippable {
                     constraints.include(others[dot], entry[head]);
                 }
                 let Some(&symbol) = rule.body.get(dot) else { break };
@@ -76,7 +76,7 @@ impl ExpectedTokens {
                         constraints.include(next, longer[inner.index()]);
                     }
                 }
-                if vanishes(&symbol) {
+                if symbol.is_nullable(&nullable) {
                     constraints.include(firsts[dot], firsts[dot + 1]);
                     constraints.include(next, beginning);
                 }

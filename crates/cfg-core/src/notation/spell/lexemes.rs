@@ -11,6 +11,7 @@ use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::guards::{Guard, Guards};
+use crate::graph;
 use crate::lexer::{Action, FullDfa, Lexer, Mode, ModeChange};
 use crate::notation::automaton::{Automaton, START};
 use crate::notation::loss::{Loss, Losses};
@@ -328,13 +329,10 @@ impl<'l> Lexemes<'l> {
         let serving =
             Vec::from_iter(self.lexer.rules().iter().map(|rule| self.serves(goal, rule.action)));
         let serves = |&row: &usize| self.table.rows[row].matched.iter().any(|&rule| serving[rule]);
-        let mut agenda = Vec::from_iter((0..self.table.rows.len()).filter(serves));
-        let mut useful = FixedBitSet::with_capacity(self.table.rows.len());
-        while let Some(row) = agenda.pop() {
-            if !useful.put(row) {
-                agenda.extend(&self.sources[row]);
-            }
-        }
+        let count = self.table.rows.len();
+        let useful = graph::reachable(count, (0..count).filter(serves), |row| {
+            self.sources[row].iter().copied()
+        });
         Rc::clone(self.useful.entry(goal).or_insert(Rc::new(useful)))
     }
 

@@ -114,7 +114,7 @@ impl<'g> Product<'g> {
         let variants = self.variants(whole);
         let (mut builder, losses) = self.tokens.finish();
         let start = emit(variants, &mut builder);
-        Ok((builder.build(start).expect("every symbol is the builder's own").trim(), losses))
+        Ok((builder.finish(start).trim(), losses))
     }
 
     /// The ways through an instance, as far as the exits of others are known.
@@ -124,8 +124,7 @@ impl<'g> Product<'g> {
         let mut paths = Vec::new();
         match entry.node {
             ProductNode::Nonterminal(head) => {
-                let first = grammar.rules().partition_point(|rule| rule.head < head);
-                for (rule, original) in (first..).zip(grammar.rules_of(head)) {
+                for (rule, original) in grammar.rule_numbers(head).zip(grammar.rules_of(head)) {
                     let rest = ProductEntry {
                         node: ProductNode::Rest(RulePosition { rule, dot: 0 }),
                         ..entry

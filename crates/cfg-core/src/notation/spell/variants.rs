@@ -83,33 +83,22 @@ pub(super) fn emit(variants: Vec<Variant>, builder: &mut GrammarBuilder) -> Nont
 
 /// One variant for each class of those with the same name and, class for class, the same bodies.
 fn merged(variants: Vec<Variant>) -> Vec<Variant> {
-    let mut classes = vec![0; variants.len()];
-    let mut count = 0;
-    loop {
-        let mut signatures = IndexSet::<_, FxBuildHasher>::default();
-        let rename = |part: &VariantPart| {
-            if let VariantPart::Variant(n) = *part {
-                VariantPart::Variant(classes[n])
-            } else {
-                *part
-            }
+    let bodies = |variant: &Variant, classes: &[usize]| {
+        let rename = |part: &VariantPart| match *part {
+            VariantPart::Variant(other) => VariantPart::Variant(classes[other]),
+            symbol => symbol,
         };
-        let refined = variants.iter().zip(&classes).map(|(variant, &class)| {
-            let bodies =
-                variant.bodies.iter().map(|body| body.iter().map(rename).collect::<Parts>());
-            signatures.insert_full((class, variant.name, Vec::from_iter(bodies))).0
-        });
-        let refined = refined.collect();
-        // Classes are numbered by their first members, so the same count means the same numbers.
-        if std::mem::replace(&mut count, signatures.len()) == signatures.len() {
-            let distinct = |bodies: Vec<Parts>| {
-                Vec::from_iter(IndexSet::<_, FxBuildHasher>::from_iter(bodies))
-            };
-            return signatures
-                .into_iter()
-                .map(|(_, name, all)| Variant { name, bodies: distinct(all) })
-                .collect();
+        Vec::from_iter(variant.bodies.iter().map(|body| Parts::from_iter(body.iter().map(rename))))
+    };
+    let classes = graph::coarsest_partition(variants.len(), |index, classes| {
+        (variants[index].name, bodies(&variants[index], classes))
+    });
+    let mut merged = Vec::new();
+    for (variant, &class) in variants.iter().zip(&classes) {
+        if class == merged.len() {
+            let distinct = IndexSet::<_, FxBuildHasher>::from_iter(bodies(variant, &classes));
+            merged.push(Variant { name: variant.name, bodies: Vec::from_iter(distinct) });
         }
-        classes = refined;
     }
+    merged
 }

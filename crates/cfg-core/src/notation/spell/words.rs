@@ -30,12 +30,10 @@ pub(super) fn spell(grammar: &Grammar) -> Grammar {
     };
 
     let nullable = grammar.nullable();
-    let is_nullable =
-        |symbol: &Symbol| symbol.as_nonterminal().is_some_and(|n| nullable[n.index()]);
+
     for rule in grammar.rules() {
         builder.add(inner[rule.head.index()], rule.body.iter().flat_map(|s| spell(s, false)));
-        let skippable = rule.body.iter().take_while(|symbol| is_nullable(symbol)).count();
-        let (early, late) = rule.body.split_at(rule.body.len().min(skippable + 1));
+        let (early, late) = rule.body.split_at(rule.left_corners(&nullable).len());
         // Working from the right and naming each remainder keeps the size linear.
         let mut rest: Body = late.iter().flat_map(|symbol| spell(symbol, false)).collect();
         for symbol in early.iter().rev() {
@@ -53,5 +51,5 @@ pub(super) fn spell(grammar: &Grammar) -> Grammar {
         builder.add(sentence, [start.into()]).add(sentence, []);
         start = sentence;
     }
-    builder.build(start).expect("every symbol is the builder's own")
+    builder.finish(start)
 }

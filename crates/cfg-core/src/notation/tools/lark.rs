@@ -93,7 +93,7 @@ fn regex(automaton: &Automaton, blocks: &[RangeSet]) -> Result<Option<String>, L
     }
     let (body, whole) = (builder.any_of(bodies), builder.fresh("whole"));
     builder.add(whole, body);
-    let grammar = builder.build(whole).expect("every symbol is the builder's own");
+    let grammar = builder.finish(whole);
     // An operator's number is above those of the operators inside it.
     let mut texts: Vec<String> = Vec::new();
     for head in grammar.nonterminals() {

@@ -10,7 +10,6 @@ use crate::notation::listing::{ListedItem, list};
 use crate::notation::loss::Losses;
 use crate::notation::names::Names;
 use crate::notation::spell::{ToolKind, spelled};
-use crate::terminals::TerminalKind;
 
 pub(in crate::notation) fn write(
     grammar: &Grammar,
@@ -26,10 +25,7 @@ pub(in crate::notation) fn write_script(
     losses: &mut Losses,
 ) -> Result<String, WriteError> {
     let grammar = require_nonempty(spelled(grammar, ToolKind::General, losses)?)?;
-    let bytes = |body: &str| match grammar.terminals().kind() {
-        TerminalKind::Bytes => body.chars().map(|c| c as u8).collect(),
-        _ => body.as_bytes().to_vec(),
-    };
+    let bytes = |body: &str| grammar.terminals().kind().encode(body);
     let rules = rules(&grammar)?;
     // LibAFL adds START to JSON, but not to a script.
     let start = ("START".to_owned(), format!("{{{}}}", rules[0].0));

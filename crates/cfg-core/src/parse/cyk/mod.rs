@@ -82,7 +82,7 @@ impl Cyk {
     /// If a rule has another shape, or [`bytes_for`](Self::bytes_for) exceeds `max_bytes`.
     pub fn from_grammar(grammar: &Grammar, max_bytes: usize) -> Result<Self, CykError> {
         let start = grammar.start();
-        let is_start_used = grammar.rules().iter().any(|rule| rule.body.contains(&start.into()));
+        let is_start_used = grammar.mentions_start();
         let mut nullable = None;
         let mut rules = Vec::new();
         for rule in grammar.rules() {
