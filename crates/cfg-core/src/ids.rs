@@ -1,5 +1,7 @@
 //! Typed indices into tables.
 
+use crate::grammar::Nonterminal;
+
 /// Defines an index of 32 bits for an [`IndexVec`](index_vec::IndexVec). Making one is not
 /// checked, since the limits on memory keep every table far shorter than that.
 macro_rules! id {
@@ -13,6 +15,18 @@ macro_rules! id {
     };
 }
 pub(crate) use id;
+
+/// Lets this crate's tables be indexed by nonterminal.
+#[doc(hidden)]
+impl index_vec::Idx for Nonterminal {
+    fn from_usize(index: usize) -> Self {
+        Self::new(index)
+    }
+
+    fn index(self) -> usize {
+        Nonterminal::index(self)
+    }
+}
 
 id! {
     /// A place in [`Grammar::rules`](crate::grammar::Grammar::rules).

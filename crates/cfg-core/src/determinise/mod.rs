@@ -14,15 +14,20 @@ mod stacks;
 
 use std::collections::VecDeque;
 
+use index_vec::IndexVec;
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
 use self::prepare::PreparedGrammar;
 use self::stacks::{StackAlgebra, StackSet};
 use crate::grammar::{Grammar, Nonterminal};
+use crate::ids::id;
 use crate::ranges::{END_MARKER, RangeSet};
 use crate::run::{Control, Interrupt, Limits};
 use crate::simple::{Lead, SimpleGrammar, SimpleRule, Tail};
+
+/// The default bound on steps, which take about a second.
+const MAX_STEPS: u64 = 30_000_000;
 
 impl Grammar {
     /// A simple grammar for the same language, with an end marker only if it needs one.
@@ -51,7 +56,7 @@ impl Grammar {
         if let Ok(simple) = SimpleGrammar::try_from(self) {
             return Ok(simple.without_needless_end_marker());
         }
-        let mut meter = control.start_with(Limits { steps: Some(30_000_000), ..Limits::default() });
+        let mut meter = control.start_with(Limits::of_steps(MAX_STEPS));
         let prepared = PreparedGrammar::new(self, &mut meter)?;
         let rules = SubsetConstruction::new(StackAlgebra::new(prepared, meter)).run()?;
         let simple = SimpleGrammar::new(self.terminals().clone(), rules)
@@ -60,6 +65,11 @@ impl Grammar {
     }
 }
 
+id! {
+    struct PendingId
+}
+
+/// What is still expected when a state's nonterminal has been read.
 enum Exit {
     Unknown,
     One(StackSet),
@@ -68,13 +78,13 @@ enum Exit {
 
 struct SubsetState {
     exit: Exit,
-    /// The drafts that have had this state in their tails, or are waiting for its exit.
-    users: Vec<usize>,
+    /// The rules that have had this state in their tails, or are waiting for its exit.
+    users: Vec<PendingId>,
 }
 
 /// A rule in the making.
 struct PendingRule {
-    head: usize,
+    head: Nonterminal,
     lead: RangeSet,
     /// What is expected after the lead.
     after: StackSet,
@@ -84,21 +94,28 @@ struct PendingRule {
 }
 
 enum SubsetTask {
-    Expand(usize),
-    Extend(usize),
+    /// Starts a rule for each class that the state can read.
+    Expand(Nonterminal),
+    Extend(PendingId),
 }
 
 struct SubsetConstruction {
     algebra: StackAlgebra,
+    /// By nonterminal.
     states: IndexMap<StackSet, SubsetState, FxBuildHasher>,
-    pending: Vec<PendingRule>,
+    pending: IndexVec<PendingId, PendingRule>,
     /// First in, first out, so that a second exit is found even among endless states.
     tasks: VecDeque<SubsetTask>,
 }
 
 impl SubsetConstruction {
     fn new(algebra: StackAlgebra) -> Self {
-        Self { algebra, states: IndexMap::default(), pending: Vec::new(), tasks: VecDeque::new() }
+        Self {
+            algebra,
+            states: IndexMap::default(),
+            pending: IndexVec::new(),
+            tasks: VecDeque::new(),
+        }
     }
 
     fn run(mut self) -> Result<Vec<Vec<SimpleRule>>, Interrupt> {
@@ -111,17 +128,17 @@ impl SubsetConstruction {
         }
         let mut rules = vec![Vec::new(); self.states.len()];
         for PendingRule { head, lead, tail, .. } in self.pending {
-            if !matches!(self.states[head].exit, Exit::Several) {
+            if !matches!(self.states[head.index()].exit, Exit::Several) {
                 let lead = if lead.contains(END_MARKER) { Lead::End } else { Lead::Class(lead) };
-                rules[head].push(SimpleRule { lead, tail });
+                rules[head.index()].push(SimpleRule { lead, tail });
             }
         }
         Ok(rules)
     }
 
-    fn state(&mut self, set: StackSet) -> usize {
+    fn state(&mut self, set: StackSet) -> Nonterminal {
         let entry = self.states.entry(set);
-        let index = entry.index();
+        let index = Nonterminal::new(entry.index());
         entry.or_insert_with(|| {
             self.tasks.push_back(SubsetTask::Expand(index));
             SubsetState { exit: Exit::Unknown, users: Vec::new() }
@@ -129,10 +146,10 @@ impl SubsetConstruction {
         index
     }
 
-    fn expand(&mut self, head: usize) -> Result<(), Interrupt> {
+    fn expand(&mut self, head: Nonterminal) -> Result<(), Interrupt> {
         self.algebra.steps.meter.report("determinising", self.states.len());
-        for (lead, after) in self.algebra.derivatives(&self.states.keys()[head])? {
-            self.tasks.push_back(SubsetTask::Extend(self.pending.len()));
+        for (lead, after) in self.algebra.derivatives(&self.states.keys()[head.index()])? {
+            self.tasks.push_back(SubsetTask::Extend(self.pending.next_idx()));
             self.pending.push(PendingRule {
                 head,
                 lead,
@@ -144,13 +161,13 @@ impl SubsetConstruction {
         Ok(())
     }
 
-    /// Adds to a draft's tail until it reaches an exit, or must wait for another state's.
-    fn extend(&mut self, rule: usize) -> Result<(), Interrupt> {
+    /// Adds to a rule's tail until it reaches an exit, or must wait for another state's.
+    fn extend(&mut self, rule: PendingId) -> Result<(), Interrupt> {
         let head = self.pending[rule].head;
-        while !matches!(self.states[head].exit, Exit::Several) {
+        while !matches!(self.states[head.index()].exit, Exit::Several) {
             let rest = &self.pending[rule].rest;
             if self.algebra.is_nullable(rest) {
-                match &self.states[head].exit {
+                match &self.states[head.index()].exit {
                     Exit::One(known) if known == rest => {}
                     Exit::Unknown => self.set_exit(head, Exit::One(rest.clone())),
                     _ => self.set_exit(head, Exit::Several),
@@ -165,19 +182,20 @@ impl SubsetConstruction {
                 break;
             };
             let next = self.state(first);
-            let state = &mut self.states[next];
+            let state = &mut self.states[next.index()];
             if state.users.last() != Some(&rule) {
                 state.users.push(rule);
             }
             let Exit::One(exit) = &state.exit else { break };
             self.pending[rule].rest = self.algebra.product(exit, &then)?;
-            self.pending[rule].tail.push(Nonterminal::new(next));
+            self.pending[rule].tail.push(next);
         }
         Ok(())
     }
 
-    fn set_exit(&mut self, state: usize, exit: Exit) {
-        let state = &mut self.states[state];
+    fn set_exit(&mut self, state: Nonterminal, exit: Exit) {
+        let state = &mut self.states[state.index()];
+        debug_assert!(!matches!(state.exit, Exit::Several), "a second exit is final");
         for &user in &state.users {
             if let Exit::Several = exit {
                 let rule = &mut self.pending[user];

@@ -3,24 +3,18 @@
 use rustc_hash::FxHashSet;
 
 use crate::grammar::{Grammar, Nonterminal, Rule, Symbol};
+use crate::ids::id;
 use crate::ranges::{END_MARKER, RangeSet};
 use crate::run::{Interrupt, Meter};
 
 /// A longer body is split, since stacks are copied whole.
 const MAX_BODY: usize = 32;
+/// The steps that a new rule is charged beside its symbols, for being hashed and stored.
+const RULE_OVERHEAD: usize = 32;
 
-/// A nonterminal, a class or the end marker, as an index into [`PreparedGrammar::symbols`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) struct SymbolId(u32);
-
-impl SymbolId {
-    fn new(index: usize) -> Self {
-        Self(index as u32)
-    }
-
-    pub(super) fn index(self) -> usize {
-        self.0 as usize
-    }
+id! {
+    /// A nonterminal, a class or the end marker.
+    pub(super) struct SymbolId
 }
 
 #[derive(Default)]
@@ -125,7 +119,7 @@ fn without_left_recursion(
             rules().for_each(|rule| _ = builder.add(rule.head, rule.body.iter().copied()));
             continue;
         }
-        let size: usize = rules().map(|rule| rule.body.len() + 32).sum();
+        let size: usize = rules().map(|rule| rule.body.len() + RULE_OVERHEAD).sum();
         meter.spend((size * component.len()) as u64)?;
         for (index, &goal) in component.iter().enumerate() {
             let rests: Vec<Nonterminal> = component.iter().map(|_| builder.fresh("rest")).collect();

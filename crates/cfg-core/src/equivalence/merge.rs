@@ -6,9 +6,10 @@
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::num::Wrapping;
 
+use index_vec::IndexVec;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::normed::NormedGrammar;
+use super::normed::{NormedGrammar, NormedRuleId};
 use super::unify::Unifier;
 use crate::grammar::Nonterminal;
 use crate::ranges::RangeSet;
@@ -45,8 +46,8 @@ pub(super) fn representatives(grammar: &SimpleGrammar) -> Vec<Nonterminal> {
 
 /// A hash of each node that depends on its language alone, so that few pairs need a proof.
 ///
-/// A stack's print is the polynomial hash of the labels on top while it reads its least shortest
-/// word. A node's label says how each letter changes the print of a stack under it, in a way that
+/// A stack's fingerprint is the polynomial hash of the labels on top while it reads its least
+/// shortest word. A node's label says how each letter changes the hash of a stack under it, in a way that
 /// cancels the rest of that stack. Labels are refined until they tell no more nodes apart.
 fn fingerprints(normed: &NormedGrammar) -> Vec<Fingerprint> {
     let count = normed.nodes.len();
@@ -54,8 +55,8 @@ fn fingerprints(normed: &NormedGrammar) -> Vec<Fingerprint> {
     for &node in &normed.order {
         shifts[node] = normed.least_tail(node).iter().fold(BASE, |all, &next| all * shifts[next]);
     }
-    let excess_shifts: Vec<Fingerprint> = (normed.rules.iter())
-        .map(|by| power(by.excess.iter_u64_digits().next().unwrap_or(0)))
+    let excess_shifts: IndexVec<NormedRuleId, Fingerprint> = (normed.rules.iter())
+        .map(|rule| power(rule.excess.iter_u64_digits().next().unwrap_or(0)))
         .collect();
     // Differences of these add up to one weight for a range, however it is split into edges.
     let weights: Vec<Vec<Fingerprint>> = (normed.nodes.iter().map(|node| node.edges.iter()))
@@ -71,9 +72,9 @@ fn fingerprints(normed: &NormedGrammar) -> Vec<Fingerprint> {
     loop {
         for &node in &normed.order {
             let changes = normed.nodes[node].edges.iter().zip(&weights[node]).map(|(e, weight)| {
-                let shift = excess_shifts[e.by];
-                let change =
-                    of_tail(&fingerprints, &normed.rules[e.by].tail) - shift * fingerprints[node];
+                let shift = excess_shifts[e.rule_id];
+                let change = of_tail(&fingerprints, &normed.rules[e.rule_id].tail)
+                    - shift * fingerprints[node];
                 weight * mix((shift, change))
             });
             labels[node] = mix((labels[node], changes.sum::<Fingerprint>()));

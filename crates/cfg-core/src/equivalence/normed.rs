@@ -1,16 +1,27 @@
 //! Simple grammars side by side, with the norm of each nonterminal.
 //!
-//! A norm is the length of a shortest word (Korenjak and Hopcroft, 1966). It is exact here, and so a
-//! big integer, because the decision procedure compares norms for equality.
+//! A norm is the length of a shortest word (Korenjak and Hopcroft, 1966). It is exact here, and so
+//! a big integer, because the decision procedure compares norms for equality. The nonterminals of
+//! all the grammars are numbered together, and are called nodes. ## struct RuleRange The letters
+//! from `low` to `high` all choose the same rule. ## least: The first letter of the least shortest
+//! word, and the rule that reads it. ## order: The nodes that derive something. Each comes after
+//! those in its [`least_tail`](Self::least_tail).
 
+use index_vec::IndexVec;
 use num_bigint::BigUint;
 use smallvec::SmallVec;
 
 use super::alphabet::{least, rank};
 use super::witness::{Piece, StraightLineProgram};
 use crate::analysis::least_lengths;
+use crate::ids::id;
 use crate::ranges::{END_MARKER, RangeSet, Terminal};
 use crate::simple::{Lead, SimpleGrammar};
+
+id! {
+    /// A rule of a [`NormedGrammar`].
+    pub(super) struct NormedRuleId
+}
 
 /// A rule whose tail derives something.
 pub(super) struct NormedRule {
@@ -24,7 +35,7 @@ pub(super) struct NormedRule {
 pub(super) struct RuleRange {
     pub(super) low: Terminal,
     pub(super) high: Terminal,
-    pub(super) by: usize,
+    pub(super) rule_id: NormedRuleId,
 }
 
 #[derive(Default)]
@@ -34,14 +45,14 @@ pub(super) struct NormedNode {
     /// Sorted and disjoint.
     pub(super) edges: Vec<RuleRange>,
     /// The first letter of the least shortest word, and its move.
-    pub(super) least: (Terminal, usize),
+    pub(super) least: (Terminal, NormedRuleId),
 }
 
 /// Nonterminals of one or more grammars, under one numbering.
 #[derive(Default)]
 pub(super) struct NormedGrammar {
     pub(super) nodes: Vec<NormedNode>,
-    pub(super) rules: Vec<NormedRule>,
+    pub(super) rules: IndexVec<NormedRuleId, NormedRule>,
     /// The nodes that derive something. Each comes after those in its least move.
     pub(super) order: Vec<usize>,
 }
@@ -64,28 +75,28 @@ impl NormedGrammar {
                 if tail.clone().any(|norm| *norm == BigUint::ZERO) {
                     continue;
                 }
-                let by = self.rules.len();
-                self.rules.push(NormedRule {
+                let rule_id = self.rules.push(NormedRule {
                     tail: rule.tail.iter().map(|n| base + n.index()).collect(),
                     excess: tail.sum::<BigUint>() + 1u8 - &node.norm,
                 });
                 match &rule.lead {
                     Lead::End => {
-                        node.edges.push(RuleRange { low: END_MARKER, high: END_MARKER, by })
+                        node.edges.push(RuleRange { low: END_MARKER, high: END_MARKER, rule_id })
                     }
                     Lead::Class(class) => {
                         node.edges.extend((renumber(class).ranges()).map(|range| RuleRange {
                             low: *range.start(),
                             high: *range.end(),
-                            by,
+                            rule_id,
                         }))
                     }
                 }
             }
             node.edges.sort_unstable_by_key(|edge| edge.low);
+            debug_assert!(node.edges.is_sorted_by(|a, b| a.high < b.low), "the grammar is simple");
             node.least = (node.edges.iter())
-                .filter(|edge| self.rules[edge.by].excess == BigUint::ZERO)
-                .map(|edge| (least(edge.low, edge.high), edge.by))
+                .filter(|edge| self.rules[edge.rule_id].excess == BigUint::ZERO)
+                .map(|edge| (least(edge.low, edge.high), edge.rule_id))
                 .min_by_key(|&(letter, _)| (rank(letter), letter))
                 .unwrap_or_default();
             self.nodes.push(node);
@@ -95,10 +106,10 @@ impl NormedGrammar {
 
     /// Adds a node that reads only the end marker.
     pub(super) fn add_end(&mut self) -> usize {
-        let (node, by) = (self.nodes.len(), self.rules.len());
-        self.rules.push(NormedRule { tail: SmallVec::new(), excess: BigUint::ZERO });
-        let edges = vec![RuleRange { low: END_MARKER, high: END_MARKER, by }];
-        self.nodes.push(NormedNode { norm: 1u8.into(), edges, least: (END_MARKER, by) });
+        let node = self.nodes.len();
+        let rule_id = self.rules.push(NormedRule { tail: SmallVec::new(), excess: BigUint::ZERO });
+        let edges = vec![RuleRange { low: END_MARKER, high: END_MARKER, rule_id }];
+        self.nodes.push(NormedNode { norm: 1u8.into(), edges, least: (END_MARKER, rule_id) });
         self.order.push(node);
         node
     }

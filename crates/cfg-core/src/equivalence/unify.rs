@@ -11,20 +11,28 @@
 use std::cmp::{Ordering, Reverse};
 use std::collections::BinaryHeap;
 
+use index_vec::{IndexVec, index_vec};
 use num_bigint::BigUint;
 use petgraph::unionfind::UnionFind;
 
 use super::alphabet::{least, rank};
-use super::normed::{NormedGrammar, RuleRange};
+use super::normed::{NormedGrammar, NormedRuleId, RuleRange};
 use super::recompress::first_mismatch;
 use super::witness::{Piece, Side, StraightLineProgram};
+use crate::ids::id;
 use crate::ranges::{END_MARKER, Terminal};
 
-/// After this many steps without a union, a walk compares the rest in compressed form.
+/// After this many steps without a union, a walk compares the rest in compressed form. Only
+/// exponentially long words get that far, and for short ones compressing costs more than it saves.
 const MAX_UNCOMPRESSED_STEPS: usize = 1 << 15;
 
-/// A stack of nodes or a path of pieces, as the number of its top link. Zero is the empty one.
-type ListId = usize;
+id! {
+    /// A stack of nodes or a path of pieces, by its top cell.
+    struct ListId
+}
+
+/// The empty list.
+const NIL: ListId = ListId::from_raw_unchecked(0);
 
 /// Lists that share their ends. A [`Piece::Line`] stands for a node or its least shortest word.
 #[derive(Clone, Copy)]
@@ -41,12 +49,13 @@ struct StackPair {
     path: ListId,
 }
 
-/// The stacks that arise at `place` when a move replaces each top.
+/// The stacks that arise at `place` when a rule replaces each top. A side that cannot read `letter`
+/// has no rule.
 #[derive(Clone, Copy)]
 struct Goal {
     place: StackPair,
     letter: Terminal,
-    rules: [Option<usize>; 2],
+    rules: [Option<NormedRuleId>; 2],
 }
 
 /// A word, in which a line is a node's least shortest word, and the side that derives it.
@@ -57,10 +66,11 @@ pub(super) struct Unifier<'a> {
     normed: &'a NormedGrammar,
     /// Nodes that have been on top at the same time.
     united: UnionFind<usize>,
-    /// Those among them that also had one norm, so that their words can be skipped together.
+    /// Those of [`united`](Self::united) that also had one norm, so that their words can be skipped
+    /// together.
     same_norm: UnionFind<usize>,
-    cells: Vec<ListCell>,
-    /// How many links the goals may refer to.
+    cells: IndexVec<ListId, ListCell>,
+    /// How many cells the goals may refer to. Later ones are dropped after each walk.
     kept: usize,
     goals: Vec<Goal>,
     /// Goals, by how far the shortest word through them exceeds the norm of the first stacks.
@@ -73,7 +83,7 @@ impl<'a> Unifier<'a> {
             normed,
             united: UnionFind::new(normed.nodes.len()),
             same_norm: UnionFind::new(normed.nodes.len()),
-            cells: vec![ListCell { piece: Piece::Line(0), below: 0, depth: 0 }],
+            cells: index_vec![ListCell { piece: Piece::Line(0), below: NIL, depth: 0 }],
             kept: 1,
             goals: Vec::new(),
             queue: BinaryHeap::new(),
@@ -94,13 +104,14 @@ impl<'a> Unifier<'a> {
 
     fn unify(&mut self, stacks: [&[usize]; 2]) -> Result<(), Failure> {
         let norms = stacks.map(|stack| self.normed.norm(stack));
-        let place = StackPair { stacks: stacks.map(|stack| self.push_all(stack, 0)), path: 0 };
+        let place = StackPair { stacks: stacks.map(|stack| self.push_all(stack, NIL)), path: NIL };
         match shorter(norms[0].as_ref(), norms[1].as_ref()) {
             Some(side) => return Err(self.failure(side, place)),
             None if norms[0].is_none() => return Ok(()),
             None => self.walk(place, [0, 0], &BigUint::ZERO)?,
         }
         while let Some(Reverse((excess, goal))) = self.queue.pop() {
+            debug_assert!(self.kept <= self.cells.len(), "no goal has lost its stacks");
             self.cells.truncate(self.kept);
             let goal = self.goals[goal];
             let stop_depths = goal.place.stacks.map(|stack| self.cells[stack].depth - 1);
@@ -110,24 +121,24 @@ impl<'a> Unifier<'a> {
         Ok(())
     }
 
-    /// Makes the moves of `goal`, which fails if they lead to different norms.
+    /// Applies the rules of `goal`, which fails if they lead to different norms.
     fn enter(&mut self, goal: Goal) -> Result<StackPair, Failure> {
         let normed = self.normed;
-        let rules = goal.rules.map(|by| by.map(|by| &normed.rules[by]));
+        let rules = goal.rules.map(|rule_id| rule_id.map(|rule_id| &normed.rules[rule_id]));
         let stacks = [0, 1].map(|i| {
             let below = self.cells[goal.place.stacks[i]].below;
-            self.push_all(rules[i].map_or(&[], |by| &by.tail), below)
+            self.push_all(rules[i].map_or(&[], |rule| &rule.tail), below)
         });
         let place =
             StackPair { stacks, path: self.push(Piece::Letter(goal.letter), goal.place.path) };
-        match shorter(rules[0].map(|by| &by.excess), rules[1].map(|by| &by.excess)) {
+        match shorter(rules[0].map(|rule| &rule.excess), rules[1].map(|rule| &rule.excess)) {
             Some(side) => Err(self.failure(side, place)),
             None => Ok(place),
         }
     }
 
-    /// Reads the least shortest word on both stacks, and unites the tops that meet. Once each
-    /// stack has been down to its floor, the rest is what an earlier walk has read.
+    /// Reads the least shortest word on both stacks, and unites the tops that meet. Once each stack
+    /// has been down to its entry of `stop_depths`, the rest is what an earlier walk has read.
     fn walk(
         &mut self,
         mut at: StackPair,
@@ -166,7 +177,7 @@ impl<'a> Unifier<'a> {
         }
     }
 
-    /// Queues a goal for each pair of moves that one letter chooses at `place`.
+    /// Queues a goal for each pair of rules that one letter chooses at `place`.
     fn branch(&mut self, place: StackPair, excess: &BigUint) -> Result<(), Failure> {
         let normed = self.normed;
         let nodes = place.stacks.map(|stack| &normed.nodes[self.top(stack)]);
@@ -175,7 +186,8 @@ impl<'a> Unifier<'a> {
         pairs.dedup_by_key(|&mut (rules, _)| rules);
         for (rules, letter) in pairs {
             let goal = Goal { place, letter, rules };
-            let excesses = rules.map(|by| by.map(|by| &normed.rules[by].excess));
+            let excesses =
+                rules.map(|rule_id| rule_id.map(|rule_id| &normed.rules[rule_id].excess));
             let Some(lower) = excesses.into_iter().flatten().min() else { continue };
             if *lower == BigUint::ZERO && excesses[0] != excesses[1] {
                 // The least words may part here, so the walk must not go on.
@@ -249,8 +261,7 @@ impl<'a> Unifier<'a> {
     }
 
     fn push(&mut self, piece: Piece, below: ListId) -> ListId {
-        self.cells.push(ListCell { piece, below, depth: self.cells[below].depth + 1 });
-        self.cells.len() - 1
+        self.cells.push(ListCell { piece, below, depth: self.cells[below].depth + 1 })
     }
 
     fn push_all(&mut self, nodes: &[usize], below: ListId) -> ListId {
@@ -260,7 +271,7 @@ impl<'a> Unifier<'a> {
     /// From the top down.
     fn pieces(&self, list: ListId) -> Vec<Piece> {
         let lists = std::iter::successors(Some(list), |&list| Some(self.cells[list].below));
-        lists.take_while(|&list| list != 0).map(|list| self.cells[list].piece).collect()
+        lists.take_while(|&list| list != NIL).map(|list| self.cells[list].piece).collect()
     }
 }
 
@@ -273,15 +284,15 @@ fn shorter(first: Option<&BigUint>, second: Option<&BigUint>) -> Option<Side> {
     }
 }
 
-/// For each stretch of letters on which neither side changes its move: the moves, and a letter.
-fn overlay(mut edges: [&[RuleRange]; 2]) -> Vec<([Option<usize>; 2], Terminal)> {
+/// For each range of letters on which neither side changes its rule: the rules, and a letter.
+fn overlay(mut edges: [&[RuleRange]; 2]) -> Vec<([Option<NormedRuleId>; 2], Terminal)> {
     let mut pairs = Vec::new();
     let mut from = 0;
     while let Some(low) = edges.iter().filter_map(|e| e.first()).map(|e| e.low.max(from)).min() {
         let heads = edges.map(<[RuleRange]>::first);
         let end = |edge: &RuleRange| if edge.low <= low { edge.high } else { edge.low - 1 };
         let high = heads.into_iter().flatten().map(end).fold(END_MARKER, Terminal::min);
-        let rules = heads.map(|head| head.filter(|edge| edge.low <= low).map(|edge| edge.by));
+        let rules = heads.map(|head| head.filter(|edge| edge.low <= low).map(|edge| edge.rule_id));
         pairs.push((rules, least(low, high)));
         edges = edges.map(|e| &e[usize::from(e.first().is_some_and(|edge| edge.high == high))..]);
         from = high.saturating_add(1);

@@ -35,19 +35,29 @@ pub(crate) struct ConditionChecker<'g> {
     open: Vec<CheckedNode>,
     /// The number of nodes opened so far, which tells scopes apart.
     opened: usize,
-    /// For `Distinct`, the numbers of the open scopes. For `Within`, 1 for each open allowed
-    /// ancestor and 0 for each forbidden one.
-    ancestors: Vec<Vec<usize>>,
-    /// For `Same`, the `first`s in the open rules. For `Declared`, the declarations.
+    /// By condition, the open nodes that matter to it.
+    ancestors: Vec<Vec<Ancestor>>,
+    /// By condition: for `Same`, the `first`s in the open rules, and for `Declared`, the
+    /// declarations.
     sources: Vec<Vec<Range<usize>>>,
     /// The texts of items and declarations, each with its condition and scope.
     texts: IndexSet<(usize, usize, Vec<u32>), FxBuildHasher>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Ancestor {
+    /// A scope of a `Distinct`, by the number of nodes opened up to it.
+    Scope(usize),
+    /// A node that a `Within` allows its subject under.
+    Allowed,
+    Forbidden,
 }
 
 #[derive(Debug)]
 struct CheckedNode {
     nonterminal: Nonterminal,
     start: usize,
+    /// How many texts had been recorded when it was opened.
     texts: usize,
     /// How many sources each condition had when it was opened, and when its rule was.
     sources: smallvec::SmallVec<[(usize, usize); 4]>,
@@ -79,6 +89,7 @@ impl<'g> ConditionChecker<'g> {
                 self.pop();
             }
         }
+        debug_assert!(self.open.is_empty() && self.ancestors.iter().all(Vec::is_empty));
         Ok(())
     }
 
@@ -95,7 +106,7 @@ impl<'g> ConditionChecker<'g> {
         for (index, condition) in self.conditions.iter().enumerate() {
             let ancestors = &mut self.ancestors[index];
             if matches!(condition, Condition::Within { subject, .. } if *subject == nonterminal)
-                && ancestors.last() != Some(&1)
+                && ancestors.last() != Some(&Ancestor::Allowed)
             {
                 result = Err(Violation { leaves: start..start, source: None });
             }
@@ -151,7 +162,8 @@ impl<'g> ConditionChecker<'g> {
                 }
                 Condition::Distinct { item, scope } if item == nonterminal => {
                     let above = self.ancestors[index].iter().rev().nth(usize::from(scope == item));
-                    holds = above.is_none_or(|&scope| {
+                    holds = above.is_none_or(|&above| {
+                        let Ancestor::Scope(scope) = above else { return true };
                         let (.., mut key) = entry(scope);
                         // To most programs `a`, `'a'` and `"a"` are one key.
                         if self.grammar.terminals().lexer().is_some() {
@@ -208,11 +220,15 @@ impl<'g> ConditionChecker<'g> {
 }
 
 /// What `condition` notes of an ancestor, if it heeds that nonterminal.
-fn as_ancestor(condition: &Condition, nonterminal: Nonterminal, number: usize) -> Option<usize> {
+fn as_ancestor(condition: &Condition, nonterminal: Nonterminal, number: usize) -> Option<Ancestor> {
     match condition {
-        Condition::Distinct { scope, .. } if *scope == nonterminal => Some(number),
-        Condition::Within { allowed, .. } if allowed.contains(&nonterminal) => Some(1),
-        Condition::Within { forbidden, .. } if forbidden.contains(&nonterminal) => Some(0),
+        Condition::Distinct { scope, .. } if *scope == nonterminal => Some(Ancestor::Scope(number)),
+        Condition::Within { allowed, .. } if allowed.contains(&nonterminal) => {
+            Some(Ancestor::Allowed)
+        }
+        Condition::Within { forbidden, .. } if forbidden.contains(&nonterminal) => {
+            Some(Ancestor::Forbidden)
+        }
         _ => None,
     }
 }

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::delimiters::{DELIMITERS, is_blank, is_enclosed};
 use super::rules::RegularRules;
 use super::terms::{Term, TermNode};
-use crate::grammar::Operator;
+use crate::grammar::{Nonterminal, Operator};
 
 /// How many names are followed to learn what a rule is made of.
 const MAX_UNFOLDINGS: usize = 3;
@@ -47,7 +47,7 @@ impl<'r> CharNamer<'r> {
         Self { rules, names: FxHashMap::default(), alphabets: FxHashMap::default() }
     }
 
-    pub(super) fn name(&mut self, rule: usize) -> String {
+    pub(super) fn name(&mut self, rule: Nonterminal) -> String {
         self.describe(self.rules.bodies[rule], MAX_UNFOLDINGS)
     }
 

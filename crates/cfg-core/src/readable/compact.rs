@@ -6,8 +6,9 @@
 use rustc_hash::FxHashMap;
 
 use super::emit::{RuleName, names};
-use super::rules::{MAX_DEPTH, RegularRules};
+use super::rules::{MAX_DEPTH, RegularRules, START};
 use super::terms::{Term, TermNode, Terms};
+use crate::grammar::Nonterminal;
 
 /// The width at which `ebnf` is filled.
 const LINE_WIDTH: usize = 100;
@@ -21,13 +22,13 @@ const MAX_USERS: usize = 12;
 impl RegularRules {
     pub(super) fn compact(&mut self) {
         for _ in 0..ROUNDS {
-            let live = self.live().0;
+            let live = self.live_rules();
             let names = names(self, &live);
             let mut users = self.users(&live);
             let is_long = live.len() > MANY_RULES;
             let mut nameless = live;
             nameless.retain(|&rule| {
-                rule != 0 && !self.is_kept(rule) && (is_long || !names[&rule].is_informative)
+                rule != START && !self.is_kept(rule) && (is_long || !names[&rule].is_informative)
             });
             nameless.sort_by_cached_key(|rule| {
                 (users[rule].len() - 1) * self.terms.width(self.bodies[*rule])
@@ -52,9 +53,9 @@ impl RegularRules {
 
     fn write_out_if_shorter(
         &mut self,
-        rule: usize,
-        hosts: &[usize],
-        names: &FxHashMap<usize, RuleName>,
+        rule: Nonterminal,
+        hosts: &[Nonterminal],
+        names: &FxHashMap<Nonterminal, RuleName>,
     ) -> bool {
         if hosts.len() > MAX_USERS || hosts.contains(&rule) {
             return false;
@@ -64,7 +65,7 @@ impl RegularRules {
             .iter()
             .map(|&host| self.substitute(self.bodies[host], &mut new, Terms::joined))
             .collect();
-        let lines = |rule: usize, body: Term| self.lines(&names[&rule].text, body, names);
+        let lines = |rule: Nonterminal, body: Term| self.lines(&names[&rule].text, body, names);
         let before: usize =
             hosts.iter().chain([&rule]).map(|&rule| lines(rule, self.bodies[rule])).sum();
         let after: usize = hosts.iter().zip(&bodies).map(|(&host, &body)| lines(host, body)).sum();
@@ -77,7 +78,7 @@ impl RegularRules {
     }
 
     /// The lines of a rule. An alternative that runs over its line counts as more than it fills.
-    fn lines(&self, head: &str, body: Term, names: &FxHashMap<usize, RuleName>) -> usize {
+    fn lines(&self, head: &str, body: Term, names: &FxHashMap<Nonterminal, RuleName>) -> usize {
         let indent = head.len() + " ::= ".len();
         let widths = match &self.terms[body] {
             TermNode::Choice(parts) => {
@@ -97,7 +98,7 @@ impl RegularRules {
     }
 
     /// The characters of `term` as an alternative.
-    fn printed(&self, term: Term, names: &FxHashMap<usize, RuleName>) -> usize {
+    fn printed(&self, term: Term, names: &FxHashMap<Nonterminal, RuleName>) -> usize {
         let is_choice = |term: Term| match &self.terms[term] {
             TermNode::Class(class) => class.len() > 1 && self.terms.has_vocabulary(),
             node => matches!(node, TermNode::Choice(_)),

@@ -1,6 +1,9 @@
 //! What an expression looks like, judged by conventions that most notations share.
 
+use index_vec::IndexVec;
+
 use super::terms::{Term, TermNode, Terms};
+use crate::grammar::Nonterminal;
 
 /// Pairs of delimiters, and what to call the text that they enclose.
 pub(super) const DELIMITERS: [(char, char, &str); 6] = [
@@ -39,7 +42,7 @@ pub(super) fn is_balanced(terms: &Terms, items: &[Term]) -> bool {
 }
 
 /// Whether `term` is white space, or a name for some.
-pub(super) fn is_blank(terms: &Terms, bodies: &[Term], term: Term) -> bool {
+pub(super) fn is_blank(terms: &Terms, bodies: &IndexVec<Nonterminal, Term>, term: Term) -> bool {
     let term = if let TermNode::Rule(rule) = terms[term] { bodies[rule] } else { term };
     let term = if let TermNode::Repeat(_, part) = terms[term] { part } else { term };
     let term = if let TermNode::Rule(rule) = terms[term] { bodies[rule] } else { term };

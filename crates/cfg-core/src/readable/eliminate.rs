@@ -10,7 +10,7 @@ use super::fold::Bodies;
 use super::rules::{MAX_DEPTH, MAX_ITEMS};
 use super::terms::{EMPTY, Term, TermNode, Terms};
 use crate::elimination::{EXIT, Gnfa, KleeneAlgebra};
-use crate::grammar::Operator;
+use crate::grammar::{Nonterminal, Operator};
 
 /// A state with several successors keeps its name if more text than this would be copied.
 const MAX_COPIED: usize = 120;
@@ -56,8 +56,9 @@ type RuleGraph<'t> = Gnfa<'t, Terms>;
 
 impl<'t> RuleGraph<'t> {
     fn of_rules(rules: &[Bodies], terms: &'t mut Terms) -> Self {
-        let rule =
-            |terms: &Terms, term| if let TermNode::Rule(n) = terms[term] { Some(n) } else { None };
+        let rule = |terms: &Terms, term| {
+            if let TermNode::Rule(n) = terms[term] { Some(n.index()) } else { None }
+        };
         let (mut is_used, mut is_called) = (vec![false; rules.len()], vec![false; rules.len()]);
         (is_used[0], is_called[0]) = (true, true);
         let mut agenda = vec![0];
@@ -111,7 +112,7 @@ impl<'t> RuleGraph<'t> {
     /// Keeps `state` as a rule, which the edges into it then name.
     fn call(&mut self, state: usize) {
         let own = self.edges[state].remove(&state).map(|label| (state, label));
-        let rule = self.algebra.rule(state);
+        let rule = self.algebra.rule(Nonterminal::new(state));
         for (from, into) in self.detach(state).into_iter().chain(own) {
             let label = self.algebra.sequence(&[into, rule]);
             self.connect(from, label, EXIT);

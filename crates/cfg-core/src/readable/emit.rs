@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::char_names::CharNamer;
-use super::rules::RegularRules;
+use super::rules::{RegularRules, START};
 use super::terms::{Term, TermNode};
 use super::token_names;
 use crate::builder::GrammarBuilder;
@@ -12,12 +12,11 @@ use crate::grammar::{Body, Grammar, Nonterminal, Symbol};
 pub(super) fn emit(rules: &RegularRules) -> Grammar {
     let mut builder = GrammarBuilder::new(rules.terms.terminals.clone());
     let live =
-        if rules.terms.terminals.lexer().is_some() { outline(rules) } else { rules.live().0 };
+        if rules.terms.terminals.lexer().is_some() { outline(rules) } else { rules.live_rules() };
     let names = names(rules, &live);
-    let heads: FxHashMap<usize, Nonterminal> =
+    let heads: FxHashMap<Nonterminal, Nonterminal> =
         live.iter().map(|&rule| (rule, builder.nonterminal(&names[&rule].text))).collect();
-    for condition in
-        rules.conditions.iter().filter_map(|c| c.translate(|n| heads.get(&n.index()).copied()))
+    for condition in rules.conditions.iter().filter_map(|c| c.translate(|n| heads.get(&n).copied()))
     {
         builder.condition(condition);
     }
@@ -27,18 +26,19 @@ pub(super) fn emit(rules: &RegularRules) -> Grammar {
             emitter.builder.add(emitter.heads[&rule], body);
         }
     }
-    emitter.builder.finish(emitter.heads[&0])
+    emitter.builder.finish(emitter.heads[&START])
 }
 
 /// The rules in the order of a manual: each is followed by those that only it uses.
-fn outline(rules: &RegularRules) -> Vec<usize> {
-    let live = rules.live().0;
+fn outline(rules: &RegularRules) -> Vec<Nonterminal> {
+    let live = rules.live_rules();
     let mut users = rules.users(&live);
     users.iter_mut().for_each(|(rule, others)| others.retain(|other| other != rule));
-    let (mut owned, mut agenda) = (FxHashMap::<usize, Vec<usize>>::default(), Vec::new());
+    let (mut owned, mut agenda) =
+        (FxHashMap::<Nonterminal, Vec<Nonterminal>>::default(), Vec::new());
     for &rule in live.iter().rev() {
         match users.get(&rule).map(Vec::as_slice) {
-            Some(&[owner]) if rule != 0 => owned.entry(owner).or_default().push(rule),
+            Some(&[owner]) if rule != START => owned.entry(owner).or_default().push(rule),
             _ => agenda.push(rule),
         }
     }
@@ -55,7 +55,10 @@ pub(super) struct RuleName {
 }
 
 /// Distinct names. Kept ones come first, and a name that is taken gets a number.
-pub(super) fn names(rules: &RegularRules, live: &[usize]) -> FxHashMap<usize, RuleName> {
+pub(super) fn names(
+    rules: &RegularRules,
+    live: &[Nonterminal],
+) -> FxHashMap<Nonterminal, RuleName> {
     let has_lexer = rules.terms.terminals.lexer().is_some();
     let mut preferred = if has_lexer {
         token_names::names(rules, live)
@@ -63,17 +66,18 @@ pub(super) fn names(rules: &RegularRules, live: &[usize]) -> FxHashMap<usize, Ru
         let mut namer = CharNamer::new(rules);
         live.iter().map(|&rule| (rule, namer.name(rule))).collect()
     };
-    let is_start_used = live.iter().any(|&rule| rules.mentioned(rules.bodies[rule]).contains(&0));
+    let is_start_used =
+        live.iter().any(|&rule| rules.mentioned(rules.bodies[rule]).contains(&START));
     for (rule, name_wanted) in &mut preferred {
         match rules.names.get(rule) {
             Some(kept) => name_wanted.clone_from(kept),
-            None if *rule == 0 && !is_start_used => *name_wanted = "start".into(),
+            None if *rule == START && !is_start_used => *name_wanted = "start".into(),
             None => {}
         }
     }
     preferred.sort_by_key(|(rule, _)| !rules.names.contains_key(rule));
     let (mut taken, mut numbers) = (FxHashSet::default(), FxHashMap::default());
-    let distinct = |(rule, name_wanted): (usize, String)| {
+    let distinct = |(rule, name_wanted): (Nonterminal, String)| {
         let (mut name, number) =
             (name_wanted.clone(), numbers.entry(name_wanted.clone()).or_insert(1));
         while !taken.insert(name.clone()) {
@@ -112,7 +116,7 @@ fn abbreviated(name: &str) -> String {
 struct Emitter<'r> {
     rules: &'r RegularRules,
     builder: GrammarBuilder,
-    heads: FxHashMap<usize, Nonterminal>,
+    heads: FxHashMap<Nonterminal, Nonterminal>,
     symbols: FxHashMap<Term, Symbol>,
 }
 

@@ -10,6 +10,7 @@ use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::terms::{Term, Terms};
+use crate::grammar::Nonterminal;
 use crate::ranges::RangeSet;
 use crate::simple::{Lead, SimpleGrammar};
 
@@ -38,7 +39,7 @@ pub(super) fn bodies(grammar: &SimpleGrammar, terms: &mut Terms) -> Vec<Bodies> 
                 bodies.push(Vec::new());
                 continue;
             };
-            let tail: Vec<Term> = rule.tail.iter().map(|n| terms.rule(n.index())).collect();
+            let tail: Vec<Term> = rule.tail.iter().map(|&n| terms.rule(n)).collect();
             let inner = rule.tail.first().and_then(|next| loops[next.index()]);
             let inner = inner.filter(|inner| inner.is_subset(class)).unwrap_or(class);
             for part in [inner.clone(), class.difference(inner)] {
@@ -91,7 +92,7 @@ pub(super) fn fold(rules: Vec<Bodies>, terms: &mut Terms) -> Vec<Bodies> {
         for (copy, source, rest) in copies {
             if copy.iter().all(|&at| left[at].is_some()) {
                 copy.iter().for_each(|&at| left[at] = None);
-                left.push(Some([&[terms.rule(source)], rest].concat()));
+                left.push(Some([&[terms.rule(Nonterminal::new(source))], rest].concat()));
             }
         }
         left.into_iter().flatten().collect()
@@ -102,7 +103,7 @@ pub(super) fn fold(rules: Vec<Bodies>, terms: &mut Terms) -> Vec<Bodies> {
 fn with_cores(mut rules: Vec<Bodies>, terms: &mut Terms) -> Vec<Bodies> {
     let mut known: IndexSet<Bodies, FxBuildHasher> = rules.iter().cloned().collect();
     for head in 0..rules.len() {
-        let itself = terms.rule(head);
+        let itself = terms.rule(Nonterminal::new(head));
         let core: Bodies =
             rules[head].iter().filter(|b| b.last() != Some(&itself)).cloned().collect();
         if core.len() > 1 && known.insert(core.clone()) {

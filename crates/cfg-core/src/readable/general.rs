@@ -2,10 +2,11 @@
 
 use std::cell::Cell;
 
+use index_vec::IndexVec;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::delimiters::is_enclosed;
-use super::rules::{ChoiceBuilder, RegularRules};
+use super::rules::{ChoiceBuilder, RegularRules, START};
 use super::terms::{EMPTY, NAME_WIDTH, Term, TermNode, Terms};
 use crate::conditions::Condition;
 use crate::grammar::{Grammar, Nonterminal, Operator, Symbol};
@@ -54,8 +55,9 @@ pub(super) fn rewrite(grammar: &Grammar, is_kept: &dyn Fn(&str) -> bool) -> Regu
 /// operand.
 fn load(grammar: &Grammar, is_kept: &dyn Fn(&str) -> bool) -> RegularRules {
     let is_named = |n: Nonterminal| grammar.operator(n).is_none();
-    let number =
-        |n: Nonterminal| if n == grammar.start() && is_named(n) { 0 } else { n.index() + 1 };
+    let number = |n: Nonterminal| {
+        if n == grammar.start() && is_named(n) { START } else { Nonterminal::new(n.index() + 1) }
+    };
     let mut terms = Terms::new(grammar.terminals().clone());
     for condition in grammar.conditions() {
         if let Condition::Same { first, second } = *condition {
@@ -104,11 +106,10 @@ fn load(grammar: &Grammar, is_kept: &dyn Fn(&str) -> bool) -> RegularRules {
         }
     }
     if !is_named(grammar.start()) {
-        rules.bodies[0] = symbols[grammar.start().index()];
-        rules.opaque.extend(rules.terms.is_paired(rules.bodies[0]).then_some(0));
+        rules.bodies[START] = symbols[grammar.start().index()];
+        rules.opaque.extend(rules.terms.is_paired(rules.bodies[START]).then_some(START));
     }
-    let renumber =
-        |condition: &Condition| condition.translate(|n| Some(Nonterminal::new(number(n))));
+    let renumber = |condition: &Condition| condition.translate(|n| Some(number(n)));
     rules.conditions = grammar.conditions().iter().filter_map(renumber).collect();
     rules
 }
@@ -117,7 +118,9 @@ impl RegularRules {
     /// Writes out the rules that have no choice to make, if that copies nothing.
     fn inline_plain(&mut self) {
         let uses = self.uses(|_| true);
-        let is_plain: Vec<bool> = (0..self.bodies.len())
+        let is_plain: IndexVec<Nonterminal, bool> = self
+            .bodies
+            .indices()
             .map(|rule| {
                 let (name, body) = (self.terms.rule(rule), self.bodies[rule]);
                 let is_item = match self.terms[body] {
@@ -136,21 +139,19 @@ impl RegularRules {
     /// Writes out the rules that are used once, or are hardly longer than their names.
     fn inline_brief(&mut self, choose: ChoiceBuilder) {
         let uses = self.uses(|_| false);
-        let is_brief: Vec<bool> = (0..self.bodies.len())
+        let is_brief: IndexVec<Nonterminal, bool> = self
+            .bodies
+            .indices()
             .map(|rule| {
                 let (name, body) = (self.terms.rule(rule), self.bodies[rule]);
                 let uses = uses.get(&name).copied().unwrap_or(0);
                 let is_bracketed = is_enclosed(&self.terms, &self.terms.items(body));
                 let width = self.terms.width(body);
-                let is_clause = self
-                    .terms
-                    .items(body)
-                    .first()
-                    .is_some_and(|&first| self.terms.keyword(first).is_some());
+
                 let widest = match self.terms[body] {
                     // The name belongs on what is repeated.
                     TermNode::Repeat(_, part) if self.terms.depth(part) > 0 => 10 * NAME_WIDTH,
-                    TermNode::Sequence(_) if is_clause => 5 * NAME_WIDTH,
+                    TermNode::Sequence(_) if self.terms.is_clause(body) => 5 * NAME_WIDTH,
                     TermNode::Sequence(ref items)
                         if !is_bracketed
                             && items.iter().any(|&item| self.terms.is_single(item)) =>

@@ -21,7 +21,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use super::binary::{BinaryGrammar, BinarySymbol};
 use super::rules::RegularRules;
 use super::terms::{EMPTY, Term, TermNode};
-use crate::grammar::Operator;
+use crate::grammar::{Nonterminal, Operator};
 use crate::graph;
 
 /// The tables are quadratic in the symbols: at this many, they take 36 MB.
@@ -37,7 +37,7 @@ const SPLITS: usize = 1;
 pub(super) struct Inclusion<'b> {
     /// The first symbols. The bodies of rules come next, and then beginnings.
     terms: IndexSet<Term, FxBuildHasher>,
-    bodies: FxHashMap<usize, BinarySymbol>,
+    bodies: FxHashMap<Nonterminal, BinarySymbol>,
     grammar: BinaryGrammar,
     /// Each symbol's alternatives. One with none is a terminal.
     alternatives: Vec<Vec<Vec<BinarySymbol>>>,
@@ -61,7 +61,7 @@ impl<'b> Inclusion<'b> {
     /// if `budget` runs out.
     pub(super) fn new(
         rules: &RegularRules,
-        sets: &[(usize, Vec<Term>)],
+        sets: &[(Nonterminal, Vec<Term>)],
         budget: &'b Cell<usize>,
     ) -> Option<Self> {
         if budget.get() == 0 {
@@ -88,12 +88,12 @@ impl<'b> Inclusion<'b> {
     }
 
     /// Whether the body of `other` is proved to derive every word of the body of `rule`.
-    pub(super) fn is_within(&self, rule: usize, other: usize) -> bool {
+    pub(super) fn is_within(&self, rule: Nonterminal, other: Nonterminal) -> bool {
         self.above[self.bodies[&rule]].as_ref().is_some_and(|above| above[self.bodies[&other]])
     }
 
     /// Whether the body of `rule` is proved to derive every word of `term`.
-    pub(super) fn covers(&self, rule: usize, term: Term) -> bool {
+    pub(super) fn covers(&self, rule: Nonterminal, term: Term) -> bool {
         self.above[self.symbol(term)].as_ref().is_some_and(|above| above[self.bodies[&rule]])
     }
 
@@ -106,8 +106,8 @@ impl<'b> Inclusion<'b> {
     pub(super) fn remove_where_covered(
         &mut self,
         alternative: Term,
-        hosts: &[usize],
-    ) -> Vec<usize> {
+        hosts: &[Nonterminal],
+    ) -> Vec<Nonterminal> {
         let symbol = self.symbol(alternative);
         if self.grammar.nullable[symbol] {
             return Vec::new();
@@ -145,7 +145,7 @@ impl<'b> Inclusion<'b> {
         self.terms.get_index_of(&term).expect("the term occurs in the sets")
     }
 
-    fn read(&mut self, rules: &RegularRules, sets: &[(usize, Vec<Term>)]) -> Option<()> {
+    fn read(&mut self, rules: &RegularRules, sets: &[(Nonterminal, Vec<Term>)]) -> Option<()> {
         let named = self.terms.len() + sets.len();
         let mut count = named;
         let (mut units, mut pairs) = (Vec::new(), Vec::new());

@@ -1,19 +1,20 @@
 //! Steps that make rules fewer or more self-contained.
 
+use index_vec::{IndexVec, index_vec};
 use rustc_hash::FxHashMap;
 
 use super::delimiters::{is_balanced, is_enclosed};
-use super::rules::{ChoiceBuilder, MAX_DEPTH, MAX_ITEMS, RegularRules};
+use super::rules::{ChoiceBuilder, MAX_DEPTH, MAX_ITEMS, RegularRules, START};
 use super::terms::{EMPTY, NAME_WIDTH, Term, TermNode, Terms};
-use crate::grammar::Operator;
+use crate::grammar::{Nonterminal, Operator};
 use crate::graph;
 
 impl RegularRules {
     /// Writes out every rule that is not recursive. Where the learner cut a token is an accident,
     /// so its parts are put together before anything is named.
     pub(super) fn inline_tokens(&mut self) {
-        let mut is_token = vec![false; self.bodies.len()];
-        for component in self.components(&self.live().0) {
+        let mut is_token: IndexVec<Nonterminal, bool> = index_vec![false; self.bodies.len()];
+        for component in self.components(&self.live_rules()) {
             is_token[component[0]] = component.len() == 1;
         }
         self.inline(|rule| is_token[rule], Terms::factored);
@@ -28,14 +29,17 @@ impl RegularRules {
             }
             _ => false,
         };
-        let is_fragment: Vec<bool> = self.bodies.iter().map(is_fragment).collect();
+        let is_fragment: IndexVec<Nonterminal, bool> =
+            self.bodies.iter().map(is_fragment).collect();
         self.inline(|rule| is_fragment[rule], Terms::factored);
     }
 
     /// Writes out the rules that are used once, or are hardly longer than their names.
     pub(super) fn inline_minor(&mut self, choose: ChoiceBuilder) {
         let uses = self.uses(|_| false);
-        let is_minor: Vec<bool> = (0..self.bodies.len())
+        let is_minor: IndexVec<Nonterminal, bool> = self
+            .bodies
+            .indices()
             .map(|rule| {
                 let (name, body) = (self.terms.rule(rule), self.bodies[rule]);
                 uses.get(&name) == Some(&1) || self.is_short(body)
@@ -46,11 +50,11 @@ impl RegularRules {
 
     /// If the start merely renames a rule, takes that rule's place.
     pub(super) fn promote_start(&mut self) {
-        if let TermNode::Rule(rule) = self.terms[self.bodies[0]]
+        if let TermNode::Rule(rule) = self.terms[self.bodies[START]]
             && !self.is_kept(rule)
-            && !self.is_opaque(0)
+            && !self.is_opaque(START)
         {
-            self.bodies[0] = std::mem::replace(&mut self.bodies[rule], self.terms.rule(0));
+            self.bodies[START] = std::mem::replace(&mut self.bodies[rule], self.terms.rule(START));
             self.inline(|other| other == rule, Terms::choice);
         }
     }
@@ -69,12 +73,15 @@ impl RegularRules {
         self.terms.width(term) <= widest
     }
 
-    pub(super) fn inline(&mut self, is_wanted: impl Fn(usize) -> bool, choose: ChoiceBuilder) {
-        let (wanted, others): (Vec<usize>, Vec<usize>) = self
-            .live()
-            .0
+    pub(super) fn inline(
+        &mut self,
+        is_wanted: impl Fn(Nonterminal) -> bool,
+        choose: ChoiceBuilder,
+    ) {
+        let (wanted, others): (Vec<Nonterminal>, Vec<Nonterminal>) = self
+            .live_rules()
             .into_iter()
-            .partition(|&rule| rule != 0 && !self.is_kept(rule) && is_wanted(rule));
+            .partition(|&rule| rule != START && !self.is_kept(rule) && is_wanted(rule));
         let mut new = FxHashMap::default();
         for rule in self.components(&wanted).into_iter().flatten() {
             let body = self.substitute(self.bodies[rule], &mut new, choose);
@@ -107,8 +114,8 @@ impl RegularRules {
     }
 
     /// The sets of `rules` that name each other, each after those that it names.
-    fn components(&self, rules: &[usize]) -> Vec<Vec<usize>> {
-        let places: FxHashMap<usize, usize> = rules.iter().copied().zip(0..).collect();
+    fn components(&self, rules: &[Nonterminal]) -> Vec<Vec<Nonterminal>> {
+        let places: FxHashMap<Nonterminal, usize> = rules.iter().copied().zip(0..).collect();
         let mut edges = Vec::new();
         for (from, &rule) in rules.iter().enumerate() {
             let used = self.mentioned(self.bodies[rule]);
@@ -120,7 +127,7 @@ impl RegularRules {
 
     /// Arden's rule: `A ::= x A | y` becomes `A ::= x* y`.
     pub(super) fn unloop(&mut self) {
-        for rule in self.live().0 {
+        for rule in self.live_rules() {
             let name = self.terms.rule(rule);
             let body = self.bodies[rule];
             if let (Some(again), Some(last)) =
@@ -168,16 +175,17 @@ impl RegularRules {
     /// Moves an opening bracket that stands before every use of a rule into the rule.
     pub(super) fn absorb_openers(&mut self) {
         let mut counts: FxHashMap<(Term, Term), usize> = FxHashMap::default();
-        for term in self.live().1 {
+        for term in self.live_terms() {
             if let TermNode::Sequence(items) = &self.terms[term] {
                 items.windows(2).for_each(|w| *counts.entry((w[0], w[1])).or_default() += 1);
             }
         }
         let uses = self.uses(|_| true);
         counts.retain(|&(opener, name), count| {
-            let TermNode::Rule(rule @ 1..) = self.terms[name] else { return false };
+            let TermNode::Rule(rule) = self.terms[name] else { return false };
             let items = [vec![opener], self.terms.items(self.bodies[rule])].concat();
-            uses[&name] == *count
+            rule != START
+                && uses[&name] == *count
                 && is_enclosed(&self.terms, &items)
                 && is_balanced(&self.terms, &items)
         });

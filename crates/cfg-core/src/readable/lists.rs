@@ -10,7 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::rules::{MAX_DEPTH, RegularRules};
 use super::terms::{EMPTY, End, Term, TermNode, Terms};
-use crate::grammar::Operator;
+use crate::grammar::{Nonterminal, Operator};
 
 /// Marks that stand between the elements of a list, and not between operands.
 const SEPARATORS: &str = ",;";
@@ -31,7 +31,7 @@ struct SplitRecursion {
 impl RegularRules {
     /// Of rules that begin with each other, the one that is used most becomes the list.
     pub(super) fn write_lists(&mut self) {
-        let (mut live, uses) = (self.live().0, self.uses(|_| true));
+        let (mut live, uses) = (self.live_rules(), self.uses(|_| true));
         live.retain(|&rule| {
             !self.is_opaque(rule) && self.terms.depth(self.bodies[rule]) < MAX_DEPTH
         });
@@ -56,7 +56,7 @@ impl RegularRules {
     /// The body of `rule` as a repetition. `names` has a name for some expressions.
     fn solve(
         &mut self,
-        rule: usize,
+        rule: Nonterminal,
         recursion: SplitRecursion,
         names: &mut FxHashMap<Term, Term>,
     ) -> Term {
@@ -90,7 +90,7 @@ impl RegularRules {
     }
 
     /// Unfolds up to `reach` rules at the front of an alternative. It is `None` if that copies much.
-    fn recursion(&mut self, rule: usize, reach: usize) -> Option<SplitRecursion> {
+    fn recursion(&mut self, rule: Nonterminal, reach: usize) -> Option<SplitRecursion> {
         let name = self.terms.rule(rule);
         let (mut found, mut seen) = (SplitRecursion::default(), FxHashSet::from_iter([name]));
         let alternatives = self.terms.alternatives(self.bodies[rule]);

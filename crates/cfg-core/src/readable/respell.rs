@@ -3,7 +3,7 @@
 use super::delimiters::is_space;
 use super::rules::{ChoiceBuilder, MAX_ITEMS, RegularRules};
 use super::terms::{EMPTY, End, Term, TermNode, Terms};
-use crate::grammar::Operator;
+use crate::grammar::{Nonterminal, Operator};
 
 /// Longer text stays outside a choice, unless it is part of a word there.
 const MAX_JOINED: usize = 2;
@@ -57,7 +57,7 @@ impl RegularRules {
 
     /// Turns `A ::= x* y` back into `A ::= x A | y` if `x` is a whole clause, like `while … do`.
     pub(super) fn restore_recursion(&mut self) {
-        for rule in self.live().0 {
+        for rule in self.live_rules() {
             let items = self.terms.items(self.bodies[rule]);
             let Some((&first, rest @ [_, ..])) = items.split_first() else { continue };
             let Some(prefix) = self.terms.starred(first) else { continue };

@@ -10,6 +10,7 @@ use rustc_hash::FxHashMap;
 
 use super::rules::RegularRules;
 use super::terms::{EMPTY, Term, TermNode};
+use crate::grammar::Nonterminal;
 
 /// What an expression is called if these are its only operators.
 const OPERATIONS: [(&str, &[&str]); 7] = [
@@ -66,7 +67,7 @@ pub(super) fn operation(operators: &[&str]) -> Option<&'static str> {
 impl<'r> Roles<'r> {
     pub(super) fn new(rules: &'r RegularRules) -> Self {
         let mut roles = Self { rules, of_form: FxHashMap::default(), has_terminators: false };
-        let (live, terms) = (rules.live().1, &rules.terms);
+        let (live, terms) = (rules.live_terms(), &rules.terms);
         let choices = live.iter().filter(|&&term| matches!(terms[term], TermNode::Choice(_)));
         let mut sets: Vec<Vec<Term>> = choices.map(|&choice| roles.forms(choice)).collect();
         sets.sort_by_key(|forms| Reverse(forms.len()));
@@ -79,20 +80,18 @@ impl<'r> Roles<'r> {
         operands
             .retain(|&form| !terms.items(form).into_iter().any(|item| roles.is_terminator(item)));
         roles.assign(operands, Role::Expression);
-        let is_clause = |form: Term| {
-            terms.items(form).first().is_some_and(|&first| terms.keyword(first).is_some())
-        };
+
         // Python's `"del" …` is a statement, although a whole set of them shares one `NEWLINE`.
         let rows = live.iter().map(|&term| terms.items(term));
         let ended = rows
             .filter(|row| row.len() == 2 && roles.is_terminator(row[1]))
             .flat_map(|row| roles.forms(row[0]));
-        let clauses = Vec::from_iter(ended.filter(|&form| is_clause(form)));
+        let clauses = Vec::from_iter(ended.filter(|&form| terms.is_clause(form)));
         roles.assign(clauses, Role::Statement);
         let clauses = live
             .iter()
             .copied()
-            .filter(|&form| is_clause(form) && roles.is_complete(form, MAX_UNFOLDINGS));
+            .filter(|&form| terms.is_clause(form) && roles.is_complete(form, MAX_UNFOLDINGS));
         roles.assign(Vec::from_iter(clauses.filter(|_| roles.has_terminators)), Role::Statement);
         for mut forms in sets {
             let Some(role) = roles.evident(&forms) else { continue };

@@ -1,11 +1,12 @@
 //! A grammar of regular expressions, and the walks that every rewriting step needs.
 
+use index_vec::IndexVec;
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::terms::{EMPTY, NAME_WIDTH, Term, TermNode, Terms};
 use crate::conditions::Condition;
-use crate::grammar::Operator;
+use crate::grammar::{Nonterminal, Operator};
 
 /// Nothing deeper is put inside another expression, which bounds all recursion on terms.
 pub(super) const MAX_DEPTH: usize = 24;
@@ -14,36 +15,50 @@ pub(super) const MAX_ITEMS: usize = 128;
 /// No more alternatives than this are gathered from other rules.
 const MAX_FORMS: usize = 400;
 
+/// The start symbol.
+pub(super) const START: Nonterminal = Nonterminal::new(0);
+
+/// A grammar in which each nonterminal has one rule, whose body is a regular expression. A rule
+/// goes by its head.
 pub(super) struct RegularRules {
     pub(super) terms: Terms,
-    /// Rule 0 is the start. A rule that is no longer used keeps its place.
-    pub(super) bodies: Vec<Term>,
+    /// A rule that is no longer used keeps its place.
+    pub(super) bodies: IndexVec<Nonterminal, Term>,
     /// The rules that keep their names.
-    pub(super) names: FxHashMap<usize, String>,
+    pub(super) names: FxHashMap<Nonterminal, String>,
     /// The rules whose nodes in a tree matter to a condition. Each keeps exactly its nodes.
-    pub(super) opaque: FxHashSet<usize>,
-    /// In terms of the numbers of rules.
+    pub(super) opaque: FxHashSet<Nonterminal>,
+    /// In terms of these rules.
     pub(super) conditions: Vec<Condition>,
 }
 
 impl RegularRules {
     pub(super) fn new(terms: Terms, bodies: Vec<Term>) -> Self {
         let (names, opaque, conditions) = Default::default();
-        Self { terms, bodies, names, opaque, conditions }
+        Self { terms, bodies: bodies.into(), names, opaque, conditions }
     }
 
-    pub(super) fn is_opaque(&self, rule: usize) -> bool {
+    pub(super) fn is_opaque(&self, rule: Nonterminal) -> bool {
         self.opaque.contains(&rule)
     }
 
     /// Whether `rule` must not be written out where it is used.
-    pub(super) fn is_kept(&self, rule: usize) -> bool {
+    pub(super) fn is_kept(&self, rule: Nonterminal) -> bool {
         self.is_opaque(rule) || self.names.contains_key(&rule)
     }
 
-    /// The rules and terms in use, in the order in which a reader meets them.
-    pub(super) fn live(&self) -> (Vec<usize>, IndexSet<Term, FxBuildHasher>) {
-        let mut rules: IndexSet<usize, FxBuildHasher> = [0].into_iter().collect();
+    /// The rules in use, in the order in which a reader meets them.
+    pub(super) fn live_rules(&self) -> Vec<Nonterminal> {
+        self.live().0
+    }
+
+    /// The terms in use, in the order in which a reader meets them.
+    pub(super) fn live_terms(&self) -> IndexSet<Term, FxBuildHasher> {
+        self.live().1
+    }
+
+    fn live(&self) -> (Vec<Nonterminal>, IndexSet<Term, FxBuildHasher>) {
+        let mut rules: IndexSet<Nonterminal, FxBuildHasher> = [START].into_iter().collect();
         let mut terms = IndexSet::default();
         let mut next = 0;
         while let Some(&rule) = rules.get_index(next) {
@@ -76,12 +91,12 @@ impl RegularRules {
 
     /// Roughly how many characters the grammar takes to print.
     pub(super) fn width(&self) -> usize {
-        let line = |rule: usize| 2 * NAME_WIDTH + self.terms.width(self.bodies[rule]);
-        self.live().0.into_iter().map(line).sum()
+        let line = |rule: Nonterminal| 2 * NAME_WIDTH + self.terms.width(self.bodies[rule]);
+        self.live_rules().into_iter().map(line).sum()
     }
 
     /// The rules that `term` names.
-    pub(super) fn mentioned(&self, term: Term) -> Vec<usize> {
+    pub(super) fn mentioned(&self, term: Term) -> Vec<Nonterminal> {
         let mut seen: IndexSet<Term, FxBuildHasher> = [term].into_iter().collect();
         let (mut next, mut rules) = (0, Vec::new());
         while let Some(&term) = seen.get_index(next) {
@@ -95,8 +110,8 @@ impl RegularRules {
     }
 
     /// For each rule, those of `live` that name it.
-    pub(super) fn users(&self, live: &[usize]) -> FxHashMap<usize, Vec<usize>> {
-        let mut users: FxHashMap<usize, Vec<usize>> = FxHashMap::default();
+    pub(super) fn users(&self, live: &[Nonterminal]) -> FxHashMap<Nonterminal, Vec<Nonterminal>> {
+        let mut users: FxHashMap<Nonterminal, Vec<Nonterminal>> = FxHashMap::default();
         for &rule in live {
             self.mentioned(self.bodies[rule])
                 .into_iter()
@@ -112,7 +127,11 @@ impl RegularRules {
     }
 
     /// Likewise, but the rules that stay are those that are not `is_open`.
-    pub(super) fn forms_through(&self, term: Term, is_open: impl Fn(usize) -> bool) -> Vec<Term> {
+    pub(super) fn forms_through(
+        &self,
+        term: Term,
+        is_open: impl Fn(Nonterminal) -> bool,
+    ) -> Vec<Term> {
         let mut seen: IndexSet<Term, FxBuildHasher> =
             self.terms.alternatives(term).into_iter().collect();
         let (mut forms, mut next) = (Vec::new(), 0);
@@ -128,13 +147,12 @@ impl RegularRules {
         forms
     }
 
-    /// A new rule for `body`, as a term. A tied term must stay where it is, and is returned.
+    /// A new rule for `body`, as a term. A [paired](Terms::is_paired) term must stay where it is, and is returned.
     pub(super) fn define(&mut self, body: Term) -> Term {
         if self.terms.is_paired(body) {
             return body;
         }
-        self.bodies.push(body);
-        self.terms.rule(self.bodies.len() - 1)
+        self.terms.rule(self.bodies.push(body))
     }
 
     /// Rebuilds the rules in use from the leaves up. `step` gets each term as it was, and as it is

@@ -11,8 +11,9 @@ use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::inclusion::Inclusion;
-use super::rules::RegularRules;
+use super::rules::{RegularRules, START};
 use super::terms::{EMPTY, NAME_WIDTH, Term, TermNode, Terms};
+use crate::grammar::Nonterminal;
 use crate::graph;
 
 /// Flat sets can be quadratic in the grammar. Past this many members in all, they are not made.
@@ -24,7 +25,7 @@ const MAX_HOSTS: usize = 200;
 const MAX_EXTRACTIONS: usize = 12;
 
 /// Rules, each with its alternatives in order.
-type Sets = Vec<(usize, Vec<Term>)>;
+type Sets = Vec<(Nonterminal, Vec<Term>)>;
 
 impl RegularRules {
     /// Merges equivalent rules, drops covered alternatives, and names each set in its supersets.
@@ -59,12 +60,12 @@ impl RegularRules {
 
     /// The rules that stand in sequences, with the alternatives of the rules that they name alone.
     fn flat_sets(&mut self) -> Option<Sets> {
-        let mut rules: IndexSet<usize, FxBuildHasher> = [0].into_iter().collect();
+        let mut rules: IndexSet<Nonterminal, FxBuildHasher> = [START].into_iter().collect();
         let mut members: FxHashMap<Term, Vec<Term>> = FxHashMap::default();
         let mut visited: IndexSet<Term, FxBuildHasher> = IndexSet::default();
         let (mut sets, mut size) = (Sets::new(), 0);
         while let Some(&rule) = rules.get_index(sets.len()) {
-            let mut inner: IndexSet<usize, FxBuildHasher> = [rule].into_iter().collect();
+            let mut inner: IndexSet<Nonterminal, FxBuildHasher> = [rule].into_iter().collect();
             let (mut set, mut next) = (Vec::new(), 0);
             while let Some(body) = inner.get_index(next).map(|&rule| self.bodies[rule]) {
                 next += 1;
@@ -104,7 +105,7 @@ impl RegularRules {
     fn merge(&mut self, sets: &Sets, classes: &[Vec<usize>]) -> bool {
         let mut merged = FxHashMap::default();
         for class in classes {
-            let is_fixed = |place: usize| sets[place].0 == 0 || self.is_kept(sets[place].0);
+            let is_fixed = |place: usize| sets[place].0 == START || self.is_kept(sets[place].0);
             let Some(&first) = class.iter().min_by_key(|&&place| (!is_fixed(place), place)) else {
                 continue;
             };
@@ -124,7 +125,7 @@ impl RegularRules {
 
     /// Longer alternatives go first, and in the same order everywhere, so that the sets stay alike.
     fn drop_covered(&self, sets: &mut Sets, inclusion: &mut Inclusion) {
-        let mut hosts: IndexMap<Term, Vec<usize>, FxBuildHasher> = IndexMap::default();
+        let mut hosts: IndexMap<Term, Vec<Nonterminal>, FxBuildHasher> = IndexMap::default();
         for (rule, set) in &*sets {
             set.iter().for_each(|&member| hosts.entry(member).or_default().push(*rule));
         }
@@ -132,7 +133,7 @@ impl RegularRules {
         hosts.sort_by_cached_key(|&member, hosts| {
             (Reverse(self.terms.items(member).len()), hosts.len(), member)
         });
-        let places: FxHashMap<usize, usize> = sets.iter().map(|set| set.0).zip(0..).collect();
+        let places: FxHashMap<Nonterminal, usize> = sets.iter().map(|set| set.0).zip(0..).collect();
         for (member, hosts) in hosts {
             for host in inclusion.remove_where_covered(member, &hosts) {
                 sets[places[&host]].1.retain(|&other| other != member);
@@ -143,14 +144,14 @@ impl RegularRules {
     /// Writes each set with the names of those that it includes, greedily. A set names only sets
     /// of earlier classes, so no alternative is lost in a circle.
     fn nest(&mut self, sets: &Sets, classes: &[Vec<usize>], inclusion: &Inclusion) {
-        let mut earlier: Vec<&(usize, Vec<Term>)> = Vec::new();
+        let mut earlier: Vec<&(Nonterminal, Vec<Term>)> = Vec::new();
         for class in classes {
             for (rule, set) in class.iter().map(|&place| &sets[place]) {
                 let mut within = earlier.clone();
                 within.retain(|(other, _)| inclusion.is_within(*other, *rule));
                 let (mut rest, mut names) = (set.clone(), Vec::new());
                 loop {
-                    let saving = |other: usize| {
+                    let saving = |other: Nonterminal| {
                         let covered =
                             rest.iter().filter(|&&member| inclusion.covers(other, member));
                         covered.map(|&member| self.terms.width(member) + 2).sum::<usize>()
@@ -176,7 +177,7 @@ impl RegularRules {
     /// Names the alternatives that several rules have in common, the greatest saving first.
     pub(super) fn extract_subsets(&mut self) {
         let bodies =
-            self.live().0.into_iter().map(|rule| (rule, self.bodies[rule])).collect::<Vec<_>>();
+            self.live_rules().into_iter().map(|rule| (rule, self.bodies[rule])).collect::<Vec<_>>();
         let mut sets: Sets =
             bodies.into_iter().map(|(rule, body)| (rule, self.terms.members(body))).collect();
         for _ in 0..MAX_EXTRACTIONS {
@@ -194,9 +195,9 @@ impl RegularRules {
                     continue;
                 }
                 let owner = owner.unwrap_or_else(|| {
-                    self.bodies.push(EMPTY);
-                    sets.push((self.bodies.len() - 1, subset.clone()));
-                    self.bodies.len() - 1
+                    let new = self.bodies.push(EMPTY);
+                    sets.push((new, subset.clone()));
+                    new
                 });
                 let name = self.terms.rule(owner);
                 for place in

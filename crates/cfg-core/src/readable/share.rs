@@ -5,6 +5,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::rules::RegularRules;
 use super::terms::{NAME_WIDTH, Term, TermNode, Terms};
+use crate::grammar::Nonterminal;
 
 /// The characters saved by naming something of `width` that is printed `uses` times.
 pub(super) fn saving(width: usize, uses: usize) -> usize {
@@ -20,8 +21,8 @@ impl RegularRules {
             node => !matches!(node, TermNode::Rule(_)),
         };
         let uses = self.uses(|node| is_nameable(&self.terms, node));
-        let live = self.live().0;
-        let owners: FxHashMap<Term, usize> = live
+        let live = self.live_rules();
+        let owners: FxHashMap<Term, Nonterminal> = live
             .iter()
             .rev()
             .filter(|&&r| !self.is_opaque(r))
@@ -49,7 +50,7 @@ impl RegularRules {
     /// Names alternatives that several choices have in common.
     pub(super) fn share_alternatives(&mut self) {
         let mut choices: IndexMap<Term, Vec<Term>, FxBuildHasher> = IndexMap::default();
-        for term in self.live().1 {
+        for term in self.live_terms() {
             if let TermNode::Choice(alternatives) = &self.terms[term] {
                 alternatives.iter().for_each(|&part| choices.entry(part).or_default().push(term));
             }

@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use super::char_names::is_recognisable;
 use super::rules::RegularRules;
 use super::terms::{NAME_WIDTH, Term, TermNode};
+use crate::grammar::Nonterminal;
 
 /// A choice wider than this takes several lines, and a sequence is split.
 const LINE_WIDTH: usize = 84;
@@ -19,7 +20,7 @@ type Named = FxHashMap<Term, Term>;
 impl RegularRules {
     /// Names the recognisable alternatives of a long choice, and the widest groups of a sequence.
     pub(super) fn split_long(&mut self) {
-        let mut agenda = self.live().0;
+        let mut agenda = self.live_rules();
         let mut named = Named::default();
         while let Some(rule) = agenda.pop() {
             let (body, before) = (self.bodies[rule], self.bodies.len());
@@ -35,7 +36,7 @@ impl RegularRules {
                 }
                 _ => self.shortened(body, &mut named),
             };
-            agenda.extend(before..self.bodies.len());
+            agenda.extend((before..self.bodies.len()).map(Nonterminal::new));
         }
     }
 
@@ -57,7 +58,7 @@ impl RegularRules {
 
     /// Whether a reader would look for the alternative `term` under a name of its own.
     fn deserves_name(&self, term: Term) -> bool {
-        let is_clause = self.terms.keyword(self.terms.items(term)[0]).is_some();
+        let is_clause = self.terms.is_clause(term);
         is_recognisable(self, term) || (is_clause && self.terms.width(term) > LINE_WIDTH / 3)
     }
 

@@ -10,6 +10,7 @@ use super::delimiters::{is_balanced, is_blank, is_delimiter, is_enclosed};
 use super::rules::{MAX_ITEMS, RegularRules};
 use super::share::saving;
 use super::terms::{NAME_WIDTH, Term, TermNode};
+use crate::grammar::Nonterminal;
 
 /// How many starts, and how many ends, are tried for a stretch.
 const TRIES: usize = 4;
@@ -28,7 +29,7 @@ impl RegularRules {
     /// Names stretches that several sequences have in common.
     pub(super) fn share_stretches(&mut self) {
         let mut pairs: IndexMap<&[Term], Vec<Occurrence>, FxBuildHasher> = IndexMap::default();
-        for term in self.live().1 {
+        for term in self.live_terms() {
             if let TermNode::Sequence(items) = &self.terms[term] {
                 (items.windows(2).enumerate())
                     .for_each(|(at, pair)| pairs.entry(pair).or_default().push((term, at)));

@@ -3,7 +3,7 @@
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use crate::grammar::Operator;
+use crate::grammar::{Nonterminal, Operator};
 use crate::lexer::{Action, Pattern, TokenRule};
 use crate::ranges::{RangeSet, Terminal};
 use crate::terminals::{TerminalKind, Terminals};
@@ -21,7 +21,7 @@ pub(super) const NAME_WIDTH: usize = 5;
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) enum TermNode {
     Class(RangeSet),
-    Rule(usize),
+    Rule(Nonterminal),
     Sequence(Vec<Term>),
     /// Sorted, and without the empty word.
     Choice(Vec<Term>),
@@ -79,7 +79,7 @@ pub(super) struct Terms {
     pub(super) terminals: Terminals,
     nodes: IndexMap<TermNode, Metrics, FxBuildHasher>,
     /// The rules that a condition pairs within one rule's body, as it does tags.
-    pub(super) paired: Vec<usize>,
+    pub(super) paired: Vec<Nonterminal>,
     /// The text of each token that has one, although it goes by a name as in ANTLR's grammars.
     pub(super) texts: FxHashMap<Terminal, String>,
     /// How many parts have been handled, as a measure of time and memory.
@@ -137,7 +137,7 @@ impl Terms {
     }
 
     /// The term that names `rule`, if it has been made.
-    pub(super) fn name(&self, rule: usize) -> Option<Term> {
+    pub(super) fn name(&self, rule: Nonterminal) -> Option<Term> {
         self.nodes.get_index_of(&TermNode::Rule(rule)).map(Term)
     }
 
@@ -192,7 +192,7 @@ impl Terms {
         self.intern(TermNode::Class(class))
     }
 
-    pub(super) fn rule(&mut self, rule: usize) -> Term {
+    pub(super) fn rule(&mut self, rule: Nonterminal) -> Term {
         self.intern(TermNode::Rule(rule))
     }
 

@@ -12,7 +12,7 @@ use super::roles::{Role, Roles, operation};
 use super::rules::RegularRules;
 use super::terms::{Term, TermNode};
 use crate::conditions::Condition;
-use crate::grammar::Operator;
+use crate::grammar::{Nonterminal, Operator};
 
 /// How many names are followed to learn what a rule is made of.
 const MAX_UNFOLDINGS: usize = 4;
@@ -60,9 +60,9 @@ const LITERAL_SETS: [(&str, &[&str]); 6] = [
 ];
 
 /// A name for each of the `live` rules. Where several have one name, the first should keep it.
-pub(super) fn names(rules: &RegularRules, live: &[usize]) -> Vec<(usize, String)> {
+pub(super) fn names(rules: &RegularRules, live: &[Nonterminal]) -> Vec<(Nonterminal, String)> {
     let mut namer = TokenNamer::new(rules);
-    let weight = |rule: usize| {
+    let weight = |rule: Nonterminal| {
         let uses = namer.uses(rule);
         (1 + uses).pow(2) * (2 + namer.roles.forms(rules.bodies[rule]).len()).ilog2() as usize
     };
@@ -85,7 +85,7 @@ struct TokenNamer<'r> {
     rules: &'r RegularRules,
     roles: Roles<'r>,
     /// What stands before each rule where it is used, if anything.
-    before: FxHashMap<usize, Vec<Term>>,
+    before: FxHashMap<Nonterminal, Vec<Term>>,
     uses: FxHashMap<Term, usize>,
     known: FxHashMap<(Term, usize), String>,
 }
@@ -93,8 +93,8 @@ struct TokenNamer<'r> {
 impl<'r> TokenNamer<'r> {
     fn new(rules: &'r RegularRules) -> Self {
         let terms = &rules.terms;
-        let mut before: FxHashMap<usize, Vec<Term>> = FxHashMap::default();
-        for items in rules.live().1.into_iter().map(|term| terms.items(term)) {
+        let mut before: FxHashMap<Nonterminal, Vec<Term>> = FxHashMap::default();
+        for items in rules.live_terms().into_iter().map(|term| terms.items(term)) {
             for pair in items.windows(2) {
                 let core =
                     if let TermNode::Repeat(_, core) = terms[pair[1]] { core } else { pair[1] };
@@ -114,12 +114,12 @@ impl<'r> TokenNamer<'r> {
         }
     }
 
-    fn uses(&self, rule: usize) -> usize {
+    fn uses(&self, rule: Nonterminal) -> usize {
         self.rules.terms.name(rule).and_then(|name| self.uses.get(&name)).copied().unwrap_or(0)
     }
 
     /// The names that would suit `rule`, the best first.
-    fn options(&mut self, rule: usize) -> Vec<String> {
+    fn options(&mut self, rule: Nonterminal) -> Vec<String> {
         let body = self.rules.bodies[rule];
         let general =
             self.by_condition(rule).unwrap_or_else(|| self.describe_rule(rule, MAX_UNFOLDINGS));
@@ -140,14 +140,14 @@ impl<'r> TokenNamer<'r> {
     }
 
     /// A name from the part that a token plays in a side condition.
-    fn by_condition(&mut self, rule: usize) -> Option<String> {
+    fn by_condition(&mut self, rule: Nonterminal) -> Option<String> {
         let body = self.rules.bodies[rule];
         let name = self.rules.conditions.iter().find_map(|condition| match *condition {
-            Condition::Same { first, .. } if first.index() == rule => Some("opening_name".into()),
-            Condition::Same { second, .. } if second.index() == rule => Some("closing_name".into()),
-            Condition::Distinct { item, .. } if item.index() == rule => Some("key".into()),
-            Condition::Declared { usage, .. } if usage.index() == rule => Some("used_name".into()),
-            Condition::Declared { declaration, .. } if declaration.index() == rule => {
+            Condition::Same { first, .. } if first == rule => Some("opening_name".into()),
+            Condition::Same { second, .. } if second == rule => Some("closing_name".into()),
+            Condition::Distinct { item, .. } if item == rule => Some("key".into()),
+            Condition::Declared { usage, .. } if usage == rule => Some("used_name".into()),
+            Condition::Declared { declaration, .. } if declaration == rule => {
                 Some("declared_name".into())
             }
             _ => None,
@@ -196,7 +196,7 @@ impl<'r> TokenNamer<'r> {
     }
 
     /// Brackets hold arguments only if they follow something.
-    fn describe_rule(&mut self, rule: usize, reach: usize) -> String {
+    fn describe_rule(&mut self, rule: Nonterminal, reach: usize) -> String {
         let (body, terms) = (self.rules.bodies[rule], &self.rules.terms);
         let follows = |items: &Vec<Term>| items.iter().any(|&item| terms.literal(item).is_none());
         match self.describe(body, reach) {

@@ -58,6 +58,11 @@ impl Terms {
         is_plain.then(|| word.to_ascii_lowercase())
     }
 
+    /// Whether `term` begins with a keyword, as `"while" expression "do" block` does.
+    pub(super) fn is_clause(&self, term: Term) -> bool {
+        self.items(term).first().is_some_and(|&first| self.keyword(first).is_some())
+    }
+
     pub(super) fn is_newline(&self, term: Term) -> bool {
         let kind =
             self.terminal(term).and_then(|terminal| Some(self.terminals.lexer()?.kind(terminal)));

@@ -17,6 +17,7 @@ use super::lexemes::{Boundary, ModeStackId};
 use super::tokens::{LexerState, Merging, TokenProgress, TokenScans};
 use super::variants::{Variant, VariantPart, emit};
 use crate::grammar::{Grammar, Nonterminal, Operator, Symbol};
+use crate::ids::id;
 use crate::notation::loss::{Loss, Losses};
 use crate::run::LimitExceeded;
 
@@ -41,17 +42,21 @@ struct ProductEntry {
 enum ProductStep {
     Symbol(Symbol),
     /// An instance, and the place at which it is left.
-    Through(usize, LexerState),
+    Through(InstanceId, LexerState),
 }
 
 /// The steps through an instance, and where they end.
 type Traversal = (SmallVec<[ProductStep; 2]>, LexerState);
 
+id! {
+    struct InstanceId
+}
+
 #[derive(Default)]
 struct Instance {
     paths: Vec<Traversal>,
     exits: Vec<LexerState>,
-    callers: IndexSet<usize, FxBuildHasher>,
+    callers: IndexSet<InstanceId, FxBuildHasher>,
     is_waiting: bool,
 }
 
@@ -62,7 +67,7 @@ pub(super) struct Product<'g> {
     /// The blocks of characters that can come at an item.
     blocks_ahead: FxHashMap<RulePosition, FixedBitSet>,
     instances: IndexMap<ProductEntry, Instance, FxBuildHasher>,
-    agenda: VecDeque<usize>,
+    agenda: VecDeque<InstanceId>,
 }
 
 impl<'g> Product<'g> {
@@ -88,7 +93,7 @@ impl<'g> Product<'g> {
         });
         let mut work = 0;
         while let Some(next) = self.agenda.pop_front() {
-            self.instances[next].is_waiting = false;
+            self.instances[next.index()].is_waiting = false;
             let paths = self.paths(next)?;
             work += 1 + paths.len() as u64;
             if work > max_work {
@@ -101,7 +106,7 @@ impl<'g> Product<'g> {
         }
 
         let mut whole = Vec::new();
-        for exit in self.instances[root].exits.clone() {
+        for exit in self.instances[root.index()].exits.clone() {
             if let Some(rest) = self.tokens.close(exit)? {
                 whole.push(
                     [ProductStep::Through(root, exit)]
@@ -118,9 +123,9 @@ impl<'g> Product<'g> {
     }
 
     /// The ways through an instance, as far as the exits of others are known.
-    fn paths(&mut self, caller: usize) -> Result<Vec<Traversal>, LimitExceeded> {
+    fn paths(&mut self, caller: InstanceId) -> Result<Vec<Traversal>, LimitExceeded> {
         let (grammar, entry) =
-            (self.grammar, *self.instances.get_index(caller).expect("it exists").0);
+            (self.grammar, *self.instances.get_index(caller.index()).expect("it exists").0);
         let mut paths = Vec::new();
         match entry.node {
             ProductNode::Nonterminal(head) => {
@@ -168,7 +173,7 @@ impl<'g> Product<'g> {
     /// The paths through `first` and then, from each of its exits, through `second`.
     fn chain(
         &mut self,
-        caller: usize,
+        caller: InstanceId,
         first: ProductEntry,
         second: Option<ProductEntry>,
     ) -> Vec<Traversal> {
@@ -185,34 +190,38 @@ impl<'g> Product<'g> {
         paths
     }
 
-    fn call(&mut self, caller: usize, mut entry: ProductEntry) -> Vec<(ProductStep, LexerState)> {
+    fn call(
+        &mut self,
+        caller: InstanceId,
+        mut entry: ProductEntry,
+    ) -> Vec<(ProductStep, LexerState)> {
         if let ProductNode::Rest(item) = entry.node {
             self.blocks_ahead(item);
             let guard = &mut entry.place.boundary.guard;
             *guard = self.tokens.guards().restricted(*guard, &self.blocks_ahead[&item]);
         }
         let callee = self.instance(entry);
-        let Instance { exits, callers, .. } = &mut self.instances[callee];
+        let Instance { exits, callers, .. } = &mut self.instances[callee.index()];
         callers.insert(caller);
         exits.iter().map(|&exit| (ProductStep::Through(callee, exit), exit)).collect()
     }
 
-    fn instance(&mut self, entry: ProductEntry) -> usize {
-        self.instances.get_index_of(&entry).unwrap_or_else(|| {
-            let (new, _) = self.instances.insert_full(entry, Instance::default());
+    fn instance(&mut self, entry: ProductEntry) -> InstanceId {
+        self.instances.get_index_of(&entry).map(InstanceId::new).unwrap_or_else(|| {
+            let new = InstanceId::new(self.instances.insert_full(entry, Instance::default()).0);
             self.wake(new);
             new
         })
     }
 
-    fn wake(&mut self, instance: usize) {
-        if !std::mem::replace(&mut self.instances[instance].is_waiting, true) {
+    fn wake(&mut self, instance: InstanceId) {
+        if !std::mem::replace(&mut self.instances[instance.index()].is_waiting, true) {
             self.agenda.push_back(instance);
         }
     }
 
-    fn update(&mut self, index: usize, paths: Vec<Traversal>) {
-        let mut exits = self.instances[index].exits.clone();
+    fn update(&mut self, index: InstanceId, paths: Vec<Traversal>) {
+        let mut exits = self.instances[index.index()].exits.clone();
         for &(_, exit) in &paths {
             match exits.iter_mut().find(|known| self.is_merged(exit, **known)) {
                 Some(LexerState { boundary: Boundary { guard, .. }, .. }) => {
@@ -221,7 +230,7 @@ impl<'g> Product<'g> {
                 None => exits.push(exit),
             }
         }
-        let instance = &mut self.instances[index];
+        let instance = &mut self.instances[index.index()];
         instance.paths = paths;
         if exits != instance.exits {
             instance.exits = exits;
@@ -239,7 +248,7 @@ impl<'g> Product<'g> {
 
     /// The variants that the alternatives for the `whole` input need, after one for those.
     fn variants(&mut self, whole: Vec<SmallVec<[ProductStep; 2]>>) -> Vec<Variant<'g>> {
-        let mut keys = IndexSet::<(usize, LexerState), FxBuildHasher>::default();
+        let mut keys = IndexSet::<(InstanceId, LexerState), FxBuildHasher>::default();
         let parts = |steps: &[ProductStep], keys: &mut IndexSet<_, _>| {
             let part = |step: &ProductStep| match *step {
                 ProductStep::Symbol(symbol) => VariantPart::Symbol(symbol),
@@ -252,7 +261,7 @@ impl<'g> Product<'g> {
         let bodies = whole.iter().map(|steps| parts(steps, &mut keys)).collect();
         let mut variants = vec![Variant { name: Some("text"), bodies }];
         while let Some(&(index, exit)) = keys.get_index(variants.len() - 1) {
-            let (entry, instance) = self.instances.get_index(index).expect("it exists");
+            let (entry, instance) = self.instances.get_index(index.index()).expect("it exists");
             let paths =
                 Vec::from_iter(instance.paths.iter().filter(|(_, own)| self.is_merged(*own, exit)));
             if paths.iter().any(|(_, own)| *own != exit) {
