@@ -12,9 +12,9 @@ use std::sync::Arc;
 use index_vec::{IndexSlice, IndexVec, index_vec};
 use num_bigint::BigUint;
 
-use super::builder::{NodeFilter, Postorder};
 use super::leaves::Leaves;
 use super::limits::ParseLimits;
+use super::postorder::{NodeFilter, Postorder};
 use super::preference::{Disambiguator, PackedForest};
 use super::tree::{Tree, TreeEntry};
 use crate::grammar::{Grammar, Nonterminal, Symbol};

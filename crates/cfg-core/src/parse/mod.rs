@@ -29,6 +29,7 @@ mod input;
 mod leaves;
 mod limits;
 mod parser;
+mod postorder;
 mod preference;
 mod reader;
 mod recursion;

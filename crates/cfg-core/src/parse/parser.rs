@@ -3,7 +3,6 @@
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use super::builder::NodeFilter;
 use super::conditions::ConditionChecker;
 use super::cyk::{Cyk, CykChart};
 use super::descent::{Descent, DescentCache};
@@ -11,6 +10,7 @@ use super::earley::{Earley, EarleyChart};
 use super::forest::Forest;
 use super::input::Input;
 use super::limits::ParseLimits;
+use super::postorder::NodeFilter;
 use super::reader::Retention;
 use super::rejection::{ParseError, Rejection};
 use super::simple::{SimpleRecognizer, SimpleStack};

@@ -15,9 +15,9 @@ use index_vec::IndexVec;
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
-use super::builder::Postorder;
 use super::forest::{Family, ForestNode, NodeId};
 use super::limits::ParseLimits;
+use super::postorder::Postorder;
 use crate::grammar::Symbol;
 use crate::ids::RuleId;
 use crate::ranges::Terminal;

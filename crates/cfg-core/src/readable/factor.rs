@@ -7,6 +7,9 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+use indexmap::{IndexMap, IndexSet};
+use rustc_hash::FxBuildHasher;
+
 use super::delimiters::is_balanced;
 use super::rules::MAX_DEPTH;
 use super::terms::{EMPTY, End, Term, TermNode, Terms};
@@ -26,6 +29,64 @@ struct CommonAffixes {
 }
 
 impl Terms {
+    /// Any of the parts, with common ends taken out.
+    pub(super) fn factored(&mut self, parts: &[Term]) -> Term {
+        let mut alternatives = self.flattened(parts);
+        for end in [End::Back, End::Front] {
+            if alternatives.len() > 1 {
+                let fewer = self.factor(alternatives, end);
+                alternatives = self.flattened(&fewer);
+            }
+        }
+        self.choice(&alternatives)
+    }
+
+    fn factor(&mut self, alternatives: Vec<Term>, end: End) -> Vec<Term> {
+        // In `x ( a | b ) | a | b`, the last two are one alternative, which ends like the first.
+        let mut whole: IndexSet<Term, FxBuildHasher> = alternatives.iter().copied().collect();
+        for &alternative in &alternatives {
+            let Some(outer) = end.item(&self.items(alternative), 0) else { continue };
+            let inner = self.alternatives(outer);
+            if inner.len() > 1
+                && whole.contains(&alternative)
+                && inner.iter().all(|t| whole.contains(t))
+            {
+                inner.iter().for_each(|term| _ = whole.swap_remove(term));
+                whole.insert(outer);
+            }
+        }
+
+        let mut groups: IndexMap<Option<Term>, Vec<Vec<Term>>, FxBuildHasher> = IndexMap::default();
+        for items in whole.into_iter().map(|alternative| self.items(alternative)) {
+            groups.entry(end.item(&items, 0)).or_default().push(items);
+        }
+        let mut factored = Vec::new();
+        for group in groups.into_values() {
+            let count = self.common(&group, end);
+            if group.len() == 1 || count == 0 {
+                factored.extend(group.iter().map(|items| self.sequence(items)));
+                continue;
+            }
+            let rests: Vec<Term> =
+                group.iter().map(|items| self.sequence(end.split(items, count).1)).collect();
+            let rest = self.factored(&rests);
+            factored.push(self.sequence(&end.attach(end.split(&group[0], count).0, &[rest])));
+        }
+        factored
+    }
+
+    /// How many items all sequences share at one end, without splitting a word.
+    fn common(&self, group: &[Vec<Term>], end: End) -> usize {
+        let is_shared = |&index: &usize| {
+            group.iter().all(|items| end.item(items, index) == end.item(&group[0], index))
+        };
+        let most = (0..group[0].len()).take_while(is_shared).count();
+        let splits = |items: &Vec<Term>, count| {
+            self.splits_word(items, if end == End::Front { count } else { items.len() - count })
+        };
+        (1..=most).rfind(|&count| !group.iter().any(|items| splits(items, count))).unwrap_or(0)
+    }
+
     /// Any of the parts, with alternatives that are alike joined.
     pub(super) fn joined(&mut self, parts: &[Term]) -> Term {
         let flat = self.choice(parts);

@@ -5,7 +5,6 @@
 //! simple grammar, and the second takes any grammar. Both then share what is repeated, split what
 //! is long, and name what is left.
 
-mod binary;
 mod char_names;
 mod compact;
 mod delimiters;

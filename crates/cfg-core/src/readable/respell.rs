@@ -3,7 +3,7 @@
 use super::delimiters::is_space;
 use super::rules::{ChoiceBuilder, MAX_ITEMS, RegularRules};
 use super::terms::{EMPTY, End, Term, TermNode, Terms};
-use crate::grammar::{Nonterminal, Operator};
+use crate::grammar::Operator;
 
 /// Longer text stays outside a choice, unless it is part of a word there.
 const MAX_JOINED: usize = 2;

@@ -10,7 +10,6 @@ use rustc_hash::FxHashMap;
 
 use super::rules::RegularRules;
 use super::terms::{EMPTY, Term, TermNode};
-use crate::grammar::Nonterminal;
 
 /// What an expression is called if these are its only operators.
 const OPERATIONS: [(&str, &[&str]); 7] = [

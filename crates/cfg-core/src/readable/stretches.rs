@@ -10,7 +10,6 @@ use super::delimiters::{is_balanced, is_blank, is_delimiter, is_enclosed};
 use super::rules::{MAX_ITEMS, RegularRules};
 use super::share::saving;
 use super::terms::{NAME_WIDTH, Term, TermNode};
-use crate::grammar::Nonterminal;
 
 /// How many starts, and how many ends, are tried for a stretch.
 const TRIES: usize = 4;

@@ -1,6 +1,6 @@
 //! Regular expressions over classes and rules, shared and simplified as they are built.
 
-use indexmap::{IndexMap, IndexSet};
+use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::grammar::{Nonterminal, Operator};
@@ -70,7 +70,7 @@ impl End {
     }
 
     /// `outer` at this end of `inner`.
-    fn attach(self, outer: &[Term], inner: &[Term]) -> Vec<Term> {
+    pub(super) fn attach(self, outer: &[Term], inner: &[Term]) -> Vec<Term> {
         if self == Self::Front { [outer, inner] } else { [inner, outer] }.concat()
     }
 }
@@ -230,18 +230,6 @@ impl Terms {
         if let TermNode::Repeat(Operator::Star, part) = self[term] { Some(part) } else { None }
     }
 
-    /// Any of the parts, with common ends taken out.
-    pub(super) fn factored(&mut self, parts: &[Term]) -> Term {
-        let mut alternatives = self.flattened(parts);
-        for end in [End::Back, End::Front] {
-            if alternatives.len() > 1 {
-                let fewer = self.factor(alternatives, end);
-                alternatives = self.flattened(&fewer);
-            }
-        }
-        self.choice(&alternatives)
-    }
-
     /// Any of the parts. The language of no parts has no term, so that gives the empty word.
     pub(super) fn choice(&mut self, parts: &[Term]) -> Term {
         let mut alternatives = self.flattened(parts);
@@ -273,58 +261,13 @@ impl Terms {
         if is_optional { self.repeat(Operator::Optional, term) } else { term }
     }
 
-    fn flattened(&mut self, parts: &[Term]) -> Vec<Term> {
+    /// The distinct alternatives of all the parts, in order.
+    pub(super) fn flattened(&mut self, parts: &[Term]) -> Vec<Term> {
         let mut all: Vec<Term> = parts.iter().flat_map(|&part| self.alternatives(part)).collect();
         all.sort_unstable();
         all.dedup();
         self.work += all.len();
         all
-    }
-
-    fn factor(&mut self, alternatives: Vec<Term>, end: End) -> Vec<Term> {
-        // In `x ( a | b ) | a | b`, the last two are one alternative, which ends like the first.
-        let mut whole: IndexSet<Term, FxBuildHasher> = alternatives.iter().copied().collect();
-        for &alternative in &alternatives {
-            let Some(outer) = end.item(&self.items(alternative), 0) else { continue };
-            let inner = self.alternatives(outer);
-            if inner.len() > 1
-                && whole.contains(&alternative)
-                && inner.iter().all(|t| whole.contains(t))
-            {
-                inner.iter().for_each(|term| _ = whole.swap_remove(term));
-                whole.insert(outer);
-            }
-        }
-
-        let mut groups: IndexMap<Option<Term>, Vec<Vec<Term>>, FxBuildHasher> = IndexMap::default();
-        for items in whole.into_iter().map(|alternative| self.items(alternative)) {
-            groups.entry(end.item(&items, 0)).or_default().push(items);
-        }
-        let mut factored = Vec::new();
-        for group in groups.into_values() {
-            let count = self.common(&group, end);
-            if group.len() == 1 || count == 0 {
-                factored.extend(group.iter().map(|items| self.sequence(items)));
-                continue;
-            }
-            let rests: Vec<Term> =
-                group.iter().map(|items| self.sequence(end.split(items, count).1)).collect();
-            let rest = self.factored(&rests);
-            factored.push(self.sequence(&end.attach(end.split(&group[0], count).0, &[rest])));
-        }
-        factored
-    }
-
-    /// How many items all sequences share at one end, without splitting a word.
-    fn common(&self, group: &[Vec<Term>], end: End) -> usize {
-        let is_shared = |&index: &usize| {
-            group.iter().all(|items| end.item(items, index) == end.item(&group[0], index))
-        };
-        let most = (0..group[0].len()).take_while(is_shared).count();
-        let splits = |items: &Vec<Term>, count| {
-            self.splits_word(items, if end == End::Front { count } else { items.len() - count })
-        };
-        (1..=most).rfind(|&count| !group.iter().any(|items| splits(items, count))).unwrap_or(0)
     }
 
     fn intern(&mut self, node: TermNode) -> Term {

@@ -4,8 +4,8 @@ use super::brackets::Brackets;
 use crate::grammar::{Class, Grammar, Nonterminal, Rule, Symbol};
 use crate::ids::RuleId;
 use crate::network::{NetworkBuilder, StateId};
-use crate::parse::builder::NodeFilter;
 use crate::parse::earley::EarleyTables;
+use crate::parse::postorder::NodeFilter;
 use crate::parse::recursion::LeftRecursion;
 
 #[derive(Clone, Debug)]

@@ -6,8 +6,8 @@ use super::compile::{Network, NetworkState};
 use crate::constraints::SetConstraints;
 use crate::grammar::{Nonterminal, Symbol};
 use crate::parse::alphabet::Alphabet;
-use crate::parse::builder::NodeFilter;
 use crate::parse::earley::EarleyTables;
+use crate::parse::postorder::NodeFilter;
 use crate::parse::recursion::LeftRecursion;
 
 /// What is known of a network before any input.

@@ -6,8 +6,8 @@ use super::stacks::{ChoicePoint, Frame, Stacks};
 use super::table::{ActionTable, ParseAction, RowId};
 use crate::grammar::Nonterminal;
 use crate::parse::alphabet::Alphabet;
-use crate::parse::builder::Postorder;
 use crate::parse::earley::{Earley, EarleyChart};
+use crate::parse::postorder::Postorder;
 use crate::parse::reader::InputReader;
 
 /// Progress and memory are checked after this many steps.

@@ -25,8 +25,8 @@ use self::machine::{Backtracker, StepCount};
 use self::memo::Memo;
 use self::stacks::Stacks;
 use self::table::ActionTable;
-use super::builder::{NodeFilter, Postorder};
 use super::earley::{Earley, EarleyChart};
+use super::postorder::{NodeFilter, Postorder};
 use super::reader::InputReader;
 use crate::run::LimitExceeded;
 

@@ -9,15 +9,24 @@
 //! A node that must repeat an earlier text is derived from that text. When a condition is broken
 //! all the same, the derivation goes back to an ancestor, the farther the more often it has failed.
 
+mod backtrack;
+mod guidance;
+mod plan;
+mod scratch;
+
 use std::ops::Range;
 
-use super::choices::{Budget, BudgetShare, Choices};
+use self::backtrack::{Conflict, Retrying, Snapshot};
+use self::guidance::{PathProgress, Replay};
+pub(super) use self::plan::{ForcedPath, Plan};
+pub(super) use self::scratch::DerivationScratch;
+use self::scratch::{Event, OpenNode};
+use super::choices::{BudgetShare, Choices};
 use super::generator::Generator;
-use super::spelling::{Speller, SpellerMark, Style};
+use super::spelling::Speller;
 use super::tables::{Alternative, BodyItem, HeadTable};
-use crate::analysis::Step;
 use crate::grammar::{Class, Nonterminal};
-use crate::parse::{ConditionChecker, Label, RequiredText, Tree, TreeBuilder};
+use crate::parse::ConditionChecker;
 use crate::ranges::Terminal;
 
 /// Empty and unit rules cost no length, so the nodes are bounded too: this many for each terminal.
@@ -26,145 +35,6 @@ const NODES_PER_TERMINAL: u64 = 32;
 const EXTRA_NODES: i64 = 1 << 16;
 /// A derivation gives up when it has gone back this often, and four times more for each terminal.
 const RETRIES: usize = 256;
-/// A condition is judged when its node closes. That is taken to be within this many terminals.
-const JUDGED_WITHIN: usize = 64;
-
-/// What to derive.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Plan<'a> {
-    pub(super) root: Nonterminal,
-    /// The nodes that the word will stand under, from the top down.
-    pub(super) ancestors: &'a [Nonterminal],
-    /// How much longer than the shortest the word may be.
-    pub(super) slack: u64,
-    pub(super) forced: ForcedPath<'a>,
-    pub(super) wants_tree: bool,
-    /// Whether classes give letters and digits where they can.
-    pub(super) is_plain: bool,
-    /// Whether to make for a declaration early, and then for uses of its name.
-    pub(super) uses_names: bool,
-    pub(super) style: Style,
-}
-
-/// Rules that the derivation must apply, each to a child of the one before.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct ForcedPath<'a> {
-    pub(super) steps: &'a [Step],
-    /// The terminal at the position of the last step, with its spelling if that is fixed too.
-    pub(super) leaf: Option<(Terminal, Option<&'a str>)>,
-    /// Whether it may begin at any node that suits the first step, and not only at the root.
-    pub(super) starts_anywhere: bool,
-}
-
-impl Plan<'_> {
-    pub(super) fn new(root: Nonterminal, slack: u64) -> Self {
-        let (ancestors, forced, style) = Default::default();
-        Self {
-            root,
-            ancestors,
-            slack,
-            forced,
-            wants_tree: false,
-            is_plain: false,
-            uses_names: false,
-            style,
-        }
-    }
-}
-
-/// The space that derivations reuse, and what the last one left there.
-#[derive(Clone, Debug, Default)]
-pub(super) struct DerivationScratch {
-    pub(super) sentence: Vec<Terminal>,
-    events: Vec<Event>,
-    frames: Vec<OpenNode>,
-}
-
-#[derive(Clone, Copy, Debug)]
-enum Event {
-    Open(Nonterminal, Option<u32>),
-    Leaf(Terminal),
-    Close,
-}
-
-impl DerivationScratch {
-    /// The tree of the last derivation, which must have wanted one.
-    pub(super) fn tree(&self, generator: &Generator, root: Nonterminal) -> Tree {
-        let mut builder = TreeBuilder::new(root);
-        for (index, &event) in self.events.iter().enumerate() {
-            match event {
-                Event::Open(nonterminal, rule) => {
-                    if index > 0 {
-                        builder.open(nonterminal);
-                    }
-                    rule.into_iter().for_each(|rule| builder.applying(rule));
-                }
-                Event::Leaf(terminal) => _ = builder.leaf(terminal),
-                Event::Close => _ = builder.close(),
-            }
-        }
-        builder.finish_in(&generator.grammar)
-    }
-}
-
-/// A node whose children are being derived.
-#[derive(Clone, Copy, Debug)]
-struct OpenNode {
-    nonterminal: Nonterminal,
-    /// The next of its items.
-    item: u32,
-    outer: i64,
-}
-
-/// All that is needed to derive a node again.
-#[derive(Clone, Copy, Debug)]
-struct Snapshot {
-    terminals: usize,
-    events: usize,
-    slack: i64,
-    budget: Budget,
-    progress: PathProgress,
-    speller: Option<SpellerMark>,
-}
-
-/// How much of the route is behind, and the depth and item at which it goes on.
-#[derive(Clone, Copy, Debug, Default)]
-struct PathProgress {
-    steps: usize,
-    onward: (usize, u32),
-}
-
-/// One thing that a copied node must do.
-#[derive(Clone, Copy, Debug)]
-enum Replay {
-    Rule(usize),
-    /// Repeat the leaf at this position.
-    Leaf(usize),
-    /// Be any token that has the text of these leaves.
-    Spelling(usize, usize),
-}
-
-/// Why a derivation must go back.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Conflict {
-    /// A condition forbids the innermost node, whatever it derives.
-    Node,
-    /// A condition forbids what the innermost node has derived.
-    Text,
-    /// The next token cannot be spelt here.
-    Token,
-}
-
-/// A run of conflicts. It ends when the outermost node that was retried closes, or else when the
-/// sentence has got past the last of them. The rest of a long list closes last, and would go back
-/// farther with each item.
-#[derive(Clone, Copy)]
-struct Retrying {
-    depth: usize,
-    failures: u32,
-    /// The length of a sentence that has got past.
-    until: usize,
-}
 
 pub(super) struct Derivation<'m, 'a, C> {
     generator: &'m Generator,
@@ -182,7 +52,7 @@ pub(super) struct Derivation<'m, 'a, C> {
     checker: Option<ConditionChecker<'m>>,
     speller: Option<Speller<'m>>,
     /// One for each frame, if anything can fail.
-    marks: Vec<Snapshot>,
+    snapshots: Vec<Snapshot>,
     /// In reverse order.
     replays: Vec<Replay>,
     retrying: Option<Retrying>,
@@ -218,7 +88,7 @@ impl<'m, 'a, C: Choices> Derivation<'m, 'a, C> {
             checker: (!conditions.is_empty())
                 .then(|| ConditionChecker::new(&generator.grammar, conditions)),
             speller: generator.lexicon.as_ref().map(|lexicon| Speller::new(lexicon, plan.style)),
-            marks: Vec::new(),
+            snapshots: Vec::new(),
             replays: Vec::new(),
             retrying: None,
         }
@@ -302,14 +172,7 @@ impl<'m, 'a, C: Choices> Derivation<'m, 'a, C> {
         let outer = self.choices.enter(share);
         self.scratch.frames.push(OpenNode { nonterminal, item: 0, outer });
         if self.checker.is_some() || self.speller.is_some() {
-            self.marks.push(Snapshot {
-                terminals: self.scratch.sentence.len(),
-                events: self.scratch.events.len(),
-                slack: self.slack,
-                budget: self.choices.budget(),
-                progress: self.progress,
-                speller: self.speller.as_ref().map(Speller::mark),
-            });
+            self.snapshots.push(self.snapshot());
         }
         self.expand(nonterminal)
     }
@@ -386,70 +249,6 @@ impl<'m, 'a, C: Choices> Derivation<'m, 'a, C> {
         }
     }
 
-    /// The step of the route that the innermost node must take. The route is paid for at its start.
-    fn next_step(&mut self, nonterminal: Nonterminal) -> Option<Step> {
-        let ForcedPath { steps, starts_anywhere, .. } = self.plan.forced;
-        let step = *steps.get(self.progress.steps)?;
-        if self.progress.steps > 0 {
-            let parent = self.scratch.frames.len().checked_sub(1).filter(|&depth| depth > 0)?;
-            return self.is_on_path(parent).then_some(step);
-        }
-        let is_here = self.generator.grammar.rules()[step.rule].head == nonterminal;
-        (is_here && (!starts_anywhere || self.choices.one_in(2))).then_some(())?;
-        self.spend(self.generator.tables.excess_of(steps) as i64);
-        Some(step)
-    }
-
-    /// Whether the route goes on through the item that the frame at `depth` has just passed.
-    fn is_on_path(&self, depth: usize) -> bool {
-        self.progress.onward == (depth, self.scratch.frames[depth - 1].item)
-    }
-
-    /// Mostly the way to a declaration while there is none, and then at times the way to a usage.
-    fn rule_towards_name(&mut self, nonterminal: Nonterminal) -> Option<Alternative> {
-        let (tables, checker) = (&self.generator.tables, self.checker.as_ref()?);
-        (self.plan.uses_names && self.free_nodes > 0).then_some(())?;
-        // If nothing after this node could spend its budget, a short way would end the sentence.
-        let budget = self.choices.budget();
-        let is_last = budget.left() >= 8 && budget.end >= self.end;
-        let way = tables.names.iter().find_map(|ways| {
-            let head = nonterminal.index();
-            match (checker.has_declaration(ways.condition), is_last) {
-                (false, true) => ways.to_make_room[head],
-                (false, false) => ways.to_declare[head].filter(|_| !self.choices.one_in(8)),
-                (true, true) => None,
-                (true, false) => ways.to_use[head].filter(|_| self.choices.one_in(4)),
-            }
-        });
-        let rule = tables.alternatives[way? as usize];
-        self.free_nodes -= 1;
-        (i64::from(rule.excess) <= self.slack).then(|| self.charge(rule))
-    }
-
-    /// If the innermost node must repeat an earlier one, sets the replays that make it do so.
-    fn copy_required_text(&mut self, nonterminal: Nonterminal) -> Result<(), Conflict> {
-        let source = match self.checker.as_ref().map(ConditionChecker::required_text) {
-            None | Some(RequiredText::Free) => return Ok(()),
-            Some(RequiredText::OneOf([])) => return Err(Conflict::Node),
-            Some(RequiredText::OneOf(sources)) => {
-                sources[self.choices.below(sources.len())].clone()
-            }
-        };
-        match self.generator.parse_as(nonterminal, &self.scratch.sentence[source.clone()]) {
-            Some(tree) => {
-                self.replays.extend(tree.nodes().rev().filter_map(|node| match node.label() {
-                    Label::Nonterminal(_) => node.rule().map(Replay::Rule),
-                    Label::Terminal(_) => Some(Replay::Leaf(source.start + node.positions().start)),
-                }))
-            }
-            None if self.speller.is_some() => {
-                self.replays.push(Replay::Spelling(source.start, source.end))
-            }
-            None => return Err(Conflict::Node),
-        }
-        Ok(())
-    }
-
     fn leaf(&mut self, class: Class, only: Option<Terminal>) -> Result<(), Conflict> {
         let forced = &self.plan.forced;
         let is_forced =
@@ -501,44 +300,9 @@ impl<'m, 'a, C: Choices> Derivation<'m, 'a, C> {
         }
         let depth = self.scratch.frames.len();
         self.settle_if(|retrying| retrying.depth == depth);
-        self.marks.pop();
+        self.snapshots.pop();
         self.choices.leave(self.scratch.frames.pop().expect("a node is open").outer);
         self.record(Event::Close);
         Ok(())
-    }
-
-    fn settle_if(&mut self, is_over: impl Fn(&Retrying) -> bool) {
-        if self.retrying.take_if(|retrying| is_over(retrying)).is_some() {
-            self.choices.settle();
-        }
-    }
-
-    fn backtrack(&mut self, conflict: Conflict) -> Result<(), Conflict> {
-        let (outermost, failures) =
-            self.retrying.map_or((usize::MAX, 0), |earlier| (earlier.depth, earlier.failures));
-        let levels =
-            usize::from(conflict == Conflict::Node) + self.choices.below(failures as usize / 2 + 1);
-        let depth = self.scratch.frames.len().saturating_sub(levels).max(1);
-        let margin = if conflict == Conflict::Token { 1 } else { JUDGED_WITHIN };
-        let until = self.scratch.sentence.len() + margin;
-        self.retrying =
-            Some(Retrying { depth: outermost.min(depth), failures: failures + 1, until });
-        if let Some(checker) = &mut self.checker {
-            (depth..=self.scratch.frames.len()).for_each(|_| checker.abandon());
-        }
-        self.scratch.frames.truncate(depth);
-        self.marks.truncate(depth);
-        self.replays.clear();
-
-        let mark = self.marks[depth - 1];
-        self.scratch.sentence.truncate(mark.terminals);
-        self.scratch.events.truncate(mark.events);
-        (self.slack, self.progress) = (mark.slack, mark.progress);
-        self.choices.retry(mark.budget, failures + 1);
-        if let Some((speller, mark)) = self.speller.as_mut().zip(mark.speller) {
-            speller.rewind(mark);
-        }
-        self.free_nodes += NODES_PER_TERMINAL as i64;
-        self.expand(self.scratch.frames[depth - 1].nonterminal)
     }
 }
