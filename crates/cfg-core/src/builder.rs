@@ -74,7 +74,8 @@ impl Grammar {
 }
 
 impl GrammarBuilder {
-    /// A builder over a [`TerminalKind`], a [`Lexer`](crate::lexer::Lexer), or another grammar's [`Terminals`].
+    /// A builder over a [`TerminalKind`], a [`Lexer`](crate::lexer::Lexer), or another grammar's
+    /// [`Terminals`].
     pub fn new(terminals: impl Into<Terminals>) -> Self {
         Self {
             terminals: terminals.into(),

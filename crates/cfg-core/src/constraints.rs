@@ -7,6 +7,7 @@ use std::collections::VecDeque;
 
 use fixedbitset::FixedBitSet;
 
+/// A set that can only grow.
 pub(crate) trait Set: Clone {
     /// Adds the members of `other`, and says whether one was new.
     fn absorb(&mut self, other: &Self) -> bool;
@@ -30,6 +31,7 @@ impl Set for FixedBitSet {
 pub(crate) struct SetConstraints<S> {
     pub(crate) sets: Vec<S>,
     empty: S,
+    /// Pairs of a subset and its superset.
     inclusions: Vec<(usize, usize)>,
 }
 
@@ -49,7 +51,7 @@ impl<S: Set> SetConstraints<S> {
         self.inclusions.push((part, whole));
     }
 
-    /// The least sets that respect every link.
+    /// The least sets that satisfy every inclusion.
     pub(crate) fn solve(mut self) -> Vec<S> {
         self.inclusions.sort_unstable();
         let mut agenda = VecDeque::from_iter((0..self.sets.len()).rev());

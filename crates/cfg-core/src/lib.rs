@@ -1,9 +1,27 @@
 //! Context-free grammars over characters, bytes, words or tokens.
 //!
-//! Start from a [`Grammar`], which is read from text in some [`Format`] or put together with a
-//! [`GrammarBuilder`]. Its methods analyse it and give its normal forms. A [`Parser`] checks
-//! inputs against it, a [`Sampler`] and the rest of [`generate`] make and shrink them,
-//! [`equivalence`] compares two grammars, and [`differential`] tests programs against them.
+//! ```
+//! use cfg_core::{Grammar, Parser, Sampler};
+//!
+//! let grammar: Grammar = "sum ::= [0-9]+ | '(' sum '+' sum ')'".parse()?;
+//! let parser = Parser::new(&grammar);
+//! assert_eq!(parser.tree("(1+2)")?.root().named_children().count(), 2);
+//! for text in Sampler::new(&grammar, 0)?.texts().take(10) {
+//!     assert!(parser.accepts(&text)?);
+//! }
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! | To | Use |
+//! |---|---|
+//! | Read or write a [`Grammar`] | [`Format`], [`GrammarReader`] |
+//! | Build one in Rust | [`GrammarBuilder`], [`lexer`] |
+//! | Analyse it, or put it in a normal form | The methods of [`Grammar`], [`analysis`] |
+//! | Check inputs, and get trees or forests | [`Parser`], [`parse`] |
+//! | Sample, mutate and shrink sentences | [`Sampler`], [`generate`] |
+//! | Compare two grammars | [`equivalence`] |
+//! | Test a program against a grammar or another program | [`differential`] |
+//! | Limit, cancel or watch a long run | [`run`] |
 
 pub mod analysis;
 mod builder;

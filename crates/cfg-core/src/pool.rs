@@ -1,4 +1,5 @@
-//! Scratch space that an immutable engine lends to each call.
+//! Scratch space for an immutable engine, as in `regex-automata`: each call takes a value out of a
+//! pool and puts it back, so threads can share the engine and allocations are reused.
 
 use std::ops::{Deref, DerefMut};
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -25,6 +26,7 @@ impl<T> Pool<T> {
     }
 }
 
+/// A value that is out of its pool.
 #[derive(Debug)]
 pub(crate) struct PoolGuard<'a, T> {
     pool: &'a Pool<T>,

@@ -142,13 +142,14 @@ impl RangeSet {
 
     /// The terminals in this set and not in `other`.
     pub fn difference(&self, other: &Self) -> Self {
-        let mut gaps = SmallVec::new();
+        let mut gaps = SmallVec::<[(Terminal, Terminal); 2]>::new();
         let mut next = Some(0);
         for &(low, high) in &other.ranges {
             gaps.extend(next.filter(|&from| from < low).map(|from| (from, low - 1)));
             next = high.checked_add(1);
         }
         gaps.extend(next.map(|from| (from, Terminal::MAX)));
+        debug_assert!(gaps.is_sorted_by(|a, b| a.1 + 1 < b.0), "ranges neither touch nor overlap");
         self.intersection(&Self { ranges: gaps })
     }
 
@@ -173,7 +174,8 @@ impl RangeSet {
         let mut ranges = Vec::from_iter(self.ranges());
         for (range, case) in self.ranges().flat_map(|range| cases.map(|case| (range.clone(), case)))
         {
-            // Neighbours such as `[_`a-z]` are one range by now, so ASCII letters are cut out of it.
+            // Neighbours such as `[_`a-z]` are one range by now, so ASCII letters are cut out of
+            // it.
             let letters =
                 ['a'..='z', 'A'..='Z'].map(|all| (u32::from(*all.start()), u32::from(*all.end())));
             let (low, high) = range.into_inner();

@@ -114,7 +114,8 @@ impl Terminals {
         self.words.get_index_of(word).map_or(Self::UNKNOWN, |index| index as Terminal)
     }
 
-    /// Splits `text` into terminals. Tokens end in [`UNKNOWN`](Self::UNKNOWN) where the lexer fails.
+    /// Splits `text` into terminals. Tokens end in [`UNKNOWN`](Self::UNKNOWN) where the lexer
+    /// fails.
     pub fn split(&self, text: &str) -> Vec<Terminal> {
         match self.kind {
             TerminalKind::Chars | TerminalKind::Bytes => text.chars().map(Terminal::from).collect(),

@@ -44,7 +44,7 @@ impl Grammar {
     }
 
     /// Whether a productive nonterminal derives a form that begins with itself, if only after
-    /// symbols that vanish. A top-down parser loops on such a grammar.
+    /// nullable symbols. A top-down parser loops on such a grammar.
     pub fn is_left_recursive(&self) -> bool {
         !self.left_recursive_components().is_empty()
     }

@@ -1,7 +1,8 @@
 //! Shortest words, and with them nullability and emptiness.
 //!
 //! This is Knuth's "A generalization of Dijkstra's algorithm" (1977). A rule is never shorter than
-//! any of its nonterminals, so the shortest rule whose nonterminals are all settled settles its head.
+//! any of its nonterminals, so the shortest rule whose nonterminals are all settled settles its
+//! head.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;

@@ -26,7 +26,7 @@ use crate::ranges::{END_MARKER, RangeSet};
 use crate::run::{Control, Interrupt, Limits};
 use crate::simple::{Lead, SimpleGrammar, SimpleRule, Tail};
 
-/// The default bound on steps, which take about a second.
+/// The default bound on steps.
 const MAX_STEPS: u64 = 30_000_000;
 
 impl Grammar {

@@ -1,4 +1,8 @@
 //! Sets of stacks: what a top-down parser may still expect after some input.
+//!
+//! A stack stands for the words that its symbols derive in turn, and a set for the union of those
+//! languages. Reading a terminal takes a set to its derivative (Brzozowski, 1964). Sets are kept in
+//! a normal form, so that the same language is mostly the same set.
 
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashSet};
@@ -83,7 +87,8 @@ impl StackAlgebra {
         self.normalised(pairs.map(|(below, top)| self.pushed(below, top)).collect())
     }
 
-    /// Writes `set` as a product whose first factor is small, not nullable, and `wanted`.
+    /// Writes `set` as a product of two sets, of which the first is as short as it can be, is not
+    /// nullable, and is `wanted`.
     pub(super) fn cut(
         &mut self,
         set: &StackSet,
@@ -139,6 +144,7 @@ impl StackAlgebra {
         Ok(set)
     }
 
+    /// `below` with `symbols` on it. A star on top of itself adds no words, and is left out.
     fn pushed<'a>(&self, below: &Stack, symbols: impl IntoIterator<Item = &'a SymbolId>) -> Stack {
         let mut stack = Stack::from_slice(below);
         for &symbol in symbols {

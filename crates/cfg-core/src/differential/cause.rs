@@ -1,9 +1,9 @@
 //! What makes two disagreements alike.
 //!
-//! Nothing is known of a program but its answers, so the cause of a disagreement is taken to be
-//! the shortest run of characters without which both judges accept: the comma of `[0,]`, or the
-//! comment of `0/**/`. A longer run is a cause wherever it stands. One character is a cause only
-//! among neighbours of the same sort, so `.5` and `5.` differ, and `[0,]` and `{"":0,}` do not.
+//! Nothing is known of a program but its answers, so the cause of a disagreement is taken to be the
+//! shortest run of characters without which both judges accept: the comma of `[0,]`, or the comment
+//! of `0/**/`. A longer run is a cause wherever it stands. One character is a cause only among
+//! neighbours of the same kind, so `.5` and `5.` differ, and `[0,]` and `{"":0,}` do not.
 
 use std::ops::Range;
 
@@ -13,7 +13,7 @@ use indexmap::IndexSet;
 pub(super) enum Cause {
     /// The [outline] of some whole words and marks.
     Run(String),
-    /// A character of some [sort], or any at all, in some place.
+    /// A character of some [class](char_class), or any at all, in some place.
     Character(Option<char>, Surroundings),
 }
 
@@ -115,7 +115,8 @@ pub(super) fn may_share_cause(smaller: &str, text: &str, marks: &str) -> bool {
         && smaller.chars().all(|c| c.is_ascii_alphanumeric() || c == ' ' || text.contains(c))
 }
 
-/// `text` with each character replaced by its sort, but for the letters of longer words.
+/// `text` with each character replaced by its [class](char_class), but for the letters of longer
+/// words.
 pub(super) fn outline(text: &str) -> String {
     let abstracted = |(at, c): (usize, char)| {
         let is_in_word =

@@ -127,6 +127,7 @@ struct Search<'a, 'j, E> {
 }
 
 impl<E> Search<'_, '_, E> {
+    /// Tries each of `probes`, until enough kinds are found.
     fn run(&mut self, mut probes: impl Iterator<Item = String>) -> Result<(), SearchError<E>> {
         loop {
             let batch = Vec::from_iter(probes.by_ref().take(BATCH));
@@ -151,6 +152,7 @@ impl<E> Search<'_, '_, E> {
         }
     }
 
+    /// Finds each program's limits on nesting.
     fn nest(&mut self, pumps: &[Pump]) -> Result<(), SearchError<E>> {
         for side in [Side::First, Side::Second] {
             if !self.judges.is_program(side) || self.options.only == Some(side) {
@@ -171,7 +173,8 @@ impl<E> Search<'_, '_, E> {
         Ok(())
     }
 
-    /// Reports `text`, shrunk, unless it has a known cause. If time runs out, it is reported as it is.
+    /// Reports `text`, shrunk, unless it has a known cause. If the search must stop while it is the
+    /// first, it is reported as far as it has been shrunk.
     fn examine(&mut self, text: &str, side: Side) -> Result<(), SearchError<E>> {
         if self.causes[side as usize].explain(text) {
             return Ok(());
@@ -212,7 +215,7 @@ impl<E> Search<'_, '_, E> {
         marks: &str,
     ) -> Result<bool, SearchError<E>> {
         let guide = self.judges.guide(side).and_then(|guide| guide.shrinker(text).ok());
-        // A learned grammar may lack the shortest input, so text has the last word.
+        // A learned grammar may lack the shortest input, so shrinking goes on without it.
         for shrinker in guide.map(Some).into_iter().chain([None]) {
             let mut shrinker = shrinker.unwrap_or_else(|| Shrinker::without_grammar(text));
             while let Some(candidate) = shrinker.candidate() {

@@ -12,8 +12,9 @@ use crate::parse::{Node, Parser};
 /// Most limits are below this: 128 in `serde_json`, 200 in Lua and Python, 256 in `jq`. Much more
 /// would overflow the stack of a parser that has none.
 const MAX_DEPTH: usize = 300;
-/// The most kinds of bracket that are tried for each grammar, and the most examples searched.
+/// The most kinds of bracket that are tried for each grammar.
 const MAX_KINDS: usize = 8;
+/// The most examples that are parsed in search of them.
 const MAX_SEARCHED: usize = 1_000;
 
 /// A depth of nesting at which one program gives up, and the other judge does not.

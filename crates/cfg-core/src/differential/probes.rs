@@ -1,4 +1,4 @@
-//! The inputs on which two judges are compared, the most telling first.
+//! The inputs on which two judges are compared, those likeliest to show a short disagreement first.
 
 use std::iter;
 

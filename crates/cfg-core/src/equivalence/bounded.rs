@@ -89,6 +89,7 @@ impl BoundedComparison {
             word.push(Piece::Letter(terminal));
             (first, second) = after;
         }
+        debug_assert_eq!([first.min(second), first.max(second)], [NOTHING, EMPTY_WORD]);
         let side = if first == EMPTY_WORD { Side::First } else { Side::Second };
         Witness::new(side, self.alphabet.terminals.clone(), vec![word])
     }

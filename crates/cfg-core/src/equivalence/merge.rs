@@ -47,8 +47,8 @@ pub(super) fn representatives(grammar: &SimpleGrammar) -> Vec<Nonterminal> {
 /// A hash of each node that depends on its language alone, so that few pairs need a proof.
 ///
 /// A stack's fingerprint is the polynomial hash of the labels on top while it reads its least
-/// shortest word. A node's label says how each letter changes the hash of a stack under it, in a way that
-/// cancels the rest of that stack. Labels are refined until they tell no more nodes apart.
+/// shortest word. A node's label says how each letter changes the hash of a stack under it, in a
+/// way that cancels the rest of that stack. Labels are refined until they tell no more nodes apart.
 fn fingerprints(normed: &NormedGrammar) -> Vec<Fingerprint> {
     let count = normed.nodes.len();
     let mut shifts = vec![Wrapping(0); count];

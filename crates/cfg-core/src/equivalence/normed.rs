@@ -2,10 +2,7 @@
 //!
 //! A norm is the length of a shortest word (Korenjak and Hopcroft, 1966). It is exact here, and so
 //! a big integer, because the decision procedure compares norms for equality. The nonterminals of
-//! all the grammars are numbered together, and are called nodes. ## struct RuleRange The letters
-//! from `low` to `high` all choose the same rule. ## least: The first letter of the least shortest
-//! word, and the rule that reads it. ## order: The nodes that derive something. Each comes after
-//! those in its [`least_tail`](Self::least_tail).
+//! all the grammars are numbered together, and are called nodes.
 
 use index_vec::IndexVec;
 use num_bigint::BigUint;
@@ -30,7 +27,7 @@ pub(super) struct NormedRule {
     pub(super) excess: BigUint,
 }
 
-/// The letters from `low` to `high` all choose the same move.
+/// The letters from `low` to `high` all choose the same rule.
 #[derive(Clone, Copy)]
 pub(super) struct RuleRange {
     pub(super) low: Terminal,
@@ -44,7 +41,7 @@ pub(super) struct NormedNode {
     pub(super) norm: BigUint,
     /// Sorted and disjoint.
     pub(super) edges: Vec<RuleRange>,
-    /// The first letter of the least shortest word, and its move.
+    /// The first letter of the least shortest word, and the rule that reads it.
     pub(super) least: (Terminal, NormedRuleId),
 }
 
@@ -53,7 +50,8 @@ pub(super) struct NormedNode {
 pub(super) struct NormedGrammar {
     pub(super) nodes: Vec<NormedNode>,
     pub(super) rules: IndexVec<NormedRuleId, NormedRule>,
-    /// The nodes that derive something. Each comes after those in its least move.
+    /// The nodes that derive something. Each comes after those in its
+    /// [`least_tail`](Self::least_tail).
     pub(super) order: Vec<usize>,
 }
 

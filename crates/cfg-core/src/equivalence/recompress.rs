@@ -10,9 +10,11 @@ use smallvec::{SmallVec, smallvec};
 
 use super::witness::{Piece, StraightLineProgram};
 
-/// Letters, each with the number of further copies, since zero needs no allocation.
+/// Runs of letters: each letter with its number of copies less one, since a `BigUint` of zero needs
+/// no allocation.
 type Group = SmallVec<[(usize, BigUint); 2]>;
 
+/// A part of a line: some letters, or the word of an earlier line.
 #[derive(Clone)]
 enum Factor {
     Group(Group),

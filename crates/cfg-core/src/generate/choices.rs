@@ -1,4 +1,8 @@
 //! Where a derivation's choices come from, and how its budget of length is handed down.
+//!
+//! A derivation asks a [`Choices`] for every decision, so one algorithm serves both random sampling
+//! and the decoding of a fuzzer's bytes. Each node is given a [`Budget`], which is cut from its
+//! parent's as the tables say: terminals to spend in the one case, and bytes to read in the other.
 
 use super::size_hint::SizeHint;
 
@@ -19,15 +23,16 @@ pub(super) enum BudgetShare {
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct BudgetSplit {
+    /// The size that the node asks for, and the size that the symbols after it do.
     pub(super) own: SizeHint,
     pub(super) rest: SizeHint,
-    /// The odds that it vanishes, so that the rest has everything.
+    /// The odds that it gets nothing, so that the rest has everything.
     pub(super) none: f32,
-    /// The odds that the rest vanishes.
+    /// The odds that the rest gets nothing.
     pub(super) all: f32,
 }
 
-/// A row of the table of probabilities: what a choice of rule aims at.
+/// The size of word that a choice of rule should lead to. Each has a row in the table of weights.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum SizeGoal {
     /// No length in particular.
@@ -55,13 +60,15 @@ impl SizeGoal {
     }
 }
 
-/// Odds that hold at a small budget, moved toward even at a large one. Deep in a tree the odds
-/// keep chains of precedence from using up the budget; near the root they would keep lists short.
+/// Odds that hold at a small budget, moved toward even at a large one: halfway at a budget of 32.
+/// Deep in a tree the odds keep chains of precedence from using up the budget; near the root they
+/// would keep lists short.
 pub(super) fn flattened_odds(odds: f32, budget: f32) -> f32 {
     if odds > 1.0 { 1.0 + (odds - 1.0) * 32.0 / (32.0 + budget) } else { odds }
 }
 
-/// The part of a source that a node may use: it has got to `position`, and should stop at `end`.
+/// What a node may use of a source of choices, in terminals or bytes. It has got to `position`, and
+/// should stop at `end`.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Budget {
     pub(super) position: i64,
@@ -82,18 +89,19 @@ pub(super) trait Choices {
     /// An index, drawn with the weights whose running sums are given.
     fn weighted(&mut self, sums: &[f32]) -> usize;
 
-    /// What the next choice of rule should aim at.
+    /// The size that the next choice of rule should lead to.
     fn goal(&self) -> SizeGoal;
 
-    /// Narrows the portion to a child's, and returns what [`leave`](Self::leave) needs.
+    /// Narrows the budget to a child's, and returns what [`leave`](Self::leave) needs.
     fn enter(&mut self, share: &BudgetShare) -> i64;
 
-    /// Returns to the parent's portion.
+    /// Returns to the parent's budget.
     fn leave(&mut self, outer: i64);
 
     /// Notes that the sentence has become longer.
     fn spend(&mut self, length: i64);
 
+    /// The budget of the innermost node.
     fn budget(&self) -> Budget;
 
     /// Goes back to `budget`, to choose otherwise after `failures` failures in a row.
@@ -115,7 +123,7 @@ pub(super) fn index_at(sums: &[f32], fraction: f32) -> usize {
     rest.partition_point(|&sum| sum <= fraction * total)
 }
 
-/// Random choices. A portion is in terminals, and what a node leaves of it passes to the right.
+/// Random choices. A budget is in terminals, and what a node leaves of it passes to the right.
 #[derive(Clone, Debug)]
 pub(super) struct RandomChoices {
     pub(super) rng: fastrand::Rng,
@@ -143,6 +151,7 @@ impl RandomChoices {
         (scale * fraction / (1.0 - fraction)) as i64
     }
 
+    /// How much of the budget that is `left` goes to a node, at random.
     fn part(&mut self, part: &BudgetSplit, left: f32) -> f32 {
         let (none, all) = (flattened_odds(part.none, left), flattened_odds(part.all, left));
         match self.fraction() * (none + all + 1.0) {

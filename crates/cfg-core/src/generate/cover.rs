@@ -18,11 +18,13 @@ use crate::parse::{Label, Tree};
 use crate::ranges::Terminal;
 use crate::run::LimitExceeded;
 
-/// The most paths, and the most nodes in the trees of a cover, which can be quadratic in that.
+/// The most paths in a cover.
 const MAX_PATHS: u64 = 1_000_000;
+/// The most nodes in its trees, which can be quadratic in the paths.
 const MAX_NODES: u64 = 20_000_000;
-/// How often a path is tried in a shortest context, and then in random ones.
+/// How often a path is tried in each shortest context, if the lexer or a condition objects.
 const ANCHORED_TRIES: usize = 4;
+/// How often it is then tried in a random context.
 const FLOATING_TRIES: usize = 64;
 
 /// The result of [`Sampler::cover_paths`].
@@ -134,7 +136,8 @@ impl Sampler {
     }
 
     /// A sentence with `path`, whose leaf is spelt as given. Unless the path needs more, it is at
-    /// most `slack` longer than the shortest sentence. Without any, it is as plain as can be.
+    /// most `slack` longer than the shortest sentence. Without a `slack`, it is as short and plain
+    /// as can be.
     pub(super) fn sample_through(
         &mut self,
         contexts: &PathContexts,
@@ -187,7 +190,7 @@ impl Sampler {
     }
 }
 
-/// The short ways to each nonterminal.
+/// The shortest contexts in which a path is tried.
 pub(super) struct PathContexts<'s> {
     pub(super) from_start: Contexts<'s>,
     /// From each nonterminal that a `Within` condition allows.

@@ -183,6 +183,7 @@ impl Mutator {
         Ok(Parent { obeyed: parsed.obeyed(generator), parsed, sums })
     }
 
+    /// A random mutation of `parent`, or a crossover with `donor`, of at most `most` bytes.
     fn vary(
         &self,
         parent: &Parent,
@@ -196,10 +197,12 @@ impl Mutator {
             let node = parsed.tree.node(random.weighted(&parent.sums));
             let (span, fresh);
             let phrases: Vec<Phrase> = match (donor, random.below(8)) {
+                // A new subtree.
                 (None, 0..=2) => {
                     fresh = self.fresh(parsed, node, random)?;
                     vec![fresh.whole()]
                 }
+                // The old subtree inside a new one.
                 (None, 3 | 4) => {
                     fresh = self.fresh(parsed, node, random)?;
                     let (whole, hole) =
@@ -210,7 +213,9 @@ impl Mutator {
                         (&fresh, hole.end..whole.end),
                     ]
                 }
+                // A descendant in its place.
                 (None, 5) => vec![(parsed, same_nonterminal_below(node, node, random)?)],
+                // What stands around a descendant, repeated.
                 (None, 6) => {
                     span = node.positions();
                     let (core, times) =
@@ -220,6 +225,7 @@ impl Mutator {
                     (span.len() * times <= MAX_LENGTH as usize).then_some(())?;
                     [vec![left; times], vec![core], vec![right; times]].concat()
                 }
+                // A subtree from elsewhere.
                 _ => {
                     let donor = donor.unwrap_or(parsed);
                     vec![(donor, same_nonterminal_below(donor.tree.root(), node, random)?)]
@@ -248,6 +254,8 @@ impl Mutator {
         generator.phrase(generator.styled(plan, random), random)
     }
 
+    /// The text with `phrases` in the place of `cut`, if it is a new sentence of at most `most`
+    /// bytes.
     fn accept(
         &self,
         parent: &Parent,

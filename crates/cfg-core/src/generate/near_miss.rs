@@ -1,7 +1,7 @@
 //! Sentences that are broken in one place, for testing how a parser fails.
 //!
-//! This is the word mutation of Raselimo, Taljaard and Fischer, "Breaking parsers" (2019). The parser
-//! confirms that each result is outside the language.
+//! This is the word mutation of Raselimo, Taljaard and Fischer, "Breaking parsers" (2019). The
+//! parser confirms that each result is outside the language.
 
 use std::ops::Range;
 
@@ -10,6 +10,7 @@ use super::generator::Generator;
 use super::sampler::{SampleError, Sampler};
 use crate::terminals::TerminalKind;
 
+/// Together these make the thousand tries that [`SampleError::NoNearMiss`] speaks of.
 const SENTENCES: usize = 125;
 const EDITS_PER_SENTENCE: usize = 8;
 
@@ -75,6 +76,7 @@ fn random_edit(
     let span = spans.get(index).cloned().unwrap_or(text.len()..text.len());
     let own = text[span.clone()].to_owned();
     Some(match random.below(16) {
+        // Dropped, doubled, added, replaced, swapped, cut off, or changed in one character.
         0..=3 => (span, vec![]),
         4 => (span, vec![own.clone(), own]),
         5..=7 => (span.start..span.start, vec![some_terminal(generator, random)?]),

@@ -12,6 +12,7 @@ use crate::grammar::Grammar;
 use crate::ranges::Terminal;
 use crate::run::LimitExceeded;
 
+/// The longest sample. Its tree takes some tens of megabytes.
 pub(super) const MAX_LENGTH: u64 = 1_000_000;
 pub(super) const TOO_LONG: LimitExceeded =
     LimitExceeded { what: "terminals in a sample", limit: MAX_LENGTH };

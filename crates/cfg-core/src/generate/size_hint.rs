@@ -26,7 +26,7 @@ const MAX_VARIETY: u64 = 64;
 pub(super) struct SizeHint {
     /// What its plain loops and finite parts usually take.
     pub(super) fixed: f32,
-    /// How many pieces of structure it has.
+    /// How many of its symbols are structure, each of which can take any length.
     pub(super) structures: f32,
 }
 
@@ -101,7 +101,7 @@ impl<'a> SizeAnalysis<'a> {
         rule.nonterminals().any(|child| self.leads_back(rule, child))
     }
 
-    /// Whether `rule` leads back to its head twice or more, and every symbol of it can vanish.
+    /// Whether `rule` is nullable and leads back to its head twice or more, as `s → s s` may.
     pub(super) fn branches(&self, rule: &Rule) -> bool {
         rule.nonterminals().filter(|&child| self.leads_back(rule, child)).count() > 1
             && self.shortest.length_of(&rule.body) == Some(0)
@@ -155,7 +155,7 @@ impl<'a> SizeAnalysis<'a> {
         }
     }
 
-    /// The one symbol of `rule` that cannot vanish, or its only symbol.
+    /// The one symbol of `rule` that is not nullable, or its only symbol.
     pub(super) fn core(&self, rule: &Rule) -> Option<Symbol> {
         let mut non_nullable =
             rule.body.iter().filter(|&&s| rule.body.len() == 1 || !self.is_nullable(s));
@@ -188,10 +188,12 @@ impl<'a> SizeAnalysis<'a> {
         }
     }
 
+    /// Whether `child` can derive a form with the head of `rule` in it.
     fn leads_back(&self, rule: &Rule, child: Nonterminal) -> bool {
         self.component[child.index()] == self.component[rule.head.index()]
     }
 
+    /// Finds the hint and the greatest growth of each nonterminal, after those that it uses.
     fn rank(&mut self) {
         for component in self.grammar.components(|n| self.grammar.successors(n)) {
             let rules = Vec::from_iter(component.iter().flat_map(|&head| self.rules_of(head)));
@@ -211,6 +213,8 @@ impl<'a> SizeAnalysis<'a> {
         }
     }
 
+    /// The hint for the `rules` of a recursive component: that of a plain loop if they recurse only
+    /// at one end and over items of bounded length, and else that of structure.
     fn hint_of_loop(&self, rules: &[(&Rule, u64)]) -> SizeHint {
         let (mut item, mut steps) = (0.0, 0.0);
         for &(rule, excess) in rules {
@@ -235,6 +239,7 @@ impl<'a> SizeAnalysis<'a> {
         SizeHint { fixed: LOOP_ITEMS * item / steps, structures: 0.0 }
     }
 
+    /// The hint for the `rules` of a nonterminal that is not recursive.
     fn hint_of_choice(&self, rules: &[(&Rule, u64)], max_growth: u64) -> SizeHint {
         if max_growth <= SMALL_GROWTH {
             return SizeHint::default();
@@ -260,6 +265,9 @@ impl<'a> SizeAnalysis<'a> {
 }
 
 /// Whether each nonterminal is spacing: white space alone, or a choice between that and comments.
+///
+/// A small component counts if one of its rules is white space, no other rule begins with white
+/// space, and its words can begin with only a few marks beside, and with no letter or digit.
 fn spacing(grammar: &Grammar) -> Vec<bool> {
     let mut is_spacing = vec![false; grammar.nonterminals().len()];
     if !matches!(grammar.terminals().kind(), TerminalKind::Chars | TerminalKind::Bytes) {

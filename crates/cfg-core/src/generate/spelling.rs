@@ -18,8 +18,9 @@ use crate::ranges::{END_MARKER, RangeSet, Terminal};
 const UNSPELLABLE: u64 = 1 << 32;
 /// How many random spellings may lose to another rule before the plainest is taken.
 const TRIES: usize = 4;
-/// The most characters that a plain spelling has beyond the shortest, and that any other has.
+/// The most characters that a spelling of letters and digits has beyond the shortest.
 const PLAIN_EXTRA: u64 = 8;
+/// The same for a spelling that may use any character.
 const ANY_EXTRA: u64 = 64;
 
 /// What is known of each token of a lexer.
@@ -329,7 +330,8 @@ impl<'m> Speller<'m> {
         !lexer.literal(&self.text).is_some_and(is_soft) && self.printer.fits(terminal, &self.text)
     }
 
-    /// Makes `text` a word of `generator`. The caller is charged for its length, not the budget here.
+    /// Makes `text` a word of `generator`. The caller is charged for its length, not the budget
+    /// here.
     fn draw(
         &mut self,
         generator: &Generator,

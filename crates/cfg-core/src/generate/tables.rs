@@ -1,4 +1,8 @@
 //! A grammar compiled for derivation: flat bodies, and the probability of each rule at each budget.
+//!
+//! The weight of an alternative is the product of three: the caller's, a natural one that reflects
+//! how much variety lies behind it, and how well its lengths suit the [`SizeGoal`]. The constants
+//! here shape the distribution only. No bound and no side condition depends on them.
 
 use std::collections::VecDeque;
 
@@ -13,12 +17,13 @@ use crate::ranges::{RangeSet, Terminal};
 
 /// The weight left to a rule that would recurse past its budget.
 const OVERSPENDING: f32 = 1e-6;
-/// The weight of a rule that was given none. It is below any that steering makes.
+/// The weight of a rule whose given weight is zero. It is below any that steering makes, so the
+/// rule is taken only if no other fits.
 const NEVER: f32 = 1e-24;
 /// Past this budget, a number or a string gives way to an alternative with structure.
 const BESIDE_STRUCTURE: f32 = 5.0;
-/// The odds that an optional part vanishes although it could have a share.
-const VANISHING: f32 = 0.4;
+/// The odds that an optional part is left out although it could have a share of the budget.
+const LEFT_OUT: f32 = 0.4;
 /// The odds that a list ends although its rest could have a share.
 const LAST_ITEM: f32 = 0.1;
 
@@ -51,12 +56,13 @@ pub(super) struct DeclarationRules {
     pub(super) to_make_room: Vec<Option<u32>>,
 }
 
+/// A nonterminal: where its alternatives and their weights are, and how long its words can be.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct HeadTable {
     pub(super) first: u32,
     pub(super) count: u32,
     sums: u32,
-    /// The distance between its rows of sums, or 0 if one row serves every aim.
+    /// The distance between its rows of sums, or 0 if one row serves every goal.
     stride: u32,
     /// The length of its shortest word, which saturates.
     pub(super) length: u64,
@@ -168,6 +174,7 @@ impl SamplerTables {
         let is_shortest = |rule| shortest.rule(head).is_some_and(|best| std::ptr::eq(best, rule));
         rules.sort_by_key(|&(_, rule, excess)| (excess, !is_shortest(rule)));
 
+        debug_assert!(rules.first().is_none_or(|&(_, rule, _)| is_shortest(rule)));
         let is_steered = !self.is_fitted
             && rules.len() > 1
             && (sizes.is_spacing[head.index()] || !sizes.hint[head.index()].is_zero());
@@ -218,6 +225,7 @@ impl SamplerTables {
         }
     }
 
+    /// Appends the items of `rule`, each with its way to a share of the budget.
     fn add_body(&mut self, grammar: &Grammar, rule: &Rule, sizes: &SizeAnalysis) {
         let (begin, core) = (self.items.len(), sizes.core(rule));
         // With a core, the other symbols are optional operators around it, such as `( "+" term )*`.
@@ -225,9 +233,9 @@ impl SamplerTables {
         let odds = match core {
             _ if is_list => LAST_ITEM,
             Some(Symbol::Nonterminal(_)) => sizes.weight_of(rule),
-            _ => VANISHING,
+            _ => LEFT_OUT,
         };
-        let (mut rest, mut can_rest_vanish) = (SizeHint::default(), true);
+        let (mut rest, mut is_rest_optional) = (SizeHint::default(), true);
         for &symbol in rule.body.iter().rev() {
             let own = sizes.hint_in(rule, symbol);
             let item = match symbol {
@@ -250,7 +258,7 @@ impl SamplerTables {
                         |from: SizeHint, to: SizeHint| to.has_structure() || !from.has_structure();
                     let odds_if = |holds| if holds { odds } else { 0.0 };
                     let none = odds_if(sizes.is_nullable(symbol) && yields(own, rest));
-                    let all = odds_if(can_rest_vanish && yields(rest, own));
+                    let all = odds_if(is_rest_optional && yields(rest, own));
                     BodyItem::Nonterminal(
                         n,
                         BudgetShare::Part(BudgetSplit { own, rest, none, all }),
@@ -258,7 +266,7 @@ impl SamplerTables {
                 }
             };
             self.items.push(item);
-            can_rest_vanish &= own.is_zero() || sizes.is_nullable(symbol);
+            is_rest_optional &= own.is_zero() || sizes.is_nullable(symbol);
             rest = [rest, own].into_iter().sum();
         }
         self.items[begin..].reverse();
@@ -324,14 +332,17 @@ struct RuleWeight {
     excess: f32,
     max_growth: f32,
     hint: SizeHint,
+    /// Whether it may be taken at times although it is longer than the budget.
     may_overspend: bool,
+    /// Its weight from the shape of the grammar.
     natural: f32,
+    /// Its weight from the caller.
     given: f32,
 }
 
 impl RuleWeight {
-    /// `greatest_growth` is the greatest room among the head's alternatives, and `most_plain` bounds
-    /// the budget that suits a plain loop.
+    /// Its weight for `goal`. `greatest_growth` is the most that any of the head's alternatives can
+    /// grow, and `most_plain` bounds the budget that suits a plain loop.
     fn weight(&self, goal: SizeGoal, greatest_growth: f32, most_plain: f32) -> f32 {
         let bits = match goal {
             SizeGoal::Growth if self.max_growth == 0.0 && greatest_growth > 0.0 => {

@@ -12,6 +12,7 @@ use crate::grammar::{Grammar, Nonterminal, Symbol};
 use crate::ranges::{RangeSet, Terminal};
 use crate::run::LimitExceeded;
 
+/// The longest word that is enumerated. Each takes time cubic in its length at worst.
 const MAX_LENGTH: u64 = 1_000;
 
 /// The iterator of [`Grammar::words`].
@@ -39,6 +40,7 @@ struct Continuation {
 
 type Subgoals = IndexMap<Subgoal, Vec<Continuation>, FxBuildHasher>;
 
+/// One position of the prefix, and the terminal that is being tried there.
 #[derive(Clone, Debug)]
 struct Column {
     /// The goals that begin here.
@@ -148,6 +150,7 @@ impl Words {
             }
             index += 1;
         }
+        debug_assert!(!ranges.is_empty(), "every goal has a word, so there is no dead end");
         self.columns.push(Column {
             goals,
             choices: RangeSet::from_ranges(ranges),

@@ -131,9 +131,10 @@ impl LexerBuilder {
         self
     }
 
-    /// Lets a line break stand for `terminal` where the parser can take that and not the next token,
-    /// as JavaScript's does for a semicolon. Before one of `closers`, or before the [end](Self::end),
-    /// that needs no line break. The lexer becomes [contextual](Self::contextual).
+    /// Lets a line break stand for `terminal` where the parser can take that and not the next
+    /// token, as JavaScript's does for a semicolon. Before one of `closers`, or before the
+    /// [end](Self::end), that needs no line break. The lexer becomes
+    /// [contextual](Self::contextual).
     pub fn inserted(
         &mut self,
         terminal: Terminal,

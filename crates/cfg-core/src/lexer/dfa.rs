@@ -30,6 +30,7 @@ pub(super) struct Match {
     pub(super) end: usize,
 }
 
+/// One way in which a rule can have read the text so far.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 struct Thread {
     rule: u32,
@@ -58,15 +59,18 @@ pub(super) struct Dfa {
     generation: u32,
 }
 
+/// A cell of the table that has not been worked out.
 const UNKNOWN: u32 = u32::MAX;
 
 /// The column that holds the first rule to have matched, or [`UNKNOWN`] if none has.
 const WINNER: usize = 0;
 /// The column of bytes above ASCII. It stays unknown, which sends them to be decoded.
 const WIDE: usize = 1;
+/// The column of the end of the input.
 const END: usize = 2;
 /// The column of characters that no rule reads.
 const FOREIGN: usize = 3;
+/// The columns from here on are the blocks of the partition.
 const FIRST_BLOCK: usize = 4;
 
 /// The states are forgotten when they take more than this. That is some ten thousand of them.
@@ -173,7 +177,8 @@ impl Dfa {
         }
     }
 
-    /// Nearly every token runs over known transitions, and ends where the automaton dies.
+    /// The same, if the match runs over known transitions and ends where the automaton dies, as
+    /// nearly every token does.
     #[inline(always)]
     pub(super) fn longest_if_known(
         &self,
@@ -202,7 +207,8 @@ impl Dfa {
         }
     }
 
-    /// Notes where it ran on in vain, so that a whole text takes linear time (Reps, "Maximal-munch
+    /// The general case, which may have to back up to an earlier match. It notes the states from
+    /// which it found no match, so that a whole text takes linear time (Reps, "Maximal-munch
     /// tokenization in linear time", 1998).
     #[inline(never)]
     fn longest_with_backup(

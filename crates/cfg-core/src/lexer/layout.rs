@@ -68,6 +68,7 @@ pub struct Insertion {
     pub closers: Vec<Terminal>,
 }
 
+/// As in Python.
 const TAB_STOP: usize = 8;
 
 /// The length of the line break that `text` begins with.
@@ -169,6 +170,7 @@ impl<'l> Lines<'l> {
         Ok(self.tokens.dedent)
     }
 
+    /// Notes a token that has been read.
     pub(super) fn pass(&mut self, terminal: Terminal) {
         self.has_token = true;
         self.has_only_bullets &= self.layout.indentation && self.layout.bullets.contains(&terminal);

@@ -148,6 +148,7 @@ impl<'l> Matcher<'l> {
             for &change in &rule.mode_changes {
                 modes = self.change(modes, change).ok_or(LexErrorKind::NoModeToReturnTo)?;
             }
+            debug_assert!((end..=text.len()).contains(&found.end));
             end = found.end;
             match rule.action {
                 Action::Emit(terminal) => {
@@ -161,6 +162,7 @@ impl<'l> Matcher<'l> {
         Err(LexErrorKind::NoToken)
     }
 
+    /// The modes after `change`, unless it pops the last.
     pub(super) fn change(&mut self, modes: ModeStack, change: ModeChange) -> Option<ModeStack> {
         let stacks = &mut self.cache.mode_stacks;
         Some(match change {
@@ -205,6 +207,7 @@ impl<'l> Matcher<'l> {
         Ok(state)
     }
 
+    /// Whether the rule at `index` is tried from the start state of `condition`.
     fn competes(&self, index: RuleIndex, condition: StartCondition) -> bool {
         let rule = &self.lexer.rules()[index];
         let (mode, context) = match condition {
@@ -257,6 +260,8 @@ impl<'l> Matcher<'l> {
         self.cache.dfa.longest(&self.lexer.0.nfa, start, text, from)
     }
 
+    /// The match at `from` that takes precedence. Only a rule that changes the mode may match
+    /// nothing.
     #[inline]
     fn winner(
         &mut self,

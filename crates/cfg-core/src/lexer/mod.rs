@@ -161,7 +161,8 @@ impl Lexer {
         &self.0.definition.tokens.get_index(terminal as usize).expect("a token").0.text
     }
 
-    /// The token that an [immediate](LexerBuilder::immediate) token stands for. Any other is its own.
+    /// The token that an [immediate](LexerBuilder::immediate) token stands for. Any other is its
+    /// own.
     pub fn base(&self, terminal: Terminal) -> Terminal {
         match self.0.definition.tokens.get_index(terminal as usize) {
             Some((_, &TokenKind::Immediate(base))) => base,

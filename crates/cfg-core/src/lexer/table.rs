@@ -1,4 +1,4 @@
-//! A lexer's automaton worked out in full, for those who must write it down.
+//! A lexer's DFA worked out in full, which exports and the difference `a - b` need.
 
 use fixedbitset::FixedBitSet;
 use indexmap::IndexSet;

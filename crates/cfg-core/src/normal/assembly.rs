@@ -6,7 +6,8 @@ use crate::builder::GrammarBuilder;
 use crate::grammar::{Class, Nonterminal, Symbol};
 use crate::run::LimitExceeded;
 
-/// The most rules in one stage. At some hundred bytes each, they take a few hundred megabytes.
+/// The most rules in one stage. At about a hundred bytes each, they take some hundreds of
+/// megabytes.
 const MAX_RULES: u64 = 3_000_000;
 
 /// Counts the rules that a stage makes or copies, which bounds both its time and its memory.

@@ -1,17 +1,18 @@
-//! Greibach form, by the left-corner transform. Substituting rules into rules is exponential.
+//! Greibach form, by the left-corner transform (Rosenkrantz and Lewis, 1970). The textbook's way,
+//! which substitutes rules into rules, is exponential.
 //!
-//! A left corner of `A` is a nonterminal that can begin a derivation from `A`. The new
-//! nonterminal `A-B` derives what is left of `A` after its left corner `B`:
+//! A left corner of `A` is a nonterminal that can begin a derivation from `A`. The new nonterminal
+//! `A-B` derives what is left of `A` after its left corner `B`:
 //!
 //! ```text
 //! S   → a S-B        for B → a
 //! A-B → a C-E A-D    for D → B C and E → a, where D is a left corner of A, and E of C
 //! ```
 //!
-//! `A-A` can also be empty, so each rule is repeated without it. All the `C-E` that follow the
-//! same `a` are united in one nonterminal. The result is 2-standard, and of cubic size at most.
-//! If one terminal decides every choice of rule, the corners of each nonterminal form a tree,
-//! and one terminal still decides.
+//! `A-A` can also be empty, so each rule is repeated without it. All the `C-E` that follow the same
+//! `a` are united in one nonterminal. The result is 2-standard, and of cubic size at most. If one
+//! terminal decides every choice of rule, the corners of each nonterminal form a tree, and one
+//! terminal still decides.
 
 use std::rc::Rc;
 

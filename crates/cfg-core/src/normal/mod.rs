@@ -28,7 +28,9 @@ impl Grammar {
     /// # Errors
     /// If a stage of the conversion would make more than 3,000,000 rules.
     pub fn to_chomsky(&self) -> Result<Self, LimitExceeded> {
-        Ok(self.restore_empty_word(chomsky::without_empty_word(self)?))
+        let normal = self.restore_empty_word(chomsky::without_empty_word(self)?);
+        debug_assert!(normal.is_chomsky());
+        Ok(normal)
     }
 
     /// The same language in Greibach form: each body is a class and then nonterminals.
@@ -43,7 +45,9 @@ impl Grammar {
             return Ok(greibach::name_inner_classes(&grammar));
         }
         let chomsky = chomsky::without_empty_word(&grammar)?;
-        Ok(self.restore_empty_word(greibach::from_chomsky(&chomsky)?))
+        let normal = self.restore_empty_word(greibach::from_chomsky(&chomsky)?);
+        debug_assert!(normal.leads_with_classes());
+        Ok(normal)
     }
 
     /// The same language in 2-standard form: Greibach form with at most two nonterminals a body.
@@ -70,7 +74,21 @@ impl Grammar {
     /// If that would make more than 3,000,000 rules.
     pub fn without_left_recursion(&self) -> Result<Self, LimitExceeded> {
         let grammar = self.trim();
-        if grammar.is_left_recursive() { left_recursion::remove(&grammar) } else { Ok(grammar) }
+        if !grammar.is_left_recursive() {
+            return Ok(grammar);
+        }
+        let rewritten = left_recursion::remove(&grammar)?;
+        debug_assert!(!rewritten.is_left_recursive());
+        Ok(rewritten)
+    }
+
+    /// Whether each body is a class or two nonterminals, but for an empty rule of the start symbol.
+    pub(crate) fn is_chomsky(&self) -> bool {
+        self.rules().iter().all(|rule| match rule.body[..] {
+            [] => rule.head == self.start(),
+            [Symbol::Class(_)] | [Symbol::Nonterminal(_), Symbol::Nonterminal(_)] => true,
+            _ => false,
+        })
     }
 
     /// Whether each rule begins with a class, but for an empty rule that the forms allow.

@@ -1,9 +1,9 @@
 //! Deterministic automata as tables: making them minimal, and writing them as expressions.
 //!
-//! Minimisation is Moore's refinement. An expression is found by [state elimination](crate::elimination),
-//! taking first the states with the fewest paths through them. Each word has one
-//! path, so the expression is unambiguous; and the builder shares equal operators, so its size is
-//! at most cubic.
+//! Minimisation is Moore's refinement. An expression is found by [state
+//! elimination](crate::elimination), taking first the states with the fewest paths through them.
+//! Each word has one path, so the expression is unambiguous; and the builder shares equal
+//! operators, so its size is at most cubic.
 
 use std::cmp::Reverse;
 

@@ -6,9 +6,11 @@ use super::names::Names;
 use crate::grammar::{Grammar, Nonterminal, Operator, Symbol};
 use crate::ranges::{RangeSet, Terminal};
 
-/// A longer operator that is used twice gets a rule of its own, or the text could grow exponentially.
+/// A longer operator that is used twice gets a rule of its own, or the text could grow
+/// exponentially.
 const MAX_SHARED_LENGTH: usize = 200;
-const LINE_WIDTH: usize = 100;
+/// The width to which the lines of a grammar are filled.
+pub(crate) const LINE_WIDTH: usize = 100;
 /// Fewer copies than this are clearer written out than counted.
 const MIN_COUNTED: usize = 3;
 

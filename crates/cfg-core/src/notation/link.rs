@@ -131,7 +131,8 @@ impl Document {
             .retain(|rule| !incomplete.contains(&rule.name) || needed.contains(&key(&rule.name)));
     }
 
-    /// If the start is a token, adds a rule of the syntax that is just that token, and starts there.
+    /// If the start is a token, adds a rule of the syntax that is just that token, and starts
+    /// there.
     pub(super) fn lift_lexical_start(&mut self) {
         let is_start = |rule: &&Definition| Some(&rule.name) == self.start.as_ref();
         let Some(token) = self.rules.iter().find(is_start).filter(|rule| rule.lexical.is_some())

@@ -9,6 +9,7 @@ use super::names::Names;
 use crate::grammar::{Class, Grammar, Symbol};
 use crate::run::LimitExceeded;
 
+/// The widest class that is listed. A negated class of characters is far wider.
 const MAX_MEMBERS: u64 = 10_000;
 /// The most symbols that listing classes may add to a grammar.
 const MAX_ADDED: u64 = 5_000_000;

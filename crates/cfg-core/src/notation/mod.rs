@@ -30,5 +30,6 @@ mod tools;
 
 pub use error::{ReadError, WriteError};
 pub use format::{Export, Format};
+pub(crate) use infix::LINE_WIDTH;
 pub use loss::Loss;
 pub use reader::GrammarReader;

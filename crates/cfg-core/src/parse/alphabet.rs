@@ -31,6 +31,7 @@ impl Alphabet {
     pub(super) const END: usize = 0;
     /// The column of terminals that are in no class.
     const FOREIGN: usize = 1;
+    /// The column of the first block.
     pub(super) const FIRST: usize = 2;
 
     pub(super) fn new<'a>(classes: impl IntoIterator<Item = &'a RangeSet>) -> Self {

@@ -214,7 +214,8 @@ impl Forest {
     }
 
     /// Every tree once, each built only when asked for. If there are infinitely many, this never
-    /// ends, and may keep unrolling one cycle. A tree past the limits is an error and the last item.
+    /// ends, and may keep unrolling one cycle. A tree past the limits is an error and the last
+    /// item.
     ///
     /// Trees look alike if they differ only in how operators such as `*` matched.
     pub fn trees(&self) -> impl Iterator<Item = Result<Tree, LimitExceeded>> {
@@ -234,6 +235,7 @@ impl Forest {
         &self.families[self.range_of(node)]
     }
 
+    /// Whether the last symbol of `family` is a terminal.
     pub(super) fn ends_in_leaf(&self, family: &Family) -> bool {
         family.last == NodeId::NONE && !self.nodes[family.node].span.is_empty()
     }
@@ -339,6 +341,7 @@ impl Forest {
         Ok(tree.finish(self.leaves.clone()))
     }
 
+    /// The nodes under the root, children first, or `None` if there is a cycle among them.
     fn sort_bottom_up(&self) -> Option<Vec<NodeId>> {
         #[derive(Clone, Copy, PartialEq)]
         enum Mark {

@@ -70,6 +70,7 @@ const MAX_CYK_BYTES: usize = 64 << 20;
 /// Determinising is tried, once, when this much input has come or a limit is reached. By then
 /// a failure costs about as much as the parsing so far, and a success speeds up the rest.
 const DETERMINISE_AFTER: usize = 1 << 18;
+/// The steps that the attempt may take.
 const DETERMINISING_STEPS: u64 = 1_000_000;
 /// On a shorter input, the steps that the top-down parser may waste outweigh what it saves.
 const MIN_TOP_DOWN_SIZE: usize = 1 << 13;
@@ -237,6 +238,7 @@ impl Parser {
             && (matches!(input, Input::Text(_)) || self.grammar().terminals().lexer().is_none())
     }
 
+    /// The first place at which `tree` breaks a `Same` condition.
     fn mismatch(&self, tree: &Tree) -> Option<Rejection> {
         let violation = ConditionChecker::new(self.grammar(), &self.matches).check(tree).err()?;
         let kind = self.grammar().terminals().kind();
@@ -296,6 +298,7 @@ impl Parser {
         self.grammar().terminals().lexer().is_some_and(|lexer| lexer.is_contextual())
     }
 
+    /// Runs the recogniser under this parser's limits.
     fn run_simple(
         &self,
         simple: &SimpleRecognizer,
@@ -329,6 +332,7 @@ impl Parser {
         }
     }
 
+    /// The recogniser, if the grammar has one. It counts `input` towards [`DETERMINISE_AFTER`].
     fn simple_for(&self, input: Input<'_>) -> Option<&SimpleRecognizer> {
         let has_seen_enough = || {
             self.seen.fetch_add(input.size(), Ordering::Relaxed) + input.size() >= DETERMINISE_AFTER
@@ -361,6 +365,7 @@ impl Parser {
             return self.earley.accepts(sentence, &mut scratch.earley);
         }
         let is_dense = (self.grammar().rules().len() * sentence.len()) as u64 >= cost;
+        // One of Earley's steps is counted as eight of CYK's.
         let trial = ParseLimits { steps: cost / 8, steps_per_terminal: 16, ..*limits };
         if !is_dense
             && let Ok(answer) =

@@ -63,6 +63,7 @@ impl<'g> Postorder<'g> {
     /// Adds a node above all entries from `first_entry` on.
     #[inline]
     pub(super) fn node(&mut self, rule: RuleId, start: u32, end: u32, first_entry: u32) {
+        debug_assert!(start <= end && first_entry <= self.len());
         let descendants = self.len() - first_entry;
         reserve_an_eighth(&mut self.entries, 1);
         self.entries.push(TreeEntry { label: rule.raw(), start, end, descendants });
@@ -111,6 +112,7 @@ impl<'g> Postorder<'g> {
                 written -= 1;
             }
         }
+        debug_assert!(waiting.is_empty(), "every node has all its descendants before it");
         entries.drain(..written as usize);
         Tree { entries, labels: Labels::Rules(Arc::clone(grammar)), leaves }
     }

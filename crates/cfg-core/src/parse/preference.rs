@@ -62,6 +62,7 @@ struct FamilyMove {
     family: Family,
 }
 
+/// A nonterminal whose children are being chosen.
 #[derive(Clone, Copy, Debug)]
 struct OpenCall {
     first_step: u32,
@@ -104,6 +105,7 @@ impl Disambiguator {
             let steps = &steps[steps.partition_point(|step| step.from < open.at)..];
             let Some(&best) = steps.first().filter(|step| step.from == open.at) else {
                 self.steps.truncate(open.first_step as usize);
+                debug_assert_eq!(forest.node(open.at).span.len() as u32, position - open.start);
                 self.open.pop();
                 if self.open.is_empty() {
                     return Ok(open.at);
@@ -261,8 +263,8 @@ impl Disambiguator {
         Ok(())
     }
 
-    /// Ranks `node` and the nodes that circle with it. A rank is one more than the highest among
-    /// the circling children of the best family.
+    /// Ranks `node` and the nodes that may be on a cycle with it. A rank is one more than the
+    /// highest among the [`cyclic_children`] of the best family.
     fn rank(&mut self, forest: &mut impl PackedForest, node: NodeId) -> Result<(), LimitExceeded> {
         let mut members = IndexMap::<NodeId, Vec<Family>, FxBuildHasher>::default();
         let mut agenda = vec![node];
@@ -285,7 +287,7 @@ impl Disambiguator {
                 !leads_out
             });
         }
-        debug_assert!(members.is_empty());
+        debug_assert!(members.is_empty(), "every node has a finite tree");
         Ok(())
     }
 }

@@ -13,7 +13,7 @@ use crate::terminals::{TerminalKind, Terminals};
 /// Terminals are read this many at a time, which suits the first-level cache.
 const CHUNK: usize = 1024;
 
-/// What a [`InputReader`] remembers.
+/// What an [`InputReader`] keeps of the terminals that it has read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Retention {
     /// Only the chunk in hand, so positions must be asked for in order.
@@ -57,6 +57,7 @@ pub(super) struct InputReader<'a> {
     pub(super) contexts: Option<Vec<FixedBitSet>>,
 }
 
+/// The part of the input that has not been split yet.
 enum Unread<'a> {
     Sentence(&'a [Terminal]),
     Chars(std::str::Chars<'a>),
@@ -109,6 +110,7 @@ impl<'a> InputReader<'a> {
     /// The terminal at `position`, which is at most one past those asked for before.
     #[inline]
     pub(super) fn get(&mut self, position: usize) -> Option<Terminal> {
+        debug_assert!(position >= self.first.0, "the chunk of this position has been dropped");
         match self.sentence.get(position - self.first.0) {
             Some(&terminal) => Some(terminal),
             None => self.read_on(position),

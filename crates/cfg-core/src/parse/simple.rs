@@ -45,7 +45,8 @@ struct Transition {
     effect: u32,
 }
 
-// The first three are the lengths of tails.
+// The effects on the stack. The first three equal the length of the rule's tail, so that the depth
+// changes by the effect less one.
 const POP: u32 = 0;
 const KEEP: u32 = 1;
 /// Its operand is a state.
@@ -201,6 +202,7 @@ impl SimpleRecognizer {
         Ok((state, depth))
     }
 
+    /// A move that is rare or needs a larger stack. It is `None` for a fault, or past the limit.
     #[cold]
     fn step_slowly(
         &self,

@@ -1,4 +1,5 @@
-//! Names that hint at what a rule derives.
+//! Names for the rules of a grammar over characters or words, from the characters, delimiters and
+//! keywords in them.
 
 use rustc_hash::FxHashMap;
 

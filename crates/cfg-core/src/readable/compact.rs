@@ -1,4 +1,4 @@
-//! Writing out the rules that have no telling name, where that saves a line.
+//! Inlining the rules that have no informative name, where that saves a line.
 //!
 //! A name such as `expr_7` only sends a reader elsewhere. Whether its rule is worth keeping depends
 //! on the room that is left in the lines that use it, so this step comes last, and measures them.
@@ -9,9 +9,8 @@ use super::emit::{RuleName, names};
 use super::rules::{MAX_DEPTH, RegularRules, START};
 use super::terms::{Term, TermNode, Terms};
 use crate::grammar::Nonterminal;
+use crate::notation::LINE_WIDTH;
 
-/// The width at which `ebnf` is filled.
-const LINE_WIDTH: usize = 100;
 /// Writing a rule out may show that another fits too.
 const ROUNDS: usize = 3;
 /// Among more rules than this, a reader keeps few names in mind, so any rule is tried.

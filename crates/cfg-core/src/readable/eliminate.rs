@@ -1,4 +1,5 @@
-//! [State elimination](crate::elimination): nonterminals that only ever end a rule become regular expressions.
+//! [State elimination](crate::elimination): nonterminals that only ever end a rule become regular
+//! expressions.
 //!
 //! States with one successor go first. That collapses a token from its end backwards, whatever
 //! follows it, so the copies of a token in different contexts come out as one expression.

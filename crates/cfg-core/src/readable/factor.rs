@@ -1,8 +1,9 @@
-//! Joining alternatives that begin or end alike, without cutting through what a reader sees as one.
+//! Factoring: taking out what alternatives have in common at their beginnings and ends.
 //!
-//! `a x z | a y z` is `a ( x | y ) z`. The most similar pair is joined first. Brackets stay paired,
-//! words stay whole, and clauses that begin with different keywords stay apart, although most of
-//! them end alike.
+//! `a x z | a y z` is `a ( x | y ) z`. [`Terms::factored`] takes out every common end, which suits
+//! the expressions of state elimination. [`Terms::joined`] joins the most similar pair first, and
+//! cuts through nothing that a reader sees as one: brackets stay paired, words stay whole, and
+//! clauses that begin with different keywords stay apart, although most of them end alike.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -41,6 +42,7 @@ impl Terms {
         self.choice(&alternatives)
     }
 
+    /// Groups `alternatives` by their item at `end`, and takes out what each group has in common.
     fn factor(&mut self, alternatives: Vec<Term>, end: End) -> Vec<Term> {
         // In `x ( a | b ) | a | b`, the last two are one alternative, which ends like the first.
         let mut whole: IndexSet<Term, FxBuildHasher> = alternatives.iter().copied().collect();
@@ -139,6 +141,7 @@ impl Terms {
         Some(self.sequence(&[rest, end]))
     }
 
+    /// The widest common ends of two sequences at which both can be cut.
     fn overlap(&self, one: &[Term], other: &[Term]) -> Option<CommonAffixes> {
         let shortest = one.len().min(other.len());
         let shared = |end: End| {
@@ -161,6 +164,7 @@ impl Terms {
             .max()
     }
 
+    /// Whether two sequences read well with their first `front` and last `back` items taken out.
     fn can_cut(&self, rows: [&[Term]; 2], front: usize, back: usize) -> bool {
         let middles = rows.map(|row| &row[front..row.len() - back]);
         let is_whole = |row: &[Term]| {
@@ -172,7 +176,8 @@ impl Terms {
             return false;
         }
         if front > 0 {
-            // A name and then long and different ends are two things, as a call and an assignment are.
+            // A name and then long and different ends are two things, as a call and an assignment
+            // are.
             let is_bare_name = front + back == 1 && matches!(self[rows[0][0]], TermNode::Rule(_));
             let is_long = |middle: &&[Term]| middle.len() > 1 && !self.is_single(middle[0]);
             return !(is_bare_name && middles.iter().any(is_long) && !middles.contains(&&[][..]));

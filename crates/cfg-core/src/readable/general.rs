@@ -13,7 +13,8 @@ use crate::grammar::{Grammar, Nonterminal, Operator, Symbol};
 
 /// A later pass compares the groups that an earlier one has made.
 const PASSES: usize = 2;
-/// The steps for all proofs of inclusion, which take about a second. A learned SQL takes 11 million.
+/// The steps for all proofs of inclusion, which take about a second. A learned SQL takes 11
+/// million.
 const PROOF_STEPS: usize = 400_000_000;
 /// The most tokens in a choice that is written in place.
 const MAX_LISTED: u64 = 3;

@@ -73,6 +73,7 @@ impl RegularRules {
         self.terms.width(term) <= widest
     }
 
+    /// Replaces each rule that `is_wanted` by its body, unless it is kept, recursive or large.
     pub(super) fn inline(
         &mut self,
         is_wanted: impl Fn(Nonterminal) -> bool,
@@ -97,6 +98,8 @@ impl RegularRules {
         }
     }
 
+    /// `term` with each key of `new` replaced by its value. The results for its parts are added to
+    /// `new`.
     pub(super) fn substitute(
         &mut self,
         term: Term,

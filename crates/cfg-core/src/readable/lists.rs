@@ -89,7 +89,8 @@ impl RegularRules {
         self.terms.repeat(Operator::Star, any)
     }
 
-    /// Unfolds up to `reach` rules at the front of an alternative. It is `None` if that copies much.
+    /// Unfolds up to `reach` rules at the front of an alternative. It is `None` if that copies
+    /// much.
     fn recursion(&mut self, rule: Nonterminal, reach: usize) -> Option<SplitRecursion> {
         let name = self.terms.rule(rule);
         let (mut found, mut seen) = (SplitRecursion::default(), FxHashSet::from_iter([name]));
@@ -248,7 +249,8 @@ impl RegularRules {
         self.forms(term).into_iter().flat_map(|form| self.terms.members(form)).collect()
     }
 
-    /// `term` with `base` wherever it ends in `name`, or in a rule that has `name` as an alternative.
+    /// `term` with `base` wherever it ends in `name`, or in a rule that has `name` as an
+    /// alternative.
     fn replace_last(&mut self, term: Term, name: Term, base: Term) -> Term {
         let mut parts = self.terms[term].parts().to_vec();
         match self.terms[term] {

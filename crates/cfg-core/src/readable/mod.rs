@@ -1,9 +1,9 @@
 //! Rewriting a grammar for people to read. Every step keeps the language.
 //!
-//! A grammar is held as [`RegularRules`](rules::RegularRules) whose bodies are shared regular expressions.
-//! [`simple`] and [`general`] each give an order of steps: the first undoes the Greibach form of a
-//! simple grammar, and the second takes any grammar. Both then share what is repeated, split what
-//! is long, and name what is left.
+//! A grammar is held as [`RegularRules`](rules::RegularRules) whose bodies are shared regular
+//! expressions. [`simple`] and [`general`] each give an order of steps: the first undoes the
+//! Greibach form of a simple grammar, and the second takes any grammar. Both then share what is
+//! repeated, split what is long, and name what is left.
 
 mod char_names;
 mod compact;
@@ -32,7 +32,7 @@ use crate::grammar::Grammar;
 
 impl Grammar {
     /// The same language, written as a person might write it: with lists and optional parts, one
-    /// rule for one thing, no alternative that another is seen to cover, and telling names.
+    /// rule for one thing, no alternative that another is seen to cover, and helpful names.
     ///
     /// The lexer and the side conditions stay, and so do the nodes of a tree that conditions can
     /// see. The other rules, and all names, are new.

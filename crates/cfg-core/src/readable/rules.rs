@@ -147,7 +147,8 @@ impl RegularRules {
         forms
     }
 
-    /// A new rule for `body`, as a term. A [paired](Terms::is_paired) term must stay where it is, and is returned.
+    /// A new rule for `body`, as a term. A [paired](Terms::is_paired) term must stay where it is,
+    /// and is returned.
     pub(super) fn define(&mut self, body: Term) -> Term {
         if self.terms.is_paired(body) {
             return body;

@@ -22,6 +22,7 @@ const MAX_MEMBERS: usize = 300_000;
 const MAX_MERGES: usize = 4;
 /// A member of more sets than this does not by itself bring two of them together.
 const MAX_HOSTS: usize = 200;
+/// The most rounds of naming common subsets. Each may make new ones of the names.
 const MAX_EXTRACTIONS: usize = 12;
 
 /// Rules, each with its alternatives in order.

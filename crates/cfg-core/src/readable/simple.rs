@@ -11,13 +11,14 @@ use crate::simple::SimpleGrammar;
 const WORK_PER_SYMBOL: usize = 200;
 /// Up to this many characters, a thorough rewriting is kept even if a light one is shorter.
 const SHORT: usize = 2_000;
-/// The steps that the check of a rewriting may take for each symbol, and at least.
+/// The steps that the check of a rewriting may take for each symbol.
 const STEPS_PER_SYMBOL: u64 = 1_000;
+/// The steps that it may take beside those.
 const MIN_STEPS: u64 = 2_000_000;
 
 impl SimpleGrammar {
     /// The same language, written as a person might write it: with literals, `*`, `+` and `?`, and
-    /// with a telling name for each part that is repeated.
+    /// with a helpful name for each part that is repeated.
     ///
     /// The result is proved equivalent by [`Grammar::determinise`] and
     /// [`difference`](Self::difference). If that fails, less is rewritten.
@@ -56,6 +57,7 @@ impl SimpleGrammar {
     }
 }
 
+/// Every step. Each may give the others more to do, so they are repeated.
 fn thorough(grammar: &SimpleGrammar, size: usize) -> RegularRules {
     let mut terms = Terms::new(grammar.terminals().clone());
     let folded = fold::fold(fold::bodies(grammar, &mut terms), &mut terms);

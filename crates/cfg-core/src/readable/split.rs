@@ -9,8 +9,9 @@ use super::rules::RegularRules;
 use super::terms::{NAME_WIDTH, Term, TermNode};
 use crate::grammar::Nonterminal;
 
-/// A choice wider than this takes several lines, and a sequence is split.
-const LINE_WIDTH: usize = 84;
+/// A choice wider than this takes several lines, and a sequence is split. It is the width of a line
+/// less that of a head.
+const BODY_WIDTH: usize = 84;
 /// A part narrower than this is not worth a name just to shorten a line.
 const PART_WIDTH: usize = 24;
 
@@ -25,7 +26,7 @@ impl RegularRules {
         while let Some(rule) = agenda.pop() {
             let (body, before) = (self.bodies[rule], self.bodies.len());
             self.bodies[rule] = match self.terms[body].clone() {
-                TermNode::Choice(mut parts) if self.terms.width(body) > LINE_WIDTH => {
+                TermNode::Choice(mut parts) if self.terms.width(body) > BODY_WIDTH => {
                     for part in &mut parts {
                         *part = match self.is_bulky(*part) && self.deserves_name(*part) {
                             true => self.name(*part, &mut named),
@@ -41,7 +42,7 @@ impl RegularRules {
     }
 
     fn shortened(&mut self, term: Term, named: &mut Named) -> Term {
-        let mut excess = self.terms.width(term).saturating_sub(LINE_WIDTH);
+        let mut excess = self.terms.width(term).saturating_sub(BODY_WIDTH);
         let mut items = self.terms.items(term);
         let mut widest_first: Vec<&mut Term> = items.iter_mut().collect();
         widest_first.sort_by_key(|item| Reverse(self.terms.width(**item)));
@@ -59,7 +60,7 @@ impl RegularRules {
     /// Whether a reader would look for the alternative `term` under a name of its own.
     fn deserves_name(&self, term: Term) -> bool {
         let is_clause = self.terms.is_clause(term);
-        is_recognisable(self, term) || (is_clause && self.terms.width(term) > LINE_WIDTH / 3)
+        is_recognisable(self, term) || (is_clause && self.terms.width(term) > BODY_WIDTH / 3)
     }
 
     fn is_bulky(&self, term: Term) -> bool {

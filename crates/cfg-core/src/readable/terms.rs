@@ -1,4 +1,5 @@
-//! Regular expressions over classes and rules, shared and simplified as they are built.
+//! Regular expressions over classes and rules. They are hash-consed, and simplified as they are
+//! built, so two that are written alike are compared as two integers.
 
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
@@ -78,7 +79,7 @@ impl End {
 pub(super) struct Terms {
     pub(super) terminals: Terminals,
     nodes: IndexMap<TermNode, Metrics, FxBuildHasher>,
-    /// The rules that a condition pairs within one rule's body, as it does tags.
+    /// The rules that a `Same` condition pairs, such as an opening and a closing tag.
     pub(super) paired: Vec<Nonterminal>,
     /// The text of each token that has one, although it goes by a name as in ANTLR's grammars.
     pub(super) texts: FxHashMap<Terminal, String>,
@@ -131,7 +132,8 @@ impl Terms {
         matches!(self[term], TermNode::Repeat(Operator::Optional | Operator::Star, _))
     }
 
-    /// Whether `term` names one of the [`paired`](Self::paired) rules.
+    /// Whether `term` names one of the [`paired`](Self::paired) rules. Such a term cannot move to a
+    /// rule of its own, since the condition looks only within one rule.
     pub(super) fn is_paired(&self, term: Term) -> bool {
         self.nodes[term.0].is_paired
     }
@@ -275,6 +277,10 @@ impl Terms {
         if let Some(known) = self.nodes.get_index_of(&node) {
             return Term(known);
         }
+        debug_assert!(
+            !matches!(&node, TermNode::Choice(parts) if !parts.is_sorted_by(|a, b| a < b)),
+            "equal choices must be equal terms"
+        );
         let parts = node.parts().iter();
         let inside = parts.clone().map(|&part| self.width(part)).sum::<usize>();
         let width = match &node {

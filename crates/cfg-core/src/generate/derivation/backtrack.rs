@@ -1,8 +1,8 @@
 //! Going back when a side condition or the lexer objects to what has been derived.
 //!
-//! Every open node keeps a snapshot of the derivation from before it was expanded. After a conflict,
-//! a random ancestor is restored and expanded anew. The more conflicts there have been in a row, the
-//! higher it may be, so a dead end that an early choice caused is left too.
+//! Every open node keeps a snapshot of the derivation from before it was expanded. After a
+//! conflict, a random ancestor is restored and expanded anew. The more conflicts there have been in
+//! a row, the higher it may be, so a dead end that an early choice caused is left too.
 
 use super::guidance::PathProgress;
 use super::{Derivation, NODES_PER_TERMINAL};
@@ -34,9 +34,9 @@ pub(super) enum Conflict {
     Token,
 }
 
-/// A run of conflicts. It ends when the outermost node that was retried closes, or else when the
-/// sentence has got past the last of them. The rest of a long list closes last, and would go back
-/// farther with each item.
+/// A run of conflicts. It ends when the outermost node that was retried closes, or when the
+/// sentence has got past the last conflict. Without the second way out, a conflict in the rest of a
+/// long list, which closes last, would go back farther with each item.
 #[derive(Clone, Copy)]
 pub(super) struct Retrying {
     pub(super) depth: usize,
@@ -64,6 +64,7 @@ impl<C: Choices> Derivation<'_, '_, C> {
         }
     }
 
+    /// Derives the innermost node again, or one of its ancestors.
     pub(super) fn backtrack(&mut self, conflict: Conflict) -> Result<(), Conflict> {
         debug_assert_eq!(self.snapshots.len(), self.scratch.frames.len(), "one for each open node");
         let (outermost, failures) =

@@ -10,7 +10,7 @@ use crate::generate::tables::Alternative;
 use crate::grammar::Nonterminal;
 use crate::parse::{ConditionChecker, Label, RequiredText};
 
-/// How much of the route is behind, and the depth and item at which it goes on.
+/// How many steps of the forced path have been taken, and the depth and item at which it goes on.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct PathProgress {
     pub(super) steps: usize,
@@ -28,7 +28,8 @@ pub(super) enum Replay {
 }
 
 impl<C: Choices> Derivation<'_, '_, C> {
-    /// The step of the route that the innermost node must take. The route is paid for at its start.
+    /// The step of the forced path that the innermost node must take, if any. The length of the
+    /// whole path is paid for at its first step.
     pub(super) fn next_step(&mut self, nonterminal: Nonterminal) -> Option<Step> {
         let ForcedPath { steps, starts_anywhere, .. } = self.plan.forced;
         let step = *steps.get(self.progress.steps)?;
@@ -42,12 +43,13 @@ impl<C: Choices> Derivation<'_, '_, C> {
         Some(step)
     }
 
-    /// Whether the route goes on through the item that the frame at `depth` has just passed.
+    /// Whether the forced path goes on through the item that the frame at `depth` has just passed.
     pub(super) fn is_on_path(&self, depth: usize) -> bool {
         self.progress.onward == (depth, self.scratch.frames[depth - 1].item)
     }
 
-    /// Mostly the way to a declaration while there is none, and then at times the way to a usage.
+    /// At times a rule that leads to a declaration, while there is none, or else to a use of its
+    /// name.
     pub(super) fn rule_towards_name(&mut self, nonterminal: Nonterminal) -> Option<Alternative> {
         let (tables, checker) = (&self.generator.tables, self.checker.as_ref()?);
         (self.plan.uses_names && self.free_nodes > 0).then_some(())?;

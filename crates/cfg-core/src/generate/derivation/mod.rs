@@ -31,7 +31,8 @@ use crate::ranges::Terminal;
 
 /// Empty and unit rules cost no length, so the nodes are bounded too: this many for each terminal.
 const NODES_PER_TERMINAL: u64 = 32;
-/// After that they take their shortest rules, and after this many more, empty ones vanish.
+/// Past that bound, nodes take their shortest rules. After this many more, a nullable one gets no
+/// rule at all, since even the derivation of the empty word can be exponentially large.
 const EXTRA_NODES: i64 = 1 << 16;
 /// A derivation gives up when it has gone back this often, and four times more for each terminal.
 const RETRIES: usize = 256;
@@ -43,17 +44,18 @@ pub(super) struct Derivation<'m, 'a, C> {
     choices: &'a mut C,
     /// Only a copy or a spelling can make it negative.
     slack: i64,
-    /// How many more nodes may choose freely, and how far below zero that may go.
+    /// How many more nodes may choose their rules freely.
     free_nodes: i64,
+    /// Where [`EXTRA_NODES`] are used up too.
     min_free_nodes: i64,
-    /// Where the root's portion ends.
+    /// Where the root's budget ends.
     end: i64,
     progress: PathProgress,
     checker: Option<ConditionChecker<'m>>,
     speller: Option<Speller<'m>>,
     /// One for each frame, if anything can fail.
     snapshots: Vec<Snapshot>,
-    /// In reverse order.
+    /// What a node that copies another has yet to do, in reverse order.
     replays: Vec<Replay>,
     retrying: Option<Retrying>,
 }
@@ -154,8 +156,10 @@ impl<'m, 'a, C: Choices> Derivation<'m, 'a, C> {
                 }
             }
         }
+        debug_assert!(self.slack >= 0, "only a copy or a spelling can pass the bound");
     }
 
+    /// Takes the next item of the innermost node.
     fn advance(&mut self) -> Result<(), Conflict> {
         let frame = self.scratch.frames.last_mut().expect("a node is open");
         let item = &self.generator.tables.items[frame.item as usize];
@@ -190,7 +194,7 @@ impl<'m, 'a, C: Choices> Derivation<'m, 'a, C> {
         let step = self.next_step(nonterminal);
         let rule = match (self.replays.pop_if(|replay| matches!(replay, Replay::Rule(_))), step) {
             (Some(Replay::Rule(rule)), step) => {
-                // A copy stays on the route only if it happens to take the same rule.
+                // A copy stays on the forced path only if it happens to take the same rule.
                 let rule = tables.alternative(rule);
                 step.is_none_or(|step| step.rule == rule.rule as usize)
                     .then_some(())
@@ -210,8 +214,7 @@ impl<'m, 'a, C: Choices> Derivation<'m, 'a, C> {
         Ok(())
     }
 
-    /// A rule for `head`, or none if it is to vanish at once: even the derivation of the empty
-    /// word can be exponentially large.
+    /// A rule for `head`, or none if it is to be empty without one.
     #[inline(always)]
     fn choose(&mut self, head: &HeadTable) -> Option<Alternative> {
         let rules =
@@ -231,6 +234,7 @@ impl<'m, 'a, C: Choices> Derivation<'m, 'a, C> {
         Some(self.charge(rules[index]))
     }
 
+    /// Pays for the excess of `rule`, and returns it.
     #[inline]
     fn charge(&mut self, rule: Alternative) -> Alternative {
         self.spend(rule.excess.into());
@@ -249,6 +253,7 @@ impl<'m, 'a, C: Choices> Derivation<'m, 'a, C> {
         }
     }
 
+    /// Adds a terminal of `class`, which may have `only` one.
     fn leaf(&mut self, class: Class, only: Option<Terminal>) -> Result<(), Conflict> {
         let forced = &self.plan.forced;
         let is_forced =
@@ -279,6 +284,7 @@ impl<'m, 'a, C: Choices> Derivation<'m, 'a, C> {
         Ok(())
     }
 
+    /// A member of `class`, and if possible one whose spelling fits the slack.
     fn draw(&mut self, class: Class) -> Terminal {
         let members = &self.generator.tables.members[class.index()];
         let member = members.draw(self.choices, self.plan.is_plain);

@@ -13,11 +13,12 @@ pub(in crate::generate) struct Plan<'a> {
     pub(in crate::generate) ancestors: &'a [Nonterminal],
     /// How much longer than the shortest the word may be.
     pub(in crate::generate) slack: u64,
+    /// Rules that must be applied.
     pub(in crate::generate) forced: ForcedPath<'a>,
     pub(in crate::generate) wants_tree: bool,
     /// Whether classes give letters and digits where they can.
     pub(in crate::generate) is_plain: bool,
-    /// Whether to make for a declaration early, and then for uses of its name.
+    /// Whether to steer towards a declaration early, and then towards uses of its name.
     pub(in crate::generate) uses_names: bool,
     pub(in crate::generate) style: Style,
 }

@@ -59,31 +59,40 @@ pub struct Shrinker {
     edits: Vec<Edit>,
     place: usize,
     offered: Option<String>,
+    /// The length and hash of each text that has been considered.
     tried: FxHashSet<(usize, u64)>,
     has_improved: bool,
 }
 
+/// The best text as a sentence of a grammar.
 #[derive(Clone, Debug)]
 struct Derived {
     generator: Arc<Generator>,
     parsed: ParsedText,
+    /// The conditions that the first text obeyed, and so every candidate must.
     obeyed: Vec<Condition>,
 }
 
-/// One sweep from left to right.
+/// One sweep from left to right. [`Shrinker::next_pass`] has their order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Pass {
     /// The nodes whose number of leaves has this many bits.
     Nodes(u32),
     /// Cuts of 2 to this power bytes.
     Chunks(u32),
+    /// What stands in or around each pair of brackets or quotes.
     Brackets,
     /// Each token and what is skipped before it.
     Tokens,
+    /// Each node by another rule.
     Alternatives,
+    /// Each word wherever it occurs.
     Renamings,
+    /// Cuts of a few characters.
     Windows,
+    /// Cuts of two characters apart.
     Pairs,
+    /// Each character by a plainer one.
     Letters,
     Done,
 }
@@ -154,6 +163,7 @@ impl Shrinker {
     /// Makes the last candidate the best.
     pub fn accept(&mut self) {
         let Some(text) = self.offered.take() else { return };
+        debug_assert!(text::is_smaller(&text, &self.best), "this is why shrinking ends");
         if let Some(syntax) = &mut self.syntax {
             // A tree costs far more than recognising, so only a text that is kept gets one.
             let Ok(parsed) = syntax.generator.parse(text.clone()) else { return };

@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use super::Edit;
 
-/// Edits that are tried at every character are kept for texts up to this many bytes, and those
-/// at every pair of characters for texts up to that many.
+/// Edits that are tried at every character are tried only on texts of up to this many bytes.
 const SHORT: usize = 400;
+/// The same for edits at every pair of characters, of which there are quadratically many.
 const VERY_SHORT: usize = 24;
 /// The longest run that is cut at every character. An escape such as `\u00e9` has six.
 const WINDOW: usize = 6;
@@ -28,9 +28,11 @@ fn rank(c: char) -> (u8, char) {
     (class, c)
 }
 
+/// `text` with each range of `changes` replaced. The ranges are in order.
 pub(super) fn rewrite(text: &str, changes: &[(Range<usize>, String)]) -> String {
     let (mut result, mut done) = (String::with_capacity(text.len()), 0);
     for (bytes, new) in changes {
+        debug_assert!(done <= bytes.start, "the changes are in order and do not overlap");
         result.extend([&text[done..bytes.start], new]);
         done = bytes.end;
     }
@@ -99,6 +101,7 @@ pub(super) fn renamings(text: &str, place: usize) -> Vec<Edit> {
     ["0", "a", "b", "c", "A", initial].map(rename).into()
 }
 
+/// Cuts of up to [`WINDOW`] characters from `place` on, the longest first.
 pub(super) fn windows(text: &str, place: usize) -> Vec<Edit> {
     let most = if text.len() <= SHORT { WINDOW } else { 0 };
     let mut edits =
@@ -117,6 +120,7 @@ pub(super) fn pairs(text: &str, place: usize) -> Vec<Edit> {
     cuts.chain(characters.take(WINDOW).map(|last| Edit::put(place..last.end, "0"))).collect()
 }
 
+/// Replaces the character at `place` by plainer ones.
 pub(super) fn letters(text: &str, place: usize) -> Vec<Edit> {
     let Some(c) = text[place..].chars().next().filter(|_| text.len() <= SHORT) else {
         return Vec::new();

@@ -12,10 +12,11 @@ use crate::generate::tables::HeadTable;
 use crate::grammar::{Nonterminal, Symbol};
 use crate::parse::{Label, Node};
 
-/// The most descendants that are tried in a node's place, the most nodes that are searched for
-/// them, and the most other rules or members of a class.
+/// The most descendants that are tried in a node's place.
 const MAX_HOISTS: usize = 6;
+/// The most nodes that are searched for them, which keeps a pass linear in the tree.
 const MAX_SEARCHED: usize = 512;
+/// The most other rules, or members of a class, that are tried at a node.
 const MAX_ALTERNATIVES: usize = 8;
 
 impl Derived {
@@ -38,7 +39,7 @@ impl Derived {
             edits.push(Edit::Hoist(span.clone(), middle.positions()));
             edits.push(Edit::Hoist(middle.positions(), own[own.len() - 1].positions()));
         }
-        // A stand-in may head a spine, which would otherwise lose only one link at a time.
+        // A replacement may head a spine, which would otherwise lose only one link at a time.
         let replacements = self.replacements(node, nonterminal);
         let largest = replacements.iter().max_by_key(|inner| inner.positions().len());
         let below = largest.filter(|_| own.is_empty()).map_or(Vec::new(), |&inner| spine(inner));

@@ -49,11 +49,11 @@ pub enum Spacing {
 pub struct Printer<'l> {
     matcher: Matcher<'l>,
     spacing: Spacing,
-    /// Every spelling and wished-for separator, end to end.
+    /// Every spelling and requested separator, end to end.
     texts: String,
     pieces: Vec<PrintedToken>,
     modes: ModeStack,
-    /// The separator wished for before the next piece.
+    /// The separator that was requested before the next piece.
     separator_before: Option<Range<usize>>,
     open_blocks: usize,
     is_at_line_start: bool,
@@ -153,8 +153,8 @@ impl<'l> Printer<'l> {
         })
     }
 
-    /// Asks for `text`, such as space or a comment, before the next token. The wish is granted
-    /// if the text is skipped there.
+    /// Asks for `text`, such as space or a comment, before the next token. It is printed only if
+    /// the lexer skips it there.
     pub fn separate(&mut self, text: &str) {
         self.separator_before = Some(self.store(text));
     }
@@ -291,6 +291,7 @@ impl<'l> Printer<'l> {
         self.matcher.lexeme(text, 0, modes, context).ok()
     }
 
+    /// Each text that is skipped here and changes the mode.
     fn mode_switches(&mut self) -> Vec<ModeSwitch> {
         let (modes, mut switches) = (self.modes, Vec::new());
         for (index, rule) in self.matcher.lexer.rules().iter().enumerate() {

@@ -11,6 +11,7 @@ use crate::lexer::layout::line_break;
 use crate::lexer::matcher::ContextId;
 use crate::lexer::rules::{Action, Mode};
 
+/// What each open block adds to the beginning of a line.
 const INDENTATION: &str = "  ";
 /// No language needs a space after the first of these, or before the second.
 const OPENERS: [&str; 3] = ["(", "[", "{"];
@@ -35,6 +36,7 @@ impl Printer<'_> {
         separates
     }
 
+    /// The text of all the pieces.
     pub(super) fn assemble(&mut self) -> String {
         let (pieces, texts) = (std::mem::take(&mut self.pieces), std::mem::take(&mut self.texts));
         let mut tail = FrontBuffer::default();
@@ -67,8 +69,8 @@ impl Printer<'_> {
         self.matcher.cache.separators.entry(mode).or_insert(separators.into()).clone()
     }
 
-    /// Puts before `tail`, which begins with `next`, the best separator that parts it from `piece`.
-    /// Returns whether there is one.
+    /// Puts before `tail`, which begins with `next`, the best separator that keeps it from fusing
+    /// with `piece`. Returns whether there is one.
     fn separate_pieces(
         &mut self,
         [piece, next]: [&PrintedToken; 2],

@@ -1,8 +1,8 @@
 //! Taking `EOF` out of parser rules.
 //!
 //! ANTLR can match the end of the input any number of times, as in `file: line* EOF;` with
-//! `line: text (NEWLINE | EOF);`. So each rule that reaches `EOF` is split in two: its words without
-//! `EOF`, and those that end in it. After the first `EOF`, only what can vanish may follow.
+//! `line: text (NEWLINE | EOF);`. So each rule that reaches `EOF` is split in two: its words
+//! without `EOF`, and those that end in it. After the first `EOF`, only nullable parts may follow.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 

@@ -1,4 +1,5 @@
-//! Guards: the texts that must not come next, since they would make the last lexeme longer.
+//! Guards: the texts that must not come next, since they would make the last lexeme longer. In
+//! scannerless parsing they are called follow restrictions.
 //!
 //! A guard is the minimal automaton of the shortest such texts, so equal guards have one number.
 

@@ -38,7 +38,8 @@ pub(super) enum ToolKind {
 
 /// How deep modes and blocks may nest, in the order in which it is tried.
 const DEPTHS: [usize; 3] = [6, 4, 2];
-/// A grammar with more rules than this is no gift to a fuzzer, if a coarser one can be made.
+/// The precise ways that are tried first, each with the most rules that its result may have. A
+/// larger grammar would slow a fuzzer down more than a coarser one misleads it.
 const FINE: [(Merging, u64); 2] = [(Merging::None, 5_000), (Merging::Spellings, 20_000)];
 /// How many rules may be worked out for each that may be kept. Most turn out equal or useless.
 const WORK_PER_RULE: u64 = 50;

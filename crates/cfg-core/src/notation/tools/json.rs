@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 use serde_json::Value;
 
 use super::prepare::exceeds_ascii;
-use crate::grammar::{Grammar, Symbol};
+use crate::grammar::Grammar;
 use crate::notation::error::WriteError;
 use crate::notation::listing::{ListedItem, Listing, list};
 use crate::notation::loss::{Loss, Losses};
@@ -21,7 +21,7 @@ pub(in crate::notation) fn write(
 ) -> Result<String, WriteError> {
     // Whoever asks for Chomsky form wants that more than they want a fuzzer to take it.
     let grammar =
-        if is_chomsky(grammar) { grammar.clone() } else { grammar.without_left_recursion()? };
+        if grammar.is_chomsky() { grammar.clone() } else { grammar.without_left_recursion()? };
     let grammar = spelled(&grammar, ToolKind::General, losses)?;
     losses.extend(grammar.is_left_recursive().then_some(Loss::LeftRecursion));
     losses.extend(exceeds_ascii(&grammar).then_some(Loss::NotAscii));
@@ -57,14 +57,6 @@ pub(in crate::notation) fn write(
         )
     };
     Ok(format!("{{\n{}\n}}\n", Vec::from_iter(listing.iter().map(entry)).join(",\n")))
-}
-
-fn is_chomsky(grammar: &Grammar) -> bool {
-    grammar.rules().iter().all(|rule| match rule.body[..] {
-        [] => rule.head == grammar.start(),
-        [Symbol::Class(_)] | [Symbol::Nonterminal(_), Symbol::Nonterminal(_)] => true,
-        _ => false,
-    })
 }
 
 /// `name` as the end of an identifier in C.

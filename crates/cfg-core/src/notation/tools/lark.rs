@@ -142,6 +142,7 @@ struct Lark<'t> {
 
 impl Dialect for Lark<'_> {
     const EMPTY: &'static str = "()";
+    // Lark writes out every way through the optional parts of a rule, which is exponential.
     const MAX_EXPANSIONS: u64 = 64;
 
     fn tokens(&self) -> &[String] {

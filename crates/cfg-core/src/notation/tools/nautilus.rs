@@ -1,5 +1,5 @@
-//! The rules of LibAFL's Nautilus: as JSON, `[["LIST", "({LIST})"], ["LIST", ""]]`, or as the Python
-//! script `ctx.rule("LIST", b"({LIST})")`, which can hold any byte.
+//! The rules of LibAFL's Nautilus: as JSON, `[["LIST", "({LIST})"], ["LIST", ""]]`, or as the
+//! Python script `ctx.rule("LIST", b"({LIST})")`, which can hold any byte.
 
 use serde_json::json;
 

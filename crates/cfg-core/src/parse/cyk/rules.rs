@@ -8,16 +8,20 @@ use std::ops::Range;
 use crate::grammar::Nonterminal;
 use crate::parse::bits;
 
+/// The bit of the empty word.
 pub(super) const NOTHING: usize = 0;
 
+/// The bit of `nonterminal` in a set.
 pub(super) fn bit(nonterminal: Nonterminal) -> usize {
     nonterminal.index() + 1
 }
 
+/// The inverse of [`bit`].
 pub(super) fn owner(bit: usize) -> Option<Nonterminal> {
     bit.checked_sub(1).map(Nonterminal::new)
 }
 
+/// A tail as two bits.
 pub(super) fn pair(tail: &[Nonterminal]) -> (usize, usize) {
     match *tail {
         [] => (NOTHING, NOTHING),

@@ -18,11 +18,13 @@ const MAX_STEPS_PER_TERMINAL: u64 = 256;
 /// these bounds, and an eighth of those that it took before.
 const STALLED_STEPS_PER_BYTE: u64 = 16;
 const STALLED_STEPS: (u64, u64) = (1 << 12, 1 << 22);
-/// Most failures cost fewer steps than this, and then noting where it has been is not worth it.
+/// The parser notes the states that it visits only after this many steps without progress. Most
+/// failures cost fewer, and noting would slow them down.
 const UNNOTED_STEPS: u64 = 128;
 /// This many entries are copied in the time of one step.
 const ENTRIES_PER_STEP: usize = 8;
 
+/// All that one run reads and changes.
 pub(super) struct Backtracker<'a, 'g, 'r> {
     pub(super) earley: &'g Earley,
     pub(super) lookaheads: &'a Lookaheads,
@@ -35,7 +37,8 @@ pub(super) struct Backtracker<'a, 'g, 'r> {
     pub(super) progress: StepCount,
 }
 
-/// Steps are calls, choices, backtracks and their equivalents in copying and in Earley's parser.
+/// The work so far. A step is a call, a choice or a backtrack, or as much work in copying or in
+/// Earley's parser.
 #[derive(Debug, Default)]
 pub(super) struct StepCount {
     steps: u64,
@@ -154,6 +157,7 @@ impl Backtracker<'_, '_, '_> {
         self.reader.sentence[position as usize..].iter().take_while(stays).count() as u32
     }
 
+    /// Ends a bracketed stretch, and returns the row after it.
     #[inline]
     fn close(&mut self, position: u32) -> RowId {
         // Any other way to parse the stretch would end here too.
@@ -203,6 +207,7 @@ impl Backtracker<'_, '_, '_> {
         Some(found.end.map(|end| end as u32))
     }
 
+    /// Notes that the parser has got to `position`.
     #[inline]
     fn reach(&mut self, position: u32) {
         if position > self.progress.furthest {

@@ -35,8 +35,12 @@ impl Memo {
             + size_of_val(&self.entries[..])
     }
 
+    /// Notes a stretch that has just been added to the tree.
     #[inline]
     pub(super) fn note(&mut self, parsed: MemoEntry) {
+        debug_assert!(
+            self.in_tree.last().is_none_or(|last| last.positions.end <= parsed.positions.end)
+        );
         self.in_tree.push(parsed);
     }
 

@@ -82,6 +82,7 @@ impl Stacks {
 
     #[inline]
     pub(super) fn leave(&mut self) -> Frame {
+        debug_assert!(self.open().caller < self.open, "a caller comes before its callees");
         let (left, needed) = (self.open(), self.choices.last().map_or(0, |choice| choice.frames));
         self.frames.truncate(self.open.max(needed) as usize);
         self.open = left.caller;
@@ -155,6 +156,7 @@ impl Stacks {
         Some(oldest.position)
     }
 
+    /// The number of the list of rows to which the open calls return.
     fn continuation(&mut self) -> u32 {
         let (mut frame, mut unnumbered) = (self.open as usize, SmallVec::<[usize; 16]>::new());
         while self.frames[frame].continuation == 0 {

@@ -122,6 +122,7 @@ impl ActionTable {
         self.cells[row.0 as usize + column] = action.unwrap_or(ParseAction::Fail);
     }
 
+    /// The action of a `state` that is no fork.
     fn only_move(
         &mut self,
         lookaheads: &Lookaheads,
@@ -173,6 +174,7 @@ impl ActionTable {
         })
     }
 
+    /// A row that has `action` in `column`, and no other cell.
     fn lone_cell(&mut self, action: ParseAction, column: usize) -> RowId {
         self.cells.push(action);
         RowId((self.cells.len() - 1 - column) as u32)

@@ -234,6 +234,7 @@ impl EarleyChart {
         }
     }
 
+    /// Files `item` as one that reads `terminal`, or as a waiter for the nonterminal after its dot.
     #[inline(always)]
     fn expect(&mut self, tables: &EarleyTables, item: Item, position: usize, terminal: Terminal) {
         let slot = &tables.slots[item.slot];
@@ -308,6 +309,8 @@ impl ItemInserter<'_> {
         }
     }
 
+    /// Adds `item` if the lookahead can follow it, and puts it on the agenda if more follows from
+    /// it.
     #[inline(always)]
     fn add(&mut self, item: Item, reason: Option<Reason>) {
         let slot = &self.tables.slots[item.slot];

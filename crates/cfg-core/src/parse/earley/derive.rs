@@ -50,6 +50,7 @@ id! {
     struct FamilyId
 }
 
+/// The most nodes in a chain. The others that end there are hashed.
 const MAX_CHAIN: usize = 12;
 const NO_FAMILY: FamilyId = FamilyId::from_raw_unchecked(u32::MAX);
 

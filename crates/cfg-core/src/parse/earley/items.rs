@@ -62,6 +62,7 @@ impl ItemSet {
     /// Adds `item`, and returns the mask of its origins that are new.
     #[inline(always)]
     pub(super) fn insert(&mut self, item: Item) -> u64 {
+        debug_assert_ne!(item.mask, 0, "an item has an origin");
         let mut cell = hash(item);
         loop {
             cell &= self.cells.len() - 1;
@@ -93,6 +94,7 @@ impl ItemSet {
     }
 }
 
+/// Fibonacci hashing: the factor is 2⁶⁴ divided by the golden ratio.
 fn hash(item: Item) -> usize {
     let key = u64::from(item.slot.raw()) << 20 ^ u64::from(item.block);
     (key.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 32) as usize

@@ -85,7 +85,8 @@ impl Earley {
         )
     }
 
-    /// The [first](super#the-first-tree) tree of `input`. It costs much less than the forest if there are many.
+    /// The [first](super#the-first-tree) tree of `input`. It costs much less than the forest if
+    /// there are many.
     ///
     /// # Errors
     /// If the input is not in the language, or is past the limits.

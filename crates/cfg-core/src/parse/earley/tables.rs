@@ -16,6 +16,7 @@ use crate::ranges::{RangeSet, Terminal};
 /// A set of lookaheads. Columns past its width share bits, which only weakens a filter.
 pub(super) type Lookahead = u128;
 
+/// The bits in a [`Lookahead`].
 const LOOKAHEADS: usize = Lookahead::BITS as usize;
 
 id! {
@@ -218,6 +219,7 @@ impl EarleyTables {
         &self.predictions[self.offsets[index]..self.offsets[index + 1]]
     }
 
+    /// Fills in [`Slot::first`].
     fn find_first(&mut self, corners: &[Vec<SlotId>]) {
         let classes: Vec<Lookahead> = (self.classes.iter())
             .map(|class| self.alphabet.columns_in(class).fold(0, |set, c| set | 1 << fold(c)))
@@ -271,6 +273,7 @@ impl EarleyTables {
         }
     }
 
+    /// Files the `corners` of the next nonterminal under each lookahead that can begin them.
     fn index_predictions(&mut self, corners: &[SlotId]) {
         let mut pairs: Vec<(usize, SlotId)> = Vec::new();
         for &slot in corners {
@@ -288,6 +291,7 @@ impl EarleyTables {
     }
 }
 
+/// The bit of `column` in a [`Lookahead`].
 fn fold(column: usize) -> usize {
     if column < LOOKAHEADS {
         column

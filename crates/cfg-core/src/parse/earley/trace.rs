@@ -1,8 +1,9 @@
 //! What the recogniser notes of how items arose, so that a forest can be built afterwards.
 //!
-//! A link for each reason is quick to look up, but a very ambiguous input has cubically many. So
-//! where a position is crowded, a completion notes only which [bundle](Bundles) of waiters it
-//! returned to. That takes quadratic space, and is unpacked only for the nodes that are asked for.
+//! Each [`Reason`] for an item is kept as a link, which is quick to look up. A very ambiguous input
+//! has cubically many, though. So once a position has many links, a completion notes only which
+//! [bundle](Bundles) of waiters it returned to. That takes quadratic space, and is unpacked only
+//! for the nodes that are asked for.
 
 use std::ops::Range;
 
@@ -60,7 +61,7 @@ pub(super) struct Call {
     pub(super) shortcut: Option<Shortcut>,
 }
 
-/// Makes a call at the end of a rule return straight to where its own caller would.
+/// Leo's optimisation: a call at the end of a rule returns straight to where its own caller would.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Shortcut {
     /// The only call that waits for the rule's head.

@@ -29,6 +29,7 @@ pub(super) struct Waiters {
 
 /// Sets with more waiters than this are sorted by nonterminal.
 const SMALL: usize = 12;
+/// The fewest waiters that are added between two collections, so that short inputs have none.
 const MIN_GARBAGE: usize = 1 << 12;
 
 impl Waiters {
@@ -67,6 +68,7 @@ impl Waiters {
         }
     }
 
+    /// The indices of the [`candidates`](Self::candidates).
     #[inline(always)]
     fn stretch(&self, position: usize, nonterminal: Nonterminal) -> Range<usize> {
         let (from, to) = (self.offsets[position] as usize, self.offsets[position + 1] as usize);

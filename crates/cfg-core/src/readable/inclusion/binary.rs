@@ -13,7 +13,7 @@ pub(super) type BinarySymbol = usize;
 pub(super) struct BinaryGrammar {
     /// For each `left`, the `(right, head)` of each rule `head → left right`.
     pub(super) pairs: Vec<Vec<(BinarySymbol, BinarySymbol)>>,
-    /// The symbols that each derives in one step, alone or beside one that vanishes.
+    /// The symbols that each derives in one step, alone or beside a nullable one.
     pub(super) units: Vec<Vec<BinarySymbol>>,
     /// For each symbol, those that derive it by any number of such steps.
     pub(super) ancestors: Vec<FixedBitSet>,

@@ -14,6 +14,7 @@ use crate::readable::terms::{EMPTY, Term, TermNode};
 const MAX_SYMBOLS: usize = 12_000;
 
 impl Inclusion<'_> {
+    /// Fills in the grammar and what is known of its symbols, unless it has too many.
     pub(super) fn encode(
         &mut self,
         rules: &RegularRules,

@@ -39,7 +39,7 @@ pub(super) struct Inclusion<'b> {
     grammar: BinaryGrammar,
     /// Each symbol's alternatives. One with none is a terminal.
     alternatives: Vec<Vec<Vec<BinarySymbol>>>,
-    /// What stands for a symbol that may vanish, where it does not.
+    /// For an optional symbol, the items that it has when it is not left out. Any other is its own.
     present: Vec<Vec<BinarySymbol>>,
     /// The rows that an item is split into.
     cases: Vec<Vec<Vec<BinarySymbol>>>,
@@ -168,6 +168,8 @@ impl<'b> Inclusion<'b> {
         Some(std::mem::take(&mut self.above))
     }
 
+    /// The symbols that derive all the words of `symbol`, by the present guess for its items. It is
+    /// `None` while no alternative has a guess for every item.
     fn evaluate(
         &self,
         symbol: BinarySymbol,

@@ -56,8 +56,8 @@ impl Inclusion<'_> {
         open
     }
 
-    /// Rows that together have the words of `items`. In each, an item that may vanish is left out
-    /// or is taken to be there.
+    /// Rows that together have the words of `items`. In each, a nullable item is left out or is
+    /// taken to be there.
     fn variants(&self, items: &[BinarySymbol]) -> Option<Vec<Vec<BinarySymbol>>> {
         let (mut open, mut rows) =
             (vec![(Vec::new(), Vec::from_iter(items.iter().rev().copied()))], Vec::new());
@@ -80,7 +80,7 @@ impl Inclusion<'_> {
     }
 
     /// The symbols that derive, in a step that splits it in two, a row that is `≥ items`. No item
-    /// vanishes, so each part is shorter than the whole, and `≤` holds there by induction; that is
+    /// is empty, so each part is shorter than the whole, and `≤` holds there by induction; that is
     /// used if `is_inductive`. It is `None` if a set that is needed has not been made yet.
     pub(super) fn parse(&self, items: &[BinarySymbol], is_inductive: bool) -> Option<FixedBitSet> {
         // `spans[length - 1][start]` is what derives those items, if anything does.

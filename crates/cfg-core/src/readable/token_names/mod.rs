@@ -1,6 +1,6 @@
 //! Names for the rules of a grammar over tokens, from their keywords, brackets and operators.
 //!
-//! The names are those that manuals use. A wrong name misleads more than a dull one, so a rule
+//! The names are those that manuals use. A wrong name misleads more than a generic one, so a rule
 //! that shows nothing is called after the keyword that stands before it, or is just an `item`.
 
 mod describe;
