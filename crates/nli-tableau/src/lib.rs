@@ -5,7 +5,16 @@
 //! model of the `neural` feature, is asked about their words. The method grew from that of Saji,
 //! Kato and Matsubara.
 //!
-//! Start with [`prove`]. [`prove_with`] takes another [`Language`] or [`Closure`] policy.
+//! Start with [`prove`], which returns an [`Answer`]. [`prove_with`] also takes [`Options`] and a
+//! [`Language`].
+//!
+//! | Module | Holds |
+//! |---|---|
+//! | [`english`] | The rules of English, and the reading of CoNLL-U |
+//! | [`proof`] | Proofs, and their checker |
+//! | [`semantics`] | What another language implements to have quantifiers |
+//! | [`batch`] | Tables of problems, and their scores |
+//! | `neural` | The neural model and its download, with the feature of that name |
 
 mod answer;
 pub mod batch;

@@ -70,6 +70,18 @@ pub enum Flaw {
 impl Proof {
     /// Checks every step against `problem` and the rules, and puts the evidence to `nli` again.
     ///
+    /// ```
+    /// use nli_tableau::english::English;
+    /// use nli_tableau::{Problem, Table, prove};
+    ///
+    /// let (english, nli) = (English::default(), Table::new());
+    /// let answer = prove("Ann and Bob sang.", "Bob sang.", &nli)?;
+    /// let proof = answer.proof().unwrap();
+    /// proof.check(&Problem::new(["Ann and Bob sang."], "Bob sang."), &english, &nli)?;
+    /// assert!(proof.check(&Problem::new(["Ann sang."], "Bob sang."), &english, &nli).is_err());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
     /// # Errors
     /// At the first node that is wrong, or if `nli` fails.
     pub fn check(

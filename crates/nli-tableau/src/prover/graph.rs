@@ -1,12 +1,16 @@
-//! The ground entries of a problem, as a graph: an entry demands all its applications, an
+//! The ground entries of a problem, as an AND/OR graph: an entry demands all its applications, an
 //! application one of its cases, and a case all its entries.
+//!
+//! Every tableau of the problem is a walk over this graph, so the three that a verdict may take share
+//! their instances and the clashes found between them.
 
 use std::ops::Range;
 
+use index_vec::IndexVec;
 use model_theory::sentence::{Entry, Sign};
 use smallvec::SmallVec;
 
-use super::ids::{ApplicationId, CaseId, ClashId, EntryId, Id, IdVec, LiteralId, SchemaId, TermId};
+use super::ids::{ApplicationId, CaseId, ClashId, EntryId, LiteralId, SchemaId, TermId};
 use super::schema::{Schema, Schemata};
 use crate::calculus::{Calculus, MAX_VARIABLES};
 use crate::problem::Claim;
@@ -19,27 +23,36 @@ pub(super) type Terms = SmallVec<[TermId; 4]>;
 pub(super) struct Graph<'a> {
     pub(super) calculus: &'a Calculus<'a>,
     pub(super) schemata: &'a Schemata,
-    pub(super) terms: IdVec<TermId, Term>,
-    pub(super) entries: IdVec<EntryId, GroundEntry>,
+    pub(super) terms: IndexVec<TermId, Term>,
+    pub(super) entries: IndexVec<EntryId, GroundEntry>,
     /// The entries that say the same, each in its own words.
-    pub(super) literals: IdVec<LiteralId, SmallVec<[EntryId; 4]>>,
-    pub(super) applications: IdVec<ApplicationId, Application>,
-    pub(super) cases: IdVec<CaseId, Case>,
-    pub(super) clashes: IdVec<ClashId, Clash>,
-    /// The premises in order, and then what is presupposed.
-    pub(super) given: Vec<EntryId>,
+    pub(super) literals: IndexVec<LiteralId, SmallVec<[EntryId; 4]>>,
+    pub(super) applications: IndexVec<ApplicationId, Application>,
+    pub(super) cases: IndexVec<CaseId, Case>,
+    pub(super) clashes: IndexVec<ClashId, Clash>,
+    pub(super) premises: Vec<EntryId>,
+    pub(super) presupposed: Vec<EntryId>,
     /// The hypothesis as true and as false.
     pub(super) hypothesis: Vec<EntryId>,
 }
 
+/// The assumption that an entry stems from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Origin {
+    Premise(usize),
+    Presupposition(usize),
+    Hypothesis,
+}
+
 pub(super) struct Term {
     pub(super) text: String,
-    /// How many rounds of universals it took to come about.
+    /// Its depth as a Skolem term: how many witnesses or descriptions are nested in it.
     pub(super) depth: usize,
     /// Whether it is the witness of several entries. That may build a model, but proves nothing.
     pub(super) is_shared: bool,
 }
 
+/// A schema with a term for each of its variables.
 pub(super) struct GroundEntry {
     pub(super) schema: SchemaId,
     pub(super) bindings: Bindings,
@@ -52,9 +65,11 @@ pub(super) struct GroundEntry {
     pub(super) conflicts: Vec<(EntryId, ClashId)>,
 }
 
+/// A rule applied to an entry, and to a term if the rule is a quantifier's.
 pub(super) struct Application {
     pub(super) entry: EntryId,
     pub(super) term: Option<TermId>,
+    /// Its cases are numbered in a row.
     pub(super) cases: Range<usize>,
 }
 
@@ -77,20 +92,26 @@ pub(super) struct Clash {
 
 impl<'a> Graph<'a> {
     pub(super) fn new(calculus: &'a Calculus, schemata: &'a Schemata) -> Self {
-        let (terms, entries, literals, applications, cases, clashes, given, hypothesis) =
-            Default::default();
         Self {
             calculus,
             schemata,
-            terms,
-            entries,
-            literals,
-            applications,
-            cases,
-            clashes,
-            given,
-            hypothesis,
+            terms: IndexVec::new(),
+            entries: IndexVec::new(),
+            literals: IndexVec::new(),
+            applications: IndexVec::new(),
+            cases: IndexVec::new(),
+            clashes: IndexVec::new(),
+            premises: Vec::new(),
+            presupposed: Vec::new(),
+            hypothesis: Vec::new(),
         }
+    }
+
+    /// The root of the tableau for `claim`.
+    pub(super) fn assumptions(&self, claim: Claim) -> Vec<(EntryId, Origin)> {
+        let premises = self.premises.iter().copied().zip((0..).map(Origin::Premise));
+        let presupposed = self.presupposed.iter().copied().zip((0..).map(Origin::Presupposition));
+        premises.chain(presupposed).chain(self.goal(claim).zip(Some(Origin::Hypothesis))).collect()
     }
 
     /// What `claim` assumes of the hypothesis.
@@ -118,6 +139,27 @@ impl<'a> Graph<'a> {
         bindings.iter().enumerate().filter_map(spell).collect()
     }
 
+    /// Whether an entry is worth comparing as it stands. An instance that a connective splits in
+    /// two is left to its parts.
+    pub(super) fn is_comparable(&self, entry: EntryId) -> bool {
+        let schema = self.schema(entry);
+        schema.is_closed()
+            || schema.rule.as_ref().is_none_or(|rule| {
+                rule.binder.is_some() || matches!(&rule.cases[..], [case] if case.len() == 1)
+            })
+    }
+
+    /// The two entries with a true one first, unless both are false or they have one proposition.
+    pub(super) fn ordered(&self, first: EntryId, second: EntryId) -> Option<[EntryId; 2]> {
+        let (one, other) = (self.entries[first].literal, self.entries[second].literal);
+        match (self.sign(first), self.sign(second)) {
+            _ if one == other || one == other.complement() => None,
+            (Sign::True, _) => Some([first, second]),
+            (Sign::False, Sign::True) => Some([second, first]),
+            (Sign::False, Sign::False) => None,
+        }
+    }
+
     /// The entry in words.
     pub(super) fn text(&self, entry: EntryId) -> Entry {
         self.calculus
@@ -132,6 +174,7 @@ impl<'a> Graph<'a> {
             .map(|case| &self.cases[case].entries[..])
     }
 
+    /// Records a clash, for every later search to close on.
     pub(super) fn learn(&mut self, clash: Clash) {
         let [first, second] = clash.entries;
         let id = self.clashes.push(clash);
@@ -141,10 +184,8 @@ impl<'a> Graph<'a> {
 
     /// Forgets the clashes that rest on the NLI system.
     pub(super) fn forget_judgements(&mut self) {
-        for entry in self.entries.ids() {
-            self.entries[entry]
-                .conflicts
-                .retain(|&(_, clash)| self.clashes[clash].evidence.is_empty());
+        for entry in &mut self.entries {
+            entry.conflicts.retain(|&(_, clash)| self.clashes[clash].evidence.is_empty());
         }
     }
 }

@@ -1,30 +1,35 @@
 //! Builds the graph of every entry that a tableau may need, by filling schemata with terms.
 //!
-//! A universal gets an instance when one of its [triggers](super::triggers) matches a literal of
-//! the other sign anywhere in the graph. An existential gets a witness of its own, until witnesses
-//! nest past a given depth. From there on all the entries of a schema share one, so the graph is
-//! finite. Sharing only adds constraints: an open branch is still a model.
+//! These are Smullyan's γ and δ rules, applied before the search and not during it. A universal gets
+//! an instance when one of its [triggers](super::triggers) matches a literal of the other sign
+//! anywhere in the graph. An existential gets a witness of its own, until witnesses nest past a given
+//! depth. From there on all the entries of a schema share one, so the graph is finite. Sharing only
+//! adds constraints: an open branch is still a model, but a closed tableau may be no proof.
 
 use cfg_core::run::Interrupt;
+use index_vec::IndexVec;
 use model_theory::sentence::Sign;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::budget::Budget;
 use super::graph::{Application, Bindings, Case, Graph, GroundEntry, Term, Terms};
-use super::ids::{EntryId, Id, IdVec, LiteralId, PredicateId, SchemaId, TermId};
+use super::ids::{EntryId, LiteralId, PredicateId, SchemaId, TermId};
 use super::schema::{Argument, Schemata};
 use super::triggers::Triggers;
 use crate::calculus::Calculus;
 use crate::closure::Closure;
 use crate::parameter::{Parameter, fill};
+use crate::problem::Claim;
 use crate::semantics::Force;
 
-/// Guards foresee clashes by identity alone. Up to this many sentences and parts, every part of a
-/// universal is a trigger, so that clashes between different words get their instances too.
+/// Guards foresee clashes by identity alone. Up to this many schemata, every part of a universal
+/// is a trigger, so that clashes between different words get their instances too. That may take
+/// the square of this many entries, which the default steps still pay for.
 const SMALL_PROBLEM: usize = 1_000;
-/// Up to this many, a universal that stands on its own is also tried on each witness that does, since
-/// *no dog is asleep* may be denied in other words throughout, as by *a puppy is sleeping*.
+/// Up to this many schemata, which a handful of sentences have, each closed universal is also tried
+/// on the witness of each closed existential. *No dog is asleep* then meets *a puppy is sleeping*,
+/// though the two have no predicate in common.
 const TINY_PROBLEM: usize = 48;
 /// What making an entry costs, with its share of the look-ups.
 const TICKS_PER_ENTRY: usize = 4;
@@ -33,7 +38,7 @@ const TICKS_PER_ENTRY: usize = 4;
 pub(super) fn ground<'a>(
     calculus: &'a Calculus,
     schemata: &'a Schemata,
-    triggers: &'a IdVec<SchemaId, Triggers>,
+    triggers: &'a IndexVec<SchemaId, Triggers>,
     depth: usize,
     budget: &mut Budget,
 ) -> Result<Graph<'a>, Interrupt> {
@@ -46,12 +51,15 @@ pub(super) fn ground<'a>(
     let unbound = Bindings::default();
     grounder.graph.hypothesis =
         schemata.hypothesis.iter().map(|&id| grounder.entry(id, unbound)).collect();
-    let topics = grounder.graph.entries[grounder.graph.hypothesis[0]].arguments.clone();
-    grounder.graph.given = schemata.given.iter().map(|&id| grounder.entry(id, unbound)).collect();
-    for premise in grounder.graph.given.clone() {
-        // Both ends of a rule may be worded otherwise than the facts and the hypothesis are.
+    let goal_terms = grounder.graph.entries[grounder.graph.hypothesis[0]].arguments.clone();
+    [grounder.graph.premises, grounder.graph.presupposed] =
+        [&schemata.premises, &schemata.presupposed]
+            .map(|all| all.iter().map(|&id| grounder.entry(id, unbound)).collect());
+    for (premise, _) in grounder.graph.assumptions(Claim::Inconsistency) {
+        // A rule may be worded otherwise than both the facts and the hypothesis, so that nothing
+        // triggers it. It is tried on the terms of the hypothesis all the same.
         if grounder.graph.schema(premise).universal().is_some() {
-            topics.iter().for_each(|&term| grounder.instantiate(premise, term));
+            goal_terms.iter().for_each(|&term| grounder.instantiate(premise, term));
         }
     }
     grounder.saturate(budget)?;
@@ -72,7 +80,7 @@ struct Index {
     shared_witnesses: FxHashMap<SchemaId, TermId>,
     witnesses: usize,
     /// One entry for each literal that has been visited.
-    mentions: FxHashMap<Key, Vec<EntryId>>,
+    occurrences: FxHashMap<Key, Vec<EntryId>>,
     watchers: FxHashMap<Key, Vec<Watcher>>,
     /// The universals without a guard, each with the number of terms that it has had.
     unguarded: Vec<(EntryId, usize)>,
@@ -89,12 +97,13 @@ struct Watcher {
 
 struct Grounder<'a> {
     graph: Graph<'a>,
-    triggers: &'a IdVec<SchemaId, Triggers>,
+    triggers: &'a IndexVec<SchemaId, Triggers>,
     depth: usize,
     index: Index,
 }
 
 impl Grounder<'_> {
+    /// Visits each entry, those that the visits add included, until no rule gives a new one.
     fn saturate(&mut self, budget: &mut Budget) -> Result<(), Interrupt> {
         let mut visited = 0;
         loop {
@@ -103,7 +112,7 @@ impl Grounder<'_> {
                 budget.tick(TICKS_PER_ENTRY + matches)?;
                 visited += 1;
             }
-            if self.graph.terms.len() == 0 && !self.index.unguarded.is_empty() {
+            if self.graph.terms.is_empty() && !self.index.unguarded.is_empty() {
                 // No domain is empty.
                 self.witness(0, false);
             }
@@ -113,7 +122,7 @@ impl Grounder<'_> {
                 budget.tick(1 + TICKS_PER_ENTRY * (self.graph.terms.len() - done))?;
                 self.graph
                     .terms
-                    .ids()
+                    .indices()
                     .skip(done)
                     .for_each(|term| self.instantiate(universal, term));
             }
@@ -129,10 +138,10 @@ impl Grounder<'_> {
     /// Instantiates the universals that have no free variable with the witnesses of such entries.
     fn try_witnesses(&mut self) {
         let graph = &self.graph;
-        let is_closed = |entry: EntryId| !graph.schema(entry).has_variable.contains(&true);
+        let is_closed = |entry: EntryId| graph.schema(entry).is_closed();
         let (universals, others): (Vec<_>, Vec<_>) = graph
             .entries
-            .ids()
+            .indices()
             .filter(|&entry| is_closed(entry))
             .partition(|&entry| graph.schema(entry).universal().is_some());
         let applications = others.iter().flat_map(|&entry| &graph.entries[entry].applications);
@@ -147,7 +156,7 @@ impl Grounder<'_> {
     /// Applies the entry's rule, and the universals that it triggers. Counts the matches tried.
     fn visit(&mut self, entry: EntryId) -> usize {
         let schema = self.graph.schema(entry);
-        let mut pairs = self.mention(entry);
+        let mut pairs = self.index_literal(entry);
         match schema.rule.as_ref().map(|rule| rule.binder) {
             None => {}
             Some(None) => self.apply(entry, None),
@@ -168,14 +177,14 @@ impl Grounder<'_> {
         pairs.len()
     }
 
-    /// Files the entry's literal, and pairs it with the watchers that wait for it.
-    fn mention(&mut self, entry: EntryId) -> Vec<(Watcher, EntryId)> {
+    /// Indexes the entry's literal, and pairs it with the watchers that wait for it.
+    fn index_literal(&mut self, entry: EntryId) -> Vec<(Watcher, EntryId)> {
         let (schema, ground) = (self.graph.schema(entry), &self.graph.entries[entry]);
         let mut pairs = Vec::new();
         if self.graph.literals[ground.literal][0] == entry {
             for place in ground.arguments.iter().copied().enumerate().map(Some).chain([None]) {
                 let key = (schema.predicate, schema.entry.sign, place);
-                self.index.mentions.entry(key).or_default().push(entry);
+                self.index.occurrences.entry(key).or_default().push(entry);
                 pairs.extend(
                     self.index
                         .watchers
@@ -189,7 +198,7 @@ impl Grounder<'_> {
         pairs
     }
 
-    /// Files the universal's watchers, and pairs them with the literals that they wait for.
+    /// Indexes the universal's watchers, and pairs them with the literals that they wait for.
     fn watch(&mut self, universal: EntryId, variable: usize) -> Vec<(Watcher, EntryId)> {
         let GroundEntry { schema, bindings, .. } = self.graph.entries[universal];
         let Triggers { guard, parts } = &self.triggers[schema];
@@ -209,7 +218,7 @@ impl Grounder<'_> {
             self.index.watchers.entry(key).or_default().push(watcher);
             pairs.extend(
                 self.index
-                    .mentions
+                    .occurrences
                     .get(&key)
                     .into_iter()
                     .flatten()
@@ -289,6 +298,7 @@ impl Grounder<'_> {
         }
     }
 
+    /// The entry for a schema under some bindings, which is made if it is new.
     fn entry(&mut self, id: SchemaId, bindings: Bindings) -> EntryId {
         let schema = &self.graph.schemata.all[id];
         let bindings =
@@ -311,6 +321,10 @@ impl Grounder<'_> {
                     .entry((schema.predicate, arguments.clone()))
                     .or_insert_with(new_pair)
             };
+        debug_assert!(
+            affirmed < affirmed.complement(),
+            "literals come in pairs, the true one first"
+        );
         let literal =
             if schema.entry.sign == Sign::True { affirmed } else { affirmed.complement() };
         let (applications, cases, conflicts) = Default::default();
@@ -360,6 +374,7 @@ impl Grounder<'_> {
 
     fn witness(&mut self, depth: usize, is_shared: bool) -> TermId {
         let name = Parameter::Witness.name(self.graph.calculus.first_number + self.index.witnesses);
+        debug_assert!(!self.index.terms.contains_key(&name.to_lowercase()), "a witness is new");
         self.index.witnesses += 1;
         let witness = self.term(&name, depth);
         self.graph.terms[witness].is_shared = is_shared;

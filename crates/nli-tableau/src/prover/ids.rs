@@ -1,27 +1,10 @@
-//! Typed indices, and the vectors that they index.
-
-use std::marker::PhantomData;
-use std::ops::{Index, IndexMut};
-
-pub(super) trait Id: Copy {
-    fn new(index: usize) -> Self;
-    fn index(self) -> usize;
-}
+//! The typed indices of the prover's tables.
 
 macro_rules! ids {
     ($($(#[$doc:meta])* $name:ident,)*) => {$(
-        $(#[$doc])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-        pub(super) struct $name(u32);
-
-        impl Id for $name {
-            fn new(index: usize) -> Self {
-                Self(u32::try_from(index).expect("memory runs out before indices do"))
-            }
-
-            fn index(self) -> usize {
-                self.0 as usize
-            }
+        index_vec::define_index_type! {
+            $(#[$doc])*
+            pub(super) struct $name = u32;
         }
     )*};
 }
@@ -43,6 +26,8 @@ ids! {
     CaseId,
     /// Two entries that differ and cannot both hold.
     ClashId,
+    /// A content word, in lower case.
+    WordId,
     /// A step of a refutation.
     StepId,
 }
@@ -50,55 +35,6 @@ ids! {
 impl LiteralId {
     /// The literal with the other sign. The two are numbered side by side.
     pub(super) fn complement(self) -> Self {
-        Self(self.0 ^ 1)
-    }
-}
-
-#[derive(Clone)]
-pub(super) struct IdVec<I, T>(Vec<T>, PhantomData<I>);
-
-impl<I: Id, T> IdVec<I, T> {
-    pub(super) fn push(&mut self, item: T) -> I {
-        self.0.push(item);
-        I::new(self.0.len() - 1)
-    }
-
-    pub(super) fn len(&self) -> usize {
-        self.0.len()
-    }
-
-    pub(super) fn ids(&self) -> impl Iterator<Item = I> + use<I, T> {
-        (0..self.0.len()).map(I::new)
-    }
-
-    /// A vector with the same indices.
-    pub(super) fn map<U>(&self, item: impl FnMut(&T) -> U) -> IdVec<I, U> {
-        self.0.iter().map(item).collect()
-    }
-}
-
-impl<I, T> Default for IdVec<I, T> {
-    fn default() -> Self {
-        Self(Vec::new(), PhantomData)
-    }
-}
-
-impl<I, T> FromIterator<T> for IdVec<I, T> {
-    fn from_iter<All: IntoIterator<Item = T>>(items: All) -> Self {
-        Self(Vec::from_iter(items), PhantomData)
-    }
-}
-
-impl<I: Id, T> Index<I> for IdVec<I, T> {
-    type Output = T;
-
-    fn index(&self, id: I) -> &T {
-        &self.0[id.index()]
-    }
-}
-
-impl<I: Id, T> IndexMut<I> for IdVec<I, T> {
-    fn index_mut(&mut self, id: I) -> &mut T {
-        &mut self.0[id.index()]
+        Self::from_raw(self.raw() ^ 1)
     }
 }

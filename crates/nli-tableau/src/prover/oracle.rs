@@ -37,6 +37,7 @@ pub(super) struct Candidate {
 }
 
 impl Candidate {
+    /// The question that it is asked in a round, if it has that many.
     fn round(&self, round: usize) -> Option<&Question> {
         self.checks.iter().chain(&self.questions).nth(round)
     }

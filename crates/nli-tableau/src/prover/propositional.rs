@@ -12,10 +12,11 @@ use model_theory::sentence::{Entry, Ground, Relation, Sign};
 use rustc_hash::FxHashSet;
 
 use super::budget::Budget;
-use super::graph::Graph;
+use super::graph::{Graph, Origin};
 use super::ids::EntryId;
 use super::oracle::Candidate;
 use super::search::Branch;
+use super::vocabulary::dice;
 use crate::closure::Closure;
 use crate::nli::Question;
 
@@ -24,7 +25,7 @@ use crate::nli::Question;
 enum Prior {
     /// A premise against the hypothesis, which is what models are trained on.
     Even,
-    /// Two premises, which seldom clash, a tricky whole, or a part that entails what its whole
+    /// Two premises, which seldom clash, a negative whole, or a part that entails what its whole
     /// may not.
     Low,
     /// One sentence against itself, or a part that contradicts what its whole may not.
@@ -54,8 +55,15 @@ pub(super) fn candidates<'a>(
     for first in &members {
         for second in &members {
             if let Some(prior) = prior(first, second, graph.calculus.closure) {
-                let spans = first.is_hypothesis != second.is_hypothesis;
-                let rank = (spans, prior != Prior::VeryLow, overlap(&first.words, &second.words));
+                let is_against_hypothesis = has_one_from_hypothesis(first, second);
+                let rank = (
+                    is_against_hypothesis,
+                    prior != Prior::VeryLow,
+                    dice(
+                        first.words.intersection(&second.words).count(),
+                        first.words.len() + second.words.len(),
+                    ),
+                );
                 ranked.push((Reverse(rank), [first.id, second.id], prior));
             }
         }
@@ -89,21 +97,20 @@ fn candidate(graph: &Graph, entries: [EntryId; 2], prior: Prior) -> Candidate {
 struct Member {
     id: EntryId,
     sign: Sign,
-    origin: usize,
-    is_hypothesis: bool,
-    form: Form,
+    origin: Origin,
+    shape: Shape,
     /// Whether it is part of a whole that is asked about too.
     is_part: bool,
     words: FxHashSet<String>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Form {
+enum Shape {
     Atom,
     /// A true conjunction, which keeps the context that its parts lose.
     Conjunction,
     /// A whole that is false or has a negation in it, which models often misread.
-    Tricky,
+    Negative,
 }
 
 fn members(graph: &Graph, branch: &Branch) -> Vec<Member> {
@@ -112,26 +119,17 @@ fn members(graph: &Graph, branch: &Branch) -> Vec<Member> {
         let Entry { sentence, sign } = &graph.schema(id).entry;
         let Some(parts) = plain_parts(graph, id) else { continue };
         let is_true = |&entry: &EntryId| graph.sign(entry) == Sign::True;
-        let form = if parts.is_empty() {
-            Form::Atom
+        let shape = if parts.is_empty() {
+            Shape::Atom
         } else if is_true(&id) && parts.iter().all(is_true) {
-            Form::Conjunction
+            Shape::Conjunction
         } else {
-            Form::Tricky
+            Shape::Negative
         };
         all_parts.extend(parts);
         let words = sentence.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
-        let (words, is_hypothesis) =
-            (words.map(str::to_lowercase).collect(), origin == graph.given.len());
-        members.push(Member {
-            id,
-            sign: *sign,
-            origin,
-            is_hypothesis,
-            form,
-            is_part: false,
-            words,
-        });
+        let words = words.map(str::to_lowercase).collect();
+        members.push(Member { id, sign: *sign, origin, shape, is_part: false, words });
     }
     for member in &mut members {
         member.is_part = all_parts.contains(&member.id);
@@ -174,37 +172,38 @@ fn plain_parts(graph: &Graph, id: EntryId) -> Option<Vec<EntryId>> {
 /// How to take a clash of the two in this order, or `None` if it is not to be sought.
 fn prior(first: &Member, second: &Member, closure: Closure) -> Option<Prior> {
     let ground = Ground::for_signs(first.sign, second.sign);
-    let spans = first.is_hypothesis != second.is_hypothesis;
-    let are_atoms = first.form == Form::Atom && second.form == Form::Atom;
+    let is_against_hypothesis = has_one_from_hypothesis(first, second);
+    let are_atoms = first.shape == Shape::Atom && second.shape == Shape::Atom;
     if closure == Closure::PaperExact {
         return closure.applies(first.sign, second.sign).then_some(Prior::Even);
     }
     // Entries of one sign clash in either order, so one order is enough.
     let place = |member: &Member| (member.origin, member.id);
     let is_sought = match ground {
-        Ground::Contradiction => place(first) < place(second) && (spans || are_atoms),
+        Ground::Contradiction => {
+            place(first) < place(second) && (is_against_hypothesis || are_atoms)
+        }
         Ground::Exhaustion => place(first) <= place(second) && are_atoms,
-        Ground::Entailment | Ground::Identity => spans || are_atoms,
+        Ground::Entailment | Ground::Identity => is_against_hypothesis || are_atoms,
     };
     if !is_sought || !closure.applies(first.sign, second.sign) {
         return None;
     }
     let has_part = first.is_part || second.is_part;
-    let is_tricky = first.form == Form::Tricky || second.form == Form::Tricky;
+    let is_negative = first.shape == Shape::Negative || second.shape == Shape::Negative;
     Some(if first.origin == second.origin {
         Prior::VeryLow
-    } else if !spans {
+    } else if !is_against_hypothesis {
         Prior::Low
     } else if has_part && ground == Ground::Contradiction {
         Prior::VeryLow
-    } else if has_part || (is_tricky && closure == Closure::Strict) {
+    } else if has_part || (is_negative && closure == Closure::Strict) {
         Prior::Low
     } else {
         Prior::Even
     })
 }
 
-/// The share of their words that two sentences have in common, in thousandths.
-fn overlap(first: &FxHashSet<String>, second: &FxHashSet<String>) -> usize {
-    2000 * first.intersection(second).count() / (first.len() + second.len()).max(1)
+fn has_one_from_hypothesis(first: &Member, second: &Member) -> bool {
+    (first.origin == Origin::Hypothesis) != (second.origin == Origin::Hypothesis)
 }

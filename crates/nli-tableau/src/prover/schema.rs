@@ -4,12 +4,13 @@
 //! terms it is applied to.
 
 use cfg_core::run::Interrupt;
+use index_vec::IndexVec;
 use indexmap::IndexSet;
 use model_theory::sentence::{Entry, Sign};
 use rustc_hash::FxBuildHasher;
 
 use super::budget::{Budget, STEPS_PER_SENTENCE};
-use super::ids::{Id, IdVec, PredicateId, SchemaId};
+use super::ids::{PredicateId, SchemaId};
 use crate::calculus::{Calculus, MAX_VARIABLES};
 use crate::semantics::Force;
 
@@ -32,6 +33,7 @@ pub(super) enum Argument {
     Function(String),
 }
 
+/// The outermost rule of a schema, with schemata for its parts.
 pub(super) struct Rule {
     pub(super) name: &'static str,
     /// A quantifier's force, and the index of its variable.
@@ -44,6 +46,11 @@ impl Schema {
         self.rule.iter().flat_map(|rule| rule.cases.iter().flatten().copied())
     }
 
+    /// Whether it has no free variable.
+    pub(super) fn is_closed(&self) -> bool {
+        !self.has_variable.contains(&true)
+    }
+
     /// The variable that it holds for every value of.
     pub(super) fn universal(&self) -> Option<usize> {
         let (force, variable) = self.rule.as_ref()?.binder?;
@@ -52,10 +59,11 @@ impl Schema {
 }
 
 pub(super) struct Schemata {
-    pub(super) all: IdVec<SchemaId, Schema>,
+    pub(super) all: IndexVec<SchemaId, Schema>,
+    /// How many distinct predicates they have.
     pub(super) predicates: usize,
-    /// The premises in order, and then what is presupposed.
-    pub(super) given: Vec<SchemaId>,
+    pub(super) premises: Vec<SchemaId>,
+    pub(super) presupposed: Vec<SchemaId>,
     /// The hypothesis as true and as false.
     pub(super) hypothesis: [SchemaId; 2],
 }
@@ -68,15 +76,12 @@ impl Schemata {
             (&calculus.interpretation.problem, &calculus.interpretation.presupposed);
         let mut assume =
             |sentence, sign| SchemaId::new(entries.insert_full(Entry::new(sentence, sign)).0);
-        let given = problem
-            .premises
-            .iter()
-            .chain(presupposed)
-            .map(|premise| assume(premise, Sign::True))
-            .collect();
+        let [premises, presupposed] = [&problem.premises, presupposed].map(|sentences| {
+            sentences.iter().map(|sentence| assume(sentence, Sign::True)).collect()
+        });
         let hypothesis = [Sign::True, Sign::False].map(|sign| assume(&problem.hypothesis, sign));
 
-        let mut all = IdVec::default();
+        let mut all = IndexVec::new();
         while let Some(entry) = entries.get_index(all.len()).cloned() {
             budget.spend(STEPS_PER_SENTENCE)?;
             let rule = calculus.decompose(&entry).map(|(found, variable)| {
@@ -90,6 +95,12 @@ impl Schemata {
             });
             let mut has_variable = [false; MAX_VARIABLES];
             calculus.variables_in(&entry.sentence).for_each(|index| has_variable[index] = true);
+            debug_assert!(
+                rule.as_ref()
+                    .and_then(|rule| rule.binder)
+                    .is_none_or(|(_, bound)| !has_variable[bound]),
+                "a quantifier captures no free variable"
+            );
             let predication = calculus.predication(&entry.sentence);
             all.push(Schema {
                 entry,
@@ -106,7 +117,7 @@ impl Schemata {
             });
         }
         mark_dependents(&mut all);
-        Ok(Self { all, predicates: predicates.len(), given, hypothesis })
+        Ok(Self { all, predicates: predicates.len(), premises, presupposed, hypothesis })
     }
 
     /// The schema and its parts at any depth, as far as `enters` allows.
@@ -130,8 +141,8 @@ fn argument(text: String, calculus: &Calculus) -> Argument {
     }
 }
 
-fn mark_dependents(all: &mut IdVec<SchemaId, Schema>) {
-    let universals = all.ids().filter(|&id| all[id].universal().is_some());
+fn mark_dependents(all: &mut IndexVec<SchemaId, Schema>) {
+    let universals = all.indices().filter(|&id| all[id].universal().is_some());
     let mut pending: Vec<SchemaId> = universals.flat_map(|id| all[id].parts()).collect();
     while let Some(id) = pending.pop() {
         if !std::mem::replace(&mut all[id].is_dependent, true) {

@@ -7,15 +7,16 @@
 //! application, so an irrelevant disjunction costs one case and leaves no trace.
 
 use cfg_core::run::Interrupt;
+use index_vec::{IndexVec, index_vec};
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 use super::budget::Budget;
-use super::graph::Graph;
-use super::ids::{ApplicationId, CaseId, ClashId, EntryId, IdVec, LiteralId, StepId};
+use super::graph::{Graph, Origin};
+use super::ids::{ApplicationId, CaseId, ClashId, EntryId, LiteralId, StepId};
 
-/// The entries on a branch, in order, each with the position of the assumption it stems from.
-pub(super) type Branch = Vec<(EntryId, usize)>;
+/// The entries on a branch, in order, each with the assumption that it stems from.
+pub(super) type Branch = Vec<(EntryId, Origin)>;
 
 pub(super) enum Tableau {
     Closed(Refutation),
@@ -26,7 +27,7 @@ pub(super) enum Tableau {
 /// A closed tableau.
 pub(super) struct Refutation {
     /// Children before parents, among steps that were later pruned.
-    pub(super) steps: IdVec<StepId, Inference>,
+    pub(super) steps: IndexVec<StepId, Inference>,
     pub(super) root: Closed,
 }
 
@@ -46,7 +47,7 @@ pub(super) struct Closed {
 /// An application whose cases are being closed, one after another.
 struct Split {
     application: ApplicationId,
-    before: Mark,
+    before: Checkpoint,
     /// The cases still open, the current one last.
     open: SmallVec<[CaseId; 2]>,
     closed: SmallVec<[(CaseId, StepId); 2]>,
@@ -55,9 +56,9 @@ struct Split {
 
 /// A state of the search to come back to.
 #[derive(Clone, Copy)]
-struct Mark {
+struct Checkpoint {
     branch: usize,
-    refutations: usize,
+    trail: usize,
     /// The length of each agenda, and how much of it was done.
     agendas: [(usize, usize); 2],
 }
@@ -68,24 +69,30 @@ struct Agenda {
     done: usize,
 }
 
+/// The tableau whose root has `assumptions`: closed, or else one of its open branches.
 pub(super) fn search(
     graph: &Graph,
-    assumptions: &[EntryId],
+    assumptions: &[(EntryId, Origin)],
     budget: &mut Budget,
 ) -> Result<Tableau, Interrupt> {
     budget.tick(graph.entries.len() / 8)?;
     let mut search = Search::new(graph);
-    let mut closed = search.extend(assumptions.iter().copied().zip(0..));
+    let mut closed = search.extend(assumptions.iter().copied());
     loop {
         budget.tick(1 + std::mem::take(&mut search.work))?;
         if let Some(subtree) = closed {
             let Some(split) = search.splits.pop() else {
+                debug_assert!(
+                    subtree.used.iter().all(|&entry| search.origins[entry].is_some()),
+                    "a closed tableau rests on its assumptions alone"
+                );
                 return Ok(Tableau::Closed(Refutation { steps: search.steps, root: subtree }));
             };
             closed = search.leave_case(split, subtree);
         } else if let Some(application) = search.choose() {
             closed = search.split(application);
         } else {
+            debug_assert!(search.is_saturated(), "an open branch is a Hintikka set");
             return Ok(Tableau::Open(search.branch));
         }
     }
@@ -95,38 +102,38 @@ struct Search<'a> {
     graph: &'a Graph<'a>,
     branch: Branch,
     /// The assumption that each entry on the branch stems from.
-    origins: IdVec<EntryId, Option<usize>>,
+    origins: IndexVec<EntryId, Option<Origin>>,
     /// The first entry on the branch with each literal.
-    holders: IdVec<LiteralId, Option<EntryId>>,
-    is_refuted: IdVec<EntryId, bool>,
-    /// The refuted entries, in order.
-    refutations: Vec<EntryId>,
+    holders: IndexVec<LiteralId, Option<EntryId>>,
+    is_refuted: IndexVec<EntryId, bool>,
+    /// The refuted entries in order, so that backtracking can undo them.
+    trail: Vec<EntryId>,
     /// How many entries of each case are refuted.
-    faults: IdVec<CaseId, u32>,
+    refuted_parts: IndexVec<CaseId, u32>,
     /// How many cases of each application have no refuted entry.
-    live: IdVec<ApplicationId, u32>,
+    live_cases: IndexVec<ApplicationId, u32>,
     /// An application on the branch with no case left.
     conflict: Option<ApplicationId>,
     /// The applications with one case left, and those with more.
     agendas: [Agenda; 2],
     splits: Vec<Split>,
-    steps: IdVec<StepId, Inference>,
+    steps: IndexVec<StepId, Inference>,
     /// The work not yet charged.
     work: usize,
 }
 
 impl<'a> Search<'a> {
     fn new(graph: &'a Graph) -> Self {
-        let (branch, refutations, conflict, agendas, splits, steps, work) = Default::default();
+        let (branch, trail, conflict, agendas, splits, steps, work) = Default::default();
         Self {
-            origins: graph.entries.map(|_| None),
-            holders: graph.literals.map(|_| None),
-            is_refuted: graph.entries.map(|_| false),
-            faults: graph.cases.map(|_| 0),
-            live: graph.applications.map(|application| application.cases.len() as u32),
+            origins: index_vec![None; graph.entries.len()],
+            holders: index_vec![None; graph.literals.len()],
+            is_refuted: index_vec![false; graph.entries.len()],
+            refuted_parts: index_vec![0; graph.cases.len()],
+            live_cases: graph.applications.iter().map(|it| it.cases.len() as u32).collect(),
             graph,
             branch,
-            refutations,
+            trail,
             conflict,
             agendas,
             splits,
@@ -135,11 +142,27 @@ impl<'a> Search<'a> {
         }
     }
 
+    /// Whether the branch has a case of each of its applications, and no two entries that clash.
+    fn is_saturated(&self) -> bool {
+        let graph = self.graph;
+        let is_on_branch = |&entry: &EntryId| self.origins[entry].is_some();
+        self.branch.iter().map(|&(entry, _)| &graph.entries[entry]).all(|entry| {
+            let is_met = |&application: &ApplicationId| {
+                let mut cases = graph.applications[application].cases();
+                cases.any(|case| graph.cases[case].entries.iter().all(is_on_branch))
+            };
+            entry.applications.iter().all(is_met)
+                && self.holders[entry.literal.complement()].is_none()
+                && !entry.conflicts.iter().any(|(other, _)| is_on_branch(other))
+        })
+    }
+
     /// The next application that no case on the branch satisfies yet.
     fn choose(&mut self) -> Option<ApplicationId> {
         let graph = self.graph;
-        let is_met =
-            |case| graph.cases[case].entries.iter().all(|&part| self.origins[part].is_some());
+        let is_met = |case: CaseId| {
+            graph.cases[case].entries.iter().all(|&part| self.origins[part].is_some())
+        };
         self.conflict.take().or_else(|| {
             self.agendas.iter_mut().find_map(|agenda| {
                 agenda.applications[agenda.done..].iter().copied().find(|&application| {
@@ -154,10 +177,10 @@ impl<'a> Search<'a> {
         let mut open: SmallVec<[CaseId; 2]> =
             self.graph.applications[application].cases().rev().collect();
         // Refuted cases come last: they need no closing if a live one stays open or is irrelevant.
-        open.sort_by_key(|&case| self.faults[case] == 0);
-        let before = Mark {
+        open.sort_by_key(|&case| self.refuted_parts[case] == 0);
+        let before = Checkpoint {
             branch: self.branch.len(),
-            refutations: self.refutations.len(),
+            trail: self.trail.len(),
             agendas: self.agendas.each_ref().map(|agenda| (agenda.applications.len(), agenda.done)),
         };
         let (closed, used) = Default::default();
@@ -181,13 +204,13 @@ impl<'a> Search<'a> {
         if let Some(part) = refuted {
             // Following the reason for the refutation closes the case in the fewest steps.
             let mut applications = self.graph.entries[part].applications.iter().copied();
-            self.conflict = applications.find(|&application| self.live[application] == 0);
+            self.conflict = applications.find(|&application| self.live_cases[application] == 0);
             debug_assert!(closed.is_some() || self.conflict.is_some(), "a refutation has a reason");
         }
         closed
     }
 
-    /// Takes in a closed case, and goes on to the next unless that case was beside the point.
+    /// Takes in a closed case, and goes on to the next, or backjumps if the case went unused.
     fn leave_case(&mut self, mut split: Split, mut subtree: Closed) -> Option<Closed> {
         let mut is_relevant = false;
         for (entry, _) in &self.branch[split.before.branch..] {
@@ -205,8 +228,8 @@ impl<'a> Search<'a> {
         self.next_case(split)
     }
 
-    /// Adds entries to the branch, and closes it if it can, by identity for choice.
-    fn extend(&mut self, entries: impl Iterator<Item = (EntryId, usize)>) -> Option<Closed> {
+    /// Adds entries to the branch, and closes it if it can. Identity is preferred to a clash.
+    fn extend(&mut self, entries: impl Iterator<Item = (EntryId, Origin)>) -> Option<Closed> {
         let (graph, base) = (self.graph, self.branch.len());
         entries.for_each(|(entry, origin)| self.add(entry, origin));
         let mut added = self.branch[base..].iter().map(|&(entry, _)| entry);
@@ -226,7 +249,7 @@ impl<'a> Search<'a> {
         Some(Closed { step: self.steps.push(inference), used: FxHashSet::from_iter(used) })
     }
 
-    fn add(&mut self, entry: EntryId, origin: usize) {
+    fn add(&mut self, entry: EntryId, origin: Origin) {
         if self.origins[entry].is_some() {
             return;
         }
@@ -245,7 +268,7 @@ impl<'a> Search<'a> {
     }
 
     fn schedule(&mut self, application: ApplicationId) {
-        match self.live[application] {
+        match self.live_cases[application] {
             0 => self.conflict = Some(application),
             live => self.agendas[usize::from(live > 1)].applications.push(application),
         }
@@ -258,39 +281,40 @@ impl<'a> Search<'a> {
             if std::mem::replace(&mut self.is_refuted[entry], true) {
                 continue;
             }
-            self.refutations.push(entry);
+            self.trail.push(entry);
             for &case in &self.graph.entries[entry].cases {
                 self.work += 1;
-                self.faults[case] += 1;
-                if self.faults[case] > 1 {
+                self.refuted_parts[case] += 1;
+                if self.refuted_parts[case] > 1 {
                     continue;
                 }
                 let application = self.graph.cases[case].application;
                 let whole = self.graph.applications[application].entry;
-                self.live[application] -= 1;
-                if self.live[application] <= 1 && self.origins[whole].is_some() {
+                self.live_cases[application] -= 1;
+                if self.live_cases[application] <= 1 && self.origins[whole].is_some() {
                     self.schedule(application);
                 }
-                if self.live[application] == 0 {
+                if self.live_cases[application] == 0 {
                     pending.push(whole);
                 }
             }
         }
     }
 
-    fn undo(&mut self, mark: Mark) {
-        for (entry, _) in self.branch.drain(mark.branch..) {
+    fn undo(&mut self, checkpoint: Checkpoint) {
+        for (entry, _) in self.branch.drain(checkpoint.branch..) {
             self.origins[entry] = None;
             self.holders[self.graph.entries[entry].literal].take_if(|holder| *holder == entry);
         }
-        for entry in self.refutations.drain(mark.refutations..) {
+        for entry in self.trail.drain(checkpoint.trail..) {
             self.is_refuted[entry] = false;
             for &case in &self.graph.entries[entry].cases {
-                self.faults[case] -= 1;
-                self.live[self.graph.cases[case].application] += u32::from(self.faults[case] == 0);
+                self.refuted_parts[case] -= 1;
+                self.live_cases[self.graph.cases[case].application] +=
+                    u32::from(self.refuted_parts[case] == 0);
             }
         }
-        for (agenda, (length, done)) in self.agendas.iter_mut().zip(mark.agendas) {
+        for (agenda, (length, done)) in self.agendas.iter_mut().zip(checkpoint.agendas) {
             agenda.applications.truncate(length);
             agenda.done = done;
         }

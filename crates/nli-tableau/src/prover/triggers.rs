@@ -11,9 +11,10 @@
 //! fact. With *true*, they fire backward from the hypothesis alone, as magic sets do. So a
 //! predicate is true by default unless some universal would then have no guard.
 
+use index_vec::{IndexVec, index_vec};
 use model_theory::sentence::Sign;
 
-use super::ids::{IdVec, PredicateId, SchemaId};
+use super::ids::{PredicateId, SchemaId};
 use super::schema::Schemata;
 
 /// How deep a guard is sought. Finding none is safe: it only costs instances.
@@ -28,14 +29,15 @@ pub(super) struct Triggers {
 }
 
 /// The triggers of each schema. Only a universal has any.
-pub(super) fn triggers(schemata: &Schemata) -> IdVec<SchemaId, Triggers> {
+pub(super) fn triggers(schemata: &Schemata) -> IndexVec<SchemaId, Triggers> {
     let all = &schemata.all;
-    let mut triggers = all.map(|_| Triggers::default());
-    let mut defaults: IdVec<PredicateId, Sign> =
-        (0..schemata.predicates).map(|_| Sign::True).collect();
-    let mut users: IdVec<PredicateId, Vec<(SchemaId, usize)>> = defaults.map(|_| Vec::new());
-    let mut conclusions = defaults.map(|_| 0);
-    let mut pending: Vec<_> = all.ids().filter_map(|id| Some((id, all[id].universal()?))).collect();
+    let mut triggers: IndexVec<SchemaId, _> = index_vec![Triggers::default(); all.len()];
+    // For each predicate: its default, the universals that have it, and how many of them affirm it.
+    let mut defaults: IndexVec<PredicateId, _> = index_vec![Sign::True; schemata.predicates];
+    let mut users: IndexVec<PredicateId, _> = index_vec![Vec::new(); schemata.predicates];
+    let mut conclusions: IndexVec<PredicateId, _> = index_vec![0; schemata.predicates];
+    let mut pending: Vec<_> =
+        all.indices().filter_map(|id| Some((id, all[id].universal()?))).collect();
     for &(universal, variable) in &pending {
         let parts = schemata.below(universal, |part| part.has_variable[variable]).split_off(1);
         for part in parts.iter().map(|&part| &all[part]) {
@@ -68,7 +70,7 @@ pub(super) fn triggers(schemata: &Schemata) -> IdVec<SchemaId, Triggers> {
 
 struct Guards<'a> {
     schemata: &'a Schemata,
-    defaults: &'a IdVec<PredicateId, Sign>,
+    defaults: &'a IndexVec<PredicateId, Sign>,
     variable: usize,
 }
 
