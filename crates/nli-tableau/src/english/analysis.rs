@@ -41,6 +41,7 @@ pub(super) enum Fit {
     Weaker,
 }
 
+/// A sentence as a formula with one connective.
 pub(super) struct Analysis {
     pub(super) rule: &'static str,
     pub(super) connective: Connective,
@@ -54,13 +55,13 @@ impl Analysis {
     }
 
     pub(super) fn expansion(&self, sign: Sign) -> Expansion {
+        debug_assert!(self.applies(sign), "a rule that holds one way splits one sign");
         let entries = self.parts.iter().map(|part| part.entry(sign));
-        match (self.connective, sign) {
-            (Connective::And, Sign::True) | (Connective::Or, Sign::False) => {
-                Expansion::all(self.rule, entries)
-            }
-            (Connective::And | Connective::Or, _) => Expansion::any(self.rule, entries),
-            (Connective::Equivalent, _) => {
+        match self.connective {
+            Connective::And => conjunction(self.rule, sign, entries),
+            Connective::Or => conjunction(self.rule, !sign, entries),
+            Connective::Equivalent => {
+                debug_assert_eq!(self.parts.len(), 2, "an equivalence has two sides");
                 let case = |signs: [Sign; 2]| {
                     self.parts.iter().zip(signs).map(|(part, sign)| part.entry(sign)).collect()
                 };
@@ -69,4 +70,18 @@ impl Analysis {
             }
         }
     }
+}
+
+/// The rule for a sentence of this sign that is the conjunction of `parts`.
+pub(super) fn conjunction(
+    rule: &'static str,
+    sign: Sign,
+    parts: impl IntoIterator<Item = Entry>,
+) -> Expansion {
+    if sign == Sign::True { Expansion::all(rule, parts) } else { Expansion::any(rule, parts) }
+}
+
+/// The rule that puts one entry in the place of another.
+pub(super) fn rewrite(rule: &'static str, sentence: String, sign: Sign) -> Expansion {
+    Expansion::all(rule, [Entry::new(sentence, sign)])
 }

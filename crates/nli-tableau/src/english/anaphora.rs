@@ -5,9 +5,10 @@ use super::clause::{self, finite_verb, negator, subject, verbs};
 use super::lexicon::{ANIMALS, FEMALE, MALE, NOUNS, PLACES, TIME_NOUNS, WordSet, among, is_person};
 use super::morphology::{Form, inflect};
 use super::negation::{in_positive_context, without_not};
+use super::pronoun::THIRD_PERSON;
 use super::quantifier::Quantifier;
 use super::text;
-use super::tree::{Relation, Tag, Tree, Word};
+use super::tree::{Deprel, Tag, Tree, Word};
 use crate::parameter::is_parameter;
 
 /// What an *it* that stands for nothing is said to do or be.
@@ -69,7 +70,7 @@ fn uninverted(tree: &Tree) -> Option<Tree> {
     let noun = tree.span(subject(tree, root)?);
     let mut upright = tree.clone();
     upright[verb].respell(&tree[verb].lower);
-    upright.insert(verb, tree.slice(noun.clone()), root, Relation::Subject);
+    upright.insert(verb, tree.slice(noun.clone()), root, Deprel::Subject);
     let old = noun.start + noun.len()..noun.end + noun.len();
     let opener = tree.mentions(0..verb, "so neither never not");
     Some(upright.keep(|word| !old.contains(&word) && (word >= verb || !opener)))
@@ -93,7 +94,7 @@ fn completed(tree: &Tree, earlier: &Tree) -> Option<Tree> {
     let doer = |tree: &Tree| subject(tree, tree.root()).map(|noun| tree[noun].lower.clone());
     let is_same_doer = doer(tree).is_some_and(|doer| among(&doer, "he she it they"))
         || doer(tree) == doer(&earlier);
-    let infinitive = earlier.dependents(earlier.root(), Relation::Complement).find(|&clause| {
+    let infinitive = earlier.dependents(earlier.root(), Deprel::Complement).find(|&clause| {
         is_same_doer
             && earlier.span(clause).start == earlier.root() + 1
             && earlier.reads(earlier.root() + 1, "to")
@@ -109,7 +110,7 @@ fn completed(tree: &Tree, earlier: &Tree) -> Option<Tree> {
     };
     let form = if auxiliary == "have" { Form::Participle } else { Form::Base };
     clause::respell_verb(&mut earlier[verb], &inflect(&base, form), form);
-    if start == earlier.len() || earlier.has(earlier.root(), Relation::Conjunct) {
+    if start == earlier.len() || earlier.has(earlier.root(), Deprel::Conjunct) {
         return None;
     }
     let mut whole = tree.keep(|word| !tree[word].is("so"));
@@ -117,7 +118,7 @@ fn completed(tree: &Tree, earlier: &Tree) -> Option<Tree> {
         whole.len(),
         earlier.slice(start..earlier.len()),
         whole.root(),
-        Relation::Complement,
+        Deprel::Complement,
     );
     let (whole, _) = text::parse(&whole.sentence())?;
     let root = whole.root();
@@ -141,7 +142,7 @@ fn with_antecedent(tree: &Tree, earlier: &Tree) -> Option<Tree> {
     let definite =
         Quantifier::of(earlier, noun).is_referential() && earlier[noun].tag != Tag::Pronoun;
     let definite = definite && !is_parameter(&earlier[noun].text);
-    let simple = !earlier.has(noun, Relation::Conjunct) && !tree.has(pronoun, Relation::Conjunct);
+    let simple = !earlier.has(noun, Deprel::Conjunct) && !tree.has(pronoun, Deprel::Conjunct);
     (sole && definite && simple && may_stand_for(tree, pronoun, earlier, noun)).then(|| {
         let mut phrase = earlier.slice(span);
         phrase.uncapitalise();
@@ -156,7 +157,7 @@ pub(super) fn is_bound(clause: &Tree, earlier: &Tree) -> bool {
         is_noun_phrase(earlier, word)
             && word != earlier.root()
             && (!Quantifier::of(earlier, word).is_referential()
-                || (earlier[word].tag == Tag::Plural && !earlier.has(word, Relation::Determiner)))
+                || (earlier[word].tag == Tag::Plural && !earlier.has(word, Deprel::Determiner)))
     };
     let binders: Vec<usize> = (0..earlier.len()).filter(quantified).collect();
     (0..clause.len())
@@ -165,14 +166,11 @@ pub(super) fn is_bound(clause: &Tree, earlier: &Tree) -> bool {
 
 pub(super) fn is_noun_phrase(tree: &Tree, word: usize) -> bool {
     tree[word].tag.is_nominal()
-        && !matches!(
-            tree[word].relation,
-            Relation::Modifier | Relation::Determiner | Relation::Marker
-        )
+        && !matches!(tree[word].relation, Deprel::Modifier | Deprel::Determiner | Deprel::Marker)
 }
 
 fn sex(tree: &Tree, noun: usize) -> Option<&'static str> {
-    let names = tree.dependents(noun, Relation::Modifier).chain([noun]);
+    let names = tree.dependents(noun, Deprel::Modifier).chain([noun]);
     let names = names.filter(|&word| tree[word].is_capitalised() || is_person(&tree[word].lower));
     names.map(|word| &tree[word].lower).find_map(|name| match () {
         () if MALE.contains(name) => Some("he him his"),
@@ -185,9 +183,9 @@ fn sex(tree: &Tree, noun: usize) -> Option<&'static str> {
 pub(super) fn is_impersonal(tree: &Tree, pronoun: usize) -> bool {
     let word = &tree[pronoun];
     word.is("it")
-        && word.relation == Relation::Subject
+        && word.relation == Deprel::Subject
         && word.head.is_some_and(|head| {
-            let has_clause = tree.has(head, Relation::Complement)
+            let has_clause = tree.has(head, Deprel::Complement)
                 && (tree[head].tag == Tag::Adjective
                     || tree[head].is("case seems appears follows means"));
             let is_date = tree[head].tag == Tag::Number && tree.reads(pronoun + 2, "now");
@@ -198,7 +196,7 @@ pub(super) fn is_impersonal(tree: &Tree, pronoun: usize) -> bool {
 /// Whether a word is a pronoun that agrees with a noun.
 pub(super) fn may_stand_for(tree: &Tree, pronoun: usize, earlier: &Tree, noun: usize) -> bool {
     let (word, antecedent) = (&tree[pronoun], &earlier[noun]);
-    if !word.is("he him his she her it its they them their he/she him/her his/her") {
+    if !word.is(THIRD_PERSON) && !word.is("he/she him/her his/her") {
         return false;
     }
     let is_anyone = antecedent.tag == Tag::Pronoun
@@ -212,14 +210,14 @@ pub(super) fn may_stand_for(tree: &Tree, pronoun: usize, earlier: &Tree, noun: u
             let is_empty = is_impersonal(tree, pronoun)
                 && !(is_anything
                     && word.head.is_some_and(|head| {
-                        tree[head].tag == Tag::Adjective && !tree.has(head, Relation::Complement)
+                        tree[head].tag == Tag::Adjective && !tree.has(head, Deprel::Complement)
                     }));
             // A name is seldom a thing's, so any noun beside it is likelier to be meant.
             let is_sole_name = antecedent.tag == Tag::Name
-                && antecedent.relation == Relation::Subject
+                && antecedent.relation == Deprel::Subject
                 && (noun..earlier.len()).all(|other| {
                     earlier[other].tag != Tag::Noun
-                        || !matches!(earlier[other].relation, Relation::Object | Relation::Oblique)
+                        || !matches!(earlier[other].relation, Deprel::Object | Deprel::Oblique)
                 });
             !is_empty && !is_person && (antecedent.tag == Tag::Noun || is_anything || is_sole_name)
         }
@@ -232,7 +230,7 @@ pub(super) fn may_stand_for(tree: &Tree, pronoun: usize, earlier: &Tree, noun: u
             is_anyone || is_unknown || antecedent.tag == Tag::Plural
         }
         _ => {
-            let is_animate = antecedent.relation == Relation::Subject
+            let is_animate = antecedent.relation == Deprel::Subject
                 && antecedent.tag == Tag::Noun
                 && (ANIMALS.contains(&antecedent.lower) || !NOUNS.contains(&antecedent.lower));
             let is_name = antecedent.tag == Tag::Name

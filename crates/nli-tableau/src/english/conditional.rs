@@ -2,11 +2,11 @@
 
 use super::analysis::{Analysis, Connective, Fit, Part};
 use super::anaphora::{is_bound, standalone};
-use super::clause::{self, finite_verb, subject};
+use super::clause::{self, finite_form, finite_verb, subject};
 use super::lexicon::QUESTION_VERBS;
 use super::morphology::Form;
 use super::negation::in_positive_context;
-use super::tree::{Relation, Tag, Tree};
+use super::tree::{Deprel, Tag, Tree};
 
 /// The words that open a condition, longest first, and the rule for each.
 const OPENERS: [(&str, &str); 20] = [
@@ -41,10 +41,10 @@ struct Condition {
 }
 
 fn conditions(tree: &Tree, head: usize) -> impl Iterator<Item = Condition> {
-    tree.dependents(head, Relation::Adverbial).filter_map(|head| {
-        let first = tree.span(head).find(|&word| !tree[word].is(","))?;
+    tree.dependents(head, Deprel::Adverbial).filter_map(|head| {
+        let first = tree.opener(head)?;
         if tree[first].is("had should were")
-            && tree[first].relation == Relation::Auxiliary
+            && tree[first].relation == Deprel::Auxiliary
             && subject(tree, head)? > first
         {
             return Some(Condition { head, opener: first..first, rule: "if" });
@@ -64,10 +64,9 @@ fn conditions(tree: &Tree, head: usize) -> impl Iterator<Item = Condition> {
                 || ["like", "want", "wish", "need", "take", "last"].contains(&&*tree[last].lemma));
         // "When" states a rule in the present, and tells of one time in the past.
         let is_time = (words.contains("when") || *words == "once")
-            && [head, tree.root()].iter().any(|&clause| {
-                finite_verb(tree, clause)
-                    .is_none_or(|verb| tree[verb].tag.form() == Some(Form::Past))
-            });
+            && [head, tree.root()]
+                .iter()
+                .any(|&clause| finite_form(tree, clause).is_none_or(|form| form == Form::Past));
         let opener = start..start + words.split(' ').count();
         (!is_duration && !is_time).then_some(Condition { head, opener, rule })
     })
@@ -81,16 +80,16 @@ fn outermost(tree: &Tree) -> Option<Condition> {
         false => usize::MAX - condition.head,
     })?;
     let fronted = condition.head < root;
-    let outscoped = tree.dependents(root, Relation::Conjunct).any(|conjunct| {
-        let clause = tree.has(conjunct, Relation::Subject);
+    let outscoped = tree.dependents(root, Deprel::Conjunct).any(|conjunct| {
+        let clause = tree.has(conjunct, Deprel::Subject);
         let words = tree.span(conjunct).start..conjunct;
         let apart = tree.mentions(words.clone(), ";")
-            || (clause && tree.mentions(words, "but") && tree[tree.span(conjunct).start].is(","));
+            || (clause && tree.mentions(words, "but") && tree.first_word(conjunct).is(","));
         conjunct > condition.head
             && (!fronted || apart || conditions(tree, conjunct).next().is_some())
     });
     let announced =
-        fronted && tree.dependents(root, Relation::Correlative).any(|word| word < condition.head);
+        fronted && tree.dependents(root, Deprel::Correlative).any(|word| word < condition.head);
     (!outscoped && !announced).then_some(condition)
 }
 
@@ -109,7 +108,7 @@ pub(super) fn analyse(tree: &Tree) -> Option<Analysis> {
     let words = condition.opener.start..tree.span(condition.head).end;
     // "She will only come if he pays" means "only if".
     let only =
-        tree.dependents(root, Relation::Adverb).find(|&word| tree[word].is("only") && word < root);
+        tree.dependents(root, Deprel::Adverb).find(|&word| tree[word].is("only") && word < root);
     let only = only.filter(|_| !fronted && condition.rule == "if");
     let rule = if only.is_some() { "only if" } else { condition.rule };
     let main = tree.keep(|word| !words.contains(&word) && Some(word) != only).trimmed();

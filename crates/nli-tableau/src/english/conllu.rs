@@ -2,7 +2,7 @@
 
 use super::morphology::{Form, is_plural, verb_readings};
 use super::text::{resolve_clitics, spell_out};
-use super::tree::{Relation, Tag, Tree, Word};
+use super::tree::{Deprel, Tag, Tree, Word};
 
 /// A fault in a CoNLL-U file.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -192,25 +192,25 @@ fn form(penn: &str, has: impl Fn(&'static str) -> bool) -> Option<Form> {
 }
 
 /// The labels of Universal Dependencies, and those of spaCy's English models.
-fn relation(label: &str) -> Relation {
+fn relation(label: &str) -> Deprel {
     match (label.split(':').next().unwrap_or(label), label) {
-        (_, "cc:preconj" | "preconj") => Relation::Correlative,
-        (_, "nmod:poss" | "poss") | ("det" | "nummod" | "predet", _) => Relation::Determiner,
-        (_, "compound:prt" | "prt") | ("advmod" | "neg", _) => Relation::Adverb,
-        ("nsubj" | "csubj" | "nsubjpass" | "csubjpass", _) => Relation::Subject,
-        ("obj" | "iobj" | "dobj" | "dative" | "attr", _) => Relation::Object,
-        ("obl" | "nmod" | "prep" | "agent" | "npadvmod", _) => Relation::Oblique,
-        ("ccomp" | "xcomp" | "acomp" | "oprd", _) => Relation::Complement,
-        ("advcl", _) => Relation::Adverbial,
-        ("acl" | "relcl", _) => Relation::Relative,
-        ("aux" | "auxpass" | "cop", _) => Relation::Auxiliary,
-        ("case" | "mark", _) => Relation::Marker,
-        ("amod" | "compound", _) => Relation::Modifier,
-        ("appos", _) => Relation::Apposition,
-        ("conj", _) => Relation::Conjunct,
-        ("cc", _) => Relation::Conjunction,
-        ("pobj" | "pcomp", _) => Relation::PrepositionObject,
-        _ => Relation::Other,
+        (_, "cc:preconj" | "preconj") => Deprel::Correlative,
+        (_, "nmod:poss" | "poss") | ("det" | "nummod" | "predet", _) => Deprel::Determiner,
+        (_, "compound:prt" | "prt") | ("advmod" | "neg", _) => Deprel::Adverb,
+        ("nsubj" | "csubj" | "nsubjpass" | "csubjpass", _) => Deprel::Subject,
+        ("obj" | "iobj" | "dobj" | "dative" | "attr", _) => Deprel::Object,
+        ("obl" | "nmod" | "prep" | "agent" | "npadvmod", _) => Deprel::Oblique,
+        ("ccomp" | "xcomp" | "acomp" | "oprd", _) => Deprel::Complement,
+        ("advcl", _) => Deprel::Adverbial,
+        ("acl" | "relcl", _) => Deprel::Relative,
+        ("aux" | "auxpass" | "cop", _) => Deprel::Auxiliary,
+        ("case" | "mark", _) => Deprel::Marker,
+        ("amod" | "compound", _) => Deprel::Modifier,
+        ("appos", _) => Deprel::Apposition,
+        ("conj", _) => Deprel::Conjunct,
+        ("cc", _) => Deprel::Conjunction,
+        ("pobj" | "pcomp", _) => Deprel::PrepositionObject,
+        _ => Deprel::Other,
     }
 }
 
@@ -218,7 +218,7 @@ fn relation(label: &str) -> Relation {
 /// Dependencies 2 if it had the older style that spaCy keeps.
 pub(super) fn normalised(mut tree: Tree) -> Tree {
     for word in 0..tree.len() {
-        if let (Relation::PrepositionObject, Some(preposition)) =
+        if let (Deprel::PrepositionObject, Some(preposition)) =
             (tree[word].relation, tree[word].head)
         {
             (tree[word].head, tree[word].relation) =
@@ -226,11 +226,11 @@ pub(super) fn normalised(mut tree: Tree) -> Tree {
             for sibling in tree.children(preposition).collect::<Vec<_>>() {
                 tree[sibling].head = Some(word);
             }
-            (tree[preposition].head, tree[preposition].relation) = (Some(word), Relation::Marker);
+            (tree[preposition].head, tree[preposition].relation) = (Some(word), Deprel::Marker);
         }
     }
     let old_style = (0..tree.len()).any(|word| {
-        tree[word].relation == Relation::Conjunction
+        tree[word].relation == Deprel::Conjunction
             && tree[word].head.is_some_and(|head| head < word)
     });
     if old_style {
@@ -243,21 +243,20 @@ pub(super) fn normalised(mut tree: Tree) -> Tree {
 fn rehang_lists(tree: &mut Tree) {
     for word in 0..tree.len() {
         let Some(head) = tree[word].head.filter(|&head| head < word) else { continue };
-        if tree[word].relation == Relation::Conjunction || tree[word].is(",") {
-            let next = tree.dependents(head, Relation::Conjunct).find(|&conjunct| conjunct > word);
+        if tree[word].relation == Deprel::Conjunction || tree[word].is(",") {
+            let next = tree.dependents(head, Deprel::Conjunct).find(|&conjunct| conjunct > word);
             let adjacent = |&next: &usize| {
                 (word + 1..tree.span(next).start)
-                    .all(|between| tree[between].relation == Relation::Conjunction)
+                    .all(|between| tree[between].relation == Deprel::Conjunction)
             };
             tree[word].head = next.filter(adjacent).or(Some(head));
         }
     }
     for word in 0..tree.len() {
         if let Some(head) = tree[word].head
-            && (tree[word].relation, tree[head].relation)
-                == (Relation::Conjunct, Relation::Conjunct)
+            && (tree[word].relation, tree[head].relation) == (Deprel::Conjunct, Deprel::Conjunct)
             && tree[head].head.is_some()
-            && !tree.has(head, Relation::Conjunction)
+            && !tree.has(head, Deprel::Conjunction)
         {
             tree[word].head = tree[head].head;
         }

@@ -24,7 +24,9 @@ mod coordination;
 mod lexicon;
 mod morphology;
 mod negation;
+mod numeral;
 mod parse;
+mod pronoun;
 mod quantifier;
 mod semantics;
 mod text;
@@ -36,7 +38,7 @@ use std::sync::Arc;
 use model_theory::sentence::{Entry, Expansion, Rules, Sign};
 use rustc_hash::FxHashMap;
 
-use self::analysis::{Analysis, Connective, Fit, Part};
+use self::analysis::{Analysis, Connective, Fit, Part, conjunction};
 pub use self::conllu::ConlluError;
 use self::parse::{Memo, Parse};
 pub use self::text::sentences;
@@ -132,7 +134,7 @@ impl English {
             let found = || self.several(sentence).is_none().then(|| text::parse(sentence))?;
             Parse::new(
                 sentence,
-                given.map(|tree| (tree.clone(), !tree.is_projective())).or_else(found),
+                given.map(|tree| (tree.clone(), tree.is_projective())).or_else(found),
             )
         })
     }
@@ -142,10 +144,7 @@ impl Rules for English {
     fn expand(&self, entry: &Entry) -> Option<Expansion> {
         if let Some(sentences) = self.several(&entry.sentence) {
             let entries = sentences.into_iter().map(|sentence| Entry::new(sentence, entry.sign));
-            return Some(match entry.sign {
-                Sign::True => Expansion::all("and", entries),
-                Sign::False => Expansion::any("and", entries),
-            });
+            return Some(conjunction("and", entry.sign, entries));
         }
         let analysis = self
             .exclusive_or(&entry.sentence)

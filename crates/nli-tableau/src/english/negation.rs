@@ -5,7 +5,7 @@ use super::clause::{self, finite_verb, negator, subject, verbs};
 use super::lexicon::{MASS_NOUNS, NOUNS};
 use super::morphology::{Agreement, Form, article, inflect};
 use super::quantifier::Quantifier;
-use super::tree::{Relation, Tag, Tree, Word};
+use super::tree::{Deprel, Tag, Tree, Word};
 
 /// Adverbs that a negation after them does not reach: *often not* is not *not often*.
 const OUTSCOPING: &str = "always often usually sometimes generally frequently occasionally \
@@ -47,9 +47,9 @@ pub(super) fn of_clause(tree: &Tree) -> Option<Analysis> {
 /// Whether the root has a clause or a tensed verb beside it, which its negation does not reach.
 fn is_compound(tree: &Tree) -> bool {
     tree.children(tree.root()).any(|child| match tree[child].relation {
-        Relation::Conjunct | Relation::Other if finite_verb(tree, child).is_some() => true,
-        Relation::Conjunct => tree.has(child, Relation::Subject),
-        Relation::Adverbial => finite_verb(tree, child).is_some(),
+        Deprel::Conjunct | Deprel::Other if finite_verb(tree, child).is_some() => true,
+        Deprel::Conjunct => tree.has(child, Deprel::Subject),
+        Deprel::Adverbial => finite_verb(tree, child).is_some(),
         _ => false,
     })
 }
@@ -61,7 +61,7 @@ fn negative_subject(tree: &Tree) -> Option<Affirmation> {
     if tree.reads(0, "not both") {
         return Some(("not", tree.without(0..1), Fit::Exact));
     }
-    if tree.has(noun, Relation::Conjunct) || tree.mentions(tree.span(noun), "but except nor") {
+    if tree.has(noun, Deprel::Conjunct) || tree.mentions(tree.span(noun), "but except nor") {
         return None;
     }
     if tree[0].is("not") && tree.mentions(1..2, "all every everyone everybody everything many much")
@@ -80,7 +80,7 @@ fn negative_predicate(tree: &Tree) -> Option<Affirmation> {
     let mut fit = match Quantifier::of(tree, noun) {
         _ if existential || tree.reads(finite + 1, "not both") => Fit::Exact,
         _ if tree.mentions(tree.span(noun), "or nor") => return None,
-        _ if tree.has(noun, Relation::Conjunct) => Fit::Stronger,
+        _ if tree.has(noun, Deprel::Conjunct) => Fit::Stronger,
         quantifier if quantifier.is_referential() => Fit::Exact,
         _ => return None,
     };
@@ -101,12 +101,12 @@ fn negative_predicate(tree: &Tree) -> Option<Affirmation> {
         let rule = if tree[negation].is("never") { "never" } else { "not" };
         return (!blocked(negation)).then(|| (rule, without_not(tree, negation), fit));
     }
-    let arguments = tree.dependents(root, Relation::Object).chain([root]);
+    let arguments = tree.dependents(root, Deprel::Object).chain([root]);
     let negative = arguments.filter(|&word| tree[word].tag.is_nominal()).find(|&word| {
-        let and = tree.has(word, Relation::Conjunct) && !tree.mentions(tree.span(word), "or");
+        let and = tree.has(word, Deprel::Conjunct) && !tree.mentions(tree.span(word), "or");
         Quantifier::of(tree, word) == Quantifier::No && !and
     })?;
-    if blocked(finite + 1) || negative != root && tree.has(root, Relation::Conjunct) {
+    if blocked(finite + 1) || negative != root && tree.has(root, Deprel::Conjunct) {
         return None;
     }
     Some(("no", without_no(tree, negative)?, fit))
@@ -117,8 +117,7 @@ pub(super) fn without_not(tree: &Tree, negation: usize) -> Tree {
     let length = if tree.reads(negation, "no longer") { 2 } else { 1 };
     let mut affirmed = in_positive_context(&tree.without(negation..negation + length), negation);
     let root = affirmed.root();
-    let need =
-        affirmed.dependents(root, Relation::Auxiliary).find(|&verb| affirmed[verb].is("need"));
+    let need = affirmed.dependents(root, Deprel::Auxiliary).find(|&verb| affirmed[verb].is("need"));
     if let Some(need) = need {
         affirmed[need].respell("must");
     }
@@ -208,11 +207,11 @@ pub(super) fn negate(tree: &Tree) -> Option<Tree> {
     }
     let root = tree.root();
     let joined = |word: usize| {
-        tree.dependents(word, Relation::Conjunct)
+        tree.dependents(word, Deprel::Conjunct)
             .any(|later| word != root || finite_verb(tree, later).is_some())
     };
     let noun = subject(tree, root);
-    let conditional = tree.mentions(0..tree.len(), "if unless neither nor but");
+    let conditional = tree.has_word("if unless neither nor but");
     if conditional || joined(root) || noun.is_some_and(joined) {
         return None;
     }
@@ -225,7 +224,7 @@ pub(super) fn negate(tree: &Tree) -> Option<Tree> {
             if noun.is_some_and(|noun| tree.span(noun).start == 0) =>
         {
             negated.uncapitalise();
-            negated.insert(0, not(), root, Relation::Adverb);
+            negated.insert(0, not(), root, Deprel::Adverb);
         }
         "someone" | "somebody" => negated[0].respell("nobody"),
         "something" => negated[0].respell("nothing"),
@@ -258,7 +257,7 @@ fn negate_verb(tree: &Tree) -> Option<Tree> {
             "must" => negated[verb].respell("need"),
             _ => {}
         }
-        negated.insert(verb + 1, not(), root, Relation::Adverb);
+        negated.insert(verb + 1, not(), root, Deprel::Adverb);
         return Some(negated);
     }
     clause::respell_verb(&mut negated[verb], &tree[verb].lemma, Form::Base);
@@ -266,8 +265,8 @@ fn negate_verb(tree: &Tree) -> Option<Tree> {
         |&word: &usize| tree[word].tag == Tag::Adverb && !tree[word].is("also still now then");
     let place = (0..verb).rev().take_while(inside).last().unwrap_or(verb);
     let support = Tree::word(&inflect("do", form), Tag::Auxiliary(form));
-    negated.insert(place, not(), root, Relation::Adverb);
-    negated.insert(place, support, root + 1, Relation::Auxiliary);
+    negated.insert(place, not(), root, Deprel::Adverb);
+    negated.insert(place, support, root + 1, Deprel::Auxiliary);
     Some(negated)
 }
 
@@ -275,10 +274,10 @@ fn negate_verb(tree: &Tree) -> Option<Tree> {
 fn negate_caption(tree: &Tree) -> Option<Tree> {
     let root = tree.root();
     let verb = (root..tree.len()).rfind(|&word| {
-        tree[word].tag == Tag::Verb(Form::Gerund) && tree[word].relation == Relation::Relative
+        tree[word].tag == Tag::Verb(Form::Gerund) && tree[word].relation == Deprel::Relative
     })?;
     let be = if clause::agreement(tree, root) == Agreement::Plural { "are not" } else { "is not" };
     let mut negated = tree.clone();
-    negated.insert(verb, Tree::word(be, Tag::Other), root, Relation::Auxiliary);
-    Some(negated).filter(|_| !clause::is_sentence(tree) && !tree.mentions(0..tree.len(), "?"))
+    negated.insert(verb, Tree::word(be, Tag::Other), root, Deprel::Auxiliary);
+    Some(negated).filter(|_| !clause::is_sentence(tree) && !tree.has_word("?"))
 }

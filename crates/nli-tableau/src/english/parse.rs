@@ -15,33 +15,33 @@ const MAX_REMEMBERED: usize = 20_000;
 pub(super) struct Parse {
     sentence: String,
     pub(super) tree: Option<Tree>,
-    /// Whether the tree is likely to be right.
-    pub(super) is_sure: bool,
+    /// Whether the tree is likely to be right. If not, only the connective rules read it.
+    pub(super) is_reliable: bool,
     normal_form: OnceLock<NormalForm>,
 }
 
 impl Parse {
-    /// The parse of a sentence with this tree, if it has one, and whether that is in doubt.
+    /// The parse of a sentence with this tree, if it has one, and whether its source vouches for it.
     pub(super) fn new(sentence: &str, found: Option<(Tree, bool)>) -> Self {
-        let is_sure = found
+        let is_reliable = found
             .as_ref()
-            .is_some_and(|(tree, is_doubtful)| !is_doubtful && !text::is_gapped(tree));
+            .is_some_and(|(tree, is_reliable)| *is_reliable && !text::is_gapped(tree));
         Self {
             sentence: sentence.to_owned(),
             tree: found.map(|found| found.0),
-            is_sure,
+            is_reliable,
             normal_form: OnceLock::new(),
         }
     }
 
-    pub(super) fn sure_tree(&self) -> Option<&Tree> {
-        self.tree.as_ref().filter(|_| self.is_sure)
+    pub(super) fn reliable_tree(&self) -> Option<&Tree> {
+        self.tree.as_ref().filter(|_| self.is_reliable)
     }
 
     pub(super) fn normal_form(&self) -> &NormalForm {
         self.normal_form.get_or_init(|| {
             let tree = self.tree.clone().unwrap_or_else(|| text::tagged(&self.sentence));
-            NormalForm::new(tree, self.is_sure)
+            NormalForm::new(tree, self.is_reliable)
         })
     }
 }

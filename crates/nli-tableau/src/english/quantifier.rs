@@ -1,8 +1,12 @@
 //! What a noun phrase or a function word does to the logic of its clause.
 
 use super::lexicon::MONTHS;
-use super::tree::{Relation, Tag, Tree};
+use super::tree::{Deprel, Tag, Tree};
 
+/// The words that make a noun phrase definite.
+pub(super) const DEFINITE: &str = "the this that these those my your his her its our their 's '";
+
+/// The class of a generalised quantifier, as far as inference needs it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Quantifier {
     /// *Ann*, *the dog*, *she*, *they*.
@@ -26,8 +30,7 @@ pub(super) enum Quantifier {
 impl Quantifier {
     /// The quantifier of the noun phrase that `noun` heads.
     pub(super) fn of(tree: &Tree, noun: usize) -> Self {
-        let outside =
-            [Relation::Marker, Relation::Auxiliary, Relation::Subject, Relation::Conjunction];
+        let outside = [Deprel::Marker, Deprel::Auxiliary, Deprel::Subject, Deprel::Conjunction];
         let start = tree
             .children(noun)
             .filter(|&child| child < noun && outside.contains(&tree[child].relation))
@@ -48,9 +51,7 @@ impl Quantifier {
             && !word.lower.starts_with(char::is_numeric)
             && !word.is(MONTHS)
             && !tree.reads(noun.saturating_sub(1), "no one")
-            || tree
-                .dependents(noun, Relation::Determiner)
-                .any(|word| tree[word].tag == Tag::Number);
+            || tree.dependents(noun, Deprel::Determiner).any(|word| tree[word].tag == Tag::Number);
         let none = any("no none nobody nothing neither") && !phrase("no longer");
         let every = any("every each all everyone everybody everything");
         if (any("only exactly just precisely even") && !phrase("the only")) || phrase("all but") {
@@ -73,12 +74,9 @@ impl Quantifier {
             Self::No
         } else if any("almost nearly about around roughly") {
             if every { Self::Increasing } else { Self::Neither }
-        } else if every || any("both") && !tree.has(noun, Relation::Conjunct) {
+        } else if every || any("both") && !tree.has(noun, Deprel::Conjunct) {
             Self::Every
-        } else if any("the this that these those my your his her its our their 's '")
-            && !word.is("majority")
-            && !tree[start].is("a an")
-        {
+        } else if any(DEFINITE) && !word.is("majority") && !tree[start].is("a an") {
             if word.tag == Tag::Plural { Self::Group } else { Self::Individual }
         } else if (counted && !any("one"))
             || any("many most several much more lot lots plenty majority")
@@ -104,7 +102,7 @@ impl Quantifier {
 
 /// Whether a noun is picked out by its rank, as in *the first man* or *the tallest man*.
 pub(super) fn is_ranked(tree: &Tree, noun: usize) -> bool {
-    tree.dependents(noun, Relation::Modifier).any(|word| {
+    tree.dependents(noun, Deprel::Modifier).any(|word| {
         let is_superlative = tree[word].tag == Tag::Adjective
             && tree[word].lower.ends_with("est")
             && !tree[word].is("honest modest earnest");
@@ -138,7 +136,7 @@ impl Operator {
     pub(super) fn of(tree: &Tree, word: usize) -> Option<Self> {
         Some(match tree[word].lower.as_str() {
             "not" | "never" => Self::Negation,
-            "once" if tree[word].relation == Relation::Marker => return None,
+            "once" if tree[word].relation == Deprel::Marker => return None,
             // "Cannot" is "not can", but "may not" is not "not may".
             "can" | "could" if tree.reads(word + 1, "not") => return None,
             "can" | "could" | "may" | "might" => Self::Possibility,

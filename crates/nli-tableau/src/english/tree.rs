@@ -1,9 +1,12 @@
 //! Dependency trees, in a coarse form of Universal Dependencies: content words are heads.
+//!
+//! A word is known by its position, since the rules count words to the left and right of one as often
+//! as they follow its links. A *list* of words, as in [`Word::is`], has white space between them.
 
 use std::ops::Range;
 
-use super::lexicon::among;
-use super::morphology::Form;
+use super::lexicon::{among, is_person};
+use super::morphology::{Form, singular_noun};
 
 /// The most words that a sentence may have and still be analysed. Parsing takes cubic time.
 pub(super) const MAX_WORDS: usize = 120;
@@ -47,9 +50,9 @@ pub(super) enum Conjunction {
     But,
 }
 
-/// How a word depends on its head.
+/// How a word depends on its head: CoNLL-U's `DEPREL`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Relation {
+pub(super) enum Deprel {
     Subject,
     Object,
     /// A prepositional phrase, on a verb or a noun.
@@ -84,7 +87,7 @@ pub(super) enum Relation {
 #[derive(Clone, Debug)]
 pub(super) struct Word {
     pub(super) text: String,
-    /// `text` in lower case, and without its index.
+    /// `text` in lower case, and without an index such as the *#2* of *it#2*.
     pub(super) lower: String,
     /// The base form of a verb, and otherwise `lower`.
     pub(super) lemma: String,
@@ -92,7 +95,7 @@ pub(super) struct Word {
     pub(super) space_before: bool,
     /// `None` for the root.
     pub(super) head: Option<usize>,
-    pub(super) relation: Relation,
+    pub(super) relation: Deprel,
 }
 
 impl Word {
@@ -106,13 +109,23 @@ impl Word {
             tag: Tag::Other,
             space_before,
             head: None,
-            relation: Relation::Other,
+            relation: Deprel::Other,
         }
     }
 
     /// Whether the word is one of those in a list.
     pub(super) fn is(&self, list: &str) -> bool {
         among(&self.lower, list)
+    }
+
+    /// The singular of a noun, in lower case.
+    pub(super) fn singular(&self) -> String {
+        singular_noun(&self.lower)
+    }
+
+    /// Whether it is a noun for a person or for people.
+    pub(super) fn denotes_person(&self) -> bool {
+        is_person(&self.singular())
     }
 
     pub(super) fn is_capitalised(&self) -> bool {
@@ -167,17 +180,42 @@ impl Tree {
     pub(super) fn dependents(
         &self,
         head: usize,
-        relation: Relation,
+        relation: Deprel,
     ) -> impl DoubleEndedIterator<Item = usize> {
         self.children(head).filter(move |&word| self[word].relation == relation)
     }
 
-    pub(super) fn dependent(&self, head: usize, relation: Relation) -> Option<usize> {
+    pub(super) fn dependent(&self, head: usize, relation: Deprel) -> Option<usize> {
         self.dependents(head, relation).next()
     }
 
-    pub(super) fn has(&self, head: usize, relation: Relation) -> bool {
+    pub(super) fn has(&self, head: usize, relation: Deprel) -> bool {
         self.dependent(head, relation).is_some()
+    }
+
+    /// The later members of the list that `first` starts, and then `first` itself.
+    pub(super) fn conjuncts(&self, first: usize) -> impl Iterator<Item = usize> {
+        self.dependents(first, Deprel::Conjunct).chain([first])
+    }
+
+    /// Whether a later conjunct has one of the listed conjunctions before it.
+    pub(super) fn is_joined_by(&self, conjunct: usize, list: &str) -> bool {
+        self.dependents(conjunct, Deprel::Conjunction).any(|word| self[word].is(list))
+    }
+
+    /// Whether a noun has one of the listed determiners.
+    pub(super) fn has_determiner(&self, noun: usize, list: &str) -> bool {
+        self.dependents(noun, Deprel::Determiner).any(|word| self[word].is(list))
+    }
+
+    /// Whether a word is a common noun with no determiner.
+    pub(super) fn is_bare(&self, noun: usize) -> bool {
+        matches!(self[noun].tag, Tag::Noun | Tag::Plural) && !self.has(noun, Deprel::Determiner)
+    }
+
+    /// Whether a word is a plural with no determiner, as in *dogs bark*.
+    pub(super) fn is_bare_plural(&self, noun: usize) -> bool {
+        self[noun].tag == Tag::Plural && !self.has(noun, Deprel::Determiner)
     }
 
     /// The word, its head, and so on up to the root.
@@ -191,6 +229,21 @@ impl Tree {
         let first = (0..head).find(inside).unwrap_or(head);
         let last = (head..self.len()).rfind(inside).unwrap_or(head);
         first..last + 1
+    }
+
+    /// The first word of the phrase that `head` heads, which may be a comma.
+    pub(super) fn first_word(&self, head: usize) -> &Word {
+        &self[self.span(head).start]
+    }
+
+    /// The first word of that phrase after any comma, such as the *if* of a condition.
+    pub(super) fn opener(&self, head: usize) -> Option<usize> {
+        self.span(head).find(|&word| !self[word].is(","))
+    }
+
+    /// Whether every chain of heads ends, within the sentence.
+    fn is_acyclic(&self) -> bool {
+        (0..self.len()).all(|word| self.ancestors(word).nth(self.len()).is_none())
     }
 
     /// Whether every phrase is an unbroken run of words, as the built-in parser's are.
@@ -209,6 +262,11 @@ impl Tree {
         self.words.iter().take(span.end).skip(span.start).any(|word| word.is(list))
     }
 
+    /// Whether any word of the sentence is in a list.
+    pub(super) fn has_word(&self, list: &str) -> bool {
+        self.words.iter().any(|word| word.is(list))
+    }
+
     /// The tree of the words that `wanted` accepts. A word that goes leaves its place to a
     /// surviving conjunct, or else to the dependent most like a clause.
     pub(super) fn keep(&self, wanted: impl Fn(usize) -> bool) -> Self {
@@ -218,8 +276,8 @@ impl Tree {
         for word in gone {
             let orphans: Vec<usize> = tree.children(word).filter(|&child| wanted(child)).collect();
             let heir = orphans.iter().copied().min_by_key(|&child| match tree[child].relation {
-                Relation::Conjunct => 0,
-                Relation::Complement | Relation::Adverbial => 1,
+                Deprel::Conjunct => 0,
+                Deprel::Complement | Deprel::Adverbial => 1,
                 _ if tree[child].tag == Tag::Punctuation => 3,
                 _ => 2,
             });
@@ -236,7 +294,9 @@ impl Tree {
                 || (old > 0 && !wanted(old - 1) && tree[old].tag != Tag::Punctuation),
             ..tree[old].clone()
         });
-        Self { words: kept.collect() }
+        let kept = Self { words: kept.collect() };
+        debug_assert!(kept.is_acyclic(), "taking words out makes no cycle");
+        kept
     }
 
     pub(super) fn without(&self, span: Range<usize>) -> Self {
@@ -248,7 +308,7 @@ impl Tree {
     }
 
     /// Puts `phrase` before the word at `place`, with its root attached to `head`.
-    pub(super) fn insert(&mut self, place: usize, phrase: Self, head: usize, relation: Relation) {
+    pub(super) fn insert(&mut self, place: usize, phrase: Self, head: usize, relation: Deprel) {
         let added = phrase.len();
         let shift = |word: usize| if word >= place { word + added } else { word };
         for word in &mut self.words {
@@ -264,12 +324,13 @@ impl Tree {
             ..word
         });
         self.words.splice(place..place, words);
+        debug_assert!(self.is_acyclic(), "a phrase hangs on a word outside it");
     }
 
     /// Puts `phrase` in the place of one word.
     pub(super) fn replace(&self, word: usize, phrase: Self) -> Self {
         let mut tree = self.clone();
-        tree.insert(word + 1, phrase, word, Relation::Conjunct);
+        tree.insert(word + 1, phrase, word, Deprel::Conjunct);
         tree.without(word..word + 1)
     }
 

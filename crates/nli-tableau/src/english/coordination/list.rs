@@ -5,7 +5,7 @@ use std::ops::Range;
 use crate::english::clause::{finite_verb, subject, verbs};
 use crate::english::lexicon::{HEDGES, MASS_NOUNS, UNREAL_SETTINGS};
 use crate::english::morphology::Form;
-use crate::english::tree::{Conjunction, Relation, Tag, Tree};
+use crate::english::tree::{Conjunction, Deprel, Tag, Tree};
 
 const SCOPE_ADVERBS: &str = "not never always often usually sometimes generally frequently normally
     typically mostly rarely seldom hardly ever only";
@@ -35,7 +35,7 @@ pub(super) struct List {
 impl List {
     /// The outermost list whose first conjunct `head` heads, unless its grouping is in doubt.
     pub(super) fn at(tree: &Tree, head: usize) -> Option<Self> {
-        let mut inner: Vec<usize> = tree.dependents(head, Relation::Conjunct).collect();
+        let mut inner: Vec<usize> = tree.dependents(head, Deprel::Conjunct).collect();
         let last = *inner.last()?;
         let (conjunction, level) = (conjunction_before(tree, last)?, level_of(tree, last));
         let foreign = |&conjunct: &usize| {
@@ -46,7 +46,7 @@ impl List {
         let tail = tree.span(later[0]).start..tree.span(last).end;
         let taken = inner.iter().any(|&other| conjunction_before(tree, other) == Some(conjunction));
         let correlative = correlative(tree, head, conjunction).filter(|words| {
-            !taken || tree.dependent(head, Relation::Subject).is_some_and(|noun| words.end <= noun)
+            !taken || tree.dependent(head, Deprel::Subject).is_some_and(|noun| words.end <= noun)
         });
         let list = Self {
             head,
@@ -72,10 +72,10 @@ impl List {
                 || (pair.0 == Some(Conjunction::But) && self.level == Level::Phrase)
         };
         let nested = self.later.iter().any(|&later| {
-            !tree.has(later, Relation::Correlative)
-                && tree.dependents(later, Relation::Conjunct).any(rivals)
+            !tree.has(later, Deprel::Correlative)
+                && tree.dependents(later, Deprel::Conjunct).any(rivals)
         });
-        let grouped = tree.has(self.head, Relation::Correlative) || tree[self.tail.start].is(", ;");
+        let grouped = tree.has(self.head, Deprel::Correlative) || tree[self.tail.start].is(", ;");
         !grouped && (nested || inner.iter().copied().any(rivals))
     }
 
@@ -87,7 +87,7 @@ impl List {
     pub(super) fn words_of(tree: &Tree, conjunct: usize) -> Range<usize> {
         let span = tree.span(conjunct);
         let joiners =
-            tree.dependents(conjunct, Relation::Conjunction).map(|word| tree.span(word).end);
+            tree.dependents(conjunct, Deprel::Conjunction).map(|word| tree.span(word).end);
         let start = joiners.filter(|&end| end <= conjunct).fold(span.start, usize::max);
         (start..conjunct)
             .find(|&word| !tree[word].is(", ;") && !tree.reads(word, "also not"))
@@ -126,9 +126,9 @@ impl List {
         let lacks = !tree.has(conjunct, relation);
         let phrase = level_of(tree, conjunct) == Level::Phrase;
         match relation {
-            Relation::Conjunction => tree[self.head].head.is_some(),
+            Deprel::Conjunction => tree[self.head].head.is_some(),
             // In "perhaps Ann sang and Bob danced", the dancing is no surer than the singing.
-            Relation::Adverb | Relation::Oblique
+            Deprel::Adverb | Deprel::Oblique
                 if subject(tree, self.head).is_some_and(|noun| dependent < noun) =>
             {
                 let is_hedge = |word: usize| {
@@ -140,22 +140,22 @@ impl List {
                 tree.span(dependent).any(is_hedge)
                     && !is_hedge(Self::words_of(tree, conjunct).start)
             }
-            Relation::Subject => lacks && !is_command(tree, self.head, conjunct),
-            Relation::Auxiliary if phrase && !is_command(tree, self.head, conjunct) => {
+            Deprel::Subject => lacks && !is_command(tree, self.head, conjunct),
+            Deprel::Auxiliary if phrase && !is_command(tree, self.head, conjunct) => {
                 let form = verbs(tree, conjunct).first().and_then(|&verb| tree[verb].tag.form());
                 let chain = verbs(tree, self.head);
                 let twin =
                     chain.iter().rfind(|&&verb| form.is_some() && tree[verb].tag.form() == form);
                 twin.is_none_or(|&twin| dependent < twin)
             }
-            Relation::Marker if phrase => {
+            Deprel::Marker if phrase => {
                 lacks && tree[conjunct].tag.is_nominal() == tree[self.head].tag.is_nominal()
             }
-            Relation::Marker => {
+            Deprel::Marker => {
                 verbs(tree, self.head).first().is_some_and(|&verb| dependent < verb)
                     && !tree.reads(Self::words_of(tree, conjunct).start, &tree[dependent].lower)
             }
-            Relation::Determiner if phrase && lacks && !tree.has(conjunct, Relation::Marker) => {
+            Deprel::Determiner if phrase && lacks && !tree.has(conjunct, Deprel::Marker) => {
                 let (determiner, noun) = (&tree[dependent], &tree[conjunct]);
                 match noun.tag {
                     _ if determiner.tag == Tag::Number => false,
@@ -177,7 +177,7 @@ fn is_command(tree: &Tree, first: usize, conjunct: usize) -> bool {
 }
 
 fn conjunction_before(tree: &Tree, conjunct: usize) -> Option<Conjunction> {
-    let word = tree.dependents(conjunct, Relation::Conjunction).next_back()?;
+    let word = tree.dependents(conjunct, Deprel::Conjunction).next_back()?;
     match tree[word].lower.as_str() {
         "and" | "as" | ";" => Some(Conjunction::And),
         "or" | "and/or" => Some(Conjunction::Or),
@@ -188,7 +188,7 @@ fn conjunction_before(tree: &Tree, conjunct: usize) -> Option<Conjunction> {
 }
 
 fn level_of(tree: &Tree, conjunct: usize) -> Level {
-    if tree.has(conjunct, Relation::Subject) {
+    if tree.has(conjunct, Deprel::Subject) {
         Level::Clause
     } else if finite_verb(tree, conjunct).is_some() {
         Level::Predicate
@@ -207,13 +207,12 @@ fn correlative(tree: &Tree, head: usize, conjunction: Conjunction) -> Option<Ran
     (0..head).find_map(|start| {
         let words = expected.iter().find(|words| tree.reads(start, words))?;
         let word = &tree[start];
-        let own = word.relation == Relation::Correlative && word.head == Some(head);
+        let own = word.relation == Deprel::Correlative && word.head == Some(head);
         // In "he either lives in Rome or Paris" it stands too early.
         let astray = conjunction != Conjunction::And
-            && word.relation == Relation::Adverb
+            && word.relation == Deprel::Adverb
             && word.head.is_some_and(|verb| tree.ancestors(head).any(|above| above == verb));
-        (own || astray
-            || (conjunction == Conjunction::But && word.relation != Relation::Correlative))
+        (own || astray || (conjunction == Conjunction::But && word.relation != Deprel::Correlative))
             .then(|| start..start + words.split(' ').count())
     })
 }

@@ -1,36 +1,35 @@
 //! *And*, *or*, *nor* and *but*, at any depth of a sentence.
 
+mod collectivity;
 mod list;
 mod parts;
 mod scope;
-mod unity;
 
 use std::ops::Range;
 
+pub(super) use self::collectivity::{acts_singly, is_collective_predicate};
 use self::list::{Level, List};
-pub(super) use self::unity::{acts_singly, is_collective_predicate};
 use super::analysis::{Analysis, Connective, Fit, Part};
 use super::anaphora::{is_bound, standalone};
 use super::clause::{negator, subject};
 use super::negation::{in_positive_context, without_not};
 use super::quantifier::Operator;
 use super::text::is_gapped;
-use super::tree::{Conjunction, Relation, Tree};
+use super::tree::{Conjunction, Deprel, Tree};
 
 /// The analyses of a sentence by each of its lists, outermost first. `negated` chooses the lists
 /// under a negation or the others, since a negation has to come out before its lists split.
 pub(super) fn analyses(tree: &Tree, negated: bool) -> impl Iterator<Item = Analysis> {
     let mut heads: Vec<usize> =
-        (0..tree.len()).filter(|&word| tree.has(word, Relation::Conjunct)).collect();
+        (0..tree.len()).filter(|&word| tree.has(word, Deprel::Conjunct)).collect();
     if !heads.is_empty() && is_gapped(tree) {
         heads.clear();
     }
     heads.sort_by_cached_key(|&head| {
         // A list of subjects has the predicate in its scope, unless that is a whole clause.
-        let clauses = tree
-            .dependents(head, Relation::Conjunct)
-            .any(|later| tree.has(later, Relation::Subject));
-        let subjects = tree[head].relation == Relation::Subject;
+        let clauses =
+            tree.dependents(head, Deprel::Conjunct).any(|later| tree.has(later, Deprel::Subject));
+        let subjects = tree[head].relation == Deprel::Subject;
         (tree.ancestors(head).count() - usize::from(subjects), !clauses, head)
     });
     heads.into_iter().filter_map(move |head| analyse(tree, List::at(tree, head)?, negated))
@@ -42,7 +41,7 @@ pub(super) fn separable_conjuncts(tree: &Tree, head: usize) -> Vec<(Conjunction,
     let is_separable = |list: &List| {
         matches!(list.conjunction, Conjunction::And | Conjunction::Or)
             && !list.is_announced()
-            && !unity::is_one(tree, list)
+            && !collectivity::is_indivisible(tree, list)
     };
     let Some(list) = List::at(tree, head).filter(is_separable) else { return Vec::new() };
     let second = list.later[0];
@@ -57,11 +56,11 @@ pub(super) fn separable_conjuncts(tree: &Tree, head: usize) -> Vec<(Conjunction,
 
 /// Whether `head` starts a list that names one thing, or acts as one.
 pub(super) fn is_unit(tree: &Tree, head: usize) -> bool {
-    List::at(tree, head).is_some_and(|list| unity::is_one(tree, &list))
+    List::at(tree, head).is_some_and(|list| collectivity::is_indivisible(tree, &list))
 }
 
 fn analyse(tree: &Tree, list: List, negated: bool) -> Option<Analysis> {
-    if unity::is_one(tree, &list) && parts::beyond_bound(tree, &list).is_none() {
+    if collectivity::is_indivisible(tree, &list) && parts::beyond_bound(tree, &list).is_none() {
         return None;
     }
     let mut operators = scope::operators(tree, &list)?;
@@ -92,8 +91,8 @@ fn analyse(tree: &Tree, list: List, negated: bool) -> Option<Analysis> {
         }
         Conjunction::But if list.level == Level::Phrase && tree[list.head].tag.is_nominal() => {
             // Otherwise it means "except".
-            let predicate = tree.has(list.head, Relation::Auxiliary)
-                || tree.has(list.later[0], Relation::Marker);
+            let predicate =
+                tree.has(list.head, Deprel::Auxiliary) || tree.has(list.later[0], Deprel::Marker);
             let contrast =
                 parts[1].negated || tree[List::words_of(tree, list.later[0]).start].is("no");
             (predicate || list.is_announced() || contrast).then_some(())?;

@@ -5,7 +5,8 @@ use crate::english::analysis::Part;
 use crate::english::anaphora::{standalone, without_linkers};
 use crate::english::clause;
 use crate::english::morphology::{Agreement, article};
-use crate::english::tree::{Conjunction, Relation, Tag, Tree};
+use crate::english::pronoun::{Case, in_case};
+use crate::english::tree::{Conjunction, Deprel, Tag, Tree};
 
 /// A sentence for each conjunct.
 pub(super) fn all(tree: &Tree, list: &List) -> Option<Vec<Part>> {
@@ -22,14 +23,14 @@ pub(super) fn beyond_bound(tree: &Tree, list: &List) -> Option<Tree> {
     let is_bound = list.tail.len() == 2
         && list.conjunction == Conjunction::Or
         && comparative.is("more fewer less");
-    let mut words = tree.dependents(list.head, Relation::Determiner).chain([list.head]);
+    let mut words = tree.dependents(list.head, Deprel::Determiner).chain([list.head]);
     // "One or more cats" would leave "more than one cats".
     let number =
         words.find(|&word| is_bound && tree[word].tag == Tag::Number && !tree[word].is("one 1"))?;
     let mut part = tree.clone();
     part[number].respell(&tree[number].lower);
     let than = Tree::word(&format!("{} than", comparative.lower), Tag::Adverb);
-    part.insert(tree.span(number).start, than, number, Relation::Adverb);
+    part.insert(tree.span(number).start, than, number, Deprel::Adverb);
     Some(part.without(list.tail.start + 1..list.tail.end + 1))
 }
 
@@ -73,7 +74,7 @@ fn cut(tree: &Tree, list: &List, conjunct: usize, wanted: impl Fn(usize) -> bool
     let head = part.words.get(noun)?.head;
     for word in 0..noun {
         if part[word].is("a an")
-            && part[word].relation == Relation::Determiner
+            && part[word].relation == Deprel::Determiner
             && [Some(noun), head].contains(&part[word].head)
             && conjunct != list.head
         {
@@ -91,15 +92,13 @@ fn cut(tree: &Tree, list: &List, conjunct: usize, wanted: impl Fn(usize) -> bool
 fn is_floating(tree: &Tree, list: &List, word: usize) -> bool {
     let first = &tree[list.head];
     let before_predicate = first.head.is_some_and(|verb| (list.tail.end..verb).contains(&word));
-    first.relation == Relation::Subject && before_predicate && tree[word].is("both each all")
+    first.relation == Deprel::Subject && before_predicate && tree[word].is("both each all")
 }
 
 /// Restores case and agreement around a noun that was one of a list.
 fn fit_noun(part: &mut Tree, mut noun: usize) -> Option<()> {
-    const CASES: [(&str, &str); 5] =
-        [("I", "me"), ("he", "him"), ("she", "her"), ("we", "us"), ("they", "them")];
     if let Some(counted) = part[noun].head.filter(|&head| {
-        part[noun].relation == Relation::Determiner
+        part[noun].relation == Deprel::Determiner
             && part[head].tag == Tag::Plural
             && part[noun].is("one 1")
     }) {
@@ -107,17 +106,18 @@ fn fit_noun(part: &mut Tree, mut noun: usize) -> Option<()> {
         noun = counted;
     }
     let relation = part[noun].relation;
-    let case = CASES.iter().find(|(nominative, accusative)| {
-        part[noun].text.eq_ignore_ascii_case(nominative) || part[noun].is(accusative)
-    });
-    if let (Some((nominative, accusative)), Some(_)) = (case, part[noun].head) {
-        part[noun].respell(if relation == Relation::Subject { nominative } else { accusative });
+    let case = if relation == Deprel::Subject { Case::Nominative } else { Case::Accusative };
+    if part[noun].head.is_some()
+        && part[noun].is("i me he him she her we us they them")
+        && let Some(form) = in_case(&part[noun].lower, case)
+    {
+        part[noun].respell(form);
     }
     if clause::subject(part, noun).is_some_and(|subject| part[subject].is("there")) {
         clause::agree(part, noun, noun);
-    } else if let (Relation::Subject, Some(head)) = (relation, part[noun].head) {
+    } else if let (Deprel::Subject, Some(head)) = (relation, part[noun].head) {
         clause::agree(part, head, noun);
-        let predicate = part[head].tag == Tag::Plural && !part.has(head, Relation::Marker);
+        let predicate = part[head].tag == Tag::Plural && !part.has(head, Deprel::Marker);
         if predicate && clause::agreement(part, noun) != Agreement::Plural {
             clause::make_one_of(part, head)?;
         }

@@ -5,10 +5,10 @@
 
 use super::list::{Level, List};
 use crate::english::analysis::{Connective, Fit};
-use crate::english::clause::{finite_verb, preposition, verbs};
-use crate::english::lexicon::{ADVERSE, INTENSIONAL};
+use crate::english::clause::{finite_verb, is_copular, verbs};
+use crate::english::lexicon::{ADVERSATIVE, INTENSIONAL};
 use crate::english::quantifier::{Operator, Quantifier, is_ranked};
-use crate::english::tree::{Conjunction, Relation, Tag, Tree};
+use crate::english::tree::{Conjunction, Deprel, Tag, Tree};
 
 /// The connective that `connective` becomes under `operators`, and how well it then fits.
 pub(super) fn lift(mut connective: Connective, operators: &[Operator]) -> (Connective, Fit) {
@@ -47,7 +47,7 @@ pub(super) fn operators(tree: &Tree, list: &List) -> Option<Vec<Operator>> {
     let mut node = list.head;
     while let Some(head) = tree[node].head {
         scope.government(node, head)?;
-        let is_subject = tree[node].relation == Relation::Subject;
+        let is_subject = tree[node].relation == Deprel::Subject;
         scope.dependents(head, Some(node), |word| word < node || (word > node && !is_subject))?;
         node = head;
     }
@@ -65,29 +65,26 @@ impl Scope<'_> {
     fn government(&mut self, node: usize, head: usize) -> Option<()> {
         let (tree, list) = (self.tree, self.list);
         let or = list.conjunction == Conjunction::Or;
-        let adverse = ADVERSE.contains(&tree[head].lemma);
+        let adverse = ADVERSATIVE.contains(&tree[head].lemma);
         match tree[node].relation {
-            Relation::Subject => {}
-            Relation::Modifier if or && node == list.head => self.restriction(head, false)?,
-            Relation::Determiner if or && tree[node].tag == Tag::Number => {}
-            Relation::Oblique if tree[head].tag.is_nominal() => self.restriction(head, true)?,
-            Relation::Relative if !tree[tree.span(node).start].is(",") => {
-                self.restriction(head, false)?
-            }
-            Relation::Object | Relation::Oblique if adverse && (or || node != list.head) => {
+            Deprel::Subject => {}
+            Deprel::Modifier if or && node == list.head => self.restriction(head, false)?,
+            Deprel::Determiner if or && tree[node].tag == Tag::Number => {}
+            Deprel::Oblique if tree[head].tag.is_nominal() => self.restriction(head, true)?,
+            Deprel::Relative if !tree.first_word(node).is(",") => self.restriction(head, false)?,
+            Deprel::Object | Deprel::Oblique if adverse && (or || node != list.head) => {
                 return None;
             }
-            Relation::Object if INTENSIONAL.contains(&tree[head].lemma) && !list.is_announced() => {
+            Deprel::Object if INTENSIONAL.contains(&tree[head].lemma) && !list.is_announced() => {
                 self.operators.push(Operator::Universal);
             }
-            Relation::Object | Relation::Oblique | Relation::Adverb => {}
-            Relation::Complement if adverse || tree[head].tag.is_nominal() => return None,
-            Relation::Complement
-                if verbs(tree, node).is_empty() || tree.reads(head, "going to") => {}
-            Relation::Complement if tree.mentions(tree.span(head).start..head, "too") => {
+            Deprel::Object | Deprel::Oblique | Deprel::Adverb => {}
+            Deprel::Complement if adverse || tree[head].tag.is_nominal() => return None,
+            Deprel::Complement if verbs(tree, node).is_empty() || tree.reads(head, "going to") => {}
+            Deprel::Complement if tree.mentions(tree.span(head).start..head, "too") => {
                 return None;
             }
-            Relation::Complement => {
+            Deprel::Complement => {
                 // To say or want two things is to say or want each, and the other way round.
                 self.operators.push(Operator::Universal);
             }
@@ -100,11 +97,9 @@ impl Scope<'_> {
     fn restriction(&mut self, noun: usize, prepositional: bool) -> Option<()> {
         let tree = self.tree;
         let ranked = is_ranked(tree, noun);
-        let generic =
-            tree[noun].relation == Relation::Subject && !tree.has(noun, Relation::Determiner);
-        let predicate = tree.has(noun, Relation::Auxiliary) && preposition(tree, noun).is_none();
-        let definite =
-            tree.dependents(noun, Relation::Determiner).any(|word| !tree[word].is("a an"));
+        let generic = tree[noun].relation == Deprel::Subject && !tree.has(noun, Deprel::Determiner);
+        let predicate = is_copular(tree, noun);
+        let definite = tree.dependents(noun, Deprel::Determiner).any(|word| !tree[word].is("a an"));
         let operators: &[Operator] = match Quantifier::of(tree, noun) {
             _ if ranked || generic => return None,
             Quantifier::Some if predicate => &[],
@@ -128,21 +123,20 @@ impl Scope<'_> {
         outside: impl Fn(usize) -> bool,
     ) -> Option<()> {
         let (tree, list) = (self.tree, self.list);
-        let coordinated = from.is_some() && tree.has(head, Relation::Conjunct);
-        let from_subject = from.is_some_and(|node| tree[node].relation == Relation::Subject);
-        let other_clause = tree
-            .dependents(head, Relation::Conjunct)
-            .any(|later| tree.has(later, Relation::Subject));
+        let coordinated = from.is_some() && tree.has(head, Deprel::Conjunct);
+        let from_subject = from.is_some_and(|node| tree[node].relation == Deprel::Subject);
+        let other_clause =
+            tree.dependents(head, Deprel::Conjunct).any(|later| tree.has(later, Deprel::Subject));
         if (coordinated && (other_clause || !from_subject))
-            || tree.dependents(head, Relation::Subject).count() > 1
+            || tree.dependents(head, Deprel::Subject).count() > 1
         {
             return None;
         }
         for word in tree.children(head).rev().filter(|&word| outside(word)) {
             match tree[word].relation {
                 _ if list.correlative.contains(&word) => {}
-                Relation::Subject => self.subject(word)?,
-                Relation::Object | Relation::Oblique if tree[word].tag.is_nominal() => {
+                Deprel::Subject => self.subject(word)?,
+                Deprel::Object | Deprel::Oblique if tree[word].tag.is_nominal() => {
                     let narrow = word > list.head && from.is_some();
                     match Quantifier::of(tree, word) {
                         Quantifier::Individual | Quantifier::Group => {}
@@ -150,12 +144,12 @@ impl Scope<'_> {
                         quantifier => self.quantifier(quantifier)?,
                     }
                 }
-                Relation::Determiner if from.is_none() => match tree[word].lower.as_str() {
+                Deprel::Determiner if from.is_none() => match tree[word].lower.as_str() {
                     "no" if list.conjunction == Conjunction::And => return None,
                     "no" => self.operators.push(Operator::Negation),
                     "every" | "each" | "all" | "any" if list.conjunction == Conjunction::Or => {
                         // "Any man or woman may vote" is about the men and about the women.
-                        (tree[head].relation == Relation::Subject).then_some(())?;
+                        (tree[head].relation == Deprel::Subject).then_some(())?;
                         self.operators.push(Operator::Decreasing);
                     }
                     _ if matches!(
@@ -167,16 +161,14 @@ impl Scope<'_> {
                     }
                     _ => {}
                 },
-                Relation::Adverbial
+                Deprel::Adverbial
                     if (list.level != Level::Clause || word < head)
                         && tree.mentions(tree.span(word), "if unless when whenever") =>
                 {
                     self.operators.push(Operator::Increasing);
                 }
-                Relation::Other if finite_verb(tree, word).is_some() => return None,
-                Relation::Auxiliary | Relation::Adverb | Relation::Marker => {
-                    self.function_word(word)?
-                }
+                Deprel::Other if finite_verb(tree, word).is_some() => return None,
+                Deprel::Auxiliary | Deprel::Adverb | Deprel::Marker => self.function_word(word)?,
                 _ => {}
             }
         }
@@ -188,22 +180,22 @@ impl Scope<'_> {
                 && !list.correlative.contains(&word)
                 && word > 0
                 && tree[word - 1].head == Some(head)
-                && tree[word - 1].relation == Relation::Auxiliary
+                && tree[word - 1].relation == Deprel::Auxiliary
         });
         (!stray).then_some(())
     }
 
     fn subject(&mut self, noun: usize) -> Option<()> {
         let tree = self.tree;
-        if tree.has(noun, Relation::Conjunct) {
+        if tree.has(noun, Deprel::Conjunct) {
             let negative = tree.mentions(tree.span(noun), "nor not no few only");
             return (!negative).then(|| self.operators.push(Operator::Increasing));
         }
         match Quantifier::of(tree, noun) {
             Quantifier::Individual => {}
             // "The twins either walked or drove" is about the two together.
-            Quantifier::Group
-                if self.list.is_announced() && tree.has(noun, Relation::Determiner) => {}
+            Quantifier::Group if self.list.is_announced() && tree.has(noun, Deprel::Determiner) => {
+            }
             Quantifier::Group if self.list.conjunction != Conjunction::Or => {}
             quantifier => self.quantifier(quantifier)?,
         }

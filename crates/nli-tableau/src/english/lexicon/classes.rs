@@ -4,7 +4,7 @@ use super::{FEMALE, MALE, NAMES, NOUNS, PEOPLE, VERB_NOUNS, WordSet, among};
 use crate::english::tree::Word;
 
 /// Verbs and adjectives that reverse or block inference in what they govern.
-pub(in crate::english) static ADVERSE: WordSet = WordSet::new(
+pub(in crate::english) static ADVERSATIVE: WordSet = WordSet::new(
     "afraid avoid ban cease deny difficult dislike doubt escape exclude fail fear forbid forget
      free hard hate illegal impossible lack neglect omit oppose prevent prohibit quit refuse regret
      reject stop surprise unable unlikely unwilling wrong",
@@ -21,7 +21,7 @@ pub(in crate::english) static INTENSIONAL: WordSet = WordSet::new(
 );
 
 /// Verbs whose passive states a rule, which a phrase after it may limit.
-pub(in crate::english) static RULINGS: WordSet =
+pub(in crate::english) static PERMISSION_VERBS: WordSet =
     WordSet::new("accept allow ban cover forbid permit prohibit recommend require tolerate");
 
 /// Modifiers after which an animal is none: a sea horse, a rubber duck.
@@ -59,7 +59,7 @@ pub(in crate::english) static TELIC: WordSet = WordSet::new(
 );
 
 /// Verbs whose first object may also come second, after *to*.
-pub(in crate::english) static TRANSFERS: WordSet =
+pub(in crate::english) static DATIVE_VERBS: WordSet =
     WordSet::new("award give grant hand lend offer owe pass pay sell send show teach tell");
 
 /// Verbs of making, whose passive says the same in the present and in the past.
@@ -72,12 +72,12 @@ pub(in crate::english) static CONSEQUENCES: WordSet = WordSet::new(
      obtain owe pass pay qualify receive remain require risk succeed win",
 );
 
-/// Nouns for the figures of a story, of whom *a* seldom states a rule.
-pub(in crate::english) static FIGURES: WordSet =
+/// Nouns that give only sex or age. With *a* they tell of one person, and seldom state a rule.
+pub(in crate::english) static BASIC_PERSON_NOUNS: WordSet =
     WordSet::new("baby boy child fellow gentleman girl guy kid lady man stranger toddler woman");
 
 /// Nouns for what someone is on one occasion, or to one person.
-pub(in crate::english) static PASSING_ROLES: WordSet = WordSet::new(
+pub(in crate::english) static STAGE_LEVEL_NOUNS: WordSet = WordSet::new(
     "acquaintance applicant attendee bystander caller candidate classmate client colleague
      contestant customer friend guest neighbor neighbour participant passenger patient relative
      resident spectator student suspect tenant tourist victim visitor witness",
@@ -98,7 +98,7 @@ pub(in crate::english) static CATEGORIES: WordSet = WordSet::new(
 );
 
 /// Adjectives and participles for how something is at the moment.
-pub(in crate::english) static PASSING_STATES: WordSet = WordSet::new(
+pub(in crate::english) static STAGE_LEVEL_STATES: WordSet = WordSet::new(
     "absent angry asleep attached awake busy chained covered displayed dressed drunk filled happy
      hungry hurt ill injured late located lost missing parked placed present queued ready sad
      seated shown sick stranded stuck surrounded thirsty tied tired trapped",
@@ -166,11 +166,11 @@ pub(in crate::english) fn is_emotive(word: &Word) -> bool {
 
 /// Superordinate words, in tiers from the widest down.
 const SUPERORDINATES: [&str; 4] = [
- "entity item object thing",
- "being creature go human individual move organism person substance travel",
- "animal appliance beverage building clothing container device document drink equipment food furniture
+    "entity item object thing",
+    "being creature go human individual move organism person substance travel",
+    "animal appliance beverage building clothing container device document drink equipment food furniture
      instrument liquid machine material number plant shape sport tool vehicle weapon",
- "adult bird child dog fish flower fruit insect kid mammal meat metal parent polygon relative reptile
+    "adult bird child dog fish flower fruit insect kid mammal meat metal parent polygon relative reptile
      sibling tree vegetable",
 ];
 
@@ -210,7 +210,7 @@ pub(in crate::english) static ACTIVITIES: WordSet = WordSet::new(
 );
 
 /// Verbs for how a system or an office treats each case that comes before it.
-pub(in crate::english) static TREATMENTS: WordSet = WordSet::new(
+pub(in crate::english) static SANCTIONS: WordSet = WordSet::new(
     "ban block charge delete exclude expel fine flag ignore penalise penalize punish refuse reject
      suspend",
 );

@@ -189,12 +189,6 @@ pub(super) const IRREGULAR_PLURALS: [(&str, &str); 19] = [
     ("wolves", "wolf"),
 ];
 
-pub(super) static NUMBERS: WordSet = WordSet::new(
-    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
-     sixteen seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety
-     hundred thousand million billion dozen half",
-);
-
 /// Names and nouns that *he* may stand for and *she* may not.
 pub(super) static MALE: WordSet = WordSet::new(include_str!("male.txt"));
 /// Names and nouns that *she* may stand for and *he* may not.

@@ -7,12 +7,12 @@
 use std::ops::Range;
 
 use super::draft::Draft;
-use super::reference::{REFLEXIVES, first_conjunct, is_predicate, is_term, noun_phrase};
+use super::terms::{is_term, noun_phrase};
 use crate::english::anaphora::{is_noun_phrase, may_stand_for};
-use crate::english::clause::subject;
-use crate::english::lexicon::{among, is_person};
-use crate::english::morphology::singular_noun;
-use crate::english::tree::{Relation, Tag, Tree};
+use crate::english::clause::{first_conjunct, is_predicate, subject};
+use crate::english::lexicon::among;
+use crate::english::pronoun::REFLEXIVES;
+use crate::english::tree::{Deprel, Tag, Tree};
 use crate::parameter::is_parameter;
 
 /// A phrase that stands for a binder.
@@ -27,13 +27,13 @@ pub(super) fn local_subject(tree: &Tree, word: usize) -> Option<usize> {
     above.find_map(|head| match subject(tree, head) {
         Some(noun) if tree.span(noun).contains(&word) => Some(None),
         Some(noun) => Some(Some(noun)),
-        None => (tree[head].relation == Relation::Relative).then_some(tree[head].head),
+        None => (tree[head].relation == Deprel::Relative).then_some(tree[head].head),
     })?
 }
 
 /// Whether a pronoun is an object of the clause whose subject is `noun`, and so is someone else.
 pub(super) fn is_disjoint(tree: &Tree, pronoun: usize, noun: usize) -> bool {
-    let is_argument = !matches!(tree[pronoun].relation, Relation::Subject | Relation::Determiner);
+    let is_argument = !matches!(tree[pronoun].relation, Deprel::Subject | Deprel::Determiner);
     is_argument && local_subject(tree, pronoun) == Some(noun)
 }
 
@@ -52,8 +52,8 @@ pub(super) fn anaphors(tree: &Tree, binder: usize) -> Option<Vec<Anaphor>> {
         } else if may_stand_for(tree, word, tree, binder) {
             let is_other = local_subject(tree, word)
                 .is_some_and(|noun| is_bound(noun) && is_disjoint(tree, word, noun));
-            let is_own = has_bound_subject && tree[word].relation == Relation::Determiner;
-            if !is_other && !is_own && has_rival(tree, word, binder, is_bound) {
+            let is_own = has_bound_subject && tree[word].relation == Deprel::Determiner;
+            if !is_other && !is_own && has_competitor(tree, word, binder, is_bound) {
                 return None;
             }
             let is_pair =
@@ -68,29 +68,33 @@ pub(super) fn anaphors(tree: &Tree, binder: usize) -> Option<Vec<Anaphor>> {
 }
 
 /// Whether another noun phrase before `pronoun` has as good a claim on it as `binder`.
-fn has_rival(tree: &Tree, pronoun: usize, binder: usize, is_bound: impl Fn(usize) -> bool) -> bool {
+fn has_competitor(
+    tree: &Tree,
+    pronoun: usize,
+    binder: usize,
+    is_bound: impl Fn(usize) -> bool,
+) -> bool {
     // A subject pronoun goes on with the subject, unless another newcomer has as much life in it.
-    let is_parallel = tree[binder].relation == Relation::Subject
-        && (tree[pronoun].relation == Relation::Subject
-            || tree[pronoun].relation == Relation::Determiner);
+    let is_parallel = tree[binder].relation == Deprel::Subject
+        && (tree[pronoun].relation == Deprel::Subject
+            || tree[pronoun].relation == Deprel::Determiner);
     let is_reported =
-        tree.ancestors(pronoun).any(|above| tree[above].relation == Relation::Complement);
+        tree.ancestors(pronoun).any(|above| tree[above].relation == Deprel::Complement);
     let mut rivals = (0..pronoun).filter(|&noun| {
         is_noun_phrase(tree, noun) && !is_bound(noun) && !is_parameter(&tree[noun].text)
     });
     rivals.any(|noun| {
-        let is_person =
-            |noun: usize| is_person(&singular_noun(&tree[noun].lower)) || tree[noun].is("those");
+        let is_person = |noun: usize| tree[noun].denotes_person() || tree[noun].is("those");
         let yields = is_parallel
             && if is_term(tree, noun) {
                 !is_reported
             } else {
                 let first = first_conjunct(tree, noun);
                 // It is deep in the clause, or "they" fits the binder better.
-                let is_remote = tree[first].relation == Relation::Oblique
+                let is_remote = tree[first].relation == Deprel::Oblique
                     || tree[first]
                         .head
-                        .is_some_and(|verb| tree[verb].relation == Relation::Complement);
+                        .is_some_and(|verb| tree[verb].relation == Deprel::Complement);
                 let is_outnumbered = tree[binder].tag == Tag::Plural && tree[noun].tag == Tag::Noun;
                 // In "if a file contains a virus, it is deleted", the virus only describes the file.
                 let is_attribute = tree[first].head.is_some_and(|verb| {
@@ -112,9 +116,9 @@ fn has_rival(tree: &Tree, pronoun: usize, binder: usize, is_bound: impl Fn(usize
 
 /// Whether a pronoun ends the phrase right after `noun`, as in *a licence for it*, and so is another thing.
 fn is_its_phrase(tree: &Tree, pronoun: usize, noun: usize) -> bool {
-    tree[pronoun].relation == Relation::Oblique
+    tree[pronoun].relation == Deprel::Oblique
         && pronoun == noun + 2
-        && tree[noun].relation == Relation::Object
+        && tree[noun].relation == Deprel::Object
 }
 
 /// Whether `noun` is *the* or *that* with the antecedent's own noun, and no new modifier.
@@ -133,7 +137,7 @@ pub(super) fn describes(tree: &Tree, noun: usize, earlier: &Tree, antecedent: us
     matches!(tree[noun].tag, Tag::Noun | Tag::Plural)
         && tree[phrase.start].is("the that this those these such")
         && is_noun_phrase(tree, noun)
-        && singular_noun(&tree[noun].lower) == singular_noun(&earlier[antecedent].lower)
+        && tree[noun].singular() == earlier[antecedent].singular()
         && (phrase.start + 1..phrase.end).all(|word| word == noun || is_old(word))
 }
 
@@ -141,12 +145,12 @@ pub(super) fn describes(tree: &Tree, noun: usize, earlier: &Tree, antecedent: us
 pub(super) fn bind(draft: &mut Draft, tree: &Tree, anaphors: &[Anaphor], variable: &str) {
     for Anaphor { head, words } in anaphors {
         let is_possessive = tree[*head].is("his its their his/her")
-            || (tree[*head].is("her") && tree[*head].relation == Relation::Determiner);
+            || (tree[*head].is("her") && tree[*head].relation == Deprel::Determiner);
         draft.put(words.clone(), &format!("{variable}{}", if is_possessive { "'s" } else { "" }));
         if is_possessive && tree.reads(words.end, "own") {
             draft.erase(words.end..words.end + 1);
         }
-        if let (Relation::Subject, Some(clause)) = (tree[*head].relation, tree[*head].head) {
+        if let (Deprel::Subject, Some(clause)) = (tree[*head].relation, tree[*head].head) {
             draft.say_of_one(tree, clause);
         }
     }

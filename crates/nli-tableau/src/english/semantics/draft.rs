@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
-use model_theory::sentence::{Entry, Expansion, Sign};
-
 use crate::english::clause;
 use crate::english::morphology::{Agreement, article, singular_noun};
-use crate::english::tree::{Relation, Tag, Tree, capitalised};
+use crate::english::negation::positive_spellings;
+use crate::english::tree::{Deprel, Tag, Tree, capitalised};
 
+/// A tree whose words have new spellings. A word that is erased has an empty one.
 #[derive(Clone)]
 pub(super) struct Draft(Tree);
 
@@ -24,6 +24,16 @@ impl Draft {
         if let Some(first) = self.0.words.get_mut(words.start).filter(|_| !words.is_empty()) {
             (first.text, first.space_before) = (text.to_owned(), true);
         }
+    }
+
+    pub(super) fn put_word(&mut self, word: usize, text: &str) {
+        self.put(word..word + 1, text);
+    }
+
+    /// Replaces the words from `start` on that need a negation above them, as *any* does.
+    pub(super) fn make_positive(&mut self, tree: &Tree, start: usize) {
+        debug_assert_eq!(tree.len(), self.0.len(), "a draft keeps the places of its tree");
+        positive_spellings(tree, start).iter().for_each(|(word, text)| self.put_word(*word, text));
     }
 
     pub(super) fn erase(&mut self, words: Range<usize>) {
@@ -44,18 +54,18 @@ impl Draft {
     pub(super) fn say_of_one(&mut self, tree: &Tree, head: usize) {
         self.agree(head, Agreement::Singular);
         let later = tree
-            .dependents(head, Relation::Conjunct)
-            .filter(|&later| !tree.has(later, Relation::Subject));
+            .dependents(head, Deprel::Conjunct)
+            .filter(|&later| !tree.has(later, Deprel::Subject));
         // "Used to be bankers."
-        let infinitives = tree.dependents(head, Relation::Complement).filter(|&clause| {
-            tree.has(clause, Relation::Auxiliary)
-                && !tree.has(clause, Relation::Subject)
-                && !tree.has(head, Relation::Object)
+        let infinitives = tree.dependents(head, Deprel::Complement).filter(|&clause| {
+            tree.has(clause, Deprel::Auxiliary)
+                && !tree.has(clause, Deprel::Subject)
+                && !tree.has(head, Deprel::Object)
         });
         for predicate in later.chain(infinitives).chain([head]) {
             let is_copular =
-                tree.has(head, Relation::Auxiliary) || tree.has(predicate, Relation::Auxiliary);
-            let is_bare = !tree.has(predicate, Relation::Determiner)
+                tree.has(head, Deprel::Auxiliary) || tree.has(predicate, Deprel::Auxiliary);
+            let is_bare = !tree.has(predicate, Deprel::Determiner)
                 && clause::preposition(tree, predicate).is_none();
             if tree[predicate].tag == Tag::Plural && is_copular && is_bare {
                 self.one_of(tree, predicate, true);
@@ -68,17 +78,16 @@ impl Draft {
         if tree[noun].tag == Tag::Plural {
             self.0[noun].text = singular_noun(&self.0[noun].text);
         }
-        for relative in tree
-            .dependents(noun, Relation::Relative)
-            .filter(|&head| !tree.has(head, Relation::Subject))
+        for relative in
+            tree.dependents(noun, Deprel::Relative).filter(|&head| !tree.has(head, Deprel::Subject))
         {
             self.say_of_one(tree, relative);
         }
         if with_article {
             let first =
-                tree.dependent(noun, Relation::Modifier).map_or(noun, |word| tree.span(word).start);
+                tree.dependent(noun, Deprel::Modifier).map_or(noun, |word| tree.span(word).start);
             let text = format!("{} {}", article(&tree[first].lower), self.0[first].text);
-            self.put(first..first + 1, &text);
+            self.put_word(first, &text);
         }
     }
 
@@ -94,21 +103,17 @@ impl Draft {
         text.trim_matches([' ', ',', ';']).to_owned()
     }
 
+    /// All the words, as a clause that can stand inside another.
+    pub(super) fn text(&self) -> String {
+        self.phrase(0..self.0.len())
+    }
+
     pub(super) fn sentence(&self) -> String {
-        sentence(&self.phrase(0..self.0.len()))
+        sentence(&self.text())
     }
 }
 
 /// `text` with a capital and a full stop.
 pub(super) fn sentence(text: &str) -> String {
     capitalised(text) + if text.ends_with(['.', '?', '!']) { "" } else { "." }
-}
-
-/// The rule for a sentence of this sign that is the conjunction of `parts`.
-pub(super) fn conjunction(
-    rule: &'static str,
-    sign: Sign,
-    parts: impl IntoIterator<Item = Entry>,
-) -> Expansion {
-    if sign == Sign::True { Expansion::all(rule, parts) } else { Expansion::any(rule, parts) }
 }

@@ -1,37 +1,29 @@
 //! The first-order side of English: quantifiers, predications and natural logic.
+//!
+//! | Module | Job |
+//! |---|---|
+//! | [`discourse`] | Makes each sentence of a problem stand alone, and finds what it presupposes |
+//! | [`postulates`] | States the laws that its words bring with them |
+//! | [`rules`] | Takes a sentence apart |
+//! | [`comparison`] | Says whether two sentences clash, or what to ask about them |
+//!
+//! The other modules tell these four what a tree means. [`normal_form`] gathers most of that.
 
-mod alignment;
-mod arithmetic;
 mod binding;
 mod comparison;
-mod complement;
-mod degrees;
-mod deontic;
-mod determiner;
 mod discourse;
 mod draft;
-mod ellipsis;
 mod genericity;
-mod markers;
-mod monotonicity;
-mod naming;
+mod modifier;
 mod normal_form;
-mod objects;
 mod omission;
-mod open_rules;
-mod paraphrase;
-mod personhood;
 mod polarity;
 mod postulates;
-mod predicates;
-mod presupposition;
-mod quantification;
 mod quantity;
-mod reference;
 mod restrictor;
-mod subjects;
+mod rules;
 mod tense;
-mod time;
+mod terms;
 mod tokens;
 mod word_order;
 
@@ -39,10 +31,10 @@ use model_theory::sentence::{Entry, Rules};
 
 use self::draft::Draft;
 pub(super) use self::normal_form::NormalForm;
-use super::English;
-use super::clause;
 use super::lexicon::TIME_NOUNS;
-use super::tree::{Relation, capitalised};
+use super::pronoun::{Case, declined};
+use super::tree::{Deprel, capitalised};
+use super::{English, clause};
 use crate::parameter::fill;
 use crate::problem::Problem;
 use crate::semantics::{Comparison, Decomposition, Interpretation, Predication, Semantics};
@@ -53,33 +45,12 @@ const LOGICAL_WORDS: &str = "all and any anyone anything but each either every e
 
 impl Semantics for English {
     fn interpret(&self, problem: &Problem) -> Interpretation {
-        let problem = ellipsis::complete(self, &markers::strip(self, problem));
-        let problem = degrees::index_standards(self, open_rules::close(self, problem));
-        let (mut interpretation, people) = discourse::resolve(self, &problem);
-        presupposition::add(self, &mut interpretation, people);
-        interpretation
+        discourse::interpret(self, problem)
     }
 
     fn decompose(&self, entry: &Entry, variable: &str) -> Option<Decomposition> {
-        let Entry { sentence, sign } = entry;
-        let first_order = || {
-            let parse = self.parse(sentence);
-            let tree = parse.sure_tree().filter(|tree| clause::is_sentence(tree))?;
-            let quantified = || quantification::of_clause(tree, variable)?.decomposition(*sign);
-            subjects::expansion(tree, *sign)
-                .map(Into::into)
-                .or_else(quantified)
-                .or_else(|| predicates::expansion(tree, *sign).map(Into::into))
-                .or_else(|| restrictor::of_predicate(tree, *sign).map(Into::into))
-                .or_else(|| complement::expansion(tree, *sign).map(Into::into))
-                .or_else(|| objects::of_focus(tree, variable)?.decomposition(*sign))
-                .or_else(|| objects::of_object(tree, variable)?.decomposition(*sign))
-        };
-        quantification::of_prefix(sentence, variable)
-            .and_then(|quantified| quantified.decomposition(*sign))
-            .or_else(|| postulates::expansion(entry).map(Into::into))
-            .or_else(first_order)
-            .or_else(|| self.expand(entry).map(Into::into))
+        debug_assert!(!entry.sentence.contains(variable), "the variable is new");
+        rules::decompose(self, entry, variable).or_else(|| self.expand(entry).map(Into::into))
     }
 
     fn predication(&self, sentence: &str) -> Predication {
@@ -88,7 +59,7 @@ impl Semantics for English {
 
     /// Also mends case and agreement, for terms such as *I* and *the twins*.
     fn substitute(&self, sentence: &str, bindings: &[(&str, &str)]) -> String {
-        let is_plain = bindings.iter().all(|(_, term)| reference::is_invariant(term));
+        let is_plain = bindings.iter().all(|(_, term)| terms::is_invariant(term));
         let parse = (!is_plain).then(|| self.parse(sentence));
         let Some(tree) = parse.as_ref().and_then(|parse| parse.tree.as_ref()) else {
             return capitalised(&fill(sentence, bindings));
@@ -99,14 +70,14 @@ impl Semantics for English {
                 continue;
             };
             match word.head {
-                Some(head) if word.relation == Relation::Subject => {
-                    draft.put(at..at + 1, term);
-                    draft.agree(head, reference::agreement(term));
+                Some(head) if word.relation == Deprel::Subject => {
+                    draft.put_word(at, term);
+                    draft.agree(head, terms::agreement(term));
                 }
                 _ if tree.reads(at + 1, "'s") => {
-                    draft.put(at..at + 2, &reference::possessive(term))
+                    draft.put(at..at + 2, &declined(term, Case::Possessive))
                 }
-                _ => draft.put(at..at + 1, &reference::accusative(term)),
+                _ => draft.put_word(at, &declined(term, Case::Accusative)),
             }
         }
         draft.sentence()
@@ -118,7 +89,7 @@ impl Semantics for English {
 
     fn is_understood(&self, sentence: &str) -> bool {
         let parse = self.parse(sentence);
-        parse.sure_tree().is_some_and(|tree| {
+        parse.reliable_tree().is_some_and(|tree| {
             let tokens = &parse.normal_form().tokens;
             let is_logical = |token: &tokens::Token| {
                 token.is_plain()

@@ -4,10 +4,11 @@ use std::sync::OnceLock;
 
 use super::binding::local_subject;
 use super::omission::{Omission, omissions};
-use super::polarity::{Marks, Place};
-use super::reference::{self, REFLEXIVES, Term};
+use super::polarity::{Context, Marking};
+use super::terms::{self, Term};
 use super::tokens::{Kind, Token, tokens};
-use crate::english::tree::{Relation, Tree, Word};
+use crate::english::pronoun::REFLEXIVES;
+use crate::english::tree::{Deprel, Tree, Word};
 use crate::parameter::is_parameter;
 use crate::semantics::Predication;
 
@@ -17,33 +18,40 @@ const ARGUMENT: &str = "\n";
 pub(in crate::english) struct NormalForm {
     pub(super) tree: Tree,
     /// Whether the tree may be relied on. If not, the sentence is the same only as its own words.
-    pub(super) is_sure: bool,
+    pub(super) is_reliable: bool,
     pub(super) tokens: Vec<Token>,
     pub(super) terms: Vec<Term>,
-    marks: OnceLock<Marks>,
+    marking: OnceLock<Marking>,
     omissions: OnceLock<Vec<Omission>>,
 }
 
 impl NormalForm {
-    pub(in crate::english) fn new(tree: Tree, is_sure: bool) -> Self {
-        let tokens = tokens(&tree, is_sure);
-        let terms = if is_sure { reference::terms(&tree) } else { Vec::new() };
-        Self { tree, is_sure, tokens, terms, marks: OnceLock::new(), omissions: OnceLock::new() }
+    pub(in crate::english) fn new(tree: Tree, is_reliable: bool) -> Self {
+        let tokens = tokens(&tree, is_reliable);
+        let terms = if is_reliable { terms::terms(&tree) } else { Vec::new() };
+        Self {
+            tree,
+            is_reliable,
+            tokens,
+            terms,
+            marking: OnceLock::new(),
+            omissions: OnceLock::new(),
+        }
     }
 
-    pub(super) fn marks(&self) -> &Marks {
-        self.marks.get_or_init(|| Marks::of(&self.tree))
+    pub(super) fn marking(&self) -> &Marking {
+        self.marking.get_or_init(|| Marking::of(&self.tree))
     }
 
     /// Whether no word stands under a negation, a quantifier or a supposition.
     pub(super) fn is_affirmative(&self) -> bool {
-        self.marks().word.iter().all(|&place| place == Place::TOP)
+        self.marking().word.iter().all(|&place| place == Context::TOP)
     }
 
     pub(super) fn omissions(&self) -> &[Omission] {
         self.omissions.get_or_init(|| {
-            if self.is_sure {
-                omissions(&self.tree, self.marks(), &self.tokens)
+            if self.is_reliable {
+                omissions(&self.tree, self.marking(), &self.tokens)
             } else {
                 Vec::new()
             }
@@ -52,7 +60,7 @@ impl NormalForm {
 
     pub(super) fn predication(&self) -> Predication {
         let (tree, mut found) = (&self.tree, Predication::default());
-        if !self.is_sure {
+        if !self.is_reliable {
             for Word { text, .. } in &tree.words {
                 let lower = text.to_lowercase();
                 found.predicate.extend([if is_parameter(text) { ARGUMENT } else { &lower }, " "]);
@@ -70,7 +78,7 @@ impl NormalForm {
         for token in &self.tokens {
             let is_reflexive = token.kind == Kind::Name
                 && tree[token.anchor].is(REFLEXIVES)
-                && tree[token.anchor].relation != Relation::Other;
+                && tree[token.anchor].relation != Deprel::Other;
             let referent = if is_reflexive { local_subject(tree, token.anchor) } else { None };
             let term = self.terms.iter().position(|term| match referent {
                 Some(noun) => term.head == noun,

@@ -2,22 +2,24 @@
 
 use std::ops::Range;
 
-use super::polarity::{Marks, Place, Polarity};
+use super::modifier::{ModifierClass, class};
+use super::polarity::{Context, Marking, Polarity};
 use super::quantity::Quantity;
-use super::reference::{first_conjunct, is_definite, is_predicate};
-use super::restrictor::{Class, class};
+use super::terms::is_definite;
 use super::tokens::Token;
 use super::word_order::double_object;
 use crate::english::calendar::Moment;
-use crate::english::clause::{finite_verb, is_passive, subject, verbs};
+use crate::english::clause::{
+    finite_form, finite_verb, first_conjunct, is_passive, is_predicate, subject, verbs,
+};
 use crate::english::coordination::separable_conjuncts;
 use crate::english::lexicon::{
     CHANGES_OF_STATE, CONSEQUENCES, DEMONYMS, HEDGES, IMPLICIT_OBJECT, OBJECT_CONTROL, PARTICLES,
-    PRIVATIVE, RULINGS, SUBSECTIVE, UNREAL_SETTINGS, is_animate,
+    PERMISSION_VERBS, PRIVATIVE, SUBSECTIVE, UNREAL_SETTINGS, is_animate,
 };
-use crate::english::morphology::{Form, singular_noun};
+use crate::english::morphology::Form;
 use crate::english::quantifier::{Operator, Quantifier, is_ranked};
-use crate::english::tree::{Conjunction, Relation, Tag, Tree};
+use crate::english::tree::{Conjunction, Deprel, Tag, Tree};
 use crate::parameter::is_parameter;
 
 pub(super) struct Omission {
@@ -26,23 +28,23 @@ pub(super) struct Omission {
     pub(super) polarity: Polarity,
 }
 
-pub(super) fn omissions(tree: &Tree, marks: &Marks, tokens: &[Token]) -> Vec<Omission> {
+pub(super) fn omissions(tree: &Tree, marking: &Marking, tokens: &[Token]) -> Vec<Omission> {
     let mut found: Vec<(Range<usize>, Polarity)> = Vec::new();
     for word in 0..tree.len() {
         if let Some(head) = tree[word].head.filter(|&head| is_optional(tree, word, head)) {
-            let place = marks.word[head];
-            let is_aside = tree[word].relation != Relation::Modifier
+            let place = marking.word[head];
+            let is_aside = tree[word].relation != Deprel::Modifier
                 && tree[head].tag.is_nominal()
-                && tree[tree.span(word).start].is(",");
+                && tree.first_word(word).is(",");
             if place.polarity != Polarity::Up || !may_be_proviso(tree, word, head, place) {
                 found.push((tree.span(word), if is_aside { Polarity::Up } else { place.polarity }));
             }
         }
         for (conjunction, words) in separable_conjuncts(tree, word) {
-            let later = tree.dependents(word, Relation::Conjunct).next_back().unwrap_or(word);
+            let later = tree.dependents(word, Deprel::Conjunct).next_back().unwrap_or(word);
             let connective =
                 if conjunction == Conjunction::Or { Polarity::Down } else { Polarity::Up };
-            found.push((words, marks.phrase[later].polarity.times(connective)));
+            found.push((words, marking.phrase[later].polarity.times(connective)));
         }
     }
     let omission = |(words, polarity): (Range<usize>, Polarity)| {
@@ -63,15 +65,15 @@ pub(super) fn omissions(tree: &Tree, marks: &Marks, tokens: &[Token]) -> Vec<Omi
 
 /// Whether a phrase may say when its predicate holds, and not how: *may leave with approval*, *is
 /// safe in small doses*, *always wins at chess*. Without it the sentence would claim more.
-pub(super) fn may_be_proviso(tree: &Tree, word: usize, head: usize, place: Place) -> bool {
-    let is_phrase = matches!(tree[word].relation, Relation::Oblique | Relation::Adverbial)
+pub(super) fn may_be_proviso(tree: &Tree, word: usize, head: usize, place: Context) -> bool {
+    let is_phrase = matches!(tree[word].relation, Deprel::Oblique | Deprel::Adverbial)
         || tree[word].is("indoors outdoors inside outside here there overnight abroad");
-    let is_habit = tree.dependents(head, Relation::Adverb).any(|adverb| {
+    let is_habit = tree.dependents(head, Deprel::Adverb).any(|adverb| {
         matches!(Operator::of(tree, adverb), Some(Operator::Universal | Operator::Increasing))
     });
-    let is_ruling = RULINGS.contains(&tree[head].lemma)
+    let is_ruling = PERMISSION_VERBS.contains(&tree[head].lemma)
         && is_passive(tree, head)
-        && !tree[tree.span(word).start].is("by");
+        && !tree.first_word(word).is("by");
     let is_conditioned = tree[head].tag == Tag::Adjective
         || is_habit
         || is_ruling
@@ -96,13 +98,13 @@ fn is_circumstance(tree: &Tree, word: usize, head: usize) -> bool {
     let is_agent = |noun: usize| {
         let is_name =
             matches!(tree[noun].tag, Tag::Name | Tag::Pronoun) && !tree[noun].is("it this that");
-        is_name || is_animate(&singular_noun(&tree[noun].lower))
+        is_name || is_animate(&tree[noun].singular())
     };
     let is_disposition = is_general
-        && (CHANGES_OF_STATE.contains(&tree[head].lemma) && !tree.has(head, Relation::Object)
+        && (CHANGES_OF_STATE.contains(&tree[head].lemma) && !tree.has(head, Deprel::Object)
             || (CONSEQUENCES.contains(&tree[head].lemma) && tree[head].lemma != "have"));
     let is_named = tree[word].tag == Tag::Name && !is_parameter(&tree[word].text);
-    match &*tree[tree.span(word).start].lower {
+    match &*tree.first_word(word).lower {
         "against" => is_prediction,
         _ if is_named || tree[word].tag == Tag::Pronoun => false,
         "for" | "after" | "during"
@@ -131,8 +133,7 @@ fn is_circumstance(tree: &Tree, word: usize, head: usize) -> bool {
 /// Whether `word` heads a phrase that only narrows what `head` says.
 fn is_optional(tree: &Tree, word: usize, head: usize) -> bool {
     let words = tree.span(word);
-    let opener =
-        words.clone().find(|&word| !tree[word].is(",")).map_or(&tree[word], |first| &tree[first]);
+    let opener = &tree[tree.opener(word).unwrap_or(word)];
     let is_noun = tree[head].tag.is_nominal();
     let is_unreal = || {
         opener.is("according")
@@ -146,24 +147,24 @@ fn is_optional(tree: &Tree, word: usize, head: usize) -> bool {
             )
     };
     match tree[word].relation {
-        Relation::Modifier => {
+        Deprel::Modifier => {
             // The assistant manager is not the manager, nor is New York York.
             let is_title = tree[word].tag != Tag::Adjective
                 && is_definite(tree, head)
-                && tree[head].relation == Relation::Subject;
+                && tree[head].relation == Deprel::Subject;
             let is_name = tree[head].tag == Tag::Name
                 && !DEMONYMS.contains(&tree[head].lower)
                 && (tree[word].is_capitalised() || tree[word].tag != Tag::Adjective);
-            class(tree, word) != Class::Privative
+            class(tree, word) != ModifierClass::Privative
                 && !is_title
                 && !is_name
                 && !is_ranked(tree, head)
                 && !tree[word].is("other same")
         }
-        Relation::Relative => tree[head].tag != Tag::Pronoun || !tree[head].is("those all"),
-        Relation::Apposition => true,
-        Relation::Oblique
-            if is_noun && (is_predicate(tree, head) || !tree.has(head, Relation::Auxiliary)) =>
+        Deprel::Relative => tree[head].tag != Tag::Pronoun || !tree[head].is("those all"),
+        Deprel::Apposition => true,
+        Deprel::Oblique
+            if is_noun && (is_predicate(tree, head) || !tree.has(head, Deprel::Auxiliary)) =>
         {
             let is_partitive =
                 matches!(tree[head].tag, Tag::Pronoun | Tag::Number) && opener.is("of");
@@ -173,7 +174,7 @@ fn is_optional(tree: &Tree, word: usize, head: usize) -> bool {
                 is_partitive || is_identity || is_distributed || (word < head && is_unreal());
             !is_essential && !opener.is("except than but") && is_increasing()
         }
-        Relation::Oblique => {
+        Deprel::Oblique => {
             let is_hedge = opener.is("except than unlike instead") || is_unreal();
             // Whoever is good at chess need not be good.
             (tree[head].tag != Tag::Adjective
@@ -181,7 +182,7 @@ fn is_optional(tree: &Tree, word: usize, head: usize) -> bool {
                 && !is_hedge
                 && is_increasing()
         }
-        Relation::Adverb => {
+        Deprel::Adverb => {
             let is_particle =
                 PARTICLES.contains(&tree[word].lower) && !tree[word].is("outside inside");
             let is_operator =
@@ -204,29 +205,28 @@ fn is_optional(tree: &Tree, word: usize, head: usize) -> bool {
                 && !is_hedge
                 && !tree.mentions(words, "not never no")
         }
-        Relation::Object if tree.dependents(head, Relation::Object).any(|gift| gift > word) => {
+        Deprel::Object if tree.dependents(head, Deprel::Object).any(|gift| gift > word) => {
             head == tree.root() && double_object(tree).is_some() && is_increasing()
         }
-        Relation::Object => {
+        Deprel::Object => {
             IMPLICIT_OBJECT.contains(&tree[head].lemma)
-                && tree.dependents(head, Relation::Object).count() == 1
+                && tree.dependents(head, Deprel::Object).count() == 1
                 && is_increasing()
                 && tree[word].tag != Tag::Pronoun
         }
-        Relation::Adverbial => {
+        Deprel::Adverbial => {
             // In the present, "after" and "when" state a rule.
-            let is_past = finite_verb(tree, word)
-                .is_some_and(|verb| tree[verb].tag.form() == Some(Form::Past));
+            let is_past = finite_form(tree, word) == Some(Form::Past);
             opener.is("because although though whereas since")
                 || (opener.is("after when while") && is_past)
                 || (finite_verb(tree, word).is_none() && words.start == word)
         }
-        Relation::Complement => {
+        Deprel::Complement => {
             opener.is("to")
-                && (tree.has(head, Relation::Object) || tree.has(head, Relation::Oblique))
+                && (tree.has(head, Deprel::Object) || tree.has(head, Deprel::Oblique))
                 && is_purpose(tree, head)
         }
-        Relation::Other => tree[word].text.starts_with('('),
+        Deprel::Other => tree[word].text.starts_with('('),
         _ => false,
     }
 }

@@ -1,29 +1,33 @@
-//! Marks each word as standing in an upward, a downward or a flat place.
+//! Marks each word as standing in an upward, a downward or a flat context.
 //!
-//! In an upward place a word may give way to a more general one, and in a downward place to a more
+//! In an upward context a word may give way to a more general one, and in a downward context to a more
 //! specific one. Marks are projected from the root, each operator acting on what follows it in its
 //! clause, as in van Benthem's natural logic and Hu and Moss's ccg2mono. What is in doubt is flat.
 
 use super::genericity::{Genericity, genericity};
+use super::modifier::{ModifierClass, class};
 use super::quantity::Quantity;
-use super::reference::{first_conjunct, is_predicate, noun_phrase};
-use super::restrictor::{Class, class};
-use crate::english::clause::{finite_verb, verbs};
+use super::terms::noun_phrase;
+use crate::english::clause::{finite_form, finite_verb, first_conjunct, is_predicate, verbs};
 use crate::english::lexicon::{
-    ADVERSE, DOWNWARD_VERBS, FACTIVE, HEDGES, IMPLICATIVE, INTENSIONAL, PROVISOS, is_emotive,
+    ADVERSATIVE, DOWNWARD_VERBS, FACTIVE, HEDGES, IMPLICATIVE, INTENSIONAL, PROVISOS, is_emotive,
 };
 use crate::english::morphology::{Form, is_known_noun};
-use crate::english::quantifier::{Operator, Quantifier, is_ranked};
-use crate::english::tree::{Relation, Tag, Tree};
+use crate::english::quantifier::{DEFINITE, Operator, Quantifier, is_ranked};
+use crate::english::tree::{Deprel, Tag, Tree};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Polarity {
+    /// Upward monotone.
     Up,
+    /// Downward monotone.
     Down,
+    /// Not monotone, or not known to be.
     Flat,
 }
 
 impl Polarity {
+    /// The polarity of one context inside another.
     pub(super) fn times(self, other: Self) -> Self {
         match (self, other) {
             (Self::Flat, _) | (_, Self::Flat) => Self::Flat,
@@ -33,9 +37,9 @@ impl Polarity {
     }
 }
 
-/// What stands above a word.
+/// What the operators above a word do to it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Place {
+pub(super) struct Context {
     pub(super) polarity: Polarity,
     /// Whether it is only supposed, reported, wished for, or one of several alternatives.
     pub(super) is_hypothetical: bool,
@@ -47,7 +51,8 @@ pub(super) struct Place {
     pub(super) is_norm: bool,
 }
 
-impl Place {
+impl Context {
+    /// The context of a plain assertion.
     pub(super) const TOP: Self = Self {
         polarity: Polarity::Up,
         is_hypothetical: false,
@@ -65,29 +70,31 @@ impl Place {
     }
 }
 
-pub(super) struct Marks {
-    /// The place of the phrase that each word heads.
-    pub(super) phrase: Vec<Place>,
-    /// The place of the word itself, under its own determiner or negation.
-    pub(super) word: Vec<Place>,
-    /// The place of a noun's determiner: under its preposition, or its clause's negation.
-    pub(super) determiner: Vec<Place>,
+/// The contexts of the words of a sentence, by their positions.
+pub(super) struct Marking {
+    /// The context of the phrase that each word heads.
+    pub(super) phrase: Vec<Context>,
+    /// The context of the word itself, under its own determiner or negation.
+    pub(super) word: Vec<Context>,
+    /// The context of a noun's determiner: under its preposition, or its clause's negation.
+    pub(super) determiner: Vec<Context>,
 }
 
-impl Marks {
+impl Marking {
     pub(super) fn of(tree: &Tree) -> Self {
-        let top = vec![Place::TOP; tree.len()];
-        let mut marks = Self { phrase: top.clone(), word: top.clone(), determiner: top };
-        let is_doubtful = tree.mentions(0..tree.len(), "? neither nor")
+        let top = vec![Context::TOP; tree.len()];
+        let mut marking = Self { phrase: top.clone(), word: top.clone(), determiner: top };
+        let is_doubtful = tree.has_word("? neither nor")
             || (0..tree.len())
                 .any(|word| is_stray_negation(tree, word) || opens_proviso(tree, word));
-        let top = Place::TOP.times(if is_doubtful { Polarity::Flat } else { Polarity::Up });
+        let top = Context::TOP.times(if is_doubtful { Polarity::Flat } else { Polarity::Up });
         let mut pending = Vec::from_iter((tree.len() > 0).then_some((tree.root(), top)));
-        while let Some((head, place)) = pending.pop() {
-            marks.phrase[head] = place;
-            [marks.determiner[head], marks.word[head]] = project(tree, head, place, &mut pending);
+        while let Some((head, context)) = pending.pop() {
+            marking.phrase[head] = context;
+            [marking.determiner[head], marking.word[head]] =
+                project(tree, head, context, &mut pending);
         }
-        marks
+        marking
     }
 }
 
@@ -104,8 +111,7 @@ fn opens_proviso(tree: &Tree, word: usize) -> bool {
         _ => false,
     });
     is_proviso
-        && finite_verb(tree, tree.root())
-            .is_some_and(|verb| !matches!(tree[verb].tag.form(), Some(Form::Past)))
+        && finite_form(tree, tree.root()).is_some_and(|form| form != Form::Past)
         && tree[tree.root()].tag != Tag::Verb(Form::Gerund)
 }
 
@@ -113,94 +119,83 @@ fn opens_proviso(tree: &Tree, word: usize) -> bool {
 fn is_stray_negation(tree: &Tree, word: usize) -> bool {
     let Some(head) = tree[word].head.filter(|_| tree[word].is("not never")) else { return false };
     let opens_subject =
-        word == 0 && tree.ancestors(word).any(|above| tree[above].relation == Relation::Subject);
-    let is_predicate = !verbs(tree, head).is_empty() || tree[head].relation == Relation::Conjunct;
-    !opens_subject && (tree[word].relation != Relation::Adverb || !is_predicate)
+        word == 0 && tree.ancestors(word).any(|above| tree[above].relation == Deprel::Subject);
+    let is_predicate = !verbs(tree, head).is_empty() || tree[head].relation == Deprel::Conjunct;
+    !opens_subject && (tree[word].relation != Deprel::Adverb || !is_predicate)
 }
 
-/// The places of `head` before and after its determiner. Its dependents join `pending`, with theirs.
+/// The contexts of `head` before and after its determiner. Its dependents join `pending`, with theirs.
 fn project(
     tree: &Tree,
     head: usize,
-    outer: Place,
-    pending: &mut Vec<(usize, Place)>,
-) -> [Place; 2] {
+    outer: Context,
+    pending: &mut Vec<(usize, Context)>,
+) -> [Context; 2] {
     let is_noun = tree[head].tag.is_nominal();
     let is_conditional =
-        tree.dependents(head, Relation::Adverbial).any(|clause| condition(tree, clause).is_some());
-    let is_alternative = tree
-        .dependents(head, Relation::Conjunct)
-        .any(|later| tree.dependents(later, Relation::Conjunction).any(|word| tree[word].is("or")));
+        tree.dependents(head, Deprel::Adverbial).any(|clause| condition(tree, clause).is_some());
+    let is_alternative =
+        tree.dependents(head, Deprel::Conjunct).any(|later| tree.is_joined_by(later, "or"));
     let outer = if is_conditional || is_alternative { outer.supposed() } else { outer };
     // What a later conjunct shares: the subject if it has its own tense, and else the auxiliaries too.
-    let (mut place, mut after_subject, mut before_head) = (outer, outer, outer);
+    let (mut context, mut after_subject, mut before_head) = (outer, outer, outer);
     let mut rest = Vec::new();
     for child in tree.children(head) {
-        let above = place;
+        let above = context;
         match tree[child].relation {
-            Relation::Subject => {
+            Deprel::Subject => {
                 // "Smoking indoors is banned" is about all smoking indoors, or about the usual kind.
                 let is_kind = matches!(tree[child].tag, Tag::Verb(_))
-                    || (is_bare(tree, child)
+                    || (tree.is_bare(child)
                         && tree[child].tag == Tag::Noun
                         && is_lasting(tree, head));
                 pending.push((child, if is_kind { above.times(Polarity::Flat) } else { above }));
-                place = scope(tree, child, place);
-                after_subject = place;
+                context = scope(tree, child, context);
+                after_subject = context;
             }
-            Relation::Object | Relation::Oblique if !is_noun => {
+            Deprel::Object | Deprel::Oblique if !is_noun => {
                 pending.push((child, governed(tree, head, child, above)));
-                place = scope(tree, child, place);
+                context = scope(tree, child, context);
             }
-            Relation::Auxiliary | Relation::Adverb | Relation::Marker => {
+            Deprel::Auxiliary | Deprel::Adverb | Deprel::Marker => {
                 pending.push((child, above));
-                place = after_function_word(tree, child, place);
+                context = after_function_word(tree, child, context);
             }
             _ => rest.push(child),
         }
-        before_head = if child < head { place } else { before_head };
+        before_head = if child < head { context } else { before_head };
     }
-    let own = if is_noun { restrictor(tree, head, place) } else { place };
+    let own = if is_noun { restrictor(tree, head, context) } else { context };
     for child in rest {
         let below = match tree[child].relation {
-            Relation::Conjunct if tree.has(child, Relation::Subject) => outer,
-            Relation::Conjunct if finite_verb(tree, child).is_some() => after_subject,
-            Relation::Conjunct
-                if tree
-                    .dependents(child, Relation::Conjunction)
-                    .any(|word| tree[word].is("but")) =>
-            {
-                own.times(Polarity::Flat)
-            }
-            Relation::Conjunct
+            Deprel::Conjunct if tree.has(child, Deprel::Subject) => outer,
+            Deprel::Conjunct if finite_verb(tree, child).is_some() => after_subject,
+            Deprel::Conjunct if tree.is_joined_by(child, "but") => own.times(Polarity::Flat),
+            Deprel::Conjunct
                 if is_noun
-                    && tree.has(head, Relation::Determiner)
-                    && !tree.has(child, Relation::Determiner) =>
+                    && tree.has(head, Deprel::Determiner)
+                    && !tree.has(child, Deprel::Determiner) =>
             {
                 own
             }
-            Relation::Conjunct => before_head,
-            Relation::Adverbial => {
+            Deprel::Conjunct => before_head,
+            Deprel::Adverbial => {
                 condition(tree, child).map_or(own, |polarity| after_subject.times(polarity))
             }
-            Relation::Determiner => place,
-            Relation::Relative
-                if !tree[tree.span(child).start].is(",")
+            Deprel::Determiner => context,
+            Deprel::Relative
+                if !tree.first_word(child).is(",")
                     && finite_verb(tree, child).is_none()
-                    && tree.has(child, Relation::Marker) =>
+                    && tree.has(child, Deprel::Marker) =>
             {
                 own.supposed()
             }
-            Relation::Complement | Relation::Oblique => governed(tree, head, child, own),
+            Deprel::Complement | Deprel::Oblique => governed(tree, head, child, own),
             _ => own,
         };
         pending.push((child, below));
     }
-    [place, own]
-}
-
-fn is_bare(tree: &Tree, noun: usize) -> bool {
-    matches!(tree[noun].tag, Tag::Noun | Tag::Plural) && !tree.has(noun, Relation::Determiner)
+    [context, own]
 }
 
 /// Whether a clause tells how things are, and not what happened or is going on.
@@ -215,9 +210,8 @@ fn is_lasting(tree: &Tree, head: usize) -> bool {
 
 /// The polarity of an adverbial clause that is a condition.
 fn condition(tree: &Tree, clause: usize) -> Option<Polarity> {
-    let start = tree.span(clause).find(|&word| !tree[word].is(","))?;
-    let is_habitual =
-        finite_verb(tree, clause).is_some_and(|verb| tree[verb].tag.form() != Some(Form::Past));
+    let start = tree.opener(clause)?;
+    let is_habitual = finite_form(tree, clause).is_some_and(|form| form != Form::Past);
     match tree[start].lower.as_str() {
         "if" if tree.reads(start, "if and only if") => Some(Polarity::Flat),
         "if" | "whenever" | "provided" | "providing" | "assuming" | "should" | "had" | "were" => {
@@ -236,117 +230,115 @@ fn condition(tree: &Tree, clause: usize) -> Option<Polarity> {
     }
 }
 
-/// The place of what a verb, an adjective or a noun takes as its object or complement.
-fn governed(tree: &Tree, head: usize, child: usize, place: Place) -> Place {
+/// The context of what a verb, an adjective or a noun takes as its object or complement.
+fn governed(tree: &Tree, head: usize, child: usize, context: Context) -> Context {
     let lemma = &*tree[head].lemma;
-    let is_clause = tree[child].relation == Relation::Complement && !verbs(tree, child).is_empty();
+    let is_clause = tree[child].relation == Deprel::Complement && !verbs(tree, child).is_empty();
     let is_tensed = finite_verb(tree, child).is_some();
-    let is_own_view = tree.dependents(head, Relation::Subject).any(|subject| tree[subject].is("i"))
+    let is_own_view = tree.dependents(head, Deprel::Subject).any(|subject| tree[subject].is("i"))
         && tree[head].is("think guess mean suppose believe");
     match () {
-        () if is_clause && is_tensed && is_emotive(&tree[head]) => place.times(Polarity::Flat),
+        () if is_clause && is_tensed && is_emotive(&tree[head]) => context.times(Polarity::Flat),
         () if is_clause
             && is_tensed
             && FACTIVE.contains(lemma)
             && !tree.mentions(tree.span(child), "whether if") =>
         {
-            place
+            context
         }
         () if DOWNWARD_VERBS.contains(lemma)
-            && (is_clause || tree[child].relation == Relation::Object) =>
+            && (is_clause || tree[child].relation == Deprel::Object) =>
         {
-            place.times(Polarity::Down).supposed()
+            context.times(Polarity::Down).supposed()
         }
-        () if ADVERSE.contains(lemma) && tree[child].relation != Relation::Oblique => {
-            place.times(Polarity::Flat).supposed()
+        () if ADVERSATIVE.contains(lemma) && tree[child].relation != Deprel::Oblique => {
+            context.times(Polarity::Flat).supposed()
         }
-        () if tree[child].relation == Relation::Oblique
-            && (ADVERSE.contains(lemma) && tree[head].tag == Tag::Adjective
+        () if tree[child].relation == Deprel::Oblique
+            && (ADVERSATIVE.contains(lemma) && tree[head].tag == Tag::Adjective
                 || tree[head].is("lack absence shortage ban instead")) =>
         {
-            place.times(Polarity::Flat).supposed()
+            context.times(Polarity::Flat).supposed()
         }
         // Whoever is allergic to raw nuts need not be allergic to nuts.
         () if tree[head].tag == Tag::Adjective
-            && is_bare(tree, child)
-            && place.polarity == Polarity::Up =>
+            && tree.is_bare(child)
+            && context.polarity == Polarity::Up =>
         {
-            place.times(Polarity::Flat)
+            context.times(Polarity::Flat)
         }
-        () if is_clause && (IMPLICATIVE.contains(lemma) || is_own_view) => place,
+        () if is_clause && (IMPLICATIVE.contains(lemma) || is_own_view) => context,
         () if is_clause && tree[head].tag == Tag::Adjective && !tree[head].is("able") => {
-            place.times(Polarity::Flat).supposed()
+            context.times(Polarity::Flat).supposed()
         }
         () if is_clause => {
             let is_permission = ["allow", "permit", "entitle"].contains(&lemma);
-            let is_norm = place.is_norm
+            let is_norm = context.is_norm
                 || is_permission
                 || ["require", "oblige", "have", "need"].contains(&lemma);
-            Place {
+            Context {
                 is_norm,
-                is_possibility: place.is_possibility || is_permission,
-                ..place.supposed()
+                is_possibility: context.is_possibility || is_permission,
+                ..context.supposed()
             }
         }
-        () if INTENSIONAL.contains(lemma) && tree[child].relation == Relation::Object => {
-            Place { is_quantified: true, ..place }
+        () if INTENSIONAL.contains(lemma) && tree[child].relation == Deprel::Object => {
+            Context { is_quantified: true, ..context }
         }
-        () => place,
+        () => context,
     }
 }
 
-fn after_function_word(tree: &Tree, word: usize, place: Place) -> Place {
+fn after_function_word(tree: &Tree, word: usize, context: Context) -> Context {
     // The "than" of "more than five" is part of the number.
     if (word.saturating_sub(3)..=word)
         .any(|start| Quantity::read(tree, start).is_some_and(|(_, words)| words.contains(&word)))
     {
-        return place;
+        return context;
     }
-    let place = if HEDGES.contains(&tree[word].lower) { place.supposed() } else { place };
-    let is_norm = place.is_norm || tree[word].is("may must shall should");
-    let quantified = Place { is_quantified: true, is_norm, ..place };
+    let context = if HEDGES.contains(&tree[word].lower) { context.supposed() } else { context };
+    let is_norm = context.is_norm || tree[word].is("may must shall should");
+    let quantified = Context { is_quantified: true, is_norm, ..context };
     match Operator::of(tree, word) {
         None if tree[word].is("too less before")
             && tree[word].head.is_some_and(|head| head > word) =>
         {
-            place.times(Polarity::Flat)
+            context.times(Polarity::Flat)
         }
         None if is_norm => quantified,
-        None => place,
-        Some(Operator::Negation) => place.times(Polarity::Down),
+        None => context,
+        Some(Operator::Negation) => context.times(Polarity::Down),
         Some(Operator::Decreasing) => quantified.times(Polarity::Down),
-        Some(Operator::Possibility) => Place { is_possibility: true, ..quantified },
+        Some(Operator::Possibility) => Context { is_possibility: true, ..quantified },
         // The clause that *if* opens is marked as a whole.
         Some(Operator::Opaque)
             if tree[word].is("if")
-                && tree[word]
-                    .head
-                    .is_some_and(|head| tree[head].relation == Relation::Adverbial) =>
+                && tree[word].head.is_some_and(|head| tree[head].relation == Deprel::Adverbial) =>
         {
-            place
+            context
         }
-        Some(Operator::Opaque) => place.times(Polarity::Flat),
+        Some(Operator::Opaque) => context.times(Polarity::Flat),
         Some(Operator::Existential | Operator::Universal | Operator::Increasing) => quantified,
     }
 }
 
-/// The place of what a noun phrase has in its scope.
-fn scope(tree: &Tree, noun: usize, place: Place) -> Place {
+/// The context of what a noun phrase has in its scope.
+fn scope(tree: &Tree, noun: usize, context: Context) -> Context {
     if !tree[noun].tag.is_nominal() {
-        return place;
+        return context;
     }
-    let quantified = Place { is_quantified: true, ..place };
+    let quantified = Context { is_quantified: true, ..context };
     let is_inner = |word: usize| {
         let mut path = tree.ancestors(word).take_while(|&above| above != noun);
         word != noun
             && tree[word].tag.is_nominal()
-            && path.all(|above| tree[above].relation != Relation::Relative)
+            && path.all(|above| tree[above].relation != Deprel::Relative)
     };
     let has_negative_part = tree
         .span(noun)
         .filter(|&word| {
             is_inner(word)
-                && tree[word].relation != Relation::Modifier
+                && tree[word].relation != Deprel::Modifier
                 && tree[word].tag != Tag::Number
         })
         .any(|word| {
@@ -360,7 +352,7 @@ fn scope(tree: &Tree, noun: usize, place: Place) -> Place {
         Quantifier::Individual | Quantifier::Some
             if genericity(tree, noun) != Genericity::Generic =>
         {
-            place
+            context
         }
         Quantifier::No | Quantifier::Decreasing => quantified.times(Polarity::Down),
         Quantifier::Neither => quantified.times(Polarity::Flat),
@@ -368,13 +360,13 @@ fn scope(tree: &Tree, noun: usize, place: Place) -> Place {
     }
 }
 
-/// The place of a noun and its modifiers, under its determiner.
-fn restrictor(tree: &Tree, noun: usize, place: Place) -> Place {
+/// The context of a noun and its modifiers, under its determiner.
+fn restrictor(tree: &Tree, noun: usize, context: Context) -> Context {
     let words = noun_phrase(tree, noun).start..noun + 1;
     let has = |list| tree.mentions(words.clone(), list);
     let is_counted = words.clone().any(|word| tree[word].tag == Tag::Number);
-    let is_subject = tree[first_conjunct(tree, noun)].relation == Relation::Subject;
-    let is_definite = has("the this that these those my your his her its our their 's '");
+    let is_subject = tree[first_conjunct(tree, noun)].relation == Deprel::Subject;
+    let is_definite = has(DEFINITE);
     let polarity = match Quantifier::of(tree, noun) {
         _ if is_ranked(tree, noun) => Polarity::Flat,
         Quantifier::Every | Quantifier::No if !has("both") => Polarity::Down,
@@ -393,8 +385,8 @@ fn restrictor(tree: &Tree, noun: usize, place: Place) -> Place {
         // Outside a negation or a condition, "any" is "every".
         Quantifier::Some
             if has("any anyone anybody anything")
-                && place.polarity == Polarity::Up
-                && !place.is_hypothetical =>
+                && context.polarity == Polarity::Up
+                && !context.is_hypothetical =>
         {
             if is_subject {
                 Polarity::Down
@@ -403,7 +395,7 @@ fn restrictor(tree: &Tree, noun: usize, place: Place) -> Place {
             }
         }
         Quantifier::Group
-            if is_definite && place.polarity == Polarity::Up && !is_predicate(tree, noun) =>
+            if is_definite && context.polarity == Polarity::Up && !is_predicate(tree, noun) =>
         {
             Polarity::Flat
         }
@@ -413,7 +405,8 @@ fn restrictor(tree: &Tree, noun: usize, place: Place) -> Place {
             Genericity::Particular => Polarity::Up,
         },
     };
-    let is_privative =
-        tree.dependents(noun, Relation::Modifier).any(|word| class(tree, word) == Class::Privative);
-    if is_privative { place.times(Polarity::Flat).supposed() } else { place.times(polarity) }
+    let is_privative = tree
+        .dependents(noun, Deprel::Modifier)
+        .any(|word| class(tree, word) == ModifierClass::Privative);
+    if is_privative { context.times(Polarity::Flat).supposed() } else { context.times(polarity) }
 }

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use crate::english::calendar::Moment;
 use crate::english::lexicon::{ACTIVITIES, among};
-use crate::english::morphology::singular_noun;
-use crate::english::tree::{Relation, Tag, Tree};
+use crate::english::numeral::{CURRENCIES, multiplier, number};
+use crate::english::tree::{Deprel, Tag, Tree};
 
 /// Each unit's names, its dimension, and its size in the dimension's least unit. A month is no
 /// whole number of days, so months and years are a dimension of their own.
@@ -40,13 +40,10 @@ const UNITS: [(&str, &str, f64); 28] = [
     ("degree", "degree", 1.0),
 ];
 
-pub(super) const CURRENCIES: [char; 3] = ['$', '£', '€'];
-const SMALL_NUMBERS: &str = "zero one two three four five six seven eight nine ten eleven twelve thirteen \
-    fourteen fifteen sixteen seventeen eighteen nineteen";
-const TENS: &str = "twenty thirty forty fifty sixty seventy eighty ninety";
-const MULTIPLIERS: [(&str, f64); 5] =
-    [("dozen", 12.0), ("hundred", 1e2), ("thousand", 1e3), ("million", 1e6), ("billion", 1e9)];
+/// The dimensions of money.
+pub(super) const MONEY: &str = "dollar euro sterling";
 
+/// How a number is meant.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Bound {
     /// No word says how the number is meant.
@@ -108,9 +105,8 @@ impl Quantity {
             Moment::Minute(minute) => (minute.into(), minute.into(), "clock"),
         };
         // "In 1994 cases" counts, and one may look "at 2000".
-        let is_time =
-            !matches!(tree[start + 1].relation, Relation::Determiner | Relation::Modifier)
-                && (dimension == "clock" || length > 1 || !tree[start].is("on at"));
+        let is_time = !matches!(tree[start + 1].relation, Deprel::Determiner | Deprel::Modifier)
+            && (dimension == "clock" || length > 1 || !tree[start].is("on at"));
         is_time.then_some((
             Self { bound, value, last, dimension, is_count: false },
             start..start + 1 + length,
@@ -175,10 +171,7 @@ impl Quantity {
         }
         at += usize::from(
             tree.reads(at, "a")
-                && tree
-                    .words
-                    .get(at + 1)
-                    .is_some_and(|next| MULTIPLIERS.iter().any(|(name, _)| next.is(name))),
+                && tree.words.get(at + 1).is_some_and(|next| multiplier(&next.lower).is_some()),
         );
         let first = tree.words.get(at).filter(|word| word.tag == Tag::Number)?;
         let numeral = first.lower.trim_start_matches(CURRENCIES).trim_end_matches('%');
@@ -188,9 +181,7 @@ impl Quantity {
             && (!first.space_before || tree[at - 1].is("minus"));
         let mut value = number(numeral).filter(|_| !is_negative)?;
         at += 1;
-        while let Some(&(_, factor)) =
-            tree.words.get(at).and_then(|next| MULTIPLIERS.iter().find(|(name, _)| next.is(name)))
-        {
+        while let Some(factor) = tree.words.get(at).and_then(|next| multiplier(&next.lower)) {
             (value, at) = (value * factor, at + 1);
         }
         let is_compound =
@@ -215,7 +206,7 @@ impl Quantity {
         if let Some(named) = tree
             .words
             .get(at)
-            .and_then(|word| self::unit(&singular_noun(&word.lower)))
+            .and_then(|word| self::unit(&word.singular()))
             .filter(|_| unit.is_none())
         {
             // An age is the same with and without its "years old".
@@ -240,8 +231,10 @@ impl Quantity {
         ))
     }
 
-    /// The least and the greatest value, each with a nudge: 1 or -1 if it is itself left out.
+    /// The two ends of the interval. An open end has 1 or -1 beside it, so that as a pair it compares
+    /// as just above or just below its value.
     fn interval(self) -> [(f64, i8); 2] {
+        debug_assert!(self.value <= self.last, "a range runs upward");
         let (at, none) = ((self.value, 0), f64::INFINITY);
         match self.bound {
             Bound::Bare if self.is_count => [at, (none, 0)],
@@ -255,6 +248,7 @@ impl Quantity {
         }
     }
 
+    /// Whether all that this quantity allows, `other` allows too.
     pub(super) fn implies(self, other: Self) -> bool {
         let ([low, high], [other_low, other_high]) = (self.interval(), other.interval());
         // "Three cats" is not claimed of someone who has four.
@@ -264,6 +258,7 @@ impl Quantity {
         self.dimension == other.dimension && low >= other_low && high <= other_high && is_said
     }
 
+    /// Whether no value fits both.
     pub(super) fn excludes(self, other: Self) -> bool {
         let ([low, high], [other_low, other_high]) = (self.interval(), other.interval());
         self.dimension == other.dimension && (high < other_low || other_high < low)
@@ -274,7 +269,7 @@ impl Quantity {
     }
 
     pub(super) fn is_money(self) -> bool {
-        among(self.dimension, "dollar euro sterling")
+        among(self.dimension, MONEY)
     }
 
     pub(super) fn is_positive(self) -> bool {
@@ -289,7 +284,7 @@ impl Quantity {
 /// The noun that a numeral counts, or else the numeral.
 pub(super) fn counted(tree: &Tree, numeral: usize) -> usize {
     tree.ancestors(numeral)
-        .find(|&word| tree[word].relation != Relation::Determiner)
+        .find(|&word| tree[word].relation != Deprel::Determiner)
         .unwrap_or(numeral)
 }
 
@@ -298,30 +293,4 @@ fn unit(name: &str) -> Option<(&'static str, f64)> {
         .iter()
         .find(|(names, ..)| !name.is_empty() && among(name, names))
         .map(|&(_, dimension, size)| (dimension, size))
-}
-
-/// The value of a numeral, unless it may be a code, as *007* and *1.10* are, or too long to keep.
-pub(super) fn number(numeral: &str) -> Option<f64> {
-    let place = |list: &str, word| {
-        list.split_whitespace().position(|listed| listed == word).map(|at| at as f64)
-    };
-    let simple =
-        |word| place(SMALL_NUMBERS, word).or_else(|| Some(20.0 + 10.0 * place(TENS, word)?));
-    if !numeral.starts_with(|c: char| c.is_ascii_digit()) {
-        let multiplier = MULTIPLIERS.iter().find(|(name, _)| *name == numeral).map(|found| found.1);
-        return multiplier.or_else(|| match numeral.split_once('-') {
-            Some((tens, ones)) => Some(
-                simple(tens).filter(|&tens| tens >= 20.0)?
-                    + simple(ones).filter(|&ones| ones < 10.0)?,
-            ),
-            None => simple(numeral),
-        });
-    }
-    let (whole, fraction) = numeral.split_once('.').unwrap_or((numeral, ""));
-    let is_grouped = whole.split(',').skip(1).all(|group| group.len() == 3);
-    let is_code = (whole.len() > 1 && whole.starts_with('0'))
-        || (fraction.ends_with('0') && fraction.len() != 2)
-        || numeral.len() > 15;
-    let is_plain = numeral.chars().all(|c| c.is_ascii_digit() || ",.".contains(c));
-    numeral.replace(',', "").parse().ok().filter(|_| is_grouped && is_plain && !is_code)
 }

@@ -7,15 +7,15 @@ use std::ops::Range;
 
 use super::genericity::{Genericity, genericity};
 use super::quantity::{Bound, Quantity};
-use super::reference::{self, is_predicate, noun_phrase};
+use super::terms::{self, noun_phrase};
 use super::word_order::WordOrder;
-use crate::english::clause::{is_passive, verbs};
+use crate::english::clause::{is_passive, is_predicate, verbs};
 use crate::english::lexicon::{
     ADJECTIVES, HEDGES, NOUN_ADJECTIVES, PREPOSITIONS, RESULTATIVE, among,
 };
 use crate::english::morphology::{Form, singular_noun};
 use crate::english::quantifier::{Operator, Quantifier};
-use crate::english::tree::{Relation, Tag, Tree, Word, unindexed};
+use crate::english::tree::{Deprel, Tag, Tree, Word, unindexed};
 
 /// Phrases that mean what a modal does, after a present *be* or as the tensed verb.
 const MODALS: [(&str, &str); 13] = [
@@ -34,6 +34,10 @@ const MODALS: [(&str, &str); 13] = [
     ("shall", "must"),
 ];
 
+/// Adverbs that change nothing in what is claimed.
+const VACUOUS_ADVERBS: &str =
+    "actually already also consequently currently ever hence indeed please presently therefore";
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Kind {
     Noun,
@@ -51,6 +55,7 @@ pub(super) enum Kind {
 
 #[derive(Clone, Debug)]
 pub(super) struct Token {
+    /// What is compared: a lemma, perhaps with an inflection after a `+`, as in `sing+ing`.
     pub(super) key: String,
     pub(super) kind: Kind,
     /// The words that it stands for. A bare noun's determiner has none.
@@ -75,8 +80,9 @@ impl Token {
     }
 }
 
-pub(super) fn tokens(tree: &Tree, is_sure: bool) -> Vec<Token> {
-    let order = if is_sure { WordOrder::canonical(tree) } else { WordOrder::written(tree) };
+/// The tokens of a sentence. Its phrases move only if its tree `is_reliable`.
+pub(super) fn tokens(tree: &Tree, is_reliable: bool) -> Vec<Token> {
+    let order = if is_reliable { WordOrder::canonical(tree) } else { WordOrder::written(tree) };
     let mut writer = Writer { tree, demoted: order.demoted, tokens: Vec::new() };
     for run in
         order.words.chunk_by(|&word, &next| next == word + 1 && Some(next) != order.recipient)
@@ -86,6 +92,7 @@ pub(super) fn tokens(tree: &Tree, is_sure: bool) -> Vec<Token> {
         }
         writer.write(run[0]..run[0] + run.len());
     }
+    debug_assert!(writer.tokens.iter().all(|token| token.anchor < tree.len()));
     writer.tokens
 }
 
@@ -100,7 +107,7 @@ fn kind(word: &Word) -> Kind {
             Kind::Adverb
         }
         Tag::Name | Tag::Number => Kind::Name,
-        Tag::Pronoun if word.relation != Relation::Marker && !word.is("there") => Kind::Name,
+        Tag::Pronoun if word.relation != Deprel::Marker && !word.is("there") => Kind::Name,
         _ => Kind::Function,
     }
 }
@@ -127,14 +134,14 @@ impl Writer<'_> {
     fn quantity(&mut self, at: usize) -> Option<usize> {
         let tree = self.tree;
         // "Version 2.10" measures nothing.
-        (tree[at].relation != Relation::Other
+        (tree[at].relation != Deprel::Other
             || at == 0
             || tree[at].head != Some(at - 1)
             || tree[at].tag != Tag::Number)
             .then_some(())?;
         // "Exceeds 30" is "is more than 30", "weighs 30 kg" is "is 30 kg", and "aged 30" is "30".
         let is_measure =
-            among(&tree[at].lemma, "cost exceed weigh") && !tree.has(at, Relation::Auxiliary);
+            among(&tree[at].lemma, "cost exceed weigh") && !tree.has(at, Deprel::Auxiliary);
         let tense = tree[at].tag.form().filter(|form| is_measure && form.is_finite());
         let (mut quantity, mut words) =
             Quantity::read(tree, at + usize::from(tense.is_some() || tree[at].is("aged")))?;
@@ -203,19 +210,17 @@ impl Writer<'_> {
                 self.push(Kind::Name, "nobody", at..at + 2);
                 return at + 2;
             }
-            Tag::Adverb
-                if word.is("already also ever actually indeed please currently presently therefore hence consequently")
-                    || (is_last && word.is("too either")) => {}
+            Tag::Adverb if word.is(VACUOUS_ADVERBS) || (is_last && word.is("too either")) => {}
             Tag::Adverb
                 if word.is("then")
                     && tree[0].is("if")
                     && word.head == Some(tree.root())
                     && at < tree.root() => {}
             // With one connective, "either" and "both" have nothing to group.
-            _ if word.relation == Relation::Correlative
+            _ if word.relation == Deprel::Correlative
                 && word.is("either both")
                 && connectives(tree) == 1 => {}
-            Tag::Punctuation if word.is(",") && !is_telling_comma(tree, at) => {}
+            Tag::Punctuation if word.is(",") && !is_meaningful_comma(tree, at) => {}
             Tag::Verb(Form::Participle)
                 if word.is("located situated")
                     && !is_last
@@ -225,27 +230,26 @@ impl Writer<'_> {
                 // A noun's number is in its determiner, unless that is a possessor.
                 let index = &word.text[unindexed(&word.text).len()..];
                 let is_owned = tree
-                    .dependents(at, Relation::Determiner)
+                    .dependents(at, Deprel::Determiner)
                     .any(|owner| tree[owner].tag.is_nominal() && tree[owner].tag != Tag::Number);
                 let number = if is_owned && word.tag == Tag::Plural { "+s" } else { "" };
                 self.push(Kind::Noun, noun_key(&word.lower) + index + number, one);
             }
-            Tag::Pronoun if word.relation == Relation::Marker => self.push(
+            Tag::Pronoun if word.relation == Deprel::Marker => self.push(
                 Kind::Function,
                 if word.is("who whom which") { "that" } else { &word.lower },
                 one,
             ),
             Tag::Pronoun => self.push(
                 kind(word),
-                reference::term_text(tree, one.clone())
+                terms::term_text(tree, one.clone())
                     .to_lowercase()
                     .replace("body", "one")
                     .replace("noone", "nobody"),
                 one,
             ),
-            // An invoice that is for $90 is $90.
-Tag::Other if word.is("for") && at > 0 && tree[at - 1].lemma == "be" && Quantity::read(tree, at + 1).is_some_and(|(amount, _)| amount.is_money()) => {}
-Tag::Other if word.is("that") && word.relation == Relation::Marker => {}
+            Tag::Other if is_price_marker(tree, at) => {}
+            Tag::Other if word.is("that") && word.relation == Deprel::Marker => {}
             Tag::Adjective | Tag::Adverb if Operator::of(tree, at).is_some() => {
                 self.push(Kind::Function, &*word.lower, one)
             }
@@ -259,14 +263,14 @@ Tag::Other if word.is("that") && word.relation == Relation::Marker => {}
         let tree = self.tree;
         let is_common = |&noun: &usize| {
             matches!(tree[noun].tag, Tag::Noun | Tag::Plural)
-                && tree[noun].relation != Relation::Modifier
+                && tree[noun].relation != Deprel::Modifier
         };
         let noun = tree
             .ancestors(at)
             .find(is_common)
             .filter(|&noun| noun_phrase(tree, noun).start == at)?;
         let end = tree
-            .dependents(noun, Relation::Determiner)
+            .dependents(noun, Deprel::Determiner)
             .map(|word| tree.span(word).end)
             .max()
             .unwrap_or(at);
@@ -281,7 +285,7 @@ Tag::Other if word.is("that") && word.relation == Relation::Marker => {}
             "a" | "an" | ""
                 if is_predicate(tree, noun)
                     && end == noun
-                    && !has_other_sense(&singular_noun(&tree[noun].lower)) =>
+                    && !has_other_sense(&tree[noun].singular()) =>
             {
                 return Some(end);
             }
@@ -295,7 +299,7 @@ Tag::Other if word.is("that") && word.relation == Relation::Marker => {}
         let quantifier = match Quantifier::of(tree, noun) {
             Quantifier::Some | Quantifier::Group if !is_particular => Quantifier::Neither,
             Quantifier::Group | Quantifier::Individual
-                if words.is_empty() && (is_plural || tree[noun].relation != Relation::Subject) =>
+                if words.is_empty() && (is_plural || tree[noun].relation != Deprel::Subject) =>
             {
                 Quantifier::Some
             }
@@ -312,8 +316,7 @@ Tag::Other if word.is("that") && word.relation == Relation::Marker => {}
 
     fn verb(&mut self, at: usize, form: Form) {
         let (tree, word, one) = (self.tree, &self.tree[at], at..at + 1);
-        let clause =
-            if word.relation == Relation::Auxiliary { word.head.unwrap_or(at) } else { at };
+        let clause = if word.relation == Deprel::Auxiliary { word.head.unwrap_or(at) } else { at };
         let chain = verbs(tree, clause);
         let place = chain.iter().position(|&verb| verb == at).unwrap_or(0);
         let is_auxiliary = place + 1 < chain.len();
@@ -363,6 +366,14 @@ Tag::Other if word.is("that") && word.relation == Relation::Marker => {}
     }
 }
 
+/// Whether a word is the *for* of *the bill is for $90*, which says that the bill is $90.
+fn is_price_marker(tree: &Tree, at: usize) -> bool {
+    tree[at].is("for")
+        && at > 0
+        && tree[at - 1].lemma == "be"
+        && Quantity::read(tree, at + 1).is_some_and(|(amount, _)| amount.is_money())
+}
+
 /// Whether a noun is spelled like an adjective that means something else.
 fn has_other_sense(noun: &str) -> bool {
     ADJECTIVES.contains(noun) && !NOUN_ADJECTIVES.contains(noun)
@@ -381,7 +392,7 @@ fn noun_key(noun: &str) -> String {
 }
 
 /// Whether a comma bears on the meaning: it sets off a relative clause, or may group connectives.
-fn is_telling_comma(tree: &Tree, comma: usize) -> bool {
+fn is_meaningful_comma(tree: &Tree, comma: usize) -> bool {
     tree.words.get(comma + 1).is_some_and(|next| next.is("who which")) || connectives(tree) > 1
 }
 

@@ -9,10 +9,10 @@ use std::ops::Range;
 use super::genericity::{Genericity, genericity};
 use super::quantity::Quantity;
 use crate::english::clause::{subject, verbs};
-use crate::english::lexicon::{HEDGES, MONTHS, PRIVATIVE, TIME_NOUNS, TRANSFERS};
+use crate::english::lexicon::{DATIVE_VERBS, HEDGES, MONTHS, PRIVATIVE, TIME_NOUNS};
 use crate::english::morphology::Form;
 use crate::english::quantifier::{Operator, Quantifier};
-use crate::english::tree::{Relation, Tag, Tree};
+use crate::english::tree::{Deprel, Tag, Tree};
 
 /// Before the verb these judge the deed, and after it they tell its manner.
 const JUDGING_ADVERBS: &str = "clearly foolishly frankly happily honestly kindly naturally oddly \
@@ -34,9 +34,9 @@ impl WordOrder {
     pub(super) fn canonical(tree: &Tree) -> Self {
         let (mut order, root) = (Self::written(tree), tree.root());
         let Some(noun) = subject(tree, root) else { return order };
-        let particle = tree.dependents(root, Relation::Adverb).find(|&word| {
+        let particle = tree.dependents(root, Deprel::Adverb).find(|&word| {
             let follows_object =
-                tree.dependents(root, Relation::Object).any(|object| tree.span(object).end == word);
+                tree.dependents(root, Deprel::Object).any(|object| tree.span(object).end == word);
             tree[word].is("up out off down") && (word == root + 1 || follows_object)
         });
         if let Some((be, agent)) = passive(tree, noun) {
@@ -46,8 +46,8 @@ impl WordOrder {
             order.place_after(agent.start + 1..agent.end, patient.end - 1);
             // In "Bob was given a book by Ann", the subject is the recipient.
             let gift = tree
-                .dependent(root, Relation::Object)
-                .filter(|_| TRANSFERS.contains(&tree[root].lemma));
+                .dependent(root, Deprel::Object)
+                .filter(|_| DATIVE_VERBS.contains(&tree[root].lemma));
             order.recipient = gift.map(|_| patient.start);
             order.place_after(patient, gift.map_or(root, |gift| tree.span(gift).end - 1));
         }
@@ -60,7 +60,7 @@ impl WordOrder {
         }
         // At the end, a phrase would be heard as part of a later clause.
         let is_last_clause = (root + 1..tree.len()).all(|word| tree[word].tag.form().is_none());
-        if is_last_clause && !tree.has(root, Relation::Conjunct) && !verbs(tree, root).is_empty() {
+        if is_last_clause && !tree.has(root, Deprel::Conjunct) && !verbs(tree, root).is_empty() {
             let mut adjuncts = Vec::from_iter(
                 tree.children(root).filter_map(|word| Some((adjunct(tree, word, noun)?, word))),
             );
@@ -70,6 +70,10 @@ impl WordOrder {
                 order.words.extend(words);
             }
         }
+        debug_assert!(
+            order.words.iter().enumerate().all(|(at, word)| !order.words[..at].contains(word)),
+            "no word is written twice"
+        );
         order
     }
 
@@ -102,17 +106,15 @@ fn adjunct(tree: &Tree, word: usize, subject: usize) -> Option<Adjunct> {
         {
             None
         }
-        Relation::Adverb if tree[word].is("yesterday today tomorrow tonight") => {
-            Some(Adjunct::Time)
-        }
-        Relation::Adverbial
+        Deprel::Adverb if tree[word].is("yesterday today tomorrow tonight") => Some(Adjunct::Time),
+        Deprel::Adverbial
             if word < subject
                 && tree[words.start].is("after before")
                 && !has_operator(0..tree.len()) =>
         {
             Some(Adjunct::Time)
         }
-        Relation::Adverb => {
+        Deprel::Adverb => {
             let lower = &tree[word].lower;
             let is_manner = lower.ends_with("ly")
                 && !tree[word].is(JUDGING_ADVERBS)
@@ -123,7 +125,7 @@ fn adjunct(tree: &Tree, word: usize, subject: usize) -> Option<Adjunct> {
                 && !has_operator(0..tree.len());
             (is_manner && is_free).then_some(Adjunct::Manner)
         }
-        Relation::Oblique
+        Deprel::Oblique
             if tree[word].tag.is_nominal() && Quantifier::of(tree, word).is_referential() =>
         {
             let is_date =
@@ -152,22 +154,19 @@ fn commute(first: Quantifier, second: Quantifier) -> bool {
 fn passive(tree: &Tree, patient: usize) -> Option<(usize, usize)> {
     let root = tree.root();
     let be = tree
-        .dependents(root, Relation::Auxiliary)
+        .dependents(root, Deprel::Auxiliary)
         .next_back()
         .filter(|&be| tree[be].lemma == "be" && tree[root].tag == Tag::Verb(Form::Participle))?;
-    let agent = tree.dependents(root, Relation::Oblique).find(|&noun| {
+    let agent = tree.dependents(root, Deprel::Oblique).find(|&noun| {
         let is_time = TIME_NOUNS.contains(&tree[noun].lower) || tree[noun].tag == Tag::Number;
-        noun > root
-            && tree[tree.span(noun).start].is("by")
-            && tree[noun].tag.is_nominal()
-            && !is_time
+        noun > root && tree.first_word(noun).is("by") && tree[noun].tag.is_nominal() && !is_time
     })?;
     let [first, second] = [patient, agent].map(|noun| Quantifier::of(tree, noun));
     let has_operator = tree.children(root).any(|word| Operator::of(tree, word).is_some());
     let is_safe = genericity(tree, patient) == Genericity::Particular
         && commute(first, second)
         && (!has_operator || [first, second] == [Quantifier::Individual; 2]);
-    (is_safe && !tree.has(root, Relation::Conjunct) && tree.span(patient).end <= be)
+    (is_safe && !tree.has(root, Deprel::Conjunct) && tree.span(patient).end <= be)
         .then_some((be, agent))
 }
 
@@ -175,8 +174,8 @@ fn passive(tree: &Tree, patient: usize) -> Option<(usize, usize)> {
 pub(super) fn double_object(tree: &Tree) -> Option<[Range<usize>; 2]> {
     let root = tree.root();
     let objects =
-        <[usize; 2]>::try_from(Vec::from_iter(tree.dependents(root, Relation::Object))).ok()?;
+        <[usize; 2]>::try_from(Vec::from_iter(tree.dependents(root, Deprel::Object))).ok()?;
     let [first, second] = objects.map(|noun| Quantifier::of(tree, noun));
-    (TRANSFERS.contains(&tree[root].lemma) && commute(first, second))
+    (DATIVE_VERBS.contains(&tree[root].lemma) && commute(first, second))
         .then(|| objects.map(|noun| tree.span(noun)))
 }

@@ -1,16 +1,19 @@
-//! Mends what the grammar's costs get wrong and that logic cannot afford to.
+//! Corrects the tags and attachments of the cheapest parse, where a wrong one would change its logic.
+//!
+//! The grammar's costs see two neighbouring phrases at a time. These corrections see the whole tree,
+//! and where both attachments are possible they take the one that claims less.
 
 use crate::english::clause;
 use crate::english::lexicon::{DEMONYMS, MALE, TIME_NOUNS, VERB_NOUNS, among};
 use crate::english::morphology::{Agreement, Form, is_known_verb, verb_readings};
 use crate::english::quantifier::{Quantifier, is_ranked};
-use crate::english::tree::{Relation, Tag, Tree};
+use crate::english::tree::{Deprel, Tag, Tree};
 
 /// Verbs whose phrase after the object says where it goes.
 const PLACING: &str =
     "add bring give hand hang lay leave move pay place pour put send set show store take throw";
 
-pub(super) fn mend(tree: &mut Tree) {
+pub(super) fn correct(tree: &mut Tree) {
     retag(tree);
     restore_passive(tree);
     determine_by_only(tree);
@@ -30,12 +33,11 @@ fn retag(tree: &mut Tree) {
     for at in 0..tree.len() {
         let word = &tree[at];
         let subject =
-            clause::subject(tree, at).or(word.head.filter(|_| word.relation == Relation::Relative));
+            clause::subject(tree, at).or(word.head.filter(|_| word.relation == Deprel::Relative));
         let is_plural =
             subject.is_some_and(|noun| clause::agreement(tree, noun) != Agreement::Singular);
-        let is_predicate =
-            |noun| tree.has(noun, Relation::Auxiliary) && clause::preposition(tree, noun).is_none();
-        let first = word.head.filter(|_| word.relation == Relation::Conjunct).unwrap_or(at);
+
+        let first = word.head.filter(|_| word.relation == Deprel::Conjunct).unwrap_or(at);
         tree[at].tag = match word.tag {
             Tag::Verb(Form::Past)
                 if word.lower == word.lemma && is_plural && (is_present || word.is("cost fit")) =>
@@ -50,14 +52,16 @@ fn retag(tree: &mut Tree) {
             }
             // "Smoking" names an activity.
             Tag::Verb(Form::Gerund)
-                if word.relation == Relation::Subject && tree.span(at).len() == 1 =>
+                if word.relation == Deprel::Subject && tree.span(at).len() == 1 =>
             {
                 Tag::Noun
             }
-            Tag::Name if DEMONYMS.contains(&word.lower) && word.relation == Relation::Modifier => {
+            Tag::Name if DEMONYMS.contains(&word.lower) && word.relation == Deprel::Modifier => {
                 Tag::Adjective
             }
-            Tag::Name if DEMONYMS.contains(&word.lower) && is_predicate(first) => Tag::Adjective,
+            Tag::Name if DEMONYMS.contains(&word.lower) && clause::is_copular(tree, first) => {
+                Tag::Adjective
+            }
             Tag::Name if word.lower.strip_suffix('s').is_some_and(|one| DEMONYMS.contains(one)) => {
                 Tag::Plural
             }
@@ -65,15 +69,13 @@ fn retag(tree: &mut Tree) {
                 if word.is_capitalised()
                     && MALE.contains(&word.lower)
                     && VERB_NOUNS.contains(&word.lower)
-                    && !tree.has(at, Relation::Determiner) =>
+                    && !tree.has(at, Deprel::Determiner) =>
             {
                 Tag::Name
             }
             // "A Ferrari" and "every APP" are of a kind.
             Tag::Name
-                if tree
-                    .dependents(at, Relation::Determiner)
-                    .any(|word| tree[word].is("a an every each no"))
+                if tree.has_determiner(at, "a an every each no")
                     && !word.text.starts_with(['"', '“']) =>
             {
                 Tag::Noun
@@ -81,18 +83,16 @@ fn retag(tree: &mut Tree) {
             tag => tag,
         };
         // The number in "a 9-year-old child" counts no children.
-        if tree[at].relation == Relation::Determiner
+        if tree[at].relation == Deprel::Determiner
             && tree[at].lower.starts_with(char::is_numeric)
             && tree[at]
                 .lower
                 .split_once('-')
                 .is_some_and(|(_, unit)| unit.starts_with(char::is_alphabetic))
         {
-            (tree[at].tag, tree[at].relation) = (Tag::Adjective, Relation::Modifier);
+            (tree[at].tag, tree[at].relation) = (Tag::Adjective, Deprel::Modifier);
         }
-        if DEMONYMS.contains(&tree[at].lower)
-            && tree.dependents(at, Relation::Determiner).any(|word| tree[word].is("a an"))
-        {
+        if DEMONYMS.contains(&tree[at].lower) && tree.has_determiner(at, "a an") {
             tree[at].tag = Tag::Noun;
         }
     }
@@ -102,7 +102,7 @@ fn retag(tree: &mut Tree) {
 fn restore_passive(tree: &mut Tree) {
     let root = tree.root();
     let has_agent =
-        tree.dependents(root, Relation::Oblique).any(|agent| tree[tree.span(agent).start].is("by"));
+        tree.dependents(root, Deprel::Oblique).any(|agent| tree.first_word(agent).is("by"));
     if tree[root].tag == Tag::Adjective
         && has_agent
         && let Some((base, form)) =
@@ -117,21 +117,20 @@ fn restore_passive(tree: &mut Tree) {
 fn is_plural_subject(tree: &Tree, noun: usize) -> bool {
     let verb = tree[noun]
         .head
-        .filter(|_| tree[noun].relation == Relation::Subject)
+        .filter(|_| tree[noun].relation == Deprel::Subject)
         .and_then(|head| clause::finite_verb(tree, head));
     verb.is_some_and(|verb| tree[verb].tag.form() == Some(Form::Present) || tree[verb].is("were"))
-        && !tree.has(noun, Relation::Conjunct)
+        && !tree.has(noun, Deprel::Conjunct)
 }
 
 /// Makes the *only* of *only old members vote* the determiner of the subject.
 fn determine_by_only(tree: &mut Tree) {
-    let subject = clause::subject(tree, tree.root())
-        .filter(|&noun| tree[noun].tag == Tag::Plural && !tree.has(noun, Relation::Determiner));
+    let subject = clause::subject(tree, tree.root()).filter(|&noun| tree.is_bare_plural(noun));
     if let Some(noun) = subject
         .filter(|&noun| tree[0].is("only") && tree.span(noun).start <= 1 && tree.span(0).len() == 1)
     {
         (tree[0].head, tree[0].relation, tree[0].tag) =
-            (Some(noun), Relation::Determiner, Tag::Determiner);
+            (Some(noun), Deprel::Determiner, Tag::Determiner);
     }
 }
 
@@ -140,13 +139,12 @@ fn determine_by_most(tree: &mut Tree) {
     for most in 0..tree.len() {
         let adjective = tree[most]
             .head
-            .filter(|&word| tree[most].is("most") && tree[word].relation == Relation::Modifier);
-        let noun = adjective
-            .and_then(|word| tree[word].head)
-            .filter(|&noun| tree[noun].tag == Tag::Plural && !tree.has(noun, Relation::Determiner));
+            .filter(|&word| tree[most].is("most") && tree[word].relation == Deprel::Modifier);
+        let noun =
+            adjective.and_then(|word| tree[word].head).filter(|&noun| tree.is_bare_plural(noun));
         if noun.is_some() {
             (tree[most].head, tree[most].relation, tree[most].tag) =
-                (noun, Relation::Determiner, Tag::Determiner);
+                (noun, Deprel::Determiner, Tag::Determiner);
         }
     }
 }
@@ -154,16 +152,16 @@ fn determine_by_most(tree: &mut Tree) {
 /// Takes the *all* of *the guests are all doctors* from the predicate, since it counts the subject.
 fn float_all(tree: &mut Tree) {
     let root = tree.root();
-    let all = tree.dependent(root, Relation::Determiner).filter(|&word| {
+    let all = tree.dependent(root, Deprel::Determiner).filter(|&word| {
         tree[word].is("all")
             && tree[root].tag == Tag::Plural
             && word > 0
             && tree[word - 1].is("are were")
-            && tree.dependents(root, Relation::Determiner).count() == 1
+            && tree.dependents(root, Deprel::Determiner).count() == 1
             && tree.span(word).len() == 1
     });
     if let Some(all) = all {
-        (tree[all].relation, tree[all].tag) = (Relation::Adverb, Tag::Adverb);
+        (tree[all].relation, tree[all].tag) = (Deprel::Adverb, Tag::Adverb);
     }
 }
 
@@ -182,15 +180,15 @@ fn modify_quantifier(tree: &mut Tree) {
 pub(super) fn has_unclear_negation(tree: &Tree) -> bool {
     (0..tree.len()).any(|verb| {
         let has_do_not =
-            tree.dependents(verb, Relation::Auxiliary).any(|word| tree.reads(word, "do not"));
+            tree.dependents(verb, Deprel::Auxiliary).any(|word| tree.reads(word, "do not"));
         let is_bare = |later: usize| {
             tree[later].tag == Tag::Verb(Form::Base)
-                && tree.dependents(later, Relation::Conjunction).any(|word| tree[word].is("and"))
-                && !tree.has(later, Relation::Auxiliary)
+                && tree.is_joined_by(later, "and")
+                && !tree.has(later, Deprel::Auxiliary)
         };
         has_do_not
-            && !tree.has(verb, Relation::Correlative)
-            && tree.dependents(verb, Relation::Conjunct).any(is_bare)
+            && !tree.has(verb, Deprel::Correlative)
+            && tree.dependents(verb, Deprel::Conjunct).any(is_bare)
     })
 }
 
@@ -199,13 +197,13 @@ pub(super) fn has_unclear_negation(tree: &Tree) -> bool {
 fn widen_condition(tree: &mut Tree) {
     let root = tree.root();
     let is_condition = |tree: &Tree, clause: usize| {
-        let opener = tree.span(clause).find(|&word| !tree[word].is(","));
-        tree[clause].relation == Relation::Adverbial
+        let opener = tree.opener(clause);
+        tree[clause].relation == Deprel::Adverbial
             && opener.is_some_and(|word| tree[word].is("if unless only provided whenever"))
     };
-    let Some(last) = tree.dependents(root, Relation::Conjunct).next_back() else { return };
-    let is_apart = tree[tree.span(last).start].is(", ;")
-        && tree.dependents(root, Relation::Conjunct).count() == 1;
+    let Some(last) = tree.dependents(root, Deprel::Conjunct).next_back() else { return };
+    let is_apart =
+        tree.first_word(last).is(", ;") && tree.dependents(root, Deprel::Conjunct).count() == 1;
     let mut conditions = (0..tree.len()).filter(|&clause| is_condition(tree, clause));
     if let (Some(clause), None) = (conditions.next(), conditions.next())
         && tree[clause].head == Some(last)
@@ -221,13 +219,13 @@ fn widen_condition(tree: &mut Tree) {
 fn restrict_universals(tree: &mut Tree) {
     for phrase in 0..tree.len() {
         let Some(verb) = tree[phrase].head.filter(|&verb| {
-            tree[phrase].relation == Relation::Oblique && matches!(tree[verb].tag, Tag::Verb(_))
+            tree[phrase].relation == Deprel::Oblique && matches!(tree[verb].tag, Tag::Verb(_))
         }) else {
             continue;
         };
         let start = tree.span(phrase).start;
         let is_argument = |&noun: &usize| {
-            matches!(tree[noun].relation, Relation::Object | Relation::Oblique)
+            matches!(tree[noun].relation, Deprel::Object | Deprel::Oblique)
                 && tree.span(noun).end == start
         };
         let Some(noun) =
@@ -242,76 +240,10 @@ fn restrict_universals(tree: &mut Tree) {
             || (among(&tree[verb].lemma, PLACING) && !tree[start].is("from with"));
         if is_wide
             && !is_goal
-            && tree.has(phrase, Relation::Marker)
+            && tree.has(phrase, Deprel::Marker)
             && !TIME_NOUNS.contains(&tree[noun].lower)
         {
             tree[phrase].head = Some(noun);
         }
     }
-}
-
-/// Whether a second clause has lost its verb, as in *Ann went to Paris and Bob to Rome*. The
-/// grammar has no such clause, so its tree of the sentence is wrong.
-pub(in crate::english) fn is_gapped(tree: &Tree) -> bool {
-    let is_verb = |word: usize| tree[word].tag.form().is_some();
-    (2..tree.len().saturating_sub(2)).filter(|&word| tree[word].is("and but or ;")).any(
-        |conjunction| {
-            let Some(verb) = (0..conjunction).rfind(|&word| is_verb(word)) else { return false };
-            let end = (conjunction + 1..tree.len())
-                .find(|&word| tree[word].is("and but or ;"))
-                .unwrap_or(tree.len());
-            let (first, rest) = (&tree[conjunction + 1], conjunction + 2..end);
-            let has_name = (0..verb).any(|word| {
-                tree[word].relation == Relation::Subject
-                    && matches!(tree[word].tag, Tag::Name | Tag::Pronoun)
-            });
-            let is_name = has_name && (first.tag == Tag::Name || first.is("i he she we they"));
-            let is_apart =
-                tree[conjunction - 1].is(",") && !tree.mentions(verb..conjunction - 1, ",");
-            let is_description = first.tag == Tag::Determiner
-                && if has_name {
-                    is_apart
-                        && tree.mentions(verb + 1..verb + 2, "to from")
-                        && tree.mentions(rest.clone(), &tree[verb + 1].lower)
-                } else {
-                    (0..verb).any(|word| tree[word].lower == first.lower)
-                };
-            // What is left of the second clause after its subject.
-            let remnant = rest
-                .clone()
-                .skip(usize::from(is_description))
-                .find(|&word| tree[word].tag != Tag::Name && !tree[word].is(","));
-            let follows_like = tree[conjunction - 1].tag == Tag::Name
-                && (conjunction - 2 == verb || tree[conjunction - 2].is(","));
-            (is_name || is_description)
-                && !rest.clone().any(is_verb)
-                && match remnant {
-                    Some(word) if tree[word].relation == Relation::Marker => {
-                        !tree[word].is("of") && tree.mentions(verb..conjunction, &tree[word].lower)
-                    }
-                    Some(word) if is_description => {
-                        let is_object =
-                            tree[word].tag == Tag::Determiner || tree[word].tag == Tag::Number;
-                        is_object
-                            || (tree[word].tag.is_nominal()
-                                && tree[word - 1].tag == Tag::Noun
-                                && tree[verb + 1].lower != first.lower)
-                    }
-                    Some(word) => {
-                        !follows_like
-                            && (tree[word].tag.is_nominal()
-                                || matches!(tree[word].tag, Tag::Determiner | Tag::Adjective))
-                    }
-                    // "Ann visited Paris and Bob Rome."
-                    None => {
-                        is_name
-                            && rest.len() == 1
-                            && (conjunction == verb + 2
-                                || (is_apart
-                                    && conjunction == verb + 3
-                                    && DEMONYMS.contains(&tree[conjunction + 2].lower)))
-                    }
-                }
-        },
-    )
 }

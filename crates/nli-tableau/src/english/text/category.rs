@@ -2,7 +2,7 @@
 
 use crate::english::lexicon::among;
 use crate::english::morphology::Form;
-use crate::english::tree::{Conjunction, Relation, Tag, Word};
+use crate::english::tree::{Conjunction, Deprel, Tag, Word};
 
 /// A cost is ten times the surprise of a choice, roughly in nats. The cheapest parse wins.
 pub(super) type Cost = i32;
@@ -96,9 +96,9 @@ pub(super) enum Stage {
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Link {
     /// The left one is the head.
-    Left(Relation),
+    Left(Deprel),
     /// The right one is the head.
-    Right(Relation),
+    Right(Deprel),
     /// Both are later conjuncts of one list.
     Siblings,
 }

@@ -8,19 +8,23 @@ use std::ops::Range;
 use super::category::{Category, Cost, Link, Phrase, Stage, when};
 use super::grammar;
 use super::readings::{Reading, phrases, readings};
-use crate::english::tree::{MAX_WORDS, Relation, Tag, Tree, Word};
+use crate::english::tree::{Deprel, MAX_WORDS, Tag, Tree, Word};
+
+// The costs below, like those of the grammar, were set by hand on sample sentences.
 
 /// A phrase that costs this much more than the cheapest over the same words is dropped.
 const BEAM: Cost = 110;
-/// A list is in doubt if a parse that groups it otherwise costs less than this much more.
+/// A list stays whole if a parse that groups it otherwise costs less than this much more.
 const MARGIN: Cost = 5;
-/// So is every list of a parse that costs more than about this much for each word.
-const STRAIN: Cost = 10;
-/// At this much for each word, all of the parse is.
-const GREAT_STRAIN: Cost = 14;
+/// So does every list of a parse that costs more than this for each word.
+const MAX_COST_FOR_LISTS: Cost = 10;
+/// A parse that costs more than this for each word is implausible as a whole.
+const MAX_PLAUSIBLE_COST: Cost = 14;
+/// Any parse has some fixed costs, so a sentence counts as this many words longer than it is.
+const EXTRA_WORDS: Cost = 3;
 
 /// The dependency tree of `words`, unless they are too many or the grammar has no parse, and
-/// whether it is strained.
+/// whether it is plausible.
 pub(super) fn parse(words: Vec<Word>) -> Option<(Tree, bool)> {
     if words.len() > MAX_WORDS {
         return None;
@@ -40,34 +44,34 @@ pub(super) fn parse(words: Vec<Word>) -> Option<(Tree, bool)> {
     }
     let parsed: Vec<Word> = places.iter().map(|&place| words[place].clone()).collect();
     let (mut best, cost) = Chart::parse(&parsed, &terminals, &[])?;
+    let length = parsed.len() as Cost + EXTRA_WORDS;
     let links = list_links(&best);
     if !links.is_empty() {
-        let plausible = cost <= STRAIN * (parsed.len() as Cost + 3);
-        let firm = if plausible {
+        // A link that survives a second parse in which it is penalised has won by the margin.
+        let stable = if cost <= MAX_COST_FOR_LISTS * length {
             list_links(&Chart::parse(&parsed, &terminals, &links)?.0)
         } else {
             Vec::new()
         };
-        for &(head, _) in links.iter().filter(|link| !firm.contains(link)) {
-            disown_conjunctions(&mut best, head);
+        for &(head, _) in links.iter().filter(|link| !stable.contains(link)) {
+            unlabel_conjunctions(&mut best, head);
         }
     }
-    Some((with_ignored(best, &places, words), cost > GREAT_STRAIN * (parsed.len() as Cost + 3)))
+    Some((with_ignored(best, &places, words), cost <= MAX_PLAUSIBLE_COST * length))
 }
 
 /// Each later conjunct, after the first conjunct of its list.
 fn list_links(words: &[Word]) -> Vec<(usize, usize)> {
-    let conjuncts =
-        words.iter().enumerate().filter(|(_, word)| word.relation == Relation::Conjunct);
+    let conjuncts = words.iter().enumerate().filter(|(_, word)| word.relation == Deprel::Conjunct);
     conjuncts.filter_map(|(index, word)| Some((word.head?, index))).collect()
 }
 
 /// Leaves the list that `head` starts without a conjunction, so that no rule splits it.
-fn disown_conjunctions(words: &mut [Word], head: usize) {
+fn unlabel_conjunctions(words: &mut [Word], head: usize) {
     for index in 0..words.len() {
         let in_list = words[index].head.is_some_and(|conjunct| words[conjunct].head == Some(head));
-        if in_list && words[index].relation == Relation::Conjunction {
-            words[index].relation = Relation::Other;
+        if in_list && words[index].relation == Deprel::Conjunction {
+            words[index].relation = Deprel::Other;
         }
     }
 }
@@ -82,11 +86,11 @@ struct Item<'a> {
     phrase: Phrase<'a>,
     head: usize,
     cost: Cost,
-    origin: Origin,
+    backpointer: Backpointer,
 }
 
 #[derive(Clone, Copy)]
-enum Origin {
+enum Backpointer {
     Terminal(usize),
     Pair(usize, usize, Link),
 }
@@ -95,7 +99,7 @@ struct Chart<'a> {
     words: &'a [Word],
     terminals: &'a [Terminal],
     /// The links between conjuncts that cost [`MARGIN`] extra.
-    taxed: &'a [(usize, usize)],
+    penalised: &'a [(usize, usize)],
     items: Vec<Item<'a>>,
     /// The items over each span, by length and then by start.
     cells: Vec<Vec<Range<usize>>>,
@@ -105,9 +109,9 @@ impl<'a> Chart<'a> {
     fn parse(
         words: &'a [Word],
         terminals: &'a [Terminal],
-        taxed: &'a [(usize, usize)],
+        penalised: &'a [(usize, usize)],
     ) -> Option<(Vec<Word>, Cost)> {
-        let mut chart = Self { words, terminals, taxed, items: Vec::new(), cells: Vec::new() };
+        let mut chart = Self { words, terminals, penalised, items: Vec::new(), cells: Vec::new() };
         let best = chart.fill()?;
         Some((chart.dependencies(best), chart.items[best].cost))
     }
@@ -141,9 +145,9 @@ impl<'a> Chart<'a> {
                 list: None,
                 ends_in_clause: false,
             };
-            offer(
+            relax(
                 &mut best,
-                Item { phrase, head: span.start, cost, origin: Origin::Terminal(index) },
+                Item { phrase, head: span.start, cost, backpointer: Backpointer::Terminal(index) },
             );
         }
         for middle in span.start + 1..span.end {
@@ -159,7 +163,7 @@ impl<'a> Chart<'a> {
             for (category, cost) in promotions.filter(|_| item.phrase.is_whole()) {
                 let phrase = Phrase { category, ..item.phrase };
                 let promoted = Item { phrase, cost: item.cost + cost, ..item };
-                pending.extend(offer(&mut best, promoted).then_some(promoted));
+                pending.extend(relax(&mut best, promoted).then_some(promoted));
             }
         }
         let cheapest = best.iter().map(|item| item.cost).min().unwrap_or(0);
@@ -180,10 +184,11 @@ impl<'a> Chart<'a> {
             if phrase.is_whole() {
                 phrase.words = words;
             }
-            let taxed = phrase.is_joined() && self.taxed.contains(&(first.head, second.head));
-            let cost = first.cost + second.cost + made.cost + when(taxed, MARGIN);
-            let origin = Origin::Pair(left, right, made.link);
-            offer(best, Item { phrase, head: head.head, cost, origin });
+            let penalised =
+                phrase.is_joined() && self.penalised.contains(&(first.head, second.head));
+            let cost = first.cost + second.cost + made.cost + when(penalised, MARGIN);
+            let backpointer = Backpointer::Pair(left, right, made.link);
+            relax(best, Item { phrase, head: head.head, cost, backpointer });
         }
     }
 
@@ -192,8 +197,8 @@ impl<'a> Chart<'a> {
         let mut words = self.words.to_vec();
         let mut pending = vec![root];
         while let Some(item) = pending.pop() {
-            match self.items[item].origin {
-                Origin::Terminal(terminal) => {
+            match self.items[item].backpointer {
+                Backpointer::Terminal(terminal) => {
                     let Terminal { span, reading } = &self.terminals[terminal];
                     words[span.start].tag = reading.tag;
                     words[span.start].lemma.clone_from(&reading.lemma);
@@ -201,13 +206,13 @@ impl<'a> Chart<'a> {
                         word.head = Some(span.start);
                     }
                 }
-                Origin::Pair(left, right, link) => {
+                Backpointer::Pair(left, right, link) => {
                     let (first, second) = (self.items[left].head, self.items[right].head);
                     let (dependent, head, relation) = match link {
                         Link::Left(relation) => (second, Some(first), relation),
                         Link::Right(relation) => (first, Some(second), relation),
                         Link::Siblings => {
-                            (second, words[first].head.or(Some(first)), Relation::Conjunct)
+                            (second, words[first].head.or(Some(first)), Deprel::Conjunct)
                         }
                     };
                     (words[dependent].head, words[dependent].relation) = (head, relation);
@@ -219,17 +224,18 @@ impl<'a> Chart<'a> {
         for index in 0..words.len() {
             if let Some(head) = words[index].head
                 && (words[index].relation, words[head].relation)
-                    == (Relation::Subject, Relation::Auxiliary)
+                    == (Deprel::Subject, Deprel::Auxiliary)
             {
                 words[index].head = words[head].head;
             }
         }
+        debug_assert_eq!(words.iter().filter(|word| word.head.is_none()).count(), 1, "one root");
         words
     }
 }
 
 /// Keeps `item` if it is the cheapest of its kind so far.
-fn offer<'a>(best: &mut Vec<Item<'a>>, item: Item<'a>) -> bool {
+fn relax<'a>(best: &mut Vec<Item<'a>>, item: Item<'a>) -> bool {
     let kind = |item: &Item| (item.phrase.category, item.phrase.stage);
     match best.iter_mut().find(|rival| kind(rival) == kind(&item)) {
         Some(rival) if rival.cost <= item.cost => return false,

@@ -6,13 +6,19 @@ use super::category::{self, Cost, Number, Phrase, Production, Stage, when};
 use super::lists;
 use crate::english::lexicon::{
     CATENATIVE_VERBS, CLAUSE_VERBS, DITRANSITIVE, FEMALE, FLAT_ADVERBS, INTRANSITIVE,
-    LINKING_VERBS, MALE, MASS_NOUNS, NOUNS, NUMBERS, OBJECT_CONTROL, OBJECT_OPTIONAL, PEOPLE,
+    LINKING_VERBS, MALE, MASS_NOUNS, NOUNS, OBJECT_CONTROL, OBJECT_OPTIONAL, PEOPLE,
     PLURAL_MODIFIERS, PREPOSITIONS, TIME_NOUNS, TRANSITIVE, VERBS, is_animate,
 };
 use crate::english::morphology::{Form, is_known_noun, is_known_verb, is_plural, singular_noun};
-use crate::english::tree::{Conjunction, Relation, Tag, reads};
+use crate::english::numeral::is_number_word;
+use crate::english::tree::{Conjunction, Deprel, Tag, reads};
 
-type Rule = Option<(Category, Link, Cost)>;
+/// The verbs that take a phrase with *of*, which otherwise belongs to a noun.
+const VERBS_WITH_OF: &str =
+    "accuse approve compose consist convict deprive die dispose inform make notify think";
+
+/// What a rule makes of two phrases, if it applies to them.
+type Combination = Option<(Category, Link, Cost)>;
 
 /// Every phrase that two neighbours make.
 pub(super) fn combine(left: &Phrase, right: &Phrase) -> impl Iterator<Item = Production> {
@@ -99,29 +105,27 @@ fn as_object(phrase: &Phrase) -> Cost {
         - when(phrase.is_joined() && phrase.is("i he she we they"), 30)
 }
 
-fn head_first(left: &Phrase, right: &Phrase) -> Rule {
+fn head_first(left: &Phrase, right: &Phrase) -> Combination {
     let (relation, category, cost) = match (left.category, right.category) {
         (Verb(_) | Transitive(_), _) => complement(left, right)?,
         (VerbPhrase(_) | Passive, _) => adjunct(left, right)?,
-        (NounPhrase(_), Aside) => (Relation::Apposition, left.category, 20),
-        (Clause, Aside) => (Relation::Other, Clause, 25),
-        (Aside, Colon) => (Relation::Other, Aside, 0),
+        (NounPhrase(_), Aside) => (Deprel::Apposition, left.category, 20),
+        (Clause, Aside) => (Deprel::Other, Clause, 25),
+        (Aside, Colon) => (Deprel::Other, Aside, 0),
         (NounPhrase(_), Possessive) => (
-            Relation::Other,
+            Deprel::Other,
             Determiner(Number::Either),
             when(left.ends_in_clause, 60) + when(left.words.len() > 3, 20),
         ),
         (NounPhrase(_), _) => after_noun(left, right)?,
-        (Noun(_), Numeral) => {
-            (Relation::Other, left.category, 15 + when(left.tag != Tag::Name, 20))
-        }
-        (Adjective | AdjectivePhrase, PrepositionPhrase) => (Relation::Oblique, AdjectivePhrase, 7),
-        (Adjective, Infinitive | Complement) => (Relation::Complement, AdjectivePhrase, 5),
+        (Noun(_), Numeral) => (Deprel::Other, left.category, 15 + when(left.tag != Tag::Name, 20)),
+        (Adjective | AdjectivePhrase, PrepositionPhrase) => (Deprel::Oblique, AdjectivePhrase, 7),
+        (Adjective, Infinitive | Complement) => (Deprel::Complement, AdjectivePhrase, 5),
         (AdjectivePhrase, Infinitive) if left.mentions("for") => {
-            (Relation::Complement, AdjectivePhrase, 5)
+            (Deprel::Complement, AdjectivePhrase, 5)
         }
         (Auxiliary(kind, form), NounPhrase(_)) if form.is_finite() => {
-            (Relation::Subject, Inversion(kind), 0)
+            (Deprel::Subject, Inversion(kind), 0)
         }
         _ => return None,
     };
@@ -140,7 +144,7 @@ fn head_first(left: &Phrase, right: &Phrase) -> Rule {
     Some((category, Left(relation), cost + shared + when(skips, 12) + when(echoes, 14)))
 }
 
-fn complement(verb: &Phrase, next: &Phrase) -> Option<(Relation, Category, Cost)> {
+fn complement(verb: &Phrase, next: &Phrase) -> Option<(Deprel, Category, Cost)> {
     let (form, bare) = match verb.category {
         Verb(form) => (form, true),
         Transitive(form) => (form, false),
@@ -159,7 +163,7 @@ fn complement(verb: &Phrase, next: &Phrase) -> Option<(Relation, Category, Cost)
                 )
                 + when(next.tag == Tag::Name && verb.is("say think hope guess suppose"), 40)
                 + as_object(next);
-            return Some((Relation::Object, Transitive(form), cost));
+            return Some((Deprel::Object, Transitive(form), cost));
         }
         NounPhrase(_) => {
             let cost = if DITRANSITIVE.contains(lemma) {
@@ -167,7 +171,7 @@ fn complement(verb: &Phrase, next: &Phrase) -> Option<(Relation, Category, Cost)
             } else {
                 55
             };
-            return Some((Relation::Object, VerbPhrase(form), cost + as_object(next)));
+            return Some((Deprel::Object, VerbPhrase(form), cost + as_object(next)));
         }
         Adjective | AdjectivePhrase if LINKING_VERBS.contains(lemma) => when(!bare, 15),
         Adjective | AdjectivePhrase => 45,
@@ -180,66 +184,67 @@ fn complement(verb: &Phrase, next: &Phrase) -> Option<(Relation, Category, Cost)
         }
         _ => return None,
     };
-    Some((Relation::Complement, VerbPhrase(form), cost))
+    Some((Deprel::Complement, VerbPhrase(form), cost))
 }
 
-fn adjunct(verb: &Phrase, next: &Phrase) -> Option<(Relation, Category, Cost)> {
+fn adjunct(verb: &Phrase, next: &Phrase) -> Option<(Deprel, Category, Cost)> {
     let passive = verb.category == Passive;
     let (relation, cost) = match next.category {
         PrepositionPhrase => {
             let one_agent =
                 passive && verb.is_joined() && verb.words.len() == 3 && next.words[0].is("by");
-            (Relation::Oblique, 8 + when(next.words[0].is("of") && !verb.is("accuse approve compose consist convict deprive die dispose inform make notify think"), 25) - when(one_agent, 24))
+            let is_stray_of = next.words[0].is("of") && !verb.is(VERBS_WITH_OF);
+            (Deprel::Oblique, 8 + when(is_stray_of, 25) - when(one_agent, 24))
         }
         Adverb => {
             let misplaced = next.is("not never") && !matches!(verb.tag, Tag::Auxiliary(_));
             // In "if it is red then it is ripe", "then" opens the second clause.
-            (Relation::Adverb, 5 + when(misplaced, 50) + when(next.is("then even"), 20))
+            (Deprel::Adverb, 5 + when(misplaced, 50) + when(next.is("then even"), 20))
         }
         Subordinate => {
             let finite = matches!(verb.category, VerbPhrase(form) if form.is_finite());
-            (Relation::Adverbial, 10 + when(!finite, 3))
+            (Deprel::Adverbial, 10 + when(!finite, 3))
         }
         Infinitive => {
-            (Relation::Complement, when(!passive || !OBJECT_CONTROL.contains(verb.lemma), 12))
+            (Deprel::Complement, when(!passive || !OBJECT_CONTROL.contains(verb.lemma), 12))
         }
-        Complement => (Relation::Complement, 30),
-        VerbPhrase(Form::Gerund) => (Relation::Adverbial, 35),
+        Complement => (Deprel::Complement, 30),
+        VerbPhrase(Form::Gerund) => (Deprel::Adverbial, 35),
         NounPhrase(_) if passive => {
             let cost = if DITRANSITIVE.contains(verb.lemma) { 25 } else { 60 };
-            (Relation::Object, cost + as_object(next))
+            (Deprel::Object, cost + as_object(next))
         }
-        Adjective if passive => (Relation::Complement, 25),
+        Adjective if passive => (Deprel::Complement, 25),
         _ => return None,
     };
     Some((relation, verb.category, cost))
 }
 
-fn after_noun(noun: &Phrase, next: &Phrase) -> Option<(Relation, Category, Cost)> {
+fn after_noun(noun: &Phrase, next: &Phrase) -> Option<(Deprel, Category, Cost)> {
     let personal = noun.is("i you he she it we they me him her us them there");
     let specific = when(noun.tag == Tag::Name, 20) + when(personal, 50);
     let (relation, cost) = match next.category {
         PrepositionPhrase if next.words[0].is("of") => {
-            (Relation::Oblique, when(noun.ends_in_clause, 40) - specific / 2)
+            (Deprel::Oblique, when(noun.ends_in_clause, 40) - specific / 2)
         }
-        PrepositionPhrase => (Relation::Oblique, 13),
-        Relative => (Relation::Relative, relative(noun, next)),
+        PrepositionPhrase => (Deprel::Oblique, 13),
+        Relative => (Deprel::Relative, relative(noun, next)),
         Complement if noun.is("case fact idea claim news evidence belief hope chance sign") => {
-            (Relation::Complement, 0)
+            (Deprel::Complement, 0)
         }
-        Clause if next.words[0].is("i you he she we they") => (Relation::Relative, 35),
+        Clause if next.words[0].is("i you he she we they") => (Deprel::Relative, 35),
         // A clause whose predicate is a noun has no gap for the relative to fill.
-        Clause => (Relation::Relative, 70 + when(next.tag.is_nominal(), 40)),
-        Passive => (Relation::Relative, 30 + when(next.words.len() == 1, 20)),
-        VerbPhrase(Form::Gerund) | Infinitive => (Relation::Relative, 22),
-        AdjectivePhrase => (Relation::Relative, 30),
+        Clause => (Deprel::Relative, 70 + when(next.tag.is_nominal(), 40)),
+        Passive => (Deprel::Relative, 30 + when(next.words.len() == 1, 20)),
+        VerbPhrase(Form::Gerund) | Infinitive => (Deprel::Relative, 22),
+        AdjectivePhrase => (Deprel::Relative, 30),
         Adjective if noun.tag == Tag::Pronoun && !personal && !noun.ends_in_clause => {
-            (Relation::Relative, 10)
+            (Deprel::Relative, 10)
         }
         Adjective if next.is("left available present") && noun.mentions("no any") => {
-            (Relation::Relative, -5)
+            (Deprel::Relative, -5)
         }
-        Adverb if next.is("ago else alone here there") => (Relation::Adverb, 10),
+        Adverb if next.is("ago else alone here there") => (Deprel::Adverb, 10),
         _ => return None,
     };
     Some((relation, noun.category, cost + specific))
@@ -254,22 +259,22 @@ fn relative(noun: &Phrase, clause: &Phrase) -> Cost {
     10 + when(clause.words[0].is("who whom") && is_thing(), 25)
 }
 
-fn head_last(left: &Phrase, right: &Phrase) -> Rule {
+fn head_last(left: &Phrase, right: &Phrase) -> Combination {
     let (relation, category, cost) = match (left.category, right.category) {
         (_, Noun(_)) => before_noun(left, right)?,
-        (Determiner(_), Numeral) => (Relation::Determiner, NounPhrase(Number::Either), 20),
-        (Determiner(_), Adjective) => (Relation::Determiner, NounPhrase(Number::Either), 45),
+        (Determiner(_), Numeral) => (Deprel::Determiner, NounPhrase(Number::Either), 20),
+        (Determiner(_), Adjective) => (Deprel::Determiner, NounPhrase(Number::Either), 45),
         (Determiner(_), Determiner(_)) => {
-            (Relation::Determiner, right.category, when(!left.is("all both"), 40))
+            (Deprel::Determiner, right.category, when(!left.is("all both"), 40))
         }
-        (Numeral, Numeral) => (Relation::Determiner, Numeral, 5),
-        (Degree, Numeral | Adjective | Adverb) => (Relation::Adverb, right.category, 0),
-        (Degree, Determiner(_)) => (Relation::Adverb, right.category, 3),
+        (Numeral, Numeral) => (Deprel::Determiner, Numeral, 5),
+        (Degree, Numeral | Adjective | Adverb) => (Deprel::Adverb, right.category, 0),
+        (Degree, Determiner(_)) => (Deprel::Adverb, right.category, 3),
         (Degree, NounPhrase(_) | PrepositionPhrase) if left.is("not only even just almost") => {
-            (Relation::Adverb, right.category, 10)
+            (Deprel::Adverb, right.category, 10)
         }
         (Degree | Adverb, NounPhrase(_) | PrepositionPhrase) => {
-            (Relation::Adverb, right.category, 40)
+            (Deprel::Adverb, right.category, 40)
         }
         (Adverb, VerbPhrase(_) | Passive | Predicate | Infinitive) => {
             // In "those who arrive late wait", "late" is not said of the waiting.
@@ -282,7 +287,7 @@ fn head_last(left: &Phrase, right: &Phrase) -> Rule {
             // "Either" belongs to the whole of a list, and seldom to one deep inside its phrase.
             let is_astray = left.is("either") && right.mentions("or") && right.ends_in_clause;
             (
-                Relation::Adverb,
+                Deprel::Adverb,
                 right.category,
                 4 + when(is_trailing, 15)
                     + when(PREPOSITIONS.contains(left.lemma), 40)
@@ -296,16 +301,16 @@ fn head_last(left: &Phrase, right: &Phrase) -> Rule {
                 && !left.ends_in_clause
                 && left.tag != Tag::Name =>
         {
-            (Relation::Oblique, AdjectivePhrase, 15)
+            (Deprel::Oblique, AdjectivePhrase, 15)
         }
         (Auxiliary(kind, form), _) if follows(kind, right.category) => {
-            (Relation::Auxiliary, VerbPhrase(form), -5)
+            (Deprel::Auxiliary, VerbPhrase(form), -5)
         }
-        (Inversion(kind), _) if follows(kind, right.category) => (Relation::Auxiliary, Inverted, 0),
+        (Inversion(kind), _) if follows(kind, right.category) => (Deprel::Auxiliary, Inverted, 0),
         (_, VerbPhrase(form)) if form.is_finite() && left.category != Relativizer => {
             subject(left, form)?
         }
-        _ => marked(left, right).map(|(category, cost)| (Relation::Marker, category, cost))?,
+        _ => marked(left, right).map(|(category, cost)| (Deprel::Marker, category, cost))?,
     };
     Some((category, Right(relation), cost))
 }
@@ -318,12 +323,11 @@ fn follows(auxiliary: category::Auxiliary, next: Category) -> bool {
     }
 }
 
-fn before_noun(left: &Phrase, noun: &Phrase) -> Option<(Relation, Category, Cost)> {
+fn before_noun(left: &Phrase, noun: &Phrase) -> Option<(Deprel, Category, Cost)> {
     let Noun(number) = noun.category else { return None };
     let first = &noun.words[0];
-    let counted = first.text.starts_with(char::is_numeric)
-        || NUMBERS.contains(&first.lower)
-        || first.is("at");
+    let counted =
+        first.text.starts_with(char::is_numeric) || is_number_word(&first.lower) || first.is("at");
     Some(match left.category {
         Determiner(wanted) => {
             let ends_plural =
@@ -333,14 +337,14 @@ fn before_noun(left: &Phrase, noun: &Phrase) -> Option<(Relation, Category, Cost
             let number =
                 if number == Number::Either && !noun.is_joined() { wanted } else { number };
             (
-                Relation::Determiner,
+                Deprel::Determiner,
                 NounPhrase(number),
                 when(clash, 45) + when(noun.tag == Tag::Name, 8),
             )
         }
         // In "in 2013 Ann left", the year counts nothing.
-        Numeral => (Relation::Determiner, noun.category, when(noun.tag == Tag::Name, 30)),
-        Adjective => (Relation::Modifier, noun.category, when(noun.tag == Tag::Name, 10)),
+        Numeral => (Deprel::Determiner, noun.category, when(noun.tag == Tag::Name, 30)),
+        Adjective => (Deprel::Modifier, noun.category, when(noun.tag == Tag::Name, 10)),
         Noun(_) => {
             let cost = match (left.tag, noun.tag) {
                 (Tag::Name, Tag::Name) => when(left.list.is_some(), 15),
@@ -356,7 +360,7 @@ fn before_noun(left: &Phrase, noun: &Phrase) -> Option<(Relation, Category, Cost
                 _ => 14 + when(left.list.is_some(), 3),
             };
             (
-                Relation::Modifier,
+                Deprel::Modifier,
                 noun.category,
                 cost + when(counted, 20)
                     + when(
@@ -376,7 +380,7 @@ fn agree(a: Number, b: Number) -> bool {
     a == b || a == Number::Either || b == Number::Either
 }
 
-fn subject(subject: &Phrase, verb: Form) -> Option<(Relation, Category, Cost)> {
+fn subject(subject: &Phrase, verb: Form) -> Option<(Deprel, Category, Cost)> {
     let wanted = match verb {
         Form::Third => Number::Singular,
         Form::Present => Number::Plural,
@@ -391,12 +395,12 @@ fn subject(subject: &Phrase, verb: Form) -> Option<(Relation, Category, Cost)> {
         VerbPhrase(Form::Gerund) => (Number::Singular, 30),
         Infinitive | Complement => (Number::Singular, 45),
         Complementizer if subject.is("what whatever") => {
-            return Some((Relation::Subject, Complement, 10));
+            return Some((Deprel::Subject, Complement, 10));
         }
         _ => return None,
     };
     let clash = if subject.is_joined() { 45 } else { 60 };
-    Some((Relation::Subject, Clause, cost + when(!agree(number, wanted), clash)))
+    Some((Deprel::Subject, Clause, cost + when(!agree(number, wanted), clash)))
 }
 
 /// A phrase after the function word that introduces it.
@@ -428,31 +432,31 @@ fn marked(marker: &Phrase, next: &Phrase) -> Option<(Category, Cost)> {
 }
 
 /// What stands before a clause, with or without a comma.
-fn fronted(left: &Phrase, clause: &Phrase) -> Rule {
+fn fronted(left: &Phrase, clause: &Phrase) -> Combination {
     let comma = clause.stage == Stage::AfterComma;
     let (relation, cost) = match (left.category, clause.category) {
         (Adverb, Clause) => {
-            (Relation::Adverb, 5 + when(!comma && !left.is("then"), 6) + when(left.is("not"), 30))
+            (Deprel::Adverb, 5 + when(!comma && !left.is("then"), 6) + when(left.is("not"), 30))
         }
         (PrepositionPhrase, Clause) => {
             // "To vote, you must register" opens with a purpose.
             let is_purpose = left.words[0].is("to")
                 && left.tag == Tag::Noun
                 && left.words.get(1).is_some_and(|word| is_known_verb(&word.lower));
-            (Relation::Oblique, 5 + when(!comma, 15) + when(is_purpose, 30))
+            (Deprel::Oblique, 5 + when(!comma, 15) + when(is_purpose, 30))
         }
-        (Subordinate, Clause) => (Relation::Adverbial, when(!comma, 10)),
+        (Subordinate, Clause) => (Deprel::Adverbial, when(!comma, 10)),
         (Infinitive | Passive | VerbPhrase(Form::Gerund) | AdjectivePhrase, Clause) if comma => {
-            (Relation::Adverbial, 20)
+            (Deprel::Adverbial, 20)
         }
         (Inverted, Clause) if comma && left.words[0].is("had should were") => {
-            (Relation::Adverbial, 0)
+            (Deprel::Adverbial, 0)
         }
-        (Subordinate, Inverted) if left.words[0].is("only") => (Relation::Adverbial, 0),
+        (Subordinate, Inverted) if left.words[0].is("only") => (Deprel::Adverbial, 0),
         (Adverb | Correlative(_), Inverted | Inversion(_))
             if left.is("so neither never") || left.lemma == "not only" =>
         {
-            (Relation::Adverb, when(left.is("neither"), -30))
+            (Deprel::Adverb, when(left.is("neither"), -30))
         }
         _ => return None,
     };
@@ -460,7 +464,7 @@ fn fronted(left: &Phrase, clause: &Phrase) -> Rule {
 }
 
 /// What follows its head after a comma, and a verb after a subject that ends in one.
-fn across_comma(left: &Phrase, right: &Phrase) -> Rule {
+fn across_comma(left: &Phrase, right: &Phrase) -> Combination {
     let (relation, cost) = match (left.category, right.category) {
         (NounPhrase(_), VerbPhrase(form)) if form.is_finite() => {
             let (relation, category, cost) = subject(left, form)?;
@@ -470,22 +474,22 @@ fn across_comma(left: &Phrase, right: &Phrase) -> Rule {
                 cost + if left.mentions(",") { -15 } else { 45 },
             ));
         }
-        (Adjective, Noun(_)) => return Some((right.category, Right(Relation::Modifier), 15)),
+        (Adjective, Noun(_)) => return Some((right.category, Right(Deprel::Modifier), 15)),
         (NounPhrase(_), NounPhrase(_)) => {
             let place_or_date =
                 left.tag == Tag::Name && matches!(right.tag, Tag::Name | Tag::Number);
-            (Relation::Apposition, if place_or_date { 32 } else { 45 } + as_object(right))
+            (Deprel::Apposition, if place_or_date { 32 } else { 45 } + as_object(right))
         }
-        (NounPhrase(_), Relative) => (Relation::Relative, relative(left, right)),
+        (NounPhrase(_), Relative) => (Deprel::Relative, relative(left, right)),
         (NounPhrase(_), Passive | VerbPhrase(Form::Gerund) | AdjectivePhrase) => {
-            (Relation::Relative, 35)
+            (Deprel::Relative, 35)
         }
-        (NounPhrase(_), PrepositionPhrase) => (Relation::Oblique, 30),
-        (NounPhrase(_), Adverb) => (Relation::Adverb, 35),
-        (NounPhrase(_), Subordinate) => (Relation::Relative, 50),
-        (Clause, Subordinate) => (Relation::Adverbial, 10),
-        (Clause, Clause) => (Relation::Other, 65),
-        (Clause, Relative | NounPhrase(_) | Adjective) => (Relation::Other, 55),
+        (NounPhrase(_), PrepositionPhrase) => (Deprel::Oblique, 30),
+        (NounPhrase(_), Adverb) => (Deprel::Adverb, 35),
+        (NounPhrase(_), Subordinate) => (Deprel::Relative, 50),
+        (Clause, Subordinate) => (Deprel::Adverbial, 10),
+        (Clause, Clause) => (Deprel::Other, 65),
+        (Clause, Relative | NounPhrase(_) | Adjective) => (Deprel::Other, 55),
         (
             VerbPhrase(_) | Passive,
             PrepositionPhrase | Adverb | VerbPhrase(Form::Gerund) | Infinitive,
@@ -493,7 +497,7 @@ fn across_comma(left: &Phrase, right: &Phrase) -> Rule {
             let (relation, _, cost) = adjunct(left, right)?;
             (relation, cost.min(15) + 12)
         }
-        (VerbPhrase(_), Passive | Subordinate) => (Relation::Adverbial, 30),
+        (VerbPhrase(_), Passive | Subordinate) => (Deprel::Adverbial, 30),
         _ => return None,
     };
     Some((left.category, Left(relation), cost))

@@ -3,7 +3,7 @@
 use super::category::{Category, Cost, Link, Number, Phrase, Production, Stage, when};
 use crate::english::lexicon::{INTRANSITIVE, OBJECT_OPTIONAL, PREPOSITIONS, TIME_NOUNS};
 use crate::english::morphology::Form;
-use crate::english::tree::{Conjunction, Relation, Tag, Word};
+use crate::english::tree::{Conjunction, Deprel, Tag, Word};
 
 /// What a comma before the conjunction costs in a list of just two small phrases.
 const NEEDLESS_COMMA: Cost = 25;
@@ -16,19 +16,19 @@ pub(super) fn combine(left: &Phrase, right: &Phrase) -> Option<Production> {
     let made = |category, stage, link, cost| Some(Production { category, stage, link, cost });
     match (left.category, left.stage, right.stage) {
         (Category::Comma, Stage::Plain, Stage::Plain | Stage::Joined(_)) => {
-            made(right.category, Stage::AfterComma, Link::Right(Relation::Other), 0)
+            made(right.category, Stage::AfterComma, Link::Right(Deprel::Other), 0)
         }
         (Category::Comma, Stage::Plain, Stage::Tail(_)) if !right.after_comma => {
-            made(right.category, right.stage, Link::Right(Relation::Other), comma_cost(right))
+            made(right.category, right.stage, Link::Right(Deprel::Other), comma_cost(right))
         }
         (Category::Semicolon, Stage::Plain, stage) if right.category == Category::Clause => {
             let stage =
                 if matches!(stage, Stage::Tail(_)) { stage } else { Stage::Tail(Conjunction::And) };
-            made(right.category, stage, Link::Right(Relation::Conjunction), 0)
+            made(right.category, stage, Link::Right(Deprel::Conjunction), 0)
         }
         (Category::Conjunction(conjunction), Stage::Plain, _) => tail(conjunction, right),
         (Category::Correlative(expected), Stage::Plain, Stage::Joined(found)) => {
-            let link = Link::Right(Relation::Correlative);
+            let link = Link::Right(Deprel::Correlative);
             made(right.category, Stage::Plain, link, -UNANNOUNCED).filter(|_| expected == found)
         }
         (_, _, Stage::Tail(conjunction)) => {
@@ -42,7 +42,7 @@ pub(super) fn combine(left: &Phrase, right: &Phrase) -> Option<Production> {
                     .filter(|_| earlier == conjunction),
                 _ => {
                     let cost = cost + when(left.stage == Stage::Joined(conjunction), 30);
-                    made(category, Stage::Joined(conjunction), Link::Left(Relation::Conjunct), cost)
+                    made(category, Stage::Joined(conjunction), Link::Left(Deprel::Conjunct), cost)
                 }
             }
         }
@@ -78,7 +78,7 @@ fn tail(conjunction: Conjunction, conjunct: &Phrase) -> Option<Production> {
     Some(Production {
         category,
         stage: Stage::Tail(conjunction),
-        link: Link::Right(Relation::Conjunction),
+        link: Link::Right(Deprel::Conjunction),
         cost: nested + when(marked, UNANNOUNCED),
     })
 }

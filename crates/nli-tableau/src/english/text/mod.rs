@@ -3,24 +3,25 @@
 mod attachment;
 mod category;
 mod chart;
+mod gapping;
 mod grammar;
 mod lists;
 mod readings;
 mod tokens;
 
-pub(super) use attachment::is_gapped;
+pub(super) use gapping::is_gapped;
 pub use tokens::sentences;
 pub(super) use tokens::{spell_out, words};
 
 use super::tree::Tree;
 
-/// The likeliest tree of a sentence, if the grammar has one, and whether even that is in doubt.
+/// The likeliest tree of a sentence, if the grammar has one, and whether it may be relied on.
 pub(super) fn parse(sentence: &str) -> Option<(Tree, bool)> {
-    let (mut tree, is_strained) = chart::parse(words(sentence))?;
+    let (mut tree, is_plausible) = chart::parse(words(sentence))?;
     resolve_clitics(&mut tree);
-    attachment::mend(&mut tree);
-    let is_doubtful = is_strained || attachment::has_unclear_negation(&tree);
-    Some((tree, is_doubtful))
+    attachment::correct(&mut tree);
+    let is_reliable = is_plausible && !attachment::has_unclear_negation(&tree);
+    Some((tree, is_reliable))
 }
 
 /// The words of a sentence that has no tree, each with its likeliest tag and all on the first.

@@ -7,13 +7,14 @@ use rustc_hash::FxHashMap;
 use super::category::{Auxiliary, Category, Cost, Number, when};
 use crate::english::calendar::Moment;
 use crate::english::lexicon::{
-    ADJECTIVES, ADVERBS, DEGREE_ADVERBS, FEMALE, FLAT_ADVERBS, INTRANSITIVE, MALE, NOUNS, NUMBERS,
+    ADJECTIVES, ADVERBS, DEGREE_ADVERBS, FEMALE, FLAT_ADVERBS, INTRANSITIVE, MALE, NOUNS,
     OBJECT_OPTIONAL, PARTICLES, PREPOSITIONS, SUBORDINATORS, VERBS, among,
 };
 use crate::english::morphology::{
     Form, is_common_word, is_known_noun, is_known_verb, is_plural, positive_degree, singular,
     singular_noun, verb_readings,
 };
+use crate::english::numeral::is_number_word;
 use crate::english::tree::{Conjunction, Tag, Word, reads};
 use crate::parameter::is_parameter;
 
@@ -282,7 +283,7 @@ impl Readings<'_> {
             ),
             (ADVERBS.contains(word), Category::Adverb, if word == "very" { 40 } else { 0 }),
             (DEGREE_ADVERBS.contains(word) || word == "not", Category::Degree, 5),
-            (word.split('-').all(|part| NUMBERS.contains(part)), Category::Numeral, 0),
+            (word.split('-').all(is_number_word), Category::Numeral, 0),
             (word == "yet", Category::Conjunction(Conjunction::But), 20),
             (among(word, "so than"), Category::Subordinator, 20),
             (word == "aged", Category::Preposition, 0),

@@ -12,7 +12,7 @@ static TITLES: WordSet = WordSet::new(
 static ABBREVIATIONS: WordSet =
     WordSet::new("apr aug ave bros co corp dec dept etc feb ft inc jan jr ltd nov oct sep sept sr");
 
-static OPENERS: WordSet = WordSet::new(
+static SENTENCE_OPENERS: WordSet = WordSet::new(
     "a all an both but each either every he her his however i if in it its my neither no nobody
      not only our she so some that the their then there these they this those unless we you",
 );
@@ -79,7 +79,7 @@ fn ends_sentence(previous: &str, word: &str, next: &str) -> bool {
         return bare.ends_with(['!', '?']) && !lower_next;
     };
     let stem = stem.trim_start_matches(['"', '“', '(']).to_lowercase();
-    let opens = !lower_next && OPENERS.contains(&next.to_lowercase());
+    let opens = !lower_next && SENTENCE_OPENERS.contains(&next.to_lowercase());
     if TITLES.contains(&stem) || (stem == "no" && next.starts_with(char::is_numeric)) {
         false
     } else if stem.ends_with('.') || (lower_next && bare != word) {
