@@ -1,11 +1,12 @@
-//! The doubts about a learned grammar, as one typed list.
+//! The reasons not to trust a learned grammar fully, as one typed list.
 
 use std::fmt;
 
+use cfg_core::quoting::Quoted;
 use serde::Serialize;
 
 use crate::learn::BadSeed;
-use crate::oracle::{Excerpt, Outcome};
+use crate::oracle::Outcome;
 use crate::testers::FiniteLimit;
 
 /// Something that a user of a learned grammar should know. It displays as one line, and
@@ -104,11 +105,14 @@ impl Caveat {
             | Self::ConstrainedNames
             | Self::OrderedRanges { .. }
             | Self::FixedSpacing
-            | Self::LettersLeftOut { .. } => true,
-            Self::AcceptsNearlyEverything => false,
-            Self::Crashes { .. } | Self::SeedsRejected { .. } => true,
-            Self::FewSeeds { .. } | Self::FewQueries => false,
-            Self::SeedsLeftOut { .. } | Self::UnusualStatus { .. } => false,
+            | Self::LettersLeftOut { .. }
+            | Self::Crashes { .. }
+            | Self::SeedsRejected { .. } => true,
+            Self::AcceptsNearlyEverything
+            | Self::FewSeeds { .. }
+            | Self::FewQueries
+            | Self::SeedsLeftOut { .. }
+            | Self::UnusualStatus { .. } => false,
             Self::UnreliableOracle { restarted, .. } => !restarted,
         }
     }
@@ -119,10 +123,10 @@ impl fmt::Display for Caveat {
         let verb = |&oracle: &bool| if oracle { "accepts" } else { "rejects" };
         match self {
             Self::StillWrong { input, oracle } => {
-                write!(f, "still wrong: the oracle {} {}", verb(oracle), Excerpt(input))
+                write!(f, "still wrong: the oracle {} {}", verb(oracle), Quoted(input))
             }
             Self::Unsettled { input, oracle } => {
-                write!(f, "last counterexample: the oracle {} {}", verb(oracle), Excerpt(input))
+                write!(f, "last counterexample: the oracle {} {}", verb(oracle), Quoted(input))
             }
             Self::SeedsLeftOut { seeds } => {
                 write!(f, "seeds left out: {}", seeds.len())?;
@@ -135,7 +139,7 @@ impl fmt::Display for Caveat {
                     f,
                     "seeds that the grammar rejects: {}, the first {}",
                     indices.len(),
-                    Excerpt(input)
+                    Quoted(input)
                 )
             }
             Self::FewSeeds { novel } => write!(
@@ -148,18 +152,18 @@ impl fmt::Display for Caveat {
                 f,
                 "inputs that crash the oracle and count as rejected: {count}; the shortest, with \
                  {cause}, is {}",
-                Excerpt(input)
+                Quoted(input)
             ),
             Self::UnusualStatus { status, count, input } => write!(
                 f,
                 "inputs rejected with the unusual exit status {status}: {count}; the shortest is {}",
-                Excerpt(input)
+                Quoted(input)
             ),
             Self::UnreliableOracle { input, errors, restarted } => write!(
                 f,
                 "the oracle is unreliable: it both accepted and rejected {}, so {}; wrong answers \
                  seen: {errors}",
-                Excerpt(input),
+                Quoted(input),
                 match restarted {
                     true => "every query was repeated until one answer prevailed",
                     false => "later queries were repeated, and earlier errors may remain",
@@ -172,12 +176,12 @@ impl fmt::Display for Caveat {
             Self::LettersLeftOut { letters } => write!(
                 f,
                 "the grammar leaves out {}, whose use is too irregular to learn",
-                Excerpt(letters)
+                Quoted(letters)
             ),
             Self::OrderedRanges { joint } => write!(
                 f,
                 "the oracle wants the numbers around {} in order; the grammar allows any",
-                Excerpt(joint)
+                Quoted(joint)
             ),
             Self::FixedSpacing => f.write_str(
                 "the grammar has one space between fields; other spacing is too irregular to learn",

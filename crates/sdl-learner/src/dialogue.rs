@@ -129,7 +129,7 @@ impl<'a, L: Learner, T: Equivalence> Dialogue<'a, L, T> {
         let mut covered = self.session.answers().filter(|(word, _)| word.len() <= length);
         match covered.find(|&(word, member)| hypothesis.accepts(word) != member) {
             Some((word, member)) => {
-                Err(Error::Contradiction { word: self.session.spell(word), member })
+                Err(Error::Contradiction { word: self.session.text(word), member })
             }
             None => Ok(()),
         }

@@ -1,9 +1,10 @@
 //! What can end a run early.
 
 use cfg_core::equivalence::KindMismatch;
+use cfg_core::quoting::Quoted;
 use cfg_core::run::{Interrupt, LimitExceeded};
 
-use crate::oracle::{Excerpt, OracleError};
+use crate::oracle::OracleError;
 
 /// Why a step of learning failed.
 #[derive(Debug, thiserror::Error)]
@@ -16,7 +17,7 @@ pub enum Error {
     /// The teacher's counterexample is none: the hypothesis has it right.
     #[error(
         "the teacher's counterexample {} is none: the hypothesis already {} it",
-        Excerpt(.word), if *.positive { "accepts" } else { "rejects" }
+        Quoted(.word), if *.positive { "accepts" } else { "rejects" }
     )]
     NotACounterexample {
         /// The word.
@@ -28,7 +29,7 @@ pub enum Error {
     #[error(
         "the teacher contradicts itself: {} is {}in the language by a membership query, and the \
          opposite by an equivalence query",
-        Excerpt(.word), if *.member { "" } else { "not " }
+        Quoted(.word), if *.member { "" } else { "not " }
     )]
     Contradiction {
         /// The word.
@@ -37,7 +38,7 @@ pub enum Error {
         member: bool,
     },
     /// A positive counterexample shows that the language is not of the kind that the learner needs.
-    #[error("the language is beyond this learner: its word {} {reason}", Excerpt(.word))]
+    #[error("the language is beyond this learner: its word {} {reason}", Quoted(.word))]
     Unlearnable {
         /// The word.
         word: String,
@@ -69,7 +70,7 @@ pub enum Error {
     #[error("there are no seeds: give at least one input that the oracle accepts")]
     NoSeeds,
     /// The oracle rejects this seed, and at least half of the seeds are of no use.
-    #[error("the oracle rejects the seed {}{newline}", Excerpt(&seed.chars().take(200).collect::<String>()))]
+    #[error("the oracle rejects the seed {}{newline}", Quoted(&seed.chars().take(200).collect::<String>()))]
     RejectedSeed {
         /// Its place among the seeds, from zero.
         index: usize,

@@ -1,10 +1,15 @@
-//! What is known of letters before any query: which of them tend to behave alike.
+//! What is known of ASCII before any query: which letters tend to behave alike in text formats.
 //!
-//! This only decides what is asked first. Every letter in a rule is there on evidence.
+//! A *letter* is any terminal, be it alphabetic or not, and a *sign* is punctuation or white space.
+//! This knowledge chooses the queries, and lets a few accepted letters stand for their whole series
+//! until the testers have checked the rest. So it affects which faults are found, but it never
+//! overrules an answer of the oracle.
 
 use std::ops::Range;
 
 use cfg_core::Terminal;
+
+use crate::word;
 
 /// The usual brackets and quotes.
 pub(crate) const BRACKETS: [[char; 2]; 6] =
@@ -59,11 +64,6 @@ impl Category {
     }
 }
 
-/// The letters of `text`.
-pub(crate) fn word(text: &str) -> Vec<Terminal> {
-    text.chars().map(Terminal::from).collect()
-}
-
 pub(crate) fn is_alphanumeric(letter: Terminal) -> bool {
     Category::of(letter).is_alphanumeric()
 }
@@ -72,9 +72,15 @@ pub(crate) fn is_alphabetic(letter: Terminal) -> bool {
     Category::of(letter).is_alphabetic()
 }
 
-/// Whether a letter is one that a keyword needs. In a name, the learner would have made it plain.
-pub(crate) fn is_spelled(letter: Terminal) -> bool {
+/// Whether a letter of a witness is likely to belong to a keyword. The learner replaces the letters
+/// of a name by the plainest one, so any other letter is there because it could not be replaced.
+pub(crate) fn is_keyword_letter(letter: Terminal) -> bool {
     is_alphabetic(letter) && plainest(letter) != letter
+}
+
+/// Whether a letter is ASCII punctuation or white space, which formats treat one by one.
+pub(crate) fn is_sign(letter: Terminal) -> bool {
+    matches!(Category::of(letter), Category::Punctuation | Category::Space)
 }
 
 pub(crate) fn is_digit(letter: Terminal) -> bool {
@@ -115,35 +121,13 @@ pub(crate) fn in_case(letter: Terminal, case: Category) -> Terminal {
 
 /// The runs of ASCII letters in `text`.
 pub(crate) fn words(text: &[Terminal]) -> impl Iterator<Item = Range<usize>> {
-    let runs = runs(text, |a, b| is_alphabetic(a) && is_alphabetic(b));
+    let runs = word::runs(text, |a, b| is_alphabetic(a) && is_alphabetic(b));
     runs.into_iter().filter(|run| is_alphabetic(text[run.start]))
 }
 
 /// Splits `word` into runs of letters and digits, runs of white space, and single other letters.
 pub(crate) fn tokens(word: &[Terminal]) -> Vec<Range<usize>> {
-    runs(word, |a, b| (is_alphanumeric(a) && is_alphanumeric(b)) || (is_space(a) && is_space(b)))
-}
-
-/// Splits `word` wherever two neighbours are not `joined`.
-pub(crate) fn runs(
-    word: &[Terminal],
-    joined: impl Fn(Terminal, Terminal) -> bool,
-) -> Vec<Range<usize>> {
-    let mut end = 0;
-    (word.chunk_by(|&a, &b| joined(a, b)))
-        .map(|run| {
-            end += run.len();
-            end - run.len()..end
-        })
-        .collect()
-}
-
-/// `word` with `range` replaced by `part`.
-pub(crate) fn replace(word: &[Terminal], range: Range<usize>, part: &[Terminal]) -> Vec<Terminal> {
-    [&word[..range.start], part, &word[range.end..]].concat()
-}
-
-/// How many letters the two words share at their ends.
-pub(crate) fn common_suffix(a: &[Terminal], b: &[Terminal]) -> usize {
-    a.iter().rev().zip(b.iter().rev()).take_while(|(x, y)| x == y).count()
+    word::runs(word, |a, b| {
+        (is_alphanumeric(a) && is_alphanumeric(b)) || (is_space(a) && is_space(b))
+    })
 }

@@ -1,13 +1,15 @@
-//! The two sides of learning by queries: a learner proposes, and a teacher refutes.
-
-use std::sync::Arc;
+//! The two sides of learning by queries: a [`Learner`] proposes, and an [`Equivalence`] oracle
+//! refutes.
+//!
+//! A [`Dialogue`] lets them take turns, and both put their membership queries to a [`Session`].
 
 use cfg_core::{Grammar, SimpleGrammar, Terminal};
 
+pub use crate::dialogue::{Conclusion, Dialogue};
 use crate::error::Error;
-use crate::session::Session;
-use crate::verdict::{Counterexample, Verdict};
-use crate::word::Word;
+pub use crate::session::Session;
+pub use crate::verdict::{Counterexample, Verdict};
+pub use crate::word::Word;
 
 /// A learner's current guess at the language.
 pub trait Hypothesis {
@@ -91,28 +93,6 @@ pub trait DerivativeEquivalence {
     /// # Errors
     /// If there is no answer.
     fn are_equivalent(&mut self, first: &[Terminal], second: &[Terminal]) -> Result<bool, Error>;
-}
-
-impl<H: Hypothesis> Hypothesis for Arc<H> {
-    fn accepts(&self, word: &[Terminal]) -> bool {
-        (**self).accepts(word)
-    }
-
-    fn grammar(&self) -> Grammar {
-        (**self).grammar()
-    }
-
-    fn simple(&self) -> Option<SimpleGrammar> {
-        (**self).simple()
-    }
-
-    fn size(&self) -> usize {
-        (**self).size()
-    }
-
-    fn epoch(&self) -> Option<u64> {
-        (**self).epoch()
-    }
 }
 
 impl<L: Learner + ?Sized> Learner for Box<L> {

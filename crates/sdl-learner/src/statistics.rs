@@ -22,7 +22,8 @@ pub struct Statistics {
     pub negative_counterexamples: u64,
     /// Questions about nonterminals, which only [`Angluin`](crate::Angluin) asks.
     pub nonterminal_queries: u64,
-    /// Prefix-membership queries, which only a [`DerivativeLearner`](crate::DerivativeLearner) makes.
+    /// Prefix-membership queries, which only a
+    /// [`DerivativeLearner`](crate::learners::DerivativeLearner) makes.
     pub prefix_queries: u64,
     /// Its derivative-equivalence queries.
     pub derivative_queries: u64,

@@ -4,7 +4,7 @@ use cfg_core::{Terminal, Terminals};
 use serde_json::json;
 
 use crate::verdict::Verdict;
-use crate::word::spell;
+use crate::word::to_text;
 
 /// One thing that happened in a run. See [`Session::on_event`](crate::Session::on_event).
 #[derive(Clone, Debug, PartialEq)]
@@ -101,7 +101,7 @@ pub enum Change {
 impl Event {
     /// The event as one line of JSON, without the line break. Its `event` field names the kind.
     pub fn to_json(&self, terminals: &Terminals) -> String {
-        let text = |word: &[Terminal]| spell(word, terminals);
+        let text = |word: &[Terminal]| to_text(word, terminals);
         let value = match self {
             Self::Membership { word, answer, cached } => {
                 json!({"event": "membership", "word": text(word), "answer": answer, "cached": cached})

@@ -12,6 +12,7 @@ use cfg_core::Terminal;
 use super::vocabulary::{Bracket, Separator, Vocabulary, balanced_ends};
 use crate::error::Error;
 use crate::session::Session;
+use crate::word;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Lists(Vec<List>);
@@ -60,9 +61,7 @@ impl Lists {
 
             let mut passes_alone = |part: Range<usize>| match part.is_empty() {
                 true => Ok(true),
-                false => {
-                    session.ask(&[&word[..inside.start], &word[part], &word[inside.end..]].concat())
-                }
+                false => session.ask(&word::replace(word, inside.clone(), &word[part])),
             };
             let mut separators = Vec::new();
             for candidates in [lines, marks(Separator::Semicolon), commas] {

@@ -3,9 +3,9 @@
 use super::learner::GeneralLearner;
 use super::search::{Edit, SEARCHES};
 use super::suite::Suite;
-use crate::driver::{Budgeted, Driver};
+use crate::driver::Driver;
 use crate::error::Error;
-use crate::session::Session;
+use crate::session::{Budgeted, Session};
 use crate::word::Word;
 
 /// How many random sentences are asked at a time: after each seed, after each search, and last.

@@ -15,7 +15,7 @@ use super::rules::{Member, Part, Rules, SlotId};
 use super::vocabulary::{Bracket, Separator};
 use crate::error::Error;
 use crate::session::Session;
-use crate::word::Word;
+use crate::word::{self, Word};
 
 /// The length of a description, in tenths of a literal.
 pub(super) type Cost = u32;
@@ -75,7 +75,7 @@ impl GeneralLearner {
         let mut starting_at = vec![Vec::new(); word.len()];
         for (span, member) in tokens.chain(constituents.filter(is_live)) {
             let mut passing = |probes: Vec<Word>| -> Result<(usize, usize), Error> {
-                let put = |probe: &Word| [&word[..span.start], probe, &word[span.end..]].concat();
+                let put = |probe: &Word| word::replace(word, span.clone(), probe);
                 let answers = session.ask_all(&Vec::from_iter(probes.iter().map(put)))?;
                 Ok((answers.iter().filter(|&&passes| passes).count(), answers.len()))
             };

@@ -16,7 +16,7 @@ use super::rules::Member;
 use super::vocabulary::balanced_ends;
 use crate::error::Error;
 use crate::session::Session;
-use crate::word::Word;
+use crate::word::{self, Word};
 
 /// The n-gram orders of the passes, each with the longest word that it is made on. A pass costs
 /// about the square of the length, times the share of edits that its order lets through.
@@ -65,9 +65,7 @@ impl GeneralLearner {
             enclosed.iter().flat_map(|outer| enclosed.iter().map(move |inner| (outer, inner)))
         {
             if outer.start <= inner.start && inner.end <= outer.end {
-                candidates.insert(
-                    [&word[..outer.start], &word[(*inner).clone()], &word[outer.end..]].concat(),
-                );
+                candidates.insert(word::replace(word, (*outer).clone(), &word[(*inner).clone()]));
             }
         }
         candidates.sort_by_key(Vec::len);
@@ -90,9 +88,7 @@ impl GeneralLearner {
         let mut from = 0;
         'words: while let Some(word) = trail.last() {
             let mut edits = (self.edits(word, from, order).into_iter())
-                .map(|(span, new)| {
-                    (span.start, [&word[..span.start], &new, &word[span.end..]].concat())
-                })
+                .map(|(span, new)| (span.start, word::replace(word, span, &new)))
                 .filter(|(_, edited)| !trail.contains(edited) && !self.derives(edited));
             for size in (1..).map(|size: usize| size.min(LARGEST_BATCH)) {
                 let (starts, batch): (Vec<usize>, Vec<Word>) = edits.by_ref().take(size).unzip();

@@ -3,8 +3,10 @@
 use cfg_core::{Grammar, Parser, RangeSet, SimpleGrammar, Terminals};
 
 use crate::caveat::Caveat;
-use crate::coverage::coverage;
-use crate::simple::{Ending, Outcome};
+use crate::ending::Ending;
+use crate::good_turing::coverage;
+use crate::session::{Budgeted, Session};
+use crate::simple::Outcome;
 
 /// A language to learn.
 pub(super) struct Job<'a> {
@@ -16,6 +18,13 @@ pub(super) struct Job<'a> {
     pub(super) random_seed: u64,
     /// The queries that a learner must leave for measuring its grammar.
     pub(super) reserve: u64,
+}
+
+impl Job<'_> {
+    /// The queries that are left for learning.
+    pub(super) fn queries_left(&self, session: &mut Session) -> u64 {
+        session.queries_left().saturating_sub(self.reserve)
+    }
 }
 
 /// One learner's grammar.

@@ -1,26 +1,33 @@
-//! Choosing between letters and tokens, by evidence and within one budget.
+//! Choosing between the simple and the general learner, by evidence and within one budget.
 //!
-//! The simple learner is exact on small formats and explodes on large languages; the general
-//! learner scales, and promises less. Whichever suits the seeds goes first. The other gets its turn
-//! only if the first falls short, and then the two are measured on the same words.
+//! The simple learner is exact on small formats, and its hypothesis explodes on large languages.
+//! The general learner scales, and promises less. They take turns, and the first good result
+//! stands:
+//!
+//! 1. The simple learner, unless the seeds show a large language. If it is slow to finish, it
+//!    pauses for a try of the general learner, which then wins only if nothing at all speaks
+//!    against its grammar.
+//! 2. The general learner.
+//! 3. The simple learner again, with all that is left.
+//!
+//! The session remembers every answer, so a later turn pays nothing for what an earlier one asked.
+//! Where two grammars remain, they are measured alike and the better is returned.
 
-use cfg_core::run::Interrupt;
 use cfg_core::{RangeSet, TerminalKind};
 
 use super::candidate::{Candidate, Job};
 use super::estimates::{Measured, errors, measure};
 use super::{excerpts, letters, tokens};
-use crate::driver::Budgeted;
+use crate::ending::{Ending, unless_stopped};
 use crate::error::Error;
 use crate::lexer::{Survey, may_have_comment};
-use crate::session::Session;
-use crate::simple::{self, Effort, Ending, Task};
+use crate::session::{Budgeted, Session};
+use crate::simple::{self, Effort, Task};
 
 /// Seeds with fewer letters in all, or fewer kinds of punctuation, show no large language. The
 /// smallest of the real languages that were tried have 700 letters in 50 seeds, and 12 marks.
 const AMPLE_LETTERS: usize = 600;
 const AMPLE_MARKS: u64 = 10;
-
 /// Seeds with fewer letters say nothing about recall. The simple learner's first try may then take
 /// the whole budget, and stands if it is this precise.
 const SCANT_LETTERS: usize = 300;
@@ -35,82 +42,133 @@ const RIVAL_TRY: u64 = 40_000;
 /// With a lower product of recall, precision and near misses rejected, another learner may do better.
 const GOOD_SCORE: f64 = 0.5;
 
+/// The better grammar of the two learners, with its estimates.
 pub(super) fn best_grammar(job: &Job, session: &mut Session) -> Result<Measured, Error> {
-    let by_letters = |effort: Effort, most: u64, session: &mut Session| {
-        let queries = session.queries_left().saturating_sub(job.reserve).min(most);
-        let seeds = Vec::from_iter(job.seeds.iter().map(|seed| job.terminals.split(seed)));
-        let (terminals, alphabet, random_seed) =
-            (job.terminals.clone(), job.alphabet.clone(), job.random_seed);
-        let outcome = simple::learn(
-            &Task { seeds: &seeds, terminals, alphabet, queries, effort, random_seed },
-            session,
-        )?;
-        Ok::<_, Error>(Candidate::of_simple(outcome, job))
-    };
+    let mut turns = Turns { job, surveyed: None };
     // Tokens are spelt in any characters that the oracle takes.
     if job.terminals.kind() != TerminalKind::Chars || job.alphabet != RangeSet::all_chars() {
-        return measure(by_letters(Effort::Thorough, u64::MAX, session)?, job, session);
+        return measure(turns.simple(Effort::Thorough, u64::MAX, session)?, job, session);
+    }
+    let mut best = None;
+    if !turns.shows_large_language(session)? {
+        let (first, is_final) = turns.first_try(session)?;
+        if is_final {
+            return Ok(first);
+        }
+        best = Some(first);
+    }
+    if let Some(general) = turns.general(job.queries_left(session), session)? {
+        best = Some(general.or_better(best));
+    }
+    if let Some(good) = best.take_if(|best| is_scant(job.seeds) || best.score() >= GOOD_SCORE) {
+        return Ok(good);
+    }
+    let last = turns.simple(Effort::Thorough, u64::MAX, session)?;
+    Ok(measure(last, job, session)?.or_better(best))
+}
+
+/// What the turns of the learners share.
+struct Turns<'j> {
+    job: &'j Job<'j>,
+    /// Made when it is first needed.
+    surveyed: Option<SurveyedSeeds>,
+}
+
+/// The excerpts of the seeds, and what they show of the language's tokens if it has any.
+#[derive(Clone)]
+struct SurveyedSeeds {
+    excerpts: Vec<String>,
+    tokens: Option<Survey>,
+}
+
+impl Turns<'_> {
+    fn survey(&mut self, session: &mut Session) -> Result<&SurveyedSeeds, Error> {
+        let surveyed = match self.surveyed.take() {
+            Some(surveyed) => surveyed,
+            None => {
+                let excerpts = excerpts::select(self.job.seeds, session)?;
+                SurveyedSeeds { tokens: Survey::of(&excerpts, session)?, excerpts }
+            }
+        };
+        Ok(self.surveyed.insert(surveyed))
     }
 
-    let survey = |session: &mut Session| {
-        let excerpts = excerpts::select(job.seeds, session)?;
-        Ok::<_, Error>((Survey::of(&excerpts, session)?, excerpts))
-    };
-    // The simple learner must learn a comment again between each two tokens.
-    let may_be_large = is_ample(job.seeds) || job.seeds.iter().any(|seed| may_have_comment(seed));
-    let early = if may_be_large { unless_stopped(survey(session))? } else { None };
-    let is_scant = job.seeds.iter().map(String::len).sum::<usize>() < SCANT_LETTERS;
-    let mut best = None;
-    if !matches!(&early, Some((Some(survey), _)) if survey.is_large()) {
+    /// The survey of the tokens, unless the language has none or the run must stop.
+    fn tokens(&mut self, session: &mut Session) -> Result<Option<&Survey>, Error> {
+        Ok(unless_stopped(self.survey(session))?.and_then(|surveyed| surveyed.tokens.as_ref()))
+    }
+
+    /// Whether the simple learner is not worth a first try. Small seeds cost no query here.
+    fn shows_large_language(&mut self, session: &mut Session) -> Result<bool, Error> {
+        let seeds = self.job.seeds;
+        // The simple learner would have to learn a comment again between each two tokens.
+        let may_be_large = is_ample(seeds) || seeds.iter().any(|seed| may_have_comment(seed));
+        Ok(may_be_large && self.tokens(session)?.is_some_and(Survey::is_large))
+    }
+
+    /// The result of the first turn, and whether it makes the others needless.
+    fn first_try(&mut self, session: &mut Session) -> Result<(Measured, bool), Error> {
+        let (job, is_scant) = (self.job, is_scant(self.job.seeds));
         let (effort, most) =
             if is_scant { (Effort::Thorough, u64::MAX) } else { (Effort::WhileSmall, FIRST_TRY) };
-        let left = session.queries_left().saturating_sub(job.reserve);
-        let is_last = left <= most;
-        // Without tokens there is no rival, and a pause would only cost queries.
-        let is_brief = !is_scant
-            && left > 2 * (BRIEF_TRY + RIVAL_TRY)
-            && matches!(unless_stopped(survey(session))?, Some((Some(_), _)));
-        let mut first = match is_brief {
-            true => by_letters(Effort::Brief, BRIEF_TRY, session)?,
-            false => by_letters(effort, most, session)?,
+        let left = job.queries_left(session);
+        // Without tokens the general learner is no rival, and a pause would only cost queries.
+        let may_pause =
+            !is_scant && left > 2 * (BRIEF_TRY + RIVAL_TRY) && self.tokens(session)?.is_some();
+        let mut first = match may_pause {
+            true => self.simple(Effort::Brief, BRIEF_TRY, session)?,
+            false => self.simple(effort, most, session)?,
         };
-        if is_brief && matches!(first.ending, Ending::Interrupted(Interrupt::Steps(_))) {
-            let rival = session.within(RIVAL_TRY, |session| match survey(session)? {
-                (Some(survey), excerpts) => tokens::learn(survey, excerpts, job, session),
-                (None, _) => Ok(None),
-            });
-            if let Some(rival) = unless_stopped(rival)?.flatten().flatten() {
-                let rival = measure(rival, job, session)?;
-                if rival.is_flawless() && errors(&rival.candidate.readable, job, session) == 0 {
-                    return Ok(rival);
-                }
+        if may_pause && first.ending.is_out_of_queries() {
+            if let Some(rival) = self.general(RIVAL_TRY, session)?
+                && rival.is_flawless()
+                && errors(&rival.candidate.readable, job, session) == 0
+            {
+                return Ok((rival, true));
             }
-            // The answers so far are remembered, so this goes on where the first try ended.
-            first = by_letters(effort, most - BRIEF_TRY, session)?;
+            first = self.simple(effort, most - BRIEF_TRY, session)?;
         }
         let first = measure(first, job, session)?;
         let is_sound = first.rejected_seeds.is_empty() && first.precision >= Some(GOOD_PRECISION);
-        match first.candidate.ending {
-            Ending::GaveUp if !(is_scant && is_sound) => best = Some(first),
-            Ending::Interrupted(Interrupt::Steps(_)) if !is_last => best = Some(first),
-            _ => return Ok(first),
-        }
+        let is_final = match &first.candidate.ending {
+            Ending::GaveUp => is_scant && is_sound,
+            ending => !ending.is_out_of_queries() || left <= most,
+        };
+        Ok((first, is_final))
     }
 
-    let queries = session.queries_left().saturating_sub(job.reserve);
-    let general =
-        session.within(queries, |session| match early.map_or_else(|| survey(session), Ok)? {
-            (Some(survey), excerpts) => tokens::learn(survey, excerpts, job, session),
-            (None, excerpts) => letters::learn(&excerpts, job, session).map(Some),
-        });
-    let mut best = match (unless_stopped(general)?.flatten().flatten(), best) {
-        (Some(general), best) => Some(measure(general, job, session)?.or_better(best)),
-        (None, best) => best,
-    };
-    if let Some(good) = best.take_if(|best| is_scant || best.score() >= GOOD_SCORE) {
-        return Ok(good);
+    /// A turn of the simple learner, of at `most` so many queries.
+    fn simple(&self, effort: Effort, most: u64, session: &mut Session) -> Result<Candidate, Error> {
+        let job = self.job;
+        let task = Task {
+            seeds: &Vec::from_iter(job.seeds.iter().map(|seed| job.terminals.split(seed))),
+            terminals: job.terminals.clone(),
+            alphabet: job.alphabet.clone(),
+            queries: job.queries_left(session).min(most),
+            effort,
+            random_seed: job.random_seed,
+        };
+        Ok(Candidate::of_simple(simple::learn(&task, session)?, job))
     }
-    Ok(measure(by_letters(Effort::Thorough, u64::MAX, session)?, job, session)?.or_better(best))
+
+    /// A turn of the general learner, over tokens if there are any. It is `None` if so many `queries`
+    /// gave no grammar.
+    fn general(&mut self, queries: u64, session: &mut Session) -> Result<Option<Measured>, Error> {
+        let job = self.job;
+        let learned = session.within(queries, |session| {
+            let SurveyedSeeds { excerpts, tokens } = self.survey(session)?.clone();
+            match tokens {
+                Some(survey) => tokens::learn(survey, excerpts, job, session),
+                None => letters::learn(&excerpts, job, session).map(Some),
+            }
+        });
+        let candidate = unless_stopped(learned)?.flatten().flatten();
+        candidate.map(|candidate| measure(candidate, job, session)).transpose()
+    }
+}
+
+fn is_scant(seeds: &[String]) -> bool {
+    seeds.iter().map(String::len).sum::<usize>() < SCANT_LETTERS
 }
 
 fn is_ample(seeds: &[String]) -> bool {
@@ -121,12 +179,4 @@ fn is_ample(seeds: &[String]) -> bool {
         .map(u32::from)
         .collect();
     seeds.iter().map(String::len).sum::<usize>() >= AMPLE_LETTERS && marks.len() >= AMPLE_MARKS
-}
-
-/// What some work gave, unless it was interrupted. A run that must stop still returns a grammar.
-pub(super) fn unless_stopped<T>(result: Result<T, Error>) -> Result<Option<T>, Error> {
-    match result {
-        Err(Error::Interrupted(_)) => Ok(None),
-        result => result.map(Some),
-    }
 }

@@ -6,11 +6,9 @@ use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::candidate::{Candidate, Job};
-use super::choice::unless_stopped;
-use crate::driver::Budgeted;
+use crate::ending::{Ending, unless_stopped};
 use crate::error::Error;
-use crate::session::Session;
-use crate::simple::Ending;
+use crate::session::{Budgeted, Session};
 
 /// The most queries for one grammar's estimates: two thirds for samples, and a third for changed
 /// seeds. That puts a precision of .95 within .02, nineteen times in twenty.
@@ -55,9 +53,12 @@ impl Measured {
     }
 }
 
+/// Estimates how good `candidate` is.
+///
 /// Precision is measured on the texts that `sample` would draw. Seeds with one token or letter
-/// changed are near misses if the oracle rejects them. If it accepts them they bound the recall,
-/// though too kindly, since they show no new construct; the seeds' coverage bounds it too.
+/// changed are near misses if the oracle rejects them. Those that it accepts give an upper bound on
+/// recall, since they show no new construct. The coverage of the seeds gives another, and the least
+/// is taken.
 pub(super) fn measure(
     candidate: Candidate,
     job: &Job,

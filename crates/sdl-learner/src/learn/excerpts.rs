@@ -70,6 +70,8 @@ pub(super) fn around_errors(
     Ok(excerpts)
 }
 
+/// Excerpts around the lines with the commonest trigrams of tokens that no earlier excerpt has: a
+/// greedy cover of the trigrams.
 fn of_new_lines(seeds: &[String], session: &mut Session) -> Result<Vec<String>, Error> {
     let lines = || {
         seeds.iter().flat_map(|seed| {
@@ -92,19 +94,7 @@ fn of_new_lines(seeds: &[String], session: &mut Session) -> Result<Vec<String>, 
     let trigrams = |line: &str| {
         let shape = |piece: &str| match keywords.get(piece) {
             Some(&keyword) => keyword.to_owned(),
-            None => piece
-                .chars()
-                .take(1)
-                .map(|l| {
-                    if l.is_alphabetic() {
-                        'a'
-                    } else if l.is_numeric() {
-                        '0'
-                    } else {
-                        l
-                    }
-                })
-                .collect(),
+            None => piece.chars().take(1).map(kind_of).collect(),
         };
         let shapes = Vec::from_iter(["^"].into_iter().chain(pieces(line)).chain(["$"]).map(shape));
         Vec::from_iter(
@@ -142,6 +132,15 @@ fn of_new_lines(seeds: &[String], session: &mut Session) -> Result<Vec<String>, 
     Ok(excerpts)
 }
 
+/// One character for all letters, another for all digits, and any mark as it is.
+fn kind_of(first: char) -> char {
+    match first {
+        _ if first.is_alphabetic() => 'a',
+        _ if first.is_numeric() => '0',
+        mark => mark,
+    }
+}
+
 /// The words and marks of `line`, with one mark for all that stands in quotes.
 fn pieces(line: &str) -> impl Iterator<Item = &str> {
     let mut rest = line.trim_start();
@@ -162,16 +161,16 @@ fn pieces(line: &str) -> impl Iterator<Item = &str> {
 /// A short accepted text with the line of `seed` that has this `number`, if one is found.
 fn excerpt(seed: &str, number: usize, session: &mut Session) -> Result<Option<String>, Error> {
     let lines = Vec::from_iter(seed.split_inclusive('\n'));
-    let mut cut = Cut { is_kept: vec![true; lines.len()], lines };
+    let mut kept_lines = KeptLines { is_kept: vec![true; lines.len()], lines };
     let indentation =
         |line: &str| (!line.trim().is_empty()).then(|| line.len() - line.trim_start().len());
-    let focus = number.min(cut.lines.len().saturating_sub(1));
+    let focus = number.min(kept_lines.lines.len().saturating_sub(1));
     // The blocks of lines that are yet to be thinned. The one with the focus comes last.
-    let mut blocks = Vec::from_iter(std::iter::once(0..cut.lines.len()));
-    while let Some(block) = blocks.pop().filter(|_| cut.len() > SHORT) {
-        let least = block.clone().filter_map(|at| indentation(cut.lines[at])).min();
+    let mut blocks = Vec::from_iter(std::iter::once(0..kept_lines.lines.len()));
+    while let Some(block) = blocks.pop().filter(|_| kept_lines.len() > SHORT) {
+        let least = block.clone().filter_map(|at| indentation(kept_lines.lines[at])).min();
         let is_start = |&at: &usize| {
-            at == block.start || (least.is_some() && indentation(cut.lines[at]) == least)
+            at == block.start || (least.is_some() && indentation(kept_lines.lines[at]) == least)
         };
         let starts = Vec::from_iter(block.clone().filter(is_start).chain([block.end]));
         let (last, own) = (
@@ -186,27 +185,28 @@ fn excerpt(seed: &str, number: usize, session: &mut Session) -> Result<Option<St
             .flat_map(|kept| (0..2).map(move |tail| own + kept..last.saturating_sub(tail)));
         for spans in [Vec::from_iter(after), Vec::from_iter(before)] {
             let spans = spans.into_iter().filter(|span| !span.is_empty());
-            cut.delete_first(spans.map(|span| starts[span.start]..starts[span.end]), session)?;
+            kept_lines
+                .delete_first(spans.map(|span| starts[span.start]..starts[span.end]), session)?;
         }
         let mut inner = Vec::from_iter(
             starts
                 .windows(2)
                 .map(|two| two[0] + 1..two[1])
-                .filter(|block| !block.is_empty() && cut.is_kept[block.start]),
+                .filter(|block| !block.is_empty() && kept_lines.is_kept[block.start]),
         );
         inner.sort_by_key(|block| (block.contains(&focus), block.len()));
         blocks.extend(inner.into_iter().rev().take(2 * NEIGHBOURS).rev());
     }
-    Ok((cut.len() <= LONGEST).then(|| cut.text(0..0).collect()))
+    Ok((kept_lines.len() <= LONGEST).then(|| kept_lines.text(0..0).collect()))
 }
 
 /// Some of a seed's lines, which the oracle accepts.
-struct Cut<'s> {
+struct KeptLines<'s> {
     lines: Vec<&'s str>,
     is_kept: Vec<bool>,
 }
 
-impl<'s> Cut<'s> {
+impl<'s> KeptLines<'s> {
     fn text(&self, without: Range<usize>) -> impl Iterator<Item = &'s str> {
         (0..self.lines.len())
             .filter(move |at| self.is_kept[*at] && !without.contains(at))

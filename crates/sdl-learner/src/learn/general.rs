@@ -2,21 +2,20 @@
 
 use std::rc::Rc;
 
-use cfg_core::run::Interrupt;
 use cfg_core::{Grammar, Terminal};
 
 use super::candidate::Candidate;
-use super::choice::unless_stopped;
-use crate::driver::Budgeted;
+use crate::ending::{Ending, unless_stopped};
 use crate::error::Error;
 use crate::general::{Conditions, GeneralLearner, Search, Vocabulary, find_declarations};
-use crate::session::Session;
-use crate::simple::Ending;
+use crate::session::{Budgeted, Session};
 use crate::verdict::Verdict;
 use crate::word::Word;
 
-/// The queries that are kept for finding side conditions, and the largest share that they may be.
-const CONDITIONS: (u64, u64) = (2_000, 20);
+/// The queries that are kept for finding side conditions, and one part in how many of the budget
+/// they may be at most.
+const CONDITION_QUERIES: u64 = 2_000;
+const CONDITION_SHARE: u64 = 20;
 
 /// The letters of a word of terminals, unless it is ill-formed.
 pub(super) type Spelling = Rc<dyn Fn(&[Terminal]) -> Option<Word>>;
@@ -44,28 +43,28 @@ impl Findings {
             let spelling = Rc::clone(spelling);
             move |word: &[Terminal]| spelling(&[&prelude, word].concat())
         };
-        let declarations = session
-            .spelt(after(Word::new()), |session| find_declarations(&vocabulary, &seeds, session));
+        let declarations = session.with_spelling(after(Word::new()), |session| {
+            find_declarations(&vocabulary, &seeds, session)
+        });
         let declarations = unless_stopped(declarations)?.unwrap_or_default();
         let prelude =
             declarations.iter().flat_map(|declaration| declaration.sentence.clone()).collect();
 
         let mut learner = GeneralLearner::new(vocabulary, &seeds, random_seed);
-        let (ending, conditions) = session.spelt(after(prelude), |session| {
+        let (ending, conditions) = session.with_spelling(after(prelude), |session| {
             let left = session.queries_left();
-            let learned = session.within(left - CONDITIONS.0.min(left / CONDITIONS.1), |session| {
-                learner.learn(search, session)
-            });
-            let ending = match learned {
-                Ok(Some(true)) => Ending::Converged(Verdict::NoCounterexampleFound),
-                Ok(_) => Ending::Interrupted(Interrupt::Steps(left)),
-                Err(Error::Interrupted(interrupt)) => Ending::Interrupted(interrupt),
-                Err(error) => return Err(error),
-            };
+            let reserve = CONDITION_QUERIES.min(left / CONDITION_SHARE);
+            let is_complete =
+                session.within(left - reserve, |session| learner.learn(search, session));
+            let converged = Ending::Converged(Verdict::NoCounterexampleFound);
+            let ending = Ending::of(
+                is_complete.map(|done| (done == Some(true)).then_some(converged)),
+                left,
+            )?;
             let mut conditions = learner.name_conditions(&declarations);
             unless_stopped(learner.confine(&mut conditions, session))?;
             unless_stopped(learner.find_keys(&mut conditions, session))?;
-            Ok((ending, conditions))
+            Ok::<_, Error>((ending, conditions))
         })?;
         let coverage = learner.coverage();
         Ok(Self { learner, conditions, ending, coverage })

@@ -31,7 +31,7 @@ pub struct Learned {
     pub precision: Option<f64>,
     /// The share that the grammar accepts of slightly changed seeds that the oracle rejects.
     pub near_misses_accepted: Option<f64>,
-    /// Every doubt about the grammar.
+    /// Every reason not to trust the grammar fully.
     pub caveats: Vec<Caveat>,
     /// The inputs on which the oracle crashed or panicked. They count as rejected.
     pub crashes: Vec<Crash>,
@@ -43,7 +43,7 @@ impl Learned {
         self.stop != StopReason::Completed || self.caveats.iter().any(Caveat::makes_grammar_wrong)
     }
 
-    /// A few lines for people: why the run stopped, its cost, and every doubt about the result.
+    /// A few lines for people: why the run stopped, its cost, and every caveat.
     pub fn summary(&self) -> String {
         let Statistics { queries, rounds, .. } = self.statistics;
         let (ies, s) = (if queries == 1 { "y" } else { "ies" }, if rounds == 1 { "" } else { "s" });

@@ -19,6 +19,7 @@ use crate::word::Word;
 /// In how many unlike contexts each character is tried.
 const CONTEXTS: usize = 80;
 
+/// Learns from `texts`, which are excerpts of the seeds.
 pub(super) fn learn(
     texts: &[String],
     job: &Job,
@@ -30,8 +31,8 @@ pub(super) fn learn(
         let ascii = Some(class.intersection(&('!'..='~').into())).filter(|ascii| !ascii.is_empty());
         Some([class.first()?, ascii.and_then(|ascii| ascii.iter().last()).or(class.first())?])
     }));
-    // A class is spelt by its last member, or by its first soon after another class. A rule then
-    // passes only if it does with its letters out of order, as the range `z-a` would have them.
+    // A class is spelt by its last member, but by its first just after a single letter of another
+    // class. So `letter "-" letter` is asked as `z-a`, and passes only if the order is free.
     let spelling: Spelling = Rc::new(move |word| {
         let is_late =
             |at: usize| at >= 2 && word[at - 1] != word[at] && word[at - 1] != word[at - 2];

@@ -20,10 +20,10 @@ pub use seeds::BadSeed;
 use self::candidate::{Candidate, Job};
 use self::estimates::{Measured, measure};
 use crate::caveat::Caveat;
+use crate::ending::Ending;
 use crate::error::Error;
 use crate::oracle::Membership;
 use crate::session::Session;
-use crate::simple::Ending;
 use crate::trace::Event;
 use crate::word::Word;
 
@@ -77,6 +77,17 @@ pub fn learn(
 
 /// [`learn`] with other than the default [`Options`].
 ///
+/// ```
+/// use cfg_core::run::Control;
+///
+/// let mut options = sdl_learner::Options::default();
+/// options.alphabet = Some(('0'..='9').into());
+/// options.control = Control::new().max_steps(5_000);
+/// let learned = sdl_learner::learn_with(["12"], |text: &str| text.parse::<u8>().is_ok(), &options)?;
+/// assert!(learned.statistics.queries <= 5_000);
+/// # Ok::<(), sdl_learner::Error>(())
+/// ```
+///
 /// # Errors
 /// As for [`learn`].
 pub fn learn_with(
@@ -126,8 +137,9 @@ fn run(
     }
     let mut learned = session.reliably(|session| {
         let (good, bad) = seeds::check(&seeds, &terminals, session)?;
-        let positions =
-            Vec::from_iter((0..seeds.len()).filter(|&at| bad.iter().all(|seed| seed.index != at)));
+        let is_bad = |at: &usize| bad.binary_search_by_key(at, |seed| seed.index).is_ok();
+        let positions = Vec::from_iter((0..seeds.len()).filter(|at| !is_bad(at)));
+        debug_assert_eq!(positions.len(), good.len());
         let mut learned = learn_from(good, &positions, options, budget, session)?;
         learned.caveats.extend((!bad.is_empty()).then_some(Caveat::SeedsLeftOut { seeds: bad }));
         Ok(learned)
@@ -178,9 +190,10 @@ fn learn_from(
             input: seeds[first].chars().take(SHOWN_SEED).collect(),
         });
     }
-    if let Some((input, oracle)) = mistake.filter(|_| {
-        !caveats.iter().any(Caveat::makes_grammar_wrong) || coverage.is_some() && simple.is_none()
-    }) {
+    // A caveat of the simple learner explains its mistakes. The general learner's do not.
+    let is_general = coverage.is_some() && simple.is_none();
+    let is_unexplained = is_general || !caveats.iter().any(Caveat::makes_grammar_wrong);
+    if let Some((input, oracle)) = mistake.filter(|_| is_unexplained) {
         caveats.push(Caveat::StillWrong { input, oracle });
     }
     caveats.extend(

@@ -8,33 +8,34 @@ use cfg_core::{Grammar, Parser};
 use super::candidate::{Candidate, Job};
 use super::estimates::errors;
 use crate::caveat::Caveat;
-use crate::driver::Budgeted;
+use crate::ending::Ending;
 use crate::error::Error;
 use crate::general::{GeneralLearner, Vocabulary};
 use crate::lexer::Given;
-use crate::session::Session;
-use crate::simple::Ending;
+use crate::session::{Budgeted, Session};
 use crate::verdict::{Counterexample, Verdict};
 
-/// How many texts one round tries besides the seeds, and how many kinds of fault it mends. With
+/// How many texts one round tries besides the seeds, and how many kinds of fault it repairs. With
 /// 1,500 texts, a fault in one sentence of 500 is found nineteen times in twenty.
 const TESTS: usize = 1_500;
 const FAULTS: usize = 12;
 /// Without a lexer, a fault can be one letter in one place. This many texts have room for each sort
 /// of letter between each two sorts of neighbours, which for JSON is some thousands.
 const LETTER_TESTS: usize = 10_000;
+/// The most rounds of testing and repair.
 const ROUNDS: usize = 6;
 /// How many of the shortest seeds, of up to how many bytes, lend the learner their contexts.
 const CONTEXT_SEEDS: usize = 50;
 const CONTEXT_BYTES: usize = 600;
 
+/// `grammar`, repaired until testing finds no fault or a round makes it no better.
 pub(super) fn revise(
     grammar: &Grammar,
     job: &Job,
     session: &mut Session,
 ) -> Result<Candidate, Error> {
     let (mut grammar, mut caveats) = (grammar.trim(), Vec::new());
-    let queries = session.queries_left().saturating_sub(job.reserve);
+    let queries = job.queries_left(session);
     let tests = if grammar.terminals().lexer().is_some() { TESTS } else { LETTER_TESTS };
     let outcome = session.within(queries, |session| {
         for round in 0.. {
@@ -43,27 +44,22 @@ pub(super) fn revise(
             let found = disagreements(&grammar, tests, job, session)?;
             let faults = [seeds, found];
             let Some(first) = faults.iter().flatten().next() else { break };
-            let mended =
-                (round < ROUNDS).then(|| mend(&grammar, &faults, job, session)).transpose()?;
-            let is_better = |mended: &Grammar| {
-                !mended.is_empty() && errors(mended, job, session) < errors(&grammar, job, session)
+            let repaired =
+                (round < ROUNDS).then(|| repair(&grammar, &faults, job, session)).transpose()?;
+            let is_better = |repaired: &Grammar| {
+                !repaired.is_empty()
+                    && errors(repaired, job, session) < errors(&grammar, job, session)
             };
-            let Some(mended) = mended.filter(is_better) else {
+            let Some(repaired) = repaired.filter(is_better) else {
                 let oracle = first.accepted_by == Side::Second;
                 caveats.push(Caveat::StillWrong { input: first.input.clone(), oracle });
                 return Ok(Ending::GaveUp);
             };
-            grammar = mended;
+            grammar = repaired;
         }
         Ok(Ending::Converged(Verdict::NoCounterexampleFound))
     });
-    let ending = match outcome {
-        Ok(ending) => {
-            ending.unwrap_or(Ending::Interrupted(cfg_core::run::Interrupt::Steps(queries)))
-        }
-        Err(Error::Interrupted(interrupt)) => Ending::Interrupted(interrupt),
-        Err(error) => return Err(error),
-    };
+    let ending = Ending::of(outcome, queries)?;
     Ok(Candidate {
         readable: grammar.clone(),
         raw: grammar,
@@ -90,8 +86,8 @@ fn disagreements(
     Ok(search([Judge::grammar(grammar)?, oracle], job.seeds, &options)?.disagreements)
 }
 
-/// `grammar` after learning from what the seeds need, at any price, and from the other faults.
-fn mend(
+/// `grammar` after learning from the seeds that it rejects, and then from its other faults.
+fn repair(
     grammar: &Grammar,
     [needed, others]: &[Vec<Disagreement>; 2],
     job: &Job,
@@ -114,7 +110,7 @@ fn mend(
     let mut learner =
         GeneralLearner::new(Vocabulary::new(given.entries(), &seeds), &seeds, job.random_seed);
     let speller = Rc::clone(&given);
-    session.spelt(
+    session.with_spelling(
         move |word| speller.spell(word),
         |session| {
             learner.revise(

@@ -3,6 +3,7 @@
 use cfg_core::{Terminal, Terminals};
 use serde::Serialize;
 
+use crate::ending::unless_stopped;
 use crate::error::{Error, Newline};
 use crate::session::Session;
 use crate::word::Word;
@@ -33,10 +34,7 @@ pub(super) fn check(
 ) -> Result<(Vec<Word>, Vec<BadSeed>), Error> {
     let mut seeds: Vec<_> =
         (0..).zip(seeds).map(|(index, seed)| read(index, seed.as_ref(), terminals)).collect();
-    match reject(&mut seeds, session) {
-        Ok(()) | Err(Error::Interrupted(_)) => {}
-        Err(error) => return Err(error),
-    }
+    unless_stopped(reject(&mut seeds, session))?;
     let (mut good, mut bad) = (Vec::new(), Vec::new());
     for (index, seed) in seeds.into_iter().enumerate() {
         match seed {
@@ -67,7 +65,7 @@ fn reject(seeds: &mut [Result<Word, Error>], session: &mut Session) -> Result<()
             && !session.confirm(word)?
         {
             let newline = blame_newline(word, session)?;
-            *seed = Err(Error::RejectedSeed { index, seed: session.spell(word), newline });
+            *seed = Err(Error::RejectedSeed { index, seed: session.text(word), newline });
         }
     }
     Ok(())

@@ -5,15 +5,13 @@ use std::rc::Rc;
 use cfg_core::Parser;
 
 use super::candidate::{Candidate, Job};
-use super::choice::unless_stopped;
 use super::excerpts;
 use super::general::{Findings, Spelling};
-use crate::driver::Budgeted;
+use crate::ending::{Ending, unless_stopped};
 use crate::error::Error;
 use crate::general::Search;
 use crate::lexer::Survey;
-use crate::session::Session;
-use crate::simple::Ending;
+use crate::session::{Budgeted, Session};
 
 /// Learns from `excerpts` of the seeds, of which `survey` was made. If they leave something out,
 /// a quick first grammar shows where in the whole seeds to cut more. It is `None` if no seed

@@ -2,7 +2,7 @@
 
 use crate::error::Error;
 use crate::session::Session;
-use crate::word::Word;
+use crate::word::word_of;
 
 pub(super) fn passes(text: impl AsRef<str>, session: &mut Session) -> Result<bool, Error> {
     session.ask(&word_of(text))
@@ -78,8 +78,4 @@ pub(super) fn culprits<T: Clone>(
     }
     found.sort_unstable();
     Ok(found.into_iter().map(|index| items[index].clone()).collect())
-}
-
-fn word_of(text: impl AsRef<str>) -> Word {
-    text.as_ref().chars().map(u32::from).collect()
 }

@@ -24,6 +24,7 @@ const MANY_WORDS: usize = 40;
 const VALUE_PLACES: usize = 100;
 
 /// The seeds of a language that has tokens, cut into words and marks.
+#[derive(Clone)]
 pub(crate) struct Code {
     seeds: Vec<Seed>,
     regions: Regions,

@@ -9,7 +9,7 @@ use super::seed::{Place, edited, is_word_letter};
 use crate::error::Error;
 use crate::general::{Bracket, Entry, Separator};
 use crate::session::Session;
-use crate::word::Word;
+use crate::word::{Word, word_of};
 
 /// How many spellings of a token are used in turn, so that keys differ.
 const EXAMPLES: usize = 16;
@@ -132,7 +132,7 @@ impl Given {
                 &examples[if is_tag { 0 } else { at }.checked_rem(examples.len())?],
             );
         }
-        Some(printer.finish_checked()?.chars().map(Terminal::from).collect())
+        printer.finish_checked().map(word_of)
     }
 }
 

@@ -12,10 +12,9 @@ use super::ask::{all_pass, answered, count_passing, each_passes};
 use super::guesses::NUMBERS;
 use super::pattern::{Class, Pattern, literal, set_of};
 use super::seed::{Kind, Occurrence, Place, Seed, distinct_by, occurrences};
-use crate::driver::Budgeted;
 use crate::error::Error;
 use crate::oracle::{Membership, OracleError};
-use crate::session::Session;
+use crate::session::{Budgeted, Session};
 use crate::simple::{self, Effort, Task};
 use crate::word::Word;
 

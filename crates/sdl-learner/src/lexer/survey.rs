@@ -7,6 +7,8 @@ use crate::error::Error;
 use crate::session::Session;
 use crate::word::Word;
 
+/// The kind of tokens that a language has, with the seeds as far as they have been read.
+#[derive(Clone)]
 pub(crate) enum Survey {
     /// Names, numbers and marks with free space between them.
     Code(Box<Code>),

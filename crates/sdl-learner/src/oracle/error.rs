@@ -61,7 +61,7 @@ pub enum OracleError {
     /// A line server ended of its own accord.
     #[error(
         "the oracle `{command}` exited ({status}) instead of answering {}{}",
-        Quoted(.input), last_words(.stderr)
+        Quoted(.input), quote_stderr(.stderr)
     )]
     Exited {
         /// The command.
@@ -124,6 +124,6 @@ fn verb(answer: bool) -> &'static str {
     if answer { "accepted" } else { "rejected" }
 }
 
-fn last_words(stderr: &str) -> String {
+fn quote_stderr(stderr: &str) -> String {
     if stderr.is_empty() { String::new() } else { format!("; it said {}", Quoted(stderr)) }
 }

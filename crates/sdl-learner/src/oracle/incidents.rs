@@ -43,6 +43,7 @@ pub struct UnusualStatus {
     pub input: Vec<u8>,
 }
 
+/// Every outcome of one oracle that was neither a plain yes nor a plain no.
 #[derive(Debug, Default)]
 pub(crate) struct Incidents {
     /// Those that may turn out to be the usual "no" are among them.
@@ -51,8 +52,9 @@ pub(crate) struct Incidents {
     /// Rejections with no status, as from a server or a cache.
     rejections: u64,
     saved: usize,
-    /// What the last saving left out as the usual "no", unless a crash has come since.
-    saved_but: Option<Option<i32>>,
+    /// The usual "no" at the time of the last saving, or `None` if a crash has come since. While
+    /// it stays the same, there is nothing new to save.
+    usual_when_saved: Option<Option<i32>>,
 }
 
 impl Incidents {
@@ -77,7 +79,7 @@ impl Incidents {
 
     pub(super) fn add_crash(&mut self, input: Vec<u8>, cause: &Outcome, repeats: bool) {
         if !self.is_usual(cause) {
-            self.saved_but = None;
+            self.usual_when_saved = None;
         }
         let crash = Crash { input: input.clone(), cause: cause.clone(), repeats, path: None };
         self.crashes.entry(input).or_insert(crash).repeats |= repeats;
@@ -101,7 +103,7 @@ impl Incidents {
     /// without a path, which is no reason to end a run.
     pub(super) fn save(&mut self, folder: &Path, suffix: &str) {
         let usual = self.usual_status();
-        if self.saved == MOST_SAVED || self.saved_but.replace(usual) == Some(usual) {
+        if self.saved == MOST_SAVED || self.usual_when_saved.replace(usual) == Some(usual) {
             return;
         }
         let is_due = |crash: &&mut Crash| {

@@ -8,15 +8,16 @@ use cfg_core::{Parser, Terminal, TerminalKind, Terminals};
 use super::error::OracleError;
 use super::outcome::Outcome;
 
-/// Whether a remembered answer will do.
+/// Which remembered answers a query may be given, in place of asking the program again.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Asking {
-    /// Any will.
-    Once,
-    /// The caller wants to see whether the answer holds, so only one that has been confirmed will.
-    Again,
-    /// None will: the question must reach the source of the answers.
-    Fresh,
+#[non_exhaustive]
+pub enum CachePolicy {
+    /// Any remembered answer.
+    Any,
+    /// Only one that the program has given twice, since the caller wants to see whether it holds.
+    Confirmed,
+    /// None: the question must reach the program.
+    Bypass,
 }
 
 /// Takes the outcome for each word of a batch, with the word's index, in any order.
@@ -43,10 +44,10 @@ pub trait Membership {
     fn consult(
         &mut self,
         words: &[&[Terminal]],
-        asking: Asking,
+        policy: CachePolicy,
         sink: Sink,
     ) -> Result<(), OracleError> {
-        let _ = asking;
+        let _ = policy;
         let answers = self.ask(words)?;
         if answers.len() != words.len() {
             return Err(OracleError::Miscount { questions: words.len(), answers: answers.len() });
@@ -60,7 +61,7 @@ pub trait Membership {
     /// # Errors
     /// If some word got no answer.
     fn ask_fresh(&mut self, words: &[&[Terminal]]) -> Result<Vec<bool>, OracleError> {
-        answers(self, words, Asking::Fresh)
+        answers(self, words, CachePolicy::Bypass)
     }
 
     /// Tells an oracle that remembers its answers that some of them are wrong.
@@ -80,23 +81,41 @@ pub trait Membership {
     }
 }
 
-/// Yes or no for each word, from [`Membership::consult`].
-pub(super) fn answers(
+/// The outcome for each of `words`, in order. One that `oracle` leaves out is an error, not a "no".
+pub(crate) fn outcomes(
     oracle: &mut (impl Membership + ?Sized),
     words: &[&[Terminal]],
-    asking: Asking,
+    policy: CachePolicy,
+) -> Result<Vec<Outcome>, OracleError> {
+    let mut arrived = vec![None; words.len()];
+    oracle.consult(words, policy, &mut |index, outcome| arrived[index] = Some(outcome))?;
+    let outcomes = Vec::from_iter(arrived.into_iter().flatten());
+    if outcomes.len() != words.len() {
+        return Err(OracleError::Miscount { questions: words.len(), answers: outcomes.len() });
+    }
+    Ok(outcomes)
+}
+
+/// Yes or no for each word. It is [`Membership::ask`] for an oracle that has its own `consult`.
+pub(crate) fn answers(
+    oracle: &mut (impl Membership + ?Sized),
+    words: &[&[Terminal]],
+    policy: CachePolicy,
 ) -> Result<Vec<bool>, OracleError> {
-    let mut answers = vec![false; words.len()];
-    oracle.consult(words, asking, &mut |index, outcome| answers[index] = outcome.is_accepted())?;
-    Ok(answers)
+    Ok(outcomes(oracle, words, policy)?.iter().map(Outcome::is_accepted).collect())
 }
 
 impl<F: FnMut(&str) -> bool> Membership for F {
     fn ask(&mut self, words: &[&[Terminal]]) -> Result<Vec<bool>, OracleError> {
-        answers(self, words, Asking::Once)
+        answers(self, words, CachePolicy::Any)
     }
 
-    fn consult(&mut self, words: &[&[Terminal]], _: Asking, sink: Sink) -> Result<(), OracleError> {
+    fn consult(
+        &mut self,
+        words: &[&[Terminal]],
+        _: CachePolicy,
+        sink: Sink,
+    ) -> Result<(), OracleError> {
         let chars = Terminals::new(TerminalKind::Chars);
         for (index, word) in words.iter().enumerate() {
             sink(index, call(|| self(&chars.join(word))));
@@ -122,10 +141,10 @@ impl Membership for &mut (dyn Membership + '_) {
     fn consult(
         &mut self,
         words: &[&[Terminal]],
-        asking: Asking,
+        policy: CachePolicy,
         sink: Sink,
     ) -> Result<(), OracleError> {
-        (**self).consult(words, asking, sink)
+        (**self).consult(words, policy, sink)
     }
 
     fn distrust(&mut self) -> Result<(), OracleError> {
@@ -147,10 +166,15 @@ pub struct Bytes<F>(pub F);
 
 impl<F: FnMut(&[u8]) -> bool> Membership for Bytes<F> {
     fn ask(&mut self, words: &[&[Terminal]]) -> Result<Vec<bool>, OracleError> {
-        answers(self, words, Asking::Once)
+        answers(self, words, CachePolicy::Any)
     }
 
-    fn consult(&mut self, words: &[&[Terminal]], _: Asking, sink: Sink) -> Result<(), OracleError> {
+    fn consult(
+        &mut self,
+        words: &[&[Terminal]],
+        _: CachePolicy,
+        sink: Sink,
+    ) -> Result<(), OracleError> {
         for (index, word) in words.iter().enumerate() {
             let bytes = bytes_of(word)?;
             sink(index, call(|| (self.0)(&bytes)));

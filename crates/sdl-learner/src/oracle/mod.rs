@@ -14,11 +14,12 @@ mod sift;
 mod wrappers;
 
 pub use cache::{CacheError, QueryCache, Stored, files_named};
-pub(crate) use cfg_core::quoting::Quoted as Excerpt;
+
 pub use error::OracleError;
 pub(crate) use incidents::Incidents;
 pub use incidents::{Crash, UnusualStatus};
-pub use membership::{Asking, Bytes, Membership, Sink};
+pub use membership::{Bytes, CachePolicy, Membership, Sink};
+pub(crate) use membership::{answers, outcomes};
 pub use outcome::Outcome;
 pub use program::{OnTimeout, Program};
 pub use sift::{Sifted, sift};

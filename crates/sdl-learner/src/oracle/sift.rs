@@ -11,6 +11,7 @@ use crate::word::Word;
 
 /// This many rejections in a row end the search, since the source of words may never end.
 const PATIENCE: u64 = 10_000;
+/// How many words are asked at once, so that several workers have something to do.
 const BATCH: usize = 64;
 
 /// The result of [`sift`].

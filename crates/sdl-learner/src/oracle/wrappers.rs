@@ -5,7 +5,7 @@ use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxBuildHasher;
 
 use super::error::OracleError;
-use super::membership::{Asking, Membership, Sink, answers};
+use super::membership::{CachePolicy, Membership, Sink, answers, outcomes};
 use super::outcome::Outcome;
 
 /// Passes each word on at most once. The answers last as long as it does; for a cache on disk,
@@ -35,25 +35,24 @@ impl<M: Membership> Cached<M> {
 
 impl<M: Membership> Membership for Cached<M> {
     fn ask(&mut self, words: &[&[Terminal]]) -> Result<Vec<bool>, OracleError> {
-        answers(self, words, Asking::Once)
+        answers(self, words, CachePolicy::Any)
     }
 
     fn consult(
         &mut self,
         words: &[&[Terminal]],
-        asking: Asking,
+        policy: CachePolicy,
         sink: Sink,
     ) -> Result<(), OracleError> {
-        if asking != Asking::Once {
-            return self.oracle.consult(words, asking, sink);
+        if policy != CachePolicy::Any {
+            return self.oracle.consult(words, policy, sink);
         }
         let new = words.iter().copied().filter(|&word| !self.outcomes.contains_key(word));
         let new = Vec::from_iter(new.collect::<IndexSet<_, FxBuildHasher>>());
-        let mut outcomes = vec![Outcome::Rejected; new.len()];
         if !new.is_empty() {
-            self.oracle.consult(&new, asking, &mut |index, outcome| outcomes[index] = outcome)?;
+            let outcomes = outcomes(&mut self.oracle, &new, policy)?;
+            self.outcomes.extend(new.into_iter().map(Box::from).zip(outcomes));
         }
-        self.outcomes.extend(new.into_iter().map(Box::from).zip(outcomes));
         words
             .iter()
             .enumerate()
@@ -88,17 +87,17 @@ impl<M: Membership> Counted<M> {
 
 impl<M: Membership> Membership for Counted<M> {
     fn ask(&mut self, words: &[&[Terminal]]) -> Result<Vec<bool>, OracleError> {
-        answers(self, words, Asking::Once)
+        answers(self, words, CachePolicy::Any)
     }
 
     fn consult(
         &mut self,
         words: &[&[Terminal]],
-        asking: Asking,
+        policy: CachePolicy,
         sink: Sink,
     ) -> Result<(), OracleError> {
         self.count += words.len() as u64;
-        self.oracle.consult(words, asking, sink)
+        self.oracle.consult(words, policy, sink)
     }
 
     fn distrust(&mut self) -> Result<(), OracleError> {

@@ -9,7 +9,7 @@ use crate::session::Session;
 use crate::trace::Event;
 
 /// A learner's model of its nonterminals, which it tests by asking.
-pub(crate) trait AskedModel {
+pub(crate) trait QueriedModel {
     fn contains(
         &mut self,
         nonterminal: Nonterminal,
@@ -24,7 +24,7 @@ pub(crate) trait AskedModel {
 /// Finds an incorrect production in the tree of a negative counterexample, and traces it.
 pub(crate) fn backtrace(
     tree: &Tree,
-    model: &mut impl AskedModel,
+    model: &mut impl QueriedModel,
     strategy: Strategy,
     session: &mut Session,
 ) -> Result<Refutation, Error> {
@@ -33,7 +33,7 @@ pub(crate) fn backtrace(
         diagnose(tree, &mut test, strategy)
     });
     let Some(diagnosis) = diagnosis? else {
-        return Err(Error::Contradiction { word: session.spell(tree.sentence()), member: true });
+        return Err(Error::Contradiction { word: session.text(tree.sentence()), member: true });
     };
     if session.is_observed() {
         let event = describe(&diagnosis, model, session);
@@ -42,11 +42,11 @@ pub(crate) fn backtrace(
     Ok(diagnosis.refutation)
 }
 
-fn describe(diagnosis: &Diagnosis, model: &impl AskedModel, session: &Session) -> Event {
+fn describe(diagnosis: &Diagnosis, model: &impl QueriedModel, session: &Session) -> Event {
     let Refutation { production, replacement } = &diagnosis.refutation;
     let name = |nonterminal| model.name(nonterminal, session);
     let body = production.body.iter().map(|&label| match label {
-        Label::Terminal(terminal) => format!(" {:?}", session.spell(&[terminal])),
+        Label::Terminal(terminal) => format!(" {:?}", session.text(&[terminal])),
         Label::Nonterminal(nonterminal) => format!(" {}", name(nonterminal)),
     });
     Event::Diagnosis {

@@ -1,5 +1,6 @@
 //! One run's dealings with its oracle: the cache, the budget and the counts.
 
+mod budget;
 mod memory;
 mod outliers;
 mod reliability;
@@ -13,14 +14,15 @@ use cfg_core::{RangeSet, Terminal, Terminals};
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
+pub(crate) use self::budget::Budgeted;
 use self::memory::{Answer, Memory};
 use self::reliability::Reliability;
 use crate::caveat::Caveat;
 use crate::error::Error;
-use crate::oracle::{Asking, Crash, Incidents, Membership, Outcome};
+use crate::oracle::{CachePolicy, Crash, Incidents, Membership, Outcome, outcomes};
 use crate::statistics::Statistics;
 use crate::trace::Event;
-use crate::word::{END, spell};
+use crate::word::{END, to_text};
 
 /// The most words in one batch, so that a run notices its limits and shows its progress.
 const BATCH: usize = 256;
@@ -45,7 +47,7 @@ pub struct Session<'a> {
     terminals: Terminals,
     observer: Option<Observer<'a>>,
     /// A count of queries, below the run's limit, that the work at hand must stay within.
-    pub(crate) ceiling: u64,
+    ceiling: u64,
     /// What is done to each word on its way to the cache and the oracle.
     pub(crate) rewriting: Option<Rewriting>,
     /// A word with any other letter is rejected without a query.
@@ -111,7 +113,7 @@ impl<'a> Session<'a> {
     /// # Errors
     /// If the oracle fails, or the session must stop.
     pub fn ask_all(&mut self, words: &[impl AsRef<[Terminal]>]) -> Result<Vec<bool>, Error> {
-        self.ask_in_batches(words, Asking::Once)
+        self.ask_in_batches(words, CachePolicy::Any)
     }
 
     /// Like [`ask_all`](Self::ask_all), but every distinct word of a batch reaches the oracle's
@@ -120,7 +122,7 @@ impl<'a> Session<'a> {
     /// # Errors
     /// If the oracle fails or changes an answer, or the session must stop.
     pub fn ask_fresh(&mut self, words: &[impl AsRef<[Terminal]>]) -> Result<Vec<bool>, Error> {
-        self.ask_in_batches(words, Asking::Fresh)
+        self.ask_in_batches(words, CachePolicy::Bypass)
     }
 
     /// Like [`ask`](Self::ask), but the oracle must give its answer twice. It is worth that for
@@ -135,13 +137,13 @@ impl<'a> Session<'a> {
         if self.known(word).is_none() {
             self.ask(word)?;
         }
-        Ok(self.ask_in_batches(&[word], Asking::Again)?[0])
+        Ok(self.ask_in_batches(&[word], CachePolicy::Confirmed)?[0])
     }
 
     fn ask_in_batches(
         &mut self,
         words: &[impl AsRef<[Terminal]>],
-        asking: Asking,
+        policy: CachePolicy,
     ) -> Result<Vec<bool>, Error> {
         let mut answers = Vec::with_capacity(words.len());
         while answers.len() < words.len() {
@@ -152,7 +154,7 @@ impl<'a> Session<'a> {
             let (mut new, mut places) =
                 (IndexSet::<&[Terminal], FxBuildHasher>::default(), Vec::new());
             for query in &queries {
-                let known = query.as_ref().map_or(Some(false), |query| self.recall(query, asking));
+                let known = query.as_ref().map_or(Some(false), |query| self.recall(query, policy));
                 if let (None, Some(query)) = (known, query) {
                     let (place, is_new) = new.insert_full(query);
                     self.statistics.cache_hits += u64::from(!is_new);
@@ -160,7 +162,7 @@ impl<'a> Session<'a> {
                 }
                 answers.push(known == Some(true));
             }
-            let obtained = self.obtain(&Vec::from_iter(new), asking)?;
+            let obtained = self.obtain(&Vec::from_iter(new), policy)?;
             places.into_iter().for_each(|(index, place)| answers[index] = obtained[place]);
             self.audit_when_due()?;
             self.meter.report(self.phase, self.size);
@@ -169,11 +171,11 @@ impl<'a> Session<'a> {
     }
 
     /// The remembered answer for `word`, if it will do.
-    fn recall(&mut self, word: &[Terminal], asking: Asking) -> Option<bool> {
-        let known = self.memory.get(word).filter(|known| match asking {
-            Asking::Once => true,
-            Asking::Again => known.is_confirmed,
-            Asking::Fresh => false,
+    fn recall(&mut self, word: &[Terminal], policy: CachePolicy) -> Option<bool> {
+        let known = self.memory.get(word).filter(|known| match policy {
+            CachePolicy::Any => true,
+            CachePolicy::Confirmed => known.is_confirmed,
+            CachePolicy::Bypass => false,
         });
         let answer = known?.is_accepted;
         self.statistics.cache_hits += 1;
@@ -183,11 +185,12 @@ impl<'a> Session<'a> {
 
     /// Gets and remembers the answers for distinct `words`. The first answer for a word stands,
     /// so that the learners always see one language.
-    fn obtain(&mut self, words: &[&[Terminal]], asking: Asking) -> Result<Vec<bool>, Error> {
+    fn obtain(&mut self, words: &[&[Terminal]], policy: CachePolicy) -> Result<Vec<bool>, Error> {
+        debug_assert_eq!(IndexSet::<_, FxBuildHasher>::from_iter(words).len(), words.len());
         let is_voting = self.is_voting();
-        let mut answers = if is_voting { self.vote(words)? } else { self.query(words, asking)? };
+        let mut answers = if is_voting { self.vote(words)? } else { self.query(words, policy)? };
         for (&word, answer) in words.iter().zip(&mut answers) {
-            let first = (asking != Asking::Once).then(|| self.memory.get(word)).flatten();
+            let first = (policy != CachePolicy::Any).then(|| self.memory.get(word)).flatten();
             if let Some(Answer { is_accepted, .. }) = first {
                 self.statistics.rechecks += 1;
                 if std::mem::replace(answer, is_accepted) != is_accepted {
@@ -203,7 +206,7 @@ impl<'a> Session<'a> {
     }
 
     /// Puts `words` to the oracle. Every query is paid for here.
-    fn query(&mut self, words: &[&[Terminal]], asking: Asking) -> Result<Vec<bool>, Error> {
+    fn query(&mut self, words: &[&[Terminal]], policy: CachePolicy) -> Result<Vec<bool>, Error> {
         let count = words.len() as u64;
         if count > 0 && self.meter.steps() + count > self.ceiling {
             return Err(Interrupt::Steps(self.ceiling).into());
@@ -212,11 +215,10 @@ impl<'a> Session<'a> {
         if words.is_empty() {
             return Ok(Vec::new());
         }
-        let (began, mut outcomes) = (Instant::now(), vec![Outcome::Rejected; words.len()]);
-        let consulted =
-            self.oracle.consult(words, asking, &mut |index, outcome| outcomes[index] = outcome);
+        let began = Instant::now();
+        let outcomes = outcomes(self.oracle, words, policy);
         self.statistics.oracle_time += began.elapsed();
-        consulted?;
+        let outcomes = outcomes?;
         self.statistics.queries += count;
         for (&word, outcome) in words.iter().zip(&outcomes) {
             self.incidents.record(outcome, word.len(), || self.terminals.join_bytes(word));
@@ -254,7 +256,7 @@ impl<'a> Session<'a> {
 
     /// Does `work` on words that `spell` turns into the oracle's letters. A word that it cannot
     /// spell is rejected without a query.
-    pub(crate) fn spelt<T>(
+    pub(crate) fn with_spelling<T>(
         &mut self,
         spell: impl Fn(&[Terminal]) -> Option<Vec<Terminal>> + 'static,
         work: impl FnOnce(&mut Self) -> T,
@@ -297,10 +299,9 @@ impl<'a> Session<'a> {
         self.incidents.crashes().into_iter()
     }
 
-    /// What the oracle has done that casts doubt on a grammar.
+    /// The caveats about the oracle's own behaviour.
     pub(crate) fn caveats(&self) -> Vec<Caveat> {
-        let text =
-            |input: &[u8]| self.spell(&self.terminals.split_bytes(input).unwrap_or_default());
+        let text = |input: &[u8]| self.text(&self.terminals.split_bytes(input).unwrap_or_default());
         let shortest = self.crashes().min_by_key(|crash| (crash.input.len(), &crash.input));
         let crashes = shortest.map(|crash| Caveat::Crashes {
             count: self.crashes().len(),
@@ -321,8 +322,8 @@ impl<'a> Session<'a> {
     }
 
     /// A word as text.
-    pub(crate) fn spell(&self, word: &[Terminal]) -> String {
-        spell(word, &self.terminals)
+    pub(crate) fn text(&self, word: &[Terminal]) -> String {
+        to_text(word, &self.terminals)
     }
 
     pub(crate) fn is_observed(&self) -> bool {

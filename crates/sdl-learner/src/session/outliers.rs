@@ -13,12 +13,12 @@ use super::memory::Memory;
 
 /// How many queries on each side of a word count as its variants.
 const WINDOW: usize = 4;
-/// An answer surprises if at least this share of its like have the other.
+/// An answer is an outlier if at least this share of the similar words have the other answer.
 const THRESHOLD: f64 = 0.5;
 
 #[derive(Debug, Default)]
 pub(super) struct Outliers {
-    /// That of each remembered word that has been looked at, in order.
+    /// The [`shape`] of each remembered word that has been looked at, in order.
     shapes: Vec<u64>,
     /// How many words of each shape were rejected, and accepted.
     counts: FxHashMap<u64, [u32; 2]>,
@@ -39,8 +39,8 @@ impl Outliers {
         found.into_iter().take(most).map(|(_, place)| place).collect()
     }
 
-    /// The share of the word's like that have the other answer. One more is counted as agreeing,
-    /// so that a larger group weighs more.
+    /// The share of similar words that have the other answer. One more is counted as agreeing, so
+    /// that a larger group weighs more.
     fn surprise(&self, memory: &Memory, place: usize) -> f64 {
         let share = |others: u32, all: u32| f64::from(others) / f64::from(all + 1);
         let [rejected, accepted] = self.counts[&self.shapes[place]];

@@ -11,8 +11,9 @@ use super::memory::Digest;
 use super::outliers::Outliers;
 use super::sequential_test::SequentialTest;
 use crate::caveat::Caveat;
+use crate::ending::unless_stopped;
 use crate::error::Error;
-use crate::oracle::{Asking, OracleError};
+use crate::oracle::{CachePolicy, OracleError};
 use crate::word::Word;
 
 /// One query in this many may go to a surprising answer, and this many more at the end.
@@ -22,6 +23,7 @@ const FINAL_AUDIT: u64 = 24;
 /// budget. This is the most that may have been spent.
 const LATEST_RESTART: f64 = 0.4;
 
+/// A session's checks on its oracle, and the voting that follows a failed one.
 #[derive(Debug)]
 pub(super) struct Reliability {
     /// The count of queries at which to audit next, unless the oracle is trusted.
@@ -59,10 +61,8 @@ impl Session<'_> {
         mut work: impl FnMut(&mut Self) -> Result<T, Error>,
     ) -> Result<T, Error> {
         self.reliability.is_tolerant = true;
-        let result = work(self).and_then(|value| match self.audit(FINAL_AUDIT) {
-            Ok(()) | Err(Error::Interrupted(_)) => Ok(value),
-            Err(error) => Err(error),
-        });
+        let result =
+            work(self).and_then(|value| unless_stopped(self.audit(FINAL_AUDIT)).map(|_| value));
         match result {
             Err(Error::Oracle(OracleError::Inconsistent { input, first })) if !self.is_voting() => {
                 self.reliability.voting =
@@ -95,7 +95,7 @@ impl Session<'_> {
             return Ok(());
         }
         self.oracle.distrust()?;
-        let (input, limits) = (self.spell(word), self.meter.limits());
+        let (input, limits) = (self.text(word), self.meter.limits());
         let steps = limits.steps.map(|most| self.meter.steps() as f64 / most as f64);
         let time = limits.time.map(|most| self.meter.elapsed().div_duration_f64(most));
         let is_late = steps.into_iter().chain(time).any(|spent| spent > LATEST_RESTART);
@@ -118,20 +118,21 @@ impl Session<'_> {
                 break;
             }
             let ballot: Vec<&[Terminal]> = open.iter().map(|&index| words[index]).collect();
-            let votes = self.query(&ballot, Asking::Fresh)?;
+            let votes = self.query(&ballot, CachePolicy::Bypass)?;
             self.statistics.rechecks += if round > 0 { votes.len() as u64 } else { 0 };
             let voting = self.reliability.voting.get_or_insert_default();
-            let mut hopeless = None;
+            let mut undecidable = None;
             let mut votes = votes.into_iter();
             open.retain(|&index| {
                 let vote = votes.next() == Some(true);
                 voting.vote(digests[index], vote);
-                hopeless = hopeless.or(voting.is_hopeless(digests[index]).then_some((index, vote)));
+                undecidable =
+                    undecidable.or(voting.is_undecidable(digests[index]).then_some((index, vote)));
                 voting.close(digests[index]).inspect(|&verdict| verdicts[index] = verdict).is_none()
             });
-            if let Some((index, last)) = hopeless {
+            if let Some((index, last)) = undecidable {
                 return Err(OracleError::Inconsistent {
-                    input: self.spell(words[index]),
+                    input: self.text(words[index]),
                     first: !last,
                 }
                 .into());
@@ -173,6 +174,7 @@ impl Session<'_> {
 
         let chosen: Vec<Word> =
             places.iter().filter_map(|&place| Some(words.get_index(place)?.0.to_vec())).collect();
-        self.obtain(&Vec::from_iter(chosen.iter().map(Vec::as_slice)), Asking::Again).map(drop)
+        self.obtain(&Vec::from_iter(chosen.iter().map(Vec::as_slice)), CachePolicy::Confirmed)
+            .map(drop)
     }
 }

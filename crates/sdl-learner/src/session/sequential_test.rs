@@ -52,7 +52,7 @@ impl SequentialTest {
     }
 
     /// Whether `word` has split the votes, and asking on is of no use.
-    pub(super) fn is_hopeless(&self, word: Digest) -> bool {
+    pub(super) fn is_undecidable(&self, word: Digest) -> bool {
         let [no, yes] = self.open.get(&word).copied().unwrap_or_default();
         let is_erratic = self.error_rate(true).max(self.error_rate(false)) > WORST_RATE;
         no.min(yes) > 0 && (is_erratic || no + yes > MOST_VOTES)

@@ -15,7 +15,7 @@ use crate::error::Error;
 use crate::letters::{self, Category};
 use crate::session::Session;
 use crate::testers::Alphabet;
-use crate::word::{END, Word};
+use crate::word::{self, END, Word};
 
 /// A letter is to blame if this percentage of the nonterminals rely on it. It takes more for a
 /// printable sign, which is likelier to be a feature than a quirk.
@@ -122,12 +122,12 @@ impl Concessions {
     }
 
     pub(super) fn caveats(&self, session: &Session) -> impl Iterator<Item = Caveat> + use<> {
-        let letters = session.spell(&Word::from_iter(self.left_out.iter()));
+        let letters = session.text(&Word::from_iter(self.left_out.iter()));
         let caveats = [
             (!letters.is_empty()).then_some(Caveat::LettersLeftOut { letters }),
             self.range_joint
                 .as_ref()
-                .map(|joint| Caveat::OrderedRanges { joint: session.spell(joint) }),
+                .map(|joint| Caveat::OrderedRanges { joint: session.text(joint) }),
             self.layout.as_ref().map(|_| Caveat::FixedSpacing),
         ];
         caveats.into_iter().flatten()
@@ -139,7 +139,7 @@ struct Pair([Range<usize>; 2]);
 
 impl Pair {
     fn all(word: &[Terminal]) -> Vec<Self> {
-        let mut numbers = letters::runs(word, |a, b| letters::is_digit(a) && letters::is_digit(b));
+        let mut numbers = word::runs(word, |a, b| letters::is_digit(a) && letters::is_digit(b));
         numbers.retain(|run| letters::is_digit(word[run.start]));
         let is_joined = |[first, second]: &&[Range<usize>; 2]| {
             let between = &word[first.end..second.start];
@@ -246,15 +246,14 @@ impl Layout {
         session: &mut Session,
     ) -> Result<Option<RangeSet>, Error> {
         let spaces = spaces(seed);
-        let joined =
-            Vec::from_iter(spaces.iter().map(|&at| letters::replace(seed, at..at + 1, &[])));
+        let joined = Vec::from_iter(spaces.iter().map(|&at| word::replace(seed, at..at + 1, &[])));
         let are_optional = session.ask_all(&joined)?;
         let mut fields = RangeSet::new();
-        let runs = letters::runs(seed, |a, b| letters::is_space(a) == letters::is_space(b));
+        let runs = word::runs(seed, |a, b| letters::is_space(a) == letters::is_space(b));
         for field in runs.into_iter().filter(|run| !letters::is_space(seed[run.start])) {
             for sign in alphabet.of(Category::Punctuation) {
                 // A sign that only joins its neighbours can do that twice.
-                let with = |part: &[Terminal]| letters::replace(seed, field.clone(), part);
+                let with = |part: &[Terminal]| word::replace(seed, field.clone(), part);
                 if session.ask(&with(&[sign]))? && !session.ask(&with(&[sign, '1'.into(), sign]))? {
                     fields = fields.union(&RangeSet::single(sign));
                 }

@@ -215,8 +215,8 @@ impl PracticalLearner {
                 letters::is_alphabetic(rule.letter) && letters::plainest(rule.letter) == rule.letter
             });
             let before = self.rules.context(site).left.pop().filter(|_| is_name);
-            let cue =
-                before.filter(|&l| letters::is_spelled(l) && letters::is_alphanumeric(word[0]));
+            let cue = before
+                .filter(|&l| letters::is_keyword_letter(l) && letters::is_alphanumeric(word[0]));
             let leaf = self.tree.split(nonterminal.leaf, &word, is_member, cue);
             self.rules[target].leaf = leaf;
         }

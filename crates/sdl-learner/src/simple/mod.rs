@@ -7,6 +7,7 @@
 //! cut, splits a class or splits a nonterminal. The models of true cuts are exact (his Lemma 7), so
 //! a true cut is never deleted.
 
+mod checkpoints;
 mod concessions;
 mod diagnose;
 mod naming;
@@ -26,7 +27,7 @@ use cfg_core::{RangeSet, SimpleGrammar, Terminal};
 
 pub(crate) use run::learn;
 pub use state::PracticalLearner;
-pub(crate) use task::{Effort, Ending, Outcome, Task};
+pub(crate) use task::{Effort, Outcome, Task};
 
 use crate::error::Error;
 use crate::protocol::{Hypothesis, Learner};

@@ -13,7 +13,7 @@ use rustc_hash::FxHashSet;
 use crate::error::Error;
 use crate::letters::{self, Category};
 use crate::session::Session;
-use crate::word::Word;
+use crate::word::{self, Word};
 
 /// Letters that are rarely special. The first is the plainest of its case, which tests prefer.
 const FRESH: [&[u8]; 2] = [b"zqjkwyvmhg", b"ZQJKWYVMHG"];
@@ -56,7 +56,7 @@ impl Naming {
             let mut free = Vec::new();
             for name in &names {
                 let letters = FRESH[usize::from(Category::of(seed[name.start]) == Category::Upper)];
-                if session.ask(&letters::replace(seed, name.clone(), &fresh(letters, 0)))? {
+                if session.ask(&word::replace(seed, name.clone(), &fresh(letters, 0)))? {
                     free.push(name.clone());
                 } else if naming.matched.is_none() {
                     naming.matched = Matched::detect(seed, name, &names, letters, session)?;
@@ -114,9 +114,8 @@ impl Naming {
             {
                 while used.contains(&text[..]) {
                     count += 1;
-                    text =
-                        letters::replace(&word[token.clone()], at..at + 1, &fresh(letters, count))
-                            .into();
+                    text = word::replace(&word[token.clone()], at..at + 1, &fresh(letters, count))
+                        .into();
                 }
             }
             renamed.extend_from_slice(&text);
@@ -222,5 +221,5 @@ fn fresh(letters: &[u8], index: usize) -> Word {
 
 fn substitute(word: &[Terminal], places: &[Range<usize>], name: impl Fn(usize) -> Word) -> Word {
     let places = places.iter().cloned().enumerate().rev();
-    places.fold(word.to_vec(), |word, (index, place)| letters::replace(&word, place, &name(index)))
+    places.fold(word.to_vec(), |word, (index, place)| word::replace(&word, place, &name(index)))
 }

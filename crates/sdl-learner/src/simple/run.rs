@@ -13,15 +13,17 @@ use rand::SeedableRng;
 use rand::seq::IndexedRandom;
 use rand_chacha::ChaCha8Rng;
 
+use super::checkpoints::Checkpoints;
 use super::concessions::Concessions;
 use super::naming::Naming;
 use super::state::PracticalLearner;
-use super::task::{Effort, Ending, Outcome, Task};
+use super::task::{Effort, Outcome, Task};
 use crate::caveat::Caveat;
-use crate::driver::{Budgeted, Checkpoints, Driver};
+use crate::driver::Driver;
+use crate::ending::Ending;
 use crate::error::Error;
 use crate::protocol::{Hypothesis, Learner};
-use crate::session::Session;
+use crate::session::{Budgeted, Session};
 use crate::testers::{Alphabet, Automaton, Depth, SeedTester, Tester, Testing};
 use crate::trace::Event;
 use crate::verdict::{Counterexample, Verdict};
@@ -104,7 +106,7 @@ pub(crate) fn learn(task: &Task, session: &mut Session) -> Result<Outcome, Error
         effort: task.effort,
         seed_queries: SEEDS_OF_SMALL + task.seeds.iter().map(|seed| seed.len() as u64).sum::<u64>(),
         largest: if task.effort == Effort::Thorough { usize::MAX } else { SMALL },
-        checkpoints: Checkpoints::new(),
+        checkpoints: Checkpoints::default(),
         passed: Vec::new(),
         verdict: Verdict::NoCounterexampleFound,
         naming: Naming::default(),
@@ -115,12 +117,8 @@ pub(crate) fn learn(task: &Task, session: &mut Session) -> Result<Outcome, Error
         tidied: None,
         seeded_size: None,
     };
-    let outcome = match run.within(task.queries, Run::learn) {
-        Ok(Some(ending)) => run.conclude(ending),
-        Ok(None) => run.conclude(Ending::Interrupted(Interrupt::Steps(task.queries))),
-        Err(Error::Interrupted(interrupt)) => run.conclude(Ending::Interrupted(interrupt)),
-        Err(error) => Err(error),
-    };
+    let ending = Ending::of(run.within(task.queries, Run::learn), task.queries);
+    let outcome = ending.and_then(|ending| run.conclude(ending));
     session.alphabet = outer;
     outcome
 }
@@ -133,7 +131,7 @@ struct Run<'r, 's> {
     largest: usize,
     /// The session's queries before this run.
     began: u64,
-    checkpoints: Checkpoints<Arc<Automaton>>,
+    checkpoints: Checkpoints,
     /// The most queries for learning the seeds in a [brief](Effort::Brief) run.
     seed_queries: u64,
     /// The suites that need not be written again, each with the hypothesis that passed it.
@@ -353,7 +351,7 @@ impl Run<'_, '_> {
             self.concessions.leave_out(letter);
         }
         *learner = PracticalLearner::from_seeds(learner.rules.terminals.clone(), &tester.seeds);
-        (self.checkpoints, self.examined_size) = (Checkpoints::new(), 0);
+        (self.checkpoints, self.examined_size) = (Checkpoints::default(), 0);
         self.rewrite_queries();
         Ok(true)
     }
@@ -382,11 +380,11 @@ impl Run<'_, '_> {
             .answers()
             .filter(|&(word, answer)| best.accepts(word) != answer && !is_explained(word, answer));
         if let Some((word, oracle)) = wrong.min_by_key(|(word, _)| word.len()) {
-            caveats.push(Caveat::StillWrong { input: session.spell(word), oracle });
+            caveats.push(Caveat::StillWrong { input: session.text(word), oracle });
         } else if let Some(Counterexample { word, positive }) = &self.driver.last_counterexample
             && !is_converged
         {
-            caveats.push(Caveat::Unsettled { input: session.spell(word), oracle: *positive });
+            caveats.push(Caveat::Unsettled { input: session.text(word), oracle: *positive });
         }
         caveats.extend(
             accepts_noise(&best, &self.tester.alphabet).then_some(Caveat::AcceptsNearlyEverything),
@@ -396,7 +394,7 @@ impl Run<'_, '_> {
 }
 
 /// Whether the hypothesis accepts 99% of the lines of random printable text.
-fn accepts_noise(hypothesis: &impl Hypothesis, alphabet: &Alphabet) -> bool {
+fn accepts_noise(hypothesis: &Automaton, alphabet: &Alphabet) -> bool {
     let mut letters: Word =
         alphabet.listed().filter(|letter| (0x20..0x7F).contains(letter)).collect();
     if letters.is_empty() {

@@ -1,10 +1,9 @@
 //! What a run of the simple learner from seeds is given, and what it gives back.
 
-use cfg_core::run::Interrupt;
 use cfg_core::{RangeSet, SimpleGrammar, Terminals};
 
 use crate::caveat::Caveat;
-use crate::verdict::Verdict;
+use crate::ending::Ending;
 use crate::word::Word;
 
 /// A language to learn letter by letter.
@@ -39,15 +38,4 @@ pub(crate) struct Outcome {
     pub(crate) grammar: SimpleGrammar,
     pub(crate) ending: Ending,
     pub(crate) caveats: Vec<Caveat>,
-}
-
-/// Why a run ended.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Ending {
-    /// No tester has a counterexample, which guarantees this much.
-    Converged(Verdict),
-    /// The hypothesis exploded, or counterexamples kept coming: the language is not small and simple.
-    GaveUp,
-    /// The task's queries ran out, or the whole run must stop.
-    Interrupted(Interrupt),
 }

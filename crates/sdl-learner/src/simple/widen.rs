@@ -13,7 +13,7 @@ use crate::error::Error;
 use crate::letters::{self, Category};
 use crate::session::Session;
 use crate::testers::{Alphabet, FREE_TEXT, scouts};
-use crate::word::{END, Word};
+use crate::word::{self, END, Word, word_of};
 
 /// How many rules of its first factor a rule tries on a series of another category.
 const SEPARATING_RULES: usize = 4;
@@ -109,10 +109,11 @@ impl PracticalLearner {
         let Rule { letter: leader, witness, barred, .. } = owner.rules[scan.index].clone();
         let neighbours = [owner.context.left.last(), witness.first()];
         let [before, after] = neighbours.map(|letter| letter.copied().map_or(0, letters::plainest));
-        let is_spelled = |letter: &&Terminal| letters::is_spelled(**letter);
-        let spelled = owner.context.left.iter().rev().take_while(is_spelled).count()
-            + witness.iter().chain(&owner.context.right).take_while(is_spelled).count();
-        let is_inside_keyword = is_spelled(&&leader) && scan.class.len() == 1 && spelled >= 2;
+        let is_keyword_letter = |letter: &&Terminal| letters::is_keyword_letter(**letter);
+        let spelled = owner.context.left.iter().rev().take_while(is_keyword_letter).count()
+            + witness.iter().chain(&owner.context.right).take_while(is_keyword_letter).count();
+        let is_inside_keyword =
+            is_keyword_letter(&&leader) && scan.class.len() == 1 && spelled >= 2;
 
         let is_first = self.tried.insert(vec![before, leader, after]);
         let companions = self.companions(leader).union(&scan.class);
@@ -234,7 +235,7 @@ impl PracticalLearner {
             return Ok(false);
         }
         for other in others.iter().rev().take(SEPARATING_RULES) {
-            let rest = letters::replace(&rule.witness, span.clone(), &other.word());
+            let rest = word::replace(&rule.witness, span.clone(), &other.word());
             let answers = owner.context.admits_each(
                 [scout, rule.letter].map(|first| [&[first], &rest[..]].concat()),
                 session,
@@ -352,7 +353,7 @@ impl PracticalLearner {
         });
         let has = |category| class.iter().take(0x80).any(|letter| Category::of(letter) == category);
         let scouts = FOREIGN_SCOUTS.iter().filter(|(category, _)| has(*category));
-        let scouts = scouts.flat_map(|(_, scouts)| letters::word(scouts));
+        let scouts = scouts.flat_map(|(_, scouts)| word_of(scouts));
         let short = members.ranges().filter(|range| range.end() - range.start() < LONGEST_STRAY);
         let strays = RangeSet::from_ranges(short);
         let scouts = scouts.chain(strays.iter().take(STRAY_SCOUTS)).chain(spread(&members, 2));

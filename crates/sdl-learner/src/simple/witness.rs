@@ -11,7 +11,7 @@ use crate::context::Context;
 use crate::error::Error;
 use crate::letters::{self, Category};
 use crate::session::Session;
-use crate::word::{END, Word};
+use crate::word::{self, END, Word};
 
 /// How many refutations of one piece are kept to try on new rules.
 const REFUTATIONS: usize = 3;
@@ -64,7 +64,7 @@ impl PracticalLearner {
                 kept == 0 || !self.mangles_keyword(&whole, offset + at..offset + at + deleted)
             });
             let mut candidates: Vec<Word> =
-                starts.map(|at| letters::replace(&word, at..at + deleted, &[])).collect();
+                starts.map(|at| word::replace(&word, at..at + deleted, &[])).collect();
             match context.admits_each(&candidates, session)?.iter().position(|&admitted| admitted) {
                 Some(index) => (word, kept) = (candidates.swap_remove(index), 0),
                 None => kept += 1,
@@ -80,9 +80,9 @@ impl PracticalLearner {
         else {
             return false;
         };
-        let is_spelled =
-            |at: usize| word.get(at).is_some_and(|&letter| letters::is_spelled(letter));
-        let is_inside = |at: usize| is_spelled(at - 1) && is_spelled(at);
+        let is_keyword_letter =
+            |at: usize| word.get(at).is_some_and(|&letter| letters::is_keyword_letter(letter));
+        let is_inside = |at: usize| is_keyword_letter(at - 1) && is_keyword_letter(at);
         let seam = [word[interval.start - 1], word.get(interval.end).copied().unwrap_or(END)];
         (is_inside(interval.start) || is_inside(interval.end))
             && seam[1] != END
@@ -128,7 +128,7 @@ impl PracticalLearner {
         let kept = self.rules.context(site).first(self.rules.piece(site), session)?;
         let kept = kept.filter(|&kept| kept < span.len()).expect("a piece fits its own context");
         let context = rule.context_of(&self.rules[site.head].context, 0..rule.witness.len());
-        let shorter = letters::replace(&rule.witness, span.start + kept..span.end, &[]);
+        let shorter = word::replace(&rule.witness, span.start + kept..span.end, &[]);
         let witness = self.minimise(shorter, &context, session)?;
         let rule = self.rules.rule_mut(site);
         (rule.factors, rule.witness, rule.widened) = (all_cuts(&witness), witness, false);
@@ -200,7 +200,7 @@ impl PracticalLearner {
         loop {
             let (rule, span) = (self.rules.rule(site), self.rules.factor(site).span.clone());
             let remainder = &rule.witness[span.start..];
-            let shared = letters::common_suffix(remainder, rest).min(remainder.len() - span.len());
+            let shared = word::common_suffix(remainder, rest).min(remainder.len() - span.len());
             let (piece, replacement) =
                 (&remainder[..remainder.len() - shared], &rest[..rest.len() - shared]);
             let known = self.refutations.entry(piece.to_vec()).or_default();
@@ -252,10 +252,10 @@ fn new_factor(witness: &[Terminal], span: Range<usize>) -> Factor {
 ///
 /// Witnesses of like rules then come out alike, and share their queries and refutations.
 fn plainer(word: &[Terminal], context: &Context, session: &mut Session) -> Result<Word, Error> {
-    let mut runs = letters::runs(word, |a, b| Category::of(a) == Category::of(b));
+    let mut runs = word::runs(word, |a, b| Category::of(a) == Category::of(b));
     runs.retain(|run| letters::is_alphanumeric(word[run.start]));
     let replace = |word: &[Terminal], run: &Range<usize>| {
-        letters::replace(word, run.clone(), &[letters::plainest(word[run.start])])
+        word::replace(word, run.clone(), &[letters::plainest(word[run.start])])
     };
     let are_free = context.admits_each(runs.iter().map(|run| replace(word, run)), session)?;
     let mut word = word.to_vec();

@@ -5,7 +5,7 @@ use cfg_core::run::{LimitExceeded, StopReason};
 use cfg_core::{Grammar, Parser};
 
 use super::choice::{Choice, Chooser};
-use super::table::Table;
+use super::short_words::ShortWords;
 use crate::error::Error;
 use crate::protocol::{Equivalence, Hypothesis};
 use crate::session::Session;
@@ -19,7 +19,7 @@ use crate::verdict::Verdict;
 #[derive(Clone, Debug)]
 pub struct Bounded {
     target: Parser,
-    table: Table,
+    short_words: ShortWords,
     chooser: Chooser,
 }
 
@@ -34,7 +34,7 @@ impl Bounded {
             return Err(LimitExceeded { what: "terminals in a bounded comparison", limit });
         }
         let (target, mut chooser) = (Parser::new(target), Chooser::new(choice, max_length));
-        Ok(Self { table: Table::new(&target, &mut chooser)?, target, chooser })
+        Ok(Self { short_words: ShortWords::new(&target, &mut chooser)?, target, chooser })
     }
 }
 
@@ -44,7 +44,7 @@ impl Equivalence for Bounded {
         hypothesis: &dyn Hypothesis,
         session: &mut Session,
     ) -> Result<Verdict, Error> {
-        if let Some(counterexample) = self.table.search(hypothesis, session.meter())? {
+        if let Some(counterexample) = self.short_words.search(hypothesis, session.meter())? {
             return Ok(Verdict::Counterexample(counterexample));
         }
         let (target, bound) = (self.target.grammar(), self.chooser.max_length);

@@ -11,7 +11,7 @@ use rand_chacha::ChaCha8Rng;
 use crate::error::Error;
 use crate::protocol::Hypothesis;
 use crate::verdict::Counterexample;
-use crate::word::Word;
+use crate::word::{self, Word};
 
 /// The most terminals in a counterexample. A shortest one can be exponentially long.
 const LONGEST: usize = 10_000;
@@ -102,8 +102,7 @@ impl Chooser {
                 let inner = tree.nodes().filter(|node| node.nonterminal().is_some());
                 let Some(node) = inner.choose(&mut self.rng) else { continue };
                 let Some(part) = self.rederive(node, grammar, &shortest, goal) else { continue };
-                let changed =
-                    [&word[..node.span().start], &part, &word[node.span().end..]].concat();
+                let changed = word::replace(&word, node.span(), &part);
                 if (before..=goal).contains(&changed.len()) && changed != word && is_wrong(&changed)
                 {
                     break changed;

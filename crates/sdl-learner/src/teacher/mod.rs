@@ -17,7 +17,7 @@ mod derivatives;
 mod exact;
 mod random_target;
 mod sampling;
-mod table;
+mod short_words;
 
 pub use bounded::Bounded;
 pub use chain::Chain;

@@ -4,6 +4,7 @@ use cfg_core::{Lead, Nonterminal, RangeSet, SimpleGrammar, SimpleRule, Terminal,
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
+/// How many grammars are drawn before a shape is given up.
 const ATTEMPTS: usize = 10_000;
 
 /// The shape of a random simple grammar.

@@ -3,7 +3,7 @@
 use super::alphabet::{Alphabet, FREE_TEXT};
 use super::automaton::Automaton;
 use super::chain::Tester;
-use crate::letters::Category;
+use crate::letters;
 
 /// The most that an allowance grows to.
 const MOST: usize = 6_400;
@@ -57,10 +57,7 @@ impl Allowance {
     /// By Laplace's rule of succession, the chance that n seeds miss something falls as
     /// 1 / (n + 1). They vouch for nothing once they are seen to have missed something.
     pub(super) fn on(mut self, automaton: &Automaton, alphabet: &Alphabet, seeds: usize) -> Self {
-        let is_unseen = |&letter: &_| {
-            matches!(Category::of(letter), Category::Punctuation | Category::Space)
-                && !alphabet.seen.contains(letter)
-        };
+        let is_unseen = |&letter: &_| letters::is_sign(letter) && !alphabet.seen.contains(letter);
         let mut narrow = automaton.rules().filter(|rule| rule.ascii_letters() < FREE_TEXT);
         let has_unseen_sign = narrow.any(|rule| rule.letters.iter().any(is_unseen));
         if !has_unseen_sign {

@@ -140,7 +140,7 @@ impl SeedTester {
     }
 
     /// Sets how many queries a conformance suite may make beyond its transitions. The other testers'
-    /// allowances are in proportion. More buy a stronger [`Guarantee`](crate::Guarantee).
+    /// allowances are in proportion. More buy a stronger [`Guarantee`](crate::report::Guarantee).
     #[must_use]
     pub fn allowance(mut self, queries: usize) -> Self {
         self.allowance = Allowance::new(queries);

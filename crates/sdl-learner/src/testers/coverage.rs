@@ -21,7 +21,7 @@ use smallvec::SmallVec;
 
 use super::automaton::{Automaton, Configuration, RuleId, Stack, Transition};
 use super::suite::Suite;
-use crate::letters::{self, Category};
+use crate::letters;
 use crate::protocol::Hypothesis;
 use crate::session::Session;
 use crate::word::Word;
@@ -429,10 +429,7 @@ fn pairs_in_loops(automaton: &Automaton, suite: &mut Suite) {
         let loops =
             automaton.transitions(state.top()).iter().filter(|rule| rule.is_loop(state.top()));
         for rule in loops.filter(|rule| rule.letters.len() > 1) {
-            let is_sign = |&letter: &Terminal| {
-                letter == rule.letter()
-                    || matches!(Category::of(letter), Category::Punctuation | Category::Space)
-            };
+            let is_sign = |&letter: &Terminal| letter == rule.letter() || letters::is_sign(letter);
             let signs = Word::from_iter(rule.letters.iter().copied().filter(is_sign));
             let pairs = (0..signs.len())
                 .flat_map(|first| (first..signs.len()).map(move |second| [first, second]));

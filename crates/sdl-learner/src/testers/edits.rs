@@ -8,7 +8,7 @@ use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxBuildHasher;
 
 use crate::letters::{self, BRACKETS, Category, DIVIDERS, SEPARATORS};
-use crate::word::Word;
+use crate::word::{self, Word, word_of};
 
 /// How many seeds are edited, and how long they may be.
 const MOST_SEEDS: usize = 32;
@@ -39,7 +39,8 @@ pub(super) fn swapped<'w>(sentences: impl Iterator<Item = &'w [Terminal]>) -> Ve
     let mut words = IndexMap::<_, _, FxBuildHasher>::default();
     for sentence in sentences {
         let is_keyword = |token: &Range<usize>| {
-            token.len() > 1 && sentence[token.clone()].iter().copied().all(letters::is_spelled)
+            token.len() > 1
+                && sentence[token.clone()].iter().copied().all(letters::is_keyword_letter)
         };
         for token in letters::tokens(sentence).into_iter().filter(is_keyword) {
             let signs = [sentence[..token.start].last(), sentence.get(token.end)];
@@ -51,7 +52,7 @@ pub(super) fn swapped<'w>(sentences: impl Iterator<Item = &'w [Terminal]>) -> Ve
     for ((_, here), (sentence, place)) in &words {
         for (word, there) in words.keys() {
             let unlike = here.iter().zip(there).filter(|(here, there)| here != there).count();
-            swaps.push((unlike, letters::replace(sentence, place.clone(), word)));
+            swaps.push((unlike, word::replace(sentence, place.clone(), word)));
         }
     }
     in_order(swaps)
@@ -85,8 +86,8 @@ fn listed(seed: &[Terminal]) -> Vec<Word> {
     let members = insides(seed).chain(std::iter::once(0..seed.len()));
     let doubled = |member: Range<usize>| {
         SEPARATORS.map(|separator| {
-            let more = [&letters::word(separator), &seed[member.clone()]].concat();
-            letters::replace(seed, member.end..member.end, &more)
+            let more = [&word_of(separator), &seed[member.clone()]].concat();
+            word::replace(seed, member.end..member.end, &more)
         })
     };
     members.flat_map(doubled).collect()
@@ -100,7 +101,7 @@ fn recased(seed: &[Terminal]) -> Vec<Word> {
         for case in [Category::Lower, Category::Upper] {
             let recase = |&letter: &Terminal| letters::in_case(letter, case);
             let part = Word::from_iter(seed[stretch.clone()].iter().map(recase));
-            edited.push(letters::replace(seed, stretch.clone(), &part));
+            edited.push(word::replace(seed, stretch.clone(), &part));
         }
     }
     edited
@@ -108,15 +109,13 @@ fn recased(seed: &[Terminal]) -> Vec<Word> {
 
 /// `seed` with a sign that it repeats left out or replaced throughout, and with no signs at all.
 fn redivided(seed: &[Terminal]) -> Vec<Word> {
-    let is_sign = |letter: &Terminal| {
-        matches!(Category::of(*letter), Category::Punctuation | Category::Space)
-    };
+    let is_sign = |letter: &Terminal| letters::is_sign(*letter);
     let mut edited = vec![seed.iter().copied().filter(|letter| !is_sign(letter)).collect()];
     for sign in IndexSet::<_, FxBuildHasher>::from_iter(seed.iter().copied().filter(is_sign)) {
         let fields = Vec::from_iter(seed.split(|&letter| letter == sign));
         if fields.len() > 2 {
             edited.push(fields.concat());
-            edited.extend(letters::word(DIVIDERS).iter().map(|divider| fields.join(divider)));
+            edited.extend(word_of(DIVIDERS).iter().map(|divider| fields.join(divider)));
         }
     }
     edited
@@ -145,19 +144,18 @@ fn abridged(seed: &[Terminal]) -> Vec<Word> {
     let cuts = |word: Range<usize>| {
         (word.start + 1..word.end).flat_map(move |at| [at..word.end, word.start..at])
     };
-    letters::words(seed).flat_map(cuts).map(|cut| letters::replace(seed, cut, &[])).collect()
+    letters::words(seed).flat_map(cuts).map(|cut| word::replace(seed, cut, &[])).collect()
 }
 
 /// `seed` with each run of a few tokens doubled, and deleted.
 fn stretched(seed: &[Terminal]) -> Vec<Word> {
-    let tokens = letters::runs(seed, |a, b| {
-        letters::is_alphanumeric(a) && Category::of(a) == Category::of(b)
-    });
+    let tokens =
+        word::runs(seed, |a, b| letters::is_alphanumeric(a) && Category::of(a) == Category::of(b));
     let runs = (1..=LONGEST_STRETCH).flat_map(|length| tokens.windows(length));
     let edit = |run: &[Range<usize>]| {
         let stretch = run[0].start..run[run.len() - 1].end;
         [2, 0].map(|copies| {
-            letters::replace(seed, stretch.clone(), &seed[stretch.clone()].repeat(copies))
+            word::replace(seed, stretch.clone(), &seed[stretch.clone()].repeat(copies))
         })
     };
     runs.flat_map(edit).collect()

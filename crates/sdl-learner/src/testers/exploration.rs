@@ -19,9 +19,9 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use super::alphabet::{Alphabet, FREE_TEXT, scouts};
 use super::automaton::{Automaton, Configuration, NAME_CLASS, SMALL_CLASS, Stack, Transition};
 use super::suite::Suite;
-use crate::letters::{self, BRACKETS, Category, DIVIDERS, SEPARATORS, plainest, word};
+use crate::letters::{self, BRACKETS, Category, DIVIDERS, SEPARATORS, plainest};
 use crate::protocol::Hypothesis;
-use crate::word::{END, Word};
+use crate::word::{self, END, Word, word_of};
 
 /// Control characters that some readers skip, besides the ends of their series.
 const SKIPPED_CONTROLS: &str = "\u{C}\u{1A}\u{1B}";
@@ -244,7 +244,7 @@ impl<'a> Plan<'a> {
         !self.automaton.has_choice(host.top())
             && [host.prefix.last(), rest.first()]
                 .iter()
-                .all(|letter| letter.is_some_and(|&letter| letters::is_spelled(letter)))
+                .all(|letter| letter.is_some_and(|&letter| letters::is_keyword_letter(letter)))
     }
 
     /// Sweeps for something that may be left out at `host`: white space, a sign, a suffix.
@@ -258,7 +258,7 @@ impl<'a> Plan<'a> {
             (0, false) => "zZ 1",
             _ => " ",
         };
-        self.add(least, host, word(usual), &[&shortest]);
+        self.add(least, host, word_of(usual), &[&shortest]);
         // Signs that stand for each other also combine, as in `<=` and `**`.
         if let Some(sign) = previous.filter(|&sign| Category::of(sign) == Category::Punctuation) {
             let kin = Word::from_iter(
@@ -276,7 +276,7 @@ impl<'a> Plan<'a> {
         let scouts = alphabet.series.iter().flat_map(|series| scouts(series));
         self.add(rank, host, scouts, &[&shortest]);
         let is_at_edge = previous.is_none() || shortest.is_empty();
-        self.add(rank + usize::from(!is_at_edge), host, word(SKIPPED_CONTROLS), &[&shortest]);
+        self.add(rank + usize::from(!is_at_edge), host, word_of(SKIPPED_CONTROLS), &[&shortest]);
         self.add(rank, host, previous.is_none().then_some('\u{FEFF}'.into()), &[&shortest]);
 
         // After a lone digit in a row of other things, a suffix or an exponent is not to be expected.
@@ -298,9 +298,9 @@ impl<'a> Plan<'a> {
             let is_inside = plainest(previous) == neighbours[1];
             let rank = rank + if is_inside { 2 } else { 0 };
             self.add(rank, host, alphabet.of(Category::Punctuation), &[&[previous], &shortest]);
-            let dividers = word(DIVIDERS).into_iter().filter(|_| follows_digit && !is_inside);
+            let dividers = word_of(DIVIDERS).into_iter().filter(|_| follows_digit && !is_inside);
             self.add(rank.max(1), host, dividers.clone(), &[&[previous; 2], &shortest]);
-            self.add(rank.max(1), host, dividers, &[&word("0"), &shortest]);
+            self.add(rank.max(1), host, dividers, &[&word_of("0"), &shortest]);
             self.add(
                 wordy.max(rank),
                 host,
@@ -351,7 +351,7 @@ impl<'a> Plan<'a> {
             let starts =
                 (0..prefix.len()).rev().filter(|&at| at == 0 || openings.contains(prefix[at - 1]));
             for start in starts.take(2) {
-                for separator in SEPARATORS.map(word) {
+                for separator in SEPARATORS.map(word_of) {
                     self.add_phrase(rank, host, &[&separator, &prefix[start..], shortest]);
                 }
             }
@@ -366,7 +366,8 @@ impl<'a> Plan<'a> {
             let rest = automaton.completion(&[host.below(), &atom.pushes].concat());
             for [open, close] in BRACKETS.map(|pair| pair.map(Terminal::from)) {
                 self.add(rank, host, [open], &[&[close], &rest]);
-                for inside in word("zZ1").into_iter().filter(|&plain| atom.class.contains(plain)) {
+                for inside in word_of("zZ1").into_iter().filter(|&plain| atom.class.contains(plain))
+                {
                     self.add(rank, host, [open], &[&[inside, close], &rest]);
                 }
             }
@@ -376,14 +377,14 @@ impl<'a> Plan<'a> {
         if rules.iter().any(|rule| rule.ascii_letters() >= FREE_TEXT) {
             let is_hole = |&sign: &Terminal| automaton.transition(&host.stack, sign).is_none();
             for hole in alphabet.of(Category::Punctuation).filter(is_hole).take(MOST_ESCAPES) {
-                for escaped in [vec![hole], word("n"), word("00")] {
+                for escaped in [vec![hole], word_of("n"), word_of("00")] {
                     self.add(rank, host, [hole], &[&escaped, shortest]);
                 }
             }
         } else if rules.iter().any(|rule| rule.size >= NAME_CLASS && rule.is_loop(host.top())) {
-            self.add(rank + 1, host, word(ESCAPES), &[&word("00"), shortest]);
+            self.add(rank + 1, host, word_of(ESCAPES), &[&word_of("00"), shortest]);
         } else if prefix.last() == Some(&'\\'.into()) && !shortest.is_empty() {
-            for digits in ["00", "0000", "00000000"].map(word) {
+            for digits in ["00", "0000", "00000000"].map(word_of) {
                 let names = alphabet.of(Category::Lower).chain(alphabet.of(Category::Upper));
                 self.add(rank, host, names, &[&digits, &shortest[1..]]);
             }
@@ -415,14 +416,14 @@ impl<'a> Plan<'a> {
             self.add(rank, state, alphabet.of(category), &[&shortest]);
             self.add(rank + usize::from(!is_name), state, alphabet.signs.clone(), &[&shortest]);
             self.add(rank + 2, state, alphabet.letters_and_signs(), &[&shortest]);
-            self.add(rank + 1, state, word("10"), &[&shortest]);
+            self.add(rank + 1, state, word_of("10"), &[&shortest]);
             if !is_name {
                 self.replace_before_others(state, rule, rank);
             }
             // One letter of a class may also begin something longer, as `F` does `F1`.
             if rule.size > SMALL_CLASS && !rule.is_loop(state.top()) {
                 let letters = Word::from_iter(rule.letters.iter().copied().take(0x80));
-                for next in word("zZ1") {
+                for next in word_of("zZ1") {
                     let rest = [&[next], &shortest[..]].concat();
                     self.sweeps.push(Sweep { rank, host: state, letters: letters.clone(), rest });
                 }
@@ -475,7 +476,7 @@ impl<'a> Plan<'a> {
                 rule.filter(|rule| rule.size <= SMALL_CLASS && !letters::is_digit(letter))
             {
                 let others = rule.representatives.iter().chain(rule.letters.last());
-                words.extend(others.map(|&other| letters::replace(rest, at..at + 1, &[other])));
+                words.extend(others.map(|&other| word::replace(rest, at..at + 1, &[other])));
             }
         }
         words

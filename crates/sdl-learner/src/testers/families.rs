@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 use cfg_core::Terminal;
 
 use crate::letters::{self, Category};
-use crate::word::Word;
+use crate::word::{self, Word, word_of};
 
 const FAMILIES: [&str; 12] = [
     "jan feb mar apr may jun jul aug sep sept oct nov dec \
@@ -31,7 +31,7 @@ const FAMILIES: [&str; 12] = [
 /// `sentences` with the relatives of a keyword in its place and in its case, once for each family
 /// between each two kinds of letter. A word of one letter counts only as the unit of a number.
 pub(super) fn relatives<'w>(sentences: impl Iterator<Item = &'w [Terminal]>) -> Vec<Word> {
-    let families = FAMILIES.map(|family| Vec::from_iter(family.split(' ').map(letters::word)));
+    let families = FAMILIES.map(|family| Vec::from_iter(family.split(' ').map(word_of)));
     let (mut seen, mut words) = (FxHashSet::default(), Vec::new());
     for sentence in sentences {
         for place in letters::words(sentence) {
@@ -46,8 +46,7 @@ pub(super) fn relatives<'w>(sentences: impl Iterator<Item = &'w [Terminal]>) -> 
                     && family.contains(&lower)
                     && seen.insert((index, around))
                 {
-                    let with =
-                        |word| letters::replace(sentence, place.clone(), &recased(word, cases));
+                    let with = |word| word::replace(sentence, place.clone(), &recased(word, cases));
                     words.extend(family.iter().map(Vec::as_slice).map(with));
                 }
             }

@@ -16,7 +16,7 @@ use rustc_hash::FxHashSet;
 
 use super::suite::Suite;
 use crate::letters;
-use crate::word::Word;
+use crate::word::{self, Word};
 
 /// Longer seeds only lend pieces.
 const LONGEST_HOST: usize = 200;
@@ -76,7 +76,7 @@ fn mutate(host: &[Terminal], donor: &[Terminal], rng: &mut impl Rng) -> (Word, R
         4 => (place, donor.to_vec()),
         _ => (place, donor[part].to_vec()),
     };
-    (letters::replace(host, replaced.clone(), &new), replaced.start..replaced.start + new.len())
+    (word::replace(host, replaced.clone(), &new), replaced.start..replaced.start + new.len())
 }
 
 /// A few letters, or a few neighbouring tokens.

@@ -6,8 +6,7 @@ use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 
 use super::automaton::Automaton;
-use crate::letters;
-use crate::word::{END, Word};
+use crate::word::{self, END, Word};
 
 /// The most letters before a rule that move with it: a keyword, and the clause before that.
 const LEAD_IN: usize = 24;
@@ -69,7 +68,7 @@ impl Substitutions {
 
     /// Notes that either phrase can stand between `prefix` and `rest`.
     fn add(&mut self, prefix: &[Terminal], [old, new]: [&Word; 2], rest: &[Terminal]) {
-        let shared = letters::common_suffix(old, new);
+        let shared = word::common_suffix(old, new);
         let ((old, common), new) = (old.split_at(old.len() - shared), &new[..new.len() - shared]);
         if old != new {
             let Neighbours { before, after } = entry(entry(&mut self.0, old), new);

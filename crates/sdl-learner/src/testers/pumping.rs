@@ -14,7 +14,7 @@ use super::automaton::{Automaton, Configuration};
 use crate::error::Error;
 use crate::letters;
 use crate::session::Session;
-use crate::word::Word;
+use crate::word::{self, Word};
 
 /// How often each cycle is repeated: past the usual limits of 64, 128 and 256.
 const REPEATS: usize = 300;
@@ -109,8 +109,8 @@ impl Cycle {
             to += self.opening.len();
         }
         let limit = FiniteLimit {
-            opening: session.spell(&self.opening),
-            closing: session.spell(&self.closing),
+            opening: session.text(&self.opening),
+            closing: session.text(&self.closing),
             most: (to - from) / self.opening.len(),
             is_overflow,
         };
@@ -129,7 +129,7 @@ impl Cycle {
         }
         let (word, start) = (self.word(most_turns), self.left.len() - before);
         let with = |digit: char, count| {
-            letters::replace(&word, start..start + width, &vec![digit.into(); count])
+            word::replace(&word, start..start + width, &vec![digit.into(); count])
         };
         let answers =
             session.ask_all(&[with('7', width / 2), with('9', width), with('0', width + 1)])?;

@@ -13,7 +13,7 @@ use crate::error::Error;
 use crate::letters;
 use crate::protocol::Hypothesis;
 use crate::session::Session;
-use crate::word::Word;
+use crate::word::{Word, word_of};
 
 /// A word this short is left to the learner.
 pub(super) const SHORT: usize = 24;
@@ -43,7 +43,7 @@ pub(super) fn missing_word(
     let (mut shrinker, mut failures) = (Shrinker::without_grammar(&text), 0);
     while word.len() > 2 * SHORT
         && (failures < PATIENCE || word.len() > LONGEST)
-        && let Some(candidate) = shrinker.candidate().map(letters::word)
+        && let Some(candidate) = shrinker.candidate().map(word_of)
     {
         // The learner has its own idea of a plain letter, so only shorter words are of use.
         if candidate.len() < word.len()

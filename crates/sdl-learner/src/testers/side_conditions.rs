@@ -12,7 +12,7 @@ use crate::error::Error;
 use crate::letters;
 use crate::protocol::Hypothesis;
 use crate::session::Session;
-use crate::word::Word;
+use crate::word::{self, Word};
 
 /// The most limits that are reported. One on the input's length shows in every loop.
 const MOST_LIMITS: usize = 4;
@@ -92,8 +92,7 @@ impl SideConditions {
         let Some(wildcard) = self.wildcard.filter(|_| word.len() <= LONGEST_LENGTHENED) else {
             return Ok(false);
         };
-        let lengthened =
-            (0..=word.len()).map(|at| (at, letters::replace(word, at..at, &[wildcard])));
+        let lengthened = (0..=word.len()).map(|at| (at, word::replace(word, at..at, &[wildcard])));
         let (places, words): (Vec<usize>, Vec<Word>) =
             lengthened.filter(|(_, word)| automaton.accepts(word)).unzip();
         let cures =

@@ -5,8 +5,9 @@ use cfg_core::{
 };
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
+use sdl_learner::report::Guarantee;
 use sdl_learner::teacher::RandomTarget;
-use sdl_learner::{Guarantee, Verdict, learn};
+use sdl_learner::{Verdict, learn};
 
 use crate::exact::assert_exact;
 use crate::oracle;

@@ -3,7 +3,7 @@ use std::fs;
 use cfg_core::TerminalKind::{Bytes, Chars};
 use cfg_core::run::Control;
 use sdl_learner::oracle::{
-    Asking, CacheError, Counted, OnTimeout, Program, QueryCache, Stored, sift,
+    CacheError, CachePolicy, Counted, OnTimeout, Program, QueryCache, Stored, sift,
 };
 use sdl_learner::{Error, Membership, OracleError, Session};
 
@@ -25,8 +25,9 @@ fn open_with(content: impl AsRef<[u8]>) -> (Lab, Result<QueryCache, CacheError>)
 #[test]
 fn a_rerun_repeats_only_its_spot_checks() {
     let (lab, (inputs, expected)) = (Lab::new(), numbered(300));
-    let confirm =
-        |program: &mut Program| program.consult(&[&word("0y")], Asking::Again, &mut |_, _| {});
+    let confirm = |program: &mut Program| {
+        program.consult(&[&word("0y")], CachePolicy::Confirmed, &mut |_, _| {})
+    };
     let mut program = lab.server().cache(open(&lab).unwrap());
     ask(&mut program, &inputs[..200]).unwrap();
     confirm(&mut program).unwrap();

@@ -52,3 +52,29 @@ fn rechecks_are_few_counted_and_within_the_budget() {
         assert_eq!(oracle.count(), budget);
     }
 }
+
+#[test]
+fn a_word_left_without_an_outcome_is_an_error() {
+    use cfg_core::Terminal;
+    use sdl_learner::oracle::{CachePolicy, Membership, Outcome, Sink};
+
+    /// Answers only the first word of each batch.
+    struct Forgetful;
+    impl Membership for Forgetful {
+        fn ask(&mut self, words: &[&[Terminal]]) -> Result<Vec<bool>, OracleError> {
+            self.ask_fresh(words)
+        }
+
+        fn consult(
+            &mut self,
+            _: &[&[Terminal]],
+            _: CachePolicy,
+            sink: Sink,
+        ) -> Result<(), OracleError> {
+            sink(0, Outcome::Accepted);
+            Ok(())
+        }
+    }
+    let error = sdl_learner::learn(["a", "b"], Forgetful).unwrap_err();
+    assert!(matches!(error, Error::Oracle(OracleError::Miscount { questions: 2, answers: 1 })));
+}

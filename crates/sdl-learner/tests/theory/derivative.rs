@@ -1,10 +1,10 @@
 use cfg_core::{Parser, SimpleGrammar, Terminal, TerminalKind};
 use proptest::prelude::*;
+use sdl_learner::learners::DerivativeLearner;
+use sdl_learner::protocol::{DerivativeEquivalence, PrefixMembership};
 use sdl_learner::target::{self, Algorithm, Options};
 use sdl_learner::teacher::{Derivatives, Exact, RandomTarget};
-use sdl_learner::{
-    DerivativeEquivalence, DerivativeLearner, Dialogue, Error, Learner, PrefixMembership, Verdict,
-};
+use sdl_learner::{Dialogue, Error, Learner, Verdict};
 
 use crate::{all_words, choices, config, derives, grammar, session, small_targets};
 

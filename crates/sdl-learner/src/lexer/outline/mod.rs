@@ -34,6 +34,7 @@ const DEEPER: &str = "\n                ";
 const LABEL: &str = "[0-9A-Z_a-z#x2D]+";
 
 /// The seeds of an outline, with the places of one key and of its value.
+#[derive(Clone)]
 pub(crate) struct Outline {
     texts: Vec<String>,
     key: Place,

@@ -102,7 +102,7 @@ enum StoredOutcome {
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub(super) enum Mark {
+pub(super) enum SectionMark {
     /// The rows below are this program's.
     Program(Option<Fingerprint>),
     /// So are those of the program above.
@@ -145,9 +145,9 @@ impl Sections {
             return self.read_row(input, reply, line);
         }
         let (program, mut entries) = match serde_json::from_slice(content).map_err(damaged)? {
-            Mark::Program(program) => (program, Entries::default()),
-            Mark::Adopted(program) => (Some(program), self.current().clone()),
-            Mark::Discarded => {
+            SectionMark::Program(program) => (program, Entries::default()),
+            SectionMark::Adopted(program) => (Some(program), self.current().clone()),
+            SectionMark::Discarded => {
                 self.current().clear();
                 return Ok(());
             }
@@ -210,7 +210,7 @@ impl CacheFile {
         self.write(&(input, reply))
     }
 
-    pub(super) fn mark(&mut self, mark: &Mark) -> Result<(), OracleError> {
+    pub(super) fn mark(&mut self, mark: &SectionMark) -> Result<(), OracleError> {
         if let Some(offset) = self.old_version.take() {
             // One byte is written whole or not at all, and the rest is valid in both versions.
             let upgrade = |mut file: File| {

@@ -12,12 +12,12 @@ use std::path::Path;
 use cfg_core::TerminalKind;
 
 pub use self::file::CacheError;
-use self::file::{CacheEntry, CacheFile, Entries, Mark, Sections};
+use self::file::{CacheEntry, CacheFile, Entries, SectionMark, Sections};
 pub(super) use self::fingerprint::Fingerprint;
 pub use self::fingerprint::files_named;
 pub use self::stored::Stored;
 use super::error::OracleError;
-use super::membership::{Asking, Sink};
+use super::membership::{CachePolicy, Sink};
 use super::outcome::Outcome;
 
 /// How many stored answers the oracle must confirm before the others are believed.
@@ -99,13 +99,13 @@ impl QueryCache {
         &mut self,
         source: &mut dyn AnswerSource,
         inputs: &[&str],
-        asking: Asking,
+        policy: CachePolicy,
         sink: Sink,
     ) -> Result<(), OracleError> {
         self.attach(source)?;
         let mut places = Vec::new();
         for (place, input) in inputs.iter().enumerate() {
-            match self.entries.get(*input).filter(|entry| self.settles(entry, asking, source)) {
+            match self.entries.get(*input).filter(|entry| self.settles(entry, policy, source)) {
                 Some(entry) => sink(place, entry.outcome.clone()),
                 None => places.push(place),
             }
@@ -115,7 +115,7 @@ impl QueryCache {
         let mut recorded = Ok(());
         source.run(&new, &mut |index, outcome| {
             if recorded.is_ok() {
-                recorded = self.record(new[index], &outcome, asking);
+                recorded = self.record(new[index], &outcome, policy);
             }
             sink(places[index], outcome);
         })?;
@@ -128,15 +128,16 @@ impl QueryCache {
             return Ok(());
         }
         self.entries.clear();
-        self.file.mark(&Mark::Discarded)
+        self.file.mark(&SectionMark::Discarded)
     }
 
-    /// A crash settles nothing: it may have been fixed since, in a file that nobody named.
-    fn settles(&self, entry: &CacheEntry, asking: Asking, source: &dyn AnswerSource) -> bool {
-        match (asking, &entry.outcome) {
-            (Asking::Fresh, _) => false,
+    /// Whether `entry` spares a query. A crash never does: it may have been fixed since, in a file
+    /// that the fingerprint does not cover.
+    fn settles(&self, entry: &CacheEntry, policy: CachePolicy, source: &dyn AnswerSource) -> bool {
+        match (policy, &entry.outcome) {
+            (CachePolicy::Bypass, _) => false,
             (_, Outcome::TimedOut) => source.rejects_on_timeout(),
-            (Asking::Again, _) if !entry.is_confirmed => false,
+            (CachePolicy::Confirmed, _) if !entry.is_confirmed => false,
             (_, &Outcome::Status(status)) => self.usual_status == Some(status),
             (_, outcome) => outcome.answer().is_some(),
         }
@@ -146,13 +147,13 @@ impl QueryCache {
         &mut self,
         input: &str,
         outcome: &Outcome,
-        asking: Asking,
+        policy: CachePolicy,
     ) -> Result<(), OracleError> {
         let outcome = outcome.answer().map_or_else(|| outcome.clone(), Outcome::from);
         let is_confirmed = match self.entries.get(input) {
             _ if self.is_distrusted => return Ok(()),
             Some(old) if old.outcome == outcome => {
-                if old.is_confirmed || asking != Asking::Again {
+                if old.is_confirmed || policy != CachePolicy::Confirmed {
                     return Ok(());
                 }
                 true
@@ -162,9 +163,9 @@ impl QueryCache {
                 (Some(_), None) => return Ok(()),
                 (Some(first), Some(_)) => {
                     self.distrust()?;
-                    // Whoever asks again compares the answers. Others have built on replayed
-                    // ones without knowing.
-                    let is_misled = self.has_replayed && asking == Asking::Fresh;
+                    // A caller that asks for a confirmation compares the two answers itself.
+                    // Any other has built on replayed answers, and must be told.
+                    let is_misled = self.has_replayed && policy == CachePolicy::Bypass;
                     let error = OracleError::Inconsistent { input: input.into(), first };
                     return if is_misled { Err(error) } else { Ok(()) };
                 }
@@ -201,13 +202,13 @@ impl QueryCache {
         let (author, is_adopted) =
             (author.cloned(), is_usable && !is_author && !entries.is_empty());
         if (is_author || is_adopted) && sections.latest().0 != author.as_ref() {
-            self.file.mark(&Mark::Program(author.clone()))?;
+            self.file.mark(&SectionMark::Program(author.clone()))?;
         }
         match (is_author, is_usable) {
             (true, true) => {}
-            (true, false) => self.file.mark(&Mark::Discarded)?,
-            _ if is_adopted => self.file.mark(&Mark::Adopted(before.clone()))?,
-            _ => self.file.mark(&Mark::Program(Some(before.clone())))?,
+            (true, false) => self.file.mark(&SectionMark::Discarded)?,
+            _ if is_adopted => self.file.mark(&SectionMark::Adopted(before.clone()))?,
+            _ => self.file.mark(&SectionMark::Program(Some(before.clone())))?,
         }
         if let Some(mut sections) = self.sections.take().filter(|_| is_usable) {
             self.entries = sections.take(&author);

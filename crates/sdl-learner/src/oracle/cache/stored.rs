@@ -7,7 +7,7 @@ use cfg_core::{Terminal, Terminals};
 
 use super::{AnswerSource, Fingerprint, QueryCache};
 use crate::oracle::error::OracleError;
-use crate::oracle::membership::{Asking, Membership, Sink, answers};
+use crate::oracle::membership::{CachePolicy, Membership, Sink, answers};
 
 /// An oracle over characters or bytes, whose answers last from one run to the next.
 ///
@@ -58,19 +58,19 @@ impl<M: Membership> Stored<M> {
 
 impl<M: Membership> Membership for Stored<M> {
     fn ask(&mut self, words: &[&[Terminal]]) -> Result<Vec<bool>, OracleError> {
-        answers(self, words, Asking::Once)
+        answers(self, words, CachePolicy::Any)
     }
 
     fn consult(
         &mut self,
         words: &[&[Terminal]],
-        asking: Asking,
+        policy: CachePolicy,
         sink: Sink,
     ) -> Result<(), OracleError> {
         let inputs: Vec<String> =
             words.iter().map(|word| Terminals::default().join(word)).collect();
         let inputs: Vec<&str> = inputs.iter().map(String::as_str).collect();
-        self.cache.consult(&mut self.source, &inputs, asking, sink)
+        self.cache.consult(&mut self.source, &inputs, policy, sink)
     }
 
     fn distrust(&mut self) -> Result<(), OracleError> {
@@ -92,6 +92,10 @@ impl<M: Membership> AnswerSource for InProcess<M> {
 
     fn run(&mut self, inputs: &[&str], sink: Sink) -> Result<(), OracleError> {
         let words: Vec<_> = inputs.iter().map(|input| Terminals::default().split(input)).collect();
-        self.oracle.consult(&Vec::from_iter(words.iter().map(Vec::as_slice)), Asking::Fresh, sink)
+        self.oracle.consult(
+            &Vec::from_iter(words.iter().map(Vec::as_slice)),
+            CachePolicy::Bypass,
+            sink,
+        )
     }
 }

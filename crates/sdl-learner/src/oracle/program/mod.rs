@@ -1,10 +1,10 @@
 //! A real program as an oracle.
 
 mod child;
+mod command;
 mod one_shot;
 mod pool;
 mod process;
-mod query;
 mod server;
 
 use std::collections::{BTreeSet, HashMap};
@@ -18,19 +18,19 @@ use cfg_core::{Terminal, TerminalKind, Terminals};
 use indexmap::IndexSet;
 
 use self::child::Spawner;
+use self::command::{CommandLine, Settings};
 use self::pool::{Protocol, Reply, WorkerPool};
-use self::query::{CommandLine, Settings};
 use super::cache::{AnswerSource, Fingerprint, QueryCache, files_named};
 use super::error::OracleError;
 use super::incidents::{Crash, Incidents, UnusualStatus};
-use super::membership::{Asking, Membership, Sink, answers, bytes_of};
+use super::membership::{CachePolicy, Membership, Sink, answers, bytes_of};
 use super::outcome::Outcome;
 
 /// A program that accepts or rejects inputs.
 ///
 /// It is given a great deal of generated text, so it must only parse its input, **never execute
 /// it**. Commands are split into words as a shell would split them, and run without a shell.
-/// Nothing is started before the first query, and nothing is left running after the drop.
+/// Nothing is started before the first query, and the drop kills whatever is still answering.
 ///
 /// ```
 /// use sdl_learner::oracle::{Membership, Program};
@@ -208,13 +208,13 @@ impl Program {
 
 impl Membership for Program {
     fn ask(&mut self, words: &[&[Terminal]]) -> Result<Vec<bool>, OracleError> {
-        answers(self, words, Asking::Once)
+        answers(self, words, CachePolicy::Any)
     }
 
     fn consult(
         &mut self,
         words: &[&[Terminal]],
-        asking: Asking,
+        policy: CachePolicy,
         sink: Sink,
     ) -> Result<(), OracleError> {
         let inputs = words.iter().map(|word| self.text(word)).collect::<Result<Vec<_>, _>>()?;
@@ -225,7 +225,7 @@ impl Membership for Program {
             sink(index, outcome);
         };
         let result = match &mut self.cache {
-            Some(cache) => cache.consult(&mut self.runner, &inputs, asking, &mut keep),
+            Some(cache) => cache.consult(&mut self.runner, &inputs, policy, &mut keep),
             None => self.runner.run(&inputs, &mut keep),
         };
 

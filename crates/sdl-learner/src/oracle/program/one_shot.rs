@@ -5,8 +5,8 @@ use std::io::{self, Seek, Write};
 use tempfile::NamedTempFile;
 
 use super::child::Descriptor;
+use super::command::{CommandLine, Settings};
 use super::process::{Process, outcome};
-use super::query::{CommandLine, Settings};
 use crate::oracle::error::OracleError;
 use crate::oracle::outcome::Outcome;
 

@@ -5,9 +5,9 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use super::command::{CommandLine, Settings};
 use super::one_shot;
-use super::query::{CommandLine, Settings};
-use super::server::{Closing, Server};
+use super::server::{ClosingServer, Server};
 use crate::oracle::error::OracleError;
 use crate::oracle::outcome::Outcome;
 
@@ -60,14 +60,14 @@ impl WorkerPool {
                 start_up: None,
             });
         }
-        let share = match self.protocol {
+        let chunk = match self.protocol {
             Protocol::OneShot => 1,
             Protocol::Lines if count <= 1 => inputs.len(),
             // Short enough that the workers finish together, long enough to hide a network.
             Protocol::Lines => (inputs.len() / count / 8).max(1),
         };
         let (next, failed) = (AtomicUsize::new(0), AtomicBool::new(false));
-        let batch = &Batch { inputs, settings, sink, share, next, failed };
+        let batch = &Batch { inputs, settings, sink, chunk, next, failed };
         let Some((first, others)) = self.workers[..count].split_first_mut() else { return Ok(()) };
         thread::scope(|scope| {
             let others: Vec<_> = (others.iter_mut())
@@ -88,16 +88,17 @@ impl WorkerPool {
 impl Drop for WorkerPool {
     fn drop(&mut self) {
         let servers = self.workers.drain(..).filter_map(|worker| worker.server);
-        Closing::finish(servers.map(Server::close).collect());
+        ClosingServer::finish(servers.map(Server::close).collect());
     }
 }
 
+/// What the workers share while they work on one batch.
 struct Batch<'a> {
     inputs: &'a [&'a str],
     settings: &'a Settings,
     sink: ReplySink<'a>,
     /// How many inputs a worker takes at a time.
-    share: usize,
+    chunk: usize,
     next: AtomicUsize,
     failed: AtomicBool,
 }
@@ -112,7 +113,7 @@ struct Worker {
 
 impl Worker {
     fn work(&mut self, batch: &Batch) -> Result<(), OracleError> {
-        let result = self.take_shares(batch);
+        let result = self.take_chunks(batch);
         if result.is_err() {
             batch.failed.store(true, Relaxed);
         }
@@ -123,10 +124,10 @@ impl Worker {
         result
     }
 
-    fn take_shares(&mut self, batch: &Batch) -> Result<(), OracleError> {
+    fn take_chunks(&mut self, batch: &Batch) -> Result<(), OracleError> {
         loop {
-            let start = batch.next.fetch_add(batch.share, Relaxed);
-            let end = (start + batch.share).min(batch.inputs.len());
+            let start = batch.next.fetch_add(batch.chunk, Relaxed);
+            let end = (start + batch.chunk).min(batch.inputs.len());
             if start >= end {
                 return Ok(());
             }

@@ -19,7 +19,8 @@ pub(super) const GRACE: Duration = Duration::from_secs(1);
 /// How many bytes from the end of standard error are kept for messages.
 const STDERR_KEPT: usize = 400;
 
-/// A running program. It and its descendants are killed when it exits or is dropped.
+/// A running program. When it exits, its process group is killed. If it is dropped before it has
+/// [finished](Self::finish), so is every descendant that the system lets us find.
 pub(super) struct Process {
     child: Arc<Child>,
     pub exit: Receiver<io::Result<ExitStatus>>,
@@ -50,7 +51,7 @@ impl Process {
     }
 
     /// The end of what a process that has exited wrote to its standard error.
-    pub(super) fn last_words(&self) -> String {
+    pub(super) fn stderr_tail(&self) -> String {
         self.stderr.recv_timeout(TICK).unwrap_or_else(|_| {
             // Only a descendant outside the process group can still hold the pipe open.
             self.child.kill_all();
@@ -58,10 +59,10 @@ impl Process {
         })
     }
 
-    /// Like [`last_words`](Self::last_words), and spares the drop its search for descendants.
+    /// Like [`stderr_tail`](Self::stderr_tail), and spares the drop its search for descendants.
     pub(super) fn finish(mut self) -> String {
         self.is_finished = true;
-        self.last_words()
+        self.stderr_tail()
     }
 }
 

@@ -7,8 +7,8 @@ use std::time::{Duration, Instant};
 
 use cfg_core::quoting::ascii_json_string;
 
+use super::command::{CommandLine, Settings};
 use super::process::{GRACE, Process, WaitError, outcome, receive};
-use super::query::{CommandLine, Settings};
 use crate::oracle::error::OracleError;
 use crate::oracle::outcome::Outcome;
 
@@ -76,7 +76,7 @@ impl Server {
                         command: self.command.text.clone(),
                         status,
                         input: input.into(),
-                        stderr: self.process.last_words(),
+                        stderr: self.process.stderr_tail(),
                     }),
                 },
             },
@@ -85,8 +85,8 @@ impl Server {
 
     /// Closes the server's input, so that it, or `ssh` on its behalf, can end in good order.
     /// The process is killed when the result is dropped.
-    pub(super) fn close(self) -> Closing {
-        Closing(self.process)
+    pub(super) fn close(self) -> ClosingServer {
+        ClosingServer(self.process)
     }
 
     fn nonsense(&self, input: &str, line: String) -> OracleError {
@@ -95,9 +95,9 @@ impl Server {
 }
 
 /// A server that has been told to end.
-pub(super) struct Closing(Process);
+pub(super) struct ClosingServer(Process);
 
-impl Closing {
+impl ClosingServer {
     /// Gives all of `servers` one grace period, then kills those that are left.
     pub(super) fn finish(servers: Vec<Self>) {
         let began = Instant::now();

@@ -1,17 +1,23 @@
-//! The learner for grammars whose nonterminals are known, after Angluin.
+//! The learner for grammars whose nonterminals are known (Angluin, "Learning k-bounded context-free
+//! grammars", 1987).
+//!
+//! A positive counterexample has a derivation in the target, some rule of which the hypothesis
+//! lacks. That rule is among the candidates that are added, and it is never removed, since
+//! diagnosis removes only incorrect rules. So there are at most as many positive counterexamples as
+//! the target has rules, and each negative one removes one of polynomially many candidates.
 
-mod asked;
 mod candidates;
-mod rules;
+mod model;
+mod productions;
 
 use cfg_core::parse::{EarleyChart, Label, ParseError};
 use cfg_core::{Grammar, Terminal};
 use model_theory::grammar::{Languages, Model, Production, Refutation, Strategy};
 use rustc_hash::FxHashSet;
 
-use self::asked::Asked;
-use self::candidates::{Room, markings};
-use self::rules::{Rules, Set};
+use self::candidates::{MemoryBudget, markings};
+use self::model::CachedModel;
+use self::productions::{ProductionSet, Set};
 use crate::error::Error;
 use crate::papers::backtrace::backtrace;
 use crate::protocol::{Hypothesis, Learner};
@@ -45,8 +51,8 @@ use crate::verdict::Counterexample;
 pub struct Angluin<M> {
     k: usize,
     strategy: Strategy,
-    asked: Asked<M>,
-    rules: Rules,
+    model: CachedModel<M>,
+    rules: ProductionSet,
     refuted: FxHashSet<Production>,
     last_refutation: Option<Refutation>,
 }
@@ -65,12 +71,12 @@ impl<M> Angluin<M> {
     /// The bytes that the rules may take.
     pub const DEFAULT_MEMORY: usize = 1 << 30;
 
-    /// A learner without rules. Of `outline` it sees only the kind of terminal, the nonterminals
+    /// A learner without rules. Of `signature` it sees only the kind of terminal, the nonterminals
     /// and the start symbol.
-    pub fn new(outline: &Grammar, k: usize, model: M) -> Self {
-        let (asked, rules) = (Asked::new(outline, model), Rules::new(outline));
+    pub fn new(signature: &Grammar, k: usize, model: M) -> Self {
+        let (model, rules) = (CachedModel::new(signature, model), ProductionSet::new(signature));
         let (strategy, refuted) = Default::default();
-        Self { k, strategy, asked, rules, refuted, last_refutation: None }
+        Self { k, strategy, model, rules, refuted, last_refutation: None }
     }
 
     /// Sets the order of diagnosis. The default is from the top down.
@@ -95,23 +101,25 @@ impl<M: Model<Error: std::error::Error + Send + Sync + 'static>> Angluin<M> {
         let all = self.rules.parser.grammar().terminals().all();
         if !word.iter().all(|&terminal| all.contains(terminal)) {
             let reason = "has a letter outside the alphabet";
-            return Err(Error::Unlearnable { word: session.spell(word), reason });
+            return Err(Error::Unlearnable { word: session.text(word), reason });
         }
         let limit = session.meter().limits().memory.unwrap_or(Self::DEFAULT_MEMORY);
-        let mut room = Room { needed: 0, limit };
-        self.productions().chain(&self.refuted).try_for_each(|rule| room.take(rule.body.len()))?;
+        let mut memory = MemoryBudget { needed: 0, limit };
+        self.productions()
+            .chain(&self.refuted)
+            .try_for_each(|rule| memory.add_rule(rule.body.len()))?;
 
-        let owners = self.asked.owners(word, &mut room, session)?;
+        let derivers = self.model.derivers(word, &mut memory, session)?;
         let mut new = Set::default();
         for start in 0..=word.len() {
-            let markings = markings(&word[start..], &owners[start..], self.k, room, session)?;
-            for (heads, bodies) in owners[start].iter().zip(markings) {
+            let markings = markings(&word[start..], &derivers[start..], self.k, memory, session)?;
+            for (heads, bodies) in derivers[start].iter().zip(markings) {
                 for (&head, body) in heads.iter().flat_map(|h| bodies.iter().map(move |b| (h, b))) {
                     let rule = Production { head, body: body.clone() };
                     let is_old =
                         self.refuted.contains(&rule) || self.rules.productions.contains(&rule);
                     if !is_old && *body != [Label::Nonterminal(head)] && new.insert(rule) {
-                        room.take(body.len())?;
+                        memory.add_rule(body.len())?;
                     }
                 }
             }
@@ -119,7 +127,7 @@ impl<M: Model<Error: std::error::Error + Send + Sync + 'static>> Angluin<M> {
         self.rules.productions.extend(new);
         self.rules.epoch += 1;
         self.rules.recompile();
-        let (nonterminals, productions) = (self.asked.names.len(), self.productions().len() as u64);
+        let (nonterminals, productions) = (self.model.names.len(), self.productions().len() as u64);
         session.announce("learning", nonterminals);
         session.emit(|| Event::Growth { nonterminals, productions });
         Ok(())
@@ -140,18 +148,18 @@ impl<M: Model<Error: std::error::Error + Send + Sync + 'static>> Learner for Ang
         match (self.rules.parser.tree(&word[..], &mut EarleyChart::default()), positive) {
             (Err(ParseError::Limit(limit)), _) => Err(limit.into()),
             (Err(_), true) if !session.ask(word)? => {
-                Err(Error::Contradiction { word: session.spell(word), member: false })
+                Err(Error::Contradiction { word: session.text(word), member: false })
             }
             (Err(_), true) => self.add_candidates(word, session),
             (Ok(tree), false) => {
-                let refutation = backtrace(&tree, &mut self.asked, self.strategy, session)?;
+                let refutation = backtrace(&tree, &mut self.model, self.strategy, session)?;
                 self.rules.productions.shift_remove(&refutation.production);
                 self.rules.recompile();
                 self.refuted.insert(refutation.production.clone());
                 self.last_refutation = Some(refutation);
                 Ok(())
             }
-            _ => Err(Error::NotACounterexample { word: session.spell(word), positive }),
+            _ => Err(Error::NotACounterexample { word: session.text(word), positive }),
         }
     }
 }

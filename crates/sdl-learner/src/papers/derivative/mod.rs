@@ -14,7 +14,7 @@
 //! refuted, so a row depends only on the target's top nonterminal: there are no more rows than
 //! the target has nonterminals. Each row is a nonterminal of the hypothesis.
 
-mod asked;
+mod teacher;
 
 use cfg_core::{
     Grammar, Lead, Nonterminal, Parser, RangeSet, SimpleGrammar, SimpleRule, Tail, Terminal,
@@ -23,7 +23,7 @@ use cfg_core::{
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxBuildHasher;
 
-use self::asked::Asked;
+use self::teacher::CachedTeacher;
 use crate::error::Error;
 use crate::protocol::{DerivativeEquivalence, Hypothesis, Learner, PrefixMembership};
 use crate::session::Session;
@@ -36,7 +36,8 @@ use crate::word::{END, Word};
 /// ```
 /// use cfg_core::{Grammar, Parser, run::Control};
 /// use sdl_learner::teacher::{Derivatives, Exact};
-/// use sdl_learner::{DerivativeLearner, Dialogue, Session, Verdict};
+/// use sdl_learner::learners::DerivativeLearner;
+/// use sdl_learner::{Dialogue, Session, Verdict};
 ///
 /// let target = "s ::= 'a' s 'b' | 'c'".parse::<Grammar>()?.determinise()?.without_needless_end_marker();
 /// let letters = "abc".chars().map(Into::into);
@@ -48,18 +49,19 @@ use crate::word::{END, Word};
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub struct DerivativeLearner<T> {
-    teacher: Asked<T>,
+    teacher: CachedTeacher<T>,
     alphabet: Word,
     experiments: IndexSet<Word, FxBuildHasher>,
-    hypothesis: Guess,
+    hypothesis: RowHypothesis,
 }
 
-struct Guess {
+struct RowHypothesis {
     grammar: SimpleGrammar,
     parser: Parser,
     rows: usize,
 }
 
+/// What the experiments show of the nonterminal that is on top after a prefix.
 #[derive(PartialEq, Eq, Hash)]
 struct Row {
     cut: usize,
@@ -86,9 +88,9 @@ impl<T: PrefixMembership + DerivativeEquivalence> DerivativeLearner<T> {
             SimpleGrammar::new(terminals, vec![Vec::new()]).expect("it has no rule to be wrong");
         Self {
             alphabet: alphabet.into_iter().chain(teacher.has_end_marker().then_some(END)).collect(),
-            teacher: Asked::new(teacher),
+            teacher: CachedTeacher::new(teacher),
             experiments: IndexSet::default(),
-            hypothesis: Guess { parser: Parser::from(&empty), grammar: empty, rows: 0 },
+            hypothesis: RowHypothesis { parser: Parser::from(&empty), grammar: empty, rows: 0 },
         }
     }
 
@@ -99,7 +101,10 @@ impl<T: PrefixMembership + DerivativeEquivalence> DerivativeLearner<T> {
     }
 
     /// Finds the rules of every row that the start reaches.
-    fn build(&mut self, session: &mut Session) -> Result<Result<Guess, Inconsistency>, Error> {
+    fn build(
+        &mut self,
+        session: &mut Session,
+    ) -> Result<Result<RowHypothesis, Inconsistency>, Error> {
         let mut rows = Rows::default();
         let start = match self.factor(&[], Word::new(), 0, &mut rows, session)? {
             Ok((start, _)) => start,
@@ -119,7 +124,7 @@ impl<T: PrefixMembership + DerivativeEquivalence> DerivativeLearner<T> {
         let grammar = SimpleGrammar::new(self.hypothesis.grammar.terminals().clone(), rules)
             .map_err(|_| Error::NotSimple)?
             .merged();
-        Ok(Ok(Guess { parser: Parser::from(&grammar), grammar, rows: rows.len() }))
+        Ok(Ok(RowHypothesis { parser: Parser::from(&grammar), grammar, rows: rows.len() }))
     }
 
     /// The rules of the nonterminal that starts after `prefix` and ends at `cut`.
@@ -165,16 +170,17 @@ impl<T: PrefixMembership + DerivativeEquivalence> DerivativeLearner<T> {
         loop {
             let whole = [prefix, &read].concat();
             let shortest = self.teacher.completion(&whole, session)?.cloned().unwrap_or_default();
-            let room = shortest.len().saturating_sub(level);
-            if room == 0 {
+            let remaining = shortest.len().saturating_sub(level);
+            if remaining == 0 {
                 return Ok(Ok((tail, read)));
             }
             let row = self.row(&whole, &shortest, session)?;
-            if row.cut > room {
+            if row.cut > remaining {
                 // What refutes the cut at `level` here also refutes the one after `prefix`.
-                let refuter = self.refuter(&whole, &shortest, room, session)?.unwrap_or_default();
+                let refuter =
+                    self.refuter(&whole, &shortest, remaining, session)?.unwrap_or_default();
                 let experiments =
-                    [&refuter[..], &shortest[..room]].map(|rest| [&read, rest].concat());
+                    [&refuter[..], &shortest[..remaining]].map(|rest| [&read, rest].concat());
                 return Ok(Err(Inconsistency(experiments.into())));
             }
             read.extend_from_slice(&shortest[..row.cut]);
@@ -235,7 +241,7 @@ impl<T: PrefixMembership + DerivativeEquivalence> Learner for DerivativeLearner<
         counterexample: &Counterexample,
         session: &mut Session,
     ) -> Result<(), Error> {
-        let marker = self.teacher.teacher.has_end_marker().then_some(END);
+        let marker = self.teacher.has_end_marker().then_some(END);
         let mut words = vec![Word::from_iter(counterexample.word.iter().copied().chain(marker))];
         self.hypothesis = loop {
             let known = self.experiments.len();
@@ -243,18 +249,18 @@ impl<T: PrefixMembership + DerivativeEquivalence> Learner for DerivativeLearner<
                 words.iter().flat_map(|word| (0..word.len()).map(|start| word[start..].to_vec())),
             );
             if self.experiments.len() == known {
-                let word = session.spell(&counterexample.word);
+                let word = session.text(&counterexample.word);
                 return Err(Error::Unlearnable {
                     word,
                     reason: "fits no simple grammar with the teacher's other answers",
                 });
             }
             match self.build(session)? {
-                Ok(guess) => break guess,
+                Ok(hypothesis) => break hypothesis,
                 Err(Inconsistency(experiments)) => words = experiments,
             }
         };
-        let Guess { grammar, rows, .. } = &self.hypothesis;
+        let RowHypothesis { grammar, rows, .. } = &self.hypothesis;
         let productions =
             || grammar.nonterminals().map(|head| grammar.rules_of(head).len() as u64).sum();
         session.emit(|| Event::Growth { nonterminals: *rows, productions: productions() });
@@ -262,7 +268,7 @@ impl<T: PrefixMembership + DerivativeEquivalence> Learner for DerivativeLearner<
     }
 }
 
-impl Hypothesis for Guess {
+impl Hypothesis for RowHypothesis {
     fn accepts(&self, word: &[Terminal]) -> bool {
         self.parser.accepts(word) == Ok(true)
     }

@@ -1,4 +1,11 @@
-//! Ishizaka's learner, as published.
+//! Ishizaka's learner, as published ("Polynomial time learning of simple deterministic languages",
+//! 1989).
+//!
+//! Each nonterminal in the derivation of a positive counterexample has a triple whose model is its
+//! language (Lemmas 7 and 11). All productions over the triples are added, so the target's are
+//! among them, and diagnosis never removes a correct one (Lemma 12). So each positive
+//! counterexample brings a nonterminal of the target for good (Lemma 14), and the negative ones are
+//! no more than the productions (Theorem 5).
 
 mod nonterminals;
 mod productions;
@@ -11,7 +18,7 @@ use self::nonterminals::Nonterminals;
 pub use self::nonterminals::Triple;
 use self::productions::Productions;
 use crate::error::Error;
-use crate::papers::backtrace::{AskedModel, backtrace};
+use crate::papers::backtrace::{QueriedModel, backtrace};
 use crate::protocol::{Hypothesis, Learner};
 use crate::session::Session;
 use crate::trace::Event;
@@ -117,7 +124,7 @@ impl Ishizaka {
             _ => None,
         };
         if let Some(reason) = fault {
-            return Err(Error::Unlearnable { word: session.spell(word), reason });
+            return Err(Error::Unlearnable { word: session.text(word), reason });
         }
 
         let triples = marked.len().saturating_mul(marked.len() - 1) / 2;
@@ -157,7 +164,7 @@ impl Learner for Ishizaka {
                 self.last_refutation = Some(refutation);
                 Ok(())
             }
-            _ => Err(Error::NotACounterexample { word: session.spell(word), positive }),
+            _ => Err(Error::NotACounterexample { word: session.text(word), positive }),
         }
     }
 }

@@ -4,7 +4,7 @@ use cfg_core::{Nonterminal, Terminal};
 
 use crate::context::Context;
 use crate::error::Error;
-use crate::papers::backtrace::AskedModel;
+use crate::papers::backtrace::QueriedModel;
 use crate::session::Session;
 use crate::word::Word;
 
@@ -84,7 +84,7 @@ impl Nonterminals {
     }
 }
 
-impl AskedModel for &Nonterminals {
+impl QueriedModel for &Nonterminals {
     fn contains(
         &mut self,
         nonterminal: Nonterminal,
@@ -100,7 +100,7 @@ impl AskedModel for &Nonterminals {
     fn name(&self, nonterminal: Nonterminal, session: &Session) -> String {
         match self.entry(nonterminal) {
             Some((Triple { r, s, t }, _)) => {
-                format!("{:?}", (session.spell(r), session.spell(s), session.spell(t)))
+                format!("{:?}", (session.text(r), session.text(s), session.text(t)))
             }
             None => "S".into(),
         }

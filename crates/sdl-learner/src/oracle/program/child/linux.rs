@@ -38,14 +38,16 @@ for sweep in 1 2; do for file in /proc/[0-9]*/stat; do
   case " $sessions " in *" $4 "*) kill -s KILL "${stat%% *}" ;; esac
 done; done"#;
 
-/// Starts children, and sees to it that none outlives this process, even after `SIGKILL`.
+/// Starts children, and has a watchdog process kill those that are left when this one dies, even of
+/// `SIGKILL`.
 #[derive(Default)]
 pub(crate) struct Spawner {
     /// `None` on a system with no shell.
     watchdog: OnceLock<Option<Arc<Watchdog>>>,
 }
 
-/// It stays a zombie until it is dropped, so that its number cannot pass to a stranger.
+/// A child process. It stays a zombie until it is dropped, so that its number cannot pass to
+/// another process that would then be killed in its place.
 pub(crate) struct Child {
     pid: Pid,
     watchdog: Option<Arc<Watchdog>>,
@@ -108,9 +110,11 @@ impl Drop for Child {
     }
 }
 
+/// The shell that runs [`WATCHDOG`], with the list of sessions that it is to kill.
 struct Watchdog {
     pid: Pid,
-    lifeline: Option<PipeWriter>,
+    /// The other end of its standard input, which the system closes when this process dies.
+lifeline: Option<PipeWriter>,
     /// A file, and not the pipe, so that the watchdog sleeps through the queries.
     list: File,
     sessions: Mutex<Vec<Pid>>,

@@ -1,10 +1,11 @@
 //! Where a grammar and a program disagree.
 
+use cfg_core::Grammar;
 use cfg_core::differential::{Judge, Options, Report, search};
-use cfg_core::{Grammar, Terminal};
 
 use crate::error::Error;
 use crate::oracle::Membership;
+use crate::word::word_of;
 
 /// Tests `oracle` against `grammar` in both directions, and gives one shrunk input for each kind
 /// of disagreement. The grammar is the first side.
@@ -36,14 +37,11 @@ pub fn check_with(
     search([Judge::grammar(grammar)?, judge(&mut oracle)], seeds, options)
 }
 
-/// No cache may answer, since the question is what the program does today.
-pub(crate) fn judge(oracle: &mut dyn Membership) -> Judge<'_, Error> {
+/// `oracle` as one side of a comparison. No cache may answer, since the question is what the
+/// program does today.
+pub(super) fn judge(oracle: &mut dyn Membership) -> Judge<'_, Error> {
     Judge::program(|texts: &[&str]| {
-        let words = Vec::from_iter(texts.iter().map(|text| word(text)));
+        let words = Vec::from_iter(texts.iter().map(word_of));
         Ok(oracle.ask_fresh(&Vec::from_iter(words.iter().map(Vec::as_slice)))?)
     })
-}
-
-pub(crate) fn word(text: &str) -> Vec<Terminal> {
-    text.chars().map(Terminal::from).collect()
 }

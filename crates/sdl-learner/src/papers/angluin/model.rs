@@ -4,57 +4,58 @@ use cfg_core::{Grammar, Nonterminal, Terminal};
 use model_theory::grammar::Model;
 use rustc_hash::FxHashMap;
 
-use super::candidates::{Owners, Room};
+use super::candidates::{MemoryBudget, SpanDerivers};
 use crate::error::Error;
 use crate::oracle::OracleError;
-use crate::papers::backtrace::AskedModel;
+use crate::papers::backtrace::QueriedModel;
 use crate::session::Session;
 use crate::trace::Event;
 use crate::word::Word;
 
 /// The teacher's model, with its answers so far.
 #[derive(Debug)]
-pub(super) struct Asked<M> {
+pub(super) struct CachedModel<M> {
     model: M,
     pub(super) names: Vec<String>,
     start: Nonterminal,
     answers: FxHashMap<(Nonterminal, Word), bool>,
 }
 
-impl<M> Asked<M> {
-    pub(super) fn new(outline: &Grammar, model: M) -> Self {
-        let names = outline.nonterminals().map(|n| outline.name(n).to_owned()).collect();
-        Self { model, names, start: outline.start(), answers: FxHashMap::default() }
+impl<M> CachedModel<M> {
+    pub(super) fn new(signature: &Grammar, model: M) -> Self {
+        let names = signature.nonterminals().map(|n| signature.name(n).to_owned()).collect();
+        Self { model, names, start: signature.start(), answers: FxHashMap::default() }
     }
 }
 
-impl<M: Model<Error: std::error::Error + Send + Sync + 'static>> Asked<M> {
-    pub(super) fn owners(
+impl<M: Model<Error: std::error::Error + Send + Sync + 'static>> CachedModel<M> {
+    /// Asks of each part of `word` which nonterminals derive it.
+    pub(super) fn derivers(
         &mut self,
         word: &[Terminal],
-        room: &mut Room,
+        memory: &mut MemoryBudget,
         session: &mut Session,
-    ) -> Result<Owners, Error> {
-        let mut owners = vec![Vec::new(); word.len() + 1];
-        for (start, row) in owners.iter_mut().enumerate() {
+    ) -> Result<SpanDerivers, Error> {
+        let mut derivers = vec![Vec::new(); word.len() + 1];
+        for (start, row) in derivers.iter_mut().enumerate() {
             for end in start..=word.len() {
                 let mut heads = Vec::new();
                 for nonterminal in (0..self.names.len()).map(Nonterminal::new) {
                     // A remembered answer is far smaller than a rule.
-                    room.needed += size_of_val(&word[start..end]);
+                    memory.needed += size_of_val(&word[start..end]);
                     if self.contains(nonterminal, &word[start..end], session)? {
                         heads.push(nonterminal);
                     }
                 }
-                room.take(0)?;
+                memory.add_rule(0)?;
                 row.push(heads);
             }
         }
-        Ok(owners)
+        Ok(derivers)
     }
 }
 
-impl<M: Model<Error: std::error::Error + Send + Sync + 'static>> AskedModel for Asked<M> {
+impl<M: Model<Error: std::error::Error + Send + Sync + 'static>> QueriedModel for CachedModel<M> {
     fn contains(
         &mut self,
         nonterminal: Nonterminal,

@@ -13,10 +13,12 @@ use crate::protocol::Hypothesis;
 use crate::verdict::Counterexample;
 use crate::word::Word;
 
+/// The longest list that is kept. A hypothesis that is right on all of it is parsed this often.
 const MOST_WORDS: u64 = 10_000;
 
+/// The short words with the target's answers, and how far a hypothesis is known to agree with them.
 #[derive(Clone, Debug)]
-pub(super) struct Table {
+pub(super) struct ShortWords {
     /// Every word over the target's terminals up to some length, in order of preference.
     words: Vec<Counterexample>,
     /// The places of the target's members.
@@ -28,7 +30,7 @@ pub(super) struct Table {
     cursor: usize,
 }
 
-impl Table {
+impl ShortWords {
     pub(super) fn new(target: &Parser, chooser: &mut Chooser) -> Result<Self, LimitExceeded> {
         let letters = RangeSet::from_ranges(target.grammar().classes().flat_map(RangeSet::ranges));
         let (mut words, mut longest) = (vec![Word::new()], 0..1);

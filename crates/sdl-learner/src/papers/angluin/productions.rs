@@ -11,15 +11,15 @@ use crate::protocol::Hypothesis;
 pub(super) type Set<T> = IndexSet<T, FxBuildHasher>;
 
 #[derive(Debug)]
-pub(super) struct Rules {
+pub(super) struct ProductionSet {
     pub(super) productions: Set<Production>,
     pub(super) parser: Earley,
     pub(super) epoch: u64,
 }
 
-impl Rules {
-    pub(super) fn new(outline: &Grammar) -> Self {
-        Self { productions: Set::default(), parser: compile(outline, []), epoch: 0 }
+impl ProductionSet {
+    pub(super) fn new(signature: &Grammar) -> Self {
+        Self { productions: Set::default(), parser: compile(signature, []), epoch: 0 }
     }
 
     pub(super) fn recompile(&mut self) {
@@ -27,7 +27,7 @@ impl Rules {
     }
 }
 
-impl Hypothesis for Rules {
+impl Hypothesis for ProductionSet {
     fn accepts(&self, word: &[Terminal]) -> bool {
         // Only a chart of over 15 GiB fails, and `refine` reports that of the same word.
         self.parser.accepts(word, &mut EarleyChart::default()) == Ok(true)
@@ -42,11 +42,14 @@ impl Hypothesis for Rules {
     }
 }
 
-/// A parser for `productions` over the symbols of `outline`.
-fn compile<'p>(outline: &Grammar, productions: impl IntoIterator<Item = &'p Production>) -> Earley {
-    let mut builder = GrammarBuilder::new(outline.terminals().clone());
-    for nonterminal in outline.nonterminals() {
-        builder.nonterminal(outline.name(nonterminal));
+/// A parser for `productions` over the symbols of `signature`.
+fn compile<'p>(
+    signature: &Grammar,
+    productions: impl IntoIterator<Item = &'p Production>,
+) -> Earley {
+    let mut builder = GrammarBuilder::new(signature.terminals().clone());
+    for nonterminal in signature.nonterminals() {
+        builder.nonterminal(signature.name(nonterminal));
     }
     for Production { head, body } in productions {
         let body: cfg_core::Body = (body.iter())
@@ -57,7 +60,7 @@ fn compile<'p>(outline: &Grammar, productions: impl IntoIterator<Item = &'p Prod
             .collect();
         builder.add(*head, body);
     }
-    let grammar = builder.build(outline.start()).expect("rules use only the outline's symbols");
+    let grammar = builder.build(signature.start()).expect("rules use only the signature's symbols");
     let unlimited = ParseLimits::NONE;
     Earley::new(&grammar).with_limits(unlimited)
 }

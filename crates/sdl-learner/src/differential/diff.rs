@@ -3,10 +3,11 @@
 use cfg_core::differential::{self, Report, search};
 use cfg_core::run::StopReason;
 
-use crate::check::{judge, word};
+use super::check::judge;
 use crate::error::Error;
 use crate::learn::{Learned, Options, learn_with};
-use crate::oracle::Membership;
+use crate::oracle::{CachePolicy, Membership, answers};
+use crate::word::word_of;
 
 /// The result of [`diff`].
 #[derive(Clone, Debug)]
@@ -86,8 +87,9 @@ fn learn_side(
     oracle: &mut impl Membership,
     options: &Options,
 ) -> Result<Option<Learned>, Error> {
-    let words = Vec::from_iter(seeds.iter().map(|seed| word(seed)));
-    let answers = oracle.ask(&Vec::from_iter(words.iter().map(Vec::as_slice)))?;
+    let words = Vec::from_iter(seeds.iter().map(word_of));
+    let answers =
+        answers(oracle, &Vec::from_iter(words.iter().map(Vec::as_slice)), CachePolicy::Any)?;
     let accepted = seeds.iter().zip(answers).filter(|&(_, is_accepted)| is_accepted);
     let accepted = Vec::from_iter(accepted.map(|(seed, _)| options.kind.encode(seed)));
     (!accepted.is_empty()).then(|| learn_with(accepted, oracle.by_ref(), options)).transpose()

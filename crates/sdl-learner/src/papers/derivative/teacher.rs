@@ -10,17 +10,22 @@ use crate::trace::Event;
 use crate::word::Word;
 
 /// The teacher, with its answers so far.
-pub(super) struct Asked<T> {
-    pub(super) teacher: T,
+pub(super) struct CachedTeacher<T> {
+    teacher: T,
     completions: FxHashMap<Word, Option<Word>>,
     comparisons: FxHashMap<[Word; 2], bool>,
 }
 
-impl<T: PrefixMembership + DerivativeEquivalence> Asked<T> {
+impl<T: PrefixMembership + DerivativeEquivalence> CachedTeacher<T> {
     pub(super) fn new(teacher: T) -> Self {
         Self { teacher, completions: FxHashMap::default(), comparisons: FxHashMap::default() }
     }
 
+    pub(super) fn has_end_marker(&self) -> bool {
+        self.teacher.has_end_marker()
+    }
+
+    /// The shortest word that follows `prefix` in the language, if any does.
     pub(super) fn completion(
         &mut self,
         prefix: &[Terminal],
