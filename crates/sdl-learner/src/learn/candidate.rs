@@ -6,7 +6,7 @@ use crate::caveat::Caveat;
 use crate::ending::Ending;
 use crate::good_turing::coverage;
 use crate::session::{Budgeted, Session};
-use crate::simple::Outcome;
+use crate::simple::SimpleResult;
 
 /// A language to learn.
 pub(super) struct Job<'a> {
@@ -41,7 +41,10 @@ pub(super) struct Candidate {
 }
 
 impl Candidate {
-    pub(super) fn of_simple(Outcome { grammar, ending, caveats }: Outcome, job: &Job) -> Self {
+    pub(super) fn of_simple(
+        SimpleResult { grammar, ending, caveats }: SimpleResult,
+        job: &Job,
+    ) -> Self {
         let raw = grammar.to_grammar();
         let coverage = (!matches!(ending, Ending::Converged(_))).then(|| {
             let parser = Parser::new(&raw);

@@ -1,10 +1,21 @@
 //! From a word that the hypothesis gets wrong to the one change that it calls for.
+//!
+//! The word is first narrowed to a *local counterexample*: a nonterminal, and a part of the word on
+//! which its rules and its model disagree. That is then followed down the rule for its first
+//! letter:
+//!
+//! 1. If there is no such rule, one is added.
+//! 2. If the model treats the letter otherwise than the rule's own, the class is split.
+//! 3. If the model does not split the rest at one of the rule's cuts, the cut is deleted.
+//! 4. Otherwise some factor's model and its nonterminal's rules disagree on a shorter word. If the
+//!    two models differ there, the word becomes a test of the tree, and splits the nonterminal. If
+//!    not, it is a shorter local counterexample, so the search ends.
 
 use cfg_core::parse::TreeBuilder;
 use cfg_core::{Nonterminal, RangeSet, Terminal};
 use model_theory::grammar::{Refutation, Strategy, diagnose};
 
-use super::rules::{START, Site};
+use super::rules::{FactorId, START};
 use super::state::PracticalLearner;
 use crate::context::Context;
 use crate::error::Error;
@@ -14,7 +25,7 @@ use crate::trace::{Change, Event};
 use crate::word::Word;
 
 /// A nonterminal, and a word on which its rules and its model disagree.
-type Dispute = (Nonterminal, Word);
+type LocalCounterexample = (Nonterminal, Word);
 
 /// A node of a parse that is still open.
 struct OpenNode {
@@ -31,9 +42,8 @@ impl PracticalLearner {
         word: &[Terminal],
         session: &mut Session,
     ) -> Result<(), Error> {
-        let dispute =
-            self.smallest_dispute(word, session)?.unwrap_or_else(|| (START, word.to_vec()));
-        self.settle(Some(dispute), session)
+        let local = self.localise(word, session)?.unwrap_or_else(|| (START, word.to_vec()));
+        self.repair_from(Some(local), session)
     }
 
     /// Sifts and repairs until every factor's nonterminal derives its piece, and so some word.
@@ -45,12 +55,13 @@ impl PracticalLearner {
             let underived = sites
                 .filter(|&site| !self.rules.derives(self.target(site), self.rules.piece(site)));
             let Some(site) = underived.min_by_key(|&site| self.rules.piece(site).len()) else {
+                debug_assert!(live.iter().all(|&head| self.rules[head].is_deterministic()));
                 self.size = live.len();
                 return Ok(());
             };
             let piece = self.rules.piece(site).to_vec();
-            let dispute = self.blame_factor(site, piece, session)?;
-            self.settle(dispute, session)?;
+            let local = self.blame_factor(site, piece, session)?;
+            self.repair_from(local, session)?;
         }
     }
 
@@ -63,17 +74,17 @@ impl PracticalLearner {
         });
     }
 
-    fn target(&self, site: Site) -> Nonterminal {
+    fn target(&self, site: FactorId) -> Nonterminal {
         self.rules.factor(site).target.expect("diagnosis follows sifting")
     }
 
     /// Parses `word`, and finds a small part of it on which rules and model disagree. If the
     /// hypothesis accepts it, that is Shapiro's contradiction backtracing.
-    fn smallest_dispute(
+    fn localise(
         &self,
         word: &[Terminal],
         session: &mut Session,
-    ) -> Result<Option<Dispute>, Error> {
+    ) -> Result<Option<LocalCounterexample>, Error> {
         let (mut stack, mut open) = (vec![START], Vec::<OpenNode>::new());
         let mut tree = TreeBuilder::new(START);
         for (at, &letter) in word.iter().enumerate() {
@@ -110,7 +121,7 @@ impl PracticalLearner {
         stack: &[Nonterminal],
         open: &[OpenNode],
         session: &mut Session,
-    ) -> Result<Option<Dispute>, Error> {
+    ) -> Result<Option<LocalCounterexample>, Error> {
         let failure = open.last().map_or(0, |node| node.start);
         for node in open.iter().rev() {
             let context = &self.rules[node.nonterminal].context;
@@ -134,39 +145,44 @@ impl PracticalLearner {
         Ok(None)
     }
 
-    /// Follows a dispute down the rules until something can be changed.
-    fn settle(&mut self, mut dispute: Option<Dispute>, session: &mut Session) -> Result<(), Error> {
-        while let Some((head, word)) = dispute {
-            dispute = self.blame_rule(head, &word, session)?;
+    /// Follows a local counterexample down the rules until something can be changed.
+    fn repair_from(
+        &mut self,
+        mut local: Option<LocalCounterexample>,
+        session: &mut Session,
+    ) -> Result<(), Error> {
+        while let Some((head, word)) = local {
+            local = self.blame_rule(head, &word, session)?;
+            debug_assert!(local.as_ref().is_none_or(|(_, part)| part.len() < word.len()));
         }
         Ok(())
     }
 
-    /// Changes the rule that `head` has for `word`, or passes the dispute on to a factor.
+    /// Changes the rule that `head` has for `word`, or returns a shorter local counterexample.
     fn blame_rule(
         &mut self,
         head: Nonterminal,
         word: &[Terminal],
         session: &mut Session,
-    ) -> Result<Option<Dispute>, Error> {
+    ) -> Result<Option<LocalCounterexample>, Error> {
         let owner = &self.rules[head];
         let (letter, mut rest) = (word[0], &word[1..]);
         let Some(rule) = owner.rule_for(letter) else {
             self.trace(Change::AddRule, head, word, session);
-            self.place(head, letter, rest, session)?;
+            self.add_letter(head, letter, rest, session)?;
             return Ok(None);
         };
         let is_member = !self.rules.derives(head, word);
-        let leader = owner.rules[rule].letter;
-        if leader != letter
-            && owner.context.contains(&[&[leader], rest].concat(), session)? != is_member
+        let representative = owner.rules[rule].letter;
+        if representative != letter
+            && owner.context.contains(&[&[representative], rest].concat(), session)? != is_member
         {
             self.trace(Change::SplitClass, head, word, session);
-            self.bar(head, rule, letter, rest, session)?;
+            self.split_class(head, rule, letter, rest, session)?;
             return Ok(None);
         }
 
-        let mut site = Site { head, rule, factor: 0 };
+        let mut site = FactorId { head, rule, factor: 0 };
         while site.factor + 1 < self.rules.rule(site).factors.len() {
             let derived = self.rules.prefix(self.target(site), rest);
             let modelled =
@@ -189,14 +205,14 @@ impl PracticalLearner {
         self.blame_factor(site, rest.to_vec(), session)
     }
 
-    /// The factor's model and its nonterminal's rules disagree on `word`: either the two models
-    /// differ, and the nonterminal splits, or the dispute is the nonterminal's own.
+    /// The factor's model and its nonterminal's rules disagree on `word`. Either the two models
+    /// differ, and the nonterminal splits, or `word` is a local counterexample for the nonterminal.
     fn blame_factor(
         &mut self,
-        site: Site,
+        site: FactorId,
         word: Word,
         session: &mut Session,
-    ) -> Result<Option<Dispute>, Error> {
+    ) -> Result<Option<LocalCounterexample>, Error> {
         let target = self.target(site);
         let nonterminal = &self.rules[target];
         let is_member = nonterminal.context.contains(&word, session)?;
@@ -206,64 +222,67 @@ impl PracticalLearner {
         if self.rules.factor(site).guessed {
             self.restart(site);
         } else if self.rules.context(site).contains(&word, session)? == is_member {
-            // No test would split two models that agree. The factor's lacks its own piece, then.
+            // No test would split two models that agree. The fault is then that the factor's model
+            // lacks the factor's own piece, because the witness was not minimal.
             self.shorten_witness(site, session)?;
         } else {
             self.trace(Change::SplitNonterminal, target, &word, session);
-            // Only names are split by keywords.
+            // A test that tells a name from the rest of a keyword matters only after the keyword's
+            // previous letter, which the hint records.
             let is_name = nonterminal.rules.iter().any(|rule| {
                 letters::is_alphabetic(rule.letter) && letters::plainest(rule.letter) == rule.letter
             });
             let before = self.rules.context(site).left.pop().filter(|_| is_name);
-            let cue = before
+            let hint = before
                 .filter(|&l| letters::is_keyword_letter(l) && letters::is_alphanumeric(word[0]));
-            let leaf = self.tree.split(nonterminal.leaf, &word, is_member, cue);
+            let leaf = self.tree.split(nonterminal.leaf, &word, is_member, hint);
             self.rules[target].leaf = leaf;
         }
         Ok(None)
     }
 
-    /// Takes `letter` out of a class, since `separator` tells it from the class's own letter.
-    pub(super) fn bar(
+    /// Takes `letter` out of a class, since `discriminator` tells it from the class's own letter.
+    pub(super) fn split_class(
         &mut self,
         head: Nonterminal,
         rule: usize,
         letter: Terminal,
-        separator: &[Terminal],
+        discriminator: &[Terminal],
         session: &mut Session,
     ) -> Result<(), Error> {
         let owner = &mut self.rules[head];
         let rule = &mut owner.rules[rule];
         let single = RangeSet::single(letter);
-        (rule.class, rule.barred) = (rule.class.difference(&single), rule.barred.union(&single));
+        (rule.class, rule.excluded) =
+            (rule.class.difference(&single), rule.excluded.union(&single));
         // If another of its category differs too, they most likely joined together by mistake.
         let category = Category::of(letter);
-        let scouts = rule
+        let probes = rule
             .class
             .iter()
             .take_while(|&other| other < 0x80)
             .filter(|&other| Category::of(other) == category);
-        let fellows = RangeSet::from_iter(scouts);
+        let fellows = RangeSet::from_iter(probes);
         if category != Category::of(rule.letter)
             && category.is_alphanumeric()
-            && let Some(scout) = fellows.nth(fellows.len() / 2)
+            && let Some(probe) = fellows.nth(fellows.len() / 2)
         {
             let answers = owner.context.admits_each(
-                [scout, rule.letter].map(|first| [&[first], separator].concat()),
+                [probe, rule.letter].map(|first| [&[first], discriminator].concat()),
                 session,
             )?;
             if answers[0] != answers[1] {
                 rule.class = rule.class.difference(&fellows);
             }
         }
-        let evidence = (separator.to_vec(), Category::of(letter));
-        if !rule.separators.contains(&evidence) {
-            rule.separators.push(evidence);
+        let evidence = (discriminator.to_vec(), Category::of(letter));
+        if !rule.discriminators.contains(&evidence) {
+            rule.discriminators.push(evidence);
             rule.widened = false;
         }
-        for rest in [rule.witness.clone(), separator.to_vec()] {
+        for rest in [rule.witness.clone(), discriminator.to_vec()] {
             if owner.context.admits(&[&[letter], &rest[..]].concat(), session)? {
-                return self.place(head, letter, &rest, session);
+                return self.add_letter(head, letter, &rest, session);
             }
         }
         Ok(())

@@ -1,16 +1,27 @@
 //! The learner of simple deterministic grammars, and its run from seeds.
 //!
-//! As in Ishizaka's algorithm (1989), a nonterminal stands for the model of a context, which
-//! membership queries can test. Where he adds every possible rule, this learner takes one shortest
-//! word for each nonterminal and letter, cuts it at every position, and sifts the pieces through a
-//! discrimination tree (Kearns and Vazirani, 1994). A counterexample then adds a rule, deletes a
-//! cut, splits a class or splits a nonterminal. The models of true cuts are exact (his Lemma 7), so
-//! a true cut is never deleted.
+//! As in Ishizaka's algorithm (1989), a nonterminal stands for the *model* of a
+//! [context](crate::context::Context), which membership queries can test. Where he adds every
+//! possible rule, this learner guesses one for each nonterminal and letter, and corrects it on
+//! evidence:
+//!
+//! - A *witness* is what follows the rule's letter in one shortest word of the model.
+//! - A *cut* is a position in the witness at which one nonterminal of the rule is taken to end and
+//!   the next to begin. A new rule is [cut at every position](witness).
+//! - A *factor* is the part between two cuts. It is [sifted](sift) through a discrimination tree
+//!   (Kearns and Vazirani, 1994) to find its nonterminal.
+//! - A rule's *class* holds the letters that behave as its own does, which [`widen`] finds. A
+//!   *discriminator* is a suffix that told another letter from it.
+//!
+//! A counterexample is [diagnosed](diagnose), and then adds a rule, deletes a cut, splits a class
+//! or splits a nonterminal. The models of true cuts are exact (his Lemma 7), so a true cut is never
+//! deleted. Each change adds a rule for a letter without one, or refines a partition, so
+//! counterexamples of bounded length allow only finitely many.
 
 mod checkpoints;
-mod concessions;
 mod diagnose;
-mod naming;
+mod renaming;
+mod restrictions;
 mod rules;
 mod run;
 mod sift;
@@ -27,7 +38,7 @@ use cfg_core::{RangeSet, SimpleGrammar, Terminal};
 
 pub(crate) use run::learn;
 pub use state::PracticalLearner;
-pub(crate) use task::{Effort, Outcome, Task};
+pub(crate) use task::{Effort, SimpleResult, Task};
 
 use crate::error::Error;
 use crate::protocol::{Hypothesis, Learner};
@@ -43,7 +54,7 @@ impl PracticalLearner {
     }
 
     /// For each letter, how many nonterminals of the hypothesis have it in a context or witness.
-    pub(crate) fn reliance(&self) -> BTreeMap<Terminal, usize> {
+    pub(crate) fn letter_usage(&self) -> BTreeMap<Terminal, usize> {
         let mut counts = BTreeMap::new();
         for owner in self.rules.live().into_iter().map(|head| &self.rules[head]) {
             let words = owner

@@ -20,36 +20,36 @@ pub(super) const START: Nonterminal = SimpleGrammar::START;
 
 /// Every nonterminal made so far. Those that the start reaches are the hypothesis.
 #[derive(Clone, Debug)]
-pub(super) struct Rules {
+pub(super) struct WitnessedGrammar {
     pub(super) terminals: Terminals,
-    nonterminals: Vec<Entry>,
+    nonterminals: Vec<Definition>,
     /// The hypothesis as a grammar, until a nonterminal is changed.
     simple: OnceLock<SimpleGrammar>,
 }
 
 /// What is known of a nonterminal, which stands for the model of its context.
 #[derive(Clone, Debug)]
-pub(super) struct Entry {
+pub(super) struct Definition {
     pub(super) context: Context,
     pub(super) leaf: NodeId,
     /// Their classes are disjoint, which keeps every hypothesis simple.
-    pub(super) rules: Vec<Rule>,
+    pub(super) rules: Vec<WitnessedRule>,
 }
 
 /// `class · factors`, learned from the one word `letter · witness` of the head's model.
 #[derive(Clone, Debug)]
-pub(super) struct Rule {
+pub(super) struct WitnessedRule {
     pub(super) letter: Terminal,
     /// The letters that are taken to behave as `letter` does.
     pub(super) class: RangeSet,
     /// Letters that were found not to.
-    pub(super) barred: RangeSet,
-    /// Continuations that showed it, each with the category of the letter that it barred.
-    pub(super) separators: Vec<(Word, Category)>,
+    pub(super) excluded: RangeSet,
+    /// Suffixes that showed it, each with the category of the letter that it excluded.
+    pub(super) discriminators: Vec<(Word, Category)>,
     /// No interval can be deleted from it, which makes the models of true factors exact.
     pub(super) witness: Word,
     pub(super) factors: Vec<Factor>,
-    /// Whether the class has been tried against the alphabet since the last separator.
+    /// Whether the class has been tried against the alphabet since the last discriminator.
     pub(super) widened: bool,
 }
 
@@ -61,30 +61,38 @@ pub(super) struct Factor {
     pub(super) node: NodeId,
     /// Whether it skipped a test on the way.
     pub(super) guessed: bool,
-    /// Whether a guess has failed it, so that it skips no test again.
-    pub(super) is_wary: bool,
+    /// Whether skipping has once led it astray, so that it skips no test again.
+    pub(super) takes_every_test: bool,
     pub(super) target: Option<Nonterminal>,
 }
 
 /// The address of a factor.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Site {
+pub(super) struct FactorId {
     pub(super) head: Nonterminal,
     pub(super) rule: usize,
     pub(super) factor: usize,
 }
 
-impl Entry {
+impl Definition {
     pub(super) fn new(context: Context, leaf: NodeId) -> Self {
         Self { context, leaf, rules: Vec::new() }
     }
 
+    /// Whether no letter has two rules.
+    pub(super) fn is_deterministic(&self) -> bool {
+        self.rules.iter().enumerate().all(|(index, rule)| {
+            self.rules[..index].iter().all(|earlier| earlier.class.is_disjoint(&rule.class))
+        })
+    }
+
+    /// The position of the rule whose class has `letter`.
     pub(super) fn rule_for(&self, letter: Terminal) -> Option<usize> {
         self.rules.iter().position(|rule| rule.class.contains(letter))
     }
 }
 
-impl Rule {
+impl WitnessedRule {
     /// The word that the rule was learned from.
     pub(super) fn word(&self) -> Word {
         [&[self.letter], &self.witness[..]].concat()
@@ -96,71 +104,80 @@ impl Rule {
         head.narrow(&before, &self.witness[span.end..])
     }
 
+    /// Whether the factors cover the witness, in order and without a gap.
+    pub(super) fn is_factored(&self) -> bool {
+        let follow = |end: usize, Factor { span, .. }: &Factor| {
+            (span.start == end && !span.is_empty()).then_some(span.end)
+        };
+        self.factors.iter().try_fold(0, follow) == Some(self.witness.len())
+    }
+
+    /// The nonterminals of the factors that have been sifted.
     pub(super) fn tail(&self) -> impl DoubleEndedIterator<Item = Nonterminal> {
         self.factors.iter().filter_map(|factor| factor.target)
     }
 }
 
-impl Index<Nonterminal> for Rules {
-    type Output = Entry;
+impl Index<Nonterminal> for WitnessedGrammar {
+    type Output = Definition;
 
-    fn index(&self, nonterminal: Nonterminal) -> &Entry {
+    fn index(&self, nonterminal: Nonterminal) -> &Definition {
         &self.nonterminals[nonterminal.index()]
     }
 }
 
-impl IndexMut<Nonterminal> for Rules {
-    fn index_mut(&mut self, nonterminal: Nonterminal) -> &mut Entry {
+impl IndexMut<Nonterminal> for WitnessedGrammar {
+    fn index_mut(&mut self, nonterminal: Nonterminal) -> &mut Definition {
         self.simple.take();
         &mut self.nonterminals[nonterminal.index()]
     }
 }
 
-impl Rules {
-    pub(super) fn new(terminals: Terminals, start: Entry) -> Self {
+impl WitnessedGrammar {
+    pub(super) fn new(terminals: Terminals, start: Definition) -> Self {
         Self { terminals, nonterminals: vec![start], simple: OnceLock::new() }
     }
 
     /// Adds a nonterminal, which nothing reaches yet.
-    pub(super) fn add(&mut self, entry: Entry) -> Nonterminal {
+    pub(super) fn add(&mut self, entry: Definition) -> Nonterminal {
         self.nonterminals.push(entry);
         Nonterminal::new(self.nonterminals.len() - 1)
     }
 
     /// The rules of every nonterminal, whether or not the start reaches it.
-    pub(super) fn all(&self) -> impl Iterator<Item = &Rule> {
+    pub(super) fn all(&self) -> impl Iterator<Item = &WitnessedRule> {
         self.nonterminals.iter().flat_map(|entry| &entry.rules)
     }
 
-    pub(super) fn rule(&self, site: Site) -> &Rule {
+    pub(super) fn rule(&self, site: FactorId) -> &WitnessedRule {
         &self[site.head].rules[site.rule]
     }
 
-    pub(super) fn rule_mut(&mut self, site: Site) -> &mut Rule {
+    pub(super) fn rule_mut(&mut self, site: FactorId) -> &mut WitnessedRule {
         &mut self[site.head].rules[site.rule]
     }
 
-    pub(super) fn factor(&self, site: Site) -> &Factor {
+    pub(super) fn factor(&self, site: FactorId) -> &Factor {
         &self.rule(site).factors[site.factor]
     }
 
-    pub(super) fn factor_mut(&mut self, site: Site) -> &mut Factor {
+    pub(super) fn factor_mut(&mut self, site: FactorId) -> &mut Factor {
         &mut self.rule_mut(site).factors[site.factor]
     }
 
     /// The factor's stretch of its witness.
-    pub(super) fn piece(&self, site: Site) -> &[Terminal] {
+    pub(super) fn piece(&self, site: FactorId) -> &[Terminal] {
         &self.rule(site).witness[self.factor(site).span.clone()]
     }
 
-    pub(super) fn context(&self, site: Site) -> Context {
+    pub(super) fn context(&self, site: FactorId) -> Context {
         let head = &self[site.head].context;
         self.rule(site).context_of(head, self.factor(site).span.clone())
     }
 
-    pub(super) fn sites(&self, head: Nonterminal) -> impl Iterator<Item = Site> {
+    pub(super) fn sites(&self, head: Nonterminal) -> impl Iterator<Item = FactorId> {
         (self[head].rules.iter().enumerate()).flat_map(move |(rule, r)| {
-            (0..r.factors.len()).map(move |factor| Site { head, rule, factor })
+            (0..r.factors.len()).map(move |factor| FactorId { head, rule, factor })
         })
     }
 
@@ -170,7 +187,7 @@ impl Rules {
         seen[START.index()] = true;
         let (mut live, mut next) = (vec![START], 0);
         while let Some(&head) = live.get(next) {
-            let targets = self[head].rules.iter().flat_map(Rule::tail);
+            let targets = self[head].rules.iter().flat_map(WitnessedRule::tail);
             live.extend(
                 targets.filter(|&target| !std::mem::replace(&mut seen[target.index()], true)),
             );
@@ -219,7 +236,8 @@ impl Rules {
         let rules_of = |&head: &Nonterminal| {
             let mut classes: IndexMap<_, RangeSet, FxBuildHasher> = IndexMap::default();
             // An interrupted refinement can leave a factor unsifted; such a rule derives nothing.
-            let whole = |rule: &&Rule| rule.factors.iter().all(|factor| factor.target.is_some());
+            let whole =
+                |rule: &&WitnessedRule| rule.factors.iter().all(|factor| factor.target.is_some());
             for rule in self[head].rules.iter().filter(whole) {
                 let tail: cfg_core::Tail = rule.tail().filter_map(number).collect();
                 (classes.entry((rule.letter == END, tail)))
@@ -237,7 +255,7 @@ impl Rules {
     }
 }
 
-impl Hypothesis for Rules {
+impl Hypothesis for WitnessedGrammar {
     fn accepts(&self, word: &[Terminal]) -> bool {
         self.read(smallvec![START], word.iter().copied().chain([END])) == Some(word.len() + 1)
     }

@@ -1,9 +1,9 @@
 //! Learning from seeds: the order of the testers, and each one's share of the budget.
 //!
-//! A pass repeats each cheap step until it changes nothing. What mends the structure comes first,
-//! so that the alphabet is not tried on false factors. The costly testers wait for a quiet pass.
-//! Each time that they find something, the language has shown itself irregular, and their
-//! allowance doubles.
+//! A *stage* is one tester's suite, or widening. A *pass* repeats each cheap stage until it changes
+//! nothing. The stages that repair the structure come first, so that the alphabet is not tried on
+//! false factors. The costly testers wait for a pass that changes nothing. Each time that they find
+//! something, the language has shown itself irregular, and their [budget](crate::testers) grows.
 
 use std::sync::Arc;
 
@@ -14,28 +14,28 @@ use rand::seq::IndexedRandom;
 use rand_chacha::ChaCha8Rng;
 
 use super::checkpoints::Checkpoints;
-use super::concessions::Concessions;
-use super::naming::Naming;
+use super::renaming::Renaming;
+use super::restrictions::Restrictions;
 use super::state::PracticalLearner;
-use super::task::{Effort, Outcome, Task};
+use super::task::{Effort, SimpleResult, Task};
 use crate::caveat::Caveat;
 use crate::driver::Driver;
 use crate::ending::Ending;
 use crate::error::Error;
 use crate::protocol::{Hypothesis, Learner};
 use crate::session::{Budgeted, Session};
-use crate::testers::{Alphabet, Automaton, Depth, SeedTester, Tester, Testing};
+use crate::testers::{Alphabet, Automaton, Depth, SeedTester, Tester, TesterRun};
 use crate::trace::Event;
 use crate::verdict::{Counterexample, Verdict};
 use crate::word::Word;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Step {
+enum Stage {
     Test(Tester, Depth),
     Widen,
 }
 
-impl Step {
+impl Stage {
     fn name(self) -> &'static str {
         match self {
             Self::Test(tester, _) => tester.phase(),
@@ -44,13 +44,15 @@ impl Step {
     }
 }
 
-const REPLAY: Step = Step::Test(Tester::Replay, Depth::Likely);
-const PUMP: Step = Step::Test(Tester::Pumping, Depth::Likely);
-const COVER: Step = Step::Test(Tester::Coverage, Depth::Likely);
-const SUBSTITUTE: Step = Step::Test(Tester::Substitution, Depth::Likely);
-const EXPLORE: Step = Step::Test(Tester::Exploration, Depth::Likely);
+const REPLAY: Stage = Stage::Test(Tester::Replay, Depth::Likely);
+const PUMP: Stage = Stage::Test(Tester::Pumping, Depth::Likely);
+const COVER: Stage = Stage::Test(Tester::Coverage, Depth::Likely);
+const SUBSTITUTE: Stage = Stage::Test(Tester::Substitution, Depth::Likely);
+const EXPLORE: Stage = Stage::Test(Tester::Exploration, Depth::Likely);
 
-const CHEAP: [Step; 7] = [PUMP, COVER, SUBSTITUTE, Step::Widen, COVER, EXPLORE, Step::Widen];
+/// The stages of a pass.
+const CHEAP: [Stage; 7] = [PUMP, COVER, SUBSTITUTE, Stage::Widen, COVER, EXPLORE, Stage::Widen];
+/// The testers that are run thoroughly after a pass that changed nothing.
 const COSTLY: [Tester; 5] = [
     Tester::Pairwise,
     Tester::Exploration,
@@ -58,22 +60,22 @@ const COSTLY: [Tester; 5] = [
     Tester::Mutation,
     Tester::Conformance,
 ];
-/// Steps that look for no new constructs, for when the run may end unfinished.
-const TIDYING: [Step; 4] = [COVER, Step::Widen, PUMP, COVER];
+/// Stages that look for no new constructs, for when the run may end unfinished.
+const TIDYING: [Stage; 4] = [COVER, Stage::Widen, PUMP, COVER];
 
-/// Shares of the budget, in percent: the most for one step, and what is kept for tidying.
-const STEP_SHARE: u64 = 10;
+/// Shares of the budget, in percent: the most for one stage, and what is kept for tidying.
+const STAGE_SHARE: u64 = 10;
 const TIDYING_SHARE: u64 = 15;
-/// A step may make as many queries as the run has so far, and at least these.
-const LEAST_STEP: u64 = 2_000;
-/// How often a step is repeated before the next has its turn. A language that is not simple would
+/// A stage may make as many queries as the run has so far, and at least these.
+const LEAST_STAGE: u64 = 2_000;
+/// How often a stage is repeated before the next has its turn. A language that is not simple would
 /// keep one busy for ever.
 const REPEATS: usize = 4;
 /// How many passes in a row may ask nothing. The budget would never end them.
 const IDLE_PASSES: usize = 30;
 
 /// In a language that is not simple, testers find ever deeper counterexamples. After the first
-/// quiet pass they are followed for this many queries, or as many as were spent until then.
+/// pass without a change, they are followed for this many queries, or as many as were spent by then.
 const PATIENCE: u64 = 50_000;
 
 /// Past this many nonterminals, a language is not small: JSON takes about 50.
@@ -82,13 +84,14 @@ const SMALL: usize = 250;
 /// gets one more for each letter.
 const SEEDS_OF_SMALL: u64 = 5_000;
 /// A hypothesis explodes at this many nonterminals, and this many times its first size.
-const EXPLOSION: (usize, usize) = (100, 3);
+const EXPLOSIVE_SIZE: usize = 100;
+const EXPLOSIVE_GROWTH: usize = 3;
 
 /// Learns a simple grammar from seeds. The session's alphabet and ceiling are left as they were.
 ///
 /// # Errors
 /// Only if the oracle fails. A run that must stop says so in its [`Ending`].
-pub(crate) fn learn(task: &Task, session: &mut Session) -> Result<Outcome, Error> {
+pub(crate) fn learn(task: &Task, session: &mut Session) -> Result<SimpleResult, Error> {
     let seen: RangeSet = task.seeds.iter().flatten().copied().collect();
     let outer = session.alphabet.replace(task.alphabet.union(&seen));
     let mut tester =
@@ -96,7 +99,7 @@ pub(crate) fn learn(task: &Task, session: &mut Session) -> Result<Outcome, Error
     if task.effort == Effort::Token {
         tester = tester.frugal();
     }
-    let mut run = Run {
+    let mut run = SimpleRun {
         began: session.meter().steps(),
         driver: Driver::new(
             PracticalLearner::from_seeds(task.terminals.clone(), task.seeds),
@@ -109,21 +112,21 @@ pub(crate) fn learn(task: &Task, session: &mut Session) -> Result<Outcome, Error
         checkpoints: Checkpoints::default(),
         passed: Vec::new(),
         verdict: Verdict::NoCounterexampleFound,
-        naming: Naming::default(),
-        concessions: Concessions::default(),
+        renaming: Renaming::default(),
+        restrictions: Restrictions::default(),
         examined_size: 0,
         has_restarted: false,
         is_tidying: false,
         tidied: None,
         seeded_size: None,
     };
-    let ending = Ending::of(run.within(task.queries, Run::learn), task.queries);
+    let ending = Ending::of(run.within(task.queries, SimpleRun::learn), task.queries);
     let outcome = ending.and_then(|ending| run.conclude(ending));
     session.alphabet = outer;
     outcome
 }
 
-struct Run<'r, 's> {
+struct SimpleRun<'r, 's> {
     driver: Driver<'r, 's, PracticalLearner>,
     tester: SeedTester,
     effort: Effort,
@@ -135,11 +138,11 @@ struct Run<'r, 's> {
     /// The most queries for learning the seeds in a [brief](Effort::Brief) run.
     seed_queries: u64,
     /// The suites that need not be written again, each with the hypothesis that passed it.
-    passed: Vec<(Step, Arc<Automaton>)>,
+    passed: Vec<(Stage, Arc<Automaton>)>,
     /// What the last conformance suite guarantees.
     verdict: Verdict,
-    naming: Naming,
-    concessions: Concessions,
+    renaming: Renaming,
+    restrictions: Restrictions,
     /// The size at which an explosion last showed nothing to simplify.
     examined_size: usize,
     /// Whether the learner has started afresh in this pass.
@@ -152,20 +155,20 @@ struct Run<'r, 's> {
     seeded_size: Option<usize>,
 }
 
-impl<'s> Budgeted<'s> for Run<'_, 's> {
+impl<'s> Budgeted<'s> for SimpleRun<'_, 's> {
     fn session(&mut self) -> &mut Session<'s> {
         self.driver.session
     }
 }
 
-impl Run<'_, '_> {
+impl SimpleRun<'_, '_> {
     /// Learns until no tester finds anything, with queries renamed if the oracle needs that.
     fn learn(&mut self) -> Result<Ending, Error> {
         if self.effort != Effort::Token {
-            self.naming = Naming::detect(&self.tester.seeds, self.driver.session)?;
+            self.renaming = Renaming::detect(&self.tester.seeds, self.driver.session)?;
         }
-        self.tester.conditions.wildcard = self.naming.wildcard();
-        if self.naming.is_needed() {
+        self.tester.constraints.wildcard = self.renaming.wildcard();
+        if self.renaming.is_needed() {
             self.rewrite_queries();
         }
         let ending = self.converge();
@@ -174,9 +177,9 @@ impl Run<'_, '_> {
     }
 
     fn rewrite_queries(&mut self) {
-        let (naming, concessions) = (self.naming.clone(), self.concessions.clone());
+        let (renaming, restrictions) = (self.renaming.clone(), self.restrictions.clone());
         self.driver.session.rewriting =
-            Some(Box::new(move |word| concessions.rewrite(naming.rename(word))));
+            Some(Box::new(move |word| restrictions.rewrite(renaming.rename(word))));
     }
 
     fn converge(&mut self) -> Result<Ending, Error> {
@@ -185,8 +188,8 @@ impl Run<'_, '_> {
             return Ok(Ending::Interrupted(Interrupt::Steps(self.seed_queries)));
         }
         let share = |percent: u64| budget / 100 * percent;
-        let step = share(STEP_SHARE).max(1);
-        if let Some(ending) = self.within(budget - share(TIDYING_SHARE), |run| run.passes(step))? {
+        let stage = share(STAGE_SHARE).max(1);
+        if let Some(ending) = self.within(budget - share(TIDYING_SHARE), |run| run.passes(stage))? {
             return Ok(ending);
         }
         self.is_tidying = true;
@@ -194,16 +197,16 @@ impl Run<'_, '_> {
             self.tidied = Some(self.automaton()?);
         }
         // Tidying often leaves some of its share, and a language that is nearly learned needs it.
-        self.passes(step)
+        self.passes(stage)
     }
 
-    fn passes(&mut self, most_for_step: u64) -> Result<Ending, Error> {
+    fn passes(&mut self, most_for_stage: u64) -> Result<Ending, Error> {
         let (mut patience, mut idle_passes) = (None, 0);
         loop {
             let before = self.spent();
-            let allowance = before.max(LEAST_STEP).min(most_for_step);
-            let is_unsettled = self.pass(&CHEAP, allowance)?;
-            if self.has_outgrown_its_task() {
+            let queries = before.max(LEAST_STAGE).min(most_for_stage);
+            let is_unsettled = self.pass(&CHEAP, queries)?;
+            if self.is_too_large() {
                 return Ok(Ending::GaveUp);
             }
             if !is_unsettled {
@@ -215,30 +218,30 @@ impl Run<'_, '_> {
             idle_passes = if self.spent() == before { idle_passes + 1 } else { 0 };
             if patience.is_some_and(|patience| self.spent() > patience) || idle_passes > IDLE_PASSES
             {
-                self.tidy(allowance)?;
+                self.tidy(queries)?;
                 return Ok(Ending::GaveUp);
             }
         }
     }
 
     /// Whether it got to a pass that changed nothing.
-    fn tidy(&mut self, allowance: u64) -> Result<bool, Error> {
+    fn tidy(&mut self, queries: u64) -> Result<bool, Error> {
         for _ in 0..2 * REPEATS {
-            if !self.pass(&TIDYING, allowance)? {
+            if !self.pass(&TIDYING, queries)? {
                 return Ok(true);
             }
         }
         Ok(false)
     }
 
-    /// Whether any step changed the hypothesis or was cut short.
-    fn pass(&mut self, steps: &[Step], allowance: u64) -> Result<bool, Error> {
+    /// Whether any stage changed the hypothesis or was cut short.
+    fn pass(&mut self, stages: &[Stage], queries: u64) -> Result<bool, Error> {
         let mut is_unsettled = self.repair()?;
         self.seeded_size.get_or_insert(self.driver.learner.size());
-        for &step in steps {
-            if self.within(allowance, |run| run.repeat(step))? != Some(false) {
+        for &stage in stages {
+            if self.within(queries, |run| run.repeat(stage))? != Some(false) {
                 is_unsettled = true;
-                if self.has_outgrown_its_task() || std::mem::take(&mut self.has_restarted) {
+                if self.is_too_large() || std::mem::take(&mut self.has_restarted) {
                     break;
                 }
                 self.repair()?;
@@ -250,24 +253,24 @@ impl Run<'_, '_> {
     /// Runs the costly testers until one refutes the hypothesis, and says whether one did.
     fn test_thoroughly(&mut self) -> Result<bool, Error> {
         for tester in COSTLY {
-            if self.step(Step::Test(tester, Depth::Thorough))? {
-                self.tester.allowance.escalate(tester);
+            if self.stage(Stage::Test(tester, Depth::Thorough))? {
+                self.tester.budget.escalate(tester);
                 return Ok(true);
             }
         }
-        self.step(Step::Test(Tester::Replay, Depth::Thorough))
+        self.stage(Stage::Test(Tester::Replay, Depth::Thorough))
     }
 
-    /// Takes `step` until it changes nothing, and says whether it changed anything.
-    fn repeat(&mut self, step: Step) -> Result<bool, Error> {
+    /// Takes `stage` until it changes nothing, and says whether it changed anything.
+    fn repeat(&mut self, stage: Stage) -> Result<bool, Error> {
         let mut changes = 0;
-        while changes < REPEATS && !self.has_outgrown_its_task() && self.step(step)? {
+        while changes < REPEATS && !self.is_too_large() && self.stage(stage)? {
             changes += 1;
-            if !self.is_tidying && self.concede()? {
+            if !self.is_tidying && self.restrict()? {
                 self.has_restarted = true;
                 break;
             }
-            self.step(REPLAY)?;
+            self.stage(REPLAY)?;
         }
         Ok(changes > 0)
     }
@@ -283,23 +286,26 @@ impl Run<'_, '_> {
         Ok(changed)
     }
 
-    /// Whether the step changed the hypothesis.
-    fn step(&mut self, step: Step) -> Result<bool, Error> {
+    /// Whether the stage changed the hypothesis.
+    fn stage(&mut self, stage: Stage) -> Result<bool, Error> {
         let before = self.automaton()?;
-        if self.passed.iter().any(|(passed, by)| *passed == step && Arc::ptr_eq(by, &before)) {
+        if self.passed.iter().any(|(passed, by)| *passed == stage && Arc::ptr_eq(by, &before)) {
             return Ok(false);
         }
-        self.driver.session.emit(|| Event::Phase { name: step.name() });
-        self.driver.session.announce(step.name(), self.driver.learner.size());
+        self.driver.session.emit(|| Event::Phase { name: stage.name() });
+        self.driver.session.announce(stage.name(), self.driver.learner.size());
         let mut was_refuted = false;
-        match step {
-            Step::Widen => self.driver.learner.widen(&self.tester.alphabet, self.driver.session)?,
-            Step::Test(tester, depth) => {
-                let mut testing = Testing::new(&mut self.tester, tester, depth);
+        match stage {
+            Stage::Widen => {
+                self.driver.learner.widen(&self.tester.alphabet, self.driver.session)?
+            }
+            Stage::Test(tester, depth) => {
+                let mut run = TesterRun::new(&mut self.tester, tester, depth);
                 // An explosion is looked into before it goes on.
-                let largest = self.largest.min(EXPLOSION.0.max(self.driver.learner.size() * 3 / 2));
+                let largest =
+                    self.largest.min(EXPLOSIVE_SIZE.max(self.driver.learner.size() * 3 / 2));
                 while self.driver.learner.size() <= largest {
-                    match self.driver.round(&mut testing)? {
+                    match self.driver.round(&mut run)? {
                         Verdict::Counterexample(_) => was_refuted = true,
                         Verdict::NoCounterexampleFound => break,
                         stronger => {
@@ -313,8 +319,8 @@ impl Run<'_, '_> {
         let changed = was_refuted || !Arc::ptr_eq(&before, &self.automaton()?);
         if changed {
             self.passed.clear();
-        } else if [PUMP, COVER, SUBSTITUTE, EXPLORE].contains(&step) {
-            self.passed.push((step, before));
+        } else if [PUMP, COVER, SUBSTITUTE, EXPLORE].contains(&stage) {
+            self.passed.push((stage, before));
         }
         Ok(changed)
     }
@@ -329,26 +335,29 @@ impl Run<'_, '_> {
         self.driver.session.meter().steps() - self.began
     }
 
-    fn has_outgrown_its_task(&self) -> bool {
+    fn is_too_large(&self) -> bool {
         self.driver.learner.size() > self.largest
     }
 
     /// Starts afresh on a simpler language if the hypothesis is exploding, and says whether it did.
-    fn concede(&mut self) -> Result<bool, Error> {
+    fn restrict(&mut self) -> Result<bool, Error> {
         let (Driver { learner, session, .. }, tester) = (&mut self.driver, &self.tester);
         let size = learner.size();
-        if self.seeded_size.is_none_or(|seeded| size < EXPLOSION.0.max(EXPLOSION.1 * seeded)) {
+        if self
+            .seeded_size
+            .is_none_or(|seeded| size < EXPLOSIVE_SIZE.max(EXPLOSIVE_GROWTH * seeded))
+        {
             return Ok(false);
         }
         // The search reads every answer, so it waits until the hypothesis has grown by half.
-        let wild_letter = self.concessions.wild_letter(learner, &tester.alphabet);
-        if wild_letter.is_none() && 2 * size < 3 * self.examined_size {
+        let irregular_letter = self.restrictions.irregular_letter(learner, &tester.alphabet);
+        if irregular_letter.is_none() && 2 * size < 3 * self.examined_size {
             return Ok(false);
         }
         self.examined_size = size;
-        if !self.concessions.simplify(&tester.seeds, &tester.alphabet, session)? {
-            let Some(letter) = wild_letter else { return Ok(false) };
-            self.concessions.leave_out(letter);
+        if !self.restrictions.simplify(&tester.seeds, &tester.alphabet, session)? {
+            let Some(letter) = irregular_letter else { return Ok(false) };
+            self.restrictions.leave_out(letter);
         }
         *learner = PracticalLearner::from_seeds(learner.rules.terminals.clone(), &tester.seeds);
         (self.checkpoints, self.examined_size) = (Checkpoints::default(), 0);
@@ -357,7 +366,7 @@ impl Run<'_, '_> {
     }
 
     /// Picks the result, and holds it against every answer.
-    fn conclude(mut self, ending: Ending) -> Result<Outcome, Error> {
+    fn conclude(mut self, ending: Ending) -> Result<SimpleResult, Error> {
         let latest = self.automaton()?;
         let session = &*self.driver.session;
         let best = match (&ending, self.tidied) {
@@ -367,14 +376,14 @@ impl Run<'_, '_> {
         };
         let mut caveats: Vec<Caveat> =
             self.tester.limits().iter().cloned().map(Caveat::Limit).collect();
-        caveats.extend(self.concessions.caveats(session));
-        caveats.extend(self.naming.is_needed().then_some(Caveat::ConstrainedNames));
+        caveats.extend(self.restrictions.caveats(session));
+        caveats.extend(self.renaming.is_needed().then_some(Caveat::ConstrainedNames));
 
         // What the caveats so far explain is not said again.
         let is_converged = matches!(ending, Ending::Converged(_));
         let is_explained = |word: &[Terminal], answer: bool| {
-            (is_converged && !answer && self.tester.conditions.exist())
-                || self.concessions.hide(word)
+            (is_converged && !answer && self.tester.constraints.exist())
+                || self.restrictions.hides(word)
         };
         let wrong = session
             .answers()
@@ -389,7 +398,7 @@ impl Run<'_, '_> {
         caveats.extend(
             accepts_noise(&best, &self.tester.alphabet).then_some(Caveat::AcceptsNearlyEverything),
         );
-        Ok(Outcome { grammar: best.grammar.without_needless_end_marker(), ending, caveats })
+        Ok(SimpleResult { grammar: best.grammar.without_needless_end_marker(), ending, caveats })
     }
 }
 

@@ -1,11 +1,16 @@
 //! Finding each factor's nonterminal in the discrimination tree.
+//!
+//! A factor goes down from the root by its own model's answers. To save queries, a new one may skip
+//! a test by guessing the answer. That is safe: if the guess leads to a wrong nonterminal,
+//! diagnosis sends the factor back to take every test, and so does an empty leaf before a
+//! nonterminal is made for it.
 
 use cfg_core::Nonterminal;
 use rustc_hash::FxHashSet;
 
-use super::rules::{Entry, Site};
+use super::rules::{Definition, FactorId};
 use super::state::PracticalLearner;
-use super::tree::{Node, NodeId, Tree};
+use super::tree::{DiscriminationTree, Node, NodeId};
 use crate::context::Context;
 use crate::error::Error;
 use crate::session::Session;
@@ -13,7 +18,7 @@ use crate::word::Word;
 
 /// A factor on its way down.
 struct Descent {
-    site: Site,
+    site: FactorId,
     context: Context,
     /// The paths to the nonterminals that already derive its piece. A new factor skips the tests
     /// that lead to none of them: most tests in the tree are about unrelated tokens.
@@ -47,42 +52,42 @@ impl PracticalLearner {
     }
 
     /// The paths to those of `live` that derive the factor's piece.
-    pub(super) fn lookalikes(&self, site: Site, live: &[Nonterminal]) -> FxHashSet<NodeId> {
+    pub(super) fn likely_paths(&self, site: FactorId, live: &[Nonterminal]) -> FxHashSet<NodeId> {
         let piece = self.rules.piece(site);
         let deriving = live.iter().filter(|&&nonterminal| self.rules.derives(nonterminal, piece));
         self.tree.paths_to(deriving.map(|&nonterminal| self.rules[nonterminal].leaf))
     }
 
     /// Sends a factor that skipped tests back to the root, to take them all.
-    pub(super) fn restart(&mut self, site: Site) {
-        let root = Tree::root(self.rules.context(site).ends_input());
+    pub(super) fn restart(&mut self, site: FactorId) {
+        let root = DiscriminationTree::root(self.rules.context(site).ends_input());
         let factor = self.rules.factor_mut(site);
-        (factor.node, factor.guessed, factor.is_wary) = (root, false, true);
+        (factor.node, factor.guessed, factor.takes_every_test) = (root, false, true);
     }
 
-    fn is_settled(&self, site: Site) -> bool {
+    fn is_settled(&self, site: FactorId) -> bool {
         let factor = self.rules.factor(site);
         factor.target.is_some_and(|target| self.rules[target].leaf == factor.node)
     }
 
-    fn descent(&self, site: Site, live: &[Nonterminal]) -> Descent {
+    fn descent(&self, site: FactorId, live: &[Nonterminal]) -> Descent {
         let is_new = self.rules.factor(site).target.is_none();
-        let likely = if is_new { self.lookalikes(site, live) } else { FxHashSet::default() };
+        let likely = if is_new { self.likely_paths(site, live) } else { FxHashSet::default() };
         Descent { site, context: self.rules.context(site), likely }
     }
 
     /// Skips what can be skipped, and returns the query that the factor needs next.
     fn next_test(&mut self, descent: &Descent) -> Option<Word> {
         let factor = self.rules.factor_mut(descent.site);
-        while let Node::Test { word, children, cue } = self.tree.node(factor.node) {
+        while let Node::Test { word, children, hint } = self.tree.node(factor.node) {
             let is_likely = |answer: bool| descent.likely.contains(&children[usize::from(answer)]);
-            let guess = match cue {
-                _ if factor.is_wary => None,
-                Some(cue)
-                    if descent.context.left.last() != Some(&cue.letter)
-                        && (is_likely(cue.otherwise) || !is_likely(!cue.otherwise)) =>
+            let guess = match hint {
+                _ if factor.takes_every_test => None,
+                Some(hint)
+                    if descent.context.left.last() != Some(&hint.letter)
+                        && (is_likely(hint.otherwise) || !is_likely(!hint.otherwise)) =>
                 {
-                    Some(cue.otherwise)
+                    Some(hint.otherwise)
                 }
                 _ => (is_likely(false) && !is_likely(true)).then_some(false),
             };
@@ -108,7 +113,7 @@ impl PracticalLearner {
 
     fn create(&mut self, descent: &Descent, session: &mut Session) -> Result<(), Error> {
         let leaf = self.rules.factor(descent.site).node;
-        let new = self.rules.add(Entry::new(descent.context.clone(), leaf));
+        let new = self.rules.add(Definition::new(descent.context.clone(), leaf));
         let former = self.rules.factor_mut(descent.site).target.replace(new);
         self.tree.occupy(leaf, new);
         if let Some(former) = former {
@@ -116,7 +121,7 @@ impl PracticalLearner {
         }
         let piece = self.rules.piece(descent.site).to_vec();
         if self.rules[new].rule_for(piece[0]).is_none() {
-            self.place(new, piece[0], &piece[1..], session)?;
+            self.add_letter(new, piece[0], &piece[1..], session)?;
         }
         Ok(())
     }

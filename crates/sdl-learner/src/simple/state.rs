@@ -3,8 +3,8 @@
 use cfg_core::{Terminal, Terminals};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::rules::{Entry, Rules, START};
-use super::tree::Tree;
+use super::rules::{Definition, START, WitnessedGrammar};
+use super::tree::DiscriminationTree;
 use crate::context::Context;
 use crate::word::Word;
 
@@ -15,14 +15,15 @@ use crate::word::Word;
 /// simple grammar. [`learn`](crate::learn) drives it from seeds and an oracle alone.
 #[derive(Clone, Debug)]
 pub struct PracticalLearner {
-    pub(super) rules: Rules,
-    pub(super) tree: Tree,
+    pub(super) rules: WitnessedGrammar,
+    pub(super) tree: DiscriminationTree,
     /// How many nonterminals the start reaches.
     pub(super) size: usize,
     /// For the start of a witness's remainder, the replacements that refuted a cut in it.
     pub(super) refutations: FxHashMap<Word, Vec<Word>>,
-    /// The looks of the rules that the alphabet has been tried on. It is tried
-    /// once for each look, and testing by analogy carries what that shows to the others.
+    /// The signatures of the rules that the alphabet has been tried on: a rule's letter with the
+    /// kinds of its neighbours. One rule is tried for each signature, and the substitution tester
+    /// carries what that shows to the others.
     pub(super) tried: FxHashSet<Word>,
     /// The pairs of neighbouring letters in the seeds, if there are seeds.
     pub(super) bigrams: Option<FxHashSet<[Terminal; 2]>>,
@@ -31,11 +32,14 @@ pub struct PracticalLearner {
 impl PracticalLearner {
     /// A learner whose hypothesis is the empty language over `terminals`.
     pub fn new(terminals: impl Into<Terminals>) -> Self {
-        let mut tree = Tree::new();
-        tree.occupy(Tree::root(true), START);
-        let start = Entry::new(Context { marked: true, ..Context::default() }, Tree::root(true));
+        let mut tree = DiscriminationTree::new();
+        tree.occupy(DiscriminationTree::root(true), START);
+        let start = Definition::new(
+            Context { marked: true, ..Context::default() },
+            DiscriminationTree::root(true),
+        );
         Self {
-            rules: Rules::new(terminals.into(), start),
+            rules: WitnessedGrammar::new(terminals.into(), start),
             tree,
             size: 1,
             refutations: FxHashMap::default(),

@@ -34,7 +34,7 @@ pub(crate) enum Effort {
 }
 
 /// The best grammar of a run.
-pub(crate) struct Outcome {
+pub(crate) struct SimpleResult {
     pub(crate) grammar: SimpleGrammar,
     pub(crate) ending: Ending,
     pub(crate) caveats: Vec<Caveat>,

@@ -1,4 +1,7 @@
-//! The discrimination tree, which tells nonterminals apart by the words in their models.
+//! The discrimination tree (Kearns and Vazirani, 1994), which tells nonterminals apart.
+//!
+//! An inner node tests whether one word is in a model, and each nonterminal has a leaf. So any two
+//! nonterminals have a word that is in the model of just one of them.
 
 use cfg_core::{Nonterminal, Terminal};
 use rustc_hash::FxHashSet;
@@ -13,13 +16,13 @@ pub(super) enum Node {
     /// Holds the nonterminal that answers the tests above as this leaf does, once there is one.
     Leaf(Option<Nonterminal>),
     /// Leads to `children[1]` if the word is in the model, and else to `children[0]`.
-    Test { word: Word, children: [NodeId; 2], cue: Option<Cue> },
+    Test { word: Word, children: [NodeId; 2], hint: Option<KeywordHint> },
 }
 
 /// Marks a test that spells the rest of a keyword. A trie of keywords makes hundreds of them,
 /// and each is only likely to matter after one letter.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Cue {
+pub(super) struct KeywordHint {
     pub(super) letter: Terminal,
     /// The answer after any other letter, most likely.
     pub(super) otherwise: bool,
@@ -27,12 +30,12 @@ pub(super) struct Cue {
 
 /// Two trees, since a model that ends the input never equals one that does not.
 #[derive(Clone, Debug)]
-pub(super) struct Tree {
+pub(super) struct DiscriminationTree {
     nodes: Vec<Node>,
     parents: Vec<Option<NodeId>>,
 }
 
-impl Tree {
+impl DiscriminationTree {
     pub(super) fn new() -> Self {
         Self { nodes: vec![Node::Leaf(None); 2], parents: vec![None; 2] }
     }
@@ -46,6 +49,7 @@ impl Tree {
     }
 
     pub(super) fn occupy(&mut self, leaf: NodeId, nonterminal: Nonterminal) {
+        debug_assert!(matches!(self.node(leaf), Node::Leaf(None)), "a leaf has one nonterminal");
         self.nodes[leaf.0] = Node::Leaf(Some(nonterminal));
     }
 
@@ -55,14 +59,15 @@ impl Tree {
         leaf: NodeId,
         word: &[Terminal],
         answer: bool,
-        cue: Option<Terminal>,
+        hint: Option<Terminal>,
     ) -> NodeId {
-        let cue = cue.map(|letter| Cue { letter, otherwise: answer });
+        debug_assert!(matches!(self.node(leaf), Node::Leaf(Some(_))), "only a nonterminal splits");
+        let hint = hint.map(|letter| KeywordHint { letter, otherwise: answer });
         let children = [self.nodes.len(), self.nodes.len() + 1].map(NodeId);
         self.nodes.extend([Node::Leaf(None), Node::Leaf(None)]);
         self.parents.extend([Some(leaf); 2]);
         let moved = children[usize::from(answer)];
-        self.nodes[moved.0] = Node::Test { word: word.to_vec(), children, cue };
+        self.nodes[moved.0] = Node::Test { word: word.to_vec(), children, hint };
         self.nodes.swap(leaf.0, moved.0);
         moved
     }

@@ -2,6 +2,8 @@
 //!
 //! Parsers take all of them or none, some ranges, or those with some Unicode properties. So a few
 //! dozen letters are asked, and the simplest such set that agrees with the answers is the guess.
+//! The properties, categories and versions come from the tables of `regex-syntax` and of the
+//! standard library.
 
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
@@ -13,13 +15,14 @@ use crate::error::Error;
 
 /// One letter from each stretch of Unicode that parsers are known to treat specially, and
 /// ordinary letters between them.
-const LANDMARKS: &str = "\u{80}\u{85}\u{9F}\u{A0}§²É×é\u{100}\u{301}λЖ٣\u{800}\u{2003}\u{200B}\
+const PROBES: &str = "\u{80}\u{85}\u{9F}\u{A0}§²É×é\u{100}\u{301}λЖ٣\u{800}\u{2003}\u{200B}\
     \u{2028}\u{2029}€\u{3000}あ中\u{D7FF}\u{E000}\u{FEFF}\u{FFFD}\u{FFFE}\u{FFFF}\u{10000}𝄞😀\u{20000}\u{10FFFF}";
 /// Letters that the rules for names single out: the middle dot and the two joiners.
-const NAME_LANDMARKS: &str = "·\u{200C}\u{200D}";
+const NAME_PROBES: &str = "·\u{200C}\u{200D}";
 
 /// How many times a guess is checked and corrected, and on how many letters.
-const SPOT_CHECKS: (usize, u64) = (4, 8);
+const CHECKS: usize = 4;
+const CHECKED_LETTERS: u64 = 8;
 /// How many letters stand for a general category. With three, an odd one is outvoted.
 const VOTERS: u64 = 3;
 /// How many of the sets that fit best are told apart by further letters.
@@ -61,14 +64,14 @@ fn property(name: &str) -> RangeSet {
 }
 
 /// The search for one class's share of the sampled letters.
-pub(super) struct Survey<'a, T> {
+pub(super) struct ClassSearch<'a, T> {
     sampled: &'a RangeSet,
     /// Which of some letters belong.
     test: T,
     answers: BTreeMap<Terminal, bool>,
 }
 
-impl<'a, T: FnMut(&[Terminal]) -> Result<Vec<bool>, Error>> Survey<'a, T> {
+impl<'a, T: FnMut(&[Terminal]) -> Result<Vec<bool>, Error>> ClassSearch<'a, T> {
     pub(super) fn new(sampled: &'a RangeSet, test: T) -> Self {
         Self { sampled, test, answers: BTreeMap::new() }
     }
@@ -84,26 +87,28 @@ impl<'a, T: FnMut(&[Terminal]) -> Result<Vec<bool>, Error>> Survey<'a, T> {
         Ok(passed.contains(&true))
     }
 
-    /// The one of `precedents` that the class is, if some letters that tell them apart agree.
-    pub(super) fn recognise(&mut self, precedents: &[RangeSet]) -> Result<Option<RangeSet>, Error> {
-        let partition = Partition::new(precedents.iter().chain([self.sampled]));
+    /// The one of `known_classes` that the class is, if some letters that tell them apart agree.
+    pub(super) fn recognise(
+        &mut self,
+        known_classes: &[RangeSet],
+    ) -> Result<Option<RangeSet>, Error> {
+        let partition = Partition::new(known_classes.iter().chain([self.sampled]));
         self.ask(partition.blocks().iter().flat_map(|block| spread(block, 2)))?;
-        Ok(precedents.iter().find(|set| self.agrees(set)).cloned())
+        Ok(known_classes.iter().find(|set| self.agrees(set)).cloned())
     }
 
     /// The letters that belong, as far as some dozens of tests can tell.
-    pub(super) fn fit(&mut self, precedents: &[RangeSet]) -> Result<RangeSet, Error> {
+    pub(super) fn fit(&mut self, known_classes: &[RangeSet]) -> Result<RangeSet, Error> {
         let ends = [0, self.sampled.len().saturating_sub(1)].map(|index| self.sampled.nth(index));
-        self.ask(LANDMARKS.chars().map(Terminal::from).chain(ends.into_iter().flatten()))?;
-        let (rounds, spots) = SPOT_CHECKS;
-        for _ in 0..rounds {
-            let guess = self.guess(precedents)?;
-            self.ask(spread(&guess, spots))?;
+        self.ask(PROBES.chars().map(Terminal::from).chain(ends.into_iter().flatten()))?;
+        for _ in 0..CHECKS {
+            let guess = self.guess(known_classes)?;
+            self.ask(spread(&guess, CHECKED_LETTERS))?;
             if self.agrees(&guess) {
                 return Ok(guess);
             }
         }
-        self.guess(precedents)
+        self.guess(known_classes)
     }
 
     fn agrees(&self, set: &RangeSet) -> bool {
@@ -129,9 +134,9 @@ impl<'a, T: FnMut(&[Terminal]) -> Result<Vec<bool>, Error>> Survey<'a, T> {
         neighbours.filter(|((_, a), (_, b))| a != b).map(|((&low, _), (&high, _))| [low, high])
     }
 
-    fn guess(&mut self, precedents: &[RangeSet]) -> Result<RangeSet, Error> {
+    fn guess(&mut self, known_classes: &[RangeSet]) -> Result<RangeSet, Error> {
         let trivial = [RangeSet::new(), self.sampled.clone()];
-        if let Some(set) = trivial.iter().chain(precedents).find(|set| self.agrees(set)) {
+        if let Some(set) = trivial.iter().chain(known_classes).find(|set| self.agrees(set)) {
             return Ok(set.clone());
         }
         let voters = Vec::from_iter(CATEGORIES.iter().map(|category| {
@@ -140,7 +145,7 @@ impl<'a, T: FnMut(&[Terminal]) -> Result<Vec<bool>, Error>> Survey<'a, T> {
                 VOTERS,
             ))
         }));
-        self.ask(voters.concat().into_iter().chain(NAME_LANDMARKS.chars().map(Terminal::from)))?;
+        self.ask(voters.concat().into_iter().chain(NAME_PROBES.chars().map(Terminal::from)))?;
         let is_elected = |voters: &[Terminal]| {
             2 * voters.iter().filter(|letter| self.answers[letter]).count() > voters.len()
         };
@@ -164,13 +169,13 @@ impl<'a, T: FnMut(&[Terminal]) -> Result<Vec<bool>, Error>> Survey<'a, T> {
             )?;
             best = if self.faults(rival) < self.faults(best) { rival } else { best };
         }
-        let set = self.date(best.intersection(self.sampled))?;
+        let set = self.cut_to_version(best.intersection(self.sampled))?;
         let exceptions = RangeSet::from_iter(self.exceptions(&set));
         Ok(set.union(&exceptions).difference(&set.intersection(&exceptions)))
     }
 
     /// `set` without the letters that are newer than the oracle's version of Unicode.
-    fn date(&mut self, set: RangeSet) -> Result<RangeSet, Error> {
+    fn cut_to_version(&mut self, set: RangeSet) -> Result<RangeSet, Error> {
         if set.contains(char::MAX.into()) {
             return Ok(set);
         }

@@ -1,32 +1,40 @@
-//! Widening: trying the alphabet on each rule, so that a class holds every letter that behaves alike.
+//! Widening: trying the alphabet on each rule, so that a class holds every letter that behaves
+//! alike.
 //!
-//! A letter that does not fit costs a query of its own, but many that fit can share one. So a
-//! series whose scouts fit joins the class whole, and the tests of coverage check it, many letters
-//! to a word. Only a series that is divided is tried letter by letter.
+//! A letter that does not fit costs a query of its own, but many that fit can share one. So of a
+//! *series*, such as `a` to `z`, only a few *probes* are asked. If they fit, the series joins the
+//! class whole, and the coverage tester checks it, many letters to a word. Only a series that is
+//! divided is tried letter by letter.
+//!
+//! Widening only saves rounds. A letter that it takes wrongly, or misses, is corrected by the next
+//! counterexample that has it.
 
 use cfg_core::{Nonterminal, RangeSet, Terminal};
 
-use super::rules::{Factor, Rule};
+use super::rules::{Factor, WitnessedRule};
 use super::state::PracticalLearner;
-use super::unicode::{Survey, spread};
+use super::unicode::{ClassSearch, spread};
 use crate::error::Error;
 use crate::letters::{self, Category};
 use crate::session::Session;
-use crate::testers::{Alphabet, FREE_TEXT, scouts};
+use crate::testers::{Alphabet, FREE_TEXT, probes};
 use crate::word::{self, END, Word, word_of};
 
-/// How many rules of its first factor a rule tries on a series of another category.
+/// How many rules of a rule's first factor are tried as discriminators for a series of another
+/// category.
 const SEPARATING_RULES: usize = 4;
-/// So few companions are each tried, whatever the scouts of their series do.
+/// Up to this many [companions](PracticalLearner::companions) are each tried, whatever the probes
+/// of their series do.
 const FEW_COMPANIONS: u64 = 12;
 /// A range of at most this many sampled letters may have joined its class one letter at a time.
-const LONGEST_STRAY: Terminal = 3;
+const LONGEST_ISOLATED: Terminal = 3;
 /// How many such letters are tried again before a guess. A Unicode property has hundreds.
-const STRAY_SCOUTS: usize = 16;
-/// Signs that hardly any class has but free text, and one that white space has.
-const SIGN_SCOUTS: [char; 3] = [' ', '!', '~'];
+const ISOLATED_PROBES: usize = 16;
+/// A space, and two signs that hardly any class has but free text. A class with two of them is
+/// tried as free text.
+const SIGN_PROBES: [char; 3] = [' ', '!', '~'];
 /// For the letters of a category, some beyond the listed ones that may go with them.
-const FOREIGN_SCOUTS: [(Category, &str); 5] = [
+const NON_ASCII_PROBES: [(Category, &str); 5] = [
     (Category::Lower, "é中"),
     (Category::Upper, "É"),
     (Category::Digit, "٣"),
@@ -34,15 +42,15 @@ const FOREIGN_SCOUTS: [(Category, &str); 5] = [
     (Category::Punctuation, "€£"),
 ];
 
-/// One rule's way through the alphabet.
-struct Scan {
+/// The class of one rule while it is being widened.
+struct Widening {
     head: Nonterminal,
     index: usize,
     class: RangeSet,
     /// The letters that are not open to it: those of other rules, and those that it has lost.
     taken: RangeSet,
     /// Letters that fit its witness, and yet do not behave as its own.
-    strays: Word,
+    unlike: Word,
 }
 
 impl PracticalLearner {
@@ -57,7 +65,7 @@ impl PracticalLearner {
             let mut changed = false;
             for &head in &live {
                 while let Some(rule) = self.rules[head].rules.iter().position(|r| !r.widened) {
-                    // If this is cut short, the looks that it claimed must be free to be tried again.
+                    // If this is cut short, the signatures that it claimed must be free to be tried again.
                     self.widen_rule(head, rule, alphabet, session)
                         .inspect_err(|_| self.tried.clear())?;
                     changed = true;
@@ -78,172 +86,179 @@ impl PracticalLearner {
         session: &mut Session,
     ) -> Result<(), Error> {
         let owner = &self.rules[head];
-        let Rule { letter: leader, class, barred, witness, .. } = owner.rules[index].clone();
-        let siblings = owner.rules.iter().filter(|rule| rule.letter != leader);
-        let taken = siblings.fold(barred.clone(), |taken, rule| taken.union(&rule.class));
-        let mut scan = Scan { head, index, class, taken, strays: Word::new() };
-        if leader != END {
-            self.scan(&mut scan, alphabet, session)?;
+        let WitnessedRule { letter: representative, class, excluded, witness, .. } =
+            owner.rules[index].clone();
+        let siblings = owner.rules.iter().filter(|rule| rule.letter != representative);
+        let taken = siblings.fold(excluded.clone(), |taken, rule| taken.union(&rule.class));
+        let mut widening = Widening { head, index, class, taken, unlike: Word::new() };
+        if representative != END {
+            self.try_alphabet(&mut widening, alphabet, session)?;
         }
         let rule = &mut self.rules[head].rules[index];
-        rule.class = scan.class.union(&RangeSet::single(leader));
-        rule.barred = barred.union(&scan.strays.iter().copied().collect());
+        rule.class = widening.class.union(&RangeSet::single(representative));
+        rule.excluded = excluded.union(&widening.unlike.iter().copied().collect());
         rule.widened = true;
-        for letter in scan.strays {
+        for letter in widening.unlike {
             if self.rules[head].rule_for(letter).is_none() {
-                self.place(head, letter, &witness, session)?;
+                self.add_letter(head, letter, &witness, session)?;
             }
         }
         Ok(())
     }
 
-    /// The first rule with its letter and such neighbours meets the whole alphabet. Its copies
-    /// meet the letters that go with theirs elsewhere.
-    fn scan(
+    /// Tries the whole alphabet on the first rule with some letter and such neighbours. On later
+    /// ones it tries only the letters that share a class with theirs elsewhere.
+    fn try_alphabet(
         &mut self,
-        scan: &mut Scan,
+        widening: &mut Widening,
         alphabet: &Alphabet,
         session: &mut Session,
     ) -> Result<(), Error> {
-        let owner = &self.rules[scan.head];
-        let Rule { letter: leader, witness, barred, .. } = owner.rules[scan.index].clone();
+        let owner = &self.rules[widening.head];
+        let WitnessedRule { letter: representative, witness, excluded, .. } =
+            owner.rules[widening.index].clone();
         let neighbours = [owner.context.left.last(), witness.first()];
         let [before, after] = neighbours.map(|letter| letter.copied().map_or(0, letters::plainest));
         let is_keyword_letter = |letter: &&Terminal| letters::is_keyword_letter(**letter);
         let spelled = owner.context.left.iter().rev().take_while(is_keyword_letter).count()
             + witness.iter().chain(&owner.context.right).take_while(is_keyword_letter).count();
         let is_inside_keyword =
-            is_keyword_letter(&&leader) && scan.class.len() == 1 && spelled >= 2;
+            is_keyword_letter(&&representative) && widening.class.len() == 1 && spelled >= 2;
 
-        let is_first = self.tried.insert(vec![before, leader, after]);
-        let companions = self.companions(leader).union(&scan.class);
+        let is_first = self.tried.insert(vec![before, representative, after]);
+        let companions = self.companions(representative).union(&widening.class);
 
         for series in &alphabet.series {
-            let is_own = series.contains(&leader);
+            let is_own = series.contains(&representative);
             let has = |set: &RangeSet| series.iter().any(|&letter| set.contains(letter));
-            if has(&barred) && has(&scan.class) {
-                self.sort_letters(scan, series.iter().copied(), session)?;
+            if has(&excluded) && has(&widening.class) {
+                self.classify(widening, series.iter().copied(), session)?;
             } else if has(&companions) || (is_first && !is_inside_keyword) {
-                // A letter is searched around once for each kind of neighbour.
-                let place = [END, leader, after, letters::is_alphanumeric(before).into()];
+                // The rest of a letter's own series is tried singly once for each kind of neighbour.
+                let place = [END, representative, after, letters::is_alphanumeric(before).into()];
                 let is_open = is_own
-                    && (!letters::is_alphabetic(leader)
+                    && (!letters::is_alphabetic(representative)
                         || (is_first && !is_inside_keyword && self.tried.insert(place.to_vec())));
-                self.scan_series(scan, series, is_open, session)?;
+                self.try_series(widening, series, is_open, session)?;
             }
         }
-        if let Some(twin) = letters::other_case(leader) {
-            self.sort_letters(scan, [twin], session)?;
+        if let Some(twin) = letters::other_case(representative) {
+            self.classify(widening, [twin], session)?;
         }
         // Where one letter fits in both cases, those of the class may.
         let twins = Vec::from_iter(
-            scan.class.iter().take_while(|&l| l < 0x80).filter_map(letters::other_case),
+            widening.class.iter().take_while(|&l| l < 0x80).filter_map(letters::other_case),
         );
-        if letters::other_case(leader).is_some_and(|twin| scan.class.contains(twin)) {
-            self.admit(scan, twins, session)?;
+        if letters::other_case(representative).is_some_and(|twin| widening.class.contains(twin)) {
+            self.admit(widening, twins, session)?;
         }
-        self.admit(scan, alphabet.few.iter().copied(), session)?;
+        self.admit(widening, alphabet.few.iter().copied(), session)?;
         if companions.len() <= FEW_COMPANIONS {
-            self.admit(scan, companions.iter(), session)?;
+            self.admit(widening, companions.iter(), session)?;
         }
 
         // A real class may hold any odd sign; a keyword's letter hardly does.
-        let is_class = scan.class.len() > 2;
+        let is_class = widening.class.len() > 2;
         let is_inside = Terminal::from(letters::is_alphanumeric(before));
-        let is_thorough = is_class && self.tried.insert(vec![letters::plainest(leader), is_inside]);
-        let is_new_sign = is_first && self.tried.insert(vec![leader]);
-        let scouts = RangeSet::from_iter(SIGN_SCOUTS);
-        let is_scouted = is_class || (is_first && !is_inside_keyword);
+        let is_thorough =
+            is_class && self.tried.insert(vec![letters::plainest(representative), is_inside]);
+        let is_new_sign = is_first && self.tried.insert(vec![representative]);
+        let probes = RangeSet::from_iter(SIGN_PROBES);
+        let is_probed = is_class || (is_first && !is_inside_keyword);
         let likely =
-            |&sign: &Terminal| companions.contains(sign) || (is_scouted && scouts.contains(sign));
-        self.admit(scan, alphabet.signs.iter().copied().filter(likely), session)?;
-        let is_text = scan.class.intersection(&scouts).len() > 1;
+            |&sign: &Terminal| companions.contains(sign) || (is_probed && probes.contains(sign));
+        self.admit(widening, alphabet.signs.iter().copied().filter(likely), session)?;
+        let is_text = widening.class.intersection(&probes).len() > 1;
         let is_wanted = |&sign: &Terminal| {
-            is_thorough || is_text || (is_new_sign && Category::of(sign) == Category::of(leader))
+            is_thorough
+                || is_text
+                || (is_new_sign && Category::of(sign) == Category::of(representative))
         };
-        self.admit(scan, alphabet.signs.iter().copied().filter(is_wanted), session)?;
-        if alphabet.signs.iter().any(|&sign| barred.contains(sign)) {
+        self.admit(widening, alphabet.signs.iter().copied().filter(is_wanted), session)?;
+        if alphabet.signs.iter().any(|&sign| excluded.contains(sign)) {
             let members = Vec::from_iter(
-                alphabet.signs.iter().copied().filter(|&sign| scan.class.contains(sign)),
+                alphabet.signs.iter().copied().filter(|&sign| widening.class.contains(sign)),
             );
-            self.sort_letters(scan, members, session)?;
+            self.classify(widening, members, session)?;
         }
         for series in alphabet.series.iter().filter(|_| is_thorough || is_text) {
             let is_control = Category::of(series[0]) == Category::Control;
-            let is_open = is_control && is_first && scan.class.contains(' '.into());
-            self.scan_series(scan, series, is_open, session)?;
+            let is_open = is_control && is_first && widening.class.contains(' '.into());
+            self.try_series(widening, series, is_open, session)?;
         }
 
-        let foreign = scan.class.intersection(&alphabet.sampled);
-        let is_settled = foreign.len() > FREE_TEXT && barred.is_disjoint(&alphabet.sampled);
+        let foreign = widening.class.intersection(&alphabet.sampled);
+        let is_settled = foreign.len() > FREE_TEXT && excluded.is_disjoint(&alphabet.sampled);
         if !is_settled && (is_class || is_new_sign || !foreign.is_empty()) {
             let is_novel = is_thorough
                 || (is_text && is_first)
-                || (is_new_sign && !letters::is_alphanumeric(leader));
-            let foreign = self.foreign_letters(scan, is_novel, alphabet, session)?;
-            scan.class =
-                scan.class.difference(&alphabet.sampled).union(&foreign.difference(&scan.taken));
+                || (is_new_sign && !letters::is_alphanumeric(representative));
+            let foreign = self.sampled_letters(widening, is_novel, alphabet, session)?;
+            widening.class = widening
+                .class
+                .difference(&alphabet.sampled)
+                .union(&foreign.difference(&widening.taken));
         }
         Ok(())
     }
 
-    /// Takes all of `series` if its scouts fit. It is tried letter by letter if only some do, or if
+    /// Takes all of `series` if its probes fit. It is tried letter by letter if only some do, or if
     /// it `is_open` to the rule though none does.
-    fn scan_series(
+    fn try_series(
         &mut self,
-        scan: &mut Scan,
+        widening: &mut Widening,
         series: &[Terminal],
         is_open: bool,
         session: &mut Session,
     ) -> Result<(), Error> {
         let free: Word =
-            series.iter().copied().filter(|&letter| !scan.taken.contains(letter)).collect();
-        let scouts = scouts(&free);
-        self.admit(scan, scouts.iter().copied(), session)?;
-        if let Some(&scout) = scouts.first().filter(|&&scout| scan.class.contains(scout))
-            && self.separate(scan, scout, session)?
+            series.iter().copied().filter(|&letter| !widening.taken.contains(letter)).collect();
+        let probes = probes(&free);
+        self.admit(widening, probes.iter().copied(), session)?;
+        if let Some(&probe) = probes.first().filter(|&&probe| widening.class.contains(probe))
+            && self.discriminate(widening, probe, session)?
         {
-            return self.sort_letters(scan, scouts, session);
+            return self.classify(widening, probes, session);
         }
-        let members = free.iter().filter(|&&letter| scan.class.contains(letter)).count();
-        let is_own = free.contains(&self.rules[scan.head].rules[scan.index].letter);
-        if scouts.iter().all(|&scout| scan.class.contains(scout))
-            && !scan.strays.iter().any(|stray| series.contains(stray))
+        let members = free.iter().filter(|&&letter| widening.class.contains(letter)).count();
+        let is_own = free.contains(&self.rules[widening.head].rules[widening.index].letter);
+        if probes.iter().all(|&probe| widening.class.contains(probe))
+            && !widening.unlike.iter().any(|letter| series.contains(letter))
         {
-            scan.class = scan.class.union(&free.into_iter().collect());
+            widening.class = widening.class.union(&free.into_iter().collect());
         } else if is_open || members > usize::from(is_own) {
-            self.admit(scan, free, session)?;
+            self.admit(widening, free, session)?;
         }
         Ok(())
     }
 
-    /// Whether `scout` fits the witness only by chance: some other word of the rule's first factor
+    /// Whether `probe` fits the witness only by chance: some other word of the rule's first factor
     /// tells it from the rule's own letter. That word is kept, to be tried on other letters.
-    fn separate(
+    fn discriminate(
         &mut self,
-        scan: &Scan,
-        scout: Terminal,
+        widening: &Widening,
+        probe: Terminal,
         session: &mut Session,
     ) -> Result<bool, Error> {
-        let owner = &self.rules[scan.head];
-        let rule = &owner.rules[scan.index];
+        let owner = &self.rules[widening.head];
+        let rule = &owner.rules[widening.index];
         let Some(Factor { span, target: Some(target), .. }) = rule.factors.first() else {
             return Ok(false);
         };
         let others = &self.rules[*target].rules;
-        if Category::of(scout) == Category::of(rule.letter) || rule.class.len() > FREE_TEXT {
+        if Category::of(probe) == Category::of(rule.letter) || rule.class.len() > FREE_TEXT {
             return Ok(false);
         }
         for other in others.iter().rev().take(SEPARATING_RULES) {
             let rest = word::replace(&rule.witness, span.clone(), &other.word());
             let answers = owner.context.admits_each(
-                [scout, rule.letter].map(|first| [&[first], &rest[..]].concat()),
+                [probe, rule.letter].map(|first| [&[first], &rest[..]].concat()),
                 session,
             )?;
             if answers[0] != answers[1] {
-                self.rules[scan.head].rules[scan.index]
-                    .separators
-                    .push((rest, Category::of(scout)));
+                self.rules[widening.head].rules[widening.index]
+                    .discriminators
+                    .push((rest, Category::of(probe)));
                 return Ok(true);
             }
         }
@@ -253,27 +268,27 @@ impl PracticalLearner {
     /// Tries those of `letters` that the class lacks.
     fn admit(
         &self,
-        scan: &mut Scan,
+        widening: &mut Widening,
         letters: impl IntoIterator<Item = Terminal>,
         session: &mut Session,
     ) -> Result<(), Error> {
         let lacking: Word =
-            letters.into_iter().filter(|&letter| !scan.class.contains(letter)).collect();
-        self.sort_letters(scan, lacking, session)
+            letters.into_iter().filter(|&letter| !widening.class.contains(letter)).collect();
+        self.classify(widening, lacking, session)
     }
 
     /// Puts each of `letters` into the class or out of it, as the oracle says.
-    fn sort_letters(
+    fn classify(
         &self,
-        scan: &mut Scan,
+        widening: &mut Widening,
         letters: impl IntoIterator<Item = Terminal>,
         session: &mut Session,
     ) -> Result<(), Error> {
         let tried: Word =
-            letters.into_iter().filter(|&letter| !scan.taken.contains(letter)).collect();
-        let (alike, unlike) = self.try_letters(scan.head, scan.index, &tried, session)?;
-        scan.class = scan.class.difference(&tried.into_iter().collect()).union(&alike);
-        scan.strays.extend(unlike);
+            letters.into_iter().filter(|&letter| !widening.taken.contains(letter)).collect();
+        let (alike, unlike) = self.try_letters(widening.head, widening.index, &tried, session)?;
+        widening.class = widening.class.difference(&tried.into_iter().collect()).union(&alike);
+        widening.unlike.extend(unlike);
         Ok(())
     }
 
@@ -288,7 +303,7 @@ impl PracticalLearner {
     }
 
     /// Those of `letters` that fit the rule's witness: first those that also agree with its own
-    /// letter on the separators, then those that do not.
+    /// letter on the discriminators, then those that do not.
     fn try_letters(
         &self,
         head: Nonterminal,
@@ -306,14 +321,14 @@ impl PracticalLearner {
         let mut alike: Vec<Terminal> =
             letters.iter().zip(fits).filter(|(_, fits)| *fits).map(|(&l, _)| l).collect();
         let mut unlike = Vec::new();
-        for (separator, category) in &rule.separators {
+        for (discriminator, category) in &rule.discriminators {
             let mut tested: Vec<Terminal> =
                 alike.iter().copied().filter(|&l| Category::of(l) == *category).collect();
             if tested.is_empty() {
                 continue;
             }
             tested.push(rule.letter);
-            let answers = ask(&tested, separator)?;
+            let answers = ask(&tested, discriminator)?;
             unlike.extend(
                 tested
                     .iter()
@@ -328,44 +343,46 @@ impl PracticalLearner {
 
     /// The sampled letters that fit the rule. Unless it `is_novel`, it most likely has those of
     /// another rule with its letter, or none.
-    fn foreign_letters(
+    fn sampled_letters(
         &self,
-        Scan { head, index, class, .. }: &Scan,
+        Widening { head, index, class, .. }: &Widening,
         is_novel: bool,
         alphabet: &Alphabet,
         session: &mut Session,
     ) -> Result<RangeSet, Error> {
-        let leader = self.rules[*head].rules[*index].letter;
-        let alike = self.rules.all().filter(|rule| rule.widened && rule.class.contains(leader));
-        let mut precedents =
+        let representative = self.rules[*head].rules[*index].letter;
+        let alike =
+            self.rules.all().filter(|rule| rule.widened && rule.class.contains(representative));
+        let mut known_classes =
             Vec::from_iter(alike.map(|rule| rule.class.intersection(&alphabet.sampled)));
-        precedents.retain(|set| !set.is_empty());
-        precedents.sort_unstable();
-        precedents.dedup();
+        known_classes.retain(|set| !set.is_empty());
+        known_classes.sort_unstable();
+        known_classes.dedup();
         let members = class.intersection(&alphabet.sampled);
-        if !is_novel && precedents.is_empty() && members.is_empty() {
+        if !is_novel && known_classes.is_empty() && members.is_empty() {
             return Ok(members);
         }
 
-        let mut survey = Survey::new(&alphabet.sampled, |letters: &[Terminal]| {
+        let mut search = ClassSearch::new(&alphabet.sampled, |letters: &[Terminal]| {
             let (alike, _) = self.try_letters(*head, *index, letters, session)?;
             Ok(letters.iter().map(|&letter| alike.contains(letter)).collect())
         });
         let has = |category| class.iter().take(0x80).any(|letter| Category::of(letter) == category);
-        let scouts = FOREIGN_SCOUTS.iter().filter(|(category, _)| has(*category));
-        let scouts = scouts.flat_map(|(_, scouts)| word_of(scouts));
-        let short = members.ranges().filter(|range| range.end() - range.start() < LONGEST_STRAY);
-        let strays = RangeSet::from_ranges(short);
-        let scouts = scouts.chain(strays.iter().take(STRAY_SCOUTS)).chain(spread(&members, 2));
-        let is_promising = survey.ask(scouts)?;
-        let known = if is_promising && !is_novel { survey.recognise(&precedents)? } else { None };
+        let probes = NON_ASCII_PROBES.iter().filter(|(category, _)| has(*category));
+        let probes = probes.flat_map(|(_, probes)| word_of(probes));
+        let short = members.ranges().filter(|range| range.end() - range.start() < LONGEST_ISOLATED);
+        let isolated = RangeSet::from_ranges(short);
+        let probes = probes.chain(isolated.iter().take(ISOLATED_PROBES)).chain(spread(&members, 2));
+        let is_promising = search.ask(probes)?;
+        let known =
+            if is_promising && !is_novel { search.recognise(&known_classes)? } else { None };
         let guess = match known {
             Some(set) => set,
-            None if is_promising || has(Category::Control) => survey.fit(&precedents)?,
+            None if is_promising || has(Category::Control) => search.fit(&known_classes)?,
             None => RangeSet::new(),
         };
         // A guess that left out a letter which a counterexample put in would be refuted for ever.
-        let lost = Word::from_iter(strays.difference(&guess).iter());
+        let lost = Word::from_iter(isolated.difference(&guess).iter());
         Ok(guess.union(&self.try_letters(*head, *index, &lost, session)?.0))
     }
 }

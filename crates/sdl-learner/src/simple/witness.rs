@@ -1,19 +1,25 @@
 //! New rules: a minimal witness, cut wherever no evidence forbids it.
+//!
+//! Ishizaka's Lemma 7 makes the model of a context exact if no proper suffix of its right side
+//! could follow instead. A witness from which no interval can be deleted gives every factor such a
+//! context. Cutting it everywhere is the most general guess: a false cut is refuted by some word,
+//! while a missing one would never show.
 
 use std::ops::Range;
 
 use cfg_core::{Nonterminal, RangeSet, Terminal, TerminalKind};
 
-use super::rules::{Factor, Rule, Site};
+use super::rules::{Factor, FactorId, WitnessedRule};
 use super::state::PracticalLearner;
-use super::tree::Tree;
+use super::tree::DiscriminationTree;
 use crate::context::Context;
 use crate::error::Error;
 use crate::letters::{self, Category};
 use crate::session::Session;
 use crate::word::{self, END, Word};
 
-/// How many refutations of one piece are kept to try on new rules.
+/// How many refutations of one piece are kept to try on new rules. A refutation is a word that
+/// replaces the piece, and shows that a cut in it is false.
 const REFUTATIONS: usize = 3;
 /// The longest piece that they are kept for.
 const LONGEST_PIECE: usize = 16;
@@ -22,7 +28,7 @@ const MANY_BIGRAMS: usize = 32;
 
 impl PracticalLearner {
     /// Gives `letter` a rule in `head`, whose context admits `letter · rest`.
-    pub(super) fn place(
+    pub(super) fn add_letter(
         &mut self,
         head: Nonterminal,
         letter: Terminal,
@@ -37,18 +43,26 @@ impl PracticalLearner {
         let plain = Category::of(letter)
             .plainest()
             .filter(|&plain| is_text && owner.rule_for(plain).is_none());
-        let leader = match plain {
+        let representative = match plain {
             Some(plain) if owner.context.admits(&[&[plain], rest].concat(), session)? => plain,
             _ => letter,
         };
-        let after = owner.context.narrow(&[leader], &[]);
+        let after = owner.context.narrow(&[representative], &[]);
         let rest = if is_text { plainer(rest, &after, session)? } else { rest.to_vec() };
         let witness = self.minimise(rest, &after, session)?;
-        self.add_rule(head, leader, [letter, leader].into_iter().collect(), witness, session)
+        self.add_rule(
+            head,
+            representative,
+            [letter, representative].into_iter().collect(),
+            witness,
+            session,
+        )
     }
 
     /// Deletes intervals from `word`, the longest first, while the context admits the result.
-    /// Unlike a shrinker it tries them all, since Lemma 7 needs a word from which none can go.
+    ///
+    /// A general shrinker would stop at a word that its own edits cannot shorten. This tries every
+    /// interval, since Lemma 7 needs a word from which none can go.
     pub(super) fn minimise(
         &self,
         mut word: Word,
@@ -61,7 +75,7 @@ impl PracticalLearner {
             let (offset, deleted) = (context.left.len(), word.len() - kept);
             // Diagnosis needs to know whether the rule's letter is a word by itself.
             let starts = (0..=kept).filter(|at| {
-                kept == 0 || !self.mangles_keyword(&whole, offset + at..offset + at + deleted)
+                kept == 0 || !self.cuts_keyword(&whole, offset + at..offset + at + deleted)
             });
             let mut candidates: Vec<Word> =
                 starts.map(|at| word::replace(&word, at..at + deleted, &[])).collect();
@@ -75,7 +89,7 @@ impl PracticalLearner {
 
     /// Whether deleting `interval` would cut through a keyword, and join letters that no seed has
     /// side by side. Most deletions from a phrase of keywords do, and none of them is worth a query.
-    fn mangles_keyword(&self, word: &[Terminal], interval: Range<usize>) -> bool {
+    fn cuts_keyword(&self, word: &[Terminal], interval: Range<usize>) -> bool {
         let Some(bigrams) = self.bigrams.as_ref().filter(|known| known.len() >= MANY_BIGRAMS)
         else {
             return false;
@@ -99,29 +113,30 @@ impl PracticalLearner {
         session: &mut Session,
     ) -> Result<(), Error> {
         let owner = &mut self.rules[head];
+        debug_assert!(class.contains(letter) && owner.rule_for(letter).is_none());
         let factors = all_cuts(&witness);
         // A letter that left a class may still differ from others that left it.
-        let former = owner.rules.iter().filter(|rule| rule.barred.contains(letter));
-        let separators = former.flat_map(|rule| rule.separators.clone()).collect();
-        let barred = RangeSet::new();
-        owner.rules.push(Rule {
+        let former = owner.rules.iter().filter(|rule| rule.excluded.contains(letter));
+        let discriminators = former.flat_map(|rule| rule.discriminators.clone()).collect();
+        let excluded = RangeSet::new();
+        owner.rules.push(WitnessedRule {
             letter,
             class,
-            barred,
-            separators,
+            excluded,
+            discriminators,
             witness,
             factors,
             widened: false,
         });
         let rule = owner.rules.len() - 1;
-        self.replay_refutations(Site { head, rule, factor: 0 }, session)
+        self.replay_refutations(FactorId { head, rule, factor: 0 }, session)
     }
 
     /// Deletes the end of a piece that has a proper prefix in its model, and cuts the witness anew.
-    /// The deletion was left untried because it seemed to mangle a keyword.
+    /// The deletion was left untried because it seemed to cut through a keyword.
     pub(super) fn shorten_witness(
         &mut self,
-        site: Site,
+        site: FactorId,
         session: &mut Session,
     ) -> Result<(), Error> {
         let (rule, span) = (self.rules.rule(site), self.rules.factor(site).span.clone());
@@ -132,7 +147,7 @@ impl PracticalLearner {
         let witness = self.minimise(shorter, &context, session)?;
         let rule = self.rules.rule_mut(site);
         (rule.factors, rule.witness, rule.widened) = (all_cuts(&witness), witness, false);
-        self.replay_refutations(Site { factor: 0, ..site }, session)
+        self.replay_refutations(FactorId { factor: 0, ..site }, session)
     }
 
     /// Puts `letter` into the class of a rule that it cannot be told from.
@@ -150,11 +165,11 @@ impl PracticalLearner {
                 || self.rules.read(rule.tail().rev().collect(), rest.iter().copied())
                     == Some(rest.len())
                 || rule.witness == rest;
-            if !is_likely || letter == END || rule.letter == END || rule.barred.contains(letter) {
+            if !is_likely || letter == END || rule.letter == END || rule.excluded.contains(letter) {
                 continue;
             }
-            let separators = rule.separators.iter().map(|(word, _)| &word[..]);
-            for test in [rest, &rule.witness].into_iter().chain(separators) {
+            let discriminators = rule.discriminators.iter().map(|(word, _)| &word[..]);
+            for test in [rest, &rule.witness].into_iter().chain(discriminators) {
                 let pair = [letter, rule.letter].map(|first| [&[first], test].concat());
                 let answers = owner.context.admits_each(pair, session)?;
                 if answers[0] != answers[1] {
@@ -176,7 +191,7 @@ impl PracticalLearner {
     /// At a true cut, the remainder's model is the factor's followed by the next remainder's.
     pub(super) fn refutes_cut(
         &self,
-        site: Site,
+        site: FactorId,
         rest: &[Terminal],
         session: &mut Session,
     ) -> Result<bool, Error> {
@@ -193,7 +208,7 @@ impl PracticalLearner {
     /// Deletes the cut after the factor, and any further cuts that `rest` refutes as well.
     pub(super) fn delete_cut(
         &mut self,
-        site: Site,
+        site: FactorId,
         rest: &[Terminal],
         session: &mut Session,
     ) -> Result<(), Error> {
@@ -212,6 +227,7 @@ impl PracticalLearner {
             let rule = self.rules.rule_mut(site);
             let end = rule.factors.remove(site.factor + 1).span.end;
             rule.factors[site.factor] = new_factor(&rule.witness, span.start..end);
+            debug_assert!(rule.is_factored());
             if end == rule.witness.len() || !self.refutes_cut(site, rest, session)? {
                 return Ok(());
             }
@@ -219,7 +235,11 @@ impl PracticalLearner {
     }
 
     /// Tries what refuted cuts elsewhere on a new rule, before false factors spawn nonterminals.
-    fn replay_refutations(&mut self, mut site: Site, session: &mut Session) -> Result<(), Error> {
+    fn replay_refutations(
+        &mut self,
+        mut site: FactorId,
+        session: &mut Session,
+    ) -> Result<(), Error> {
         'factors: while site.factor + 1 < self.rules.rule(site).factors.len() {
             let span = self.rules.factor(site).span.clone();
             let remainder = self.rules.rule(site).witness[span.start..].to_vec();
@@ -244,8 +264,8 @@ fn all_cuts(witness: &[Terminal]) -> Vec<Factor> {
 }
 
 fn new_factor(witness: &[Terminal], span: Range<usize>) -> Factor {
-    let node = Tree::root(witness[span.end - 1] == END);
-    Factor { span, node, guessed: false, is_wary: false, target: None }
+    let node = DiscriminationTree::root(witness[span.end - 1] == END);
+    Factor { span, node, guessed: false, takes_every_test: false, target: None }
 }
 
 /// Replaces each name and number that the context lets go by one plain letter.

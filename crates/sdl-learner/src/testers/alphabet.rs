@@ -16,7 +16,7 @@ const MOST_LISTED: u64 = 256;
 const PAGE: Terminal = 0x80;
 const ALPHABETIC_SCRIPTS: Terminal = 0x3100;
 /// How many letters of the seeds, and of their scripts, are listed beyond ASCII.
-const MOST_FOREIGN: usize = 400;
+const MOST_NON_ASCII: usize = 400;
 /// See [`Alphabet::few`].
 const FEW_LETTERS: u64 = 10;
 /// A class with this many letters of ASCII is free text: it is known by the letters that it lacks.
@@ -46,11 +46,11 @@ impl Alphabet {
         let pages =
             RangeSet::from_ranges(pages.map(|letter| letter / PAGE * PAGE..=letter | (PAGE - 1)));
         let scripts = pages.difference(seen).intersection(&all);
-        let foreign = seen.iter().chain(scripts.iter().filter(|&letter| case(letter).is_some()));
-        let foreign = foreign.filter(|&letter| letter >= ALWAYS_LISTED).take(MOST_FOREIGN);
+        let non_ascii = seen.iter().chain(scripts.iter().filter(|&letter| case(letter).is_some()));
+        let non_ascii = non_ascii.filter(|&letter| letter >= ALWAYS_LISTED).take(MOST_NON_ASCII);
         let listed: RangeSet = match all.len() {
             ..=MOST_LISTED => all.clone(),
-            _ => all.iter().take_while(|&letter| letter < ALWAYS_LISTED).chain(foreign).collect(),
+            _ => all.iter().take_while(|&letter| letter < ALWAYS_LISTED).chain(non_ascii).collect(),
         };
         let (mut series, mut signs) = (BTreeMap::<_, Word>::new(), Word::new());
         for letter in listed.iter() {
@@ -92,18 +92,18 @@ impl Alphabet {
     }
 
     /// Whether it has every letter of `word`.
-    pub(crate) fn spells(&self, word: &[Terminal]) -> bool {
+    pub(crate) fn contains_all(&self, word: &[Terminal]) -> bool {
         word.iter().all(|&letter| self.all.contains(letter))
     }
 }
 
 /// The letters that stand for a series: its ends, and its plainest letter.
-pub(crate) fn scouts(series: &[Terminal]) -> Word {
+pub(crate) fn probes(series: &[Terminal]) -> Word {
     let plainest = series.iter().min_by_key(|&&letter| letters::rank(letter));
-    let mut scouts: Word =
+    let mut probes: Word =
         [series.first(), plainest, series.last()].into_iter().flatten().copied().collect();
-    scouts.dedup();
-    scouts
+    probes.dedup();
+    probes
 }
 
 /// Whether a letter or digit of any script is in lower case, in upper case, and a digit.

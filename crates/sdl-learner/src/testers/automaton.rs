@@ -3,6 +3,9 @@
 //! A configuration's stack is the rest of a leftmost derivation. Every word that is made here is
 //! the plainest of its kind, whatever the nonterminals' numbers, so that a test stays the same from
 //! one hypothesis to the next and the cache answers it.
+//!
+//! A *state* is a nonterminal on top of the stack, and a *place* is a position before a nonterminal
+//! in a rule. Each comes with an *access word* that leads to it.
 
 use cfg_core::{
     Grammar, GrammarBuilder, Lead, Nonterminal, Partition, RangeSet, SimpleGrammar, Terminal,
@@ -24,7 +27,7 @@ const TABULATED: usize = 128;
 /// A class has every letter tested if it has at most this many, as all of ASCII has.
 const MOST_LETTERS: usize = 160;
 
-/// The most letters, or blocks, that can be tried in every combination.
+/// The most letters, or blocks of letters, that can be tried in every combination.
 pub(super) const SMALL_ALPHABET: usize = 8;
 /// The most letters in a small class: the hexadecimal digits of one case.
 pub(super) const SMALL_CLASS: u64 = 16;
@@ -50,7 +53,7 @@ pub(super) struct Transition {
     pub(super) representatives: Word,
     /// Those, and the letters that are likeliest to be in the class by mistake: all of a small
     /// class that does not loop, and else the ends of its ranges. Of too many, one of each category.
-    pub(super) suspects: Word,
+    pub(super) boundary_letters: Word,
     /// The rule's tail, as a stack.
     pub(super) pushes: Stack,
 }
@@ -89,20 +92,24 @@ impl Configuration {
     }
 }
 
-struct Row {
+/// The rules of one nonterminal.
+struct NonterminalRow {
     /// The plainest first.
     transitions: Vec<Transition>,
     by_letter: [Option<u8>; TABULATED],
     can_end: bool,
     shortest: Word,
-    /// Its place among the states.
+    /// Its position in [`Automaton::states`].
     state: usize,
 }
 
-/// Unlike a recogniser, it can be started on any stack. Its words never hold the end marker.
+/// A simple grammar, laid out for writing tests. Its words never hold the end marker.
+///
+/// Unlike [`cfg_core::parse::SimpleRecognizer`], it can be started on any stack, shows the rule of
+/// each step, and completes a prefix to a word.
 pub(crate) struct Automaton {
     pub(crate) grammar: SimpleGrammar,
-    rows: Vec<Row>,
+    rows: Vec<NonterminalRow>,
     pub(super) blocks: Partition,
     /// Whether its classes hold so few letters that blind tests are likely to hit.
     pub(super) has_small_alphabet: bool,
@@ -334,7 +341,7 @@ fn row(
     head: Nonterminal,
     blocks: &Partition,
     ids: &mut impl Iterator<Item = RuleId>,
-) -> Row {
+) -> NonterminalRow {
     let mut transitions = Vec::new();
     for (rule, id) in grammar.rules_of(head).iter().zip(ids) {
         let Lead::Class(class) = &rule.lead else { continue };
@@ -350,11 +357,11 @@ fn row(
         let is_inner = |letter: Terminal| {
             letter > 0 && class.contains(letter - 1) && class.contains(letter + 1)
         };
-        let is_suspect =
+        let is_boundary =
             |letter: &Terminal| is_small || !is_inner(*letter) || representatives.contains(letter);
-        let mut suspects: Word = letters.iter().copied().filter(is_suspect).collect();
-        if suspects.len() > SMALL_CLASS as usize {
-            suspects.dedup_by_key(|letter| Category::of(*letter));
+        let mut boundary_letters: Word = letters.iter().copied().filter(is_boundary).collect();
+        if boundary_letters.len() > SMALL_CLASS as usize {
+            boundary_letters.dedup_by_key(|letter| Category::of(*letter));
         }
         transitions.push(Transition {
             id,
@@ -362,7 +369,7 @@ fn row(
             size: class.len(),
             letters,
             representatives,
-            suspects,
+            boundary_letters,
             pushes,
         });
     }
@@ -374,7 +381,7 @@ fn row(
         }
     }
     let can_end = transitions.len() < grammar.rules_of(head).len();
-    Row { transitions, by_letter, can_end, shortest: Word::new(), state: 0 }
+    NonterminalRow { transitions, by_letter, can_end, shortest: Word::new(), state: 0 }
 }
 
 fn tested_letters(class: &RangeSet) -> Word {

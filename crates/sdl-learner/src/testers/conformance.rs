@@ -9,7 +9,7 @@
 //! the stacks at each place of each rule, and the suite is evidence but no proof.
 //!
 //! The suite grows as the k-th power of the alphabet. So first every transition is
-//! identified; then whole suites follow while an allowance lasts, and what is left of it goes to
+//! identified; then whole suites follow while a budget lasts, and what is left of it goes to
 //! tests drawn at random from the larger ones, as in LearnLib's randomised Wp method.
 
 use std::hash::BuildHasher;
@@ -24,14 +24,14 @@ use rustc_hash::FxBuildHasher;
 use super::automaton::{Automaton, SMALL_ALPHABET, Stack};
 use super::identifiers::Identifiers;
 
-use super::suite::Suite;
+use super::suite::TestSuite;
 use crate::guarantee::Guarantee;
 use crate::letters;
 use crate::protocol::Hypothesis;
 use crate::session::Session;
 use crate::word::Word;
 
-/// A regular hypothesis is proved against up to this many extra states even past the allowance.
+/// A regular hypothesis is proved against up to this many extra states even past the budget.
 const WORTHWHILE_STATES: usize = 1;
 /// No more extra states are tried, even if one letter makes the suites small.
 const MOST_EXTRA_STATES: usize = 8;
@@ -46,6 +46,7 @@ const LONGEST_SEED: usize = 100;
 
 type Words = IndexSet<Word, FxBuildHasher>;
 
+/// The sets that the Wp method builds its tests from.
 struct Wp<'a> {
     automaton: &'a Automaton,
     identifiers: Identifiers<'a>,
@@ -58,26 +59,26 @@ struct Wp<'a> {
     characterising: Words,
 }
 
-/// The transitions' identifiers, and then tests for about `allowance` new queries. A suite that
+/// The transitions' identifiers, and then tests for about `budget` new queries. A suite that
 /// proves a regular hypothesis right may take `for_proof` instead.
 pub(super) fn suite(
     automaton: &Automaton,
     seeds: &[Word],
-    [mut allowance, for_proof]: [usize; 2],
+    [mut budget, for_proof]: [usize; 2],
     rng: &mut impl Rng,
     session: &Session,
-) -> Suite {
+) -> TestSuite {
     let mut wp = Wp::new(automaton);
     let mut tests = wp.transitions();
     let mut guarantee = Guarantee::Transitions;
     for extra_states in 0..=MOST_EXTRA_STATES {
         let is_worth_more = extra_states <= WORTHWHILE_STATES && wp.identifiers.is_finite;
-        let most = if is_worth_more { allowance.max(for_proof) } else { allowance };
+        let most = if is_worth_more { budget.max(for_proof) } else { budget };
         let is_new = |word: &Word| {
             !tests.contains(word) && session.known(word) != Some(automaton.accepts(word))
         };
         let Some(new) = wp.whole_suite(extra_states, most, is_new) else { break };
-        allowance = allowance.saturating_sub(new.len());
+        budget = budget.saturating_sub(new.len());
         tests.extend(new);
         guarantee = match wp.identifiers.is_finite {
             true => Guarantee::Regular { extra_states },
@@ -85,8 +86,8 @@ pub(super) fn suite(
         };
     }
     let seeds: Vec<&Word> = seeds.iter().filter(|seed| seed.len() <= LONGEST_SEED).collect();
-    tests.extend((0..allowance).filter_map(|_| wp.random_test(&seeds, rng)));
-    let mut suite = Suite::from_iter(tests);
+    tests.extend((0..budget).filter_map(|_| wp.random_test(&seeds, rng)));
+    let mut suite = TestSuite::from_iter(tests);
     suite.guarantee = Some(guarantee);
     suite
 }
@@ -149,13 +150,13 @@ impl<'a> Wp<'a> {
         let mut stack = Automaton::start();
         let suffixes = match self.automaton.read(&mut stack, prefix) == prefix.len() {
             true => self.identifiers.of(&stack).to_vec(),
-            false => self.ways_on(&stack),
+            false => self.rejection_identifier(&stack),
         };
         suffixes.iter().map(|suffix| [prefix, suffix].concat()).collect()
     }
 
     /// The identifier of rejection: how a word might go on after a letter that `stack` refuses.
-    fn ways_on(&self, stack: &Stack) -> Vec<Word> {
+    fn rejection_identifier(&self, stack: &Stack) -> Vec<Word> {
         let rests = [stack.len().saturating_sub(1), stack.len()]
             .map(|kept| self.automaton.completion(&stack[..kept]));
         let nested = self

@@ -10,17 +10,17 @@
 
 use std::collections::VecDeque;
 use std::hash::BuildHasher;
-use std::ops::{Range, RangeInclusive};
 
 use cfg_core::Terminal;
-use indexmap::{IndexMap, IndexSet};
+use indexmap::IndexMap;
 use rand::Rng;
 use rand::seq::IndexedRandom;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::automaton::{Automaton, Configuration, RuleId, Stack, Transition};
-use super::suite::Suite;
+use super::special_cases;
+use super::suite::TestSuite;
 use crate::letters;
 use crate::protocol::Hypothesis;
 use crate::session::Session;
@@ -35,9 +35,6 @@ const FRUITLESS_WALK: usize = 8;
 const JOINED_WALKS: usize = 3;
 /// How many stacks are searched for a way from one test to the next.
 const NEAR_STACKS: usize = 64;
-/// How many of the latest faults are tried elsewhere, and how many letters before the refused one.
-const MOST_FAULTS: usize = 16;
-const FAULT_LETTERS: usize = 3;
 /// How many moves are drawn at each step of a walk, to take the one that covers most.
 const DRAWS: usize = 6;
 /// Longer accepted words are not searched for paths.
@@ -45,9 +42,8 @@ const LONGEST_WORD: usize = 256;
 /// How many starts of keywords are followed, and the most letters in a class of one.
 const MOST_SPELLINGS: usize = 2000;
 const KEYWORD_CLASS: usize = 4;
-/// A literal is tried elsewhere if its length is in this range.
-const LITERAL: RangeInclusive<usize> = 2..=16;
 
+/// A short combination of rules that some accepted word should have.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Path {
     /// A rule, with one letter of its class.
@@ -65,7 +61,7 @@ enum Path {
     Spelling(u64, RuleId),
 }
 
-/// A rule, and the letter that it read if that is one of its suspects.
+/// A rule, and the letter that it read if that is one of its boundary letters.
 type Move = (RuleId, Option<Terminal>);
 
 /// How a nonterminal on the stack came to be there.
@@ -77,7 +73,7 @@ struct Origin {
 
 /// A leftmost derivation in progress.
 #[derive(Clone)]
-struct Derivation<'a> {
+struct LeftmostDerivation<'a> {
     automaton: &'a Automaton,
     word: Word,
     stack: Stack,
@@ -87,7 +83,7 @@ struct Derivation<'a> {
     spelling: Option<u64>,
 }
 
-impl<'a> Derivation<'a> {
+impl<'a> LeftmostDerivation<'a> {
     fn new(automaton: &'a Automaton) -> Self {
         let origins = [Origin::default()].into_iter().collect();
         Self {
@@ -120,7 +116,7 @@ impl<'a> Derivation<'a> {
         for &letter in word {
             let Some(rule) = self.automaton.step(&mut self.stack, letter) else { return };
             self.paths(rule, letter).for_each(&mut visit);
-            let made = (rule.id, rule.suspects.contains(&letter).then_some(letter));
+            let made = (rule.id, rule.boundary_letters.contains(&letter).then_some(letter));
             let has_sibling =
                 self.origins.pop().and_then(|origin| origin.parent).is_some_and(|(_, at)| at > 0);
             if let Some(sibling) = self.origins.last_mut().filter(|_| has_sibling) {
@@ -131,7 +127,7 @@ impl<'a> Derivation<'a> {
             self.latest = [Some(made), self.latest[0]];
             self.spelling = match self.spelling {
                 _ if !letters::is_alphanumeric(letter) => Some(0),
-                Some(hash) if spells(self.automaton, rule) => {
+                Some(hash) if reads_keyword_letter(self.automaton, rule) => {
                     Some(FxBuildHasher.hash_one((hash, rule.id, letter)))
                 }
                 _ => None,
@@ -141,14 +137,15 @@ impl<'a> Derivation<'a> {
     }
 }
 
+/// A suite that is being written, with the paths that it and the corpus cover so far.
 struct Cover<'a, R> {
     automaton: &'a Automaton,
     covered: FxHashSet<Path>,
     walk: usize,
     rng: &'a mut R,
-    suite: Suite,
+    suite: TestSuite,
     /// The last test, which the next may go on from.
-    open: Option<Derivation<'a>>,
+    open: Option<LeftmostDerivation<'a>>,
     /// For a stack, the shortest ways to those near it.
     routes: FxHashMap<Stack, Routes>,
 }
@@ -179,7 +176,7 @@ impl Corpus {
         let mut covered = FxHashSet::default();
         self.words.retain(|word| {
             let before = covered.len();
-            Derivation::new(automaton).read(word, |path| _ = covered.insert(path));
+            LeftmostDerivation::new(automaton).read(word, |path| _ = covered.insert(path));
             covered.len() > before || !automaton.accepts(word)
         });
         covered
@@ -194,14 +191,14 @@ pub(super) fn suite(
     walk: usize,
     rng: &mut impl Rng,
     session: &Session,
-) -> Suite {
+) -> TestSuite {
     let covered = corpus.paths(automaton, session);
     let mut cover = Cover {
         automaton,
         covered,
         walk,
         rng,
-        suite: Suite::default(),
+        suite: TestSuite::default(),
         open: None,
         routes: FxHashMap::default(),
     };
@@ -214,7 +211,9 @@ pub(super) fn suite(
         for rule in rules_at(state) {
             cover.each(
                 state,
-                rule.suspects.iter().flat_map(|&letter| sequels(automaton, state, rule, letter)),
+                rule.boundary_letters
+                    .iter()
+                    .flat_map(|&letter| sequels(automaton, state, rule, letter)),
             );
             cover.each(state, rule.letters.iter().map(|&letter| vec![letter]));
         }
@@ -234,10 +233,7 @@ pub(super) fn suite(
     let mut suite = cover.suite;
     // The session lists a renamed query under its new spelling, which may take other rules.
     corpus.words.extend(suite.words().filter(|_| session.rewriting.is_some()).cloned());
-    reserved_words(automaton, seeds, &mut suite);
-    loops_from_each_place(automaton, &mut suite);
-    pairs_in_loops(automaton, &mut suite);
-    faults_elsewhere(automaton, &corpus.faults, &mut suite);
+    special_cases::add(automaton, seeds, &corpus.faults, &mut suite);
     suite
 }
 
@@ -261,7 +257,7 @@ fn sequels(
 impl<'a, R: Rng> Cover<'a, R> {
     /// Adds a test for each of `paths` from `place` whose last step does something new.
     fn each(&mut self, place: &Configuration, paths: impl Iterator<Item = Word>) {
-        let mut from = Derivation::new(self.automaton);
+        let mut from = LeftmostDerivation::new(self.automaton);
         from.read(&place.prefix, |_| {});
         for path in paths {
             let (mut alone, mut new) = (from.clone(), Vec::new());
@@ -279,7 +275,12 @@ impl<'a, R: Rng> Cover<'a, R> {
 
     /// The open test, led to where `word` is within its first `prefix` letters and then along the
     /// rest of it, if that takes all of the `new` paths.
-    fn go_on(&mut self, word: &[Terminal], prefix: usize, new: &[Path]) -> Option<Derivation<'a>> {
+    fn go_on(
+        &mut self,
+        word: &[Terminal],
+        prefix: usize,
+        new: &[Path],
+    ) -> Option<LeftmostDerivation<'a>> {
         let automaton = self.automaton;
         let open = self.open.as_ref().filter(|open| open.word.len() < JOINED_WALKS * self.walk)?;
         let routes = (self.routes.entry(open.stack.clone()))
@@ -302,7 +303,7 @@ impl<'a, R: Rng> Cover<'a, R> {
 
     /// Ends the open test.
     fn close(&mut self) {
-        if let Some(Derivation { word, stack, .. }) = self.open.take() {
+        if let Some(LeftmostDerivation { word, stack, .. }) = self.open.take() {
             self.suite.sample([word, self.automaton.completion(&stack)].concat());
         }
     }
@@ -321,8 +322,10 @@ impl<'a, R: Rng> Cover<'a, R> {
             let rules = automaton.transitions(place.top());
             self.each(&place, rules.iter().map(|rule| vec![rule.letter()]));
             // A keyword has no cycle, though its letters may share a nonterminal that has no choice.
-            for &letter in
-                rules.iter().filter(|rule| spells(automaton, rule)).flat_map(|rule| &rule.letters)
+            for &letter in rules
+                .iter()
+                .filter(|rule| reads_keyword_letter(automaton, rule))
+                .flat_map(|rule| &rule.letters)
             {
                 let stack = automaton.after(&place.stack, &[letter]).unwrap_or_default();
                 if let Some(&top) =
@@ -337,7 +340,7 @@ impl<'a, R: Rng> Cover<'a, R> {
     }
 
     /// `derivation`, and as much of a random walk after it as covers something.
-    fn walk_on(&mut self, mut derivation: Derivation<'a>) -> Derivation<'a> {
+    fn walk_on(&mut self, mut derivation: LeftmostDerivation<'a>) -> LeftmostDerivation<'a> {
         let mut useful = derivation.clone();
         for _ in 0..self.walk {
             if derivation.word.len() > useful.word.len() + FRUITLESS_WALK {
@@ -383,85 +386,9 @@ fn routes(automaton: &Automaton, stack: &Stack) -> Routes {
     routes
 }
 
-/// The last letters that the hypothesis reads of each of `faults`, and the one that it has learned to
-/// refuse, from each state that still reads them. Copies of a token tend to share a fault.
-fn faults_elsewhere(automaton: &Automaton, faults: &[Word], suite: &mut Suite) {
-    let mut grams = IndexSet::<_, FxBuildHasher>::default();
-    for fault in faults.iter().rev().take(MOST_FAULTS) {
-        let read = automaton.read(&mut Automaton::start(), fault);
-        let starts = read.saturating_sub(FAULT_LETTERS)..read;
-        grams.extend(starts.map(|start| &fault[start..fault.len().min(read + 1)]));
-    }
-    for state in &automaton.states {
-        for &gram in &grams {
-            if let Some(stack) = automaton.after(&state.stack, gram) {
-                suite.sample([&state.prefix, gram, &automaton.completion(&stack)].concat());
-            }
-        }
-    }
-}
-
 /// Whether `rule` reads a letter of a keyword. On a small alphabet every rule looks so.
-fn spells(automaton: &Automaton, rule: &Transition) -> bool {
+fn reads_keyword_letter(automaton: &Automaton, rule: &Transition) -> bool {
     rule.letters.len() <= KEYWORD_CLASS
         && letters::is_alphabetic(rule.letter())
         && !automaton.has_small_alphabet
-}
-
-/// Each loop with all of its suspects, after each rule that leads to it. The digits of a binary
-/// number and of a decimal one look alike for as long as they are `1`.
-fn loops_from_each_place(automaton: &Automaton, suite: &mut Suite) {
-    for place in &automaton.places {
-        let loops =
-            automaton.transitions(place.top()).iter().filter(|rule| rule.is_loop(place.top()));
-        for rule in loops.filter(|rule| rule.size > 1) {
-            suite.sample(
-                [&place.prefix[..], &rule.suspects, &automaton.completion(&place.stack)].concat(),
-            );
-        }
-    }
-}
-
-/// For each loop, one word with every two of its signs side by side, as in a de Bruijn sequence.
-/// A sign that may stand anywhere in a text can still be special twice, or before another: `--`, `*/`.
-fn pairs_in_loops(automaton: &Automaton, suite: &mut Suite) {
-    for state in &automaton.states {
-        let loops =
-            automaton.transitions(state.top()).iter().filter(|rule| rule.is_loop(state.top()));
-        for rule in loops.filter(|rule| rule.letters.len() > 1) {
-            let is_sign = |&letter: &Terminal| letter == rule.letter() || letters::is_sign(letter);
-            let signs = Word::from_iter(rule.letters.iter().copied().filter(is_sign));
-            let pairs = (0..signs.len())
-                .flat_map(|first| (first..signs.len()).map(move |second| [first, second]));
-            let mut word = state.prefix.clone();
-            word.extend(pairs.flatten().chain([0]).map(|at| signs[at]));
-            suite.sample([word, automaton.completion(&state.stack)].concat());
-        }
-    }
-}
-
-/// Each literal of the seeds wherever the hypothesis reads it by other rules, as it may be reserved.
-fn reserved_words(automaton: &Automaton, seeds: &[Word], suite: &mut Suite) {
-    let mut literals = IndexSet::new();
-    for seed in seeds.iter().filter(|seed| seed.len() <= LONGEST_WORD && automaton.accepts(seed)) {
-        let mut stack = Automaton::start();
-        let is_fixed = |&letter: &Terminal| {
-            automaton.step(&mut stack, letter).is_some_and(|rule| rule.size == 1)
-        };
-        let fixed: Vec<bool> = seed.iter().map(is_fixed).collect();
-        let tokens = letters::tokens(seed).into_iter();
-        let is_literal =
-            |token: &Range<usize>| LITERAL.contains(&token.len()) && fixed[token.start];
-        literals.extend(tokens.filter(is_literal).map(|token| &seed[token]));
-    }
-    for state in &automaton.states {
-        for &literal in &literals {
-            let Some(rule) = automaton.transition(&state.stack, literal[0]) else { continue };
-            if let Some(stack) =
-                automaton.after(&state.stack, literal).filter(|_| !rule.is_loop(state.top()))
-            {
-                suite.sample([&state.prefix, literal, &automaton.completion(&stack)].concat());
-            }
-        }
-    }
 }

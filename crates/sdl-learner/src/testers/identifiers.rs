@@ -78,6 +78,7 @@ impl<'a> Identifiers<'a> {
                 separate(&rival);
             }
         }
+        debug_assert!(automaton.accepts_from(stack, &words[0]), "a completion empties its stack");
         self.known.entry(stack.clone()).or_insert(words.into()).clone()
     }
 

@@ -8,11 +8,11 @@
 //! A word that the hypothesis accepts tests all of its parts at once, so such tests are long and
 //! few. A word that it rejects tests one guess, so most of the cost lies in choosing those well.
 
-mod allowance;
 mod alphabet;
 mod automaton;
-mod chain;
+mod budget;
 mod conformance;
+mod constraints;
 mod coverage;
 mod edits;
 mod exploration;
@@ -23,15 +23,17 @@ mod pairwise;
 mod phrases;
 mod pumping;
 mod replay;
+mod run;
+mod seed_tester;
 mod shrink;
-mod side_conditions;
+mod special_cases;
 mod stretches;
 mod substitution;
 mod suite;
-mod testing;
+mod sweeps;
 
-pub(crate) use alphabet::{Alphabet, FREE_TEXT, scouts};
+pub(crate) use alphabet::{Alphabet, FREE_TEXT, probes};
 pub(crate) use automaton::{Automaton, Stack};
-pub use chain::{SeedTester, Tester};
 pub use pumping::FiniteLimit;
-pub(crate) use testing::{Depth, Testing};
+pub(crate) use run::{Depth, TesterRun};
+pub use seed_tester::{SeedTester, Tester};

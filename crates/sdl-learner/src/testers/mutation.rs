@@ -14,12 +14,12 @@ use rand::Rng;
 use rand::seq::IndexedRandom;
 use rustc_hash::FxHashSet;
 
-use super::suite::Suite;
+use super::suite::TestSuite;
 use crate::letters;
 use crate::word::{self, Word};
 
 /// Longer seeds only lend pieces.
-const LONGEST_HOST: usize = 200;
+const LONGEST_BASE: usize = 200;
 /// How many mutants are drawn for each that is asked.
 const DRAWS: usize = 4;
 /// One test in this many is a sample as it is.
@@ -33,12 +33,12 @@ pub(super) fn suite<R: Rng>(
     count: usize,
     rng: &mut R,
     mut sample: impl FnMut(usize, &mut R) -> Word,
-) -> Suite {
+) -> TestSuite {
     let mut samples: Vec<Word> =
         (0..count / SAMPLE_SHARE).map(|_| sample(rng.random_range(3..48), rng)).collect();
     samples.sort_by_key(Vec::len);
     let mutants = count - samples.len();
-    let mut suite = Suite::from_iter(samples);
+    let mut suite = TestSuite::from_iter(samples);
 
     let mut source = |longest: usize, rng: &mut R| match seeds.choose(rng) {
         Some(seed) if rng.random() => {
@@ -51,8 +51,8 @@ pub(super) fn suite<R: Rng>(
     let mut seams = FxHashSet::default();
     for _ in 0..mutants {
         let mut draws = (1..=DRAWS).map(|draw| {
-            let (host, donor) = (source(LONGEST_HOST, rng), source(LONGEST_HOST, rng));
-            (draw, mutate(&host, &donor, rng))
+            let (base, donor) = (source(LONGEST_BASE, rng), source(LONGEST_BASE, rng));
+            (draw, mutate(&base, &donor, rng))
         });
         let chosen = draws.find(|(draw, (word, edited))| {
             let seam = |at: usize| {
@@ -65,18 +65,18 @@ pub(super) fn suite<R: Rng>(
     suite
 }
 
-/// `host` with a stretch deleted, repeated, or joined or replaced by a stretch of `donor`; and
+/// `base` with a stretch deleted, repeated, or joined or replaced by a stretch of `donor`; and
 /// where the change is.
-fn mutate(host: &[Terminal], donor: &[Terminal], rng: &mut impl Rng) -> (Word, Range<usize>) {
-    let (place, part) = (stretch(host, rng), stretch(donor, rng));
+fn mutate(base: &[Terminal], donor: &[Terminal], rng: &mut impl Rng) -> (Word, Range<usize>) {
+    let (place, part) = (stretch(base, rng), stretch(donor, rng));
     let (replaced, new) = match rng.random_range(0..7) {
         0 | 1 => (place, Word::new()),
-        2 => (place.clone(), host[place].repeat(rng.random_range(2..=MOST_COPIES))),
+        2 => (place.clone(), base[place].repeat(rng.random_range(2..=MOST_COPIES))),
         3 => (place.start..place.start, donor[part].to_vec()),
         4 => (place, donor.to_vec()),
         _ => (place, donor[part].to_vec()),
     };
-    (word::replace(host, replaced.clone(), &new), replaced.start..replaced.start + new.len())
+    (word::replace(base, replaced.clone(), &new), replaced.start..replaced.start + new.len())
 }
 
 /// A few letters, or a few neighbouring tokens.

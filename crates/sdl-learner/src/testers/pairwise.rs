@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 
 use super::automaton::{Automaton, NAME_CLASS, SMALL_CLASS, Stack, Transition};
 use super::identifiers::Identifiers;
-use super::suite::Suite;
+use super::suite::TestSuite;
 use crate::word::Word;
 
 /// A date with its time takes about half as many tests. A larger suite is thinned to this.
@@ -21,9 +21,9 @@ const MOST_TESTS: usize = 12_000;
 /// How many positions after the one under test get the other letter by any rule.
 const LONGEST_RUN: usize = 4;
 
-pub(super) fn suite(automaton: &Automaton) -> Suite {
+pub(super) fn suite(automaton: &Automaton) -> TestSuite {
     let mut identifiers = Identifiers::new(automaton);
-    let mut suite = Suite::default();
+    let mut suite = TestSuite::default();
     let ranges = ranges(automaton);
     let entrances = entrances(automaton, &identifiers, &ranges);
     for (stack, prefix) in identifiers.states.clone() {

@@ -10,6 +10,9 @@ use crate::word::{self, END, Word};
 
 /// The most letters before a rule that move with it: a keyword, and the clause before that.
 const LEAD_IN: usize = 24;
+/// With more places than this, only the nearest way to a nonterminal leads up to all of its rules.
+/// The others lead up to its shortest and its longest.
+const FEW_PLACES: usize = 200;
 
 /// The letters that stood before and after a phrase. The edges of the input count as [`END`].
 #[derive(Default)]
@@ -18,11 +21,11 @@ pub(super) struct Neighbours {
     pub(super) after: SmallVec<[Terminal; 4]>,
 }
 
-type Phrases<T> = IndexMap<Word, T, FxBuildHasher>;
+type PhraseMap<T> = IndexMap<Word, T, FxBuildHasher>;
 
 /// For each phrase, those that replace it somewhere. The phrase may be empty.
 #[derive(Default)]
-pub(super) struct Substitutions(pub(super) Phrases<Phrases<Neighbours>>);
+pub(super) struct Substitutions(pub(super) PhraseMap<PhraseMap<Neighbours>>);
 
 impl Substitutions {
     /// Those between the rules of each nonterminal, and those that bring a rule in together with
@@ -84,11 +87,7 @@ impl Substitutions {
     }
 }
 
-/// With more places than this, only the nearest way to a nonterminal leads up to all of its rules.
-/// The others lead up to its shortest and its longest.
-const FEW_PLACES: usize = 200;
-
-fn entry<'p, T: Default>(phrases: &'p mut Phrases<T>, phrase: &[Terminal]) -> &'p mut T {
+fn entry<'p, T: Default>(phrases: &'p mut PhraseMap<T>, phrase: &[Terminal]) -> &'p mut T {
     let index = phrases.get_index_of(phrase);
     let index = index.unwrap_or_else(|| phrases.insert_full(phrase.to_vec(), T::default()).0);
     &mut phrases[index]

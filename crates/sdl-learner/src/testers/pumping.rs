@@ -93,6 +93,7 @@ impl Cycle {
             let turns = (2 * accepted + 1).min(accepted.midpoint(rejected));
             *if session.ask(&self.word(turns))? { &mut accepted } else { &mut rejected } = turns;
         }
+        debug_assert_eq!(accepted + 1, rejected);
         let is_overflow = self.overflows(accepted, session)?;
         let learned = if self.closing.is_empty() { LEARNED_LOOP } else { LEARNED_NESTING };
         if rejected <= learned && !is_overflow {

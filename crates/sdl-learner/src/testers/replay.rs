@@ -5,15 +5,15 @@
 
 use cfg_core::Terminal;
 
+use super::run::Depth;
 use super::shrink::LONGEST;
-use super::suite::Suite;
-use super::testing::Depth;
+use super::suite::TestSuite;
 use crate::protocol::Hypothesis;
 use crate::session::Session;
 use crate::word::Word;
 
-/// How many wrongly accepted words are replayed while side conditions may explain them. Looking
-/// into one leaves more behind, so replaying them all would never end.
+/// How many wrongly accepted words are replayed while known constraints may explain them. Looking
+/// into one asks about more such words, so replaying them all would never end.
 const EXPLICABLE_REJECTIONS: usize = 32;
 
 /// What one hypothesis is known to get wrong.
@@ -31,10 +31,10 @@ impl Replay {
         &mut self,
         hypothesis: &dyn Hypothesis,
         seeds: &[Word],
-        has_conditions: bool,
+        has_constraints: bool,
         depth: Depth,
         session: &Session,
-    ) -> Suite {
+    ) -> TestSuite {
         let missed = || seeds.iter().filter(|seed| !hypothesis.accepts(seed)).cloned().collect();
         let seeds = self.missed_seeds.get_or_insert_with(missed);
         // An answer is out of date if the session now rewrites or refuses its word.
@@ -46,7 +46,7 @@ impl Replay {
         self.answers = session.answers().len();
         self.wrong.sort_by_key(|(word, _)| word.len());
 
-        let mut rejections = 0..if has_conditions { EXPLICABLE_REJECTIONS } else { usize::MAX };
+        let mut rejections = 0..if has_constraints { EXPLICABLE_REJECTIONS } else { usize::MAX };
         let wrong = self.wrong.iter().filter(|(_, answer)| *answer || rejections.next().is_some());
         // A pumped word is costly to shrink, and other testers are likely to find the same fault.
         let wrong = wrong.filter(|(word, _)| depth == Depth::Thorough || word.len() <= LONGEST / 2);

@@ -1,7 +1,7 @@
 //! Making a long counterexample short, knowing nothing of its format.
 //!
-//! Where the hypothesis can read the word, its loops say what can go. The rest is left to the
-//! [`Shrinker`] that knows no grammar.
+//! Where the hypothesis can read the word, its loops say what can go, at a few queries for each.
+//! The rest is left to cfg-core's [`Shrinker`], which needs no grammar.
 
 use cfg_core::Terminal;
 use cfg_core::generate::Shrinker;
@@ -47,7 +47,7 @@ pub(super) fn missing_word(
     {
         // The learner has its own idea of a plain letter, so only shorter words are of use.
         if candidate.len() < word.len()
-            && alphabet.spells(&candidate)
+            && alphabet.contains_all(&candidate)
             && !automaton.accepts(&candidate)
         {
             failures += 1;
@@ -115,5 +115,7 @@ pub(super) fn delete_loops(
         kept.push(word[at]);
         at += 1;
     }
-    Ok([&kept, &word[at..]].concat())
+    let short = [&kept, &word[at..]].concat();
+    debug_assert_eq!(automaton.accepts(&short), automaton.accepts(&word), "only loops are gone");
+    Ok(short)
 }

@@ -24,7 +24,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::automaton::{Automaton, Configuration, Stack};
 use super::phrases::{Neighbours, Substitutions};
-use super::suite::Suite;
+use super::suite::TestSuite;
 use super::{edits, families};
 use crate::letters::is_alphanumeric;
 use crate::protocol::Hypothesis;
@@ -32,7 +32,9 @@ use crate::word::{END, Word};
 
 // Likelihoods are in points. On formats such as JSON, one word in 14 that replaces a phrase is
 // accepted, and one in 70 that only inserts one. Each neighbour that is kept about doubles that.
-/// The points for replacing a phrase. Each kept neighbour has one, and each of two familiar seams up to five.
+/// The points for replacing a phrase. Each kept neighbour adds one. A *seam* is where the new
+/// phrase meets its surroundings, and each of the two adds up to five if it is familiar from other
+/// words.
 const REPLACES: usize = 4;
 /// What a word loses for each better one at its gap, or for cutting a token in two.
 const PENALTY: usize = 3;
@@ -70,7 +72,8 @@ struct Gap {
     keyword: Option<u64>,
 }
 
-struct Search<'a> {
+/// The search for the likeliest words at each gap.
+struct GapSearch<'a> {
     automaton: &'a Automaton,
     /// The short stretches of the hypothesis's plainest words.
     grams: FxHashSet<&'a [Terminal]>,
@@ -87,21 +90,22 @@ struct Search<'a> {
 }
 
 /// The likely words, and then up to `more` of the others.
-pub(super) fn suite(automaton: &Automaton, seeds: &[Word], more: usize) -> Suite {
+pub(super) fn suite(automaton: &Automaton, seeds: &[Word], more: usize) -> TestSuite {
     let mut seen = FxHashSet::default();
     let is_distinct = |place: &&Configuration| {
         seen.insert((place.top(), place.below().last().copied(), last(&place.prefix)))
     };
-    let mut hosts: Vec<&Configuration> = automaton.places.iter().filter(is_distinct).collect();
-    hosts.sort_by_key(|host| is_alphanumeric(last(&host.prefix)));
+    let mut configurations: Vec<&Configuration> =
+        automaton.places.iter().filter(is_distinct).collect();
+    configurations.sort_by_key(|from| is_alphanumeric(last(&from.prefix)));
     let framed =
         |place: &Configuration, rest: Word| [&[END], &place.prefix[..], &rest, &[END]].concat();
-    let plainest: IndexSet<Word, FxBuildHasher> = (hosts.iter())
-        .flat_map(|host| {
-            automaton.completions(&host.stack).into_iter().map(|rest| framed(host, rest))
+    let plainest: IndexSet<Word, FxBuildHasher> = (configurations.iter())
+        .flat_map(|from| {
+            automaton.completions(&from.stack).into_iter().map(|rest| framed(from, rest))
         })
         .collect();
-    let mut search = Search {
+    let mut search = GapSearch {
         automaton,
         grams: plainest
             .iter()
@@ -118,16 +122,20 @@ pub(super) fn suite(automaton: &Automaton, seeds: &[Word], more: usize) -> Suite
     let substitutions = Substitutions::of(automaton);
     // Short phrases first, so that a large hypothesis has them tried everywhere.
     for lengths in [0..=SHORT_PHRASE, SHORT_PHRASE + 1..=usize::MAX] {
-        search.each(&hosts, |search, host| search.substitute(host, &substitutions, &lengths));
+        search.each(&configurations, |search, from| {
+            search.substitute(from, &substitutions, &lengths)
+        });
     }
     search.nest(&substitutions);
-    search.each(&hosts, |search, host| search.repeat_letter(host));
+    search.each(&configurations, |search, from| search.repeat_letter(from));
     let own = || plainest.iter().map(|word| &word[1..word.len() - 1]);
     if search.is_thorough {
         let sentences = seeds.iter().map(Vec::as_slice).chain(own());
-        search
-            .each(sentences.filter(|word| word.len() <= LONGEST_SENTENCE), Search::replace_phrases);
-        search.each(&automaton.states, Search::replace_stretches);
+        search.each(
+            sentences.filter(|word| word.len() <= LONGEST_SENTENCE),
+            GapSearch::replace_phrases,
+        );
+        search.each(&automaton.states, GapSearch::replace_stretches);
     }
 
     let ranked = search.candidates.into_values().flat_map(|best| best.into_iter().enumerate());
@@ -136,7 +144,7 @@ pub(super) fn suite(automaton: &Automaton, seeds: &[Word], more: usize) -> Suite
         .collect();
     ranked.sort_by_key(|(points, word)| (Reverse(*points), word.len()));
     let likely = ranked.partition_point(|&(points, _)| points >= LIKELY as isize);
-    let mut suite = Suite::default();
+    let mut suite = TestSuite::default();
     ranked.into_iter().take(likely + more).for_each(|(_, word)| suite.guess(word));
     let swaps = edits::swapped(own()).into_iter().filter(|word| !automaton.accepts(word));
     swaps.take(LIKELY_SWAPS + more).for_each(|word| suite.guess(word));
@@ -148,7 +156,7 @@ fn last(word: &[Terminal]) -> Terminal {
     word.last().copied().unwrap_or(END)
 }
 
-impl Search<'_> {
+impl GapSearch<'_> {
     /// Does `work` on each of `items`, until it has looked at too many words.
     fn each<T>(&mut self, items: impl IntoIterator<Item = T>, mut work: impl FnMut(&mut Self, T)) {
         self.proposals = 0;
@@ -166,16 +174,16 @@ impl Search<'_> {
         self.completions.entry(stack.clone()).or_insert_with(new).clone()
     }
 
-    /// Makes each substitution whose old phrase `host` can read.
+    /// Makes each substitution whose old phrase `from` can read.
     fn substitute(
         &mut self,
-        host: &Configuration,
+        from: &Configuration,
         substitutions: &Substitutions,
         lengths: &RangeInclusive<usize>,
     ) {
-        let (automaton, previous) = (self.automaton, last(&host.prefix));
+        let (automaton, previous) = (self.automaton, last(&from.prefix));
         for (old, news) in &substitutions.0 {
-            let Some(stack) = automaton.after(&host.stack, old) else { continue };
+            let Some(stack) = automaton.after(&from.stack, old) else { continue };
             let completions = self.completions(&stack);
             for (new, Neighbours { before, after }) in
                 news.iter().filter(|(new, _)| lengths.contains(&new.len()))
@@ -201,11 +209,11 @@ impl Search<'_> {
                     + usize::from(keeps_before)
                     + usize::from(continued.is_some());
                 let points = points.saturating_sub(PENALTY * usize::from(cuts_token));
-                self.propose(host, new, continued.unwrap_or(&completions[0]), points);
+                self.propose(from, new, continued.unwrap_or(&completions[0]), points);
                 if (keeps_before || !old.is_empty())
-                    && let Some(other) = automaton.after(&host.stack, new)
+                    && let Some(other) = automaton.after(&from.stack, new)
                 {
-                    self.follow(host, new, [stack.clone(), other]);
+                    self.follow(from, new, [stack.clone(), other]);
                 }
             }
         }
@@ -213,7 +221,7 @@ impl Search<'_> {
 
     /// Proposes, after `phrase`, whatever can follow the phrase that it replaces. The `stacks` are
     /// those after the old phrase and after the new.
-    fn follow(&mut self, host: &Configuration, phrase: &[Terminal], stacks: [Stack; 2]) {
+    fn follow(&mut self, from: &Configuration, phrase: &[Terminal], stacks: [Stack; 2]) {
         if stacks[0] == stacks[1] || self.followed.contains(&stacks) {
             return;
         }
@@ -242,20 +250,20 @@ impl Search<'_> {
                         } else {
                             REPLACES + usize::from(!path.is_empty())
                         };
-                        self.propose(host, phrase, &[&path[..], rest].concat(), points);
+                        self.propose(from, phrase, &[&path[..], rest].concat(), points);
                     }
                 }
             }
         }
     }
 
-    /// Proposes the letter before `host` twice, if it is one of a class. Seeds may show only short names.
-    fn repeat_letter(&mut self, host: &Configuration) {
+    /// Proposes the letter before `from` twice, if it is one of a class. Seeds may show only short names.
+    fn repeat_letter(&mut self, from: &Configuration) {
         let automaton = self.automaton;
-        let Some((&letter, before)) = host.prefix.split_last() else { return };
+        let Some((&letter, before)) = from.prefix.split_last() else { return };
         let stack = automaton.after(&Automaton::start(), before).unwrap_or_default();
         if automaton.transition(&stack, letter).is_some_and(|rule| rule.letters.len() > 1) {
-            self.propose(host, &[letter], &automaton.completion(&host.stack), 2 * LIKELY);
+            self.propose(from, &[letter], &automaton.completion(&from.stack), 2 * LIKELY);
         }
     }
 
@@ -268,9 +276,9 @@ impl Search<'_> {
         {
             let points = REPLACES + news.len().min(8) / 2;
             self.propose(&automaton.states[0], part, &[], points);
-            for host in automaton.states.iter().filter(|state| automaton.has_choice(state.top())) {
-                if let Some(stack) = automaton.after(&host.stack, part) {
-                    self.propose(host, &whole, &automaton.completion(&stack), points);
+            for from in automaton.states.iter().filter(|state| automaton.has_choice(state.top())) {
+                if let Some(stack) = automaton.after(&from.stack, part) {
+                    self.propose(from, &whole, &automaton.completion(&stack), points);
                 }
             }
         }
@@ -280,12 +288,12 @@ impl Search<'_> {
     /// parses it otherwise, proposes each of its rules instead.
     fn replace_phrases(&mut self, sentence: &[Terminal]) {
         let automaton = self.automaton;
-        let mut host = automaton.states[0].clone();
+        let mut from = automaton.states[0].clone();
         for (at, &letter) in sentence.iter().enumerate() {
             for head in automaton
                 .grammar
                 .nonterminals()
-                .filter(|&head| head != host.top() && automaton.has_choice(head))
+                .filter(|&head| head != from.top() && automaton.has_choice(head))
             {
                 let mut stack = Stack::from_slice(&[head]);
                 let end = at + automaton.read(&mut stack, &sentence[at..]);
@@ -293,7 +301,7 @@ impl Search<'_> {
                 if stack.is_empty() {
                     for phrase in automaton.completions(&[head]) {
                         self.propose(
-                            &host,
+                            &from,
                             &phrase,
                             &sentence[end..],
                             REPLACES - 1 + (end - at).min(8),
@@ -301,8 +309,8 @@ impl Search<'_> {
                     }
                 }
             }
-            host.prefix.push(letter);
-            if automaton.step(&mut host.stack, letter).is_none() || host.stack.is_empty() {
+            from.prefix.push(letter);
+            if automaton.step(&mut from.stack, letter).is_none() || from.stack.is_empty() {
                 return;
             }
         }
@@ -318,25 +326,25 @@ impl Search<'_> {
         let below = automaton.completion(state.below());
         let points = if automaton.has_small_alphabet { 2 * LIKELY } else { 0 };
         for rule in automaton.transitions(state.top()).iter().filter(|rule| rule.pushes.len() > 1) {
-            for (start, host) in automaton.places_in(state, rule).enumerate() {
+            for (start, from) in automaton.places_in(state, rule).enumerate() {
                 for kept in 0..rule.pushes.len() - start {
                     let rest = [&automaton.completion(&rule.pushes[..kept])[..], &below].concat();
-                    phrases.iter().for_each(|phrase| self.propose(&host, phrase, &rest, points));
+                    phrases.iter().for_each(|phrase| self.propose(&from, phrase, &rest, points));
                 }
             }
         }
     }
 
-    /// Files `phrase · rest` at `host` under the gap that it meets, unless the hypothesis accepts it.
+    /// Files `phrase · rest` at `from` under the gap that it meets, unless the hypothesis accepts it.
     fn propose(
         &mut self,
-        host: &Configuration,
+        from: &Configuration,
         phrase: &[Terminal],
         rest: &[Terminal],
         points: usize,
     ) {
         self.proposals += 1;
-        let mut stack = Stack::from_slice(&host.stack);
+        let mut stack = Stack::from_slice(&from.stack);
         let mut read = self.automaton.read(&mut stack, phrase);
         if read == phrase.len() {
             read += self.automaton.read(&mut stack, rest);
@@ -345,10 +353,10 @@ impl Search<'_> {
             return;
         }
         self.word.clear();
-        for part in [&[END], &host.prefix[..], phrase, rest, &[END]] {
+        for part in [&[END], &from.prefix[..], phrase, rest, &[END]] {
             self.word.extend_from_slice(part);
         }
-        let seams = [read, read.max(phrase.len())].map(|read| 1 + host.prefix.len() + read);
+        let seams = [read, read.max(phrase.len())].map(|read| 1 + from.prefix.len() + read);
         let [failed, resumed] = seams.map(|seam| self.familiarity(seam));
         // A phrase that fails part-way at a seam never seen was most likely misread from its start.
         let is_misread = failed == 0 && (2..phrase.len()).contains(&read);

@@ -1,4 +1,7 @@
 //! A list of tests as an equivalence oracle. It is worked through while the hypothesis changes.
+//!
+//! A suite is derived from one hypothesis, so it goes stale once that is refuted, and is then given
+//! up for a new one. The general learner's lists never go stale, and have an oracle of their own.
 
 use std::collections::VecDeque;
 use std::hash::BuildHasher;
@@ -12,7 +15,7 @@ use crate::session::Session;
 use crate::verdict::{Counterexample, Verdict};
 use crate::word::Word;
 
-/// How many tests go to the oracle at once.
+/// How many tests go to the oracle at once. Those after a counterexample may be wasted.
 const BATCH: usize = 16;
 
 /// A suite that has had a counterexample was written for a hypothesis that is gone. It is given up
@@ -25,8 +28,9 @@ struct Test {
     predicted: Option<bool>,
 }
 
+/// The tests that are still to be asked, in order.
 #[derive(Default)]
-pub(super) struct Suite {
+pub(super) struct TestSuite {
     tests: VecDeque<Test>,
     /// What holds if every test passes.
     pub(super) guarantee: Option<Guarantee>,
@@ -36,7 +40,7 @@ pub(super) struct Suite {
     stale: Option<usize>,
 }
 
-impl Suite {
+impl TestSuite {
     /// Adds a word to ask about, whatever the hypothesis says.
     pub(super) fn push(&mut self, word: Word) {
         self.tests.push_back(Test { word, predicted: None });
@@ -64,7 +68,7 @@ impl Suite {
     }
 
     /// Goes on as if the last counterexample had passed, since nothing was learned from it.
-    pub(super) fn overlook(&mut self) {
+    pub(super) fn ignore_failure(&mut self) {
         self.stale = None;
     }
 
@@ -87,14 +91,14 @@ impl Suite {
     }
 }
 
-impl FromIterator<Word> for Suite {
+impl FromIterator<Word> for TestSuite {
     fn from_iter<I: IntoIterator<Item = Word>>(words: I) -> Self {
         let tests = words.into_iter().map(|word| Test { word, predicted: None }).collect();
         Self { tests, ..Self::default() }
     }
 }
 
-impl Equivalence for Suite {
+impl Equivalence for TestSuite {
     /// Each query goes on where the last one stopped.
     fn check(
         &mut self,

@@ -6,9 +6,9 @@ use rand::seq::IndexedRandom;
 use rustc_hash::FxHashMap;
 
 use super::automaton::Automaton;
-use super::chain::{SeedTester, Tester};
 use super::pumping::{self, Cycle, Finding};
-use super::suite::Suite;
+use super::seed_tester::{SeedTester, Tester};
+use super::suite::TestSuite;
 use super::{
     conformance, coverage, edits, exploration, mutation, pairwise, shrink, stretches, substitution,
 };
@@ -18,55 +18,60 @@ use crate::session::Session;
 use crate::verdict::{Counterexample, Verdict};
 use crate::word::Word;
 
-/// How far a test of coverage goes on while side conditions make long words fail.
+/// How far a test of coverage goes on while known constraints make long words fail.
 const CAUTIOUS_WALK: usize = 4;
 /// Edits look for what no seed shows, as exploration does, with one query for this many of its.
 const EDIT_SHARE: usize = 4;
 /// On a small alphabet, this many stretches of rules are crossed for each random mutant.
 const CROSSINGS: usize = 4;
 
-/// Whether a tester spends its allowance on unlikely words.
+/// Whether a tester spends its budget on unlikely words.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Depth {
     /// For a hypothesis that is still changing.
     Likely,
+    /// For one that has passed the likely tests.
     Thorough,
 }
 
 /// One suite, which is written for the hypothesis of the first query. Later queries go on with it.
-pub(crate) struct Testing<'t> {
+pub(crate) struct TesterRun<'t> {
     owner: &'t mut SeedTester,
     tester: Tester,
     depth: Depth,
-    suite: Option<Suite>,
+    suite: Option<TestSuite>,
     /// The cycle behind each pumped word.
     cycles: FxHashMap<Word, Cycle>,
     /// A failed test that was shortened. It may hold more that the hypothesis gets wrong.
     pending: Option<Counterexample>,
 }
 
-impl<'t> Testing<'t> {
+impl<'t> TesterRun<'t> {
     pub(crate) fn new(owner: &'t mut SeedTester, tester: Tester, depth: Depth) -> Self {
         Self { owner, tester, depth, suite: None, cycles: FxHashMap::default(), pending: None }
     }
 
-    fn write(&mut self, hypothesis: &dyn Hypothesis, session: &Session) -> Result<Suite, Error> {
+    fn write(
+        &mut self,
+        hypothesis: &dyn Hypothesis,
+        session: &Session,
+    ) -> Result<TestSuite, Error> {
         let automaton = self.owner.automaton(hypothesis)?;
         let SeedTester {
-            seeds, alphabet, conditions, allowance, rng, corpus, sweeps, replay, ..
+            seeds, alphabet, constraints, budget, rng, corpus, sweeps, replay, ..
         } = &mut *self.owner;
         let Some(automaton) = automaton.as_deref().filter(|automaton| !automaton.states.is_empty())
         else {
             return Ok(self.write_for_any_grammar(hypothesis, session));
         };
-        let allowance = allowance.on(automaton, alphabet, seeds.len());
+        let budget = budget.for_hypothesis(automaton, alphabet, seeds.len());
         let beyond_likely = |more| if self.depth == Depth::Thorough { more } else { 0 };
         let mut suite = match self.tester {
             Tester::Replay => {
-                replay.suite(automaton, seeds, conditions.exist(), self.depth, session)
+                replay.suite(automaton, seeds, constraints.exist(), self.depth, session)
             }
             Tester::Pumping => {
-                conditions.limits.retain(|limit| limit.is_overflow);
+                constraints.limits.retain(|limit| limit.is_overflow);
                 let cycles = pumping::cycles(automaton);
                 let suite = cycles.iter().map(Cycle::pumped).collect();
                 self.cycles =
@@ -74,31 +79,28 @@ impl<'t> Testing<'t> {
                 suite
             }
             Tester::Coverage => {
-                let walk = if conditions.exist() { CAUTIOUS_WALK } else { coverage::WALK };
+                let walk = if constraints.exist() { CAUTIOUS_WALK } else { coverage::WALK };
                 coverage::suite(automaton, seeds, corpus, walk, rng, session)
             }
             Tester::Substitution => {
-                substitution::suite(automaton, seeds, beyond_likely(allowance.substitution))
+                substitution::suite(automaton, seeds, beyond_likely(budget.substitution))
             }
-            Tester::Exploration => exploration::suite(
-                automaton,
-                alphabet,
-                sweeps,
-                beyond_likely(allowance.exploration),
-            ),
+            Tester::Exploration => {
+                exploration::suite(automaton, alphabet, sweeps, beyond_likely(budget.exploration))
+            }
             Tester::Pairwise => pairwise::suite(automaton),
             Tester::Mutation => {
-                let mut suite = mutation::suite(seeds, allowance.mutation, rng, |steps, rng| {
+                let mut suite = mutation::suite(seeds, budget.mutation, rng, |steps, rng| {
                     let from = automaton.states.choose(rng).filter(|_| rng.random());
                     automaton.walk(from.unwrap_or(&automaton.states[0]), steps, rng)
                 });
-                let edits = edits::of_seeds(seeds).filter(|word| alphabet.spells(word));
+                let edits = edits::of_seeds(seeds).filter(|word| alphabet.contains_all(word));
                 let edits = edits.filter(|word| !automaton.accepts(word));
-                let edits = edits.take(allowance.exploration / EDIT_SHARE);
-                let unpumped = stretches::unpumped(automaton).into_iter().take(allowance.mutation);
+                let edits = edits.take(budget.exploration / EDIT_SHARE);
+                let unpumped = stretches::unpumped(automaton).into_iter().take(budget.mutation);
                 let crossed = automaton
                     .has_small_alphabet
-                    .then(|| stretches::crossed(automaton, CROSSINGS * allowance.mutation));
+                    .then(|| stretches::crossed(automaton, CROSSINGS * budget.mutation));
                 edits
                     .chain(unpumped)
                     .chain(crossed.into_iter().flatten())
@@ -108,7 +110,7 @@ impl<'t> Testing<'t> {
             Tester::Conformance => conformance::suite(
                 automaton,
                 seeds,
-                [allowance.conformance, allowance.proof],
+                [budget.conformance, budget.proof],
                 rng,
                 session,
             ),
@@ -117,22 +119,28 @@ impl<'t> Testing<'t> {
         Ok(suite)
     }
 
-    fn write_for_any_grammar(&mut self, hypothesis: &dyn Hypothesis, session: &Session) -> Suite {
-        let SeedTester { seeds, conditions, allowance, rng, replay, .. } = &mut *self.owner;
+    fn write_for_any_grammar(
+        &mut self,
+        hypothesis: &dyn Hypothesis,
+        session: &Session,
+    ) -> TestSuite {
+        let SeedTester { seeds, constraints, budget, rng, replay, .. } = &mut *self.owner;
         if self.tester == Tester::Replay {
-            return replay.suite(hypothesis, seeds, conditions.exist(), self.depth, session);
+            return replay.suite(hypothesis, seeds, constraints.exist(), self.depth, session);
         }
         let grammar = hypothesis.grammar();
-        let Ok(mut sampler) = Sampler::new(&grammar, rng.random()) else { return Suite::default() };
+        let Ok(mut sampler) = Sampler::new(&grammar, rng.random()) else {
+            return TestSuite::default();
+        };
         match self.tester {
             Tester::Coverage => {
                 let samples = sampler.cover_paths(2).into_iter().flat_map(|cover| cover.samples);
                 samples.map(|sample| sample.sentence().to_vec()).collect()
             }
-            Tester::Mutation => mutation::suite(seeds, allowance.mutation, rng, |_, _| {
+            Tester::Mutation => mutation::suite(seeds, budget.mutation, rng, |_, _| {
                 sampler.next().unwrap_or_default()
             }),
-            _ => Suite::default(),
+            _ => TestSuite::default(),
         }
     }
 
@@ -147,7 +155,7 @@ impl<'t> Testing<'t> {
         let is_built =
             *positive && matches!(self.tester, Tester::Substitution | Tester::Exploration);
         let short = if is_built { 2 * shrink::SHORT } else { shrink::SHORT };
-        if word.len() <= short && (*positive || !self.owner.conditions.exist()) {
+        if word.len() <= short && (*positive || !self.owner.constraints.exist()) {
             return Ok(Some(word.clone()));
         }
         let Some(automaton) = self.owner.automaton(hypothesis)? else {
@@ -168,33 +176,33 @@ impl<'t> Testing<'t> {
         word: &[Terminal],
         session: &mut Session,
     ) -> Result<Option<Word>, Error> {
-        let conditions = &mut self.owner.conditions;
+        let constraints = &mut self.owner.constraints;
         let mut word = word.to_vec();
         if let Some(cycle) = self.cycles.get(&word) {
             match cycle.bisect(session)? {
                 Finding::Counterexample(short) => word = short,
                 Finding::Limit(limit, too_long) => {
-                    let is_only_names = conditions.wildcard.is_some()
+                    let is_only_names = constraints.wildcard.is_some()
                         && !limit.is_overflow
-                        && session.ask(&conditions.mend(automaton, &too_long))?;
+                        && session.ask(&constraints.normalise(automaton, &too_long))?;
                     if !is_only_names {
-                        conditions.note(limit);
+                        constraints.note(limit);
                     }
                     return Ok(None);
                 }
             }
         }
-        let mended = conditions.mend(automaton, &word);
-        if session.ask(&mended)? {
+        let normalised = constraints.normalise(automaton, &word);
+        if session.ask(&normalised)? {
             return Ok(None);
         }
-        let word = if conditions.wildcard.is_some() { word } else { mended };
+        let word = if constraints.wildcard.is_some() { word } else { normalised };
         let word = shrink::delete_loops(automaton, word, false, session)?;
-        Ok((!conditions.explain(automaton, &word, session)?).then_some(word))
+        Ok((!constraints.explain(automaton, &word, session)?).then_some(word))
     }
 }
 
-impl Equivalence for Testing<'_> {
+impl Equivalence for TesterRun<'_> {
     fn check(
         &mut self,
         hypothesis: &dyn Hypothesis,
@@ -205,9 +213,9 @@ impl Equivalence for Testing<'_> {
             None => self.write(hypothesis, session)?,
         };
         loop {
-            let is_unmended =
+            let is_still_wrong =
                 |failed: &Counterexample| hypothesis.accepts(&failed.word) != failed.positive;
-            let failed = match self.pending.take().filter(is_unmended) {
+            let failed = match self.pending.take().filter(is_still_wrong) {
                 Some(failed) => failed,
                 None => match suite.check(hypothesis, session)? {
                     Verdict::Counterexample(failed) => failed,
@@ -215,10 +223,11 @@ impl Equivalence for Testing<'_> {
                 },
             };
             let Some(word) = self.shorten(&failed, hypothesis, session)? else {
-                suite.overlook();
+                suite.ignore_failure();
                 continue;
             };
             let positive = failed.positive;
+            debug_assert_ne!(hypothesis.accepts(&word), positive, "it is still a counterexample");
             if !positive && self.depth == Depth::Thorough {
                 self.owner.corpus.faults.push(word.clone());
             }

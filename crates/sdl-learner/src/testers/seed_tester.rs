@@ -6,15 +6,15 @@ use cfg_core::{RangeSet, SimpleGrammar};
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
-use super::allowance::Allowance;
 use super::alphabet::Alphabet;
 use super::automaton::Automaton;
+use super::budget::TestBudget;
+use super::constraints::KnownConstraints;
 use super::coverage::Corpus;
-use super::exploration::History;
+use super::exploration::SweepHistory;
 use super::pumping::FiniteLimit;
 use super::replay::Replay;
-use super::side_conditions::SideConditions;
-use super::testing::{Depth, Testing};
+use super::run::{Depth, TesterRun};
 use crate::error::Error;
 use crate::protocol::{Equivalence, Hypothesis};
 use crate::session::Session;
@@ -91,11 +91,11 @@ pub struct SeedTester {
     /// The shortest first.
     pub(crate) seeds: Vec<Word>,
     pub(crate) alphabet: Alphabet,
-    pub(crate) conditions: SideConditions,
-    pub(crate) allowance: Allowance,
+    pub(crate) constraints: KnownConstraints,
+    pub(crate) budget: TestBudget,
     pub(super) rng: ChaCha8Rng,
     pub(super) corpus: Corpus,
-    pub(super) sweeps: History,
+    pub(super) sweeps: SweepHistory,
     pub(super) replay: Replay,
     testers: Vec<Tester>,
     /// The last simple hypothesis.
@@ -103,8 +103,8 @@ pub struct SeedTester {
 }
 
 impl SeedTester {
-    /// The [`allowance`](Self::allowance) unless another is set.
-    pub const DEFAULT_ALLOWANCE: usize = 400;
+    /// The [`budget`](Self::budget) unless another is set.
+    pub const DEFAULT_BUDGET: usize = 400;
 
     /// All testers, with random choices that follow from `random_seed`.
     pub fn new(mut seeds: Vec<Word>, random_seed: u64) -> Self {
@@ -114,11 +114,11 @@ impl SeedTester {
         Self {
             seeds,
             alphabet: Alphabet::new(&seen, &seen),
-            conditions: SideConditions::default(),
-            allowance: Allowance::new(Self::DEFAULT_ALLOWANCE),
+            constraints: KnownConstraints::default(),
+            budget: TestBudget::new(Self::DEFAULT_BUDGET),
             rng: ChaCha8Rng::seed_from_u64(random_seed),
             corpus: Corpus::default(),
-            sweeps: History::default(),
+            sweeps: SweepHistory::default(),
             replay: Replay::default(),
             testers: Tester::ALL.to_vec(),
             latest: None,
@@ -140,22 +140,22 @@ impl SeedTester {
     }
 
     /// Sets how many queries a conformance suite may make beyond its transitions. The other testers'
-    /// allowances are in proportion. More buy a stronger [`Guarantee`](crate::report::Guarantee).
+    /// budgets are in proportion. More buy a stronger [`Guarantee`](crate::report::Guarantee).
     #[must_use]
-    pub fn allowance(mut self, queries: usize) -> Self {
-        self.allowance = Allowance::new(queries);
+    pub fn budget(mut self, queries: usize) -> Self {
+        self.budget = TestBudget::new(queries);
         self
     }
 
     /// Spends nothing on stronger guarantees.
     pub(crate) fn frugal(mut self) -> Self {
-        self.allowance = Allowance::frugal(Self::DEFAULT_ALLOWANCE / 2);
+        self.budget = TestBudget::frugal(Self::DEFAULT_BUDGET / 2);
         self
     }
 
     /// The bounds on repetition and nesting that the last hypothesis was seen to lack.
     pub fn limits(&self) -> &[FiniteLimit] {
-        &self.conditions.limits
+        &self.constraints.limits
     }
 
     /// The hypothesis as an automaton, if it is simple.
@@ -187,7 +187,7 @@ impl Equivalence for SeedTester {
     ) -> Result<Verdict, Error> {
         let mut verdict = Verdict::NoCounterexampleFound;
         for tester in self.testers.clone() {
-            match Testing::new(self, tester, Depth::Thorough).check(hypothesis, session)? {
+            match TesterRun::new(self, tester, Depth::Thorough).check(hypothesis, session)? {
                 Verdict::NoCounterexampleFound => {}
                 found @ Verdict::Counterexample(_) => return Ok(found),
                 stronger => verdict = stronger,

@@ -1,19 +1,22 @@
 //! How many queries each tester may spend on tests that are each unlikely to fail.
+//!
+//! A tester's likely tests are always asked, and cost nothing of this. The tests of mutation and
+//! conformance are called *blind*, since they aim at no particular fault.
 
 use super::alphabet::{Alphabet, FREE_TEXT};
 use super::automaton::Automaton;
-use super::chain::Tester;
+use super::seed_tester::Tester;
 use crate::letters;
 
-/// The most that an allowance grows to.
+/// The most that a budget grows to.
 const MOST: usize = 6_400;
-/// Up to this many seeds, blind tests get their whole allowance, and with any number this share.
+/// Up to this many seeds, blind tests get their whole budget, and with any number this share.
 const FEW_SEEDS: usize = 8;
 const LEAST_SHARE: usize = 3;
 
-/// The allowances for one suite each.
+/// The queries for one suite of each tester.
 #[derive(Clone, Copy)]
-pub(crate) struct Allowance {
+pub(crate) struct TestBudget {
     pub(super) substitution: usize,
     pub(super) exploration: usize,
     pub(super) mutation: usize,
@@ -26,7 +29,7 @@ pub(crate) struct Allowance {
     is_escalated: bool,
 }
 
-impl Allowance {
+impl TestBudget {
     /// In proportion to `queries` for conformance. On 70 small formats, half as much exploration
     /// missed more, and twice as much exploration or proof found next to nothing more.
     pub(super) fn new(queries: usize) -> Self {
@@ -52,35 +55,39 @@ impl Allowance {
         }
     }
 
-    /// The allowances for one hypothesis, which was learned from so many `seeds`.
+    /// The budgets for one hypothesis, which was learned from so many `seeds`.
     ///
     /// By Laplace's rule of succession, the chance that n seeds miss something falls as
     /// 1 / (n + 1). They vouch for nothing once they are seen to have missed something.
-    pub(super) fn on(mut self, automaton: &Automaton, alphabet: &Alphabet, seeds: usize) -> Self {
+    pub(super) fn for_hypothesis(
+        mut self,
+        automaton: &Automaton,
+        alphabet: &Alphabet,
+        seeds: usize,
+    ) -> Self {
         let is_unseen = |&letter: &_| letters::is_sign(letter) && !alphabet.seen.contains(letter);
         let mut narrow = automaton.rules().filter(|rule| rule.ascii_letters() < FREE_TEXT);
         let has_unseen_sign = narrow.any(|rule| rule.letters.iter().any(is_unseen));
         if !has_unseen_sign {
             self.exploration = self.exploration / (seeds.max(1) + 1) * 2;
         }
-        for allowance in [&mut self.substitution, &mut self.mutation, &mut self.conformance] {
+        for budget in [&mut self.substitution, &mut self.mutation, &mut self.conformance] {
             if automaton.has_small_alphabet {
-                *allowance = self.blind.max(*allowance);
+                *budget = self.blind.max(*budget);
             } else if !has_unseen_sign && !self.is_escalated && seeds > FEW_SEEDS {
-                *allowance =
-                    (*allowance / LEAST_SHARE).max(*allowance / (seeds + 1) * (FEW_SEEDS + 1));
+                *budget = (*budget / LEAST_SHARE).max(*budget / (seeds + 1) * (FEW_SEEDS + 1));
             }
         }
         self
     }
 
-    /// Raises allowances, since an unlikely test of `tester` has failed. A blind one shows that
+    /// Raises budgets, since an unlikely test of `tester` has failed. A blind one shows that
     /// the language is irregular, which concerns all that are blind.
     pub(crate) fn escalate(&mut self, tester: Tester) {
-        let raise = |allowance: &mut usize, by: usize| {
-            *allowance = MOST.min(allowance.saturating_add(by)).max(*allowance);
+        let raise = |budget: &mut usize, by: usize| {
+            *budget = MOST.min(budget.saturating_add(by)).max(*budget);
         };
-        let double = |allowance: &mut usize| raise(allowance, *allowance);
+        let double = |budget: &mut usize| raise(budget, *budget);
         let Self { substitution, exploration, mutation, conformance, blind, .. } = self;
         match tester {
             Tester::Pairwise => return,

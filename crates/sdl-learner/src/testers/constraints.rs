@@ -1,8 +1,8 @@
 //! Rejections that no small grammar should explain: a name is repeated, or a limit is passed.
 //!
 //! A learner that is shown one memorises names or unrolls a counter without end. So a wrongly
-//! accepted word is first mended of these faults, and it is a counterexample only if the oracle
-//! still rejects it.
+//! accepted word is first *normalised*, by making its names unique and its numbers short. It is a
+//! counterexample only if the oracle still rejects it.
 
 use cfg_core::Terminal;
 
@@ -25,14 +25,15 @@ const SUSPECT_DEPTH: usize = 16;
 /// The longest word whose names are lengthened one at a time.
 const LONGEST_LENGTHENED: usize = 96;
 
+/// What the oracle is known to demand beyond the grammar.
 #[derive(Default)]
-pub(crate) struct SideConditions {
+pub(crate) struct KnownConstraints {
     /// A letter that makes the name it is put in unique, if names must be.
     pub(crate) wildcard: Option<Terminal>,
     pub(super) limits: Vec<FiniteLimit>,
 }
 
-impl SideConditions {
+impl KnownConstraints {
     pub(crate) fn exist(&self) -> bool {
         self.wildcard.is_some() || !self.limits.is_empty()
     }
@@ -51,9 +52,9 @@ impl SideConditions {
     }
 
     /// `word` with no number that could overflow, and with every name made unique.
-    pub(super) fn mend(&self, automaton: &Automaton, word: &[Terminal]) -> Word {
+    pub(super) fn normalise(&self, automaton: &Automaton, word: &[Terminal]) -> Word {
         let overflows = self.limits.iter().any(|limit| limit.is_overflow);
-        let (mut stack, mut mended, mut digits) = (Automaton::start(), Word::new(), 0);
+        let (mut stack, mut normalised, mut digits) = (Automaton::start(), Word::new(), 0);
         for &letter in word {
             let before = stack.clone();
             automaton.step(&mut stack, letter);
@@ -62,16 +63,16 @@ impl SideConditions {
                 let is_in_name = |&wildcard: &Terminal| {
                     automaton.after(&before, &[wildcard]).as_ref() == Some(&before)
                 };
-                mended.extend(self.wildcard.filter(is_in_name));
+                normalised.extend(self.wildcard.filter(is_in_name));
             } else if overflows && digits > LEARNED_DIGITS {
                 continue;
             }
-            mended.push(letter);
+            normalised.push(letter);
         }
-        mended
+        normalised
     }
 
-    /// Whether they explain why the oracle rejects `word`, which is mended and has been made short.
+    /// Whether they explain why the oracle rejects `word`, which is normalised and short.
     pub(super) fn explain(
         &self,
         automaton: &Automaton,

@@ -1,7 +1,7 @@
-//! What a run gives up when its hypothesis explodes, so that the rest can be learned.
+//! Restricting the language when the hypothesis explodes, so that the rest of it can be learned.
 //!
-//! Each concession changes the language that the learner sees, by rewriting or refusing queries
-//! on their way to the oracle. Learning then starts afresh, and a caveat says what was given up.
+//! Each restriction changes the language that the learner sees, by rewriting or refusing queries on
+//! their way to the oracle. Learning then starts afresh, and a caveat says what was given up.
 
 use std::ops::Range;
 
@@ -17,10 +17,12 @@ use crate::session::Session;
 use crate::testers::Alphabet;
 use crate::word::{self, END, Word};
 
-/// A letter is to blame if this percentage of the nonterminals rely on it. It takes more for a
-/// printable sign, which is likelier to be a feature than a quirk.
-const BLAME: usize = 12;
-const BLAME_FOR_SIGNS: usize = 40;
+/// A letter is taken for the cause of an explosion if this percentage of the nonterminals have it
+/// in a context or witness. It takes more for a printable sign, which is likelier to be a feature
+/// than a quirk.
+const IRREGULAR_SHARE: usize = 12;
+const IRREGULAR_SHARE_OF_SIGNS: usize = 40;
+/// The most letters that one run leaves out.
 const MOST_LEFT_OUT: u64 = 6;
 
 /// The most letters between the ends of a range, as in ` .. `.
@@ -29,38 +31,42 @@ const LONGEST_JOINT: usize = 4;
 /// ordered by chance, as `1-2` would if only odd numbers could come first.
 const RISING: [[char; 2]; 3] = [['1', '2'], ['2', '3'], ['3', '6']];
 /// In how many words each joint is tried, and in how many seeds the spaces.
-const HOSTS: usize = 4;
+const TRIED_WORDS: usize = 4;
 /// The most spaces of the seeds that are looked at.
 const MOST_SPACES: usize = 16;
 
+/// What has been given up so far.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Concessions {
+pub(super) struct Restrictions {
     /// Letters of no seed, which no query may have.
     left_out: RangeSet,
     /// What joins two numbers that must be in order. Queries have them sorted.
     range_joint: Option<Word>,
-    layout: Option<Layout>,
+    spacing: Option<FixedSpacing>,
 }
 
-impl Concessions {
+impl Restrictions {
     /// A letter that no seed has, and that the hypothesis is exploding around.
     ///
     /// One such letter can make a simple language far from simple: a parser that takes a record
     /// separator at any depth has to be learned at every depth.
-    pub(super) fn wild_letter(
+    pub(super) fn irregular_letter(
         &self,
         learner: &PracticalLearner,
         alphabet: &Alphabet,
     ) -> Option<Terminal> {
-        let is_to_blame = |&(letter, count): &(Terminal, usize)| {
-            let blame =
-                if Category::of(letter) == Category::Punctuation { BLAME_FOR_SIGNS } else { BLAME };
+        let is_irregular = |&(letter, count): &(Terminal, usize)| {
+            let share = if Category::of(letter) == Category::Punctuation {
+                IRREGULAR_SHARE_OF_SIGNS
+            } else {
+                IRREGULAR_SHARE
+            };
             !alphabet.seen.contains(letter)
                 && !letters::is_alphanumeric(letter)
-                && 100 * count >= blame * learner.size()
+                && 100 * count >= share * learner.size()
                 && self.left_out.len() < MOST_LEFT_OUT
         };
-        let suspects = learner.reliance().into_iter().filter(is_to_blame);
+        let suspects = learner.letter_usage().into_iter().filter(is_irregular);
         suspects.max_by_key(|&(_, count)| count).map(|(letter, _)| letter)
     }
 
@@ -76,10 +82,10 @@ impl Concessions {
         alphabet: &Alphabet,
         session: &mut Session,
     ) -> Result<bool, Error> {
-        if self.layout.is_none()
-            && let Some(layout) = Layout::detect(seeds, alphabet, session)?
+        if self.spacing.is_none()
+            && let Some(spacing) = FixedSpacing::detect(seeds, alphabet, session)?
         {
-            self.layout = Some(layout);
+            self.spacing = Some(spacing);
         } else if self.range_joint.is_none()
             && let Some(joint) = range_joint(session)?
         {
@@ -92,18 +98,18 @@ impl Concessions {
 
     /// What to ask in place of `word`. The end marker stands for a word that is refused.
     pub(super) fn rewrite(&self, mut word: Word) -> Word {
-        if self.refuse(&word) {
+        if self.refuses(&word) {
             return vec![END];
         }
         if let Some(wanted) = &self.range_joint {
             // A swap moves the numbers of its own pair only, so a pair that shares one is skipped.
             let mut done = 0;
-            for pair in Pair::all(&word) {
+            for pair in NumberPair::all(&word) {
                 if pair.0[0].start >= done && pair.joint(&word) == *wanted {
                     done = pair.0[1].end;
                     let [first, second] = pair.values(&word);
                     if first > second {
-                        word = pair.with(&word, [1, 0].map(|which| &word[pair.0[which].clone()]));
+                        pair.swap(&mut word);
                     }
                 }
             }
@@ -112,13 +118,13 @@ impl Concessions {
     }
 
     /// Whether the oracle's answer for `word` is hidden from the learner.
-    pub(super) fn hide(&self, word: &[Terminal]) -> bool {
+    pub(super) fn hides(&self, word: &[Terminal]) -> bool {
         self.rewrite(word.to_vec()) != word
     }
 
-    fn refuse(&self, word: &[Terminal]) -> bool {
+    fn refuses(&self, word: &[Terminal]) -> bool {
         word.iter().any(|&letter| self.left_out.contains(letter))
-            || self.layout.as_ref().is_some_and(|layout| !layout.allows(word))
+            || self.spacing.as_ref().is_some_and(|spacing| !spacing.allows(word))
     }
 
     pub(super) fn caveats(&self, session: &Session) -> impl Iterator<Item = Caveat> + use<> {
@@ -128,16 +134,16 @@ impl Concessions {
             self.range_joint
                 .as_ref()
                 .map(|joint| Caveat::OrderedRanges { joint: session.text(joint) }),
-            self.layout.as_ref().map(|_| Caveat::FixedSpacing),
+            self.spacing.as_ref().map(|_| Caveat::FixedSpacing),
         ];
         caveats.into_iter().flatten()
     }
 }
 
 /// Two numbers of a word, with only a few signs between them.
-struct Pair([Range<usize>; 2]);
+struct NumberPair([Range<usize>; 2]);
 
-impl Pair {
+impl NumberPair {
     fn all(word: &[Terminal]) -> Vec<Self> {
         let mut numbers = word::runs(word, |a, b| letters::is_digit(a) && letters::is_digit(b));
         numbers.retain(|run| letters::is_digit(word[run.start]));
@@ -164,6 +170,13 @@ impl Pair {
         })
     }
 
+    /// Exchanges the two numbers in place. The rest of the word stays where it is.
+    fn swap(&self, word: &mut [Terminal]) {
+        let [first, second] = &self.0;
+        word[first.start..second.end].rotate_left(first.len());
+        word[first.start..second.end - first.len()].rotate_right(second.len());
+    }
+
     /// `word` with `numbers` in their places.
     fn with(&self, word: &[Terminal], numbers: [&[Terminal]; 2]) -> Word {
         let [first, second] = &self.0;
@@ -188,18 +201,18 @@ impl Pair {
 
 /// What joins two numbers that must rise, in some word that the oracle has accepted.
 fn range_joint(session: &mut Session) -> Result<Option<Word>, Error> {
-    let mut hosts: IndexMap<Word, Vec<(Word, Pair)>> = IndexMap::new();
+    let mut examples: IndexMap<Word, Vec<(Word, NumberPair)>> = IndexMap::new();
     for (word, _) in session.answers().filter(|&(_, is_accepted)| is_accepted) {
-        for pair in Pair::all(word) {
-            let known = hosts.entry(pair.joint(word)).or_default();
-            // An earlier concession may hide the word.
-            if known.len() < HOSTS && session.known(word) == Some(true) {
+        for pair in NumberPair::all(word) {
+            let known = examples.entry(pair.joint(word)).or_default();
+            // An earlier restriction may hide the word.
+            if known.len() < TRIED_WORDS && session.known(word) == Some(true) {
                 known.push((word.to_vec(), pair));
             }
         }
     }
-    for (joint, hosts) in hosts.into_iter().filter(|(joint, _)| !joint.is_empty()) {
-        for (word, pair) in hosts {
+    for (joint, examples) in examples.into_iter().filter(|(joint, _)| !joint.is_empty()) {
+        for (word, pair) in examples {
             if pair.must_rise(&word, session)? {
                 return Ok(Some(joint));
             }
@@ -213,14 +226,14 @@ fn range_joint(session: &mut Session) -> Result<Option<Word>, Error> {
 /// Where spaces may be left out, the end of one field and the start of the next are told apart
 /// only by what they hold, and no cut between them is true.
 #[derive(Clone, Debug)]
-struct Layout {
+struct FixedSpacing {
     /// The signs that can be a field by themselves.
     fields: RangeSet,
     /// The neighbours in the seeds, as plain letters.
     bigrams: FxHashSet<[Terminal; 2]>,
 }
 
-impl Layout {
+impl FixedSpacing {
     /// `None` unless half the spaces of a seed stand between fields, and yet can be left out.
     fn detect(
         seeds: &[Word],
@@ -230,7 +243,7 @@ impl Layout {
         let mut spaced = Vec::from_iter(seeds.iter().rev());
         spaced.retain(|seed| (1..=MOST_SPACES).contains(&spaces(seed).len()));
         spaced.sort_by_key(|seed| std::cmp::Reverse(spaces(seed).len()));
-        for seed in spaced.into_iter().take(HOSTS) {
+        for seed in spaced.into_iter().take(TRIED_WORDS) {
             if let Some(fields) = Self::loose_fields(seed, alphabet, session)? {
                 let bigrams = seeds.iter().flat_map(|seed| bigrams(seed)).collect();
                 return Ok(Some(Self { fields, bigrams }));

@@ -24,15 +24,15 @@ const HUGE: usize = 4096;
 
 /// What the seeds show about names.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Naming {
+pub(super) struct Renaming {
     /// The letters for fresh names, if some names must differ, as the keys of a table do.
     unique: Option<&'static [u8]>,
-    matched: Option<Matched>,
+    matched: Option<MatchedNames>,
 }
 
 /// Names that must match, as opening and closing tags do.
 #[derive(Clone, Debug)]
-struct Matched {
+struct MatchedNames {
     /// The letters that such names come after.
     markers: RangeSet,
     first: RangeSet,
@@ -41,36 +41,37 @@ struct Matched {
     name: Word,
 }
 
-impl Naming {
+impl Renaming {
+    /// Changes the names of `seeds`, to see whether the oracle wants any to differ or to match.
     pub(super) fn detect(seeds: &[Word], session: &mut Session) -> Result<Self, Error> {
-        let mut naming = Self::default();
-        let mut allowance = NAMES_EXAMINED;
+        let mut renaming = Self::default();
+        let mut unexamined = NAMES_EXAMINED;
         let mut seeds: Vec<(&Word, Vec<Range<usize>>)> =
             seeds.iter().map(|seed| (seed, names(seed))).collect();
         seeds.sort_by_key(|(seed, names)| {
             (names.len() < 2, seed.len() / 32, std::cmp::Reverse(names.len()))
         });
         for (seed, mut names) in seeds.iter().cloned() {
-            names.truncate(if seed.len() > HUGE { allowance / 4 } else { allowance });
-            allowance -= names.len();
+            names.truncate(if seed.len() > HUGE { unexamined / 4 } else { unexamined });
+            unexamined -= names.len();
             let mut free = Vec::new();
             for name in &names {
                 let letters = FRESH[usize::from(Category::of(seed[name.start]) == Category::Upper)];
                 if session.ask(&word::replace(seed, name.clone(), &fresh(letters, 0)))? {
                     free.push(name.clone());
-                } else if naming.matched.is_none() {
-                    naming.matched = Matched::detect(seed, name, &names, letters, session)?;
+                } else if renaming.matched.is_none() {
+                    renaming.matched = MatchedNames::detect(seed, name, &names, letters, session)?;
                 }
             }
-            if naming.unique.is_none() {
-                naming.unique = unique_letters(seed, &free, session)?;
+            if renaming.unique.is_none() {
+                renaming.unique = unique_letters(seed, &free, session)?;
             }
         }
-        let renamed: Vec<Word> = seeds.iter().map(|(seed, _)| naming.rename(seed)).collect();
+        let renamed: Vec<Word> = seeds.iter().map(|(seed, _)| renaming.rename(seed)).collect();
         if session.ask_all(&renamed)?.contains(&false) {
-            naming.matched = None;
+            renaming.matched = None;
         }
-        Ok(naming)
+        Ok(renaming)
     }
 
     pub(super) fn is_needed(&self) -> bool {
@@ -124,8 +125,8 @@ impl Naming {
     }
 }
 
-impl Matched {
-    /// Whether `name`, which cannot be changed alone, can be changed at will along with its twins.
+impl MatchedNames {
+    /// Whether `name`, which cannot be changed alone, can be changed at will along with its repeats.
     fn detect(
         seed: &[Terminal],
         name: &Range<usize>,
@@ -133,14 +134,14 @@ impl Matched {
         letters: &[u8],
         session: &mut Session,
     ) -> Result<Option<Self>, Error> {
-        let twins: Vec<_> = names
+        let repeats: Vec<_> = names
             .iter()
             .filter(|&other| seed[other.clone()] == seed[name.clone()])
             .cloned()
             .collect();
-        let named = |name: &[Terminal]| substitute(seed, &twins, |_| name.to_vec());
+        let named = |name: &[Terminal]| substitute(seed, &repeats, |_| name.to_vec());
         let long = fresh(letters, 1).repeat(5);
-        if twins.len() < 2 || twins[0].start == 0 || !session.ask(&named(&long))? {
+        if repeats.len() < 2 || repeats[0].start == 0 || !session.ask(&named(&long))? {
             return Ok(None);
         }
         let plain = Terminal::from(letters[0]);
@@ -164,7 +165,7 @@ impl Matched {
         for set in [&mut rest, &mut first].into_iter().filter(|set| set.contains(accented)) {
             *set = set.union(&('À'..='ÿ').filter(|c| c.is_alphabetic()).collect());
         }
-        let markers = twins.iter().map(|twin| seed[twin.start - 1]).collect();
+        let markers = repeats.iter().map(|repeat| seed[repeat.start - 1]).collect();
         Ok(Some(Self { markers, first, rest, name: vec![plain] }))
     }
 
