@@ -6,9 +6,9 @@
 
 use fixedbitset::FixedBitSet;
 
-use super::derivation::Choice;
+use super::derivation::SlotChoice;
+use super::ids::{Member, RuleId, SlotId};
 use super::learner::GeneralLearner;
-use super::rules::{Member, RuleId, SlotId};
 use super::vocabulary::Separator;
 use crate::error::Error;
 use crate::session::Session;
@@ -16,8 +16,10 @@ use crate::session::Session;
 /// By how many places two profiles must differ, for that to be more than chance.
 const MARGIN: usize = 2;
 
+/// How tightly one rule binds.
 #[derive(Clone, Debug)]
 pub(super) struct Binding {
+    /// The contexts of an atom in the seeds, by their numbers, in which the rule's kernel passes.
     profile: FixedBitSet,
     /// Whether the rule puts a suffix on an operand, as a call or a field does.
     is_postfix: bool,
@@ -65,7 +67,7 @@ impl GeneralLearner {
 
     /// Whether `choice` puts a phrase at the edge of one that binds more tightly, with nothing to
     /// mark where it ends. Its sentence is then better read the other way round.
-    pub(super) fn is_inverted(&self, Choice { slot, member }: Choice) -> bool {
+    pub(super) fn is_inverted(&self, SlotChoice { slot, member }: SlotChoice) -> bool {
         let rules = &self.rules;
         let (Some(owner), Some(inner)) = (rules[slot].owner, rules.as_rule(member)) else {
             return false;
@@ -100,7 +102,11 @@ impl GeneralLearner {
     }
 
     /// Whether the literal of `choice` makes the same kind of phrase as its slot's default does.
-    pub(super) fn binds_alike(&self, choice: Choice, session: &mut Session) -> Result<bool, Error> {
+    pub(super) fn binds_alike(
+        &self,
+        choice: SlotChoice,
+        session: &mut Session,
+    ) -> Result<bool, Error> {
         let (rules, place) = (&self.rules, &self.rules[choice.slot]);
         let [Some(old), Some(new)] = [place.default, choice.member].map(|m| rules.as_token(m))
         else {

@@ -16,10 +16,11 @@ use cfg_core::parse::{Tree, TreeBuilder};
 use cfg_core::{Nonterminal, Terminal};
 use model_theory::grammar::{Strategy, diagnose};
 
-use super::derivation::{Choice, Derivation};
-use super::fill::Need;
+use super::derivation::{Derivation, SlotChoice};
+use super::fill::Necessity;
+use super::ids::{RuleId, SlotId};
 use super::learner::GeneralLearner;
-use super::rules::{RuleId, Rules, SlotId};
+use super::rules::SlotGrammar;
 use crate::context::Context;
 use crate::error::Error;
 use crate::session::Session;
@@ -38,15 +39,15 @@ enum Evidence {
 
 /// A smallest tree that failed, and was retracted.
 pub(super) struct Fault {
-    pub(super) choices: Vec<Choice>,
-    pub(super) refuted: Vec<Choice>,
+    pub(super) choices: Vec<SlotChoice>,
+    pub(super) refuted: Vec<SlotChoice>,
     pub(super) loses_sentences: bool,
 }
 
 /// The evidence, and the choices that it refutes.
 struct Retraction {
     evidence: Evidence,
-    refuted: Vec<Choice>,
+    refuted: Vec<SlotChoice>,
 }
 
 impl GeneralLearner {
@@ -69,7 +70,7 @@ impl GeneralLearner {
                     }
                     Some((_, None)) => break,
                 };
-            let fault = self.blame(&tree, &context, session)?;
+            let fault = session.diagnosing(|session| self.blame(&tree, &context, session))?;
             let Some(fault) = fault else { break };
             faults.push(fault);
         }
@@ -88,24 +89,10 @@ impl GeneralLearner {
         };
         let faulty = minimise(&self.rules, faulty, &context, session)?;
         session.confirm(&context.around(&faulty.word(&self.rules)))?;
-        let root = faulty.0[0];
+
         // Only a rule of a given grammar can fail with nothing but its defaults.
         if self.is_revising && faulty.is_kernel(&self.rules, 0) {
-            let hosts = self.rules.hosts(root.member).map(|slot| Choice { slot, ..root });
-            let hosts = Vec::from_iter(
-                hosts
-                    .filter(|choice| !choice.is_default(&self.rules))
-                    .map(|choice| (choice, Need::Redundant)),
-            );
-            let passes = self.test(&hosts, session)?;
-            let refuted = Vec::from_iter(
-                hosts.iter().zip(passes).filter(|&(_, passes)| !passes).map(|(host, _)| host.0),
-            );
-            return Ok((!refuted.is_empty()).then_some(Fault {
-                choices: faulty.0,
-                refuted,
-                loses_sentences: true,
-            }));
+            return self.refute_kernel(faulty, session);
         }
         // The root is a suspect only if it is right at its origin, and wrong at the start.
         let first = usize::from(faulty.0[0].slot != SlotId::START);
@@ -167,6 +154,26 @@ impl GeneralLearner {
         Ok(Some(Fault { choices: faulty.0, refuted, loses_sentences: losses > 0 }))
     }
 
+    /// Takes the rule at the root of `faulty`, whose own kernel fails, out of each slot where it does.
+    fn refute_kernel(
+        &mut self,
+        faulty: Derivation,
+        session: &mut Session,
+    ) -> Result<Option<Fault>, Error> {
+        let member = faulty.0[0].member;
+        let choices = self.rules.slots_taking(member).map(|slot| SlotChoice { slot, member });
+        let choices = choices.filter(|choice| !choice.is_default(&self.rules));
+        let choices = Vec::from_iter(choices.map(|choice| (choice, Necessity::Redundant)));
+        let failed =
+            choices.iter().zip(self.test(&choices, session)?).filter(|&(_, passes)| !passes);
+        let refuted = Vec::from_iter(failed.map(|(&(choice, _), _)| choice));
+        Ok((!refuted.is_empty()).then_some(Fault {
+            choices: faulty.0,
+            refuted,
+            loses_sentences: true,
+        }))
+    }
+
     /// The way to undo the choice at `node`, if the failure can be pinned on it alone.
     fn retraction(
         &self,
@@ -176,7 +183,7 @@ impl GeneralLearner {
         session: &mut Session,
     ) -> Result<Option<Retraction>, Error> {
         let (rules, blamed) = (&self.rules, faulty.0[node]);
-        let (evidence, tests): (_, Vec<(Choice, Word)>) = match rules.as_rule(blamed.member) {
+        let (evidence, tests): (_, Vec<(SlotChoice, Word)>) = match rules.as_rule(blamed.member) {
             Some(rule) if !faulty.is_kernel(rules, node) => {
                 let witness = faulty.subtree(rules, node).word(rules);
                 let passes_in = |slot: SlotId| rules[slot].context().around(&witness);
@@ -184,18 +191,19 @@ impl GeneralLearner {
                 if session.ask_all(&places)? != [false, true] {
                     return Ok(None);
                 }
-                let test = |slot| (Choice { slot, ..blamed }, passes_in(slot));
-                let licence = rules.scoped.get(&blamed.member);
-                let hosts = rules
-                    .hosts(blamed.member)
-                    .filter(|&slot| licence.is_none() || slot == blamed.slot);
-                let tests = hosts.map(test).collect();
+                let test = |slot| (SlotChoice { slot, ..blamed }, passes_in(slot));
+                let enabling = rules.scoped.get(&blamed.member);
+                let takers = rules
+                    .slots_taking(blamed.member)
+                    .filter(|&slot| enabling.is_none() || slot == blamed.slot);
+                let tests = takers.map(test).collect();
                 (Evidence::Witness(rule, witness), tests)
             }
             _ => {
                 let context = faulty.context_of(rules, node, outer);
-                let test =
-                    |member| (Choice { member, ..blamed }, context.around(rules.kernel(member)));
+                let test = |member| {
+                    (SlotChoice { member, ..blamed }, context.around(rules.kernel(member)))
+                };
                 let choices = rules[blamed.slot].members().map(test);
                 let tests =
                     choices.filter(|(c, _)| !c.is_default(rules) && !c.is_scoped(rules)).collect();
@@ -208,10 +216,10 @@ impl GeneralLearner {
     }
 
     /// How many sentences need `choices`, where slots with equal members count once.
-    fn losses(&mut self, choices: &[Choice]) -> usize {
-        let mut distinct: Vec<Choice> = Vec::new();
+    fn losses(&mut self, choices: &[SlotChoice]) -> usize {
+        let mut distinct: Vec<SlotChoice> = Vec::new();
         for &choice in choices {
-            let members = |choice: Choice| (choice.member, &self.rules[choice.slot].members);
+            let members = |choice: SlotChoice| (choice.member, &self.rules[choice.slot].members);
             if !distinct.iter().any(|&other| members(other) == members(choice)) {
                 distinct.push(choice);
             }
@@ -222,12 +230,16 @@ impl GeneralLearner {
     }
 
     /// How many seeds need `choices`. They show what real inputs need, which random sentences do not.
-    pub(super) fn lost_seeds(&mut self, choices: &[Choice]) -> usize {
+    pub(super) fn lost_seeds(&mut self, choices: &[SlotChoice]) -> usize {
         let short = self.seeds.iter().filter(|seed| seed.len() <= LONGEST_SEED).cloned().collect();
         self.underived_without(choices, short).iter().filter(|seed| self.derives(seed)).count()
     }
 
-    fn underived_without(&mut self, choices: &[Choice], mut words: Vec<Word>) -> Vec<Word> {
+    fn underived_without(&mut self, choices: &[SlotChoice], mut words: Vec<Word>) -> Vec<Word> {
+        debug_assert!(
+            choices.iter().all(|c| self.rules[c.slot].takes(c.member)),
+            "they are put back"
+        );
         let changed = self.rules.changed.clone();
         choices.iter().for_each(|c| self.rules.decide(c.slot, c.member, false));
         words.retain(|word| !self.derives(word));
@@ -246,7 +258,7 @@ impl GeneralLearner {
                 self.rules.detach_default(choice.slot);
             } else {
                 self.rules.decide(choice.slot, choice.member, false);
-                self.leads.push(self.rules.sentence(choice.slot, choice.member));
+                self.pending.push(self.rules.sentence(choice.slot, choice.member));
             }
         }
     }
@@ -254,13 +266,14 @@ impl GeneralLearner {
 
 /// A subtree that fails at its rule's origin although its children pass at theirs, with that origin.
 fn backtrace(
-    rules: &Rules,
+    rules: &SlotGrammar,
     derivation: &Derivation,
     outer: &Context,
     session: &mut Session,
 ) -> Result<Option<(Derivation, Context)>, Error> {
     // The start is numbered after the rules.
-    let origin = |head: Nonterminal| match rules.rule_ids().nth(head.index()) {
+    let rule_of = |head: Nonterminal| rules.rule_ids().nth(head.index());
+    let origin = |head| match rule_of(head) {
         Some(rule) => &rules[rule].context,
         None => outer,
     };
@@ -271,7 +284,7 @@ fn backtrace(
     };
     let production = &diagnosis.refutation.production;
     let word = diagnosis.refutation.replacement.instance(&production.body);
-    let Some(rule) = rules.rule_ids().nth(production.head.index()) else {
+    let Some(rule) = rule_of(production.head) else {
         return Ok(Some((derivation.clone(), outer.clone())));
     };
     let nodes =
@@ -281,7 +294,7 @@ fn backtrace(
     Ok(faulty.map(|faulty| (faulty, origin(production.head).clone())))
 }
 
-fn to_tree(rules: &Rules, derivation: &Derivation) -> Tree {
+fn to_tree(rules: &SlotGrammar, derivation: &Derivation) -> Tree {
     let mut tree = TreeBuilder::new(Nonterminal::new(rules.rule_ids().len()));
     let mut missing = vec![1];
     for choice in &derivation.0 {
@@ -299,9 +312,11 @@ fn to_tree(rules: &Rules, derivation: &Derivation) -> Tree {
     tree.finish()
 }
 
-/// Resets and hoists subtrees of `faulty`, for as long as it still fails in `context`.
+/// Resets subtrees of `faulty` to their defaults, or replaces them by their own subtrees, for as
+/// long as it still fails in `context`. It edits the derivation and not the word, since the choices
+/// that remain are the suspects.
 fn minimise(
-    rules: &Rules,
+    rules: &SlotGrammar,
     mut faulty: Derivation,
     context: &Context,
     session: &mut Session,
@@ -316,7 +331,7 @@ fn minimise(
                 node = faulty.extent(rules, node).end;
                 continue;
             }
-            let default = Derivation::of_kernel(rules, Choice::default_of(rules, choice.slot));
+            let default = Derivation::of_kernel(rules, SlotChoice::default_of(rules, choice.slot));
             let hoisted = (faulty.extent(rules, node).skip(1))
                 .filter(|&below| {
                     !is_plain(below) && rules[choice.slot].takes(faulty.0[below].member)

@@ -2,14 +2,15 @@
 //!
 //! The parsers of `cfg-core` compile a grammar once and stop at the first error. The learner
 //! changes its rules between most parses, and needs every constituent of a word that does *not*
-//! parse. So this chart has no prediction, and reads the masks that [`Rules`] keeps up to date.
+//! parse. So this chart has no prediction, and reads the masks that [`SlotGrammar`] keeps up to date.
 
 use std::ops::Range;
 
 use cfg_core::Terminal;
 
 use super::dots::{Dot, Dots, skip};
-use super::rules::{Member, RuleId, Rules, SlotId};
+use super::ids::{Member, RuleId, SlotId};
+use super::rules::SlotGrammar;
 
 /// What is known about one span.
 #[derive(Clone, Debug)]
@@ -42,19 +43,25 @@ pub(super) struct Chart {
 
 impl Chart {
     /// Whether the start derives `word`.
-    pub(super) fn parse(&mut self, rules: &Rules, word: &[Terminal]) -> bool {
+    pub(super) fn parse(&mut self, rules: &SlotGrammar, word: &[Terminal]) -> bool {
         self.fill(rules, word.len(), |position, filled| {
             for reading in rules.vocabulary.readings(word[position]) {
-                unite(filled, rules.dots().hosts(Member::token(reading)));
+                unite(filled, rules.dots().before_takers(Member::token(reading)));
             }
         });
         self.fills(rules, SlotId::START, 0..word.len())
     }
 
     /// Parses `length` symbols, each of which fills the slots that `mark` adds to a mask.
-    pub(super) fn fill(&mut self, rules: &Rules, length: usize, mark: impl Fn(usize, &mut [u64])) {
+    pub(super) fn fill(
+        &mut self,
+        rules: &SlotGrammar,
+        length: usize,
+        mark: impl Fn(usize, &mut [u64]),
+    ) {
         let dots = rules.dots();
         self.reset(dots, length);
+        debug_assert!(!self.is_reached.contains(&true), "the last parse closed every span");
         for end in 1..=length {
             mark(end - 1, &mut self.filled);
             self.is_reached[end - 1] = true;
@@ -68,7 +75,7 @@ impl Chart {
     }
 
     /// Whether some member of `slot` derives `span`.
-    pub(super) fn fills(&self, rules: &Rules, slot: SlotId, span: Range<usize>) -> bool {
+    pub(super) fn fills(&self, rules: &SlotGrammar, slot: SlotId, span: Range<usize>) -> bool {
         match span.is_empty() {
             true => rules[slot].takes(Member::EMPTY),
             false => self.cell(span).is_some_and(|c| rules.dots().contains(self.filled(c), slot)),
@@ -127,15 +134,15 @@ impl Chart {
         self.is_reached.resize(length, false);
         self.filled.resize(self.width, 0);
         self.completed.resize(self.width, 0);
-        let optional = dots.hosts(Member::EMPTY);
+        let optional = dots.before_takers(Member::EMPTY);
         self.firsts.clear();
         self.firsts.extend(dots.firsts.iter().zip(optional).map(|(&dots, &by)| skip(dots, by)));
     }
 
     /// Completes the span from `start` to the present end, and moves the dots that wait for it.
-    fn close(&mut self, rules: &Rules, start: usize) {
+    fn close(&mut self, rules: &SlotGrammar, start: usize) {
         let (dots, width) = (rules.dots(), self.width);
-        let optional = &dots.hosts(Member::EMPTY)[..width];
+        let optional = &dots.before_takers(Member::EMPTY)[..width];
         let (earlier, reached) = self.reached.split_at_mut(start * width);
         let reached = &mut reached[..width];
         let (filled, completed) = (&mut self.filled[..width], &mut self.completed[..width]);
@@ -150,7 +157,7 @@ impl Chart {
                 if new != 0 {
                     completed[index] |= new;
                     self.derivers.extend(dots.each(index, new).filter_map(|dot| match dot {
-                        Dot::End(rule) => Some(rule),
+                        Dot::PhraseEnd(rule) => Some(rule),
                         _ => None,
                     }));
                 }
@@ -159,7 +166,7 @@ impl Chart {
                 break;
             }
             for &rule in &self.derivers[known..] {
-                unite(filled, dots.hosts(rules.member_of(rule)));
+                unite(filled, dots.before_takers(rules.member_of(rule)));
             }
         }
 
@@ -196,9 +203,10 @@ mod tests {
     use cfg_core::Parser;
     use proptest::prelude::*;
 
+    use crate::general::ids::{Member, SlotId};
     use crate::general::learner::GeneralLearner;
-    use crate::general::rules::{Member, Part, SlotId};
-    use crate::general::{Entry, Vocabulary};
+    use crate::general::rules::Part;
+    use crate::general::{TerminalInfo, Vocabulary};
     use crate::protocol::Hypothesis;
 
     proptest! {
@@ -215,7 +223,7 @@ mod tests {
             rows in prop::collection::vec((prop::collection::vec(0..2_u32, 1..5), any::<usize>()), 1..30),
             members in prop::collection::vec(any::<(usize, usize)>(), 0..80),
         ) {
-            let mut learner = GeneralLearner::new(Vocabulary::new(vec![Entry::default(); 2], &[]), &[], 0);
+            let mut learner = GeneralLearner::new(Vocabulary::new(vec![TerminalInfo::default(); 2], &[]), &[], 0);
             let rules = &mut learner.rules;
             for (row, origin) in rows {
                 let parts = Vec::from_iter(row.into_iter().map(|terminal| Part::Open(Member::token(terminal))));

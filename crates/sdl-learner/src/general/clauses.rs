@@ -7,10 +7,11 @@
 use cfg_core::Terminal;
 use indexmap::IndexMap;
 
-use super::holes::Site;
+use super::holes::HoleSite;
+use super::ids::{Member, SlotId};
 use super::learner::GeneralLearner;
 use super::repair::Filler;
-use super::rules::{Member, Part, Rules, SlotId};
+use super::rules::{Part, SlotGrammar};
 use crate::error::Error;
 use crate::session::Session;
 use crate::word::Word;
@@ -29,7 +30,7 @@ pub(super) struct Clause {
 }
 
 impl Clause {
-    pub(super) fn add(self, rules: &mut Rules, origin: SlotId) -> Member {
+    pub(super) fn add(self, rules: &mut SlotGrammar, origin: SlotId) -> Member {
         let optional = vec![Part::Open(Member::EMPTY); 1 + usize::from(self.repeats)];
         let rule = rules.add_rule(&[&self.head[..], &optional].concat(), origin);
         let (clause, row) =
@@ -48,7 +49,7 @@ impl GeneralLearner {
         slot: SlotId,
         filler: &Filler,
         session: &mut Session,
-    ) -> Result<Option<(Site, Filler)>, Error> {
+    ) -> Result<Option<(HoleSite, Filler)>, Error> {
         let (rules, phrase) = (&self.rules, filler.kernel(&self.rules));
         let is_keyword = |&terminal: &Terminal| rules.vocabulary.entry(terminal).is_keyword;
         let Some(owner) = rules[slot].owner.filter(|_| phrase.iter().take(2).any(is_keyword))
@@ -97,13 +98,13 @@ impl GeneralLearner {
             _ => filler.clone(),
         };
         let next = row.get(at + 1).filter(|&&next| rules[next].default == Member::EMPTY);
-        Ok(Some((next.map_or(Site::Gap(owner, at + 1), |&next| Site::Slot(next)), filler)))
+        Ok(Some((next.map_or(HoleSite::Gap(owner, at + 1), |&next| HoleSite::Slot(next)), filler)))
     }
 }
 
 /// If `slot` is an optional block, its shortest member that the start takes too, and that ends so
 /// that another can follow.
-fn block_statement(rules: &Rules, slot: SlotId) -> Option<Member> {
+fn block_statement(rules: &SlotGrammar, slot: SlotId) -> Option<Member> {
     rules[slot].takes(Member::EMPTY).then_some(())?;
     let shared = rules[slot].members().filter(|&member| rules[SlotId::START].takes(member));
     let is_closed = |&member: &Member| {

@@ -1,13 +1,18 @@
 //! Finding the side conditions of the learned rules: what the oracle demands and no rule can say.
+//!
+//! Names that must match, or be declared first, show in where the rules have fixed names. Keys that
+//! must differ are found by spelling the names of random sentences alike. Where a
+//! [scoped](super::scope) member may stand is found by asking about it under each rule in turn.
 
 use cfg_core::Terminal;
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxHashMap;
 
 use super::declarations::Declaration;
-use super::derivation::{Choice, Derivation};
+use super::derivation::{Derivation, SlotChoice};
+use super::ids::{Member, RuleId, SlotId};
 use super::learner::GeneralLearner;
-use super::rules::{Member, RuleId, Rules, SlotId};
+use super::rules::SlotGrammar;
 use crate::error::Error;
 use crate::session::Session;
 use crate::word::Word;
@@ -18,7 +23,7 @@ const CLASHES: usize = 40;
 
 /// The part that some members play in a condition. Each becomes a nonterminal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Role {
+pub(super) enum ConditionRole {
     Opening,
     Closing,
     Key,
@@ -37,7 +42,7 @@ pub(super) struct Confinement {
 /// The side conditions, in terms of the learner's rules.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Conditions {
-    pub(super) roles: FxHashMap<Choice, Role>,
+    pub(super) roles: FxHashMap<SlotChoice, ConditionRole>,
     /// The rules within which keys must differ. `None` is the start.
     pub(super) key_scopes: IndexSet<Option<RuleId>>,
     pub(super) confinements: IndexMap<Member, Confinement>,
@@ -48,36 +53,42 @@ impl GeneralLearner {
     pub(crate) fn name_conditions(&self, declarations: &[Declaration]) -> Conditions {
         let (rules, mut conditions) = (&self.rules, Conditions::default());
         let vocabulary = &rules.vocabulary;
-        let twins = Vec::from_iter(vocabulary.terminals().filter(|&t| vocabulary.entry(t).is_twin));
+        let fixed_names =
+            Vec::from_iter(vocabulary.terminals().filter(|&t| vocabulary.entry(t).is_fixed_name));
         for rule in rules
             .live_rules()
             .into_iter()
-            .filter(|_| declarations.iter().all(|d| !vocabulary.entry(d.terminal).is_twin))
+            .filter(|_| declarations.iter().all(|d| !vocabulary.entry(d.terminal).is_fixed_name))
         {
-            let readings = |slot: SlotId, twin: Terminal| {
+            let readings = |slot: SlotId, fixed: Terminal| {
                 let choices = vocabulary
-                    .readings(twin)
+                    .readings(fixed)
                     .take(2)
-                    .map(move |t| Choice { slot, member: Member::token(t) });
+                    .map(move |t| SlotChoice { slot, member: Member::token(t) });
                 choices.filter(|choice| rules[choice.slot].takes(choice.member))
             };
             let mut opening = None;
-            for slot in spread(rules, rule, |_| true) {
-                let own = Vec::from_iter(twins.iter().flat_map(|&twin| readings(slot, twin)));
-                let is_twin = |choice: &Choice| {
-                    twins.iter().any(|&twin| Member::token(twin) == choice.member)
+            for slot in flattened_slots(rules, rule, |_| true) {
+                let own =
+                    Vec::from_iter(fixed_names.iter().flat_map(|&fixed| readings(slot, fixed)));
+                let is_fixed_name = |choice: &SlotChoice| {
+                    fixed_names.iter().any(|&fixed| Member::token(fixed) == choice.member)
                 };
                 match &opening {
                     // A slot that takes no other name repeats the one before it.
-                    Some(first) if !own.is_empty() && own.iter().all(is_twin) => {
+                    Some(first) if !own.is_empty() && own.iter().all(is_fixed_name) => {
                         conditions.roles.extend(
-                            Vec::clone(first).into_iter().map(|choice| (choice, Role::Opening)),
+                            Vec::clone(first)
+                                .into_iter()
+                                .map(|choice| (choice, ConditionRole::Opening)),
                         );
                         conditions
                             .roles
-                            .extend(own.into_iter().map(|choice| (choice, Role::Closing)));
+                            .extend(own.into_iter().map(|choice| (choice, ConditionRole::Closing)));
                     }
-                    _ if own.iter().any(is_twin) || (opening.is_none() && !own.is_empty()) => {
+                    _ if own.iter().any(is_fixed_name)
+                        || (opening.is_none() && !own.is_empty()) =>
+                    {
                         opening = Some(own)
                     }
                     _ => {}
@@ -85,7 +96,7 @@ impl GeneralLearner {
             }
         }
         for &Declaration { ref sentence, terminal } in declarations {
-            let is_reading = |choice: &Choice| {
+            let is_reading = |choice: &SlotChoice| {
                 vocabulary.readings(terminal).any(|t| Member::token(t) == choice.member)
             };
             let Some(declaring) =
@@ -95,25 +106,27 @@ impl GeneralLearner {
             };
             let member = Member::token(terminal);
             conditions.roles.extend(
-                rules.hosts(member).map(|slot| (Choice { slot, member }, Role::Usage(terminal))),
+                rules
+                    .slots_taking(member)
+                    .map(|slot| (SlotChoice { slot, member }, ConditionRole::Usage(terminal))),
             );
-            conditions.roles.insert(declaring, Role::Declaration(terminal));
+            conditions.roles.insert(declaring, ConditionRole::Declaration(terminal));
         }
         conditions
     }
 
     /// Adds where each scoped member may stand.
-    pub(crate) fn confine(
+    pub(crate) fn find_confinements(
         &self,
         conditions: &mut Conditions,
         session: &mut Session,
     ) -> Result<(), Error> {
         let (rules, live) = (&self.rules, self.rules.live_members());
-        for (&member, licence) in
+        for (&member, enabling) in
             rules.scoped.iter().filter(|(member, _)| live.contains(member.index()))
         {
             let mut verdicts: IndexMap<RuleId, bool> = IndexMap::new();
-            let is_free = *licence == Default::default();
+            let is_free = *enabling == Default::default();
             // What the nearest rule with a verdict says, above the place where `slot` was found.
             let inherited = |slot: SlotId, verdicts: &IndexMap<RuleId, bool>| {
                 let mut ancestors = std::iter::successors(rules[slot].owner, |&rule| {
@@ -122,19 +135,22 @@ impl GeneralLearner {
                 ancestors.find_map(|rule| verdicts.get(&rule).copied())
             };
             'verdicts: loop {
-                for (slot, word) in carriers(rules, member, &verdicts) {
+                for (slot, word) in shortest_words_with(rules, member, &verdicts) {
                     let (Some(rule), context) = (rules[slot].owner, rules[slot].context()) else {
                         continue;
                     };
                     let (sentence, above) = (context.around(&word), inherited(slot, &verdicts));
-                    let control = licence.around(&rules.sentence(slot, rules[slot].default));
-                    let verdict =
-                        match session.ask_all(&[licence.around(&sentence), control, sentence])?[..]
-                        {
-                            [_, _, true] if !is_free && above != Some(true) => true,
-                            [false, true, _] if above != Some(false) => false,
-                            _ => continue,
-                        };
+                    let control = enabling.around(&rules.sentence(slot, rules[slot].default));
+                    let verdict = match session.ask_all(&[
+                        enabling.around(&sentence),
+                        control,
+                        sentence,
+                    ])?[..]
+                    {
+                        [_, _, true] if !is_free && above != Some(true) => true,
+                        [false, true, _] if above != Some(false) => false,
+                        _ => continue,
+                    };
                     verdicts.insert(rule, verdict);
                     continue 'verdicts;
                 }
@@ -145,11 +161,11 @@ impl GeneralLearner {
             }
             // Where it passes under a rule that forbids it, it means something else.
             let confined = rules
-                .hosts(member)
+                .slots_taking(member)
                 .filter(|&slot| !is_free || inherited(slot, &verdicts) != Some(false));
-            conditions
-                .roles
-                .extend(confined.map(|slot| (Choice { slot, member }, Role::Confined(member))));
+            conditions.roles.extend(
+                confined.map(|slot| (SlotChoice { slot, member }, ConditionRole::Confined(member))),
+            );
             let those = |verdict: bool| {
                 verdicts.iter().filter(move |&(_, &v)| v == verdict).map(|(&rule, _)| rule)
             };
@@ -170,16 +186,17 @@ impl GeneralLearner {
     ) -> Result<(), Error> {
         let samples = self.samples(SAMPLES);
         let (rules, vocabulary) = (&self.rules, &self.rules.vocabulary);
-        let twin_of = |name: Terminal| {
+        let fixed_name_of = |name: Terminal| {
             vocabulary.terminals().find(|&t| {
-                vocabulary.entry(t).is_twin && vocabulary.entry(t).fallback == Some(name)
+                vocabulary.entry(t).is_fixed_name && vocabulary.entry(t).fallback == Some(name)
             })
         };
-        let names =
-            |word: &Word| Vec::from_iter((0..word.len()).filter(|&at| twin_of(word[at]).is_some()));
+        let names = |word: &Word| {
+            Vec::from_iter((0..word.len()).filter(|&at| fixed_name_of(word[at]).is_some()))
+        };
         let alike = |word: &Word, names: &[usize]| {
             let mut word = word.clone();
-            names.iter().for_each(|&at| word[at] = twin_of(word[at]).unwrap_or(word[at]));
+            names.iter().for_each(|&at| word[at] = fixed_name_of(word[at]).unwrap_or(word[at]));
             word
         };
         let answers = session
@@ -208,7 +225,7 @@ impl GeneralLearner {
                     rules[slot]
                         .members()
                         .filter(is_value)
-                        .map(|member| (Choice { slot, member }, Role::Key)),
+                        .map(|member| (SlotChoice { slot, member }, ConditionRole::Key)),
                 );
             }
             conditions.key_scopes.insert(enclosing_rule(rules, &tree, leaves[first], leaves[last]));
@@ -219,8 +236,8 @@ impl GeneralLearner {
 
 /// The slots of `rule`. One that takes just one rule gives way to that rule's slots, if any of
 /// those `is_wanted`: the names of two tags are often in brackets of their own.
-pub(super) fn spread(
-    rules: &Rules,
+pub(super) fn flattened_slots(
+    rules: &SlotGrammar,
     rule: RuleId,
     is_wanted: impl Fn(SlotId) -> bool,
 ) -> Vec<SlotId> {
@@ -233,7 +250,12 @@ pub(super) fn spread(
 }
 
 /// The innermost rule above two nodes that begins and ends with a literal.
-fn enclosing_rule(rules: &Rules, tree: &Derivation, first: usize, last: usize) -> Option<RuleId> {
+fn enclosing_rule(
+    rules: &SlotGrammar,
+    tree: &Derivation,
+    first: usize,
+    last: usize,
+) -> Option<RuleId> {
     let above = (0..first).rev().filter(|&node| tree.extent(rules, node).contains(&last));
     above.filter_map(|node| rules.as_rule(tree.0[node].member)).find(|&rule| {
         let slots = &rules[rule].slots;
@@ -243,8 +265,8 @@ fn enclosing_rule(rules: &Rules, tree: &Derivation, first: usize, last: usize) -
 
 /// For each slot, a shortest word with `member` in it that goes through none of the `avoided`
 /// rules. The shortest come first.
-fn carriers(
-    rules: &Rules,
+fn shortest_words_with(
+    rules: &SlotGrammar,
     member: Member,
     avoided: &IndexMap<RuleId, bool>,
 ) -> Vec<(SlotId, Word)> {
@@ -253,9 +275,9 @@ fn carriers(
     let mut of_member = IndexMap::from([(member, rules.kernel(member).to_vec())]);
     let mut of_slot: IndexMap<SlotId, Word> = IndexMap::new();
     let mut next = 0;
-    while let Some((&carrier, word)) = of_member.get_index(next) {
+    while let Some((&inner_member, word)) = of_member.get_index(next) {
         let word = word.clone();
-        for &slot in slots.iter().filter(|&&slot| rules[slot].takes(carrier)) {
+        for &slot in slots.iter().filter(|&&slot| rules[slot].takes(inner_member)) {
             of_slot.entry(slot).or_insert_with(|| word.clone());
             let Some(rule) = rules[slot].owner else { continue };
             let part = |&other: &SlotId| {

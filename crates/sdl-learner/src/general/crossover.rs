@@ -9,8 +9,9 @@ use cfg_core::Terminal;
 use fixedbitset::FixedBitSet;
 use indexmap::IndexMap;
 
+use super::ids::{Member, SlotId};
 use super::learner::GeneralLearner;
-use super::rules::{Member, Rules, SlotId};
+use super::rules::SlotGrammar;
 use crate::context::Context;
 use crate::word::Word;
 
@@ -18,13 +19,13 @@ use crate::word::Word;
 const STATEMENTS: usize = 3;
 
 /// A slot, and if it takes statements, the nearest rule with a keyword above its own.
-type Kind = (SlotId, Option<Member>);
+type PlaceKind = (SlotId, Option<Member>);
 
 /// The first occurrence of each thing that the seeds show.
 #[derive(Default)]
 struct Treebank {
     /// Each with the member that stands there.
-    places: IndexMap<Kind, (Context, Member)>,
+    places: IndexMap<PlaceKind, (Context, Member)>,
     phrases: IndexMap<Member, Word>,
 }
 
@@ -41,13 +42,13 @@ impl GeneralLearner {
 
         let mut words = Vec::new();
         for (&(slot, ancestor), (context, old)) in &places {
-            let is_akin = |set: &&FixedBitSet| {
+            let is_similar = |set: &&FixedBitSet| {
                 set.contains(old.index())
                     && 2 * set.intersection_count(&rules[slot].members) >= set.count_ones(..)
             };
-            let mut mates = FixedBitSet::new();
-            sets.keys().filter(is_akin).for_each(|set| mates.union_with(set));
-            let donors = phrases.iter().filter(|(member, _)| mates.contains(member.index()));
+            let mut siblings = FixedBitSet::new();
+            sets.keys().filter(is_similar).for_each(|set| siblings.union_with(set));
+            let donors = phrases.iter().filter(|(member, _)| siblings.contains(member.index()));
             words.extend(donors.map(|(_, phrase)| context.around(phrase)));
 
             let is_separator = |&&last: &&Terminal| vocabulary.entry(last).separator.is_some();
@@ -90,7 +91,7 @@ impl GeneralLearner {
     }
 }
 
-fn takes_statements(rules: &Rules, slot: SlotId) -> bool {
+fn takes_statements(rules: &SlotGrammar, slot: SlotId) -> bool {
     let is_statement = |&member: &Member| matches!(*rules.kernel(member), [first, _, _, ..] if rules.vocabulary.entry(first).is_keyword);
     rules[slot].members().filter(is_statement).count() >= STATEMENTS
 }

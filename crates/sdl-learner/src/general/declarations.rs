@@ -15,7 +15,7 @@ use crate::word::Word;
 const LONGEST: usize = 12;
 const SEEDS: usize = 30;
 /// How many other seeds are tried between a declaration and its use.
-const BYSTANDERS: usize = 6;
+const INTERVENING: usize = 6;
 
 /// A sentence after which `terminal` may be used.
 #[derive(Clone, Debug)]
@@ -37,13 +37,15 @@ pub(crate) fn find_declarations(
         for (head, rest) in (2..seed.len().min(LONGEST + 1)).map(|cut| seed.split_at(cut)) {
             // What is declared is used later, and few seeds have it that lack this declaration.
             let is_independent = |seed: &&Word| !seed.windows(head.len()).any(|part| part == head);
-            let strays = |t: Terminal| match vocabulary.entry(t).is_twin {
+            let undeclared_uses = |t: Terminal| match vocabulary.entry(t).is_fixed_name {
                 true => 0,
                 false => seeds.iter().filter(is_independent).filter(|s| s.contains(&t)).count(),
             };
             let declaring = seeds.iter().filter(|seed| !is_independent(seed)).count();
             let used = head.iter().copied().rev().filter(|t| rest.contains(t));
-            let terminal = used.min_by_key(|&t| strays(t)).filter(|&t| 2 * strays(t) < declaring);
+            let terminal = used
+                .min_by_key(|&t| undeclared_uses(t))
+                .filter(|&t| 2 * undeclared_uses(t) < declaring);
             let Some(terminal) = terminal else { continue };
             if !session.ask(&after(&[head]))? || session.ask(&after(&[rest]))? {
                 continue;
@@ -52,7 +54,7 @@ pub(crate) fn find_declarations(
                 .iter()
                 .filter(is_independent)
                 .filter(|other| !other.is_empty())
-                .take(BYSTANDERS)
+                .take(INTERVENING)
             {
                 let orders = [
                     after(&[other, rest]),

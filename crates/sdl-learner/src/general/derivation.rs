@@ -7,7 +7,8 @@ use rand::Rng;
 use rand::seq::IteratorRandom;
 
 use super::chart::Chart;
-use super::rules::{Member, RuleId, Rules, SlotId};
+use super::ids::{Member, RuleId, SlotId};
+use super::rules::SlotGrammar;
 use crate::context::Context;
 use crate::word::Word;
 
@@ -17,46 +18,52 @@ const VARIETY: [f64; 5] = [0.85, 0.65, 0.45, 0.25, 0.1];
 
 /// One slot with the member that fills it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Choice {
+pub(super) struct SlotChoice {
     pub(super) slot: SlotId,
     pub(super) member: Member,
 }
 
 /// A tree of choices, in preorder. It holds only until some rule gains a slot.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) struct Derivation(pub(super) Vec<Choice>);
+pub(super) struct Derivation(pub(super) Vec<SlotChoice>);
 
 impl Derivation {
     /// The derivation of the kernel of `root`'s member.
-    pub(super) fn of_kernel(rules: &Rules, root: Choice) -> Self {
+    pub(super) fn of_kernel(rules: &SlotGrammar, root: SlotChoice) -> Self {
         Self::expand(rules, root, |slot, _| rules[slot].default)
     }
 
     /// A random derivation that begins with `root`, and has no scoped member below it.
-    pub(super) fn random(rules: &Rules, root: Choice, rng: &mut impl Rng) -> Self {
+    pub(super) fn random(rules: &SlotGrammar, root: SlotChoice, rng: &mut impl Rng) -> Self {
         Self::expand(rules, root, |slot, depth| {
             let varies = VARIETY.get(depth).is_some_and(|&chance| rng.random_bool(chance));
-            let members =
-                rules[slot].members().filter(|&member| !Choice { slot, member }.is_scoped(rules));
+            let members = rules[slot]
+                .members()
+                .filter(|&member| !SlotChoice { slot, member }.is_scoped(rules));
             varies.then(|| members.choose(rng)).flatten().unwrap_or(rules[slot].default)
         })
     }
 
-    fn expand(rules: &Rules, root: Choice, mut pick: impl FnMut(SlotId, usize) -> Member) -> Self {
+    fn expand(
+        rules: &SlotGrammar,
+        root: SlotChoice,
+        mut pick: impl FnMut(SlotId, usize) -> Member,
+    ) -> Self {
         let (mut choices, mut pending) = (Vec::new(), vec![(root, 0)]);
         while let Some((choice, depth)) = pending.pop() {
             choices.push(choice);
             // A default that its slot has since dropped stands only for its kernel.
             let depth = if rules[choice.slot].takes(choice.member) { depth } else { VARIETY.len() };
             let slots = rules.slots_of(choice.member).iter().rev();
-            pending
-                .extend(slots.map(|&slot| (Choice { slot, member: pick(slot, depth) }, depth + 1)));
+            pending.extend(
+                slots.map(|&slot| (SlotChoice { slot, member: pick(slot, depth) }, depth + 1)),
+            );
         }
         Self(choices)
     }
 
     /// A derivation of `word`, if there is one. The older rules are preferred.
-    pub(super) fn parse(rules: &Rules, chart: &mut Chart, word: &[Terminal]) -> Option<Self> {
+    pub(super) fn parse(rules: &SlotGrammar, chart: &mut Chart, word: &[Terminal]) -> Option<Self> {
         if !chart.parse(rules, word) {
             return None;
         }
@@ -71,7 +78,7 @@ impl Derivation {
             readings.into_iter().flatten().chain(members).find(|&m| rules[slot].takes(m))
         };
         let root = member_for(SlotId::START, 0..word.len(), None)?;
-        let mut pending = vec![(Choice { slot: SlotId::START, member: root }, 0..word.len())];
+        let mut pending = vec![(SlotChoice { slot: SlotId::START, member: root }, 0..word.len())];
         let mut choices = Vec::new();
         while let Some((choice, span)) = pending.pop() {
             choices.push(choice);
@@ -95,15 +102,19 @@ impl Derivation {
             for (&slot, starts) in slots.iter().zip(&reached).rev() {
                 let mut starts = starts.iter().filter(|&&start| start <= end);
                 let (start, member) = starts.find_map(|&at| Some((at, child(slot, at..end)?)))?;
-                pending.push((Choice { slot, member }, start..end));
+                pending.push((SlotChoice { slot, member }, start..end));
                 end = start;
             }
         }
+        debug_assert_eq!(
+            choices.iter().filter_map(|c| rules.as_token(c.member)).count(),
+            word.len()
+        );
         Some(Self(choices))
     }
 
     /// The positions of the subtree whose root is at `node`.
-    pub(super) fn extent(&self, rules: &Rules, node: usize) -> Range<usize> {
+    pub(super) fn extent(&self, rules: &SlotGrammar, node: usize) -> Range<usize> {
         let (mut end, mut missing) = (node, 1);
         while missing > 0 {
             missing = missing - 1 + rules.slots_of(self.0[end].member).len();
@@ -113,58 +124,59 @@ impl Derivation {
     }
 
     /// The positions of the children of `node`.
-    pub(super) fn children(&self, rules: &Rules, node: usize) -> impl Iterator<Item = usize> {
+    pub(super) fn children(&self, rules: &SlotGrammar, node: usize) -> impl Iterator<Item = usize> {
         let end = self.extent(rules, node).end;
         let within = move |child: usize| (child < end).then_some(child);
         std::iter::successors(within(node + 1), move |&child| within(self.extent(rules, child).end))
     }
 
-    pub(super) fn subtree(&self, rules: &Rules, node: usize) -> Self {
+    pub(super) fn subtree(&self, rules: &SlotGrammar, node: usize) -> Self {
         Self(self.0[self.extent(rules, node)].to_vec())
     }
 
     /// The tree with `subtree` moved into the slot of `node`.
-    pub(super) fn graft(&self, rules: &Rules, node: usize, subtree: &Self) -> Self {
+    pub(super) fn graft(&self, rules: &SlotGrammar, node: usize, subtree: &Self) -> Self {
         let rest = &self.0[self.extent(rules, node).end..];
         let mut choices = [&self.0[..node], &subtree.0, rest].concat();
         choices[node].slot = self.0[node].slot;
         Self(choices)
     }
 
-    pub(super) fn word(&self, rules: &Rules) -> Word {
-        spell(&self.0, rules)
+    pub(super) fn word(&self, rules: &SlotGrammar) -> Word {
+        yield_of(&self.0, rules)
     }
 
     /// What surrounds `node` when the whole tree stands in `outer`.
-    pub(super) fn context_of(&self, rules: &Rules, node: usize, outer: &Context) -> Context {
+    pub(super) fn context_of(&self, rules: &SlotGrammar, node: usize, outer: &Context) -> Context {
         let after = &self.0[self.extent(rules, node).end..];
-        outer.narrow(&spell(&self.0[..node], rules), &spell(after, rules))
+        outer.narrow(&yield_of(&self.0[..node], rules), &yield_of(after, rules))
     }
 
     /// Whether every slot below `node` holds its default.
-    pub(super) fn is_kernel(&self, rules: &Rules, node: usize) -> bool {
+    pub(super) fn is_kernel(&self, rules: &SlotGrammar, node: usize) -> bool {
         let below = &self.0[self.extent(rules, node)][1..];
         below.iter().all(|choice| choice.is_default(rules))
     }
 }
 
-impl Choice {
+impl SlotChoice {
     /// Whether far ancestors decide if it passes. Where no phrase can stand, a scoped member means
     /// something else, as `...` does among parameters. The rest of a list is no phrase.
-    pub(super) fn is_scoped(self, rules: &Rules) -> bool {
+    pub(super) fn is_scoped(self, rules: &SlotGrammar) -> bool {
         let is_phrase = |member| rules.as_rule(member).is_some() && rules.as_list(member).is_none();
         rules.scoped.contains_key(&self.member) && rules[self.slot].members().any(is_phrase)
     }
 
-    pub(super) fn default_of(rules: &Rules, slot: SlotId) -> Self {
+    pub(super) fn default_of(rules: &SlotGrammar, slot: SlotId) -> Self {
         Self { slot, member: rules[slot].default }
     }
 
-    pub(super) fn is_default(self, rules: &Rules) -> bool {
+    pub(super) fn is_default(self, rules: &SlotGrammar) -> bool {
         self.member == rules[self.slot].default
     }
 }
 
-fn spell(choices: &[Choice], rules: &Rules) -> Word {
+/// The terminals at the leaves of `choices`.
+fn yield_of(choices: &[SlotChoice], rules: &SlotGrammar) -> Word {
     choices.iter().filter_map(|choice| rules.as_token(choice.member)).collect()
 }

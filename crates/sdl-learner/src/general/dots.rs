@@ -3,7 +3,8 @@
 //! Each dotted rule is one bit, and the dots of a rule are neighbours within one machine word. A
 //! dot therefore moves by a shift, as in the shift-and matcher of Baeza-Yates and Gonnet (1992).
 
-use super::rules::{Member, RuleId, Rules, SlotId};
+use super::ids::{Member, RuleId, SlotId};
+use super::rules::SlotGrammar;
 
 const BITS: usize = u64::BITS as usize;
 
@@ -11,7 +12,7 @@ const BITS: usize = u64::BITS as usize;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Dot {
     Before(SlotId),
-    End(RuleId),
+    PhraseEnd(RuleId),
     Unused,
 }
 
@@ -24,7 +25,7 @@ pub(super) struct Dots {
     /// The dot after the last slot of each rule.
     pub(super) ends: Vec<u64>,
     /// For each member, the dots before the slots that take it.
-    hosts: Vec<u64>,
+    takers: Vec<u64>,
     dots: Vec<Dot>,
     dot_before: Vec<usize>,
 }
@@ -33,22 +34,26 @@ impl Dots {
     /// The longest rule that fits in a machine word.
     pub(super) const MOST_SLOTS: usize = BITS - 1;
 
-    pub(super) fn new(rules: &Rules) -> Self {
+    pub(super) fn new(rules: &SlotGrammar) -> Self {
         let (mut dots, mut firsts) = (vec![Dot::Before(SlotId::START)], Vec::new());
         for rule in rules.rule_ids() {
             let slots = &rules[rule].slots;
+            debug_assert!(
+                slots.len() <= Self::MOST_SLOTS,
+                "a shift must not leave the machine word"
+            );
             if dots.len() % BITS + slots.len() >= BITS {
                 dots.resize(dots.len().next_multiple_of(BITS), Dot::Unused);
             }
             firsts.push(dots.len());
-            dots.extend(slots.iter().map(|&slot| Dot::Before(slot)).chain([Dot::End(rule)]));
+            dots.extend(slots.iter().map(|&slot| Dot::Before(slot)).chain([Dot::PhraseEnd(rule)]));
         }
         let width = dots.len().div_ceil(BITS);
         let mut laid_out = Self {
             width,
             firsts: vec![0; width],
             ends: vec![0; width],
-            hosts: vec![0; width * rules.member_count()],
+            takers: vec![0; width * rules.member_count()],
             dots: Vec::new(),
             dot_before: vec![0; rules.slot_ids().len()],
         };
@@ -59,20 +64,20 @@ impl Dots {
                     laid_out.dot_before[slot.index()] = dot;
                     rules[slot].members().for_each(|member| laid_out.set(slot, member, true));
                 }
-                Dot::End(_) => set(&mut laid_out.ends, dot, true),
+                Dot::PhraseEnd(_) => set(&mut laid_out.ends, dot, true),
                 Dot::Unused => {}
             }
         }
         Self { dots, ..laid_out }
     }
 
-    pub(super) fn hosts(&self, member: Member) -> &[u64] {
-        &self.hosts[member.index() * self.width..][..self.width]
+    pub(super) fn before_takers(&self, member: Member) -> &[u64] {
+        &self.takers[member.index() * self.width..][..self.width]
     }
 
     pub(super) fn set(&mut self, slot: SlotId, member: Member, takes: bool) {
         let dot = self.dot_before[slot.index()];
-        set(&mut self.hosts[member.index() * self.width..], dot, takes);
+        set(&mut self.takers[member.index() * self.width..], dot, takes);
     }
 
     /// Whether `mask` has the dot before `slot`.

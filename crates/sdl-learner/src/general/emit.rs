@@ -9,10 +9,10 @@ use cfg_core::{
 };
 use indexmap::{IndexMap, IndexSet};
 
-use super::conditions::{Conditions, Role, spread};
-use super::derivation::Choice;
+use super::conditions::{ConditionRole, Conditions, flattened_slots};
+use super::derivation::SlotChoice;
+use super::ids::{Member, RuleId, SlotId};
 use super::learner::GeneralLearner;
-use super::rules::{Member, RuleId, SlotId};
 
 /// The alternatives of a nonterminal.
 type Alternatives = BTreeSet<Symbol>;
@@ -37,10 +37,10 @@ impl GeneralLearner {
         let heads: IndexMap<RuleId, Nonterminal> =
             rules.live_rules().into_iter().map(|rule| (rule, builder.fresh("rule"))).collect();
 
-        let mut roles: IndexMap<(Role, Alternatives), Nonterminal> = IndexMap::new();
+        let mut roles: IndexMap<(ConditionRole, Alternatives), Nonterminal> = IndexMap::new();
         let mut of_slot: IndexMap<SlotId, Alternatives> = IndexMap::new();
         for slot in rules.live_slots() {
-            let mut by_role: IndexMap<Option<Role>, Alternatives> = IndexMap::new();
+            let mut by_role: IndexMap<Option<ConditionRole>, Alternatives> = IndexMap::new();
             for member in rules[slot].members() {
                 let token = rules
                     .as_token(member)
@@ -48,7 +48,7 @@ impl GeneralLearner {
                 let symbol =
                     token.or_else(|| rules.as_rule(member).map(|rule| heads[&rule].into()));
                 by_role
-                    .entry(conditions.roles.get(&Choice { slot, member }).copied())
+                    .entry(conditions.roles.get(&SlotChoice { slot, member }).copied())
                     .or_default()
                     .extend(symbol);
             }
@@ -74,9 +74,13 @@ impl GeneralLearner {
 
         let symbol = |slot: SlotId, builder: &mut GrammarBuilder| {
             let set = &of_slot[&slot];
-            let solid = sets.get(set).map(|&head| head.into()).or(set.first().copied())?;
+            let nonempty = sets.get(set).map(|&head| head.into()).or(set.first().copied())?;
             let is_optional = rules[slot].takes(Member::EMPTY);
-            Some(if is_optional { builder.optional([Body::from_elem(solid, 1)]) } else { solid })
+            Some(if is_optional {
+                builder.optional([Body::from_elem(nonempty, 1)])
+            } else {
+                nonempty
+            })
         };
         let whole = symbol(SlotId::START, &mut builder);
         if whole.is_some() || rules[SlotId::START].takes(Member::EMPTY) {
@@ -84,14 +88,14 @@ impl GeneralLearner {
             builder.add(start, whole.into_iter().chain(end));
         }
         let is_tag = |slot: SlotId| {
-            let role = |member| conditions.roles.get(&Choice { slot, member });
+            let role = |member| conditions.roles.get(&SlotChoice { slot, member });
             rules[slot]
                 .members()
                 .filter_map(role)
-                .any(|role| matches!(role, Role::Opening | Role::Closing))
+                .any(|role| matches!(role, ConditionRole::Opening | ConditionRole::Closing))
         };
         for (&rule, &head) in &heads {
-            let slots = spread(rules, rule, is_tag);
+            let slots = flattened_slots(rules, rule, is_tag);
             if slots.iter().all(|&slot| !rules[slot].members.is_clear()) {
                 let body =
                     Vec::from_iter(slots.iter().filter_map(|&slot| symbol(slot, &mut builder)));
@@ -109,25 +113,25 @@ impl GeneralLearner {
             }
         }
 
-        let playing = |wanted: Role| {
+        let playing = |wanted: ConditionRole| {
             roles.iter().filter(move |((role, _), _)| *role == wanted).map(|(_, &head)| head)
         };
         let head_of =
             |rule: Option<RuleId>| rule.map_or(Some(start), |rule| heads.get(&rule).copied());
         for (&(role, _), &subject) in &roles {
             let new: Vec<Condition> = match role {
-                Role::Opening | Role::Declaration(_) => continue,
-                Role::Closing => playing(Role::Opening)
+                ConditionRole::Opening | ConditionRole::Declaration(_) => continue,
+                ConditionRole::Closing => playing(ConditionRole::Opening)
                     .map(|first| Condition::Same { first, second: subject })
                     .collect(),
-                Role::Key => {
+                ConditionRole::Key => {
                     let scopes = conditions.key_scopes.iter().filter_map(|&rule| head_of(rule));
                     scopes.map(|scope| Condition::Distinct { item: subject, scope }).collect()
                 }
-                Role::Usage(name) => playing(Role::Declaration(name))
+                ConditionRole::Usage(name) => playing(ConditionRole::Declaration(name))
                     .map(|declaration| Condition::Declared { usage: subject, declaration })
                     .collect(),
-                Role::Confined(member) => {
+                ConditionRole::Confined(member) => {
                     let confinement = &conditions.confinements[&member];
                     let allowed =
                         confinement.allowed.iter().filter_map(|&rule| head_of(rule)).collect();
@@ -163,7 +167,7 @@ fn factored(set: &Alternatives, sets: &IndexMap<&Alternatives, Nonterminal>) -> 
     named.into_iter().chain(rest).collect()
 }
 
-impl Role {
+impl ConditionRole {
     fn name(self) -> &'static str {
         match self {
             Self::Opening => "opening_name",

@@ -9,14 +9,16 @@ use std::collections::BTreeSet;
 use cfg_core::{Body, Grammar, GrammarBuilder, Nonterminal, Operator, RangeSet, Symbol, Terminals};
 use indexmap::IndexMap;
 
-use super::import::Source;
-use super::rules::{Member, RuleId, Rules, SlotId};
+use super::ids::{Member, RuleId, SlotId};
+use super::import::GivenGrammar;
+use super::rules::SlotGrammar;
 
 type Members = BTreeSet<Member>;
 
-struct Edit<'a> {
-    source: &'a Source<'a>,
-    rules: &'a Rules,
+/// The changed grammar while it is being written.
+struct Exporter<'a> {
+    source: &'a GivenGrammar<'a>,
+    rules: &'a SlotGrammar,
     /// The members that each nonterminal now has, other than through a unit production.
     own: IndexMap<Symbol, Members>,
     builder: GrammarBuilder,
@@ -24,21 +26,21 @@ struct Edit<'a> {
     heads: IndexMap<RuleId, Nonterminal>,
 }
 
-impl Source<'_> {
+impl GivenGrammar<'_> {
     /// The given grammar over `terminals`, changed to have the language of `rules`.
-    pub(super) fn export(&self, rules: &Rules, terminals: Terminals) -> Grammar {
+    pub(super) fn export(&self, rules: &SlotGrammar, terminals: Terminals) -> Grammar {
         let symbols = self.grammar.nonterminals().map(Symbol::from);
         let own =
             symbols.map(|symbol| (symbol, Members::from_iter(self.own_members(symbol, rules))));
         let builder = GrammarBuilder::new(terminals);
-        let mut edit =
-            Edit { source: self, rules, own: own.collect(), builder, heads: IndexMap::new() };
-        edit.promote();
-        edit.write()
+        let mut exporter =
+            Exporter { source: self, rules, own: own.collect(), builder, heads: IndexMap::new() };
+        exporter.promote();
+        exporter.write()
     }
 }
 
-impl Edit<'_> {
+impl Exporter<'_> {
     /// Moves what all slots of a nonterminal agree on into it, from the narrowest one up.
     fn promote(&mut self) {
         let (source, rules) = (self.source, self.rules);

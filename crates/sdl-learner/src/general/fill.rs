@@ -8,30 +8,33 @@
 //! - The slot *adopts* all the members of other slots, and so becomes the same nonterminal.
 //!
 //! Nor is every member tested in every slot, which would cost most of a budget. A slot tries the
-//! *mates* of what it has: the other members of a nonterminal that shares members with it.
+//! siblings of what it has: the other members of a nonterminal that shares members with it.
 
 use cfg_core::Terminal;
 use fixedbitset::FixedBitSet;
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
-use super::derivation::{Choice, Derivation};
+use super::derivation::{Derivation, SlotChoice};
+use super::ids::{Member, SlotId};
 use super::learner::GeneralLearner;
 use super::lists::Lists;
-use super::rules::{Groups, Member, Rules, SlotId};
+use super::rules::{Groups, SlotGrammar};
 use crate::error::Error;
 use crate::session::Session;
 use crate::word::Word;
 
-/// In how many of its rule's hosts a slot's member must pass, where one host is not enough.
-const HOSTS: usize = 6;
+/// In how many of the slots that take its rule a member must pass, where one is not enough.
+const TAKERS: usize = 6;
 
 /// How many random words of a member must parse without it, where its slot has a copy of it.
 const VARIANTS: usize = 6;
+/// How many kinds of value are tried beside two literals, to see whether they are alike.
+const VALUES: usize = 6;
 
 /// Why a member is offered to a slot.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Need {
+pub(super) enum Necessity {
     /// It must pass in the slot's contexts.
     Needed,
     /// It must also pass wherever the slot's rule stands, since it adds no sentence.
@@ -50,12 +53,13 @@ impl GeneralLearner {
             self.measure_rules(session)?;
             changed.union_with(&std::mem::take(&mut self.rules.changed));
             let groups = self.rules.groups(self.rules.live_slots());
-            let enclosed =
-                untested_mates(&self.rules, &groups, &changed, |slot| self.rules.is_enclosed(slot));
+            let enclosed = untested_siblings(&self.rules, &groups, &changed, |slot| {
+                self.rules.is_enclosed(slot)
+            });
             if !enclosed.is_empty() {
                 self.offer(enclosed, session)?;
             } else if !self.merge_groups(&groups, &changed, session)? {
-                let others = untested_mates(&self.rules, &groups, &changed, |_| true);
+                let others = untested_siblings(&self.rules, &groups, &changed, |_| true);
                 if others.is_empty() {
                     return Ok(());
                 }
@@ -65,20 +69,29 @@ impl GeneralLearner {
     }
 
     /// Takes those of `choices` that are needed and pass.
-    fn offer(&mut self, choices: Vec<Choice>, session: &mut Session) -> Result<(), Error> {
+    fn offer(&mut self, choices: Vec<SlotChoice>, session: &mut Session) -> Result<(), Error> {
         let (needed, redundant): (Vec<_>, Vec<_>) = choices
             .into_iter()
             .map(|choice| {
-                (choice, if self.is_inverted(choice) { Need::Redundant } else { self.need(choice) })
+                (
+                    choice,
+                    if self.is_inverted(choice) {
+                        Necessity::Redundant
+                    } else {
+                        self.necessity(choice)
+                    },
+                )
             })
-            .partition(|&(_, need)| need == Need::Needed);
+            .partition(|&(_, necessity)| necessity == Necessity::Needed);
         redundant
             .into_iter()
-            .for_each(|(choice, _)| self.rules.dismiss(choice.slot, choice.member));
+            .for_each(|(choice, _)| self.rules.mark_redundant(choice.slot, choice.member));
         for (&(choice, _), passes) in needed.iter().zip(self.test(&needed, session)?) {
             // An earlier one of this batch may have made it redundant.
-            match (passes, passes.then(|| self.need(choice))) {
-                (true, Some(Need::Redundant)) => self.rules.dismiss(choice.slot, choice.member),
+            match (passes, passes.then(|| self.necessity(choice))) {
+                (true, Some(Necessity::Redundant)) => {
+                    self.rules.mark_redundant(choice.slot, choice.member)
+                }
                 _ => self.rules.decide(choice.slot, choice.member, passes),
             }
         }
@@ -93,28 +106,20 @@ impl GeneralLearner {
         changed: &FixedBitSet,
         session: &mut Session,
     ) -> Result<bool, Error> {
-        let has_news = |slots: &[SlotId]| slots.iter().any(|slot| changed.contains(slot.index()));
+        let has_changed =
+            |slots: &[SlotId]| slots.iter().any(|slot| changed.contains(slot.index()));
         let mut has_merged = false;
         for (own, slots) in groups {
             if own.count_ones(..) < 2 || slots.iter().any(|&slot| self.rules.is_enclosed(slot)) {
                 continue;
             }
             let larger = groups.iter().filter(|(set, theirs)| {
-                (has_news(slots) || has_news(theirs)) && *set != own && own.is_subset(set)
+                (has_changed(slots) || has_changed(theirs)) && *set != own && own.is_subset(set)
             });
             let mut larger = Vec::from_iter(larger.map(|(set, _)| set));
             larger.sort_by_key(|set| set.count_ones(..));
             for &slot in slots {
-                for set in &larger {
-                    let place = &self.rules[slot];
-                    if place.is_open
-                        && set.is_disjoint(&place.refused)
-                        && self.adopt(slot, set, session)?
-                    {
-                        has_merged = true;
-                        break;
-                    }
-                }
+                has_merged |= self.adopt_first(slot, &larger, session)?;
             }
         }
         Ok(has_merged)
@@ -128,22 +133,31 @@ impl GeneralLearner {
         sets.sort_by_key(|set| std::cmp::Reverse(set.count_ones(..)));
         for (own, slots) in groups.iter().filter(|(own, _)| own.count_ones(..) > 2) {
             let is_similar =
-                |set: &&&FixedBitSet| 3 * set.intersection_count(own) >= 2 * set.union_count(own);
-            let similar =
-                Vec::from_iter(sets.iter().take_while(|&&set| set != own).filter(is_similar));
+                |set: &&FixedBitSet| 3 * set.intersection_count(own) >= 2 * set.union_count(own);
+            let similar = Vec::from_iter(
+                sets.iter().copied().take_while(|&set| set != own).filter(is_similar),
+            );
             for &slot in slots {
-                for set in &similar {
-                    let place = &self.rules[slot];
-                    if place.is_open
-                        && set.is_disjoint(&place.refused)
-                        && self.adopt(slot, set, session)?
-                    {
-                        break;
-                    }
-                }
+                self.adopt_first(slot, &similar, session)?;
             }
         }
         Ok(())
+    }
+
+    /// Lets `slot`, if it is open, adopt the first of `sets` that it can. Says whether it did.
+    fn adopt_first(
+        &mut self,
+        slot: SlotId,
+        sets: &[&FixedBitSet],
+        session: &mut Session,
+    ) -> Result<bool, Error> {
+        for set in sets {
+            let place = &self.rules[slot];
+            if place.is_open && set.is_disjoint(&place.refused) && self.adopt(slot, set, session)? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     /// Gives `slot` all of `set`, if all of it passes.
@@ -155,7 +169,7 @@ impl GeneralLearner {
     ) -> Result<bool, Error> {
         let new = set
             .difference(&self.rules[slot].members)
-            .map(|member| Choice { slot, member: Member::new(member) });
+            .map(|member| SlotChoice { slot, member: Member::new(member) });
         let new = Vec::from_iter(new);
         // A call stands wherever a name does, which it could not if its operand were any expression.
         let is_postfix = self.rules[slot].owner.is_some_and(|rule| self.is_postfix(rule));
@@ -165,7 +179,8 @@ impl GeneralLearner {
         let mut rest = &new[..];
         let mut size = 2;
         while let (batch @ [_, ..], later) = rest.split_at(size.min(rest.len())) {
-            let batch = Vec::from_iter(batch.iter().map(|&choice| (choice, self.need(choice))));
+            let batch =
+                Vec::from_iter(batch.iter().map(|&choice| (choice, self.necessity(choice))));
             if self.test(&batch, session)?.contains(&false) {
                 return Ok(false);
             }
@@ -175,7 +190,8 @@ impl GeneralLearner {
         Ok(true)
     }
 
-    fn need(&self, choice: Choice) -> Need {
+    /// Whether the sentence that shows `choice` has another derivation already.
+    fn necessity(&self, choice: SlotChoice) -> Necessity {
         let rules = &self.rules;
         // Another reading of the whole sentence may hold only where the slot's rule was found.
         let is_enclosed = rules.is_enclosed(choice.slot);
@@ -191,54 +207,59 @@ impl GeneralLearner {
         let is_copy =
             |other: Member| other != choice.member && rules.have_one_shape(other, choice.member);
         let mut rng = ChaCha8Rng::seed_from_u64(choice.member.index() as u64);
-        let root =
-            Choice { slot: rules.hosts(choice.member).next().unwrap_or(choice.slot), ..choice };
+        let root = SlotChoice {
+            slot: rules.slots_taking(choice.member).next().unwrap_or(choice.slot),
+            ..choice
+        };
         let mut variants =
             (0..VARIANTS).map(|_| Derivation::random(rules, root, &mut rng).word(rules));
         let is_covered = is_derived(rules.kernel(choice.member))
             && (!rules[choice.slot].members().any(is_copy)
                 || variants.all(|word| is_derived(&word)));
-        if is_covered { Need::Redundant } else { Need::Needed }
+        if is_covered { Necessity::Redundant } else { Necessity::Needed }
     }
 
     /// Whether each of `choices` passes. Those that do not are refused.
     pub(super) fn test(
         &mut self,
-        choices: &[(Choice, Need)],
+        choices: &[(SlotChoice, Necessity)],
         session: &mut Session,
     ) -> Result<Vec<bool>, Error> {
         let sentences =
             Vec::from_iter(choices.iter().map(|(c, _)| self.rules.sentence(c.slot, c.member)));
         let mut passes = session.ask_all(&sentences)?;
         let mut checks = vec![Vec::new(); choices.len()];
-        for (index, &(choice, need)) in choices.iter().enumerate() {
+        for (index, &(choice, necessity)) in choices.iter().enumerate() {
             let place = &self.rules[choice.slot];
             if passes[index] && !place.is_open && self.rules.as_token(choice.member).is_some() {
                 passes[index] = self.binds_alike(choice, session)?
                     && take_same_values(&self.rules, choice, session)?;
-                if !passes[index] && need == Need::Needed {
-                    self.leads.push(sentences[index].clone());
+                if !passes[index] && necessity == Necessity::Needed {
+                    self.pending.push(sentences[index].clone());
                 }
             }
             if passes[index] && !keeps_lists_whole(&self.rules, choice, session)? {
                 passes[index] = false;
-                self.leads.extend((need == Need::Needed).then(|| sentences[index].clone()));
+                self.pending
+                    .extend((necessity == Necessity::Needed).then(|| sentences[index].clone()));
                 continue;
             }
             match self.rules.scoped.get(&choice.member) {
-                Some(licence) if !passes[index] && place.is_open => {
-                    passes[index] = session.ask(&licence.around(&sentences[index]))?
+                Some(enabling) if !passes[index] && place.is_open => {
+                    passes[index] = session.ask(&enabling.around(&sentences[index]))?
                 }
-                None if passes[index] => checks[index] = further_checks(&self.rules, choice, need),
+                None if passes[index] => {
+                    checks[index] = further_checks(&self.rules, choice, necessity)
+                }
                 _ => {}
             }
         }
         let mut answers = session.ask_all(&Vec::from_iter(checks.iter().flatten()))?.into_iter();
         for (index, sentence) in sentences.into_iter().enumerate() {
-            let (choice, need) = choices[index];
+            let (choice, necessity) = choices[index];
             if answers.by_ref().take(checks[index].len()).filter(|passes| !passes).count() > 0 {
                 passes[index] = false;
-                self.leads.extend((need == Need::Needed).then_some(sentence));
+                self.pending.extend((necessity == Necessity::Needed).then_some(sentence));
             }
             if !passes[index] {
                 self.rules.decide(choice.slot, choice.member, false);
@@ -250,8 +271,8 @@ impl GeneralLearner {
 
 /// Whether `choice`, whose sentence passes, leaves each [list](super::lists) an item and a rest.
 fn keeps_lists_whole(
-    rules: &Rules,
-    Choice { slot, member }: Choice,
+    rules: &SlotGrammar,
+    SlotChoice { slot, member }: SlotChoice,
     session: &mut Session,
 ) -> Result<bool, Error> {
     let (context, kernel) = (rules[slot].context(), rules.kernel(member));
@@ -274,8 +295,8 @@ fn keeps_lists_whole(
 
 /// Whether the literal of `choice` takes the same values beside it as its slot's default does.
 fn take_same_values(
-    rules: &Rules,
-    Choice { slot, member }: Choice,
+    rules: &SlotGrammar,
+    SlotChoice { slot, member }: SlotChoice,
     session: &mut Session,
 ) -> Result<bool, Error> {
     let Some(rule) = rules[slot].owner else { return Ok(true) };
@@ -287,7 +308,7 @@ fn take_same_values(
         .map(Member::token);
     let mut sentences = Vec::new();
     for (&other, value) in values
-        .take(HOSTS)
+        .take(VALUES)
         .flat_map(|value| slots.iter().filter(|&&s| rules[s].is_open).map(move |s| (s, value)))
     {
         for literal in [rules[slot].default, member] {
@@ -309,33 +330,38 @@ fn take_same_values(
 }
 
 /// What else must pass, once a member's kernel has passed in a slot's first context.
-fn further_checks(rules: &Rules, Choice { slot, member }: Choice, need: Need) -> Vec<Word> {
+fn further_checks(
+    rules: &SlotGrammar,
+    SlotChoice { slot, member }: SlotChoice,
+    necessity: Necessity,
+) -> Vec<Word> {
     let (place, kernel) = (&rules[slot], rules.kernel(member));
     let mut checks = Vec::from_iter(place.contexts[1..].iter().map(|c| c.around(kernel)));
     if let Some(rule) = rules.as_rule(member) {
         checks.extend(rules[rule].witnesses.iter().map(|word| place.context().around(word)));
     }
-    // In one host alone, `x = a , b` would make the comma an arithmetic operator.
+    // If only the origin were asked, `x = a , b` would make the comma an arithmetic operator.
     if let Some(owner) = place.owner.map(|rule| rules.member_of(rule))
-        && (need == Need::Redundant || !place.is_open)
+        && (necessity == Necessity::Redundant || !place.is_open)
         && !rules.scoped.contains_key(&owner)
     {
         let variant = rules.variant(slot, member);
-        let mut hosts = Vec::from_iter(rules.hosts(owner));
-        hosts.sort_by_key(|&host| !rules.is_enclosed(host));
-        let hosts = rules.groups(hosts).into_values().take(HOSTS);
-        checks.extend(hosts.map(|slots| rules[slots[0]].context().around(&variant)));
+        let mut takers = Vec::from_iter(rules.slots_taking(owner));
+        takers.sort_by_key(|&taker| !rules.is_enclosed(taker));
+        let takers = rules.groups(takers).into_values().take(TAKERS);
+        checks.extend(takers.map(|slots| rules[slots[0]].context().around(&variant)));
     }
     checks
 }
 
-/// The next mates to try in the slots that are wanted, given that only the `changed` have news.
-fn untested_mates(
-    rules: &Rules,
+/// The next siblings to try in the slots that are wanted, given that only the `changed` slots
+/// have gained or refused anything since the last time.
+fn untested_siblings(
+    rules: &SlotGrammar,
     groups: &Groups,
     changed: &FixedBitSet,
     is_wanted: impl Fn(SlotId) -> bool,
-) -> Vec<Choice> {
+) -> Vec<SlotChoice> {
     let is_changed = |slot: &SlotId| changed.contains(slot.index());
     let is_open = |&slot: &SlotId| rules[slot].is_open;
     let sets = groups
@@ -346,34 +372,35 @@ fn untested_mates(
     let mut untested = Vec::new();
     for &slot in groups.values().flatten().filter(|&&slot| is_wanted(slot)) {
         let place = &rules[slot];
-        let mut mates = FixedBitSet::with_capacity(rules.member_count());
+        let mut siblings = FixedBitSet::with_capacity(rules.member_count());
         let is_untested = |&member: &usize| {
             !place.refused.contains(member)
                 && !place.redundant.contains(member)
                 && (place.is_open || rules.as_token(Member::new(member)).is_some())
         };
         // An optional slot has no default to go by. Unless it is enclosed, its first member decides.
-        let tries_strangers = place.default == Member::EMPTY
+        let tries_unrelated = place.default == Member::EMPTY
             && (place.members().nth(1).is_none() || rules.is_enclosed(slot));
-        for &(set, has_phrases, has_news) in &sets {
-            if !(has_news || is_changed(&slot)) || (place.is_open && !has_phrases) {
+        for &(set, has_phrases, has_changed) in &sets {
+            if !(has_changed || is_changed(&slot)) || (place.is_open && !has_phrases) {
                 continue;
             }
             let passed = set.intersection_count(&place.members);
-            if passed == 0 && !tries_strangers {
+            if passed == 0 && !tries_unrelated {
                 continue;
             }
             // A set is worth trying until it has failed more often than it has passed.
             let credit = if place.is_open && passed > 0 { 2 * passed + 2 } else { passed + 1 };
             let credit = credit.saturating_sub(set.intersection_count(&place.refused));
-            mates.extend(set.difference(&place.members).filter(is_untested).take(credit));
+            siblings.extend(set.difference(&place.members).filter(is_untested).take(credit));
         }
         // A list may end in a comma.
         let empty = Member::EMPTY;
         if rules.list_around(slot).is_some_and(|[.., rest]| rest == slot) && !place.takes(empty) {
-            mates.extend([empty.index()].into_iter().filter(is_untested));
+            siblings.extend([empty.index()].into_iter().filter(is_untested));
         }
-        untested.extend(mates.ones().map(|member| Choice { slot, member: Member::new(member) }));
+        untested
+            .extend(siblings.ones().map(|member| SlotChoice { slot, member: Member::new(member) }));
     }
     untested
 }

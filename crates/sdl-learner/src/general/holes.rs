@@ -8,14 +8,15 @@ use std::ops::Range;
 use rustc_hash::FxHashSet;
 
 use super::chart::Chart;
-use super::rules::{Member, RuleId, Rules, SlotId};
+use super::ids::{Member, RuleId, SlotId};
+use super::rules::SlotGrammar;
 
 /// A set of positions in the word.
 type Positions = u128;
 
 /// Where a rule could take more than it does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) enum Site {
+pub(super) enum HoleSite {
     Slot(SlotId),
     /// Between the first so many slots of a rule and the others.
     Gap(RuleId, usize),
@@ -24,14 +25,14 @@ pub(super) enum Site {
 /// If `site` took `span`, the word would parse.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Hole {
-    pub(super) site: Site,
+    pub(super) site: HoleSite,
     pub(super) span: Range<usize>,
 }
 
 /// The holes of the word of `length` terminals that `chart` holds, outermost first. The first is
 /// the whole word at the start, and a word too long for [`Positions`] has no other.
-pub(super) fn holes(rules: &Rules, chart: &Chart, length: usize) -> Vec<Hole> {
-    let mut holes = vec![Hole { site: Site::Slot(SlotId::START), span: 0..length }];
+pub(super) fn holes(rules: &SlotGrammar, chart: &Chart, length: usize) -> Vec<Hole> {
+    let mut holes = vec![Hole { site: HoleSite::Slot(SlotId::START), span: 0..length }];
     if length >= Positions::BITS as usize {
         return holes;
     }
@@ -54,7 +55,7 @@ pub(super) fn holes(rules: &Rules, chart: &Chart, length: usize) -> Vec<Hole> {
     let mut next = 0;
     while let Some(Hole { site, span }) = holes.get(next).cloned() {
         next += 1;
-        let Site::Slot(slot) = site else { continue };
+        let HoleSite::Slot(slot) = site else { continue };
         for rule in rules[slot].members().filter_map(|member| rules.as_rule(member)) {
             if span.is_empty() || !expanded.insert((rule, span.clone())) {
                 continue;
@@ -69,8 +70,10 @@ pub(super) fn holes(rules: &Rules, chart: &Chart, length: usize) -> Vec<Hole> {
                 after.push(step(after[index], right, false));
             }
             after.reverse();
-            let gaps = (0..=slots.len()).map(|gap| (Site::Gap(rule, gap), before[gap], after[gap]));
-            let own = (0..slots.len()).map(|at| (Site::Slot(slots[at]), before[at], after[at + 1]));
+            let gaps =
+                (0..=slots.len()).map(|gap| (HoleSite::Gap(rule, gap), before[gap], after[gap]));
+            let own =
+                (0..slots.len()).map(|at| (HoleSite::Slot(slots[at]), before[at], after[at + 1]));
             for (site, starts, ends) in own.chain(gaps) {
                 for start in positions(starts) {
                     for end in positions(ends).filter(|&end| start <= end) {

@@ -8,7 +8,8 @@ use std::collections::BTreeSet;
 use cfg_core::{Condition, Grammar, Nonterminal, RangeSet, Symbol, Terminal};
 use indexmap::{IndexMap, IndexSet};
 
-use super::rules::{Member, Part, RuleId, Rules, SlotId};
+use super::ids::{Member, RuleId, SlotId};
+use super::rules::{Part, SlotGrammar};
 use crate::context::Context;
 use crate::error::Error;
 
@@ -17,7 +18,7 @@ use crate::error::Error;
 const LONGEST_CONTEXT: u64 = 10_000;
 
 /// What each part of the rules stands for in the given grammar.
-pub(super) struct Source<'g> {
+pub(super) struct GivenGrammar<'g> {
     pub(super) grammar: &'g Grammar,
     /// For each of the learner's terminals, those of the grammar.
     pub(super) classes: &'g [RangeSet],
@@ -29,12 +30,12 @@ pub(super) struct Source<'g> {
     conditioned: BTreeSet<Nonterminal>,
 }
 
-impl<'g> Source<'g> {
+impl<'g> GivenGrammar<'g> {
     /// Adds the productions of `grammar`, which is trimmed, to empty `rules`.
     pub(super) fn import(
         grammar: &'g Grammar,
         classes: &'g [RangeSet],
-        rules: &mut Rules,
+        rules: &mut SlotGrammar,
     ) -> Result<Self, Error> {
         let mut source = Self {
             grammar,
@@ -46,7 +47,7 @@ impl<'g> Source<'g> {
         };
         source.add_rules(rules)?;
         let imported = Vec::from_iter(source.rules.values().map(|&rule| rules.member_of(rule)));
-        imported.into_iter().for_each(|member| rules.dismiss(SlotId::START, member));
+        imported.into_iter().for_each(|member| rules.mark_redundant(SlotId::START, member));
         for (&slot, &symbol) in &source.symbols {
             source
                 .members(symbol, rules)
@@ -61,13 +62,13 @@ impl<'g> Source<'g> {
                 members.into_iter().for_each(|member| rules.add_scope(member, Context::default()));
             }
         }
-        rules.reconsider();
+        rules.forget_redundancy();
         rules.changed.clear();
         Ok(source)
     }
 
     /// Adds the rules in the order of their kernels' lengths, so that each finds its defaults made.
-    fn add_rules(&mut self, rules: &mut Rules) -> Result<(), Error> {
+    fn add_rules(&mut self, rules: &mut SlotGrammar) -> Result<(), Error> {
         let (grammar, shortest) = (self.grammar, self.grammar.shortest());
         let contexts = shortest.contexts();
         let is_rule = |&number: &usize| {
@@ -75,14 +76,16 @@ impl<'g> Source<'g> {
         };
         let mut pending = Vec::from_iter((0..grammar.rules().len()).filter(is_rule));
         while !pending.is_empty() {
-            let shortest_solid = |symbol: Symbol| {
-                let solid = self.members(symbol, rules).into_iter().filter(|&m| m != Member::EMPTY);
-                solid.min_by_key(|&member| rules.kernel(member).len())
+            let shortest_nonempty = |symbol: Symbol| {
+                let nonempty =
+                    self.members(symbol, rules).into_iter().filter(|&m| m != Member::EMPTY);
+                nonempty.min_by_key(|&member| rules.kernel(member).len())
             };
-            let defaults = Vec::from_iter(grammar.nonterminals().map(|n| shortest_solid(n.into())));
+            let defaults =
+                Vec::from_iter(grammar.nonterminals().map(|n| shortest_nonempty(n.into())));
             let default = |symbol: Symbol| match symbol {
                 Symbol::Nonterminal(nonterminal) => defaults[nonterminal.index()],
-                class => shortest_solid(class),
+                class => shortest_nonempty(class),
             };
             let mut ready = Vec::from_iter(pending.iter().filter_map(|&number| {
                 let parts = self.parts(&grammar.rules()[number].body, default, rules)?;
@@ -110,19 +113,20 @@ impl<'g> Source<'g> {
     fn parts(
         &self,
         body: &[Symbol],
-        solid: impl Fn(Symbol) -> Option<Member>,
-        rules: &Rules,
+        nonempty: impl Fn(Symbol) -> Option<Member>,
+        rules: &SlotGrammar,
     ) -> Option<Vec<Part>> {
         let is_nullable = |symbol: Symbol| self.is_nullable(symbol);
-        let length =
-            |at: &usize| solid(body[*at]).map_or(usize::MAX, |member| rules.kernel(member).len());
+        let length = |at: &usize| {
+            nonempty(body[*at]).map_or(usize::MAX, |member| rules.kernel(member).len())
+        };
         let kept =
             (0..body.len()).min_by_key(length).filter(|_| body.iter().copied().all(is_nullable));
         let part = |(at, &symbol): (usize, &Symbol)| {
             if is_nullable(symbol) && kept != Some(at) {
                 return Some(Part::Open(Member::EMPTY));
             }
-            let member = solid(symbol)?;
+            let member = nonempty(symbol)?;
             let literal = rules.as_token(member).filter(|&terminal| {
                 let is_word = self.grammar.terminals().lexer().is_some()
                     && rules.vocabulary.entry(terminal).is_value;
@@ -157,8 +161,9 @@ impl<'g> Source<'g> {
     /// production then derives it alone, as `term ( "+" term )*` does `term`.
     fn core(&self, number: usize) -> Option<Symbol> {
         let production = &self.grammar.rules()[number];
-        let mut solid = production.body.iter().copied().filter(|&symbol| !self.is_nullable(symbol));
-        let core = solid.next().filter(|_| solid.next().is_none()).or(self.unit(number))?;
+        let mut nonempty =
+            production.body.iter().copied().filter(|&symbol| !self.is_nullable(symbol));
+        let core = nonempty.next().filter(|_| nonempty.next().is_none()).or(self.unit(number))?;
         let is_free = !self.is_conditioned(core) && !self.is_conditioned(production.head.into());
         (is_free && core.as_nonterminal().is_some()).then_some(core)
     }
@@ -192,7 +197,7 @@ impl<'g> Source<'g> {
     }
 
     /// The members that `symbol` has in the given grammar.
-    pub(super) fn members(&self, symbol: Symbol, rules: &Rules) -> BTreeSet<Member> {
+    pub(super) fn members(&self, symbol: Symbol, rules: &SlotGrammar) -> BTreeSet<Member> {
         self.closure(symbol)
             .into_iter()
             .flat_map(|symbol| self.own_members(symbol, rules))
@@ -200,7 +205,7 @@ impl<'g> Source<'g> {
     }
 
     /// Those that it does not have through another nonterminal.
-    pub(super) fn own_members(&self, symbol: Symbol, rules: &Rules) -> Vec<Member> {
+    pub(super) fn own_members(&self, symbol: Symbol, rules: &SlotGrammar) -> Vec<Member> {
         match symbol {
             Symbol::Class(class) => {
                 let is_inside =

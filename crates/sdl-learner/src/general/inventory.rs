@@ -5,7 +5,8 @@ use std::cmp::Reverse;
 use cfg_core::Terminal;
 use indexmap::IndexSet;
 
-use super::rules::{Member, RuleId, Rules, SlotId};
+use super::ids::{Member, RuleId, SlotId};
+use super::rules::SlotGrammar;
 use super::vocabulary::Bracket;
 use crate::context::Context;
 use crate::word::Word;
@@ -16,11 +17,11 @@ const UNUSED_KEYWORDS: usize = 40;
 const GROUPS: usize = 8;
 
 pub(super) struct Inventory<'r> {
-    pub(super) rules: &'r Rules,
+    pub(super) rules: &'r SlotGrammar,
     /// The likeliest phrase of all, which is mostly a name.
     pub(super) atom: &'r [Terminal],
     /// The start, then the enclosed slots, and among those the nonterminals that are larger.
-    pub(super) hosts: Vec<Host<'r>>,
+    pub(super) representatives: Vec<Representative<'r>>,
     /// One terminal of each group that the rules treat alike, then those that they do not have.
     pub(super) tokens: Vec<Terminal>,
     pub(super) keywords: Vec<Terminal>,
@@ -32,8 +33,8 @@ pub(super) struct Inventory<'r> {
     pub(super) groups: IndexSet<Word>,
 }
 
-/// An open slot that stands for its nonterminal.
-pub(super) struct Host<'r> {
+/// An open slot that stands for its nonterminal in the searches.
+pub(super) struct Representative<'r> {
     pub(super) slot: SlotId,
     pub(super) context: &'r Context,
     /// Of its members, the empty word left aside.
@@ -45,14 +46,16 @@ pub(super) struct Host<'r> {
 }
 
 impl<'r> Inventory<'r> {
-    pub(super) fn new(rules: &'r Rules) -> Self {
+    pub(super) fn new(rules: &'r SlotGrammar) -> Self {
         let (vocabulary, slots) = (&rules.vocabulary, rules.live_slots());
         let atom = vocabulary.atoms.get(..1).unwrap_or_default();
 
         let classes = rules.terminal_groups();
         let absent = vocabulary.terminals().filter(|t| !classes.iter().any(|c| c.contains(t)));
         let mut tokens = Vec::from_iter(classes.iter().map(|class| class[0]).chain(absent));
-        tokens.retain(|&t| !vocabulary.entry(t).is_twin && vocabulary.entry(t).bracket.is_none());
+        tokens.retain(|&t| {
+            !vocabulary.entry(t).is_fixed_name && vocabulary.entry(t).bracket.is_none()
+        });
 
         let keywords =
             Vec::from_iter(vocabulary.terminals().filter(|&t| vocabulary.entry(t).is_keyword));
@@ -85,9 +88,11 @@ impl<'r> Inventory<'r> {
         });
         groups.extend(IndexSet::<Word>::from_iter(shown).into_iter().take(GROUPS));
 
-        let hosts =
-            host_slots(rules).into_iter().map(|slot| Host::new(rules, slot, atom)).collect();
-        Self { rules, atom, hosts, tokens, keywords, unused_keywords, brackets, groups }
+        let representatives = representative_slots(rules)
+            .into_iter()
+            .map(|slot| Representative::new(rules, slot, atom))
+            .collect();
+        Self { rules, atom, representatives, tokens, keywords, unused_keywords, brackets, groups }
     }
 
     /// The tokens that are no values.
@@ -106,8 +111,8 @@ impl<'r> Inventory<'r> {
         for rule in rules.live_rules() {
             let slots = &rules[rule].slots;
             for gap in 0..=slots.len() {
-                let solid = slots[gap..].iter().filter(|&&s| rules[s].default != Member::EMPTY);
-                if is_wanted(kernel(rules, rule), solid.count()) {
+                let nonempty = slots[gap..].iter().filter(|&&s| rules[s].default != Member::EMPTY);
+                if is_wanted(kernel(rules, rule), nonempty.count()) {
                     gaps.insert(rules.gap_context(rule, gap));
                 }
             }
@@ -116,8 +121,8 @@ impl<'r> Inventory<'r> {
     }
 }
 
-impl<'r> Host<'r> {
-    fn new(rules: &'r Rules, slot: SlotId, atom: &'r [Terminal]) -> Self {
+impl<'r> Representative<'r> {
+    fn new(rules: &'r SlotGrammar, slot: SlotId, atom: &'r [Terminal]) -> Self {
         let kernels = rules[slot].members().map(|member| rules.kernel(member));
         let kernels = Vec::from_iter(kernels.filter(|kernel| !kernel.is_empty()));
         let lacks_atom = |kernel: &[Terminal]| !kernel.iter().any(|t| atom.contains(t));
@@ -141,18 +146,18 @@ impl<'r> Host<'r> {
     }
 }
 
-pub(super) fn kernel(rules: &Rules, rule: RuleId) -> &[Terminal] {
+pub(super) fn kernel(rules: &SlotGrammar, rule: RuleId) -> &[Terminal] {
     rules.kernel(rules.member_of(rule))
 }
 
 /// The sentence that each rule was made for.
-pub(super) fn sentences(rules: &Rules) -> impl Iterator<Item = Word> {
+pub(super) fn sentences(rules: &SlotGrammar) -> impl Iterator<Item = Word> {
     rules.live_rules().into_iter().map(|rule| rules[rule].context.around(kernel(rules, rule)))
 }
 
 /// One open slot of each nonterminal, and then the others that stand between brackets: what `( a )`
 /// and `f ( a )` can hold may be alike only so far.
-fn host_slots(rules: &Rules) -> Vec<SlotId> {
+fn representative_slots(rules: &SlotGrammar) -> Vec<SlotId> {
     let groups = rules.groups(rules.live_slots().into_iter().filter(|&slot| rules[slot].is_open));
     let mut ranked = Vec::new();
     for (members, slots) in &groups {

@@ -11,10 +11,10 @@ use rand_chacha::ChaCha8Rng;
 use super::binding::Binding;
 use super::chart::Chart;
 use super::conditions::Conditions;
-use super::derivation::{Choice, Derivation};
+use super::derivation::{Derivation, SlotChoice};
 use super::ngrams::NGrams;
 use super::novelty::Novelty;
-use super::rules::Rules;
+use super::rules::SlotGrammar;
 use super::seed_contexts::SeedContexts;
 use super::vocabulary::Vocabulary;
 use crate::error::Error;
@@ -39,7 +39,7 @@ const PRUNING_INTERVAL: usize = 10;
 
 /// Learns any context-free language from counterexamples. See the [module](super).
 pub(crate) struct GeneralLearner {
-    pub(super) rules: Rules,
+    pub(super) rules: SlotGrammar,
     pub(super) chart: RefCell<Chart>,
     pub(super) seeds: IndexSet<Word>,
     pub(super) grams: NGrams,
@@ -47,10 +47,10 @@ pub(crate) struct GeneralLearner {
     /// By rule.
     pub(super) bindings: Vec<Binding>,
     /// Words that the oracle accepted along the way, and that the rules may not derive.
-    pub(super) leads: Vec<Word>,
+    pub(super) pending: Vec<Word>,
     pub(super) rng: ChaCha8Rng,
     /// The minimal counterexamples so far, each with the number of repairs that were made for it.
-    pub(super) lessons: IndexMap<Word, u32>,
+    pub(super) counterexamples: IndexMap<Word, u32>,
     /// The number of rules when they were last pruned.
     pruned: usize,
     /// Whether the rules are those of a given grammar, which change only where they must.
@@ -61,13 +61,13 @@ pub(crate) struct GeneralLearner {
 
 /// All that a repair changes.
 pub(super) struct Snapshot {
-    rules: Rules,
+    rules: SlotGrammar,
     bindings: Vec<Binding>,
-    leads: Vec<Word>,
+    pending: Vec<Word>,
 }
 
 impl Snapshot {
-    pub(super) fn lacks(&self, Choice { slot, member }: Choice) -> bool {
+    pub(super) fn lacks(&self, SlotChoice { slot, member }: SlotChoice) -> bool {
         slot.index() >= self.rules.slot_ids().len() || !self.rules[slot].takes(member)
     }
 }
@@ -80,24 +80,24 @@ impl GeneralLearner {
         Self {
             seed_contexts: SeedContexts::new(&vocabulary, seeds),
             bindings: Vec::new(),
-            rules: Rules::new(vocabulary),
+            rules: SlotGrammar::new(vocabulary),
             chart: RefCell::default(),
             seeds: seeds.iter().cloned().collect(),
             grams,
-            leads: Vec::new(),
+            pending: Vec::new(),
             rng: ChaCha8Rng::seed_from_u64(random_seed),
-            lessons: IndexMap::new(),
+            counterexamples: IndexMap::new(),
             pruned: 0,
             is_revising: false,
             seeks_barriers: true,
         }
     }
 
-    /// The leads so far, shortest first.
-    pub(super) fn take_leads(&mut self) -> Vec<Word> {
-        let mut leads = IndexSet::<Word>::from_iter(std::mem::take(&mut self.leads));
-        leads.sort_by_key(Vec::len);
-        leads.into_iter().collect()
+    /// The pending words, shortest first, which leaves none.
+    pub(super) fn take_pending(&mut self) -> Vec<Word> {
+        let mut pending = IndexSet::<Word>::from_iter(std::mem::take(&mut self.pending));
+        pending.sort_by_key(Vec::len);
+        pending.into_iter().collect()
     }
 
     pub(crate) fn derives(&self, word: &[Terminal]) -> bool {
@@ -117,7 +117,7 @@ impl GeneralLearner {
     /// them, or `None` if there is no derivation.
     fn unguessable_parts(&self, seed: &[Terminal]) -> Option<Vec<Word>> {
         let rules = &self.rules;
-        let literals = |choice: &Choice| {
+        let literals = |choice: &SlotChoice| {
             let slots = rules.slots_of(choice.member).iter().filter(|&&slot| !rules[slot].is_open);
             Word::from_iter(slots.filter_map(|&slot| rules.as_token(rules[slot].default)))
         };
@@ -140,7 +140,7 @@ impl GeneralLearner {
         Snapshot {
             rules: self.rules.clone(),
             bindings: self.bindings.clone(),
-            leads: self.leads.clone(),
+            pending: self.pending.clone(),
         }
     }
 
@@ -148,7 +148,7 @@ impl GeneralLearner {
     pub(super) fn restore(&mut self, mut snapshot: Snapshot) -> Snapshot {
         std::mem::swap(&mut self.rules, &mut snapshot.rules);
         std::mem::swap(&mut self.bindings, &mut snapshot.bindings);
-        std::mem::swap(&mut self.leads, &mut snapshot.leads);
+        std::mem::swap(&mut self.pending, &mut snapshot.pending);
         snapshot
     }
 
@@ -161,12 +161,13 @@ impl GeneralLearner {
             while trail.pop_if(|word| self.derives(word)).is_some() {}
             self.shrink(&mut trail, session)?;
             let Some(minimal) = trail.last() else { return Ok(()) };
-            let repairs = self.lessons.entry(minimal.clone()).or_default();
+            debug_assert!(!self.derives(minimal), "shrinking keeps a counterexample");
+            let repairs = self.counterexamples.entry(minimal.clone()).or_default();
             *repairs += 1;
-            let (is_last_resort, is_hopeless) =
+            let (is_last_resort, is_given_up) =
                 (*repairs > MOST_REPAIRS, *repairs > MOST_REPAIRS * (1 + 2 * u32::from(is_seed)));
             let novelty = if is_seed { Novelty::Seed } else { Novelty::of(&self.rules, minimal) };
-            if is_hopeless || !self.repair(minimal, is_last_resort, novelty, session)? {
+            if is_given_up || !self.repair(minimal, is_last_resort, novelty, session)? {
                 return Ok(());
             }
             let count = self.rules.rule_ids().len();
@@ -181,11 +182,11 @@ impl GeneralLearner {
     /// Returns how many times that made older choices be retracted, at a loss.
     pub(super) fn try_out(
         &mut self,
-        choice: Choice,
+        choice: SlotChoice,
         before: &Snapshot,
         session: &mut Session,
     ) -> Result<u32, Error> {
-        let is_new = |&choice: &Choice| before.lacks(choice);
+        let is_new = |&choice: &SlotChoice| before.lacks(choice);
         let mut harmful = 0;
         for _ in 0..MOST_TRIAL_ROUNDS {
             self.fill(session)?;

@@ -1,7 +1,7 @@
 //! The lists and lines of a word, which no phrase may cut across.
 //!
 //! `f(a, b = c)` could be read with `a, b` to the left of `=`, and each such accident would need
-//! rules to mend it. So a separator is taken to bind least tightly of all, wherever the oracle
+//! rules to repair it. So a separator is taken to bind least tightly of all, wherever the oracle
 //! accepts what stands on each side of it alone. Every list is then an item, a separator and the
 //! rest. Where the order of items matters, each such rule is one state of an automaton.
 

@@ -6,26 +6,29 @@
 use cfg_core::Terminal;
 use fixedbitset::FixedBitSet;
 
-use super::rules::{Member, Rules, SlotId};
-use super::segment::Cost;
+use super::cost::Cost;
+use super::ids::{Member, SlotId};
+use super::rules::SlotGrammar;
 
 /// No slot of an expression or a type has more tokens than this, and those of field names have more.
 const MOST_CONSTANTS: usize = 20;
 
+/// How new a positive counterexample is to the rules.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Novelty {
     /// A seed needs it, whatever it costs.
     Seed,
     /// It has two neighbours that no sentence of the rules has, all values counting as alike.
     NewPair,
+    /// Some sentence of the rules has each two of its neighbours.
     Familiar,
 }
 
 impl Novelty {
     /// The novelty of `word`, which is no part of a seed.
-    pub(super) fn of(rules: &Rules, word: &[Terminal]) -> Self {
+    pub(super) fn of(rules: &SlotGrammar, word: &[Terminal]) -> Self {
         let is_known = |pair: &[Terminal]| {
-            let [ends, begins] = [End::Last, End::First];
+            let [ends, begins] = [PhraseEnd::Last, PhraseEnd::First];
             let (ends, begins) = (ends.slots(rules, pair[0]), begins.slots(rules, pair[1]));
             rules.live_rules().into_iter().any(|rule| {
                 let slots = &rules[rule].slots;
@@ -38,7 +41,7 @@ impl Novelty {
     }
 
     /// The most that a repair may cost: a whole statement, or an operator and a pair of brackets.
-    pub(super) fn allowance(self) -> Cost {
+    pub(super) fn most_cost(self) -> Cost {
         match self {
             Self::Seed => Cost::MAX,
             Self::NewPair => 120,
@@ -48,14 +51,14 @@ impl Novelty {
 }
 
 #[derive(Clone, Copy)]
-enum End {
+enum PhraseEnd {
     First,
     Last,
 }
 
-impl End {
+impl PhraseEnd {
     /// The slots whose words can have `terminal` at this end, or any value if it is one.
-    fn slots(self, rules: &Rules, terminal: Terminal) -> FixedBitSet {
+    fn slots(self, rules: &SlotGrammar, terminal: Terminal) -> FixedBitSet {
         let is_value = |terminal| rules.vocabulary.entry(terminal).is_value;
         let is_alike =
             |&other: &Terminal| other == terminal || (is_value(other) && is_value(terminal));
@@ -70,7 +73,7 @@ impl End {
         };
         while let Some(member) = members.pop() {
             for slot in rules
-                .hosts(member)
+                .slots_taking(member)
                 .filter(|&slot| !is_name(member, slot) && !slots.put(slot.index()))
             {
                 let Some(rule) = rules[slot].owner else { continue };
@@ -88,7 +91,7 @@ impl End {
 
 /// Those of `slots` before which all can be empty.
 fn leading<'s>(
-    rules: &Rules,
+    rules: &SlotGrammar,
     slots: impl Iterator<Item = &'s SlotId>,
 ) -> impl Iterator<Item = SlotId> {
     slots.scan(true, |is_open, &slot| {

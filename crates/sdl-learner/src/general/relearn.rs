@@ -10,15 +10,16 @@ use std::cmp::Reverse;
 use cfg_core::Terminal;
 use indexmap::{IndexMap, IndexSet};
 
+use super::ids::{Member, RuleId};
 use super::learner::GeneralLearner;
-use super::rules::{Member, RuleId, Rules};
+use super::rules::SlotGrammar;
 use super::vocabulary::Bracket;
 use crate::error::Error;
 use crate::session::Session;
 use crate::word::Word;
 
-/// What a lesson that is no longer derived adds to the description: about one short rule.
-const LOST_LESSON: usize = 3;
+/// What a counterexample that is no longer derived adds to the description: about one short rule.
+const LOST_COUNTEREXAMPLE: usize = 3;
 /// How many random sentences test the new rules at a time, and how often at most. A description
 /// that is short only because it is wrong must not win.
 const SAMPLES: usize = 150;
@@ -42,37 +43,40 @@ impl GeneralLearner {
 
     /// Learns the rules of `family` again, and keeps them if that shortens the description.
     pub(super) fn relearn(&mut self, family: Family, session: &mut Session) -> Result<bool, Error> {
-        let [mut lessons, seeds] = [self.lessons.keys().collect(), self.seeds.iter().collect()]
-            .map(|words: Vec<&Word>| {
-                Vec::from_iter(words.into_iter().filter(|w| self.derives(w)).cloned())
-            });
-        lessons.sort_by_key(Vec::len);
-        let (before, repairs) = (self.snapshot(), self.lessons.clone());
+        let [mut counterexamples, seeds] =
+            [self.counterexamples.keys().collect(), self.seeds.iter().collect()].map(
+                |words: Vec<&Word>| {
+                    Vec::from_iter(words.into_iter().filter(|w| self.derives(w)).cloned())
+                },
+            );
+        counterexamples.sort_by_key(Vec::len);
+        let (before, repairs) = (self.snapshot(), self.counterexamples.clone());
         let length = description_length(&self.rules);
 
         self.forget(family);
-        let is_better = self.learn_again(&[&lessons[..], &seeds].concat(), session).map(|()| {
-            let lost = lessons.iter().filter(|word| !self.derives(word)).count();
-            description_length(&self.rules) + LOST_LESSON * lost < length
-                && seeds.iter().all(|seed| self.derives(seed))
-        });
+        let is_better =
+            self.learn_again(&[&counterexamples[..], &seeds].concat(), session).map(|()| {
+                let lost = counterexamples.iter().filter(|word| !self.derives(word)).count();
+                description_length(&self.rules) + LOST_COUNTEREXAMPLE * lost < length
+                    && seeds.iter().all(|seed| self.derives(seed))
+            });
         if !matches!(is_better, Ok(true)) {
             self.restore(before);
-            self.lessons = repairs;
+            self.counterexamples = repairs;
         }
         is_better
     }
 
     fn forget(&mut self, family: Family) {
-        let mut doomed = self.rules.live_rules();
-        doomed.retain(|&rule| families(&self.rules, rule).contains(&family));
-        for member in Vec::<Member>::from_iter(doomed.iter().map(|&r| self.rules.member_of(r))) {
-            for slot in Vec::from_iter(self.rules.hosts(member)) {
+        let mut forgotten = self.rules.live_rules();
+        forgotten.retain(|&rule| families(&self.rules, rule).contains(&family));
+        for member in Vec::<Member>::from_iter(forgotten.iter().map(|&r| self.rules.member_of(r))) {
+            for slot in Vec::from_iter(self.rules.slots_taking(member)) {
                 self.rules.decide(slot, member, false);
             }
         }
         self.rules.forget_refusals();
-        self.lessons.values_mut().for_each(|repairs| *repairs = 0);
+        self.counterexamples.values_mut().for_each(|repairs| *repairs = 0);
     }
 
     fn learn_again(&mut self, words: &[Word], session: &mut Session) -> Result<(), Error> {
@@ -100,7 +104,7 @@ impl GeneralLearner {
 }
 
 /// The families of `rule`. A closing bracket makes none of its own.
-fn families(rules: &Rules, rule: RuleId) -> IndexSet<Family> {
+fn families(rules: &SlotGrammar, rule: RuleId) -> IndexSet<Family> {
     let slots = rules[rule].slots.iter().filter(|&&slot| {
         rules.literal(slot).is_some_and(|entry| !matches!(entry.bracket, Some(Bracket::Close(_))))
     });
@@ -111,7 +115,7 @@ fn families(rules: &Rules, rule: RuleId) -> IndexSet<Family> {
 }
 
 /// The symbols in the rules and nonterminals, where each of those names the largest one within it.
-fn description_length(rules: &Rules) -> usize {
+fn description_length(rules: &SlotGrammar) -> usize {
     let slots = rules.live_slots();
     let groups = rules.groups(slots.iter().copied());
     let sets = || groups.keys().filter(|set| set.count_ones(..) > 1);

@@ -6,57 +6,33 @@
 //!
 //! A change that passes may still be an accident, which shows when other choices must be retracted
 //! for its sake. So each is *tried out* on a copy of the rules, and is charged for what it breaks.
-//!
-//! The costs are in tenths of a literal. Only their order matters, and each says what it must beat.
 
 use cfg_core::Terminal;
 
 use super::clauses::Clause;
-use super::derivation::Choice;
+use super::cost::{
+    ALTERNATIVE, CUT_SHORT, Cost, EDGE_SLOT, FUTILITY, INVERSION, NEW_ATOM, OMISSION, RETRACTION,
+    SPLIT_BLOCK, UNATTESTED, can_rotate, is_rotated, site_cost, swallows_terminator,
+};
+use super::derivation::SlotChoice;
 use super::dots::Dots;
-use super::fill::Need;
-use super::holes::{Hole, Site, holes};
+use super::fill::Necessity;
+use super::holes::{Hole, HoleSite, holes};
+use super::ids::{Member, RuleId, SlotId};
 use super::learner::{GeneralLearner, Snapshot};
 use super::lists::Lists;
 use super::novelty::Novelty;
-use super::rules::{Member, Part, RuleId, Rules, SlotId};
-use super::segment::{Cost, LITERAL};
-use super::vocabulary::Separator;
+use super::rules::{Part, SlotGrammar};
 use crate::error::Error;
 use crate::session::Session;
 use crate::word::Word;
 
-/// A keyword or operator beside another in its slot.
-const ALTERNATIVE: Cost = 2;
-/// A slot made optional, inside its rule.
-const OMISSION: Cost = 3;
-/// A token that has never stood for a phrase, in an open slot.
-const NEW_ATOM: Cost = 5;
-/// A new optional slot between two literals, where nothing else could take its words.
-const ENCLOSED_SLOT: Cost = 4;
-/// An optional slot beside an open slot. It must lose to a list and to
-/// a binary operator, which explain the same words and more.
-const EXPOSED_SLOT: Cost = 30;
-/// An optional slot at the edge of a rule. A rule of two slots says the same of more rules.
-const EDGE_SLOT: Cost = 50;
-/// A member at the edge of a rule that binds more tightly than it does.
-const INVERSION: Cost = 16;
-/// A member that is never all that stands between two literals, and so may be no phrase.
-const UNATTESTED: Cost = 35;
-/// A [clause](super::clauses) among the statements of a block.
-const SPLIT_BLOCK: Cost = 30;
-/// A rule that seems to have lost its last slots.
-const CUT_SHORT: Cost = 25;
-
-/// A retraction that loses sentences, which a copy of some rule must then bring back.
-const RETRACTION: Cost = 10;
-/// A repair that its own retractions undo.
-const FUTILITY: Cost = 100;
 /// How many rules of one shape a slot may have, before only a seed can ask for another.
 const MOST_COPIES: usize = 3;
 /// How many repairs are tried out for one word.
 const MOST_TRIED: usize = 5;
 
+/// What a repair puts into a hole: a member that there is, or a rule that is yet to be made.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Filler {
     Known(Member),
@@ -65,7 +41,7 @@ pub(super) enum Filler {
 }
 
 impl Filler {
-    pub(super) fn kernel(&self, rules: &Rules) -> Word {
+    pub(super) fn kernel(&self, rules: &SlotGrammar) -> Word {
         match self {
             Self::Known(member) => rules.kernel(*member).to_vec(),
             Self::New(parts) | Self::Clause(Clause { head: parts, .. }) => rules.kernel_of(parts),
@@ -73,12 +49,14 @@ impl Filler {
     }
 }
 
-/// A way to mend the rules, at a cost that only grows as more is found out about it.
-enum Candidate {
+/// A way to repair the rules, at a cost that only grows as more is found out about it.
+enum RepairCandidate {
     /// Stands for all repairs with new rules, since finding those costs queries.
     NewRules,
-    Untested(Site, Filler),
-    Passed(Site, Filler),
+    /// The oracle has not been asked about it.
+    Untested(HoleSite, Filler),
+    /// Its kernel passes, and it is yet to be tried out.
+    Passed(HoleSite, Filler),
 }
 
 impl GeneralLearner {
@@ -92,23 +70,23 @@ impl GeneralLearner {
         novelty: Novelty,
         session: &mut Session,
     ) -> Result<bool, Error> {
-        let most = novelty.allowance();
+        let most = novelty.most_cost();
         self.measure_rules(session)?;
         self.derives(word);
         let mut holes = holes(&self.rules, &self.chart.borrow(), word.len());
         holes.truncate(if is_last_resort { 1 } else { holes.len() });
         // Two names that must match have to end up in one rule.
-        let twins = |part: &[Terminal]| {
-            part.iter().filter(|&&t| self.rules.vocabulary.entry(t).is_twin).count()
+        let fixed_names = |part: &[Terminal]| {
+            part.iter().filter(|&&t| self.rules.vocabulary.entry(t).is_fixed_name).count()
         };
-        holes.retain(|hole| twins(word) != 2 || twins(&word[hole.span.clone()]) != 1);
+        holes.retain(|hole| fixed_names(word) != 2 || fixed_names(&word[hole.span.clone()]) != 1);
         let lists = Lists::find(&self.rules.vocabulary, word, session)?;
         holes.retain(|hole| lists.allow(&hole.span));
         let known = self.known_fillers(word, &holes).into_iter();
         let mut queue = Vec::from_iter(
-            known.map(|(cost, site, filler)| (cost, Candidate::Untested(site, filler))),
+            known.map(|(cost, site, filler)| (cost, RepairCandidate::Untested(site, filler))),
         );
-        queue.push((1, Candidate::NewRules));
+        queue.push((1, RepairCandidate::NewRules));
 
         let (mut best, mut tried): (Option<(Cost, Snapshot)>, usize) = (None, 0);
         while let Some(next) = (0..queue.len()).min_by_key(|&index| queue[index].0) {
@@ -120,37 +98,40 @@ impl GeneralLearner {
                 break;
             }
             match candidate {
-                Candidate::NewRules => {
-                    if let Some(choice) = self.repair_with_licence(word, &holes[1..], session)? {
+                RepairCandidate::NewRules => {
+                    if let Some(choice) = self.repair_with_scope(word, &holes[1..], session)? {
                         return self.try_out(choice, &self.snapshot(), session).map(|_| true);
                     }
                     let new = self.new_fillers(word, &holes, session)?.into_iter();
-                    queue.extend(
-                        new.map(|(cost, site, filler)| (cost, Candidate::Untested(site, filler))),
-                    );
+                    queue.extend(new.map(|(cost, site, filler)| {
+                        (cost, RepairCandidate::Untested(site, filler))
+                    }));
                 }
-                Candidate::Untested(_, Filler::Known(_)) if tried >= MOST_TRIED / 2 => {}
-                Candidate::Untested(site, filler) => {
-                    if let Some(more) = self.surcharge(site, &filler, session)? {
+                RepairCandidate::Untested(_, Filler::Known(_)) if tried >= MOST_TRIED / 2 => {}
+                RepairCandidate::Untested(site, filler) => {
+                    if let Some(more) = self.extra_cost(site, &filler, session)? {
                         let clause = match site {
-                            Site::Slot(slot) if !self.is_revising => {
+                            HoleSite::Slot(slot) if !self.is_revising => {
                                 self.as_clause(slot, &filler, session)?
                             }
                             _ => None,
                         };
                         let split = SPLIT_BLOCK * Cost::from(clause.is_some());
-                        queue.insert(0, (cost + more + split, Candidate::Passed(site, filler)));
+                        queue.insert(
+                            0,
+                            (cost + more + split, RepairCandidate::Passed(site, filler)),
+                        );
                         if let Some((site, filler)) = clause {
-                            queue.insert(0, (cost, Candidate::Passed(site, filler)));
+                            queue.insert(0, (cost, RepairCandidate::Passed(site, filler)));
                         }
                     }
                 }
-                Candidate::Passed(Site::Slot(slot), Filler::New(parts))
+                RepairCandidate::Passed(HoleSite::Slot(slot), Filler::New(parts))
                     if self.is_needless_copy(slot, &parts, novelty) =>
                 {
                     break;
                 }
-                Candidate::Passed(site, filler) => {
+                RepairCandidate::Passed(site, filler) => {
                     let before = self.snapshot();
                     let choice = self.apply(site, filler);
                     let retractions = self.try_out(choice, &before, session);
@@ -196,7 +177,7 @@ impl GeneralLearner {
         word: &[Terminal],
         holes: &[Hole],
         session: &mut Session,
-    ) -> Result<Vec<(Cost, Site, Filler)>, Error> {
+    ) -> Result<Vec<(Cost, HoleSite, Filler)>, Error> {
         let (phrases, rules) = (self.phrases(word, session)?, &self.rules);
         let cuts = [&phrases, &phrases.tokens_only()];
         let mut repairs = Vec::new();
@@ -205,8 +186,8 @@ impl GeneralLearner {
         holes.sort_by_key(|hole| hole.span.len());
         for Hole { site, span } in holes {
             let origin = match *site {
-                Site::Slot(slot) => Some(slot),
-                Site::Gap(..) => None,
+                HoleSite::Slot(slot) => Some(slot),
+                HoleSite::Gap(..) => None,
             };
             for (cost, parts) in cuts.map(|phrases| phrases.segment(rules, span.clone(), origin)) {
                 let is_cut_short =
@@ -227,10 +208,10 @@ impl GeneralLearner {
         Ok(repairs)
     }
 
-    fn apply(&mut self, site: Site, filler: Filler) -> Choice {
+    fn apply(&mut self, site: HoleSite, filler: Filler) -> SlotChoice {
         let slot = match site {
-            Site::Slot(slot) => slot,
-            Site::Gap(rule, gap) => self.rules.insert_slot(rule, gap),
+            HoleSite::Slot(slot) => slot,
+            HoleSite::Gap(rule, gap) => self.rules.insert_slot(rule, gap),
         };
         let member = match filler {
             Filler::Known(member) => member,
@@ -247,23 +228,23 @@ impl GeneralLearner {
             self.rules.open(slot);
         }
         self.rules.decide(slot, member, true);
-        Choice { slot, member }
+        SlotChoice { slot, member }
     }
 
     /// The repairs that need no new rule.
-    fn known_fillers(&self, word: &[Terminal], holes: &[Hole]) -> Vec<(Cost, Site, Filler)> {
+    fn known_fillers(&self, word: &[Terminal], holes: &[Hole]) -> Vec<(Cost, HoleSite, Filler)> {
         let (rules, chart) = (&self.rules, self.chart.borrow());
         let live = rules.live_members();
-        let stands_alone = |member| rules.hosts(member).any(|slot| rules[slot].is_open);
+        let stands_alone = |member| rules.slots_taking(member).any(|slot| rules[slot].is_open);
         let mut repairs = Vec::new();
         for Hole { site, span } in holes {
             let mut add = |cost: Cost, member: Member| {
-                if !matches!(*site, Site::Slot(slot) if rules[slot].has_tested(member)) {
+                if !matches!(*site, HoleSite::Slot(slot) if rules[slot].has_tested(member)) {
                     repairs.push((cost, *site, Filler::Known(member)));
                 }
             };
             match (&word[span.clone()], *site) {
-                ([], Site::Slot(slot)) if rules.can_be_empty(slot) => {
+                ([], HoleSite::Slot(slot)) if rules.can_be_empty(slot) => {
                     let siblings = rules[slot].owner.map_or(&[][..], |rule| &rules[rule].slots);
                     let is_edge = [siblings.first(), siblings.last()].contains(&Some(&slot));
                     let is_edge =
@@ -275,7 +256,9 @@ impl GeneralLearner {
                     let (member, entry) =
                         (Member::token(terminal), rules.vocabulary.entry(terminal));
                     let cost = match site {
-                        Site::Slot(slot) if !rules[slot].is_open && !entry.is_value => ALTERNATIVE,
+                        HoleSite::Slot(slot) if !rules[slot].is_open && !entry.is_value => {
+                            ALTERNATIVE
+                        }
                         _ if entry.is_value || stands_alone(member) => site_cost(rules, site),
                         _ => site_cost(rules, site) + NEW_ATOM,
                     };
@@ -285,8 +268,7 @@ impl GeneralLearner {
             }
             let members = chart.derivers(span.clone()).iter().map(|&rule| rules.member_of(rule));
             for member in members.filter(|member| live.contains(member.index())) {
-                let is_inverted =
-                    matches!(*site, Site::Slot(slot) if self.is_inverted(Choice { slot, member }));
+                let is_inverted = matches!(*site, HoleSite::Slot(slot) if self.is_inverted(SlotChoice { slot, member }));
                 add(site_cost(rules, *site) + INVERSION * Cost::from(is_inverted), member);
             }
         }
@@ -295,17 +277,17 @@ impl GeneralLearner {
     }
 
     /// What more `filler` costs at `site` once the oracle has been asked, if it passes there.
-    fn surcharge(
+    fn extra_cost(
         &mut self,
-        site: Site,
+        site: HoleSite,
         filler: &Filler,
         session: &mut Session,
     ) -> Result<Option<Cost>, Error> {
         let rules = &self.rules;
         let mut words = vec![filler.kernel(rules)];
         let slot = match site {
-            Site::Slot(slot) => slot,
-            Site::Gap(rule, gap) => {
+            HoleSite::Slot(slot) => slot,
+            HoleSite::Gap(rule, gap) => {
                 if let Filler::Known(member) = *filler {
                     words.extend(
                         rules.as_rule(member).iter().flat_map(|&r| rules[r].witnesses.clone()),
@@ -319,7 +301,7 @@ impl GeneralLearner {
         };
         let passes = match *filler {
             Filler::Known(member) => {
-                self.test(&[(Choice { slot, member }, Need::Needed)], session)?[0]
+                self.test(&[(SlotChoice { slot, member }, Necessity::Needed)], session)?[0]
             }
             _ => {
                 let tests = Vec::from_iter(
@@ -354,81 +336,23 @@ impl GeneralLearner {
     }
 }
 
-/// Whether a rule of `parts` stops in the middle of a clause, when `next` follows it. In
-/// `if a then b elseif c then d`, the clause is not `a then b elseif c`.
-fn is_rotated(rules: &Rules, parts: &[Part], next: Terminal) -> bool {
-    let after = parts.iter().skip_while(|&part| *part != Part::Literal(next)).skip(1);
-    after.into_iter().any(|part| rules.is_keyword(part))
-}
-
-/// Whether `parts` are a keyword and a statement with its semicolon. That binds least tightly of
-/// all, so in `return a ;` it is the keyword's.
-fn swallows_terminator(rules: &Rules, parts: &[Part]) -> bool {
-    let is_semicolon =
-        |&last: &Terminal| rules.vocabulary.entry(last).separator == Some(Separator::Semicolon);
-    matches!(parts, [first, Part::Open(member)] if rules.is_keyword(first) && rules.kernel(*member).last().is_some_and(is_semicolon))
-}
-
-/// Whether `parts` are an operator with a phrase beside it whose own open end faces it. The
-/// operator could as well belong inside that phrase, where it would explain more.
-fn can_rotate(rules: &Rules, parts: &[Part]) -> bool {
-    let faces = |part: &Part, is_left: bool| match *part {
-        Part::Open(member) => {
-            let slots = rules.slots_of(member);
-            let end = if is_left { slots.last() } else { slots.first() };
-            end.is_some_and(|&slot| rules[slot].is_open && rules[slot].default != Member::EMPTY)
-        }
-        _ => false,
-    };
-    // A keyword after a whole statement goes on with that statement, as `else` does.
-    let is_keyword = |terminal: Terminal| rules.vocabulary.entry(terminal).is_keyword;
-    if let [Part::Open(left), Part::Literal(literal), ..] = *parts
-        && is_keyword(literal)
-        && let [first, .., last] = *rules.kernel(left)
-        && is_keyword(first)
-        && !rules.vocabulary.entry(last).is_value
-    {
-        return false;
-    }
-    matches!(parts, [left, Part::Literal(_), .., Part::Open(_)] if faces(left, true))
-        || matches!(parts, [Part::Open(_), .., Part::Literal(_), right] if faces(right, false))
-}
-
 /// Each known rule of the same shape as `parts`, with those parts and its optional slots.
 fn copies<'r>(
-    rules: &'r Rules,
+    rules: &'r SlotGrammar,
     parts: &'r [Part],
 ) -> impl Iterator<Item = (Member, Vec<Part>)> + 'r {
     const OPTIONAL: Part = Part::Open(Member::EMPTY);
     rules.live_rules().into_iter().filter_map(move |rule| {
-        let mut solid = parts.iter().filter(|&part| *part != OPTIONAL);
+        let mut nonempty = parts.iter().filter(|&part| *part != OPTIONAL);
         let part = |&slot: &SlotId| match rules[slot].default {
             Member::EMPTY => Some(OPTIONAL),
-            _ => solid.next().cloned().filter(|part| match part {
+            _ => nonempty.next().cloned().filter(|part| match part {
                 Part::Literal(terminal) => rules[slot].takes(Member::token(*terminal)),
                 _ => rules[slot].is_open,
             }),
         };
         let copy: Vec<Part> = rules[rule].slots.iter().map(part).collect::<Option<_>>()?;
         let has_literal = copy.iter().any(|part| matches!(part, Part::Literal(_)));
-        (has_literal && solid.next().is_none()).then(|| (rules.member_of(rule), copy))
+        (has_literal && nonempty.next().is_none()).then(|| (rules.member_of(rule), copy))
     })
-}
-
-/// What it costs to put a phrase at `site`.
-fn site_cost(rules: &Rules, site: Site) -> Cost {
-    match site {
-        Site::Slot(slot) if rules[slot].is_open => 0,
-        Site::Slot(_) => LITERAL,
-        Site::Gap(rule, gap) => {
-            let is_literal = |slot: Option<&SlotId>| slot.is_some_and(|&slot| !rules[slot].is_open);
-            let (before, after) = rules[rule].slots.split_at(gap);
-            let is_enclosed = is_literal(before.last()) && is_literal(after.first());
-            match () {
-                _ if is_enclosed => ENCLOSED_SLOT,
-                _ if before.is_empty() || after.is_empty() => EDGE_SLOT,
-                _ => EXPOSED_SLOT,
-            }
-        }
-    }
 }

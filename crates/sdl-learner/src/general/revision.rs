@@ -9,12 +9,12 @@ use std::collections::BTreeSet;
 
 use cfg_core::{Grammar, RangeSet, Symbol, Terminals};
 
-use super::derivation::Choice;
-use super::fill::Need;
-use super::import::Source;
+use super::derivation::SlotChoice;
+use super::fill::Necessity;
+use super::ids::{Member, SlotId};
+use super::import::GivenGrammar;
 use super::learner::{GeneralLearner, Snapshot};
-use super::rules::{Member, SlotId};
-use super::suite::Suite;
+use super::word_list::WordList;
 use crate::driver::Driver;
 use crate::error::Error;
 use crate::session::Session;
@@ -31,13 +31,13 @@ impl GeneralLearner {
         mut counterexamples: Vec<Counterexample>,
         session: &mut Session,
     ) -> Result<Grammar, Error> {
-        let source = Source::import(grammar, classes, &mut self.rules)?;
+        let source = GivenGrammar::import(grammar, classes, &mut self.rules)?;
         (self.is_revising, self.seeks_barriers) = (true, false);
         // While the rules derive too much, every trial of a repair fails.
         counterexamples.sort_by_key(|counterexample| counterexample.positive);
         for Counterexample { word, positive } in counterexamples {
             let (before, had) = (self.snapshot(), Vec::from_iter(self.choices()));
-            Driver::new(&mut *self, session).exhaust(&mut Suite::new(
+            Driver::new(&mut *self, session).exhaust(&mut WordList::new(
                 "revising",
                 vec![word],
                 positive,
@@ -49,20 +49,20 @@ impl GeneralLearner {
     }
 
     /// Tests each member that one of the choices it `had` has lost, in the slots that still take it.
-    fn withdraw(&mut self, had: &[Choice], session: &mut Session) -> Result<(), Error> {
+    fn withdraw(&mut self, had: &[SlotChoice], session: &mut Session) -> Result<(), Error> {
         let rules = &self.rules;
         let lost = had.iter().filter(|choice| !rules[choice.slot].takes(choice.member));
         let lost = BTreeSet::from_iter(lost.map(|choice| choice.member));
         let suspects = self.choices().filter(|choice| lost.contains(&choice.member));
         let sentences = suspects.map(|choice| rules.sentence(choice.slot, choice.member)).collect();
-        Driver::new(self, session).exhaust(&mut Suite::new("revising", sentences, false))?;
+        Driver::new(self, session).exhaust(&mut WordList::new("revising", sentences, false))?;
         Ok(())
     }
 
     /// Widens and spreads what is new since `before`.
     fn generalise(
         &mut self,
-        source: &Source,
+        source: &GivenGrammar,
         before: &Snapshot,
         session: &mut Session,
     ) -> Result<(), Error> {
@@ -71,7 +71,7 @@ impl GeneralLearner {
             Vec::from_iter(symbols.map(|symbol| (symbol, source.members(symbol, &self.rules))));
         sets.sort_by_key(|(_, members)| members.len());
         let new = Vec::from_iter(self.choices().filter(|&choice| before.lacks(choice)));
-        for choice @ Choice { slot, member } in new {
+        for choice @ SlotChoice { slot, member } in new {
             let state = self.snapshot();
             let is_named = |symbol: &Symbol| {
                 symbol.as_nonterminal().is_some_and(|n| source.grammar.operator(n).is_none())
@@ -108,16 +108,17 @@ impl GeneralLearner {
         slots: &[SlotId],
         session: &mut Session,
     ) -> Result<bool, Error> {
-        let choices = slots.iter().map(|&slot| Choice { slot, member });
+        let choices = slots.iter().map(|&slot| SlotChoice { slot, member });
         let choices =
             Vec::from_iter(choices.filter(|choice| !self.rules[choice.slot].takes(member)));
-        let is_barred =
-            |choice: &Choice| self.rules[choice.slot].has_tested(member) || member == Member::EMPTY;
+        let is_barred = |choice: &SlotChoice| {
+            self.rules[choice.slot].has_tested(member) || member == Member::EMPTY
+        };
         if choices.iter().any(is_barred) {
             return Ok(false);
         }
         for &choice in &choices {
-            if self.test(&[(choice, Need::Redundant)], session)? != [true] {
+            if self.test(&[(choice, Necessity::Redundant)], session)? != [true] {
                 return Ok(false);
             }
         }
@@ -133,9 +134,9 @@ impl GeneralLearner {
         session: &mut Session,
     ) -> Result<bool, Error> {
         let rules = &self.rules;
-        let solid =
+        let nonempty =
             Vec::from_iter(members.iter().copied().filter(|&member| member != Member::EMPTY));
-        for &member in solid.iter().filter(|member| !rules.scoped.contains_key(*member)) {
+        for &member in nonempty.iter().filter(|member| !rules.scoped.contains_key(*member)) {
             // Each slot of a rule is tried with its first and last member, which are the least alike.
             let variants = rules.slots_of(member).iter().flat_map(|&inner| {
                 let ends = [
@@ -152,7 +153,7 @@ impl GeneralLearner {
                 return Ok(false);
             }
         }
-        solid.into_iter().for_each(|member| self.rules.decide(slot, member, true));
+        nonempty.into_iter().for_each(|member| self.rules.decide(slot, member, true));
         Ok(true)
     }
 }

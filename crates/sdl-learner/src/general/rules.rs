@@ -4,62 +4,15 @@ use std::ops::Index;
 
 use cfg_core::Terminal;
 use fixedbitset::FixedBitSet;
+use index_vec::IndexVec;
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
 use super::dots::Dots;
-use super::vocabulary::{Entry, Separator, Vocabulary};
+use super::ids::{Member, RuleId, SlotId};
+use super::vocabulary::Vocabulary;
 use crate::context::Context;
 use crate::word::Word;
-
-/// Whatever can fill a slot: the empty word, a terminal or a rule, numbered in that order.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) struct Member(u32);
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) struct RuleId(u32);
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) struct SlotId(u32);
-
-impl Member {
-    pub(super) const EMPTY: Self = Self(0);
-
-    pub(super) fn token(terminal: Terminal) -> Self {
-        Self(terminal + 1)
-    }
-
-    pub(super) fn new(index: usize) -> Self {
-        Self(index as u32)
-    }
-
-    pub(super) fn index(self) -> usize {
-        self.0 as usize
-    }
-}
-
-impl RuleId {
-    pub(super) fn new(index: usize) -> Self {
-        Self(index as u32)
-    }
-
-    pub(super) fn index(self) -> usize {
-        self.0 as usize
-    }
-}
-
-impl SlotId {
-    /// The start symbol, whose one context is empty.
-    pub(super) const START: Self = Self(0);
-
-    pub(super) fn new(index: usize) -> Self {
-        Self(index as u32)
-    }
-
-    pub(super) fn index(self) -> usize {
-        self.0 as usize
-    }
-}
 
 /// A place in a rule, with what is known to fit it.
 #[derive(Clone, Debug)]
@@ -93,7 +46,7 @@ impl Slot {
     }
 
     /// The members other than the empty word.
-    pub(super) fn solid_members(&self) -> FixedBitSet {
+    pub(super) fn nonempty_members(&self) -> FixedBitSet {
         let mut members = self.members.clone();
         members.remove(Member::EMPTY.index());
         members
@@ -131,12 +84,12 @@ pub(super) type Groups = IndexMap<FixedBitSet, Vec<SlotId>, FxBuildHasher>;
 
 /// A context-free grammar whose nonterminals are implicit: each slot lists its own members.
 #[derive(Clone, Debug)]
-pub(super) struct Rules {
+pub(super) struct SlotGrammar {
     pub(super) vocabulary: Vocabulary,
-    slots: Vec<Slot>,
-    rules: Vec<Rule>,
+    slots: IndexVec<SlotId, Slot>,
+    rules: IndexVec<RuleId, Rule>,
     /// Each member's characteristic word.
-    kernels: Vec<Word>,
+    kernels: IndexVec<Member, Word>,
     /// The same rules, laid out for the chart.
     dots: Dots,
     /// The members that a far ancestor allows or forbids, each with a context that allows it.
@@ -145,7 +98,7 @@ pub(super) struct Rules {
     pub(super) changed: FixedBitSet,
 }
 
-impl Rules {
+impl SlotGrammar {
     /// The empty language.
     pub(super) fn new(vocabulary: Vocabulary) -> Self {
         let tokens = vocabulary.terminals().map(|terminal| vec![terminal]);
@@ -153,7 +106,7 @@ impl Rules {
         let (slots, rules, dots, scoped, changed) = Default::default();
         let mut rules = Self { vocabulary, slots, rules, kernels, dots, scoped, changed };
         rules.push_slot(None, Member::EMPTY, true, vec![Context::default()]);
-        rules.slots[0].members.clear();
+        rules.slots[SlotId::START].members.clear();
         rules.lay_out();
         rules
     }
@@ -185,11 +138,14 @@ impl Rules {
     }
 
     pub(super) fn as_token(&self, member: Member) -> Option<Terminal> {
-        member.0.checked_sub(1).filter(|terminal| self.vocabulary.terminals().contains(terminal))
+        member
+            .raw()
+            .checked_sub(1)
+            .filter(|terminal| self.vocabulary.terminals().contains(terminal))
     }
 
     pub(super) fn kernel(&self, member: Member) -> &[Terminal] {
-        &self.kernels[member.index()]
+        &self.kernels[member]
     }
 
     /// The slots of `member`, if it is a rule.
@@ -198,7 +154,7 @@ impl Rules {
     }
 
     /// The slots that take `member`.
-    pub(super) fn hosts(&self, member: Member) -> impl Iterator<Item = SlotId> {
+    pub(super) fn slots_taking(&self, member: Member) -> impl Iterator<Item = SlotId> {
         self.slot_ids().filter(move |&slot| self[slot].takes(member))
     }
 
@@ -232,7 +188,7 @@ impl Rules {
     pub(super) fn groups(&self, slots: impl IntoIterator<Item = SlotId>) -> Groups {
         let mut groups = Groups::default();
         for slot in slots {
-            groups.entry(self[slot].solid_members()).or_default().push(slot);
+            groups.entry(self[slot].nonempty_members()).or_default().push(slot);
         }
         groups
     }
@@ -242,102 +198,12 @@ impl Rules {
         let slots = self.live_slots();
         let mut groups: IndexMap<Vec<SlotId>, Vec<Terminal>> = IndexMap::new();
         for terminal in self.vocabulary.terminals() {
-            let hosts =
+            let takers =
                 slots.iter().copied().filter(|&slot| self[slot].takes(Member::token(terminal)));
-            groups.entry(hosts.collect()).or_default().push(terminal);
+            groups.entry(takers.collect()).or_default().push(terminal);
         }
         groups.shift_remove(&Vec::new());
         groups.into_values().collect()
-    }
-
-    /// Whether `slot` has a literal on each side. Nothing outside it can then bind to a part of
-    /// its member, so whatever passes there is a phrase.
-    pub(super) fn is_enclosed(&self, slot: SlotId) -> bool {
-        let is_literal = |other: SlotId| !self[other].is_open;
-        let is_between =
-            |three: &[SlotId]| three[1] == slot && is_literal(three[0]) && is_literal(three[2]);
-        self[slot].owner.is_none_or(|rule| match self[rule].slots[..] {
-            [line, end] if line == slot && self.is_separator(end, Separator::LineEnd) => {
-                self.is_enclosed(self[rule].origin)
-            }
-            [first, second]
-                if self[first].is_open && self[second].is_open && self.ends_line(first) =>
-            {
-                self.is_enclosed(self[rule].origin)
-            }
-            ref slots => slots.windows(3).any(is_between) || self.is_in_brackets(slot),
-        })
-    }
-
-    /// Whether the default of `slot` ends with a line.
-    fn ends_line(&self, slot: SlotId) -> bool {
-        self.kernel(self[slot].default)
-            .last()
-            .map(|&last| self.vocabulary.entry(last))
-            .is_some_and(Entry::ends_line)
-    }
-
-    /// Whether `slot` is all that stands between two brackets, or a part of the list that does.
-    pub(super) fn is_in_brackets(&self, slot: SlotId) -> bool {
-        let Some(rule) = self[slot].owner else { return false };
-        let is_bracket = |other| self.literal(other).is_some_and(|entry| entry.bracket.is_some());
-        let angles = self.vocabulary.angles.map(|angles| angles.map(Member::token));
-        let is_between = |three: &[SlotId]| {
-            let sides = [three[0], three[2]];
-            three[1] == slot
-                && (sides.into_iter().all(is_bracket)
-                    || angles == Some(sides.map(|side| self[side].default)))
-        };
-        match self.as_list(self.member_of(rule)) {
-            Some([_, mark, _]) => {
-                let is_program = self[rule].origin == SlotId::START
-                    && self.is_separator(mark, Separator::Semicolon);
-                self[slot].is_open && (is_program || self.is_in_brackets(self[rule].origin))
-            }
-            None => self[rule].slots.windows(3).any(is_between),
-        }
-    }
-
-    /// The literal that `slot` was made for, unless it is open.
-    pub(super) fn literal(&self, slot: SlotId) -> Option<&Entry> {
-        let terminal = self.as_token(self[slot].default).filter(|_| !self[slot].is_open)?;
-        Some(self.vocabulary.entry(terminal))
-    }
-
-    pub(super) fn is_keyword(&self, part: &Part) -> bool {
-        matches!(*part, Part::Literal(terminal) if self.vocabulary.entry(terminal).is_keyword)
-    }
-
-    fn is_separator(&self, slot: SlotId, separator: Separator) -> bool {
-        self.literal(slot).is_some_and(|entry| entry.separator == Some(separator))
-    }
-
-    /// Whether two members are rules with the same literals in the same places.
-    pub(super) fn have_one_shape(&self, a: Member, b: Member) -> bool {
-        let part = |&slot: &SlotId| Some(self[slot].default).filter(|_| !self[slot].is_open);
-        let [a, b] = [a, b].map(|member| self.slots_of(member));
-        !a.is_empty() && a.iter().map(part).eq(b.iter().map(part))
-    }
-
-    /// The slots of the first item, the comma and the rest, if `member` is a list.
-    pub(super) fn as_list(&self, member: Member) -> Option<[SlotId; 3]> {
-        let slots = <[SlotId; 3]>::try_from(self.slots_of(member)).ok()?;
-        let [item, comma, rest] = slots;
-        let separates =
-            [Separator::Comma, Separator::Semicolon].map(|s| self.is_separator(comma, s));
-        (self[item].is_open && separates.contains(&true) && self[rest].is_open).then_some(slots)
-    }
-
-    /// Whether `member` can be a part of the list that `slot` belongs to, if both are lists.
-    pub(super) fn nests_in_list(&self, slot: SlotId, member: Member) -> Option<bool> {
-        let ([item, outer, _], [_, inner, _]) = (self.list_around(slot)?, self.as_list(member)?);
-        let (outer, inner) = (self.literal(outer)?.separator, self.literal(inner)?.separator);
-        Some(inner < outer || (inner == outer && slot != item))
-    }
-
-    /// The slots of the list that `slot` belongs to, if it belongs to one.
-    pub(super) fn list_around(&self, slot: SlotId) -> Option<[SlotId; 3]> {
-        self.as_list(self.member_of(self[slot].owner?))
     }
 
     /// The kernel of the rule of `slot`, with `member` in that slot.
@@ -349,13 +215,13 @@ impl Rules {
 
     /// Whether the empty word can join `slot` without letting its rule derive the empty word.
     pub(super) fn can_be_empty(&self, slot: SlotId) -> bool {
-        let is_solid = |&other: &SlotId| other != slot && !self[other].takes(Member::EMPTY);
-        self[slot].owner.is_none_or(|rule| self[rule].slots.iter().any(is_solid))
+        let is_nonempty = |&other: &SlotId| other != slot && !self[other].takes(Member::EMPTY);
+        self[slot].owner.is_none_or(|rule| self[rule].slots.iter().any(is_nonempty))
     }
 
     /// Records that `slot` takes `member`, or that it refuses it.
     pub(super) fn decide(&mut self, slot: SlotId, member: Member, takes: bool) {
-        let Slot { members, refused, .. } = &mut self.slots[slot.index()];
+        let Slot { members, refused, .. } = &mut self.slots[slot];
         members.set(member.index(), takes);
         refused.set(member.index(), !takes);
         self.dots.set(slot, member, takes);
@@ -363,8 +229,8 @@ impl Rules {
     }
 
     /// Records that `slot` does without `member`, though it may pass there.
-    pub(super) fn dismiss(&mut self, slot: SlotId, member: Member) {
-        let Slot { members, redundant, .. } = &mut self.slots[slot.index()];
+    pub(super) fn mark_redundant(&mut self, slot: SlotId, member: Member) {
+        let Slot { members, redundant, .. } = &mut self.slots[slot];
         members.remove(member.index());
         redundant.insert(member.index());
         self.dots.set(slot, member, false);
@@ -372,7 +238,7 @@ impl Rules {
     }
 
     /// Forgets what was found redundant, since the derivations that made it so may be gone.
-    pub(super) fn reconsider(&mut self) {
+    pub(super) fn forget_redundancy(&mut self) {
         self.slots.iter_mut().for_each(|slot| slot.redundant.clear());
         self.changed.grow(self.slots.len());
         self.changed.insert_range(..);
@@ -382,32 +248,27 @@ impl Rules {
     pub(super) fn forget_refusals(&mut self) {
         let live = self.live_members();
         self.slots.iter_mut().for_each(|slot| slot.refused.difference_with(&live));
-        self.reconsider();
+        self.forget_redundancy();
     }
 
-    /// Makes `member` scoped, and forgets where it failed for want of its `licence`.
-    pub(super) fn add_scope(&mut self, member: Member, licence: Context) {
-        self.scoped.insert(member, licence);
+    /// Makes `member` scoped, and forgets where it failed outside its `enabling` context.
+    pub(super) fn add_scope(&mut self, member: Member, enabling: Context) {
+        self.scoped.insert(member, enabling);
         self.slots.iter_mut().for_each(|slot| slot.refused.remove(member.index()));
-        self.reconsider();
+        self.forget_redundancy();
     }
 
     /// Lets a slot that held only literals take phrases.
     pub(super) fn open(&mut self, slot: SlotId) {
-        self.slots[slot.index()].is_open = true;
-    }
-
-    /// Whether every slot of `member` holds a literal, as is so of a token.
-    pub(super) fn is_literal(&self, member: Member) -> bool {
-        self.slots_of(member).iter().all(|&slot| !self[slot].is_open)
+        self.slots[slot].is_open = true;
     }
 
     pub(super) fn add_context(&mut self, slot: SlotId, context: Context) {
-        self.slots[slot.index()].contexts.push(context);
+        self.slots[slot].contexts.push(context);
     }
 
     pub(super) fn add_witness(&mut self, rule: RuleId, witness: Word) {
-        self.rules[rule.index()].witnesses.push(witness);
+        self.rules[rule].witnesses.push(witness);
     }
 
     /// Makes a rule of `parts` for `origin`, in whose contexts its kernel must pass.
@@ -446,7 +307,7 @@ impl Rules {
         while let Some(slot) = slots.pop_front() {
             for rule in Vec::from_iter(self[slot].members().filter_map(|m| self.as_rule(m))) {
                 if !seen.put(rule.index()) {
-                    self.rules[rule.index()].origin = slot;
+                    self.rules[rule].origin = slot;
                     slots.extend(&self[rule].slots);
                 }
             }
@@ -462,7 +323,7 @@ impl Rules {
         };
         let parts: Vec<Part> = self.slots_of(original).iter().map(part).collect();
         let copy = self.add_rule(&parts, slot);
-        self.slots[slot.index()].default = self.member_of(copy);
+        self.slots[slot].default = self.member_of(copy);
         self.decide(slot, original, false);
     }
 
@@ -478,7 +339,7 @@ impl Rules {
     pub(super) fn insert_slot(&mut self, rule: RuleId, gap: usize) -> SlotId {
         let context = self.gap_context(rule, gap);
         let slot = self.push_slot(Some(rule), Member::EMPTY, true, vec![context]);
-        self.rules[rule.index()].slots.insert(gap, slot);
+        self.rules[rule].slots.insert(gap, slot);
         self.lay_out();
         slot
     }
@@ -502,7 +363,8 @@ impl Rules {
                 outer,
             );
         }
-        let (rule, kernel) = (RuleId::new(self.rules.len()), self.kernel_of(parts));
+        let (rule, kernel) = (self.rules.next_idx(), self.kernel_of(parts));
+        debug_assert!(!kernel.is_empty(), "a rule stands only for words that are not empty");
         let member = self.member_of(rule);
         self.rules.push(Rule {
             slots: Vec::new(),
@@ -511,7 +373,7 @@ impl Rules {
             witnesses: Vec::new(),
         });
         self.kernels.push(kernel.clone());
-        self.slots[origin.index()].members.grow_and_insert(member.index());
+        self.slots[origin].members.grow_and_insert(member.index());
         self.changed.grow_and_insert(origin.index());
 
         let mut start = 0;
@@ -522,10 +384,10 @@ impl Rules {
             let (default, is_open) = match part {
                 Part::Literal(terminal) => (Member::token(*terminal), false),
                 Part::Open(member) => (*member, true),
-                Part::Nested(_) => (self.member_of(RuleId::new(self.rules.len())), true),
+                Part::Nested(_) => (self.member_of(self.rules.next_idx()), true),
             };
             let slot = self.push_slot(Some(rule), default, is_open, inner.clone());
-            self.rules[rule.index()].slots.push(slot);
+            self.rules[rule].slots.push(slot);
             if let Part::Nested(parts) = part {
                 self.push_rule(parts, slot, &inner);
             }
@@ -544,8 +406,13 @@ impl Rules {
         let (members, (refused, redundant)) =
             (FixedBitSet::from_iter([default.index()]), Default::default());
         self.changed.grow_and_insert(self.slots.len());
-        self.slots.push(Slot { owner, default, is_open, members, refused, redundant, contexts });
-        SlotId::new(self.slots.len() - 1)
+        self.slots.push(Slot { owner, default, is_open, members, refused, redundant, contexts })
+    }
+
+    /// Whether the defaults of the slots of `rule` spell its kernel.
+    fn has_its_kernel(&self, rule: RuleId) -> bool {
+        let parts = self[rule].slots.iter().flat_map(|&slot| self.kernel(self[slot].default));
+        parts.eq(self.kernel(self.member_of(rule)))
     }
 
     /// Sets are compared by their bits, so all get the same length.
@@ -555,22 +422,23 @@ impl Rules {
             slot.refused.grow(self.kernels.len());
             slot.redundant.grow(self.kernels.len());
         }
+        debug_assert!(self.rule_ids().all(|rule| self.has_its_kernel(rule)));
         self.dots = Dots::new(self);
     }
 }
 
-impl Index<SlotId> for Rules {
+impl Index<SlotId> for SlotGrammar {
     type Output = Slot;
 
     fn index(&self, slot: SlotId) -> &Slot {
-        &self.slots[slot.index()]
+        &self.slots[slot]
     }
 }
 
-impl Index<RuleId> for Rules {
+impl Index<RuleId> for SlotGrammar {
     type Output = Rule;
 
     fn index(&self, rule: RuleId) -> &Rule {
-        &self.rules[rule.index()]
+        &self.rules[rule]
     }
 }

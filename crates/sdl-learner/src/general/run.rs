@@ -1,31 +1,40 @@
 //! The order of work in a run of the general learner.
+//!
+//! 1. The seeds are learned, the shortest first, with some random sentences tested after each.
+//! 2. Two rounds of [searches](super::search) look for what no seed shows. Before each, the rules
+//!    are [relearned](super::relearn).
+//! 3. The last part of the budget tests near misses and long sentences.
 
 use super::learner::GeneralLearner;
-use super::search::{Edit, SEARCHES};
-use super::suite::Suite;
+use super::search::{EditKind, SEARCHES};
+use super::word_list::WordList;
 use crate::driver::Driver;
 use crate::error::Error;
 use crate::session::{Budgeted, Session};
 use crate::word::Word;
 
 /// How many random sentences are asked at a time: after each seed, after each search, and last.
-/// Testing goes on until at most one in [`TOLERANCE`] fails, or for so many rounds.
-const SAMPLES: [usize; 3] = [40, 300, 600];
-const MOST_ROUNDS: usize = 12;
+const SAMPLES_AFTER_SEED: usize = 40;
+const SAMPLES_AFTER_SEARCH: usize = 300;
+const LAST_SAMPLES: usize = 600;
+/// Testing goes on until at most one sentence in this many fails, or for so many rounds.
 const TOLERANCE: usize = 400;
+const MOST_ROUNDS: usize = 12;
 /// How many seeds with one change are parsed, to find near misses that the rules derive.
 const MUTANTS: usize = 3_000;
 
-/// The queries for following leads after each seed. Of 0, 150, 400 and 1,000, it gave the best Lua.
-const LEADS_FOR_SEED: u64 = 150;
+/// The queries for pending words after each seed. Of 0, 150, 400 and 1,000, it gave the best Lua.
+const PENDING_QUERIES: u64 = 150;
 
 /// One part in this many of the budget is kept for the last tests.
 const TESTING_SHARE: u64 = 12;
 
 /// How far to look beyond the seeds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Search {
+pub(crate) enum SearchScope {
+    /// Not at all, for a quick first grammar.
     SeedsOnly,
+    /// With every search.
     Thorough,
 }
 
@@ -40,33 +49,37 @@ const SEARCH_SHARE: u64 = 4;
 /// The most queries for simplifying, before each round of searches. Lua is done within them.
 const RELEARNING: [u64; 2] = [16_000, 10_000];
 
-type Run<'r, 's, 'l> = Driver<'r, 's, &'l mut GeneralLearner>;
+type GeneralRun<'r, 's, 'l> = Driver<'r, 's, &'l mut GeneralLearner>;
 
 impl GeneralLearner {
     /// Learns the language of the seeds, and says whether the budget sufficed. If it is
     /// interrupted, the rules so far stay in good order.
-    pub(crate) fn learn(&mut self, search: Search, session: &mut Session) -> Result<bool, Error> {
+    pub(crate) fn learn(
+        &mut self,
+        search: SearchScope,
+        session: &mut Session,
+    ) -> Result<bool, Error> {
         let (seeds, began) = (Vec::from_iter(self.seeds.iter().cloned()), session.meter().steps());
         let mut run = Driver::new(self, session);
         let share = run.queries_left() - run.queries_left() / TESTING_SHARE;
         let is_complete = run.within(share, |run| {
             // The seeds go first, so that what is common shapes the rules before what is odd does.
             for seed in seeds.iter().chain(&seeds) {
-                if seek(run, "learning the seeds", vec![seed.clone()])? > 0 {
-                    test(run, SAMPLES[0], GeneralLearner::samples)?;
-                    run.within(LEADS_FOR_SEED, follow_leads)?;
+                if learn_positives(run, "learning the seeds", vec![seed.clone()])? > 0 {
+                    test(run, SAMPLES_AFTER_SEED, GeneralLearner::samples)?;
+                    run.within(PENDING_QUERIES, learn_pending)?;
                 }
             }
             tidy(run)?;
-            Ok(search == Search::SeedsOnly || explore(run, began)?)
+            Ok(search == SearchScope::SeedsOnly || search_beyond_seeds(run, began)?)
         })?;
         run.learner.drop_idle_scopes(run.session)?;
         let mutants = run.learner.mutants(MUTANTS);
-        run.exhaust(&mut Suite::new("testing near misses", mutants, false))?;
+        run.exhaust(&mut WordList::new("testing near misses", mutants, false))?;
         for _ in 0..MOST_ROUNDS {
-            test(&mut run, SAMPLES[2], GeneralLearner::samples)?;
-            test(&mut run, SAMPLES[2], GeneralLearner::long_samples)?;
-            if seek(&mut run, "learning the seeds", seeds.clone())? == 0 {
+            test(&mut run, LAST_SAMPLES, GeneralLearner::samples)?;
+            test(&mut run, LAST_SAMPLES, GeneralLearner::long_samples)?;
+            if learn_positives(&mut run, "learning the seeds", seeds.clone())? == 0 {
                 break;
             }
         }
@@ -77,7 +90,7 @@ impl GeneralLearner {
 
 /// Makes each search, in a run that `began` at that count of queries. Says whether the budget let
 /// all of them have their share.
-fn explore(run: &mut Run, began: u64) -> Result<bool, Error> {
+fn search_beyond_seeds(run: &mut GeneralRun, began: u64) -> Result<bool, Error> {
     simplify(run, RELEARNING[0])?;
     let allowed = (QUERIES * QUERIES * run.learner.rules.live_rules().len() as u64).isqrt();
     // Where the seeds leave much unseen, the searches have more to find.
@@ -88,9 +101,9 @@ fn explore(run: &mut Run, began: u64) -> Result<bool, Error> {
 }
 
 /// Makes `searches`, which are to `end` at that count of queries. Says whether the budget allows it.
-fn search(run: &mut Run, searches: &[Edit], end: u64) -> Result<bool, Error> {
+fn search(run: &mut GeneralRun, searches: &[EditKind], end: u64) -> Result<bool, Error> {
     let mut is_complete = true;
-    // Before and after each search, the leads that have turned up are followed.
+    // Before and after each search, the words that have become pending are learned.
     for search in searches.iter().flat_map(|&search| [None, Some(search)]).chain([None]) {
         let (wanted, left) = (end.saturating_sub(run.session.meter().steps()), run.queries_left());
         if wanted == 0 {
@@ -98,10 +111,11 @@ fn search(run: &mut Run, searches: &[Edit], end: u64) -> Result<bool, Error> {
         }
         let words = match search {
             Some(edit) => edit.words(run.learner),
-            None => run.learner.take_leads(),
+            None => run.learner.take_pending(),
         };
         let share = wanted.min(left) / SEARCH_SHARE;
-        let found = run.within(share, |run| seek(run, "looking for unseen constructs", words))?;
+        let found =
+            run.within(share, |run| learn_positives(run, "looking for unseen constructs", words))?;
         is_complete &= found.is_some() || wanted <= left;
         if found != Some(0) {
             tidy(run)?;
@@ -111,7 +125,7 @@ fn search(run: &mut Run, searches: &[Edit], end: u64) -> Result<bool, Error> {
 }
 
 /// Learns each family of rules again, for as long as that shortens the grammar and `queries` last.
-fn simplify(run: &mut Run, queries: u64) -> Result<(), Error> {
+fn simplify(run: &mut GeneralRun, queries: u64) -> Result<(), Error> {
     let share = queries.min(run.queries_left() / SEARCH_SHARE);
     run.session.announce("simplifying the rules", run.learner.rules.live_rules().len());
     run.within(share, |run| {
@@ -126,39 +140,44 @@ fn simplify(run: &mut Run, queries: u64) -> Result<(), Error> {
     Ok(())
 }
 
-/// Learns from the leads, and from those that turn up on the way.
-fn follow_leads(run: &mut Run) -> Result<(), Error> {
-    while !run.learner.leads.is_empty() && run.queries_left() > 0 {
-        let leads = run.learner.take_leads();
-        if seek(run, "learning the seeds", leads)? > 0 {
-            test(run, SAMPLES[0], GeneralLearner::samples)?;
+/// Learns from the pending words, and from those that turn up on the way.
+fn learn_pending(run: &mut GeneralRun) -> Result<(), Error> {
+    while !run.learner.pending.is_empty() && run.queries_left() > 0 {
+        let pending = run.learner.take_pending();
+        if learn_positives(run, "learning the seeds", pending)? > 0 {
+            test(run, SAMPLES_AFTER_SEED, GeneralLearner::samples)?;
         }
     }
     Ok(())
 }
 
-fn tidy(run: &mut Run) -> Result<(), Error> {
-    test(run, SAMPLES[1], GeneralLearner::samples)?;
+/// Tests the rules, and drops those that have become needless.
+fn tidy(run: &mut GeneralRun) -> Result<(), Error> {
+    test(run, SAMPLES_AFTER_SEARCH, GeneralLearner::samples)?;
     run.learner.prune(run.session)
 }
 
 /// Learns from each of `words` that the oracle accepts and the rules lack, and counts those.
-fn seek(run: &mut Run, phase: &'static str, words: Vec<Word>) -> Result<usize, Error> {
-    let mut suite = Suite::new(phase, words, true);
-    run.exhaust(&mut suite)?;
-    Ok(suite.disagreements)
+fn learn_positives(
+    run: &mut GeneralRun,
+    phase: &'static str,
+    words: Vec<Word>,
+) -> Result<usize, Error> {
+    let mut list = WordList::new(phase, words, true);
+    run.exhaust(&mut list)?;
+    Ok(list.disagreements)
 }
 
 /// Asks `count` random sentences at a time, until hardly any fails.
 fn test(
-    run: &mut Run,
+    run: &mut GeneralRun,
     count: usize,
     draw: fn(&mut GeneralLearner, usize) -> Vec<Word>,
 ) -> Result<(), Error> {
     for _ in 0..MOST_ROUNDS {
-        let mut suite = Suite::new("testing samples", draw(run.learner, count), false);
-        run.exhaust(&mut suite)?;
-        if suite.disagreements <= count / TOLERANCE {
+        let mut list = WordList::new("testing samples", draw(run.learner, count), false);
+        run.exhaust(&mut list)?;
+        if list.disagreements <= count / TOLERANCE {
             break;
         }
     }

@@ -4,7 +4,7 @@ use cfg_core::{Grammar, Sampler};
 use rand::Rng;
 use rand::seq::{IndexedRandom, IteratorRandom};
 
-use super::derivation::{Choice, Derivation};
+use super::derivation::{Derivation, SlotChoice};
 use super::learner::GeneralLearner;
 use crate::protocol::Hypothesis;
 use crate::word::Word;
@@ -23,13 +23,15 @@ impl GeneralLearner {
     }
 
     /// Each member of each slot that the start reaches.
-    pub(super) fn choices(&self) -> impl Iterator<Item = Choice> {
+    pub(super) fn choices(&self) -> impl Iterator<Item = SlotChoice> {
         let slots = self.rules.live_slots().into_iter();
-        slots.flat_map(|slot| self.rules[slot].members().map(move |member| Choice { slot, member }))
+        slots.flat_map(|slot| {
+            self.rules[slot].members().map(move |member| SlotChoice { slot, member })
+        })
     }
 
     /// A random sentence that shows `choice`, within a rule or two around it.
-    pub(super) fn sample(&mut self, choice: Choice) -> Word {
+    pub(super) fn sample(&mut self, choice: SlotChoice) -> Word {
         let (rules, rng) = (&self.rules, &mut self.rng);
         let mut tree = Derivation::random(rules, choice, rng);
         for _ in 0..rng.random_range(1..=ANCESTORS) {
@@ -37,16 +39,16 @@ impl GeneralLearner {
             let Some(owner) = rules[root.slot].owner.map(|rule| rules.member_of(rule)) else {
                 break;
             };
-            let host = rules.hosts(owner).choose(rng).filter(|_| !root.is_scoped(rules));
-            let Some(slot) = host else { break };
+            let taker = rules.slots_taking(owner).choose(rng).filter(|_| !root.is_scoped(rules));
+            let Some(slot) = taker else { break };
             let parent = match rng.random() {
-                true => Derivation::random(rules, Choice { slot, member: owner }, rng),
-                false => Derivation::of_kernel(rules, Choice { slot, member: owner }),
+                true => Derivation::random(rules, SlotChoice { slot, member: owner }, rng),
+                false => Derivation::of_kernel(rules, SlotChoice { slot, member: owner }),
             };
             let node = parent.children(rules, 0).find(|&node| parent.0[node].slot == root.slot);
             tree = parent.graft(rules, node.expect("a rule has each of its slots"), &tree);
         }
-        let Choice { slot, member } = tree.0[0];
+        let SlotChoice { slot, member } = tree.0[0];
         let context = match (tree.0[0].is_scoped(rules), rules.as_rule(member)) {
             (true, Some(rule)) => &rules[rule].context,
             (true, None) => return Word::new(),
@@ -58,10 +60,10 @@ impl GeneralLearner {
     /// The long sentences that users will sample, but without scoped members.
     pub(super) fn long_samples(&mut self, count: usize) -> Vec<Word> {
         let before = self.snapshot();
-        for Choice { slot, member } in
+        for SlotChoice { slot, member } in
             Vec::from_iter(self.choices().filter(|c| c.is_scoped(&self.rules)))
         {
-            self.rules.dismiss(slot, member);
+            self.rules.mark_redundant(slot, member);
         }
         let grammar = self.grammar();
         self.restore(before);

@@ -1,22 +1,24 @@
 //! Members that a far ancestor allows or forbids, as a loop does `break`.
 //!
 //! A grammar can only say that by copying every rule between the two. Such a member is *scoped*
-//! instead: it joins the slots in which it passes under an ancestor that allows it, its *licence*,
-//! and stays out of random sentences. In the end it becomes a side condition.
+//! instead. It has an *enabling* context, such as the body of a loop, and joins the slots in which
+//! it passes there. A *barrier* is an ancestor that forbids it. A scoped member stays out of random
+//! sentences, and in the end becomes a side condition.
 
 use cfg_core::Terminal;
 use indexmap::{IndexMap, IndexSet};
 
 use super::conditions::Conditions;
-use super::derivation::{Choice, Derivation};
-use super::holes::{Hole, Site};
+use super::derivation::{Derivation, SlotChoice};
+use super::holes::{Hole, HoleSite};
+use super::ids::{Member, SlotId};
 use super::learner::GeneralLearner;
-use super::rules::{Member, Rules, SlotId};
+use super::rules::SlotGrammar;
 use crate::context::Context;
 use crate::error::Error;
 use crate::session::Session;
 
-/// The longest phrase that is tried for a licence.
+/// The longest phrase that may become a scoped member.
 const LONGEST: usize = 6;
 /// How many random sentences test the scoped members at a time, and how often at most.
 const SAMPLES: usize = 1_000;
@@ -25,23 +27,23 @@ const ROUNDS: usize = 4;
 impl GeneralLearner {
     /// Fills one of the `holes` of `word` with a scoped member, if its span fails in its slot's own
     /// context and yet passes in `word`, however deep in that context it is put.
-    pub(super) fn repair_with_licence(
+    pub(super) fn repair_with_scope(
         &mut self,
         word: &[Terminal],
         holes: &[Hole],
         session: &mut Session,
-    ) -> Result<Option<Choice>, Error> {
+    ) -> Result<Option<SlotChoice>, Error> {
         for Hole { site, span } in
             holes.iter().rev().filter(|hole| (1..=LONGEST).contains(&hole.span.len()))
         {
-            let Site::Slot(slot) = *site else { continue };
+            let HoleSite::Slot(slot) = *site else { continue };
             let (wrapper, phrase) = (self.rules[slot].context(), &word[span.clone()]);
-            let licence = Context::default().narrow(&word[..span.start], &word[span.end..]);
+            let enabling = Context::default().narrow(&word[..span.start], &word[span.end..]);
             if !self.rules.is_enclosed(slot)
                 || (wrapper.left.is_empty() || wrapper.right.is_empty())
                 || !is_special(&self.rules, phrase)
                 || session.ask(&wrapper.around(phrase))?
-                || !session.ask(&licence.around(&wrapper.around(&wrapper.around(phrase))))?
+                || !session.ask(&enabling.around(&wrapper.around(&wrapper.around(phrase))))?
             {
                 continue;
             }
@@ -55,13 +57,14 @@ impl GeneralLearner {
                 _ => {
                     let (_, parts) =
                         self.phrases(word, session)?.segment(&self.rules, span.clone(), Some(slot));
-                    let rule = self.rules.add_rule_in(&parts, slot, std::slice::from_ref(&licence));
+                    let rule =
+                        self.rules.add_rule_in(&parts, slot, std::slice::from_ref(&enabling));
                     self.rules.member_of(rule)
                 }
             };
-            self.rules.add_scope(member, licence);
+            self.rules.add_scope(member, enabling);
             self.rules.decide(slot, member, true);
-            return Ok(Some(Choice { slot, member }));
+            return Ok(Some(SlotChoice { slot, member }));
         }
         Ok(None)
     }
@@ -70,7 +73,7 @@ impl GeneralLearner {
     /// tested like the others. No member is scoped for a barrier after this.
     pub(super) fn drop_idle_scopes(&mut self, session: &mut Session) -> Result<(), Error> {
         let mut conditions = Conditions::default();
-        self.confine(&mut conditions, session)?;
+        self.find_confinements(&mut conditions, session)?;
         self.rules.scoped.retain(|member, _| conditions.confinements.contains_key(member));
         self.seeks_barriers = false;
         Ok(())
@@ -81,7 +84,7 @@ impl GeneralLearner {
     pub(super) fn test_scopes(&mut self, session: &mut Session) -> Result<(), Error> {
         for _ in 0..ROUNDS {
             let mut conditions = self.name_conditions(&[]);
-            self.confine(&mut conditions, session)?;
+            self.find_confinements(&mut conditions, session)?;
             if conditions.confinements.is_empty() {
                 break;
             }
@@ -89,7 +92,7 @@ impl GeneralLearner {
             for word in self.draw(&self.numbered_grammar(&conditions), SAMPLES) {
                 let choices = self.derivation(&word).into_iter().flat_map(|tree| tree.0);
                 let scoped =
-                    IndexSet::<Choice>::from_iter(choices.filter(|c| c.is_scoped(&self.rules)));
+                    IndexSet::<SlotChoice>::from_iter(choices.filter(|c| c.is_scoped(&self.rules)));
                 samples.extend((!scoped.is_empty()).then_some((word, scoped)));
             }
             let answers = session.ask_all(&Vec::from_iter(samples.iter().map(|(word, _)| word)))?;
@@ -150,8 +153,8 @@ impl GeneralLearner {
 }
 
 /// The choices with which most of the `samples` fail, and at least two. The worst comes first.
-fn suspects(samples: &[(IndexSet<Choice>, bool)]) -> impl Iterator<Item = Choice> + use<> {
-    let mut margins = IndexMap::<Choice, i32>::new();
+fn suspects(samples: &[(IndexSet<SlotChoice>, bool)]) -> impl Iterator<Item = SlotChoice> + use<> {
+    let mut margins = IndexMap::<SlotChoice, i32>::new();
     for (choices, passes) in samples {
         for &choice in choices {
             // A pass is the stronger evidence: any other choice can be the cause of a failure.
@@ -165,7 +168,7 @@ fn suspects(samples: &[(IndexSet<Choice>, bool)]) -> impl Iterator<Item = Choice
 
 /// Whether `phrase` is a lone literal, or begins with a keyword that is no part of any longer rule. Anything
 /// else that fails under one rule and passes under another is better left to the grammar.
-fn is_special(rules: &Rules, phrase: &[Terminal]) -> bool {
+fn is_special(rules: &SlotGrammar, phrase: &[Terminal]) -> bool {
     match *phrase {
         [] => false,
         [terminal] => !rules.vocabulary.entry(terminal).is_value,
@@ -177,7 +180,7 @@ fn is_special(rules: &Rules, phrase: &[Terminal]) -> bool {
             };
             rules.vocabulary.entry(first).is_keyword
                 && !rules
-                    .hosts(Member::token(first))
+                    .slots_taking(Member::token(first))
                     .any(|slot| rules[slot].is_open || begins(&slot))
         }
     }

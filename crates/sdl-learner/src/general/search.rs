@@ -8,16 +8,17 @@ use std::cmp::Reverse;
 use cfg_core::Terminal;
 use indexmap::IndexSet;
 
-use super::inventory::{Host, Inventory, kernel, sentences};
+use super::ids::{Member, SlotId};
+use super::inventory::{Inventory, Representative, kernel, sentences};
 use super::learner::GeneralLearner;
 use super::ngrams::NGrams;
-use super::rules::{Member, Rules, SlotId};
+use super::rules::SlotGrammar;
 use crate::context::Context;
 use crate::word::Word;
 
 /// One kind of edit.
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Edit {
+pub(super) enum EditKind {
     Crossover,
     Substitution,
     Nesting,
@@ -36,8 +37,8 @@ pub(super) enum Edit {
 
 /// Two rounds of searches, the most fruitful for each query first. Those that come again cost
 /// little, since they ask only about the rules that are new.
-pub(super) const SEARCHES: [&[Edit]; 2] = {
-    use Edit::*;
+pub(super) const SEARCHES: [&[EditKind]; 2] = {
+    use EditKind::*;
     [
         &[
             Nesting,
@@ -76,12 +77,12 @@ pub(super) const SEARCHES: [&[Edit]; 2] = {
 
 /// The most words of one search. No budget reaches further, and each must be held and parsed.
 const MOST_WORDS: usize = 200_000;
-/// In how many hosts new operators are tried, constructs of two keywords or marks, and statements.
-const AFFIX_HOSTS: usize = 40;
-const MIXFIX_HOSTS: usize = 8;
-const TERNARY_HOSTS: usize = 4;
-const STATEMENT_HOSTS: usize = 3;
-/// How many members of a host are repeated: the newest, which set its nonterminal apart.
+/// In how many slots new operators are tried, constructs of two keywords or marks, and statements.
+const AFFIX_SLOTS: usize = 40;
+const MIXFIX_SLOTS: usize = 8;
+const TERNARY_SLOTS: usize = 4;
+const STATEMENT_SLOTS: usize = 3;
+/// How many members of a slot are repeated: the newest, which set its nonterminal apart.
 const REPEATED: usize = 10;
 /// How many unused keywords may begin a construct of two keywords.
 const OPENING_KEYWORDS: usize = 16;
@@ -92,7 +93,7 @@ const NESTED: usize = 3;
 /// The longest piece of a kernel that is tried in other kernels.
 const LONGEST_FRAGMENT: usize = 6;
 
-impl Edit {
+impl EditKind {
     /// The sentences that this kind of edit makes of what `learner` has.
     pub(super) fn words(self, learner: &GeneralLearner) -> Vec<Word> {
         let GeneralLearner { rules, grams, .. } = learner;
@@ -120,7 +121,7 @@ impl Edit {
 
 /// Each slot with each member that it lacks: the empty word, the terminals,
 /// and if it is open the rules. Open slots with equal members count once.
-fn substitutions(rules: &Rules) -> Vec<Word> {
+fn substitutions(rules: &SlotGrammar) -> Vec<Word> {
     let vocabulary = &rules.vocabulary;
     let phrases = Vec::from_iter(rules.live_rules().into_iter().map(|rule| rules.member_of(rule)));
     let mut words = Vec::new();
@@ -137,7 +138,7 @@ fn substitutions(rules: &Rules) -> Vec<Word> {
             let fits =
                 |&terminal: &Terminal| match (vocabulary.entry(terminal), rules.literal(slot)) {
                     (new, Some(old)) if old.bracket.is_some() => new.bracket == old.bracket,
-                    (new, _) if new.is_twin || new.bracket.is_some() => false,
+                    (new, _) if new.is_fixed_name || new.bracket.is_some() => false,
                     (new, Some(old)) => !new.is_value && (new.is_keyword || !old.is_keyword),
                     (_, None) => takes_tokens,
                 };
@@ -167,8 +168,10 @@ fn nestings(inventory: &Inventory) -> Vec<Word> {
 /// A bracketed group in place of a phrase, after one, and in place of the group that ends a rule.
 fn groups(inventory: &Inventory) -> Vec<Word> {
     let rules = inventory.rules;
-    let mut places = IndexSet::from_iter(inventory.hosts.iter().map(|host| host.context.clone()));
-    places.extend(inventory.hosts.iter().map(|host| host.context.narrow(host.phrase, &[])));
+    let mut places =
+        IndexSet::from_iter(inventory.representatives.iter().map(|slot| slot.context.clone()));
+    places
+        .extend(inventory.representatives.iter().map(|slot| slot.context.narrow(slot.phrase, &[])));
     let open = rules.live_slots().into_iter().filter(|&slot| rules[slot].is_open);
     let is_after_keyword =
         |place: &&Context| place.left.last().is_some_and(|&t| inventory.is_keyword(t));
@@ -198,21 +201,21 @@ fn clauses(inventory: &Inventory) -> Vec<Word> {
     let has_keyword = |kernel: &[Terminal]| kernel.iter().any(|&t| inventory.is_keyword(t));
     let mut places = inventory.gaps(|kernel, after| after <= 2 && has_keyword(kernel));
     let is_mark = |kernel: &&[Terminal]| matches!(**kernel, [t] if !inventory.is_keyword(t) && !inventory.rules.vocabulary.entry(t).is_value);
-    for host in &inventory.hosts {
+    for slot in &inventory.representatives {
         places.extend(
-            host.kernels.iter().copied().filter(is_mark).map(|mark| host.context.narrow(mark, &[])),
+            slot.kernels.iter().copied().filter(is_mark).map(|mark| slot.context.narrow(mark, &[])),
         );
     }
     let mut words = each_in_each(&clauses, &places);
     // Brackets after a keyword may hold more than their phrases suggest: `for ( a in b )`.
-    let is_header = |host: &&Host| {
-        inventory.rules.is_in_brackets(host.slot)
-            && host.context.left.iter().nth_back(1).is_some_and(|&t| inventory.is_keyword(t))
+    let is_header = |slot: &&Representative| {
+        inventory.rules.is_in_brackets(slot.slot)
+            && slot.context.left.iter().nth_back(1).is_some_and(|&t| inventory.is_keyword(t))
     };
-    for (host, keyword) in
-        pairs(inventory.hosts.iter().filter(is_header), inventory.keywords.chunks(1))
+    for (slot, keyword) in
+        pairs(inventory.representatives.iter().filter(is_header), inventory.keywords.chunks(1))
     {
-        words.push(host.around(&[inventory.atom, keyword, inventory.atom]));
+        words.push(slot.around(&[inventory.atom, keyword, inventory.atom]));
     }
     words
 }
@@ -235,7 +238,9 @@ fn analogies(inventory: &Inventory) -> Vec<Word> {
     let keywords = inventory.unused_keywords.iter();
     let fragments = keywords.flat_map(|&t| tails.iter().map(move |&tail| [&[t], tail].concat()));
     let mut places = inventory.gaps(|kernel, after| after <= 1 && inventory.is_keyword(kernel[0]));
-    places.extend(inventory.hosts.iter().take(MIXFIX_HOSTS).map(|host| host.context.clone()));
+    places.extend(
+        inventory.representatives.iter().take(MIXFIX_SLOTS).map(|slot| slot.context.clone()),
+    );
     each_in_each(&Vec::from_iter(fragments), &places)
 }
 
@@ -244,17 +249,19 @@ fn analogies(inventory: &Inventory) -> Vec<Word> {
 fn statements(inventory: &Inventory) -> Vec<Word> {
     let (vocabulary, atom) = (&inventory.rules.vocabulary, inventory.atom);
     let is_statement = |kernel: &&[Terminal]| kernel.len() > 2 && inventory.is_keyword(kernel[0]);
-    let count = |host: &Host| host.kernels.iter().copied().filter(is_statement).count();
-    let mut hosts = Vec::from_iter(inventory.hosts.iter().filter(|host| count(host) > 1));
-    hosts.sort_by_key(|host| (!inventory.rules.is_enclosed(host.slot), Reverse(count(host))));
+    let count = |slot: &Representative| slot.kernels.iter().copied().filter(is_statement).count();
+    let mut representatives =
+        Vec::from_iter(inventory.representatives.iter().filter(|slot| count(slot) > 1));
+    representatives
+        .sort_by_key(|slot| (!inventory.rules.is_enclosed(slot.slot), Reverse(count(slot))));
 
     let mut words = Vec::new();
-    for host in hosts.into_iter().take(STATEMENT_HOSTS) {
+    for slot in representatives.into_iter().take(STATEMENT_SLOTS) {
         let is_block = |kernel: &&[Terminal]| {
             kernel.len() > 1 && vocabulary.units(kernel)[0] == Some(kernel.len())
         };
-        let block = host.kernels.iter().copied().filter(is_block).min_by_key(|block| block.len());
-        let known = Vec::from_iter(host.kernels.iter().copied().filter(is_statement));
+        let block = slot.kernels.iter().copied().filter(is_block).min_by_key(|block| block.len());
+        let known = Vec::from_iter(slot.kernels.iter().copied().filter(is_statement));
         let mut tails = Vec::from_iter(known.iter().map(|kernel| kernel[1..].to_vec()));
         tails.sort_by_key(Vec::len);
         let round = inventory
@@ -263,26 +270,26 @@ fn statements(inventory: &Inventory) -> Vec<Word> {
             .take(1)
             .flat_map(|group| [group.clone(), [&group[..1], atom, &group[1..]].concat()]);
         let heads = [Word::new(), atom.to_vec()].into_iter().chain(round);
-        let ends = block.into_iter().chain(Some(host.ending).filter(|ending| !ending.is_empty()));
+        let ends = block.into_iter().chain(Some(slot.ending).filter(|ending| !ending.is_empty()));
         let with_block = pairs(ends, heads).map(|(end, head)| [&head, end].concat());
         let tails = IndexSet::<Word>::from_iter(with_block.chain(tails));
 
         for keyword in inventory.keywords.chunks(1) {
             let after = tails.iter().take(TAILS[0]).map(Vec::as_slice);
-            let after = after.chain(host.kernels.iter().copied().take(TAILS[0]));
-            words.extend(after.map(|after| host.around(&[keyword, after])));
+            let after = after.chain(slot.kernels.iter().copied().take(TAILS[0]));
+            words.extend(after.map(|after| slot.around(&[keyword, after])));
         }
         let unused = || inventory.unused_keywords.chunks(1).take(OPENING_KEYWORDS);
         let openers = IndexSet::<_>::from_iter(known.iter().map(|k| &k[..1]).chain(unused()));
         for (first, block) in unused().filter_map(|first| Some((first, block?))) {
             for second in &openers {
                 let tails = tails.iter().take(TAILS[1]);
-                words.extend(tails.map(|tail| host.around(&[first, block, second, tail])));
+                words.extend(tails.map(|tail| slot.around(&[first, block, second, tail])));
             }
         }
         for first in openers.iter().filter(|_| block.is_none()) {
             let seconds = inventory.keywords.chunks(1);
-            words.extend(seconds.map(|second| host.around(&[first, second, atom, host.ending])));
+            words.extend(seconds.map(|second| slot.around(&[first, second, atom, slot.ending])));
         }
     }
     words
@@ -291,8 +298,8 @@ fn statements(inventory: &Inventory) -> Vec<Word> {
 /// Each literal as a prefix, postfix or infix operator of each nonterminal.
 fn affixes(inventory: &Inventory) -> Vec<Word> {
     let (atom, mut words) = (inventory.atom, Vec::new());
-    for host in inventory.hosts.iter().take(AFFIX_HOSTS) {
-        let Host { phrase, ending, .. } = *host;
+    for slot in inventory.representatives.iter().take(AFFIX_SLOTS) {
+        let Representative { phrase, ending, .. } = *slot;
         for literal in inventory.literals() {
             let literal = &[literal][..];
             let shapes: [&[&[Terminal]]; 5] = [
@@ -302,13 +309,13 @@ fn affixes(inventory: &Inventory) -> Vec<Word> {
                 &[literal, ending],
                 &[literal, atom, ending],
             ];
-            words.extend(shapes.map(|shape| host.around(shape)));
+            words.extend(shapes.map(|shape| slot.around(shape)));
         }
     }
-    for host in inventory.hosts.iter().take(MIXFIX_HOSTS) {
+    for slot in inventory.representatives.iter().take(MIXFIX_SLOTS) {
         for (literal, group) in pairs(inventory.literals(), inventory.brackets.iter()) {
-            words.push(host.around(&[group, &[literal], atom]));
-            words.push(host.around(&[&[literal], group]));
+            words.push(slot.around(&[group, &[literal], atom]));
+            words.push(slot.around(&[&[literal], group]));
         }
     }
     words
@@ -320,13 +327,13 @@ fn repetitions(inventory: &Inventory) -> Vec<Word> {
     let separators = vocabulary.terminals().filter(|&t| vocabulary.entry(t).separator.is_some());
     let separators = Vec::from_iter(separators.map(|t| vec![t]).chain([Word::new()]));
     let (mut words, mut values) = (Vec::new(), IndexSet::new());
-    for host in &inventory.hosts {
+    for slot in &inventory.representatives {
         let is_new_value = |kernel: &&&[Terminal]| matches!(kernel, [t] if vocabulary.entry(*t).is_value && values.insert(*t));
-        words.extend(host.kernels.iter().filter(is_new_value).map(|v| host.around(&[v, v])));
-        for (&item, separator) in pairs(host.kernels.iter().rev().take(REPEATED), separators.iter())
+        words.extend(slot.kernels.iter().filter(is_new_value).map(|v| slot.around(&[v, v])));
+        for (&item, separator) in pairs(slot.kernels.iter().rev().take(REPEATED), separators.iter())
         {
-            let lists = [[item, item], [host.phrase, item], [item, host.phrase], [item, &[]]];
-            words.extend(lists.map(|[first, second]| host.around(&[first, separator, second])));
+            let lists = [[item, item], [slot.phrase, item], [item, slot.phrase], [item, &[]]];
+            words.extend(lists.map(|[first, second]| slot.around(&[first, separator, second])));
         }
     }
     words
@@ -338,12 +345,13 @@ fn ternaries(inventory: &Inventory) -> Vec<Word> {
     let marks = Vec::from_iter(inventory.literals().filter(|&t| !inventory.is_keyword(t)));
     let is_free = |mark: &&[Terminal]| {
         !live.contains(Member::token(mark[0]).index())
-            || inventory.hosts.iter().any(|host| host.kernels.contains(mark))
+            || inventory.representatives.iter().any(|slot| slot.kernels.contains(mark))
     };
-    let hosts = inventory.hosts.iter().filter(|host| host.phrase == atom).take(TERNARY_HOSTS);
+    let representatives =
+        inventory.representatives.iter().filter(|slot| slot.phrase == atom).take(TERNARY_SLOTS);
     let operators = Vec::from_iter(pairs(marks.chunks(1).filter(is_free), marks.chunks(1)));
-    pairs(hosts, operators.into_iter())
-        .map(|(host, (first, second))| host.around(&[atom, first, atom, second, atom, host.ending]))
+    pairs(representatives, operators.into_iter())
+        .map(|(slot, (first, second))| slot.around(&[atom, first, atom, second, atom, slot.ending]))
         .collect()
 }
 
@@ -358,9 +366,9 @@ fn mixfixes(inventory: &Inventory) -> Vec<Word> {
     let keywords = unused.clone().chain(used.clone());
 
     let mut words = Vec::new();
-    for (rank, host) in inventory.hosts.iter().take(MIXFIX_HOSTS).enumerate() {
-        let mut add = |shape: &[Terminal]| words.push(host.around(&[shape, host.ending]));
-        let is_operand = host.phrase == [atom];
+    for (rank, slot) in inventory.representatives.iter().take(MIXFIX_SLOTS).enumerate() {
+        let mut add = |shape: &[Terminal]| words.push(slot.around(&[shape, slot.ending]));
+        let is_operand = slot.phrase == [atom];
         for (t, u) in pairs(unused.clone(), keywords.clone()) {
             if is_operand {
                 add(&[atom, t, atom, u, atom]);
@@ -370,7 +378,7 @@ fn mixfixes(inventory: &Inventory) -> Vec<Word> {
                     .for_each(&mut add);
             }
         }
-        if is_operand && rank < MIXFIX_HOSTS / 2 {
+        if is_operand && rank < MIXFIX_SLOTS / 2 {
             pairs(used.clone(), keywords.clone()).for_each(|(t, u)| add(&[atom, t, u, atom]));
         }
     }
@@ -379,7 +387,7 @@ fn mixfixes(inventory: &Inventory) -> Vec<Word> {
 
 /// Each gap of each rule, with each terminal and with a phrase of each kind.
 fn insertions(inventory: &Inventory) -> Vec<Word> {
-    let phrases = inventory.hosts.iter().map(|host| host.phrase.to_vec());
+    let phrases = inventory.representatives.iter().map(|slot| slot.phrase.to_vec());
     let tokens = inventory.tokens.iter().map(|&token| vec![token]);
     let fragments = phrases.chain(inventory.brackets.iter().cloned()).chain(tokens);
     each_in_each(&IndexSet::<Word>::from_iter(fragments), &inventory.gaps(|_, _| true))

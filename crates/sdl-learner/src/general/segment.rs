@@ -8,34 +8,24 @@ use std::ops::Range;
 use cfg_core::Terminal;
 use rand::seq::SliceRandom;
 
-use super::derivation::{Choice, Derivation};
+use super::cost::{Cost, JUXTAPOSITION, LITERAL, LONE_BRACKET, PHRASE, RECURSION};
+use super::derivation::{Derivation, SlotChoice};
+use super::ids::{Member, SlotId};
 use super::learner::GeneralLearner;
 use super::lists::Lists;
-use super::rules::{Member, Part, Rules, SlotId};
+use super::rules::{Part, SlotGrammar};
 use super::vocabulary::{Bracket, Separator};
 use crate::error::Error;
 use crate::session::Session;
 use crate::word::{self, Word};
 
-/// The length of a description, in tenths of a literal.
-pub(super) type Cost = u32;
-
 /// The slots of a new rule, with what they cost.
-type Cut = (Cost, Vec<Part>);
+type Segmentation = (Cost, Vec<Part>);
 
-pub(super) const LITERAL: Cost = 10;
-const PHRASE: Cost = 3;
-/// A phrase that the rule's own origin takes. Lists and operators recur like this.
-const RECURSION: Cost = 1;
-/// Two open slots side by side are more often an accident than a construct.
-const JUXTAPOSITION: Cost = 11;
-/// Half a pair of brackets in a rule is nearly always a mistake.
-const LONE_BRACKET: Cost = 50;
-
-/// How many words stand in for all that a rule derives, and for all the mates of a member.
+/// How many words stand in for all that a rule derives, and for all the siblings of a member.
 const PROBES: usize = 10;
 /// How many nonterminals of a member may vouch for it.
-const HOSTS: usize = 4;
+const TAKERS: usize = 4;
 
 /// A word with the places in which a known phrase stands.
 pub(super) struct Phrases<'w> {
@@ -80,21 +70,21 @@ impl GeneralLearner {
                 Ok((answers.iter().filter(|&&passes| passes).count(), answers.len()))
             };
             let token = rules.as_token(member);
-            // A keyword or a bracketed group recurs by accident, so its mates must vouch for it. A mark
-            // between names does too, as `a : b` does in `with a : b`, but one mate will do for it.
+            // A keyword or a bracketed group can recur by accident, so most of its siblings must pass
+            // too. So can a mark between names, as `a : b` in `with a : b`, but one sibling will do.
             let is_plain = token.is_some() || units[span.start] == Some(span.end);
             let is_distinctive = |&slot: &SlotId| {
                 rules.literal(slot).is_some_and(|l| l.is_keyword || l.separator.is_some())
             };
             let mut is_phrase = token.is_some_and(|token| rules.vocabulary.entry(token).is_value)
                 || (!is_plain && rules.slots_of(member).iter().any(is_distinctive));
-            for mut mates in if is_phrase { Vec::new() } else { mates(rules, member) } {
+            for mut siblings in if is_phrase { Vec::new() } else { siblings(rules, member) } {
                 match is_plain {
-                    true => mates.shuffle(&mut self.rng),
-                    false => mates.sort_by_key(Vec::len),
+                    true => siblings.shuffle(&mut self.rng),
+                    false => siblings.sort_by_key(Vec::len),
                 }
-                mates.truncate(PROBES);
-                let (passed, asked) = passing(mates)?;
+                siblings.truncate(PROBES);
+                let (passed, asked) = passing(siblings)?;
                 is_phrase = if is_plain {
                     passed >= asked.min(2) && 2 * passed >= asked
                 } else {
@@ -105,7 +95,7 @@ impl GeneralLearner {
                 }
             }
             if let Some(rule) = rules.as_rule(member).filter(|_| is_phrase) {
-                let root = Choice { slot: rules[rule].origin, member };
+                let root = SlotChoice { slot: rules[rule].origin, member };
                 let variant = |_| Derivation::random(rules, root, &mut self.rng).word(rules);
                 let (passed, asked) = passing((0..PROBES).map(variant).collect())?;
                 is_phrase = passed == asked && passing(vec![rules.kernel(member).into()])?.0 == 1;
@@ -120,15 +110,15 @@ impl GeneralLearner {
 }
 
 /// The kernels of the other members, in each of the smallest nonterminals that have `member`.
-fn mates(rules: &Rules, member: Member) -> Vec<Vec<Word>> {
-    let hosts = rules.groups(rules.hosts(member).filter(|&slot| rules[slot].is_open));
-    let others = hosts.keys().map(|set| {
-        let mates = set.ones().map(Member::new).filter(|&mate| mate != member);
-        Vec::from_iter(mates.map(|mate| rules.kernel(mate).to_vec()))
+fn siblings(rules: &SlotGrammar, member: Member) -> Vec<Vec<Word>> {
+    let takers = rules.groups(rules.slots_taking(member).filter(|&slot| rules[slot].is_open));
+    let others = takers.keys().map(|set| {
+        let siblings = set.ones().map(Member::new).filter(|&sibling| sibling != member);
+        Vec::from_iter(siblings.map(|sibling| rules.kernel(sibling).to_vec()))
     });
-    let mut others = Vec::from_iter(others.filter(|mates| !mates.is_empty()));
+    let mut others = Vec::from_iter(others.filter(|siblings| !siblings.is_empty()));
     others.sort_by_key(Vec::len);
-    others.truncate(HOSTS);
+    others.truncate(TAKERS);
     others
 }
 
@@ -151,7 +141,12 @@ impl Phrases<'_> {
     }
 
     /// The cheapest rule for `span`, which `origin` is to take if that slot exists already.
-    pub(super) fn segment(&self, rules: &Rules, span: Range<usize>, origin: Option<SlotId>) -> Cut {
+    pub(super) fn segment(
+        &self,
+        rules: &SlotGrammar,
+        span: Range<usize>,
+        origin: Option<SlotId>,
+    ) -> Segmentation {
         if let Some(separator) = self.lists.first_separator(&span) {
             let [(first, item), (second, rest)] =
                 [span.start..separator.start, separator.end..span.end]
@@ -164,7 +159,7 @@ impl Phrases<'_> {
         }
         let recurs = |member: Member| origin.is_some_and(|origin| rules[origin].takes(member));
         // For each end, the best cut whose last slot is a literal, an item of a list, or another phrase.
-        let mut best: Vec<[Option<Cut>; 3]> = vec![Default::default(); span.len() + 1];
+        let mut best: Vec<[Option<Segmentation>; 3]> = vec![Default::default(); span.len() + 1];
         best[0][0] = Some((0, Vec::new()));
         for start in span.clone() {
             for (last, cut) in best[start - span.start].clone().into_iter().enumerate() {
@@ -215,6 +210,7 @@ impl Phrases<'_> {
         let cuts = best.pop().into_iter().flatten().flatten();
         let (cost, mut parts) =
             cuts.min_by_key(|(cost, _)| *cost).expect("every token can have a slot of its own");
+        debug_assert!(parts.len() <= span.len() + span.len() / 2, "only empty brackets add a slot");
         // A separator after an item begins the rest of a list, though that is empty here.
         let separator = |at: usize| rules.vocabulary.entry(*self.word.get(at)?).separator;
         if let [Part::Open(_), Part::Literal(_)] = parts[..]
@@ -229,14 +225,14 @@ impl Phrases<'_> {
 
     /// The end of the indented block that the line break at `start` begins. A block is a phrase of
     /// its own, since many statements share it, and a single line can often replace it.
-    fn block_end(&self, rules: &Rules, start: usize) -> Option<usize> {
+    fn block_end(&self, rules: &SlotGrammar, start: usize) -> Option<usize> {
         let next = rules.vocabulary.entry(*self.word.get(start + 1)?);
         self.units[start + 1]
             .filter(|&end| next.bracket == Some(Bracket::INDENT) && end > start + 2)
     }
 
     /// What stands between brackets is one slot.
-    fn enclosed(&self, rules: &Rules, span: Range<usize>) -> (Cost, Part) {
+    fn enclosed(&self, rules: &SlotGrammar, span: Range<usize>) -> (Cost, Part) {
         let whole =
             self.starting_at.get(span.start).and_then(|all| all.iter().find(|p| p.end == span.end));
         match (&self.word[span.clone()], whole) {

@@ -1,18 +1,22 @@
 //! Cutting a positive counterexample down to the one thing that is new in it.
 //!
-//! This is delta debugging (Zeller and Hildebrandt, 2002) over spans that split no brackets. A
-//! word stays interesting while the oracle accepts it and the hypothesis does not. Parsing is free,
-//! so it comes before asking. A long word has too many spans to try, so only edits that leave
-//! familiar n-grams behind are tried on it.
+//! This is delta debugging (Zeller and Hildebrandt, 2002) over spans that split no brackets. A word
+//! stays interesting while the oracle accepts it and the hypothesis does not. Parsing is free, so
+//! it comes before asking. A long word has too many spans to try, so only edits that leave familiar
+//! n-grams behind are tried on it.
+//!
+//! cfg-core's [`Shrinker`](cfg_core::generate::Shrinker) cannot serve here. It edits text, by the
+//! tree of a whole parse. These words are of terminals and have no parse, and the edits come from
+//! the constituents that the chart finds in them all the same.
 
 use std::ops::Range;
 
 use cfg_core::Terminal;
 use indexmap::IndexSet;
 
-use super::holes::{Site, holes};
+use super::holes::{HoleSite, holes};
+use super::ids::Member;
 use super::learner::GeneralLearner;
-use super::rules::Member;
 use super::vocabulary::balanced_ends;
 use crate::error::Error;
 use crate::session::Session;
@@ -35,7 +39,7 @@ impl GeneralLearner {
         let mut length = usize::MAX;
         while std::mem::replace(&mut length, trail.len()) != trail.len() {
             for (order, longest) in PASSES {
-                self.unwrap(trail, session)?;
+                self.hoist(trail, session)?;
                 if trail.last().is_some_and(|word| word.len() <= longest) {
                     self.sweep(order, trail, session)?;
                 }
@@ -45,13 +49,13 @@ impl GeneralLearner {
     }
 
     /// Takes the new part out of the known rules around it, which no single deletion can do.
-    fn unwrap(&mut self, trail: &mut Vec<Word>, session: &mut Session) -> Result<(), Error> {
+    fn hoist(&mut self, trail: &mut Vec<Word>, session: &mut Session) -> Result<(), Error> {
         let Some(word) = trail.last() else { return Ok(()) };
         self.derives(word);
         let holes = holes(&self.rules, &self.chart.borrow(), word.len());
         let slots = holes.iter().filter_map(|hole| match hole.site {
-            Site::Slot(slot) => Some((slot, &hole.span)),
-            Site::Gap(..) => None,
+            HoleSite::Slot(slot) => Some((slot, &hole.span)),
+            HoleSite::Gap(..) => None,
         });
         let mut candidates = IndexSet::<Word>::from_iter(
             slots
@@ -133,8 +137,10 @@ impl GeneralLearner {
                         .inspect(|&fallback| add(&[fallback], 1));
                 }
                 for &rule in chart.derivers(start..end) {
-                    let mates = rules[rules[rule].origin].members().filter(|&m| m != Member::EMPTY);
-                    let shortest = mates.map(|mate| rules.kernel(mate)).min_by_key(|k| k.len());
+                    let siblings =
+                        rules[rules[rule].origin].members().filter(|&m| m != Member::EMPTY);
+                    let shortest =
+                        siblings.map(|sibling| rules.kernel(sibling)).min_by_key(|k| k.len());
                     shortest
                         .filter(|new| new.len() < old.len())
                         .inspect(|new| add(new, order.min(2)));
@@ -143,19 +149,19 @@ impl GeneralLearner {
                         add(kernel, order.min(2));
                     }
                 }
+                // The span as a whole sentence.
                 if old.len() < word.len()
                     && self.grams.allow(order, &[], 0..0, old)
                     && (order < 3 || old.len() > 1)
                 {
                     edits.push((0..word.len(), old.to_vec()));
                 }
-                let mut add = |new: &[Terminal], order: usize| {
-                    if self.grams.allow(order, word, start..end, new) {
-                        edits.push((start..end, new.to_vec()));
-                    }
-                };
+                // A bracketed group without its brackets.
                 if old.len() > 2 && units[start] == Some(end) {
-                    add(&old[1..old.len() - 1], order);
+                    let inside = &old[1..old.len() - 1];
+                    if self.grams.allow(order, word, start..end, inside) {
+                        edits.push((start..end, inside.to_vec()));
+                    }
                 }
             }
         }

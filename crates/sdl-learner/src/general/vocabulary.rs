@@ -9,7 +9,7 @@ use crate::word::Word;
 /// The terminals `0..len`, which are tokens or classes of characters.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Vocabulary {
-    pub(crate) entries: Vec<Entry>,
+    pub(crate) entries: Vec<TerminalInfo>,
     /// The terminals that most often stand for a whole phrase, likeliest first. A name is one.
     pub(crate) atoms: Vec<Terminal>,
     /// `<` and `>`, if they enclose the parameters of types. They are operators too.
@@ -18,20 +18,21 @@ pub(crate) struct Vocabulary {
 
 /// One terminal.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Entry {
+pub(crate) struct TerminalInfo {
     /// Whether it has many spellings, as names, numbers and strings have.
     pub(crate) is_value: bool,
     /// Whether it is a literal that is spelt like a name.
     pub(crate) is_keyword: bool,
     pub(crate) separator: Option<Separator>,
-    /// Whether it is its fallback, but spelt alike wherever it stands.
-    pub(crate) is_twin: bool,
+    /// Whether it is a *fixed name*: its fallback, but spelt alike wherever it stands. Other names
+    /// are each spelt differently, so this is how a word says that two names are the same.
+    pub(crate) is_fixed_name: bool,
     /// The terminal that it can also be read as, as a soft keyword can as a name.
     pub(crate) fallback: Option<Terminal>,
     pub(crate) bracket: Option<Bracket>,
 }
 
-impl Entry {
+impl TerminalInfo {
     pub(crate) fn ends_line(&self) -> bool {
         self.separator == Some(Separator::LineEnd) || self.bracket == Some(Bracket::DEDENT)
     }
@@ -91,7 +92,7 @@ impl Bracket {
 impl Vocabulary {
     /// Its atoms are the values of `seeds`, the most frequent first. Brackets that the seeds do not
     /// keep balanced are ordinary terminals.
-    pub(crate) fn new(entries: Vec<Entry>, seeds: &[Word]) -> Self {
+    pub(crate) fn new(entries: Vec<TerminalInfo>, seeds: &[Word]) -> Self {
         let mut vocabulary = Self { entries, atoms: Vec::new(), angles: None };
         let mut counts = vec![0_usize; vocabulary.entries.len()];
         let mut unpaired = counts.clone();
@@ -114,7 +115,7 @@ impl Vocabulary {
         0..self.entries.len() as Terminal
     }
 
-    pub(crate) fn entry(&self, terminal: Terminal) -> &Entry {
+    pub(crate) fn entry(&self, terminal: Terminal) -> &TerminalInfo {
         &self.entries[terminal as usize]
     }
 

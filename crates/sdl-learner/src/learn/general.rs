@@ -7,7 +7,7 @@ use cfg_core::{Grammar, Terminal};
 use super::candidate::Candidate;
 use crate::ending::{Ending, unless_stopped};
 use crate::error::Error;
-use crate::general::{Conditions, GeneralLearner, Search, Vocabulary, find_declarations};
+use crate::general::{Conditions, GeneralLearner, SearchScope, Vocabulary, find_declarations};
 use crate::session::{Budgeted, Session};
 use crate::verdict::Verdict;
 use crate::word::Word;
@@ -34,7 +34,7 @@ impl Findings {
         vocabulary: Vocabulary,
         mut seeds: Vec<Word>,
         spelling: &Spelling,
-        search: Search,
+        search: SearchScope,
         random_seed: u64,
         session: &mut Session,
     ) -> Result<Self, Error> {
@@ -62,7 +62,7 @@ impl Findings {
                 left,
             )?;
             let mut conditions = learner.name_conditions(&declarations);
-            unless_stopped(learner.confine(&mut conditions, session))?;
+            unless_stopped(learner.find_confinements(&mut conditions, session))?;
             unless_stopped(learner.find_keys(&mut conditions, session))?;
             Ok::<_, Error>((ending, conditions))
         })?;

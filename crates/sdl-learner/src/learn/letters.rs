@@ -12,7 +12,7 @@ use super::candidate::{Candidate, Job};
 use super::general::{Findings, Spelling};
 use crate::context::Context;
 use crate::error::Error;
-use crate::general::{Entry, Search, Vocabulary};
+use crate::general::{SearchScope, TerminalInfo, Vocabulary};
 use crate::session::Session;
 use crate::word::Word;
 
@@ -48,11 +48,17 @@ pub(super) fn learn(
         .ask_all(&Vec::from_iter(words.iter().filter_map(|word| spelling(word))))?
         .into_iter();
     words.retain(|_| passes.next() == Some(true));
-    let entries = classes.iter().map(|class| Entry::of_letters(class, &job.terminals));
+    let entries = classes.iter().map(|class| TerminalInfo::of_letters(class, &job.terminals));
     let mut vocabulary = Vocabulary::new(entries.collect(), &words);
     vocabulary.atoms.truncate(1);
-    let findings =
-        Findings::learn(vocabulary, words, &spelling, Search::Thorough, job.random_seed, session)?;
+    let findings = Findings::learn(
+        vocabulary,
+        words,
+        &spelling,
+        SearchScope::Thorough,
+        job.random_seed,
+        session,
+    )?;
     let raw = findings.learner.to_grammar(Terminals::default(), &classes, &findings.conditions);
     Ok(findings.into_candidate(raw))
 }

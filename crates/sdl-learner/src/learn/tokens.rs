@@ -9,7 +9,7 @@ use super::excerpts;
 use super::general::{Findings, Spelling};
 use crate::ending::{Ending, unless_stopped};
 use crate::error::Error;
-use crate::general::Search;
+use crate::general::SearchScope;
 use crate::lexer::Survey;
 use crate::session::{Budgeted, Session};
 
@@ -23,18 +23,19 @@ pub(super) fn learn(
     session: &mut Session,
 ) -> Result<Option<Candidate>, Error> {
     if job.seeds.iter().all(|seed| excerpts.contains(seed)) {
-        return learn_once(survey, &excerpts, Search::Thorough, job, session);
+        return learn_once(survey, &excerpts, SearchScope::Thorough, job, session);
     }
     let half = session.queries_left() / 2;
-    let first = session
-        .within(half, |session| learn_once(survey, &excerpts, Search::SeedsOnly, job, session))?;
+    let first = session.within(half, |session| {
+        learn_once(survey, &excerpts, SearchScope::SeedsOnly, job, session)
+    })?;
     let Some(first) = first.flatten() else { return Ok(None) };
     let mut learn_again = || {
         excerpts.extend(excerpts::around_errors(&first.raw, job.seeds, session)?);
         excerpts.sort_by_key(String::len);
         excerpts.dedup();
         Survey::of(&excerpts, session)?.map_or(Ok(None), |survey| {
-            learn_once(survey, &excerpts, Search::Thorough, job, session)
+            learn_once(survey, &excerpts, SearchScope::Thorough, job, session)
         })
     };
     let second = unless_stopped(learn_again())?.flatten();
@@ -48,7 +49,7 @@ pub(super) fn learn(
 fn learn_once(
     survey: Survey,
     texts: &[String],
-    search: Search,
+    search: SearchScope,
     job: &Job,
     session: &mut Session,
 ) -> Result<Option<Candidate>, Error> {

@@ -7,7 +7,7 @@ use indexmap::IndexSet;
 use super::ask::{count_passing, culprits, passes};
 use super::seed::{Place, edited, is_word_letter};
 use crate::error::Error;
-use crate::general::{Bracket, Entry, Separator};
+use crate::general::{Bracket, Separator, TerminalInfo};
 use crate::session::Session;
 use crate::word::{Word, word_of};
 
@@ -66,32 +66,32 @@ impl Given {
         Ok(Self { terminals: lexer.into(), classes, examples, before_tags })
     }
 
-    pub(crate) fn entries(&self) -> Vec<Entry> {
+    pub(crate) fn entries(&self) -> Vec<TerminalInfo> {
         let Some(lexer) = self.terminals.lexer() else {
             return self
                 .classes
                 .iter()
-                .map(|class| Entry::of_letters(class, &self.terminals))
+                .map(|class| TerminalInfo::of_letters(class, &self.terminals))
                 .collect();
         };
         let entry = |terminal: Terminal| {
             let (kind, text) = (lexer.kind(lexer.base(terminal)), lexer.name(terminal));
-            let entry = Entry {
+            let entry = TerminalInfo {
                 fallback: lexer.other_readings(terminal).first().copied(),
-                ..Entry::default()
+                ..TerminalInfo::default()
             };
             match kind {
-                TokenKind::Newline => Entry { separator: Some(Separator::LineEnd), ..entry },
-                TokenKind::Indent => Entry { bracket: Some(Bracket::INDENT), ..entry },
-                TokenKind::Dedent => Entry { bracket: Some(Bracket::DEDENT), ..entry },
+                TokenKind::Newline => TerminalInfo { separator: Some(Separator::LineEnd), ..entry },
+                TokenKind::Indent => TerminalInfo { bracket: Some(Bracket::INDENT), ..entry },
+                TokenKind::Dedent => TerminalInfo { bracket: Some(Bracket::DEDENT), ..entry },
                 TokenKind::End => entry,
-                _ if kind.is_literal() => Entry {
+                _ if kind.is_literal() => TerminalInfo {
                     is_keyword: text.contains(char::is_alphabetic),
                     separator: Separator::of(text),
                     bracket: Bracket::of(text),
                     ..entry
                 },
-                _ => Entry { is_value: true, ..entry },
+                _ => TerminalInfo { is_value: true, ..entry },
             }
         };
         lexer.terminals().map(entry).collect()

@@ -9,7 +9,7 @@ use super::pattern::Class;
 use super::seed::{Occurrence, Seed, column};
 use super::semicolons::Block;
 use super::spacing::{CONTINUATIONS, Spacing};
-use crate::general::{Bracket, Entry, Separator, Vocabulary};
+use crate::general::{Bracket, Separator, TerminalInfo, Vocabulary};
 use crate::word::Word;
 
 /// How many kinds of value the general learner tries in place of a phrase.
@@ -308,7 +308,7 @@ impl Lexicon {
                 _ => None,
             };
             let plain = self.plain(token.form.clone()).filter(|_| token.is_immediate);
-            Entry {
+            TerminalInfo {
                 is_value: matches!(token.form, Form::Value(_)),
                 is_keyword: matches!(&token.form, Form::Literal(text) if text.contains(char::is_alphabetic)),
                 separator: match &token.form {
@@ -316,7 +316,7 @@ impl Lexicon {
                     Form::Newline => Some(Separator::LineEnd),
                     _ => None,
                 },
-                is_twin: matches!(token.form, Form::Twin(_)),
+                is_fixed_name: matches!(token.form, Form::Twin(_)),
                 fallback: fallback.or(plain),
                 bracket: self.bracket(terminal),
             }

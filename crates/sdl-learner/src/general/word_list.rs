@@ -1,4 +1,8 @@
-//! A list of words as an equivalence oracle.
+//! A list of words as an equivalence oracle, for counterexamples of one sign.
+//!
+//! Unlike a tester's suite, the list is asked to its end, and the caller learns how many words
+//! disagreed. Random sentences are asked before they are parsed, since the rules derive them and
+//! nearly all pass.
 
 use std::collections::VecDeque;
 
@@ -11,8 +15,8 @@ use crate::word::Word;
 /// The most words that are asked at once. Those after a counterexample may be wasted.
 const BATCH: usize = 64;
 
-/// An equivalence oracle that tries a list of words, for counterexamples of one sign.
-pub(super) struct Suite {
+/// The words that are still to be asked, and those that were asked and may be counterexamples.
+pub(super) struct WordList {
     phase: &'static str,
     words: std::vec::IntoIter<Word>,
     is_positive: bool,
@@ -20,7 +24,7 @@ pub(super) struct Suite {
     pub(super) disagreements: usize,
 }
 
-impl Suite {
+impl WordList {
     pub(super) fn new(phase: &'static str, words: Vec<Word>, is_positive: bool) -> Self {
         Self {
             phase,
@@ -32,7 +36,7 @@ impl Suite {
     }
 }
 
-impl Equivalence for Suite {
+impl Equivalence for WordList {
     fn check(
         &mut self,
         hypothesis: &dyn Hypothesis,
