@@ -20,7 +20,7 @@ use super::estimates::{Measured, errors, measure};
 use super::{excerpts, letters, tokens};
 use crate::ending::{Ending, unless_stopped};
 use crate::error::Error;
-use crate::lexer::{Survey, may_have_comment};
+use crate::lexer::{TokenSurvey, may_have_comment};
 use crate::session::{Budgeted, Session};
 use crate::simple::{self, Effort, Task};
 
@@ -78,7 +78,7 @@ struct Turns<'j> {
 #[derive(Clone)]
 struct SurveyedSeeds {
     excerpts: Vec<String>,
-    tokens: Option<Survey>,
+    tokens: Option<TokenSurvey>,
 }
 
 impl Turns<'_> {
@@ -87,14 +87,14 @@ impl Turns<'_> {
             Some(surveyed) => surveyed,
             None => {
                 let excerpts = excerpts::select(self.job.seeds, session)?;
-                SurveyedSeeds { tokens: Survey::of(&excerpts, session)?, excerpts }
+                SurveyedSeeds { tokens: TokenSurvey::of(&excerpts, session)?, excerpts }
             }
         };
         Ok(self.surveyed.insert(surveyed))
     }
 
     /// The survey of the tokens, unless the language has none or the run must stop.
-    fn tokens(&mut self, session: &mut Session) -> Result<Option<&Survey>, Error> {
+    fn tokens(&mut self, session: &mut Session) -> Result<Option<&TokenSurvey>, Error> {
         Ok(unless_stopped(self.survey(session))?.and_then(|surveyed| surveyed.tokens.as_ref()))
     }
 
@@ -103,7 +103,7 @@ impl Turns<'_> {
         let seeds = self.job.seeds;
         // The simple learner would have to learn a comment again between each two tokens.
         let may_be_large = is_ample(seeds) || seeds.iter().any(|seed| may_have_comment(seed));
-        Ok(may_be_large && self.tokens(session)?.is_some_and(Survey::is_large))
+        Ok(may_be_large && self.tokens(session)?.is_some_and(TokenSurvey::is_large))
     }
 
     /// The result of the first turn, and whether it makes the others needless.

@@ -11,7 +11,7 @@ use crate::caveat::Caveat;
 use crate::ending::Ending;
 use crate::error::Error;
 use crate::general::{GeneralLearner, Vocabulary};
-use crate::lexer::Given;
+use crate::lexer::GivenTerminals;
 use crate::session::{Budgeted, Session};
 use crate::verdict::{Counterexample, Verdict};
 
@@ -100,7 +100,7 @@ fn repair(
     old.sort_by_key(String::len);
     old.truncate(CONTEXT_SEEDS);
     let new = Vec::from_iter(needed.iter().map(|fault| fault.input.clone()));
-    let given = Rc::new(Given::new(&parser, &old, &new, session)?);
+    let given = Rc::new(GivenTerminals::new(&parser, &old, &new, session)?);
 
     let seeds = Vec::from_iter(new.iter().chain(&old).filter_map(|text| given.read(text, &parser)));
     let counterexamples = Vec::from_iter(needed.iter().chain(others).filter_map(|fault| {

@@ -10,14 +10,14 @@ use super::general::{Findings, Spelling};
 use crate::ending::{Ending, unless_stopped};
 use crate::error::Error;
 use crate::general::SearchScope;
-use crate::lexer::Survey;
+use crate::lexer::TokenSurvey;
 use crate::session::{Budgeted, Session};
 
 /// Learns from `excerpts` of the seeds, of which `survey` was made. If they leave something out,
 /// a quick first grammar shows where in the whole seeds to cut more. It is `None` if no seed
 /// passes as tokens, or the budget is too small for a lexer.
 pub(super) fn learn(
-    survey: Survey,
+    survey: TokenSurvey,
     mut excerpts: Vec<String>,
     job: &Job,
     session: &mut Session,
@@ -34,7 +34,7 @@ pub(super) fn learn(
         excerpts.extend(excerpts::around_errors(&first.raw, job.seeds, session)?);
         excerpts.sort_by_key(String::len);
         excerpts.dedup();
-        Survey::of(&excerpts, session)?.map_or(Ok(None), |survey| {
+        TokenSurvey::of(&excerpts, session)?.map_or(Ok(None), |survey| {
             learn_once(survey, &excerpts, SearchScope::Thorough, job, session)
         })
     };
@@ -47,7 +47,7 @@ pub(super) fn learn(
 }
 
 fn learn_once(
-    survey: Survey,
+    survey: TokenSurvey,
     texts: &[String],
     search: SearchScope,
     job: &Job,

@@ -46,7 +46,7 @@ pub(super) fn answered<T>(
 }
 
 /// Those of `items` whose `text` passes with nothing in its gap, and fails with a space there.
-pub(super) fn glued<T>(
+pub(super) fn without_space<T>(
     items: impl IntoIterator<Item = T>,
     text: impl Fn(&T, &str) -> String,
     session: &mut Session,
@@ -58,7 +58,7 @@ pub(super) fn glued<T>(
 /// Those of `items` that fail alone, in order, where `text` tries any number of them at once.
 ///
 /// This is adaptive group testing: `d` failures among `n` cost about `2 d log(n / d)` queries.
-pub(super) fn culprits<T: Clone>(
+pub(super) fn failing_items<T: Clone>(
     items: &[T],
     text: impl Fn(&[T]) -> String,
     session: &mut Session,

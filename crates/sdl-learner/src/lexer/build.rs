@@ -5,25 +5,9 @@ use cfg_core::{RangeSet, Terminal};
 use indexmap::IndexMap;
 
 use super::lexicon::{ClassId, Form, Lexicon, Token};
-use super::pattern::{Pattern, choice, class, literal};
+use super::pattern::{Pattern, Stem, choice, class, literal};
 use super::semicolons::Block;
 use crate::general::Bracket;
-
-/// Where two classes match the same text, the one whose stem is earlier here is meant.
-const PRECEDENCE: [&str; 12] = [
-    "INTEGER",
-    "NUMBER",
-    "STRING",
-    "PATTERN",
-    "SECTION",
-    "UPPER_NAME",
-    "NAME",
-    "TEXT",
-    "ITEM",
-    "CONTINUATION",
-    "VERBATIM",
-    "LABEL",
-];
 
 impl Lexicon {
     /// Whether a lexer must ask the parser which tokens can come, if those in `groups` are used.
@@ -50,16 +34,16 @@ impl Lexicon {
         let mut sorts: IndexMap<_, Vec<ClassId>> = IndexMap::new();
         for (index, group) in groups.iter().enumerate() {
             for &terminal in group {
-                if let Form::Value(class) | Form::Twin(class) = self.token(terminal).form
+                if let Form::Value(class) | Form::FixedName(class) = self.token(terminal).form
                     && sorts.values().all(|classes| !classes.contains(&class))
                 {
                     let stem = self.class(class).stem;
-                    let is_shared = stem.ends_with("NAME") || self.token(terminal).is_immediate;
+                    let is_shared = stem.is_name() || self.token(terminal).is_immediate;
                     sorts
                         .entry((
                             index,
                             is_shared.then_some(class),
-                            stem.replace("INTEGER", "NUMBER"),
+                            if stem == Stem::Integer { Stem::Number } else { stem },
                         ))
                         .or_default()
                         .push(class);
@@ -67,22 +51,16 @@ impl Lexicon {
             }
         }
         let mut sorts = Vec::from_iter(sorts.into_values());
-        for &(follower, leader) in &self.followers {
+        for &(merged, leader) in &self.merged_classes {
             let sort = sorts.iter_mut().find(|classes| classes.contains(&leader));
-            sort.into_iter().for_each(|classes| classes.push(follower));
+            sort.into_iter().for_each(|classes| classes.push(merged));
         }
         // The first rule that matches a keyword is the one that it is kept from.
         let is_free = |class: ClassId| {
             self.tokens.contains(&Token::plain(Form::Value(class)))
-                || self.followers.iter().any(|&(follower, _)| follower == class)
+                || self.merged_classes.iter().any(|&(merged, _)| merged == class)
         };
-        let rank = |class: ClassId| {
-            (
-                !is_free(class),
-                PRECEDENCE.iter().position(|&stem| stem == self.class(class).stem),
-                class,
-            )
-        };
+        let rank = |class: ClassId| (!is_free(class), self.class(class).stem, class);
         sorts.iter_mut().for_each(|classes| classes.sort_by_key(|&class| rank(class)));
         sorts.sort_by_key(|classes| rank(classes[0]));
 
@@ -90,7 +68,7 @@ impl Lexicon {
         let mut of_class = IndexMap::new();
         for classes in sorts {
             let stem = self.class(classes[classes.len() - 1]).stem;
-            let name = fresh(if is_free(classes[0]) { stem } else { "SUFFIX" }, &mut names);
+            let name = fresh(if is_free(classes[0]) { stem.name() } else { "SUFFIX" }, &mut names);
             let terminal = builder.declare(&name);
             self.add_rules(&classes, &name, Action::Emit(terminal), &mut builder, &mut names);
             of_class.extend(classes.into_iter().map(|class| (class, terminal)));
@@ -110,16 +88,14 @@ impl Lexicon {
         // A word that no name can be needs no reserving.
         let reserved = self.reserved.iter().filter(|&&terminal| {
             let Form::Literal(word) = &self.token(terminal).form else { return false };
-            self.classes.iter().any(|class| {
-                class.stem.ends_with("NAME") && class.pattern.missed([word.as_str()]).is_empty()
-            })
+            self.classes.iter().any(|class| class.stem.is_name() && class.pattern.matches(word))
         });
         for &terminal in groups.iter().flatten().chain(reserved) {
             let token = self.token(terminal);
             let plain = match &token.form {
                 Form::Literal(text) if self.is_soft(token) => builder.soft_keyword(text),
                 Form::Literal(text) => builder.literal(text),
-                Form::Value(class) | Form::Twin(class) => of_class[class],
+                Form::Value(class) | Form::FixedName(class) => of_class[class],
                 Form::Newline | Form::Indent | Form::Dedent => continue,
             };
             terminals[terminal as usize] =
@@ -174,9 +150,9 @@ impl Lexicon {
         let mut by_pattern: Vec<(&Pattern, Vec<&str>)> = Vec::new();
         for class in classes.iter().map(|&class| self.class(class)) {
             let integers = ["0", "9", "10"];
-            let is_covered = class.stem == "INTEGER"
+            let is_covered = class.stem == Stem::Integer
                 && classes.iter().any(|&other| {
-                    self.class(other).stem == "NUMBER"
+                    self.class(other).stem == Stem::Number
                         && self.class(other).pattern.missed(integers).is_empty()
                 });
             match by_pattern.iter_mut().find(|(pattern, _)| **pattern == class.pattern) {

@@ -4,7 +4,7 @@ use cfg_core::lexer::{Lexer, Spacing, Token, TokenKind};
 use cfg_core::{Condition, Grammar, Parser, Partition, RangeSet, Terminal, Terminals};
 use indexmap::IndexSet;
 
-use super::ask::{count_passing, culprits, passes};
+use super::ask::{count_passing, failing_items, passes};
 use super::seed::{Place, edited, is_word_letter};
 use crate::error::Error;
 use crate::general::{Bracket, Separator, TerminalInfo};
@@ -16,7 +16,8 @@ const EXAMPLES: usize = 16;
 /// In how many places of names a new keyword is tried, to see whether it is reserved.
 const PLACES: usize = 4;
 
-pub(crate) struct Given {
+/// The terminals of a given grammar, and how words of them are read and spelt.
+pub(crate) struct GivenTerminals {
     pub(crate) terminals: Terminals,
     /// For each of the learner's terminals, those of the grammar: one token, or a block of letters.
     pub(crate) classes: Vec<RangeSet>,
@@ -26,7 +27,7 @@ pub(crate) struct Given {
     before_tags: Vec<Terminal>,
 }
 
-impl Given {
+impl GivenTerminals {
     /// The terminals that are needed for `grammar` and for the valid texts `new`, which it rejects.
     /// It accepts the texts `old`.
     pub(crate) fn new(
@@ -169,8 +170,8 @@ fn with_marks(mut lexer: Lexer, text: &str, session: &mut Session) -> Result<Lex
     let spaced = |some: &[&[Token]]| {
         edited(text, some.iter().map(|pair| (pair[0].span.end..pair[0].span.end, " ")))
     };
-    let glued = culprits(&touching, spaced, session)?;
-    for run in glued.chunk_by(|a, b| a[1] == b[0]) {
+    let immediate = failing_items(&touching, spaced, session)?;
+    for run in immediate.chunk_by(|a, b| a[1] == b[0]) {
         lexer = with_literal(
             &lexer,
             &text[run[0][0].span.start..run[run.len() - 1][1].span.end],
@@ -203,11 +204,11 @@ fn with_keywords(
     for word in
         IndexSet::<&str>::from_iter(tokens.iter().filter(is_word).map(|t| &text[t.span.clone()]))
     {
-        let twins = tokens.iter().filter(|token| text[token.span.clone()] == *word);
-        let Some(class) = twins.clone().next().map(|token| token.terminal) else { continue };
+        let repeats = tokens.iter().filter(|token| text[token.span.clone()] == *word);
+        let Some(class) = repeats.clone().next().map(|token| token.terminal) else { continue };
         let other =
             lexer.printer().plain(class).filter(|other| other != word).unwrap_or(word.repeat(2));
-        if !passes(edited(text, twins.map(|token| (token.span.clone(), &other))), session)? {
+        if !passes(edited(text, repeats.map(|token| (token.span.clone(), &other))), session)? {
             let places = places.get(class as usize).into_iter().flatten();
             keywords
                 .push((word, count_passing(places.map(|place| place.around(word)), session)? > 0));

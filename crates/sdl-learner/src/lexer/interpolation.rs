@@ -18,24 +18,24 @@ pub(super) const DELIMITERS: [Delimiters; 4] = [
 ];
 
 /// A form, and its example.
-type Form = (&'static str, &'static str);
+type Syntax = (&'static str, &'static str);
 
 const OPERAND: &str = "[A-Z_a-z] [0-9A-Z_a-z]*";
-const SHORT_SUFFIXES: [Form; 4] = [
+const SHORT_SUFFIXES: [Syntax; 4] = [
     ("\".\" OPERAND", "za.zb"),
     ("\"(\" OPERAND? \")\"", "za(zb)()"),
     ("\"[\" OPERAND \"]\"", "za[zb]"),
     ("\"[\" [0-9] \"]\"", "za[0]"),
 ];
-const CONVERSIONS: Form = ("( \"!\" [ars] )? ( \":\" [#.0-9<>a-z]+ )?", "za!r:#.2>f");
+const CONVERSIONS: Syntax = ("( \"!\" [ars] )? ( \":\" [#.0-9<>a-z]+ )?", "za!r:#.2>f");
 
-const SUFFIXES: [Form; 4] = [
+const SUFFIXES: [Syntax; 4] = [
     ("'.' OPERAND", "za.zb"),
     ("'?.' OPERAND", "za?.zb"),
     ("'(' ( CODE ( ',' CODE )* )? ')'", "za(zb, zc)()"),
     ("'[' CODE ']'", "za[zb]"),
 ];
-const ATOMS: [Form; 5] = [
+const ATOMS: [Syntax; 5] = [
     ("( '0' | [1-9] [0-9]* ) ( '.' [0-9]+ )?", "10.5"),
     ("#x27 ( [#x20-#x26#x28-#x5B#x5D-#x7E] | #x5C [nt] )* #x27", "' z,\\n'"),
     ("#x22 ( [#x20#x21#x25-#x5B#x5D-#x7A] | #x5C [nt] )* #x22", "\" z,\\n\""),
@@ -43,7 +43,7 @@ const ATOMS: [Form; 5] = [
     ("[!-] OPERAND", "!za + -zb"),
 ];
 const OPERATORS: &str = "+ - * / % == != === !== < > <= >= && || and or";
-const CONDITIONAL: Form = ("( '? ' CODE ': ' CODE )?", "za ? zb : zc");
+const CONDITIONAL: Syntax = ("( '? ' CODE ': ' CODE )?", "za ? zb : zc");
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Delimiters {
@@ -129,7 +129,7 @@ fn holds_code(inside: &Place, session: &mut Session) -> Result<bool, Error> {
 }
 
 /// Those of `forms` whose examples pass.
-fn taken(forms: &[Form], inside: &Place, session: &mut Session) -> Result<Vec<String>, Error> {
+fn taken(forms: &[Syntax], inside: &Place, session: &mut Session) -> Result<Vec<String>, Error> {
     let passing = answered(true, forms, |(_, example)| inside.around(example), session)?;
     Ok(passing.into_iter().map(|&(form, _)| form.to_owned()).collect())
 }

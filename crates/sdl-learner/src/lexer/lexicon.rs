@@ -1,11 +1,12 @@
 //! The tokens of a language, and the seeds as words of them.
 
 use cfg_core::Terminal;
+use index_vec::{IndexVec, define_index_type};
 use indexmap::IndexSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::outline::Order;
-use super::pattern::Class;
+use super::outline::TokenOrder;
+use super::pattern::{Stem, TokenClass};
 use super::seed::{Occurrence, Seed, column};
 use super::semicolons::Block;
 use super::spacing::{CONTINUATIONS, Spacing};
@@ -15,15 +16,18 @@ use crate::word::Word;
 /// How many kinds of value the general learner tries in place of a phrase.
 const ATOMS: usize = 2;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) struct ClassId(usize);
+define_index_type! {
+    /// A class of tokens, numbered in the order in which they were added.
+    pub(super) struct ClassId = u32;
+}
 
+/// How a token is spelt.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Form {
     Literal(String),
     Value(ClassId),
     /// A value that is spelt alike wherever it stands.
-    Twin(ClassId),
+    FixedName(ClassId),
     Newline,
     Indent,
     Dedent,
@@ -35,6 +39,7 @@ impl Form {
     }
 }
 
+/// A terminal of the general learner. An immediate one can have no space before it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Token {
     pub(super) form: Form,
@@ -70,16 +75,16 @@ pub(crate) struct Lexicon {
     /// The class that each soft keyword can also be read in.
     pub(super) soft: FxHashMap<Terminal, ClassId>,
     pub(super) reserved: Vec<Terminal>,
-    pub(super) classes: Vec<Class>,
+    pub(super) classes: IndexVec<ClassId, TokenClass>,
     /// Classes that have no terminal, each with the class that stands for it.
-    pub(super) followers: Vec<(ClassId, ClassId)>,
+    pub(super) merged_classes: Vec<(ClassId, ClassId)>,
     /// The pairs of an immediate token and one that it was seen to follow.
     pub(super) attachments: FxHashSet<(Terminal, Terminal)>,
     pub(super) text: Option<FreeText>,
     /// Where a last semicolon may be left out of a text, and so not out of a word.
     pub(super) blocks: Vec<Block>,
     /// For an outline.
-    pub(super) order: Option<Order>,
+    pub(super) order: Option<TokenOrder>,
 }
 
 impl Lexicon {
@@ -95,7 +100,7 @@ impl Lexicon {
             classes,
             has_long_words: false,
             shebang: None,
-            followers: Vec::new(),
+            merged_classes: Vec::new(),
             attachments,
             text: None,
             blocks: Vec::new(),
@@ -103,12 +108,12 @@ impl Lexicon {
         }
     }
 
-    pub(super) fn class(&self, class: ClassId) -> &Class {
-        &self.classes[class.0]
+    pub(super) fn class(&self, class: ClassId) -> &TokenClass {
+        &self.classes[class]
     }
 
     pub(super) fn example(&self, class: ClassId, number: usize) -> &str {
-        // The last example is kept for twins.
+        // The last example is kept for the fixed name.
         let examples = &self.class(class).examples;
         &examples[number % (examples.len() - 1).max(1)]
     }
@@ -121,23 +126,20 @@ impl Lexicon {
         self.text.is_some() || self.order.is_some()
     }
 
-    pub(super) fn add_class(&mut self, new: Class) -> ClassId {
-        let is_same = |old: &Class| {
+    pub(super) fn add_class(&mut self, new: TokenClass) -> ClassId {
+        let is_same = |old: &TokenClass| {
             (old.stem, &old.prefix, &old.pattern) == (new.stem, &new.prefix, &new.pattern)
         };
-        ClassId(self.classes.iter().position(is_same).unwrap_or_else(|| {
-            self.classes.push(new);
-            self.classes.len() - 1
-        }))
+        self.classes.position(is_same).unwrap_or_else(|| self.classes.push(new))
     }
 
     pub(super) fn intern(&mut self, token: Token) -> Terminal {
-        // Any name can be tried as a twin, to see whether names may repeat.
-        if let Form::Twin(class) | Form::Value(class) = token.form
-            && self.class(class).stem.ends_with("NAME")
+        // Each class of names has a fixed name too, to see whether names may repeat.
+        if let Form::FixedName(class) | Form::Value(class) = token.form
+            && self.class(class).stem.is_name()
         {
             self.tokens.insert(Token { form: Form::Value(class), ..token });
-            self.tokens.insert(Token { form: Form::Twin(class), ..token });
+            self.tokens.insert(Token { form: Form::FixedName(class), ..token });
         }
         self.tokens.insert_full(token).0 as Terminal
     }
@@ -195,7 +197,7 @@ impl Lexicon {
         for (at, form) in seed.occurrences().zip(forms) {
             let terminal =
                 self.intern(Token { form: form.clone(), is_immediate: at.lexeme().is_immediate });
-            let previous = word.last().map(|&previous| self.untwinned(previous));
+            let previous = word.last().map(|&previous| self.unfixed(previous));
             if let Some(text) = &mut self.text {
                 if terminal == text.terminal {
                     text.after.extend(previous);
@@ -208,7 +210,7 @@ impl Lexicon {
                 }
             }
             if at.lexeme().is_immediate {
-                self.attachments.extend(previous.zip(Some(self.untwinned(terminal))));
+                self.attachments.extend(previous.zip(Some(self.unfixed(terminal))));
             }
             if let Some(column) = self.line_start(at).filter(|_| depth == 0 && !word.is_empty()) {
                 word.push(self.intern(Token::plain(Form::Newline)));
@@ -284,9 +286,11 @@ impl Lexicon {
         }
     }
 
-    /// The ordinary value, if `terminal` is a twin.
-    pub(super) fn untwinned(&self, terminal: Terminal) -> Terminal {
-        terminal - Terminal::from(matches!(self.token(terminal).form, Form::Twin(_)))
+    /// The ordinary value, if `terminal` is a fixed name.
+    pub(super) fn unfixed(&self, terminal: Terminal) -> Terminal {
+        let Form::FixedName(class) = self.token(terminal).form else { return terminal };
+        debug_assert_eq!(self.token(terminal - 1).form, Form::Value(class), "`intern` adds both");
+        terminal - 1
     }
 
     /// What the general learner needs to know of the tokens, given the words of the `seeds`.
@@ -296,14 +300,13 @@ impl Lexicon {
             let in_class = |class: ClassId| self.plain(Form::Value(class));
             let fallback = match &token.form {
                 Form::Literal(_) => self.soft.get(&terminal).copied().and_then(in_class),
-                Form::Twin(_) => Some(self.untwinned(terminal)),
+                Form::FixedName(_) => Some(self.unfixed(terminal)),
                 // A number that is spelt like a name would seem to pass wherever names do.
-                Form::Value(class) if self.class(*class).stem == "NUMBER" => {
-                    let matches = |name: &Class| {
-                        name.stem == "NAME"
-                            && name.pattern.missed([self.example(*class, 0)]).is_empty()
+                Form::Value(class) if self.class(*class).stem == Stem::Number => {
+                    let matches = |name: &TokenClass| {
+                        name.stem == Stem::Name && name.pattern.matches(self.example(*class, 0))
                     };
-                    self.classes.iter().position(matches).map(ClassId).and_then(in_class)
+                    self.classes.position(matches).and_then(in_class)
                 }
                 _ => None,
             };
@@ -316,7 +319,7 @@ impl Lexicon {
                     Form::Newline => Some(Separator::LineEnd),
                     _ => None,
                 },
-                is_fixed_name: matches!(token.form, Form::Twin(_)),
+                is_fixed_name: matches!(token.form, Form::FixedName(_)),
                 fallback: fallback.or(plain),
                 bracket: self.bracket(terminal),
             }

@@ -1,12 +1,15 @@
 //! Learning how names are spelt: which letters begin one, go on in one, and end one.
+//!
+//! Each ASCII mark is tried at the start, in the middle and at the end of a made-up name, in
+//! several places of names. `j`, `J` and `7` stand for their series.
 
 use std::ops::RangeInclusive;
 
 use cfg_core::RangeSet;
 
-use super::ask::{all_pass, answered, count_passing, culprits, each_passes};
-use super::pattern::{Class, Pattern, class, letters_of, literal, set_of};
-use super::seed::{Kind, Occurrence, Place, Seed, distinct_by, is_word_letter, occurrences};
+use super::ask::{all_pass, answered, count_passing, each_passes, failing_items};
+use super::pattern::{Pattern, Stem, TokenClass, ascii_marks, class, letters_of, set_of};
+use super::seed::{LexemeKind, Occurrence, Place, Seed, distinct_by, is_word_letter, occurrences};
 use crate::error::Error;
 use crate::session::Session;
 
@@ -16,6 +19,8 @@ const CANDIDATE_PLACES: usize = 40;
 
 /// Up to which length a bound on names is looked for.
 const LENGTHS: usize = 10;
+/// The number of the name that ends in `j`, a letter that is seldom special.
+pub(super) const PLAIN_NAME: usize = 9;
 
 /// Letters of the common scripts, without gaps that would make a generated name invalid.
 const SCRIPTS: [RangeInclusive<char>; 10] = [
@@ -80,6 +85,11 @@ impl Style {
         name
     }
 
+    /// The name that is tried where any one will do: `zj`, or `j`.
+    pub(super) fn plain_name(self) -> String {
+        self.name(PLAIN_NAME)
+    }
+
     pub(super) fn is_single_letter(self) -> bool {
         matches!(self, Self::LowerLetter | Self::UpperLetter)
     }
@@ -100,7 +110,8 @@ impl Styles {
         for style in Style::ALL {
             if styles.iter().all(|known| known.is_upper() != style.is_upper()) {
                 let asked = places.len();
-                places = answered(false, places, |place| place.around(style.name(9)), session)?;
+                places =
+                    answered(false, places, |place| place.around(style.plain_name()), session)?;
                 // A lone place for a second style is likelier to be a keyword's, matched by luck.
                 if asked - places.len() > styles.len() {
                     styles.push(style);
@@ -123,7 +134,7 @@ impl Styles {
         places: &[Place],
         shown: &[&str],
         session: &mut Session,
-    ) -> Result<Class, Error> {
+    ) -> Result<TokenClass, Error> {
         let mut letters = Letters::learn(style, places, places.len(), session)?;
         if self.0.len() > 1 {
             let other = if style.is_upper() { 'a'..='z' } else { 'A'..='Z' };
@@ -143,7 +154,7 @@ impl Styles {
         }
         let mut pattern = letters.pattern();
         if let Some(place) = places.first().filter(|_| !style.is_single_letter()) {
-            let escapes = escapes(&letters, place, &style.name(9), session)?;
+            let escapes = escapes(&letters, place, &style.plain_name(), session)?;
             if !escapes.is_empty() {
                 let [first, rest, last] = [&letters.first, &letters.rest, &letters.last]
                     .map(|set| format!("( {} | NAME_ESCAPE )", class(set)));
@@ -156,50 +167,27 @@ impl Styles {
                 pattern.rules.push(("NAME_ESCAPE".into(), escapes.join(" | ")));
             }
         }
-        pattern.missed(odd).into_iter().for_each(|name| pattern.or(&literal(name)));
-        // Where names are short, as language tags are, nothing is ventured beyond their letters.
-        if let Some(place) = places.first().filter(|_| !style.is_single_letter()) {
-            let takes = each_passes(
-                (1..=LENGTHS).map(|length| place.around(&style.name(9).repeat(LENGTHS)[..length])),
-                session,
-            )?;
-            let least = takes.iter().position(|&passes| passes).unwrap_or(0);
-            if let Some(count) =
-                takes[least..].iter().position(|&passes| !passes).filter(|&count| count > 0)
-            {
-                let letter = class(&letters.first);
-                pattern = Pattern::new(
-                    format!("{letter} ").repeat(least + 1)
-                        + &format!("{letter}? ").repeat(count - 1),
-                );
-                let joints = letters.rest.union(&set_of(['-']));
-                let marks = letters_of(&joints).filter(char::is_ascii_punctuation);
-                let marks = answered(
-                    true,
-                    marks,
-                    |mark| place.around([style.name(9), style.name(9)].join(&mark.to_string())),
-                    session,
-                )?;
-                if !marks.is_empty() {
-                    pattern.expression +=
-                        &format!("( {} {letter} {letter} )?", class(&set_of(marks)));
-                }
-                pattern
-                    .missed(shown.iter().copied())
-                    .into_iter()
-                    .for_each(|name| pattern.or(&literal(name)));
-            }
+        pattern.or_literals(odd);
+        if let Some(place) = places.first().filter(|_| !style.is_single_letter())
+            && let Some(bounded) = letters.bounded_pattern(place, &style.plain_name(), session)?
+        {
+            pattern = bounded;
+            pattern.or_literals(shown.iter().copied());
         }
-        let stem = if self.0.len() > 1 && style.is_upper() { "UPPER_NAME" } else { "NAME" };
+        let stem = if self.0.len() > 1 && style.is_upper() { Stem::UpperName } else { Stem::Name };
         let count = if style.is_single_letter() { 26 } else { 26 * 26 };
-        Ok(Class::new(stem, pattern, (0..count).map(|n| style.name(n)).collect()))
+        Ok(TokenClass::new(stem, pattern, (0..count).map(|n| style.name(n)).collect()))
     }
 
     /// Joins the words of `seeds` across marks that are part of names, such as `-` in CSS.
     pub(super) fn join(&self, seeds: &mut [Seed], session: &mut Session) -> Result<(), Error> {
         let Some(&style) = self.0.first() else { return Ok(()) };
-        let mut places =
-            answered(true, candidate_places(seeds), |place| place.around(style.name(9)), session)?;
+        let mut places = answered(
+            true,
+            candidate_places(seeds),
+            |place| place.around(style.plain_name()),
+            session,
+        )?;
         places.truncate(PLACES);
         // Some of these places may be parts of other tokens.
         let letters = Letters::learn(style, &places, (3 * places.len()).div_ceil(4), session)?;
@@ -216,7 +204,7 @@ impl Styles {
             let names = names.filter(|(seed, span)| seed.text[span.clone()].contains(mark));
             let names = distinct_by(names, |(seed, span)| &seed.text[span.clone()]).take(PLACES);
             let renamed =
-                names.map(|(seed, span)| seed.text.replace(&seed.text[span], &style.name(9)));
+                names.map(|(seed, span)| seed.text.replace(&seed.text[span], &style.plain_name()));
             let renamed = Vec::from_iter(renamed);
             if 2 * count_passing(&renamed, session)? > renamed.len() {
                 marks = with_mark;
@@ -226,7 +214,7 @@ impl Styles {
             let mut index = 0;
             while index < seed.lexemes.len() {
                 if let Some(end) = letters.name_at(Occurrence { seed, index }, &marks) {
-                    seed.merge(index..end, Kind::Name);
+                    seed.merge(index..end, LexemeKind::Name);
                 }
                 index += 1;
             }
@@ -250,15 +238,45 @@ fn escapes(
         escapes.push("'%' HEX HEX".to_owned());
     }
     if all_pass(["\\.", "\\/"].map(around), session)? {
-        let marks = ('!'..='~').filter(char::is_ascii_punctuation);
+        let marks = ascii_marks();
         let marks = answered(true, marks, |mark| around(&format!("\\{mark}")), session)?;
         escapes.push(format!("#x5C {}", class(&set_of(marks))));
     }
     Ok(escapes)
 }
 
+/// The letters beyond ASCII that pass after `name` in `places`, and those that only join others.
+fn scripts(
+    places: &[Place],
+    name: &str,
+    session: &mut Session,
+) -> Result<(RangeSet, RangeSet), Error> {
+    let Some(place) = places.first() else { return Ok(Default::default()) };
+    if !all_pass(places.iter().map(|place| place.around(format!("{name}é"))), session)? {
+        return Ok(Default::default());
+    }
+    let sample = |script: &RangeInclusive<char>| {
+        let inner = script.clone().step_by(1 + script.clone().count() / 100);
+        inner.chain([*script.end()])
+    };
+    let text = |some: &[RangeInclusive<char>]| {
+        place.around(String::from_iter(name.chars().chain(some.iter().flat_map(sample))))
+    };
+    let set = |ranges: &[RangeInclusive<char>]| {
+        ranges.iter().fold(RangeSet::new(), |set, range| set.union(&range.clone().into()))
+    };
+    Ok(match all_pass([text(&XML_LETTERS), text(&XML_MARKS)], session)? {
+        true => (set(&XML_LETTERS), set(&XML_MARKS)),
+        false => (
+            set(&SCRIPTS).difference(&set(&failing_items(&SCRIPTS, text, session)?)),
+            RangeSet::new(),
+        ),
+    })
+}
+
+/// Places of words in the seeds, with unlike surroundings. Most are places of names.
 fn candidate_places(seeds: &[Seed]) -> Vec<Place> {
-    let words = occurrences(seeds).filter(|at| at.kind() == Kind::Name);
+    let words = occurrences(seeds).filter(|at| at.kind() == LexemeKind::Name);
     // Keywords are not known yet, and the first word in many surroundings is one.
     let key = |at: &Occurrence| {
         (at.surroundings().map(|key| key.map(|(k, t)| (k, t.to_owned()))), at.text().len() % 2)
@@ -284,7 +302,7 @@ impl Letters {
         quorum: usize,
         session: &mut Session,
     ) -> Result<Self, Error> {
-        let (name, plain) = (style.name(9), style.name(9)[1..].to_owned());
+        let (name, plain) = (style.plain_name(), style.plain_name()[1..].to_owned());
         let survivors =
             |candidates: Vec<char>, text: &dyn Fn(char) -> String, session: &mut Session| {
                 let mut failures = Vec::from_iter(candidates.into_iter().map(|letter| (letter, 0)));
@@ -328,7 +346,7 @@ impl Letters {
         let mut rest = Vec::new();
         for letter in [words, survivors(marks, &twice, session)?].concat() {
             if is_word_letter(letter)
-                || is_glued(places, [&name, &letter.to_string(), &name], session)?
+                || is_one_token(places, [&name, &letter.to_string(), &name], session)?
             {
                 rest.push(letter);
             }
@@ -345,27 +363,7 @@ impl Letters {
             }
         }
 
-        let (mut scripts, mut joiners) = (RangeSet::new(), RangeSet::new());
-        if let Some(place) = places.first()
-            && all_pass(places.iter().map(|place| place.around(format!("{name}é"))), session)?
-        {
-            let sample = |script: &RangeInclusive<char>| {
-                let inner = script.clone().step_by(1 + script.clone().count() / 100);
-                inner.chain([*script.end()])
-            };
-            let text = |some: &[RangeInclusive<char>]| {
-                place.around(name.clone() + &String::from_iter(some.iter().flat_map(sample)))
-            };
-            let set = |ranges: &[RangeInclusive<char>]| {
-                ranges.iter().fold(RangeSet::new(), |set, range| set.union(&range.clone().into()))
-            };
-            (scripts, joiners) = match all_pass([text(&XML_LETTERS), text(&XML_MARKS)], session)? {
-                true => (set(&XML_LETTERS), set(&XML_MARKS)),
-                false => {
-                    (set(&SCRIPTS).difference(&set(&culprits(&SCRIPTS, text, session)?)), joiners)
-                }
-            };
-        }
+        let (scripts, joiners) = scripts(places, &name, session)?;
         let begins =
             all_pass(places.iter().map(|place| place.around(format!("é{plain}"))), session)?;
         Ok(Self {
@@ -388,13 +386,40 @@ impl Letters {
         })
     }
 
+    /// The pattern of the names at `place`, if their length is bounded, as that of language tags is.
+    /// Nothing is then ventured beyond their first letters, and one more part after a mark.
+    fn bounded_pattern(
+        &self,
+        place: &Place,
+        name: &str,
+        session: &mut Session,
+    ) -> Result<Option<Pattern>, Error> {
+        let long = name.repeat(LENGTHS);
+        let takes =
+            each_passes((1..=LENGTHS).map(|length| place.around(&long[..length])), session)?;
+        let least = takes.iter().position(|&passes| passes).unwrap_or(0);
+        let Some(count @ 1..) = takes[least..].iter().position(|&passes| !passes) else {
+            return Ok(None);
+        };
+        let letter = class(&self.first);
+        let mut expression =
+            format!("{letter} ").repeat(least + 1) + &format!("{letter}? ").repeat(count - 1);
+        let marks = ascii_marks().filter(|&mark| mark == '-' || self.rest.contains(mark.into()));
+        let marks =
+            answered(true, marks, |mark| place.around(format!("{name}{mark}{name}")), session)?;
+        if !marks.is_empty() {
+            expression += &format!("( {} {letter} {letter} )?", class(&set_of(marks)));
+        }
+        Ok(Some(Pattern::new(expression)))
+    }
+
     /// The end of the lexemes that make a name with some of `marks` in it, from `at` on.
     fn name_at(&self, at: Occurrence, marks: &RangeSet) -> Option<usize> {
         let is_in = |set: &RangeSet, at: Occurrence| {
-            at.kind() == Kind::Mark
+            at.kind() == LexemeKind::Mark
                 && at.text().chars().all(|l| set.contains(l.into()) && marks.contains(l.into()))
         };
-        let is_word = |at: Occurrence| matches!(at.kind(), Kind::Name | Kind::Number);
+        let is_word = |at: Occurrence| matches!(at.kind(), LexemeKind::Name | LexemeKind::Number);
         let goes_on =
             |at: &Occurrence| at.touches_previous() && (is_word(*at) || is_in(&self.rest, *at));
         let begins = is_in(&self.prefixes, at) || is_in(&self.first, at);
@@ -403,14 +428,15 @@ impl Letters {
         let parts = Vec::from_iter(parts);
         let first_word = parts.iter().find(|&&part| is_word(part))?;
         let last = parts.iter().rfind(|&&part| is_word(part) || is_in(&self.last, part))?;
-        let is_name = first_word.kind() == Kind::Name && (is_word(at) || (begins && !is_inside));
+        let is_name =
+            first_word.kind() == LexemeKind::Name && (is_word(at) || (begins && !is_inside));
         (is_name && last.index > at.index).then_some(last.index + 1)
     }
 }
 
 /// Whether in some place the three parts pass as one token only: not with spaces between them.
 /// A mark that takes a space on just one side belongs to the token on its other side.
-fn is_glued(
+fn is_one_token(
     places: &[Place],
     [before, mark, after]: [&str; 3],
     session: &mut Session,

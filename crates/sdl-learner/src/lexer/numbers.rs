@@ -10,8 +10,8 @@ use indexmap::IndexMap;
 
 use super::ask::{all_pass, answered, count_passing, each_passes};
 use super::guesses::NUMBERS;
-use super::pattern::{Class, Pattern, literal, set_of};
-use super::seed::{Kind, Occurrence, Place, Seed, distinct_by, occurrences};
+use super::pattern::{Pattern, Stem, TokenClass, literal, set_of};
+use super::seed::{LexemeKind, Occurrence, Place, Seed, distinct_by, occurrences};
 use crate::error::Error;
 use crate::oracle::{Membership, OracleError};
 use crate::session::{Budgeted, Session};
@@ -36,8 +36,8 @@ pub(super) fn classes(
     seeds: &[Seed],
     random_seed: u64,
     session: &mut Session,
-) -> Result<Vec<Class>, Error> {
-    let numbers = || occurrences(seeds).filter(|at| at.kind() == Kind::Number);
+) -> Result<Vec<TokenClass>, Error> {
+    let numbers = || occurrences(seeds).filter(|at| at.kind() == LexemeKind::Number);
     let by_shape =
         distinct_by(numbers().filter(|at| !is_integer(at.text())), |at| shape(at.text()));
     let by_place = distinct_by(numbers(), |at| at.surroundings()[0]).take(PLACES);
@@ -53,7 +53,11 @@ pub(super) fn classes(
             _ => "[1-9]",
         };
         let examples = (1..if expression.ends_with(']') { 10 } else { 100 }).map(|n| n.to_string());
-        classes.push(Class::new("INTEGER", Pattern::new(expression.into()), examples.collect()));
+        classes.push(TokenClass::new(
+            Stem::Integer,
+            Pattern::new(expression.into()),
+            examples.collect(),
+        ));
     }
 
     // Where one number can follow another, a space proves nothing.
@@ -74,8 +78,7 @@ pub(super) fn classes(
         }
         let is_telling =
             probes.iter().zip(&passed).any(|(probe, &passes)| passes && probe.is_tight);
-        let is_covered =
-            classes.iter().any(|class: &Class| class.pattern.missed([text]).is_empty());
+        let is_covered = classes.iter().any(|class: &TokenClass| class.pattern.matches(text));
         if !is_covered && (!is_guess || is_telling || by_places.contains_key(&passed)) {
             by_places.entry(passed).or_default().push(text);
         }
@@ -121,10 +124,14 @@ pub(super) fn classes(
         if let Some(pointless) =
             pointless.filter(|_| pattern.missed(["1.5", "1.0.05.7"]).is_empty())
         {
-            classes.push(Class::new("NUMBER", Pattern::new(DOTTED.into()), vec!["1.5".into()]));
+            classes.push(TokenClass::new(
+                Stem::Number,
+                Pattern::new(DOTTED.into()),
+                vec!["1.5".into()],
+            ));
             oddest = Some(pointless);
         }
-        classes.push(Class::new("NUMBER", pattern, oddest.into_iter().collect()));
+        classes.push(TokenClass::new(Stem::Number, pattern, oddest.into_iter().collect()));
     }
     Ok(classes)
 }
@@ -136,7 +143,7 @@ fn least_accidental<'t>(
     seeds: &[Seed],
     session: &mut Session,
 ) -> Result<Option<&'t str>, Error> {
-    let names = occurrences(seeds).filter(|at| at.kind() == Kind::Name);
+    let names = occurrences(seeds).filter(|at| at.kind() == LexemeKind::Name);
     let places = distinct_by(names, |at| at.surroundings()).take(PLACES).map(Occurrence::place);
     let places = Vec::from_iter(places);
     let mut ranked = Vec::new();

@@ -9,14 +9,56 @@ const LONGEST_SAMPLE: u64 = 12;
 
 /// A kind of token with many spellings.
 #[derive(Clone, Debug)]
-pub(super) struct Class {
-    /// What the grammar calls it, such as `NAME`.
-    pub(super) stem: &'static str,
+pub(super) struct TokenClass {
+    pub(super) stem: Stem,
     /// What stands before the pattern, as `r` does before a raw string.
     pub(super) prefix: String,
     pub(super) pattern: Pattern,
     /// Spellings that differ from one another, to use in queries.
     pub(super) examples: Vec<String>,
+}
+
+/// What sort of token a class is, which gives it its name in the grammar. Where two classes match the
+/// same text, the earlier sort is meant.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) enum Stem {
+    Integer,
+    Number,
+    String,
+    Pattern,
+    Section,
+    UpperName,
+    Name,
+    Text,
+    Item,
+    Continuation,
+    Verbatim,
+    Label,
+    Comment,
+}
+
+impl Stem {
+    pub(super) fn name(self) -> &'static str {
+        match self {
+            Self::Integer => "INTEGER",
+            Self::Number => "NUMBER",
+            Self::String => "STRING",
+            Self::Pattern => "PATTERN",
+            Self::Section => "SECTION",
+            Self::UpperName => "UPPER_NAME",
+            Self::Name => "NAME",
+            Self::Text => "TEXT",
+            Self::Item => "ITEM",
+            Self::Continuation => "CONTINUATION",
+            Self::Verbatim => "VERBATIM",
+            Self::Label => "LABEL",
+            Self::Comment => "COMMENT",
+        }
+    }
+
+    pub(super) fn is_name(self) -> bool {
+        matches!(self, Self::Name | Self::UpperName)
+    }
 }
 
 /// An expression, and the rules that it names.
@@ -28,8 +70,8 @@ pub(super) struct Pattern {
     pub(super) is_non_greedy: bool,
 }
 
-impl Class {
-    pub(super) fn new(stem: &'static str, pattern: Pattern, examples: Vec<String>) -> Self {
+impl TokenClass {
+    pub(super) fn new(stem: Stem, pattern: Pattern, examples: Vec<String>) -> Self {
         Self { stem, prefix: String::new(), pattern, examples }
     }
 }
@@ -67,6 +109,11 @@ impl Pattern {
         };
     }
 
+    /// Adds each of `texts` that it does not match as an alternative.
+    pub(super) fn or_literals<'t>(&mut self, texts: impl IntoIterator<Item = &'t str>) {
+        self.missed(texts).into_iter().for_each(|text| self.or(&literal(text)));
+    }
+
     pub(super) fn to_grammar(&self) -> Grammar {
         let expression = if self.expression.is_empty() { "[]" } else { &self.expression };
         let rules = self.rules.iter().map(|(name, body)| format!("{name} ::= {body}\n"));
@@ -81,6 +128,10 @@ impl Pattern {
         let sampler = Sampler::new(&grammar, random_seed)
             .and_then(|sampler| sampler.max_length(LONGEST_SAMPLE));
         sampler.map(|mut sampler| sampler.texts().take(count).collect()).unwrap_or_default()
+    }
+
+    pub(super) fn matches(&self, text: &str) -> bool {
+        self.missed([text]).is_empty()
     }
 
     /// Those of `texts` that it does not match.
@@ -137,6 +188,11 @@ pub(super) fn literal(text: &str) -> String {
 /// The expression for any one of `alternatives`.
 pub(super) fn choice(alternatives: impl IntoIterator<Item = String>) -> String {
     format!("( {} )", Vec::from_iter(alternatives).join(" | "))
+}
+
+/// The punctuation of ASCII.
+pub(super) fn ascii_marks() -> impl Iterator<Item = char> {
+    ('!'..='~').filter(char::is_ascii_punctuation)
 }
 
 pub(super) fn set_of(letters: impl IntoIterator<Item = char>) -> RangeSet {

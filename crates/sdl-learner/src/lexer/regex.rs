@@ -3,9 +3,9 @@
 //! Their bodies are no runs of plain letters and escapes, and learning their grammar would cost more
 //! than that of the language around them. The syntax that the dialects share stands in for it.
 
-use super::ask::{answered, count_passing, each_passes, glued};
-use super::pattern::{Class, Pattern, choice, class, literal, set_of};
-use super::region::{Region, Role};
+use super::ask::{answered, count_passing, each_passes, without_space};
+use super::pattern::{Pattern, Stem, TokenClass, choice, class, literal, set_of};
+use super::region::{Region, RegionKind};
 use super::seed::Place;
 use crate::error::Error;
 use crate::session::Session;
@@ -45,13 +45,16 @@ pub(super) fn fits(frame: &Place, session: &mut Session) -> Result<bool, Error> 
 /// The letters that pass directly after the literal `region`, and only there, as `i` does in `/a/i`.
 pub(super) fn flags(region: &Region, session: &mut Session) -> Result<Vec<char>, Error> {
     let place = region.place().narrow(&[&region.open, "z", &region.close].concat(), " ");
-    glued('a'..='z', |flag, gap| place.around(format!("{gap}{flag}")), session)
+    without_space('a'..='z', |flag, gap| place.around(format!("{gap}{flag}")), session)
 }
 
 /// The class of `region`, if it holds a regular expression.
-pub(super) fn class_of(region: &Region, session: &mut Session) -> Result<Option<Class>, Error> {
+pub(super) fn class_of(
+    region: &Region,
+    session: &mut Session,
+) -> Result<Option<TokenClass>, Error> {
     let frame = &region.frame;
-    if region.role != Role::Quote || !fits(frame, session)? {
+    if region.kind != RegionKind::Quote || !fits(frame, session)? {
         return Ok(None);
     }
     let printable = set_of(' '..='~');
@@ -80,16 +83,14 @@ pub(super) fn class_of(region: &Region, session: &mut Session) -> Result<Option<
     {
         return Ok(None);
     }
-    for body in pattern.missed(region.bodies.iter().map(String::as_str)) {
-        pattern.or(&literal(body));
-    }
+    pattern.or_literals(region.bodies.iter().map(String::as_str));
     let [open, close] = [&region.open, &region.close];
     let flags = flag_sequences(region, &samples, session)?;
     pattern.expression =
         format!("{} ( {} ) {} {flags}", literal(open), pattern.expression, literal(close));
     // Without the marks, `/a/` would also pass as two divisions.
     let examples = ('a'..='z').map(|letter| format!("{open}y{letter}[,;]{close}")).collect();
-    Ok(Some(Class::new("PATTERN", pattern, examples)))
+    Ok(Some(TokenClass::new(Stem::Pattern, pattern, examples)))
 }
 
 /// The expression for the flags: those that leave the `bodies` valid in alphabetical order, or what
@@ -107,8 +108,6 @@ fn flag_sequences(
             sequence.expression += &format!(" '{flag}'?");
         }
     }
-    for shown in sequence.missed(region.shown_flags.iter().map(String::as_str)) {
-        sequence.or(&literal(shown));
-    }
+    sequence.or_literals(region.shown_flags.iter().map(String::as_str));
     Ok(choice([sequence.expression]))
 }

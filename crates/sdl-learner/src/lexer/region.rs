@@ -9,8 +9,14 @@ use super::seed::Place;
 use crate::error::Error;
 use crate::session::Session;
 
+index_vec::define_index_type! {
+    /// A region, numbered in the order in which they were found.
+    pub(super) struct RegionId = u32;
+}
+
+/// What a region is to the grammar.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Role {
+pub(super) enum RegionKind {
     /// It can stand between any two tokens.
     Comment,
     /// It is one token, with its delimiters.
@@ -19,9 +25,10 @@ pub(super) enum Role {
     Text,
 }
 
+/// One kind of comment, string or free text.
 #[derive(Clone, Debug)]
 pub(super) struct Region {
-    pub(super) role: Role,
+    pub(super) kind: RegionKind,
     pub(super) open: String,
     /// How much of `open` is a prefix, which makes another kind of string of a plain quote.
     pub(super) prefix: usize,
@@ -29,6 +36,7 @@ pub(super) struct Region {
     pub(super) close: String,
     /// A place for its body.
     pub(super) frame: Place,
+    /// The junk that passes in it.
     pub(super) junk: &'static str,
     /// The bodies that the seeds show.
     pub(super) bodies: Vec<String>,
@@ -47,14 +55,14 @@ pub(super) struct Region {
 
 impl Region {
     pub(super) fn new(
-        role: Role,
+        kind: RegionKind,
         open: &str,
         close: &str,
         frame: Place,
         junk: &'static str,
     ) -> Self {
         Self {
-            role,
+            kind,
             open: open.to_owned(),
             prefix: 0,
             close: close.to_owned(),
@@ -72,15 +80,15 @@ impl Region {
 
     /// The region that can stand in `place`, with what keeps its closer from closing it.
     pub(super) fn learn(
-        role: Role,
+        kind: RegionKind,
         open: &str,
         close: &str,
         place: &Place,
         junk: &'static str,
         session: &mut Session,
     ) -> Result<Self, Error> {
-        let mut region = Self::new(role, open, close, place.narrow(open, close), junk);
-        if role == Role::Quote {
+        let mut region = Self::new(kind, open, close, place.narrow(open, close), junk);
+        if kind == RegionKind::Quote {
             let frame = &region.frame;
             let bodies = [format!("\\{close}"), close.repeat(2), format!("{close} {close}")];
             let answers = each_passes(bodies.map(|body| frame.around(body)), session)?;
@@ -101,6 +109,11 @@ impl Region {
         let open = [prefix, &self.open].concat();
         let frame = place.narrow(&open, &self.close);
         Self { open, prefix: prefix.len(), frame, bodies: Vec::new(), ..self.clone() }
+    }
+
+    /// The closer, if it is a single letter.
+    pub(super) fn closing_letter(&self) -> Option<char> {
+        self.close.chars().next().filter(|_| self.close.len() == 1)
     }
 
     /// A place for the region with its delimiters.

@@ -5,25 +5,27 @@ use std::ops::Range;
 
 use rustc_hash::FxHashSet;
 
+use super::region::RegionId;
+
 /// What a lexeme is, as far as that is known yet.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Kind {
+pub(super) enum LexemeKind {
     /// A word that another can replace, or that has not been tested yet.
     Name,
-    /// A name that can only be replaced together with its twins, such as a tag.
-    Twin,
+    /// A name that can only be replaced together with its repeats, such as a tag.
+    FixedName,
     /// A word that no other can replace.
     Keyword,
     Number,
     /// Punctuation, or an operator.
     Mark,
-    /// A string or free text, with the number of its region.
-    Region(usize),
+    /// A string or free text.
+    Region(RegionId),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct Lexeme {
-    pub(super) kind: Kind,
+    pub(super) kind: LexemeKind,
     pub(super) span: Range<usize>,
     /// Whether no space may come before it.
     pub(super) is_immediate: bool,
@@ -51,7 +53,7 @@ pub(super) struct Occurrence<'s> {
 }
 
 impl Lexeme {
-    pub(super) fn new(kind: Kind, span: Range<usize>) -> Self {
+    pub(super) fn new(kind: LexemeKind, span: Range<usize>) -> Self {
         Self { kind, span, is_immediate: false }
     }
 }
@@ -70,7 +72,7 @@ impl Seed {
     }
 
     /// Joins the lexemes in `range` into one of `kind`.
-    pub(super) fn merge(&mut self, range: Range<usize>, kind: Kind) {
+    pub(super) fn merge(&mut self, range: Range<usize>, kind: LexemeKind) {
         let end = self.lexemes[range.end - 1].span.end;
         self.lexemes.drain(range.start + 1..range.end);
         let merged = &mut self.lexemes[range.start];
@@ -97,7 +99,7 @@ impl<'s> Occurrence<'s> {
         &self.seed.lexemes[self.index]
     }
 
-    pub(super) fn kind(self) -> Kind {
+    pub(super) fn kind(self) -> LexemeKind {
         self.lexeme().kind
     }
 
@@ -130,7 +132,7 @@ impl<'s> Occurrence<'s> {
     /// What the grammar sees of it: the text of a mark or keyword, and else only its kind.
     pub(super) fn key(self) -> Key<'s> {
         match self.kind() {
-            Kind::Mark | Kind::Keyword => (self.kind(), self.text()),
+            LexemeKind::Mark | LexemeKind::Keyword => (self.kind(), self.text()),
             kind => (kind, ""),
         }
     }
@@ -141,7 +143,7 @@ impl<'s> Occurrence<'s> {
     }
 }
 
-pub(super) type Key<'s> = (Kind, &'s str);
+pub(super) type Key<'s> = (LexemeKind, &'s str);
 
 /// `text` with each of `edits`, which come in order, made.
 pub(super) fn edited<T: AsRef<str>>(
@@ -150,6 +152,7 @@ pub(super) fn edited<T: AsRef<str>>(
 ) -> String {
     let (mut result, mut kept) = (String::new(), 0);
     for (span, new) in edits {
+        debug_assert!(kept <= span.start, "the edits come in order, and do not overlap");
         result.extend([&text[kept..span.start], new.as_ref()]);
         kept = span.end;
     }

@@ -7,9 +7,9 @@
 use cfg_core::Terminal;
 use indexmap::IndexSet;
 
-use super::ask::{answered, count_passing, culprits, each_passes, passes};
+use super::ask::{answered, count_passing, each_passes, failing_items, passes};
 use super::lexicon::{Form, Lexicon};
-use super::seed::{Kind, Occurrence, Place, Seed, is_word_letter, occurrences};
+use super::seed::{LexemeKind, Occurrence, Place, Seed, is_word_letter, occurrences};
 use super::spacing::{PLACES, gap, with_gap};
 use crate::error::Error;
 use crate::session::Session;
@@ -35,7 +35,7 @@ pub(super) fn are_inserted(
 ) -> Result<bool, Error> {
     let ends_line = |at: &Occurrence| at.neighbour(1).is_some_and(|next| gap(next).contains('\n'));
     let semicolons =
-        occurrences(seeds).filter(|at| at.key() == (Kind::Mark, ";")).filter(ends_line);
+        occurrences(seeds).filter(|at| at.key() == (LexemeKind::Mark, ";")).filter(ends_line);
     let semicolons = semicolons.filter_map(|at| {
         Some(Place::new(&at.seed.text, at.span().start..at.neighbour(1)?.span().start))
     });
@@ -70,7 +70,7 @@ pub(super) fn written_out(
     let breaks = Vec::from_iter(seed.occurrences().skip(1).filter(|&at| gap(at).contains('\n')));
     let joined = |some: &[Occurrence]| seed.edited(some.iter().map(|at| (at.gap(), " ")));
     let mut ends =
-        Vec::from_iter(culprits(&breaks, joined, session)?.iter().map(|at| at.gap().start));
+        Vec::from_iter(failing_items(&breaks, joined, session)?.iter().map(|at| at.gap().start));
 
     let is_last = |at: &Occurrence| at.neighbour(1).is_none_or(|next| next.text() == "}");
     for at in seed.occurrences().filter(is_last).filter(|at| !["{", ";"].contains(&at.text())) {
@@ -150,7 +150,7 @@ impl Lexicon {
             } else if self.is_literal(terminal, "}")
                 && let Some(start) = open.pop().filter(|start| start + 1 < at)
             {
-                let lead = word[..start].last().map(|&lead| self.untwinned(lead));
+                let lead = word[..start].last().map(|&lead| self.unfixed(lead));
                 ends.push((Block::After(lead), at - 1));
             }
         }

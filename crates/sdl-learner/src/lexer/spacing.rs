@@ -5,7 +5,7 @@ use std::ops::Range;
 use cfg_core::RangeSet;
 
 use super::ask::{all_pass, answered, count_passing, passes};
-use super::seed::{Kind, Occurrence, Place, Seed, distinct_by, occurrences};
+use super::seed::{LexemeKind, Occurrence, Place, Seed, distinct_by, occurrences};
 use super::semicolons;
 use crate::error::Error;
 use crate::session::Session;
@@ -21,6 +21,7 @@ pub(super) const PLACES: usize = 12;
 /// A backslash that joins two lines, with either line ending.
 pub(super) const CONTINUATIONS: [&str; 2] = ["\\\n", "\\\r\n"];
 
+/// What may stand between two tokens.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Spacing {
     /// What is skipped. It has the line break unless that counts or is not allowed.
@@ -48,7 +49,7 @@ impl Spacing {
     /// It is `None` unless spaces are free between most tokens. `text` is the kind of free text.
     pub(super) fn learn(
         seeds: &[Seed],
-        text: Option<Kind>,
+        text: Option<LexemeKind>,
         session: &mut Session,
     ) -> Result<Option<Self>, Error> {
         let is_code = |at: Occurrence| Some(at.kind()) != text;
@@ -157,8 +158,8 @@ fn enclosing(at: Occurrence) -> Option<&'static str> {
     let mut depth = 0_usize;
     for index in (0..at.index).rev() {
         match (Occurrence { index, ..at }).key() {
-            (Kind::Mark, ")" | "]" | "}") => depth += 1,
-            (Kind::Mark, mark @ ("(" | "[" | "{")) => match depth.checked_sub(1) {
+            (LexemeKind::Mark, ")" | "]" | "}") => depth += 1,
+            (LexemeKind::Mark, mark @ ("(" | "[" | "{")) => match depth.checked_sub(1) {
                 Some(less) => depth = less,
                 None => return ["(", "[", "{"].into_iter().find(|&open| open == mark),
             },

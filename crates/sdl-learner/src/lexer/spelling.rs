@@ -6,7 +6,10 @@
 use cfg_core::Terminal;
 
 use super::lexicon::{Form, Lexicon};
+use super::pattern::Stem;
+use crate::error::Error;
 use crate::general::Bracket;
+use crate::session::Session;
 use crate::word::Word;
 
 const INDENT: &str = "  ";
@@ -49,12 +52,12 @@ impl Lexicon {
                         self.can_touch(previous?, terminal).then_some(())?;
                     } else if std::mem::take(&mut is_at_margin) {
                         (0..blocks).for_each(|_| push(INDENT));
-                    } else if !self.is_snug(previous?, terminal) {
+                    } else if !self.are_unspaced(previous?, terminal) {
                         push(" ");
                     }
                     match *form {
                         Form::Literal(ref text) => push(text),
-                        Form::Twin(class) => push(self.class(class).examples.last()?),
+                        Form::FixedName(class) => push(self.class(class).examples.last()?),
                         Form::Value(class) => {
                             push(self.example(class, values));
                             values += 1;
@@ -77,8 +80,13 @@ impl Lexicon {
         (blocks == 0 && (ends_line || self.spacing.lines.is_none())).then_some(letters)
     }
 
+    /// Whether `word` is well-formed, and the oracle accepts its spelling.
+    pub(super) fn passes(&self, word: &[Terminal], session: &mut Session) -> Result<bool, Error> {
+        self.spell(word).map_or(Ok(false), |text| session.ask(&text))
+    }
+
     /// Whether two tokens of an outline get no space, as in a sample. It can matter there.
-    fn is_snug(&self, previous: Terminal, next: Terminal) -> bool {
+    fn are_unspaced(&self, previous: Terminal, next: Terminal) -> bool {
         let is_one_of =
             |terminal, marks: &[&str]| marks.iter().any(|mark| self.is_literal(terminal, mark));
         self.order.is_some()
@@ -88,11 +96,11 @@ impl Lexicon {
     /// Whether the immediate token `next` is known not to fuse with `previous`. A bracket cannot
     /// fuse with a name, so it may follow any.
     fn can_touch(&self, previous: Terminal, next: Terminal) -> bool {
-        let is_name = matches!(self.token(previous).form, Form::Value(class) if self.class(class).stem == "NAME");
+        let is_name = matches!(self.token(previous).form, Form::Value(class) if self.class(class).stem == Stem::Name);
         let is_bracket =
             matches!(&self.token(next).form, Form::Literal(text) if Bracket::of(text).is_some());
         (is_name && is_bracket)
-            || self.attachments.contains(&(self.untwinned(previous), self.untwinned(next)))
+            || self.attachments.contains(&(self.unfixed(previous), self.unfixed(next)))
     }
 
     /// Whether `word` has free text only where it can stand, and no code inside it.
@@ -102,7 +110,7 @@ impl Lexicon {
             let form = &self.token(terminal).form;
             // A delimited region can interrupt free text, as a comment can.
             let is_section =
-                matches!(*form, Form::Value(class) if self.class(class).stem == "SECTION");
+                matches!(*form, Form::Value(class) if self.class(class).stem == Stem::Section);
             let stays = terminal == free.terminal || is_section;
             let fits = match is_in_text {
                 true => stays || form.is_layout() || free.before.contains(&terminal),

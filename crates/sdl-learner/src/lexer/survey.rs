@@ -1,6 +1,6 @@
 //! The cheap first look at the seeds, which tells what kind of tokens a language has, if any.
 
-use super::code::Code;
+use super::code::CodeSurvey;
 use super::lexicon::Lexicon;
 use super::outline::Outline;
 use crate::error::Error;
@@ -9,19 +9,19 @@ use crate::word::Word;
 
 /// The kind of tokens that a language has, with the seeds as far as they have been read.
 #[derive(Clone)]
-pub(crate) enum Survey {
+pub(crate) enum TokenSurvey {
     /// Names, numbers and marks with free space between them.
-    Code(Box<Code>),
+    Code(Box<CodeSurvey>),
     /// Indented lines of unquoted text.
     Outline(Outline),
 }
 
-impl Survey {
+impl TokenSurvey {
     /// It is `None` if the language has no tokens.
     pub(crate) fn of(texts: &[String], session: &mut Session) -> Result<Option<Self>, Error> {
         Ok(match Outline::of(texts, session)? {
             Some(outline) => Some(Self::Outline(outline)),
-            None => Code::of(texts, session)?.map(|code| Self::Code(code.into())),
+            None => CodeSurvey::of(texts, session)?.map(|code| Self::Code(code.into())),
         })
     }
 

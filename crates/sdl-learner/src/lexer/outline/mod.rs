@@ -10,17 +10,17 @@ mod text;
 use cfg_core::RangeSet;
 use indexmap::IndexSet;
 
-pub(super) use self::order::Order;
-use self::text::{Text, Width};
+pub(super) use self::order::TokenOrder;
+use self::text::{Text, TextKind};
 use super::ask::{all_pass, answered, count_passing, passes};
 use super::guesses::LINE_COMMENTS;
 use super::lexicon::{ClassId, Form, Lexicon, Token};
-use super::pattern::{Class, Pattern, set_of};
-use super::region::{Region, Role};
-use super::regions::{JUNK, Regions};
-use super::seed::{Kind, Lexeme, Place, Seed, column, is_word_letter, occurrences};
+use super::pattern::{Pattern, Stem, TokenClass, set_of};
+use super::region::{Region, RegionKind};
+use super::regions::JUNK;
+use super::seed::{Lexeme, LexemeKind, Place, Seed, column, is_word_letter, occurrences};
 use super::spacing::{Lines, Spacing};
-use super::{bodies, glue};
+use super::{adjacency, bodies};
 use crate::error::Error;
 use crate::general::Bracket;
 use crate::session::Session;
@@ -30,7 +30,7 @@ use crate::word::Word;
 const LINES: usize = 12;
 /// A line break, and more indentation than the line with the chosen value has.
 const DEEPER: &str = "\n                ";
-/// A name that is glued to a mark, as that of an anchor is.
+/// A name that directly follows a mark, as that of an anchor is.
 const LABEL: &str = "[0-9A-Z_a-z#x2D]+";
 
 /// The seeds of an outline, with the places of one key and of its value.
@@ -42,7 +42,7 @@ pub(crate) struct Outline {
 }
 
 /// What a value can be.
-struct Values {
+struct ValueKinds {
     texts: Vec<Text>,
     /// The marks that begin a verbatim block.
     block_marks: Vec<String>,
@@ -51,7 +51,7 @@ struct Values {
 }
 
 /// What a seed is cut with.
-struct Scanner {
+struct OutlineScanner {
     comments: Vec<&'static str>,
     texts: Vec<(Text, ClassId)>,
     /// Each with the classes of its strings on one line and on several.
@@ -80,13 +80,13 @@ impl Outline {
             }
         }
         let junked =
-            |places: &[Place; 2]| places.each_ref().map(|p| p.around(Width::Phrase.witness()));
+            |places: &[Place; 2]| places.each_ref().map(|p| p.around(TextKind::Phrase.witness()));
         let mut found = None;
         for places in pairs.into_iter().take(LINES / 2) {
             let [key, value] = &places;
             if found.is_none()
                 && all_pass(junked(&places), session)?
-                && !passes(value.around(Width::Continuation.witness()), session)?
+                && !passes(value.around(TextKind::Continuation.witness()), session)?
             {
                 found =
                     Some(Self { texts: texts.to_vec(), key: key.clone(), value: value.clone() });
@@ -115,32 +115,31 @@ impl Outline {
         let comments = answered(
             true,
             LINE_COMMENTS.iter().copied(),
-            |open| format!("{open}{}\n{}", Width::Verbatim.witness(), value.around("z")),
+            |open| format!("{open}{}\n{}", TextKind::Verbatim.witness(), value.around("z")),
             session,
         )?;
-        let mut regions = Regions::default();
         for open in &comments {
-            regions.add(Role::Comment, open, "\n", &value.narrow("z ", ""), JUNK[0], session)?;
-        }
-        for region in &regions.all {
-            let class = lexicon.add_class(bodies::class_of(region, &[], session)?);
+            let place = value.narrow("z ", "");
+            let region = Region::learn(RegionKind::Comment, open, "\n", &place, JUNK[0], session)?;
+            let class = lexicon.add_class(bodies::class_of(&region, &[], session)?);
             lexicon.comments.push(class);
         }
         let comment = set_of(comments.iter().filter_map(|open| open.chars().next()));
-        let Values { texts, block_marks, brackets } = self.learn_texts(&comment, session)?;
+        let ValueKinds { texts, block_marks, brackets } = self.learn_texts(&comment, session)?;
         let texts = Vec::from_iter(texts.into_iter().map(|text| {
             let class = lexicon.add_class(text.class.clone());
             (text, class)
         }));
         let quotes = self.learn_quotes(&mut lexicon, session)?;
         let labels = ('a'..='z').map(|letter| format!("z{letter}")).collect();
-        let label = lexicon.add_class(Class::new("LABEL", Pattern::new(LABEL.into()), labels));
-        let scanner = Scanner { comments, texts, quotes, label };
+        let label =
+            lexicon.add_class(TokenClass::new(Stem::Label, Pattern::new(LABEL.into()), labels));
+        let scanner = OutlineScanner { comments, texts, quotes, label };
 
         session.announce("finding tokens", 0);
         let scanned = self.texts.iter().map(|text| scanner.scan(text, session));
         let (mut seeds, forms): (Vec<_>, Vec<_>) = scanned.collect::<Result<_, _>>()?;
-        glue::find(&mut seeds, None, session)?;
+        adjacency::find(&mut seeds, None, session)?;
         let bullets = bullets(&seeds, session)?;
         lexicon.spacing.lines =
             Some(Lines { has_indentation: true, brackets, bullets, ..Lines::default() });
@@ -150,7 +149,7 @@ impl Outline {
 
         let mut passing = Vec::new();
         for word in words {
-            if lexicon.spell(&word).map_or(Ok(false), |text| session.ask(&text))? {
+            if lexicon.passes(&word, session)? {
                 passing.push(word);
             }
         }
@@ -158,14 +157,18 @@ impl Outline {
     }
 
     /// Each text that shows a kind of value joins the seeds.
-    fn learn_texts(&mut self, comment: &RangeSet, session: &mut Session) -> Result<Values, Error> {
+    fn learn_texts(
+        &mut self,
+        comment: &RangeSet,
+        session: &mut Session,
+    ) -> Result<ValueKinds, Error> {
         let value = &self.value;
         let phrase =
-            Text::learn(Width::Phrase, &[value.clone(), self.key.clone()], comment, session)?;
+            Text::learn(TextKind::Phrase, &[value.clone(), self.key.clone()], comment, session)?;
         let marks = ('!'..='~').filter(|mark| phrase.length(&format!("{mark}z")).is_none());
         let headers = marks.flat_map(|mark| ["", "-", "+"].map(|flag| format!("{mark}{flag}")));
         let block = |mark: &String| value.narrow(&format!("{mark}{DEEPER}"), "");
-        let witness = Width::Verbatim.witness();
+        let witness = TextKind::Verbatim.witness();
         let block_marks = answered(true, headers, |mark| block(mark).around(witness), session)?;
         let inside = |[open, close]: [&str; 2]| value.narrow(open, close);
         let pairs =
@@ -174,20 +177,19 @@ impl Outline {
             answered(true, pairs, |&pair| inside(pair).around([DEEPER; 2].join("z")), session)?;
 
         let mut places =
-            Vec::from_iter(block_marks.iter().map(|mark| (Width::Verbatim, block(mark))));
-        places.push((Width::Continuation, value.narrow(&format!("z{DEEPER}"), "")));
-        places.extend(pairs.iter().map(|&pair| (Width::Item, inside(pair))));
+            Vec::from_iter(block_marks.iter().map(|mark| (TextKind::Verbatim, block(mark))));
+        places.push((TextKind::Continuation, value.narrow(&format!("z{DEEPER}"), "")));
+        places.extend(pairs.iter().map(|&pair| (TextKind::Item, inside(pair))));
         let key = ["z", self.key.right.trim_end().trim_end_matches('z')].concat();
-        places.extend(pairs.iter().map(|&pair| (Width::Item, inside(pair).narrow(&key, ""))));
-        let places =
-            answered(true, places, |(width, place)| place.around(width.witness()), session)?;
+        places.extend(pairs.iter().map(|&pair| (TextKind::Item, inside(pair).narrow(&key, ""))));
+        let places = answered(true, places, |(kind, place)| place.around(kind.witness()), session)?;
         let mut texts = vec![phrase];
         for alike in places.chunk_by(|a, b| a.0 == b.0) {
-            let most = if alike[0].0 == Width::Item { alike.len() } else { 1 };
+            let most = if alike[0].0 == TextKind::Item { alike.len() } else { 1 };
             let places = Vec::from_iter(alike.iter().take(most).map(|(_, place)| place.clone()));
             texts.push(Text::learn(alike[0].0, &places, comment, session)?);
         }
-        texts.sort_by_key(|text| text.width as u8);
+        texts.sort_by_key(|text| text.kind as u8);
         self.texts.extend(places.iter().map(|(_, place)| place.around("z")));
         // The lines of a verbatim block can be indented further.
         let ragged = block_marks
@@ -195,7 +197,7 @@ impl Outline {
             .take(1)
             .map(|mark| block(mark).around(format!("z{DEEPER}  z{DEEPER}z")));
         self.texts.extend(answered(true, ragged, String::clone, session)?);
-        Ok(Values {
+        Ok(ValueKinds {
             texts,
             block_marks,
             brackets: pairs.into_iter().map(|[open, _]| open).collect(),
@@ -211,24 +213,23 @@ impl Outline {
         let quoted = |quote: &&str| self.value.around([quote, "]z: z: z", quote].concat());
         let mut quotes = Vec::new();
         for quote in answered(true, ["\"", "'"], quoted, session)? {
-            let mut regions = Regions::default();
-            let key = self.key.around([quote, quote].join("z"));
-            for place in [if passes(key, session)? { &self.key } else { &self.value }, &self.value]
-            {
-                regions.add(Role::Quote, quote, quote, place, JUNK[0], session)?;
-            }
-            let short = lexicon.add_class(bodies::class_of(&regions.all[0], &[], session)?);
-            let mut long = bodies::class_of(&regions.all[1], &[], session)?;
+            let is_key = passes(self.key.around([quote, quote].join("z")), session)?;
+            let mut learn =
+                |place| Region::learn(RegionKind::Quote, quote, quote, place, JUNK[0], session);
+            let (region, in_value) =
+                (learn(if is_key { &self.key } else { &self.value })?, learn(&self.value)?);
+            let short = lexicon.add_class(bodies::class_of(&region, &[], session)?);
+            let mut long = bodies::class_of(&in_value, &[], session)?;
             long.examples = vec![[quote, "y", DEEPER, "z", quote].concat()];
             let has_lines = passes(self.value.around(&long.examples[0]), session)?;
             let long = if has_lines { lexicon.add_class(long) } else { short };
-            quotes.push((regions.all.swap_remove(0), [short, long]));
+            quotes.push((region, [short, long]));
         }
         Ok(quotes)
     }
 }
 
-impl Scanner {
+impl OutlineScanner {
     fn scan(&self, text: &str, session: &mut Session) -> Result<(Seed, Vec<Form>), Error> {
         let (mut seed, mut forms) =
             (Seed { text: text.to_owned(), lexemes: Vec::new() }, Vec::new());
@@ -245,7 +246,8 @@ impl Scanner {
                 Some(Bracket::Close(_)) => depth = depth.saturating_sub(1),
                 None => {}
             }
-            seed.lexemes.push(Lexeme::new(class.map_or(Kind::Mark, |_| Kind::Name), start..at));
+            seed.lexemes
+                .push(Lexeme::new(class.map_or(LexemeKind::Mark, |_| LexemeKind::Name), start..at));
             forms
                 .push(class.map_or_else(|| Form::Literal(text[start..at].to_owned()), Form::Value));
         }
@@ -266,12 +268,12 @@ impl Scanner {
         let marks = rest.find(|letter| !is_mark(letter)).unwrap_or(rest.len());
         let is_apart = marks > 0 && rest[marks..].chars().next().is_none_or(char::is_whitespace);
         let is_first = text[start - column(text, start)..start].trim().is_empty();
-        let is_rule = column(text, start) == 0 && is_apart && marks > 1;
-        for (kind, class) in self.texts.iter().filter(|_| !is_rule) {
-            if let Some(length) = kind.length(rest)
-                && (kind.width == Width::Item) == is_in_brackets
-                && (is_first || matches!(kind.width, Width::Phrase | Width::Item))
-                && passes(place.around(kind.width.witness()), session)?
+        let is_ruler = column(text, start) == 0 && is_apart && marks > 1;
+        for (unquoted, class) in self.texts.iter().filter(|_| !is_ruler) {
+            if let Some(length) = unquoted.length(rest)
+                && (unquoted.kind == TextKind::Item) == is_in_brackets
+                && (is_first || matches!(unquoted.kind, TextKind::Phrase | TextKind::Item))
+                && passes(place.around(unquoted.kind.witness()), session)?
             {
                 return Ok((length, Some(*class)));
             }
@@ -293,18 +295,18 @@ impl Scanner {
     }
 
     /// The order of the tokens in `words`. It also adds those that no seed shows to `lexicon`.
-    fn order(&self, words: &[Word], block_marks: &[String], lexicon: &mut Lexicon) -> Order {
+    fn order(&self, words: &[Word], block_marks: &[String], lexicon: &mut Lexicon) -> TokenOrder {
         let mut intern = |form: Form| lexicon.intern(Token::plain(form));
         let strings = self.quotes.iter().flat_map(|(_, classes)| *classes).map(Form::Value);
         let marks = Bracket::PAIRS[1..].concat().into_iter().chain([',']);
         strings
             .chain(marks.map(|mark| Form::Literal(mark.into())))
             .for_each(|form| _ = intern(form));
-        let mut order = Order {
-            widths: self
+        let mut order = TokenOrder {
+            kinds: self
                 .texts
                 .iter()
-                .map(|(text, class)| (intern(Form::Value(*class)), text.width))
+                .map(|(text, class)| (intern(Form::Value(*class)), text.kind))
                 .collect(),
             block_marks: block_marks
                 .iter()
@@ -313,11 +315,14 @@ impl Scanner {
             can_begin_indented: words.iter().any(|word| {
                 word.first().is_some_and(|&first| lexicon.token(first).form == Form::Indent)
             }),
-            full_stop: self.comments.first().map_or_else(String::new, |open| format!(" {open}")),
-            ..Order::default()
+            line_terminator: self
+                .comments
+                .first()
+                .map_or_else(String::new, |open| format!(" {open}")),
+            ..TokenOrder::default()
         };
         for pair in words.iter().flat_map(|word| word.windows(2)) {
-            if order.widths.get(&pair[0]) == Some(&Width::Phrase)
+            if order.kinds.get(&pair[0]) == Some(&TextKind::Phrase)
                 && !lexicon.token(pair[1]).form.is_layout()
             {
                 order.stops.insert(pair[1]);
@@ -326,11 +331,11 @@ impl Scanner {
         let is_text = |mark: &str| {
             self.texts
                 .iter()
-                .any(|(text, _)| text.width == Width::Phrase && text.length(mark).is_some())
+                .any(|(text, _)| text.kind == TextKind::Phrase && text.length(mark).is_some())
         };
-        let is_rule =
+        let is_ruler =
             |&t: &_| matches!(&lexicon.token(t).form, Form::Literal(mark) if is_text(mark));
-        order.rules = words.iter().flatten().copied().filter(is_rule).collect();
+        order.rulers = words.iter().flatten().copied().filter(is_ruler).collect();
         order
     }
 }
@@ -338,7 +343,8 @@ impl Scanner {
 /// The marks that begin a line, and open a block at the column of what follows them on it.
 fn bullets(seeds: &[Seed], session: &mut Session) -> Result<Vec<String>, Error> {
     let mut bullets = IndexSet::new();
-    for at in occurrences(seeds).filter(|at| at.kind() == Kind::Mark && at.text().len() == 1) {
+    for at in occurrences(seeds).filter(|at| at.kind() == LexemeKind::Mark && at.text().len() == 1)
+    {
         let (text, span) = (&at.seed.text, at.span());
         let Some(next) = at.neighbour(1).filter(|next| &text[next.gap()] == " ") else { continue };
         let below = line_starts(text).find(|&start| start > span.start);

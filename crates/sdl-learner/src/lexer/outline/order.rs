@@ -6,25 +6,26 @@
 use cfg_core::Terminal;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::text::Width;
+use super::text::TextKind;
 use crate::general::{Bracket, Separator};
 use crate::lexer::lexicon::{Form, Lexicon};
 
+/// What is known of which tokens of an outline can follow which.
 #[derive(Clone, Debug, Default)]
-pub(in crate::lexer) struct Order {
-    pub(super) widths: FxHashMap<Terminal, Width>,
+pub(in crate::lexer) struct TokenOrder {
+    pub(super) kinds: FxHashMap<Terminal, TextKind>,
     /// The marks that the seeds have after a phrase on its line.
     pub(super) stops: FxHashSet<Terminal>,
     /// The marks that a verbatim block follows.
     pub(super) block_marks: FxHashSet<Terminal>,
-    /// The marks that are text unless they are a whole line, without indentation.
-    pub(super) rules: FxHashSet<Terminal>,
+    /// The marks that are text unless they are a whole line without indentation, as `---` is.
+    pub(super) rulers: FxHashSet<Terminal>,
     pub(super) can_begin_indented: bool,
     /// An empty comment, after which the next line cannot be read as a continuation.
-    pub(super) full_stop: String,
+    pub(super) line_terminator: String,
 }
 
-impl Order {
+impl TokenOrder {
     pub(in crate::lexer) fn admits(&self, word: &[Terminal], lexicon: &Lexicon) -> bool {
         let (mut level, mut depth, mut is_same_line) = (0, 0, false);
         // The last token with a text, and the level of the verbatim block that is open.
@@ -43,20 +44,20 @@ impl Order {
                     let before = last.filter(|_| is_same_line);
                     let ends_item = matches!(lexicon.bracket(terminal), Some(Bracket::Close(_)))
                         || matches!(form, Form::Literal(text) if Separator::of(text) == Some(Separator::Comma));
-                    let can_follow = match before.and_then(|before| self.widths.get(&before)) {
-                        Some(Width::Item) => ends_item || self.stops.contains(&terminal),
-                        Some(Width::Phrase) => self.stops.contains(&terminal),
+                    let can_follow = match before.and_then(|before| self.kinds.get(&before)) {
+                        Some(TextKind::Item) => ends_item || self.stops.contains(&terminal),
+                        Some(TextKind::Phrase) => self.stops.contains(&terminal),
                         Some(_) => false,
                         // A key may be missing, but no real input is like that.
                         None if self.stops.contains(&terminal) => before.is_some_and(|before| {
                             matches!(lexicon.token(before).form, Form::Value(_))
                         }),
-                        None => before.is_none_or(|before| !self.rules.contains(&before)),
+                        None => before.is_none_or(|before| !self.rulers.contains(&before)),
                     };
-                    let is_in_place = match self.widths.get(&terminal) {
-                        Some(Width::Verbatim) => block.is_some(),
-                        Some(Width::Item) => depth > 0,
-                        _ if self.rules.contains(&terminal) => {
+                    let is_in_place = match self.kinds.get(&terminal) {
+                        Some(TextKind::Verbatim) => block.is_some(),
+                        Some(TextKind::Item) => depth > 0,
+                        _ if self.rulers.contains(&terminal) => {
                             level == 0 && !is_same_line && block.is_none()
                         }
                         _ if self.block_marks.contains(&terminal) => block.is_none() && depth == 0,
@@ -76,9 +77,9 @@ impl Order {
     /// What ends a line that `rest` follows.
     pub(in crate::lexer) fn line_end(&self, rest: &[Terminal], lexicon: &Lexicon) -> &str {
         let next = rest.iter().find(|&&terminal| !lexicon.token(terminal).form.is_layout());
-        match next.map(|next| self.widths.get(next)) {
-            Some(Some(Width::Continuation)) | None => "",
-            _ => &self.full_stop,
+        match next.map(|next| self.kinds.get(next)) {
+            Some(Some(TextKind::Continuation)) | None => "",
+            _ => &self.line_terminator,
         }
     }
 }

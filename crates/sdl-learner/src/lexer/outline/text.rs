@@ -4,8 +4,8 @@ use cfg_core::RangeSet;
 use cfg_core::lexer::Lexer;
 
 use crate::error::Error;
-use crate::lexer::ask::{answered, culprits};
-use crate::lexer::pattern::{Class, Pattern, class, set_of};
+use crate::lexer::ask::{answered, failing_items};
+use crate::lexer::pattern::{Pattern, Stem, TokenClass, ascii_marks, class, set_of};
 use crate::lexer::seed::Place;
 use crate::session::Session;
 
@@ -19,7 +19,7 @@ const BLOCKS: [std::ops::RangeInclusive<char>; 4] = [
 
 /// The kinds of unquoted text, from the one that can hold the most.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Width {
+pub(super) enum TextKind {
     /// A line of a block in which anything goes.
     Verbatim,
     /// A line that goes on with the text before it, and so can begin with any mark.
@@ -30,7 +30,7 @@ pub(super) enum Width {
     Item,
 }
 
-impl Width {
+impl TextKind {
     /// Text that passes in the places of this kind, and in those of no narrower one.
     pub(super) fn witness(self) -> &'static str {
         match self {
@@ -41,27 +41,27 @@ impl Width {
         }
     }
 
-    fn stem(self) -> &'static str {
+    fn stem(self) -> Stem {
         match self {
-            Self::Verbatim => "VERBATIM",
-            Self::Continuation => "CONTINUATION",
-            Self::Phrase => "TEXT",
-            Self::Item => "ITEM",
+            Self::Verbatim => Stem::Verbatim,
+            Self::Continuation => Stem::Continuation,
+            Self::Phrase => Stem::Text,
+            Self::Item => Stem::Item,
         }
     }
 }
 
 /// One kind of unquoted text.
 pub(super) struct Text {
-    pub(super) width: Width,
-    pub(super) class: Class,
+    pub(super) kind: TextKind,
+    pub(super) class: TokenClass,
     matcher: Lexer,
 }
 
 impl Text {
     /// Learns the text that stands at each of `places`. The `comment` marks end it after a space.
     pub(super) fn learn(
-        width: Width,
+        kind: TextKind,
         places: &[Place],
         comment: &RangeSet,
         session: &mut Session,
@@ -72,7 +72,7 @@ impl Text {
                 answered(true, marks, |&mark| place.around(text(mark)), session)
             })
         };
-        let marks = Vec::from_iter(('!'..='~').filter(char::is_ascii_punctuation));
+        let marks = Vec::from_iter(ascii_marks());
         let inner = passing(&marks, &|mark| format!("z{mark}z{mark}{mark}z"))?;
         let before_space = passing(&inner, &|mark| format!("z{mark} z{mark} z"))?;
         let after_space = passing(&inner, &|mark| format!("z {mark}z {mark}z"))?;
@@ -94,7 +94,7 @@ impl Text {
                 some.iter().flat_map(|block| ['z', *block.start(), *block.end()]),
             ))
         };
-        let failed = culprits(&BLOCKS, ends, session)?;
+        let failed = failing_items(&BLOCKS, ends, session)?;
         let letters = (BLOCKS.into_iter().filter(|block| !failed.contains(block)))
             .chain(['0'..='9', 'A'..='Z', 'a'..='z'])
             .fold(RangeSet::new(), |set, block| set.union(&block.into()));
@@ -102,13 +102,13 @@ impl Text {
         let [inner, before_space, mut after_space, first, alone] =
             [inner, before_space, after_space, first, alone]
                 .map(|marks| set_of(marks).union(&letters));
-        if width != Width::Verbatim {
+        if kind != TextKind::Verbatim {
             after_space = after_space.difference(comment);
         }
         // A lead is a mark that no space can follow.
         let (plain, leads) = (class(&before_space), inner.difference(&before_space));
         let part = if leads.is_empty() { plain } else { format!("{}* {plain}", class(&leads)) };
-        let name = format!("{}_PART", width.stem());
+        let name = format!("{}_PART", kind.stem().name());
         let starting = |alone: &RangeSet, all: &RangeSet| {
             let alone = alone.intersection(&before_space);
             format!("( {} | {} {name} )", class(&alone), class(&all.difference(&alone)))
@@ -119,10 +119,10 @@ impl Text {
         let pattern = Pattern { expression, rules: vec![(name, part)], is_non_greedy: false };
 
         let mut matcher = Lexer::builder();
-        matcher.token(width.stem(), &pattern.to_grammar());
+        matcher.token(kind.stem().name(), &pattern.to_grammar());
         let matcher = matcher.build().expect("one regular token is a lexer");
-        let examples = ('a'..='z').map(|letter| format!("{}{letter}", width.witness())).collect();
-        Ok(Self { width, class: Class::new(width.stem(), pattern, examples), matcher })
+        let examples = ('a'..='z').map(|letter| format!("{}{letter}", kind.witness())).collect();
+        Ok(Self { kind, class: TokenClass::new(kind.stem(), pattern, examples), matcher })
     }
 
     /// The length of the longest such text that `text` begins with.
