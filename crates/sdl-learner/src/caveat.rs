@@ -43,7 +43,8 @@ pub enum Caveat {
         /// What stands between the numbers.
         joint: String,
     },
-    /// The grammar has one space between fields and none elsewhere, though the oracle may allow more.
+    /// The grammar has one space between fields and none elsewhere, though the oracle may allow
+    /// more.
     FixedSpacing,
     /// Nearly all random text is accepted, which suggests that the oracle checks nothing.
     AcceptsNearlyEverything,

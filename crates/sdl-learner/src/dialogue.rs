@@ -22,7 +22,8 @@ use crate::verdict::Verdict;
 /// let mut oracle = Parser::new(&target);
 /// let learner = Ishizaka::new(target.terminals().clone(), ['a'.into(), 'b'.into()]);
 /// let teacher = Bounded::new(&target, 12, Choice::Shortest)?;
-/// let mut dialogue = Dialogue::new(learner, teacher, Session::new(&mut oracle, Control::new().start()));
+/// let session = Session::new(&mut oracle, Control::new().start());
+/// let mut dialogue = Dialogue::new(learner, teacher, session);
 ///
 /// assert!(matches!(dialogue.step()?, Verdict::Counterexample(_)));
 /// assert_eq!(dialogue.run()?.verdict, Some(Verdict::AgreesUpTo(12)));

@@ -10,15 +10,16 @@ use crate::verdict::Verdict;
 pub(crate) enum Ending {
     /// No tester has a counterexample, which guarantees this much.
     Converged(Verdict),
-    /// The hypothesis exploded, or counterexamples kept coming: the language is not small and simple.
+    /// The hypothesis exploded, or counterexamples kept coming: the language is not small and
+    /// simple.
     GaveUp,
     /// The task's queries ran out, or the whole run must stop.
     Interrupted(Interrupt),
 }
 
 impl Ending {
-    /// The ending of some work that was done [within](crate::session::Budgeted::within) a share of so
-    /// many `queries`.
+    /// The ending of some work that was done [within](crate::session::Budgeted::within) a share of
+    /// so many `queries`.
     pub(crate) fn of(result: Result<Option<Self>, Error>, queries: u64) -> Result<Self, Error> {
         match result {
             Ok(ending) => Ok(ending.unwrap_or(Self::Interrupted(Interrupt::Steps(queries)))),

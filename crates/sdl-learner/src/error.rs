@@ -107,6 +107,7 @@ pub enum Error {
 
 /// What a trailing newline has to do with a seed's rejection.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Newline {
     /// Nothing.
     Blameless,

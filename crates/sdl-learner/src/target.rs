@@ -27,6 +27,7 @@ const DEFAULT_LIMITS: Limits = Limits::of_steps(10_000_000).max_time(Duration::f
 
 /// A learner.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Algorithm {
     /// The [`PracticalLearner`].
     #[default]
@@ -41,6 +42,7 @@ pub enum Algorithm {
 
 /// What answers the equivalence queries.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub enum Teacher {
     /// [`Exact`] wherever target and hypothesis can be made simple, and [`Bounded`] elsewhere.
     #[default]

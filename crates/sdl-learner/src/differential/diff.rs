@@ -38,8 +38,9 @@ impl Diff {
 /// accepted by at least one of them.
 ///
 /// ```
-/// let (narrow, wide) = (|text: &str| text.parse::<u8>().is_ok(), |text: &str| text.parse::<i8>().is_ok());
-/// let diff = sdl_learner::diff(["17", "-3"], narrow, wide)?;
+/// let unsigned = |text: &str| text.parse::<u8>().is_ok();
+/// let signed = |text: &str| text.parse::<i8>().is_ok();
+/// let diff = sdl_learner::diff(["17", "-3"], unsigned, signed)?;
 /// assert!(diff.report.disagreements.iter().any(|found| found.input == "-0"));
 /// # Ok::<(), sdl_learner::Error>(())
 /// ```

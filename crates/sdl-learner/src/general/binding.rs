@@ -115,7 +115,7 @@ impl GeneralLearner {
         let Some(owner) = place.owner else { return Ok(true) };
         // Statements that begin alike, as `if` and `while` do, mostly go on differently.
         if matches!(rules[owner].slots[..], [first, _, _, _, ..] if first == choice.slot)
-            && rules.vocabulary.entry(old).is_keyword
+            && rules.vocabulary.is_keyword(old)
         {
             return Ok(false);
         }

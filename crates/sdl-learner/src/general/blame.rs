@@ -59,7 +59,8 @@ impl GeneralLearner {
     ) -> Result<Vec<Fault>, Error> {
         let mut faults = Vec::new();
         while let Some(derivation) = self.derivation(word) {
-            // A scoped member may stand where it must not, which is no fault of the rules around it.
+            // A scoped member may stand where it must not, which is no fault of the rules around
+            // it.
             let rules = &self.rules;
             let scoped = derivation.0.iter().rposition(|choice| choice.is_scoped(rules));
             let (tree, context) =
@@ -77,7 +78,8 @@ impl GeneralLearner {
         Ok(faults)
     }
 
-    /// Retracts a choice of `derivation`. None is to blame if a keyword fails where any other name passes.
+    /// Retracts a choice of `derivation`. None is to blame if a keyword fails where any other name
+    /// passes.
     fn blame(
         &mut self,
         derivation: &Derivation,
@@ -154,7 +156,8 @@ impl GeneralLearner {
         Ok(Some(Fault { choices: faulty.0, refuted, loses_sentences: losses > 0 }))
     }
 
-    /// Takes the rule at the root of `faulty`, whose own kernel fails, out of each slot where it does.
+    /// Takes the rule at the root of `faulty`, whose own kernel fails, out of each slot where it
+    /// does.
     fn refute_kernel(
         &mut self,
         faulty: Derivation,
@@ -229,7 +232,8 @@ impl GeneralLearner {
         self.underived_without(choices, sentences).len()
     }
 
-    /// How many seeds need `choices`. They show what real inputs need, which random sentences do not.
+    /// How many seeds need `choices`. They show what real inputs need, which random sentences do
+    /// not.
     pub(super) fn lost_seeds(&mut self, choices: &[SlotChoice]) -> usize {
         let short = self.seeds.iter().filter(|seed| seed.len() <= LONGEST_SEED).cloned().collect();
         self.underived_without(choices, short).iter().filter(|seed| self.derives(seed)).count()
@@ -264,7 +268,8 @@ impl GeneralLearner {
     }
 }
 
-/// A subtree that fails at its rule's origin although its children pass at theirs, with that origin.
+/// A subtree that fails at its rule's origin although its children pass at theirs, with that
+/// origin.
 fn backtrace(
     rules: &SlotGrammar,
     derivation: &Derivation,

@@ -2,7 +2,8 @@
 //!
 //! The parsers of `cfg-core` compile a grammar once and stop at the first error. The learner
 //! changes its rules between most parses, and needs every constituent of a word that does *not*
-//! parse. So this chart has no prediction, and reads the masks that [`SlotGrammar`] keeps up to date.
+//! parse. So this chart has no prediction, and reads the masks that [`SlotGrammar`] keeps up to
+//! date.
 
 use std::ops::Range;
 

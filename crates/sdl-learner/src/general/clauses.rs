@@ -51,7 +51,7 @@ impl GeneralLearner {
         session: &mut Session,
     ) -> Result<Option<(HoleSite, Filler)>, Error> {
         let (rules, phrase) = (&self.rules, filler.kernel(&self.rules));
-        let is_keyword = |&terminal: &Terminal| rules.vocabulary.entry(terminal).is_keyword;
+        let is_keyword = |&terminal: &Terminal| rules.vocabulary.is_keyword(terminal);
         let Some(owner) = rules[slot].owner.filter(|_| phrase.iter().take(2).any(is_keyword))
         else {
             return Ok(None);

@@ -219,7 +219,7 @@ impl GeneralLearner {
             let [first, .., last] = clashing[..] else { continue };
             for slot in clashing.iter().map(|&at| tree.0[leaves[at]].slot) {
                 let is_value = |&member: &Member| {
-                    rules.as_token(member).is_some_and(|t| vocabulary.entry(t).is_value)
+                    rules.as_token(member).is_some_and(|t| vocabulary.is_value(t))
                 };
                 conditions.roles.extend(
                     rules[slot]

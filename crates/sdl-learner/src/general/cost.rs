@@ -85,7 +85,8 @@ pub(super) fn is_rotated(rules: &SlotGrammar, parts: &[Part], next: Terminal) ->
 pub(super) fn swallows_terminator(rules: &SlotGrammar, parts: &[Part]) -> bool {
     let is_semicolon =
         |&last: &Terminal| rules.vocabulary.entry(last).separator == Some(Separator::Semicolon);
-    matches!(parts, [first, Part::Open(member)] if rules.is_keyword(first) && rules.kernel(*member).last().is_some_and(is_semicolon))
+    let [first, Part::Open(member)] = parts else { return false };
+    rules.is_keyword(first) && rules.kernel(*member).last().is_some_and(is_semicolon)
 }
 
 /// Whether `parts` are an operator with a phrase beside it whose own open end faces it. The
@@ -100,12 +101,12 @@ pub(super) fn can_rotate(rules: &SlotGrammar, parts: &[Part]) -> bool {
         _ => false,
     };
     // A keyword after a whole statement goes on with that statement, as `else` does.
-    let is_keyword = |terminal: Terminal| rules.vocabulary.entry(terminal).is_keyword;
+    let is_keyword = |terminal: Terminal| rules.vocabulary.is_keyword(terminal);
     if let [Part::Open(left), Part::Literal(literal), ..] = *parts
         && is_keyword(literal)
         && let [first, .., last] = *rules.kernel(left)
         && is_keyword(first)
-        && !rules.vocabulary.entry(last).is_value
+        && !rules.vocabulary.is_value(last)
     {
         return false;
     }

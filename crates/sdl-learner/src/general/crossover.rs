@@ -34,8 +34,7 @@ impl GeneralLearner {
         let (rules, vocabulary) = (&self.rules, &self.rules.vocabulary);
         let Treebank { places, phrases } = self.treebank();
         let unseen = Vec::from_iter(vocabulary.terminals().filter(|t| {
-            let is_reserved =
-                vocabulary.entry(*t).is_keyword && vocabulary.entry(*t).fallback.is_none();
+            let is_reserved = vocabulary.is_keyword(*t) && vocabulary.entry(*t).fallback.is_none();
             is_reserved && self.seeds.iter().all(|seed| !seed.contains(t))
         }));
         let sets = rules.groups(rules.live_slots());
@@ -92,6 +91,9 @@ impl GeneralLearner {
 }
 
 fn takes_statements(rules: &SlotGrammar, slot: SlotId) -> bool {
-    let is_statement = |&member: &Member| matches!(*rules.kernel(member), [first, _, _, ..] if rules.vocabulary.entry(first).is_keyword);
+    let is_statement = |&member: &Member| {
+        let kernel = rules.kernel(member);
+        kernel.len() > 2 && rules.vocabulary.is_keyword(kernel[0])
+    };
     rules[slot].members().filter(is_statement).count() >= STATEMENTS
 }

@@ -16,6 +16,8 @@ use super::learner::GeneralLearner;
 
 /// The alternatives of a nonterminal.
 type Alternatives = BTreeSet<Symbol>;
+/// The nonterminal for each set of members that plays a role in a side condition.
+type RoleHeads = IndexMap<(ConditionRole, Alternatives), Nonterminal>;
 
 impl GeneralLearner {
     /// The terminals that the rules use. Those of a group stand in the same slots.
@@ -37,7 +39,7 @@ impl GeneralLearner {
         let heads: IndexMap<RuleId, Nonterminal> =
             rules.live_rules().into_iter().map(|rule| (rule, builder.fresh("rule"))).collect();
 
-        let mut roles: IndexMap<(ConditionRole, Alternatives), Nonterminal> = IndexMap::new();
+        let mut roles = RoleHeads::new();
         let mut of_slot: IndexMap<SlotId, Alternatives> = IndexMap::new();
         for slot in rules.live_slots() {
             let mut by_role: IndexMap<Option<ConditionRole>, Alternatives> = IndexMap::new();
@@ -56,12 +58,9 @@ impl GeneralLearner {
             for (role, symbols) in by_role {
                 match role {
                     Some(role) => {
-                        alternatives.insert(
-                            (*roles
-                                .entry((role, symbols))
-                                .or_insert_with(|| builder.fresh(role.name())))
-                            .into(),
-                        );
+                        let head = roles.entry((role, symbols));
+                        alternatives
+                            .insert((*head.or_insert_with(|| builder.fresh(role.name()))).into());
                     }
                     None => alternatives.extend(symbols),
                 }
@@ -113,41 +112,48 @@ impl GeneralLearner {
             }
         }
 
-        let playing = |wanted: ConditionRole| {
-            roles.iter().filter(move |((role, _), _)| *role == wanted).map(|(_, &head)| head)
-        };
         let head_of =
             |rule: Option<RuleId>| rule.map_or(Some(start), |rule| heads.get(&rule).copied());
-        for (&(role, _), &subject) in &roles {
-            let new: Vec<Condition> = match role {
-                ConditionRole::Opening | ConditionRole::Declaration(_) => continue,
-                ConditionRole::Closing => playing(ConditionRole::Opening)
-                    .map(|first| Condition::Same { first, second: subject })
-                    .collect(),
-                ConditionRole::Key => {
-                    let scopes = conditions.key_scopes.iter().filter_map(|&rule| head_of(rule));
-                    scopes.map(|scope| Condition::Distinct { item: subject, scope }).collect()
-                }
-                ConditionRole::Usage(name) => playing(ConditionRole::Declaration(name))
-                    .map(|declaration| Condition::Declared { usage: subject, declaration })
-                    .collect(),
-                ConditionRole::Confined(member) => {
-                    let confinement = &conditions.confinements[&member];
-                    let allowed =
-                        confinement.allowed.iter().filter_map(|&rule| head_of(rule)).collect();
-                    let forbidden = confinement
-                        .forbidden
-                        .iter()
-                        .filter_map(|&rule| head_of(Some(rule)))
-                        .collect();
-                    vec![Condition::Within { subject, allowed, forbidden }]
-                }
-            };
-            for condition in new {
-                builder.condition(condition);
-            }
-        }
+        add_conditions(conditions, &roles, head_of, &mut builder);
         builder.build(start).expect("every symbol is this builder's").trim()
+    }
+}
+
+/// Adds `conditions` in terms of nonterminals. `head_of` gives that of a rule, or of the start.
+fn add_conditions(
+    conditions: &Conditions,
+    roles: &RoleHeads,
+    head_of: impl Fn(Option<RuleId>) -> Option<Nonterminal>,
+    builder: &mut GrammarBuilder,
+) {
+    let playing = |wanted: ConditionRole| {
+        roles.iter().filter(move |((role, _), _)| *role == wanted).map(|(_, &head)| head)
+    };
+    for (&(role, _), &subject) in roles {
+        let new: Vec<Condition> = match role {
+            ConditionRole::Opening | ConditionRole::Declaration(_) => continue,
+            ConditionRole::Closing => playing(ConditionRole::Opening)
+                .map(|first| Condition::Same { first, second: subject })
+                .collect(),
+            ConditionRole::Key => {
+                let scopes = conditions.key_scopes.iter().filter_map(|&rule| head_of(rule));
+                scopes.map(|scope| Condition::Distinct { item: subject, scope }).collect()
+            }
+            ConditionRole::Usage(name) => playing(ConditionRole::Declaration(name))
+                .map(|declaration| Condition::Declared { usage: subject, declaration })
+                .collect(),
+            ConditionRole::Confined(member) => {
+                let confinement = &conditions.confinements[&member];
+                let allowed =
+                    confinement.allowed.iter().filter_map(|&rule| head_of(rule)).collect();
+                let forbidden =
+                    confinement.forbidden.iter().filter_map(|&rule| head_of(Some(rule))).collect();
+                vec![Condition::Within { subject, allowed, forbidden }]
+            }
+        };
+        for condition in new {
+            builder.condition(condition);
+        }
     }
 }
 

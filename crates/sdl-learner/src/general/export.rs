@@ -223,7 +223,8 @@ impl Exporter<'_> {
             tokens.fold(RangeSet::new(), |set, t| set.union(&self.source.classes[t as usize]));
         bodies.extend((!class.is_empty()).then(|| Body::from_elem(self.builder.class(class), 1)));
         for rule in members.iter().filter_map(|&member| rules.as_rule(member)) {
-            // A rule can stand in place if writing it leads to no other, and so never back to itself.
+            // A rule can stand in place if writing it leads to no other, and so never back to
+            // itself.
             let is_flat = |&slot: &SlotId| {
                 let (covering, rest) = self.cover(slot);
                 covering

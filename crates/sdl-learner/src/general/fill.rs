@@ -98,8 +98,8 @@ impl GeneralLearner {
         Ok(())
     }
 
-    /// Lets slots adopt the next larger nonterminal, unless an enclosed slot shows that their own is
-    /// one of the language's. Says whether any did.
+    /// Lets slots adopt the next larger nonterminal, unless an enclosed slot shows that their own
+    /// is one of the language's. Says whether any did.
     fn merge_groups(
         &mut self,
         groups: &Groups,
@@ -171,7 +171,8 @@ impl GeneralLearner {
             .difference(&self.rules[slot].members)
             .map(|member| SlotChoice { slot, member: Member::new(member) });
         let new = Vec::from_iter(new);
-        // A call stands wherever a name does, which it could not if its operand were any expression.
+        // A call stands wherever a name does, which it could not if its operand were any
+        // expression.
         let is_postfix = self.rules[slot].owner.is_some_and(|rule| self.is_postfix(rule));
         if is_postfix && new.iter().any(|&choice| self.is_inverted(choice)) {
             return Ok(false);
@@ -301,11 +302,8 @@ fn take_same_values(
 ) -> Result<bool, Error> {
     let Some(rule) = rules[slot].owner else { return Ok(true) };
     let slots = &rules[rule].slots;
-    let values = rules
-        .vocabulary
-        .terminals()
-        .filter(|&t| rules.vocabulary.entry(t).is_value)
-        .map(Member::token);
+    let values =
+        rules.vocabulary.terminals().filter(|&t| rules.vocabulary.is_value(t)).map(Member::token);
     let mut sentences = Vec::new();
     for (&other, value) in values
         .take(VALUES)
@@ -378,7 +376,8 @@ fn untested_siblings(
                 && !place.redundant.contains(member)
                 && (place.is_open || rules.as_token(Member::new(member)).is_some())
         };
-        // An optional slot has no default to go by. Unless it is enclosed, its first member decides.
+        // An optional slot has no default to go by. Unless it is enclosed, its first member
+        // decides.
         let tries_unrelated = place.default == Member::EMPTY
             && (place.members().nth(1).is_none() || rules.is_enclosed(slot));
         for &(set, has_phrases, has_changed) in &sets {

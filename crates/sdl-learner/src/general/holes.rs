@@ -22,6 +22,13 @@ pub(super) enum HoleSite {
     Gap(RuleId, usize),
 }
 
+impl HoleSite {
+    /// The slot, unless it is yet to be made.
+    pub(super) fn slot(self) -> Option<SlotId> {
+        if let Self::Slot(slot) = self { Some(slot) } else { None }
+    }
+}
+
 /// If `site` took `span`, the word would parse.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Hole {

@@ -129,7 +129,7 @@ impl<'g> GivenGrammar<'g> {
             let member = nonempty(symbol)?;
             let literal = rules.as_token(member).filter(|&terminal| {
                 let is_word = self.grammar.terminals().lexer().is_some()
-                    && rules.vocabulary.entry(terminal).is_value;
+                    && rules.vocabulary.is_value(terminal);
                 symbol.as_nonterminal().is_none() && !is_word
             });
             Some(literal.map_or(Part::Open(member), Part::Literal))

@@ -57,8 +57,7 @@ impl<'r> Inventory<'r> {
             !vocabulary.entry(t).is_fixed_name && vocabulary.entry(t).bracket.is_none()
         });
 
-        let keywords =
-            Vec::from_iter(vocabulary.terminals().filter(|&t| vocabulary.entry(t).is_keyword));
+        let keywords = Vec::from_iter(vocabulary.terminals().filter(|&t| vocabulary.is_keyword(t)));
         let is_used = |keyword: Terminal| {
             slots.iter().any(|&s| !rules[s].is_open && rules[s].takes(Member::token(keyword)))
         };
@@ -97,11 +96,11 @@ impl<'r> Inventory<'r> {
 
     /// The tokens that are no values.
     pub(super) fn literals(&self) -> impl Iterator<Item = Terminal> + Clone {
-        self.tokens.iter().copied().filter(|&token| !self.rules.vocabulary.entry(token).is_value)
+        self.tokens.iter().copied().filter(|&token| !self.rules.vocabulary.is_value(token))
     }
 
     pub(super) fn is_keyword(&self, terminal: Terminal) -> bool {
-        self.rules.vocabulary.entry(terminal).is_keyword
+        self.rules.vocabulary.is_keyword(terminal)
     }
 
     /// The contexts between, before and after the slots of the rules. `is_wanted` is told the

@@ -19,7 +19,7 @@ pub(super) struct NGrams {
 impl NGrams {
     pub(super) fn new(vocabulary: &Vocabulary) -> Self {
         let kind = |t: Terminal| {
-            vocabulary.atoms.first().copied().filter(|_| vocabulary.entry(t).is_value).unwrap_or(t)
+            vocabulary.atoms.first().copied().filter(|_| vocabulary.is_value(t)).unwrap_or(t)
         };
         Self { known: FxHashSet::default(), kinds: vocabulary.terminals().map(kind).collect() }
     }

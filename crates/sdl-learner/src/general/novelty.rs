@@ -10,7 +10,8 @@ use super::cost::Cost;
 use super::ids::{Member, SlotId};
 use super::rules::SlotGrammar;
 
-/// No slot of an expression or a type has more tokens than this, and those of field names have more.
+/// No slot of an expression or a type has more tokens than this, and those of field names have
+/// more.
 const MOST_CONSTANTS: usize = 20;
 
 /// How new a positive counterexample is to the rules.
@@ -59,7 +60,7 @@ enum PhraseEnd {
 impl PhraseEnd {
     /// The slots whose words can have `terminal` at this end, or any value if it is one.
     fn slots(self, rules: &SlotGrammar, terminal: Terminal) -> FixedBitSet {
-        let is_value = |terminal| rules.vocabulary.entry(terminal).is_value;
+        let is_value = |terminal| rules.vocabulary.is_value(terminal);
         let is_alike =
             |&other: &Terminal| other == terminal || (is_value(other) && is_value(terminal));
         let mut members =
@@ -67,7 +68,7 @@ impl PhraseEnd {
         let mut slots = FixedBitSet::with_capacity(rules.slot_ids().len());
         // A keyword that passes for the name of a field, as in `a.while`, is not yet in use.
         let is_name = |member: Member, slot: SlotId| {
-            rules.as_token(member).is_some_and(|token| rules.vocabulary.entry(token).is_keyword)
+            rules.as_token(member).is_some_and(|token| rules.vocabulary.is_keyword(token))
                 && rules[slot].is_open
                 && rules[slot].members().filter_map(|m| rules.as_token(m)).count() > MOST_CONSTANTS
         };

@@ -185,10 +185,7 @@ impl GeneralLearner {
         let mut holes = Vec::from_iter(holes.iter().filter(|hole| hole.span.len() > 1));
         holes.sort_by_key(|hole| hole.span.len());
         for Hole { site, span } in holes {
-            let origin = match *site {
-                HoleSite::Slot(slot) => Some(slot),
-                HoleSite::Gap(..) => None,
-            };
+            let origin = site.slot();
             for (cost, parts) in cuts.map(|phrases| phrases.segment(rules, span.clone(), origin)) {
                 let is_cut_short =
                     word.get(span.end).is_some_and(|&next| is_rotated(rules, &parts, next))
@@ -268,7 +265,8 @@ impl GeneralLearner {
             }
             let members = chart.derivers(span.clone()).iter().map(|&rule| rules.member_of(rule));
             for member in members.filter(|member| live.contains(member.index())) {
-                let is_inverted = matches!(*site, HoleSite::Slot(slot) if self.is_inverted(SlotChoice { slot, member }));
+                let is_inverted =
+                    site.slot().is_some_and(|slot| self.is_inverted(SlotChoice { slot, member }));
                 add(site_cost(rules, *site) + INVERSION * Cost::from(is_inverted), member);
             }
         }

@@ -3,7 +3,8 @@
 //! A repair puts a new member into the one slot where a counterexample showed it. Here it is then
 //! *spread* to the narrowest nonterminal all of whose slots take it, and each slot of a new rule is
 //! *widened* to the widest nonterminal that passes there. A member that one slot loses is
-//! *withdrawn* from each other slot where it fails. So the edit is the one that a person would make.
+//! *withdrawn* from each other slot where it fails. So the edit is the one that a person would
+//! make.
 
 use std::collections::BTreeSet;
 
@@ -21,8 +22,8 @@ use crate::session::Session;
 use crate::verdict::Counterexample;
 
 impl GeneralLearner {
-    /// Learns from `counterexamples` to `grammar`, in place of its own empty rules, and returns that
-    /// grammar as changed. Its terminals are `classes` of `terminals`.
+    /// Learns from `counterexamples` to `grammar`, in place of its own empty rules, and returns
+    /// that grammar as changed. Its terminals are `classes` of `terminals`.
     pub(crate) fn revise(
         &mut self,
         grammar: &Grammar,
@@ -48,7 +49,8 @@ impl GeneralLearner {
         Ok(source.export(&self.rules, terminals))
     }
 
-    /// Tests each member that one of the choices it `had` has lost, in the slots that still take it.
+    /// Tests each member that one of the choices it `had` has lost, in the slots that still take
+    /// it.
     fn withdraw(&mut self, had: &[SlotChoice], session: &mut Session) -> Result<(), Error> {
         let rules = &self.rules;
         let lost = had.iter().filter(|choice| !rules[choice.slot].takes(choice.member));
@@ -137,7 +139,8 @@ impl GeneralLearner {
         let nonempty =
             Vec::from_iter(members.iter().copied().filter(|&member| member != Member::EMPTY));
         for &member in nonempty.iter().filter(|member| !rules.scoped.contains_key(*member)) {
-            // Each slot of a rule is tried with its first and last member, which are the least alike.
+            // Each slot of a rule is tried with its first and last member, which are the least
+            // alike.
             let variants = rules.slots_of(member).iter().flat_map(|&inner| {
                 let ends = [
                     rules[inner].members().find(|&m| m != Member::EMPTY),

@@ -38,8 +38,8 @@ pub(crate) enum SearchScope {
     Thorough,
 }
 
-/// The searches go on until the run has asked this many queries, times the square root of the number
-/// of rules that the seeds gave. It was set on the languages in the manual's figures.
+/// The searches go on until the run has asked this many queries, times the square root of the
+/// number of rules that the seeds gave. It was set on the languages in the manual's figures.
 const QUERIES: u64 = 17_000;
 /// That is divided by the share of inputs that the seeds cover, or by this if it is less.
 const LEAST_COVERAGE: f64 = 0.5;
@@ -100,7 +100,8 @@ fn search_beyond_seeds(run: &mut GeneralRun, began: u64) -> Result<bool, Error> 
     Ok(search(run, SEARCHES[1], end)? && is_complete)
 }
 
-/// Makes `searches`, which are to `end` at that count of queries. Says whether the budget allows it.
+/// Makes `searches`, which are to `end` at that count of queries. Says whether the budget allows
+/// it.
 fn search(run: &mut GeneralRun, searches: &[EditKind], end: u64) -> Result<bool, Error> {
     let mut is_complete = true;
     // Before and after each search, the words that have become pending are learned.

@@ -79,7 +79,8 @@ impl GeneralLearner {
         sampler.into_iter().flatten().take(count).collect()
     }
 
-    /// Those of `count` seeds with one terminal deleted, inserted or replaced that the rules derive.
+    /// Those of `count` seeds with one terminal deleted, inserted or replaced that the rules
+    /// derive.
     pub(super) fn mutants(&mut self, count: usize) -> Vec<Word> {
         let (seeds, rng) = (Vec::from_iter(&self.seeds), &mut self.rng);
         let mutant = |_| {

@@ -79,8 +79,9 @@ impl GeneralLearner {
         Ok(())
     }
 
-    /// Takes scoped members out of the slots in which most samples fail on them, unless a seed needs
-    /// them there. One passed by accident, as `return;` does after a dot, and no other test shows it.
+    /// Takes scoped members out of the slots in which most samples fail on them, unless a seed
+    /// needs them there. One passed by accident, as `return;` does after a dot, and no other test
+    /// shows it.
     pub(super) fn test_scopes(&mut self, session: &mut Session) -> Result<(), Error> {
         for _ in 0..ROUNDS {
             let mut conditions = self.name_conditions(&[]);
@@ -166,19 +167,19 @@ fn suspects(samples: &[(IndexSet<SlotChoice>, bool)]) -> impl Iterator<Item = Sl
     margins.into_keys()
 }
 
-/// Whether `phrase` is a lone literal, or begins with a keyword that is no part of any longer rule. Anything
-/// else that fails under one rule and passes under another is better left to the grammar.
+/// Whether `phrase` is a lone literal, or begins with a keyword that is no part of any longer rule.
+/// Anything else that fails under one rule and passes under another is better left to the grammar.
 fn is_special(rules: &SlotGrammar, phrase: &[Terminal]) -> bool {
     match *phrase {
         [] => false,
-        [terminal] => !rules.vocabulary.entry(terminal).is_value,
+        [terminal] => !rules.vocabulary.is_value(terminal),
         [first, ..] => {
             let begins = |&slot: &SlotId| {
                 rules[slot]
                     .owner
                     .is_some_and(|rule| rules.kernel(rules.member_of(rule)).len() > phrase.len())
             };
-            rules.vocabulary.entry(first).is_keyword
+            rules.vocabulary.is_keyword(first)
                 && !rules
                     .slots_taking(Member::token(first))
                     .any(|slot| rules[slot].is_open || begins(&slot))

@@ -178,7 +178,7 @@ fn groups(inventory: &Inventory) -> Vec<Word> {
     places.extend(open.map(|slot| rules[slot].context()).filter(is_after_keyword).cloned());
     let mut words = each_in_each(&inventory.groups, &places);
     let values =
-        inventory.tokens.iter().filter(|&&t| rules.vocabulary.entry(t).is_value).map(|&t| vec![t]);
+        inventory.tokens.iter().filter(|&&t| rules.vocabulary.is_value(t)).map(|&t| vec![t]);
     let others = Vec::from_iter(inventory.brackets.iter().cloned().chain(values));
     for rule in rules.live_rules() {
         let kernel = kernel(rules, rule);
@@ -200,7 +200,10 @@ fn clauses(inventory: &Inventory) -> Vec<Word> {
     let clauses = Vec::from_iter(inventory.literals().map(|t| [&[t], inventory.atom].concat()));
     let has_keyword = |kernel: &[Terminal]| kernel.iter().any(|&t| inventory.is_keyword(t));
     let mut places = inventory.gaps(|kernel, after| after <= 2 && has_keyword(kernel));
-    let is_mark = |kernel: &&[Terminal]| matches!(**kernel, [t] if !inventory.is_keyword(t) && !inventory.rules.vocabulary.entry(t).is_value);
+    let is_mark = |kernel: &&[Terminal]| match **kernel {
+        [only] => !inventory.is_keyword(only) && !inventory.rules.vocabulary.is_value(only),
+        _ => false,
+    };
     for slot in &inventory.representatives {
         places.extend(
             slot.kernels.iter().copied().filter(is_mark).map(|mark| slot.context.narrow(mark, &[])),
@@ -328,7 +331,10 @@ fn repetitions(inventory: &Inventory) -> Vec<Word> {
     let separators = Vec::from_iter(separators.map(|t| vec![t]).chain([Word::new()]));
     let (mut words, mut values) = (Vec::new(), IndexSet::new());
     for slot in &inventory.representatives {
-        let is_new_value = |kernel: &&&[Terminal]| matches!(kernel, [t] if vocabulary.entry(*t).is_value && values.insert(*t));
+        let is_new_value = |kernel: &&&[Terminal]| match ***kernel {
+            [only] => vocabulary.is_value(only) && values.insert(only),
+            _ => false,
+        };
         words.extend(slot.kernels.iter().filter(is_new_value).map(|v| slot.around(&[v, v])));
         for (&item, separator) in pairs(slot.kernels.iter().rev().take(REPEATED), separators.iter())
         {
@@ -339,7 +345,8 @@ fn repetitions(inventory: &Inventory) -> Vec<Word> {
     words
 }
 
-/// Operators of two marks, as in `a ? b : c`. The first is in no rule, or stands alone as a wildcard.
+/// Operators of two marks, as in `a ? b : c`. The first is in no rule, or stands alone as a
+/// wildcard.
 fn ternaries(inventory: &Inventory) -> Vec<Word> {
     let (live, atom) = (inventory.rules.live_members(), inventory.atom);
     let marks = Vec::from_iter(inventory.literals().filter(|&t| !inventory.is_keyword(t)));

@@ -82,7 +82,8 @@ impl SeedContexts {
     }
 
     /// Whether `word` can replace `model` as all that stands between brackets, or in one of the
-    /// `enclosed` contexts. That shows it to be a phrase, and not the end of one with more after it.
+    /// `enclosed` contexts. That shows it to be a phrase, and not the end of one with more after
+    /// it.
     pub(super) fn stands_alone<'c>(
         &'c self,
         word: &[Terminal],

@@ -70,13 +70,14 @@ impl GeneralLearner {
                 Ok((answers.iter().filter(|&&passes| passes).count(), answers.len()))
             };
             let token = rules.as_token(member);
-            // A keyword or a bracketed group can recur by accident, so most of its siblings must pass
-            // too. So can a mark between names, as `a : b` in `with a : b`, but one sibling will do.
+            // A keyword or a bracketed group can recur by accident, so most of its siblings must
+            // pass too. So can a mark between names, as `a : b` in `with a : b`, but one sibling
+            // will do.
             let is_plain = token.is_some() || units[span.start] == Some(span.end);
             let is_distinctive = |&slot: &SlotId| {
                 rules.literal(slot).is_some_and(|l| l.is_keyword || l.separator.is_some())
             };
-            let mut is_phrase = token.is_some_and(|token| rules.vocabulary.entry(token).is_value)
+            let mut is_phrase = token.is_some_and(|token| rules.vocabulary.is_value(token))
                 || (!is_plain && rules.slots_of(member).iter().any(is_distinctive));
             for mut siblings in if is_phrase { Vec::new() } else { siblings(rules, member) } {
                 match is_plain {
@@ -158,7 +159,8 @@ impl Phrases<'_> {
             );
         }
         let recurs = |member: Member| origin.is_some_and(|origin| rules[origin].takes(member));
-        // For each end, the best cut whose last slot is a literal, an item of a list, or another phrase.
+        // For each end, the best cut whose last slot is a literal, an item of a list, or another
+        // phrase.
         let mut best: Vec<[Option<Segmentation>; 3]> = vec![Default::default(); span.len() + 1];
         best[0][0] = Some((0, Vec::new()));
         for start in span.clone() {

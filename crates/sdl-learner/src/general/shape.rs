@@ -62,7 +62,7 @@ impl SlotGrammar {
     }
 
     pub(super) fn is_keyword(&self, part: &Part) -> bool {
-        matches!(*part, Part::Literal(terminal) if self.vocabulary.entry(terminal).is_keyword)
+        matches!(*part, Part::Literal(terminal) if self.vocabulary.is_keyword(terminal))
     }
 
     fn is_separator(&self, slot: SlotId, separator: Separator) -> bool {

@@ -14,7 +14,7 @@ use std::ops::Range;
 use cfg_core::Terminal;
 use indexmap::IndexSet;
 
-use super::holes::{HoleSite, holes};
+use super::holes::holes;
 use super::ids::Member;
 use super::learner::GeneralLearner;
 use super::vocabulary::balanced_ends;
@@ -53,10 +53,7 @@ impl GeneralLearner {
         let Some(word) = trail.last() else { return Ok(()) };
         self.derives(word);
         let holes = holes(&self.rules, &self.chart.borrow(), word.len());
-        let slots = holes.iter().filter_map(|hole| match hole.site {
-            HoleSite::Slot(slot) => Some((slot, &hole.span)),
-            HoleSite::Gap(..) => None,
-        });
+        let slots = holes.iter().filter_map(|hole| Some((hole.site.slot()?, &hole.span)));
         let mut candidates = IndexSet::<Word>::from_iter(
             slots
                 .clone()

@@ -105,7 +105,7 @@ impl Vocabulary {
         for (index, entry) in vocabulary.entries.iter_mut().enumerate() {
             entry.bracket = entry.bracket.filter(|_| 2 * unpaired[index] <= counts[index]);
         }
-        let is_atom = |&t: &Terminal| vocabulary.entry(t).is_value && counts[t as usize] > 0;
+        let is_atom = |&t: &Terminal| vocabulary.is_value(t) && counts[t as usize] > 0;
         let mut atoms = Vec::from_iter(vocabulary.terminals().filter(is_atom));
         atoms.sort_by_key(|&atom| std::cmp::Reverse(counts[atom as usize]));
         Self { atoms, ..vocabulary }
@@ -117,6 +117,14 @@ impl Vocabulary {
 
     pub(crate) fn entry(&self, terminal: Terminal) -> &TerminalInfo {
         &self.entries[terminal as usize]
+    }
+
+    pub(crate) fn is_value(&self, terminal: Terminal) -> bool {
+        self.entry(terminal).is_value
+    }
+
+    pub(crate) fn is_keyword(&self, terminal: Terminal) -> bool {
+        self.entry(terminal).is_keyword
     }
 
     /// Each opening bracket, with each that closes it. An indented block is no such group.

@@ -39,7 +39,8 @@ const FIRST_TRY: u64 = 100_000;
 /// with every answer. It needs 13,000 for a small C with a dangling `else`, which is not simple.
 const BRIEF_TRY: u64 = 20_000;
 const RIVAL_TRY: u64 = 40_000;
-/// With a lower product of recall, precision and near misses rejected, another learner may do better.
+/// With a lower product of recall, precision and near misses rejected, another learner may do
+/// better.
 const GOOD_SCORE: f64 = 0.5;
 
 /// The better grammar of the two learners, with its estimates.
@@ -151,8 +152,8 @@ impl Turns<'_> {
         Ok(Candidate::of_simple(simple::learn(&task, session)?, job))
     }
 
-    /// A turn of the general learner, over tokens if there are any. It is `None` if so many `queries`
-    /// gave no grammar.
+    /// A turn of the general learner, over tokens if there are any. It is `None` if so many
+    /// `queries` gave no grammar.
     fn general(&mut self, queries: u64, session: &mut Session) -> Result<Option<Measured>, Error> {
         let job = self.job;
         let learned = session.within(queries, |session| {

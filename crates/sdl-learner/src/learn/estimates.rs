@@ -112,7 +112,8 @@ pub(super) fn errors(grammar: &Grammar, job: &Job, session: &Session) -> usize {
         .count()
 }
 
-/// Seeds with one piece deleted, inserted or replaced. A piece is a letter, or a run of letters and digits.
+/// Seeds with one piece deleted, inserted or replaced. A piece is a letter, or a run of letters and
+/// digits.
 fn mutants(job: &Job, count: usize) -> Vec<String> {
     let mut seeds = Vec::from_iter(job.seeds);
     seeds.sort_by_key(|seed| seed.len());

@@ -83,7 +83,8 @@ pub fn learn(
 /// let mut options = sdl_learner::Options::default();
 /// options.alphabet = Some(('0'..='9').into());
 /// options.control = Control::new().max_steps(5_000);
-/// let learned = sdl_learner::learn_with(["12"], |text: &str| text.parse::<u8>().is_ok(), &options)?;
+/// let is_byte = |text: &str| text.parse::<u8>().is_ok();
+/// let learned = sdl_learner::learn_with(["12"], is_byte, &options)?;
 /// assert!(learned.statistics.queries <= 5_000);
 /// # Ok::<(), sdl_learner::Error>(())
 /// ```

@@ -52,8 +52,8 @@ pub(super) fn find(
     Ok(())
 }
 
-/// Makes one name of the immediate lexemes after a mark that names follow, if a name can replace it and
-/// it can replace a name: the `0` of `p:0`, and the `a%20b` of `p:a%20b`.
+/// Makes one name of the immediate lexemes after a mark that names follow, if a name can replace it
+/// and it can replace a name: the `0` of `p:0`, and the `a%20b` of `p:a%20b`.
 pub(super) fn merge_suffixes(
     seeds: &mut [Seed],
     styles: &Styles,
@@ -129,8 +129,8 @@ pub(super) fn merge(seeds: &mut [Seed], regions: &mut Regions) {
     }
 }
 
-/// Makes one literal of each keyword with the marks that must touch it, such as `@prefix`. Brackets stay
-/// apart, so that they still pair up.
+/// Makes one literal of each keyword with the marks that must touch it, such as `@prefix`. Brackets
+/// stay apart, so that they still pair up.
 pub(super) fn merge_keywords(seeds: &mut [Seed]) {
     let is_literal = |at: &Occurrence| {
         matches!(at.kind(), LexemeKind::Mark | LexemeKind::Keyword) && !at.text().contains(BRACKETS)

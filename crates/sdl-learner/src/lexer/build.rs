@@ -107,7 +107,8 @@ impl Lexicon {
             };
             let pairs = side(1).flat_map(|open| side(-1).map(move |close| (open, close)));
             let pairs = pairs.filter(|&(open, close)| {
-                matches!((self.bracket(open), self.bracket(close)), (Some(Bracket::Open(a)), Some(Bracket::Close(b))) if a == b)
+                let Some(Bracket::Open(pair)) = self.bracket(open) else { return false };
+                self.bracket(close) == Some(Bracket::Close(pair))
             });
             let pairs = pairs.filter_map(|(open, close)| {
                 terminals[open as usize].zip(terminals[close as usize])

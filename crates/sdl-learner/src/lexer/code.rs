@@ -168,7 +168,8 @@ impl CodeSurvey {
     }
 }
 
-/// Whether two names of one letter fail side by side without a space, since they are read as one word.
+/// Whether two names of one letter fail side by side without a space, since they are read as one
+/// word.
 fn has_long_words(seeds: &[Seed], styles: &Styles, session: &mut Session) -> Result<bool, Error> {
     if !styles.0.iter().all(|style| style.is_single_letter()) {
         return Ok(false);
@@ -203,8 +204,8 @@ fn region_classes(
     Ok(of_region)
 }
 
-/// A name's style, and the token that it must touch if there is one. Such a name, as in `$name`, may
-/// be spelt unlike one that stands alone.
+/// A name's style, and the token that it must touch if there is one. Such a name, as in `$name`,
+/// may be spelt unlike one that stands alone.
 type NameSort = (Option<Style>, Option<String>);
 
 fn name_sort(at: Occurrence, styles: &Styles) -> NameSort {
@@ -236,8 +237,8 @@ fn name_classes(
     Ok(of_name)
 }
 
-/// Adds the guessed `operators`, and every single mark, for the search to try. Those that would be read
-/// as a comment, a string or a name are left out.
+/// Adds the guessed `operators`, and every single mark, for the search to try. Those that would be
+/// read as a comment, a string or a name are left out.
 fn add_unseen_marks(
     operators: Vec<(String, String)>,
     regions: &Regions,

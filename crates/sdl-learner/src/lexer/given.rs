@@ -98,7 +98,8 @@ impl GivenTerminals {
         lexer.terminals().map(entry).collect()
     }
 
-    /// The word of `text`. A contextual lexer needs the help of `parser`, as far as that accepts it.
+    /// The word of `text`. A contextual lexer needs the help of `parser`, as far as that accepts
+    /// it.
     pub(crate) fn read(&self, text: &str, parser: &Parser) -> Option<Word> {
         let Some(lexer) = self.terminals.lexer() else {
             let block = |letter| self.classes.iter().position(|class| class.contains(letter));

@@ -1,7 +1,7 @@
 //! Code inside a string, as in `"${a + 1}"`.
 //!
-//! It would need the whole grammar, and a token cannot call that. The forms that are usual in such a
-//! place stand in for it, and each is kept if its example passes.
+//! It would need the whole grammar, and a token cannot call that. The forms that are usual in such
+//! a place stand in for it, and each is kept if its example passes.
 
 use super::ask::{answered, passes};
 use super::pattern::{choice, literal};

@@ -33,7 +33,8 @@ pub(super) struct Keywords {
 }
 
 impl Keywords {
-    /// Finds the keywords and the fixed names among the words of `seeds`: those that no new name replaces.
+    /// Finds the keywords and the fixed names among the words of `seeds`: those that no new name
+    /// replaces.
     pub(super) fn find(
         seeds: &mut [Seed],
         styles: &Styles,
@@ -120,8 +121,8 @@ impl Keywords {
         });
         let mut unknown =
             Vec::from_iter(guesses.into_iter().filter(|word| !self.words.contains_key(word)));
-        // No place gives a soft keyword away if it only begins a new construct, so the likeliest are
-        // taken untried, for the search to use.
+        // No place gives a soft keyword away if it only begins a new construct, so the likeliest
+        // are taken untried, for the search to use.
         let untried = match () {
             _ if is_unreserved => CORE_KEYWORDS,
             _ if has_names && self.words.len() >= MANY_RESERVED => SOFT_KEYWORDS,
@@ -169,8 +170,8 @@ impl Keywords {
         Ok(())
     }
 
-    /// The words that may be keywords: those of `dictionary` and of common languages, and the names that
-    /// recur in `seeds`.
+    /// The words that may be keywords: those of `dictionary` and of common languages, and the names
+    /// that recur in `seeds`.
     fn guesses(&self, seeds: &[Seed], dictionary: &[String]) -> IndexSet<String> {
         let caseless = if self.is_caseless { CASELESS_KEYWORDS } else { "" };
         let common = [KEYWORDS, caseless].into_iter().flat_map(str::split_whitespace);

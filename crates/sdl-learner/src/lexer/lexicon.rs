@@ -34,6 +34,12 @@ pub(super) enum Form {
 }
 
 impl Form {
+    /// The text of a keyword or mark.
+    pub(super) fn literal(&self) -> Option<&str> {
+        if let Self::Literal(text) = self { Some(text) } else { None }
+    }
+
+    /// Whether the layout supplies it, and no text spells it.
     pub(super) fn is_layout(&self) -> bool {
         matches!(self, Self::Newline | Self::Indent | Self::Dedent)
     }
@@ -120,6 +126,15 @@ impl Lexicon {
 
     pub(super) fn token(&self, terminal: Terminal) -> &Token {
         &self.tokens[terminal as usize]
+    }
+
+    pub(super) fn is_literal(&self, terminal: Terminal, text: &str) -> bool {
+        self.token(terminal).form.literal() == Some(text)
+    }
+
+    /// Whether `terminal` is a token with many spellings, of this sort.
+    pub(super) fn is_value(&self, terminal: Terminal, stem: Stem) -> bool {
+        matches!(self.token(terminal).form, Form::Value(class) if self.class(class).stem == stem)
     }
 
     pub(super) fn has_text(&self) -> bool {
@@ -243,7 +258,11 @@ impl Lexicon {
     }
 
     pub(super) fn is_bullet(&self, terminal: Terminal) -> bool {
-        matches!((&self.spacing.lines, &self.token(terminal).form), (Some(lines), Form::Literal(mark)) if lines.bullets.contains(mark))
+        self.spacing
+            .lines
+            .iter()
+            .flat_map(|lines| &lines.bullets)
+            .any(|mark| self.is_literal(terminal, mark))
     }
 
     /// Closes and opens `blocks`, so that the innermost is at `column`.
@@ -313,7 +332,10 @@ impl Lexicon {
             let plain = self.plain(token.form.clone()).filter(|_| token.is_immediate);
             TerminalInfo {
                 is_value: matches!(token.form, Form::Value(_)),
-                is_keyword: matches!(&token.form, Form::Literal(text) if text.contains(char::is_alphabetic)),
+                is_keyword: token
+                    .form
+                    .literal()
+                    .is_some_and(|text| text.contains(char::is_alphabetic)),
                 separator: match &token.form {
                     Form::Literal(text) => Separator::of(text),
                     Form::Newline => Some(Separator::LineEnd),

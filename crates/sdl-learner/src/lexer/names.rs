@@ -386,8 +386,8 @@ impl Letters {
         })
     }
 
-    /// The pattern of the names at `place`, if their length is bounded, as that of language tags is.
-    /// Nothing is then ventured beyond their first letters, and one more part after a mark.
+    /// The pattern of the names at `place`, if their length is bounded, as that of language tags
+    /// is. Nothing is then ventured beyond their first letters, and one more part after a mark.
     fn bounded_pattern(
         &self,
         place: &Place,

@@ -18,8 +18,8 @@ pub(super) struct TokenClass {
     pub(super) examples: Vec<String>,
 }
 
-/// What sort of token a class is, which gives it its name in the grammar. Where two classes match the
-/// same text, the earlier sort is meant.
+/// What sort of token a class is, which gives it its name in the grammar. Where two classes match
+/// the same text, the earlier sort is meant.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) enum Stem {
     Integer,

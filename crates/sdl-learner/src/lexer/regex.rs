@@ -1,7 +1,7 @@
 //! Literals that hold a regular expression, as `/a+/` does in JavaScript, Perl and Ruby.
 //!
-//! Their bodies are no runs of plain letters and escapes, and learning their grammar would cost more
-//! than that of the language around them. The syntax that the dialects share stands in for it.
+//! Their bodies are no runs of plain letters and escapes, and learning their grammar would cost
+//! more than that of the language around them. The syntax that the dialects share stands in for it.
 
 use super::ask::{answered, count_passing, each_passes, without_space};
 use super::pattern::{Pattern, Stem, TokenClass, choice, class, literal, set_of};
@@ -42,7 +42,8 @@ pub(super) fn fits(frame: &Place, session: &mut Session) -> Result<bool, Error> 
     Ok(answers == PROBES.map(|(_, passes)| passes))
 }
 
-/// The letters that pass directly after the literal `region`, and only there, as `i` does in `/a/i`.
+/// The letters that pass directly after the literal `region`, and only there, as `i` does in
+/// `/a/i`.
 pub(super) fn flags(region: &Region, session: &mut Session) -> Result<Vec<char>, Error> {
     let place = region.place().narrow(&[&region.open, "z", &region.close].concat(), " ");
     without_space('a'..='z', |flag, gap| place.around(format!("{gap}{flag}")), session)

@@ -8,7 +8,7 @@ use cfg_core::Terminal;
 use indexmap::IndexSet;
 
 use super::ask::{answered, count_passing, each_passes, failing_items, passes};
-use super::lexicon::{Form, Lexicon};
+use super::lexicon::Lexicon;
 use super::seed::{LexemeKind, Occurrence, Place, Seed, is_word_letter, occurrences};
 use super::spacing::{PLACES, gap, with_gap};
 use crate::error::Error;
@@ -156,9 +156,5 @@ impl Lexicon {
         }
         ends.extend(word.len().checked_sub(1).map(|last| (Block::Whole, last)));
         ends
-    }
-
-    pub(super) fn is_literal(&self, terminal: Terminal, text: &str) -> bool {
-        matches!(&self.token(terminal).form, Form::Literal(own) if own == text)
     }
 }

@@ -96,9 +96,8 @@ impl Lexicon {
     /// Whether the immediate token `next` is known not to fuse with `previous`. A bracket cannot
     /// fuse with a name, so it may follow any.
     fn can_touch(&self, previous: Terminal, next: Terminal) -> bool {
-        let is_name = matches!(self.token(previous).form, Form::Value(class) if self.class(class).stem == Stem::Name);
-        let is_bracket =
-            matches!(&self.token(next).form, Form::Literal(text) if Bracket::of(text).is_some());
+        let is_name = self.is_value(previous, Stem::Name);
+        let is_bracket = self.token(next).form.literal().and_then(Bracket::of).is_some();
         (is_name && is_bracket)
             || self.attachments.contains(&(self.unfixed(previous), self.unfixed(next)))
     }
@@ -109,8 +108,7 @@ impl Lexicon {
         let step = |is_in_text: bool, &terminal: &Terminal| {
             let form = &self.token(terminal).form;
             // A delimited region can interrupt free text, as a comment can.
-            let is_section =
-                matches!(*form, Form::Value(class) if self.class(class).stem == Stem::Section);
+            let is_section = self.is_value(terminal, Stem::Section);
             let stays = terminal == free.terminal || is_section;
             let fits = match is_in_text {
                 true => stays || form.is_layout() || free.before.contains(&terminal),

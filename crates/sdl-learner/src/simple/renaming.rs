@@ -126,7 +126,8 @@ impl Renaming {
 }
 
 impl MatchedNames {
-    /// Whether `name`, which cannot be changed alone, can be changed at will along with its repeats.
+    /// Whether `name`, which cannot be changed alone, can be changed at will along with its
+    /// repeats.
     fn detect(
         seed: &[Terminal],
         name: &Range<usize>,

@@ -74,8 +74,8 @@ impl Restrictions {
         self.left_out = self.left_out.union(&RangeSet::single(letter));
     }
 
-    /// Gives up free spacing between fields, or else the order within ranges, which costs states for
-    /// each value of the lower end. It says whether the language had either.
+    /// Gives up free spacing between fields, or else the order within ranges, which costs states
+    /// for each value of the lower end. It says whether the language had either.
     pub(super) fn simplify(
         &mut self,
         seeds: &[Word],

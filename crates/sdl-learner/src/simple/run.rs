@@ -75,7 +75,8 @@ const REPEATS: usize = 4;
 const IDLE_PASSES: usize = 30;
 
 /// In a language that is not simple, testers find ever deeper counterexamples. After the first
-/// pass without a change, they are followed for this many queries, or as many as were spent by then.
+/// pass without a change, they are followed for this many queries, or as many as were spent by
+/// then.
 const PATIENCE: u64 = 50_000;
 
 /// Past this many nonterminals, a language is not small: JSON takes about 50.

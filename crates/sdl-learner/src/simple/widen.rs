@@ -65,7 +65,8 @@ impl PracticalLearner {
             let mut changed = false;
             for &head in &live {
                 while let Some(rule) = self.rules[head].rules.iter().position(|r| !r.widened) {
-                    // If this is cut short, the signatures that it claimed must be free to be tried again.
+                    // If this is cut short, the signatures that it claimed must be free to be tried
+                    // again.
                     self.widen_rule(head, rule, alphabet, session)
                         .inspect_err(|_| self.tried.clear())?;
                     changed = true;
@@ -134,7 +135,8 @@ impl PracticalLearner {
             if has(&excluded) && has(&widening.class) {
                 self.classify(widening, series.iter().copied(), session)?;
             } else if has(&companions) || (is_first && !is_inside_keyword) {
-                // The rest of a letter's own series is tried singly once for each kind of neighbour.
+                // The rest of a letter's own series is tried singly once for each kind of
+                // neighbour.
                 let place = [END, representative, after, letters::is_alphanumeric(before).into()];
                 let is_open = is_own
                     && (!letters::is_alphabetic(representative)

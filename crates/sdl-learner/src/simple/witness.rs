@@ -88,7 +88,8 @@ impl PracticalLearner {
     }
 
     /// Whether deleting `interval` would cut through a keyword, and join letters that no seed has
-    /// side by side. Most deletions from a phrase of keywords do, and none of them is worth a query.
+    /// side by side. Most deletions from a phrase of keywords do, and none of them is worth a
+    /// query.
     fn cuts_keyword(&self, word: &[Terminal], interval: Range<usize>) -> bool {
         let Some(bigrams) = self.bigrams.as_ref().filter(|known| known.len() >= MANY_BIGRAMS)
         else {

@@ -20,6 +20,7 @@ const PATIENCE: usize = 64;
 
 /// Which of many counterexamples a teacher gives.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Choice {
     /// A shortest one.
     #[default]

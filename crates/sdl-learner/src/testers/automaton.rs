@@ -39,11 +39,11 @@ pub(crate) type Stack = SmallVec<[Nonterminal; 8]>;
 
 /// The number of a rule among all those of the grammar.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) struct RuleId(u32);
+pub(super) struct TransitionId(u32);
 
 /// A rule that reads a letter.
 pub(super) struct Transition {
-    pub(super) id: RuleId,
+    pub(super) id: TransitionId,
     pub(super) class: RangeSet,
     /// How many letters the class has. A class of Unicode's is slow to count.
     pub(super) size: u64,
@@ -52,7 +52,8 @@ pub(super) struct Transition {
     /// One letter for each block of the class: letters of one block share every rule.
     pub(super) representatives: Word,
     /// Those, and the letters that are likeliest to be in the class by mistake: all of a small
-    /// class that does not loop, and else the ends of its ranges. Of too many, one of each category.
+    /// class that does not loop, and else the ends of its ranges. Of too many, one of each
+    /// category.
     pub(super) boundary_letters: Word,
     /// The rule's tail, as a stack.
     pub(super) pushes: Stack,
@@ -127,7 +128,7 @@ impl Automaton {
             Lead::Class(class) => Some(class),
             Lead::End => None,
         }));
-        let mut ids = (0..).map(RuleId);
+        let mut ids = (0..).map(TransitionId);
         let rows =
             grammar.nonterminals().map(|head| row(&grammar, head, &blocks, &mut ids)).collect();
         let has_small_alphabet =
@@ -295,7 +296,8 @@ impl Automaton {
         })
     }
 
-    /// A word of the hypothesis that takes `steps` random rules at `from`, then the shortest way out.
+    /// A word of the hypothesis that takes `steps` random rules at `from`, then the shortest way
+    /// out.
     pub(super) fn walk(&self, from: &Configuration, steps: usize, rng: &mut impl Rng) -> Word {
         let (mut word, mut stack) = (from.prefix.clone(), from.stack.clone());
         for _ in 0..steps {
@@ -340,7 +342,7 @@ fn row(
     grammar: &SimpleGrammar,
     head: Nonterminal,
     blocks: &Partition,
-    ids: &mut impl Iterator<Item = RuleId>,
+    ids: &mut impl Iterator<Item = TransitionId>,
 ) -> NonterminalRow {
     let mut transitions = Vec::new();
     for (rule, id) in grammar.rules_of(head).iter().zip(ids) {

@@ -2,7 +2,8 @@
 //! every short combination.
 //!
 //! **Guarantee.** Every rule has been accepted by the oracle at every place where its head is used,
-//! and with every letter of its class. A loop has been accepted with every two of its signs in a row.
+//! and with every letter of its class. A loop has been accepted with every two of its signs in a
+//! row.
 //!
 //! One accepted word vouches for all of its paths, so a test goes on from the path that it is for,
 //! steered towards others that no accepted word has yet, and then into the next test if a way leads
@@ -18,7 +19,7 @@ use rand::seq::IndexedRandom;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
-use super::automaton::{Automaton, Configuration, RuleId, Stack, Transition};
+use super::automaton::{Automaton, Configuration, Stack, Transition, TransitionId};
 use super::special_cases;
 use super::suite::TestSuite;
 use crate::letters;
@@ -47,27 +48,27 @@ const KEYWORD_CLASS: usize = 4;
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Path {
     /// A rule, with one letter of its class.
-    Letter(RuleId, Terminal),
+    Letter(TransitionId, Terminal),
     /// A rule, under a position of another.
-    Child(Option<(RuleId, usize)>, RuleId),
+    Child(Option<(TransitionId, usize)>, TransitionId),
     /// A rule that read some letter, and the rule that read the next letter.
-    Successor(Move, RuleId),
+    Successor(Move, TransitionId),
     /// The first moves of two neighbouring nonterminals. At a false cut, one limits the other.
-    Sibling(Move, RuleId),
+    Sibling(Move, TransitionId),
     /// Three rules in a row.
-    Triple(RuleId, RuleId, RuleId),
+    Triple(TransitionId, TransitionId, TransitionId),
     /// A hash of the rules that spell a keyword so far, and the next rule. Where two keywords are
     /// wrongly taken to end alike, the hypothesis spells mixtures of them.
-    Spelling(u64, RuleId),
+    Spelling(u64, TransitionId),
 }
 
 /// A rule, and the letter that it read if that is one of its boundary letters.
-type Move = (RuleId, Option<Terminal>);
+type Move = (TransitionId, Option<Terminal>);
 
 /// How a nonterminal on the stack came to be there.
 #[derive(Clone, Copy, Default)]
 struct Origin {
-    parent: Option<(RuleId, usize)>,
+    parent: Option<(TransitionId, usize)>,
     elder_sibling: Option<Move>,
 }
 
@@ -321,7 +322,8 @@ impl<'a, R: Rng> Cover<'a, R> {
             let Some((place, passed)) = queue.pop_front() else { return };
             let rules = automaton.transitions(place.top());
             self.each(&place, rules.iter().map(|rule| vec![rule.letter()]));
-            // A keyword has no cycle, though its letters may share a nonterminal that has no choice.
+            // A keyword has no cycle, though its letters may share a nonterminal that has no
+            // choice.
             for &letter in rules
                 .iter()
                 .filter(|rule| reads_keyword_letter(automaton, rule))

@@ -33,8 +33,9 @@ pub(super) fn of_seeds(seeds: &[Word]) -> impl Iterator<Item = Word> {
     })
 }
 
-/// Each keyword of `sentences` in place of each other, first those that stand between the same signs.
-/// A hypothesis may cut two keywords in different places, and then has no phrase to substitute.
+/// Each keyword of `sentences` in place of each other, first those that stand between the same
+/// signs. A hypothesis may cut two keywords in different places, and then has no phrase to
+/// substitute.
 pub(super) fn swapped<'w>(sentences: impl Iterator<Item = &'w [Terminal]>) -> Vec<Word> {
     let mut words = IndexMap::<_, _, FxBuildHasher>::default();
     for sentence in sentences {

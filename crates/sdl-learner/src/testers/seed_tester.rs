@@ -139,8 +139,9 @@ impl SeedTester {
         self
     }
 
-    /// Sets how many queries a conformance suite may make beyond its transitions. The other testers'
-    /// budgets are in proportion. More buy a stronger [`Guarantee`](crate::report::Guarantee).
+    /// Sets how many queries a conformance suite may make beyond its transitions. The other
+    /// testers' budgets are in proportion. More buy a stronger
+    /// [`Guarantee`](crate::report::Guarantee).
     #[must_use]
     pub fn budget(mut self, queries: usize) -> Self {
         self.budget = TestBudget::new(queries);

@@ -88,7 +88,8 @@ fn early_exit(
     Ok(None)
 }
 
-/// Deletes stretches that leave the hypothesis's stack as it was, while the oracle's `answer` stays.
+/// Deletes stretches that leave the hypothesis's stack as it was, while the oracle's `answer`
+/// stays.
 pub(super) fn delete_loops(
     automaton: &Automaton,
     word: Word,

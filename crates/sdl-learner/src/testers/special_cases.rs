@@ -28,7 +28,8 @@ pub(super) fn add(automaton: &Automaton, seeds: &[Word], faults: &[Word], suite:
     faults_elsewhere(automaton, faults, suite);
 }
 
-/// Each literal of the seeds wherever the hypothesis reads it by other rules, as it may be reserved.
+/// Each literal of the seeds wherever the hypothesis reads it by other rules, as it may be
+/// reserved.
 fn reserved_words(automaton: &Automaton, seeds: &[Word], suite: &mut TestSuite) {
     let mut literals = IndexSet::new();
     for seed in seeds.iter().filter(|seed| seed.len() <= LONGEST_SEED && automaton.accepts(seed)) {
@@ -54,8 +55,8 @@ fn reserved_words(automaton: &Automaton, seeds: &[Word], suite: &mut TestSuite) 
     }
 }
 
-/// Each loop with all of its boundary letters, after each rule that leads to it. The digits of a binary
-/// number and of a decimal one look alike for as long as they are `1`.
+/// Each loop with all of its boundary letters, after each rule that leads to it. The digits of a
+/// binary number and of a decimal one look alike for as long as they are `1`.
 fn loops_from_each_place(automaton: &Automaton, suite: &mut TestSuite) {
     for place in &automaton.places {
         let loops =
@@ -70,7 +71,8 @@ fn loops_from_each_place(automaton: &Automaton, suite: &mut TestSuite) {
 }
 
 /// For each loop, one word with every two of its signs side by side, as in a de Bruijn sequence.
-/// A sign that may stand anywhere in a text can still be special twice, or before another: `--`, `*/`.
+/// A sign that may stand anywhere in a text can still be special twice, or before another: `--`,
+/// `*/`.
 fn pairs_in_loops(automaton: &Automaton, suite: &mut TestSuite) {
     for state in &automaton.states {
         let loops =
@@ -87,8 +89,8 @@ fn pairs_in_loops(automaton: &Automaton, suite: &mut TestSuite) {
     }
 }
 
-/// The last letters that the hypothesis reads of each of `faults`, and the one that it has learned to
-/// refuse, from each state that still reads them. Copies of a token tend to share a fault.
+/// The last letters that the hypothesis reads of each of `faults`, and the one that it has learned
+/// to refuse, from each state that still reads them. Copies of a token tend to share a fault.
 fn faults_elsewhere(automaton: &Automaton, faults: &[Word], suite: &mut TestSuite) {
     let mut grams = IndexSet::<_, FxBuildHasher>::default();
     for fault in faults.iter().rev().take(MOST_FAULTS) {

@@ -62,8 +62,8 @@ pub(super) fn unpumped(automaton: &Automaton) -> Vec<Word> {
     in_order(words)
 }
 
-/// Up to `most` shortest sentences of rules, with a stretch that starts with a fixed letter replaced
-/// by such a stretch of any rule; the shortest stretches first.
+/// Up to `most` shortest sentences of rules, with a stretch that starts with a fixed letter
+/// replaced by such a stretch of any rule; the shortest stretches first.
 ///
 /// Where the seeds take one rule of a nonterminal in one place and another in the next, these are
 /// two such stretches, and nothing shows where either ends.

@@ -257,7 +257,8 @@ impl GapSearch<'_> {
         }
     }
 
-    /// Proposes the letter before `from` twice, if it is one of a class. Seeds may show only short names.
+    /// Proposes the letter before `from` twice, if it is one of a class. Seeds may show only short
+    /// names.
     fn repeat_letter(&mut self, from: &Configuration) {
         let automaton = self.automaton;
         let Some((&letter, before)) = from.prefix.split_last() else { return };
@@ -316,8 +317,9 @@ impl GapSearch<'_> {
         }
     }
 
-    /// Proposes the shortest word of each choice in place of each run of nonterminals in each rule of `state`.
-    /// A long rule may have been learned from a word with a recursion that no deletion undoes.
+    /// Proposes the shortest word of each choice in place of each run of nonterminals in each rule
+    /// of `state`. A long rule may have been learned from a word with a recursion that no deletion
+    /// undoes.
     fn replace_stretches(&mut self, state: &Configuration) {
         let automaton = self.automaton;
         let choices = automaton.grammar.nonterminals().filter(|&head| automaton.has_choice(head));
@@ -335,7 +337,8 @@ impl GapSearch<'_> {
         }
     }
 
-    /// Files `phrase · rest` at `from` under the gap that it meets, unless the hypothesis accepts it.
+    /// Files `phrase · rest` at `from` under the gap that it meets, unless the hypothesis accepts
+    /// it.
     fn propose(
         &mut self,
         from: &Configuration,

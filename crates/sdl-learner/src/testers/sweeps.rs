@@ -15,7 +15,8 @@ use crate::word::{self, END, Word, word_of};
 const SKIPPED_CONTROLS: &str = "\u{C}\u{1A}\u{1B}";
 /// The signs that bring two hexadecimal digits into a name, as in an address or a mail header.
 const ESCAPES: &str = "%=\\";
-/// Free text lacks its quote and its escape. One that lacks many more signs is unlikely to have any.
+/// Free text lacks its quote and its escape. One that lacks many more signs is unlikely to have
+/// any.
 const MOST_ESCAPES: usize = 8;
 /// How many letters past another access word the hypothesis's own signs are tried.
 const LONGEST_SEQUEL: usize = 2;
@@ -190,7 +191,8 @@ impl<'a> SweepPlanner<'a> {
         self.add(rank + usize::from(!is_at_edge), from, word_of(SKIPPED_CONTROLS), &[&shortest]);
         self.add(rank, from, previous.is_none().then_some('\u{FEFF}'.into()), &[&shortest]);
 
-        // After a lone digit in a row of other things, a suffix or an exponent is not to be expected.
+        // After a lone digit in a row of other things, a suffix or an exponent is not to be
+        // expected.
         let ends_number = follows_digit
             && (!automaton.has_choice(from.top())
                 || automaton.transition(&from.stack, '1'.into()).is_some());

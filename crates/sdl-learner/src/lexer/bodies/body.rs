@@ -259,7 +259,8 @@ impl Body {
     }
 }
 
-/// The letters that pass in the body of `region`, other than its `closer`. A backslash counts as one.
+/// The letters that pass in the body of `region`, other than its `closer`. A backslash counts as
+/// one.
 fn plain_letters(
     region: &Region,
     closer: Option<char>,
@@ -306,8 +307,8 @@ fn plain_letters(
     Ok(plain)
 }
 
-/// Those of `pieces` that fail in the body at `frame`. Where it holds many, each has `after` behind it,
-/// which keeps two from forming a delimiter.
+/// Those of `pieces` that fail in the body at `frame`. Where it holds many, each has `after` behind
+/// it, which keeps two from forming a delimiter.
 pub(super) fn failing(
     pieces: &[String],
     after: &str,

@@ -7,7 +7,7 @@ use cfg_core::Terminal;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::text::TextKind;
-use crate::general::{Bracket, Separator};
+use crate::general::Bracket;
 use crate::lexer::lexicon::{Form, Lexicon};
 
 /// What is known of which tokens of an outline can follow which.
@@ -43,7 +43,7 @@ impl TokenOrder {
                     }
                     let before = last.filter(|_| is_same_line);
                     let ends_item = matches!(lexicon.bracket(terminal), Some(Bracket::Close(_)))
-                        || matches!(form, Form::Literal(text) if Separator::of(text) == Some(Separator::Comma));
+                        || form.literal() == Some(",");
                     let can_follow = match before.and_then(|before| self.kinds.get(&before)) {
                         Some(TextKind::Item) => ends_item || self.stops.contains(&terminal),
                         Some(TextKind::Phrase) => self.stops.contains(&terminal),

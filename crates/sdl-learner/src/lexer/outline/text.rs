@@ -9,7 +9,8 @@ use crate::lexer::pattern::{Pattern, Stem, TokenClass, ascii_marks, class, set_o
 use crate::lexer::seed::Place;
 use crate::session::Session;
 
-/// The letters beyond ASCII that are tried, without controls, line separators and the byte order mark.
+/// The letters beyond ASCII that are tried, without controls, line separators and the byte order
+/// mark.
 const BLOCKS: [std::ops::RangeInclusive<char>; 4] = [
     '\u{A1}'..='\u{2027}',
     '\u{202A}'..='\u{D7FF}',

@@ -249,7 +249,8 @@ impl Regions {
         Ok(passing)
     }
 
-    /// Where the marks are that end the free text that begins at `start`: the first that fail in it.
+    /// Where the marks are that end the free text that begins at `start`: the first that fail in
+    /// it.
     fn text_end(
         &self,
         index: RegionId,

@@ -72,7 +72,8 @@ impl QueryCache {
     }
 
     /// Uses the answers of the program that has the most in the file, even if that is another, as
-    /// after a change that cannot affect the language. A failed spot check is then [`OracleError::Changed`].
+    /// after a change that cannot affect the language. A failed spot check is then
+    /// [`OracleError::Changed`].
     #[must_use]
     pub fn trusted(mut self) -> Self {
         self.is_trusted = true;
@@ -89,7 +90,8 @@ impl QueryCache {
         self.len() == 0
     }
 
-    /// How many answers this run has left unused, because the program is not the one that gave them.
+    /// How many answers this run has left unused, because the program is not the one that gave
+    /// them.
     pub fn set_aside(&self) -> usize {
         self.set_aside
     }

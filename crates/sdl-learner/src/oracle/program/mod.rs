@@ -51,6 +51,7 @@ pub struct Program {
 
 /// What it means when the program runs out of time twice on one input.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum OnTimeout {
     /// It is neither yes nor no, so the query fails with [`OracleError::TimedOut`].
     #[default]

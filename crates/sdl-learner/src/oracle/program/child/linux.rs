@@ -93,7 +93,8 @@ impl Child {
             let entries = fs::read_dir("/proc").into_iter().flatten().flatten();
             let all = entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok());
             let is_descendant = |&pid: &Pid| pid != self.pid && getsid(Some(pid)) == Ok(self.pid);
-            let killed = all.map(Pid::from_raw).filter(is_descendant).map(|pid| kill(pid, Signal::SIGKILL));
+            let descendants = all.map(Pid::from_raw).filter(is_descendant);
+            let killed = descendants.map(|pid| kill(pid, Signal::SIGKILL));
             if killed.flatten().count() == 0 {
                 return;
             }
@@ -151,7 +152,8 @@ fn reap(pid: Pid) {
 
 fn spawn(words: &[String], streams: Streams) -> io::Result<Pid> {
     let words = words.iter().map(|word| CString::new(&**word)).collect::<Result<Vec<_>, _>>()?;
-    let variables = env::vars_os().map(|(name, value)| [name.as_bytes(), b"=", value.as_bytes()].concat());
+    let variables =
+        env::vars_os().map(|(name, value)| [name.as_bytes(), b"=", value.as_bytes()].concat());
     let variables: Vec<CString> = variables.flat_map(CString::new).collect();
 
     let null = File::options().read(true).write(true).open("/dev/null")?;
