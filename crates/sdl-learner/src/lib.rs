@@ -1,6 +1,6 @@
 //! Learns a grammar by asking questions.
 //!
-//! [`learn`] needs some valid inputs and an oracle, such as a closure or an [`oracle::Program`].
+//! [`learn()`] needs some valid inputs and an oracle, such as a closure or an [`oracle::Program`].
 //!
 //! ```
 //! let is_list = |text: &str| text.split(',').all(|item| item.parse::<u8>().is_ok());

@@ -169,9 +169,10 @@ fn nestings(inventory: &Inventory) -> Vec<Word> {
 fn groups(inventory: &Inventory) -> Vec<Word> {
     let rules = inventory.rules;
     let mut places =
-        IndexSet::from_iter(inventory.representatives.iter().map(|slot| slot.context.clone()));
-    places
-        .extend(inventory.representatives.iter().map(|slot| slot.context.narrow(slot.phrase, &[])));
+        IndexSet::from_iter(inventory.representatives.iter().map(|place| place.context.clone()));
+    places.extend(
+        inventory.representatives.iter().map(|place| place.context.narrow(place.phrase, &[])),
+    );
     let open = rules.live_slots().into_iter().filter(|&slot| rules[slot].is_open);
     let is_after_keyword =
         |place: &&Context| place.left.last().is_some_and(|&t| inventory.is_keyword(t));
@@ -204,21 +205,26 @@ fn clauses(inventory: &Inventory) -> Vec<Word> {
         [only] => !inventory.is_keyword(only) && !inventory.rules.vocabulary.is_value(only),
         _ => false,
     };
-    for slot in &inventory.representatives {
+    for place in &inventory.representatives {
         places.extend(
-            slot.kernels.iter().copied().filter(is_mark).map(|mark| slot.context.narrow(mark, &[])),
+            place
+                .kernels
+                .iter()
+                .copied()
+                .filter(is_mark)
+                .map(|mark| place.context.narrow(mark, &[])),
         );
     }
     let mut words = each_in_each(&clauses, &places);
     // Brackets after a keyword may hold more than their phrases suggest: `for ( a in b )`.
-    let is_header = |slot: &&Representative| {
-        inventory.rules.is_in_brackets(slot.slot)
-            && slot.context.left.iter().nth_back(1).is_some_and(|&t| inventory.is_keyword(t))
+    let is_header = |place: &&Representative| {
+        inventory.rules.is_in_brackets(place.slot)
+            && place.context.left.iter().nth_back(1).is_some_and(|&t| inventory.is_keyword(t))
     };
-    for (slot, keyword) in
+    for (place, keyword) in
         pairs(inventory.representatives.iter().filter(is_header), inventory.keywords.chunks(1))
     {
-        words.push(slot.around(&[inventory.atom, keyword, inventory.atom]));
+        words.push(place.around(&[inventory.atom, keyword, inventory.atom]));
     }
     words
 }
@@ -242,7 +248,7 @@ fn analogies(inventory: &Inventory) -> Vec<Word> {
     let fragments = keywords.flat_map(|&t| tails.iter().map(move |&tail| [&[t], tail].concat()));
     let mut places = inventory.gaps(|kernel, after| after <= 1 && inventory.is_keyword(kernel[0]));
     places.extend(
-        inventory.representatives.iter().take(MIXFIX_SLOTS).map(|slot| slot.context.clone()),
+        inventory.representatives.iter().take(MIXFIX_SLOTS).map(|place| place.context.clone()),
     );
     each_in_each(&Vec::from_iter(fragments), &places)
 }
@@ -252,19 +258,19 @@ fn analogies(inventory: &Inventory) -> Vec<Word> {
 fn statements(inventory: &Inventory) -> Vec<Word> {
     let (vocabulary, atom) = (&inventory.rules.vocabulary, inventory.atom);
     let is_statement = |kernel: &&[Terminal]| kernel.len() > 2 && inventory.is_keyword(kernel[0]);
-    let count = |slot: &Representative| slot.kernels.iter().copied().filter(is_statement).count();
+    let count = |place: &Representative| place.kernels.iter().copied().filter(is_statement).count();
     let mut representatives =
-        Vec::from_iter(inventory.representatives.iter().filter(|slot| count(slot) > 1));
+        Vec::from_iter(inventory.representatives.iter().filter(|place| count(place) > 1));
     representatives
-        .sort_by_key(|slot| (!inventory.rules.is_enclosed(slot.slot), Reverse(count(slot))));
+        .sort_by_key(|place| (!inventory.rules.is_enclosed(place.slot), Reverse(count(place))));
 
     let mut words = Vec::new();
-    for slot in representatives.into_iter().take(STATEMENT_SLOTS) {
+    for place in representatives.into_iter().take(STATEMENT_SLOTS) {
         let is_block = |kernel: &&[Terminal]| {
             kernel.len() > 1 && vocabulary.units(kernel)[0] == Some(kernel.len())
         };
-        let block = slot.kernels.iter().copied().filter(is_block).min_by_key(|block| block.len());
-        let known = Vec::from_iter(slot.kernels.iter().copied().filter(is_statement));
+        let block = place.kernels.iter().copied().filter(is_block).min_by_key(|block| block.len());
+        let known = Vec::from_iter(place.kernels.iter().copied().filter(is_statement));
         let mut tails = Vec::from_iter(known.iter().map(|kernel| kernel[1..].to_vec()));
         tails.sort_by_key(Vec::len);
         let round = inventory
@@ -273,26 +279,26 @@ fn statements(inventory: &Inventory) -> Vec<Word> {
             .take(1)
             .flat_map(|group| [group.clone(), [&group[..1], atom, &group[1..]].concat()]);
         let heads = [Word::new(), atom.to_vec()].into_iter().chain(round);
-        let ends = block.into_iter().chain(Some(slot.ending).filter(|ending| !ending.is_empty()));
+        let ends = block.into_iter().chain(Some(place.ending).filter(|ending| !ending.is_empty()));
         let with_block = pairs(ends, heads).map(|(end, head)| [&head, end].concat());
         let tails = IndexSet::<Word>::from_iter(with_block.chain(tails));
 
         for keyword in inventory.keywords.chunks(1) {
             let after = tails.iter().take(TAILS[0]).map(Vec::as_slice);
-            let after = after.chain(slot.kernels.iter().copied().take(TAILS[0]));
-            words.extend(after.map(|after| slot.around(&[keyword, after])));
+            let after = after.chain(place.kernels.iter().copied().take(TAILS[0]));
+            words.extend(after.map(|after| place.around(&[keyword, after])));
         }
         let unused = || inventory.unused_keywords.chunks(1).take(OPENING_KEYWORDS);
         let openers = IndexSet::<_>::from_iter(known.iter().map(|k| &k[..1]).chain(unused()));
         for (first, block) in unused().filter_map(|first| Some((first, block?))) {
             for second in &openers {
                 let tails = tails.iter().take(TAILS[1]);
-                words.extend(tails.map(|tail| slot.around(&[first, block, second, tail])));
+                words.extend(tails.map(|tail| place.around(&[first, block, second, tail])));
             }
         }
         for first in openers.iter().filter(|_| block.is_none()) {
             let seconds = inventory.keywords.chunks(1);
-            words.extend(seconds.map(|second| slot.around(&[first, second, atom, slot.ending])));
+            words.extend(seconds.map(|second| place.around(&[first, second, atom, place.ending])));
         }
     }
     words
@@ -301,8 +307,8 @@ fn statements(inventory: &Inventory) -> Vec<Word> {
 /// Each literal as a prefix, postfix or infix operator of each nonterminal.
 fn affixes(inventory: &Inventory) -> Vec<Word> {
     let (atom, mut words) = (inventory.atom, Vec::new());
-    for slot in inventory.representatives.iter().take(AFFIX_SLOTS) {
-        let Representative { phrase, ending, .. } = *slot;
+    for place in inventory.representatives.iter().take(AFFIX_SLOTS) {
+        let Representative { phrase, ending, .. } = *place;
         for literal in inventory.literals() {
             let literal = &[literal][..];
             let shapes: [&[&[Terminal]]; 5] = [
@@ -312,13 +318,13 @@ fn affixes(inventory: &Inventory) -> Vec<Word> {
                 &[literal, ending],
                 &[literal, atom, ending],
             ];
-            words.extend(shapes.map(|shape| slot.around(shape)));
+            words.extend(shapes.map(|shape| place.around(shape)));
         }
     }
-    for slot in inventory.representatives.iter().take(MIXFIX_SLOTS) {
+    for place in inventory.representatives.iter().take(MIXFIX_SLOTS) {
         for (literal, group) in pairs(inventory.literals(), inventory.brackets.iter()) {
-            words.push(slot.around(&[group, &[literal], atom]));
-            words.push(slot.around(&[&[literal], group]));
+            words.push(place.around(&[group, &[literal], atom]));
+            words.push(place.around(&[&[literal], group]));
         }
     }
     words
@@ -330,16 +336,17 @@ fn repetitions(inventory: &Inventory) -> Vec<Word> {
     let separators = vocabulary.terminals().filter(|&t| vocabulary.entry(t).separator.is_some());
     let separators = Vec::from_iter(separators.map(|t| vec![t]).chain([Word::new()]));
     let (mut words, mut values) = (Vec::new(), IndexSet::new());
-    for slot in &inventory.representatives {
+    for place in &inventory.representatives {
         let is_new_value = |kernel: &&&[Terminal]| match ***kernel {
             [only] => vocabulary.is_value(only) && values.insert(only),
             _ => false,
         };
-        words.extend(slot.kernels.iter().filter(is_new_value).map(|v| slot.around(&[v, v])));
-        for (&item, separator) in pairs(slot.kernels.iter().rev().take(REPEATED), separators.iter())
+        words.extend(place.kernels.iter().filter(is_new_value).map(|v| place.around(&[v, v])));
+        for (&item, separator) in
+            pairs(place.kernels.iter().rev().take(REPEATED), separators.iter())
         {
-            let lists = [[item, item], [slot.phrase, item], [item, slot.phrase], [item, &[]]];
-            words.extend(lists.map(|[first, second]| slot.around(&[first, separator, second])));
+            let lists = [[item, item], [place.phrase, item], [item, place.phrase], [item, &[]]];
+            words.extend(lists.map(|[first, second]| place.around(&[first, separator, second])));
         }
     }
     words
@@ -352,13 +359,15 @@ fn ternaries(inventory: &Inventory) -> Vec<Word> {
     let marks = Vec::from_iter(inventory.literals().filter(|&t| !inventory.is_keyword(t)));
     let is_free = |mark: &&[Terminal]| {
         !live.contains(Member::token(mark[0]).index())
-            || inventory.representatives.iter().any(|slot| slot.kernels.contains(mark))
+            || inventory.representatives.iter().any(|place| place.kernels.contains(mark))
     };
     let representatives =
-        inventory.representatives.iter().filter(|slot| slot.phrase == atom).take(TERNARY_SLOTS);
+        inventory.representatives.iter().filter(|place| place.phrase == atom).take(TERNARY_SLOTS);
     let operators = Vec::from_iter(pairs(marks.chunks(1).filter(is_free), marks.chunks(1)));
     pairs(representatives, operators.into_iter())
-        .map(|(slot, (first, second))| slot.around(&[atom, first, atom, second, atom, slot.ending]))
+        .map(|(place, (first, second))| {
+            place.around(&[atom, first, atom, second, atom, place.ending])
+        })
         .collect()
 }
 
@@ -373,9 +382,9 @@ fn mixfixes(inventory: &Inventory) -> Vec<Word> {
     let keywords = unused.clone().chain(used.clone());
 
     let mut words = Vec::new();
-    for (rank, slot) in inventory.representatives.iter().take(MIXFIX_SLOTS).enumerate() {
-        let mut add = |shape: &[Terminal]| words.push(slot.around(&[shape, slot.ending]));
-        let is_operand = slot.phrase == [atom];
+    for (rank, place) in inventory.representatives.iter().take(MIXFIX_SLOTS).enumerate() {
+        let mut add = |shape: &[Terminal]| words.push(place.around(&[shape, place.ending]));
+        let is_operand = place.phrase == [atom];
         for (t, u) in pairs(unused.clone(), keywords.clone()) {
             if is_operand {
                 add(&[atom, t, atom, u, atom]);
@@ -394,7 +403,7 @@ fn mixfixes(inventory: &Inventory) -> Vec<Word> {
 
 /// Each gap of each rule, with each terminal and with a phrase of each kind.
 fn insertions(inventory: &Inventory) -> Vec<Word> {
-    let phrases = inventory.representatives.iter().map(|slot| slot.phrase.to_vec());
+    let phrases = inventory.representatives.iter().map(|place| place.phrase.to_vec());
     let tokens = inventory.tokens.iter().map(|&token| vec![token]);
     let fragments = phrases.chain(inventory.brackets.iter().cloned()).chain(tokens);
     each_in_each(&IndexSet::<Word>::from_iter(fragments), &inventory.gaps(|_, _| true))

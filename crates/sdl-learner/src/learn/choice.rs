@@ -123,7 +123,8 @@ impl Turns<'_> {
         if may_pause && first.ending.is_out_of_queries() {
             if let Some(rival) = self.general(RIVAL_TRY, session)?
                 && rival.is_flawless()
-                && errors(&rival.candidate.readable, job, session) == 0
+                // A run that must stop has no time for a better grammar either.
+&& unless_stopped(errors(&rival.candidate.readable, 1, job, session))?.unwrap_or(0) == 0
             {
                 return Ok((rival, true));
             }

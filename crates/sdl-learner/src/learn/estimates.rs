@@ -103,13 +103,24 @@ pub(super) fn measure(
     })
 }
 
-/// On how many of the oracle's answers so far `grammar` is wrong.
-pub(super) fn errors(grammar: &Grammar, job: &Job, session: &Session) -> usize {
-    let parser = Parser::new(grammar);
-    session
-        .answers()
-        .filter(|&(word, answer)| parser.accepts(job.terminals.join(word).as_str()) != Ok(answer))
-        .count()
+/// On how many of the oracle's answers so far `grammar` is wrong, counted up to `most`.
+///
+/// An ambiguous grammar can take long to parse them all, so this heeds the clock and cancellation.
+pub(super) fn errors(
+    grammar: &Grammar,
+    most: usize,
+    job: &Job,
+    session: &Session,
+) -> Result<usize, Error> {
+    let (parser, mut count) = (Parser::new(grammar), 0);
+    for (word, answer) in session.answers() {
+        if count == most {
+            break;
+        }
+        session.meter().check()?;
+        count += usize::from(parser.accepts(job.terminals.join(word).as_str()) != Ok(answer));
+    }
+    Ok(count)
 }
 
 /// Seeds with one piece deleted, inserted or replaced. A piece is a letter, or a run of letters and

@@ -44,13 +44,13 @@ pub(super) fn revise(
             let found = disagreements(&grammar, tests, job, session)?;
             let faults = [seeds, found];
             let Some(first) = faults.iter().flatten().next() else { break };
-            let repaired =
-                (round < ROUNDS).then(|| repair(&grammar, &faults, job, session)).transpose()?;
-            let is_better = |repaired: &Grammar| {
-                !repaired.is_empty()
-                    && errors(repaired, job, session) < errors(&grammar, job, session)
+            let better = match round < ROUNDS {
+                true => {
+                    if_better(repair(&grammar, &faults, job, session)?, &grammar, job, session)?
+                }
+                false => None,
             };
-            let Some(repaired) = repaired.filter(is_better) else {
+            let Some(repaired) = better else {
                 let oracle = first.accepted_by == Side::Second;
                 caveats.push(Caveat::StillWrong { input: first.input.clone(), oracle });
                 return Ok(Ending::GaveUp);
@@ -68,6 +68,21 @@ pub(super) fn revise(
         caveats,
         coverage: None,
     })
+}
+
+/// `new`, if it is wrong on fewer of the oracle's answers than `old` is.
+fn if_better(
+    new: Grammar,
+    old: &Grammar,
+    job: &Job,
+    session: &Session,
+) -> Result<Option<Grammar>, Error> {
+    if new.is_empty() {
+        return Ok(None);
+    }
+    // The old grammar is mostly the worse, and its errors are counted only until that shows.
+    let remaining = errors(&new, usize::MAX, job, session)?;
+    Ok((errors(old, remaining + 1, job, session)? > remaining).then_some(new))
 }
 
 /// Where `grammar` and the oracle differ on the seeds, or else on so many other `tests`, shrunk.

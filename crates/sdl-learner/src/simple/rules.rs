@@ -207,7 +207,7 @@ impl WitnessedGrammar {
 
     /// How many of `letters` it takes to empty `stack`, whose top is last.
     ///
-    /// The rules change between most reads, and compiling a [`cfg_core::SimpleRecognizer`] takes as
+    /// The rules change between most reads, and compiling a `SimpleRecognizer` takes as
     /// long as a hundred of them: the example `query_counts` measures that.
     pub(super) fn read(
         &self,

@@ -12,7 +12,7 @@ use crate::word::Word;
 ///
 /// A new rule comes from one shortest word, cut at every position. Each counterexample then adds
 /// a rule, deletes a cut, splits a class or splits a nonterminal, so that every hypothesis is a
-/// simple grammar. [`learn`](crate::learn) drives it from seeds and an oracle alone.
+/// simple grammar. [`learn`](crate::learn()) drives it from seeds and an oracle alone.
 #[derive(Clone, Debug)]
 pub struct PracticalLearner {
     pub(super) rules: WitnessedGrammar,

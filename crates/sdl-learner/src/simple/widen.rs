@@ -144,15 +144,17 @@ impl PracticalLearner {
                 self.try_series(widening, series, is_open, session)?;
             }
         }
-        if let Some(twin) = letters::other_case(representative) {
-            self.classify(widening, [twin], session)?;
+        if let Some(recased) = letters::other_case(representative) {
+            self.classify(widening, [recased], session)?;
         }
         // Where one letter fits in both cases, those of the class may.
-        let twins = Vec::from_iter(
+        let recased_class = Vec::from_iter(
             widening.class.iter().take_while(|&l| l < 0x80).filter_map(letters::other_case),
         );
-        if letters::other_case(representative).is_some_and(|twin| widening.class.contains(twin)) {
-            self.admit(widening, twins, session)?;
+        if letters::other_case(representative)
+            .is_some_and(|recased| widening.class.contains(recased))
+        {
+            self.admit(widening, recased_class, session)?;
         }
         self.admit(widening, alphabet.few.iter().copied(), session)?;
         if companions.len() <= FEW_COMPANIONS {

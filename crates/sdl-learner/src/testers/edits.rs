@@ -126,12 +126,12 @@ fn redivided(seed: &[Terminal]) -> Vec<Word> {
 fn renamed(seed: &[Terminal]) -> Vec<Word> {
     let tokens = letters::tokens(seed).into_iter().filter(|token| token.len() == 1);
     let places = Vec::from_iter(tokens.map(|token| token.start));
-    let twins = |at: usize| places.iter().copied().filter(move |&other| seed[other] == seed[at]);
-    let is_repeated = |&at: &usize| letters::is_alphabetic(seed[at]) && twins(at).count() > 1;
+    let repeats = |at: usize| places.iter().copied().filter(move |&other| seed[other] == seed[at]);
+    let is_repeated = |&at: &usize| letters::is_alphabetic(seed[at]) && repeats(at).count() > 1;
     let Some(first) = places.iter().copied().find(is_repeated) else { return Vec::new() };
     let rename = |letter: Terminal| {
         let mut word = seed.to_vec();
-        twins(first).for_each(|at| word[at] = letter);
+        repeats(first).for_each(|at| word[at] = letter);
         word
     };
     (0..0x80)

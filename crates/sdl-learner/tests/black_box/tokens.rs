@@ -72,6 +72,7 @@ fn lua_comes_with_constructs_that_no_seed_shows() {
     assert!(invalid.len() <= 15, "{invalid:#?} from {}", learned.grammar);
     assert!(learned.grammar.to_string().lines().count() <= 110, "{}", learned.grammar);
     assert!(learned.statistics.queries <= 150_000);
+    assert!(learned.statistics.diagnoses > 0 && learned.statistics.diagnosis_queries > 0);
 }
 
 #[test]

@@ -29,7 +29,7 @@ use crate::verdict::Counterexample;
 /// A positive counterexample brings a nonterminal for each of its [`Triple`]s, and every
 /// production in 2-standard form that uses one. A negative counterexample removes one incorrect
 /// production. The number of queries is polynomial, but of high degree: this is for study, and
-/// [`learn`](crate::learn) is for use. See [`Dialogue`](crate::Dialogue) for an example.
+/// [`learn`](crate::learn()) is for use. See [`Dialogue`](crate::Dialogue) for an example.
 ///
 /// Productions may take [`DEFAULT_MEMORY`](Self::DEFAULT_MEMORY) unless the session has a limit.
 #[derive(Clone, Debug)]
