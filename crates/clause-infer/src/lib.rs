@@ -7,13 +7,17 @@
 //! answers questions from one.
 
 pub mod ask;
+mod balance;
 pub mod concepts;
 mod corpus;
 pub mod documents;
 mod evaluation;
 mod exchange;
 pub mod graph;
+mod limit;
+mod options;
 pub mod paper;
+mod reach;
 mod search;
 pub mod syntax;
 
@@ -21,7 +25,8 @@ pub use ask::ask;
 pub use concepts::concepts;
 pub use corpus::{Corpus, CorpusError};
 pub use evaluation::{Evaluation, LengthScore, evaluate};
-pub use search::{Inference, Options, Statistics, infer, infer_with};
+pub use options::Options;
+pub use search::{Inference, Statistics, infer, infer_with};
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

@@ -34,7 +34,3 @@ pub enum AskError {
     #[error(transparent)]
     Limit(#[from] LimitExceeded),
 }
-
-pub(super) fn within(count: usize, limit: usize, what: &'static str) -> Result<(), AskError> {
-    if count <= limit { Ok(()) } else { Err(LimitExceeded { what, limit: limit as u64 }.into()) }
-}

@@ -4,9 +4,10 @@
 //! of 30 m* allows a lower one. *Or* joins its two neighbours if they are of one kind, and else
 //! its two conjuncts. Under a negation it denies both sides, by De Morgan's law.
 
-use super::error::{AskError, MAX_ALTERNATIVES, within};
+use super::error::{AskError, MAX_ALTERNATIVES};
 use super::lexicon::{Connective, Placement};
 use super::mentions::Element;
+use crate::limit::within;
 
 /// One way to satisfy a question. Numbers are indices of mentions.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

@@ -2,12 +2,13 @@
 
 use std::fmt;
 
-use super::error::{AskError, MAX_ANSWERS, MAX_MENTIONS, MAX_QUESTION, within};
+use super::error::{AskError, MAX_ANSWERS, MAX_MENTIONS, MAX_QUESTION};
 use super::logic::{Conjunction, normal_form};
 use super::mentions::{Mention, Scan, scan};
 use super::solve::{Group, distinct, solve};
 use super::steiner::{EXACT, Tree};
 use crate::graph::{ConceptGraph, ConceptId, Link};
+use crate::limit::within;
 
 /// A question, read with the words of one graph. It displays as its logical form.
 ///

@@ -6,6 +6,7 @@ use petgraph::algo::{astar, kosaraju_scc};
 use petgraph::graph::DiGraph;
 
 use super::model::{Concept, ConceptGraph, ConceptId, Connectives, Link, Measures};
+use crate::limit::within;
 
 /// Collects concepts and links. See [the module](super) for an example.
 #[derive(Clone, Debug, Default)]
@@ -181,8 +182,4 @@ fn inherit_members(
         graph[id].members = members.into_iter().cloned().collect();
     }
     Ok(())
-}
-
-fn within(count: usize, limit: usize, what: &'static str) -> Result<(), LimitExceeded> {
-    if count <= limit { Ok(()) } else { Err(LimitExceeded { what, limit: limit as u64 }) }
 }

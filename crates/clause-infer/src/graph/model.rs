@@ -7,6 +7,8 @@ use petgraph::visit::EdgeRef;
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
+use crate::reach::reachable;
+
 /// A concept of some graph. They are numbered from zero without gaps.
 pub type ConceptId = NodeIndex;
 
@@ -181,12 +183,12 @@ impl ConceptGraph {
 
     /// The concepts that are, or lie below, any of `tops`, in order.
     pub fn below(&self, tops: impl IntoIterator<Item = ConceptId>) -> Vec<ConceptId> {
-        closure(tops, |id| self.children(id))
+        Vec::from_iter(reachable(tops, |id| self.children(id)))
     }
 
     /// The concepts that are, or lie above, any of `bottoms`, in order.
     pub fn above(&self, bottoms: impl IntoIterator<Item = ConceptId>) -> Vec<ConceptId> {
-        closure(bottoms, |id| self.parents(id))
+        Vec::from_iter(reachable(bottoms, |id| self.parents(id)))
     }
 
     /// The members of `id` that none of its children has.
@@ -211,20 +213,4 @@ impl ConceptGraph {
     pub fn as_petgraph(&self) -> &DiGraph<Concept, Link> {
         &self.graph
     }
-}
-
-fn closure<I: Iterator<Item = ConceptId>>(
-    seeds: impl IntoIterator<Item = ConceptId>,
-    next: impl Fn(ConceptId) -> I,
-) -> Vec<ConceptId> {
-    let mut pending = Vec::from_iter(seeds);
-    let mut seen = FxHashSet::default();
-    while let Some(id) = pending.pop() {
-        if seen.insert(id) {
-            pending.extend(next(id));
-        }
-    }
-    let mut found = Vec::from_iter(seen);
-    found.sort_unstable();
-    found
 }

@@ -4,8 +4,7 @@ use std::ops::Range;
 
 use cfg_core::{TerminalKind, Terminals};
 
-use crate::corpus::lines;
-use crate::corpus::{Corpus, CorpusError};
+use crate::corpus::{Corpus, CorpusError, lines};
 
 /// A corpus with spans that are known to be constituents.
 ///

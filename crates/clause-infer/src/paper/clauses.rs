@@ -7,6 +7,7 @@ use cfg_core::{Grammar, GrammarBuilder, RangeSet, Symbol, Terminal, Terminals};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::pairs::{Imbalance, Pairs};
+use crate::reach::reachable;
 
 /// A predicate of some [`Clauses`]. It means the same at every level of one generalisation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -134,12 +135,9 @@ impl Clauses {
 
     /// The predicates that `concept` reaches by clauses of one predicate, itself included.
     pub fn below(&self, concept: Predicate) -> BTreeSet<Predicate> {
-        let (mut found, mut waiting) = (BTreeSet::from([concept]), vec![concept]);
-        while let Some(head) = waiting.pop() {
-            let units = self.bodies(head).filter(|body| body.len() == 1).map(|body| body[0]);
-            waiting.extend(units.filter(|&child| found.insert(child)));
-        }
-        found
+        reachable([concept], |head| {
+            self.bodies(head).filter(|body| body.len() == 1).map(|body| body[0])
+        })
     }
 
     /// The parts of examples that lie below `concept`.

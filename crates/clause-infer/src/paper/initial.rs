@@ -99,7 +99,7 @@ impl Clauses {
         let mut memberships = Vec::new();
         let prover = Prover::new(self);
         for example in &self.examples {
-            for (concept, span) in prover.prove(&prover.facts(&example.tokens), None).spans() {
+            for (concept, span) in prover.prove(&prover.facts(&example.tokens)).spans() {
                 if named.contains(&concept) && example.allows(&span) {
                     memberships
                         .extend(self.text(&example.tokens[span]).map(|text| (concept, text)));

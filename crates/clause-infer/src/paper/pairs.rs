@@ -7,6 +7,8 @@ use std::collections::BTreeMap;
 
 use cfg_core::Terminal;
 
+use crate::balance::Balance;
+
 /// The most tokens that are tried as mates of one another.
 const MAX_MATES: usize = 8;
 
@@ -46,11 +48,8 @@ impl Pairs {
     }
 }
 
+/// The closers and the openers of `text` that have no partner in it.
 fn left_over(text: &[Terminal], (open, close): (Terminal, Terminal)) -> (usize, usize) {
-    text.iter().fold((0, 0), |(closers, openers), &token| match openers {
-        _ if token == open => (closers, openers + 1),
-        _ if token != close => (closers, openers),
-        0 => (closers + 1, 0),
-        _ => (closers, openers - 1),
-    })
+    let Balance { unopened, unclosed, .. } = Balance::of(text.iter().copied(), &[open], &[close]);
+    (unopened, unclosed)
 }

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use cfg_core::Terminal;
+use index_vec::{IndexVec, define_index_type, index_vec};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::clauses::{Clauses, Meaning, Predicate};
@@ -13,24 +14,34 @@ type Positions = u128;
 /// The longest input.
 pub(super) const MAX_INPUT: usize = Positions::BITS as usize - 1;
 
+define_index_type! {
+    /// A clause of a [`Prover`].
+    pub(super) struct ClauseId = u32;
+}
+
 /// A numbered copy of the clauses, any of which can be switched off.
 pub(super) struct Prover<'a> {
     source: &'a Clauses,
-    pub(super) clauses: Vec<(Predicate, &'a [Predicate])>,
-    pub(super) is_on: Vec<bool>,
+    pub(super) clauses: IndexVec<ClauseId, (Predicate, &'a [Predicate])>,
+    pub(super) is_on: IndexVec<ClauseId, bool>,
     /// The clauses, with a position in each, whose proofs can begin with a predicate there.
-    by_first: FxHashMap<Predicate, Vec<(usize, usize)>>,
+    by_first: FxHashMap<Predicate, Vec<(ClauseId, usize)>>,
     /// The predicates that prove the empty text, which only known rules bring.
     nullable: FxHashSet<Predicate>,
     wide_facts: Vec<Predicate>,
 }
 
-/// For each start in one input, where the proofs of each predicate end.
-pub(super) struct Proofs(Vec<FxHashMap<Predicate, Positions>>);
+/// All that can be proved of the spans of one input.
+pub(super) struct Proofs {
+    /// For each start, where the proofs of each predicate end.
+    ends: Vec<FxHashMap<Predicate, Positions>>,
+    /// How often a clause was tried.
+    pub(super) steps: u64,
+}
 
 impl<'a> Prover<'a> {
     pub(super) fn new(source: &'a Clauses) -> Self {
-        let clauses: Vec<_> = source.iter().collect();
+        let clauses: IndexVec<ClauseId, _> = source.iter().collect();
         let mut nullable = FxHashSet::default();
         while let more @ [_, ..] = &(clauses.iter())
             .filter(|(head, body)| {
@@ -41,7 +52,7 @@ impl<'a> Prover<'a> {
             nullable.extend(more.iter().map(|(head, _)| *head));
         }
         let mut by_first = FxHashMap::<_, Vec<_>>::default();
-        for (index, (_, body)) in clauses.iter().enumerate() {
+        for (index, (_, body)) in clauses.iter_enumerated() {
             let skippable = body.iter().take_while(|part| nullable.contains(part)).count();
             for (at, &part) in body.iter().enumerate().take(skippable + 1) {
                 by_first.entry(part).or_default().push((index, at));
@@ -51,7 +62,14 @@ impl<'a> Prover<'a> {
             .predicates()
             .filter(|&p| matches!(source.meaning(p), Meaning::AnyOf(_)))
             .collect();
-        Self { source, is_on: vec![true; clauses.len()], clauses, by_first, nullable, wide_facts }
+        Self {
+            source,
+            is_on: index_vec![true; clauses.len()],
+            clauses,
+            by_first,
+            nullable,
+            wide_facts,
+        }
     }
 
     pub(super) fn is_nullable(&self, predicate: Predicate) -> bool {
@@ -59,10 +77,11 @@ impl<'a> Prover<'a> {
     }
 
     /// The clauses for `head` that are on.
-    pub(super) fn clauses_of(&self, head: Predicate) -> impl Iterator<Item = usize> {
-        let first = self.clauses.partition_point(|clause| clause.0 < head);
-        let own =
-            (first..self.clauses.len()).take_while(move |&index| self.clauses[index].0 == head);
+    pub(super) fn clauses_of(&self, head: Predicate) -> impl Iterator<Item = ClauseId> {
+        let first = self.clauses.raw.partition_point(|clause| clause.0 < head);
+        let own = (first..self.clauses.len())
+            .map(ClauseId::new)
+            .take_while(move |&index| self.clauses[index].0 == head);
         own.filter(|&index| self.is_on[index])
     }
 
@@ -80,22 +99,21 @@ impl<'a> Prover<'a> {
         tokens.iter().map(of).collect()
     }
 
-    /// Every proof over `input`, which gives the predicates that hold at each position. The
-    /// clauses that were tried are added to `steps`.
-    pub(super) fn prove(&self, input: &[Vec<Predicate>], steps: Option<&mut u64>) -> Proofs {
-        let mut proofs = Proofs(vec![FxHashMap::default(); input.len() + 1]);
-        let mut tried = 0;
+    /// Every proof over `input`, which gives the predicates that hold at each position.
+    pub(super) fn prove(&self, input: &[Vec<Predicate>]) -> Proofs {
+        debug_assert!(input.len() <= MAX_INPUT);
+        let mut proofs = Proofs { ends: vec![FxHashMap::default(); input.len() + 1], steps: 0 };
         for (start, given) in input.iter().enumerate().rev() {
             let mut waiting: Vec<_> =
                 given.iter().map(|&predicate| (predicate, 2 << start)).collect();
             while let Some((predicate, ends)) = waiting.pop() {
-                let known = proofs.0[start].entry(predicate).or_default();
+                let known = proofs.ends[start].entry(predicate).or_default();
                 let new = ends & !*known;
                 *known |= new;
                 let users =
                     self.by_first.get(&predicate).filter(|_| new != 0).into_iter().flatten();
                 for &(index, at) in users.filter(|(index, _)| self.is_on[*index]) {
-                    tried += 1;
+                    proofs.steps += 1;
                     let (head, body) = self.clauses[index];
                     let ends = body[at + 1..]
                         .iter()
@@ -106,14 +124,14 @@ impl<'a> Prover<'a> {
                 }
             }
         }
-        steps.into_iter().for_each(|steps| *steps += tried);
+
         proofs
     }
 
     /// The clauses in any proof that the whole of the input is a sentence.
-    pub(super) fn clauses_used(&self, proofs: &Proofs) -> FxHashSet<usize> {
+    pub(super) fn clauses_used(&self, proofs: &Proofs) -> FxHashSet<ClauseId> {
         let mut used = FxHashSet::default();
-        let mut waiting = vec![(Predicate::START, 0, proofs.0.len() - 1)];
+        let mut waiting = vec![(Predicate::START, 0, proofs.ends.len() - 1)];
         let mut seen = FxHashSet::default();
         while let Some((head, start, end)) = waiting.pop() {
             for index in self.clauses_of(head) {
@@ -146,19 +164,19 @@ impl<'a> Prover<'a> {
     fn advance(&self, proofs: &Proofs, from: Positions, predicate: Predicate) -> Positions {
         let skipped = if self.is_nullable(predicate) { from } else { 0 };
         positions(from)
-            .fold(skipped, |ends, start| ends | proofs.0[start].get(&predicate).unwrap_or(&0))
+            .fold(skipped, |ends, start| ends | proofs.ends[start].get(&predicate).unwrap_or(&0))
     }
 }
 
 impl Proofs {
     /// Whether `predicate` holds of the whole input.
     pub(super) fn covers(&self, predicate: Predicate) -> bool {
-        self.0[0].get(&predicate).is_some_and(|ends| ends >> (self.0.len() - 1) != 0)
+        self.ends[0].get(&predicate).is_some_and(|ends| ends >> (self.ends.len() - 1) != 0)
     }
 
     /// Every predicate with every span that it holds of.
     pub(super) fn spans(&self) -> impl Iterator<Item = (Predicate, Range<usize>)> {
-        self.0.iter().enumerate().flat_map(|(start, row)| {
+        self.ends.iter().enumerate().flat_map(|(start, row)| {
             row.iter().flat_map(move |(&predicate, &ends)| {
                 positions(ends).map(move |end| (predicate, start..end))
             })

@@ -3,10 +3,12 @@
 use std::cmp::Reverse;
 
 use cfg_core::Grammar;
-use cfg_core::run::{Control, Limits, Meter, StopReason};
+use cfg_core::run::{Control, Interrupt, Limits, Meter, StopReason};
+use index_vec::index_vec;
 
 use super::clauses::{Clauses, Meaning, Predicate};
 use super::proofs::{MAX_INPUT, Prover};
+use crate::reach::reachable;
 
 /// The steps that ranking takes unless the caller sets a limit.
 const DEFAULT_STEPS: u64 = 500_000_000;
@@ -44,18 +46,19 @@ impl Clauses {
     pub fn rank_with(&self, control: &Control) -> Ranking {
         let mut meter = control.start_with(Limits::of_steps(DEFAULT_STEPS));
         let mut prover = Prover::new(self);
-        let mut uses = vec![0; prover.clauses.len()];
+        let mut uses = index_vec![0; prover.clauses.len()];
         let outcome = self.remove_redundant(&mut prover, &mut meter).and_then(|()| {
             self.examples.iter().try_for_each(|example| {
-                let mut steps = 0;
-                let proofs = prover.prove(&prover.facts(&example.tokens), Some(&mut steps));
+                let proofs = prover.prove(&prover.facts(&example.tokens));
                 prover.clauses_used(&proofs).into_iter().for_each(|index| uses[index] += 1);
-                meter.spend(steps)
+                meter.spend(proofs.steps)
             })
         });
-        let is_needed = self.needed(&prover);
+        let needed = reachable([Predicate::START], |head| {
+            prover.clauses_of(head).flat_map(|index| prover.clauses[index].1).copied()
+        });
         let mut clauses: Vec<RankedClause> = (prover.clauses.iter().zip(uses).zip(&prover.is_on))
-            .filter(|&(((head, _), _), &is_on)| is_on && is_needed[head.index()])
+            .filter(|&(((head, _), _), &is_on)| is_on && needed.contains(head))
             .map(|((&(head, body), uses), _)| RankedClause { head, body: body.to_vec(), uses })
             .collect();
         clauses.sort_by_key(|clause| Reverse(clause.uses));
@@ -68,17 +71,13 @@ impl Clauses {
     }
 
     /// Tries the most specific clauses first, so that the general ones stay.
-    fn remove_redundant(
-        &self,
-        prover: &mut Prover,
-        meter: &mut Meter,
-    ) -> Result<(), cfg_core::run::Interrupt> {
+    fn remove_redundant(&self, prover: &mut Prover, meter: &mut Meter) -> Result<(), Interrupt> {
         let text_length = |&part: &Predicate| match self.meaning(part) {
             Meaning::Text(tokens) => tokens.len(),
             _ => 0,
         };
         let mut order = Vec::new();
-        for (index, &(head, body)) in prover.clauses.iter().enumerate() {
+        for (index, &(head, body)) in prover.clauses.iter_enumerated() {
             let is_repeat = index > 0 && prover.clauses[index - 1].0 == head;
             if !self.is_concept(head) {
                 // Every split of a text proves the same.
@@ -101,24 +100,12 @@ impl Clauses {
             });
             let input: Vec<_> = spelt.collect();
             if input.len() <= MAX_INPUT {
-                let mut steps = 1;
                 prover.is_on[index] = false;
-                prover.is_on[index] = !prover.prove(&input, Some(&mut steps)).covers(head);
-                meter.spend(steps)?;
+                let proofs = prover.prove(&input);
+                prover.is_on[index] = !proofs.covers(head);
+                meter.spend(1 + proofs.steps)?;
             }
         }
         Ok(())
-    }
-
-    /// Whether `s` reaches each predicate by the clauses that are on.
-    fn needed(&self, prover: &Prover) -> Vec<bool> {
-        let mut is_needed = vec![false; self.predicates().len()];
-        let mut waiting = vec![Predicate::START];
-        while let Some(head) = waiting.pop() {
-            if !std::mem::replace(&mut is_needed[head.index()], true) {
-                waiting.extend(prover.clauses_of(head).flat_map(|index| prover.clauses[index].1));
-            }
-        }
-        is_needed
     }
 }

@@ -9,7 +9,7 @@ use cfg_core::run::{Interrupt, Meter};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::chart::Chart;
-use super::draft::{Draft, Slot};
+use super::draft::{Draft, RuleId, Slot};
 use super::moves::Move;
 use super::narrow::narrowings;
 use super::propose::propose;
@@ -78,7 +78,7 @@ impl Searcher {
     pub(super) fn specialise(&mut self, scorer: &Scorer, mut best: Scored) -> Scored {
         loop {
             let mut seeds = Vec::new();
-            for (index, rule) in best.draft.rules.iter().enumerate() {
+            for (index, rule) in best.draft.rules.iter_enumerated() {
                 let slots =
                     (0..rule.body.len()).filter(|&at| !best.draft.is_terminal(rule.body[at]));
                 for split in slots.flat_map(move |at| {
@@ -109,7 +109,7 @@ impl Searcher {
         draft: &Draft,
         rank: usize,
     ) -> Option<Scored> {
-        let mut order: Vec<usize> = (0..draft.rules.len()).collect();
+        let mut order: Vec<RuleId> = draft.rules.indices().collect();
         order.sort_by(|&a, &b| draft.rules[a].uses.total_cmp(&draft.rules[b].uses));
         let mut rest = Move::Delete(order[rank]).apply(draft)?;
         self.chart.load(&rest);

@@ -9,7 +9,7 @@ use std::ops::Range;
 
 use index_vec::{IndexVec, define_index_type};
 
-use super::draft::{Draft, Slot, SymbolId};
+use super::draft::{Draft, RuleId, Slot, SymbolId};
 
 define_index_type! {
     /// A [`Constituent`] of the last input.
@@ -19,11 +19,6 @@ define_index_type! {
 define_index_type! {
     /// An [`Item`] of the last input.
     struct ItemId = u32;
-}
-
-define_index_type! {
-    /// A rule of the draft that is loaded.
-    struct RuleId = u32;
 }
 
 define_index_type! {
@@ -95,7 +90,7 @@ pub(super) struct Step {
     /// The number of its ancestors.
     pub(super) depth: usize,
     /// The rule that expands it, unless it is a symbol of the input.
-    pub(super) rule: Option<usize>,
+    pub(super) rule: Option<RuleId>,
 }
 
 #[derive(Default)]
@@ -133,9 +128,7 @@ impl Chart {
         self.edges.clear();
         self.edges.resize(self.width, ROOT);
         self.rules.clear();
-        for (index, (rule, weight)) in
-            (0..).map(RuleId::new).zip(draft.rules.iter().zip(draft.probabilities()))
-        {
+        for ((index, rule), weight) in draft.rules.iter_enumerated().zip(draft.probabilities()) {
             let mut next = NO_RULE;
             if rule.body.len() > 1 {
                 let mut node = ROOT;
@@ -153,7 +146,7 @@ impl Chart {
             self.rules.push(WeightedRule { head: rule.head, weight, next });
         }
         let units = draft.unit_rules().unwrap_or_default().into_iter();
-        self.units = units.map(|index| (draft.rules[index].body[0], RuleId::new(index))).collect();
+        self.units = units.map(|index| (draft.rules[index].body[0], index)).collect();
         self.work += 4 * self.nodes.len() as u64;
     }
 
@@ -163,8 +156,8 @@ impl Chart {
     }
 
     /// Sets the weight of a rule and returns the old one. Zero switches the rule off.
-    pub(super) fn reweigh(&mut self, rule: usize, weight: f64) -> f64 {
-        std::mem::replace(&mut self.rules[RuleId::new(rule)].weight, weight)
+    pub(super) fn reweigh(&mut self, rule: RuleId, weight: f64) -> f64 {
+        std::mem::replace(&mut self.rules[rule].weight, weight)
     }
 
     /// Finds every constituent of `input`, and returns the one by which `goal` derives all of it.
@@ -205,7 +198,7 @@ impl Chart {
         let mut stack = smallvec::SmallVec::<[_; 32]>::new();
         stack.push((root, None, 0));
         while let Some((constituent, slot, depth)) = stack.pop() {
-            let rule = (constituent.rule != NO_RULE).then_some(constituent.rule.index());
+            let rule = (constituent.rule != NO_RULE).then_some(constituent.rule);
             visit(Step { slot, depth, rule });
             let Some(rule) = rule else { continue };
             let mut link = constituent.children;

@@ -78,7 +78,7 @@ impl Contexts {
                 is_growing |= old.or(more) != *old;
                 *old = old.or(more);
             };
-            for (index, rule) in draft.rules.iter().enumerate() {
+            for (index, rule) in draft.rules.iter_enumerated() {
                 let before = this.ends[usize::from(rule.body[0])].before;
                 let after = this.ends[usize::from(rule.body[rule.body.len() - 1])].after;
                 grow(&mut this.ends[usize::from(rule.head)], Context { before, after });

@@ -7,7 +7,7 @@ use std::cmp::Reverse;
 
 use super::beam::Searcher;
 use super::classes::WordClasses;
-use super::draft::{Draft, Example};
+use super::draft::{Draft, Example, RuleId};
 use super::narrow::narrowings;
 use super::noise::trusted;
 use super::prior::Prior;
@@ -233,7 +233,10 @@ impl<'a> Curriculum<'a> {
     /// Forgets the examples that have long rules to themselves, once they crowd the draft.
     fn set_aside_singletons(&mut self) {
         let start = self.draft.start;
-        let mut singletons: Vec<usize> = (0..self.draft.rules.len())
+        let mut singletons: Vec<RuleId> = self
+            .draft
+            .rules
+            .indices()
             .filter(|&index| {
                 self.draft.rules[index].head == start && self.draft.rules[index].uses <= 1.0
             })

@@ -3,13 +3,19 @@
 use std::hash::BuildHasher;
 use std::ops::{Index, IndexMut};
 
-use index_vec::define_index_type;
+use index_vec::{IndexVec, define_index_type};
 use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 
 define_index_type! {
     /// A symbol of a draft: the terminals come first, then the nonterminals.
     pub(super) struct SymbolId = u8;
+}
+
+define_index_type! {
+    /// A rule of a draft. Tidying numbers the rules anew.
+    pub(super) struct RuleId = u32;
+    DISABLE_MAX_INDEX_CHECK = true;
 }
 
 pub(super) type Body = SmallVec<[SymbolId; 16]>;
@@ -47,7 +53,7 @@ pub(super) struct Production {
 /// A position in the body of one of a draft's rules.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct Slot {
-    pub(super) rule: usize,
+    pub(super) rule: RuleId,
     pub(super) at: usize,
 }
 
@@ -66,7 +72,7 @@ pub(super) struct Draft {
     /// The number of terminals and nonterminals.
     pub(super) symbols: usize,
     pub(super) start: SymbolId,
-    pub(super) rules: Vec<Production>,
+    pub(super) rules: IndexVec<RuleId, Production>,
 }
 
 impl Draft {
@@ -76,7 +82,7 @@ impl Draft {
             terminals,
             symbols: terminals + 1,
             start: SymbolId::new(terminals),
-            rules: Vec::new(),
+            rules: IndexVec::new(),
         }
     }
 
@@ -95,6 +101,12 @@ impl Draft {
             totals[rule.head] += rule.uses + PRIOR_USES;
         }
         self.rules.iter().map(move |rule| (rule.uses + PRIOR_USES) / totals[rule.head])
+    }
+
+    /// The rules of each nonterminal of a tidy draft.
+    pub(super) fn alternatives(&self) -> impl Iterator<Item = &[Production]> {
+        debug_assert!(self.rules.iter().is_sorted_by_key(|rule| rule.head));
+        self.rules.raw.chunk_by(|a, b| a.head == b.head)
     }
 
     /// The number of symbols that it takes to write the rules down.
@@ -141,9 +153,9 @@ impl Draft {
     }
 
     /// The rules with one symbol, each after those that derive its symbol. Fails on a cycle.
-    pub(super) fn unit_rules(&self) -> Option<Vec<usize>> {
-        let mut waiting: Vec<usize> =
-            (0..self.rules.len()).filter(|&index| self.rules[index].body.len() == 1).collect();
+    pub(super) fn unit_rules(&self) -> Option<Vec<RuleId>> {
+        let mut waiting: Vec<RuleId> =
+            self.rules.indices().filter(|&index| self.rules[index].body.len() == 1).collect();
         let mut open = SymbolMap([0_u16; 256]);
         waiting.iter().for_each(|&index| open[self.rules[index].head] += 1);
         let mut order = Vec::with_capacity(waiting.len());
@@ -223,7 +235,7 @@ impl Draft {
             rules[rule.head] += 1;
             rule.body.iter().for_each(|&symbol| mentions[symbol] += 1);
         }
-        for (index, rule) in self.rules.iter().enumerate() {
+        for (index, rule) in self.rules.iter_enumerated() {
             let head = rule.head;
             let is_only_rule = rules[head] == 1;
             if let [child] = rule.body[..]

@@ -1,6 +1,6 @@
 //! The edits that lead from one draft to the next.
 
-use super::draft::{Body, Draft, Production, Slot, SymbolId, splice};
+use super::draft::{Body, Draft, Production, RuleId, Slot, SymbolId, splice};
 
 /// The most rules that inlining may make out of one.
 const MAX_EXPANSIONS: usize = 32;
@@ -30,7 +30,7 @@ pub(super) enum Move {
     /// Names `base`, and lets the name also derive `body`, in which it stands for `base`.
     Recurse { base: SymbolId, body: Body },
     /// Lets `slots`, and the start if `at_start`, derive only these rules of their nonterminal.
-    Narrow { rules: Vec<usize>, slots: Vec<Slot>, at_start: bool },
+    Narrow { rules: Vec<RuleId>, slots: Vec<Slot>, at_start: bool },
     /// Moves the symbol at one side of all of a nonterminal's rules out to its occurrences.
     Hoist(SymbolId, Side),
     /// Moves the symbol at one side of all of a nonterminal's occurrences into its rules.
@@ -42,7 +42,7 @@ pub(super) enum Move {
     /// Gives one slot its own copy of its nonterminal.
     Copy(Slot),
     /// Removes a rule.
-    Delete(usize),
+    Delete(RuleId),
 }
 
 impl Move {
@@ -150,7 +150,7 @@ fn factor(
 }
 
 fn repeat(draft: &mut Draft, head: SymbolId) -> Option<()> {
-    let own = || draft.rules.iter().enumerate().filter(|(_, rule)| rule.head == head);
+    let own = || draft.rules.iter_enumerated().filter(|(_, rule)| rule.head == head);
     let item = own().map(|(_, rule)| &rule.body).min_by_key(|body| body.len())?.clone();
     let longer =
         own().filter(|(_, rule)| rule.body.len() > item.len() && rule.body.starts_with(&item));
@@ -159,7 +159,7 @@ fn repeat(draft: &mut Draft, head: SymbolId) -> Option<()> {
     (!slots.is_empty()).then_some(())
 }
 
-fn narrow(draft: &mut Draft, rules: &[usize], slots: &[Slot], at_start: bool) -> Option<()> {
+fn narrow(draft: &mut Draft, rules: &[RuleId], slots: &[Slot], at_start: bool) -> Option<()> {
     let (wide, narrow) = (draft.rules[rules[0]].head, draft.fresh()?);
     // The uses that are left for `wide → narrow`.
     let mut uses: f64 = rules.iter().map(|&rule| draft.rules[rule].uses).sum();
@@ -242,18 +242,18 @@ fn absorb(draft: &mut Draft, symbol: SymbolId) -> Option<()> {
 }
 
 fn inline(draft: &mut Draft, symbol: SymbolId) -> Option<()> {
-    let own: Vec<Production> = draft.rules.extract_if(.., |rule| rule.head == symbol).collect();
+    let own: Vec<Production> = draft.rules.raw.extract_if(.., |rule| rule.head == symbol).collect();
     if symbol == draft.start || own.iter().any(|rule| rule.body.contains(&symbol)) {
         return None;
     }
     let total: f64 = own.iter().map(|rule| rule.uses).sum();
     let mut waiting: Vec<_> =
-        draft.rules.extract_if(.., |rule| rule.body.contains(&symbol)).collect();
+        draft.rules.raw.extract_if(.., |rule| rule.body.contains(&symbol)).collect();
     let limit = draft.rules.len() + MAX_EXPANSIONS;
     while let Some(rule) = waiting.pop() {
         match rule.body.iter().position(|&s| s == symbol) {
             None if draft.rules.len() == limit => return None,
-            None => draft.rules.push(rule),
+            None => _ = draft.rules.push(rule),
             Some(at) => waiting.extend(own.iter().map(|choice| {
                 let mut rule = Production { uses: rule.uses * choice.uses / total, ..rule.clone() };
                 splice(&mut rule.body, at, 1, &choice.body);
@@ -291,6 +291,6 @@ fn copy(draft: &mut Draft, Slot { rule: index, at }: Slot) -> Option<()> {
         }
     }
     draft.rules[index].body[at] = new;
-    draft.rules.append(&mut copies);
+    draft.rules.extend(copies);
     (!draft.is_terminal(old)).then_some(())
 }

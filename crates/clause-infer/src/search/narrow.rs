@@ -5,7 +5,7 @@ use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
 use super::chart::Chart;
-use super::draft::{Draft, Example, Slot};
+use super::draft::{Draft, Example, RuleId, Slot};
 use super::moves::Move;
 
 /// The rules that expand the nonterminal at each slot. The slot `None` is the start.
@@ -39,9 +39,9 @@ fn usage(draft: &Draft, examples: &[Example], chart: &mut Chart) -> (RulesBySlot
     for (example, (best, is_ambiguous)) in examples.iter().zip(best) {
         let worst = is_ambiguous.then(|| steps(chart, example).0);
         for (slot, rule) in best {
-            used.entry(slot).or_insert_with(empty).insert(rule);
+            used.entry(slot).or_insert_with(empty).insert(rule.index());
             if worst.as_ref().is_none_or(|worst| worst.contains(&(slot, rule))) {
-                needed.entry(slot).or_insert_with(empty).insert(rule);
+                needed.entry(slot).or_insert_with(empty).insert(rule.index());
             }
         }
     }
@@ -53,7 +53,7 @@ fn propose(draft: &Draft, usage: &RulesBySlot, moves: &mut Vec<Move>) {
         let mut inner: Vec<Slot> = slots.iter().flatten().copied().collect();
         inner.sort_unstable();
         moves.push(Move::Narrow {
-            rules: rules.ones().collect(),
+            rules: rules.ones().map(RuleId::new).collect(),
             slots: inner,
             at_start: slots.contains(&None),
         });
@@ -62,7 +62,7 @@ fn propose(draft: &Draft, usage: &RulesBySlot, moves: &mut Vec<Move>) {
         usage.iter().filter(|(_, used)| used.is_subset(rules)).map(|(&slot, _)| slot).collect()
     };
     let mut first = 0;
-    for siblings in draft.rules.chunk_by(|a, b| a.head == b.head) {
+    for siblings in draft.alternatives() {
         let all: FixedBitSet = (first..first + siblings.len()).collect();
         first += siblings.len();
         for (&slot, used) in usage {

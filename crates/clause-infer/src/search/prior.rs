@@ -1,6 +1,7 @@
 //! The cost of writing a draft down. It is lower for the grammars that people write.
 
 use super::draft::{Draft, Example, Production, SymbolId};
+use crate::balance::Balance;
 
 /// The most pairs of brackets.
 const MAX_PAIRS: usize = 16;
@@ -39,7 +40,7 @@ impl Prior {
         let (mut pairs, mut totals) = (vec![0_u16; width * width], vec![0_u16; width]);
         let mut bits = 0.0;
         let mut plain_symbols = (draft.symbols - draft.terminals) as f64;
-        for siblings in draft.rules.chunk_by(|a, b| a.head == b.head) {
+        for siblings in draft.alternatives() {
             for rule in siblings {
                 let separator = separator(rule, siblings);
                 // A list is an operator on its item, as in EBNF, with no name or end of its own.
@@ -74,14 +75,6 @@ fn separator<'a>(rule: &'a Production, siblings: &[Production]) -> Option<&'a [S
 
 /// How deeply a pair nests in `symbols`, if it is balanced there.
 fn depth(symbols: &[SymbolId], (open, close): (SymbolId, SymbolId)) -> Option<usize> {
-    let (mut depth, mut deepest) = (0_usize, 0);
-    for &symbol in symbols {
-        if symbol == open {
-            depth += 1;
-            deepest = deepest.max(depth);
-        } else if symbol == close {
-            depth = depth.checked_sub(1)?;
-        }
-    }
-    (depth == 0).then_some(deepest)
+    let balance = Balance::of(symbols.iter().copied(), &[open], &[close]);
+    balance.is_balanced().then_some(balance.depth)
 }

@@ -27,7 +27,7 @@ type Occurrences<'a> = IndexMap<&'a [SymbolId], Vec<Slot>, FxBuildHasher>;
 
 pub(super) fn propose(draft: &Draft, examples: &[Example], chart: &mut Chart) -> Moves {
     let mut occurrences = Occurrences::default();
-    for (index, rule) in draft.rules.iter().enumerate() {
+    for (index, rule) in draft.rules.iter_enumerated() {
         for length in (1..=rule.body.len()).filter(|&n| n <= LONGEST || n == rule.body.len()) {
             for (at, part) in rule.body.windows(length).enumerate() {
                 occurrences.entry(part).or_default().push(Slot { rule: index, at });
@@ -50,7 +50,7 @@ pub(super) fn propose(draft: &Draft, examples: &[Example], chart: &mut Chart) ->
             moves.extend([Move::Hoist(symbol, side), Move::Absorb(symbol, side)]);
         }
     }
-    moves.extend((0..draft.rules.len()).map(Move::Delete));
+    moves.extend(draft.rules.indices().map(Move::Delete));
     moves
 }
 
@@ -120,8 +120,9 @@ fn pairs(draft: &Draft, contexts: &Contexts, moves: &mut Moves) {
 /// Moves that bring together the parts in which two rules of one nonterminal differ.
 fn alignments(draft: &Draft, moves: &mut Moves) {
     let mut found: Vec<(usize, Move)> = Vec::new();
-    for (i, a) in draft.rules.iter().enumerate() {
-        for (j, b) in draft.rules.iter().enumerate().skip(i + 1).take_while(|r| r.1.head == a.head)
+    for (i, a) in draft.rules.iter_enumerated() {
+        for (j, b) in
+            draft.rules.iter_enumerated().skip(i.index() + 1).take_while(|r| r.1.head == a.head)
         {
             let shorter = a.body.len().min(b.body.len());
             let prefix = a.body.iter().zip(&b.body).take_while(|(x, y)| x == y).count();

@@ -1,7 +1,9 @@
 //! Simplifying a draft by parsing its rules with one another.
 
+use index_vec::IndexVec;
+
 use super::chart::{Chart, Constituent};
-use super::draft::{Body, Draft, SymbolId};
+use super::draft::{Body, Draft, RuleId, SymbolId};
 
 /// Which nonterminals may replace the parts of a rule that they derive.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -17,10 +19,10 @@ pub(super) enum Shorten {
 pub(super) fn reduce(mut draft: Draft, shorten: Shorten, chart: &mut Chart) -> Option<Draft> {
     loop {
         chart.load(&draft);
-        let mut order: Vec<usize> = (0..draft.rules.len()).collect();
+        let mut order: Vec<RuleId> = draft.rules.indices().collect();
         order.sort_by_key(|&index| std::cmp::Reverse(draft.rules[index].body.len()));
-        let mut uses: Vec<f64> = draft.rules.iter().map(|rule| rule.uses).collect();
-        let mut changes: Vec<(usize, Body)> = Vec::new();
+        let mut uses: IndexVec<RuleId, f64> = draft.rules.iter().map(|rule| rule.uses).collect();
+        let mut changes: Vec<(RuleId, Body)> = Vec::new();
         for index in order {
             let rule = &draft.rules[index];
             let weight = chart.reweigh(index, 0.0);

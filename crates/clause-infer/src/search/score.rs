@@ -1,8 +1,10 @@
 //! Description length, in bits: the grammar, then the examples' lengths, then the examples.
 
+use index_vec::{IndexVec, index_vec};
+
 use super::chart::Chart;
 use super::code::adaptive_bits;
-use super::draft::{Draft, Example, SymbolId};
+use super::draft::{Draft, Example, RuleId, SymbolId};
 use super::prior::Prior;
 
 /// Prices drafts against a set of examples, in three degrees of accuracy and cost.
@@ -39,7 +41,7 @@ impl<'a> Scorer<'a> {
         loop {
             chart.load(&draft);
             let mut bits = 0.0;
-            let mut uses = vec![0.0; draft.rules.len()];
+            let mut uses = index_vec![0.0; draft.rules.len()];
             for example in self.examples {
                 let root = chart.parse(&example.symbols, draft.start)?;
                 bits -= example.count * root.inside.max(f64::MIN_POSITIVE).log2();
@@ -63,7 +65,7 @@ impl<'a> Scorer<'a> {
     /// The cost of writing down the rules and their probabilities.
     fn grammar_bits(&self, draft: &Draft) -> f64 {
         let mut bits = self.generality * self.prior.bits(draft);
-        for rules in draft.rules.chunk_by(|a, b| a.head == b.head) {
+        for rules in draft.alternatives() {
             let (count, uses) =
                 (rules.len() as f64, rules.iter().map(|rule| rule.uses).sum::<f64>());
             bits += (count - 1.0) / 2.0 * (1.0 + uses / count).log2();
@@ -91,7 +93,7 @@ fn mass_by_length(draft: &Draft, bound: usize) -> Vec<f64> {
     let row = |symbol: SymbolId| usize::from(symbol) - draft.terminals + 1;
     let first_product = draft.symbols - draft.terminals + 1;
     let mut products: Vec<(usize, usize)> = Vec::new();
-    let mut terms = Vec::with_capacity(draft.rules.len());
+    let mut terms = IndexVec::<RuleId, _>::with_capacity(draft.rules.len());
     for (rule, weight) in draft.rules.iter().zip(draft.probabilities()) {
         let mut factors = rule.body.clone();
         factors.retain(|symbol| !draft.is_terminal(*symbol));
@@ -106,7 +108,7 @@ fn mass_by_length(draft: &Draft, bound: usize) -> Vec<f64> {
         });
         terms.push((row(rule.head), series.unwrap_or(0), rule.body.len() - factors.len(), weight));
     }
-    let longer = (0..terms.len()).filter(|&index| draft.rules[index].body.len() > 1);
+    let longer = terms.indices().filter(|&index| draft.rules[index].body.len() > 1);
     let order = longer.chain(draft.unit_rules().unwrap_or_default());
     let terms: Vec<_> = order.map(|index| terms[index]).collect();
 

@@ -11,6 +11,8 @@
 //!
 //! Every stage cuts or pools the examples and none drops any, so the grammar accepts them all.
 
+mod declarations;
+mod inference;
 mod keywords;
 mod lexical;
 mod lines;
@@ -18,12 +20,15 @@ mod nesting;
 mod network;
 mod output;
 mod phrases;
-mod reading;
+
 mod scopes;
 mod selection;
+mod stages;
+mod suitability;
 mod tally;
+mod white_space;
 
-pub use reading::WhiteSpace;
-pub use selection::{
-    HeldOut, Inference, MAX_BYTES, SyntaxError, has_nesting, has_open_classes, infer, infer_with,
-};
+pub use inference::{Inference, MAX_BYTES, SyntaxError, infer, infer_with};
+pub use selection::HeldOut;
+pub use suitability::{has_nesting, has_open_classes};
+pub use white_space::WhiteSpace;

@@ -7,17 +7,14 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use cfg_core::Terminal;
 
-use super::lexical::Family;
-use super::nesting::{Node, Region};
+use super::declarations::Declarations;
 use super::phrases::{Bracket, ClauseKind, Constituent, Label, Lead, Phrase};
-use super::tally::Tallies;
+use super::tally::{Tallies, counts};
 
 /// How unlikely a confinement must be by chance.
 const SIGNIFICANCE: f64 = 0.001;
 /// The most kinds of statement that allow one jump: three loops and a `switch`.
 const MAX_ALLOWED: usize = 4;
-/// How many nodes at the start of a group can be its heading.
-const HEADING: usize = 8;
 
 /// What can surround a token.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -38,115 +35,69 @@ pub(super) struct ScopeRestriction {
     pub(super) forbidden: Vec<Scope>,
 }
 
-/// The keyword that leads a statement and whether that is all of it, and the scopes around it.
-type Statement = (Option<(Terminal, bool)>, Vec<Scope>);
-
-/// Keyword pairs with a mark that only those hold whose heading has it, as functions hold `...`.
-pub(super) struct Declarations(BTreeSet<(Terminal, Terminal)>);
-
-impl Declarations {
-    pub(super) fn new(regions: &[Region]) -> Self {
-        let (mut declared, mut common) = (Tallies::default(), Tallies::default());
-        let marks = |nodes: &[Node]| {
-            let marks = nodes.iter().filter(|node| node.token.family == Family::Mark);
-            BTreeSet::from_iter(marks.map(|node| node.token.terminal))
-        };
-        for region in regions {
-            let Some(open) = region.open.filter(|_| region.is_keyword_pair()) else { continue };
-            let (heading, mut used) = (parameters(region), BTreeSet::new());
-            let mut pending = vec![region.nodes];
-            while let Some(nodes) = pending.pop() {
-                used.extend(marks(nodes));
-                let others = nodes.iter().filter(|node| node.token.terminal != open.terminal);
-                let insides = others.filter_map(|node| Some(node.region()?.nodes));
-                pending.extend(insides.filter(|&inside| !std::ptr::eq(inside, heading)));
-            }
-            let heading = marks(heading);
-            used.iter()
-                .for_each(|&mark| declared.add((open.terminal, mark), heading.contains(&mark)));
-            common.add(open.terminal, true);
-        }
-        let is_rare = |&(open, mark): &(Terminal, Terminal)| {
-            3 * declared.get((open, mark)).all < common.get(open).all
-        };
-        Self(declared.keys_with(4, 0.95).into_iter().filter(is_rare).collect())
-    }
-
-    /// Whether `node` is a keyword pair whose heading declares a mark.
-    pub(super) fn is_marked(&self, node: &Node) -> bool {
-        let open = node.token.terminal;
-        self.0.range((open, 0)..(open + 1, 0)).any(|&(_, mark)| {
-            let heading = node.region().map_or(&[][..], |region| parameters(&region));
-            heading.iter().any(|node| node.token.terminal == mark)
-        })
-    }
-
-    fn restrictions(&self) -> impl Iterator<Item = ScopeRestriction> {
-        self.0.iter().map(|&(open, subject)| {
-            let [marked, plain] =
-                [true, false].map(|is_marked| Scope::KeywordPair(Bracket { open, is_marked }));
-            ScopeRestriction {
-                subject,
-                allowed: vec![marked, Scope::Example],
-                forbidden: vec![plain],
-            }
-        })
-    }
+/// A statement of the treebank, with what surrounds it.
+struct ScopedStatement {
+    /// The keyword that leads it, if one does.
+    keyword: Option<Terminal>,
+    /// Whether it has only tokens, and no expression or group, as `break;` has.
+    is_bare: bool,
+    /// Outermost first.
+    around: Vec<Scope>,
 }
 
-/// What the first brackets of `region` hold.
-fn parameters<'a, 't>(region: &Region<'a, 't>) -> &'a [Node<'t>] {
-    region.nodes.iter().take(HEADING).find_map(Node::region).map_or(&[], |inside| inside.nodes)
-}
-
+/// The restrictions on declared marks, and then those on jumps.
 pub(super) fn restrictions(
     examples: &[Phrase],
     declarations: &Declarations,
 ) -> Vec<ScopeRestriction> {
+    let on_marks = declarations.iter().map(|(open, subject)| {
+        let [marked, plain] =
+            [true, false].map(|is_marked| Scope::KeywordPair(Bracket { open, is_marked }));
+        ScopeRestriction { subject, allowed: vec![marked, Scope::Example], forbidden: vec![plain] }
+    });
     let mut statements = Vec::new();
     examples.iter().for_each(|example| collect(example, &mut Vec::new(), &mut statements));
-    let scopes = BTreeSet::from_iter(statements.iter().flat_map(|(_, around)| around.clone()));
-    let mut jumps = BTreeMap::<Terminal, Vec<&[Scope]>>::new();
+    let sizes = counts(statements.iter().flat_map(|own| BTreeSet::from_iter(&own.around)).copied());
     let mut bare = Tallies::default();
-    for (lead, around) in &statements {
-        if let &Some((keyword, is_bare)) = lead {
-            jumps.entry(keyword).or_default().push(around);
-            bare.add(keyword, is_bare);
-        }
+    for statement in &statements {
+        statement.keyword.inspect(|&keyword| bare.add(keyword, statement.is_bare));
     }
-    jumps.retain(|&keyword, _| bare.get(keyword).share() > 0.5);
-    let restrict = |(subject, uses): (Terminal, Vec<&[Scope]>)| {
-        let within = |allowed: &[Scope]| {
-            let is_within = |around: &&Vec<Scope>| around.iter().any(|own| allowed.contains(own));
-            let all = statements.iter().map(|(_, around)| around);
-            all.filter(is_within).count() as f64 / statements.len() as f64
-        };
-        // A greedy cover, by the scopes that hold the most uses for their size.
-        let (mut allowed, mut left) = (Vec::new(), uses.clone());
-        while !left.is_empty() && allowed.len() < MAX_ALLOWED {
-            let merit = |scope: Scope| {
-                left.iter().filter(|around| around.contains(&scope)).count() as f64
-                    / within(&[scope])
-            };
-            let merits = scopes.iter().map(|&scope| (merit(scope), scope));
-            let (_, best) = merits.max_by(|a, b| a.0.total_cmp(&b.0))?;
-            left.retain(|around| !around.contains(&best));
-            allowed.push(best);
-        }
-        if !left.is_empty() || within(&allowed).powi(uses.len() as i32) >= SIGNIFICANCE {
-            return None;
-        }
-        let between = uses.iter().flat_map(|around| {
-            around.iter().rev().take_while(|scope| !allowed.contains(scope)).copied()
-        });
-        let seen = BTreeSet::from_iter(between.chain(allowed.iter().copied()));
-        Some(ScopeRestriction { subject, forbidden: Vec::from_iter(&scopes - &seen), allowed })
-    };
-    declarations.restrictions().chain(jumps.into_iter().filter_map(restrict)).collect()
+    let jumps =
+        bare.keys_with(1, 0.5).into_iter().filter(|&keyword| bare.get(keyword).share() > 0.5);
+    on_marks.chain(jumps.filter_map(|jump| restriction(jump, &statements, &sizes))).collect()
+}
+
+/// The restriction on the jump `subject`, if it has one. `sizes` counts the statements in each scope.
+fn restriction(
+    subject: Terminal,
+    statements: &[ScopedStatement],
+    sizes: &BTreeMap<Scope, usize>,
+) -> Option<ScopeRestriction> {
+    let uses = Vec::from_iter(statements.iter().filter(|own| own.keyword == Some(subject)));
+    let share = |count: usize| count as f64 / statements.len() as f64;
+    // A greedy set cover, by the scopes that hold the most uses for their size.
+    let (mut allowed, mut left) = (Vec::new(), uses.clone());
+    while !left.is_empty() && allowed.len() < MAX_ALLOWED {
+        let held = |scope| left.iter().filter(|own| own.around.contains(scope)).count() as f64;
+        let densities = sizes.iter().map(|(scope, &size)| (held(scope) / share(size), *scope));
+        let (_, best) = densities.max_by(|a, b| a.0.total_cmp(&b.0))?;
+        left.retain(|own| !own.around.contains(&best));
+        allowed.push(best);
+    }
+    let is_allowed = |scope: &Scope| allowed.contains(scope);
+    let inside = statements.iter().filter(|own| own.around.iter().any(is_allowed)).count();
+    if !left.is_empty() || share(inside).powi(uses.len() as i32) >= SIGNIFICANCE {
+        return None;
+    }
+    let between =
+        uses.iter().flat_map(|own| own.around.iter().rev().take_while(|scope| !is_allowed(scope)));
+    let seen = BTreeSet::from_iter(between.chain(&allowed));
+    let forbidden = sizes.keys().filter(|scope| !seen.contains(scope)).copied().collect();
+    Some(ScopeRestriction { subject, allowed, forbidden })
 }
 
 /// Gathers the statements of `phrase` with the scopes around them, outermost first.
-fn collect(phrase: &[Constituent], around: &mut Vec<Scope>, all: &mut Vec<Statement>) {
+fn collect(phrase: &[Constituent], around: &mut Vec<Scope>, all: &mut Vec<ScopedStatement>) {
     for child in phrase {
         if let Label::Body | Label::Statement = child.label {
             for statement in child.inside.iter().filter(|own| own.label != Label::Separator) {
@@ -155,7 +106,7 @@ fn collect(phrase: &[Constituent], around: &mut Vec<Scope>, all: &mut Vec<Statem
                     Label::Clause(ClauseKind { lead: Lead::Keyword(keyword), .. }) => Some(keyword),
                     _ => None,
                 };
-                all.push((keyword.map(|keyword| (keyword, is_bare)), around.clone()));
+                all.push(ScopedStatement { keyword, is_bare, around: around.clone() });
                 let depth = around.len();
                 around.extend(keyword.map(Scope::Statement));
                 collect(&statement.inside, around, all);

@@ -1,6 +1,9 @@
 //! Counting how often the examples bear something out.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::hash::Hash;
+
+use rustc_hash::FxHashMap;
 
 /// How often something was so, out of how many times.
 #[derive(Clone, Copy, Debug, Default)]
@@ -29,15 +32,15 @@ impl FromIterator<bool> for Tally {
 }
 
 /// A tally for each key.
-pub(super) struct Tallies<K>(pub(super) BTreeMap<K, Tally>);
+pub(super) struct Tallies<K>(FxHashMap<K, Tally>);
 
 impl<K> Default for Tallies<K> {
     fn default() -> Self {
-        Self(BTreeMap::new())
+        Self(FxHashMap::default())
     }
 }
 
-impl<K: Ord + Copy> Tallies<K> {
+impl<K: Ord + Hash + Copy> Tallies<K> {
     pub(super) fn add(&mut self, key: K, is_hit: bool) {
         self.0.entry(key).or_default().add(is_hit);
     }
@@ -51,4 +54,11 @@ impl<K: Ord + Copy> Tallies<K> {
         let passing = self.0.iter().filter(|(_, own)| own.hits >= hits && own.share() >= share);
         passing.map(|(&key, _)| key).collect()
     }
+}
+
+/// How often each of `keys` occurs.
+pub(super) fn counts<K: Ord>(keys: impl IntoIterator<Item = K>) -> BTreeMap<K, usize> {
+    let mut counts = BTreeMap::new();
+    keys.into_iter().for_each(|key| *counts.entry(key).or_default() += 1);
+    counts
 }

@@ -2,7 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use super::words::{Feature, Words};
+use index_vec::{IndexVec, index_vec};
+
+use super::words::{Feature, WordId, Words};
 use crate::syntax::tally::{Tallies, Tally};
 
 /// A word in no more examples than this is rare, as names mostly are and keywords seldom.
@@ -10,8 +12,8 @@ const RARE: usize = 2;
 
 impl Words {
     /// What the contexts of each word show, given that `keywords` are keywords.
-    pub(super) fn evidence(&self, keywords: &BTreeSet<usize>) -> Vec<Evidence> {
-        let is_trusted = |word: usize| keywords.contains(&word) && self.is_plain(word);
+    pub(super) fn evidence(&self, keywords: &BTreeSet<WordId>) -> IndexVec<WordId, Evidence> {
+        let is_trusted = |word: WordId| keywords.contains(&word) && self.all[word].is_plain;
         let general = |feature| match feature {
             Feature::Word(word) if !is_trusted(word) => Feature::AnyName,
             Feature::Dedent => Feature::LineBreak,
@@ -19,8 +21,7 @@ impl Words {
         };
         // Each use has a narrow context and a wider one.
         let uses = || {
-            let windows = self.sequences.iter().flat_map(|(_, sequence)| sequence.windows(4));
-            windows.filter_map(|four| {
+            self.windows::<4>().filter_map(|four| {
                 let Feature::Word(word) = four[1] else { return None };
                 let [before, after, later] = [four[0], four[2], four[3]].map(general);
                 let before = if four[0] == Feature::Dedent { four[0] } else { before };
@@ -34,18 +35,18 @@ impl Words {
         let operands = BTreeSet::from_iter(
             uses().filter(|(_, [own, _])| is_operand(own.1)).map(|(word, _)| word),
         );
-        let is_witness = |word: usize| {
-            self.counts[word].0 <= RARE
+        let is_witness = |word: WordId| {
+            self.all[word].examples <= RARE
                 && !is_trusted(word)
-                && (!self.is_plain(word) || operands.contains(&word))
+                && (!self.all[word].is_plain || operands.contains(&word))
         };
         let mut rare = Tallies::default();
         for (word, contexts) in uses() {
             contexts.into_iter().for_each(|context| rare.add(context, is_witness(word)));
         }
-        let mut evidence = vec![Evidence::default(); self.spellings.len()];
+        let mut evidence = index_vec![Evidence::default(); self.all.len()];
         for (word, contexts) in uses() {
-            let own = if is_witness(word) { self.counts[word].1 } else { 0 };
+            let own = if is_witness(word) { self.all[word].uses } else { 0 };
             let [narrow, wide] = contexts.map(|context| rare.get(context));
             let is_closed = |context: Tally| {
                 context.all >= 6 && 40 * context.hits.saturating_sub(own) < context.all
@@ -65,13 +66,14 @@ impl Words {
     }
 
     /// Whether a word that the cover took is a name after all, as a common type is.
-    pub(super) fn is_name(&self, word: usize, evidence: &Evidence, has_named_types: bool) -> bool {
-        let is_capitalised = self.casings[word]
+    pub(super) fn is_name(&self, word: WordId, evidence: &Evidence, has_named_types: bool) -> bool {
+        let is_capitalised = self.all[word]
+            .casings
             .keys()
             .all(|own| own.starts_with(char::is_uppercase) && own.ends_with(char::is_lowercase));
         match () {
             () if evidence.related.share() >= 0.2 => true,
-            () if !self.is_plain(word) => evidence.open.share() >= 0.3,
+            () if !self.all[word].is_plain => evidence.open.share() >= 0.3,
             () if is_capitalised && has_named_types => evidence.open.share() >= 0.6,
             () if evidence.leading.share() >= 0.9 || evidence.adjoins && !has_named_types => false,
             () if evidence.operand.share() >= 0.25 => evidence.open.share() >= 0.5,
@@ -80,15 +82,15 @@ impl Words {
     }
 
     /// Whether a word that the cover left is a keyword all the same, as `while` and `break` are.
-    pub(super) fn is_keyword(&self, word: usize, evidence: &Evidence) -> bool {
+    pub(super) fn is_keyword(&self, word: WordId, evidence: &Evidence) -> bool {
         let Evidence { open, closed, operand, related, leading, .. } = *evidence;
         let leads = leading.hits > 0 || evidence.heads_block;
-        let looks_right = self.is_plain(word) || leading.share() >= 0.9 && operand.hits == 0;
+        let looks_right = self.all[word].is_plain || leading.share() >= 0.9 && operand.hits == 0;
         let keeps_apart = closed.share() >= 0.7 || leads && open.hits + operand.hits == 0;
         // `break;` has a mark touching it, as `self.` has.
         let is_jump = leading.share() >= 0.6 && open.share() < 0.1;
         let is_operand = related.share() >= 0.2 || operand.share() >= 0.3 && !is_jump;
-        looks_right && keeps_apart && !is_operand && (self.counts[word].0 > 1 || leads)
+        looks_right && keeps_apart && !is_operand && (self.all[word].examples > 1 || leads)
     }
 }
 

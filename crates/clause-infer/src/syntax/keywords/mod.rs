@@ -6,6 +6,7 @@
 
 mod adjacency;
 mod contexts;
+mod spelling;
 mod words;
 
 use std::collections::BTreeSet;
@@ -14,8 +15,8 @@ use std::iter::repeat_n;
 use cfg_core::lexer::LexerBuilder;
 
 use self::contexts::Evidence;
-use self::words::Words;
-pub(super) use self::words::is_plain;
+pub(super) use self::spelling::{could_be_fixed_word, is_fixed_word, is_plain};
+use self::words::{Word, WordId, Words};
 use super::nesting::Region;
 use super::tally::Tally;
 
@@ -27,22 +28,17 @@ const RESERVED_FROM: usize = 4;
 /// Fewer examples cannot show that a keyword is never a name.
 const MANY_EXAMPLES: usize = 100;
 
-/// Whether a word acts as a keyword in one place, though it is a name elsewhere: it has `uses` of
-/// `all` there. By Laplace's rule, the next is then the same word eleven times in twelve, or more.
-pub(super) fn is_fixed_word(uses: usize, all: usize) -> bool {
-    12 * (uses + 1) >= 11 * (all + 2)
-}
-
 /// Adds the keywords of `regions` to `builder`.
 pub(super) fn add_keywords(builder: &mut LexerBuilder, regions: &[Region]) {
     let mut words = Words::new(regions, true);
     let mut keywords = words.keywords();
-    let varies = |&&word: &&usize| {
-        let (spelling, (_, uses)) = (&words.spellings[word], words.counts[word]);
-        let is_common = |own: &String| words.casings[word].get(own).is_some_and(|n| 20 * n >= uses);
+    let varies = |&&word: &&WordId| {
+        let Word { spelling, uses, .. } = &words.all[word];
+        let is_common =
+            |own: &String| words.all[word].casings.get(own).is_some_and(|n| 20 * n >= *uses);
         is_common(spelling) && is_common(&spelling.to_uppercase())
     };
-    let common = keywords.iter().filter(|&&word| words.counts[word].0 >= RESERVED_FROM);
+    let common = keywords.iter().filter(|&&word| words.all[word].examples >= RESERVED_FROM);
     if common.clone().filter(varies).count() >= 3.max(common.count() / 3) {
         builder.caseless();
     } else {
@@ -51,29 +47,30 @@ pub(super) fn add_keywords(builder: &mut LexerBuilder, regions: &[Region]) {
     }
     let has_many = regions.iter().filter(|region| region.open.is_none()).count() >= MANY_EXAMPLES;
     for word in keywords {
-        if words.counts[word].0 >= RESERVED_FROM && has_many {
-            builder.literal(&words.spellings[word]);
+        if words.all[word].examples >= RESERVED_FROM && has_many {
+            builder.literal(&words.all[word].spelling);
         } else {
-            builder.soft_keyword(&words.spellings[word]);
+            builder.soft_keyword(&words.all[word].spelling);
         }
     }
 }
 
 impl Words {
-    fn keywords(&self) -> BTreeSet<usize> {
+    fn keywords(&self) -> BTreeSet<WordId> {
         let (mut keywords, has_named_types) = (self.cover(), self.has_named_types());
-        let is_lowercase =
-            |word: usize| self.casings[word].keys().any(|own| own.chars().all(char::is_lowercase));
-        let common = keywords.iter().filter(|&&word| self.counts[word].0 >= RESERVED_FROM);
+        let is_lowercase = |word: WordId| {
+            self.all[word].casings.keys().any(|own| own.chars().all(char::is_lowercase))
+        };
+        let common = keywords.iter().filter(|&&word| self.all[word].examples >= RESERVED_FROM);
         // By use, since the cover can have more types than keywords.
-        let uses = common.flat_map(|&word| repeat_n(is_lowercase(word), self.counts[word].1));
+        let uses = common.flat_map(|&word| repeat_n(is_lowercase(word), self.all[word].uses));
         let lowercase = Tally::from_iter(uses).share() > 0.5;
         // Among named types, a word must look like the common keywords, or plainly act as one.
-        let may_be = |word: usize, evidence: &Evidence| {
+        let may_be = |word: WordId, evidence: &Evidence| {
             !has_named_types
-                || self.is_plain(word)
+                || self.all[word].is_plain
                     && (is_lowercase(word) || !lowercase)
-                    && (self.counts[word].0 >= RESERVED_FROM
+                    && (self.all[word].examples >= RESERVED_FROM
                         || evidence.closed.share() >= 0.5
                         || evidence.leading.share() > 0.9 && evidence.open.hits == 0)
         };
@@ -84,7 +81,7 @@ impl Words {
                 !self.is_name(word, &evidence[word], has_named_types)
                     && may_be(word, &evidence[word])
             });
-            let found = (0..evidence.len()).filter(|&word| {
+            let found = evidence.indices().filter(|&word| {
                 self.is_keyword(word, &evidence[word]) && may_be(word, &evidence[word])
             });
             let room = if round == 0 { 0 } else { MAX_KEYWORDS.saturating_sub(keywords.len()) };

@@ -3,19 +3,26 @@
 use std::collections::BTreeMap;
 
 use cfg_core::Terminal;
-use indexmap::IndexSet;
+use index_vec::{IndexVec, define_index_type};
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::spelling::is_plain;
 use crate::syntax::lexical::{Family, Gap};
 use crate::syntax::nesting::{Node, Region};
 
 /// After these marks any word may stand, so it shows nothing there.
 const SELECTORS: [&str; 4] = [".", "->", "::", ":"];
 
-/// What stands in one place of a context.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+define_index_type! {
+    /// A [`Word`] of the examples.
+    pub(super) struct WordId = u32;
+}
+
+/// A token, a group or a line break, reduced to what tells keywords from names.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) enum Feature {
-    /// An index into [`Words::spellings`].
-    Word(usize),
+    Word(WordId),
+    /// A word that is not worth telling from others.
     AnyName,
     /// A mark or a group, and whether it touches what is before it.
     Token(Terminal, bool),
@@ -24,40 +31,39 @@ pub(super) enum Feature {
     /// Braces after a space.
     Brace,
     Literal(Family),
+    /// The start or the end of a region, with its opener.
     Edge(Option<Terminal>),
     LineBreak,
     /// A line break after which the indentation falls, as it does before `end`.
     Dedent,
 }
 
-/// Every region as symbols.
-pub(super) struct Words {
-    pub(super) spellings: IndexSet<String>,
-    /// The ways in which each word is written, if case is ignored.
-    pub(super) casings: Vec<BTreeMap<String, usize>>,
-    /// With the number of its example.
-    pub(super) sequences: Vec<(usize, Vec<Feature>)>,
-    /// How many examples have each word, and how often in all.
-    pub(super) counts: Vec<(usize, usize)>,
+/// A name or a keyword.
+#[derive(Default)]
+pub(super) struct Word {
+    /// In lower case, if case is ignored.
+    pub(super) spelling: String,
+    /// How often it is written in each way.
+    pub(super) casings: BTreeMap<String, usize>,
+    /// Whether all of those [are plain](is_plain).
+    pub(super) is_plain: bool,
+    /// How many examples have it.
+    pub(super) examples: usize,
+    /// How often it occurs in all.
+    pub(super) uses: usize,
 }
 
-/// Whether a word looks as keywords do: letters only, and in one case or capitalised.
-pub(crate) fn is_plain(word: &str) -> bool {
-    let rest = || word.chars().skip(1);
-    rest().next().is_some()
-        && word.chars().all(char::is_alphabetic)
-        && (rest().all(char::is_lowercase) || word.chars().all(char::is_uppercase))
+/// The words of the examples, and every region as a sequence of features.
+pub(super) struct Words {
+    pub(super) all: IndexVec<WordId, Word>,
+    /// Each starts with one [`Feature::Edge`] and ends with two, so every word has a full context.
+    sequences: Vec<Vec<Feature>>,
 }
 
 impl Words {
     pub(super) fn new(regions: &[Region], ignores_case: bool) -> Self {
-        let mut words = Self {
-            spellings: IndexSet::new(),
-            casings: Vec::new(),
-            sequences: Vec::new(),
-            counts: Vec::new(),
-        };
-        let mut seen = rustc_hash::FxHashSet::default();
+        let mut words = Self { all: IndexVec::new(), sequences: Vec::new() };
+        let (mut ids, mut seen) = (FxHashMap::default(), FxHashSet::default());
         for region in regions {
             let mut sequence = vec![Feature::Edge(region.opener())];
             let (mut last, mut indentation) = ("", 0);
@@ -78,13 +84,14 @@ impl Words {
                         } else {
                             token.text.to_owned()
                         };
-                        let word = words.spellings.insert_full(spelling).0;
-                        words.casings.resize(words.spellings.len(), BTreeMap::new());
-                        words.counts.resize(words.spellings.len(), (0, 0));
-                        *words.casings[word].entry(token.text.to_owned()).or_default() += 1;
-                        words.counts[word].0 += usize::from(seen.insert((word, region.example)));
-                        words.counts[word].1 += 1;
-                        Feature::Word(word)
+                        let id = *ids.entry(spelling).or_insert_with_key(|spelling| {
+                            words.all.push(Word { spelling: spelling.clone(), ..Word::default() })
+                        });
+                        let word = &mut words.all[id];
+                        *word.casings.entry(token.text.to_owned()).or_default() += 1;
+                        word.examples += usize::from(seen.insert((id, region.example)));
+                        word.uses += 1;
+                        Feature::Word(id)
                     }
                     Family::Mark if token.text.ends_with('=') => Feature::Relation,
                     Family::Mark if token.text == "{" && token.gap != Gap::Nothing => {
@@ -95,12 +102,23 @@ impl Words {
                 });
             }
             sequence.extend([Feature::Edge(region.opener()); 2]);
-            words.sequences.push((region.example, sequence));
+            words.sequences.push(sequence);
+        }
+        for word in &mut words.all {
+            word.is_plain = word.casings.keys().all(|spelling| is_plain(spelling));
         }
         words
     }
 
-    pub(super) fn is_plain(&self, word: usize) -> bool {
-        self.casings[word].keys().all(|spelling| is_plain(spelling))
+    /// Every run of `N` features within a region.
+    pub(super) fn windows<const N: usize>(&self) -> impl Iterator<Item = [Feature; N]> {
+        self.sequences.iter().flat_map(|sequence| sequence.array_windows().copied())
+    }
+}
+
+impl Word {
+    /// Whether it is spelt as only names are, such as `size_t` or `HashMap`.
+    pub(super) fn is_odd(&self) -> bool {
+        !self.is_plain && self.spelling.len() > 2
     }
 }

@@ -1,12 +1,12 @@
 //! The tokens of text in which every space counts: digits by their number, hashes, and single marks.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use cfg_core::lexer::LexerBuilder;
 
 use super::ebnf::grammar;
 use super::scan::{Lexeme, LexemeKind, texts};
-use crate::syntax::tally::Tally;
+use crate::syntax::tally::{Tally, counts};
 
 /// The widest numbers that get a token for their width, as years and milliseconds need.
 const WIDEST: usize = 6;
@@ -18,9 +18,7 @@ pub(super) fn add_fixed_tokens(
     scanned: &[Vec<Lexeme>],
     examples: &[&str],
 ) {
-    let mut widths = BTreeMap::<usize, usize>::new();
-    texts(scanned, LexemeKind::Number)
-        .for_each(|number| *widths.entry(number.len()).or_default() += 1);
+    let widths = counts(texts(scanned, LexemeKind::Number).map(str::len));
     for (&width, _) in widths.range(..=WIDEST).filter(|&(_, &count)| 2 * count >= examples.len()) {
         builder.token(
             &format!("DIGITS_{width}"),

@@ -17,4 +17,4 @@ mod scan;
 mod strings;
 mod tokens;
 
-pub(super) use tokens::{Family, Gap, Spacing, Token, Tokenised};
+pub(super) use tokens::{Family, Gap, Token, Tokenised};

@@ -11,21 +11,10 @@ use super::free::add_free_tokens;
 use super::names::add_names;
 use super::scan::{Lexeme, is_letter};
 use super::strings::add_strings;
+use crate::syntax::white_space::WhiteSpace;
 
 /// The customary names of values, in any case.
 const CONSTANTS: [&str; 7] = ["true", "false", "null", "nil", "none", "nan", "infinity"];
-
-/// What white space means.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Spacing {
-    /// It may stand between any two tokens, as in code.
-    Free,
-    /// It is a token like any other, as in a log.
-    Fixed {
-        /// Whether quotes enclose any text, and are not just marks.
-        has_strings: bool,
-    },
-}
 
 /// What sort of thing a terminal stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -90,20 +79,19 @@ pub(crate) struct Tokenised<'t> {
 
 impl<'t> Tokenised<'t> {
     /// Finds the tokens of `examples`, among which there are no keywords yet.
-    pub(crate) fn discover(examples: &[&'t str], spacing: Spacing) -> Option<Self> {
-        let mut conventions = match spacing {
-            Spacing::Free => conventions(examples, |_| true),
-            Spacing::Fixed { has_strings } => {
-                conventions(examples, |own| has_strings && !own.is_comment)
-            }
-        };
-        conventions.is_fixed = spacing != Spacing::Free;
+    pub(crate) fn discover(examples: &[&'t str], white_space: WhiteSpace) -> Option<Self> {
+        let mut conventions = conventions(examples, |delimiter| match white_space {
+            WhiteSpace::Exact => false,
+            WhiteSpace::ExactOutsideStrings => !delimiter.is_comment,
+            WhiteSpace::Lines | WhiteSpace::Free => true,
+        });
+        conventions.is_fixed = !white_space.skips_spaces();
         conventions.splits_digits = conventions.is_fixed && has_letters_among_digits(examples);
         let scanned: Vec<Vec<Lexeme>> =
             examples.iter().map(|text| conventions.scan(text)).collect();
         let mut builder = Lexer::builder();
         add_names(&mut builder, &scanned, &conventions);
-        if spacing == Spacing::Free {
+        if white_space.skips_spaces() {
             add_free_tokens(&mut builder, &scanned, &conventions);
         } else {
             add_fixed_tokens(&mut builder, &scanned, examples);

@@ -4,12 +4,17 @@ use std::cmp::Reverse;
 
 use cfg_core::Terminal;
 
-use super::{BALANCED, Node, Pairs, Region, balance, regions};
+use super::pairs::{BALANCED, Pairs, balanced_share};
+use super::tree::{Node, Region, regions};
 use crate::syntax::lexical::{Family, Gap, Token, Tokenised};
-use crate::syntax::tally::Tallies;
+use crate::syntax::tally::{Tallies, counts};
 
 /// The most keywords that are tried, in every combination, as the openers of one closer.
 const MAX_OPENERS: usize = 12;
+/// The most of those combinations whose balance is measured: the ones nearest to the closer in count.
+const MAX_SUBSETS: usize = 64;
+/// The most keywords that are tried as closers: the commonest.
+const MAX_CLOSERS: usize = 100;
 
 impl Pairs {
     /// Adds the keywords that enclose, as `begin` and `end` do.
@@ -44,11 +49,9 @@ impl Pairs {
         };
         let sequences: Vec<Vec<Terminal>> =
             regions(&trees).iter().map(of_keywords).filter(|s| !s.is_empty()).collect();
-        let mut counts = Tallies::default();
-        sequences.iter().flatten().for_each(|&keyword| counts.add(keyword, true));
-        let mut keywords = Vec::from_iter(counts.0.into_iter().map(|(own, uses)| (own, uses.all)));
+        let mut keywords = Vec::from_iter(counts(sequences.iter().flatten().copied()));
         keywords.sort_by_key(|&(_, count)| Reverse(count));
-        for &(close, count) in keywords.iter().take(100) {
+        for &(close, count) in keywords.iter().take(MAX_CLOSERS) {
             let is_free = |keyword: Terminal| {
                 self.closers.iter().all(|(&o, &c)| keyword != o && keyword != c)
             };
@@ -105,9 +108,13 @@ fn best_openers(
     });
     let mut subsets: Vec<(usize, Vec<Terminal>)> = subsets.collect();
     subsets.sort_by_key(|(excess, openers)| (*excess, openers.len()));
-    let scored = subsets.into_iter().take(64).map(|(_, openers)| {
+    let scored = subsets.into_iter().take(MAX_SUBSETS).map(|(_, openers)| {
         (
-            balance(sequences.iter().map(|sequence| sequence.iter().copied()), &openers, close),
+            balanced_share(
+                sequences.iter().map(|sequence| sequence.iter().copied()),
+                &openers,
+                close,
+            ),
             openers,
         )
     });

@@ -12,10 +12,14 @@ use super::merging::{MAX_CANDIDATES, PLAIN_EVIDENCE};
 use super::states::{Context, Network, StateId, StateKind};
 use crate::syntax::phrases::{Neighbour, Sort};
 
-/// The most bits that a pair of states may waste, and what each side of a context that agrees adds.
-const TOLERANCE: (f64, f64) = (1.5, 0.5);
-/// The most novelty in a class of expressions or clauses, and in a sequence or the rest of a frame.
-const MAX_NOVELTY: (f64, f64) = (2.0, 5.5);
+/// The most bits that a pair of states may waste.
+const TOLERANCE: f64 = 1.5;
+/// What each side of the context that agrees adds to that.
+const TOLERANCE_PER_SIDE: f64 = 0.5;
+/// The most novelty, in bits, for a state that reads whole expressions or clauses.
+const MAX_NOVELTY: f64 = 2.0;
+/// The same for a sequence or the rest of a frame.
+const MAX_PARTIAL_NOVELTY: f64 = 5.5;
 /// So few plain values are no reason to doubt that a place is as general as others with its context.
 const FEW: u32 = 10;
 
@@ -61,13 +65,13 @@ impl Network {
             }
         }
         let fit =
-            self.fit(class, id, (TOLERANCE.0 + TOLERANCE.1 * agreement as f64) * generality)?;
+            self.fit(class, id, (TOLERANCE + TOLERANCE_PER_SIDE * agreement as f64) * generality)?;
         let has_evidence = fit.shares(if shares_context { 1 } else { PLAIN_EVIDENCE })
             || fit.waste < 0.1
             || shares_context && !own.is_bound() && own.sort != Sort::Receiver;
         let is_whole = own.kind == StateKind::Start && !own.sort.is_sequence();
         let prior = agreement as f64 + 0.2 * f64::from(self[class].count).log2();
-        (has_evidence && fit.novelty <= if is_whole { MAX_NOVELTY.0 } else { MAX_NOVELTY.1 })
+        (has_evidence && fit.novelty <= if is_whole { MAX_NOVELTY } else { MAX_PARTIAL_NOVELTY })
             .then_some(fit.waste + fit.novelty - prior)
     }
 }

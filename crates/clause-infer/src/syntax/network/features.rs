@@ -7,10 +7,10 @@ use cfg_core::Terminal;
 use rustc_hash::FxBuildHasher;
 
 use super::states::Binding;
-use crate::syntax::keywords::{is_fixed_word, is_plain};
+use crate::syntax::keywords::{could_be_fixed_word, is_fixed_word};
 use crate::syntax::lexical::Family;
 use crate::syntax::phrases::{ClauseKind, Constituent, Field, Label, Lead, Neighbour, Phrase};
-use crate::syntax::tally::Tallies;
+use crate::syntax::tally::{Tallies, counts};
 
 /// How many constituents ahead the `=` of several targets is looked for.
 const LOOKAHEAD: usize = 16;
@@ -122,9 +122,8 @@ impl Records {
         for example in examples {
             let of = |family| example.iter().filter(move |child| child.token.family == family);
             spaces.push(of(Family::Space).count());
-            let mut marks = Tallies::default();
-            of(Family::Mark).for_each(|child| marks.add(child.token.terminal, true));
-            marks.0.into_iter().for_each(|(mark, uses)| once.add(mark, uses.all == 1));
+            let marks = counts(of(Family::Mark).map(|child| child.token.terminal));
+            marks.into_iter().for_each(|(mark, uses)| once.add(mark, uses == 1));
         }
         spaces.sort_unstable();
         let (few, usual) = (spaces[spaces.len() / 20], spaces[spaces.len() / 2]);
@@ -133,17 +132,22 @@ impl Records {
     }
 }
 
+/// Every phrase of the treebank, at any depth.
+fn phrases<'a, 't>(examples: &'a [Phrase<'t>]) -> impl Iterator<Item = &'a Phrase<'t>> {
+    let mut pending = Vec::from_iter(examples);
+    std::iter::from_fn(move || {
+        pending.pop().inspect(|phrase| pending.extend(phrase.iter().map(|child| &child.inside)))
+    })
+}
+
 fn declarers(examples: &[Phrase]) -> BTreeSet<Terminal> {
-    let (mut plain, mut pending) = (Tallies::default(), Vec::from_iter(examples));
-    while let Some(phrase) = pending.pop() {
-        for two in phrase.windows(2).filter(|two| two[1].is_expression()) {
-            if two[0].is_keyword() || two[0].token.text == "->" {
-                plain.add(two[0].token.terminal, !has_literal(&two[1]));
-            }
+    let mut lacks_literal = Tallies::default();
+    for two in phrases(examples).flat_map(|phrase| phrase.windows(2)) {
+        if two[1].is_expression() && (two[0].is_keyword() || two[0].token.text == "->") {
+            lacks_literal.add(two[0].token.terminal, !has_literal(&two[1]));
         }
-        pending.extend(phrase.iter().map(|child| &child.inside));
     }
-    plain.keys_with(4, 0.97)
+    lacks_literal.keys_with(4, 0.97)
 }
 
 fn heading(phrase: &[Constituent], at: usize) -> Option<Heading> {
@@ -157,12 +161,12 @@ fn heading(phrase: &[Constituent], at: usize) -> Option<Heading> {
 /// The headings whose groups hold one fixed word, or members. Those stand as statements do, as
 /// after `struct`, but a keyword hardly ever leads one.
 fn special_headings(examples: &[Phrase]) -> BTreeSet<Heading> {
-    let mut words = BTreeMap::<Heading, Tallies<_>>::new();
-    let (mut members, mut pending) = (Tallies::default(), Vec::from_iter(examples));
-    while let Some(phrase) = pending.pop() {
+    let mut words = BTreeMap::<Heading, Vec<_>>::new();
+    let mut members = Tallies::default();
+    for phrase in phrases(examples) {
         for (at, child) in phrase.iter().enumerate() {
             let Some(heading) = heading(phrase, at) else { continue };
-            words.entry(heading).or_default().add(sole_word(&child.inside), true);
+            words.entry(heading).or_default().push(sole_word(&child.inside));
             let bodies = child.inside.iter().filter(|own| own.label == Label::Body);
             for statement in bodies.flat_map(|body| &body.inside) {
                 if let Label::Clause(ClauseKind { lead, .. }) = statement.label {
@@ -170,17 +174,11 @@ fn special_headings(examples: &[Phrase]) -> BTreeSet<Heading> {
                 }
             }
         }
-        pending.extend(phrase.iter().map(|child| &child.inside));
     }
-    let has_fixed_word = |(heading, own): (Heading, Tallies<Option<u64>>)| {
-        let all = own.0.values().map(|uses| uses.all).sum();
-        own.0
-            .iter()
-            .any(|(word, uses)| word.is_some() && is_fixed_word(uses.all, all))
-            .then_some(heading)
-    };
-    let fixed = words.into_iter().filter_map(has_fixed_word);
-    members.keys_with(ENOUGH, 0.9).into_iter().chain(fixed).collect()
+    words.retain(|_, words| {
+        counts(words.iter().flatten()).into_values().any(|uses| is_fixed_word(uses, words.len()))
+    });
+    members.keys_with(ENOUGH, 0.9).into_iter().chain(words.into_keys()).collect()
 }
 
 /// A hash of the name that is all of `phrase`, if it looks like a keyword.
@@ -188,7 +186,7 @@ pub(super) fn sole_word(mut phrase: &[Constituent]) -> Option<u64> {
     while let [child] = phrase {
         if child.label == Label::Any(Family::Name) {
             let text = child.token.text;
-            return (is_plain(text) && text.len() > 2).then(|| FxBuildHasher.hash_one(text));
+            return could_be_fixed_word(text).then(|| FxBuildHasher.hash_one(text));
         }
         phrase = &child.inside;
     }

@@ -2,13 +2,16 @@
 
 use std::collections::BTreeMap;
 
+use index_vec::{IndexVec, define_index_type};
 use smallvec::SmallVec;
 
 use crate::syntax::keywords::is_fixed_word;
 use crate::syntax::phrases::{Label, Neighbour, Sort};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct StateId(u32);
+define_index_type! {
+    /// A [`State`] of the network.
+    pub(crate) struct StateId = u32;
+}
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Arc {
@@ -73,7 +76,7 @@ pub(crate) struct State {
 
 #[derive(Debug, Default)]
 pub(crate) struct Network {
-    states: Vec<State>,
+    states: IndexVec<StateId, State>,
     /// The states that are the same wherever they stand, such as the starts of the statements
     /// that a keyword leads.
     pub(super) shared_starts: Vec<StateId>,
@@ -81,7 +84,7 @@ pub(crate) struct Network {
 
 impl Network {
     /// The state that reads whole examples.
-    pub(crate) const START: StateId = StateId(0);
+    pub(crate) const START: StateId = StateId::from_raw_unchecked(0);
 
     pub(crate) fn sort(&self, id: StateId) -> Sort {
         self[id].sort
@@ -112,7 +115,7 @@ impl Network {
 
     /// The states that were not merged into others.
     pub(super) fn ids(&self) -> impl Iterator<Item = StateId> {
-        (0..self.states.len() as u32).map(StateId).filter(|&id| self.find(id) == id)
+        self.states.indices().filter(|&id| self.find(id) == id)
     }
 
     /// Merging by weight keeps these paths short.
@@ -135,7 +138,7 @@ impl Network {
         context: Context,
         start: Option<StateId>,
     ) -> StateId {
-        let id = StateId(self.states.len() as u32);
+        let id = self.states.next_idx();
         self.states.push(State {
             arcs: SmallVec::new(),
             count: 0,
@@ -158,13 +161,13 @@ impl std::ops::Index<StateId> for Network {
     type Output = State;
 
     fn index(&self, id: StateId) -> &State {
-        &self.states[id.0 as usize]
+        &self.states[id]
     }
 }
 
 impl std::ops::IndexMut<StateId> for Network {
     fn index_mut(&mut self, id: StateId) -> &mut State {
-        &mut self.states[id.0 as usize]
+        &mut self.states[id]
     }
 }
 

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::states::{Arc, Network, StateId};
+use crate::reach::reachable;
 use crate::syntax::lexical::Token;
 use crate::syntax::phrases::{Constituent, Label, Phrase};
 
@@ -41,18 +42,15 @@ impl<'t> Usage<'t> {
 
     /// The states that a grammar needs.
     pub(crate) fn states(&self, network: &Network) -> BTreeSet<StateId> {
-        let (mut seen, mut pending) = (BTreeSet::from([Network::START]), vec![Network::START]);
-        while let Some(id) = pending.pop() {
+        reachable([Network::START], |id| {
             let mut arcs = self.arcs(network, id);
             // A list backs off only as a whole, so if it needs one arc it needs all.
             if network.sort(id).is_sequence() && !arcs.is_empty() {
                 arcs = network.arcs(id).collect();
             }
             let targets = arcs.into_iter().flat_map(|arc| [arc.inside, arc.next]);
-            pending
-                .extend(targets.chain([network.base(id)]).flatten().filter(|&id| seen.insert(id)));
-        }
-        seen
+            targets.chain([network.base(id)]).flatten()
+        })
     }
 
     /// Notes the ways in which `start` reads `phrase`, which it must accept.

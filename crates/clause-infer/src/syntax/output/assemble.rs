@@ -9,13 +9,16 @@ use smallvec::smallvec;
 
 use super::fillers::Fillers;
 use super::order::Bigrams;
+use crate::reach::reachable;
 use crate::syntax::nesting::Pairs;
 use crate::syntax::network::{Arc, Network, StateId, Usage};
 use crate::syntax::phrases::{Bracket, ClauseKind, Label, Lead, Sort};
 use crate::syntax::scopes::{Scope, ScopeRestriction};
 
-/// An alternative is rare with at most so many uses, and at most one in so many.
-const RARE: (u32, u32) = (8, 20);
+/// A rare alternative has at most this many uses.
+const RARE_USES: u32 = 8;
+/// It also has at most one in this many of the uses of its state.
+const RARE_ONE_IN: u32 = 20;
 
 /// The state of each sort that reads most has the name that a reader looks for.
 const PRINCIPAL: [(&[Sort], &str); 3] = [
@@ -301,11 +304,8 @@ fn ancestors(grammar: &Grammar, subject: Nonterminal) -> BTreeSet<Nonterminal> {
     for rule in grammar.rules() {
         rule.nonterminals().for_each(|used| users[used.index()].push(rule.head));
     }
-    let (mut found, mut agenda) = (BTreeSet::new(), vec![subject]);
-    while let Some(next) = agenda.pop() {
-        agenda.extend(users[next.index()].iter().filter(|&&user| found.insert(user)));
-    }
-    found
+    let users = |used: Nonterminal| users[used.index()].iter().copied();
+    reachable(users(subject), users)
 }
 
 /// The arcs that are rare, if there are several, and the others. A rule of their own tells the
@@ -315,7 +315,7 @@ fn split_rare(arcs: Vec<Arc>) -> (Vec<Arc>, Vec<Arc>) {
     let is_rare = |arc: &Arc| {
         let is_leaf =
             arc.inside.is_none() && arc.next.is_none() || matches!(arc.label, Label::Infix(_));
-        !is_leaf && arc.count <= RARE.0 && RARE.1 * arc.count <= total
+        !is_leaf && arc.count <= RARE_USES && RARE_ONE_IN * arc.count <= total
     };
     let has_several = arcs.iter().filter(|arc| is_rare(arc)).count() >= 2;
     arcs.into_iter().partition(|arc| has_several && is_rare(arc))

@@ -8,11 +8,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use cfg_core::lexer::{Lexer, LexerBuilder};
 use cfg_core::{RangeSet, Terminal};
 
-use crate::syntax::keywords::{is_fixed_word, is_plain};
+use crate::syntax::keywords::{could_be_fixed_word, is_fixed_word, is_plain};
 use crate::syntax::lexical::{Family, Token};
+use crate::syntax::tally::counts;
 
 /// A place with more words than this takes any name.
-pub(super) const WIDEST_CLOSED: usize = 8;
+const WIDEST_CLOSED: usize = 8;
 /// The same, if no word there is rare, as with the names of the months.
 const WIDEST_SATURATED: usize = 32;
 /// From this many uses, it is no chance that all numbers have one width, and from its square, a few.
@@ -54,25 +55,10 @@ impl<'t> Fillers<'t> {
         let words = words(tokens);
         match tokens.first().map(|token| token.family) {
             Some(Family::Name) if seen.len() == 1 && !is_wide(&words) => {
-                let like_names = words.keys().filter(|word| self.names.contains(*word)).count();
-                // Words that are seen once promise new ones, the more so if they look like names.
-                let singles = Vec::from_iter(
-                    words.iter().filter(|&(_, &count)| count == 1).map(|(word, _)| is_plain(word)),
-                );
-                let has_favourite = tokens.len() >= ENOUGH
-                    && words.values().any(|&count| 3 * count >= 2 * tokens.len());
-                let is_fixed = words.iter().any(|(word, &uses)| {
-                    is_plain(word) && word.len() > 2 && is_fixed_word(uses, tokens.len())
-                });
-                let is_closed = is_fixed
-                    || 2 * like_names < words.len()
-                        && (has_favourite
-                            || singles == [true]
-                            || (1 + singles.iter().filter(|&&is_plain| !is_plain).count())
-                                * 4
-                                * singles.len()
-                                <= tokens.len());
-                if is_closed { words.keys().map(|word| self.keyword(word)).collect() } else { seen }
+                match self.is_closed(&words) {
+                    true => words.keys().map(|word| self.keyword(word)).collect(),
+                    false => seen,
+                }
             }
             Some(Family::Constant) => {
                 let words = BTreeSet::from_iter(tokens.iter().map(|token| token.text));
@@ -101,6 +87,24 @@ impl<'t> Fillers<'t> {
         }
     }
 
+    /// Whether the few `words` of a place, given with their counts, are all that it allows.
+    fn is_closed(&self, words: &BTreeMap<&str, usize>) -> bool {
+        let all: usize = words.values().sum();
+        if words.iter().any(|(word, &uses)| could_be_fixed_word(word) && is_fixed_word(uses, all)) {
+            return true;
+        }
+        let names = words.keys().filter(|word| self.names.contains(*word)).count();
+        let has_favourite = all >= ENOUGH && words.values().any(|&uses| 3 * uses >= 2 * all);
+        // By Good and Turing's estimate, words that were seen once promise new ones. Each of them
+        // that does not look like a keyword raises that estimate further.
+        let singletons = words.iter().filter(|&(_, &uses)| uses == 1);
+        let odd = singletons.clone().filter(|(word, _)| !is_plain(word)).count();
+        let singletons = singletons.count();
+        let expects_none = singletons == 1 && odd == 0 || 4 * (1 + odd) * singletons <= all;
+        2 * names < words.len() && (has_favourite || expects_none)
+    }
+
+    /// The terminal for `word` alone, which is made a soft keyword if it has none.
     fn keyword(&mut self, word: &str) -> Terminal {
         self.lexer.literal(word).unwrap_or_else(|| self.builder.soft_keyword(word))
     }
@@ -108,11 +112,7 @@ impl<'t> Fillers<'t> {
 
 /// How often each name is among `tokens`.
 fn words<'t>(tokens: &[Token<'t>]) -> BTreeMap<&'t str, usize> {
-    let mut words = BTreeMap::new();
-    for token in tokens.iter().filter(|token| token.family == Family::Name) {
-        *words.entry(token.text).or_default() += 1;
-    }
-    words
+    counts(tokens.iter().filter(|token| token.family == Family::Name).map(|token| token.text))
 }
 
 fn is_wide(words: &BTreeMap<&str, usize>) -> bool {

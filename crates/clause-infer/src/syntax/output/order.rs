@@ -6,6 +6,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use crate::reach::reachable;
 use crate::syntax::phrases::{ClauseKind, Label, Lead};
 
 /// From this many expected uses, it is no chance that there is none: `e^-3` is 5%.
@@ -105,10 +106,6 @@ impl Bigrams {
 
     /// The kinds that a chain of pairs leads to from `kind`.
     fn reach(&self, kind: Label) -> BTreeSet<Label> {
-        let (mut reached, mut pending) = (BTreeSet::new(), vec![kind]);
-        while let Some(kind) = pending.pop() {
-            pending.extend(self.successors(kind).filter(|&next| reached.insert(next)));
-        }
-        reached
+        reachable(self.successors(kind), |next| self.successors(next))
     }
 }

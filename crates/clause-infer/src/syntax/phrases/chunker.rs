@@ -6,9 +6,9 @@ use super::operators::{Clause, LeftContext, OperatorTable, items};
 use super::statements::{Part, Statement, Statements};
 use super::treebank::{Bracket, ClauseKind, Constituent, Label, Lead, Neighbour, Phrase};
 use super::values::{ValueContext, Values, value_contexts};
+use crate::syntax::declarations::Declarations;
 use crate::syntax::lexical::Family;
 use crate::syntax::nesting::{Node, Region};
-use crate::syntax::scopes::Declarations;
 
 /// How deep values nest without brackets, as in a chain of conditionals.
 const MAX_DEPTH: usize = 8;

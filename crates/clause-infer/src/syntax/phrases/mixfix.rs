@@ -18,13 +18,18 @@ const PARTNERS: [&str; 4] = [":", "=", "=>", "{"];
 #[derive(Default)]
 pub(super) struct Mixfixes(BTreeMap<Terminal, Terminal>);
 
-/// How often a token is used, and for each later one, how often it follows and how far on in all.
-type Followers = (usize, BTreeMap<Terminal, (usize, usize)>);
+/// What follows the uses of one token.
+#[derive(Default)]
+struct Successors {
+    uses: usize,
+    /// For each later token: after how many of the uses it comes, and the sum of its distances.
+    later: BTreeMap<Terminal, (usize, usize)>,
+}
 
 impl Mixfixes {
     pub(super) fn new<'a, 't: 'a>(clauses: impl Iterator<Item = &'a [Node<'t>]>) -> Self {
         // `not` is mostly followed by the colon of an `if`, so uses under no keyword count first.
-        let mut uses = BTreeMap::<Terminal, [Followers; 2]>::new();
+        let mut uses = BTreeMap::<Terminal, [Successors; 2]>::new();
         for nodes in clauses {
             for (at, node) in nodes.iter().enumerate() {
                 let is_selected = at > 0 && node.token.gap == Gap::Nothing;
@@ -34,7 +39,7 @@ impl Mixfixes {
                     continue;
                 }
                 let is_governed = at > 0 && nodes[0].is_keyword();
-                let (count, followers) =
+                let Successors { uses: count, later } =
                     &mut uses.entry(node.token.terminal).or_default()[usize::from(is_governed)];
                 *count += 1;
                 let mut seen = BTreeSet::from([node.token.terminal]);
@@ -43,15 +48,16 @@ impl Mixfixes {
                     let is_partner =
                         token.family == Family::Keyword || PARTNERS.contains(&token.text);
                     if is_partner && seen.insert(token.terminal) {
-                        let (times, sum) = followers.entry(token.terminal).or_default();
+                        let (times, sum) = later.entry(token.terminal).or_default();
                         (*times, *sum) = (*times + 1, *sum + distance);
                     }
                 }
             }
         }
-        let partner = |(opener, [free, governed]): (Terminal, [Followers; 2])| {
-            let (count, followers) = if free.0 > 0 { free } else { governed };
-            let constant = followers.into_iter().filter(|(_, (times, _))| 10 * times >= 9 * count);
+        let partner = |(opener, [free, governed]): (Terminal, [Successors; 2])| {
+            let Successors { uses, later } = if free.uses > 0 { free } else { governed };
+            // Of the tokens that follow nine uses in ten, the nearest on average is the partner.
+            let constant = later.into_iter().filter(|(_, (times, _))| 10 * times >= 9 * uses);
             let (partner, _) = constant.min_by_key(|&(_, (times, sum))| 16 * sum / times)?;
             Some((opener, partner))
         };

@@ -22,7 +22,7 @@ use crate::syntax::tally::{Tallies, Tally};
 pub(super) const PRODUCTIVE: usize = 3;
 
 /// What stands before an expression.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) enum LeftContext {
     Item,
     Statement,

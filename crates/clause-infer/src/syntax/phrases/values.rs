@@ -145,12 +145,12 @@ fn forms(segments: &[Segment]) -> impl Iterator<Item = Option<Form>> {
         Segment::Frame(node, part) => {
             let is_end = is_separator(node) || node.is(":") || node.token.is_assignment();
             let form = match at {
-                0 => Form::Leading,
-                1 if starts_with_operation => Form::Following,
-                _ => Form::Later,
+                0 => Form::Leading(node.token.terminal),
+                1 if starts_with_operation => Form::Following(node.token.terminal),
+                _ => Form::Later(node.token.terminal),
             };
-            let is_in_own_mixfix = *part != MixfixPart::Outside && form(0) == Form::Later(0);
-            (!is_end || is_in_own_mixfix).then_some(Some(form(node.token.terminal)))
+            let is_in_own_mixfix = *part != MixfixPart::Outside && matches!(form, Form::Later(_));
+            (!is_end || is_in_own_mixfix).then_some(Some(form))
         }
     })
 }

@@ -4,31 +4,19 @@ use cfg_core::Grammar;
 use cfg_core::lexer::Layout;
 use cfg_core::run::{Interrupt, Meter};
 
+use super::declarations::Declarations;
 use super::keywords::add_keywords;
-use super::lexical::{Spacing, Tokenised};
+use super::lexical::Tokenised;
 use super::lines::{is_indented, line_layout, unwrap_lines};
 use super::nesting::{Pairs, regions};
 use super::network::{Network, Usage};
 use super::output::Analysis;
 use super::phrases::{Chunker, Statements};
-use super::scopes::{Declarations, restrictions};
+use super::scopes::restrictions;
+use super::white_space::WhiteSpace;
 
 /// With more states than this, no structure was found, and a crude grammar is at least short.
 const MAX_STATES: usize = 12_000;
-
-/// What white space means in a language.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum WhiteSpace {
-    /// Every space counts, and quotes are marks like any other, as in the fields of a log.
-    Exact,
-    /// Every space counts, except within strings.
-    ExactOutsideStrings,
-    /// Line breaks count, and perhaps indentation.
-    Lines,
-    /// It only separates tokens.
-    Free,
-}
 
 pub(super) struct Hypothesis {
     pub(super) grammar: Grammar,
@@ -43,16 +31,12 @@ pub(super) fn learn(
     meter: &mut Meter,
 ) -> Option<Hypothesis> {
     meter.report("finding tokens", 0);
-    let spacing = match white_space {
-        WhiteSpace::Exact => Spacing::Fixed { has_strings: false },
-        WhiteSpace::ExactOutsideStrings => Spacing::Fixed { has_strings: true },
-        WhiteSpace::Lines | WhiteSpace::Free => Spacing::Free,
-    };
-    let rough = Tokenised::discover(examples, spacing)?;
-    let (mut text, pairs) = tokenise(examples, &rough, white_space, spacing)?;
+
+    let rough = Tokenised::discover(examples, white_space)?;
+    let (mut text, pairs) = tokenise(examples, &rough, white_space)?;
     let wrapping = unwrap_lines(&mut text, &pairs);
     let trees = pairs.trees(&text);
-    let (regions, is_code) = (regions(&trees), spacing == Spacing::Free);
+    let (regions, is_code) = (regions(&trees), white_space.skips_spaces());
     let statements =
         if is_code { Statements::new(&text.lexer, &regions) } else { Statements::default() };
     let declarations = Declarations::new(&regions);
@@ -84,14 +68,13 @@ fn tokenise<'t>(
     examples: &[&'t str],
     rough: &Tokenised<'t>,
     white_space: WhiteSpace,
-    spacing: Spacing,
 ) -> Option<(Tokenised<'t>, Pairs)> {
-    let mut pairs = Pairs::brackets(rough, spacing);
+    let mut pairs = Pairs::brackets(rough, white_space);
     let (mut builder, trees) = (rough.lexer.to_builder(), pairs.trees(rough));
     add_keywords(&mut builder, &regions(&trees));
     let text = Tokenised::read(builder, examples)?;
     let is_indented = is_indented(&trees);
-    if !is_indented && matches!(white_space, WhiteSpace::Lines | WhiteSpace::Free) {
+    if !is_indented && white_space.skips_spaces() {
         pairs.add_keywords(&text);
     }
     if white_space != WhiteSpace::Lines {
