@@ -1,8 +1,12 @@
-//! Ward's agglomerative clustering.
+//! Agglomerative clustering by the method of Ward (1963).
 //!
-//! Under Ward's cost a merge never brings a third cluster closer, so all pairs of mutual nearest
-//! neighbours can be merged at once, and only those that pointed at them need to look again.
-//! That turns the search into a few large matrix products.
+//! Ward's cost is reducible: a merge never brings a third cluster closer. So two clusters that are
+//! each other's nearest neighbours will be merged whatever else happens, and all such pairs can be
+//! merged at once. That turns the search into a few large matrix products.
+//!
+//! After a merge, every cluster that pointed at one of the pair has lost its neighbour, and
+//! thousands may point at one large cluster. They look again only when another cluster points at
+//! them, as in the nearest-neighbour chain algorithm, since until then they are in no mutual pair.
 
 use cfg_core::run::{Interrupt, Meter};
 use index_vec::{IndexVec, define_index_type};
@@ -13,6 +17,9 @@ use rayon::prelude::*;
 const MAX_POINTS: usize = 15_000;
 /// The rows of one matrix product. It is fixed so that rounding does not depend on threads.
 const BATCH: usize = 512;
+/// The fewest rows that a round looks up if it can. With fewer, copying the other matrix takes
+/// longer than the product.
+const MIN_QUERIES: usize = 256;
 
 define_index_type! {
     /// A row of the matrix that is clustered.
@@ -55,20 +62,23 @@ pub(super) fn dendrogram(
         forest.merge(kept, slot);
     }
 
-    let mut nearest = vec![(0, 0.0); open.len()];
-    let mut stale = open.clone();
+    // Each slot's nearest neighbour and the cost of their merge. It is stale if either has changed.
+    let (mut nearest, mut is_stale) = (vec![(0, 0.0); open.len()], vec![true; open.len()]);
+    let mut queries = open.clone();
     while open.len() > 1 {
         if let Err(interrupt) = meter.check() {
             return (forest.clusters, Err(interrupt));
         }
         meter.report("merging clusters", open.len());
-        for (&slot, found) in stale.iter().zip(forest.nearest(&stale, &open)) {
-            nearest[slot] = found;
+        for (&slot, found) in queries.iter().zip(forest.nearest(&queries, &open)) {
+            (nearest[slot], is_stale[slot]) = (found, false);
         }
-        let is_mutual =
-            |&slot: &usize| slot < nearest[slot].0 && nearest[nearest[slot].0].0 == slot;
+        let is_mutual = |&slot: &usize| {
+            let other = nearest[slot].0;
+            slot < other && nearest[other].0 == slot && !is_stale[slot] && !is_stale[other]
+        };
         let mut keepers: Vec<usize> = open.iter().copied().filter(is_mutual).collect();
-        if keepers.is_empty() {
+        if keepers.is_empty() && open.iter().all(|&slot| !is_stale[slot]) {
             // Rounding can leave a cycle of near ties.
             keepers.extend(open.iter().min_by(|&&a, &&b| nearest[a].1.total_cmp(&nearest[b].1)));
         }
@@ -76,13 +86,34 @@ pub(super) fn dendrogram(
             (vec![false; nearest.len()], vec![false; nearest.len()]);
         for kept in keepers {
             let gone = nearest[kept].0;
+            debug_assert!(!is_changed[kept] && !is_changed[gone], "the pairs are disjoint");
             forest.merge(kept, gone);
             (is_changed[kept], is_changed[gone], is_gone[gone]) = (true, true, true);
         }
         open.retain(|&slot| !is_gone[slot]);
-        stale = open.iter().copied().filter(|&slot| is_changed[nearest[slot].0]).collect();
+        open.iter()
+            .for_each(|&slot| is_stale[slot] |= is_changed[slot] || is_changed[nearest[slot].0]);
+        queries = next_queries(&open, &nearest, &is_stale, is_changed);
     }
+    debug_assert_eq!(forest.clusters.len(), (2 * count).saturating_sub(1));
     (forest.clusters, Ok(()))
+}
+
+/// The stale slots that look for their nearest neighbour next: those that `is_wanted` marks, and
+/// those that another has found nearest. If they are few, the cheapest of the rest join them.
+fn next_queries(
+    open: &[usize],
+    nearest: &[(usize, f32)],
+    is_stale: &[bool],
+    mut is_wanted: Vec<bool>,
+) -> Vec<usize> {
+    let (stale, fresh): (Vec<usize>, Vec<usize>) = open.iter().partition(|&&slot| is_stale[slot]);
+    fresh.into_iter().for_each(|slot| is_wanted[nearest[slot].0] = true);
+    let (mut queries, mut rest): (Vec<usize>, Vec<usize>) =
+        stale.into_iter().partition(|&slot| is_wanted[slot]);
+    rest.sort_by(|&a, &b| nearest[a].1.total_cmp(&nearest[b].1));
+    queries.extend(rest.into_iter().take(MIN_QUERIES.saturating_sub(queries.len())));
+    queries
 }
 
 /// The trees so far. Each lives in the slot of one of its points.
@@ -144,5 +175,55 @@ impl Agglomeration {
         let children = [self.roots[kept], self.roots[gone]];
         self.roots[kept] =
             self.clusters.push(Cluster { children: Some(children), mass: a + b, similarity });
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use cfg_core::run::Control;
+    use rand::{Rng, SeedableRng};
+
+    use super::*;
+
+    /// The members of each cluster above the leaves, sorted.
+    fn members(merges: impl Iterator<Item = [usize; 2]>, count: usize) -> Vec<Vec<usize>> {
+        let mut sets = Vec::from_iter((0..count).map(|leaf| vec![leaf]));
+        for [one, other] in merges {
+            let mut both = [&sets[one][..], &sets[other]].concat();
+            both.sort_unstable();
+            sets.push(both);
+        }
+        let mut sets = sets.split_off(count);
+        sets.sort_unstable();
+        sets
+    }
+
+    #[test]
+    fn the_clusters_are_those_of_merging_the_cheapest_pair_each_time() {
+        // Enough points that some stale ones must wait for a later round.
+        let count = 4 * MIN_QUERIES;
+        let mut random = rand_chacha::ChaCha8Rng::seed_from_u64(0);
+        let points = Array2::from_shape_simple_fn((count, 6), || random.random_range(-1.0..1.0f32));
+
+        // Each open cluster's number, mass and centre.
+        let mut open = Vec::from_iter((0..count).map(|id| (id, 1.0, points.row(id).to_vec())));
+        let cost = |a: &(usize, f32, Vec<f32>), b: &(usize, f32, Vec<f32>)| {
+            let distance: f32 = a.2.iter().zip(&b.2).map(|(x, y)| (x - y) * (x - y)).sum();
+            distance * a.1 * b.1 / (a.1 + b.1)
+        };
+        let greedy = (count..2 * count - 1).map(|id| {
+            let pairs = (0..open.len()).flat_map(|j| (0..j).map(move |i| (i, j)));
+            let costs = pairs.map(|(i, j)| (cost(&open[i], &open[j]), i, j));
+            let (_, i, j) = costs.min_by(|a, b| a.0.total_cmp(&b.0)).unwrap();
+            let (b, a) = (open.swap_remove(j), open.swap_remove(i));
+            let centre = a.2.iter().zip(&b.2).map(|(x, y)| (x * a.1 + y * b.1) / (a.1 + b.1));
+            open.push((id, a.1 + b.1, centre.collect()));
+            [a.0, b.0]
+        });
+        let expected = members(greedy, count);
+
+        let (clusters, _) = dendrogram(points, &vec![1.0; count], &Control::new().start());
+        let merges = clusters.iter().filter_map(|own| Some(own.children?.map(ClusterId::index)));
+        assert_eq!(members(merges, count), expected);
     }
 }

@@ -351,6 +351,16 @@ fn deep_examples_and_runs_cut_short_are_still_accepted() {
     assert_eq!(accepted(&found, &examples), examples.len());
 }
 
+/// A scanner that looked for the closer of each of these openers would take many minutes.
+#[test]
+fn a_long_line_of_openers_that_never_close_is_read_in_linear_time() {
+    for opener in ["\\\"a", "a<", "/["] {
+        let example = opener.repeat(100_000) + "#";
+        let found = infer([&example]).unwrap();
+        assert_eq!(accepted(&found, &[&example]), 1, "{opener}");
+    }
+}
+
 const PIECES: [&str; 40] = [
     "a", "b1", "if", "end", "else", "int", "é", "0", "1.5e3", "0x1F", "08", " ", " ", " ", "\n",
     "\n  ", "\r\n", "\t", "(", ")", "{", "}", "[", "]", ";", ",", ":", "?", "=", "-", ".", "*",

@@ -75,7 +75,7 @@ pub(super) fn conventions(
             conventions.has_regexes = Trial::new(&with, None, sample).has_regexes();
         }
         conventions.delimiters.retain(|known| known.open != candidate.open);
-        let without = Trial::new(&conventions, None, sample);
+
         if candidate.open == "'" {
             let variant = Delimiter { is_character: true, ..candidate };
             let trial = Trial::new(&conventions, Some(variant), sample);
@@ -84,24 +84,45 @@ pub(super) fn conventions(
                 continue;
             }
         }
-        let mut variants = vec![candidate];
-        if !candidate.is_comment && candidate.open == candidate.close {
-            variants.push(Delimiter { has_escapes: false, ..candidate });
-            variants.push(Delimiter { spans_lines: true, ..candidate });
-        }
-        let trials = variants
-            .into_iter()
-            .map(|variant| (variant, Trial::new(&conventions, Some(variant), sample)));
-        if let Some((variant, trial)) = trials.min_by_key(|(variant, trial)| {
-            trial.strays(variant.open) + 2 * usize::from(*variant != candidate)
-        }) && trial.unbalanced() <= without.unbalanced() + trial.uses(variant).count() / 50
-            && trial.bears_out(variant)
-        {
+        let (variant, trial) = best_variant(&conventions, candidate, sample);
+        let unbalanced_without = || Trial::new(&conventions, None, sample).unbalanced();
+        // One use in fifty may hide a bracket that was needed.
+        let excess = || trial.unbalanced().saturating_sub(trial.uses(variant).count() / 50);
+        if trial.bears_out(variant) && (excess() == 0 || excess() <= unbalanced_without()) {
             conventions = trial.conventions;
         }
     }
     conventions.hyphenates = Trial::new(&conventions, None, sample).hyphenates();
     conventions
+}
+
+/// The trial of `candidate` among the `known` conventions. A quote is also tried without escapes and
+/// across lines, and such a variant wins if it leaves clearly fewer quotes unmatched.
+fn best_variant<'t>(
+    known: &Conventions,
+    candidate: Delimiter,
+    sample: &[&'t str],
+) -> (Delimiter, Trial<'t>) {
+    /// How many unmatched quotes it is worth to keep the customary variant.
+    const HANDICAP: usize = 2;
+    let mut best = (candidate, Trial::new(known, Some(candidate), sample));
+    if candidate.is_comment || candidate.open != candidate.close {
+        return best;
+    }
+    let mut least = best.1.strays(candidate.open);
+    for variant in [
+        Delimiter { has_escapes: false, ..candidate },
+        Delimiter { spans_lines: true, ..candidate },
+    ] {
+        if least > HANDICAP {
+            let trial = Trial::new(known, Some(variant), sample);
+            let cost = trial.strays(variant.open) + HANDICAP;
+            if cost < least {
+                (least, best) = (cost, (variant, trial));
+            }
+        }
+    }
+    best
 }
 
 /// Some examples, scanned by some conventions.
@@ -143,10 +164,19 @@ impl<'t> Trial<'t> {
     /// The examples in which some bracket lacks its partner.
     fn unbalanced(&self) -> usize {
         let is_unbalanced = |lexemes: &&Vec<Lexeme>| {
-            let count = |mark| lexemes.iter().filter(|lexeme| lexeme.text == mark).count();
-            [("(", ")"), ("[", "]"), ("{", "}")]
-                .iter()
-                .any(|&(open, close)| count(open) != count(close))
+            let mut open = [0i32; 3];
+            for lexeme in *lexemes {
+                match lexeme.text {
+                    "(" => open[0] += 1,
+                    ")" => open[0] -= 1,
+                    "[" => open[1] += 1,
+                    "]" => open[1] -= 1,
+                    "{" => open[2] += 1,
+                    "}" => open[2] -= 1,
+                    _ => {}
+                }
+            }
+            open != [0; 3]
         };
         self.examples.iter().filter(is_unbalanced).count()
     }

@@ -16,30 +16,32 @@ member ::= 'a-z' | 'A-Z' | '0-9' | [A-Za-z0-9_.,:;=<>@#%&~!"'`*+?$|(){}/ ] | esc
 escape ::= #x5C [dDsSwWnrt.*+?^$|(){}/#x5B#x5C#x5D]
 "#;
 
-/// The length of the regular expression that starts `text`, after the lexemes `before`.
-pub(super) fn length(before: &[Lexeme], text: &str) -> Option<usize> {
-    let body = text.strip_prefix('/').filter(|body| !body.starts_with(['/', '*', ' ']))?;
+/// The length of the regular expression that starts `text`, after the lexemes `before`. If there is
+/// none, the error says how far the search went.
+pub(super) fn length(before: &[Lexeme], text: &str) -> Result<usize, usize> {
+    let body =
+        text.strip_prefix('/').filter(|body| !body.starts_with(['/', '*', ' '])).ok_or(0usize)?;
     let last = before.iter().rfind(|lexeme| lexeme.kind != LexemeKind::Space);
     let is_spaced_word = |last: &Lexeme| {
         last.kind == LexemeKind::Word
             && before.last().is_some_and(|own| own.kind == LexemeKind::Space)
     };
     if last.is_some_and(|last| last.ends_operand() && !is_spaced_word(last) || last.text == "<") {
-        return None;
+        return Err(0);
     }
     let (mut characters, mut in_class) = (body.char_indices(), false);
     while let Some((at, character)) = characters.next() {
         match character {
-            '\n' => break,
+            '\n' => return Err(at),
             '\\' => _ = characters.next(),
             '[' | ']' => in_class = character == '[',
             '/' if !in_class => {
-                return Some(at + 2 + run(&body[at + 1..], |c| c.is_ascii_lowercase()));
+                return Ok(at + 2 + run(&body[at + 1..], |c| c.is_ascii_lowercase()));
             }
             _ => {}
         }
     }
-    None
+    Err(text.len())
 }
 
 /// A grammar for the common regular expressions, and any of `seen` that go beyond those.

@@ -53,27 +53,30 @@ pub(super) struct Conventions {
 const LONGEST_PREFIX: usize = 2;
 
 impl Delimiter {
-    /// The length of the string or comment that starts `text`, if it is closed.
-    fn length(self, text: &str) -> Option<usize> {
-        let body = text.strip_prefix(self.open)?;
+    /// The length of the string or comment that starts `text`. If it is not closed, the error says
+    /// how far the search went. If `text` does not start with the opener, that is zero.
+    fn length(self, text: &str) -> Result<usize, usize> {
+        // Most marks open nothing, and one byte shows that sooner than a comparison of strings does.
+        let is_likely = text.as_bytes().first() == self.open.as_bytes().first();
+        let body = is_likely.then(|| text.strip_prefix(self.open)).flatten().ok_or(0usize)?;
         if self.close.is_empty() {
-            return Some(self.open.len() + body.find(['\r', '\n']).unwrap_or(body.len()));
+            return Ok(self.open.len() + body.find(['\r', '\n']).unwrap_or(body.len()));
         }
         let mut characters = body.char_indices().peekable();
         while let Some((at, character)) = characters.next() {
             if self.is_character && at > 0 && !body.starts_with('\\') && character != '\'' {
-                break;
+                return Err(at);
             } else if body[at..].starts_with(self.close) {
-                return Some(self.open.len() + at + self.close.len());
+                return Ok(self.open.len() + at + self.close.len());
             } else if character == '\\' && self.has_escapes {
                 if let Some((_, '\r')) = characters.next() {
                     characters.next_if(|&(_, next)| next == '\n');
                 }
             } else if character == '\n' && !self.spans_lines {
-                break;
+                return Err(at);
             }
         }
-        None
+        Err(text.len())
     }
 }
 
@@ -99,24 +102,41 @@ impl<'t> Lexeme<'t> {
     }
 }
 
+/// Remembers how far a search for one closer went in vain. No opener before that point is tried
+/// again, or a long line of `\"` or `<` would take quadratic time.
+#[derive(Clone, Copy, Default)]
+struct CloserSearch {
+    failed_until: usize,
+}
+
+impl CloserSearch {
+    /// The `length` of what starts at `offset`, if it is closed.
+    fn run(
+        &mut self,
+        offset: usize,
+        length: impl FnOnce() -> Result<usize, usize>,
+    ) -> Option<usize> {
+        if offset < self.failed_until {
+            return None;
+        }
+        length().map_err(|searched| self.failed_until = offset + searched).ok()
+    }
+}
+
 impl Conventions {
-    pub(super) fn scan<'t>(&self, mut text: &'t str) -> Vec<Lexeme<'t>> {
-        let mut lexemes: Vec<Lexeme> = Vec::new();
-        // An opener that is not closed once is not closed later either, and looking again would
-        // take quadratic time.
-        let mut open = self.delimiters.clone();
+    /// Cuts all of `example` into lexemes, in linear time.
+    pub(super) fn scan<'t>(&self, example: &'t str) -> Vec<Lexeme<'t>> {
+        let (mut lexemes, mut text) = (Vec::<Lexeme>::new(), example);
+        let mut searches = vec![CloserSearch::default(); self.delimiters.len()];
+        let mut regex_search = CloserSearch::default();
         while let Some(first) = text.chars().next() {
+            let offset = example.len() - text.len();
             let mut delimited = |prefix: usize| {
-                let mut found = None;
-                open.retain(|&delimiter| {
-                    if found.is_some() || !text[prefix..].starts_with(delimiter.open) {
-                        return true;
-                    }
-                    let length = delimiter.length(&text[prefix..]);
-                    found = length.map(|n| (LexemeKind::Delimited(delimiter, prefix), prefix + n));
-                    found.is_some() || !delimiter.spans_lines
-                });
-                found
+                self.delimiters.iter().zip(&mut searches).find_map(|(&delimiter, search)| {
+                    let length =
+                        search.run(offset + prefix, || delimiter.length(&text[prefix..]))?;
+                    Some((LexemeKind::Delimited(delimiter, prefix), prefix + length))
+                })
             };
             let follows_operand = lexemes
                 .last()
@@ -134,8 +154,8 @@ impl Conventions {
                     && starts_with_digit(&text[1..]))
             {
                 (LexemeKind::Number, number_length(text))
-            } else if let Some(length) =
-                self.has_regexes.then(|| regexes::length(&lexemes, text)).flatten()
+            } else if self.has_regexes
+                && let Some(length) = regex_search.run(offset, || regexes::length(&lexemes, text))
             {
                 (LexemeKind::Regex, length)
             } else if is_space(first) {
@@ -143,6 +163,7 @@ impl Conventions {
             } else {
                 delimited(0).unwrap_or((LexemeKind::Mark, first.len_utf8()))
             };
+            debug_assert!(length > 0);
             lexemes.push(Lexeme { kind, text: &text[..length] });
             text = &text[length..];
         }

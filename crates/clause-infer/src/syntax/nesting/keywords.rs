@@ -58,8 +58,10 @@ impl Pairs {
             if !is_free(close) {
                 continue;
             }
-            let candidates = keywords.iter().copied().filter(|&(open, _)| {
-                open != close && is_free(open) && can_open(&sequences, open, close)
+            let unclosed = unclosed(&sequences, close, text.lexer.terminals().count());
+            // Nineteen in twenty uses of an opener have a closer of their own after them.
+            let candidates = keywords.iter().copied().filter(|&(open, uses)| {
+                open != close && is_free(open) && 20 * unclosed[open as usize] <= uses
             });
             let Some(openers) = best_openers(
                 &sequences,
@@ -78,19 +80,24 @@ impl Pairs {
     }
 }
 
-/// Whether nearly every `open` has a `close` of its own after it.
-fn can_open(sequences: &[Vec<Terminal>], open: Terminal, close: Terminal) -> bool {
-    let (mut unmatched, mut all) = (0, 0);
+/// For each of the `terminals`, how many of its uses `close` would leave open if it were the only opener.
+fn unclosed(sequences: &[Vec<Terminal>], close: Terminal, terminals: usize) -> Vec<usize> {
+    let (mut unclosed, mut taken) = (vec![0; terminals], vec![0; terminals]);
     for sequence in sequences {
-        let mut depth = 0usize;
-        for &terminal in sequence {
-            all += usize::from(terminal == open);
-            depth = (depth + usize::from(terminal == open))
-                .saturating_sub(usize::from(terminal == close));
+        // From the right, a use takes any closer that the later uses of its keyword have left.
+        let mut closers = 0;
+        for &terminal in sequence.iter().rev() {
+            if terminal == close {
+                closers += 1;
+            } else if taken[terminal as usize] < closers {
+                taken[terminal as usize] += 1;
+            } else {
+                unclosed[terminal as usize] += 1;
+            }
         }
-        unmatched += depth;
+        sequence.iter().for_each(|&terminal| taken[terminal as usize] = 0);
     }
-    20 * unmatched <= all
+    unclosed
 }
 
 /// The fewest of `candidates`, given with their counts, that balance `close` best.

@@ -51,7 +51,7 @@ impl Network {
     /// `None` if they or their expressions have no arc in common, or some pair wastes more than `limit`.
     pub(super) fn fit(&self, wide: StateId, narrow: StateId, limit: f64) -> Option<Fit> {
         let top = &self[narrow];
-        top.arcs.iter().find(|arc| self[wide].position(arc.label).is_ok())?;
+        top.arcs.iter().find_map(|arc| self[wide].counterpart(arc))?;
         let (mut fit, mut seen) = (Fit::default(), vec![[wide, narrow]]);
         let mut pending = VecDeque::from([(wide, narrow, false)]);
         while let Some((wide, narrow, is_deep)) = pending.pop_front() {
@@ -82,8 +82,9 @@ impl Network {
             if is_body && pair.shared > 2 || matches!(sort, Sort::Specifiers(..)) {
                 continue;
             }
-            for ours in self.arcs(narrow) {
-                let Some(theirs) = self.arc(wide, ours.label) else { continue };
+            for ours in &pair.narrow.arcs {
+                let Some(theirs) = pair.wide.counterpart(ours) else { continue };
+                let (ours, theirs) = (self.resolve(ours), self.resolve(theirs));
                 // A statement that is always a block is as telling as that block.
                 let is_block = sort == Sort::Statement && pair.narrow.arcs.len() == 1;
                 let enters = is_body && !is_block || ours.label.bracket().is_some();
@@ -157,9 +158,9 @@ impl<'n> StatePair<'n> {
     fn new(wide: &'n State, narrow: &'n State) -> Self {
         let (mut shared, mut in_wide, mut in_narrow) = (0, 0, 0);
         for arc in &narrow.arcs {
-            if let Ok(at) = wide.position(arc.label) {
+            if let Some(theirs) = wide.counterpart(arc) {
                 (shared, in_narrow) = (shared + 1, in_narrow + arc.count);
-                in_wide += wide.arcs[at].count;
+                in_wide += theirs.count;
             }
         }
         let count = f64::from(narrow.count);

@@ -29,6 +29,7 @@ impl Network {
             None,
         );
         examples.iter().for_each(|example| builder.add(Self::START, example));
+        builder.network.rank_labels();
         builder.network
     }
 }
@@ -70,7 +71,9 @@ impl PrefixTreeBuilder {
                 let next = self.next(start, label, so_far);
                 next.into_iter()
                     .for_each(|id| self.network[id].binding = self.network[start].binding);
-                self.network[from].arcs.insert(position, Arc { label, count: 0, inside, next });
+                self.network[from]
+                    .arcs
+                    .insert(position, Arc { label, rank: 0, count: 0, inside, next });
                 position
             });
             let state = &mut self.network[from];

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use index_vec::{IndexVec, define_index_type};
+use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 use crate::syntax::keywords::is_fixed_word;
@@ -16,6 +17,8 @@ define_index_type! {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Arc {
     pub(crate) label: Label,
+    /// The place of the label among all labels, in their order. It is far quicker to compare.
+    pub(super) rank: u32,
     pub(crate) count: u32,
     /// The state that reads the phrase inside the constituent.
     pub(crate) inside: Option<StateId>,
@@ -126,9 +129,22 @@ impl Network {
         id
     }
 
-    fn resolve(&self, arc: &Arc) -> Arc {
+    /// `arc`, leading to the states that its targets were merged into.
+    pub(super) fn resolve(&self, arc: &Arc) -> Arc {
         let [inside, next] = [arc.inside, arc.next].map(|id| id.map(|id| self.find(id)));
         Arc { inside, next, ..*arc }
+    }
+
+    /// Sets the rank of every arc, once all are known.
+    pub(super) fn rank_labels(&mut self) {
+        let labels = FxHashSet::from_iter(
+            self.states.iter().flat_map(|state| &state.arcs).map(|arc| arc.label),
+        );
+        let mut labels = Vec::from_iter(labels);
+        labels.sort_unstable();
+        for arc in self.states.iter_mut().flat_map(|state| &mut state.arcs) {
+            arc.rank = labels.partition_point(|&label| label < arc.label) as u32;
+        }
     }
 
     pub(super) fn add_state(
@@ -184,6 +200,12 @@ impl State {
         matches!(self.binding, Binding::Target | Binding::Declared)
     }
 
+    /// Its own arc with the label of `arc`.
+    pub(super) fn counterpart(&self, arc: &Arc) -> Option<&Arc> {
+        self.arcs.binary_search_by_key(&arc.rank, |own| own.rank).ok().map(|at| &self.arcs[at])
+    }
+
+    /// Where the arc with `label` is, or else where it belongs.
     pub(super) fn position(&self, label: Label) -> Result<usize, usize> {
         self.arcs.binary_search_by_key(&label, |arc| arc.label)
     }
