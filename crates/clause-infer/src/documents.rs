@@ -122,7 +122,8 @@ fn is_code(block: &[&str]) -> bool {
     block.iter().all(|line| line.starts_with([' ', '\t'])) && 12 * signs > characters().count()
 }
 
-/// Ends a line within a paragraph. Chinese and Japanese put no space between words, and start at U+2E80.
+/// Ends a line within a paragraph. Chinese and Japanese put no space between words, and start at
+/// U+2E80.
 fn wrap(paragraph: &mut String) {
     if !paragraph.ends_with(|c| matches!(c, '\u{2E80}'..='\u{9FFF}' | '\u{FF00}'..='\u{FFEF}')) {
         paragraph.push(' ');

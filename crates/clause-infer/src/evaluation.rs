@@ -52,7 +52,8 @@ fn share(part: u64, whole: u64) -> Option<f64> {
 pub struct Evaluation {
     /// A score for each length at which either language has a sentence.
     pub scores: Vec<LengthScore>,
-    /// The length at which a language passed 200,000 sentences, if one did. The scores end before it.
+    /// The length at which a language passed 200,000 sentences, if one did. The scores end before
+    /// it.
     pub stopped_at: Option<usize>,
 }
 

@@ -2,7 +2,7 @@
 //!
 //! Each word in turn moves to the class in which a class bigram model describes the text best. No
 //! move makes the description longer, so the passes converge. A move changes one row and one column
-//! of the bigram counts, and is priced from the word's neighbours alone. What a count is worth is
+//! of the bigram counts, and is scored from the word's neighbours alone. What a count is worth is
 //! left to a [`Criterion`].
 
 use std::cmp::Reverse;
@@ -83,6 +83,8 @@ pub(crate) fn by_frequency(
 impl<C: Criterion> Exchange<C> {
     /// `text` starts and ends with a [`BOUNDARY`].
     pub(crate) fn new(text: &[Unit], class_of: IndexVec<Unit, Class>, classes: usize) -> Self {
+        debug_assert!(text.first() == Some(&BOUNDARY) && text.last() == Some(&BOUNDARY));
+        debug_assert!(class_of.iter().all(|&class| usize::from(class) < classes));
         let mut pairs: Vec<u64> = text
             .windows(2)
             .map(|two| u64::from(two[0].raw()) << 32 | u64::from(two[1].raw()))
@@ -146,6 +148,7 @@ impl<C: Criterion> Exchange<C> {
             self.class_of[word] = new as Class;
             moved += usize::from(new != old);
         }
+        debug_assert_eq!(self.bigrams.sum(), self.tokens.iter().sum::<i32>());
         moved
     }
 

@@ -1,10 +1,12 @@
 //! Infers grammars and concept hierarchies from examples alone.
 //!
-//! [`syntax::infer`] finds the tokens and the syntax of real code, data and logs. For a language
-//! with a fixed vocabulary, [`infer`] searches for the grammar that describes a [`Corpus`] most briefly. [`paper`] is the
-//! method of Hanakawa, Takeda and Nishida, step by step. [`evaluate`] compares a result with a
-//! target, by length. [`concepts()`] builds a [`graph`] of concepts from [`documents`], and [`ask()`]
-//! answers questions from one.
+//! - [`syntax::infer`] finds the tokens and the syntax of real code, data and logs.
+//! - [`infer`] suits a language with a fixed vocabulary. It searches for the grammar that describes
+//!   a [`Corpus`] most briefly.
+//! - [`paper`] is the method of Hanakawa, Takeda and Nishida, step by step.
+//! - [`evaluate`] compares a result with a target, by length.
+//! - [`concepts()`] builds a [`graph`] of concepts from [`documents`], and [`ask()`] answers
+//!   questions from one.
 
 pub mod ask;
 mod balance;

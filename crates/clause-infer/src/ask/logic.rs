@@ -1,8 +1,8 @@
 //! The scopes of negations and alternatives, and a question's disjunctive normal form.
 //!
-//! Connectives cut a question into conjuncts. A negation denies its conjunct as a whole, so *no pagoda
+//! Connectives cut a question into terms. A negation denies its term as a whole, so *no pagoda
 //! of 30 m* allows a lower one. *Or* joins its two neighbours if they are of one kind, and else
-//! its two conjuncts. Under a negation it denies both sides, by De Morgan's law.
+//! its two terms. Under a negation it denies both sides, by De Morgan's law.
 
 use super::error::{AskError, MAX_ALTERNATIVES};
 use super::lexicon::{Connective, Placement};
@@ -20,11 +20,11 @@ pub(super) struct Conjunction {
 
 /// Mentions between two connectives.
 #[derive(Clone, Debug, Default)]
-struct Conjunct {
+struct Term {
     /// Each slot holds alternatives of one kind.
     slots: Vec<Vec<usize>>,
     is_negated: bool,
-    /// Whether it is an alternative to the conjunct before it.
+    /// Whether it is an alternative to the term before it.
     is_alternative: bool,
 }
 
@@ -33,18 +33,18 @@ pub(super) fn normal_form(
     elements: &[Element],
     are_alike: impl Fn(usize, usize) -> bool,
 ) -> Result<Vec<Conjunction>, AskError> {
-    let mut conjuncts = conjuncts(elements, are_alike)?;
-    separate_subject(&mut conjuncts)?;
+    let mut terms = terms(elements, are_alike)?;
+    separate_subject(&mut terms)?;
     let mut disjuncts = vec![Conjunction::default()];
-    for choice in conjuncts.chunk_by(|_, next| next.is_alternative) {
+    for choice in terms.chunk_by(|_, next| next.is_alternative) {
         let mut options = Vec::new();
-        for conjunct in choice {
+        for term in choice {
             let mut combinations = vec![Vec::new()];
-            for slot in &conjunct.slots {
+            for slot in &term.slots {
                 combinations =
                     product(&combinations, slot, |all, &one| [all, &[one][..]].concat())?;
             }
-            if conjunct.is_negated {
+            if term.is_negated {
                 options.push(Conjunction { required: Vec::new(), denied: combinations });
             } else {
                 let disjunct = |required| Conjunction { required, denied: Vec::new() };
@@ -64,11 +64,11 @@ fn product<A, B>(ones: &[A], others: &[B], join: impl Fn(&A, &B) -> A) -> Result
     Ok(ones.iter().flat_map(|one| others.iter().map(|other| join(one, other))).collect())
 }
 
-fn conjuncts(
+fn terms(
     elements: &[Element],
     are_alike: impl Fn(usize, usize) -> bool,
-) -> Result<Vec<Conjunct>, AskError> {
-    let mut conjuncts: Vec<Conjunct> = Vec::new();
+) -> Result<Vec<Term>, AskError> {
+    let mut terms: Vec<Term> = Vec::new();
     // The connectives and unknown words since the last mention.
     let mut gap: Vec<Element> = Vec::new();
     for (at, &element) in elements.iter().enumerate() {
@@ -83,7 +83,7 @@ fn conjuncts(
                 if placement == Placement::After
                     || (placement == Placement::Either && !has_mention_ahead()) =>
             {
-                let last = conjuncts.last_mut().ok_or(AskError::UnknownNegation)?;
+                let last = terms.last_mut().ok_or(AskError::UnknownNegation)?;
                 last.is_negated ^= true;
                 gap = vec![Element::Connective(Connective::And)];
             }
@@ -101,7 +101,7 @@ fn conjuncts(
                 let is_list =
                     gap == [Element::Connective(Connective::Comma)] && ends_in_or(&elements[at..]);
                 let is_joined = gap.iter().all(|&element| element == Element::Unknown);
-                match conjuncts.last_mut() {
+                match terms.last_mut() {
                     Some(last) if is_joined => last.slots.push(vec![mention]),
                     Some(last)
                         if (is_or || is_list) && !is_negated && are_alike(mention - 1, mention) =>
@@ -112,7 +112,7 @@ fn conjuncts(
                         let is_or = last.is_some() && (is_or || is_list);
                         let inherits =
                             is_or && !is_negated && last.is_some_and(|last| last.is_negated);
-                        conjuncts.push(Conjunct {
+                        terms.push(Term {
                             slots: vec![vec![mention]],
                             is_negated: is_negated || inherits,
                             is_alternative: is_or && !inherits,
@@ -124,7 +124,7 @@ fn conjuncts(
         }
     }
     let is_not = |element: &Element| matches!(element, Element::Connective(Connective::Not(_)));
-    if gap.iter().any(is_not) { Err(AskError::UnknownNegation) } else { Ok(conjuncts) }
+    if gap.iter().any(is_not) { Err(AskError::UnknownNegation) } else { Ok(terms) }
 }
 
 /// Whether `items` continue a list that ends as `a, b or c` does.
@@ -138,19 +138,19 @@ fn ends_in_or(elements: &[Element]) -> bool {
 
 /// Takes what the question asks for out of a scope that swallowed it: the first slot of *temples
 /// with plum or a pagoda*, or the last in a language that ends with its subject.
-fn separate_subject(conjuncts: &mut Vec<Conjunct>) -> Result<(), AskError> {
-    let is_free = |choice: &[Conjunct]| matches!(choice, [conjunct] if !conjunct.is_negated);
-    if conjuncts.is_empty() || conjuncts.chunk_by(|_, next| next.is_alternative).any(is_free) {
+fn separate_subject(terms: &mut Vec<Term>) -> Result<(), AskError> {
+    let is_free = |choice: &[Term]| matches!(choice, [term] if !term.is_negated);
+    if terms.is_empty() || terms.chunk_by(|_, next| next.is_alternative).any(is_free) {
         return Ok(());
     }
-    let last = conjuncts.len() - 1;
-    if conjuncts[0].slots.len() > 1 {
-        let slots = vec![conjuncts[0].slots.remove(0)];
-        conjuncts.insert(0, Conjunct { slots, ..Conjunct::default() });
-    } else if conjuncts[last].slots.len() > 1 {
-        let slots = Vec::from_iter(conjuncts[last].slots.pop());
-        conjuncts.push(Conjunct { slots, ..Conjunct::default() });
-    } else if conjuncts.iter().all(|conjunct| conjunct.is_negated) {
+    let last = terms.len() - 1;
+    if terms[0].slots.len() > 1 {
+        let slots = vec![terms[0].slots.remove(0)];
+        terms.insert(0, Term { slots, ..Term::default() });
+    } else if terms[last].slots.len() > 1 {
+        let slots = Vec::from_iter(terms[last].slots.pop());
+        terms.push(Term { slots, ..Term::default() });
+    } else if terms.iter().all(|term| term.is_negated) {
         return Err(AskError::OnlyNegation);
     }
     Ok(())

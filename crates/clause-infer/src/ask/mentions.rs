@@ -45,7 +45,7 @@ enum Match<'a> {
     Malformed,
 }
 
-/// Reads `question` from left to right.
+/// Reads `question` from left to right, taking the longest known phrase at each point.
 pub(super) fn scan(graph: &ConceptGraph, question: &str) -> Scan {
     let (lexicon, words) = (Lexicon::new(graph, question), tokens(question));
     let mut parts = longest_matches(&lexicon, &lexicon.stems(&words));

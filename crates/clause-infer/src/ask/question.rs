@@ -123,13 +123,12 @@ impl<'g> Question<'g> {
             let fitting = tree.nodes.iter().filter(|id| group.contains(id));
             fitting.min_by_key(|&&id| self.graph.children(id).count()).copied()
         };
-        let edges =
-            tree.edges.iter().map(|edge| &self.graph.as_petgraph().raw_edges()[edge.index()]);
+
         Answer {
             concepts: tree.nodes.iter().copied().collect(),
             mentions: disjunct.required.clone(),
             choices: groups.iter().filter_map(choice).collect(),
-            links: edges.map(|edge| (edge.source(), edge.target(), edge.weight)).collect(),
+            links: tree.links(self.graph).collect(),
         }
     }
 }

@@ -26,6 +26,7 @@ pub(super) struct Group {
 
 impl Group {
     fn new(mention: &Mention) -> Self {
+        debug_assert!(mention.candidates.is_sorted());
         let relaxed = mention.measurable.as_ref().unwrap_or(&mention.candidates).clone();
         Self { candidates: mention.candidates.clone(), relaxed }
     }
@@ -138,11 +139,11 @@ fn search_for<'a>(graph: &'a ConceptGraph, groups: &[Group]) -> SteinerSearch<'a
     search
 }
 
-/// Whether `tree` passes through a shared general concept, or through a sibling that is not asked for.
+/// Whether `tree` passes through a shared general concept, or through a sibling that is not asked
+/// for.
 fn has_detour(graph: &ConceptGraph, groups: &[Group], tree: &Tree) -> bool {
-    let edges = tree.edges.iter().map(|edge| &graph.as_petgraph().raw_edges()[edge.index()]);
-    let mut generals: Vec<ConceptId> =
-        edges.filter(|edge| edge.weight == Link::IsA).map(|edge| edge.target()).collect();
+    let is_a = tree.links(graph).filter(|&(.., link)| link == Link::IsA);
+    let mut generals = Vec::from_iter(is_a.map(|(_, parent, _)| parent));
     generals.sort_unstable();
     let mut families = FxHashMap::<ConceptId, Vec<ConceptId>>::default();
     for &id in &tree.nodes {

@@ -1,7 +1,7 @@
 //! Group Steiner trees: the smallest connected sets that hold a node of each group.
 //!
-//! This is the dynamic programme of Dreyfus and Wagner, with Dijkstra's algorithm for each subset
-//! of the groups. It takes O(3ᵏ n + 2ᵏ m log n) time for k groups.
+//! This is the dynamic programme of Dreyfus and Wagner (1971), with Dijkstra's algorithm for each
+//! subset of the groups. It takes O(3ᵏ n + 2ᵏ m log n) time for k groups.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, BinaryHeap};
@@ -124,6 +124,7 @@ impl<'a> SteinerSearch<'a> {
 
     /// One row for each subset of `groups`, indexed by its bits.
     fn table(&self, groups: &[&[ConceptId]]) -> Vec<Row> {
+        debug_assert!((1..=EXACT).contains(&groups.len()));
         let mut table = vec![Row::new()];
         for set in 1..1usize << groups.len() {
             if set.is_power_of_two() {
@@ -195,6 +196,15 @@ fn improve(cell: &mut Option<(Cost, Origin)>, cost: Cost, origin: Origin) -> boo
 }
 
 impl Tree {
+    /// Its links, each with its two ends.
+    pub(super) fn links(
+        &self,
+        graph: &ConceptGraph,
+    ) -> impl Iterator<Item = (ConceptId, ConceptId, Link)> {
+        let edges = self.edges.iter().map(|edge| &graph.as_petgraph().raw_edges()[edge.index()]);
+        edges.map(|edge| (edge.source(), edge.target(), edge.weight))
+    }
+
     /// Adds the tree that `table` has for the groups of `set` at `root`.
     fn trace(&mut self, table: &[Row], set: usize, root: ConceptId) {
         let mut pending = vec![(set, root)];

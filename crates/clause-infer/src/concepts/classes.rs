@@ -1,7 +1,7 @@
-//! A class bigram model, fitted by the exchange algorithm of Kneser and Ney.
+//! A class bigram model, fitted by the exchange algorithm of [`crate::exchange`].
 //!
-//! These classes say where phrases begin and end. They make poor concepts, since the frequent
-//! words take most of them.
+//! These classes say where phrases begin and end. They make poor concepts, since the frequent words
+//! take most of them.
 
 use index_vec::IndexVec;
 use ndarray::{Array1, Array2, Axis};

@@ -51,6 +51,8 @@ pub(super) fn views(text: &Text, cut: &Segmentation, units: &[Unit]) -> Vec<View
     let starts = text.occurrences(units, SAMPLE);
     for (units, starts) in units.chunks(BATCH).zip(starts.chunks(BATCH)) {
         let occurrences = occurrences(text, cut, units, starts);
+        // The weights, in order: the two words on each side, the class on each side, the words and the
+        // classes nearby, and the pair of neighbouring classes.
         let batch = [
             context(&occurrences, 1.0, words, |p| word(p, p.span.start - 1)),
             context(&occurrences, 1.0, words, |p| word(p, p.span.end)),
@@ -74,6 +76,7 @@ pub(super) fn views(text: &Text, cut: &Segmentation, units: &[Unit]) -> Vec<View
         }
     }
     views.extend([shapes(text, units), parts(text, units)]);
+    debug_assert!(views.iter().all(|view| view.rows.len() == units.len()));
     views
 }
 

@@ -53,7 +53,7 @@ impl Default for Options {
     }
 }
 
-/// The concepts of a corpus.
+/// The concepts of a corpus, from [`concepts`](fn@concepts).
 #[derive(Clone, Debug)]
 pub struct Concepts {
     /// The concepts, best first, with their IS-A links and associations.

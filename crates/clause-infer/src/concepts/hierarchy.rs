@@ -70,6 +70,7 @@ impl Hierarchy {
         for (member, &leaf) in hierarchy.lowest.iter_enumerated() {
             hierarchy.lineage(leaf).for_each(|concept| members[concept].push(member));
         }
+        debug_assert!(members.iter().all(|members| members.len() >= 2));
         hierarchy.members = members;
         hierarchy
     }

@@ -117,6 +117,7 @@ impl<'a> Cooccurrences<'a> {
         other: ConceptIndex,
         ancestor: Option<ConceptIndex>,
     ) -> Contingency {
+        debug_assert!(ancestor.is_none_or(|ancestor| self.hierarchy.is_within(one, ancestor)));
         let count = |a, b| f64::from(self.counts[cell(a, b)]);
         Contingency {
             both: count(one, other),

@@ -4,6 +4,8 @@
 //! clustered. The clusters that stand out become the nodes of a [`ConceptGraph`] and the
 //! nonterminals of a grammar. Start at [`concepts`](fn@concepts).
 //!
+//! The thresholds and weights are empirical. `examples/concept_scores.rs` measures a change to one.
+//!
 //! [`ConceptGraph`]: crate::graph::ConceptGraph
 
 mod classes;

@@ -76,7 +76,8 @@ struct ContextVectors {
     /// The roots of the distributions of the classes before and after each form, so that a dot
     /// product is a Bhattacharyya coefficient.
     sides: [Array2<f32>; 2],
-    /// Whether two classes are much the same. The model splits a true class if it has some to spare.
+    /// Whether two classes are much the same. The model splits a true class if it has some to
+    /// spare.
     are_same_class: Array2<bool>,
 }
 

@@ -2,8 +2,8 @@
 //!
 //! A concept comes early if its members are alike, few enough to take in, well attested, and about
 //! the subject. The last needs no list of stop words: a word that a text is about comes in bursts,
-//! whereas `the` and `however` are spread as by chance. The measure is the residual inverse document
-//! frequency of Church and Gale (1995), with passages for documents.
+//! whereas `the` and `however` are spread as by chance. The measure is the residual inverse
+//! document frequency of Church and Gale (1995), with passages for documents.
 
 use index_vec::{IndexVec, index_vec};
 use ndarray::{Array2, Axis};

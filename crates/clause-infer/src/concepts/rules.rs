@@ -1,4 +1,7 @@
 //! The grammar in which the concepts are nonterminals.
+//!
+//! A sentence becomes a rule in which each member of a concept is replaced by its lowest concept.
+//! That concept derives the member, so the grammar accepts every sentence.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;

@@ -73,6 +73,7 @@ impl Segmentation {
         for (index, &unit) in (0..).zip(&sequence) {
             index_at.extend(std::iter::repeat_n(index, text.length(unit)));
         }
+        debug_assert_eq!(index_at.len(), text.size(), "the units cover the text");
         let model = ClassBigrams::fit(&sequence, class_of, classes, passes);
         Self { sequence, index_at, model }
     }

@@ -1,4 +1,6 @@
 //! The corpus as one array, with every run of tokens that it repeats.
+//!
+//! The runs are found level by level, as Apriori finds frequent sets (Agrawal and Srikant, 1994).
 
 use std::ops::Range;
 

@@ -1,4 +1,8 @@
 //! Dense vectors of unit length, which lie close for units that can replace each other.
+//!
+//! The counts become positive pointwise mutual information, and are projected on their leading
+//! singular directions. Those are found by randomised subspace iteration (Halko, Martinsson and
+//! Tropp, 2011), which needs only products with the sparse matrix.
 
 use ndarray::{Array2, ArrayViewMut1, Axis};
 use rand::{Rng, SeedableRng};

@@ -22,7 +22,8 @@ const BATCH: usize = 512;
 const MIN_QUERIES: usize = 256;
 
 define_index_type! {
-    /// A row of the matrix that is clustered.
+    /// A word or phrase that is clustered, and so may become a member of a concept. It is a point,
+    /// or row, of the matrix.
     pub(super) struct MemberId = u32;
 }
 

@@ -1,4 +1,10 @@
 //! Proofs from clauses, of sentences and of other clauses' bodies.
+//!
+//! This is a bottom-up recogniser that works from right to left, and keeps the ends of a
+//! predicate's proofs as a set of bits. The parsers of `cfg-core` do not serve here: ranking
+//! switches one clause off for each parse, and the input may hold predicates. The search's chart
+//! takes both, but its tables are dense and allow 256 symbols, where there may be a predicate for
+//! every part of every example.
 
 use std::ops::Range;
 

@@ -7,7 +7,7 @@ use cfg_core::{Grammar, GrammarBuilder, Nonterminal, RangeSet, Symbol, Terminals
 use super::automaton::Automaton;
 use super::description::{Description, Model};
 use super::draft::{Draft, Production, SymbolId};
-use super::text::Tokenisation;
+use super::tokenisation::Tokenisation;
 use crate::exchange::Unit;
 
 pub(super) fn assemble(

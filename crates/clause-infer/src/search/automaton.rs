@@ -1,4 +1,8 @@
 //! A finite automaton over word classes, for text that no small grammar describes.
+//!
+//! It is a variable-order Markov chain, as in Ron, Singer and Tishby (1996). A history of classes
+//! gets a state if it predicts the next class enough better than its suffix does to pay for one.
+//! The examples are run through it to make the transitions, so it accepts them all.
 
 use std::collections::BTreeMap;
 
@@ -12,6 +16,7 @@ use super::draft::{Example, SymbolId};
 const MEMORY: usize = 3;
 /// Stands for the edge of a sentence, which no class does.
 const EDGE: SymbolId = SymbolId::from_raw_unchecked(u8::MAX);
+/// The count that each successor of a state starts with. It is small because most never occur.
 const PRIOR: f64 = 0.05;
 
 /// The latest classes of a sentence, oldest first.
@@ -29,6 +34,7 @@ pub(super) struct Automaton {
 
 impl Automaton {
     pub(super) fn new(examples: &[Example], classes: usize) -> Self {
+        debug_assert!(classes <= EDGE.index());
         let states = worthwhile_histories(examples, classes);
         let mut numbers = FxHashMap::from_iter([(History::from_slice(&[EDGE]), 0)]);
         let mut histories = vec![History::from_slice(&[EDGE])];

@@ -1,7 +1,11 @@
 //! Beam search over drafts.
 //!
-//! Pricing a draft exactly means parsing every example, so each round narrows its candidates in
-//! three steps: by the rough score, by the estimate after reduction, and by the exact score.
+//! Each round applies every proposed move to the drafts of the beam, and keeps the best few
+//! results, even if they are worse, since a good change often takes several moves.
+//!
+//! An exact score means parsing every example, so a round narrows its candidates in three steps: by
+//! the rough score, by the estimate after reduction, and by the exact score. Only the last proves
+//! that a draft still derives the examples, and no draft enters the beam without it.
 
 use std::mem::discriminant;
 
@@ -68,6 +72,7 @@ impl Searcher {
             if first.bits < best.bits {
                 best = first.clone();
             }
+            debug_assert!(beam.len() <= WIDTH && beam.is_sorted_by(|a, b| a.bits <= b.bits));
             self.meter.report("searching", best.draft.rules.len());
         }
         Some(best)
@@ -101,8 +106,8 @@ impl Searcher {
         }
     }
 
-    /// Takes out the least used rule but `rank`, and descends from the examples that needed it.
-    /// It may have been learnt when little else was known.
+    /// Takes out the rule at `rank` among the least used, and descends from the examples that
+    /// needed it. It may have been learnt when little else was known.
     pub(super) fn relearn(
         &mut self,
         scorer: &Scorer,

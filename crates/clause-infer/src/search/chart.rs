@@ -121,6 +121,7 @@ impl Chart {
     /// Takes the rules of a tidy draft, weighted by their uses.
     pub(super) fn load(&mut self, draft: &Draft) {
         const LEAF: TrieNode = TrieNode { rule: NO_RULE, has_children: false };
+        debug_assert!(draft.rules.iter().all(|rule| !rule.body.is_empty()));
         self.prefers_least = false;
         self.width = draft.symbols;
         self.nodes.clear();
@@ -179,6 +180,7 @@ impl Chart {
                     self.fill(start, end, None);
                 }
             }
+            debug_assert!(self.pending[..end].iter().all(Vec::is_empty));
             self.ending.push(first_item..self.items.len());
             if self.work > limit {
                 return None;

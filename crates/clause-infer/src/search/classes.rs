@@ -6,7 +6,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::code::adaptive_bits;
 use super::draft::{Body, Example, SymbolId};
-use super::text::Tokenisation;
+use super::tokenisation::Tokenisation;
 use crate::exchange::Unit;
 
 #[derive(Clone, PartialEq)]
@@ -24,6 +24,7 @@ impl WordClasses {
         let mut numbers = indexmap::IndexSet::new();
         let class_of =
             labels.into_iter().map(|label| SymbolId::new(numbers.insert_full(label).0)).collect();
+        debug_assert!(numbers.len() <= Self::MAX_CLASSES);
         Self { class_of, count: numbers.len() }
     }
 

@@ -8,7 +8,7 @@ use index_vec::IndexVec;
 
 use super::classes::WordClasses;
 use super::code::log2_gamma;
-use super::text::Tokenisation;
+use super::tokenisation::Tokenisation;
 use crate::exchange::{BOUNDARY, Criterion, Exchange, Unit, by_frequency};
 
 /// The classes to begin with, that of the boundary included.

@@ -12,12 +12,12 @@ use super::narrow::narrowings;
 use super::noise::trusted;
 use super::prior::Prior;
 use super::score::Scorer;
-use super::text::Tokenisation;
+use super::tokenisation::Tokenisation;
 use crate::exchange::Unit;
 
 /// The longest sentence that the search learns from.
 pub(super) const LONGEST_STUDIED: usize = 100;
-/// The sentences that a draft is first grown from, and that it is then checked against.
+/// How many sentences a draft is first grown from, and how many it is then checked against.
 const SAMPLES: [usize; 2] = [250, 2000];
 /// The size at which a draft has plainly found no structure.
 const MAX_SIZE: usize = 700;
@@ -33,8 +33,8 @@ const RELEARNT: usize = 4;
 pub(super) struct Plan {
     /// The most symbols that enter at one stage.
     pub(super) batch: usize,
-    /// What generality is multiplied by until the sample is in. A more general draft stays small, and
-    /// can be narrowed afterwards.
+    /// What generality is multiplied by until the sample is in. A more general draft stays small,
+    /// and can be narrowed afterwards.
     pub(super) generality_factor: f64,
 }
 
@@ -77,7 +77,8 @@ impl<'a> Curriculum<'a> {
         }
     }
 
-    /// The draft after the whole text, or as far as the work allowed. Fails if it finds no structure.
+    /// The draft after the whole text, or as far as the work allowed. Fails if it finds no
+    /// structure.
     pub(super) fn run(mut self, generality: f64) -> Option<Draft> {
         let (sentences, classes) = (std::mem::take(&mut self.sentences), self.classes);
         let eligible = || sentences.iter().copied();

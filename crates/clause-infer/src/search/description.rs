@@ -10,7 +10,7 @@ use super::noise::NOISY_SIZE;
 use super::prior::Prior;
 use super::refine::{reassign_rare_words, split_classes, translate};
 use super::score::Scorer;
-use super::text::Tokenisation;
+use super::tokenisation::Tokenisation;
 
 /// The most units for which the search also tries to do without word classes.
 const SMALL_ALPHABET: usize = 48;
@@ -45,6 +45,7 @@ pub(super) struct Description {
     pub(super) bits: f64,
 }
 
+/// The search over one tokenisation of a corpus.
 pub(super) struct Attempts<'a> {
     pub(super) text: &'a Tokenisation,
     pub(super) searcher: &'a mut Searcher,
@@ -95,7 +96,8 @@ impl Attempts<'_> {
         (best, fallback)
     }
 
-    /// Grows a grammar over `lexicon`, and then over finer classes: `finest`, if that is given.
+    /// Grows a grammar over `set of classes`, and then over finer classes: `finest`, if that is
+    /// given.
     fn attempt(
         &mut self,
         classes: &WordClasses,
@@ -134,7 +136,7 @@ impl Attempts<'_> {
         Curriculum::new(self.searcher, self.text, classes, draft, plan).run(self.generality)
     }
 
-    /// Prices a draft against the whole text, and finds what it leaves out.
+    /// Scores a draft against the whole text, and finds what it leaves out.
     fn conclude(&mut self, classes: WordClasses, mut draft: Draft) -> Option<Description> {
         let all = classes.examples(&self.text.sentences);
         let prior = Prior::new(&all, classes.count);

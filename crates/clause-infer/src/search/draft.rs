@@ -37,7 +37,7 @@ impl<T> IndexMut<SymbolId> for SymbolMap<T> {
     }
 }
 
-/// What every rule is credited with beyond its uses.
+/// What every rule is credited with beyond its uses: Jeffreys's prior.
 const PRIOR_USES: f64 = 0.5;
 
 #[derive(Clone, Debug)]
@@ -50,7 +50,7 @@ pub(super) struct Production {
     pub(super) uses: f64,
 }
 
-/// A position in the body of one of a draft's rules.
+/// A grammar slot: a position in the body of one of a draft's rules.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct Slot {
     pub(super) rule: RuleId,
@@ -149,6 +149,7 @@ impl Draft {
             }
         }
         self.renumber();
+        debug_assert!(self.rules.iter().all(|rule| !self.is_terminal(rule.head)));
         self.unit_rules().map(|_| self)
     }
 
@@ -177,7 +178,8 @@ impl Draft {
         Some(order)
     }
 
-    /// A hash that ignores the names of nonterminals and the order of rules.
+    /// A hash that ignores the names of nonterminals and the order of rules, by three rounds of
+    /// colour refinement. Two drafts that collide are only taken for one candidate.
     pub(super) fn fingerprint(&self) -> u64 {
         let mut colours: Vec<u64> =
             (0..self.symbols).map(|s| s.min(self.terminals) as u64).collect();

@@ -8,7 +8,7 @@ use cfg_core::run::StopReason;
 use super::assemble::assemble;
 use super::beam::Searcher;
 use super::description::{Attempts, Description, Model};
-use super::text::Tokenisation;
+use super::tokenisation::Tokenisation;
 use crate::corpus::Corpus;
 use crate::options::Options;
 
@@ -107,8 +107,8 @@ pub fn infer_with(corpus: &Corpus, options: &Options) -> Inference {
     Inference { grammar: assemble(description, text, corpus.terminals()), statistics, stop }
 }
 
-/// An automaton's code is the more frugal for the same language, and it explains less. So it
-/// must win by a clear margin.
+/// What descriptions are compared by. An automaton takes fewer bits than a grammar of the same
+/// language, and tells a reader less. So it must win by a clear margin.
 fn rank(description: &Description) -> f64 {
     match description.model {
         Model::Grammar { .. } => description.bits,

@@ -1,4 +1,8 @@
 //! The edits that lead from one draft to the next.
+//!
+//! Each also moves the counts of uses to the rules that take over, so that the result can be scored
+//! roughly without parsing. Most keep or enlarge the language. Narrowing and deleting may lose an
+//! example, which the exact score then finds.
 
 use super::draft::{Body, Draft, Production, RuleId, Slot, SymbolId, splice};
 
@@ -118,6 +122,8 @@ fn fold(draft: &mut Draft, head: SymbolId, body: &[SymbolId]) {
 }
 
 fn fold_at(draft: &mut Draft, head: SymbolId, body: &[SymbolId], slots: &[Slot]) {
+    // From the right, so that no fold shifts a slot that is still to come.
+    debug_assert!(slots.is_sorted());
     let mut uses = 0.0;
     for &Slot { rule, at } in slots.iter().rev() {
         let rule = &mut draft.rules[rule];

@@ -1,4 +1,7 @@
 //! Finding where a draft allows more than its examples use.
+//!
+//! The examples are parsed, and each slot notes the rules that expanded its nonterminal. A slot
+//! that used only some can be given a nonterminal with just those.
 
 use fixedbitset::FixedBitSet;
 use indexmap::IndexMap;

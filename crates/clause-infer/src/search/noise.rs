@@ -1,7 +1,7 @@
 //! Telling the sentences to learn from apart from those that look spoilt.
 
 use super::classes::WordClasses;
-use super::text::Tokenisation;
+use super::tokenisation::Tokenisation;
 use crate::exchange::Unit;
 
 /// Below this many sentences, rare things cannot be told from noise.

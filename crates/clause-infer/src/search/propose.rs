@@ -1,4 +1,8 @@
 //! Which moves are worth trying on a draft.
+//!
+//! Repeated sequences suggest chunks, and symbols with like contexts suggest merges. Two rules that
+//! differ in one part suggest that those parts are of one kind, as in van Zaanen's alignment-based
+//! learning (2000).
 
 use std::cmp::Reverse;
 

@@ -1,4 +1,8 @@
 //! Simplifying a draft by parsing its rules with one another.
+//!
+//! A rule is switched off, and its body is parsed as if it were a sentence. If its head still
+//! derives the body, the rule adds nothing. If other nonterminals derive parts of the body, they
+//! can stand for those parts. In both cases all that the rule derived is still derived.
 
 use index_vec::IndexVec;
 

@@ -12,7 +12,7 @@ use super::classes::WordClasses;
 use super::code::adaptive_bits;
 use super::curriculum::LONGEST_STUDIED;
 use super::draft::{Draft, Slot, SymbolId};
-use super::text::Tokenisation;
+use super::tokenisation::Tokenisation;
 use crate::exchange::Unit;
 
 /// The most sentences that are parsed for evidence.
@@ -21,14 +21,15 @@ const SAMPLE: usize = 20_000;
 const RARE: u32 = 6;
 /// More than any sentence that the draft derives can cost.
 const UNDERIVED_BITS: f64 = 2000.0;
+/// The count that each context of a class starts with.
 const PRIOR: f64 = 0.2;
 
-/// What a derivation says about a word: its place, and one further fact.
+/// What a derivation says about a word: its slot, and at most one slot nearby.
 type ParseContext = (Option<Slot>, Option<Slot>);
-/// How often a word has each setting.
+/// How often a word has each context.
 type ParseContexts = BTreeMap<ParseContext, f64>;
 
-/// A finer lexicon, if the places of its words justify one.
+/// A finer set of classes, if the places of its words justify one.
 pub(super) fn split_classes(
     text: &Tokenisation,
     classes: &WordClasses,
@@ -79,7 +80,7 @@ pub(super) fn split_classes(
     (finer.count > classes.count).then_some(finer)
 }
 
-/// The members that have been seen in some setting, if setting them apart saves any bits.
+/// The members that have been seen in some context, if setting them apart saves any bits.
 fn best_split(
     members: &[Unit],
     contexts: &IndexVec<Unit, ParseContexts>,
@@ -150,7 +151,8 @@ pub(super) fn reassign_rare_words(
     has_moved
 }
 
-/// A draft with the same language over the classes of `fine`, each of which lies in one of `coarse`.
+/// A draft with the same language over the classes of `fine`, each of which lies in one of
+/// `coarse`.
 pub(super) fn translate(draft: &Draft, coarse: &WordClasses, fine: &WordClasses) -> Option<Draft> {
     let mut parts = vec![Vec::new(); coarse.count];
     for (class, members) in fine.members().iter().enumerate() {

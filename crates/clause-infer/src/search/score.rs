@@ -1,4 +1,7 @@
 //! Description length, in bits: the grammar, then the examples' lengths, then the examples.
+//!
+//! An example costs `-log₂` of its probability among the sentences of its length. Each free rule
+//! probability costs half the logarithm of its uses, as is usual for a fitted parameter.
 
 use index_vec::{IndexVec, index_vec};
 
@@ -7,7 +10,7 @@ use super::code::adaptive_bits;
 use super::draft::{Draft, Example, RuleId, SymbolId};
 use super::prior::Prior;
 
-/// Prices drafts against a set of examples, in three degrees of accuracy and cost.
+/// Scores drafts against a set of examples, in three degrees of accuracy and cost.
 pub(super) struct Scorer<'a> {
     pub(super) examples: &'a [Example],
     prior: &'a Prior,
@@ -79,6 +82,7 @@ impl<'a> Scorer<'a> {
     /// bend its rules to fit that choice.
     fn length_bits(&self, draft: &Draft) -> f64 {
         let mass = mass_by_length(draft, self.lengths.len());
+        debug_assert!(mass.iter().sum::<f64>() < 1.0 + 1e-6, "the masses are probabilities");
         let possible = mass.iter().filter(|&&mass| mass > 0.0).count().max(1);
         let seen = self.lengths.iter().zip(mass).filter(|&(_, mass)| mass > 0.0);
         adaptive_bits(self.lengths.iter().copied(), possible, 1.0)

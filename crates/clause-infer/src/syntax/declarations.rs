@@ -1,7 +1,8 @@
 //! Marks that a heading must declare before the body may use them, as Lua's `...` is.
 //!
 //! Such a mark is in few keyword pairs of one opener, and nearly all of those have it among their
-//! parameters. They get a label of their own in the treebank, so that a side condition can name them.
+//! parameters. They get a label of their own in the treebank, so that a side condition can name
+//! them.
 
 use std::collections::BTreeSet;
 

@@ -52,7 +52,8 @@ pub enum SyntaxError {
 }
 
 impl Inference {
-    /// A few lines for people: the size of the grammar, how it reads space, and how well it generalises.
+    /// A few lines for people: the size of the grammar, how it reads space, and how well it
+    /// generalises.
     pub fn summary(&self) -> String {
         let Self { grammar, examples, elapsed, .. } = self;
         let rules = grammar.nonterminals().filter(|&rule| grammar.operator(rule).is_none()).count();

@@ -1,4 +1,8 @@
 //! Where line breaks and indentation are part of the syntax.
+//!
+//! Indentation makes blocks if one mark announces it, as in Python. Otherwise line breaks end
+//! statements, as in Go, unless the examples show that they are mere space. In both cases the lexer
+//! gets a [`Layout`], which turns them into tokens.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -10,7 +14,7 @@ use super::nesting::{Node, Pairs, Region};
 use super::phrases::Statements;
 use super::tally::{Tallies, Tally};
 
-/// The fewest observations from which a habit is trusted.
+/// The fewest observations from which a convention is trusted.
 const ENOUGH: usize = 3;
 
 /// Whether indentation alone makes blocks: one mark, such as `:`, announces most of its rises.

@@ -10,6 +10,9 @@
 //! 5. rules for those states, tidied for people to read.
 //!
 //! Every stage cuts or pools the examples and none drops any, so the grammar accepts them all.
+//!
+//! The stages are heuristics. Unless a comment derives one, their thresholds were set by trial on
+//! real code, data and logs, and they affect only how well the grammar generalises.
 
 mod declarations;
 mod inference;

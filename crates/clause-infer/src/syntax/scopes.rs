@@ -1,7 +1,8 @@
-//! Tokens that are confined to certain statements, as `break` is to loops.
+//! Tokens that are restricted to certain statements, as `break` is to loops.
 //!
-//! No small context-free grammar says this, so it becomes a side condition. A jump is confined if a
-//! few kinds of statement always surround it, and other statements too seldom for that to be chance.
+//! No small context-free grammar says this, so it becomes a side condition. A jump is a keyword
+//! that is mostly a whole statement. It is restricted if a few kinds of statement surround all its
+//! `n` uses, though they hold only a share `p` of all statements, and `pⁿ` is too small for chance.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -11,7 +12,7 @@ use super::declarations::Declarations;
 use super::phrases::{Bracket, ClauseKind, Constituent, Label, Lead, Phrase};
 use super::tally::{Tallies, counts};
 
-/// How unlikely a confinement must be by chance.
+/// The greatest `pⁿ` that is not taken for chance.
 const SIGNIFICANCE: f64 = 0.001;
 /// The most kinds of statement that allow one jump: three loops and a `switch`.
 const MAX_ALLOWED: usize = 4;
@@ -27,11 +28,12 @@ pub(super) enum Scope {
     Value,
 }
 
+/// A token, and the scopes in which it may stand.
 #[derive(Debug)]
 pub(super) struct ScopeRestriction {
     pub(super) subject: Terminal,
     pub(super) allowed: Vec<Scope>,
-    /// The scopes that are never seen between the two.
+    /// The scopes that never stand between the token and the allowed one around it.
     pub(super) forbidden: Vec<Scope>,
 }
 
@@ -67,7 +69,8 @@ pub(super) fn restrictions(
     on_marks.chain(jumps.filter_map(|jump| restriction(jump, &statements, &sizes))).collect()
 }
 
-/// The restriction on the jump `subject`, if it has one. `sizes` counts the statements in each scope.
+/// The restriction on the jump `subject`, if it has one. `sizes` counts the statements in each
+/// scope.
 fn restriction(
     subject: Terminal,
     statements: &[ScopedStatement],

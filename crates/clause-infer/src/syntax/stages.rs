@@ -15,9 +15,10 @@ use super::phrases::{Chunker, Statements};
 use super::scopes::restrictions;
 use super::white_space::WhiteSpace;
 
-/// With more states than this, no structure was found, and a crude grammar is at least short.
+/// With more states than this, no structure was found. A crude grammar is then at least short.
 const MAX_STATES: usize = 12_000;
 
+/// A grammar before it is tidied for people, and what cut its learning short, if anything did.
 pub(super) struct Hypothesis {
     pub(super) grammar: Grammar,
     pub(super) interrupt: Option<Interrupt>,

@@ -1,4 +1,7 @@
 //! What words that stand side by side show.
+//!
+//! Of two adjacent words, at least one is nearly always a keyword: `return x`, `int n`. So the
+//! keywords cover the edges of the graph of adjacent words. A greedy cover gives the first guess.
 
 use std::collections::{BTreeSet, BinaryHeap};
 
@@ -10,9 +13,11 @@ use super::words::{Feature, WordId, Words};
 use crate::syntax::lexical::Family;
 use crate::syntax::tally::{Tallies, counts};
 
-/// The most keywords that rest on one pair of words each. More mean that names do stand together.
+/// The most keywords that are taken on the evidence of one example. If there are more, names do
+/// stand together in this language, and none is taken.
 const MAX_GUESSES: usize = 80;
-/// The cover ends at a word of less merit. A plain word that is always beside one other has about 1.
+/// The cover ends at a word of less merit. A plain word that is always beside one other has about
+/// 1.
 const MIN_MERIT: f64 = 0.15;
 
 impl Words {
@@ -88,7 +93,8 @@ impl Words {
         Vec::from_iter(uses.keys_with(1, 1.0))
     }
 
-    /// In `struct stat st` two names do stand together. Odd words show which keywords take such tags.
+    /// The `keywords` that are really tags, such as `stat` in `struct stat st`, where two names do
+    /// stand together. A keyword takes tags if an odd word and a name are seen to follow it.
     pub(super) fn tags(&self, keywords: &BTreeSet<WordId>) -> BTreeSet<WordId> {
         let threes = || {
             self.windows().filter_map(|three| match three {

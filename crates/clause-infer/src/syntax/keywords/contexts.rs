@@ -1,4 +1,7 @@
 //! What the contexts of a word show. Names stand where rare words do, and keywords do not.
+//!
+//! A context is *open* if rare words, its witnesses, are seen in it. It is *closed* if it is common
+//! and they make up less than a fortieth of its uses.
 
 use std::collections::BTreeSet;
 
@@ -94,7 +97,7 @@ impl Words {
     }
 }
 
-/// In how many of its uses a word stands so.
+/// How often a word stands in each kind of position.
 #[derive(Clone, Default)]
 pub(super) struct Evidence {
     /// Where rare words do.

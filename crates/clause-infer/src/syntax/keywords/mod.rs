@@ -28,7 +28,8 @@ const RESERVED_FROM: usize = 4;
 /// Fewer examples cannot show that a keyword is never a name.
 const MANY_EXAMPLES: usize = 100;
 
-/// Adds the keywords of `regions` to `builder`.
+/// Adds the keywords of `regions` to `builder`. Case is ignored if many common keywords are written
+/// both in lower and in upper case.
 pub(super) fn add_keywords(builder: &mut LexerBuilder, regions: &[Region]) {
     let mut words = Words::new(regions, true);
     let mut keywords = words.keywords();
@@ -56,6 +57,7 @@ pub(super) fn add_keywords(builder: &mut LexerBuilder, regions: &[Region]) {
 }
 
 impl Words {
+    /// Starts from the vertex cover, and corrects it by the contexts of each word.
     fn keywords(&self) -> BTreeSet<WordId> {
         let (mut keywords, has_named_types) = (self.cover(), self.has_named_types());
         let is_lowercase = |word: WordId| {

@@ -1,4 +1,7 @@
 //! Which quotes and comment marks a language uses, and whether its names have hyphens.
+//!
+//! The examples are scanned with each customary delimiter in turn. It is kept if its uses look like
+//! strings or comments, and if it leaves no more brackets unbalanced than there were without it.
 
 use std::cmp::Reverse;
 
@@ -67,7 +70,8 @@ pub(super) fn conventions(
     let candidates: Vec<Delimiter> =
         CANDIDATES.into_iter().filter(&is_wanted).filter(occurs).collect();
 
-    // Comments hide apostrophes and strings hide comment marks, so each is judged again among the rest.
+    // Comments hide apostrophes and strings hide comment marks. So each candidate is judged twice,
+    // the second time among all that passed the first.
     let mut conventions = Conventions::default();
     for (round, &candidate) in candidates.iter().chain(&candidates).enumerate() {
         if round == candidates.len() && is_wanted(&comment("//", "")) {
@@ -96,8 +100,8 @@ pub(super) fn conventions(
     conventions
 }
 
-/// The trial of `candidate` among the `known` conventions. A quote is also tried without escapes and
-/// across lines, and such a variant wins if it leaves clearly fewer quotes unmatched.
+/// The trial of `candidate` among the `known` conventions. A quote is also tried without escapes
+/// and across lines, and such a variant wins if it leaves clearly fewer quotes unmatched.
 fn best_variant<'t>(
     known: &Conventions,
     candidate: Delimiter,
@@ -181,6 +185,7 @@ impl<'t> Trial<'t> {
         self.examples.iter().filter(is_unbalanced).count()
     }
 
+    /// Whether the uses of `delimiter` look like strings or comments, and not like operators.
     fn bears_out(&self, delimiter: Delimiter) -> bool {
         let uses: Vec<Use> = self.uses(delimiter).collect();
         let share = |test: &dyn Fn(&Use) -> bool| {

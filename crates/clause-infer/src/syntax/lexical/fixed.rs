@@ -1,4 +1,5 @@
-//! The tokens of text in which every space counts: digits by their number, hashes, and single marks.
+//! The tokens of text in which every space counts: digits by their number, hashes, and single
+//! marks.
 
 use std::collections::BTreeSet;
 
@@ -13,6 +14,7 @@ const WIDEST: usize = 6;
 /// From this length, a mixture of digits and `a` to `f` is a hash or an id.
 const SHORTEST_HASH: usize = 7;
 
+/// Adds the numbers, hashes, spaces and marks of the `scanned` examples.
 pub(super) fn add_fixed_tokens(
     builder: &mut LexerBuilder,
     scanned: &[Vec<Lexeme>],

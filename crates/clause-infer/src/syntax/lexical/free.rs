@@ -7,6 +7,7 @@ use super::names::SIGILS;
 use super::scan::{Conventions, Lexeme, LexemeKind, texts};
 use super::{numbers, operators, regexes};
 
+/// Adds the numbers, operators and skipped space of the `scanned` examples.
 pub(super) fn add_free_tokens(
     builder: &mut LexerBuilder,
     scanned: &[Vec<Lexeme>],

@@ -12,7 +12,8 @@ use crate::syntax::tally::Tally;
 /// The marks that customarily start a name, and the tokens for such names.
 pub(super) const SIGILS: [(&str, &str); 3] =
     [("$", "DOLLAR_NAME"), ("@", "AT_NAME"), ("'", "TICK_NAME")];
-/// Where names have hyphens, as in a style sheet, there is little arithmetic, and these can too.
+/// Further sigils, for languages whose names have hyphens. Those have little arithmetic, as style
+/// sheets do, so these marks are seldom operators.
 const MORE_SIGILS: [(&str, &str); 5] = [
     (".", "DOT_NAME"),
     ("#", "HASH_NAME"),
@@ -21,6 +22,7 @@ const MORE_SIGILS: [(&str, &str); 5] = [
     ("!", "BANG_NAME"),
 ];
 
+/// Adds `NAME`, and a token for the names after each sigil that is in use.
 pub(super) fn add_names(
     builder: &mut LexerBuilder,
     scanned: &[Vec<Lexeme>],

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use super::scan::run;
 
+/// A whole number without a leading zero, in `ebnf`.
 const WHOLE: &str = "whole ::= '0' | [1-9] [0-9]*";
 
 /// A grammar, in `ebnf`, for `numbers` and their like, after one of `signs` or none.

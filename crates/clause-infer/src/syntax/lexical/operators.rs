@@ -9,7 +9,7 @@ use super::scan::{Lexeme, LexemeKind};
 
 /// Marks that never join others.
 const SINGLES: &str = "()[]{},;$\"'`\\";
-/// A longer run is a ruler or a drawing.
+/// The most marks in an operator. A longer run is a ruled line or a drawing.
 const LONGEST: usize = 4;
 /// The operators that are written without spaces in many languages, or at least by some people.
 const CUSTOMARY: &str = "++ -- -> :: .. ... ..= ** == != <= >= && || << >> >>> <<= >>= \

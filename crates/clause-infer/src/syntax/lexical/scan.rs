@@ -1,4 +1,6 @@
 //! A rough scanner, which follows whatever conventions are being tried.
+//!
+//! It needs no grammar and never fails, so it can cut the examples before a lexer exists.
 
 use super::regexes;
 
@@ -16,6 +18,7 @@ pub(super) enum LexemeKind {
     Delimited(Delimiter, usize),
 }
 
+/// A stretch of an example.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Lexeme<'t> {
     pub(super) kind: LexemeKind,
@@ -36,6 +39,7 @@ pub(super) struct Delimiter {
     pub(super) is_character: bool,
 }
 
+/// What the scanner assumes about a language.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Conventions {
     /// Those with the longest openers first.

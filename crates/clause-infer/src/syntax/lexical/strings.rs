@@ -14,7 +14,7 @@ use super::scan::{Delimiter, Lexeme, LexemeKind, is_letter, run};
 
 /// From this many strings, it is no chance that all have one character.
 const ENOUGH: usize = 5;
-/// How a field of a template starts.
+/// How a field of a template starts, in `ebnf`: `{a.b`.
 const PATH: &str = "'{' word ( '.' word )*";
 
 /// Adds a token for each kind of string, and skips each kind of comment.
@@ -52,10 +52,10 @@ pub(super) fn add_strings(builder: &mut LexerBuilder, scanned: &[Vec<Lexeme>]) {
             _ => "LONG_",
         };
         let letters = if prefix.is_empty() { String::new() } else { format!("_{prefix}") };
-        let kin = if prefix.is_empty() { &plain[..] } else { &[] };
+        let related = if prefix.is_empty() { &plain[..] } else { &[] };
         builder.token(
             &format!("{quote}STRING{letters}"),
-            &grammar(&string(prefix, delimiter, contents, kin)),
+            &grammar(&string(prefix, delimiter, contents, related)),
         );
     }
 }
@@ -73,9 +73,9 @@ fn comment(Delimiter { open, close, .. }: Delimiter) -> String {
     format!("comment ::= {} {body} {}", literally(open), literally(close))
 }
 
-/// A grammar, in `ebnf`, for strings like those with these `contents`. Those of the `kin` lend
-/// their escapes.
-fn string(prefix: &str, delimiter: Delimiter, contents: &[&str], kin: &[&str]) -> String {
+/// A grammar, in `ebnf`, for strings like those with these `contents`. It also takes the escapes of
+/// `related`, which are the contents of other kinds of string.
+fn string(prefix: &str, delimiter: Delimiter, contents: &[&str], related: &[&str]) -> String {
     let Delimiter { open, close, has_escapes, .. } = delimiter;
     let quote = &close[..1];
     let mut plain = set_of(contents.iter().flat_map(|content| content.chars()));
@@ -92,7 +92,7 @@ fn string(prefix: &str, delimiter: Delimiter, contents: &[&str], kin: &[&str]) -
     let mut items = BTreeSet::new();
     if has_escapes {
         excluded.push('\\');
-        let escapes = escapes(contents.iter().chain(kin).copied(), quote);
+        let escapes = escapes(contents.iter().chain(related).copied(), quote);
         items.extend(escapes.map(|escapes| format!("#x5C ( {escapes} )")));
     }
     if let Some(fields) = fields(contents).filter(|_| !prefix.is_empty()) {

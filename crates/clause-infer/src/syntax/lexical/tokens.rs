@@ -16,7 +16,7 @@ use crate::syntax::white_space::WhiteSpace;
 /// The customary names of values, in any case.
 const CONSTANTS: [&str; 7] = ["true", "false", "null", "nil", "none", "nan", "infinity"];
 
-/// What sort of thing a terminal stands for.
+/// What a terminal stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Family {
     Name,
@@ -28,6 +28,7 @@ pub(crate) enum Family {
     String,
     Space,
     Keyword,
+    /// Punctuation, such as an operator or a bracket.
     Mark,
     /// `NEWLINE`, `INDENT` or `DEDENT`.
     Layout,
@@ -52,10 +53,11 @@ pub(crate) enum Gap {
     LineBreak,
 }
 
+/// A token of an example, with its layout.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Token<'t> {
     pub(crate) terminal: Terminal,
-    /// The same, whether or not it must touch the token before it.
+    /// The terminal, without any demand that no space stands before it.
     pub(crate) base: Terminal,
     pub(crate) family: Family,
     pub(crate) text: &'t str,
@@ -128,6 +130,7 @@ impl<'t> Tokenised<'t> {
     }
 }
 
+/// The names that this module gives to the terminals of `lexer` say what they stand for.
 fn family(lexer: &Lexer, terminal: Terminal) -> Family {
     let name = lexer.name(terminal);
     match lexer.kind(terminal) {
@@ -143,6 +146,7 @@ fn family(lexer: &Lexer, terminal: Terminal) -> Family {
     }
 }
 
+/// The `tokens` of `text`, with their families, the gaps before them and their indentation.
 fn locate<'t>(
     lexer: &Lexer,
     text: &'t str,

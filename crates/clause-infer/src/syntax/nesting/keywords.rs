@@ -1,4 +1,7 @@
 //! Keywords that nest, as `do` and `end` do.
+//!
+//! Each common keyword is tried as a closer. Its openers are the set of keywords that together are
+//! as frequent as it is, and that balance it. The pair is kept if it is also laid out as a block.
 
 use std::cmp::Reverse;
 
@@ -11,7 +14,8 @@ use crate::syntax::tally::{Tallies, counts};
 
 /// The most keywords that are tried, in every combination, as the openers of one closer.
 const MAX_OPENERS: usize = 12;
-/// The most of those combinations whose balance is measured: the ones nearest to the closer in count.
+/// The most of those combinations whose balance is measured: the ones nearest to the closer in
+/// count.
 const MAX_SUBSETS: usize = 64;
 /// The most keywords that are tried as closers: the commonest.
 const MAX_CLOSERS: usize = 100;
@@ -80,7 +84,8 @@ impl Pairs {
     }
 }
 
-/// For each of the `terminals`, how many of its uses `close` would leave open if it were the only opener.
+/// For each of the `terminals`, how many of its uses `close` would leave open if it were the only
+/// opener.
 fn unclosed(sequences: &[Vec<Terminal>], close: Terminal, terminals: usize) -> Vec<usize> {
     let (mut unclosed, mut taken) = (vec![0; terminals], vec![0; terminals]);
     for sequence in sequences {

@@ -20,7 +20,8 @@ pub(super) const BALANCED: f64 = 0.9;
 pub(crate) struct Pairs {
     /// The closer of each opener.
     pub(super) closers: BTreeMap<Terminal, Terminal>,
-    /// The openers that are operators too, and nest only where both touch what they enclose.
+    /// The openers that are operators too, such as `<`. They nest only where no space parts the two
+    /// brackets from what they enclose.
     tight: BTreeSet<Terminal>,
     /// The keywords that open nothing when they trail a statement, as in `return if done`.
     pub(super) modifiers: BTreeSet<Terminal>,
@@ -103,7 +104,7 @@ impl Pairs {
         text.examples.iter().map(|tokens| self.nest(tokens)).collect()
     }
 
-    /// An opener or closer that lacks its partner stays a plain token.
+    /// The tree of one example. An opener or closer that lacks its partner stays a plain token.
     fn nest<'t>(&self, tokens: &[Token<'t>]) -> Vec<Node<'t>> {
         let (mut nodes, mut open): (Vec<Node>, Vec<usize>) = (Vec::new(), Vec::new());
         for (index, &token) in tokens.iter().enumerate() {
@@ -120,6 +121,7 @@ impl Pairs {
                 let at = open[depth];
                 open.truncate(depth);
                 if depth < MAX_DEPTH {
+                    debug_assert!(nodes[at].group.is_none());
                     let children = nodes.split_off(at + 1);
                     nodes[at].group = Some(Box::new(Group { children, close: token }));
                     continue;

@@ -11,6 +11,7 @@ pub(crate) struct Node<'t> {
     pub(crate) group: Option<Box<Group<'t>>>,
 }
 
+/// What an opener encloses, and its closer.
 #[derive(Clone, Debug)]
 pub(crate) struct Group<'t> {
     pub(crate) children: Vec<Node<'t>>,
@@ -20,7 +21,9 @@ pub(crate) struct Group<'t> {
 /// The nodes directly inside a group, or at the top of an example.
 #[derive(Clone, Copy)]
 pub(crate) struct Region<'a, 't> {
+    /// The number of its example. Only [`regions`] knows it, and [`Node::region`] gives zero.
     pub(crate) example: usize,
+    /// `None` at the top of an example.
     pub(crate) open: Option<Token<'t>>,
     pub(crate) nodes: &'a [Node<'t>],
 }

@@ -20,10 +20,13 @@ const TOLERANCE_PER_SIDE: f64 = 0.5;
 const MAX_NOVELTY: f64 = 2.0;
 /// The same for a sequence or the rest of a frame.
 const MAX_PARTIAL_NOVELTY: f64 = 5.5;
-/// So few plain values are no reason to doubt that a place is as general as others with its context.
+/// A place with no more values than this is taken to be as general as others with its context,
+/// however plain those values are.
 const FEW: u32 = 10;
 
 impl Network {
+    /// Gives each state a base, or makes it a class for others. The most used go first, and a class
+    /// has no base of its own.
     pub(crate) fn back_off(&mut self, generality: f64, meter: &mut Meter) -> Result<(), Interrupt> {
         let mut order =
             Vec::from_iter(self.ids().filter(|&id| {
@@ -36,6 +39,7 @@ impl Network {
             let classes = classes.entry((self[id].sort, self[id].kind)).or_default();
             let cost = |&class: &StateId| Some((self.cost(class, id, generality)?, class));
             let best = classes.iter().filter_map(cost).min_by(|a, b| a.0.total_cmp(&b.0));
+            debug_assert!(best.is_none_or(|(_, class)| self[class].base.is_none()));
             self[id].base = best.map(|(_, class)| class);
             let is_class = best.is_none() && self[id].count > 1 && !self.is_outermost(id);
             classes.extend((is_class && classes.len() < MAX_CANDIDATES).then_some(id));
@@ -60,7 +64,7 @@ impl Network {
             if !(self.is_general(id) || shares_context && !own.is_bound()) {
                 return None;
             } else if own.sort == Sort::Value && own.count <= FEW {
-                // This outbids any narrower class.
+                // The bonus makes this cheaper than any narrower class.
                 return self.fit(class, id, f64::INFINITY).map(|fit| fit.waste / 4.0 - 6.0);
             }
         }

@@ -20,6 +20,7 @@ const ENOUGH: usize = 20;
 /// A keyword, and the first token of the group or expression that follows it.
 pub(super) type Heading = [Terminal; 2];
 
+/// What the whole treebank shows about keywords and fields.
 pub(super) struct Features {
     /// The tokens after which an expression hardly ever has a literal, as after `fn` or `int`.
     declarers: BTreeSet<Terminal>,
@@ -158,8 +159,8 @@ fn heading(phrase: &[Constituent], at: usize) -> Option<Heading> {
         .then_some([keyword.token.terminal, phrase[at].token.terminal])
 }
 
-/// The headings whose groups hold one fixed word, or members. Those stand as statements do, as
-/// after `struct`, but a keyword hardly ever leads one.
+/// The headings whose groups hold one fixed word, as in `pub(crate)`, or hold members, as after
+/// `struct`. Members are laid out as statements are, but a keyword hardly ever leads one.
 fn special_headings(examples: &[Phrase]) -> BTreeSet<Heading> {
     let mut words = BTreeMap::<Heading, Vec<_>>::new();
     let mut members = Tallies::default();

@@ -1,11 +1,13 @@
-//! How well one state explains what another has read.
+//! How well one state, the *wide* one, explains what a *narrow* one has read.
 //!
 //! Real code uses a construct far more in one place than in another, so frequencies cannot be
 //! compared as Alergia does (Carrasco and Oncina, 1994). Only what is absent counts. By the size
 //! principle (Tenenbaum and Griffiths, 2001), a place that never held some arcs is the less likely
-//! to allow them, the more it has held.
+//! to allow them, the more it has held: if they have a share `p` elsewhere, `n` draws without them
+//! cost `-n log₂(1 - p)` bits.
 //!
-//! Costs are in bits. The prices were set by trial on code in eight programming languages.
+//! The two states are walked in step, and the costs of the pairs on the way are added. The weights
+//! were set by trial on code in eight programming languages.
 
 use std::collections::VecDeque;
 
@@ -48,7 +50,8 @@ impl Fit {
 }
 
 impl Network {
-    /// `None` if they or their expressions have no arc in common, or some pair wastes more than `limit`.
+    /// The fit of `narrow` to `wide`. There is none if they or their expressions have no arc in
+    /// common, or if one pair of states wastes more than `limit`.
     pub(super) fn fit(&self, wide: StateId, narrow: StateId, limit: f64) -> Option<Fit> {
         let top = &self[narrow];
         top.arcs.iter().find_map(|arc| self[wide].counterpart(arc))?;
@@ -65,7 +68,7 @@ impl Network {
                 return None;
             }
             let pair = StatePair::new(&self[wide], &self[narrow]);
-            // Nothing makes up for a leap to all expressions, except in a statement.
+            // Going from some expressions to all costs in full at any depth, except in a statement.
             let is_leap = wide_is_general && top.sort != Sort::Body && !top.is_initial;
             let waste = pair.waste()? * pair.weight(top, is_deep && !is_leap);
             if waste > limit || pair.shared == 0 && !is_deep && pair.narrow.sort.is_expression() {
@@ -163,6 +166,7 @@ impl<'n> StatePair<'n> {
                 in_wide += theirs.count;
             }
         }
+        debug_assert!(0 < narrow.count && in_narrow <= narrow.count && in_wide <= wide.count);
         let count = f64::from(narrow.count);
         let draws = count * MAX_DRAWS / (count + MAX_DRAWS);
         let lacking = f64::from(wide.count - in_wide) / (f64::from(wide.count) + draws);
@@ -170,21 +174,22 @@ impl<'n> StatePair<'n> {
         Self { wide, narrow, shared, lacking, novel, draws }
     }
 
-    /// `None` if only one is bound, and they differ.
+    /// The bits that the arcs cost which only the wide state has. There is no fit if the arcs
+    /// differ and only one of the states [is bound](State::is_bound).
     fn waste(&self) -> Option<f64> {
         let Self { wide, narrow, shared, lacking, .. } = *self;
-        let lent = (wide.arcs.len() - shared) as f64;
-        if wide.is_bound() != narrow.is_bound() && (lent > 0.0 || self.novel > 0.0) {
+        let extra = (wide.arcs.len() - shared) as f64;
+        if wide.is_bound() != narrow.is_bound() && (extra > 0.0 || self.novel > 0.0) {
             return None;
         }
         let (bits, attested) =
             (-self.draws * (1.0 - lacking).log2(), f64::from(narrow.count).log2());
         // However rare an arc is in the examples, it is as common as any in the grammar.
-        let price = lent * (0.5 + 0.15 * attested);
+        let price = extra * (0.5 + 0.15 * attested);
         let ends = |state: &State| state.position(Label::End).is_ok();
         Some(match narrow.sort {
-            Sort::Specifiers(..) => 0.7 * bits + 0.3 * lent * attested,
-            // Every block and list avoids some kinds of clause by habit.
+            Sort::Specifiers(..) => 0.7 * bits + 0.3 * extra * attested,
+            // Every block and list lacks some kinds of clause that it would allow.
             _ if self.is_loose()
                 && narrow.kind == StateKind::Start
                 && wide.arcs.len() > 3
@@ -212,8 +217,9 @@ impl<'n> StatePair<'n> {
         share.sqrt() * if is_deep { DEEP } else { 1.0 }
     }
 
+    /// The bits that the arcs cost which only the narrow state has.
     fn novelty(&self) -> f64 {
-        // The share of new uses from which they are no accident.
+        // From this share of the uses on, the new arcs cost in full.
         let plain = match self.narrow.sort {
             _ if self.is_loose() => 0.5,
             sort if sort.is_expression() && self.narrow.is_bound() => f64::MIN_POSITIVE,
@@ -225,9 +231,9 @@ impl<'n> StatePair<'n> {
         surprise * (NOVEL_ARC + self.novel * self.draws)
     }
 
-    /// Whether the arcs are kinds of clause or keywords, of which each place has a chance selection.
-    /// A statement that is always a block, as after `switch (…)`, is no such place, and nor is
-    /// a list that always declares one kind of thing.
+    /// Whether the arcs are kinds of clause or keywords, of which each place has a chance
+    /// selection. A statement that is always a block, as after `switch (…)`, is no such place, and
+    /// nor is a list that always declares one kind of thing.
     fn is_loose(&self) -> bool {
         match self.narrow.sort {
             Sort::Statement => self.narrow.arcs.len() > 1,

@@ -1,7 +1,9 @@
-//! Evidence-driven state merging, in the red-blue order of Lang, Pearlmutter and Price (1998).
+//! Evidence-driven state merging, in the red-blue framework of Lang, Pearlmutter and Price (1998).
 //!
-//! The best attested state goes first. It merges into a kept one if it has shown enough of the
-//! same choices, has plainly avoided none, and brings little that is new.
+//! Red states are kept for good, and the blue ones are their successors. The blue state with the
+//! most uses goes first. It merges into a red one if it has shown enough of the same choices, has
+//! plainly avoided none, and brings little that is new. Otherwise it turns red. A merge keeps every
+//! arc of both states, so the language only grows.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -20,10 +22,11 @@ pub(super) const MAX_CANDIDATES: usize = 400;
 pub(super) const PLAIN_EVIDENCE: usize = 4;
 /// The most bits that a pair of states may waste, and the most novelty in all.
 const TOLERANCE: f64 = 4.0;
-/// What a common context is worth, in bits.
+/// What it is worth, in bits, that two states have a context in common.
 const SHARED_CONTEXT_BONUS: f64 = 2.0;
 
-/// The states that wait to be compared, with their counts at the time.
+/// The blue states, with their counts when they were queued. An entry whose count has changed is
+/// skipped.
 type Fringe = BinaryHeap<(u32, Reverse<StateId>)>;
 
 impl Network {
@@ -66,7 +69,7 @@ impl Network {
         Ok(())
     }
 
-    /// Merges all states with one context, which is quick and crude.
+    /// Merges all states that have the same context. This is the quick and crude fallback.
     pub(crate) fn merge_by_context(&mut self) {
         let mut firsts = FxHashMap::default();
         for id in Vec::from_iter(self.ids()) {
@@ -84,8 +87,8 @@ impl Network {
         }
     }
 
-    /// The rival that fits `id` best, if that is shown well enough. A worse one is never taken for
-    /// its better evidence, or every rare place would join the general class.
+    /// The candidate that fits `id` best, if there is enough evidence for it. A worse fit is never
+    /// taken for its better evidence, or every rare place would join the most general class.
     fn partner(&self, id: StateId, candidates: &[StateId], generality: f64) -> Option<StateId> {
         let (own, tolerance) = (&self[id], TOLERANCE * generality);
         let (attested, rare) = candidates.split_at(candidates.len().min(MAX_CANDIDATES));
@@ -142,6 +145,7 @@ impl Network {
                 continue;
             }
             ids.sort_by_key(|&id| Reverse((self[id].is_red, self[id].count)));
+            debug_assert_eq!(self[ids[0]].sort, self[ids[1]].sort);
             let gone = &mut self[ids[1]];
             gone.representative = ids[0];
             let (arcs, contexts, count, words) = (
@@ -162,6 +166,7 @@ impl Network {
                 match kept.position(arc.label) {
                     Ok(at) => {
                         let known = &mut kept.arcs[at];
+                        debug_assert_eq!(known.next.is_some(), arc.next.is_some());
                         known.count += arc.count;
                         pending.extend(known.inside.zip(arc.inside));
                         pending.extend(known.next.zip(arc.next));
@@ -170,6 +175,7 @@ impl Network {
                 }
                 grown.extend(arc.inside.into_iter().chain(arc.next).filter(|_| kept.is_red));
             }
+            debug_assert!(kept.arcs.is_sorted_by_key(|arc| arc.rank));
             debug_assert_eq!(kept.count, kept.arcs.iter().map(|arc| arc.count).sum::<u32>());
         }
         grown.into_iter().for_each(|id| self.enqueue(self.find(id), blue));

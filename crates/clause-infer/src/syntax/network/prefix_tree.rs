@@ -39,7 +39,7 @@ impl Network {
 enum Shared {
     /// In a list or an operation with this start, the state depends on the last constituent alone.
     After(StateId, Option<Label>),
-    /// The operands of an operation, except those of choosy operators.
+    /// The operands of an operation, except those after a prefix or a keyword.
     Operands(StateId),
     /// A statement that a keyword leads is the same in every block.
     Statements(ClauseKind),
@@ -57,6 +57,7 @@ struct PrefixTreeBuilder {
 }
 
 impl PrefixTreeBuilder {
+    /// Adds the path for `phrase` from `start`, and counts its arcs.
     fn add(&mut self, start: StateId, phrase: &[Constituent]) {
         let (mut id, mut so_far) = (Some(start), FramePosition::default());
         if let Some(word) = sole_word(phrase) {
@@ -176,7 +177,8 @@ impl PrefixTreeBuilder {
     }
 }
 
-/// The context for the inside of a constituent with `label`, after `last`, in a phrase of `sort` with `outer`.
+/// The context for the inside of a constituent with `label`, after `last`, in a phrase of `sort`
+/// with `outer`.
 fn context(sort: Sort, outer: Context, last: Option<Label>, label: Label) -> Context {
     let before = match last {
         None | Some(Label::Separator | Label::Infix(_)) => outer[0],

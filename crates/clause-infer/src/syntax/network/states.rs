@@ -14,6 +14,7 @@ define_index_type! {
     pub(crate) struct StateId = u32;
 }
 
+/// A transition, with the number of times that the treebank takes it.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Arc {
     pub(crate) label: Label,
@@ -26,18 +27,19 @@ pub(crate) struct Arc {
     pub(crate) next: Option<StateId>,
 }
 
-/// What stands before and after the phrases that a state reads. Within a frame, it is the last
-/// constituent and the last keyword. States with one context are alike until the examples show otherwise.
+/// What stands before and after the phrases that a state reads. For a state within a frame, it is
+/// the last constituent and the last keyword. States with the same context are taken to be alike
+/// until the examples show otherwise.
 pub(super) type Context = [Neighbour; 2];
 
-/// What a state can be compared with.
+/// Where in a phrase a state stands. Only states of one kind are compared.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum StateKind {
     /// It reads whole phrases, as a nonterminal does.
     Start,
     /// It reads the rest of a frame.
     Rest,
-    /// Its place is settled by the sort of its phrase.
+    /// Its place is settled by the sort of its phrase, so it merges only when a predecessor does.
     Fixed,
 }
 
@@ -63,7 +65,8 @@ pub(crate) struct State {
     pub(super) kind: StateKind,
     pub(super) contexts: SmallVec<[Context; 2]>,
     pub(super) binding: Binding,
-    /// Whether it starts a statement that a semicolon ends, where few expressions may be legal.
+    /// Whether it reads the first expression of a statement that a semicolon ends. Many languages
+    /// allow only a few kinds there.
     pub(super) is_initial: bool,
     /// The plain words that were whole phrases from here, by their hashes, with their counts.
     pub(super) words: BTreeMap<u64, u32>,
@@ -121,7 +124,9 @@ impl Network {
         self.states.indices().filter(|&id| self.find(id) == id)
     }
 
-    /// Merging by weight keeps these paths short.
+    /// The state that `id` was merged into. This is a union-find in which a red state must stay the
+    /// root, which `petgraph` cannot be told. The lighter state joins the heavier, so paths stay
+    /// short.
     pub(super) fn find(&self, mut id: StateId) -> StateId {
         while self[id].representative != id {
             id = self[id].representative;
@@ -195,7 +200,8 @@ impl State {
         self.words.iter().find(is_fixed).map(|(&word, _)| word)
     }
 
-    /// Whether even a rich phrase is no general expression here.
+    /// Whether it reads what is assigned to or declared. Even a rich phrase is no general
+    /// expression there.
     pub(super) fn is_bound(&self) -> bool {
         matches!(self.binding, Binding::Target | Binding::Declared)
     }

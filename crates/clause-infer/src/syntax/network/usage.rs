@@ -1,4 +1,8 @@
 //! What each state of the finished network reads, found by running the treebank through it.
+//!
+//! A state with a base needs only the arcs that read what the base cannot. The tokens and the
+//! sequences that pass through each state are collected on the way, for the rules that are written
+//! next.
 
 use std::collections::BTreeSet;
 
@@ -12,7 +16,7 @@ use crate::syntax::phrases::{Constituent, Label, Phrase};
 /// The most bases that are tried within each other, which bounds the recursion.
 const MAX_DEPTH: usize = 64;
 
-/// A state, and the rest of a phrase by its address.
+/// A state, and the rest of a phrase, which is known by its address in the treebank.
 type Visit = (StateId, usize);
 
 #[derive(Default)]
@@ -23,6 +27,7 @@ pub(crate) struct Usage<'t> {
     pub(crate) sequences: FxHashMap<StateId, Vec<Vec<Label>>>,
     /// The arcs that read something which the base of their state does not.
     needed: FxHashSet<(StateId, Label)>,
+    /// The results of [`Self::accepts`], which would otherwise take exponential time.
     accepted: FxHashMap<Visit, bool>,
     recorded: FxHashSet<Visit>,
 }
@@ -70,7 +75,7 @@ impl<'t> Usage<'t> {
                 if self.recorded.insert(visit(base, rest)) {
                     self.record(network, base, rest, depth + 1);
                 }
-                // A phrase of this state's own goes on, so that no arc is left without its tokens.
+                // Outside a base the walk goes on, so that every arc that is kept gets its tokens.
                 if depth > 0 {
                     return;
                 }
@@ -126,7 +131,8 @@ impl<'t> Usage<'t> {
     }
 }
 
-/// The base of `id`, after `at` constituents. A list returns to its start, but backs off only as a whole.
+/// The base of `id`, after `at` constituents. A list returns to its start, but backs off only as a
+/// whole.
 fn base(network: &Network, id: StateId, at: usize) -> Option<StateId> {
     network.base(id).filter(|_| at == 0 || !network.sort(id).is_sequence())
 }

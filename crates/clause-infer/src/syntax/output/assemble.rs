@@ -1,4 +1,8 @@
 //! One rule for each state of the network. [`readable`] then leaves the few that a reader needs.
+//!
+//! An arc becomes the alternative `label next`, or `next label` for the suffix of an operand. A
+//! base becomes a unit rule. Lists and bodies are written from their [bigrams](super::order)
+//! instead.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -48,7 +52,7 @@ struct Assembler<'a, 't> {
     /// The rules that are known by their stem and their alternatives.
     choices: BTreeMap<(&'static str, BTreeSet<Body>), Nonterminal>,
     scopes: BTreeMap<Scope, BTreeSet<Nonterminal>>,
-    /// The rule of each confined token.
+    /// The rule of each restricted token.
     subjects: BTreeMap<Terminal, Nonterminal>,
 }
 
@@ -245,9 +249,11 @@ impl Assembler<'_, '_> {
         smallvec![rule.into()]
     }
 
-    /// The alternatives of a list or a body, with one rule for each set of labels that may come next.
+    /// The alternatives of a list or a body, with one rule for each set of labels that may come
+    /// next.
     fn sequence(&mut self, id: StateId) -> Vec<Body> {
         let Analysis { lexer, network, usage, .. } = *self.analysis;
+        debug_assert!(network.sort(id).is_sequence());
         let (bigrams, sort) = (Bigrams::new(&usage.sequences[&id]), network.sort(id));
         let followers = if sort.is_list() { bigrams.of_items() } else { bigrams.of_statements() };
         let comma = lexer.literal(",").filter(|_| sort.is_list());
@@ -284,6 +290,8 @@ impl Assembler<'_, '_> {
         alternatives(self, &followers[&Label::End], &Body::new())
     }
 
+    /// The symbols for `terminal`: its own rule if it is restricted, and any line break that may
+    /// follow.
     fn token(&mut self, terminal: Terminal) -> Body {
         let mut single = |terminal| self.builder.class(RangeSet::single(terminal));
         let token =

@@ -16,12 +16,14 @@ use crate::syntax::tally::counts;
 const WIDEST_CLOSED: usize = 8;
 /// The same, if no word there is rare, as with the names of the months.
 const WIDEST_SATURATED: usize = 32;
-/// From this many uses, it is no chance that all numbers have one width, and from its square, a few.
+/// From this many uses, it is no chance that all numbers have one width. For several widths it
+/// takes the square of this.
 const ENOUGH: usize = 8;
 
 /// Where one of such a pair may stand, so may the other.
 const TRUTHS: [[&str; 2]; 3] = [["true", "false"], ["True", "False"], ["TRUE", "FALSE"]];
 
+/// Chooses the tokens of each place, and extends the lexer by the words that places are kept to.
 pub(super) struct Fillers<'t> {
     lexer: Lexer,
     /// Takes the words that places are kept to.

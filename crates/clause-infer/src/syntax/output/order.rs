@@ -35,6 +35,8 @@ impl Bigrams {
         Self(counts)
     }
 
+    /// Any kind of statement may follow any other, unless that one was always last or is bound to a
+    /// few.
     pub(super) fn of_statements(&self) -> Followers {
         let kinds = BTreeSet::from_iter(self.kinds());
         let has_several = self.kinds().any(|kind| self.successors(kind).next().is_some());
@@ -56,6 +58,7 @@ impl Bigrams {
         self.0.iter().map(followers).collect()
     }
 
+    /// The pairs that were seen, and those that a chain of them implies and that were not avoided.
     pub(super) fn of_items(&self) -> Followers {
         let reach = BTreeMap::from_iter(self.kinds().map(|kind| (kind, self.reach(kind))));
         // Kinds that follow each other both ways can take each other's places at the edges.
@@ -63,6 +66,7 @@ impl Bigrams {
             let mutual = reach.get(&kind).into_iter().flatten().copied();
             Vec::from_iter(mutual.filter(|other| reach[other].contains(&kind)).chain([kind]))
         };
+        // How often each label comes second in a pair.
         let mut columns = BTreeMap::<Label, u32>::new();
         for (&label, count) in self.0.values().flatten() {
             *columns.entry(label).or_default() += count;

@@ -1,4 +1,7 @@
-//! From nested tokens to phrases.
+//! From token trees to the phrases of the treebank.
+//!
+//! [`Statements`] cuts a region into clauses, [`segments`] cuts those into operations and frames,
+//! and [`Values`] joins some of them again. This module only puts the results together.
 
 use super::mixfix::Mixfixes;
 use super::operations::{LabelledNode, Segment, segments};
@@ -112,7 +115,7 @@ impl<'s> Chunker<'s> {
         self.segments(expressions, &segments, &value_contexts(clause.context, &segments), 0)
     }
 
-    /// The items of a clause or, at some `depth`, of a value in it.
+    /// The constituents of a clause or, at some `depth`, of a value in it.
     fn segments<'t>(
         &self,
         expressions @ (table, values): &(OperatorTable, Values),
@@ -148,10 +151,10 @@ impl<'s> Chunker<'s> {
     fn operation<'t>(&self, pieces: &[LabelledNode<'_, 't>]) -> Phrase<'t> {
         let item = |run: &[LabelledNode<'_, 't>]| match run[0].0 {
             Label::Infix(_) | Label::Connective(_) | Label::Prefix(_) | Label::Cast(_) => {
-                self.item(run[0])
+                self.constituent(run[0])
             }
             _ => {
-                let inside = run.iter().rev().map(|&piece| self.item(piece)).collect();
+                let inside = run.iter().rev().map(|&piece| self.constituent(piece)).collect();
                 Constituent { label: Label::Operand, token: run[0].1.token, inside }
             }
         };
@@ -160,10 +163,10 @@ impl<'s> Chunker<'s> {
 
     fn frame<'t>(&self, node: &Node<'t>) -> Constituent<'t> {
         let group = Label::Group(Bracket { open: node.token.terminal, is_marked: false });
-        self.item((if node.group.is_some() { group } else { Label::of(node.token) }, node))
+        self.constituent((if node.group.is_some() { group } else { Label::of(node.token) }, node))
     }
 
-    fn item<'t>(&self, (mut label, node): LabelledNode<'_, 't>) -> Constituent<'t> {
+    fn constituent<'t>(&self, (mut label, node): LabelledNode<'_, 't>) -> Constituent<'t> {
         if let Label::Group(bracket) = &mut label {
             bracket.is_marked |= self.declarations.is_marked(node);
         }
@@ -172,7 +175,7 @@ impl<'s> Chunker<'s> {
     }
 }
 
-/// Tells each expression and list of `phrase` what follows it.
+/// Notes in the label of each expression and list of `phrase` what follows it.
 fn with_lookahead(mut phrase: Phrase) -> Phrase {
     for at in 1..phrase.len() {
         let follower = match is_declarator(&phrase, at - 1) {
@@ -201,9 +204,9 @@ fn declared(rest: &[Segment]) -> u8 {
     }
 }
 
-/// Whether the item at `at`, which is not the last, declares a variable after specifiers.
+/// Whether the constituent at `at`, which is not the last, declares a variable after specifiers.
 fn is_declarator(phrase: &[Constituent], at: usize) -> bool {
-    /// How many items back a keyword such as `throws` is looked for.
+    /// How many constituents back a keyword such as `throws` is looked for.
     const LOOKBEHIND: usize = 16;
     let is_call = |operand: &Constituent| {
         operand.inside.first().is_some_and(|last| last.label.is_suffix() && last.token.text == "(")

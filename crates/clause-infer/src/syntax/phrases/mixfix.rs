@@ -1,4 +1,5 @@
-//! Tokens that announce a later one, as `for` does `in`, and `?` does `:`.
+//! Mixfix forms: tokens that are nearly always followed by a certain partner, as `for` is by `in`,
+//! and `?` by `:`.
 //!
 //! Until the partner comes, a comma parts no items, and the partner itself is no operator.
 
@@ -11,7 +12,7 @@ use crate::syntax::nesting::Node;
 
 /// How many nodes ahead a partner is looked for.
 const LOOKAHEAD: usize = 48;
-/// The marks and groups that can be announced, beside keywords.
+/// The marks and groups that can be partners. So can any keyword.
 const PARTNERS: [&str; 4] = [":", "=", "=>", "{"];
 
 /// The partner of each opener.
@@ -68,7 +69,7 @@ impl Mixfixes {
         self.0.contains_key(&terminal)
     }
 
-    /// For each of `nodes`, what mixfixes make of it.
+    /// The part that each of `nodes` plays in a mixfix form.
     pub(super) fn read(&self, nodes: &[Node]) -> Vec<MixfixPart> {
         let mut mixfix_parts = vec![MixfixPart::Outside; nodes.len()];
         // From the right, so that an inner `?` takes the nearer `:`.
@@ -87,6 +88,7 @@ impl Mixfixes {
     }
 }
 
+/// Where a node stands in a mixfix form.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum MixfixPart {
     Outside,

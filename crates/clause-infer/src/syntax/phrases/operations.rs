@@ -1,7 +1,8 @@
 //! Cutting a clause into operations and the tokens that frame them.
 //!
-//! An operation is operands and operators, as in Pratt's parsers. Spacing tells the operators
-//! apart, as it does in Swift: a suffix touches its operand, and so does a prefix.
+//! An operation is a flat run of operands with prefix, infix and postfix operators. Spacing tells
+//! those apart, as it does in Swift: a prefix or a suffix touches its operand, and an infix has
+//! space on both sides or on neither.
 
 use super::mixfix::MixfixPart;
 use super::operators::{Clause, LeftContext, OperatorTable};
@@ -17,12 +18,14 @@ const CONDITIONAL: [&str; 2] = ["if", "else"];
 /// A label, and the node that it stands for. That of a selector is the name.
 pub(super) type LabelledNode<'a, 't> = (Label, &'a Node<'t>);
 
+/// A stretch of a clause.
 pub(super) enum Segment<'a, 't> {
     Operation(Vec<LabelledNode<'a, 't>>),
     Specifiers(&'a [Node<'t>]),
     Frame(&'a Node<'t>, MixfixPart),
 }
 
+/// Cuts `clause` from left to right, taking the longest operation wherever one starts.
 pub(super) fn segments<'a, 't>(
     table: &OperatorTable,
     clause: Clause<'a, 't>,
@@ -38,6 +41,7 @@ pub(super) fn segments<'a, 't>(
         let is_heading = at > 0 && table.statements.is_heading(&nodes[at - 1], node);
         match (!is_heading).then(|| parser.operation(at, context)).flatten() {
             Some((end, pieces)) => {
+                debug_assert!(end > at && !pieces.is_empty());
                 segments.push(Segment::Operation(pieces));
                 (at, context) = (end, LeftContext::Statement);
             }
@@ -91,6 +95,7 @@ impl<'a, 't> OperationParser<'_, 'a, 't> {
         Some((end, pieces))
     }
 
+    /// The label of the node at `at`, if an operand can start with it.
     fn primary(&self, at: usize, context: LeftContext) -> Option<Label> {
         let node = &self.nodes[at];
         let Some(region) = node.region() else {

@@ -1,8 +1,8 @@
 //! Which tokens and groups can be part of an operation.
 //!
-//! Whatever is in one operation will be allowed in all that are like it. So a piece must prove that
-//! it is productive, by part in several contexts that take values. `!` does. The `*` of `f(*a)`
-//! and the braces of C's initialisers do not, and stay in the frames where they were seen.
+//! Whatever is in one operation will be allowed in all that are like it. So an operator must be
+//! *productive*: it must be seen in several contexts that take values. `!` is. The `*` of `f(*a)`
+//! and the braces of C's initialisers are not, and stay in the frames where they were seen.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -17,8 +17,8 @@ use crate::syntax::lexical::{Family, Gap};
 use crate::syntax::nesting::{Node, Region};
 use crate::syntax::tally::{Tallies, Tally};
 
-/// The contexts that show a prefix or a form to be productive. Two come about by chance: an
-/// initialiser stands after `=` and, within another, as an item.
+/// The number of contexts that show a prefix or a form to be productive. Two come about by chance:
+/// an initialiser stands after `=` and, within another, as an item.
 pub(super) const PRODUCTIVE: usize = 3;
 
 /// What stands before an expression.
@@ -36,6 +36,7 @@ pub(super) struct Clause<'a, 't> {
     pub(super) nodes: &'a [Node<'t>],
 }
 
+/// All that the parser of operations knows about the tokens of a language.
 pub(super) struct OperatorTable<'s> {
     pub(super) statements: &'s Statements,
     pub(super) mixfixes: Mixfixes,
@@ -48,7 +49,7 @@ pub(super) struct OperatorTable<'s> {
     pub(super) has_spaced_calls: bool,
     /// The contexts in which literals or operations are common.
     pub(super) value_contexts: BTreeSet<LeftContext>,
-    /// `None` while the evidence is gathered, when every piece is allowed.
+    /// `None` while the evidence is gathered, when every operator is allowed.
     productive: Option<BTreeSet<Label>>,
 }
 
@@ -72,6 +73,7 @@ impl<'s> OperatorTable<'s> {
         table
     }
 
+    /// The clauses of all `regions`.
     pub(super) fn clauses<'a, 't>(&self, regions: &[Region<'a, 't>]) -> Vec<Clause<'a, 't>> {
         clauses(self.statements, regions, |nodes| items(&self.mixfixes, nodes))
     }
@@ -89,6 +91,8 @@ impl<'s> OperatorTable<'s> {
         self.productive.is_none() || self.value_contexts.contains(&context)
     }
 
+    /// Finds the selectors, the postfixes, and whether a space may stand before the arguments of a
+    /// call.
     fn study_spacing(&mut self, clauses: &[Clause], has_immediate_calls: bool) {
         let [mut selects, mut ends] = [(); 2].map(|()| Tallies::default());
         let (mut calls, mut lasts) = (Tally::default(), BTreeSet::new());
@@ -129,7 +133,7 @@ impl<'s> OperatorTable<'s> {
             !has_immediate_calls && (calls.share() >= 0.5 || self.statements.has_terminator());
     }
 
-    /// Reads every clause with every piece allowed, and sees where each stands.
+    /// Reads every clause with every operator allowed, and keeps those that prove productive.
     fn study_contexts(&mut self, clauses: &[Clause]) {
         let mut contexts = BTreeMap::<Label, BTreeSet<LeftContext>>::new();
         let (mut values, mut in_items) = (Tallies::default(), BTreeSet::new());
@@ -181,7 +185,7 @@ impl<'s> OperatorTable<'s> {
                 Label::Connective(_) => among_values >= PRODUCTIVE && in_items.contains(label),
                 Label::Group(_) if is_data => among_values >= 1,
                 Label::Infix(_) | Label::Postfix(_) => contexts.len() >= 2,
-                // A keyword that leans on others is a modifier, as `const` is.
+                // A keyword that often stands before another is a modifier, as `const` is.
                 _ if modifies.get(*label).share() > 0.3 => false,
                 _ if after_infix.get(*label).share() >= 0.01 => true,
                 // A few strays do not make the `*` of `f(*a)` an operator.

@@ -22,8 +22,8 @@ pub(super) struct Specifiers {
 }
 
 impl Specifiers {
-    /// A type starts both statements and items, and may follow another keyword. The other
-    /// specifiers often stand beside types, or before a tag.
+    /// Finds the types first: keywords that are seen to start a statement, to start an item, and to
+    /// follow another keyword. The other specifiers often stand beside those, or before a tag.
     pub(super) fn new(clauses: &[Clause]) -> Self {
         let keywords = || {
             clauses.iter().flat_map(|clause| {
@@ -31,6 +31,7 @@ impl Specifiers {
                 (0..leading.count()).map(move |at| (clause, at))
             })
         };
+        // Where each keyword stands: first in an item, first in a statement, or (`None`) later.
         let mut places = BTreeMap::<Terminal, BTreeSet<Option<bool>>>::new();
         let mut plain = Tallies::default();
         for (Clause { context, nodes }, at) in keywords() {
@@ -55,6 +56,7 @@ impl Specifiers {
         let is_possible =
             |own: &Terminal| valued.get(*own).share() < 0.05 && assigned.get(*own).share() < 0.05;
         let mut tags = Tallies::default();
+        // Each round takes in the neighbours of the specifiers that the last one found.
         for _ in 0..3 {
             let mut beside = Tallies::default();
             for (Clause { nodes, .. }, at) in keywords() {

@@ -1,14 +1,17 @@
 //! The trees of the examples.
 //!
-//! A phrase is a sequence of labelled constituents, and a constituent may hold a further phrase. A label says
-//! all that the rest of its phrase may depend on, so each phrase can be read by a finite automaton.
+//! A phrase is a sequence of labelled constituents, and a constituent may hold a further phrase. A
+//! label says all that the rest of its phrase may depend on, so each phrase can be read by a finite
+//! automaton.
 
 use cfg_core::Terminal;
 
 use crate::syntax::lexical::{Family, Token};
 
+/// The children of one node.
 pub(crate) type Phrase<'t> = Vec<Constituent<'t>>;
 
+/// A node of a tree.
 #[derive(Debug)]
 pub(crate) struct Constituent<'t> {
     pub(crate) label: Label,
@@ -33,7 +36,8 @@ pub(crate) enum Sort {
     Item,
     /// A statement, with the [last token](ClauseKind::last) of its kind.
     Clause(Option<Terminal>),
-    /// Keywords before what they declare, by the number of expressions after them and the last token.
+    /// Keywords before what they declare, by the number of expressions after them and the last
+    /// token.
     Specifiers(u8, Option<Terminal>),
     /// An operation, or a looser form such as a conditional or a lambda.
     Value,
@@ -58,7 +62,8 @@ pub(crate) enum Enclosure {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Bracket {
     pub(crate) open: Terminal,
-    /// Whether it holds a type, or declares a token, and so differs from its like.
+    /// Whether it holds a type, as a cast does, or its heading declares a mark. Such a group is
+    /// kept apart from the others with the same opener.
     pub(crate) is_marked: bool,
 }
 
@@ -68,15 +73,17 @@ pub(crate) enum Neighbour {
     Edge,
     Token(Terminal),
     Any(Family),
-    /// A token, or none, in the field of a record .
+    /// The last mark or keyword, if any, within a field of a record.
     InField(Field, Option<Terminal>),
-    /// Whatever may follow a declarator, since all of those take the same ones.
+    /// Any of `,`, `;` and `=` after a declared variable. The same declarators stand before all
+    /// three.
     AfterDeclarator,
     /// A phrase, with no token to part the two.
     Phrase,
 }
 
-/// A part of a record: the spaces before it, and the last of the marks that no record has twice.
+/// A field of a record, such as a line of a log. It is known by the number of spaces before it, and
+/// by the last divider: a mark that no record has twice.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Field {
     pub(crate) spaces: u8,
@@ -101,6 +108,7 @@ pub(crate) struct ClauseKind {
     pub(crate) last: Option<Terminal>,
 }
 
+/// What a constituent is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Label {
     Token(Terminal),
@@ -116,15 +124,15 @@ pub(crate) enum Label {
     Separator,
     TrailingComma,
 
-    /// With the number of expressions after them.
+    /// A run of specifiers, with the number of expressions after them.
     Specifiers(u8),
-    /// With what follows, since what may stand before `=` differs from what may before `;`.
+    /// A value, with what follows it. What may stand before `=` differs from what may before `;`.
     Value(Neighbour),
     Operation(Neighbour),
     Operand,
     /// A mark between operands, after which any operand may stand.
     Infix(Terminal),
-    /// A keyword between operands, which may be choosy, as `instanceof` is.
+    /// A keyword between operands. It may allow only some operands, as `instanceof` does.
     Connective(Terminal),
     Prefix(Terminal),
     /// A group before an operand.
@@ -136,6 +144,7 @@ pub(crate) enum Label {
     Select(Terminal),
     Postfix(Terminal),
 
+    /// The end of a phrase. No constituent has this label.
     End,
 }
 
@@ -232,7 +241,7 @@ impl Sort {
         matches!(self, Self::Operation | Self::Operand | Self::Receiver)
     }
 
-    /// Whether its phrases are clauses, whose order is learnt apart.
+    /// Whether its phrases are sequences of clauses. Their order is learnt from bigrams.
     pub(crate) fn is_sequence(self) -> bool {
         matches!(self, Self::Body | Self::Statement | Self::List(_))
     }

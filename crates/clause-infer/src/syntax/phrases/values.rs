@@ -15,7 +15,7 @@ use crate::syntax::lexical::Family;
 use crate::syntax::nesting::Node;
 use crate::syntax::tally::Tallies;
 
-/// No value has more segments, and looking further would take quadratic time.
+/// The most segments in a value. Without a bound, the search would take quadratic time.
 const LONGEST: usize = 64;
 
 /// A context, with the keyword that governs it: the `=` of `if let` introduces no value.
@@ -31,6 +31,7 @@ enum Form {
     Later(Terminal),
 }
 
+/// Where values start, and which forms they may hold.
 #[derive(Default)]
 pub(super) struct Values {
     introducers: BTreeSet<ValueContext>,
@@ -73,7 +74,7 @@ impl Values {
         Self { introducers, productive: contexts.into_keys().collect() }
     }
 
-    /// How many of `segments`, which stand in `place`, make a value.
+    /// How many of `segments` make a value, if the first stands in the context `governed`.
     pub(super) fn length(
         &self,
         table: &OperatorTable,
@@ -107,7 +108,7 @@ impl Values {
     }
 }
 
-/// The place of each of `segments`, if a value could start there.
+/// The context of each of `segments`, if a value could start there.
 pub(super) fn value_contexts(
     first: LeftContext,
     segments: &[Segment],

@@ -11,7 +11,7 @@ use crate::syntax::nesting::{Node, Region};
 use crate::syntax::tally::{Tallies, Tally};
 
 impl Statements {
-    /// Finds the table that a token's neighbours show.
+    /// Finds the tokens that start and end statements, the headings, the labels and the sequels.
     pub(super) fn study_tokens(&mut self, regions: &[Region]) {
         let [mut starts, mut ends, mut heads, mut labels] = [(); 4].map(|()| Tallies::default());
         let mut sequels = BTreeMap::<Terminal, Vec<Option<Terminal>>>::new();
@@ -50,6 +50,7 @@ impl Statements {
         self.sequels.retain(|keyword, _| self.starters.contains(keyword));
     }
 
+    /// Finds the openers of blocks, and whether blocks end in expressions.
     pub(super) fn find_blocks(&mut self, regions: &[Region]) {
         let mut blocks = Tallies::default();
         for region in regions {

@@ -1,8 +1,8 @@
 //! Where statements end.
 //!
 //! They end at a terminator, or where a line starts that is indented no further than the statement
-//! before it. A boundary that is missed only makes one long statement, whereas a false one would let
-//! fragments stand alone. So in doubt there is none.
+//! before it. A boundary that is missed only makes one long statement, whereas a false one would
+//! let fragments stand alone. So in doubt there is none.
 
 mod evidence;
 
@@ -34,7 +34,7 @@ pub(super) type Statement<'a, 't> = Vec<Part<'a, 't>>;
 /// How the examples write statements.
 #[derive(Default)]
 pub(crate) struct Statements {
-    /// Whether there are statements and lists at all, as there are none in a log.
+    /// Whether there are statements and lists at all. A log has none.
     is_code: bool,
     /// The mark that ends most statements, if one does.
     terminator: Option<Terminal>,
@@ -144,6 +144,7 @@ impl Statements {
                 runs.map(|run| if is_frame(&run[0]) { Part::Frame(run) } else { Part::List(run) }),
             );
         }
+        debug_assert!(!parts.iter().any(|part| matches!(part, Part::Frame([]) | Part::List([]))));
         parts
     }
 
@@ -212,6 +213,7 @@ impl Statements {
                 awaited = awaited.filter(|&awaited| awaited != terminal).or(sequel);
             }
             runs.extend((start < nodes.len()).then(|| &nodes[start..]));
+            debug_assert_eq!(runs.iter().map(|run| run.len()).sum::<usize>(), nodes.len());
             runs
         };
         // The arms of a `match` end in braces or else in commas.

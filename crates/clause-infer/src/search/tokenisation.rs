@@ -12,6 +12,7 @@ use unicode_segmentation::UnicodeSegmentation;
 use crate::corpus::Corpus;
 use crate::exchange::Unit;
 
+/// The distinct sentences of a corpus, cut into units in one way.
 pub(super) struct Tokenisation {
     /// The terminals of each unit, which is one terminal or a word spelt in characters.
     pub(super) spellings: IndexVec<Unit, Vec<Terminal>>,
