@@ -27,7 +27,7 @@ pub enum AskError {
     /// A negation applies to no known concept.
     #[error("the graph does not know what the question denies")]
     UnknownNegation,
-    /// Every known concept of the question is denied.
+    /// Every known concept of the question, or of one of its alternatives, is denied.
     #[error("the question only denies; name the kind of thing that it asks for")]
     OnlyNegation,
     /// The question is past [`MAX_QUESTION`], [`MAX_MENTIONS`] or [`MAX_ALTERNATIVES`].

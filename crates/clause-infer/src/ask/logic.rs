@@ -12,7 +12,7 @@ use crate::limit::within;
 /// One way to satisfy a question. Numbers are indices of mentions.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(super) struct Conjunction {
-    /// What an answer must have.
+    /// What an answer must have. In a normal form it is never empty.
     pub(super) required: Vec<usize>,
     /// The combinations that it must not have.
     pub(super) denied: Vec<Vec<usize>>,
@@ -34,7 +34,7 @@ pub(super) fn normal_form(
     are_alike: impl Fn(usize, usize) -> bool,
 ) -> Result<Vec<Conjunction>, AskError> {
     let mut terms = terms(elements, are_alike)?;
-    separate_subject(&mut terms)?;
+    separate_subject(&mut terms);
     let mut disjuncts = vec![Conjunction::default()];
     for choice in terms.chunk_by(|_, next| next.is_alternative) {
         let mut options = Vec::new();
@@ -55,6 +55,10 @@ pub(super) fn normal_form(
             required: [&disjunct.required[..], &option.required].concat(),
             denied: [&disjunct.denied[..], &option.denied].concat(),
         })?;
+    }
+    // In `temple or no pagoda`, one alternative names nothing to look for.
+    if disjuncts.iter().any(|disjunct| disjunct.required.is_empty()) {
+        return Err(AskError::OnlyNegation);
     }
     Ok(disjuncts)
 }
@@ -138,10 +142,10 @@ fn ends_in_or(elements: &[Element]) -> bool {
 
 /// Takes what the question asks for out of a scope that swallowed it: the first slot of *temples
 /// with plum or a pagoda*, or the last in a language that ends with its subject.
-fn separate_subject(terms: &mut Vec<Term>) -> Result<(), AskError> {
+fn separate_subject(terms: &mut Vec<Term>) {
     let is_free = |choice: &[Term]| matches!(choice, [term] if !term.is_negated);
     if terms.is_empty() || terms.chunk_by(|_, next| next.is_alternative).any(is_free) {
-        return Ok(());
+        return;
     }
     let last = terms.len() - 1;
     if terms[0].slots.len() > 1 {
@@ -150,8 +154,5 @@ fn separate_subject(terms: &mut Vec<Term>) -> Result<(), AskError> {
     } else if terms[last].slots.len() > 1 {
         let slots = Vec::from_iter(terms[last].slots.pop());
         terms.push(Term { slots, ..Term::default() });
-    } else if terms.iter().all(|term| term.is_negated) {
-        return Err(AskError::OnlyNegation);
     }
-    Ok(())
 }

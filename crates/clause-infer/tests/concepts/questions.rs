@@ -155,6 +155,7 @@ fn negations_and_alternatives_have_their_scopes() {
     assert_eq!(answers("Which temple has no garden?"), Err(AskError::UnknownNegation));
     assert_eq!(answers("Which temple has no garden but plum?"), Err(AskError::UnknownNegation));
     assert_eq!(answers("What has no pagoda?"), Err(AskError::OnlyNegation));
+    assert_eq!(answers("a temple or no pagoda"), Err(AskError::OnlyNegation));
 }
 
 #[test]
@@ -202,8 +203,28 @@ fn is_connected(set: u32, links: &[(usize, usize)]) -> bool {
     reached == set
 }
 
+const WORDS: [&str; 16] = [
+    "which", "temple", "pagoda", "plum", "iris", "roses", "no", "ない", "or", "and", ",", "has",
+    "that", "at least", "30", "m",
+];
+
 proptest! {
     #![proptest_config(seeded(800))]
+
+    #[test]
+    fn any_answer_has_a_candidate_of_each_mention_that_it_claims(
+        words in prop::collection::vec(prop::sample::select(&WORDS[..]), 1..9),
+    ) {
+        let graph = ConceptGraph::from_json(GUIDEBOOK).unwrap();
+        let Ok(reply) = ask(&graph, &words.join(" ")) else { return Ok(()) };
+        for answer in &reply.answers {
+            prop_assert_eq!(answer.mentions.len(), answer.choices.len());
+            for (&mention, choice) in answer.mentions.iter().zip(&answer.choices) {
+                prop_assert!(reply.mentions[mention].candidates.contains(choice));
+                prop_assert!(answer.concepts.contains(choice));
+            }
+        }
+    }
 
     #[test]
     fn answers_are_the_smallest_connected_sets_without_detours(
