@@ -20,7 +20,7 @@ const FAR_REACH: usize = 30;
 /// The weight of an occurrence inside a phrase, such as that of `york` in `new york`.
 const BOUND_WEIGHT: f32 = 0.05;
 
-/// SparseVector of features, sorted by feature.
+/// Counts or weights of features, sorted by feature.
 pub(super) type SparseVector = Vec<(u32, f32)>;
 
 /// One kind of evidence about units.

@@ -25,7 +25,7 @@ define_index_type! {
 
 type Parents = IndexVec<ClusterId, Option<ClusterId>>;
 
-/// The concepts, best first, as a forest over the members of the dendrogram.
+/// The concepts, best first, as a forest over the leaves of the dendrogram.
 pub(super) struct Hierarchy {
     /// The parent of each concept.
     pub(super) parents: IndexVec<ConceptIndex, Option<ConceptIndex>>,

@@ -31,7 +31,7 @@ impl<'a> Cooccurrences<'a> {
         Self { hierarchy, counts: Array2::zeros([hierarchy.len(); 2]), sentences: 0.0 }
     }
 
-    /// SparseVector `copies` of a sentence, given the lowest concept of each of its units.
+    /// Counts `copies` of a sentence, given the lowest concept of each of its units.
     pub(super) fn add(&mut self, sentence: &[Option<ConceptIndex>], copies: u32) {
         for window in sentence.chunks(WINDOW) {
             let mut present: Vec<ConceptIndex> =

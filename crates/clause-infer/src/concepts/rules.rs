@@ -81,8 +81,8 @@ impl<'a> Thesaurus<'a> {
         self.text.terminals_at(span).into_iter().map(TokenOrConcept::Token)
     }
 
-    /// Phrases that differ only in a member of some concept, by the tokens around that member.
-    /// Each comes with its member and the lowest concept of the member.
+    /// Phrases that differ only in one part, which is a member of some concept, by the tokens
+    /// around that part. Each phrase comes with the lowest concept of its part.
     fn frames(
         &self,
     ) -> IndexMap<[Vec<TokenOrConcept>; 2], Vec<(MemberId, ConceptIndex)>, FxBuildHasher> {

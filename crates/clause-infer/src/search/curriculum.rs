@@ -165,7 +165,7 @@ impl<'a> Curriculum<'a> {
                 }
             }
             self.search(new);
-            // Tokenisation that has no small grammar shows it early: it hardly shrinks.
+            // Text that has no small grammar shows it early: it hardly shrinks.
             let tokens: usize = self.studied.iter().map(|example| example.symbols.len()).sum();
             if waiting.len() >= 30 && self.draft.size() > (tokens / 2).max(250) {
                 self.draft.rules.clear();

@@ -96,8 +96,7 @@ impl Attempts<'_> {
         (best, fallback)
     }
 
-    /// Grows a grammar over `set of classes`, and then over finer classes: `finest`, if that is
-    /// given.
+    /// Grows a grammar over `classes`, and then over finer ones: `finest`, if that is given.
     fn attempt(
         &mut self,
         classes: &WordClasses,

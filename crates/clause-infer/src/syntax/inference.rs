@@ -72,8 +72,9 @@ impl Inference {
             }
             None => "recall was not estimated".to_owned(),
         };
+        let noun = if rules == 1 { "rule" } else { "rules" };
         format!(
-            "{rules} rules over {tokens} tokens from {examples} distinct examples in {elapsed:.1?}; {space}\n{recall}"
+            "{rules} {noun} over {tokens} tokens from {examples} distinct examples in {elapsed:.1?}; {space}\n{recall}"
         )
     }
 }

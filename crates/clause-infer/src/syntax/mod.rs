@@ -23,7 +23,6 @@ mod nesting;
 mod network;
 mod output;
 mod phrases;
-
 mod scopes;
 mod selection;
 mod stages;

@@ -4,7 +4,7 @@ use cfg_core::run::{Control, StopReason};
 use cfg_core::{Parser, Sampler};
 use clause_infer::Options;
 use clause_infer::syntax::{
-    Inference, SyntaxError, WhiteSpace, has_open_classes, infer, infer_with,
+    Inference, SyntaxError, WhiteSpace, has_nesting, has_open_classes, infer, infer_with,
 };
 use proptest::prelude::*;
 use rand::seq::IndexedRandom;
@@ -190,6 +190,15 @@ fn a_log_keeps_its_spacing_and_the_widths_of_its_fields() {
             ["00:00:00 [INFO] ", "00:00:00 [WARN] "].iter().any(|start| shape.starts_with(start));
         assert!(has_start && shape.contains(" took 0") && shape.ends_with("0ms"), "{line}");
     }
+}
+
+#[test]
+fn blank_lines_do_not_choose_the_method() {
+    let mut author = Author::new();
+    let mut lines = vec![String::new(); 2_000];
+    assert!(!has_nesting(&lines));
+    lines.extend((0..50).map(|_| author.log_line() + " (f(x))"));
+    assert!(has_open_classes(lines.iter().map(String::as_str)) && has_nesting(&lines));
 }
 
 #[test]

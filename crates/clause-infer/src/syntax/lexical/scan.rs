@@ -128,7 +128,7 @@ impl CloserSearch {
 }
 
 impl Conventions {
-    /// Cuts all of `example` into lexemes, in linear time.
+    /// Cuts all of `example` into lexemes.
     pub(super) fn scan<'t>(&self, example: &'t str) -> Vec<Lexeme<'t>> {
         let (mut lexemes, mut text) = (Vec::<Lexeme>::new(), example);
         let mut searches = vec![CloserSearch::default(); self.delimiters.len()];

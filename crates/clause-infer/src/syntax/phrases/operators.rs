@@ -41,7 +41,7 @@ pub(super) struct OperatorTable<'s> {
     pub(super) statements: &'s Statements,
     pub(super) mixfixes: Mixfixes,
     pub(super) specifiers: Specifiers,
-    /// Marks that touch an operand and to the name or group after it, as `.` does.
+    /// Marks that touch an operand and the name or group after it, as `.` does.
     pub(super) selectors: BTreeSet<Terminal>,
     /// Marks that touch an operand and want none after them.
     pub(super) postfixes: BTreeSet<Terminal>,
