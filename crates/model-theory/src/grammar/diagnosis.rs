@@ -1,4 +1,8 @@
-//! Shapiro's contradiction backtracing.
+//! Shapiro's contradiction backtracing, from *Algorithmic Program Debugging* (1983).
+//!
+//! Call a node of a parse tree *false* if its word is outside the model of its nonterminal. Below a
+//! false root there is a false node whose children are all true, since the tree is finite and its
+//! leaves are true. The words of those children refute the production at that node.
 
 use cfg_core::parse::{Node, Tree};
 
@@ -101,6 +105,7 @@ fn divide_and_query<E>(
         inner().map(|node| (node, sizes[node.index()])).collect();
     loop {
         let total = suspects.len();
+        debug_assert_eq!(suspects[0].1, total, "every suspect is below the false node");
         let Some(middle) = (1..total).min_by_key(|&i| (2 * suspects[i].1).abs_diff(total)) else {
             return Ok(suspects[0].0);
         };

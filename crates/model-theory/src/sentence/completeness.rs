@@ -2,7 +2,7 @@
 //!
 //! Read each model as a bit vector over the atoms, the sentences that no rule splits. A set of
 //! vectors is defined by constraints on pairs exactly when it is closed under bitwise majority,
-//! and closure inspects only pairs.
+//! and closure inspects only pairs. That characterisation is Schaefer's, of bijunctive relations.
 
 use indexmap::IndexSet;
 

@@ -145,6 +145,7 @@ impl Structure<'_> {
         arguments: [Individual; ARITY],
     ) -> bool {
         let tuple = arguments.iter().fold(0, |tuple, argument| tuple * self.all.size + argument.0);
+        debug_assert!(arguments.iter().all(|it| it.0 < self.all.size), "they are of this domain");
         self.number >> (self.all.offsets[predicate.0] + tuple) & 1 == 1
     }
 }

@@ -1,5 +1,7 @@
 //! Models of sentences, after Saji, Kato and Matsubara.
 //!
+//! The numbers of definitions in this module are their paper's.
+//!
 //! A model gives each sentence a truth value. A [`ModelSet`] then says what an NLI system should
 //! answer, which [`Rules`] keep the meaning, and whether a tableau can prove all that is true.
 //! A [`Signature`] gives the models of quantified sentences: all finite structures of a size.

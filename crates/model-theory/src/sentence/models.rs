@@ -88,7 +88,7 @@ impl ModelSet {
     /// The models that give the entry's sentence the entry's sign (Definition 3).
     ///
     /// # Errors
-    /// Here and below, if a sentence is not interpreted.
+    /// If the sentence is not interpreted.
     pub fn of_entry(&self, entry: &Entry) -> Result<Extension, Error> {
         let mut models = self.truth(&entry.sentence)?.clone();
         if entry.sign == Sign::False {
@@ -98,6 +98,9 @@ impl ModelSet {
     }
 
     /// The models of all the entries of a branch (Definition 4).
+    ///
+    /// # Errors
+    /// If a sentence is not interpreted.
     pub fn of_branch<'a>(
         &self,
         branch: impl IntoIterator<Item = &'a Entry>,
@@ -111,6 +114,9 @@ impl ModelSet {
     }
 
     /// The models of any branch of a tableau (Definition 5).
+    ///
+    /// # Errors
+    /// If a sentence is not interpreted.
     pub fn of_tableau(&self, branches: &[Vec<Entry>]) -> Result<Extension, Error> {
         let mut models = FixedBitSet::with_capacity(self.size);
         for branch in branches {
@@ -122,7 +128,8 @@ impl ModelSet {
     /// What the one NLI system consistent with these models says of a pair (Definition 2).
     ///
     /// # Errors
-    /// Also if the premise holds in no model, where the definition demands two answers.
+    /// If a sentence is not interpreted, or the premise holds in no model, where the definition
+    /// demands two answers.
     pub fn relation(&self, premise: &str, hypothesis: &str) -> Result<Relation, Error> {
         let (given, claimed) = (self.truth(premise)?, self.truth(hypothesis)?);
         match (given.is_subset(claimed), given.is_disjoint(claimed)) {
@@ -134,6 +141,9 @@ impl ModelSet {
     }
 
     /// Why no model satisfies both entries, or `None` if one does.
+    ///
+    /// # Errors
+    /// If a sentence is not interpreted.
     pub fn incompatibility(&self, first: &Entry, second: &Entry) -> Result<Option<Ground>, Error> {
         let ground = if first.sentence == second.sentence && first.sign != second.sign {
             Ground::Identity
