@@ -4,7 +4,7 @@ use model_theory::sentence::Entry;
 
 use crate::closure::Closure;
 use crate::language::Language;
-use crate::parameter::Parameter;
+use crate::parameter::{Parameter, highest_number};
 use crate::problem::Problem;
 use crate::semantics::{Decomposition, Interpretation, Predication, Semantics};
 
@@ -33,10 +33,7 @@ impl<'a> Calculus<'a> {
             },
             |semantics| semantics.interpret(problem),
         );
-        let names = problem.sentences().flat_map(|sentence| {
-            Parameter::Variable.find(sentence).chain(Parameter::Witness.find(sentence))
-        });
-        let first_number = 1 + names.map(|(_, number)| number).max().unwrap_or(0);
+        let first_number = 1 + highest_number(problem);
         let variables = std::array::from_fn(|at| Parameter::Variable.name(first_number + at));
         Self { language, semantics, closure, interpretation, first_number, variables }
     }

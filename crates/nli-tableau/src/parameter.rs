@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use crate::problem::Problem;
+
 const DIGITS: [char; 10] = ['₀', '₁', '₂', '₃', '₄', '₅', '₆', '₇', '₈', '₉'];
 
 /// A kind of invented name.
@@ -51,6 +53,14 @@ impl Parameter {
 pub(crate) fn is_parameter(word: &str) -> bool {
     word.ends_with(DIGITS)
         && [Parameter::Variable, Parameter::Witness].iter().any(|kind| kind.number(word).is_some())
+}
+
+/// The highest number of any such name that a problem happens to have, or 0.
+pub(crate) fn highest_number(problem: &Problem) -> usize {
+    let names = problem.sentences().flat_map(|sentence| {
+        Parameter::Variable.find(sentence).chain(Parameter::Witness.find(sentence))
+    });
+    names.map(|(_, number)| number).max().unwrap_or(0)
 }
 
 /// `text` with each `(variable, term)` filled in, and its grammar left as it is.

@@ -140,13 +140,15 @@ impl<'a> Graph<'a> {
     }
 
     /// Whether an entry is worth comparing as it stands. An instance that a connective splits in
-    /// two is left to its parts.
+    /// two is left to its parts, and so is one that has only some of a row of quantifiers filled in.
     pub(super) fn is_comparable(&self, entry: EntryId) -> bool {
         let schema = self.schema(entry);
-        schema.is_closed()
-            || schema.rule.as_ref().is_none_or(|rule| {
-                rule.binder.is_some() || matches!(&rule.cases[..], [case] if case.len() == 1)
-            })
+        let Some(rule) = schema.rule.as_ref().filter(|_| !schema.is_closed()) else { return true };
+        match (&rule.cases[..], rule.binder) {
+            ([case], Some(_)) if case.len() == 1 => self.schemata.all[case[0]].rule.is_none(),
+            ([case], None) => case.len() == 1,
+            (_, binder) => binder.is_some(),
+        }
     }
 
     /// The two entries with a true one first, unless both are false or they have one proposition.

@@ -34,11 +34,14 @@ use crate::calculus::Calculus;
 use crate::closure::Closure;
 use crate::language::Language;
 use crate::nli::{Nli, NliError};
+use crate::parameter::highest_number;
 use crate::problem::Problem;
 
 /// The default steps pay for reading about this many sentences, which take about this many bytes.
 const MAX_PREMISES: u64 = 10_000;
 const MAX_BYTES: u64 = 1 << 20;
+/// Invented names are numbered on from the problem's own, and their numbers must fit in 32 bits.
+const MAX_SUBSCRIPT: u64 = 1_000_000_000;
 
 /// How to prove.
 #[derive(Clone, Debug, Default)]
@@ -135,6 +138,8 @@ fn validate(problem: &Problem) -> Result<(), Error> {
         Err(LimitExceeded { what: "premises in a problem", limit: MAX_PREMISES }.into())
     } else if bytes as u64 > MAX_BYTES {
         Err(LimitExceeded { what: "bytes in a problem", limit: MAX_BYTES }.into())
+    } else if highest_number(problem) as u64 > MAX_SUBSCRIPT {
+        Err(LimitExceeded { what: "for the subscript of a name", limit: MAX_SUBSCRIPT }.into())
     } else if premises.iter().any(|premise| premise.trim().is_empty()) {
         Err(Error::Empty("premise"))
     } else if hypothesis.trim().is_empty() {

@@ -11,11 +11,13 @@
 //! fact. With *true*, they fire backward from the hypothesis alone, as magic sets do. So a
 //! predicate is true by default unless some universal would then have no guard.
 
+use std::cmp::Reverse;
+
 use index_vec::{IndexVec, index_vec};
 use model_theory::sentence::Sign;
 
 use super::ids::{PredicateId, SchemaId};
-use super::schema::Schemata;
+use super::schema::{Schema, Schemata};
 
 /// How deep a guard is sought. Finding none is safe: it only costs instances.
 const MAX_DEPTH: usize = 10;
@@ -51,15 +53,18 @@ pub(super) fn triggers(schemata: &Schemata) -> IndexVec<SchemaId, Triggers> {
         triggers[universal].guard =
             Guards { schemata, defaults: &defaults, variable }.of_cases(universal, MAX_DEPTH);
         if triggers[universal].guard.is_none() {
-            // What no rule concludes is the cheapest to follow forward.
+            // A part that lacks an outer variable would pair each of its facts with every value of
+            // that variable. Of the others, what no rule concludes is the cheapest to follow forward.
             let denied = triggers[universal].parts.iter().map(|&part| &all[part]).filter(|part| {
                 part.rule.is_none()
                     && part.entry.sign == Sign::False
                     && defaults[part.predicate] == Sign::True
             });
-            if let Some(predicate) =
-                denied.map(|part| part.predicate).min_by_key(|&predicate| conclusions[predicate])
-            {
+            let cost = |part: &&Schema| {
+                let variables = part.has_variable.iter().filter(|&&has| has).count();
+                (Reverse(variables), conclusions[part.predicate])
+            };
+            if let Some(predicate) = denied.min_by_key(cost).map(|part| part.predicate) {
                 defaults[predicate] = Sign::False;
                 pending.extend(&users[predicate]);
             }
