@@ -3,13 +3,13 @@
 use super::analysis::{Analysis, Connective, Fit, Part};
 use super::anaphora::{is_bound, standalone};
 use super::clause::{self, finite_form, finite_verb, subject};
-use super::lexicon::QUESTION_VERBS;
+use super::lexicon::{QUESTION_VERBS, among};
 use super::morphology::Form;
 use super::negation::in_positive_context;
 use super::tree::{Deprel, Tag, Tree};
 
 /// The words that open a condition, longest first, and the rule for each.
-const OPENERS: [(&str, &str); 20] = [
+const OPENERS: [(&str, &str); 27] = [
     ("if and only if", "if and only if"),
     ("only if", "only if"),
     ("only when", "only if"),
@@ -17,6 +17,10 @@ const OPENERS: [(&str, &str); 20] = [
     ("when", "if"),
     ("whenever", "if"),
     ("once", "if"),
+    ("every time that", "if"),
+    ("every time", "if"),
+    ("each time that", "if"),
+    ("each time", "if"),
     ("unless", "unless"),
     ("provided that", "if"),
     ("providing that", "if"),
@@ -25,12 +29,18 @@ const OPENERS: [(&str, &str); 20] = [
     ("so long as", "if"),
     ("in the event that", "if"),
     ("assuming that", "if"),
+    ("assuming", "if"),
+    ("supposing that", "if"),
+    ("supposing", "if"),
     ("on condition that", "if"),
     ("although", "although"),
     ("even though", "although"),
     ("though", "although"),
     ("whereas", "although"),
 ];
+
+/// The words that make an opener speak of occasions.
+const TEMPORAL: &str = "once time when whenever";
 
 /// A condition on a clause.
 struct Condition {
@@ -63,7 +73,7 @@ fn conditions(tree: &Tree, head: usize) -> impl Iterator<Item = Condition> {
             && (tree[last].is("can could")
                 || ["like", "want", "wish", "need", "take", "last"].contains(&&*tree[last].lemma));
         // "When" states a rule in the present, and tells of one time in the past.
-        let is_time = (words.contains("when") || *words == "once")
+        let is_time = words.split(' ').any(|word| among(word, TEMPORAL))
             && [head, tree.root()]
                 .iter()
                 .any(|&clause| finite_form(tree, clause).is_none_or(|form| form == Form::Past));
@@ -133,7 +143,7 @@ pub(super) fn analyse(tree: &Tree) -> Option<Analysis> {
         _ => (Connective::Equivalent, [main, condition]),
     };
     // That "if it had rained, we would have stayed" is false does not mean that it rained.
-    let is_habit = tree.mentions(condition_opener, "when whenever once");
+    let is_habit = tree.mentions(condition_opener, TEMPORAL);
     let fit = if remote || is_habit { Fit::Stronger } else { Fit::Exact };
     Some(Analysis { rule, connective, parts: parts.into(), fit })
 }

@@ -27,6 +27,7 @@ mod negation;
 mod numeral;
 mod parse;
 mod pronoun;
+mod qualification;
 mod quantifier;
 mod semantics;
 mod text;

@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use rustc_hash::FxHashMap;
 
+use super::qualification::is_qualified;
 use super::semantics::NormalForm;
 use super::text;
 use super::tree::Tree;
@@ -23,9 +24,9 @@ pub(super) struct Parse {
 impl Parse {
     /// The parse of a sentence with this tree, if it has one, and whether its source vouches for it.
     pub(super) fn new(sentence: &str, found: Option<(Tree, bool)>) -> Self {
-        let is_reliable = found
-            .as_ref()
-            .is_some_and(|(tree, is_reliable)| *is_reliable && !text::is_gapped(tree));
+        let is_reliable = found.as_ref().is_some_and(|(tree, is_reliable)| {
+            *is_reliable && !text::is_gapped(tree) && !is_qualified(tree)
+        });
         Self {
             sentence: sentence.to_owned(),
             tree: found.map(|found| found.0),

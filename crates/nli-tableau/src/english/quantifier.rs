@@ -1,6 +1,7 @@
 //! What a noun phrase or a function word does to the logic of its clause.
 
-use super::lexicon::MONTHS;
+use super::lexicon::{INTRANSITIVE, MONTHS, MOTIONS};
+use super::numeral::unit;
 use super::tree::{Deprel, Tag, Tree};
 
 /// The words that make a noun phrase definite.
@@ -60,8 +61,12 @@ impl Quantifier {
             Self::Increasing
         } else if phrase("at most,less than,fewer than,no more than,up to")
             || any("few hardly scarcely")
-            || (start..=noun)
-                .any(|at| at > 0 && tree[at].tag == Tag::Number && tree[at - 1].is("under below"))
+            || (start..=noun).any(|at| {
+                at > 0
+                    && tree[at].tag == Tag::Number
+                    && tree[at - 1].is("under below")
+                    && !is_spatial(tree, at - 1)
+            })
             || (counted
                 && (phrase("or fewer,or less")
                     || tree.reads(noun + 1, "or less")
@@ -98,6 +103,23 @@ impl Quantifier {
     pub(super) fn is_referential(self) -> bool {
         matches!(self, Self::Individual | Self::Group)
     }
+}
+
+/// Whether *over* or *under* before a count tells a place, as in *hid under three blankets*, and
+/// does not bound the number, as it does in *sold under three cars*.
+pub(super) fn is_spatial(tree: &Tree, word: usize) -> bool {
+    let [before, preposition, number, noun, ..] =
+        tree.words.get(word.saturating_sub(1)..).unwrap_or_default()
+    else {
+        return false;
+    };
+    word > 0
+        && preposition.is("above below over under")
+        && before.tag.form().is_some()
+        && (INTRANSITIVE.contains(&before.lemma) || MOTIONS.contains(&before.lemma))
+        && number.tag == Tag::Number
+        && matches!(noun.tag, Tag::Noun | Tag::Plural | Tag::Adjective)
+        && unit(&noun.singular()).is_none()
 }
 
 /// Whether a noun is picked out by its rank, as in *the first man* or *the tallest man*.

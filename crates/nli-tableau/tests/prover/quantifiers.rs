@@ -1,5 +1,6 @@
 //! Proofs with quantifiers: how they read, what spoils them, and what they cost.
 
+use cfg_core::run::StopReason;
 use nli_tableau::english::{English, sentences};
 use nli_tableau::proof::{CheckError, Flaw, Proof, Step};
 use nli_tableau::{Judgement, Label, Nli, NliError, Problem, Relation, Table, prove};
@@ -153,7 +154,40 @@ fn a_thousand_rules_and_facts_stay_within_the_default_steps() {
         [("Item0 is a kind1000.", Label::Entailment), ("Item500 is a kind499.", Label::Neutral)]
     {
         let answer = prove(&base, hypothesis, &Table::new()).unwrap();
-        assert_eq!((answer.label(), answer.stop), (label, cfg_core::run::StopReason::Completed));
+        assert_eq!((answer.label(), answer.stop), (label, StopReason::Completed));
         assert!(answer.statistics.pairs <= 30, "{:?}", answer.statistics);
     }
+}
+
+/// Checks that the premises entail the hypothesis, and returns the steps that it took.
+fn steps(premises: &str, hypothesis: &str) -> u64 {
+    let answer = prove(premises, hypothesis, &Table::new()).unwrap();
+    assert_eq!((answer.label(), answer.stop), (Label::Entailment, StopReason::Completed));
+    answer.statistics.steps
+}
+
+#[test]
+fn a_rule_does_not_pair_each_subject_with_the_witnesses_of_all_the_others() {
+    let steps = |employees| {
+        let facts =
+            (0..employees).map(|n| format!("Kim{n} is an employee. Kim{n} works in a lab. "));
+        let rule = "Every employee who works in a lab has a badge.";
+        steps(&(facts.collect::<String>() + rule), "Kim3 has a badge.")
+    };
+    assert!(steps(600) < 3 * steps(300));
+}
+
+#[test]
+fn the_last_of_many_names_gets_its_postulates_too() {
+    let towns: String = (0..100).map(|n| format!("Town{n} is in France. ")).collect();
+    steps(&(towns + "Ann lives in Town99."), "Ann lives in France.");
+    let members: String = (0..100).map(|n| format!("Kim{n} is a member. ")).collect();
+    steps(&(members + "Every member except Tom signed."), "Kim99 signed.");
+}
+
+#[test]
+fn a_subscript_that_leaves_no_room_for_new_names_is_refused() {
+    let answer =
+        prove("Something is red. C₄₂₉₄₉₆₇₂₉₆ is blue.", "C₄₂₉₄₉₆₇₂₉₆ is red.", &Table::new());
+    assert!(matches!(answer, Err(nli_tableau::Error::Limit(_))), "{answer:?}");
 }

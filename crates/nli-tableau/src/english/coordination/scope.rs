@@ -163,7 +163,10 @@ impl Scope<'_> {
                 },
                 Deprel::Adverbial
                     if (list.level != Level::Clause || word < head)
-                        && tree.mentions(tree.span(word), "if unless when whenever") =>
+                        && tree.mentions(
+                            tree.span(word),
+                            "assuming if supposing unless when whenever",
+                        ) =>
                 {
                     self.operators.push(Operator::Increasing);
                 }

@@ -14,21 +14,37 @@ pub(in crate::english) static ADVERSATIVE: WordSet = WordSet::new(
 pub(in crate::english) static DOWNWARD_VERBS: WordSet =
     WordSet::new("avoid ban deny doubt fail forbid lack neglect prohibit refuse unable");
 
+/// Verbs of moving, which may have an object or a phrase that tells the way.
+pub(in crate::english) static MOTIONS: WordSet = WordSet::new(
+    "climb crawl cross cycle dive drive drop float flow fly hang hide hop jump leap move pass
+     ride roll run sail shelter skip slide step swim trip walk",
+);
+
 /// Verbs whose object need not exist.
 pub(in crate::english) static INTENSIONAL: WordSet = WordSet::new(
     "accept allow await demand draw expect imagine invent like need offer owe permit plan prefer
      promise request require resemble seek want",
 );
 
+/// Verbs whose object or topic may exist only in a picture, a thought or a plan.
+pub(in crate::english) static REPRESENTING: WordSet = WordSet::new(
+    "anticipate believe depict describe dream envisage fear hope order paint picture postpone
+     predict propose sketch talk think worry",
+);
+
 /// Verbs whose passive states a rule, which a phrase after it may limit.
 pub(in crate::english) static PERMISSION_VERBS: WordSet =
     WordSet::new("accept allow ban cover forbid permit prohibit recommend require tolerate");
 
-/// Modifiers after which an animal is none: a sea horse, a rubber duck.
-pub(in crate::english) static NOT_OF_ANIMALS: WordSet = WordSet::new(
-    "bronze cardboard china chocolate clay glass guinea hot paper plastic plush prairie robot rocking
-     rubber sea stone wooden",
+/// Modifiers after which an animal is an image of one: a rubber duck.
+pub(in crate::english) static IMITATIONS: WordSet = WordSet::new(
+    "bronze cardboard china chocolate clay glass paper plastic plush robot rocking rubber stone
+     wooden",
 );
+
+/// Compounds that are not what their last word says.
+pub(in crate::english) const EXOCENTRIC: [&str; 5] =
+    ["guinea pig", "hot dog", "prairie dog", "sea horse", "sea lion"];
 
 /// Verbs whose bare plural object is a whole kind: whoever likes poodles need not like dogs.
 pub(in crate::english) static ATTITUDES: WordSet =
@@ -159,6 +175,22 @@ pub(in crate::english) const CONVERSES: [[&str; 2]; 8] = [
 pub(in crate::english) const EXCHANGES: [[&str; 2]; 3] =
     [["sell", "buy"], ["lend", "borrow"], ["give", "receive"]];
 
+/// Whether a verb may mean something else with this preposition, as *look* does in *look after*.
+pub(in crate::english) fn is_prepositional_verb(verb: &str, preposition: &str) -> bool {
+    let verbs = match preposition {
+        "across" => "come run",
+        "after" => "look take",
+        "by" => "come stand swear",
+        "for" => "account allow call fall go look pass run stand take",
+        "into" => "break look run turn",
+        "on" => "bank call count dawn pick touch",
+        "to" => "amount see stick",
+        "with" => "deal",
+        _ => return false,
+    };
+    among(verb, verbs)
+}
+
 /// Whether a word tells how someone feels about a fact.
 pub(in crate::english) fn is_emotive(word: &Word) -> bool {
     EMOTIVE.contains(&word.lower) || EMOTIVE.contains(&word.lemma)
@@ -238,16 +270,34 @@ pub(in crate::english) static KIND_PREDICATES: WordSet = WordSet::new(
 
 /// Adverbs and modals by which a speaker holds back.
 pub(in crate::english) static HEDGES: WordSet = WordSet::new(
-    "allegedly almost apparently arguably conceivably falsely hopefully ideally likely maybe might
-     mistakenly nearly nominally ostensibly otherwise partially partly perhaps possibly potentially
-     practically presumably probably purportedly reportedly seemingly supposedly theoretically
+    "allegedly almost apparently arguably basically conceivably effectively essentially falsely
+     figuratively hopefully ideally likely maybe mentally metaphorically might mistakenly nearly
+     nominally ostensibly otherwise partially partly perhaps possibly potentially practically
+     presumably probably purportedly reportedly seemingly supposedly symbolically theoretically
      virtually wrongly",
+);
+
+/// Adverbs in *-ly* that leave the adjective after them true. Any other may only say in what
+/// respect it holds, as *financially* does.
+pub(in crate::english) static INTENSIFIERS: WordSet = WordSet::new(
+    "absolutely actually amazingly awfully badly brightly certainly clearly completely constantly
+     currently dangerously deeply definitely entirely especially exceptionally extremely fairly
+     finally freshly fully genuinely greatly heavily highly hugely immediately immensely
+     incredibly mildly newly obviously particularly perfectly permanently really reasonably
+     remarkably seriously severely slightly strictly strongly suddenly surprisingly terribly
+     thoroughly totally truly unusually utterly visibly wholly widely",
 );
 
 /// Nouns whose phrase moves what is said out of the real world, as *in a dream* does.
 pub(in crate::english) static UNREAL_SETTINGS: WordSet = WordSet::new(
-    "case dream dreams event fantasy fiction film imagination legend movie myth novel opinion
-     principle story theory view",
+    "case dream dreams event fantasy fiction film imagination legend mind movie myth novel
+     opinion principle story theory view",
+);
+
+/// Nouns for what shows or tells of things, which are then *in* it without being where it is.
+pub(in crate::english) static DEPICTIONS: WordSet = WordSet::new(
+    "article book diary drawing email file film letter list map message movie newspaper novel
+     painting photo photograph picture report story video",
 );
 
 /// Nouns whose phrase sets a condition, as *on request* does.
@@ -258,13 +308,13 @@ pub(in crate::english) static PROVISOS: WordSet = WordSet::new(
 
 /// Modifiers after which the noun need not hold.
 pub(in crate::english) static PRIVATIVE: WordSet = WordSet::new(
-    "accused alleged apparent artificial aspiring bogus budding counterfeit deputy erstwhile ex
-     expected fake false fictional fictitious forged former formerly future half honorary
-     imaginary imitation intended likely mock model non nonexistent one-time ostensible phoney
-     phony planned possible potential presumed presumptive pretend probable projected proposed
-     prospective pseudo purported putative replica reputed retired rumored rumoured
-     self-proclaimed self-styled sham simulated so-called stuffed supposed suspected teddy toy
-     vice virtual wannabe would-be",
+    "accused acting alleged apparent apprentice artificial aspiring assistant attempted bogus
+     budding counterfeit deputy erstwhile ex expected fake false fictional fictitious forged
+     former formerly future half honorary imaginary imitation intended likely mock model non
+     nonexistent one-time ostensible phoney phony planned possible potential presumed presumptive
+     pretend probable projected proposed prospective pseudo purported putative replica reputed
+     retired rumored rumoured self-proclaimed self-styled sham simulated so-called stuffed
+     supposed suspected teddy toy trainee vice virtual wannabe would-be",
 );
 
 /// Adjectives that are measured against the noun's own kind.
@@ -273,9 +323,10 @@ pub(in crate::english) static SIZES: WordSet =
 
 /// Adjectives that say how the noun holds, and nothing without it.
 pub(in crate::english) static SUBSECTIVE: WordSet = WordSet::new(
-    "average bad brilliant chief civil close competent criminal current excellent experienced expert
-     fine frequent good great hard junior main major mere minor new other own poor real regular same
-     senior skilful skilled skillful successful talented terrible true typical",
+    "absolute average bad brilliant chief civil close competent complete criminal current
+     excellent experienced expert fine frequent good great hard junior main major mere minor new
+     other own perfect poor real regular same senior skilful skilled skillful successful talented
+     terrible total true typical utter",
 );
 
 pub(in crate::english) static ANIMALS: WordSet = WordSet::new(
@@ -317,12 +368,14 @@ pub(in crate::english) static COVERING: WordSet = WordSet::new(
 
 /// Adjectives that, before a noun for a role, may tell how it is played.
 pub(in crate::english) static MANNERS: WordSet = WordSet::new(
-    "beautiful clever clumsy effective efficient elegant graceful powerful strong weak",
+    "beautiful careful careless clever clumsy dangerous effective efficient elegant foreign
+     graceful loyal powerful private professional quick reckless reliable safe strict strong weak",
 );
 
 /// Adjectives, besides sizes, whose standard is set by the noun that they modify.
 pub(in crate::english) static GRADABLE: WordSet = WordSet::new(
-    "cheap deep expensive fat high long low narrow old rich short tall thin wide young",
+    "cheap deep expensive famous fat high influential long low narrow old popular rich short tall
+     thin wealthy wide young",
 );
 
 /// Verbs for what is done to a thing only once.
@@ -375,14 +428,19 @@ pub(in crate::english) fn is_person(noun: &str) -> bool {
     };
     // A bill and a mark are not Bill and Mark.
     PEOPLE.contains(noun)
-        || ((MALE.contains(noun) || FEMALE.contains(noun)) && !VERB_NOUNS.contains(noun))
+        || (is_given_name(noun) && !VERB_NOUNS.contains(noun))
         || among(noun, "someone somebody anyone anybody everyone everybody nobody")
         || (has_ending() && !NOUNS.contains(noun))
 }
 
+/// Whether a word is listed as a given name of one sex, or as a noun for someone of one sex.
+pub(in crate::english) fn is_given_name(word: &str) -> bool {
+    MALE.contains(word) || FEMALE.contains(word)
+}
+
 /// Whether a word is listed as someone's name, or as a noun for someone of one sex.
 pub(in crate::english) fn is_personal_name(word: &str) -> bool {
-    [&MALE, &FEMALE, &NAMES].iter().any(|names| names.contains(word))
+    is_given_name(word) || NAMES.contains(word)
 }
 
 pub(in crate::english) fn is_animate(noun: &str) -> bool {

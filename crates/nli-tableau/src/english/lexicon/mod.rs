@@ -166,6 +166,10 @@ pub(super) static MASS_NOUNS: WordSet = WordSet::new(
      treatment trouble use waste water wine wood work",
 );
 
+/// Nouns whose plural is spelled as their singular.
+pub(super) const INVARIANT_PLURALS: &str =
+    "aircraft data deer fish personnel series sheep species staff";
+
 /// Plurals and their singulars, besides those in *-men*.
 pub(super) const IRREGULAR_PLURALS: [(&str, &str); 19] = [
     ("calves", "calf"),

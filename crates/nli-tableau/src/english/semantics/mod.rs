@@ -27,7 +27,7 @@ mod terms;
 mod tokens;
 mod word_order;
 
-use model_theory::sentence::{Entry, Rules};
+use model_theory::sentence::Entry;
 
 use self::draft::Draft;
 pub(super) use self::normal_form::NormalForm;
@@ -50,7 +50,7 @@ impl Semantics for English {
 
     fn decompose(&self, entry: &Entry, variable: &str) -> Option<Decomposition> {
         debug_assert!(!entry.sentence.contains(variable), "the variable is new");
-        rules::decompose(self, entry, variable).or_else(|| self.expand(entry).map(Into::into))
+        rules::decompose(self, entry, variable)
     }
 
     fn predication(&self, sentence: &str) -> Predication {

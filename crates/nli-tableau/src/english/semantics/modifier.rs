@@ -5,9 +5,10 @@
 //! privative one, as in *a fake gun*, leaves nothing.
 
 use crate::english::lexicon::{
-    ADJECTIVES, ANIMALS, BASIC_PERSON_NOUNS, MANNERS, NOT_OF_ANIMALS, PRIVATIVE, SIZES, SUBSECTIVE,
-    among, is_person,
+    ADJECTIVES, ANIMALS, BASIC_PERSON_NOUNS, EXOCENTRIC, FLAT_ADVERBS, IMITATIONS, MANNERS,
+    PRIVATIVE, SIZES, SUBSECTIVE, among, is_person,
 };
+use crate::english::morphology::is_known_verb;
 use crate::english::tree::{Tag, Tree};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -25,16 +26,22 @@ pub(super) fn class(tree: &Tree, modifier: usize) -> ModifierClass {
     let is_relational = ["al", "ic", "ar", "ary"].iter().any(|end| word.ends_with(end))
         && !ADJECTIVES.contains(word)
         && tree[modifier].head.is_some_and(|noun| tree[noun].denotes_person());
-    let is_of_animal = tree[modifier].head.is_some_and(|noun| {
-        ANIMALS.contains(&tree[noun].singular()) && !tree[noun].is("animal animals turtle turtles")
+    let is_of_animal =
+        tree[modifier].head.is_some_and(|noun| ANIMALS.contains(&tree[noun].singular()));
+    let is_exocentric = tree[modifier].head.is_some_and(|noun| {
+        EXOCENTRIC.iter().any(|it| {
+            it.split_once(' ')
+                .is_some_and(|(first, last)| first == word && last == tree[noun].singular())
+        })
     });
-    // A beautiful dancer dances beautifully, and an old friend has long been one.
+    // A beautiful dancer dances beautifully, an early riser rises early, and an old friend has long been one.
     let is_of_role = tree[modifier].head.is_some_and(|noun| {
         let noun = tree[noun].singular();
-        (MANNERS.contains(word)
-            && is_person(&noun)
-            && !BASIC_PERSON_NOUNS.contains(&noun)
-            && noun != "person")
+        let is_role = is_person(&noun) && !BASIC_PERSON_NOUNS.contains(&noun) && noun != "person";
+        let is_agent_noun = ["er", "r"]
+            .iter()
+            .any(|end| noun.ends_with("er") && noun.strip_suffix(end).is_some_and(is_known_verb));
+        ((MANNERS.contains(word) || FLAT_ADVERBS.contains(word)) && (is_role || is_agent_noun))
             || (word == "old" && among(&noun, "ally classmate colleague enemy friend rival"))
     });
     let is_activity = word.ends_with("ing") && !ADJECTIVES.contains(word);
@@ -42,7 +49,9 @@ pub(super) fn class(tree: &Tree, modifier: usize) -> ModifierClass {
         _ if tree.span(modifier).any(|part| PRIVATIVE.contains(&tree[part].lower)) => {
             ModifierClass::Privative
         }
-        _ if is_of_animal && NOT_OF_ANIMALS.contains(word) => ModifierClass::Privative,
+        _ if is_exocentric || (is_of_animal && IMITATIONS.contains(word)) => {
+            ModifierClass::Privative
+        }
         Tag::Adjective if SIZES.contains(word) => ModifierClass::Size,
         _ if is_of_role => ModifierClass::Subsective,
         Tag::Adjective if !SUBSECTIVE.contains(word) && !is_relational && !is_activity => {

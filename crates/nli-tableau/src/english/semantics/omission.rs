@@ -10,12 +10,13 @@ use super::tokens::Token;
 use super::word_order::double_object;
 use crate::english::calendar::Moment;
 use crate::english::clause::{
-    finite_form, finite_verb, first_conjunct, is_passive, is_predicate, subject, verbs,
+    finite_form, finite_verb, first_conjunct, is_passive, is_past, is_predicate, subject, verbs,
 };
 use crate::english::coordination::separable_conjuncts;
 use crate::english::lexicon::{
-    CHANGES_OF_STATE, CONSEQUENCES, DEMONYMS, HEDGES, IMPLICIT_OBJECT, OBJECT_CONTROL, PARTICLES,
-    PERMISSION_VERBS, PRIVATIVE, SUBSECTIVE, UNREAL_SETTINGS, is_animate,
+    CHANGES_OF_STATE, CONSEQUENCES, DEMONYMS, HEDGES, IMPLICIT_OBJECT, INTENSIFIERS,
+    OBJECT_CONTROL, PARTICLES, PERMISSION_VERBS, PRIVATIVE, SUBSECTIVE, UNREAL_SETTINGS,
+    is_animate, is_prepositional_verb,
 };
 use crate::english::morphology::Form;
 use crate::english::quantifier::{Operator, Quantifier, is_ranked};
@@ -24,12 +25,14 @@ use crate::parameter::is_parameter;
 
 pub(super) struct Omission {
     pub(super) tokens: Range<usize>,
+    /// Whether it modifies the main verb.
+    pub(super) is_adjunct: bool,
     /// `Up` if the sentence entails what is left, and `Down` if what is left entails it.
     pub(super) polarity: Polarity,
 }
 
 pub(super) fn omissions(tree: &Tree, marking: &Marking, tokens: &[Token]) -> Vec<Omission> {
-    let mut found: Vec<(Range<usize>, Polarity)> = Vec::new();
+    let mut found: Vec<(Range<usize>, Polarity, bool)> = Vec::new();
     for word in 0..tree.len() {
         if let Some(head) = tree[word].head.filter(|&head| is_optional(tree, word, head)) {
             let place = marking.word[head];
@@ -37,17 +40,19 @@ pub(super) fn omissions(tree: &Tree, marking: &Marking, tokens: &[Token]) -> Vec
                 && tree[head].tag.is_nominal()
                 && tree.first_word(word).is(",");
             if place.polarity != Polarity::Up || !may_be_proviso(tree, word, head, place) {
-                found.push((tree.span(word), if is_aside { Polarity::Up } else { place.polarity }));
+                let is_adjunct = head == tree.root() && matches!(tree[head].tag, Tag::Verb(_));
+                let polarity = if is_aside { Polarity::Up } else { place.polarity };
+                found.push((tree.span(word), polarity, is_adjunct));
             }
         }
         for (conjunction, words) in separable_conjuncts(tree, word) {
             let later = tree.dependents(word, Deprel::Conjunct).next_back().unwrap_or(word);
             let connective =
                 if conjunction == Conjunction::Or { Polarity::Down } else { Polarity::Up };
-            found.push((words, marking.phrase[later].polarity.times(connective)));
+            found.push((words, marking.phrase[later].polarity.times(connective), false));
         }
     }
-    let omission = |(words, polarity): (Range<usize>, Polarity)| {
+    let omission = |(words, polarity, is_adjunct): (Range<usize>, Polarity, bool)| {
         let is_inside = |token: &Token| words.contains(&token.words.start);
         let (first, last) =
             (tokens.iter().position(is_inside)?, tokens.iter().rposition(is_inside)?);
@@ -57,8 +62,11 @@ pub(super) fn omissions(tree: &Tree, marking: &Marking, tokens: &[Token]) -> Vec
         // A bare noun's determiner stands before its first modifier, and stays with the noun.
         let start = first
             + usize::from(tokens[first].words.is_empty() && !words.contains(&tokens[first].anchor));
-        (is_whole && polarity != Polarity::Flat && start <= last)
-            .then_some(Omission { tokens: start..last + 1, polarity })
+        (is_whole && polarity != Polarity::Flat && start <= last).then_some(Omission {
+            tokens: start..last + 1,
+            is_adjunct,
+            polarity,
+        })
     };
     found.into_iter().filter_map(omission).collect()
 }
@@ -105,7 +113,7 @@ fn is_circumstance(tree: &Tree, word: usize, head: usize) -> bool {
             || (CONSEQUENCES.contains(&tree[head].lemma) && tree[head].lemma != "have"));
     let is_named = tree[word].tag == Tag::Name && !is_parameter(&tree[word].text);
     match &*tree.first_word(word).lower {
-        "against" => is_prediction,
+        "against" | "without" => is_prediction,
         _ if is_named || tree[word].tag == Tag::Pronoun => false,
         "for" | "after" | "during"
             if !is_definite(tree, word)
@@ -175,11 +183,16 @@ fn is_optional(tree: &Tree, word: usize, head: usize) -> bool {
             !is_essential && !opener.is("except than but") && is_increasing()
         }
         Deprel::Oblique => {
-            let is_hedge = opener.is("except than unlike instead") || is_unreal();
+            let is_hedge = opener.is("except than unlike instead per") || is_unreal();
+            // "The moment that Ann calls" is a condition.
+            let is_condition =
+                tree[word].is("time moment") && tree.has(word, Deprel::Relative) && !is_past(tree);
+            let is_idiom = is_prepositional_verb(&tree[head].lemma, &opener.lower)
+                && Quantity::read(tree, words.start + 1).is_none();
             // Whoever is good at chess need not be good.
             (tree[head].tag != Tag::Adjective
                 || opener.is("at in on") && !is_relative_adjective(tree, head))
-                && !is_hedge
+                && !(is_hedge || is_condition || is_idiom)
                 && is_increasing()
         }
         Deprel::Adverb => {
@@ -200,7 +213,13 @@ fn is_optional(tree: &Tree, word: usize, head: usize) -> bool {
                         && matches!(tree[head].tag, Tag::Verb(Form::Present | Form::Third))
                 }
             };
+            // Whoever is very blind is blind, but not whoever is legally blind.
+            let is_qualifier = tree[head].tag == Tag::Adjective
+                && tree[word].lower.ends_with("ly")
+                && Operator::of(tree, word).is_none()
+                && !INTENSIFIERS.contains(&tree[word].lower);
             !is_particle
+                && !is_qualifier
                 && (!is_operator || is_habit)
                 && !is_hedge
                 && !tree.mentions(words, "not never no")
@@ -216,10 +235,14 @@ fn is_optional(tree: &Tree, word: usize, head: usize) -> bool {
         }
         Deprel::Adverbial => {
             // In the present, "after" and "when" state a rule.
-            let is_past = finite_form(tree, word) == Some(Form::Past);
+            let is_event = finite_form(tree, word) == Some(Form::Past);
+            // So does a participle before a clause that tells of no one occasion: "Left alone, it barks".
+            let is_condition = word < head
+                && matches!(tree[head].tag, Tag::Verb(form) if form != Form::Gerund)
+                && !is_past(tree);
             opener.is("because although though whereas since")
-                || (opener.is("after when while") && is_past)
-                || (finite_verb(tree, word).is_none() && words.start == word)
+                || (opener.is("after when while") && is_event)
+                || (finite_verb(tree, word).is_none() && words.start == word && !is_condition)
         }
         Deprel::Complement => {
             opener.is("to")

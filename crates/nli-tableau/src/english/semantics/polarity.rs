@@ -214,10 +214,10 @@ fn condition(tree: &Tree, clause: usize) -> Option<Polarity> {
     let is_habitual = finite_form(tree, clause).is_some_and(|form| form != Form::Past);
     match tree[start].lower.as_str() {
         "if" if tree.reads(start, "if and only if") => Some(Polarity::Flat),
-        "if" | "whenever" | "provided" | "providing" | "assuming" | "should" | "had" | "were" => {
-            Some(Polarity::Down)
-        }
+        "if" | "whenever" | "provided" | "providing" | "assuming" | "supposing" | "should"
+        | "had" | "were" => Some(Polarity::Down),
         "when" | "once" | "where" if is_habitual => Some(Polarity::Down),
+        "every" | "each" => Some(Polarity::Down),
         "unless" => Some(Polarity::Up),
         "only" | "until" | "whether" | "even" if !tree.reads(start + 1, "though") => {
             Some(Polarity::Flat)

@@ -4,41 +4,9 @@ use std::ops::Range;
 
 use crate::english::calendar::Moment;
 use crate::english::lexicon::{ACTIVITIES, among};
-use crate::english::numeral::{CURRENCIES, multiplier, number};
+use crate::english::numeral::{CURRENCIES, multiplier, number, unit};
+use crate::english::quantifier::is_spatial;
 use crate::english::tree::{Deprel, Tag, Tree};
-
-/// Each unit's names, its dimension, and its size in the dimension's least unit. A month is no
-/// whole number of days, so months and years are a dimension of their own.
-const UNITS: [(&str, &str, f64); 28] = [
-    ("second sec", "second", 1.0),
-    ("minute min", "second", 60.0),
-    ("hour hr", "second", 3_600.0),
-    ("day", "second", 86_400.0),
-    ("week", "second", 604_800.0),
-    ("month", "month", 1.0),
-    ("year", "month", 12.0),
-    ("millimetre millimeter mm", "millimetre", 1.0),
-    ("centimetre centimeter cm", "millimetre", 10.0),
-    ("metre meter m", "millimetre", 1e3),
-    ("kilometre kilometer km", "millimetre", 1e6),
-    ("inch", "millimetre", 25.4),
-    ("foot ft", "millimetre", 304.8),
-    ("mile", "millimetre", 1_609_344.0),
-    ("gram g", "gram", 1.0),
-    ("kilogram kilo kg", "gram", 1e3),
-    ("tonne", "gram", 1e6),
-    ("millilitre milliliter ml", "millilitre", 1.0),
-    ("litre liter", "millilitre", 1e3),
-    ("kilobyte kb", "kilobyte", 1.0),
-    ("megabyte mb", "kilobyte", 1e3),
-    ("gigabyte gb", "kilobyte", 1e6),
-    ("dollar $", "dollar", 1.0),
-    ("euro €", "euro", 1.0),
-    ("£", "sterling", 1.0),
-    ("pound lb", "pound", 1.0),
-    ("percent %", "percent", 1.0),
-    ("degree", "degree", 1.0),
-];
 
 /// The dimensions of money.
 pub(super) const MONEY: &str = "dollar euro sterling";
@@ -149,6 +117,9 @@ impl Quantity {
         let mut openers =
             BOUNDS.iter().flat_map(|&(bound, all)| all.split(',').map(move |words| (bound, words)));
         let opener = openers.find(|(_, words)| tree.reads(start, words));
+        if is_spatial(tree, start) {
+            return None;
+        }
         let (mut bound, mut at) = opener.map_or((Bound::Bare, start), |(bound, words)| {
             (bound, start + words.split(' ').count())
         });
@@ -224,7 +195,7 @@ impl Quantity {
         let counts_noun = tree.words.get(at).is_some_and(|next| {
             matches!(next.tag, Tag::Noun | Tag::Plural | Tag::Adjective) || next.is("of")
         });
-        let (value, is_count) = (value * size, is_count && counts_noun);
+        let (value, is_count) = (value * size, is_count && counts_noun && value.fract() == 0.0);
         Some((
             Self { bound: widened(bound, dimension), value, last: value, dimension, is_count },
             start..at,
@@ -286,11 +257,4 @@ pub(super) fn counted(tree: &Tree, numeral: usize) -> usize {
     tree.ancestors(numeral)
         .find(|&word| tree[word].relation != Deprel::Determiner)
         .unwrap_or(numeral)
-}
-
-fn unit(name: &str) -> Option<(&'static str, f64)> {
-    UNITS
-        .iter()
-        .find(|(names, ..)| !name.is_empty() && among(name, names))
-        .map(|&(_, dimension, size)| (dimension, size))
 }

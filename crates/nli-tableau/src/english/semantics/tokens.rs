@@ -17,7 +17,8 @@ use crate::english::morphology::{Form, singular_noun};
 use crate::english::quantifier::{Operator, Quantifier};
 use crate::english::tree::{Deprel, Tag, Tree, Word, unindexed};
 
-/// Phrases that mean what a modal does, after a present *be* or as the tensed verb.
+/// Phrases that mean what a modal does, after a present *be* or as the tensed verb. *Able* has a
+/// key of its own, since *can* also grants permission and *is able to* does not.
 const MODALS: [(&str, &str); 13] = [
     ("have the right to", "may"),
     ("be entitled to", "may"),
@@ -26,7 +27,7 @@ const MODALS: [(&str, &str); 13] = [
     ("be required to", "must"),
     ("be obliged to", "must"),
     ("be obligated to", "must"),
-    ("be able to", "can"),
+    ("be able to", "able"),
     ("be going to", "will"),
     ("have to", "must"),
     ("need to", "must"),
@@ -153,6 +154,9 @@ impl Writer<'_> {
                 !quantity.dimension.is_empty()
             })
             .then_some(())?;
+            if tree[at].lemma == "cost" && quantity.dimension == "pound" {
+                quantity.dimension = "sterling";
+            }
             quantity.bound = if is_excess { Bound::MoreThan } else { quantity.bound };
             self.push(
                 Kind::Tense,

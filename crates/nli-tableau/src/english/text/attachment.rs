@@ -4,7 +4,7 @@
 //! and where both attachments are possible they take the one that claims less.
 
 use crate::english::clause;
-use crate::english::lexicon::{DEMONYMS, MALE, TIME_NOUNS, VERB_NOUNS, among};
+use crate::english::lexicon::{DEMONYMS, INVARIANT_PLURALS, MALE, TIME_NOUNS, VERB_NOUNS, among};
 use crate::english::morphology::{Agreement, Form, is_known_verb, verb_readings};
 use crate::english::quantifier::{Quantifier, is_ranked};
 use crate::english::tree::{Deprel, Tag, Tree};
@@ -44,12 +44,7 @@ fn retag(tree: &mut Tree) {
             {
                 Tag::Verb(Form::Present)
             }
-            Tag::Noun
-                if word.is("aircraft deer fish personnel sheep staff")
-                    && is_plural_subject(tree, at) =>
-            {
-                Tag::Plural
-            }
+            Tag::Noun if word.is(INVARIANT_PLURALS) && is_plural_subject(tree, at) => Tag::Plural,
             // "Smoking" names an activity.
             Tag::Verb(Form::Gerund)
                 if word.relation == Deprel::Subject && tree.span(at).len() == 1 =>

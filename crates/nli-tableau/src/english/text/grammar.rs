@@ -7,7 +7,7 @@ use super::lists;
 use crate::english::lexicon::{
     CATENATIVE_VERBS, CLAUSE_VERBS, DITRANSITIVE, FEMALE, FLAT_ADVERBS, INTRANSITIVE,
     LINKING_VERBS, MALE, MASS_NOUNS, NOUNS, OBJECT_CONTROL, OBJECT_OPTIONAL, PEOPLE,
-    PLURAL_MODIFIERS, PREPOSITIONS, TIME_NOUNS, TRANSITIVE, VERBS, is_animate,
+    PLURAL_MODIFIERS, PREPOSITIONS, TIME_NOUNS, TRANSITIVE, VERBS, is_animate, is_given_name,
 };
 use crate::english::morphology::{Form, is_known_noun, is_known_verb, is_plural, singular_noun};
 use crate::english::numeral::is_number_word;
@@ -167,7 +167,10 @@ fn complement(verb: &Phrase, next: &Phrase) -> Option<(Deprel, Category, Cost)> 
         }
         NounPhrase(_) => {
             let cost = if DITRANSITIVE.contains(lemma) {
-                12 + when(!ends_with_person(verb), 18)
+                // "Made Ann pay" gives her no pay.
+                let is_causative =
+                    lemma == "make" && next.words.len() == 1 && is_known_verb(next.lemma);
+                12 + when(!ends_with_person(verb) || is_causative, 18)
             } else {
                 55
             };
@@ -225,7 +228,11 @@ fn after_noun(noun: &Phrase, next: &Phrase) -> Option<(Deprel, Category, Cost)> 
     let specific = when(noun.tag == Tag::Name, 20) + when(personal, 50);
     let (relation, cost) = match next.category {
         PrepositionPhrase if next.words[0].is("of") => {
-            (Deprel::Oblique, when(noun.ends_in_clause, 40) - specific / 2)
+            // "One of Ann and Bob" takes the whole list, since there is no "one of Ann".
+            let lacks_group = noun.is("both each either neither none one")
+                && next.tag == Tag::Name
+                && !next.mentions("and or");
+            (Deprel::Oblique, when(noun.ends_in_clause || lacks_group, 40) - specific / 2)
         }
         PrepositionPhrase => (Deprel::Oblique, 13),
         Relative => (Deprel::Relative, relative(noun, next)),
@@ -356,6 +363,12 @@ fn before_noun(left: &Phrase, noun: &Phrase) -> Option<(Deprel, Category, Cost)>
                 }
                 (Tag::Plural, _) if !PLURAL_MODIFIERS.contains(left.lemma) => 35,
                 (_, Tag::Name) => 22,
+                // "Saw Ann pay" has no "Ann pay" in it.
+                (Tag::Name, Tag::Noun)
+                    if is_given_name(left.lemma) && is_known_verb(noun.lemma) =>
+                {
+                    40
+                }
                 (Tag::Name, _) => 16,
                 _ => 14 + when(left.list.is_some(), 3),
             };
@@ -390,7 +403,10 @@ fn subject(subject: &Phrase, verb: Form) -> Option<(Deprel, Category, Cost)> {
         NounPhrase(number) => (
             number,
             when(subject.is("me him her us them"), 50)
-                + when(subject.tag == Tag::Number && verb == Form::Past, 25),
+                + when(
+                    subject.tag == Tag::Number && verb == Form::Past && !subject.mentions("of"),
+                    25,
+                ),
         ),
         VerbPhrase(Form::Gerund) => (Number::Singular, 30),
         Infinitive | Complement => (Number::Singular, 45),

@@ -7,8 +7,8 @@ use rustc_hash::FxHashMap;
 use super::category::{Auxiliary, Category, Cost, Number, when};
 use crate::english::calendar::Moment;
 use crate::english::lexicon::{
-    ADJECTIVES, ADVERBS, DEGREE_ADVERBS, FEMALE, FLAT_ADVERBS, INTRANSITIVE, MALE, NOUNS,
-    OBJECT_OPTIONAL, PARTICLES, PREPOSITIONS, SUBORDINATORS, VERBS, among,
+    ADJECTIVES, ADVERBS, DEGREE_ADVERBS, FLAT_ADVERBS, INTRANSITIVE, INVARIANT_PLURALS, MALE,
+    NOUNS, OBJECT_OPTIONAL, PARTICLES, PREPOSITIONS, SUBORDINATORS, VERBS, among, is_given_name,
 };
 use crate::english::morphology::{
     Form, is_common_word, is_known_noun, is_known_verb, is_plural, positive_degree, singular,
@@ -31,7 +31,8 @@ const PHRASES: [(Category, &str); 11] = [
         Category::Subordinator,
         "if and only if,only if,even if,as if,as though,even though,as long as,so long as,\
          as soon as,provided that,providing that,provided,on condition that,so that,now that,\
-         in case,only when,assuming that,in the event that",
+         in case,only when,assuming that,assuming,supposing that,supposing,in the event that,\
+         every time that,every time,each time that,each time",
     ),
     (
         Category::Preposition,
@@ -373,9 +374,7 @@ impl Readings<'_> {
             () => 5,
         };
         let number = match () {
-            () if among(last, "sheep fish deer series species data staff aircraft") => {
-                Number::Either
-            }
+            () if among(last, INVARIANT_PLURALS) => Number::Either,
             () if is_plural(last) => Number::Plural,
             () => Number::Singular,
         };
@@ -385,7 +384,7 @@ impl Readings<'_> {
     /// Adds the reading as a name. Only at the start does a capital say little.
     fn capitalised(&mut self, initial: bool, closed: bool) {
         let word = self.word;
-        let given = (MALE.contains(word) || FEMALE.contains(word)) && !NOUNS.contains(word);
+        let given = is_given_name(word) && !NOUNS.contains(word);
         let cost = match () {
             () if !initial || given => 0,
             () if closed && !among(word, "will may a") => return,

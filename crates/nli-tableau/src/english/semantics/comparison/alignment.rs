@@ -8,8 +8,7 @@
 use crate::english::anaphora::is_noun_phrase;
 use crate::english::clause::is_predicate;
 use crate::english::coordination::{acts_singly, is_collective_predicate};
-use crate::english::lexicon::{SIZES, SUBSECTIVE, TELIC, TIME_NOUNS, among, is_person};
-use crate::english::morphology::Form;
+use crate::english::lexicon::{SIZES, SUBSECTIVE, TIME_NOUNS, among, is_person};
 use crate::english::quantifier::Quantifier;
 use crate::english::semantics::genericity::{Genericity, genericity};
 use crate::english::semantics::normal_form::NormalForm;
@@ -52,6 +51,14 @@ pub(super) fn align(premise: &NormalForm, hypothesis: &NormalForm) -> Option<Ali
         premise.tokens.iter().any(|token| token.key == to.key)
             && hypothesis.tokens.iter().any(|token| token.key == from.key)
     };
+    // Whoever paid $20 for a hat need not have paid less than $30 in all.
+    let is_capped = hypothesis.tokens.iter().any(|token| {
+        let noun = &hypothesis.tree[counted(&hypothesis.tree, token.anchor)];
+        matches!(token.kind, Kind::Quantity(amount) if amount.has_upper_bound() && !amount.is_moment())
+            && noun.relation != Deprel::Subject
+            && noun.head == Some(hypothesis.tree.root())
+            && polarity(hypothesis, token) == Polarity::Up
+    });
     let (rows, columns) = (premise.tokens.len() + 1, hypothesis.tokens.len() + 1);
     let mut best: Vec<Option<Alignment>> = vec![None; rows * columns];
     best[0] = Some(Alignment::default());
@@ -80,11 +87,9 @@ pub(super) fn align(premise: &NormalForm, hypothesis: &NormalForm) -> Option<Ali
         if is_article(hypothesis, j) {
             reach(i, j + 1, here.clone());
         }
-        for omission in premise
-            .omissions()
-            .iter()
-            .filter(|it| it.tokens.start == i && it.polarity == Polarity::Up)
-        {
+        for omission in premise.omissions().iter().filter(|it| {
+            it.tokens.start == i && it.polarity == Polarity::Up && !(it.is_adjunct && is_capped)
+        }) {
             reach(omission.tokens.end, j, longer.clone());
         }
         for omission in hypothesis
@@ -293,13 +298,10 @@ fn implies(form: &NormalForm, narrow: &Token, other: &NormalForm, wide: &Token) 
                                 && TIME_NOUNS.contains(&tree[span].singular())
                         })
                 });
-            // A rule about whoever passes is about whoever has passed.
-            let is_telic = verb.is_some_and(|verb| {
-                TELIC.contains(&form.tree[verb].lemma)
-                    && form.tree[verb].tag.form() != Some(Form::Gerund)
-            });
-            matches!((&*narrow.key, &*wide.key), ("must", "may" | "should") | ("may", "can"))
-                || ((is_telic || is_ongoing) && narrow.key == "+past" && wide.key == "+present")
+            matches!(
+                (&*narrow.key, &*wide.key),
+                ("must", "may" | "should") | ("may" | "able", "can") | ("can", "able")
+            ) || (is_ongoing && narrow.key == "+past" && wide.key == "+present")
         }
         _ => false,
     }

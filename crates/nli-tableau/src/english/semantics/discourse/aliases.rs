@@ -3,9 +3,10 @@
 use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 
+use super::personhood::classed_as_thing;
 use crate::english::anaphora::is_noun_phrase;
 use crate::english::clause::{is_predicate, subject};
-use crate::english::lexicon::{FEMALE, MALE, is_person, is_personal_name};
+use crate::english::lexicon::{PLACES, is_given_name, is_person, is_personal_name};
 use crate::english::semantics::binding::local_subject;
 use crate::english::semantics::terms::{is_term, noun_phrase, phrase_text, term_text};
 use crate::english::tree::{Deprel, Tag, Tree};
@@ -80,6 +81,8 @@ pub(super) fn short_names(trees: &[&Tree]) -> Vec<(String, (Option<usize>, Strin
     let subjects = IndexSet::<String>::from_iter(
         names.clone().filter(|(_, relation)| *relation == Deprel::Subject).map(|(name, _)| name),
     );
+    let things =
+        IndexSet::<String>::from_iter(trees.iter().filter_map(|tree| classed_as_thing(tree)));
     let names = IndexSet::<String>::from_iter(names.map(|(name, _)| name));
     let mut bearers = FxHashMap::<&str, Vec<&String>>::default();
     for name in &names {
@@ -92,9 +95,13 @@ pub(super) fn short_names(trees: &[&Tree]) -> Vec<(String, (Option<usize>, Strin
                 let full = if one == name { other } else { one };
                 let first = full.split(' ').next()?.to_lowercase();
                 // Beside "Ann James", "James" is someone else.
-                let is_given = |word: &str| MALE.contains(word) || FEMALE.contains(word);
-                (is_given(&first) && !is_given(&name.to_lowercase()) && subjects.contains(name))
-                    .then_some(full)?
+
+                (is_given_name(&first)
+                    && !is_given_name(&name.to_lowercase())
+                    && subjects.contains(name)
+                    && !things.contains(name)
+                    && !PLACES.contains(&name.to_lowercase()))
+                .then_some(full)?
             }
             _ => return None,
         };

@@ -192,7 +192,8 @@ fn verb_phrase(english: &English, tree: &Tree, earlier: &Tree) -> Option<String>
 fn noun(tree: &Tree, earlier: &Tree) -> Option<String> {
     let (verb, earlier_verb) = (tree.root(), earlier.root());
     let one = tree.dependent(verb, Deprel::Object).filter(|&word| {
-        (tree[word].is("one ones") || tree[word].tag == Tag::Number) && !tree.reads(word + 1, "of")
+        (tree[word].is("one ones") || tree[word].tag == Tag::Number)
+            && !tree.mentions(word + 1..word + 2, "of more fewer less times")
     })?;
     let antecedent = earlier.dependent(earlier_verb, Deprel::Object).filter(|&noun| {
         tree[verb].lemma == earlier[earlier_verb].lemma

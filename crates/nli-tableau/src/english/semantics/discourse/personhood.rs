@@ -50,7 +50,7 @@ impl People {
                     AGENTIVE.contains(&tree[verb].lemma) && !is_passive(tree, verb)
                 })
                 .collect(),
-                things: premises.iter().filter_map(|form| classed_as_thing(form)).collect(),
+                things: premises.iter().filter_map(|form| classed_as_thing(&form.tree)).collect(),
             }
         })
     }
@@ -117,13 +117,14 @@ fn is_personal(tree: &Tree, predicate: usize) -> bool {
 }
 
 /// The name that a sentence such as *Rex is a dog* shows to be no person's.
-fn classed_as_thing(form: &NormalForm) -> Option<String> {
-    let (tree, root) = (&form.tree, form.tree.root());
-    let term = form.terms.first().filter(|term| subject(tree, root) == Some(term.head))?;
+pub(super) fn classed_as_thing(tree: &Tree) -> Option<String> {
+    let root = tree.root();
+    let name = subject(tree, root).filter(|&name| terms::is_term(tree, name))?;
     let noun = &*tree[root].lower;
     let is_thing = tree[root].tag == Tag::Noun
         && is_predicate(tree, root)
         && !is_person(noun)
         && (NOUNS.contains(noun) || is_animate(noun));
-    (is_thing && !tree.mentions(0..root, "not no neither either")).then(|| term.text.clone())
+    (is_thing && !tree.mentions(0..root, "not no neither either"))
+        .then(|| terms::phrase_text(tree, name))
 }

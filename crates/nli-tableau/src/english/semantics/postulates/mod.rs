@@ -11,14 +11,23 @@ mod occasions;
 mod relations;
 mod time;
 
+use indexmap::IndexSet;
+
 use self::formula::implication;
 use super::draft::{Draft, sentence};
 use super::normal_form::NormalForm;
 use super::quantity::Quantity;
 use crate::english::tree::{Deprel, Tag, Tree};
 
-/// The laws of measures and of places grow with a product, so each kind stops at this many.
+/// Some kinds of law grow with a product, such as that of the comparatives and the numbers in a
+/// problem. Each such kind stops at this many, which an argument of a page does not reach.
 const MAX_LAWS: usize = 64;
+
+/// The same for laws that name their terms, and so cost the search little each. They may grow in
+/// step with the problem.
+fn max_named_laws(sentences: usize) -> usize {
+    MAX_LAWS.max(2 * sentences)
+}
 
 /// The postulates for some premises and a hypothesis, of those that have a reliable tree.
 pub(super) fn laws(premises: &[&NormalForm], hypothesis: Option<&NormalForm>) -> Vec<String> {
@@ -71,22 +80,21 @@ fn of_existentials(trees: &[&Tree]) -> Vec<String> {
         (is_counted && is_plain)
             .then(|| converse.into_iter().chain([implication(&[&whole], &plain)]))
     };
-    trees.iter().filter_map(laws).flatten().take(MAX_LAWS).collect()
+    trees.iter().filter_map(laws).flatten().collect()
 }
 
 /// In *everyone except Tom*, whoever has another name is someone else.
 fn of_exceptions(forms: &[&NormalForm]) -> Vec<String> {
-    let names = || {
-        forms
-            .iter()
-            .flat_map(|form| form.terms.iter().map(|term| (&form.tree, term)))
-            .filter(|(tree, term)| tree[term.head].tag == Tag::Name)
-    };
-    let excepted = names()
+    let names = forms
+        .iter()
+        .flat_map(|form| form.terms.iter().map(|term| (&form.tree, term)))
+        .filter(|(tree, term)| tree[term.head].tag == Tag::Name);
+    let all = IndexSet::<&String>::from_iter(names.clone().map(|(_, term)| &term.text));
+    let excepted = names
         .filter(|(tree, term)| term.words.start > 0 && tree[term.words.start - 1].is("except but"));
-    let pairs =
-        excepted.flat_map(|(_, one)| names().map(move |(_, other)| (&one.text, &other.text)));
+    let pairs = excepted.flat_map(|(_, one)| all.iter().map(move |&other| (&one.text, other)));
     // Tom Smith may be Tom.
     let distinct = pairs.filter(|(one, other)| !one.contains(*other) && !other.contains(*one));
-    distinct.map(|(one, other)| sentence(&format!("{other} is not {one}"))).take(MAX_LAWS).collect()
+    let laws = distinct.map(|(one, other)| sentence(&format!("{other} is not {one}")));
+    laws.take(max_named_laws(forms.len())).collect()
 }

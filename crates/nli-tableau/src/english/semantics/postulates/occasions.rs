@@ -6,7 +6,6 @@
 
 use rustc_hash::FxHashSet;
 
-use super::MAX_LAWS;
 use super::formula::{implication, is_quotable};
 use crate::english::clause::finite_verb;
 use crate::english::conditional;
@@ -69,5 +68,5 @@ pub(super) fn laws(premises: &[&Tree], hypothesis: Option<&Tree>) -> Vec<String>
         }
         Some(instances)
     };
-    premises.iter().filter_map(instances).flatten().take(MAX_LAWS).collect()
+    premises.iter().filter_map(instances).flatten().collect()
 }

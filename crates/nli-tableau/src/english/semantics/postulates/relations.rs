@@ -3,9 +3,9 @@
 use indexmap::IndexSet;
 
 use super::formula::{converse, implication, strict_order};
-use super::{MAX_LAWS, words};
+use super::{max_named_laws, words};
 use crate::english::clause::{finite_verb, is_predicate, subject, verbs};
-use crate::english::lexicon::{CONVERSES, EXCHANGES, LOCATIVES, SYMMETRIC, is_person};
+use crate::english::lexicon::{CONVERSES, DEPICTIONS, EXCHANGES, LOCATIVES, SYMMETRIC, is_person};
 use crate::english::morphology::{Agreement, Form, inflect};
 use crate::english::semantics::draft::Draft;
 use crate::english::semantics::terms::{is_definite, noun_phrase, phrase_text, term_text};
@@ -28,6 +28,7 @@ pub(super) fn of_places(trees: &[&Tree]) -> Vec<String> {
         let root = tree.root();
         let part = subject(tree, root).filter(|&noun| {
             is_location(tree, noun)
+                && !DEPICTIONS.contains(&tree[noun].lower)
                 && finite_verb(tree, root).is_some_and(|verb| tree[verb].is("is"))
         })?;
         let is_located = is_predicate(tree, root) || tree[root].is("located situated");
@@ -40,7 +41,7 @@ pub(super) fn of_places(trees: &[&Tree]) -> Vec<String> {
     };
     let inclusions = IndexSet::<_>::from_iter(trees.iter().filter_map(inclusion));
     let frame = |(tree, noun): (&Tree, usize)| {
-        place(tree, noun)?;
+        let place = place(tree, noun)?;
         let head = if tree.has(noun, Deprel::Auxiliary) { noun } else { tree[noun].head? };
         let verb = finite_verb(tree, head)
             .filter(|_| head == noun || LOCATIVES.contains(&tree[head].lemma))?;
@@ -49,17 +50,23 @@ pub(super) fn of_places(trees: &[&Tree]) -> Vec<String> {
         (verb + verbs(tree, head).len() + 2 >= end
             && verb < end
             && !tree.mentions(verb..end, "not"))
-        .then(|| draft.phrase(verb..end))
+        .then(|| (draft.phrase(verb..end), place))
     };
-    let frames =
+    let stated =
         IndexSet::<_>::from_iter(words(trees).filter(|_| !inclusions.is_empty()).filter_map(frame));
+    let frames = IndexSet::<_>::from_iter(stated.iter().map(|(frame, _)| frame));
+    let wholes = IndexSet::<_>::from_iter(inclusions.iter().map(|(_, whole)| whole));
     let laws = inclusions.iter().flat_map(|(part, whole)| {
-        frames.iter().map(move |frame| {
+        // A law is of use only if some sentence, or another such law, puts something in the part.
+        let is_used = |frame: &&&String| {
+            wholes.contains(part) || stated.contains(&(frame.to_string(), part.clone()))
+        };
+        frames.iter().filter(is_used).map(move |frame| {
             let law = format!("for all x, if x {frame} {part}, then x {frame} {whole}");
             implication(&[format!("{part} is in {whole}")], &law)
         })
     });
-    laws.take(MAX_LAWS).collect()
+    laws.take(max_named_laws(trees.len())).collect()
 }
 
 /// Whether the problem has the words of a relation, after any *is*.
@@ -129,5 +136,5 @@ pub(super) fn of_symmetry(trees: &[&Tree]) -> Vec<String> {
             })
         },
     );
-    general.chain(named).take(MAX_LAWS).collect()
+    general.chain(named).collect()
 }

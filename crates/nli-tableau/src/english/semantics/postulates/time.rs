@@ -9,7 +9,7 @@ use std::ops::Range;
 use indexmap::{IndexMap, IndexSet};
 
 use super::formula::{denial, implication};
-use super::{MAX_LAWS, words};
+use super::{max_named_laws, words};
 use crate::english::calendar::Moment;
 use crate::english::clause::{self, finite_verb, subject, verbs};
 use crate::english::lexicon::{ATTITUDES, PUNCTUAL, among};
@@ -167,5 +167,10 @@ pub(super) fn of_periods(trees: &[&Tree]) -> Vec<String> {
             .map(move |year| implication(&[&given], &format!("{past} in {year}")));
         (is_state && is_plain && !is_visit).then_some(laws)
     };
-    words(trees).filter(|_| !asked.is_empty()).filter_map(laws).flatten().take(MAX_LAWS).collect()
+    words(trees)
+        .filter(|_| !asked.is_empty())
+        .filter_map(laws)
+        .flatten()
+        .take(max_named_laws(trees.len()))
+        .collect()
 }

@@ -5,8 +5,8 @@ use model_theory::sentence::{Entry, Expansion, Sign};
 use crate::english::analysis::rewrite;
 use crate::english::anaphora::is_noun_phrase;
 use crate::english::clause::{self, finite_verb, negator, subject, verbs};
-use crate::english::lexicon::{CREDENTIALS, INVOLUNTARY, among};
-use crate::english::morphology::{Form, finite};
+use crate::english::lexicon::{CREDENTIALS, INVOLUNTARY, among, is_animate};
+use crate::english::morphology::{Form, finite, is_known_noun};
 use crate::english::semantics::draft::{Draft, sentence};
 use crate::english::semantics::terms::{is_term, noun_phrase};
 use crate::english::tree::{Deprel, Tag, Tree};
@@ -57,7 +57,16 @@ pub(super) fn prohibition(tree: &Tree, sign: Sign) -> Option<Expansion> {
     let is_voluntary = matches!(tree[root].tag, Tag::Verb(form) if form != Form::Gerund)
         && !INVOLUNTARY.contains(&tree[root].lemma)
         && !tree.reads(negation + 1, "have");
-    let is_prohibition = tree[modal].is("must shall") || (tree[modal].is("may") && is_voluntary);
+    // "The parcel may not fit" is a guess too.
+    let is_of_thing = tree[root].tag == Tag::Verb(Form::Base)
+        && root + 1 == tree.len()
+        && subject(tree, root).is_some_and(|noun| {
+            tree[noun].tag == Tag::Noun
+                && is_known_noun(&tree[noun].lower)
+                && !is_animate(&tree[noun].lower)
+        });
+    let is_prohibition =
+        tree[modal].is("must shall") || (tree[modal].is("may") && is_voluntary && !is_of_thing);
     let is_blocked = tree.mentions(negation..tree.len(), "until till but nor some")
         || tree.has(root, Deprel::Adverbial);
     if !is_prohibition || negation != modal + 1 || !tree[negation].is("not never") || is_blocked {

@@ -5,6 +5,7 @@
 //! the narrowest: the subject, the predicate, and last an object.
 
 mod complement;
+mod conditions;
 mod deontic;
 mod determiner;
 mod nouns;
@@ -14,7 +15,7 @@ mod prefix;
 mod quantification;
 mod subjects;
 
-use model_theory::sentence::Entry;
+use model_theory::sentence::{Entry, Rules, Sign};
 
 use super::postulates::formula;
 use crate::english::{English, clause};
@@ -35,8 +36,13 @@ pub(super) fn decompose(english: &English, entry: &Entry, variable: &str) -> Opt
             .or_else(|| objects::of_focus(tree, variable)?.decomposition(sign))
             .or_else(|| objects::of_object(tree, variable)?.decomposition(sign))
     };
-    prefix::quantified(&entry.sentence, variable)
+    let mut decomposition = prefix::quantified(&entry.sentence, variable)
         .and_then(|quantified| quantified.decomposition(sign))
         .or_else(|| formula::expansion(entry).map(Into::into))
         .or_else(by_tree)
+        .or_else(|| english.expand(entry).map(Into::into))?;
+    if sign == Sign::True {
+        conditions::add_past(english, &mut decomposition);
+    }
+    Some(decomposition)
 }

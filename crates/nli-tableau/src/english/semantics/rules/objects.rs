@@ -5,7 +5,9 @@ use super::quantification::{
     EXCEPTIONS, abstracted, is_bound_anywhere, is_contrastive, quantified_phrases,
 };
 use crate::english::clause::{finite_verb, is_passive, is_past, negator, subject};
-use crate::english::lexicon::{ADVERSATIVE, ATTITUDES, INTENSIONAL, SANCTIONS, TIME_NOUNS, among};
+use crate::english::lexicon::{
+    ADVERSATIVE, ATTITUDES, CREATIONS, INTENSIONAL, REPRESENTING, SANCTIONS, TIME_NOUNS, among,
+};
 use crate::english::morphology::Form;
 use crate::english::quantifier::{Operator, Quantifier};
 use crate::english::semantics::draft::Draft;
@@ -113,6 +115,11 @@ pub(super) fn of_object(tree: &Tree, variable: &str) -> Option<Quantified> {
         Determiner::Some | Determiner::Several => {
             let is_sought = INTENSIONAL.contains(lemma) && !ATTITUDES.contains(lemma)
                 || (tree[noun].relation == Deprel::Oblique && tree.first_word(noun).is("for"));
+            // What is being built is not there yet.
+            let is_unreal = REPRESENTING.contains(lemma)
+                && (tree[noun].relation == Deprel::Object
+                    || tree.first_word(noun).is("about in of"))
+                || (CREATIONS.contains(lemma) && tree[root].tag == Tag::Verb(Form::Gerund));
             let is_kind = rule == "plural"
                 && (ATTITUDES.contains(lemma) || tree[root].tag.form().is_none() && noun != root);
             let is_outscoped = quantified_phrases(tree, agent).any(|other| {
@@ -127,6 +134,7 @@ pub(super) fn of_object(tree: &Tree, variable: &str) -> Option<Quantified> {
             Context { is_quantified: false, ..place } == Context::TOP
                 && (!place.is_quantified || ATTITUDES.contains(lemma))
                 && !is_sought
+                && !is_unreal
                 && !is_kind
                 && !is_outscoped
         }

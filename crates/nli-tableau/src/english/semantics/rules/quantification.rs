@@ -9,7 +9,7 @@ use crate::english::clause::{
     finite_verb, is_passive, is_past, is_predicate, negator, subject, verbs,
 };
 use crate::english::coordination::{acts_singly, is_collective_predicate};
-use crate::english::lexicon::among;
+use crate::english::lexicon::{HEDGES, among};
 use crate::english::pronoun::THIRD_PERSON;
 use crate::english::quantifier::{Operator, Quantifier, is_ranked};
 use crate::english::semantics::binding::{anaphors, bind};
@@ -157,7 +157,7 @@ fn of_subject(tree: &Tree, noun: usize, variable: &str) -> Option<Quantified> {
         child < noun
             && match tree[child].relation {
                 Deprel::Adverb => {
-                    Operator::of(tree, child).is_some()
+                    (Operator::of(tree, child).is_some() || HEDGES.contains(&tree[child].lower))
                         && rule != "only"
                         && determiner != Determiner::NotEvery
                 }

@@ -11,6 +11,7 @@ mod strength;
 use crate::english::clause::{is_predicate, is_sentence, subject};
 use crate::english::conditional;
 use crate::english::lexicon::among;
+use crate::english::qualification::is_qualified;
 use crate::english::quantifier::Quantifier;
 use crate::english::semantics::normal_form::NormalForm;
 use crate::english::semantics::polarity::Polarity;
@@ -40,6 +41,7 @@ pub(super) fn may_entail(premise: &NormalForm, hypothesis: &NormalForm) -> bool 
         || (is_conditional(premise) && is_conditional(hypothesis));
     (!pair.is_edit() || pair.drops_conjunct() || pair.is_beyond_alignment())
         && !is_unsafe
+        && (!is_qualified(&premise.tree) || is_qualified(&hypothesis.tree))
         && !pair.denies_unmentioned()
         && pair.keeps_names_and_numbers()
         && pair.keeps_roles()

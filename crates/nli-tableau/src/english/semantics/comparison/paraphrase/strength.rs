@@ -155,7 +155,7 @@ impl<'a> Pair<'a> {
             Some(("+present" | "+past", "must")) if self.is_short() => {
                 self.premise.tree.has_word(DUTIES)
             }
-            Some((from, "must")) => !among(from, "may can might could"),
+            Some((from, "must")) => !among(from, "able may can might could"),
             Some((from, "+present" | "will")) => !among(from, "may might could"),
             _ => true,
         }
