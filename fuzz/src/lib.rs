@@ -1,5 +1,7 @@
 //! What the fuzz targets share: grammars from raw bytes, and checks on them.
 
+pub mod programs;
+
 use std::collections::BTreeSet;
 
 use arbitrary::{Result, Unstructured};
@@ -72,8 +74,7 @@ pub fn read_grammar(format: Format, text: &str) {
         Err(error) => assert!(!error.to_string().is_empty()),
         Ok(grammar) if grammar.rules().len() > 500 => {}
         Ok(grammar) => {
-            let written = grammar.to_string();
-            let again = written.parse().unwrap_or_else(|error| panic!("{error} in\n{written}"));
+            let again = stored(&grammar);
             match grammar.terminals().lexer() {
                 None => assert_alike(&grammar, &again),
                 Some(_) => assert_same_answers(&grammar, &again, text),
@@ -89,8 +90,14 @@ pub fn read_grammar(format: Format, text: &str) {
     }
 }
 
+/// `grammar`, written as `ebnf` and read again. Panics if that fails.
+pub fn stored(grammar: &Grammar) -> Grammar {
+    let written = grammar.to_string();
+    written.parse().unwrap_or_else(|error| panic!("{error} in\n{written}"))
+}
+
 /// Panics if a sample, or what it shrinks to, is no sentence.
-fn assert_samples_parse(grammar: &Grammar) {
+pub fn assert_samples_parse(grammar: &Grammar) {
     let Ok(mut sampler) = Sampler::new(grammar, 0) else { return };
     let parser = Parser::new(grammar);
     for text in sampler.texts().take(2).filter(|text| text.len() < 200) {
