@@ -119,14 +119,7 @@ pub(super) struct ForestBuilder<'a> {
 impl PackedForest for ForestBuilder<'_> {
     #[inline]
     fn node(&self, node: NodeId) -> ForestNode {
-        let NodeKey { slot, start, end } = self.partial.key(node);
-        let recursion = self.order.recursion.get(slot.index());
-        ForestNode {
-            nonterminal: recursion.map(|_| slot.head()),
-            span: start..end,
-            is_list: recursion == Some(&LeftRecursion::List),
-            cycle: self.order.cycles.get(slot).copied().flatten(),
-        }
+        self.describe(self.partial.key(node))
     }
 
     #[inline]
@@ -173,14 +166,29 @@ impl<'a> ForestBuilder<'a> {
         mut self,
         root: NodeId,
     ) -> Result<(IndexVec<NodeId, ForestNode>, Vec<Family>), LimitExceeded> {
-        let mut next = root;
-        while next < self.partial.nodes.next_idx() {
-            self.expand(next)?;
-            next += 1;
+        // Depth first, so that one part of the input is finished while its trace is in the cache.
+        let mut unexpanded = Vec::from_iter(self.partial.nodes.indices().skip(root.index()));
+        while let Some(node) = unexpanded.pop() {
+            let known = self.partial.nodes.len();
+            self.expand(node)?;
+            unexpanded.extend((known..self.partial.nodes.len()).map(NodeId::new));
         }
-        let nodes = self.partial.nodes.indices().map(|node| self.node(node)).collect();
-        let families = std::mem::take(self.partial).families.into_iter();
-        Ok((nodes, families.map(|(family, _)| family).filter(|f| f.node >= root).collect()))
+        // Both lists are converted in place.
+        let PartialForest { nodes, families, .. } = std::mem::take(self.partial);
+        let nodes = nodes.into_iter().map(|node| self.describe(node.key)).collect();
+        let families = families.into_iter().map(|(family, _)| family);
+        Ok((nodes, families.filter(|family| family.node >= root).collect()))
+    }
+
+    #[inline]
+    fn describe(&self, NodeKey { slot, start, end }: NodeKey) -> ForestNode {
+        let recursion = self.order.recursion.get(slot.index());
+        ForestNode {
+            nonterminal: recursion.map(|_| slot.head()),
+            span: start..end,
+            is_list: recursion == Some(&LeftRecursion::List),
+            cycle: self.order.cycles.get(slot).copied().flatten(),
+        }
     }
 
     fn intern(&mut self, key: NodeKey) -> NodeId {

@@ -19,7 +19,7 @@ use smallvec::SmallVec;
 pub use self::chart::EarleyChart;
 use self::derive::ForestBuilder;
 pub(super) use self::tables::EarleyTables;
-use self::trace::TraceLevel;
+use self::trace::{Trace, TraceLevel};
 use super::forest::Forest;
 use super::input::Input;
 use super::limits::ParseLimits;
@@ -130,6 +130,8 @@ impl Earley {
         );
         let root = builder.root(self.grammar().start(), length as u32)?;
         let (nodes, families) = builder.all(root)?;
+        // The trace is nearly as large as the forest, and counting needs room too.
+        chart.trace = Trace::default();
         Ok(Forest::new(
             nodes,
             families,
