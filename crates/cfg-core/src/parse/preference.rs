@@ -13,7 +13,7 @@
 
 use index_vec::IndexVec;
 use indexmap::IndexMap;
-use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::forest::{Family, ForestNode, NodeId};
 use super::limits::ParseLimits;
@@ -40,12 +40,12 @@ pub(super) trait PackedForest {
 /// Scratch space for choosing first trees.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Disambiguator {
-    /// For each open nonterminal, the families on the way to its possible ends, sorted.
+    /// For each open nonterminal, the families on the way to its possible ends, sorted by key.
     steps: Vec<FamilyMove>,
     open: Vec<OpenCall>,
     agenda: Vec<NodeId>,
     families: Vec<Family>,
-    /// By node, the last `round` in which it was put on the agenda.
+    /// By node, the last `round` in which it was marked.
     visits: IndexVec<NodeId, u32>,
     round: u32,
     /// For nodes that may be on a cycle, how many steps it takes to leave it.
@@ -55,11 +55,17 @@ pub(super) struct Disambiguator {
 }
 
 /// A family, seen as a move from the node for all that comes before its last symbol.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug)]
 struct FamilyMove {
     from: NodeId,
-    rule: RuleId,
     family: Family,
+}
+
+impl FamilyMove {
+    /// Orders moves by `from` and then by rule. Those with one key differ only in where they end.
+    fn key(&self) -> u64 {
+        u64::from(self.from.raw()) << 32 | u64::from(self.family.rule.raw())
+    }
 }
 
 /// A nonterminal whose children are being chosen.
@@ -113,7 +119,7 @@ impl Disambiguator {
                 finished_child = Some(open.at);
                 continue;
             };
-            let is_as_good = |step: &&FamilyMove| (step.from, step.rule) == (best.from, best.rule);
+            let is_as_good = |step: &&FamilyMove| step.key() == best.key();
             let mut options = steps.iter().take_while(is_as_good).map(|step| step.family);
             let family = match finished_child.take() {
                 Some(child) => options.find(|f| f.last == child).expect("it was a candidate"),
@@ -181,14 +187,14 @@ impl Disambiguator {
                 && family.last != NodeId::NONE
                 && forest.node(family.last).nonterminal == nonterminal;
             let from = if goes_on { family.last } else { family.prefix };
-            self.steps.push(FamilyMove { from, rule: family.rule, family });
+            self.steps.push(FamilyMove { from, family });
             if from != NodeId::NONE {
                 self.agenda.push(from);
                 self.gather(forest)?;
             }
         }
         self.work += (self.steps.len() - first_step) as u64;
-        self.steps[first_step..].sort_unstable();
+        self.steps[first_step..].sort_unstable_by_key(FamilyMove::key);
         Ok(())
     }
 
@@ -201,20 +207,20 @@ impl Disambiguator {
         first_rule: RuleId,
     ) -> Result<(), LimitExceeded> {
         let mut candidates = std::mem::take(&mut self.agenda);
-        self.agenda.extend(candidates.iter().copied().max_by_key(|&n| forest.node(n).span.end));
+        let longest = candidates.iter().copied().max_by_key(|&n| forest.node(n).span.end);
+        self.agenda.extend(longest);
         self.round += 1;
         self.families.clear();
         self.gather(forest)?;
-        let mut dominated = FxHashSet::default();
         while let Some(family) = self.families.pop() {
             if family.rule == first_rule && family.dot == 0 {
-                dominated.insert(family.last);
+                self.visit(family.last);
             } else if family.rule == first_rule {
                 self.agenda.push(family.prefix);
                 self.gather(forest)?;
             }
         }
-        candidates.retain(|node| !dominated.contains(node));
+        candidates.retain(|&node| Some(node) == longest || self.visit(node));
         self.agenda = candidates;
         Ok(())
     }
@@ -231,16 +237,22 @@ impl Disambiguator {
     /// Moves the nodes on the agenda that are new in this round into their families.
     fn gather(&mut self, forest: &mut impl PackedForest) -> Result<(), LimitExceeded> {
         while let Some(node) = self.agenda.pop() {
-            if self.visits.len() <= node.index() {
-                self.visits.resize(2 * node.index(), 0);
-            }
-            if std::mem::replace(&mut self.visits[node], self.round) != self.round {
+            if self.visit(node) {
                 let mut families = std::mem::take(&mut self.families);
                 self.acyclic_families(forest, node, &mut families)?;
                 self.families = families;
             }
         }
         Ok(())
+    }
+
+    /// Marks `node`, and returns whether it is new in this round.
+    #[inline]
+    fn visit(&mut self, node: NodeId) -> bool {
+        if self.visits.len() <= node.index() {
+            self.visits.resize(2 * node.index(), 0);
+        }
+        std::mem::replace(&mut self.visits[node], self.round) != self.round
     }
 
     /// Appends the families of `node` that lead out of any cycle that it is on.

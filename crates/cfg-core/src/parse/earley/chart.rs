@@ -303,9 +303,11 @@ impl ItemInserter<'_> {
         callers: impl Iterator<Item = &'w Waiter> + Clone,
     ) {
         let is_bundled = |waiter: &Waiter| !waiter.then.mask.is_power_of_two();
-        self.trace.link_bundle(completed, callers.clone().filter(|waiter| is_bundled(waiter)));
-        for waiter in callers {
-            self.add(waiter.then, (!is_bundled(waiter)).then_some(Reason::Return(waiter.call)));
+        for item in self.trace.link_bundle(completed, callers.clone().filter(|w| is_bundled(w))) {
+            self.add(Item { slot: self.tables.slots[item.slot].target, ..item }, None);
+        }
+        for waiter in callers.filter(|waiter| !is_bundled(waiter)) {
+            self.add(waiter.then, Some(Reason::Return(waiter.call)));
         }
     }
 

@@ -10,6 +10,7 @@ use std::ops::Range;
 use index_vec::{IndexSlice, IndexVec};
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
+use smallvec::SmallVec;
 
 use super::items::{Item, ItemSet};
 use super::tables::{EarleyTables, SlotId};
@@ -131,11 +132,12 @@ impl Trace {
     }
 
     /// Notes a return to the bundle of `waiters`, which wait at `origin` for `nonterminal`.
+    /// Gives the slots returned to, with those origins that no earlier bundle had here.
     pub(super) fn link_bundle<'w>(
         &mut self,
         (origin, nonterminal): (usize, Nonterminal),
         waiters: impl Iterator<Item = &'w Waiter>,
-    ) {
+    ) -> SmallVec<[Item; 8]> {
         let Bundles { all, members, returns, union } = &mut self.bundles;
         let entry = all.entry((origin, nonterminal));
         returns.push((self.offsets.len() as u32 - 1, BundleId::new(entry.index())));
@@ -147,7 +149,14 @@ impl Trace {
             members[from..].sort_unstable_by_key(|(item, _)| item.key());
             from..members.len()
         });
-        members[bundle.clone()].iter().for_each(|&(item, _)| _ = union.insert(item));
+        let mut new = SmallVec::new();
+        for &(item, _) in &members[bundle.clone()] {
+            let mask = union.insert(item);
+            if mask != 0 {
+                new.push(Item { mask, ..item });
+            }
+        }
+        new
     }
 
     pub(super) fn call(&mut self, slot: SlotId, position: usize) -> CallId {
