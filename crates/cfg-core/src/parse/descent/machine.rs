@@ -23,6 +23,10 @@ const STALLED_STEPS: (u64, u64) = (1 << 12, 1 << 22);
 const UNNOTED_STEPS: u64 = 128;
 /// This many entries are copied in the time of one step.
 const ENTRIES_PER_STEP: usize = 8;
+/// One of Earley's steps, with its share of the trace and of choosing a tree, takes as long as this
+/// many. Its tree of a program takes some 30 for each terminal, so the parser gives up when the
+/// delegated calls that it repeats have cost about as much as that tree.
+const STEPS_PER_DELEGATED_STEP: u64 = 8;
 
 /// All that one run reads and changes.
 pub(super) struct Backtracker<'a, 'g, 'r> {
@@ -198,8 +202,8 @@ impl Backtracker<'_, '_, '_> {
         // Only work that is repeated counts, or a long call would look like a stall.
         let reach = found.reach as u32;
         let repeated = u64::from(self.progress.furthest.clamp(position, reach) - position);
-        self.progress.steps +=
-            found.steps.saturating_mul(repeated) / u64::from(reach - position + 1);
+        self.progress.steps += found.steps.saturating_mul(repeated * STEPS_PER_DELEGATED_STEP)
+            / u64::from(reach - position + 1);
         self.reach(reach);
         if found.has_more {
             self.stacks.add_choice(row, position, entries, tried + 1);

@@ -8,7 +8,8 @@
 //! Plain backtracking takes exponential time in two common ways. Alternatives with a common
 //! beginning are met by remembering [bracketed stretches](memo), and ambiguity by never trying
 //! again [what has failed](stacks::Stacks::visit). For what remains, the parser watches its
-//! progress and gives up when that stalls. The caller then turns to Earley's parser.
+//! progress and gives up when that stalls, or when it has repeated as much work as Earley's parser
+//! would need for the whole. The caller then turns to that parser.
 
 mod brackets;
 mod compile;
@@ -76,5 +77,27 @@ impl Descent {
 
     fn lookaheads(&self, earley: &Earley, nodes: NodeFilter) -> Option<&Lookaheads> {
         self.0[nodes as usize].get_or_init(|| Lookaheads::new(earley.tables(), nodes)).as_ref()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::parse::reader::Retention;
+
+    #[test]
+    fn repeating_delegated_calls_is_given_up_early() {
+        let rules = "s ::= ( l 'a' | l 'b' | l 'c' | l 'd' | l 'e' | l 'f' | l 'g' | l 'h' )*
+                     l ::= '<' e  e ::= e '+' e | 'x'";
+        let earley = Earley::new(&rules.parse().unwrap());
+        // Whether there is a tree, and how many terminals were read.
+        let parse = |text: &str| {
+            let mut reader = earley.reader(text.into(), Retention::Everything).unwrap();
+            let scratch = (&mut DescentCache::default(), &mut EarleyChart::default());
+            let tree = Descent::default().parse(&earley, NodeFilter::Named, &mut reader, scratch);
+            (tree.unwrap().is_some(), reader.sentence.len())
+        };
+        assert_eq!(parse(&"<x+x+xa".repeat(10_000)), (true, 70_000));
+        assert!(matches!(parse(&"<x+x+xh".repeat(10_000)), (false, ..10_000)));
     }
 }
