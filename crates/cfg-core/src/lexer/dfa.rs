@@ -5,8 +5,10 @@
 //! serves spellings whose DFA is exponential or, like nested comments, infinite. Once a rule has
 //! matched, its less preferred threads that passed a non-greedy fork are dropped.
 
+use std::ops::Range;
+
 use indexmap::IndexSet;
-use rustc_hash::{FxBuildHasher, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::nfa::{Nfa, NfaNode};
 use super::scanner::LexErrorKind;
@@ -51,10 +53,10 @@ pub(super) struct Dfa {
     /// Where to return to, and the frame below.
     frames: IndexSet<(StateId, Option<u32>), FxBuildHasher>,
     thread_count: usize,
-    /// Pairs of a state and a position in the current text from which nothing more matches.
-    failures: FxHashSet<(DfaState, usize)>,
-    /// The last position among `failures`.
-    failures_end: usize,
+    /// For some pairs of a state and a position in the current text, the last match from there on.
+    outcomes: FxHashMap<(DfaState, usize), Option<Match>>,
+    /// The last position among `outcomes`.
+    outcomes_end: usize,
     /// How often the states have been forgotten.
     generation: u32,
 }
@@ -77,8 +79,8 @@ const FIRST_BLOCK: usize = 4;
 const MAX_BYTES: usize = 16 << 20;
 /// Only an ambiguous recursive spelling has more ways than this to read one text.
 pub(crate) const MAX_THREADS: usize = 1 << 17;
-/// Failures are noted at every so many bytes, which bounds how much a scan repeats.
-const FAILURE_STRIDE: usize = 32;
+/// Outcomes are noted at every so many bytes, which bounds how much a scan repeats.
+const STRIDE: usize = 32;
 
 impl Dfa {
     pub(super) fn new(nfa: &Nfa) -> Self {
@@ -90,8 +92,8 @@ impl Dfa {
             states: IndexSet::default(),
             frames: IndexSet::default(),
             thread_count: 0,
-            failures: FxHashSet::default(),
-            failures_end: 0,
+            outcomes: FxHashMap::default(),
+            outcomes_end: 0,
             generation: 0,
         };
         dfa.intern(Vec::new());
@@ -105,8 +107,8 @@ impl Dfa {
 
     /// Must be called before scanning a text other than the last.
     pub(super) fn forget_text(&mut self) {
-        if self.failures_end > 0 {
-            (self.failures, self.failures_end) = (FxHashSet::default(), 0);
+        if self.outcomes_end > 0 {
+            (self.outcomes, self.outcomes_end) = (FxHashMap::default(), 0);
         }
         if self.frames.len() * size_of::<Thread>() > MAX_BYTES {
             self.frames = IndexSet::default();
@@ -172,12 +174,27 @@ impl Dfa {
         from: usize,
     ) -> Result<Option<Match>, LexErrorKind> {
         match self.longest_if_known(start, text, from) {
-            None => self.longest_with_backup(nfa, start, text, from),
+            None => self.longest_with_backup(nfa, start, text, from, usize::MAX),
             found => Ok(found),
         }
     }
 
-    /// The same, if the match runs over known transitions and ends where the automaton dies, as
+    /// Says that only the bytes `used` are taken of a longest match that goes on to `end`. Later
+    /// scans that get into step with this one then need not read the rest again.
+    pub(super) fn give_back(
+        &mut self,
+        nfa: &Nfa,
+        start: DfaState,
+        text: &[u8],
+        (used, end): (Range<usize>, usize),
+    ) -> Result<(), LexErrorKind> {
+        if end > used.end + 2 * STRIDE {
+            self.longest_with_backup(nfa, start, text, used.start, used.end)?;
+        }
+        Ok(())
+    }
+
+    /// The longest match, if it runs over known transitions and ends where the automaton dies, as
     /// nearly every token does.
     #[inline(always)]
     pub(super) fn longest_if_known(
@@ -186,7 +203,7 @@ impl Dfa {
         text: &[u8],
         from: usize,
     ) -> Option<Match> {
-        if from < self.failures_end || start == DfaState::DEAD {
+        if from < self.outcomes_end || start == DfaState::DEAD {
             return None;
         }
         let (mut state, mut at) = (start.0, from);
@@ -207,9 +224,10 @@ impl Dfa {
         }
     }
 
-    /// The general case, which may have to back up to an earlier match. It notes the states from
-    /// which it found no match, so that a whole text takes linear time (Reps, "Maximal-munch
-    /// tokenization in linear time", 1998).
+    /// The general case, which may have to back up to an earlier match. The text after that match,
+    /// and any after `cut`, will be scanned again. So the outcome is noted for the states passed
+    /// there, and a whole text takes linear time (Reps, "Maximal-munch tokenization in linear
+    /// time", 1998).
     #[inline(never)]
     fn longest_with_backup(
         &mut self,
@@ -217,8 +235,9 @@ impl Dfa {
         mut state: DfaState,
         text: &[u8],
         from: usize,
+        cut: usize,
     ) -> Result<Option<Match>, LexErrorKind> {
-        let (mut at, mut best, mut failed) = (from, None, Vec::new());
+        let (mut at, mut best, mut passed) = (from, None, Vec::new());
         let generation = self.generation;
         loop {
             let (column, length) = match text.get(at) {
@@ -230,24 +249,31 @@ impl Dfa {
             state = self.follow(nfa, state, column)?;
             at += length;
             let winner = self.table[state.0 as usize + WINNER];
-            if winner != UNKNOWN && at > from {
-                best = Some(Match { rule: winner as RuleIndex, end: at });
-                failed.clear();
-            } else if at % FAILURE_STRIDE < length && state != DfaState::DEAD {
-                if at <= self.failures_end && self.failures.contains(&(state, at)) {
+            if at % STRIDE < length && state != DfaState::DEAD {
+                if at <= self.outcomes_end
+                    && let Some(outcome) = self.outcomes.get(&(state, at))
+                {
+                    best = outcome.or(best);
                     break;
                 }
-                failed.push((state, at));
+                passed.push((state, at));
+            }
+            if winner != UNKNOWN && at > from {
+                best = Some(Match { rule: winner as RuleIndex, end: at });
+                if at <= cut {
+                    passed.clear();
+                }
             }
             if state == DfaState::DEAD || column == END {
                 break;
             }
         }
-        if let [_, .., (_, last)] = failed[..]
+        if let [_, .., (_, last)] = passed[..]
             && generation == self.generation
         {
-            self.failures_end = self.failures_end.max(last);
-            self.failures.extend(failed);
+            self.outcomes_end = self.outcomes_end.max(last);
+            let outcome = |at| best.filter(|best: &Match| best.end >= at);
+            self.outcomes.extend(passed.into_iter().map(|pair| (pair, outcome(pair.1))));
         }
         Ok(best)
     }
@@ -347,7 +373,7 @@ impl Dfa {
     fn forget_states(&mut self) {
         self.table.clear();
         self.states.clear();
-        self.failures.clear();
+        self.outcomes.clear();
         self.thread_count = 0;
         self.generation = self.generation.wrapping_add(1);
         self.intern(Vec::new());

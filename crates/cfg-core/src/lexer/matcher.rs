@@ -2,6 +2,7 @@
 //!
 //! Each mode and context has a start state of its own, so rules that cannot come cost nothing.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use fixedbitset::FixedBitSet;
@@ -99,6 +100,8 @@ impl MatcherCache {
 pub(super) struct Matcher<'l> {
     pub(super) lexer: &'l Lexer,
     pub(super) cache: PoolGuard<'l, MatcherCache>,
+    /// White space in the current text, up to the end of its run, so that a run is measured once.
+    blank: Range<usize>,
 }
 
 impl<'l> Matcher<'l> {
@@ -108,7 +111,13 @@ impl<'l> Matcher<'l> {
             *cache = MatcherCache::new(lexer);
         }
         cache.dfa.forget_text();
-        Self { lexer, cache }
+        Self { lexer, cache, blank: 0..0 }
+    }
+
+    /// Must be called before reading a text other than the last.
+    pub(super) fn forget_text(&mut self) {
+        self.cache.dfa.forget_text();
+        self.blank = 0..0;
     }
 
     /// The context in which the tokens `allowed` can come.
@@ -280,7 +289,12 @@ impl<'l> Matcher<'l> {
         if (lexer.is_contextual() || lexer.layout().is_some())
             && lexer.rules()[found.rule].action == Action::Skip
         {
-            return self.cut_white_space(found, text, from, mode, context);
+            let cut = self.cut_white_space(found, text, from, mode, context)?;
+            if cut.end < found.end {
+                let start = self.start(StartCondition::All(mode, context))?;
+                self.cache.dfa.give_back(&lexer.0.nfa, start, text, (from..cut.end, found.end))?;
+            }
+            return Ok(cut);
         }
         if context != ContextId::ANY
             && self.after_skip(context) != context
@@ -302,7 +316,11 @@ impl<'l> Matcher<'l> {
         mode: Mode,
         context: ContextId,
     ) -> Result<Match, LexErrorKind> {
-        if !text[from..skipped.end].iter().all(u8::is_ascii_whitespace) {
+        if !self.blank.contains(&from) {
+            let length = text[from..].iter().take_while(|byte| byte.is_ascii_whitespace()).count();
+            self.blank = from..from + length;
+        }
+        if skipped.end > self.blank.end {
             return Ok(skipped);
         }
         for at in from..skipped.end {
@@ -326,7 +344,7 @@ impl<'l> Matcher<'l> {
         &mut self,
         terminal: Terminal,
         text: &[u8],
-        span: std::ops::Range<usize>,
+        span: Range<usize>,
         context: ContextId,
     ) -> Result<Terminal, LexErrorKind> {
         let overlaps = &self.lexer.0.readings.0;

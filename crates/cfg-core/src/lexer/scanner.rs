@@ -80,7 +80,7 @@ impl<'a> Scanner<'a> {
     }
 
     pub(super) fn with_matcher(mut matcher: Matcher<'a>, text: &'a str) -> Self {
-        matcher.cache.dfa.forget_text();
+        matcher.forget_text();
         let (text, end) = (text.as_bytes(), matcher.lexer.end());
         let mut lines = matcher.lexer.layout().map(|(layout, tokens)| Lines::new(layout, tokens));
         let at = lines.as_mut().map_or(0, |lines| lines.begin_line(text));

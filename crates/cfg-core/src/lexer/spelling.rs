@@ -97,7 +97,7 @@ impl Lexer {
         let mut skips = (0..self.rules().len()).filter(|&r| self.rules()[r].action == Action::Skip);
         skips.any(|rule| {
             texts.iter().any(|text| {
-                matcher.cache.dfa.forget_text();
+                matcher.forget_text();
                 let found = matcher.longest(StartCondition::Only(rule), text.as_bytes(), 0);
                 matches!(found, Ok(Some(found)) if found.end == text.len())
             })

@@ -304,3 +304,33 @@ fn a_line_of_bullets_takes_linear_time() {
     // Each bullet has an `INDENT` and a `DEDENT`, and the line a name and a `NEWLINE`.
     assert_eq!(tokens.len(), 3_000_002);
 }
+
+/// The skip rule matches to the end of the run from each line, and is cut short at the break.
+/// Reading the run again each time would take a million million steps.
+#[test]
+fn a_run_of_blank_lines_takes_linear_time() {
+    let blank = " \t \n".repeat(500_000);
+    let mut builder = python();
+    let text = format!("a{blank}b({blank}c){blank}");
+    let tokens = "NAME(a) NEWLINE NAME(b) ( NAME(c) ) NEWLINE";
+    assert_eq!(show(&builder.clone().build().unwrap(), &text), tokens);
+    builder.layout(Layout::lines());
+    let tokens = "NAME(a) NEWLINE NAME(b) ( NEWLINE NAME(c) ) NEWLINE";
+    assert_eq!(show(&builder.build().unwrap(), &text), tokens);
+
+    let grammar =
+        ebnf("s ::= BREAK* @terminals @contextual BREAK ::= #xA  S ::= [ #x9#xA]+ -> skip");
+    assert_eq!(cfg_core::Parser::new(&grammar).tokens(&blank).unwrap().len(), 500_000);
+}
+
+/// What a scan learns of a long run holds only for later scans that are in the same state.
+#[test]
+fn a_run_of_blank_lines_can_end_in_a_token_that_begins_within_it() {
+    let mut builder = Lexer::builder();
+    builder.token("T", &ebnf("s ::= #x9 [ #xA]* '!'"));
+    builder.skip("SPACE", &ebnf("s ::= [ #x9#xA]+"));
+    builder.layout(Layout::lines());
+    let blank = " \n".repeat(200);
+    let tokens = builder.build().unwrap().tokens(&format!("{blank}\t{blank}!\n")).unwrap();
+    assert_eq!(Vec::from_iter(tokens.into_iter().map(|token| token.span)), [400..802, 802..803]);
+}

@@ -287,7 +287,7 @@ impl<'l> Printer<'l> {
     }
 
     fn read(&mut self, text: &[u8], modes: ModeStack, context: ContextId) -> Option<Lexeme> {
-        self.matcher.cache.dfa.forget_text();
+        self.matcher.forget_text();
         self.matcher.lexeme(text, 0, modes, context).ok()
     }
 
