@@ -191,3 +191,25 @@ impl RegularRules {
         });
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn long_alternatives_with_like_parts_take_few_steps_to_compare() {
+        let addresses = "
+            s ::= h ':' h ':' h ':' h ':' h ':' h ':' l | '::' h ':' h ':' h ':' h ':' h ':' l
+                | h? '::' h ':' h ':' h ':' h ':' l | ( ( h ':' )? h )? '::' h ':' h ':' h ':' l
+                | ( ( h ':' ( h ':' )? )? h )? '::' h ':' h ':' l | ( x | [g-z.:] )*
+            h ::= x ( x ( x x? )? )?  x ::= d | [a-f]  d ::= [0-9]
+            l ::= h ':' h | o '.' o '.' o '.' o  o ::= d | [1-9] d | '1' d d | '2' [0-4] d";
+        let mut rules = load(&addresses.parse().unwrap(), &|_| false);
+        let budget = Cell::new(PROOF_STEPS);
+        rules.inline_plain();
+        rules.simplify_sets(&budget);
+        let steps = PROOF_STEPS - budget.get();
+        // Joining the sets of each split afresh takes over a million.
+        assert!(steps < 600_000, "{steps}");
+    }
+}

@@ -13,15 +13,17 @@
 
 mod binary;
 mod encode;
+mod products;
 mod prove;
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 
 use fixedbitset::FixedBitSet;
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use self::binary::{BinaryGrammar, BinarySymbol};
+use self::products::Products;
 use super::rules::RegularRules;
 use super::terms::{EMPTY, Term};
 use crate::grammar::Nonterminal;
@@ -37,6 +39,7 @@ pub(super) struct Inclusion<'b> {
     terms: IndexSet<Term, FxBuildHasher>,
     bodies: FxHashMap<Nonterminal, BinarySymbol>,
     grammar: BinaryGrammar,
+    products: RefCell<Products>,
     /// Each symbol's alternatives. One with none is a terminal.
     alternatives: Vec<Vec<Vec<BinarySymbol>>>,
     /// For an optional symbol, the items that it has when it is not left out. Any other is its own.
@@ -72,9 +75,19 @@ impl<'b> Inclusion<'b> {
             terms.extend(rules.terms[term].parts());
         }
         let bodies = sets.iter().map(|(rule, _)| *rule).zip(terms.len()..).collect();
-        let (grammar, alternatives, present, cases, above, order) = Default::default();
-        let mut inclusion =
-            Self { terms, bodies, grammar, alternatives, present, cases, above, order, budget };
+        let (grammar, products, alternatives, present, cases, above, order) = Default::default();
+        let mut inclusion = Self {
+            terms,
+            bodies,
+            grammar,
+            products,
+            alternatives,
+            present,
+            cases,
+            above,
+            order,
+            budget,
+        };
         inclusion.encode(rules, sets)?;
         // The proofs without splitting are quick. They are the answer if the others take too long.
         let plain = inclusion.refine(0, &[])?;
@@ -189,7 +202,11 @@ impl<'b> Inclusion<'b> {
             [only] => self.above[only].clone(),
             _ => Some(self.grammar.closure(&self.parse(row, splits > 0)?)),
         };
-        let mut open = self.above[symbol].clone().unwrap_or_else(|| (0..own.len()).collect());
+        let mut open = self.above[symbol].clone().unwrap_or_else(|| {
+            let mut all = FixedBitSet::with_capacity(own.len());
+            all.insert_range(..);
+            all
+        });
         open.difference_with(own);
         for row in alternatives.iter().filter(is_ready) {
             self.spend(open.as_slice().len());

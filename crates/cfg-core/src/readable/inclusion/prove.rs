@@ -1,8 +1,6 @@
 //! One step of a proof: which symbols derive all the words of a row of symbols, given the present
 //! guess at `≤`. The row is parsed by CYK, whole or case by case.
 
-use std::borrow::Cow;
-
 use fixedbitset::FixedBitSet;
 
 use super::binary::BinarySymbol;
@@ -84,8 +82,10 @@ impl Inclusion<'_> {
     /// used if `is_inductive`. It is `None` if a set that is needed has not been made yet.
     pub(super) fn parse(&self, items: &[BinarySymbol], is_inductive: bool) -> Option<FixedBitSet> {
         // `spans[length - 1][start]` is what derives those items, if anything does.
+        let products = &mut *self.products.borrow_mut();
+        products.make_room();
         let leaves =
-            items.iter().map(|&item| Some(Some(Cow::Borrowed(self.above[item].as_ref()?))));
+            items.iter().map(|&item| Some(Some(products.intern(self.above[item].as_ref()?))));
         let mut spans = vec![leaves.collect::<Option<Vec<_>>>()?];
         let mut heads = FixedBitSet::with_capacity(self.grammar.pairs.len());
         for length in 2..=items.len() {
@@ -94,12 +94,11 @@ impl Inclusion<'_> {
                 heads.clear();
                 for cut in 1..length {
                     self.spend(1);
-                    let halves = (&spans[cut - 1][start], &spans[length - cut - 1][start + cut]);
-                    let (Some(lefts), Some(rights)) = halves else { continue };
-                    for pairs in lefts.ones().map(|left| &self.grammar.pairs[left]) {
-                        self.spend(1 + pairs.len());
-                        heads.extend(pairs.iter().filter(|pair| rights[pair.0]).map(|pair| pair.1));
-                    }
+                    let halves = (spans[cut - 1][start], spans[length - cut - 1][start + cut]);
+                    let (Some(left), Some(right)) = halves else { continue };
+                    let (found, steps) = products.heads(&self.grammar, left, right);
+                    self.spend(steps);
+                    found.iter().for_each(|&head| heads.insert(head));
                 }
                 self.spend((1 + heads.count_ones(..)) * heads.as_slice().len());
                 if heads.is_clear() || length == items.len() {
@@ -112,7 +111,7 @@ impl Inclusion<'_> {
                 {
                     all.union_with(above.as_ref()?);
                 }
-                row.push(Some(Cow::Owned(all)));
+                row.push(Some(products.intern(&all)));
             }
             spans.push(row);
         }
