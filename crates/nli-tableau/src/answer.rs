@@ -73,7 +73,8 @@ impl Answer {
         }
     }
 
-    /// An object with `label`, `proof` or `open` and `unread`, `statistics`, and `stopped` if cut short.
+    /// An object with `label`, `proof` or `open` and `unread`, `statistics`, and `stopped` if it
+    /// was cut short.
     pub fn to_json(&self) -> Value {
         let branch = |entries: &[Entry]| -> Value {
             let json = |entry: &Entry| json!({ "sign": entry.sign.to_string(), "sentence": entry.sentence });

@@ -81,7 +81,10 @@ pub(super) fn is_elliptical(tree: &Tree) -> bool {
     let root = tree.root();
     let is_auxiliary =
         |word: &Word| matches!(word.tag, Tag::Auxiliary(_)) || among(&word.lemma, "do have");
-    matches!(&tree.words[root..], [verb, rest @ ..] if is_auxiliary(verb) && !clause::is_passive(tree, root) && rest.iter().all(|word| word.is("not so")))
+    let [verb, rest @ ..] = &tree.words[root..] else { return false };
+    is_auxiliary(verb)
+        && !clause::is_passive(tree, root)
+        && rest.iter().all(|word| word.is("not so"))
 }
 
 /// Turns *Ann did not*, after *Bob left*, into *Ann did not leave*.

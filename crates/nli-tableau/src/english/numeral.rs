@@ -9,8 +9,9 @@ use super::lexicon::among;
 /// The signs that stand before an amount of money.
 pub(super) const CURRENCIES: [char; 3] = ['$', '£', '€'];
 
-const SMALL_NUMBERS: &str = "zero one two three four five six seven eight nine ten eleven twelve thirteen \
-    fourteen fifteen sixteen seventeen eighteen nineteen";
+const SMALL_NUMBERS: &str =
+    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen
+     fifteen sixteen seventeen eighteen nineteen";
 const TENS: &str = "twenty thirty forty fifty sixty seventy eighty ninety";
 const MULTIPLIERS: [(&str, f64); 5] =
     [("dozen", 12.0), ("hundred", 1e2), ("thousand", 1e3), ("million", 1e6), ("billion", 1e9)];

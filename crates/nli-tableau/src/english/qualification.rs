@@ -10,19 +10,22 @@ use super::text;
 use super::tree::{Deprel, Tag, Tree, Word};
 
 /// Phrases that say from what point of view a claim holds, or what it leaves out.
-const PHRASES: [&str; 13] = [
+const PHRASES: [&str; 16] = [
     "at best",
     "at heart",
     "at worst",
     "by comparison",
     "compared to",
     "compared with",
+    "in a sense",
     "in comparison",
     "in name",
     "in spirit",
     "in training",
     "on paper",
     "relative to",
+    "to some degree",
+    "to some extent",
     ", other than",
 ];
 
@@ -35,6 +38,7 @@ pub(super) fn is_qualified(tree: &Tree) -> bool {
             PHRASES.iter().any(|phrase| tree.reads(word, phrase))
                 || (tree[word].is("exception exceptions") && tree.first_word(word).is(", with"))
                 || is_reservation(&tree[word])
+                || opens_pending_condition(tree, word)
                 || is_interposed_report(tree, word)
         })
 }
@@ -48,6 +52,13 @@ fn has_viewpoint(tree: &Tree) -> bool {
             && tree[root].tag.form().is_none()
             && (matches!(tree[noun].tag, Tag::Name | Tag::Pronoun) || is_person(&tree[noun].lower))
     })
+}
+
+/// *Approved pending review*, unlike *a pending review* and *is pending*.
+fn opens_pending_condition(tree: &Tree, word: usize) -> bool {
+    tree[word].is("pending")
+        && (1..tree.len() - 1).contains(&word)
+        && (tree[word - 1].lower.ends_with("ed") || tree[word - 1].is(","))
 }
 
 /// *(allegedly)*, *(or so they say)*. A remark in brackets is one word of the tree.

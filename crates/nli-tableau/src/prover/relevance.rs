@@ -180,10 +180,7 @@ impl<'a> Usage<'a> {
                 usage.rules.entry(schema.predicate).or_default().push(at);
             }
             usage.predicates.insert((schema.predicate, schema.entry.sign));
-            usage.terms.extend(schema.arguments.iter().filter_map(|argument| match argument {
-                Argument::Constant(text) => Some(text.as_str()),
-                _ => None,
-            }));
+            usage.terms.extend(schema.arguments.iter().filter_map(Argument::constant));
         }
         usage
     }

@@ -33,6 +33,15 @@ pub(super) enum Argument {
     Function(String),
 }
 
+impl Argument {
+    pub(super) fn constant(&self) -> Option<&str> {
+        match self {
+            Self::Constant(text) => Some(text),
+            Self::Variable(_) | Self::Function(_) => None,
+        }
+    }
+}
+
 /// The outermost rule of a schema, with schemata for its parts.
 pub(super) struct Rule {
     pub(super) name: &'static str,

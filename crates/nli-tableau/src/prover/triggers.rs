@@ -11,13 +11,12 @@
 //! fact. With *true*, they fire backward from the hypothesis alone, as magic sets do. So a
 //! predicate is true by default unless some universal would then have no guard.
 
-use std::cmp::Reverse;
-
 use index_vec::{IndexVec, index_vec};
 use model_theory::sentence::Sign;
+use rustc_hash::FxHashSet;
 
 use super::ids::{PredicateId, SchemaId};
-use super::schema::{Schema, Schemata};
+use super::schema::{Argument, Schema, Schemata};
 
 /// How deep a guard is sought. Finding none is safe: it only costs instances.
 const MAX_DEPTH: usize = 10;
@@ -38,6 +37,7 @@ pub(super) fn triggers(schemata: &Schemata) -> IndexVec<SchemaId, Triggers> {
     let mut defaults: IndexVec<PredicateId, _> = index_vec![Sign::True; schemata.predicates];
     let mut users: IndexVec<PredicateId, _> = index_vec![Vec::new(); schemata.predicates];
     let mut conclusions: IndexVec<PredicateId, _> = index_vec![0; schemata.predicates];
+    let facts = Facts::by_predicate(schemata);
     let mut pending: Vec<_> =
         all.indices().filter_map(|id| Some((id, all[id].universal()?))).collect();
     for &(universal, variable) in &pending {
@@ -53,16 +53,17 @@ pub(super) fn triggers(schemata: &Schemata) -> IndexVec<SchemaId, Triggers> {
         triggers[universal].guard =
             Guards { schemata, defaults: &defaults, variable }.of_cases(universal, MAX_DEPTH);
         if triggers[universal].guard.is_none() {
-            // A part that lacks an outer variable would pair each of its facts with every value of
-            // that variable. Of the others, what no rule concludes is the cheapest to follow forward.
+            // What no rule concludes is the cheapest to follow forward. A nested universal has an
+            // entry for each value of its outer variables, so there the matches of each count most.
             let denied = triggers[universal].parts.iter().map(|&part| &all[part]).filter(|part| {
                 part.rule.is_none()
                     && part.entry.sign == Sign::False
                     && defaults[part.predicate] == Sign::True
             });
             let cost = |part: &&Schema| {
-                let variables = part.has_variable.iter().filter(|&&has| has).count();
-                (Reverse(variables), conclusions[part.predicate])
+                let is_nested = !all[universal].is_closed();
+                let matches = is_nested.then(|| facts[part.predicate].matches(part));
+                (matches, conclusions[part.predicate])
             };
             if let Some(predicate) = denied.min_by_key(cost).map(|part| part.predicate) {
                 defaults[predicate] = Sign::False;
@@ -71,6 +72,34 @@ pub(super) fn triggers(schemata: &Schemata) -> IndexVec<SchemaId, Triggers> {
         }
     }
     triggers
+}
+
+/// What the premises affirm of a predicate, from which the size of a join is estimated.
+#[derive(Clone, Default)]
+struct Facts<'a> {
+    count: usize,
+    constants: FxHashSet<&'a str>,
+}
+
+impl<'a> Facts<'a> {
+    fn by_predicate(schemata: &'a Schemata) -> IndexVec<PredicateId, Self> {
+        let mut all: IndexVec<PredicateId, Self> = index_vec![Self::default(); schemata.predicates];
+        let parts = schemata.premises.iter().flat_map(|&premise| schemata.below(premise, |_| true));
+        for part in parts.map(|id| &schemata.all[id]).filter(|part| part.entry.sign == Sign::True) {
+            all[part.predicate].count += 1;
+            all[part.predicate]
+                .constants
+                .extend(part.arguments.iter().filter_map(Argument::constant));
+        }
+        all
+    }
+
+    /// About how many of them `part` matches once its outer variables have values: all of them if
+    /// it has no such variable, and otherwise the share of one constant.
+    fn matches(&self, part: &Schema) -> usize {
+        let is_joined = part.has_variable.iter().filter(|&&has| has).count() > 1;
+        if is_joined { self.count / self.constants.len().max(1) } else { self.count }
+    }
 }
 
 struct Guards<'a> {

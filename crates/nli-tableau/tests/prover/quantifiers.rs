@@ -178,6 +178,32 @@ fn a_rule_does_not_pair_each_subject_with_the_witnesses_of_all_the_others() {
 }
 
 #[test]
+fn a_subject_of_many_facts_does_not_have_each_tried_on_every_rule() {
+    let steps = |rules| {
+        let rule = |n| {
+            format!(
+                "If someone is a kind{n} and owns a tool{n}, they are a kind{}. Ann owns a tool{n}. ",
+                n + 1
+            )
+        };
+        let premises = (0..rules).map(rule).collect::<String>() + "Ann is a kind0.";
+        steps(&premises, &format!("Ann is a kind{rules}."))
+    };
+    assert!(steps(400) < 3 * steps(200));
+}
+
+#[test]
+fn a_sentence_of_fifty_thousand_words_is_the_same_as_itself_alone() {
+    let long = "Dr. J. Lee and ".repeat(12_500);
+    let label = |premise: &str, hypothesis: &str| {
+        let [premise, hypothesis] = [premise, hypothesis].map(|end| long.clone() + end);
+        prove(&premise, &hypothesis, &Table::new()).unwrap().label()
+    };
+    assert_eq!(label("Ann sang.", "Ann sang."), Label::Entailment);
+    assert_eq!(label("Ann sang.", "Bob sang."), Label::Neutral);
+}
+
+#[test]
 fn the_last_of_many_names_gets_its_postulates_too() {
     let towns: String = (0..100).map(|n| format!("Town{n} is in France. ")).collect();
     steps(&(towns + "Ann lives in Town99."), "Ann lives in France.");

@@ -1,12 +1,19 @@
-//! The words that the parser knows. Any other word is guessed from its ending and its place.
+//! The words that the rules know. This module has those of the parser, which guesses any other word
+//! from its ending and its place. The submodules have the classes of words that logic turns on.
 
-mod classes;
+mod modifiers;
+mod nouns;
+mod predicates;
+mod relations;
 
 use std::sync::OnceLock;
 
 use rustc_hash::FxHashSet;
 
-pub(super) use self::classes::*;
+pub(super) use self::modifiers::*;
+pub(super) use self::nouns::*;
+pub(super) use self::predicates::*;
+pub(super) use self::relations::*;
 
 /// Lower-case words, written with white space between them.
 pub(super) struct WordSet {

@@ -114,7 +114,8 @@ fn has_competitor(
     })
 }
 
-/// Whether a pronoun ends the phrase right after `noun`, as in *a licence for it*, and so is another thing.
+/// Whether a pronoun ends the phrase right after `noun`, as in *a licence for it*, and so is
+/// another thing.
 fn is_its_phrase(tree: &Tree, pronoun: usize, noun: usize) -> bool {
     tree[pronoun].relation == Deprel::Oblique
         && pronoun == noun + 2

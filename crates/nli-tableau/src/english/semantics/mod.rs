@@ -33,6 +33,7 @@ use self::draft::Draft;
 pub(super) use self::normal_form::NormalForm;
 use super::lexicon::TIME_NOUNS;
 use super::pronoun::{Case, declined};
+use super::text;
 use super::tree::{Deprel, capitalised};
 use super::{English, clause};
 use crate::parameter::fill;
@@ -54,7 +55,10 @@ impl Semantics for English {
     }
 
     fn predication(&self, sentence: &str) -> Predication {
-        self.parse(sentence).normal_form().predication()
+        match self.parse(sentence).normal_form() {
+            form if form.tree.len() == 0 => normal_form::verbatim(&text::words(sentence)),
+            form => form.predication(),
+        }
     }
 
     /// Also mends case and agreement, for terms such as *I* and *the twins*.

@@ -34,7 +34,8 @@ pub(super) fn class(tree: &Tree, modifier: usize) -> ModifierClass {
                 .is_some_and(|(first, last)| first == word && last == tree[noun].singular())
         })
     });
-    // A beautiful dancer dances beautifully, an early riser rises early, and an old friend has long been one.
+    // A beautiful dancer dances beautifully, an early riser rises early, and an old friend has
+    // long been one.
     let is_of_role = tree[modifier].head.is_some_and(|noun| {
         let noun = tree[noun].singular();
         let is_role = is_person(&noun) && !BASIC_PERSON_NOUNS.contains(&noun) && noun != "person";

@@ -59,21 +59,13 @@ impl NormalForm {
     }
 
     pub(super) fn predication(&self) -> Predication {
-        let (tree, mut found) = (&self.tree, Predication::default());
+        let tree = &self.tree;
         if !self.is_reliable {
-            for Word { text, .. } in &tree.words {
-                let lower = text.to_lowercase();
-                found.predicate.extend([if is_parameter(text) { ARGUMENT } else { &lower }, " "]);
-                found.arguments.extend(is_parameter(text).then(|| text.clone()));
-            }
-            found.words = self
-                .tokens
-                .iter()
-                .filter(|token| token.is_content())
-                .map(|token| token.lemma().to_owned())
-                .collect();
-            return found;
+            let content = self.tokens.iter().filter(|token| token.is_content());
+            let words = content.map(|token| token.lemma().to_owned()).collect();
+            return Predication { words, ..verbatim(&tree.words) };
         }
+        let mut found = Predication::default();
         let mut last = None;
         for token in &self.tokens {
             let is_reflexive = token.kind == Kind::Name
@@ -113,4 +105,15 @@ impl NormalForm {
         }
         found
     }
+}
+
+/// The predication that is the same only as these very words.
+pub(super) fn verbatim(words: &[Word]) -> Predication {
+    let mut found = Predication::default();
+    for Word { text, .. } in words {
+        let lower = text.to_lowercase();
+        found.predicate.extend([if is_parameter(text) { ARGUMENT } else { &lower }, " "]);
+        found.arguments.extend(is_parameter(text).then(|| text.clone()));
+    }
+    found
 }

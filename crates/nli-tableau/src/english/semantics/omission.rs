@@ -14,7 +14,7 @@ use crate::english::clause::{
 };
 use crate::english::coordination::separable_conjuncts;
 use crate::english::lexicon::{
-    CHANGES_OF_STATE, CONSEQUENCES, DEMONYMS, HEDGES, IMPLICIT_OBJECT, INTENSIFIERS,
+    CHANGES_OF_STATE, CONSEQUENCES, DEMONYMS, HEDGES, HEDGING_NOUNS, IMPLICIT_OBJECT, INTENSIFIERS,
     OBJECT_CONTROL, PARTICLES, PERMISSION_VERBS, PRIVATIVE, SUBSECTIVE, UNREAL_SETTINGS,
     is_animate, is_prepositional_verb,
 };
@@ -145,6 +145,7 @@ fn is_optional(tree: &Tree, word: usize, head: usize) -> bool {
     let is_noun = tree[head].tag.is_nominal();
     let is_unreal = || {
         opener.is("according")
+            || (opener.is("by in to") && HEDGING_NOUNS.contains(&tree[word].lower))
             || words.clone().any(|word| UNREAL_SETTINGS.contains(&tree[word].lower))
     };
     let is_increasing = || {
@@ -236,7 +237,8 @@ fn is_optional(tree: &Tree, word: usize, head: usize) -> bool {
         Deprel::Adverbial => {
             // In the present, "after" and "when" state a rule.
             let is_event = finite_form(tree, word) == Some(Form::Past);
-            // So does a participle before a clause that tells of no one occasion: "Left alone, it barks".
+            // So does a participle before a clause that tells of no one occasion, as in
+            // "left alone, the dog barks".
             let is_condition = word < head
                 && matches!(tree[head].tag, Tag::Verb(form) if form != Form::Gerund)
                 && !is_past(tree);

@@ -29,11 +29,13 @@ const BOUNDS: [(Bound, &str); 5] = [
     (Bound::AtMost, "no more than,no longer than,at most,up to,a maximum of,within"),
     (
         Bound::MoreThan,
-        "more than,greater than,higher than,older than,longer than,heavier than,larger than,bigger than,in excess of,over the age of,above the age of,over,above",
+        "more than,greater than,higher than,older than,longer than,heavier than,larger than,\
+         bigger than,in excess of,over the age of,above the age of,over,above",
     ),
     (
         Bound::LessThan,
-        "less than,fewer than,lower than,younger than,lighter than,smaller than,shorter than,under the age of,below the age of,under,below",
+        "less than,fewer than,lower than,younger than,lighter than,smaller than,shorter than,\
+         under the age of,below the age of,under,below",
     ),
     (Bound::Exactly, "exactly,precisely,just,only"),
 ];

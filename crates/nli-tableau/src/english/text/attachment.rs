@@ -24,7 +24,8 @@ pub(super) fn correct(tree: &mut Tree) {
     widen_condition(tree);
 }
 
-/// Tells *a French cook* from a name, *Bill* from a bill, and the present of *cost* and *cut* from their past.
+/// Tells *a French cook* from a name, *Bill* from a bill, and the present of *cost* and *cut*
+/// from their past.
 fn retag(tree: &mut Tree) {
     let is_present = tree
         .words

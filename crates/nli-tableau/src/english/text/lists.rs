@@ -119,7 +119,11 @@ fn conjoin(left: &Phrase, right: &Phrase, conjunction: Conjunction) -> Option<(C
             // After "that" or "if", a clause joins the embedded one unless a comma closes it.
             let embeds = |clause: &Phrase| clause.mentions("that if unless");
             // So in "left after Ann and Bob arrived", "after" opens a clause.
-            let straddles = matches!(left.words, [.., word, name] if word.is("after before since until") && name.is_capitalised() && !TIME_NOUNS.contains(&name.lower));
+            let straddles = left.words.last_chunk().is_some_and(|[word, name]| {
+                word.is("after before since until")
+                    && name.is_capitalised()
+                    && !TIME_NOUNS.contains(&name.lower)
+            });
             let open = (straddles || (embeds(left) && !embeds(right))) && !right.after_comma;
             (
                 Clause,

@@ -15,6 +15,10 @@ pub(super) use tokens::{spell_out, words};
 
 use super::tree::Tree;
 
+/// Reading even a flat tree takes quadratic time, so a sentence gets none past this many words.
+/// That is twice the tokens that an NLI model commonly reads.
+const MAX_TAGGED_WORDS: usize = 1_000;
+
 /// The likeliest tree of a sentence, if the grammar has one, and whether it may be relied on.
 pub(super) fn parse(sentence: &str) -> Option<(Tree, bool)> {
     let (mut tree, is_plausible) = chart::parse(words(sentence))?;
@@ -25,8 +29,12 @@ pub(super) fn parse(sentence: &str) -> Option<(Tree, bool)> {
 }
 
 /// The words of a sentence that has no tree, each with its likeliest tag and all on the first.
+/// Past [`MAX_TAGGED_WORDS`] there are none.
 pub(super) fn tagged(sentence: &str) -> Tree {
     let mut words = words(sentence);
+    if words.len() > MAX_TAGGED_WORDS {
+        words.clear();
+    }
     for at in 0..words.len() {
         if let Some(reading) =
             readings::readings(&words, at).into_iter().min_by_key(|reading| reading.cost)

@@ -161,13 +161,17 @@ const FUNCTION_WORDS: [(Category, Cost, &str); 27] = [
     (Category::Determiner(Number::Singular), 35, "either neither"),
     (Category::Determiner(Number::Plural), 0, "these those many several few fewer"),
     (Category::Determiner(Number::Plural), 20, "both"),
-    (Category::Determiner(Number::Either), 0, "the my your his her his/her its our their some any no all"),
+    (
+        Category::Determiner(Number::Either),
+        0,
+        "the my your his her his/her its our their some any no all",
+    ),
     (Category::Determiner(Number::Either), 10, "most more less enough"),
     (
         Category::NounPhrase(Number::Singular),
         0,
-        "he she it him he/she him/her himself herself itself someone somebody something anyone anybody anything
-         everyone everybody everything nobody nothing",
+        "he she it him he/she him/her himself herself itself someone somebody something anyone
+         anybody anything everyone everybody everything nobody nothing",
     ),
     (
         Category::NounPhrase(Number::Plural),

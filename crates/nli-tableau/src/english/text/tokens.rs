@@ -1,11 +1,12 @@
 //! Cutting text into sentences, and a sentence into words.
 
 use crate::english::lexicon::{WordSet, among};
-use crate::english::tree::Word;
+use crate::english::tree::{MAX_WORDS, Word};
 
 /// Abbreviations that a name or a number follows, so that their stop never ends a sentence.
 static TITLES: WordSet = WordSet::new(
-    "approx capt cf col dr drs e.g ext fig gen gov i.e lt messrs mr mrs ms mt p.s prof rep rev sen sgt st v vol vs",
+    "approx capt cf col dr drs e.g ext fig gen gov i.e lt messrs mr mrs ms mt p.s prof rep
+     rev sen sgt st v vol vs",
 );
 
 /// Abbreviations whose stop ends a sentence only before a word that typically opens one.
@@ -64,7 +65,7 @@ pub fn sentences(text: &str) -> Vec<&str> {
 
 /// Whether `text` ends in a letter and a stop, and has the letter bare before: it is then no initial.
 fn is_variable(text: &str) -> bool {
-    let mut words = text.split_whitespace().rev();
+    let mut words = text.split_whitespace().rev().take(MAX_WORDS);
     let letter =
         words.next().and_then(|word| word.strip_suffix('.')).filter(|letter| letter.len() == 1);
     letter.is_some_and(|letter| {

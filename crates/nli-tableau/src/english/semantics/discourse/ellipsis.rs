@@ -95,7 +95,8 @@ fn within(english: &English, tree: &Tree) -> Option<String> {
     subject(second, second.root())
         .filter(|&noun| second[noun].tag == Tag::Name || second[0].is("the"))?;
     if tree[opener].is("than as") {
-        // The verb adds nothing if it has the tense of the first, and the name is no rival of an object.
+        // The verb adds nothing if it has the tense of the first, and the name cannot be taken
+        // for an object.
         let first = first.reliable_tree()?;
         let tenses = [finite_verb(first, first.root())?, second.root()];
         let is_past = [(first, tenses[0]), (second, tenses[1])]

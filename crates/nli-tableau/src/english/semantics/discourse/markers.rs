@@ -10,14 +10,16 @@ use crate::english::tree::capitalised;
 use crate::problem::Problem;
 
 /// What opens a conclusion.
-const CONCLUDING: &str = "therefore|thus|hence|so|consequently|as a result,|clearly,|obviously,|in fact,|of course,|in conclusion|conclusion:|it follows that|\
-    this means that|that means that|this implies that|this shows that|we conclude that|\
-    we can conclude that|we can infer that|we can deduce that";
+const CONCLUDING: &str = "therefore|thus|hence|so|consequently|as a result,|clearly,|obviously,|in fact,|\
+     of course,|in conclusion|conclusion:|it follows that|this means that|that means that|\
+     this implies that|this shows that|we conclude that|we can conclude that|\
+     we can infer that|we can deduce that";
 
 /// What opens a premise. In a hypothesis, *first* or *we know that* would be part of the claim.
-const PREMISING: &str = "first,|second,|third,|finally,|also,|however,|moreover,|furthermore,|\
-    in addition,|additionally,|in other words,|by definition,|note that|recall that|we know that|we also know that|\
-    we are told that|it is given that|suppose that|suppose|assume that|assume";
+const PREMISING: &str = "first,|second,|third,|finally,|also,|however,|moreover,|furthermore,|in addition,|\
+     additionally,|in other words,|by definition,|note that|recall that|we know that|\
+     we also know that|we are told that|it is given that|suppose that|suppose|assume that|\
+     assume";
 
 /// How many words of a question are tried as its subject. Each try is a parse.
 const MAX_SUBJECT: usize = 8;

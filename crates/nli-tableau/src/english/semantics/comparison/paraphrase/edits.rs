@@ -18,8 +18,9 @@ use crate::english::text::is_gapped;
 use crate::english::tree::Deprel;
 
 /// Words that take the members of a list together.
-const POOLING: &str = "altogether average between combination combined comprise comprises consist consists \
-    difference mixed mixture respectively sum together total";
+const POOLING: &str =
+    "altogether average between combination combined comprise comprises consist consists
+     difference mixed mixture respectively sum together total";
 
 impl<'a> Pair<'a> {
     /// Whether one is the other with words left out or with one changed in place, or if both are

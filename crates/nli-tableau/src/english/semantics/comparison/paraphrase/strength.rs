@@ -13,7 +13,9 @@ use crate::english::semantics::tokens::{Kind, Token};
 use crate::english::tree::Deprel;
 
 /// Words by which a sentence without *must* may state a duty.
-const DUTIES: &str = "compulsory duty essential mandatory necessary need needed needs obligation obligatory required requires";
+const DUTIES: &str =
+    "compulsory duty essential mandatory necessary need needed needs obligation obligatory
+     required requires";
 
 impl<'a> Pair<'a> {
     /// Whether the hypothesis's own predicate is more than supposed or reported in the premise.
