@@ -121,12 +121,12 @@ impl Turns<'_> {
             false => self.simple(effort, most, session)?,
         };
         if may_pause && first.ending.is_out_of_queries() {
-            if let Some(rival) = self.general(RIVAL_TRY, session)?
-                && rival.is_flawless()
+            if let Some(rival) = self.general(RIVAL_TRY, session)?.filter(Measured::is_flawless) {
+                let errors = unless_stopped(errors(&rival.candidate.readable, 1, job, session))?;
                 // A run that must stop has no time for a better grammar either.
-&& unless_stopped(errors(&rival.candidate.readable, 1, job, session))?.unwrap_or(0) == 0
-            {
-                return Ok((rival, true));
+                if matches!(errors, None | Some(0)) {
+                    return Ok((rival, true));
+                }
             }
             first = self.simple(effort, most - BRIEF_TRY, session)?;
         }

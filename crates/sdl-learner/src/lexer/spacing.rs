@@ -122,15 +122,10 @@ impl Spacing {
         let mut shown = splits[1..].iter().filter(|&&(.., asked)| asked > 0).peekable();
         let are_all_free = shown.peek().is_some() && shown.all(is_free);
         let free_brackets = splits.iter().filter(|split| are_all_free || is_free(split));
-        let flush =
-            |seed: &Seed| Vec::from_iter(seed.text.split('\n').map(str::trim_start)).join("\n");
-        let indented =
-            Vec::from_iter(seeds.iter().filter(|seed| flush(seed) != seed.text).take(PLACES));
-        let flushed = count_passing(indented.iter().map(|seed| flush(seed)), session)?;
+        let brackets = Vec::from_iter(free_brackets.filter_map(|&(bracket, ..)| bracket));
         let lines = Lines {
-            has_indentation: 3 * flushed < 2 * indented.len()
-                || !passes(format!(" {}", seeds[0].text), session)?,
-            brackets: free_brackets.filter_map(|&(bracket, ..)| bracket).collect(),
+            has_indentation: indentation_counts(seeds, &brackets, session)?,
+            brackets,
             has_continuation: all_pass(free.iter().map(|&at| with_gap(at, " \\\n ")), session)?,
             bullets: Vec::new(),
         };
@@ -143,6 +138,28 @@ impl Spacing {
             && CONTINUATIONS.iter().any(|end| text[span.start..].starts_with(end));
         joins_lines || text[span.clone()].chars().all(|mark| self.blanks.contains(mark.into()))
     }
+}
+
+/// Whether removing the indentation breaks the seeds, or indenting a first line does.
+fn indentation_counts(
+    seeds: &[Seed],
+    free_brackets: &[&str],
+    session: &mut Session,
+) -> Result<bool, Error> {
+    // A line within a string or a free bracket may stand anywhere, and so proves nothing.
+    let starts_indented_line = |at: Occurrence| {
+        gap(at).rsplit_once('\n').is_some_and(|(_, margin)| !margin.is_empty())
+            && enclosing(at).is_none_or(|bracket| !free_brackets.contains(&bracket))
+    };
+    let indented = seeds.iter().filter(|seed| seed.occurrences().any(starts_indented_line));
+    let flush = |seed: &Seed| Vec::from_iter(seed.text.split('\n').map(str::trim_start)).join("\n");
+    let flush = Vec::from_iter(indented.take(PLACES).map(flush));
+    let asked = flush.len();
+    if 3 * count_passing(flush, session)? < 2 * asked {
+        return Ok(true);
+    }
+    let first = occurrences(seeds).next().map(|at| with_gap(at, &format!("{} ", gap(at))));
+    Ok(!all_pass(first, session)?)
 }
 
 pub(super) fn gap(at: Occurrence<'_>) -> &str {

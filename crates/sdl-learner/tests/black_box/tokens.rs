@@ -177,16 +177,28 @@ fn a_template_gets_the_bodies_and_delimiters_that_no_seed_shows() {
     assert!(accepts(&learned, text), "{}", learned.grammar);
 }
 
-#[test]
-fn indentation_nests_blocks() {
+fn indented_script() -> Grammar {
     let rules = r#"
         block ::= statement+
         statement ::= NAME "=" value NEWLINE | ( "if" | "loop" ) value ":" NEWLINE INDENT block DEDENT"#;
     let lexer = LEXER.replace("#x20#x09#x0A", "#x20#x09");
-    let target = with_tokens(
-        &[rules, EXPRESSIONS].concat(),
-        &format!(r#"@indentation "(" ")" "[" "]" {lexer}"#),
-    );
+    with_tokens(&[rules, EXPRESSIONS].concat(), &format!(r#"@indentation "(" ")" "[" "]" {lexer}"#))
+}
+
+#[test]
+fn continued_lines_and_comments_do_not_hide_indentation() {
+    let target = indented_script();
+    let mut seeds = samples(&target, 0, 50);
+    seeds.extend((0..20).map(|n| format!("a=[\n {n}]\n")));
+    seeds.push("//\na=1\n".into());
+    let learned = learn(seeds, oracle(&target)).unwrap();
+    assert!(accepts(&learned, "if a:\n  b = 1\n"), "{}", learned.grammar);
+    assert!(!accepts(&learned, "if a:\nb = 1\n"), "{}", learned.grammar);
+}
+
+#[test]
+fn indentation_nests_blocks() {
+    let target = indented_script();
     let learned = learn(samples(&target, 0, 50), oracle(&target)).unwrap();
     assert!(
         accepts(&learned, "if a:\n    loop b:\n\t\tc = [1,\n2]\n    d = 1 // note\n\ne = 2"),
