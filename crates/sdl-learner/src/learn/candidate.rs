@@ -9,6 +9,7 @@ use crate::session::{Budgeted, Session};
 use crate::simple::SimpleResult;
 
 /// A language to learn.
+#[derive(Clone)]
 pub(super) struct Job<'a> {
     /// Texts that the oracle accepts.
     pub(super) seeds: &'a [String],

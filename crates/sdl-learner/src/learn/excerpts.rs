@@ -31,10 +31,15 @@ const NEIGHBOURS: usize = 4;
 /// A seed, the number of one of its lines, and that line.
 type Line<'s> = (&'s str, usize, &'s str);
 
+/// Whether `seeds` are too many or too long to be learned from whole.
+pub(super) fn are_too_large(seeds: &[String]) -> bool {
+    seeds.len() > EXCERPTS || seeds.iter().any(|seed| seed.len() > LONGEST)
+}
+
 /// Short accepted texts that show most of what `seeds` do, the shortest first.
 pub(super) fn select(seeds: &[String], session: &mut Session) -> Result<Vec<String>, Error> {
     let mut excerpts = seeds.to_vec();
-    if seeds.len() > EXCERPTS || seeds.iter().any(|seed| seed.len() > LONGEST) {
+    if are_too_large(seeds) {
         session.announce("cutting the seeds", 0);
         excerpts = of_new_lines(seeds, session)?;
     }

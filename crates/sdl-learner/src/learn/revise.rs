@@ -7,6 +7,7 @@ use cfg_core::{Grammar, Parser};
 
 use super::candidate::{Candidate, Job};
 use super::estimates::errors;
+use super::excerpts;
 use crate::caveat::Caveat;
 use crate::ending::Ending;
 use crate::error::Error;
@@ -38,7 +39,16 @@ pub(super) fn revise(
     let queries = job.queries_left(session);
     let tests = if grammar.terminals().lexer().is_some() { TESTS } else { LETTER_TESTS };
     let outcome = session.within(queries, |session| {
+        // Shrinking a whole file letter by letter would take the budget.
+        let is_cut = grammar.terminals().lexer().is_some() && excerpts::are_too_large(job.seeds);
+        let common = if is_cut { excerpts::select(job.seeds, session)? } else { Vec::new() };
         for round in 0.. {
+            let mut cut = Vec::new();
+            if is_cut {
+                cut = excerpts::around_errors(&grammar, job.seeds, session)?;
+                cut.extend_from_slice(&common);
+            }
+            let job = &Job { seeds: if is_cut { &cut } else { job.seeds }, ..job.clone() };
             session.announce("testing the grammar", grammar.nonterminals().len());
             let seeds = disagreements(&grammar, 0, job, session)?;
             let found = disagreements(&grammar, tests, job, session)?;

@@ -49,6 +49,20 @@ fn a_new_statement_and_operator_join_the_rules_that_they_belong_to() {
 }
 
 #[test]
+fn whole_files_are_cut_to_the_lines_that_fail() {
+    let old = script();
+    let new = edited(&old, r#""break" ";""#, r#""break" ";" | "emit" value ";""#);
+    let file = |seed| samples(&old, seed, 100).join("\n");
+    let line = "while a { emit f(1); }";
+    let with = |seeds: &[String]| revise(&old, seeds, oracle(&new));
+    let learned = with(&[file(0), [&file(1), line, &file(2)].join("\n")]);
+    assert_eq!(changed(&learned.grammar, &old), ["statement"], "{}", learned.grammar);
+    assert!(accepts(&learned, "emit [1];"), "{}", learned.grammar);
+    let from_snippets = with(&[samples(&old, 0, 30), vec![line.into()]].concat());
+    assert!(learned.statistics.queries <= 2 * from_snippets.statistics.queries);
+}
+
+#[test]
 fn what_the_program_no_longer_takes_is_deleted() {
     let old = script();
     let new = edited(&old, r#"| "!" operand"#, "");
