@@ -79,11 +79,22 @@ impl GeneralLearner {
                 && (opening(other) != opening(block) || other == SlotId::START)
         });
         let others = IndexMap::<_, _>::from_iter(others.map(|other| (opening(other), other)));
-        let tests = others.values().take(BLOCKS).map(|&other| match other {
-            SlotId::START => phrase.clone(),
-            other => context.around(&rules[other].context().around(&phrase)),
-        });
-        let answers = session.ask_all(&Vec::<Word>::from_iter(tests))?;
+        let within = |other: SlotId, phrase: &[Terminal]| match other {
+            SlotId::START => phrase.to_vec(),
+            other => context.around(&rules[other].context().around(phrase)),
+        };
+        // A file that takes only declarations refuses all statements, and so says nothing of one.
+        let plain = rules[block].members().map(|member| rules.kernel(member));
+        let plain = plain.filter(|kernel| !kernel.is_empty() && !kernel.iter().any(is_keyword));
+        let plain = plain.min_by_key(|kernel| kernel.len());
+        let mut tests = Vec::<Word>::new();
+        for &other in others.values().take(BLOCKS) {
+            let in_own = |plain| rules[other].context().around(plain);
+            if plain.map_or(Ok(true), |plain| session.ask(&in_own(plain)))? {
+                tests.push(within(other, &phrase));
+            }
+        }
+        let answers = session.ask_all(&tests)?;
         let passed = answers.iter().filter(|&&passes| passes).count();
         if answers.is_empty() || (passed > 0 && (repeats || 2 * passed >= answers.len())) {
             return Ok(None);
