@@ -45,34 +45,27 @@ pub(super) struct Chart {
 impl Chart {
     /// Whether the start derives `word`.
     pub(super) fn parse(&mut self, rules: &SlotGrammar, word: &[Terminal]) -> bool {
-        self.fill(rules, word.len(), |position, filled| {
-            for reading in rules.vocabulary.readings(word[position]) {
-                unite(filled, rules.dots().before_takers(Member::token(reading)));
-            }
-        });
-        self.fills(rules, SlotId::START, 0..word.len())
-    }
-
-    /// Parses `length` symbols, each of which fills the slots that `mark` adds to a mask.
-    pub(super) fn fill(
-        &mut self,
-        rules: &SlotGrammar,
-        length: usize,
-        mark: impl Fn(usize, &mut [u64]),
-    ) {
-        let dots = rules.dots();
-        self.reset(dots, length);
+        let (dots, trees) = (rules.dots(), rules.vocabulary.possible_trees(word));
+        self.reset(dots, word.len());
         debug_assert!(!self.is_reached.contains(&true), "the last parse closed every span");
-        for end in 1..=length {
-            mark(end - 1, &mut self.filled);
+        for end in 1..=word.len() {
+            for reading in rules.vocabulary.readings(word[end - 1]) {
+                unite(&mut self.filled, dots.before_takers(Member::token(reading)));
+            }
             self.is_reached[end - 1] = true;
+            let tree = trees.iter().find(|(group, _)| group.end == end);
             for start in (0..end).rev() {
+                if let Some(&(_, tree)) = tree.filter(|(group, _)| group.start == start) {
+                    unite(&mut self.filled, dots.before_takers(Member::token(tree)));
+                    self.is_reached[start] = true;
+                }
                 if std::mem::take(&mut self.is_reached[start]) {
                     self.close(rules, start);
                 }
             }
             self.columns.push(self.cells.len());
         }
+        self.fills(rules, SlotId::START, 0..word.len())
     }
 
     /// Whether some member of `slot` derives `span`.

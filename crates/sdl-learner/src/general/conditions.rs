@@ -203,7 +203,8 @@ impl GeneralLearner {
             .ask_all(&Vec::from_iter(samples.iter().map(|word| alike(word, &names(word)))))?;
         for (word, _) in samples.iter().zip(answers).filter(|&(_, passes)| !passes).take(CLASHES) {
             let Some(tree) = self.derivation(word) else { continue };
-            if !session.ask(word)? {
+            // Names are found by their positions, which a token tree in place of a group shifts.
+            if !session.ask(word)? || tree.word(rules).len() != word.len() {
                 continue;
             }
             let mut clashing = names(word);

@@ -62,17 +62,20 @@ impl Derivation {
         Self(choices)
     }
 
-    /// A derivation of `word`, if there is one. The older rules are preferred.
+    /// A derivation of `word`, if there is one. The older rules are preferred. A group that a token
+    /// tree matches is one leaf.
     pub(super) fn parse(rules: &SlotGrammar, chart: &mut Chart, word: &[Terminal]) -> Option<Self> {
         if !chart.parse(rules, word) {
             return None;
         }
+        let trees = rules.vocabulary.possible_trees(word);
         let member_for = |slot: SlotId, span: Range<usize>, below: Option<RuleId>| {
-            let readings = match word[span.clone()] {
+            let terminal = match word[span.clone()] {
                 [] => return rules[slot].takes(Member::EMPTY).then_some(Member::EMPTY),
-                [terminal] => Some(rules.vocabulary.readings(terminal).map(Member::token)),
-                _ => None,
+                [terminal] => Some(terminal),
+                _ => trees.iter().find(|(group, _)| *group == span).map(|&(_, tree)| tree),
             };
+            let readings = terminal.map(|t| rules.vocabulary.readings(t).map(Member::token));
             let derivers = chart.derivers(span).iter().take_while(|&&rule| Some(rule) != below);
             let members = derivers.map(|&rule| rules.member_of(rule));
             readings.into_iter().flatten().chain(members).find(|&m| rules[slot].takes(m))
@@ -106,10 +109,7 @@ impl Derivation {
                 end = start;
             }
         }
-        debug_assert_eq!(
-            choices.iter().filter_map(|c| rules.as_token(c.member)).count(),
-            word.len()
-        );
+        debug_assert!(!trees.is_empty() || yield_of(&choices, rules).len() == word.len());
         Some(Self(choices))
     }
 

@@ -22,10 +22,13 @@ type RoleHeads = IndexMap<(ConditionRole, Alternatives), Nonterminal>;
 impl GeneralLearner {
     /// The terminals that the rules use. Those of a group stand in the same slots.
     pub(crate) fn terminal_groups(&self) -> Vec<Vec<Terminal>> {
-        self.rules.terminal_groups()
+        let mut groups = self.rules.terminal_groups();
+        self.rules.vocabulary.trees.expand_groups(&mut groups);
+        groups
     }
 
     /// The grammar over `terminals` in which each of the learner's terminals is one of `classes`.
+    /// Token trees, if they have no classes, are written out as rules.
     pub(crate) fn to_grammar(
         &self,
         terminals: Terminals,
@@ -39,14 +42,17 @@ impl GeneralLearner {
         let heads: IndexMap<RuleId, Nonterminal> =
             rules.live_rules().into_iter().map(|rule| (rule, builder.fresh("rule"))).collect();
 
+        let trees = rules.vocabulary.trees.add_rules(classes, &mut builder);
+
         let mut roles = RoleHeads::new();
         let mut of_slot: IndexMap<SlotId, Alternatives> = IndexMap::new();
         for slot in rules.live_slots() {
             let mut by_role: IndexMap<Option<ConditionRole>, Alternatives> = IndexMap::new();
             for member in rules[slot].members() {
-                let token = rules
-                    .as_token(member)
-                    .map(|terminal| builder.class(classes[terminal as usize].clone()));
+                let token = rules.as_token(member).map(|terminal| match trees.get(&terminal) {
+                    Some(&tree) => tree,
+                    None => builder.class(classes[terminal as usize].clone()),
+                });
                 let symbol =
                     token.or_else(|| rules.as_rule(member).map(|rule| heads[&rule].into()));
                 by_role

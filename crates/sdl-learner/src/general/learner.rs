@@ -160,7 +160,8 @@ impl GeneralLearner {
         loop {
             while trail.pop_if(|word| self.derives(word)).is_some() {}
             self.shrink(&mut trail, session)?;
-            let Some(minimal) = trail.last() else { return Ok(()) };
+            let Some(minimal) = trail.last_mut() else { return Ok(()) };
+            *minimal = self.rules.vocabulary.collapse(minimal, |word| session.ask(word))?;
             debug_assert!(!self.derives(minimal), "shrinking keeps a counterexample");
             let repairs = self.counterexamples.entry(minimal.clone()).or_default();
             *repairs += 1;

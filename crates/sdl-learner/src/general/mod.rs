@@ -24,7 +24,8 @@
 //! cheapest [`repair`] then adds; [filling](fill) carries that to every other slot. A negative
 //! counterexample is [blamed](blame) on one choice. [`search`] and [`samples`] look for the two
 //! kinds. What no query decides is left to three priors: [`lists`], [`clauses`] and [`binding`].
-//! Early accidents are undone by [relearning](relearn).
+//! Early accidents are undone by [relearning](relearn). Brackets that take anything are hidden
+//! from all of this, as [`token_trees`].
 //!
 //! To go on from a given grammar, [`import`] makes rules of it, [`revision`] repairs them, and
 //! [`export`] writes the difference back.
@@ -63,6 +64,7 @@ mod seed_contexts;
 mod segment;
 mod shape;
 mod shrink;
+mod token_trees;
 mod vocabulary;
 mod word_list;
 

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use cfg_core::{RangeSet, Terminal, Terminals};
 
+use super::token_trees::TokenTrees;
 use crate::word::Word;
 
 /// The terminals `0..len`, which are tokens or classes of characters.
@@ -14,6 +15,7 @@ pub(crate) struct Vocabulary {
     pub(crate) atoms: Vec<Terminal>,
     /// `<` and `>`, if they enclose the parameters of types. They are operators too.
     pub(crate) angles: Option<[Terminal; 2]>,
+    pub(crate) trees: TokenTrees,
 }
 
 /// One terminal.
@@ -23,6 +25,8 @@ pub(crate) struct TerminalInfo {
     pub(crate) is_value: bool,
     /// Whether it is a literal that is spelt like a name.
     pub(crate) is_keyword: bool,
+    /// Whether no space may come before it.
+    pub(crate) is_immediate: bool,
     pub(crate) separator: Option<Separator>,
     /// Whether it is a *fixed name*: its fallback, but spelt alike wherever it stands. Other names
     /// are each spelt differently, so this is how a word says that two names are the same.
@@ -93,7 +97,7 @@ impl Vocabulary {
     /// Its atoms are the values of `seeds`, the most frequent first. Brackets that the seeds do not
     /// keep balanced are ordinary terminals.
     pub(crate) fn new(entries: Vec<TerminalInfo>, seeds: &[Word]) -> Self {
-        let mut vocabulary = Self { entries, atoms: Vec::new(), angles: None };
+        let mut vocabulary = Self { entries, ..Self::default() };
         let mut counts = vec![0_usize; vocabulary.entries.len()];
         let mut unpaired = counts.clone();
         for seed in seeds {

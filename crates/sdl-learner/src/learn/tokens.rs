@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use cfg_core::Parser;
+use cfg_core::{Parser, Terminal};
 
 use super::candidate::{Candidate, Job};
 use super::excerpts;
@@ -56,14 +56,21 @@ fn learn_once(
     let most = session.queries_left() / 4 * 3;
     let lexed = session
         .within(most, |session| survey.into_lexicon(job.dictionary, job.random_seed, session))?;
-    let Some((lexicon, words)) = lexed.filter(|(_, words)| !words.is_empty()) else {
+    let Some((lexicon, mut words)) = lexed.filter(|(_, words)| !words.is_empty()) else {
         return Ok(None);
     };
-    let (vocabulary, lexicon) = (lexicon.vocabulary(&words), Rc::new(lexicon));
+    let (mut vocabulary, lexicon) = (lexicon.vocabulary(&words), Rc::new(lexicon));
     // Only the parser knows whether `>>` is an operator or ends two lists of types.
     let has_angles = vocabulary.angles.is_some();
     let speller = Rc::clone(&lexicon);
-    let spelling: Spelling = Rc::new(move |word| speller.spell(word));
+    let spell = move |word: &[Terminal]| speller.spell(word);
+    unless_stopped(
+        session.with_spelling(spell.clone(), |session| {
+            vocabulary.find_token_trees(&mut words, session)
+        }),
+    )?;
+    let trees = vocabulary.trees.clone();
+    let spelling: Spelling = Rc::new(move |word| spell(&trees.expand(word)));
     let findings = Findings::learn(vocabulary, words, &spelling, search, job.random_seed, session)?;
 
     // A lexer that needs no help from the parser is faster, and more tools can run it.

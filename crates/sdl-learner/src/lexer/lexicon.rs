@@ -151,7 +151,7 @@ impl Lexicon {
     pub(super) fn intern(&mut self, token: Token) -> Terminal {
         // Each class of names has a fixed name too, to see whether names may repeat.
         if let Form::FixedName(class) | Form::Value(class) = token.form
-            && self.class(class).stem.is_name()
+            && (self.class(class).stem.is_name() || token.form == Form::FixedName(class))
         {
             self.tokens.insert(Token { form: Form::Value(class), ..token });
             self.tokens.insert(Token { form: Form::FixedName(class), ..token });
@@ -336,6 +336,7 @@ impl Lexicon {
                     .form
                     .literal()
                     .is_some_and(|text| text.contains(char::is_alphabetic)),
+                is_immediate: token.is_immediate,
                 separator: match &token.form {
                     Form::Literal(text) => Separator::of(text),
                     Form::Newline => Some(Separator::LineEnd),

@@ -9,6 +9,7 @@ mod outlines;
 mod real_crates;
 mod revising;
 mod spellings;
+mod token_trees;
 mod tokens;
 mod unseen;
 
