@@ -17,7 +17,8 @@ const INDENT: &str = "  ";
 impl Lexicon {
     /// The letters of `word` for the oracle, unless a lexer would read other tokens from them.
     pub(crate) fn spell(&self, word: &[Terminal]) -> Option<Word> {
-        let is_in_order = self.order.as_ref().is_none_or(|order| order.admits(word, self));
+        let unfixed = || Word::from_iter(word.iter().map(|&terminal| self.unfixed(terminal)));
+        let is_in_order = self.order.as_ref().is_none_or(|order| order.admits(&unfixed(), self));
         (is_in_order && self.keeps_text_apart(word)).then_some(())?;
         let guarded = self.guarded(word)?;
         let mut letters = Word::with_capacity(4 * word.len());

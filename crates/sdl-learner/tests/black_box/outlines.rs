@@ -1,5 +1,6 @@
 //! Indented data whose text needs no quotes, as a real YAML parser reads it.
 
+use cfg_core::Condition;
 use sdl_learner::learn;
 use yaml_rust2::parser::{Event, Parser};
 
@@ -47,4 +48,14 @@ fn yaml_comes_with_its_lists_blocks_and_unquoted_text() {
     }
     let precision = share(&samples(&learned.grammar, 1, 500), is_yaml);
     assert!(precision >= 0.9, "{precision} for {}", learned.grammar);
+}
+
+#[test]
+fn the_keys_of_samples_differ_where_the_oracle_demands_it() {
+    let loads = |text: &str| yaml_rust2::YamlLoader::load_from_str(text).is_ok();
+    let learned = learn(include_str!("languages/recipes.yaml").split("\n\n"), loads).unwrap();
+    let is_distinct = |condition: &Condition| matches!(condition, Condition::Distinct { .. });
+    assert!(learned.grammar.conditions().iter().any(is_distinct), "{}", learned.grammar);
+    let precision = share(&samples(&learned.grammar, 1, 500), loads);
+    assert!(precision >= 0.95, "{precision} for {}", learned.grammar);
 }

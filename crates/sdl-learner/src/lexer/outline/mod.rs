@@ -128,6 +128,10 @@ impl Outline {
         let ValueKinds { texts, block_marks, brackets } = self.learn_texts(&comment, session)?;
         let texts = Vec::from_iter(texts.into_iter().map(|text| {
             let class = lexicon.add_class(text.class.clone());
+            // What can be a key gets a fixed name, to see whether keys may repeat.
+            if matches!(text.kind, TextKind::Phrase | TextKind::Item) {
+                lexicon.intern(Token::plain(Form::FixedName(class)));
+            }
             (text, class)
         }));
         let quotes = self.learn_quotes(&mut lexicon, session)?;
