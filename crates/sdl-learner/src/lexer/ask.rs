@@ -1,5 +1,6 @@
 //! Questions about texts, singly and in groups.
 
+use super::seed::Place;
 use crate::error::Error;
 use crate::session::Session;
 use crate::word::word_of;
@@ -31,6 +32,20 @@ pub(super) fn all_pass(
     let mut texts = texts.into_iter();
     Ok(texts.next().map_or(Ok(true), |first| passes(first, session))?
         && !each_passes(texts, session)?.contains(&false))
+}
+
+/// The first of `places` in which `text` fails.
+pub(super) fn first_refusing(
+    places: impl IntoIterator<Item = Place>,
+    text: &str,
+    session: &mut Session,
+) -> Result<Option<Place>, Error> {
+    for place in places {
+        if !passes(place.around(text), session)? {
+            return Ok(Some(place));
+        }
+    }
+    Ok(None)
 }
 
 /// Those of `items` for whose `text` the oracle gives `answer`.

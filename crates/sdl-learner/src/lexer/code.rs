@@ -194,7 +194,7 @@ fn region_classes(
             regions.guess_quotes(&place, session)?;
         }
     }
-    regions.guess_prefixes(session)?;
+    regions.guess_prefixes(seeds, session)?;
     regions.guess_regex(session)?;
     let mut of_region = IndexVec::new();
     for region in &regions.all {

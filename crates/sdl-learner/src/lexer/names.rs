@@ -158,11 +158,7 @@ impl Styles {
             if !escapes.is_empty() {
                 let [first, rest, last] = [&letters.first, &letters.rest, &letters.last]
                     .map(|set| format!("( {} | NAME_ESCAPE )", class(set)));
-                let prefix = if letters.prefixes.is_empty() {
-                    String::new()
-                } else {
-                    class(&letters.prefixes) + "?"
-                };
+                let prefix = letters.prefix();
                 pattern = Pattern::new(format!("{prefix} {first} ( {rest}* {last} )?"));
                 pattern.rules.push(("NAME_ESCAPE".into(), escapes.join(" | ")));
             }
@@ -289,6 +285,8 @@ fn candidate_places(seeds: &[Seed]) -> Vec<Place> {
 struct Letters {
     /// Marks that can stand before a name's first letter, but not for it.
     prefixes: RangeSet,
+    /// Whether several of them can, as in `__name`.
+    has_many_prefixes: bool,
     first: RangeSet,
     rest: RangeSet,
     last: RangeSet,
@@ -366,7 +364,9 @@ impl Letters {
         let (scripts, joiners) = scripts(places, &name, session)?;
         let begins =
             all_pass(places.iter().map(|place| place.around(format!("é{plain}"))), session)?;
+        let doubled = survivors(prefixes.clone(), &|l| format!("{l}{l}{plain}"), session)?;
         Ok(Self {
+            has_many_prefixes: doubled == prefixes,
             prefixes: widen(prefixes),
             first: widen(first).union(&if begins { scripts.clone() } else { RangeSet::new() }),
             rest: widen(rest).union(&scripts).union(&joiners),
@@ -374,10 +374,17 @@ impl Letters {
         })
     }
 
+    /// The expression for what stands before the first letter.
+    fn prefix(&self) -> String {
+        match self.prefixes.is_empty() {
+            true => String::new(),
+            false => class(&self.prefixes) + if self.has_many_prefixes { "*" } else { "?" },
+        }
+    }
+
     fn pattern(&self) -> Pattern {
-        let [prefixes, first, rest, last] =
-            [&self.prefixes, &self.first, &self.rest, &self.last].map(class);
-        let prefix = if self.prefixes.is_empty() { String::new() } else { prefixes + "?" };
+        let [first, rest, last] = [&self.first, &self.rest, &self.last].map(class);
+        let prefix = self.prefix();
         Pattern::new(match () {
             _ if self.rest.is_empty() => format!("{prefix} {first}"),
             _ if self.rest != self.last => format!("{prefix} {first} ( {rest}* {last} )?"),

@@ -8,9 +8,9 @@ use cfg_core::run::Control;
 use cfg_core::{RangeSet, Terminal, Terminals};
 use indexmap::IndexMap;
 
-use super::ask::{all_pass, answered, count_passing, each_passes};
+use super::ask::{all_pass, answered, count_passing, each_passes, passes};
 use super::guesses::NUMBERS;
-use super::pattern::{Pattern, Stem, TokenClass, literal, set_of};
+use super::pattern::{Pattern, Stem, TokenClass, class, literal, set_of};
 use super::seed::{LexemeKind, Occurrence, Place, Seed, distinct_by, occurrences};
 use crate::error::Error;
 use crate::oracle::{Membership, OracleError};
@@ -67,10 +67,14 @@ pub(super) fn classes(
             !each_passes(["1 1", "1 zj"].map(|n| place.around(n)), session)?.contains(&true);
         probes.push(Probe { place: place.clone(), is_tight });
     }
+    let mut has_ranges = false;
+    for probe in &probes {
+        has_ranges = has_ranges || probe.has_ranges(session)?;
+    }
+    let guesses = NUMBERS.split_whitespace().filter(|text| !(has_ranges && text.ends_with('.')));
     let shown = distinct_by(numbers().map(Occurrence::text), |text| shape(text));
     let mut by_places: IndexMap<Vec<bool>, Vec<&str>> = IndexMap::new();
-    for (text, is_guess) in
-        shown.map(|text| (text, false)).chain(NUMBERS.split_whitespace().map(|text| (text, true)))
+    for (text, is_guess) in shown.map(|text| (text, false)).chain(guesses.map(|text| (text, true)))
     {
         let mut passed = Vec::new();
         for probe in &probes {
@@ -104,10 +108,7 @@ pub(super) fn classes(
         let mut pattern = Pattern::default();
         if let Some(probe) = best.map(|at| &probes[at]) {
             let queries = QUERIES[index.min(1)].min(session.queries_left() / 8);
-            pattern = match probe.learn(texts, queries, random_seed, session)? {
-                Some(learned) => learned,
-                None => probe.conventional(random_seed, session)?.unwrap_or_default(),
-            };
+            pattern = probe.pattern(texts, queries, random_seed, session)?.unwrap_or_default();
         }
         for text in pattern.missed(texts.iter().copied()) {
             pattern.or(&generalised(text, best.map(|at| &probes[at].place), session)?);
@@ -238,26 +239,65 @@ impl Probe {
             .collect())
     }
 
-    /// The parts of the usual notation that pass here, if nearly all samples of them together do.
-    /// It serves where a parser's quirks are too many to learn.
-    fn conventional(
+    /// Whether `1..` is a range. A lexer that takes the longest match must then not see `1.` in it.
+    fn has_ranges(&self, session: &mut Session) -> Result<bool, Error> {
+        Ok(self.is_tight && passes(self.place.around("1.."), session)?)
+    }
+
+    /// The numbers that pass here, of which some are `shown`.
+    fn pattern(
         &self,
+        shown: &[&str],
+        queries: u64,
         random_seed: u64,
         session: &mut Session,
     ) -> Result<Option<Pattern>, Error> {
+        // The simple learner tries only the letters that are shown, so it would cut suffixes short.
+        if self.is_tight && all_pass(["1zq9", "1.5e3zq9"].map(|n| self.place.around(n)), session)? {
+            let firsts = ('a'..='z').chain('A'..='Z');
+            let firsts = answered(true, firsts, |l| self.place.around(format!("0{l}z")), session)?;
+            let suffix = format!("{} [0-9A-Za-z]*", class(&set_of(firsts)));
+            if let Some(pattern) = self.conventional(Some(&suffix), random_seed, session)? {
+                return Ok(Some(pattern));
+            }
+        }
+        match self.learn(shown, queries, random_seed, session)? {
+            None => self.conventional(None, random_seed, session),
+            learned => Ok(learned),
+        }
+    }
+
+    /// The parts of the usual notation that pass here, if nearly all samples of them together do.
+    /// It serves where a parser's quirks are too many to learn, or any word can be a `suffix`.
+    fn conventional(
+        &self,
+        suffix: Option<&str>,
+        random_seed: u64,
+        session: &mut Session,
+    ) -> Result<Option<Pattern>, Error> {
+        let has_ranges = self.has_ranges(session)?;
         // For the examples that pass, any one of their expressions.
         let mut any_of = |parts: &[(&str, &str)]| {
             let examples = Vec::from_iter(parts.iter().map(|&(example, _)| example.to_owned()));
             let taken =
                 parts.iter().zip(self.takes(&examples, session)?).filter(|&(_, taken)| taken);
-            let taken = Vec::from_iter(taken.map(|(&(_, expression), _)| expression));
+            let mut taken = Vec::from_iter(taken.map(|(&(_, expression), _)| expression));
+            taken.dedup();
             Ok::<_, Error>((!taken.is_empty()).then(|| format!("( {} )", taken.join(" | "))))
         };
         let optional = |part: Option<String>| part.map_or_else(String::new, |part| part + "?");
-        let Some(fraction) = any_of(&[("1.5", "'.' [0-9]+"), ("0.e5", "'.'")])? else {
+        let gap = optional(any_of(&[("1_0", "'_'")])?);
+        let run = |digit: &str| match &*gap {
+            "" => format!("{digit}+"),
+            _ => format!("{digit}+ ( '_' {digit}+ )*"),
+        };
+        // `1.5` alone may also pass as a field of a number.
+        let point = format!("'.' {}", run("[0-9]"));
+        let Some(fraction) = any_of(&[("1.5", &point), ("1.5e3", &point), ("0.e5", "'.'")])? else {
             return Ok(None);
         };
-        let whole = any_of(&[("09", "[0-9]+")])?.unwrap_or_else(|| "( '0' | [1-9] [0-9]* )".into());
+        let whole = any_of(&[("09", &run("[0-9]"))])?;
+        let whole = whole.unwrap_or_else(|| format!("( '0' | [1-9] ( {gap} [0-9] )* )"));
         let sign = optional(any_of(&[("+1", "'+'"), ("-1", "'-'")])?);
         let power_sign = optional(any_of(&[("1e+5", "'+'"), ("1e-5", "'-'")])?);
         let digits =
@@ -266,14 +306,16 @@ impl Probe {
         let power = optional(power.map(|letter| format!("( {letter} {power_sign} {digits} )")));
         let others = any_of(&[
             (".5", &format!("'.' [0-9]+ {power}")),
-            ("1.", &format!("{whole} '.'")),
-            ("0x1F", "'0x' [0-9A-Fa-f]+"),
-            ("0XaB", "'0X' [0-9A-Fa-f]+"),
-            ("0o17", "'0o' [0-7]+"),
-            ("0b10", "'0b' [01]+"),
+            (if has_ranges { "" } else { "1." }, &format!("{whole} '.'")),
+            ("0x1F", &format!("'0x' {}", run("[0-9A-Fa-f]"))),
+            ("0XaB", &format!("'0X' {}", run("[0-9A-Fa-f]"))),
+            ("0o17", &format!("'0o' {}", run("[0-7]"))),
+            ("0b10", &format!("'0b' {}", run("[01]"))),
         ])?;
         let others = others.map_or_else(String::new, |others| format!("| {others}"));
-        let pattern = Pattern::new(format!("{sign} ( {whole} {fraction}? {power} {others} )"));
+        let suffix = optional(suffix.map(|suffix| format!("( {gap} {suffix} )")));
+        let pattern =
+            Pattern::new(format!("{sign} ( {whole} {fraction}? {power} {others} ) {suffix}"));
         let taken = self.takes(&pattern.samples(CHECKS, random_seed), session)?;
         let refused = taken.iter().filter(|&&taken| !taken).count();
         Ok((refused <= CHECKS / QUIRKS).then_some(pattern))

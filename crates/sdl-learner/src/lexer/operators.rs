@@ -5,7 +5,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::ask::{answered, count_passing, without_space};
+use super::ask::{answered, count_passing, first_refusing, without_space};
 use super::guesses::{LONG_OPERATORS, OPERATORS, TRIM_MARKS};
 use super::seed::{LexemeKind, Occurrence, Seed, distinct_by, occurrences};
 use crate::error::Error;
@@ -15,6 +15,8 @@ use crate::session::Session;
 const PLACES: usize = 32;
 /// If more guesses pass in one place, the language lets users make an operator of any run of marks.
 const MOST_OPERATORS: usize = 32;
+/// Marks that no syntax takes in a row.
+const JUNK: &str = ", = , * . ,";
 /// The marks of operators.
 pub(super) const OPERATOR_MARKS: &str = "!#$%&*+-./:<=>?@^|~";
 
@@ -40,7 +42,11 @@ pub(super) fn guess_operators(
     let mut found = Vec::new();
     let mut has_tried_pairs = false;
     for at in distinct_by(shown(), |at| at.text()).take(PLACES) {
-        let place = at.place().narrow(" ", " ");
+        // Where any tokens pass, as in the arguments of a macro, a space shows nothing.
+        let alike = shown().filter(|other| other.text() == at.text());
+        let places =
+            distinct_by(alike, |at| at.surroundings()).map(|at| at.place().narrow(" ", " "));
+        let Some(place) = first_refusing(places.take(PLACES), JUNK, session)? else { continue };
         let mut operators = |candidates: Vec<String>, session: &mut Session| {
             let unknown = candidates.into_iter().filter(|operator| !known.contains(operator));
             let passing = answered(true, unknown, |operator| place.around(operator), session)?;

@@ -139,3 +139,54 @@ fn a_doubled_prefix_is_no_part_of_a_name() {
     let target = showing("PSEUDO", r#"PSEUDO ::= ":" ":"? [a-z_] [a-z_0-9]*"#);
     assert_learns(&target, &[":hover", "::after"], &["::before"], &[":::a", ": a"]);
 }
+
+#[test]
+fn a_first_string_with_a_prefix_does_not_stand_for_the_plain_ones() {
+    let tokens = r#"
+        RAW ::= "r'" [^']* "'"
+        ESCAPED ::= "'" ( [^'#x5C] | #x5C ['n#x5C] )* "'""#;
+    let target = showing("RAW | ESCAPED", tokens);
+    assert_learns(&target, &["r'a'", "'b'"], &[r"'it\'s'", r"r'\q'"], &[r"'\q'"]);
+}
+
+#[test]
+fn numbers_take_any_suffix_and_names_several_underscores() {
+    let rules = format!(r#"file ::= ( "show" ( value | "_" ) "in" value ";" )+{EXPRESSIONS}"#);
+    let lexer = LEXER
+        .replace("[a-z_] [a-z_0-9]*", r#""_"* [a-z] [a-z_0-9]*"#)
+        .replace("[0-9]+ )?", "[0-9]+ )? ( [a-z] [0-9A-Za-z]* )?");
+    let target = with_tokens(&rules, &lexer);
+    assert_learns(&target, &["1px", "2.5", "_a"], &["3kg", "0.5m2", "__b"], &["1 px", "__"]);
+}
+
+#[test]
+fn a_comment_that_nests_does_not_end_in_half_an_opener() {
+    let mut parses = oracle(&showing("NAME", ""));
+    // Each opener needs a closer before the next.
+    let is_valid = |text: &str| {
+        let mut parts = text.split("/*");
+        let first = parts.next();
+        let rests = parts.map(|part| Some(part.split_once("*/")?.1));
+        let code = Option::<Vec<_>>::from_iter([first].into_iter().chain(rests));
+        code.is_some_and(|code| parses(&code.join(" ")))
+    };
+    let learned = learn(seeds(&["a /* b */"]), is_valid).unwrap();
+    assert!(accepts(&learned, "show a /* b/c */ in d;"), "{}", learned.grammar);
+    assert!(!accepts(&learned, "show a /* b/*/ in d;"), "{}", learned.grammar);
+}
+
+#[test]
+fn code_that_begins_like_a_skipped_first_line_is_no_comment() {
+    let rules = r##"file ::= ( ( "#" "!" "[" NAME "]" )? "show" value "in" value ";" )*"##;
+    let target = with_tokens(&[rules, EXPRESSIONS].concat(), LEXER);
+    let mut parses = oracle(&target);
+    let is_valid = |text: &str| {
+        let is_skipped = text.starts_with("#!") && !text.starts_with("#![");
+        parses(if is_skipped { text.split_once('\n').map_or("", |(_, rest)| rest) } else { text })
+    };
+    let mut seeds = seeds(&["a"]);
+    seeds.push("#![strict]\nshow a in b;".into());
+    let learned = learn(seeds, is_valid).unwrap();
+    assert!(accepts(&learned, "show a in b; #![lax] show c in d;"), "{}", learned.grammar);
+    assert!(!accepts(&learned, "show a in b; #! note\n"), "{}", learned.grammar);
+}

@@ -46,6 +46,8 @@ pub(super) struct Body {
     pub(super) plain: RangeSet,
     /// Plain letters, each with the letters that cannot follow it.
     pub(super) forbidden_pairs: Vec<(char, RangeSet)>,
+    /// Those of them that cannot end a body, as `/` cannot before `*/` where comments nest.
+    pub(super) never_last: Vec<char>,
     /// What can begin free text, if not every plain letter can.
     pub(super) first: Option<RangeSet>,
     pub(super) escapes: Vec<String>,
@@ -78,6 +80,9 @@ impl Body {
         }
         if holds_many {
             body.find_forbidden_pairs(region, session)?;
+            let leads = body.forbidden_pairs.iter().map(|&(lead, _)| lead);
+            let leads = leads.filter(|_| region.close.len() > 1);
+            body.never_last = answered(false, leads, |l| frame.around(format!("z{l}")), session)?;
         }
         body.learn_other_escapes(region, holds_many, session)?;
         if region.kind == RegionKind::Text {
@@ -239,7 +244,8 @@ impl Body {
         if kind != RegionKind::Text && !self.forbidden_pairs.is_empty() {
             let endings =
                 self.forbidden_pairs.iter().filter(|(lead, next)| !next.contains((*lead).into()));
-            let endings = set_of(endings.map(|&(lead, _)| lead));
+            let endings =
+                set_of(endings.map(|&(lead, _)| lead).filter(|l| !self.never_last.contains(l)));
             trailing = if endings.is_empty() { trailing } else { class(&endings) + "*" };
         }
         let unit = if units.len() == 1 { units.concat() } else { choice(units) };

@@ -6,7 +6,7 @@
 
 use super::{JUNK, Regions};
 use crate::error::Error;
-use crate::lexer::ask::passes;
+use crate::lexer::ask::{each_passes, passes};
 use crate::lexer::guesses::QUOTES;
 use crate::lexer::region::{Region, RegionKind};
 use crate::lexer::seed::{Place, is_word_letter, mirror};
@@ -36,10 +36,10 @@ impl Regions {
         if let Some(length) = text[end..].find(&mirror(mark)).filter(|_| is_quote || mark == "<") {
             probes.extend(JUNK.map(|junk| Place::new(text, end..end + length).around(junk)));
         }
-        let Some(junk) = self.junk_passes(text, start, end, &probes, session)? else {
+        let Some(probe) = self.junk_passes(text, start, end, &probes, session)? else {
             return Ok(false);
         };
-        let junk = JUNK[if junk < 2 { junk } else { junk - 2 }];
+        let junk = JUNK[if probe < 2 { probe } else { probe - 2 }];
         let is_closing = mark.ends_with([')', ']', '}', '>']);
         while let Some(before) = text[..start].chars().next_back() {
             let is_in_word = is_word_letter(before) && text[start..].starts_with(is_word_letter);
@@ -60,6 +60,13 @@ impl Regions {
         if self.find(open).is_some() {
             return Ok(false);
         }
+        // A parser may skip a first line that begins like `#!`, and yet read this one as code.
+        if start == 0 && !self.starts_in_text && !is_quote {
+            let lower = [text, &probes[probe]].map(|text| format!("\n{text}"));
+            if each_passes(lower, session)? == [true, false] {
+                return Ok(false);
+            }
+        }
 
         let closer = if is_closing { None } else { closer(text, open, end, junk, session)? };
         let commented = |close: &str| [open, junk, close, text].concat();
@@ -71,7 +78,20 @@ impl Regions {
                 let is_comment =
                     !is_quote && !self.starts_in_text && passes(commented(&close), session)?;
                 let kind = if is_comment { RegionKind::Comment } else { RegionKind::Quote };
-                let place = Place::new(text, start..text.len().min(at + close.len()));
+                let mut place = Place::new(text, start..text.len().min(at + close.len()));
+                // The first string may have a prefix, as `r"a"` has, which makes it another kind.
+                let bare = Place {
+                    left: place.left.trim_end_matches(is_word_letter).to_owned(),
+                    right: place.right.clone(),
+                };
+                let string = [open, junk, &close].concat();
+                if is_quote
+                    && bare != place
+                    && !passes(place.around(format!(" {string}")), session)?
+                    && passes(bare.around(&string), session)?
+                {
+                    place = bare;
+                }
                 self.all.push(Region::learn(kind, open, &close, &place, junk, session)?);
                 if is_quote {
                     self.guess_quotes(&place, session)?;

@@ -2,11 +2,14 @@
 
 use super::{AGREEING_ANSWERS, JUNK, Regions};
 use crate::error::Error;
-use crate::lexer::ask::{all_pass, passes};
+use crate::lexer::ask::{all_pass, answered, passes};
 use crate::lexer::guesses::{BLOCK_COMMENTS, LINE_COMMENTS, QUOTES, STRING_PREFIXES};
+use crate::lexer::names::PLACES;
 use crate::lexer::regex;
 use crate::lexer::region::{Region, RegionKind};
-use crate::lexer::seed::{Place, is_word_letter};
+use crate::lexer::seed::{
+    LexemeKind, Occurrence, Place, Seed, distinct_by, is_word_letter, occurrences,
+};
 use crate::session::Session;
 
 impl Regions {
@@ -86,7 +89,11 @@ impl Regions {
     }
 
     /// Tries the usual prefixes before each plain quote.
-    pub(in crate::lexer) fn guess_prefixes(&mut self, session: &mut Session) -> Result<(), Error> {
+    pub(in crate::lexer) fn guess_prefixes(
+        &mut self,
+        seeds: &[Seed],
+        session: &mut Session,
+    ) -> Result<(), Error> {
         let is_plain = |region: &&Region| {
             let is_usual = region.open.len() == 1 || !region.bodies.is_empty();
             region.kind == RegionKind::Quote
@@ -94,8 +101,17 @@ impl Regions {
                 && QUOTES.iter().any(|(open, _)| *open == region.open)
         };
         for plain in Vec::from_iter(self.all.iter().filter(is_plain).cloned()) {
-            for prefix in STRING_PREFIXES.split_whitespace() {
-                let place = plain.place();
+            // Where any word can stand before a string, a space shows nothing.
+            let kind = self.find(&plain.open).map(LexemeKind::Region);
+            let shown = occurrences(seeds).filter(|at| Some(at.kind()) == kind);
+            let others = distinct_by(shown, |at| at.surroundings()).map(Occurrence::place);
+            let places = [plain.place()].into_iter().chain(others.take(PLACES));
+            let probe = [" , zj zj = ", &plain.open, "z", &plain.close].concat();
+            let places = answered(false, places, |place| place.around(&probe), session)?;
+            let places = places.iter().take(AGREEING_ANSWERS);
+            for (place, prefix) in
+                places.flat_map(|p| STRING_PREFIXES.split_whitespace().map(move |s| (p, s)))
+            {
                 let place =
                     place.narrow(if place.left.ends_with(is_word_letter) { " " } else { "" }, "");
                 let region = plain.with_prefix(prefix, &place);
