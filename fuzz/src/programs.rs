@@ -11,7 +11,7 @@ const BLOCKS: [&str; 4] = [
     r#""<" NAME ">" statement* "</" NAME ">""#,
 ];
 const ENDS: [&str; 4] = [r#"";""#, r#"".""#, "NEWLINE", r#"";"?"#];
-const STATEMENTS: [&str; 7] = [
+const STATEMENTS: [&str; 8] = [
     r#""if" value block ( "else" block )?"#,
     r#""while" "(" value ")" statement"#,
     r#""let" NAME ( ":" NAME )? "=" value end"#,
@@ -19,6 +19,7 @@ const STATEMENTS: [&str; 7] = [
     r#""é" NAME+ end"#,
     r#""@" NAME statement"#,
     "block",
+    r#"NAME "!" tree end"#,
 ];
 const VALUES: [&str; 9] = [
     r#"value ( "+" | "-" | "==" | "<=" | "and" | "→" ) value"#,
@@ -61,6 +62,8 @@ pub fn language(input: &mut Unstructured) -> Result<Grammar> {
          value ::= NAME | NUMBER | STRING {values}
          block ::= {}
          end ::= {end}
+         tree ::= '(' token* ')' | '[' token* ']'
+         token ::= tree | NAME | NUMBER | STRING | '=' | '!' | '+' | '-' | ',' | '.' | ':' | ';' | 'if'
          @terminals
          NAME ::= {}
          NUMBER ::= {}
