@@ -58,13 +58,11 @@ impl Vocabulary {
         let answers = session.ask_all(&Vec::from_iter(places.values().map(|p| put(p, &junk))))?;
         let lax =
             places.values().zip(answers).filter_map(|(place, passes)| passes.then_some(place));
-        let mut items = None;
-        for place in lax.take(MOST_TRIED) {
-            if items.is_none() {
-                items = self.items(seeds, &pairs, |new| put(place, new), session)?;
-            }
-        }
-        let Some(items) = items else { return Ok(()) };
+        let items_in =
+            |place| self.items(seeds, &pairs, |new| put(place, new), session).transpose();
+        let Some(items) = lax.take(MOST_TRIED).find_map(items_in).transpose()? else {
+            return Ok(());
+        };
 
         let terminals = IndexMap::from_iter(pairs.into_iter().zip(self.terminals().end..));
         self.entries.extend(terminals.iter().map(|_| TerminalInfo::default()));

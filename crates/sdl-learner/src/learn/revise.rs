@@ -41,14 +41,16 @@ pub(super) fn revise(
     let outcome = session.within(queries, |session| {
         // Shrinking a whole file letter by letter would take the budget.
         let is_cut = grammar.terminals().lexer().is_some() && excerpts::are_too_large(job.seeds);
-        let common = if is_cut { excerpts::select(job.seeds, session)? } else { Vec::new() };
+        let common = is_cut.then(|| excerpts::select(job.seeds, session)).transpose()?;
         for round in 0.. {
-            let mut cut = Vec::new();
-            if is_cut {
-                cut = excerpts::around_errors(&grammar, job.seeds, session)?;
-                cut.extend_from_slice(&common);
-            }
-            let job = &Job { seeds: if is_cut { &cut } else { job.seeds }, ..job.clone() };
+            let texts = match &common {
+                Some(common) => {
+                    let failing = excerpts::around_errors(&grammar, job.seeds, session)?;
+                    &[&failing[..], common].concat()
+                }
+                None => job.seeds,
+            };
+            let job = &Job { seeds: texts, ..job.clone() };
             session.announce("testing the grammar", grammar.nonterminals().len());
             let seeds = disagreements(&grammar, 0, job, session)?;
             let found = disagreements(&grammar, tests, job, session)?;
